@@ -1,0 +1,1 @@
+//! Owns open SPIR-V modules and answers spvlens requests.

@@ -1,0 +1,1 @@
+//! Typed constant values and the operations that fold them to exact bits.

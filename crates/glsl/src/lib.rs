@@ -1,0 +1,1 @@
+//! GLSL lexer, preprocessor and constant-expression front end.

@@ -1,0 +1,1 @@
+//! The SPIR-V grammar as static tables, with look-up and search.

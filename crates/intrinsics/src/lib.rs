@@ -1,0 +1,1 @@
+//! Parser and checker for GL_EXT_spirv_intrinsics.

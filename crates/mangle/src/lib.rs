@@ -1,0 +1,1 @@
+//! OpenCL C signatures to symbols and back.

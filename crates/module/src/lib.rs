@@ -1,0 +1,1 @@
+//! SPIR-V binary reader and disassembler.

@@ -1,0 +1,1 @@
+//! Requests to the spvlens engine and its replies, as plain data.

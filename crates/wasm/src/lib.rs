@@ -1,0 +1,1 @@
+//! WebAssembly exports of the spvlens engine, and its worker.
