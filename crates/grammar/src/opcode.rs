@@ -1,0 +1,36 @@
+//! Opcodes of core instructions.
+
+use crate::generated::kinds::KINDS;
+use crate::{Entry, Kind};
+
+/// The low half of an instruction's first word. Any value fits, known to the tables or not.
+///
+/// The constants drop the `Op` prefix: `Opcode::TypeInt`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Opcode(pub u16);
+
+const ROWS: &[crate::entry::Row] = KINDS[Kind::Op.0 as usize].rows;
+const OPCODE_COUNT: usize = ROWS[ROWS.len() - 1].value as usize + 1;
+
+/// Each opcode's row. Every instruction of a module is looked up, so this one avoids a search.
+static ROW_OF_OPCODE: [u16; OPCODE_COUNT] = {
+    let mut index = [u16::MAX; OPCODE_COUNT];
+    let mut row = 0;
+    while row < ROWS.len() {
+        index[ROWS[row].value as usize] = row as u16;
+        row += 1;
+    }
+    index
+};
+
+impl Opcode {
+    /// The instruction with this opcode.
+    #[inline]
+    pub fn entry(self) -> Option<Entry> {
+        let row = *ROW_OF_OPCODE.get(usize::from(self.0))?;
+        Some(Entry {
+            kind: Kind::Op,
+            row: ROWS.get(usize::from(row))?,
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! `cargo xtask codegen`: the Khronos grammar files as the Rust tables in `crates/grammar`.
+
+mod emit;
+pub(crate) mod khronos;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::tools;
+
+/// Writes the tables, or with `check` fails if that would change anything.
+pub(crate) fn run(check: bool) -> Result<()> {
+    let registry = khronos::Registry::load(&tools::spirv_headers()?)?;
+    let files = emit::files(&registry)?;
+    let folder = tools::root().join("crates/grammar/src/generated");
+    let stale = stale_files(&folder, &files)?;
+    if check {
+        ensure!(
+            stale.is_empty(),
+            "stale tables: {}; run `cargo xtask codegen`",
+            stale.join(", ")
+        );
+    }
+    for name in &stale {
+        let path = folder.join(name);
+        match files.get(name.as_str()) {
+            Some(text) => fs::write(&path, text),
+            None => fs::remove_file(&path),
+        }
+        .with_context(|| format!("cannot update {}", path.display()))?;
+        println!("updated {name}");
+    }
+    println!("{} generated files are up to date", files.len());
+    Ok(())
+}
+
+/// The files in `folder` that are missing, different or left over.
+fn stale_files(folder: &Path, files: &BTreeMap<&str, String>) -> Result<Vec<String>> {
+    let differs = |name: &str, text: &str| {
+        !fs::read_to_string(folder.join(name)).is_ok_and(|old| old.lines().eq(text.lines()))
+    };
+    let mut stale: Vec<String> = files
+        .iter()
+        .filter(|(name, text)| differs(name, text))
+        .map(|(name, _)| (*name).to_owned())
+        .collect();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if !files.contains_key(name.as_str()) {
+            stale.push(name);
+        }
+    }
+    Ok(stale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_changed_missing_and_left_over_files() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [
+            ("same.rs", "a\r\n"),
+            ("changed.rs", "b\n"),
+            ("old.rs", "a\n"),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let files = ["same.rs", "changed.rs", "missing.rs"].map(|name| (name, "a\n".to_owned()));
+        let stale = stale_files(folder.path(), &files.into()).unwrap();
+        assert_eq!(stale, ["changed.rs", "missing.rs", "old.rs"]);
+    }
+}
