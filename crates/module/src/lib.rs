@@ -1,1 +1,41 @@
-//! SPIR-V binary reader and disassembler.
+//! SPIR-V binaries: the reader, an index of instructions and ids, friendly names, and the
+//! disassembler.
+//!
+//! A module is its words and the offset of each instruction; operands are decoded when asked for.
+//! A damaged module is read as far as it can be. This crate touches no file and knows nothing of
+//! the page or the command.
+//!
+//! ```
+//! use spvlens_module::{Module, TextOptions};
+//!
+//! let words = [0x0723_0203, 0x0001_0000, 0, 2, 0, 3 << 16 | 22, 1, 32_u32];
+//! let module = Module::read(&words.map(u32::to_le_bytes).concat())?;
+//! assert!(module.diagnostics().is_empty());
+//!
+//! let mut text = Vec::new();
+//! module.write_text(TextOptions::default(), &mut text)?;
+//! assert!(text.ends_with(b"      %float = OpTypeFloat 32\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod foreign;
+mod id;
+mod limits;
+mod literal;
+mod module;
+mod names;
+mod operands;
+mod print;
+mod read;
+mod section;
+mod text;
+
+pub use id::Id;
+pub use limits::MAX_MODULE_BYTES;
+pub use literal::{LiteralString, Number};
+pub use module::{Header, Instruction, Module};
+pub use operands::{Operand, Value};
+pub use print::{Printer, Role};
+pub use section::Section;
+pub use text::TextOptions;

@@ -1,0 +1,248 @@
+//! Literal strings and numbers, and how spirv-dis spells a number.
+
+use std::fmt::{self, Write};
+
+use spvlens_grammar::{Kind, Opcode};
+
+use crate::module::Instruction;
+
+/// A literal string. It should be UTF-8; `Display` replaces the bytes that are not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LiteralString<'m> {
+    words: &'m [u32],
+}
+
+impl<'m> LiteralString<'m> {
+    /// The words up to the first that holds a zero byte, or all of them.
+    pub(crate) fn at_start_of(words: &'m [u32]) -> Self {
+        let last = words
+            .iter()
+            .position(|word| word.to_le_bytes().contains(&0));
+        Self {
+            words: last.map_or(words, |last| &words[..=last]),
+        }
+    }
+
+    /// The bytes before the terminator. The first is the lowest of its word in either byte order.
+    pub fn bytes(self) -> impl Iterator<Item = u8> + 'm {
+        self.words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .take_while(|&byte| byte != 0)
+    }
+
+    pub(crate) fn word_count(self) -> usize {
+        self.words.len()
+    }
+
+    pub(crate) fn is_terminated(self) -> bool {
+        self.words
+            .last()
+            .is_some_and(|word| word.to_le_bytes().contains(&0))
+    }
+}
+
+impl fmt::Display for LiteralString<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.bytes().collect::<Vec<_>>()))
+    }
+}
+
+/// How to read the words of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NumberType {
+    Integer { width: u32, signed: bool },
+    Float { width: u32, encoding: Option<u32> },
+}
+
+impl NumberType {
+    pub(crate) const WORD: Self = Self::Integer {
+        width: 32,
+        signed: false,
+    };
+    pub(crate) const FLOAT: Self = Self::Float {
+        width: 32,
+        encoding: None,
+    };
+
+    /// The type that `declaration` declares, if it is a scalar number.
+    pub(crate) fn declared_by(declaration: Instruction<'_>) -> Option<Self> {
+        let width = declaration.word(2).filter(|&width| width != 0)?;
+        match declaration.opcode() {
+            Opcode::TypeInt => Some(Self::Integer {
+                width,
+                signed: declaration.word(3)? != 0,
+            }),
+            Opcode::TypeFloat => Some(Self::Float {
+                width,
+                encoding: declaration.word(3),
+            }),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn word_count(self) -> usize {
+        let (Self::Integer { width, .. } | Self::Float { width, .. }) = self;
+        width.div_ceil(32) as usize
+    }
+}
+
+/// A literal number with its type.
+///
+/// `Display` spells it as spirv-dis does. Where spirv-dis prints nothing (above 64 bits, or a float
+/// of unknown layout) it gives the bits in hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Number<'m> {
+    pub(crate) kind: NumberType,
+    /// The lowest word first.
+    pub(crate) words: &'m [u32],
+}
+
+impl Number<'_> {
+    /// Appends what spirv-dis prints, which may be nothing.
+    pub(crate) fn spell(self, out: &mut String) {
+        let (bits, signed_value) = match *self.words {
+            [word] => (u64::from(word), i64::from(word.cast_signed())),
+            [low, high] => {
+                let bits = u64::from(high) << 32 | u64::from(low);
+                (bits, bits.cast_signed())
+            }
+            _ => return,
+        };
+        match self.kind {
+            NumberType::Integer { signed: true, .. } => {
+                out.push_str(itoa::Buffer::new().format(signed_value));
+            }
+            NumberType::Integer { signed: false, .. } => {
+                out.push_str(itoa::Buffer::new().format(bits))
+            }
+            NumberType::Float { width, encoding } => {
+                if let Some(layout) = FloatLayout::of(width, encoding) {
+                    layout.spell(bits, out);
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Number<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.spell(&mut text);
+        if !text.is_empty() {
+            return f.write_str(&text);
+        }
+        f.write_str("0x")?;
+        self.words
+            .iter()
+            .rev()
+            .try_for_each(|word| write!(f, "{word:08x}"))
+    }
+}
+
+/// The widths of a binary float's fields, after its sign bit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct FloatLayout {
+    exponent_bits: u32,
+    fraction_bits: u32,
+}
+
+impl FloatLayout {
+    const SINGLE: Self = Self {
+        exponent_bits: 8,
+        fraction_bits: 23,
+    };
+    const DOUBLE: Self = Self {
+        exponent_bits: 11,
+        fraction_bits: 52,
+    };
+
+    fn of(width: u32, encoding: Option<u32>) -> Option<Self> {
+        let encoding = match encoding {
+            Some(value) => Some(Kind::FPEncoding.by_value(value)?.name()),
+            None => None,
+        };
+        let (exponent_bits, fraction_bits) = match (width, encoding) {
+            (33.., _) => return Some(Self::DOUBLE),
+            (32, None) => return Some(Self::SINGLE),
+            (16, None) => (5, 10),
+            (_, Some("BFloat16KHR")) => (8, 7),
+            (_, Some("Float8E4M3EXT")) => (4, 3),
+            (_, Some("Float8E5M2EXT")) => (5, 2),
+            _ => return None,
+        };
+        Some(Self {
+            exponent_bits,
+            fraction_bits,
+        })
+    }
+
+    /// Decimal for a zero or normal float or double, with enough digits to read back. Otherwise a
+    /// hex float, in which the highest exponent stands for infinity and NaN.
+    fn spell(self, bits: u64, out: &mut String) {
+        let Self {
+            exponent_bits,
+            fraction_bits,
+        } = self;
+        let fraction_mask = (1 << fraction_bits) - 1;
+        let highest_exponent = (1 << exponent_bits) - 1;
+        let mut fraction = bits & fraction_mask;
+        let biased = (bits >> fraction_bits) as i32 & highest_exponent;
+        if bits >> (fraction_bits + exponent_bits) & 1 == 1 {
+            out.push('-');
+        }
+
+        let is_zero = biased == 0 && fraction == 0;
+        let is_ordinary = is_zero || (biased != 0 && biased != highest_exponent);
+        match self {
+            Self::SINGLE if is_ordinary => {
+                return spell_decimal(f32::from_bits(bits as u32).abs().into(), 9, out);
+            }
+            Self::DOUBLE if is_ordinary => {
+                return spell_decimal(f64::from_bits(bits).abs(), 17, out);
+            }
+            _ if is_zero => return out.push_str("0x0p+0"),
+            _ => {}
+        }
+
+        let mut exponent = biased - highest_exponent / 2;
+        if biased == 0 {
+            // A subnormal is shifted until its highest set bit is the implicit one.
+            let shift = fraction_bits - fraction.ilog2();
+            fraction = (fraction << shift) & fraction_mask;
+            exponent += 1 - shift.cast_signed();
+        }
+        let digits = fraction_bits.div_ceil(4) as usize;
+        let fraction = format!(
+            ".{:0digits$x}",
+            fraction << (digits as u32 * 4 - fraction_bits)
+        );
+        let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+        _ = write!(out, "0x1{fraction}p{exponent:+}");
+    }
+}
+
+/// C's `%.{precision}g` of a magnitude.
+fn spell_decimal(magnitude: f64, precision: usize, out: &mut String) {
+    let scientific = format!("{magnitude:.*e}", precision - 1);
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    let exponent: i32 = exponent.parse().unwrap_or(0);
+    let (first, rest) = (&mantissa[..1], &mantissa[2..]);
+
+    let is_scientific = exponent < -4 || exponent >= precision as i32;
+    if is_scientific {
+        out.push_str(mantissa);
+    } else if let Ok(whole_digits) = usize::try_from(exponent) {
+        out.extend([first, &rest[..whole_digits], ".", &rest[whole_digits..]]);
+    } else {
+        out.extend([
+            &"0.000"[..exponent.unsigned_abs() as usize + 1],
+            first,
+            rest,
+        ]);
+    }
+    out.truncate(out.trim_end_matches('0').trim_end_matches('.').len());
+    if is_scientific {
+        _ = write!(out, "e{exponent:+03}");
+    }
+}

@@ -1,0 +1,222 @@
+//! A module that has been read, and its instructions.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use spvlens_diagnostic::Diagnostic;
+use spvlens_grammar::{Kind, Opcode, Version};
+
+use crate::id::{Id, IdMap};
+use crate::literal::LiteralString;
+use crate::names::Names;
+
+pub(crate) const HEADER_WORDS: usize = 5;
+
+/// A SPIR-V module, or as much of one as could be read. Made by [`Module::read`].
+#[derive(Debug)]
+pub struct Module {
+    /// The header and every whole instruction, in this machine's byte order.
+    words: Vec<u32>,
+    /// The word at which each instruction starts.
+    starts: Vec<u32>,
+    /// The first instruction that defines each id.
+    definitions: IdMap,
+    imports: BTreeMap<Id, Import>,
+    names: OnceLock<Names>,
+    pub(crate) big_endian: bool,
+    /// What the reader found wrong with the file as a sequence of instructions.
+    pub(crate) framing: Vec<Diagnostic>,
+}
+
+/// The five words at the start of a module (specification 2.3).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// The SPIR-V version.
+    pub version: Version,
+    /// The registered number of the tool that wrote the module.
+    pub generator: u16,
+    /// That tool's own version number.
+    pub generator_version: u16,
+    /// The claim that every id is below this.
+    pub bound: u32,
+    /// Reserved; zero.
+    pub schema: u32,
+    /// Whether the file held its words with the highest byte first.
+    pub big_endian: bool,
+}
+
+/// One instruction of a [`Module`].
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<'m> {
+    pub(crate) module: &'m Module,
+    start: usize,
+    words: &'m [u32],
+}
+
+/// What an `OpExtInstImport` names.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Import {
+    pub(crate) set: Option<Kind>,
+    /// All operands in such a set are ids, and any may be ignored (`SPV_KHR_non_semantic_info`).
+    pub(crate) non_semantic: bool,
+}
+
+impl Module {
+    /// Indexes the instructions at `starts`, each of which lies wholly within `words`.
+    pub(crate) fn index(words: Vec<u32>, starts: Vec<u32>) -> Self {
+        let mut module = Self {
+            definitions: IdMap::for_module(0),
+            words,
+            starts,
+            imports: BTreeMap::new(),
+            names: OnceLock::new(),
+            big_endian: false,
+            framing: Vec::new(),
+        };
+        let mut definitions = IdMap::for_module(module.words.len());
+        let mut imports = BTreeMap::new();
+        for (index, instruction) in (0..).zip(module.instructions()) {
+            let Some(id) = instruction.result_id() else {
+                continue;
+            };
+            definitions.insert_new(id, index);
+            if instruction.opcode() == Opcode::ExtInstImport {
+                let name = instruction.string_at(2).to_string();
+                let non_semantic = name.starts_with("NonSemantic.");
+                imports.entry(id).or_insert(Import {
+                    set: Kind::extended_set(&name),
+                    non_semantic,
+                });
+            }
+        }
+        module.definitions = definitions;
+        module.imports = imports;
+        module
+    }
+
+    /// The header.
+    pub fn header(&self) -> Header {
+        Header {
+            version: Version::from_word(self.words[1]),
+            generator: (self.words[2] >> 16) as u16,
+            generator_version: self.words[2] as u16,
+            bound: self.words[3],
+            schema: self.words[4],
+            big_endian: self.big_endian,
+        }
+    }
+
+    /// Every instruction, in order.
+    pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> {
+        self.starts.iter().map(|&start| self.instruction_at(start))
+    }
+
+    /// The instruction at `index`, counting from 0.
+    pub fn instruction(&self, index: usize) -> Option<Instruction<'_>> {
+        self.starts
+            .get(index)
+            .map(|&start| self.instruction_at(start))
+    }
+
+    /// The index of the instruction that holds the byte at `offset` in the file.
+    pub fn index_at(&self, offset: usize) -> Option<usize> {
+        let word = offset / 4;
+        let after = self.starts.partition_point(|&start| start as usize <= word);
+        after.checked_sub(1).filter(|_| word < self.words.len())
+    }
+
+    /// The first instruction whose result id is `id`.
+    #[inline]
+    pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
+        self.instruction(self.definitions.get(id)? as usize)
+    }
+
+    #[inline]
+    pub(crate) fn defines(&self, id: Id) -> bool {
+        self.definitions.get(id).is_some()
+    }
+
+    pub(crate) fn import(&self, id: Id) -> Option<Import> {
+        self.imports.get(&id).copied()
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::of(self))
+    }
+
+    pub(crate) fn word_count(&self) -> usize {
+        self.words.len()
+    }
+
+    #[inline]
+    fn instruction_at(&self, start: u32) -> Instruction<'_> {
+        let start = start as usize;
+        let count = (self.words[start] >> 16) as usize;
+        Instruction {
+            module: self,
+            start,
+            words: &self.words[start..start + count],
+        }
+    }
+}
+
+impl Header {
+    /// The generator as spirv-dis names it.
+    pub fn generator_name(&self) -> String {
+        spvlens_grammar::generator_name(self.generator)
+            .map_or_else(|| format!("Unknown({})", self.generator), str::to_owned)
+    }
+}
+
+impl<'m> Instruction<'m> {
+    /// The opcode.
+    #[inline]
+    pub fn opcode(self) -> Opcode {
+        Opcode(self.words[0] as u16)
+    }
+
+    /// All of its words, starting with the one that holds the word count and the opcode.
+    pub fn words(self) -> &'m [u32] {
+        self.words
+    }
+
+    /// Where it starts in the file, in bytes.
+    pub fn offset(self) -> usize {
+        self.start * 4
+    }
+
+    /// The id that it defines.
+    #[inline]
+    pub fn result_id(self) -> Option<Id> {
+        self.leading_id(Kind::IdResult)
+    }
+
+    /// The id of its result's type.
+    pub fn result_type(self) -> Option<Id> {
+        self.leading_id(Kind::IdResultType)
+    }
+
+    #[inline]
+    pub(crate) fn word(self, index: usize) -> Option<u32> {
+        self.words.get(index).copied()
+    }
+
+    /// The string that starts at word `index`; empty if the instruction ends before that.
+    pub(crate) fn string_at(self, index: usize) -> LiteralString<'m> {
+        LiteralString::at_start_of(self.words.get(index..).unwrap_or_default())
+    }
+
+    /// The result type and the result id come before all other operands.
+    #[inline]
+    fn leading_id(self, kind: Kind) -> Option<Id> {
+        let position = self
+            .opcode()
+            .entry()?
+            .operands()
+            .iter()
+            .take(2)
+            .position(|o| o.kind == kind)?;
+        self.word(1 + position).map(Id)
+    }
+}

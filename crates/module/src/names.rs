@@ -1,0 +1,341 @@
+//! Friendly names for ids, the same that spirv-dis gives.
+//!
+//! Instructions suggest names in module order, and an id keeps its first. A name that is taken gets
+//! the lowest free suffix `_0`, `_1` and so on.
+
+use std::fmt::Write;
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use spvlens_grammar::{Kind, Opcode};
+
+use crate::id::{Id, IdMap};
+use crate::limits::name_budget;
+use crate::literal::LiteralString;
+use crate::module::{Instruction, Module};
+use crate::operands::Value;
+
+/// Stands for the name of an id that is called by its number. Most are, so those are not stored.
+const NUMERIC: u32 = 0;
+
+#[derive(Debug)]
+pub(crate) struct Names {
+    /// Every name, each with its `%`, one after another.
+    text: String,
+    /// Name `n` runs from `ends[n - 1]` to `ends[n]`.
+    ends: Vec<u32>,
+    of_id: IdMap,
+}
+
+impl Names {
+    pub(crate) fn of(module: &Module) -> Self {
+        let of_id = IdMap::for_module(module.word_count());
+        let mut namer = Namer {
+            names: Self {
+                text: String::new(),
+                ends: vec![0],
+                of_id,
+            },
+            taken: HashTable::new(),
+            hasher: RandomState::default(),
+            has_all_digit_name: false,
+            budget: name_budget(module.word_count() * 4),
+            candidate: String::new(),
+        };
+        module
+            .instructions()
+            .for_each(|instruction| namer.instruction(instruction));
+        namer.names
+    }
+
+    /// The name of `id` with its `%`, or `None` if it goes by its number.
+    #[inline]
+    pub(crate) fn get(&self, id: Id) -> Option<&str> {
+        self.of_id
+            .get(id)
+            .filter(|&name| name != NUMERIC)
+            .map(|name| self.text(name))
+    }
+
+    #[inline]
+    fn text(&self, name: u32) -> &str {
+        &self.text[self.ends[name as usize - 1] as usize..self.ends[name as usize] as usize]
+    }
+}
+
+struct Taken {
+    name: u32,
+    /// Every lower suffix is taken too. Starting here keeps repeated names from being quadratic.
+    next_suffix: u32,
+    /// Kept so that growing the table reads no text.
+    hash: u32,
+}
+
+struct Namer {
+    names: Names,
+    taken: HashTable<Taken>,
+    hasher: RandomState,
+    /// Whether some name could collide with an id's number.
+    has_all_digit_name: bool,
+    budget: usize,
+    /// The name being built, with its `%`.
+    candidate: String,
+}
+
+impl Namer {
+    fn instruction(&mut self, instruction: Instruction<'_>) {
+        let target = match instruction.opcode() {
+            Opcode::Name | Opcode::Decorate => instruction.word(1).map(Id),
+            _ => instruction.result_id(),
+        };
+        let Some(id) = target.filter(|&id| self.names.of_id.get(id).is_none()) else {
+            return;
+        };
+        self.candidate.clear();
+        self.candidate.push('%');
+        if self.suggest(instruction).is_some() {
+            self.assign(id);
+        } else if instruction.opcode() == Opcode::Decorate {
+        } else if self.has_all_digit_name {
+            self.candidate.truncate(1);
+            self.push_number(id.0);
+            self.assign(id);
+        } else {
+            self.names.of_id.insert_new(id, NUMERIC);
+        }
+    }
+
+    /// Appends the name that `instruction` suggests to the candidate, if it suggests one.
+    fn suggest(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let word = |index| instruction.word(index);
+        match instruction.opcode() {
+            Opcode::Name => self.push_sanitized(instruction.string_at(2)),
+            Opcode::Decorate => {
+                Kind::Decoration
+                    .by_value(word(2)?)
+                    .filter(|entry| entry.name() == "BuiltIn")?;
+                self.candidate.extend(built_in_name(word(3)?)?);
+            }
+            Opcode::TypeInt => self.push_integer_type(word(2)?, word(3)? != 0),
+            Opcode::TypeFloat => self.push_float_type(word(2)?, word(3)),
+            opcode @ (Opcode::TypeVector | Opcode::TypeMatrix) => {
+                self.candidate.push_str(if opcode == Opcode::TypeVector {
+                    "v"
+                } else {
+                    "mat"
+                });
+                self.push_number(word(3)?);
+                self.push_name_of("", word(2)?)?;
+            }
+            Opcode::TypeArray => {
+                self.push_name_of("_arr_", word(2)?)?;
+                self.push_name_of("_", word(3)?)?;
+            }
+            Opcode::TypeRuntimeArray => self.push_name_of("_runtimearr_", word(2)?)?,
+            Opcode::TypeNodePayloadArrayAMDX => self.push_name_of("_payloadarr_", word(2)?)?,
+            Opcode::TypePointer => {
+                self.push_enumerant("_ptr_", Kind::StorageClass, word(2)?);
+                self.push_name_of("_", word(3)?)?;
+            }
+            Opcode::TypeUntypedPointerKHR => {
+                self.push_enumerant("_ptr_", Kind::StorageClass, word(2)?)
+            }
+            Opcode::TypePipe => self.push_enumerant("Pipe", Kind::AccessQualifier, word(2)?),
+            Opcode::TypeOpaque => {
+                self.candidate.push_str("Opaque_");
+                self.push_sanitized(instruction.string_at(2));
+            }
+            Opcode::TypeStruct => {
+                self.candidate.push_str("_struct_");
+                self.push_number(word(1)?);
+            }
+            Opcode::Constant => self.push_constant(instruction)?,
+            opcode => self.candidate.push_str(fixed_name(opcode)?),
+        }
+        Some(())
+    }
+
+    fn push_integer_type(&mut self, width: u32, signed: bool) {
+        let sign = if signed { "" } else { "u" };
+        match width {
+            8 => self.candidate.extend([sign, "char"]),
+            16 => self.candidate.extend([sign, "short"]),
+            32 => self.candidate.extend([sign, "int"]),
+            64 => self.candidate.extend([sign, "long"]),
+            _ => _ = write!(self.candidate, "{}{width}", if signed { "i" } else { "u" }),
+        }
+    }
+
+    fn push_float_type(&mut self, width: u32, encoding: Option<u32>) {
+        let encoding = encoding.and_then(|value| Kind::FPEncoding.by_value(value));
+        let name = match (encoding.map(|entry| entry.name()), width) {
+            (Some("BFloat16KHR"), _) => "bfloat16",
+            (Some("Float8E4M3EXT"), _) => "fp8e4m3",
+            (Some("Float8E5M2EXT"), _) => "fp8e5m2",
+            (_, 16) => "half",
+            (_, 32) => "float",
+            (_, 64) => "double",
+            _ => &format!("fp{width}"),
+        };
+        self.candidate.push_str(name);
+    }
+
+    fn push_constant(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let mut value = None;
+        instruction.for_each_operand(|operand| {
+            if let Value::Number(number) = operand.value {
+                number.spell(value.insert(String::new()));
+            }
+        });
+        self.push_name_of("", instruction.word(1)?)?;
+        self.candidate.push('_');
+        let spell = |byte| if byte == b'-' { 'n' } else { sanitize(byte) };
+        self.candidate.extend(value?.bytes().map(spell));
+        Some(())
+    }
+
+    fn push_enumerant(&mut self, prefix: &str, kind: Kind, value: u32) {
+        match kind.by_value(value) {
+            Some(entry) => self.candidate.extend([prefix, entry.name()]),
+            None => _ = write!(self.candidate, "{prefix}{}{value}", kind.name()),
+        }
+    }
+
+    /// Fails when the names have outgrown their budget.
+    fn push_name_of(&mut self, prefix: &str, id: u32) -> Option<()> {
+        self.candidate.push_str(prefix);
+        match self.names.get(Id(id)) {
+            // Half the room for each part, so that a name of two parts is refused before any copy.
+            Some(name) if self.names.text.len() + 2 * name.len() > self.budget => return None,
+            Some(name) => self.candidate.push_str(&name[1..]),
+            None => self.push_number(id),
+        }
+        Some(())
+    }
+
+    fn push_sanitized(&mut self, string: LiteralString<'_>) {
+        let start = self.candidate.len();
+        self.candidate.extend(string.bytes().map(sanitize));
+        if self.candidate.len() == start {
+            self.candidate.push('_');
+        }
+    }
+
+    fn push_number(&mut self, number: u32) {
+        self.candidate.push_str(itoa::Buffer::new().format(number));
+    }
+
+    /// Gives `id` the candidate, or the candidate with its lowest free suffix.
+    fn assign(&mut self, id: Id) {
+        if let Some(number) = as_number(&self.candidate[1..]) {
+            self.has_all_digit_name = true;
+            if self.names.of_id.get(number) == Some(NUMERIC) {
+                self.claim();
+            }
+        }
+        if !self.claim() {
+            let (base_length, base_hash) = (self.candidate.len(), self.candidate_hash());
+            let mut suffix = self.find(base_hash).map_or(0, |base| base.next_suffix);
+            loop {
+                self.candidate.push('_');
+                self.push_number(suffix);
+                suffix += 1;
+                let claimed = self.claim();
+                self.candidate.truncate(base_length);
+                if claimed {
+                    break;
+                }
+            }
+            if let Some(base) = self.find(base_hash) {
+                base.next_suffix = suffix;
+            }
+        }
+        self.names
+            .of_id
+            .insert_new(id, self.names.ends.len() as u32 - 1);
+    }
+
+    /// Stores the candidate as the newest name, unless it is taken.
+    fn claim(&mut self) -> bool {
+        let hash = self.candidate_hash();
+        if self.find(hash).is_some() {
+            return false;
+        }
+        let taken = Taken {
+            name: self.names.ends.len() as u32,
+            next_suffix: 0,
+            hash,
+        };
+        self.names.text.push_str(&self.candidate);
+        self.names.ends.push(self.names.text.len() as u32);
+        self.taken
+            .insert_unique(widen(hash), taken, |taken| widen(taken.hash));
+        true
+    }
+
+    fn find(&mut self, hash: u32) -> Option<&mut Taken> {
+        let is_candidate = |t: &Taken| t.hash == hash && self.names.text(t.name) == self.candidate;
+        self.taken.find_mut(widen(hash), is_candidate)
+    }
+
+    fn candidate_hash(&self) -> u32 {
+        self.hasher.hash_one(&self.candidate) as u32
+    }
+}
+
+/// The table takes bits from both ends of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// The id whose number is spelt exactly like `name`.
+fn as_number(name: &str) -> Option<Id> {
+    name.starts_with(|first: char| matches!(first, '1'..='9'))
+        .then(|| name.parse().ok())?
+        .map(Id)
+}
+
+fn sanitize(byte: u8) -> char {
+    if byte.is_ascii_alphanumeric() {
+        byte.into()
+    } else {
+        '_'
+    }
+}
+
+fn fixed_name(opcode: Opcode) -> Option<&'static str> {
+    Some(match opcode {
+        Opcode::TypeVoid => "void",
+        Opcode::TypeBool => "bool",
+        Opcode::TypeEvent => "Event",
+        Opcode::TypeDeviceEvent => "DeviceEvent",
+        Opcode::TypeReserveId => "ReserveId",
+        Opcode::TypeQueue => "Queue",
+        Opcode::TypePipeStorage => "PipeStorage",
+        Opcode::TypeNamedBarrier => "NamedBarrier",
+        Opcode::ConstantTrue => "true",
+        Opcode::ConstantFalse => "false",
+        _ => return None,
+    })
+}
+
+/// The pieces of a BuiltIn's name. spirv-dis names those of SPIR-V 1.0 and a few more, the
+/// graphics and compute ones as GLSL spells them.
+fn built_in_name(value: u32) -> Option<[&'static str; 3]> {
+    let name = Kind::BuiltIn.by_value(value)?.name();
+    Some(match (value, name) {
+        (_, "NumWorkgroups") => ["gl_", "NumWorkGroups", ""],
+        (_, "WorkgroupSize") => ["gl_", "WorkGroupSize", ""],
+        (_, "WorkgroupId") => ["gl_", "WorkGroup", "ID"],
+        (0..=29 | 42 | 43, _) | (_, "BaseInstance") => match name.strip_suffix("Id") {
+            Some(stem) => ["gl_", stem, "ID"],
+            None => ["gl_", name, ""],
+        },
+        // The kernel and subgroup built-ins, WorkDim to SubgroupLocalInvocationId.
+        (30..=41, _) => ["", name, ""],
+        // SubgroupEqMask to SubgroupLtMask.
+        (4416..=4420, _) => ["", name, "KHR"],
+        _ => return None,
+    })
+}

@@ -1,0 +1,160 @@
+//! The one printer: an instruction as a run of tokens, for the terminal and the page alike.
+
+use spvlens_grammar::{Entry, Kind};
+
+use crate::id::Id;
+use crate::literal::{LiteralString, Number};
+use crate::module::{Instruction, Module};
+use crate::names::Names;
+use crate::operands::Value;
+
+/// What a token of an instruction's text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The id that the instruction defines. It comes first.
+    ResultId(Id),
+    /// The id of the result's type.
+    ResultType(Id),
+    /// Any other id.
+    Id(Id),
+    /// The name of an instruction, extended instruction, enumerant or mask bit.
+    Name(Entry),
+    /// A literal number.
+    Number,
+    /// A literal string, with its quotes. It may hold line breaks, and bytes that are not UTF-8.
+    String,
+    /// A word or a bit whose meaning is not known.
+    Unknown,
+    /// A space, ` = ` or `|`.
+    Separator,
+}
+
+/// Prints the instructions of one module in spirv-dis's syntax.
+#[derive(Debug)]
+pub struct Printer<'m> {
+    names: Option<&'m Names>,
+    /// Whether to leave out what spirv-dis leaves out: the names of `NonSemantic.DebugBreak`, and
+    /// the numbers that [`Number::spell`] has no spelling for.
+    pub(crate) omits_as_spirv_dis: bool,
+    number: String,
+    string: Vec<u8>,
+}
+
+impl<'m> Printer<'m> {
+    /// A printer that calls ids by their friendly names, which are worked out once for a module.
+    pub fn with_names(module: &'m Module) -> Self {
+        Self {
+            names: Some(module.names()),
+            ..Self::with_raw_ids()
+        }
+    }
+
+    /// A printer that calls ids by their numbers.
+    pub fn with_raw_ids() -> Self {
+        Self {
+            names: None,
+            omits_as_spirv_dis: false,
+            number: String::new(),
+            string: Vec::new(),
+        }
+    }
+
+    /// Hands each token of `instruction` to `sink`. Joined, they are its line.
+    #[inline]
+    pub fn print(&mut self, instruction: Instruction<'_>, sink: &mut impl FnMut(Role, &[u8])) {
+        if let Some(id) = instruction.result_id() {
+            self.id(Role::ResultId(id), id, sink);
+            sink(Role::Separator, b" = ");
+        }
+        match instruction.opcode().entry() {
+            Some(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
+            None => {
+                let (opcode, count) = (instruction.opcode().0, instruction.words().len());
+                sink(
+                    Role::Unknown,
+                    format!("OpUnknown({opcode}, {count})").as_bytes(),
+                );
+            }
+        }
+        instruction.for_each_operand(|operand| {
+            if !matches!(operand.value, Value::ResultId(_)) {
+                sink(Role::Separator, b" ");
+                self.print_value(operand.value, sink);
+            }
+        });
+    }
+
+    /// Hands each token of one operand to `sink`.
+    #[inline]
+    pub fn print_value(&mut self, value: Value<'_>, sink: &mut impl FnMut(Role, &[u8])) {
+        match value {
+            Value::ResultId(id) => self.id(Role::ResultId(id), id, sink),
+            Value::ResultType(id) => self.id(Role::ResultType(id), id, sink),
+            Value::Id(id) => self.id(Role::Id(id), id, sink),
+            Value::Number(number) => sink(Role::Number, self.number(number)),
+            Value::String(string) => sink(Role::String, self.quoted(string)),
+            Value::Named(entry) if self.omits_name(entry) => {
+                sink(
+                    Role::Number,
+                    itoa::Buffer::new().format(entry.value()).as_bytes(),
+                );
+            }
+            Value::Named(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
+            Value::Opcode(entry) => sink(Role::Name(entry), &entry.name().as_bytes()["Op".len()..]),
+            Value::Mask(kind, mask) => print_mask(kind, mask, sink),
+            Value::Raw(word) => sink(Role::Unknown, itoa::Buffer::new().format(word).as_bytes()),
+        }
+    }
+
+    #[inline]
+    fn id(&self, role: Role, id: Id, sink: &mut impl FnMut(Role, &[u8])) {
+        if let Some(name) = self.names.and_then(|names| names.get(id)) {
+            return sink(role, name.as_bytes());
+        }
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(id.0).as_bytes();
+        let mut text = *b"%4294967295";
+        text[1..=digits.len()].copy_from_slice(digits);
+        sink(role, &text[..=digits.len()]);
+    }
+
+    fn omits_name(&self, entry: Entry) -> bool {
+        self.omits_as_spirv_dis && entry.kind().name() == "NonSemantic.DebugBreak"
+    }
+
+    fn number(&mut self, number: Number<'_>) -> &[u8] {
+        self.number.clear();
+        number.spell(&mut self.number);
+        if self.number.is_empty() && !self.omits_as_spirv_dis {
+            self.number = number.to_string();
+        }
+        self.number.as_bytes()
+    }
+
+    fn quoted(&mut self, string: LiteralString<'_>) -> &[u8] {
+        self.string.clear();
+        self.string.push(b'"');
+        for byte in string.bytes() {
+            if matches!(byte, b'"' | b'\\') {
+                self.string.push(b'\\');
+            }
+            self.string.push(byte);
+        }
+        self.string.push(b'"');
+        &self.string
+    }
+}
+
+fn print_mask(kind: Kind, mask: u32, sink: &mut impl FnMut(Role, &[u8])) {
+    let none = (mask == 0).then(|| kind.by_value(0).ok_or(0));
+    for (index, bit) in kind.bits(mask).chain(none).enumerate() {
+        if index > 0 {
+            sink(Role::Separator, b"|");
+        }
+        match bit {
+            Ok(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
+            Err(bit) => sink(Role::Unknown, format!("{bit:#x}").as_bytes()),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! From bytes to whole instructions, and why the file ends where it does.
+
+use spvlens_diagnostic::{Diagnostic, Location};
+use spvlens_grammar::Opcode;
+
+use crate::foreign;
+use crate::limits::MAX_MODULE_BYTES;
+use crate::module::{HEADER_WORDS, Module};
+
+pub(crate) const MAGIC: u32 = 0x0723_0203;
+
+impl Module {
+    /// Reads a binary module in either byte order.
+    ///
+    /// Anything with a whole header is a module; ask [`Module::diagnostics`] whether it is sound.
+    ///
+    /// # Errors
+    ///
+    /// Says what the bytes are instead, if they do not start with a header or are too many.
+    pub fn read(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Self::check_size(bytes.len() as u64)?;
+        let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
+        if !big_endian && !bytes.starts_with(&MAGIC.to_le_bytes()) {
+            return Err(foreign::describe(bytes));
+        }
+        if bytes.len() < HEADER_WORDS * 4 {
+            let message = format!(
+                "the 20-byte header is cut short after {} bytes",
+                bytes.len()
+            );
+            return Err(Diagnostic::error(
+                "truncated-header",
+                message,
+                Location::Byte(bytes.len()),
+            ));
+        }
+
+        let mut frames = Frames::of(bytes, big_endian);
+        let mut ending = frames.ending(bytes);
+        if let Some(offset) = ending
+            .as_ref()
+            .and_then(|_| newline_damage(bytes, big_endian))
+        {
+            frames = Frames::of(&bytes[..offset.max(HEADER_WORDS * 4)], big_endian);
+            let message = "a 0x0d byte was put before each 0x0a, as newline conversion does; \
+                           write or copy the file in binary mode";
+            ending = Some(Diagnostic::error(
+                "newline-conversion",
+                message,
+                Location::Byte(offset),
+            ));
+        }
+
+        frames.words.truncate(frames.end);
+        let mut module = Self::index(frames.words, frames.starts);
+        module.big_endian = big_endian;
+        module.framing.extend(ending);
+        Ok(module)
+    }
+
+    /// Refuses a file that is too large, so that a caller need not load it first.
+    ///
+    /// # Errors
+    ///
+    /// If `bytes` is above [`MAX_MODULE_BYTES`].
+    pub fn check_size(bytes: u64) -> Result<(), Diagnostic> {
+        if bytes <= MAX_MODULE_BYTES as u64 {
+            return Ok(());
+        }
+        let message = format!(
+            "the file is larger than the limit of {} MiB",
+            MAX_MODULE_BYTES >> 20
+        );
+        Err(Diagnostic::error(
+            "file-too-large",
+            message,
+            Location::Byte(MAX_MODULE_BYTES),
+        ))
+    }
+}
+
+/// The instructions that can be told apart by following their word counts.
+struct Frames {
+    words: Vec<u32>,
+    starts: Vec<u32>,
+    /// The word after the last whole instruction.
+    end: usize,
+    /// Where the function starts that has not ended by then.
+    open_function: Option<usize>,
+}
+
+impl Frames {
+    fn of(bytes: &[u8], big_endian: bool) -> Self {
+        let chunks = bytes.as_chunks().0.iter().copied();
+        let words: Vec<u32> = if big_endian {
+            chunks.map(u32::from_be_bytes).collect()
+        } else {
+            chunks.map(u32::from_le_bytes).collect()
+        };
+        let (mut starts, mut end, mut open_function) = (Vec::new(), HEADER_WORDS, None);
+        while let Some(&word) = words.get(end) {
+            let count = (word >> 16) as usize;
+            if count == 0 || count > words.len() - end {
+                break;
+            }
+            match Opcode(word as u16) {
+                Opcode::Function => open_function = Some(end),
+                Opcode::FunctionEnd => open_function = None,
+                _ => {}
+            }
+            starts.push(end as u32);
+            end += count;
+        }
+        starts.shrink_to_fit();
+        Self {
+            words,
+            starts,
+            end,
+            open_function,
+        }
+    }
+
+    /// What is wrong with the way the file ends, if anything.
+    fn ending(&self, bytes: &[u8]) -> Option<Diagnostic> {
+        let at = Location::Byte(self.end * 4);
+        let rest = &bytes[self.end * 4..];
+        let left = count_of(rest.len(), "byte");
+        let is_padding = rest
+            .iter()
+            .all(|byte| *byte == 0 || byte.is_ascii_whitespace());
+
+        if is_padding && self.starts.is_empty() {
+            return Some(Diagnostic::error(
+                "no-instructions",
+                "no instructions follow the header",
+                at,
+            ));
+        }
+        if rest.is_empty() {
+            let start = self.open_function? * 4;
+            let message = format!(
+                "the module is cut short: the function at {start:#x} has no `OpFunctionEnd`"
+            );
+            return Some(Diagnostic::error("truncated", message, at));
+        }
+        if is_padding && self.open_function.is_none() {
+            let message = format!("ignored {left} of padding after the module");
+            return Some(Diagnostic::warning("padding", message, at));
+        }
+
+        // A size that is no multiple of four is the mark of one particular mistake.
+        let cause = if bytes.len().is_multiple_of(4) {
+            ""
+        } else {
+            "; its size is not a multiple of 4, so a count of words may have been used as a count of bytes"
+        };
+        let Some(&word) = self.words.get(self.end) else {
+            let message = format!("the module is cut short {left} into an instruction{cause}");
+            return Some(Diagnostic::error("truncated", message, at));
+        };
+        let opcode = Opcode(word as u16);
+        let name = opcode.entry().map_or(format!("opcode {}", opcode.0), |e| {
+            format!("`{}`", e.name())
+        });
+        Some(match word as usize >> 16 {
+            0 => {
+                let message =
+                    format!("{name} has a word count of 0, so the last {left} cannot be read");
+                Diagnostic::error("zero-word-count", message, at)
+            }
+            count => {
+                let needed = count_of(count * 4, "byte");
+                let message = format!(
+                    "the module is cut short or a word count is wrong: {name} has word count \
+                     {count} ({needed}), and the file ends after {left}{cause}"
+                );
+                Diagnostic::error("truncated", message, at)
+            }
+        })
+    }
+}
+
+/// The first inserted byte, if turning each CRLF back into LF gives a module that ends cleanly.
+fn newline_damage(bytes: &[u8], big_endian: bool) -> Option<usize> {
+    let first = bytes
+        .iter()
+        .position(|&byte| byte == b'\n')?
+        .checked_sub(1)?;
+    let mut repaired = Vec::new();
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        match line {
+            [text @ .., b'\r', b'\n'] => repaired.extend(text.iter().chain(b"\n")),
+            [.., b'\n'] => return None,
+            last => repaired.extend(last),
+        }
+    }
+    let is_whole = repaired.len() >= HEADER_WORDS * 4
+        && Frames::of(&repaired, big_endian)
+            .ending(&repaired)
+            .is_none();
+    is_whole.then_some(first)
+}
+
+/// "1 byte", "2 bytes".
+pub(crate) fn count_of(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,71 @@
+//! The sections of a module's logical layout (specification 2.4).
+
+use std::ops::Range;
+
+use spvlens_grammar::Opcode;
+
+use crate::module::{Instruction, Module};
+
+/// A part of a module. The order is the one that the specification requires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Section {
+    /// `OpCapability`.
+    Capabilities,
+    /// `OpExtension` and `OpExtInstImport`.
+    Extensions,
+    /// The memory model, entry points and execution modes.
+    Modes,
+    /// Strings, source text and names.
+    Debug,
+    /// Decorations.
+    Annotations,
+    /// Types, constants and global variables.
+    Globals,
+    /// One function.
+    Function,
+}
+
+impl Module {
+    /// Each section with the indexes of its instructions, in order. Every function is a section.
+    ///
+    /// An instruction that comes later than it should stays in the section where it is.
+    pub fn sections(&self) -> Vec<(Section, Range<usize>)> {
+        let mut sections: Vec<(Section, Range<usize>)> = Vec::new();
+        for (index, instruction) in self.instructions().enumerate() {
+            let starts_function = instruction.opcode() == Opcode::Function;
+            match sections.last_mut() {
+                Some((current, range))
+                    if !starts_function
+                        && (*current >= Section::Globals
+                            || section_of(instruction) <= *current) =>
+                {
+                    range.end += 1;
+                }
+                _ => sections.push((section_of(instruction), index..index + 1)),
+            }
+        }
+        sections
+    }
+}
+
+fn section_of(instruction: Instruction<'_>) -> Section {
+    let class = instruction.opcode().entry().map(|entry| entry.class());
+    match (instruction.opcode(), class) {
+        // Nothing says where an unknown instruction belongs, so it never starts a section.
+        (Opcode::Capability | Opcode::ConditionalCapabilityINTEL, _) | (_, None) => {
+            Section::Capabilities
+        }
+        (Opcode::Extension | Opcode::ConditionalExtensionINTEL | Opcode::ExtInstImport, _) => {
+            Section::Extensions
+        }
+        (Opcode::Function, _) => Section::Function,
+        (Opcode::Line | Opcode::NoLine, _) => Section::Globals,
+        (Opcode::SamplerImageAddressingModeNV, _) | (_, Some(Some("Mode-Setting"))) => {
+            Section::Modes
+        }
+        (_, Some(Some("Debug"))) => Section::Debug,
+        (_, Some(Some("Annotation"))) => Section::Annotations,
+        _ => Section::Globals,
+    }
+}

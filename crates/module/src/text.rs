@@ -1,0 +1,150 @@
+//! A whole module as text, laid out byte for byte as spirv-dis lays it out.
+
+use std::io::{self, Write};
+
+use crate::module::Module;
+use crate::print::{Printer, Role};
+
+/// The column at which opcodes start.
+const INDENT: usize = 15;
+/// A comment starts no earlier than this column.
+const COMMENT_COLUMN: usize = 50;
+/// A long line pushes the comments of all later lines to the right, but no further than this.
+const MAX_STICKY_COLUMN: usize = 256;
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// The switches of spirv-dis. The default is what it does with none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextOptions {
+    /// Call ids by their numbers.
+    pub raw_id: bool,
+    /// Leave out the leading comments.
+    pub no_header: bool,
+    /// Do not line up the opcodes.
+    pub no_indent: bool,
+    /// End each line with its byte offset.
+    pub offsets: bool,
+}
+
+impl Module {
+    /// Writes the disassembly in large chunks, never holding all of it.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn write_text(&self, options: TextOptions, out: &mut dyn Write) -> io::Result<()> {
+        let mut lines = Lines {
+            out,
+            buffer: Vec::new(),
+            flushed: 0,
+            error: None,
+        };
+        if !options.no_header {
+            let header = self.header();
+            writeln!(
+                lines.buffer,
+                "; SPIR-V\n; Version: {}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}",
+                header.version,
+                header.generator_name(),
+                header.generator_version,
+                header.bound,
+                header.schema
+            )?;
+        }
+
+        let mut printer = if options.raw_id {
+            Printer::with_raw_ids()
+        } else {
+            Printer::with_names(self)
+        };
+        printer.omits_as_spirv_dis = true;
+        let mut comment_column = COMMENT_COLUMN;
+        for instruction in self.instructions() {
+            let start = lines.position();
+            let mut indent = !options.no_indent;
+            let mut escapes = Escapes::default();
+            printer.print(instruction, &mut |role, text| {
+                if std::mem::take(&mut indent) {
+                    let before_opcode = if let Role::ResultId(_) = role {
+                        text.len() + 3
+                    } else {
+                        0
+                    };
+                    lines.pad(INDENT.saturating_sub(before_opcode));
+                }
+                if options.offsets {
+                    escapes.scan(text);
+                }
+                lines.push(text);
+            });
+            if options.offsets {
+                let width = (lines.position() - start) as usize - escapes.bytes;
+                let column = comment_column.max(width + 2).next_multiple_of(4);
+                comment_column = column.min(MAX_STICKY_COLUMN);
+                lines.pad(column - width);
+                write!(lines.buffer, "; {:#010x}", instruction.offset())?;
+            }
+            lines.push(b"\n");
+            if lines.error.is_some() {
+                break;
+            }
+        }
+        lines.flush();
+        lines.error.map_or(Ok(()), Err)
+    }
+}
+
+/// Buffered output that keeps its first error, since a printer's sink cannot fail.
+struct Lines<'w> {
+    out: &'w mut dyn Write,
+    buffer: Vec<u8>,
+    flushed: u64,
+    error: Option<io::Error>,
+}
+
+impl Lines<'_> {
+    #[inline]
+    fn push(&mut self, text: &[u8]) {
+        self.buffer.extend_from_slice(text);
+        if self.buffer.len() >= CHUNK_BYTES {
+            self.flush();
+        }
+    }
+
+    #[inline]
+    fn pad(&mut self, spaces: usize) {
+        self.buffer.resize(self.buffer.len() + spaces, b' ');
+    }
+
+    fn position(&self) -> u64 {
+        self.flushed + self.buffer.len() as u64
+    }
+
+    #[cold]
+    fn flush(&mut self) {
+        if self.error.is_none() {
+            self.error = self.out.write_all(&self.buffer).err();
+        }
+        self.flushed += self.buffer.len() as u64;
+        self.buffer.clear();
+    }
+}
+
+/// Counts what spirv-dis takes for colour codes when it measures a line: the bytes from an ESC to
+/// the next `m`, even inside a string.
+#[derive(Default)]
+struct Escapes {
+    bytes: usize,
+    inside: bool,
+}
+
+impl Escapes {
+    fn scan(&mut self, text: &[u8]) {
+        for &byte in text {
+            self.inside |= byte == 0x1b;
+            self.bytes += usize::from(self.inside);
+            self.inside &= byte != b'm';
+        }
+    }
+}
