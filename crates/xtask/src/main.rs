@@ -1,6 +1,7 @@
 //! The project's tasks.
 
 mod codegen;
+mod conformance;
 mod tools;
 
 use clap::Parser;
@@ -13,10 +14,17 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Compare with the reference tools
+    Conformance {
+        /// Also compare every .spv and .spvasm file under this folder
+        #[arg(long, value_name = "DIR")]
+        corpus: Option<std::path::PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Codegen { check } => codegen::run(check),
+        Task::Conformance { corpus } => conformance::run(corpus.as_deref()),
     }
 }

@@ -17,3 +17,17 @@ fn cache() -> Result<PathBuf> {
 pub(crate) fn spirv_headers() -> Result<PathBuf> {
     Ok(cache()?.join("spirv-headers-1.4.350.0/include/spirv"))
 }
+
+/// The folder that holds the pinned spirv-dis, spirv-as, spirv-val and glslang.
+pub(crate) fn spirv_tools() -> Result<PathBuf> {
+    Ok(cache()?.join("spirv-tools-2026.4/bin"))
+}
+
+/// Builds the release command and returns its path.
+pub(crate) fn release_cli() -> Result<PathBuf> {
+    let status = std::process::Command::new("cargo")
+        .args(["build", "--release", "-p", "spvlens-cli"])
+        .status()?;
+    anyhow::ensure!(status.success(), "the build failed");
+    Ok(root().join("target/release/spvlens"))
+}
