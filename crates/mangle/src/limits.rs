@@ -1,0 +1,25 @@
+//! The sizes past which input is refused. Each lies far above real use.
+
+use spvlens_diagnostic::{Diagnostic, Span};
+
+/// The most bytes in a prototype, comments and function body included.
+pub const MAX_PROTOTYPE_BYTES: usize = 1 << 20;
+
+/// The most bytes in a symbol once every back-reference in it is written out.
+pub const MAX_SYMBOL_BYTES: usize = 1 << 16;
+
+/// The most parameters in one list.
+pub const MAX_PARAMETERS: usize = 1024;
+
+/// The most pointers, array dimensions and blocks nested in one parameter.
+pub const MAX_NESTING: usize = 32;
+
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("this type is nested more than {MAX_NESTING} levels deep");
+    Diagnostic::error("nesting-limit", message, span)
+}
+
+pub(crate) fn too_many_parameters(span: Span) -> Diagnostic {
+    let message = format!("there are more than {MAX_PARAMETERS} parameters");
+    Diagnostic::error("parameter-limit", message, span)
+}

@@ -1,0 +1,210 @@
+//! Reads a prototype.
+
+mod declarator;
+mod specifiers;
+
+use spvlens_diagnostic::{Diagnostic, Span};
+
+use crate::lexer::{self, Kind, Token};
+use crate::limits::{self, MAX_PARAMETERS, MAX_PROTOTYPE_BYTES};
+use crate::signature::{Parameters, Signature, Type};
+use crate::vocabulary::keyword;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A signature, with where its pieces are in the text.
+pub(crate) struct Prototype {
+    pub(crate) signature: Signature,
+    pub(crate) name: Span,
+    pub(crate) parameters: Vec<Span>,
+}
+
+/// Reads `text` up to its first error, adding the lesser findings to `diagnostics`.
+pub(crate) fn prototype(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result<Prototype> {
+    if text.len() > MAX_PROTOTYPE_BYTES {
+        let message = format!("the prototype is longer than {MAX_PROTOTYPE_BYTES} bytes");
+        return Err(Diagnostic::error("size-limit", message, Span::default()));
+    }
+    let tokens = lexer::tokens(text)?;
+    let mut parser = Parser {
+        tokens: &tokens.list,
+        at: 0,
+        depth: 0,
+        diagnostics,
+    };
+    let name = parser.function_name()?;
+    let kernel = tokens.list[..parser.at]
+        .iter()
+        .find(|t| matches!(t.text, "kernel" | "__kernel"));
+    if let Some(kernel) = kernel.filter(|_| !tokens.overloadable) {
+        let message = format!(
+            "a kernel is mangled only if it is `overloadable`; otherwise its symbol is `{}`",
+            name.text
+        );
+        parser
+            .diagnostics
+            .push(Diagnostic::note("plain-kernel", message, kernel.span));
+    }
+    let (parameters, spans) = parser.parameters()?;
+    while parser.eat(";") {}
+    if parser.peek().kind != Kind::End {
+        return Err(parser.unexpected("the end of the prototype"));
+    }
+    let signature = Signature {
+        name: name.text.to_owned(),
+        parameters,
+    };
+    Ok(Prototype {
+        signature,
+        name: name.span,
+        parameters: spans,
+    })
+}
+
+struct Parser<'a> {
+    tokens: &'a [Token<'a>],
+    at: usize,
+    /// How many levels the current parameter has so far.
+    depth: usize,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    /// Passes over the return type and whatever else precedes the name, none of which is mangled.
+    fn function_name(&mut self) -> Result<Token<'a>> {
+        loop {
+            let token = self.peek();
+            let is_name = token.kind == Kind::Word && keyword(token.text).is_none();
+            if !matches!(token.kind, Kind::Word | Kind::TypeAttribute)
+                && !matches!(token.text, "*" | "\"")
+            {
+                return Err(self.unexpected("a function's name and its parameters in parentheses"));
+            }
+            self.at += 1;
+            if is_name && self.peek().text == "(" && !self.skip_macro_arguments(token.text) {
+                return Ok(token);
+            }
+        }
+    }
+
+    /// Passes over the arguments of a macro that stands before the function, as in
+    /// `REQD_SIZE(64) void f(int)`, and says whether `name` was one.
+    fn skip_macro_arguments(&mut self, name: &str) -> bool {
+        if name.contains(|c: char| c.is_ascii_lowercase()) && !name.ends_with("kernel_exec") {
+            return false;
+        }
+        let start = self.at;
+        let is_macro = self.skip_brackets("(", ")").is_ok() && self.peek().kind == Kind::Word;
+        if !is_macro {
+            self.at = start;
+        }
+        is_macro
+    }
+
+    /// A parameter list in its parentheses, and the span of each type in it.
+    fn parameters(&mut self) -> Result<(Parameters, Vec<Span>)> {
+        let (mut parameters, mut spans) = (Parameters::default(), Vec::new());
+        self.expect("(")?;
+        if self.peek().text == "void" && self.peek_second().text == ")" {
+            self.at += 1;
+        }
+        if self.eat(")") {
+            return Ok((parameters, spans));
+        }
+        loop {
+            let start = self.peek().span;
+            if self.peek().kind == Kind::Ellipsis {
+                self.at += 1;
+                parameters.variadic = true;
+                self.expect(")")?;
+                return Ok((parameters, spans));
+            }
+            let ty = self.parameter()?;
+            if ty == Type::VOID {
+                return Err(self.invalid(start, "`void` must stand alone between the parentheses"));
+            }
+            if spans.len() == MAX_PARAMETERS {
+                return Err(limits::too_many_parameters(self.since(start)));
+            }
+            parameters.types.push(ty);
+            spans.push(self.since(start));
+            if self.eat(")") {
+                return Ok((parameters, spans));
+            }
+            if !self.eat(",") {
+                return Err(self.unexpected_or_unclosed("`,` or `)`", ")"));
+            }
+        }
+    }
+
+    /// Passes over `open`, which comes next, and all up to its matching `close`.
+    fn skip_brackets(&mut self, open: &str, close: &str) -> Result<()> {
+        self.expect(open)?;
+        let mut depth = 1;
+        while depth > 0 {
+            if self.peek().kind == Kind::End {
+                return self.expect(close);
+            }
+            depth += i32::from(self.peek().text == open) - i32::from(self.peek().text == close);
+            self.at += 1;
+        }
+        Ok(())
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.at]
+    }
+
+    fn peek_second(&self) -> Token<'a> {
+        self.tokens.get(self.at + 1).copied().unwrap_or(self.peek())
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.peek().text == text;
+        self.at += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) {
+            return Ok(());
+        }
+        Err(self.unexpected_or_unclosed(&format!("`{text}`"), text))
+    }
+
+    /// From `start` to the last token that was read.
+    fn since(&self, start: Span) -> Span {
+        start.join(self.tokens[self.at.saturating_sub(1)].span)
+    }
+
+    fn invalid(&self, start: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error("invalid-type", message, self.since(start))
+    }
+
+    fn unexpected(&self, expected: &str) -> Diagnostic {
+        let Token { kind, text, span } = self.peek();
+        let message = match (kind, text) {
+            (_, "") => format!("expected {expected}, but the text ends"),
+            (Kind::TypeAttribute, _) => {
+                format!(
+                    "the attribute `{text}` changes the type; write the type with OpenCL C's own words"
+                )
+            }
+            _ if text.contains(char::is_control) => {
+                format!("expected {expected}, found `{}`", text.escape_debug())
+            }
+            _ => format!("expected {expected}, found `{text}`"),
+        };
+        Diagnostic::error("syntax", message, span)
+    }
+
+    /// As [`Self::unexpected`], with an offer to add `close` if the prototype ends here.
+    fn unexpected_or_unclosed(&self, expected: &str, close: &str) -> Diagnostic {
+        let (error, token) = (self.unexpected(expected), self.peek());
+        if token.kind != Kind::End && token.text != ";" {
+            return error;
+        }
+        let end = self.tokens[self.at.saturating_sub(1)].span.end;
+        error.with_fix(format!("Add `{close}`"), Span::new(end, end), close)
+    }
+}
