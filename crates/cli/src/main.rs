@@ -1,2 +1,45 @@
-//! Entry point.
-fn main() {}
+//! The `spvlens` command: arguments in, the engine's replies printed.
+//!
+//! It holds no knowledge of SPIR-V.
+
+mod arguments;
+mod commands;
+mod input;
+mod report;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Arguments;
+use crate::report::Reporter;
+
+/// Why a command could not do its work at all.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot read {name}: {source}")]
+    Read { name: String, source: io::Error },
+    #[error("cannot write {name}: {source}")]
+    Write { name: String, source: io::Error },
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Refused(String),
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut reporter = Reporter::default();
+    match commands::run(command, &mut out, &mut reporter).and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => ExitCode::from(u8::from(reporter.has_errors())),
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            report::failure(&failure.to_string());
+            ExitCode::from(2)
+        }
+    }
+}

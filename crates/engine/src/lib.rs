@@ -1,1 +1,134 @@
-//! Owns open SPIR-V modules and answers spvlens requests.
+//! Owns open modules and answers requests, by asking one core crate and shaping its result for
+//! display.
+//!
+//! The page's worker, the JavaScript exports and the command all come through here. This crate
+//! knows nothing of files, JavaScript or terminals.
+//!
+//! ```
+//! use spvlens_engine::Engine;
+//! use spvlens_protocol::{Ask, record, reference::Search};
+//!
+//! let request = record!(Search { term: "Capability:11".to_owned() });
+//! let reply = Engine::default().answer(&request.into(), &[]);
+//! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
+//! ```
+
+mod inspect;
+mod limits;
+mod mangle;
+mod reference;
+mod token;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use spvlens_module::Module;
+use spvlens_protocol::inspect::Opened;
+use spvlens_protocol::{Diagnostic, Reply, Request, record};
+
+pub use mangle::{demangle_text, dialects, translate};
+pub use reference::search;
+pub use spvlens_module::TextOptions;
+
+/// Answers requests, and keeps the modules that they open.
+#[derive(Debug, Default)]
+pub struct Engine {
+    modules: BTreeMap<u32, Module>,
+}
+
+impl Engine {
+    /// The reply to `request`. Only [`Request::Open`] reads `bytes`.
+    pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
+        self.try_answer(request, bytes)
+            .unwrap_or_else(Reply::Refused)
+    }
+
+    fn try_answer(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+        Ok(match request {
+            Request::Open(open) => Reply::Open(self.open(open.module, bytes).into()),
+            Request::Rows(rows) => {
+                Reply::Rows(inspect::rows(self.module(rows.module)?, rows).into())
+            }
+            Request::Select(select) => {
+                let selection = inspect::select(self.module(select.module)?, select);
+                Reply::Select(
+                    selection
+                        .ok_or_else(|| format!("there is no row {}", select.row))?
+                        .into(),
+                )
+            }
+            Request::Search(request) => Reply::Search(search(request).into()),
+            Request::Mangle(request) => Reply::Mangle(translate(request)?.into()),
+            _ => return Err("this engine does not know that request".to_owned()),
+        })
+    }
+
+    fn open(&mut self, number: u32, bytes: &[u8]) -> Opened {
+        self.modules.remove(&number);
+        match Module::read(bytes) {
+            Ok(module) => {
+                inspect::opened(self.modules.entry(number).or_insert(module), bytes.len())
+            }
+            Err(error) => record!(Opened {
+                diagnostics: vec![Diagnostic::in_binary(&error)]
+            }),
+        }
+    }
+
+    fn module(&self, number: u32) -> Result<&Module, String> {
+        self.modules
+            .get(&number)
+            .ok_or_else(|| format!("module {number} is not open"))
+    }
+}
+
+/// A module to be written out whole, which no reply could hold.
+#[derive(Debug)]
+pub struct Disassembly(Module);
+
+impl Disassembly {
+    /// Reads a module.
+    ///
+    /// # Errors
+    ///
+    /// Says what the bytes are, if they are no module at all.
+    pub fn read(bytes: &[u8]) -> Result<Self, Box<Diagnostic>> {
+        Module::read(bytes)
+            .map(Self)
+            .map_err(|error| Diagnostic::in_binary(&error).into())
+    }
+
+    /// What is wrong with the module.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        inspect::diagnostics(&self.0)
+    }
+
+    /// Writes what spirv-dis would, for as much of the module as could be read.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn write(&self, options: TextOptions, out: &mut dyn Write) -> io::Result<()> {
+        self.0.write_text(options, out)
+    }
+}
+
+/// The largest file that can be opened, in bytes.
+pub const MAX_FILE_BYTES: u64 = spvlens_module::MAX_MODULE_BYTES as u64;
+
+/// The error for a file of this size, if it is too large, so that a caller need not load it.
+pub fn refuse_size(bytes: u64) -> Option<Diagnostic> {
+    Module::check_size(bytes)
+        .err()
+        .as_ref()
+        .map(Diagnostic::in_binary)
+}
+
+/// The version and revision of the SPIR-V grammar that the tables hold.
+pub fn grammar_revision() -> String {
+    format!(
+        "SPIR-V {}, revision {}",
+        spvlens_grammar::VERSION,
+        spvlens_grammar::REVISION
+    )
+}

@@ -1,1 +1,104 @@
-//! Requests to the spvlens engine and its replies, as plain data.
+//! Requests to the engine and its replies, as plain serde data shaped for display.
+//!
+//! The page, the JavaScript exports and the command all speak this. It holds no logic and no
+//! SPIR-V tables, so the page can depend on it and stay small.
+//!
+//! Field names are the JSON keys. Every structure may gain fields, so other crates build one with
+//! [`record!`]. Spans count UTF-16 code units, and 64-bit values are text.
+//!
+//! ```
+//! use spvlens_protocol::{Request, record, reference::Search};
+//!
+//! let request = Request::from(record!(Search { term: "4460".to_owned() }));
+//! assert!(matches!(request, Request::Search(search) if search.limit.is_none()));
+//! ```
+
+mod diagnostic;
+pub mod fold;
+pub mod inspect;
+pub mod intrinsics;
+pub mod mangle;
+pub mod reference;
+mod text;
+
+use serde::{Deserialize, Serialize};
+
+pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use text::{Highlight, Span, Style, Token};
+
+/// Builds a protocol structure from the fields given, leaving the rest at their defaults.
+#[macro_export]
+macro_rules! record {
+    ($type:ty { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut record = <$type>::default();
+        $(record.$field = $crate::record!(@value $field $($value)?);)*
+        record
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}
+
+/// A request together with the type of its reply.
+pub trait Ask: Into<Request> {
+    /// What the engine answers with.
+    type Answer;
+
+    /// The answer inside `reply`, if it is a reply to this kind of request.
+    fn answer(reply: Reply) -> Option<Self::Answer>;
+}
+
+/// Declares [`Request`] and [`Reply`] together, so that each request has exactly one reply.
+macro_rules! exchanges {
+    ($($(#[$doc:meta])* $name:ident($request:ty) -> $answer:ty,)*) => {
+        /// Anything that the engine can be asked.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Request {
+            $($(#[$doc])* $name($request),)*
+        }
+
+        /// The answer to the [`Request`] of the same name.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Reply {
+            $($(#[$doc])* $name(Box<$answer>),)*
+            /// The request could not be understood, or names a module that is not open.
+            Refused(String),
+        }
+
+        $(
+            impl From<$request> for Request {
+                fn from(request: $request) -> Self {
+                    Self::$name(request)
+                }
+            }
+
+            impl Ask for $request {
+                type Answer = $answer;
+
+                fn answer(reply: Reply) -> Option<$answer> {
+                    if let Reply::$name(answer) = reply { Some(*answer) } else { None }
+                }
+            }
+        )*
+    };
+}
+
+exchanges! {
+    /// Open the module whose bytes come with the request.
+    Open(inspect::Open) -> inspect::Opened,
+    /// A run of an open module's listing.
+    Rows(inspect::Rows) -> inspect::Listing,
+    /// One instruction of an open module in full.
+    Select(inspect::Select) -> inspect::Selection,
+    /// Search the grammar.
+    Search(reference::Search) -> reference::Matches,
+    /// Mangle a signature or demangle a symbol.
+    Mangle(mangle::Translate) -> mangle::Translation,
+    /// Fold a constant expression.
+    Fold(fold::Fold) -> fold::Folded,
+    /// Explain and check a shader's `GL_EXT_spirv_intrinsics` qualifiers.
+    Intrinsics(intrinsics::Check) -> intrinsics::Checked,
+}

@@ -1,0 +1,121 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand};
+
+/// Disassemble SPIR-V, look up its names, mangle OpenCL C, fold constants and check
+/// GL_EXT_spirv_intrinsics.
+#[derive(Parser)]
+#[command(name = "spvlens", version = version())]
+#[command(
+    after_help = "Exit status: 0 if all is well or there are only warnings, 1 if the input \
+has errors, 2 for a wrong call or a file that cannot be opened."
+)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Disassemble a module, as spirv-dis does
+    Dis(Dis),
+    /// Look up a SPIR-V name or number
+    Query(Query),
+    /// Turn OpenCL C prototypes into symbols
+    Mangle(Mangle),
+    /// Turn symbols into OpenCL C signatures
+    Demangle(Demangle),
+    /// Fold constant expressions to exact bits
+    Fold(Fold),
+    /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
+    Intrinsics(Intrinsics),
+}
+
+#[derive(Args)]
+pub(crate) struct Dis {
+    /// The module, or - for standard input
+    pub(crate) file: PathBuf,
+    /// Call ids by their numbers
+    #[arg(long)]
+    pub(crate) raw_id: bool,
+    /// Leave out the leading comments
+    #[arg(long)]
+    pub(crate) no_header: bool,
+    /// Do not line up the opcodes
+    #[arg(long)]
+    pub(crate) no_indent: bool,
+    /// End each line with its byte offset
+    #[arg(long)]
+    pub(crate) offsets: bool,
+    /// Write to this file instead of standard output
+    #[arg(short, value_name = "OUT")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Query {
+    /// A name, part of one or a number; `Kind:` in front searches one table
+    pub(crate) term: String,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Mangle {
+    #[command(flatten)]
+    pub(crate) dialect: Dialect,
+    /// With none, each line of standard input is one
+    #[arg(value_name = "SIGNATURE")]
+    pub(crate) signatures: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Demangle {
+    #[command(flatten)]
+    pub(crate) dialect: Dialect,
+    /// With none, standard input is copied with its symbols demangled
+    #[arg(value_name = "SYMBOL")]
+    pub(crate) symbols: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Dialect {
+    /// Whose spelling to use [default: clang]
+    #[arg(long = "dialect", value_name = "D")]
+    #[arg(value_parser = PossibleValuesParser::new(spvlens_engine::dialects()))]
+    pub(crate) name: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Fold {
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// With none, each line of standard input is one
+    #[arg(value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub(crate) expressions: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Intrinsics {
+    /// The shader, or - for standard input
+    pub(crate) file: PathBuf,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub(crate) defines: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+fn version() -> String {
+    format!(
+        "{} ({})",
+        env!("CARGO_PKG_VERSION"),
+        spvlens_engine::grammar_revision()
+    )
+}

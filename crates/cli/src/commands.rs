@@ -1,0 +1,186 @@
+//! Each subcommand: a request to the engine, and its reply as lines.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use spvlens_engine::{Disassembly, TextOptions};
+use spvlens_protocol::mangle::{Direction, Translate};
+use spvlens_protocol::record;
+use spvlens_protocol::reference::{Match, Search};
+
+use crate::Failure;
+use crate::arguments::{Command, Dialect, Dis, Query};
+use crate::input::{self, Input, Source};
+use crate::report::Reporter;
+
+type Done = Result<(), Failure>;
+
+pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    match command {
+        Command::Dis(arguments) => dis(&arguments, out, reporter),
+        Command::Query(arguments) => query(&arguments, out, reporter),
+        Command::Mangle(arguments) => translate(
+            Direction::Mangle,
+            &arguments.dialect,
+            &arguments.signatures,
+            out,
+            reporter,
+        ),
+        Command::Demangle(arguments) if input::means_standard_input(&arguments.symbols) => {
+            filter(&arguments.dialect, out)
+        }
+        Command::Demangle(arguments) => translate(
+            Direction::Demangle,
+            &arguments.dialect,
+            &arguments.symbols,
+            out,
+            reporter,
+        ),
+        Command::Fold(_) | Command::Intrinsics(_) => Ok(()),
+    }
+}
+
+fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let input = Input::open(&arguments.file)?;
+    let name = input.name.clone();
+    let read = match spvlens_engine::refuse_size(input.size) {
+        Some(too_large) => Err(too_large.into()),
+        None => Disassembly::read(&input.bytes()?),
+    };
+    let module = match read {
+        Ok(module) => module,
+        Err(error) => {
+            reporter.in_binary(&name, &[*error]);
+            return Ok(());
+        }
+    };
+    let options = record!(TextOptions {
+        raw_id: arguments.raw_id,
+        no_header: arguments.no_header,
+        no_indent: arguments.no_indent,
+        offsets: arguments.offsets,
+    });
+    match arguments
+        .output
+        .as_deref()
+        .filter(|path| *path != Path::new("-"))
+    {
+        Some(path) => File::create(path)
+            .and_then(|mut file| module.write(options, &mut file))
+            .map_err(|source| Failure::Write {
+                name: path.display().to_string(),
+                source,
+            })?,
+        None => module.write(options, out).and_then(|()| out.flush())?,
+    }
+    reporter.in_binary(&name, &module.diagnostics());
+    Ok(())
+}
+
+fn query(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    if arguments.term.trim().is_empty() {
+        return Err(Failure::Refused(
+            "the term is empty; give a name or a number".to_owned(),
+        ));
+    }
+    let found = spvlens_engine::search(&record!(Search {
+        term: arguments.term.clone()
+    }));
+    reporter.in_text(
+        &Source::whole("<term>", &arguments.term),
+        &found.diagnostics,
+    );
+    if arguments.json {
+        return json_line(&found, out);
+    }
+    Ok(found
+        .matches
+        .iter()
+        .try_for_each(|found| print_match(found, out))?)
+}
+
+/// One line for a match, and below an exact one its facts.
+fn print_match(found: &Match, out: &mut dyn Write) -> io::Result<()> {
+    match found.value {
+        Some(value) if found.mask => writeln!(out, "{} = {value:#x}", found.term)?,
+        Some(value) => writeln!(out, "{} = {value}", found.term)?,
+        None => writeln!(out, "{}", found.term)?,
+    }
+    if !found.exact {
+        return Ok(());
+    }
+    writeln!(
+        out,
+        "    {}{}",
+        found.availability,
+        if found.provisional {
+            "; provisional"
+        } else {
+            ""
+        }
+    )?;
+    let mut list = |title: &str, items: Vec<String>| match items[..] {
+        [] => Ok(()),
+        _ => writeln!(out, "    {title}: {}", items.join(", ")),
+    };
+    list("Aliases", found.aliases.clone())?;
+    for group in &found.requirements {
+        list(
+            &group.title,
+            group.names.iter().map(|name| name.text.clone()).collect(),
+        )?;
+    }
+    let operands = found
+        .operands
+        .iter()
+        .map(|o| format!("{} ({}{})", o.name, o.kind.text, o.quantifier));
+    list("Operands", operands.collect())
+}
+
+fn translate(
+    direction: Direction,
+    dialect: &Dialect,
+    texts: &[String],
+    out: &mut dyn Write,
+    reporter: &mut Reporter,
+) -> Done {
+    input::for_each_text(texts, out, |source, out| {
+        if source.text.trim().is_empty() {
+            return Ok(writeln!(out)?);
+        }
+        let request = record!(Translate {
+            text: source.text.to_owned(),
+            direction: Some(direction),
+            dialect: dialect.name.clone(),
+        });
+        let reply = spvlens_engine::translate(&request).map_err(Failure::Refused)?;
+        reporter.in_text(source, &reply.diagnostics);
+        let answer = if direction == Direction::Mangle {
+            reply.symbol
+        } else {
+            reply.signature
+        };
+        Ok(writeln!(out, "{}", answer.unwrap_or_default())?)
+    })
+}
+
+fn filter(dialect: &Dialect, out: &mut dyn Write) -> Done {
+    let mut filtered = Vec::new();
+    Input::standard().for_each_line(|line, may_wait| {
+        filtered.clear();
+        spvlens_engine::demangle_text(line, dialect.name.as_deref(), &mut filtered)
+            .map_err(Failure::Refused)?;
+        out.write_all(&filtered)?;
+        if may_wait {
+            out.flush()?;
+        }
+        Ok(())
+    })
+}
+
+fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {
+    serde_json::to_writer(&mut *out, reply).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}

@@ -1,0 +1,20 @@
+//! Limits on the size of a reply, so that no input makes the page do unbounded work.
+
+/// Rows in one reply; several screens.
+pub(crate) const MAX_ROWS: u32 = 1024;
+/// Text in one row. The selection shows the rest.
+pub(crate) const MAX_ROW_BYTES: usize = 600;
+/// Text in a name that stands alone, as in the outline.
+pub(crate) const MAX_LABEL_BYTES: usize = 200;
+/// Entries in each list of a summary.
+pub(crate) const MAX_DECLARATIONS: usize = 64;
+/// Functions in the outline.
+pub(crate) const MAX_OUTLINE_FUNCTIONS: usize = 300;
+/// Operands in a selection.
+pub(crate) const MAX_SELECTED_OPERANDS: usize = 256;
+/// Words in a selection.
+pub(crate) const MAX_SELECTED_WORDS: usize = 64;
+/// Text in a selection. The longest string that an instruction can hold fits, with every byte escaped.
+pub(crate) const MAX_SELECTION_BYTES: usize = 512 << 10;
+/// Coloured pieces of an editor's text. What follows them stays plain.
+pub(crate) const MAX_HIGHLIGHTS: usize = 20_000;

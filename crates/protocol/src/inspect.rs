@@ -1,0 +1,156 @@
+//! Reading a module. A row is an instruction, counted from 0.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Token};
+
+/// Opens the bytes that come with the request, in place of whatever was open under that number.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Open {
+    /// The number by which later requests name the module. The caller chooses it.
+    pub module: u32,
+}
+
+/// The answer to [`Open`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Opened {
+    /// `None` if the bytes are not a module at all; a diagnostic then says what they are.
+    pub summary: Option<Summary>,
+    /// What is wrong with the file.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A module at a glance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The header's SPIR-V version.
+    pub version: String,
+    /// The vendor and tool that wrote the module.
+    pub generator: String,
+    /// That tool's own version number.
+    pub generator_version: u16,
+    /// The header's id bound.
+    pub bound: u32,
+    /// The size of the file.
+    pub bytes: u32,
+    /// How many instructions could be read.
+    pub rows: u32,
+    /// Entry points, capabilities and the like. A list with nothing in it is left out.
+    pub declarations: Vec<Declarations>,
+    /// The sections before the first function.
+    pub sections: Vec<Region>,
+    /// The first functions.
+    pub functions: Vec<Region>,
+    /// How many functions there are in all.
+    pub function_count: u32,
+}
+
+/// The declarations of one sort.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Declarations {
+    /// What they are, such as `Capabilities`.
+    pub title: String,
+    /// The operands of the first of them.
+    pub items: Vec<Vec<Token>>,
+    /// How many there are in all.
+    pub count: u32,
+}
+
+/// A named run of rows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Region {
+    /// The section's title or the function's name.
+    pub name: String,
+    /// The first row.
+    pub start: u32,
+    /// How many rows.
+    pub count: u32,
+}
+
+/// Asks for a run of the listing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rows {
+    /// The number given to [`Open`].
+    pub module: u32,
+    /// The first row.
+    pub start: u32,
+    /// How many. Fewer come back at the end of the module, or above the engine's limit.
+    pub count: u32,
+    /// Call ids by their numbers.
+    pub raw_ids: bool,
+}
+
+/// The answer to [`Rows`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The rows, in order.
+    pub rows: Vec<Row>,
+}
+
+/// An instruction on one line. A very long one ends in an ellipsis.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// Which row it is.
+    pub index: u32,
+    /// Where the instruction starts in the file.
+    pub offset: u32,
+    /// The id that it defines.
+    pub result: Option<String>,
+    /// The opcode and the operands, with the spaces between them.
+    pub tokens: Vec<Token>,
+}
+
+/// Asks for one instruction in full.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Select {
+    /// The number given to [`Open`].
+    pub module: u32,
+    /// The row.
+    pub row: u32,
+    /// Call ids by their numbers.
+    pub raw_ids: bool,
+}
+
+/// The answer to [`Select`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Which row it is.
+    pub row: u32,
+    /// Where the instruction starts in the file.
+    pub offset: u32,
+    /// The instruction's name.
+    pub name: Token,
+    /// Its opcode.
+    pub opcode: u16,
+    /// Its first operands.
+    pub operands: Vec<NamedOperand>,
+    /// How many operands it has in all.
+    pub operand_count: u32,
+    /// Its first words.
+    pub words: Vec<u32>,
+    /// How many words it has in all.
+    pub word_count: u32,
+}
+
+/// An operand under the specification's name for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NamedOperand {
+    /// The name.
+    pub name: String,
+    /// The value. Strings keep their line breaks.
+    pub tokens: Vec<Token>,
+}
