@@ -1,0 +1,57 @@
+//! Changes of type, by value and by bits.
+
+use super::{IEEE, Step};
+use crate::{Scalar, ScalarKind, Value};
+
+pub(crate) fn convert(step: &mut Step, x: &[Scalar]) -> Scalar {
+    let to = step.result.scalar();
+    if x[0].ty() == to {
+        return x[0];
+    }
+    if !x[0].ty().is_float() {
+        return step.integer(x[0].to_integer());
+    }
+    let number = x[0].to_real();
+    let converted = Scalar::from_real(to, number);
+    if to.is_integer() {
+        let shown = "the nearest that fits";
+        step.undefined(number.is_nan(), "converting a NaN to an integer", "zero");
+        // GLSL 4.60, section 5.4.1. C only minds what is left once the fraction is dropped.
+        let negative = number < 0.0 && to.kind() == ScalarKind::Unsigned;
+        step.undefined_in_glsl(
+            negative,
+            "converting a negative number to an unsigned type",
+            shown,
+        );
+        let fits = converted.to_integer() == x[0].to_integer();
+        step.undefined(
+            !fits,
+            "converting a number that is out of the integer type's range",
+            shown,
+        );
+    } else {
+        let overflows = number.is_finite() && converted.to_real().is_infinite();
+        step.undefined_in_mesa(
+            overflows,
+            "converting a double that is too large for a float",
+            IEEE,
+        );
+    }
+    converted
+}
+
+pub(crate) fn bitcast(step: &mut Step, x: &[Value]) -> Value {
+    step.undefined_in_glsl(
+        x[0].has_nan(),
+        "the bits of a NaN",
+        "the pattern left as it is",
+    );
+    let from_bytes = x[0].ty().scalar().width() as usize / 8;
+    let to_bytes = step.result.scalar().width() as usize / 8;
+    let byte = |at: usize| x[0].component(at / from_bytes).bits().to_le_bytes()[at % from_bytes];
+    Value::from_fn(step.result, |index| {
+        step.bits(u64::from_le_bytes(std::array::from_fn(|at| {
+            byte(index * to_bytes + at)
+        })))
+    })
+}
