@@ -1,13 +1,40 @@
-//! The project's tasks.
+//! The project's tasks. Each gets the tools that it needs, and no others.
+//!
+//! This crate depends on no other of the workspace, so that it builds whatever state they are in.
 
+mod bench;
 mod codegen;
 mod conformance;
+mod lint;
+mod site;
+mod test;
 mod tools;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Builds, serves and tests spvlens, setting up whatever is missing
 #[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Serve the page on loopback, and rebuild it on every change
+    Serve {
+        /// Passed on to `trunk serve`, such as `--port 9000` or `--open`
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Write the release site to dist/
+    Build,
+    /// Run the tests, natively and in browsers
+    Test {
+        /// Run only this stage
+        stage: Option<test::Stage>,
+    },
+    /// Run rustfmt, clippy and ESLint
+    Lint,
     /// Regenerate the grammar tables from the pinned Khronos files
     Codegen {
         /// Change nothing; fail if the committed tables are stale
@@ -18,13 +45,27 @@ enum Task {
     Conformance {
         /// Also compare every .spv and .spvasm file under this folder
         #[arg(long, value_name = "DIR")]
-        corpus: Option<std::path::PathBuf>,
+        corpus: Option<PathBuf>,
     },
+    /// Time the command beside its peers
+    Bench,
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Serve { arguments } => site::serve(&arguments),
+        Task::Build => site::build(),
+        Task::Test { stage } => test::run(stage),
+        Task::Lint => lint::run(),
         Task::Codegen { check } => codegen::run(check),
         Task::Conformance { corpus } => conformance::run(corpus.as_deref()),
+        Task::Bench => bench::run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -1,0 +1,255 @@
+//! Writes valid Vulkan compute shaders of any size, in the manner of a compiler that does not
+//! optimise: named locals, line numbers, loads and stores, extended instructions, branches, calls.
+
+/// What a module is made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    /// Many small functions, in which no two ids share a name.
+    Typical,
+    /// The same, but every local variable is called `param`.
+    SameNames,
+}
+
+impl Shape {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Typical => "typical",
+            Self::SameNames => "same-names",
+        }
+    }
+}
+
+/// The opcodes that are used (SPIR-V specification, "Instructions").
+#[derive(Clone, Copy)]
+enum Op {
+    Name = 5,
+    String = 7,
+    Line = 8,
+    ExtInstImport = 11,
+    ExtInst = 12,
+    MemoryModel = 14,
+    EntryPoint = 15,
+    ExecutionMode = 16,
+    Capability = 17,
+    TypeVoid = 19,
+    TypeBool = 20,
+    TypeFloat = 22,
+    TypeVector = 23,
+    TypePointer = 32,
+    TypeFunction = 33,
+    Constant = 43,
+    ConstantComposite = 44,
+    Function = 54,
+    FunctionParameter = 55,
+    FunctionEnd = 56,
+    FunctionCall = 57,
+    Variable = 59,
+    Load = 61,
+    Store = 62,
+    FAdd = 129,
+    FMul = 133,
+    VectorTimesScalar = 142,
+    Dot = 148,
+    FOrdLessThan = 184,
+    SelectionMerge = 247,
+    Label = 248,
+    Branch = 249,
+    BranchConditional = 250,
+    Return = 253,
+    ReturnValue = 254,
+}
+
+const MAGIC: u32 = 0x0723_0203;
+const VERSION_1_0: u32 = 0x0001_0000;
+const SHADER: u32 = 1;
+const LOGICAL_GLSL450: [u32; 2] = [0, 1];
+const GL_COMPUTE: u32 = 5;
+const LOCAL_SIZE: u32 = 17;
+const STORAGE_FUNCTION: u32 = 7;
+const NO_CONTROL: u32 = 0;
+const GLSL_FMAX: u32 = 40;
+
+// The ids that every function uses.
+const GLSL: u32 = 1;
+const FILE: u32 = 2;
+const MAIN: u32 = 3;
+const VOID: u32 = 4;
+const BOOL: u32 = 5;
+const FLOAT: u32 = 6;
+const VEC4: u32 = 7;
+const VEC4_POINTER: u32 = 8;
+const MAIN_TYPE: u32 = 9;
+const HELPER_TYPE: u32 = 10;
+const HALF: u32 = 11;
+const HALVES: u32 = 12;
+
+const LOCALS: [&str; 4] = ["radiance", "tangentFrame", "offset", "weightedSum"];
+const STATEMENTS: usize = 12;
+
+/// A module of a little over `size` bytes.
+pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
+    let mut writer = Writer {
+        shape,
+        names: Vec::new(),
+        code: Vec::new(),
+        bound: HALVES + 1,
+        line: 0,
+    };
+    // Only every other function makes a call, and to one that makes none: validating a long chain
+    // of calls takes quadratic time.
+    let mut last = None;
+    while 4 * (writer.names.len() + writer.code.len()) < size {
+        let leaf = writer.helper(None);
+        last = Some(writer.helper(Some(leaf)));
+    }
+    writer.main(last);
+
+    let mut words = vec![MAGIC, VERSION_1_0, 0, writer.bound, 0];
+    push(&mut words, Op::Capability, &[SHADER]);
+    push_text(&mut words, Op::ExtInstImport, &[GLSL], "GLSL.std.450");
+    push(&mut words, Op::MemoryModel, &LOGICAL_GLSL450);
+    push_text(&mut words, Op::EntryPoint, &[GL_COMPUTE, MAIN], "main");
+    push(&mut words, Op::ExecutionMode, &[MAIN, LOCAL_SIZE, 64, 1, 1]);
+    push_text(&mut words, Op::String, &[FILE], "bench.comp");
+    words.append(&mut writer.names);
+    push(&mut words, Op::TypeVoid, &[VOID]);
+    push(&mut words, Op::TypeBool, &[BOOL]);
+    push(&mut words, Op::TypeFloat, &[FLOAT, 32]);
+    push(&mut words, Op::TypeVector, &[VEC4, FLOAT, 4]);
+    push(
+        &mut words,
+        Op::TypePointer,
+        &[VEC4_POINTER, STORAGE_FUNCTION, VEC4],
+    );
+    push(&mut words, Op::TypeFunction, &[MAIN_TYPE, VOID]);
+    push(&mut words, Op::TypeFunction, &[HELPER_TYPE, VEC4, VEC4]);
+    push(&mut words, Op::Constant, &[FLOAT, HALF, 0.5f32.to_bits()]);
+    push(
+        &mut words,
+        Op::ConstantComposite,
+        &[VEC4, HALVES, HALF, HALF, HALF, HALF],
+    );
+    words.append(&mut writer.code);
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+struct Writer {
+    shape: Shape,
+    names: Vec<u32>,
+    code: Vec<u32>,
+    bound: u32,
+    line: u32,
+}
+
+impl Writer {
+    /// A function from `vec4` to `vec4` that calls `callee`, if there is one.
+    fn helper(&mut self, callee: Option<u32>) -> u32 {
+        let function = self.value(Op::Function, VEC4, &[NO_CONTROL, HELPER_TYPE]);
+        push_text(
+            &mut self.names,
+            Op::Name,
+            &[function],
+            &format!("shade{function}(vf4;"),
+        );
+        let argument = self.value(Op::FunctionParameter, VEC4, &[]);
+        let entry = self.id();
+        self.emit(Op::Label, &[entry]);
+        let locals = LOCALS.map(|stem| {
+            let local = self.value(Op::Variable, VEC4_POINTER, &[STORAGE_FUNCTION]);
+            let name = match self.shape {
+                Shape::Typical => format!("{stem}{local}"),
+                Shape::SameNames => "param".to_owned(),
+            };
+            push_text(&mut self.names, Op::Name, &[local], &name);
+            local
+        });
+        for local in locals {
+            self.emit(Op::Store, &[local, argument]);
+        }
+        for index in 0..STATEMENTS {
+            self.statement(
+                index,
+                [0, 1, 2].map(|step| locals[(index + step) % locals.len()]),
+            );
+        }
+        let mut result = self.value(Op::Load, VEC4, &[locals[0]]);
+        if let Some(callee) = callee {
+            result = self.value(Op::FunctionCall, VEC4, &[callee, result]);
+        }
+        self.emit(Op::ReturnValue, &[result]);
+        self.emit(Op::FunctionEnd, &[]);
+        function
+    }
+
+    /// Stores something made of two locals in a third.
+    fn statement(&mut self, index: usize, [target, a, b]: [u32; 3]) {
+        self.line += 1;
+        self.emit(Op::Line, &[FILE, self.line, 0]);
+        let [a, b] = [a, b].map(|local| self.value(Op::Load, VEC4, &[local]));
+        let value = match index % 5 {
+            0 => self.value(Op::FAdd, VEC4, &[a, b]),
+            1 => self.value(Op::ExtInst, VEC4, &[GLSL, GLSL_FMAX, a, b]),
+            2 => self.value(Op::FMul, VEC4, &[a, b]),
+            3 => {
+                let scaled = self.value(Op::VectorTimesScalar, VEC4, &[a, HALF]);
+                self.value(Op::FAdd, VEC4, &[scaled, b])
+            }
+            _ => return self.store_if_small(target, a, b),
+        };
+        self.emit(Op::Store, &[target, value]);
+    }
+
+    fn store_if_small(&mut self, target: u32, a: u32, b: u32) {
+        let product = self.value(Op::Dot, FLOAT, &[a, b]);
+        let is_small = self.value(Op::FOrdLessThan, BOOL, &[product, HALF]);
+        let (then, merge) = (self.id(), self.id());
+        self.emit(Op::SelectionMerge, &[merge, NO_CONTROL]);
+        self.emit(Op::BranchConditional, &[is_small, then, merge]);
+        self.emit(Op::Label, &[then]);
+        self.emit(Op::Store, &[target, a]);
+        self.emit(Op::Branch, &[merge]);
+        self.emit(Op::Label, &[merge]);
+    }
+
+    fn main(&mut self, callee: Option<u32>) {
+        self.emit(Op::Function, &[VOID, MAIN, NO_CONTROL, MAIN_TYPE]);
+        let entry = self.id();
+        self.emit(Op::Label, &[entry]);
+        if let Some(callee) = callee {
+            self.value(Op::FunctionCall, VEC4, &[callee, HALVES]);
+        }
+        self.emit(Op::Return, &[]);
+        self.emit(Op::FunctionEnd, &[]);
+    }
+
+    fn value(&mut self, op: Op, ty: u32, operands: &[u32]) -> u32 {
+        let id = self.id();
+        self.emit(op, &[&[ty, id], operands].concat());
+        id
+    }
+
+    fn emit(&mut self, op: Op, operands: &[u32]) {
+        push(&mut self.code, op, operands);
+    }
+
+    fn id(&mut self) -> u32 {
+        self.bound += 1;
+        self.bound - 1
+    }
+}
+
+fn push(words: &mut Vec<u32>, op: Op, operands: &[u32]) {
+    words.push((operands.len() as u32 + 1) << 16 | op as u32);
+    words.extend(operands);
+}
+
+/// An instruction whose last operand is a string.
+fn push_text(words: &mut Vec<u32>, op: Op, operands: &[u32], text: &str) {
+    let padded = [text.as_bytes(), &[0; 4]].concat();
+    let text = padded.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+    push(
+        words,
+        op,
+        &operands.iter().copied().chain(text).collect::<Vec<_>>(),
+    );
+}

@@ -1,0 +1,166 @@
+//! `cargo xtask test`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use crate::site;
+use crate::tools::system::{self, CHROMEDRIVER, CHROMIUM, FIREFOX};
+use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Stage {
+    /// `cargo test`
+    Native,
+    /// wasm-bindgen-test, in headless Chromium and Firefox
+    Wasm,
+    /// Playwright, against the release build of the site
+    Site,
+}
+
+pub(crate) fn run(only: Option<Stage>) -> Result<()> {
+    let wanted = |stage| only.is_none_or(|only| only == stage);
+    let parts: &[Part] = if only == Some(Stage::Native) {
+        &[]
+    } else {
+        &[Part::Wasm]
+    };
+    let mut shell = Shell::with_rust(parts)?;
+    let scratch = tempfile::tempdir()?;
+
+    // All set-up comes first: what the user must install by hand is named before any long wait.
+    let mut steps = Vec::new();
+    if wanted(Stage::Native) {
+        let mut cargo = shell.command("cargo")?;
+        cargo.args(["test", "--no-fail-fast"]);
+        steps.push(("the native tests", cargo));
+    }
+    if wanted(Stage::Wasm) {
+        let [chromium, firefox] = wasm_tests(&mut shell, scratch.path())?;
+        steps.push(("the WebAssembly tests in Chromium", chromium));
+        steps.push(("the WebAssembly tests in Firefox", firefox));
+    }
+    if wanted(Stage::Site) {
+        let [chromium] = system::provide(&shell, [&CHROMIUM])?;
+        let mut playwright = shell.npm()?;
+        playwright.arg("test").env(CHROMIUM.variable, chromium);
+        steps.push(("the release build", site::release_build(&mut shell)?));
+        steps.push(("the tests of the site", playwright));
+    }
+
+    for (name, command) in &mut steps {
+        tools::say(format!("running {name}"));
+        command.run().with_context(|| format!("{name} failed"))?;
+    }
+    let names: Vec<_> = steps.iter().map(|(name, _)| *name).collect();
+    tools::say(format!("passed: {}", names.join(", ")));
+    Ok(())
+}
+
+/// The commands for Chromium and for Firefox. They differ in nothing that makes cargo build again.
+fn wasm_tests(shell: &mut Shell, scratch: &Path) -> Result<[Command; 2]> {
+    let [chromium, chromedriver, firefox] =
+        system::provide(shell, [&CHROMIUM, &CHROMEDRIVER, &FIREFOX])?;
+    let geckodriver = match system::chosen(GECKODRIVER)? {
+        Some(path) => path,
+        None => {
+            shell.provide(&catalogue::geckodriver())?;
+            shell.find("geckodriver").context("geckodriver is gone")?
+        }
+    };
+    shell.provide(&catalogue::wasm_bindgen()?)?;
+    let packages = wasm_test_packages(&shell.metadata()?);
+    ensure!(
+        !packages.is_empty(),
+        "no package has wasm-bindgen-test as a dev-dependency"
+    );
+
+    let command = |variable: &str, driver: &Path, capabilities: Value| -> Result<Command> {
+        let file = scratch.join(format!("{}.json", variable.to_lowercase()));
+        fs::write(&file, capabilities.to_string())?;
+        let mut cargo = shell.command("cargo")?;
+        cargo.args(["test", "--no-fail-fast", "--tests", "--target", WASM_TARGET]);
+        cargo.args(packages.iter().map(|name| format!("--package={name}")));
+        // The runner takes the first driver that it finds a variable for.
+        for other in [
+            GECKODRIVER,
+            "SAFARIDRIVER",
+            CHROMEDRIVER.variable,
+            "MSEDGEDRIVER",
+        ] {
+            cargo
+                .env_remove(other)
+                .env_remove(format!("{other}_REMOTE"));
+        }
+        cargo
+            .env(variable, driver)
+            .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", file);
+        // Without this, a suite that does not ask for a browser runs in Node both times.
+        cargo.env("WASM_BINDGEN_USE_BROWSER", "1");
+        // The default of 20 seconds covers a whole suite, which a busy machine can exceed.
+        if std::env::var_os(TIMEOUT).is_none() {
+            cargo.env(TIMEOUT, "180");
+        }
+        Ok(cargo)
+    };
+    Ok([
+        command(
+            CHROMEDRIVER.variable,
+            &chromedriver,
+            chromium_options(&chromium, system::is_root(shell)),
+        )?,
+        command(GECKODRIVER, &geckodriver, firefox_options(&firefox))?,
+    ])
+}
+
+const GECKODRIVER: &str = "GECKODRIVER";
+const TIMEOUT: &str = "WASM_BINDGEN_TEST_TIMEOUT";
+
+fn wasm_test_packages(metadata: &tools::Metadata) -> Vec<String> {
+    let has_tests = |package: &&tools::Package| {
+        let mut dependencies = package.dependencies.iter();
+        dependencies.any(|d| d.name == "wasm-bindgen-test" && d.kind.as_deref() == Some("dev"))
+    };
+    metadata
+        .packages
+        .iter()
+        .filter(has_tests)
+        .map(|package| package.name.clone())
+        .collect()
+}
+
+/// WebDriver capabilities that keep Chromium off the network.
+fn chromium_options(binary: &Path, is_root: bool) -> Value {
+    let mut arguments = vec![
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+        "--no-first-run",
+    ];
+    if is_root {
+        arguments.push("--no-sandbox");
+    }
+    json!({ "goog:chromeOptions": { "binary": binary.to_string_lossy(), "args": arguments } })
+}
+
+/// WebDriver capabilities that keep Firefox off the network.
+fn firefox_options(binary: &Path) -> Value {
+    json!({ "moz:firefoxOptions": {
+        "binary": binary.to_string_lossy(),
+        "prefs": {
+            // Firefox has many services and no one switch for them. With this it resolves no name,
+            // and the tests are served from a numeric address.
+            "network.dns.disabled": true,
+            "network.proxy.type": 0,
+            "network.trr.mode": 5,
+            "network.captive-portal-service.enabled": false,
+            "network.connectivity-service.enabled": false,
+            "datareporting.policy.dataSubmissionEnabled": false,
+        },
+    } })
+}
