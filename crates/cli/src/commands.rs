@@ -126,6 +126,7 @@ fn print_match(found: &Match, out: &mut dyn Write) -> io::Result<()> {
         _ => writeln!(out, "    {title}: {}", items.join(", ")),
     };
     list("Aliases", found.aliases.clone())?;
+    list("Since renamed", found.latest_name.iter().cloned().collect())?;
     for group in &found.requirements {
         list(
             &group.title,

@@ -106,6 +106,7 @@ fn describe_entry(entry: Entry) -> Match {
         set: kind.set().map(|set| set.name().to_owned()),
         value: Some(entry.value()),
         aliases: strings(entry.aliases()),
+        latest_name: (entry.latest_name() != entry.name()).then(|| entry.latest_name().to_owned()),
         min_version: entry.min_version().map(|version| version.to_string()),
         max_version: entry.max_version().map(|version| version.to_string()),
         capabilities: strings(entry.capabilities()),

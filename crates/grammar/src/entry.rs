@@ -57,9 +57,25 @@ impl Entry {
         self.row.aliases
     }
 
-    /// The canonical name, then the aliases.
+    /// The name that spirv-dis prints. It differs from [`Self::name`] for the few entries that were
+    /// promoted, and so renamed, after the revision that the tables hold.
+    #[inline]
+    pub fn latest_name(self) -> &'static str {
+        self.row.latest_name
+    }
+
+    /// The canonical name, the aliases, and the latest name if that is yet another.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        std::iter::once(self.row.name).chain(self.row.aliases.iter().copied())
+        let Row {
+            name,
+            aliases,
+            latest_name,
+            ..
+        } = *self.row;
+        let renamed = (latest_name != name).then_some(latest_name);
+        std::iter::once(name)
+            .chain(aliases.iter().copied())
+            .chain(renamed)
     }
 
     /// The specification's chapter for a core instruction, such as `Memory`.
@@ -129,6 +145,7 @@ impl fmt::Debug for Entry {
 pub(crate) struct Row {
     pub(crate) value: u32,
     name: &'static str,
+    latest_name: &'static str,
     aliases: &'static [&'static str],
     class: Option<&'static str>,
     min_version: Option<Version>,
@@ -143,6 +160,7 @@ pub(crate) const fn row(value: u32, name: &'static str) -> Row {
     Row {
         value,
         name,
+        latest_name: name,
         aliases: &[],
         class: None,
         min_version: None,
@@ -157,6 +175,13 @@ pub(crate) const fn row(value: u32, name: &'static str) -> Row {
 impl Row {
     pub(crate) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
+    }
+
+    pub(crate) const fn renamed(self, latest_name: &'static str) -> Self {
+        Self {
+            latest_name,
+            ..self
+        }
     }
 
     pub(crate) const fn class(self, class: &'static str) -> Self {

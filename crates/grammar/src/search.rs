@@ -112,11 +112,11 @@ impl Item {
     }
 
     fn names(self) -> impl Iterator<Item = &'static str> {
-        let aliases = match self {
-            Self::Entry(entry) => entry.aliases(),
-            Self::Extension(_) => &[],
+        let (entry, extension) = match self {
+            Self::Entry(entry) => (Some(entry), None),
+            Self::Extension(extension) => (None, Some(extension.name())),
         };
-        std::iter::once(self.name()).chain(aliases.iter().copied())
+        entry.into_iter().flat_map(Entry::names).chain(extension)
     }
 
     /// `name` without the prefix that all names in the item's table share.

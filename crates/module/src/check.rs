@@ -139,10 +139,19 @@ impl Checker<'_> {
         if !self.is_in_range(id) {
             // An out-of-range id that is defined has been reported at its definition.
             if !self.module.defines(id) {
-                self.out_of_range(instruction, word, id, "uses the undefined id");
+                let verb = if id.0 == 0 {
+                    "uses"
+                } else {
+                    "uses the undefined id"
+                };
+                self.out_of_range(instruction, word, id, verb);
             }
-        } else if !self.knows_all_definitions {
-        } else if (instruction.opcode(), word) == (Opcode::EntryPoint, 2) {
+            return;
+        }
+        if !self.knows_all_definitions {
+            return;
+        }
+        if (instruction.opcode(), word) == (Opcode::EntryPoint, 2) {
             let text =
                 || format!("names function {id}, which is missing; the module may be cut short");
             self.report(

@@ -10,10 +10,9 @@ pub(crate) const MAX_DIAGNOSTICS: usize = 100;
 /// The id bound that every consumer must accept (specification 2.17, Universal Limits).
 pub(crate) const UNIVERSAL_ID_BOUND: u32 = 4_194_303;
 
-/// How many bytes all friendly names together may take before derived ones give way to numbers.
-///
-/// A type's name holds the names of its parts, so nesting makes their total grow quadratically, or
-/// exponentially in an invalid module.
-pub(crate) fn name_budget(module_bytes: usize) -> usize {
-    module_bytes.saturating_mul(8).clamp(32 << 20, 1 << 30)
-}
+/// The longest friendly name, as in spirv-dis; an id with a longer one goes by its number. A type's
+/// name holds the names of its parts, so without this nesting would make them grow without bound.
+pub(crate) const MAX_NAME_BYTES: usize = 256;
+
+/// The most that all friendly names together may take; later ids go by their numbers.
+pub(crate) const MAX_NAME_TOTAL_BYTES: usize = 512 << 20;

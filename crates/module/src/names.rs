@@ -11,7 +11,7 @@ use hashbrown::HashTable;
 use spvlens_grammar::{Kind, Opcode};
 
 use crate::id::{Id, IdMap};
-use crate::limits::name_budget;
+use crate::limits::{MAX_NAME_BYTES, MAX_NAME_TOTAL_BYTES};
 use crate::literal::LiteralString;
 use crate::module::{Instruction, Module};
 use crate::operands::Value;
@@ -40,7 +40,7 @@ impl Names {
             taken: HashTable::new(),
             hasher: RandomState::default(),
             has_all_digit_name: false,
-            budget: name_budget(module.word_count() * 4),
+
             candidate: String::new(),
         };
         module
@@ -78,7 +78,6 @@ struct Namer {
     hasher: RandomState,
     /// Whether some name could collide with an id's number.
     has_all_digit_name: bool,
-    budget: usize,
     /// The name being built, with its `%`.
     candidate: String,
 }
@@ -94,9 +93,14 @@ impl Namer {
         };
         self.candidate.clear();
         self.candidate.push('%');
-        if self.suggest(instruction).is_some() {
+        let has_suggestion = self.suggest(instruction).is_some();
+        if !has_suggestion && instruction.opcode() == Opcode::Decorate {
+            return;
+        }
+        let fits = self.candidate[1..].len() <= MAX_NAME_BYTES
+            && self.names.text.len() < MAX_NAME_TOTAL_BYTES;
+        if has_suggestion && fits {
             self.assign(id);
-        } else if instruction.opcode() == Opcode::Decorate {
         } else if self.has_all_digit_name {
             self.candidate.truncate(1);
             self.push_number(id.0);
@@ -126,17 +130,17 @@ impl Namer {
                     "mat"
                 });
                 self.push_number(word(3)?);
-                self.push_name_of("", word(2)?)?;
+                self.push_name_of("", word(2)?);
             }
             Opcode::TypeArray => {
-                self.push_name_of("_arr_", word(2)?)?;
-                self.push_name_of("_", word(3)?)?;
+                self.push_name_of("_arr_", word(2)?);
+                self.push_name_of("_", word(3)?);
             }
-            Opcode::TypeRuntimeArray => self.push_name_of("_runtimearr_", word(2)?)?,
-            Opcode::TypeNodePayloadArrayAMDX => self.push_name_of("_payloadarr_", word(2)?)?,
+            Opcode::TypeRuntimeArray => self.push_name_of("_runtimearr_", word(2)?),
+            Opcode::TypeNodePayloadArrayAMDX => self.push_name_of("_payloadarr_", word(2)?),
             Opcode::TypePointer => {
                 self.push_enumerant("_ptr_", Kind::StorageClass, word(2)?);
-                self.push_name_of("_", word(3)?)?;
+                self.push_name_of("_", word(3)?);
             }
             Opcode::TypeUntypedPointerKHR => {
                 self.push_enumerant("_ptr_", Kind::StorageClass, word(2)?)
@@ -188,7 +192,7 @@ impl Namer {
                 number.spell(value.insert(String::new()));
             }
         });
-        self.push_name_of("", instruction.word(1)?)?;
+        self.push_name_of("", instruction.word(1)?);
         self.candidate.push('_');
         let spell = |byte| if byte == b'-' { 'n' } else { sanitize(byte) };
         self.candidate.extend(value?.bytes().map(spell));
@@ -202,16 +206,12 @@ impl Namer {
         }
     }
 
-    /// Fails when the names have outgrown their budget.
-    fn push_name_of(&mut self, prefix: &str, id: u32) -> Option<()> {
+    fn push_name_of(&mut self, prefix: &str, id: u32) {
         self.candidate.push_str(prefix);
         match self.names.get(Id(id)) {
-            // Half the room for each part, so that a name of two parts is refused before any copy.
-            Some(name) if self.names.text.len() + 2 * name.len() > self.budget => return None,
             Some(name) => self.candidate.push_str(&name[1..]),
             None => self.push_number(id),
         }
-        Some(())
     }
 
     fn push_sanitized(&mut self, string: LiteralString<'_>) {

@@ -46,6 +46,8 @@ pub struct Match {
     pub value: Option<u32>,
     /// Other names for the same number.
     pub aliases: Vec<String>,
+    /// The name that later grammars and spirv-dis use, if that is another.
+    pub latest_name: Option<String>,
     /// The version that made it core.
     pub min_version: Option<String>,
     /// The last version that has it.

@@ -23,7 +23,7 @@ pub(crate) static GENERATORS: &[(u16, &str)] = &[
     (13, "Google Shaderc over Glslang"),
     (14, "Google spiregg"),
     (15, "Google rspirv"),
-    (16, "X-LEGEND Mesa-IR/SPIR-V Translator"),
+    (16, "X-LEGEND Mesa3D GLSL-IR/SPIR-V Translator"),
     (17, "Khronos SPIR-V Tools Linker"),
     (18, "Wine VKD3D Shader Compiler"),
     (19, "Tellusim Clay Shader Compiler"),
@@ -57,6 +57,8 @@ pub(crate) static GENERATORS: &[(u16, &str)] = &[
     (47, "ARM"),
     (48, "Goopax"),
     (49, "Icyllis Milica Arc3D Shader Compiler"),
+    (50, "Isochron Pred"),
+    (51, "apilatosba Apila Jai Compiler"),
 ];
 
 pub(crate) static EXTENSIONS: &[&str] = &[

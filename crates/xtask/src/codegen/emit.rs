@@ -184,6 +184,9 @@ fn row(sharing: &[&Entry], table: &Table, tables: &[Table]) -> Result<String> {
     if !aliases.is_empty() {
         write!(out, ".aliases(&{aliases:?})")?;
     }
+    if let Some(name) = entry.latest_name {
+        write!(out, ".renamed({name:?})")?;
+    }
     if let Some(class) = entry.class.as_deref().filter(|class| *class != "@exclude") {
         write!(out, ".class({:?})", class.replace('_', " "))?;
     }
@@ -268,7 +271,7 @@ fn names(registry: &Registry, tables: &[Table]) -> Result<String> {
          pub(crate) const REVISION: u32 = {revision};\n\n\
          pub(crate) static GENERATORS: &[(u16, &str)] = &[\n"
     );
-    for generator in registry.generators.iter().collect::<BTreeSet<_>>() {
+    for generator in &registry.generators {
         writeln!(out, "    {generator:?},")?;
     }
     out.push_str("];\n\npub(crate) static EXTENSIONS: &[&str] = &[\n");

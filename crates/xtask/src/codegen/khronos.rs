@@ -1,5 +1,6 @@
 //! The files of SPIRV-Headers, read into plain structures.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -52,7 +53,7 @@ pub(crate) struct Registry {
     /// Each extended instruction set with its import name, the most used first.
     pub(crate) sets: Vec<(String, Grammar)>,
     /// Each registered generator's number and name.
-    pub(crate) generators: Vec<(u16, String)>,
+    pub(crate) generators: BTreeMap<u16, String>,
 }
 
 /// One grammar file.
@@ -89,6 +90,9 @@ pub(crate) struct Entry {
     pub(crate) extensions: Vec<String>,
     #[serde(default)]
     pub(crate) provisional: bool,
+    /// The name in later grammars, if that is another.
+    #[serde(skip)]
+    pub(crate) latest_name: Option<&'static str>,
 }
 
 #[derive(Deserialize)]
@@ -111,7 +115,7 @@ pub(crate) struct Kind {
 }
 
 impl Registry {
-    /// Reads the `include/spirv` folder of SPIRV-Headers.
+    /// Reads the `include/spirv` folder of SPIRV-Headers, and applies the corrections.
     pub(crate) fn load(headers: &Path) -> Result<Self> {
         let folder = headers.join("unified1");
         let mut sets = Vec::new();
@@ -133,11 +137,13 @@ impl Registry {
             sets.push((rank, (import, grammar)));
         }
         sets.sort_by_key(|(rank, _)| *rank);
-        Ok(Self {
+        let mut registry = Self {
             core: Grammar::load(&folder.join("spirv.core.grammar.json"))?,
             sets: sets.into_iter().map(|(_, set)| set).collect(),
             generators: generators(&fs::read_to_string(headers.join("spir-v.xml"))?)?,
-        })
+        };
+        super::corrections::apply(&mut registry)?;
+        Ok(registry)
     }
 }
 
@@ -149,7 +155,7 @@ impl Grammar {
 }
 
 /// The vendor, then the tool if one is named, which is how spirv-dis spells a generator.
-fn generators(xml: &str) -> Result<Vec<(u16, String)>> {
+fn generators(xml: &str) -> Result<BTreeMap<u16, String>> {
     let document = roxmltree::Document::parse(xml)?;
     let is_generator = |node: &roxmltree::Node| {
         node.has_tag_name("id") && node.parent().and_then(|p| p.attribute("type")) == Some("vendor")

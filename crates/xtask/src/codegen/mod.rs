@@ -1,5 +1,6 @@
 //! `cargo xtask codegen`: the Khronos grammar files as the Rust tables in `crates/grammar`.
 
+mod corrections;
 mod emit;
 pub(crate) mod khronos;
 

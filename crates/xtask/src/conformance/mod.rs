@@ -27,7 +27,7 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
         reference: tools::spirv_tools()?,
         product: tools::release_cli()?,
     };
-    let scratch = tempfile::tempdir()?;
+    let mut scratch = tempfile::tempdir()?;
 
     let mut generated = Vec::new();
     for (name, words) in sweep::modules(&Registry::load(&tools::spirv_headers()?)?)? {
@@ -86,6 +86,8 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
         failed += modules.len() - identical;
     }
     println!("conformance: {passed} passed, {failed} failed");
+    // The modules named above stay to be looked at.
+    scratch.disable_cleanup(failed > 0);
     ensure!(failed == 0, "spvlens differs from spirv-dis");
     Ok(())
 }

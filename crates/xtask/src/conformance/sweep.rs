@@ -21,6 +21,9 @@ const SPEC_CONSTANT_OPERATIONS: &str = "SConvert UConvert FConvert SNegate Not I
     PtrCastToGeneric Bitcast FNegate FAdd FSub FMul FDiv FRem FMod AccessChain InBoundsAccessChain \
     PtrAccessChain InBoundsPtrAccessChain CooperativeMatrixLengthKHR";
 
+/// The one enumerant that is left out: spirv-dis stops at its parameter with an internal error.
+const UNREADABLE: &str = "InitModeALTERA";
+
 /// Each module's name and words.
 pub(super) fn modules(registry: &Registry) -> Result<Vec<(String, Vec<u32>)>> {
     let core = &registry.core;
@@ -42,7 +45,7 @@ pub(super) fn modules(registry: &Registry) -> Result<Vec<(String, Vec<u32>)>> {
             extended_instructions(builder, import, set)
         })?;
     }
-    for &(generator, _) in &registry.generators {
+    for generator in registry.generators.keys().copied().chain([u16::MAX]) {
         let header = vec![
             0x0723_0203,
             0x0001_0000,
@@ -195,8 +198,8 @@ fn floats(builder: &mut Builder) -> Result<()> {
 }
 
 fn names(builder: &mut Builder) -> Result<()> {
-    let long = "n".repeat(300);
-    let texts: [&[u8]; 16] = [
+    let (longest, too_long) = ("n".repeat(256), "n".repeat(257));
+    let texts: [&[u8]; 17] = [
         b"x",
         b"x_0",
         b"x_1",
@@ -212,7 +215,8 @@ fn names(builder: &mut Builder) -> Result<()> {
         b"quote\"slash\\",
         b"two\nlines\r\n",
         b"\x1b[1mbold",
-        long.as_bytes(),
+        longest.as_bytes(),
+        too_long.as_bytes(),
     ];
     for round in 0..4 {
         // Numbers: of an id that is named already, of this one, and of ids still to come.
@@ -234,7 +238,7 @@ fn names(builder: &mut Builder) -> Result<()> {
             builder.add("OpString", &[&[RESULT], &string(text)[..]].concat())?;
         }
         let mut element = builder.add("OpTypeFloat", &[RESULT, 32])?;
-        for _ in 0..3 {
+        for _ in 0..20 {
             // The second pointer refers ahead, to a type that has no name yet.
             let array = builder.add("OpTypeArray", &[RESULT, element, UINT_7])?;
             builder.add("OpTypePointer", &[RESULT, round, builder.bound + 1])?;
@@ -289,7 +293,7 @@ fn values(name: &str, grammars: &[&Grammar]) -> Result<Vec<Vec<u32>>> {
         (_, "IdResultType") => vec![vec![UINT]],
         (_, "IdResult") => vec![vec![RESULT]],
         ("Id", _) => vec![vec![UINT_7]],
-        (_, "LiteralString") => vec![string(b"text"), string(b"")],
+        (_, "LiteralString") => vec![string(b"NonSemantic.Text")],
         (_, "LiteralFloat") => vec![vec![0.1_f32.to_bits()], vec![f32::INFINITY.to_bits()]],
         ("Literal", _) => vec![vec![16], vec![u32::MAX]],
         ("Composite", _) => {
@@ -300,7 +304,11 @@ fn values(name: &str, grammars: &[&Grammar]) -> Result<Vec<Vec<u32>>> {
             vec![halves.collect::<Result<Vec<_>>>()?.concat()]
         }
         ("ValueEnum" | "BitEnum", _) => {
-            let mut enumerants: Vec<_> = kind.enumerants.iter().collect();
+            let mut enumerants: Vec<_> = kind
+                .enumerants
+                .iter()
+                .filter(|entry| entry.name != UNREADABLE)
+                .collect();
             enumerants.sort_by_key(|entry| entry.value);
             let (mut each, mut all_bits) = (Vec::new(), vec![0]);
             for entry in enumerants {
