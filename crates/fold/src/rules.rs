@@ -46,7 +46,7 @@ impl fmt::Display for Undefined {
         };
         write!(
             f,
-            "{authority} does not define {}; the value shown is {}",
+            "{authority} does not define {}; the value used is {}",
             self.cause, self.shown
         )
     }

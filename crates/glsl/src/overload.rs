@@ -22,9 +22,19 @@ pub(crate) fn is_assignable(from: Type, to: Type) -> bool {
         || (from.with_scalar(to.scalar()) == Some(to) && converts(from.scalar(), to.scalar()))
 }
 
-/// The overload that needs the least conversion, and the index of its signature.
+/// Whether GLSL has the type without an extension.
+fn is_core(scalar: ScalarType) -> bool {
+    !scalar.name().ends_with("_t")
+}
+
+/// The overload that needs the least conversion, and the index of its signature. Operands of core
+/// types get a core overload if there is one, as they would without the extensions.
 pub(crate) fn resolve(signatures: &[Signature], operands: &[Type]) -> Option<(usize, Overload)> {
-    ScalarType::ALL.iter().find_map(|&scalar| {
+    let all_core = operands.iter().all(|ty| is_core(ty.scalar()));
+    let preferred = ScalarType::ALL
+        .iter()
+        .filter(|&&scalar| all_core && is_core(scalar));
+    preferred.chain(ScalarType::ALL).find_map(|&scalar| {
         let mut candidates = signatures
             .iter()
             .enumerate()
@@ -50,9 +60,8 @@ pub(crate) fn mismatch(
         signatures.iter().flat_map(of_signature).collect()
     };
     // The sized types come from extensions, so they are listed only to someone who uses them.
-    let is_listed = |scalar: ScalarType| {
-        !scalar.name().ends_with("_t") || operands.iter().any(|ty| ty.scalar() == scalar)
-    };
+    let is_listed =
+        |scalar: ScalarType| is_core(scalar) || operands.iter().any(|ty| ty.scalar() == scalar);
     let mut listed = declarations(&is_listed);
     let mut rest = String::new();
     let scalars = ScalarType::ALL.iter().copied().filter(|&scalar| {
@@ -81,6 +90,16 @@ pub(crate) fn mismatch(
         found.push("…".into());
     }
     let (found, listed) = (found.join(", "), listed.join(", "));
-    let message = format!("`{name}` does not take `({found})`; expected {listed}{rest}");
+    let mut sizes = operands
+        .iter()
+        .filter(|ty| !ty.is_scalar())
+        .map(|ty| (ty.columns(), ty.rows()));
+    let first_size = sizes.next();
+    let fit = if sizes.any(|size| Some(size) != first_size) {
+        ", in sizes that fit each other"
+    } else {
+        ""
+    };
+    let message = format!("`{name}` does not take `({found})`; expected {listed}{fit}{rest}");
     Diagnostic::error("no-overload", message, at)
 }

@@ -9,7 +9,7 @@ use spvlens_fold::signature::{
 };
 use spvlens_fold::{Operation as Op, Scalar};
 
-use super::{BOOL, Builtin, INTEGERS, NUMBERS, REALS, formula, formulas, matrix, same, typed};
+use super::{BOOL, Builtin, NUMBERS, REALS, formula, formulas, matrix, same, typed};
 use crate::machine::constant;
 
 /// Built-in functions that are never constant, and what to write instead.
@@ -25,6 +25,7 @@ pub(crate) const WITH_OUT_PARAMETERS: &[(&str, &str)] = &[
 /// Transcendental functions and derivatives have no `double` overloads.
 const SINGLE: Scalars = Scalars::of(&[Float16, Float]);
 const WORDS: Scalars = Scalars::of(&[Int, Uint]);
+const UP_TO_WORDS: Scalars = Scalars::of(&[Int8, Uint8, Int16, Uint16, Int, Uint]);
 const ANY: Scalars = Scalars::of(&[Bool, Int, Uint, Float]).any_width();
 
 const fn generic(shape: Shape) -> Slot {
@@ -53,7 +54,13 @@ const CLAMP: &[Signature] = &[
 const ORDERING: &[Signature] = &[Signature::new(NUMBERS, BVEC, &[VECTOR; 2])];
 const EQUALITY: &[Signature] = &[Signature::new(ANY, BVEC, &[VECTOR; 2])];
 const REDUCTION: &[Signature] = &[Signature::new(BOOL, SCALAR, &[VECTOR])];
-const BIT_INDEX: &[Signature] = &[Signature::new(INTEGERS, gen_of(Int), &[GEN])];
+/// As in glslang, a count or an index of bits is signed and as wide as the operand.
+const BIT_INDEX: &[Signature] = &[
+    Signature::new(Scalars::of(&[Int8, Uint8]), gen_of(Int8), &[GEN]),
+    Signature::new(Scalars::of(&[Int16, Uint16]), gen_of(Int16), &[GEN]),
+    Signature::new(Scalars::of(&[Int, Uint]), gen_of(Int), &[GEN]),
+    Signature::new(Scalars::of(&[Int64, Uint64]), gen_of(Int64), &[GEN]),
+];
 
 const fn only(scalar: ScalarType) -> Scalars {
     Scalars::of(&[scalar])
@@ -198,10 +205,10 @@ pub(crate) static FUNCTIONS: &[Builtin] = &[
         |m, x, _| formulas::bit_field(m, Op::BitfieldExtract, x)),
     formula("bitfieldInsert", &[Signature::new(WORDS, GEN, &[GEN, GEN, ONE_INT, ONE_INT])],
         |m, x, _| formulas::bit_field(m, Op::BitfieldInsert, x)),
-    typed("bitfieldReverse", &[Signature::new(WORDS, GEN, &[GEN])], Op::BitfieldReverse),
-    typed("bitCount", BIT_INDEX, Op::BitCount),
-    typed("findLSB", BIT_INDEX, Op::FindLsb),
-    typed("findMSB", BIT_INDEX, Op::FindMsb),
+    typed("bitfieldReverse", &[Signature::new(UP_TO_WORDS, GEN, &[GEN])], Op::BitfieldReverse),
+    formula("bitCount", BIT_INDEX, |m, x, ty| m.convert(m.apply(Op::BitCount, x), ty.scalar())),
+    formula("findLSB", BIT_INDEX, |m, x, ty| m.convert(m.apply(Op::FindLsb, x), ty.scalar())),
+    formula("findMSB", BIT_INDEX, |m, x, ty| m.convert(m.apply(Op::FindMsb, x), ty.scalar())),
 
     // 8.14.1, derivatives. Those of a constant are zero, and so are the sums that `fwidth` makes.
     typed("dFdx", SINGLE_1, Op::DFdx),

@@ -8,7 +8,7 @@ mod operators;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::ScalarType::{Bool, Float, Int, Uint};
-use spvlens_fold::signature::{Scalars, Signature};
+use spvlens_fold::signature::{Overload, Scalars, Signature};
 use spvlens_fold::{Operation, Type, Value};
 
 pub(crate) use functions::{FUNCTIONS, WITH_OUT_PARAMETERS};
@@ -100,7 +100,16 @@ pub(crate) fn call(
         lowerings.resize(signatures.len(), builtin.lowering);
     }
     let types: Vec<_> = operands.iter().map(Value::ty).collect();
-    let Some((index, overload)) = overload::resolve(&signatures, &types) else {
+    // An operator converts one operand to the other's type, never both to a third.
+    let is_allowed = |(_, overload): &(usize, Overload)| {
+        name.starts_with(char::is_alphabetic)
+            || overload
+                .operands
+                .iter()
+                .zip(&types)
+                .any(|(to, from)| to == from)
+    };
+    let Some((index, overload)) = overload::resolve(&signatures, &types).filter(is_allowed) else {
         return Err(overload::mismatch(name, &signatures, &types, at));
     };
     let operands = machine.convert_for(&overload, operands);

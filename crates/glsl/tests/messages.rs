@@ -1,0 +1,173 @@
+//! What a user reads when an expression is wrong or undefined.
+#![cfg(not(target_arch = "wasm32"))]
+
+use spvlens_diagnostic::{Location, Span};
+use spvlens_glsl::fold;
+use spvlens_glsl::limits::{MAX_DIAGNOSTICS, MAX_EXPRESSION_BYTES};
+
+/// Each expression, with its findings under it.
+fn report(expressions: &[&str]) -> String {
+    let mut report = String::new();
+    for text in expressions {
+        let folded = fold(text);
+        let underline = |span: Span| {
+            let width = text[span.range()].chars().count().max(1);
+            " ".repeat(text[..span.start].chars().count()) + &"^".repeat(width)
+        };
+        report += &format!("{text}\n");
+        for diagnostic in &folded.diagnostics {
+            let Location::Text(span) = diagnostic.location else {
+                panic!("no span")
+            };
+            report += &format!("{} {}: {diagnostic}\n", underline(span), diagnostic.code);
+        }
+        if let Some((reason, span)) = folded.undefined.zip(folded.undefined_at) {
+            report += &format!("{} {reason}\n", underline(span));
+        }
+        if let Some(value) = folded.value {
+            report += &format!("= {}\n", value.literal());
+        }
+        report.push('\n');
+    }
+    report
+}
+
+#[test]
+fn syntax() {
+    insta::assert_snapshot!(report(&[
+        "1 +",
+        "",
+        "(1 + 2",
+        "1 + 2)",
+        "vec2(1 2)",
+        "vec2(1,)",
+        "true ? 1",
+        "vec3",
+        "sqrt",
+        "1; 2",
+        "(1, 2)",
+        "x = 1",
+        "2 − 1",
+        "1 /* open",
+        "ir::",
+        "const float x = 1.0;",
+        "float x = 1.0;",
+        "#define X 1",
+        "089",
+        "0x",
+        "1f",
+        "1.0d",
+        "1e",
+        "12q",
+        "4294967296",
+        "99999999999999999999ul",
+        "1e39",
+    ]));
+}
+
+#[test]
+fn names() {
+    insta::assert_snapshot!(report(&[
+        "normalise(vec2(1))",
+        "vce3(1)",
+        "rcp(2.0)",
+        "texture(1)",
+        "ir::rpc(2.0)",
+        "ir::packHalf2x16(vec2(1))",
+        "ir::ir_unop_neg(1)",
+        "ir::vote_any(true)",
+        "frexp(8.0, 1)",
+        "ture",
+        "a + b",
+    ]));
+}
+
+#[test]
+fn types() {
+    insta::assert_snapshot!(report(&[
+        "vec2(1) + vec3(1)",
+        "mat2(1) * vec3(1)",
+        "1.0 % 2.0",
+        "1 << 1.0",
+        "!1",
+        "true + 1",
+        "1l + 1.0",
+        "vec2(1) < vec2(2)",
+        "sin(1.0lf)",
+        "clamp(1.0, 2.0)",
+        "determinant(mat2x3(1))",
+        "floatBitsToInt(1.0lf)",
+        "ir::rcp(2)",
+        "ir::f2i(1.0lf)",
+        "ir::add(1, 1u)",
+        "1 ? 2 : 3",
+        "true ? 1 : vec2(1)",
+        "vec3(1, 2)",
+        "vec2(1, 2, 3)",
+        "float()",
+        "mat2(mat2(1), 1)",
+        "vec2(1).z",
+        "vec2(1).xg",
+        "vec2(1).xxxxx",
+        "mat2(1).x",
+        "vec2(1)[2]",
+        "vec2(1)[0.0]",
+        "1[0]",
+        "int[](1, 2)",
+        "int[3](1, 2)[0]",
+        "int[](1.5)[0]",
+        "int[1][1](1)",
+        "int[](1) == 1",
+    ]));
+}
+
+#[test]
+fn undefined_results() {
+    insta::assert_snapshot!(report(&[
+        "2 + 1 / 0",
+        "-7 % 3",
+        "-2147483648 % -1",
+        "1 << 32",
+        "1 >> -1",
+        "int(3e9)",
+        "uint(-0.5)",
+        "0.0 / 0.0",
+        "sqrt(-1.0)",
+        "inversesqrt(0.0)",
+        "log(0.0)",
+        "pow(0.0, 0.0)",
+        "asin(2.0)",
+        "acosh(0.5)",
+        "atanh(1.0)",
+        "atan(0.0, 0.0)",
+        "round(2.5)",
+        "clamp(1, 3, 2)",
+        "smoothstep(1.0, 0.0, 0.5)",
+        "normalize(vec2(0))",
+        "inverse(mat2(0))",
+        "ldexp(1.0, 128)",
+        "bitfieldExtract(1, 30, 4)",
+        "ir::add(2147483647, 1)",
+        "ir::neg(0x80000000u)",
+        "ir::abs(-2147483648)",
+        "ir::find_lsb(-2147483648)",
+        "ir::d2f(1e300lf)",
+        "ir::f2u(-1.0)",
+        "ir::frexp_exp(1.0 / 0.0)",
+        "ir::vector_insert(vec2(0), 1.0, 2)",
+        "ir::bitfield_extract(1, 2147483647, 1)",
+        "ir::pack_unorm_2x16(vec2(ir::sqrt(-1.0)))",
+    ]));
+}
+
+#[test]
+fn limits_refuse_with_a_message() {
+    assert_eq!(
+        fold(&" ".repeat(MAX_EXPRESSION_BYTES + 1)).diagnostics[0].code,
+        "too-long"
+    );
+    assert_eq!(
+        fold(&["x"; 100].join("+")).diagnostics.len(),
+        MAX_DIAGNOSTICS
+    );
+}
