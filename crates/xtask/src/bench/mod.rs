@@ -14,7 +14,7 @@ use module::Shape;
 
 /// The modules to time, with their sizes in bytes. spirv-dis takes quadratic time over repeated
 /// names, so that one is small.
-const MODULES: [(Shape, usize); 2] = [(Shape::Typical, 10_000_000), (Shape::SameNames, 500_000)];
+const MODULES: [(Shape, usize); 2] = [(Shape::Typical, 10_000_000), (Shape::SameNames, 2_000_000)];
 
 /// How often each command runs. The median counts.
 const RUNS: usize = 5;
