@@ -6,12 +6,14 @@ use std::path::Path;
 
 use serde::Serialize;
 use spvlens_engine::{Disassembly, TextOptions};
+use spvlens_protocol::fold::{self, Folded};
+use spvlens_protocol::intrinsics::{Check, Qualifier};
 use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::record;
 use spvlens_protocol::reference::{Match, Search};
 
 use crate::Failure;
-use crate::arguments::{Command, Dialect, Dis, Query};
+use crate::arguments::{Command, Dialect, Dis, Fold, Intrinsics, Query};
 use crate::input::{self, Input, Source};
 use crate::report::Reporter;
 
@@ -38,7 +40,8 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
             out,
             reporter,
         ),
-        Command::Fold(_) | Command::Intrinsics(_) => Ok(()),
+        Command::Fold(arguments) => fold(arguments, out, reporter),
+        Command::Intrinsics(arguments) => intrinsics(arguments, out, reporter),
     }
 }
 
@@ -179,6 +182,86 @@ fn filter(dialect: &Dialect, out: &mut dyn Write) -> Done {
         }
         Ok(())
     })
+}
+
+fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    // An expression may start with a minus, so a switch that follows one is taken for another.
+    let (switches, expressions): (Vec<_>, Vec<_>) = arguments
+        .expressions
+        .into_iter()
+        .partition(|argument| argument == "--json");
+    let json = arguments.json || !switches.is_empty();
+    input::for_each_text(&expressions, out, |source, out| {
+        let folded = match source.text.trim() {
+            "" => Folded::default(),
+            _ => spvlens_engine::fold(&record!(fold::Fold {
+                text: source.text.to_owned()
+            })),
+        };
+        reporter.in_text(source, &folded.diagnostics);
+        if json {
+            return json_line(&folded, out);
+        }
+        let bits = folded.value.as_ref().map(|_| folded.bits.join(" "));
+        let undefined = folded
+            .undefined
+            .map(|reason| format!("undefined: {reason}"));
+        let columns: Vec<_> = [folded.value, folded.type_name, bits, undefined]
+            .into_iter()
+            .flatten()
+            .collect();
+        Ok(writeln!(out, "{}", columns.join("\t"))?)
+    })
+}
+
+fn intrinsics(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let input = Input::open(&arguments.file)?;
+    let name = input.name.clone();
+    let request = record!(Check {
+        text: String::from_utf8_lossy(&input.decoded().bytes()?).into_owned(),
+        file_name: Some(name.clone()),
+        defines: arguments.defines,
+    });
+    let checked = spvlens_engine::check(&request);
+    reporter.in_text(&Source::whole(&name, &request.text), &checked.diagnostics);
+    if arguments.json {
+        return json_line(&checked, out);
+    }
+    Ok(checked
+        .qualifiers
+        .iter()
+        .try_for_each(|qualifier| print_qualifier(qualifier, out))?)
+}
+
+fn print_qualifier(qualifier: &Qualifier, out: &mut dyn Write) -> io::Result<()> {
+    let subject = qualifier
+        .subject
+        .as_ref()
+        .map(|name| format!(" {name}"))
+        .unwrap_or_default();
+    writeln!(
+        out,
+        "line {}: {}{subject}",
+        qualifier.line, qualifier.keyword
+    )?;
+    for field in &qualifier.fields {
+        let meaning: String = field
+            .meaning
+            .iter()
+            .map(|token| token.text.as_str())
+            .collect();
+        let arrow = if field.written.is_empty() || meaning.is_empty() {
+            ""
+        } else {
+            " -> "
+        };
+        writeln!(
+            out,
+            "    {}: {}{arrow}{meaning}",
+            field.label, field.written
+        )?;
+    }
+    Ok(())
 }
 
 fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {

@@ -75,7 +75,7 @@ pub(crate) fn diagnostics(module: &Module) -> Vec<Diagnostic> {
         let index = diagnostic
             .offset
             .and_then(|offset| module.index_at(offset as usize));
-        diagnostic.row = index.map(|index| index as u32);
+        diagnostic.row = module.instruction(0).map(|_| index.unwrap_or(0) as u32);
     }
     found
 }

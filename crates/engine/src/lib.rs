@@ -13,7 +13,10 @@
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
 
+mod fold;
+mod highlight;
 mod inspect;
+mod intrinsics;
 mod limits;
 mod mangle;
 mod reference;
@@ -26,6 +29,8 @@ use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
+pub use fold::fold;
+pub use intrinsics::check;
 pub use mangle::{demangle_text, dialects, translate};
 pub use reference::search;
 pub use spvlens_module::TextOptions;
@@ -59,6 +64,8 @@ impl Engine {
             }
             Request::Search(request) => Reply::Search(search(request).into()),
             Request::Mangle(request) => Reply::Mangle(translate(request)?.into()),
+            Request::Fold(request) => Reply::Fold(fold(request).into()),
+            Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
             _ => return Err("this engine does not know that request".to_owned()),
         })
     }

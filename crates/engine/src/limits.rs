@@ -16,5 +16,3 @@ pub(crate) const MAX_SELECTED_OPERANDS: usize = 256;
 pub(crate) const MAX_SELECTED_WORDS: usize = 64;
 /// Text in a selection. The longest string that an instruction can hold fits, with every byte escaped.
 pub(crate) const MAX_SELECTION_BYTES: usize = 512 << 10;
-/// Coloured pieces of an editor's text. What follows them stays plain.
-pub(crate) const MAX_HIGHLIGHTS: usize = 20_000;

@@ -5,6 +5,8 @@ use spvlens_mangle::{Dialect, Function, PartKind};
 use spvlens_protocol::mangle::{Direction, Part, Translate, Translation};
 use spvlens_protocol::{Diagnostic, record};
 
+use crate::highlight;
+
 /// The names of the dialects; the first is the default.
 pub fn dialects() -> impl Iterator<Item = &'static str> {
     Dialect::ALL.iter().map(|dialect| dialect.name())
@@ -39,6 +41,11 @@ pub fn translate(request: &Translate) -> Result<Translation, String> {
             .filter(|_| request.explain)
             .map(parts)
             .unwrap_or_default(),
+        highlights: if request.explain {
+            highlight::opencl(text, &positions)
+        } else {
+            Vec::new()
+        },
         diagnostics: result
             .diagnostics
             .iter()

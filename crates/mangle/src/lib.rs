@@ -34,6 +34,7 @@ pub use signature::{
     Access, AddressSpace, Image, Opaque, Parameters, Pointee, Qualifiers, Scalar, Signature, Type,
 };
 pub use symbol::{demangle, is_symbol};
+pub use vocabulary::{WordClass, classify};
 
 /// What [`mangle`] or [`demangle`] made of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]

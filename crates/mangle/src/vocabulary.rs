@@ -4,6 +4,35 @@ use spvlens_diagnostic::closest;
 
 use crate::signature::{Access, AddressSpace, Image, Opaque, Scalar, Type};
 
+/// What OpenCL C makes of a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WordClass {
+    /// A built-in type, or part of the name of one.
+    Type,
+    /// A qualifier or another keyword.
+    Keyword,
+}
+
+/// The class of `word`, or `None` if it is free to be a name.
+///
+/// ```
+/// use spvlens_mangle::{WordClass, classify};
+///
+/// assert_eq!(classify("float4"), Some(WordClass::Type));
+/// assert_eq!(classify("__global"), Some(WordClass::Keyword));
+/// assert_eq!(classify("float5"), None);
+/// ```
+pub fn classify(word: &str) -> Option<WordClass> {
+    match keyword(word) {
+        Some(
+            Keyword::Signed | Keyword::Unsigned | Keyword::Short | Keyword::Long | Keyword::Base(_),
+        ) => Some(WordClass::Type),
+        Some(_) => Some(WordClass::Keyword),
+        None => builtin_type(word).map(|_| WordClass::Type),
+    }
+}
+
 /// A word that can name neither a function nor a user type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keyword {

@@ -119,11 +119,9 @@ impl Module {
             .map(|&start| self.instruction_at(start))
     }
 
-    /// The index of the instruction that holds the byte at `offset` in the file.
+    /// The index of the last instruction that starts at or before the byte at `offset` in the file.
     pub fn index_at(&self, offset: usize) -> Option<usize> {
-        let word = offset / 4;
-        let after = self.starts.partition_point(|&start| start as usize <= word);
-        after.checked_sub(1).filter(|_| word < self.words.len())
+        self.starts.partition_point(|&start| start as usize <= offset / 4).checked_sub(1)
     }
 
     /// The first instruction whose result id is `id`.

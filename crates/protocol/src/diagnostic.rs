@@ -40,7 +40,7 @@ pub struct Diagnostic {
     /// The byte offset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<u32>,
-    /// The row of the listing that holds that byte.
+    /// The row of the listing that holds that byte, or is nearest to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<u32>,
     /// The remedy, where one is clear.

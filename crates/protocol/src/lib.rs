@@ -24,7 +24,7 @@ mod text;
 use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
-pub use text::{Highlight, Span, Style, Token};
+pub use text::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style, Token};
 
 /// Builds a protocol structure from the fields given, leaving the rest at their defaults.
 #[macro_export]

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A longer text gets no highlights, because an editor redraws them all on every keystroke.
+pub const MAX_HIGHLIGHTED_BYTES: usize = 64 << 10;
+
 /// A half-open range of UTF-16 code units in a request's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {

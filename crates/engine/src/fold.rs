@@ -1,0 +1,124 @@
+//! A folded value, with its bits laid out.
+
+use spvlens_diagnostic::Positions;
+use spvlens_fold::{FloatLayout, Scalar, Type, Value};
+use spvlens_protocol::fold::{BitField, Component, FieldKind, Fold, Folded};
+use spvlens_protocol::{Diagnostic, record};
+
+use crate::highlight;
+
+/// Folds a constant expression.
+pub fn fold(request: &Fold) -> Folded {
+    let text = &request.text;
+    let (folded, positions) = (spvlens_glsl::fold(text), Positions::new(text));
+    let value = folded.value.as_ref();
+    record!(Folded {
+        type_name: value.map(|value| value.ty().to_string()),
+        value: value.map(Value::literal),
+        bits: value
+            .iter()
+            .flat_map(|value| value.components())
+            .map(Scalar::hex)
+            .collect(),
+        undefined: folded.undefined.map(|reason| reason.to_string()),
+        components: value
+            .filter(|_| request.explain)
+            .map(components)
+            .unwrap_or_default(),
+        highlights: if request.explain {
+            highlight::glsl(text, &positions)
+        } else {
+            Vec::new()
+        },
+        diagnostics: folded
+            .diagnostics
+            .iter()
+            .map(|d| Diagnostic::in_text(d, &positions))
+            .collect(),
+    })
+}
+
+fn components(value: &Value) -> Vec<Component> {
+    let component = |(index, scalar): (usize, Scalar)| {
+        let fields = match scalar.ty().float_layout() {
+            Some(layout) => float_fields(scalar, layout),
+            None => byte_fields(scalar),
+        };
+        record!(Component {
+            selector: selector(value.ty(), index),
+            value: scalar.to_string(),
+            fields
+        })
+    };
+    value.components().enumerate().map(component).collect()
+}
+
+fn selector(ty: Type, index: usize) -> String {
+    if ty.is_matrix() {
+        format!("[{}][{}]", index / ty.rows(), index % ty.rows())
+    } else if ty.is_vector() {
+        format!(".{}", &"xyzw"[index..=index])
+    } else {
+        String::new()
+    }
+}
+
+/// The captions multiply to the value: sign, power of two, significand.
+fn float_fields(scalar: Scalar, layout: FloatLayout) -> Vec<BitField> {
+    let (exponent_bits, fraction_bits) = (layout.exponent, layout.mantissa);
+    let sign = scalar.bits() >> (exponent_bits + fraction_bits);
+    let exponent = (scalar.bits() >> fraction_bits) & ((1 << exponent_bits) - 1);
+    let fraction = scalar.bits() & ((1 << fraction_bits) - 1);
+
+    let part = fraction as f64 / (1_u64 << fraction_bits) as f64;
+    let power = exponent.max(1) as i32 - layout.bias();
+    let (exponent_meaning, fraction_meaning) = match (exponent.count_ones(), fraction) {
+        (0, 0) => ("zero".to_owned(), String::new()),
+        (0, _) => (format!("2^{power}"), format!("× {part}, subnormal")),
+        (ones, 0) if ones == exponent_bits => ("infinity".to_owned(), String::new()),
+        (ones, _) if ones == exponent_bits => ("NaN".to_owned(), format!("payload {fraction:#x}")),
+        _ => (format!("2^{power}"), format!("× {}", 1.0 + part)),
+    };
+    vec![
+        field(
+            FieldKind::Sign,
+            sign,
+            1,
+            if sign == 0 { "+" } else { "−" }.to_owned(),
+        ),
+        field(
+            FieldKind::Exponent,
+            exponent,
+            exponent_bits,
+            exponent_meaning,
+        ),
+        field(
+            FieldKind::Fraction,
+            fraction,
+            fraction_bits,
+            fraction_meaning,
+        ),
+    ]
+}
+
+fn byte_fields(scalar: Scalar) -> Vec<BitField> {
+    let width = scalar.ty().width();
+    let byte = |index| {
+        let byte = (scalar.bits() >> (index * 8)) & 0xff;
+        let meaning = if width < 8 {
+            String::new()
+        } else {
+            format!("{byte:02x}")
+        };
+        field(FieldKind::Digits, byte, width.min(8), meaning)
+    };
+    (0..width.div_ceil(8)).rev().map(byte).collect()
+}
+
+fn field(kind: FieldKind, bits: u64, width: u32, meaning: String) -> BitField {
+    record!(BitField {
+        kind,
+        binary: format!("{bits:0width$b}", width = width as usize),
+        meaning
+    })
+}

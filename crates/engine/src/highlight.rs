@@ -1,0 +1,89 @@
+//! Colours for the text in an editor.
+
+use spvlens_diagnostic::Positions;
+use spvlens_glsl::{Token, TokenKind};
+use spvlens_mangle::WordClass;
+use spvlens_protocol::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style, record};
+
+const GLSL_KEYWORDS: &[&str] = &[
+    "break",
+    "buffer",
+    "case",
+    "const",
+    "continue",
+    "default",
+    "discard",
+    "do",
+    "else",
+    "flat",
+    "for",
+    "if",
+    "in",
+    "inout",
+    "layout",
+    "out",
+    "precise",
+    "readonly",
+    "return",
+    "shared",
+    "struct",
+    "switch",
+    "uniform",
+    "while",
+    "writeonly",
+];
+
+pub(crate) fn glsl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
+    highlight(text, positions, |word| match word {
+        "true" | "false" => Some(Style::Number),
+        _ if word.starts_with("spirv_") || GLSL_KEYWORDS.contains(&word) => Some(Style::Keyword),
+        _ if word == "void" || spvlens_glsl::type_named(word).is_some() => Some(Style::Type),
+        _ => None,
+    })
+}
+
+/// OpenCL C and GLSL have the same tokens, so one lexer serves both.
+pub(crate) fn opencl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
+    highlight(text, positions, |word| {
+        match spvlens_mangle::classify(word)? {
+            WordClass::Type => Some(Style::Type),
+            _ => Some(Style::Keyword),
+        }
+    })
+}
+
+fn highlight(
+    text: &str,
+    positions: &Positions<'_>,
+    word: fn(&str) -> Option<Style>,
+) -> Vec<Highlight> {
+    if text.len() > MAX_HIGHLIGHTED_BYTES {
+        return Vec::new();
+    }
+    let lexed = spvlens_glsl::lex(text);
+    let opens_directive = |token: &Token<'_>| token.starts_line && token.is("#");
+    let style = |(index, token): (usize, &Token<'_>)| {
+        let before = index.checked_sub(1).map(|before| &lexed.tokens[before]);
+        let is_called = lexed.tokens.get(index + 1).is_some_and(|next| next.is("("));
+        let style = match token.kind {
+            _ if opens_directive(token) || before.is_some_and(opens_directive) => Style::Enumerant,
+            TokenKind::Number => Style::Number,
+            TokenKind::String => Style::String,
+            TokenKind::Identifier => word(&token.text).or(is_called.then_some(Style::Function))?,
+            _ => return None,
+        };
+        Some((token.span, style))
+    };
+    let mut pieces: Vec<_> = lexed.tokens.iter().enumerate().filter_map(style).collect();
+    pieces.extend(lexed.comments.iter().map(|&span| (span, Style::Comment)));
+    pieces.sort_unstable_by_key(|(span, _)| span.start);
+    pieces
+        .into_iter()
+        .map(|(span, style)| {
+            record!(Highlight {
+                span: Span::of(span, positions),
+                style
+            })
+        })
+        .collect()
+}

@@ -1,0 +1,53 @@
+//! The worker's side of the page's messages.
+//!
+//! The worker posts `null` once it is listening. After that each `[id, request, blob?]` gets one
+//! `[id, reply]`. A file comes as a blob so that it is read here and never on the page's thread.
+
+use js_sys::{Array, Uint8Array};
+use spvlens_protocol::inspect::Opened;
+use spvlens_protocol::{Reply, record};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+
+use crate::{Engine, to_js};
+
+/// Answers the messages that reach this worker, for as long as it lives.
+pub fn serve() -> Result<(), JsValue> {
+    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
+    let mut engine = Engine::new();
+    let on_message = Closure::<dyn FnMut(_) -> _>::new(move |event: MessageEvent| {
+        let message: Array = event.data().unchecked_into();
+        let reply = match message
+            .get(2)
+            .dyn_into()
+            .ok()
+            .as_ref()
+            .map(read)
+            .transpose()
+        {
+            Ok(bytes) => engine.answer(message.get(1), bytes),
+            Err(refusal) => to_js(&refusal),
+        };
+        scope().post_message(&Array::of2(&message.get(0), &reply))
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    scope().post_message(&JsValue::NULL)
+}
+
+fn read(blob: &Blob) -> Result<Vec<u8>, Reply> {
+    if let Some(too_large) = spvlens_engine::refuse_size(blob.size() as u64) {
+        return Err(Reply::Open(
+            record!(Opened {
+                diagnostics: vec![too_large]
+            })
+            .into(),
+        ));
+    }
+    match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob)) {
+        Ok(buffer) => Ok(Uint8Array::new(&buffer).to_vec()),
+        Err(_) => Err(Reply::Refused(
+            "the browser could not read it; it may be a folder, or have changed since it was chosen"
+                .to_owned(),
+        )),
+    }
+}

@@ -1,0 +1,126 @@
+//! The engine's text on the page. All of it becomes text nodes, never HTML.
+
+use leptos::prelude::*;
+use spvlens_protocol::reference::Group;
+use spvlens_protocol::{Style, Token};
+
+use crate::route::Tool;
+
+/// The class that colours a style.
+pub(super) fn class_of(style: Style) -> &'static str {
+    match style {
+        Style::Keyword => "keyword",
+        Style::Function => "function",
+        Style::Enumerant => "enumerant",
+        Style::Type => "type",
+        Style::Id => "id",
+        Style::Number => "number",
+        Style::String => "string",
+        Style::Comment => "comment",
+        Style::Unknown => "unknown",
+        _ => "",
+    }
+}
+
+/// A token. A SPIR-V name links to the Reference and gets a hover card; an id that has a definition
+/// carries its row in `data-row`, for the inspector to act on.
+pub(crate) fn token(token: &Token, is_tab_stop: bool) -> AnyView {
+    let (text, class) = (token.text.clone(), class_of(token.style));
+    let tabindex = (!is_tab_stop).then_some("-1");
+    match (&token.term, token.row) {
+        (Some(term), _) => {
+            let href = Tool::Reference.link(term);
+            view! { <a class=class href=href data-term=term.clone() tabindex=tabindex>{text}</a> }.into_any()
+        }
+        (None, Some(row)) => {
+            view! { <a class=class href=Tool::Inspect.link("") data-row=row tabindex=tabindex>{text}</a> }
+                .into_any()
+        }
+        (None, None) => view! { <span class=class>{text}</span> }.into_any(),
+    }
+}
+
+/// A run of tokens.
+#[component]
+pub(crate) fn Code(tokens: Vec<Token>) -> impl IntoView {
+    view! { <code class="tokens">{tokens.iter().map(|piece| token(piece, true)).collect_view()}</code> }
+}
+
+/// Titled lists of names, as the entries of a `<dl>`.
+#[component]
+pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
+    let entry = |group: Group| {
+        let names = group
+            .names
+            .iter()
+            .map(|name| view! { {token(name, true)} " " })
+            .collect_view();
+        view! {
+            <dt>{group.title}</dt>
+            <dd class="tokens names">{names}</dd>
+        }
+    };
+    groups.into_iter().map(entry).collect_view()
+}
+
+/// A message as a sentence, with what stands in backticks set as code.
+#[component]
+pub(crate) fn Prose(text: String) -> impl IntoView {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.to_owned().into_any(),
+        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
+    };
+    view! { <span class="prose">{text.split('`').enumerate().map(piece).collect_view()}</span> }
+}
+
+/// A count with its thousands apart: `1,234,567`.
+pub(crate) fn grouped(count: u32) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use leptos::prelude::*;
+    use spvlens_protocol::{Token, record};
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::{Code, Prose, grouped};
+    use crate::testing::Mounted;
+
+    #[wasm_bindgen_test]
+    fn a_name_links_to_the_reference_and_markup_stays_text() {
+        let tokens = vec![
+            record!(Token {
+                text: "Int64".into(),
+                term: Some("Capability:Int64".into())
+            }),
+            record!(Token {
+                text: "<img src=x>".into()
+            }),
+        ];
+        let page = Mounted::new(|| view! { <Code tokens /> });
+        assert_eq!(
+            page.one("a").get_attribute("href").unwrap(),
+            "#/reference?q=Capability%3AInt64"
+        );
+        assert_eq!(page.texts("code"), ["Int64<img src=x>"]);
+        assert!(page.texts("img").is_empty());
+    }
+
+    #[wasm_bindgen_test]
+    fn backticks_become_code() {
+        let page = Mounted::new(|| view! { <Prose text="`a` is not `<b>`".to_owned() /> });
+        assert_eq!(page.texts("code"), ["a", "<b>"]);
+    }
+
+    #[wasm_bindgen_test]
+    fn thousands_are_set_apart() {
+        assert_eq!(
+            [0, 999, 1000, 12_003_040].map(grouped),
+            ["0", "999", "1,000", "12,003,040"]
+        );
+    }
+}

@@ -1,0 +1,82 @@
+//! The card that explains a SPIR-V name under the pointer or the keyboard's focus.
+
+use leptos::ev;
+use leptos::prelude::*;
+use spvlens_protocol::record;
+use spvlens_protocol::reference::Search;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event};
+
+use crate::engine::{Stale, use_answer};
+use crate::reference::Preview;
+
+const WIDTH: f64 = 360.0;
+const MARGIN: f64 = 8.0;
+
+/// A name, and the inline style that puts the card next to it.
+#[derive(Clone, PartialEq)]
+struct Anchor {
+    term: String,
+    style: String,
+}
+
+/// One card serves every element that has a `data-term`.
+#[component]
+pub(crate) fn HoverCard() -> impl IntoView {
+    let anchor = RwSignal::new(None::<Anchor>);
+    let place = move |found: Option<Anchor>| {
+        if anchor.with_untracked(|current| *current != found) {
+            anchor.set(found);
+        }
+    };
+    window_event_listener(ev::pointerover, move |event| {
+        place(anchor_of(&event).filter(|_| event.pointer_type() != "touch"));
+    });
+    window_event_listener(ev::focusin, move |event| place(anchor_of(&event)));
+    window_event_listener(ev::click, move |_| place(None));
+    window_event_listener(ev::wheel, move |_| place(None));
+    window_event_listener(ev::keydown, move |_| place(None));
+    window_event_listener(ev::hashchange, move |_| place(None));
+
+    let answer = use_answer(expect_context(), Stale::Drop, move || {
+        Some(record!(Search {
+            term: anchor.read().as_ref()?.term.clone(),
+            limit: Some(1)
+        }))
+    });
+    move || {
+        let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);
+        let found = latest
+            .answer
+            .matches
+            .first()
+            .filter(|found| found.term == term)?
+            .clone();
+        Some(view! { <div class="hover-card" role="tooltip" style=style><Preview found /></div> })
+    }
+}
+
+fn anchor_of(event: &Event) -> Option<Anchor> {
+    let element: Element = event.target()?.dyn_into().ok()?;
+    let term = element.get_attribute("data-term")?;
+    let (name, root) = (
+        element.get_bounding_client_rect(),
+        document().document_element()?,
+    );
+    let (width, height) = (
+        f64::from(root.client_width()),
+        f64::from(root.client_height()),
+    );
+    let left = name.left().min(width - WIDTH - MARGIN).max(MARGIN) as i32;
+    let (side, distance) = if name.top() < height / 2.0 {
+        ("top", name.bottom())
+    } else {
+        ("bottom", height - name.top())
+    };
+    let style = format!(
+        "width:{}px;left:{left}px;{side}:{}px",
+        WIDTH as i32,
+        (distance + MARGIN) as i32
+    );
+    Some(Anchor { term, style })
+}

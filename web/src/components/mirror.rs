@@ -1,0 +1,147 @@
+//! An editor's text cut into coloured and underlined pieces.
+
+use spvlens_protocol::{Diagnostic, Highlight, Severity, Span, Style};
+
+/// What the engine said about a text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Feedback {
+    /// The text that the spans count in. The editor may have moved on since.
+    pub(crate) text: String,
+    pub(crate) highlights: Vec<Highlight>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Feedback {
+    pub(crate) fn new(text: &str, highlights: &[Highlight], diagnostics: &[Diagnostic]) -> Self {
+        Self {
+            text: text.to_owned(),
+            highlights: highlights.to_vec(),
+            diagnostics: diagnostics.to_vec(),
+        }
+    }
+}
+
+/// How a character looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Look {
+    pub(super) style: Style,
+    pub(super) underline: Option<Severity>,
+}
+
+/// Characters that look alike.
+pub(super) type Piece = (String, Look);
+
+/// The lines of `text`. Each ends in a space, so that something missing there can be underlined.
+///
+/// Where `text` is newer than the feedback, the parts before and after the edit keep their looks,
+/// so that colours do not flicker while the engine catches up.
+pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Vec<Piece>> {
+    let (old, new): (Vec<_>, Vec<_>) = (
+        feedback.text.encode_utf16().collect(),
+        text.encode_utf16().collect(),
+    );
+    let before = old
+        .iter()
+        .zip(&new)
+        .take_while(|(old, new)| old == new)
+        .count();
+    let ends = old[before..].iter().rev().zip(new[before..].iter().rev());
+    let after = ends.take_while(|(old, new)| old == new).count();
+
+    let mut looks = looks(feedback, old.len());
+    let style = before
+        .checked_sub(1)
+        .map(|last| looks[last].style)
+        .unwrap_or_default();
+    let typed = std::iter::repeat_n(
+        Look {
+            style,
+            underline: None,
+        },
+        new.len() - before - after,
+    );
+    looks.splice(before..old.len() - after, typed);
+
+    let (mut lines, mut line, mut unit) = (Vec::new(), Vec::<Piece>::new(), 0);
+    for character in text.chars().chain(['\n']) {
+        let shown = if character == '\n' { ' ' } else { character };
+        match line.last_mut() {
+            Some((piece, look)) if *look == looks[unit] => piece.push(shown),
+            _ => line.push((shown.into(), looks[unit])),
+        }
+        if character == '\n' {
+            lines.push(std::mem::take(&mut line));
+        }
+        unit += character.len_utf16();
+    }
+    lines
+}
+
+/// The look of each UTF-16 unit of the feedback's text, and of the place after the last.
+fn looks(feedback: &Feedback, length: usize) -> Vec<Look> {
+    let mut looks = vec![Look::default(); length + 1];
+    let units = |span: Span| span.start as usize..span.end.max(span.start + 1) as usize;
+    for highlight in &feedback.highlights {
+        for look in looks.get_mut(units(highlight.span)).unwrap_or_default() {
+            look.style = highlight.style;
+        }
+    }
+    for (span, severity) in feedback
+        .diagnostics
+        .iter()
+        .filter_map(|d| Some((d.span?, d.severity)))
+    {
+        for look in looks.get_mut(units(span)).unwrap_or_default() {
+            look.underline = look.underline.max(Some(severity));
+        }
+    }
+    looks
+}
+
+#[cfg(test)]
+mod tests {
+    use spvlens_protocol::record;
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    /// `😀 12 +`, with the number coloured and an error at the very end.
+    fn feedback() -> Feedback {
+        Feedback {
+            text: "😀 12 +".to_owned(),
+            highlights: vec![record!(Highlight {
+                span: Span { start: 3, end: 5 },
+                style: Style::Number
+            })],
+            diagnostics: vec![record!(Diagnostic {
+                severity: Severity::Error,
+                span: Some(Span { start: 7, end: 7 })
+            })],
+        }
+    }
+
+    /// Numbers in brackets, underlined pieces in tildes.
+    fn drawn(text: &str) -> Vec<String> {
+        let draw = |(piece, look): Piece| match (look.style, look.underline) {
+            (_, Some(_)) => format!("~{piece}~"),
+            (Style::Number, _) => format!("[{piece}]"),
+            _ => piece,
+        };
+        lines(text, &feedback())
+            .into_iter()
+            .map(|line| line.into_iter().map(draw).collect())
+            .collect()
+    }
+
+    #[wasm_bindgen_test]
+    fn spans_count_utf16_units_and_the_end_can_be_underlined() {
+        assert_eq!(drawn("😀 12 +"), ["😀 [12] +~ ~"]);
+    }
+
+    #[wasm_bindgen_test]
+    fn looks_follow_an_edit_that_the_engine_has_not_seen() {
+        assert_eq!(drawn("x\n😀 12 +"), ["x ", "😀 [12] +~ ~"]);
+        assert_eq!(drawn("😀 123 +"), ["😀 [123] +~ ~"]);
+        assert_eq!(drawn(""), ["~ ~"]);
+    }
+}

@@ -1,0 +1,21 @@
+//! What the tools share.
+
+mod code;
+mod diagnostics;
+mod editor;
+mod headline;
+mod hover_card;
+mod mirror;
+mod status;
+mod text_tool;
+mod viewport;
+mod virtual_list;
+
+pub(crate) use code::{Code, Groups, Prose, grouped, token};
+pub(crate) use diagnostics::Diagnostics;
+pub(crate) use headline::Headline;
+pub(crate) use hover_card::HoverCard;
+pub(crate) use mirror::Feedback;
+pub(crate) use status::{Failure, Status};
+pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool, use_text_answer};
+pub(crate) use virtual_list::{ScrollPosition, VirtualList};

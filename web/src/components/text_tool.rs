@@ -1,0 +1,164 @@
+//! The frame of a tool whose input is text: title, examples, editor, findings and the answer.
+
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use spvlens_protocol::{Ask, Diagnostic, Fix, Span};
+
+use super::editor::Editor;
+use super::{Diagnostics, Feedback, Status};
+use crate::engine::{Answer, Progress, Stale, use_answer};
+use crate::route::{Router, Tool};
+
+/// An input that shows what a tool is for.
+pub(crate) struct Example {
+    pub(crate) label: &'static str,
+    pub(crate) text: &'static str,
+}
+
+/// A tool's name and purpose.
+#[component]
+pub(crate) fn Intro(tool: Tool, purpose: &'static str) -> impl IntoView {
+    view! {
+        <div class="intro">
+            <h1>{tool.title()}</h1>
+            <p>{purpose}</p>
+        </div>
+    }
+}
+
+/// Links to examples. Each is a step in the history, so Back returns to what was typed.
+#[component]
+pub(crate) fn Examples(tool: Tool, examples: &'static [Example]) -> impl IntoView {
+    let text = expect_context::<Router>().text(tool);
+    let link = move |example: &'static Example| {
+        let current = move || (*text.read() == example.text).then_some("true");
+        view! { <a href=tool.link(example.text) aria-current=current>{example.label}</a> }
+    };
+    view! {
+        <nav class="examples" aria-label="Examples">
+            <span>"Try"</span>
+            {examples.iter().map(link).collect_view()}
+        </nav>
+    }
+}
+
+/// What [`TextTool`] needs to know of a tool's text and the asking about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Input {
+    tool: Tool,
+    feedback: Memo<Feedback>,
+    progress: Progress,
+}
+
+/// Asks the engine about a tool's text whenever that changes and is not blank.
+pub(crate) fn use_text_answer<A>(
+    tool: Tool,
+    request: fn(String) -> A,
+    feedback: fn(&A, &A::Answer) -> Feedback,
+) -> (Answer<A>, Input)
+where
+    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+{
+    let text = expect_context::<Router>().text(tool);
+    let answer = use_answer(expect_context(), Stale::Drop, move || {
+        Some(text.get())
+            .filter(|text| !text.trim().is_empty())
+            .map(request)
+    });
+    let feedback = Memo::new(move |_| {
+        answer
+            .latest
+            .get()
+            .map(|latest| feedback(&latest.request, &latest.answer))
+            .unwrap_or_default()
+    });
+    (
+        answer,
+        Input {
+            tool,
+            feedback,
+            progress: answer.progress,
+        },
+    )
+}
+
+/// A text tool. The children are its answer.
+#[component]
+pub(crate) fn TextTool(
+    input: Input,
+    purpose: &'static str,
+    /// What to type; also shown while the editor is empty.
+    label: &'static str,
+    examples: &'static [Example],
+    /// Put the answer beside a tall editor, rather than below a short one.
+    #[prop(optional)]
+    side_by_side: bool,
+    children: Children,
+) -> impl IntoView {
+    let Input {
+        tool,
+        feedback,
+        progress,
+    } = input;
+    let router = expect_context::<Router>();
+    let text = router.text(tool);
+    let textarea = NodeRef::<Textarea>::new();
+    provide_context(Caret(textarea));
+
+    let edit = Callback::new(move |edited| router.edit(tool, edited));
+    let reveal = Callback::new(move |found: Diagnostic| {
+        Caret(textarea).select(found.span.unwrap_or_default())
+    });
+    let apply = Callback::new(move |fix: Fix| {
+        // A fix counts in the text that was checked, so it must not land on a newer one.
+        if text.with_untracked(|text| *text == feedback.read_untracked().text) {
+            router.go(tool, apply(&text.get_untracked(), &fix));
+        }
+    });
+    let diagnostics = Memo::new(move |_| feedback.read().diagnostics.clone());
+
+    view! {
+        <div class="page" class:side-by-side=side_by_side>
+            <Intro tool purpose />
+            <Examples tool examples />
+            <div class="panes">
+                <Editor label text=text.into() feedback=feedback.into() edit textarea />
+                <section class="answer" aria-label="Answer" aria-busy=move || progress.is_busy().to_string()>
+                    <Status progress />
+                    <div aria-live="polite">
+                        {move || view! { <Diagnostics diagnostics=diagnostics.get() reveal apply /> }}
+                    </div>
+                    {children()}
+                    <p class="empty" hidden=move || !text.read().trim().is_empty()>
+                        "The answer appears here as you type."
+                    </p>
+                </section>
+            </div>
+        </div>
+    }
+}
+
+/// Lets an answer point into the editor.
+#[derive(Clone, Copy)]
+pub(crate) struct Caret(NodeRef<Textarea>);
+
+impl Caret {
+    pub(crate) fn select(self, span: Span) {
+        if let Some(textarea) = self.0.get_untracked() {
+            // Browsers scroll to the caret on focus, but not when the selection changes.
+            _ = textarea.set_selection_range(span.start, span.start);
+            _ = textarea.focus();
+            _ = textarea.set_selection_range(span.start, span.end);
+        }
+    }
+}
+
+fn apply(text: &str, fix: &Fix) -> String {
+    let mut units: Vec<_> = text.encode_utf16().collect();
+    let end = units.len().min(fix.span.end as usize);
+    units.splice(
+        end.min(fix.span.start as usize)..end,
+        fix.replacement.encode_utf16(),
+    );
+    String::from_utf16_lossy(&units)
+}

@@ -1,0 +1,177 @@
+//! A list of any length that renders only the rows in view.
+
+use std::ops::Range;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos_use_element_size::use_element_size;
+use web_sys::WheelEvent;
+
+use super::viewport::{ROW_HEIGHT, Viewport};
+
+/// Where a list is scrolled to. It may outlive the list, which then comes back to the same place.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ScrollPosition {
+    position: RwSignal<f64>,
+    viewport: RwSignal<Viewport>,
+}
+
+impl ScrollPosition {
+    /// The rows that are wholly or partly in view.
+    pub(crate) fn visible(self) -> Range<u32> {
+        self.viewport.get().visible(self.position())
+    }
+
+    /// How many whole rows fit.
+    pub(crate) fn page(self) -> u32 {
+        (self.viewport.get_untracked().rows_in_view() as u32).max(1)
+    }
+
+    /// Scrolls as little as will bring `row` into view.
+    pub(crate) fn reveal(self, row: u32) {
+        let lowest = f64::from(row) + 1.0 - self.viewport.get_untracked().rows_in_view();
+        self.position
+            .set(untrack(|| self.position()).max(lowest).min(row.into()));
+    }
+
+    /// Scrolls `row` to near the top, with a little context above it.
+    pub(crate) fn jump(self, row: u32) {
+        self.position
+            .set(f64::from(row.saturating_sub(self.page().min(12) / 4)));
+    }
+
+    fn position(self) -> f64 {
+        self.viewport.get().clamp(self.position.get())
+    }
+}
+
+/// A scrolling list of rows of one height.
+#[component]
+pub(crate) fn VirtualList(
+    label: &'static str,
+    rows: u32,
+    scroll: ScrollPosition,
+    /// The view of one row. It is called when the row comes into view.
+    row: impl Fn(u32) -> AnyView + Clone + Send + 'static,
+) -> impl IntoView {
+    let element = NodeRef::<Div>::new();
+    let height = use_element_size(element).height;
+    Effect::new(move || {
+        scroll.viewport.set(Viewport {
+            rows,
+            height: height.get(),
+        })
+    });
+
+    // The offset that the position accounts for, to tell the visitor's scrolling from our own.
+    let known_top = StoredValue::new(0);
+    Effect::new(move || {
+        let top = scroll
+            .viewport
+            .get()
+            .scroll_top_at(scroll.position())
+            .round() as i32;
+        if let Some(element) = element.get() {
+            if (element.scroll_top() - top).abs() > 1 {
+                element.set_scroll_top(top);
+            }
+            known_top.set_value(element.scroll_top());
+        }
+    });
+    let on_scroll = move |_| {
+        let top = element
+            .get_untracked()
+            .map_or(0, |element| element.scroll_top());
+        if top != known_top.get_value() {
+            known_top.set_value(top);
+            scroll
+                .position
+                .set(scroll.viewport.get_untracked().position_at(top.into()));
+        }
+    };
+    let on_wheel = move |event: WheelEvent| {
+        let viewport = scroll.viewport.get_untracked();
+        let is_vertical = event.delta_y().abs() > event.delta_x().abs() && !event.shift_key();
+        if viewport.is_compressed() && is_vertical && !event.ctrl_key() {
+            event.prevent_default();
+            let rows_per_unit = match event.delta_mode() {
+                WheelEvent::DOM_DELTA_LINE => 1.0,
+                WheelEvent::DOM_DELTA_PAGE => viewport.rows_in_view(),
+                _ => 1.0 / ROW_HEIGHT,
+            };
+            scroll.position.update(|p| {
+                *p = viewport.clamp(viewport.clamp(*p) + event.delta_y() * rows_per_unit)
+            });
+        }
+    };
+
+    let pixels = |length: f64| format!("{}px", length.round() as i32);
+    let spacer = Viewport { rows, height: 0.0 }.spacer_height();
+    let visible = Memo::new(move |_| scroll.visible());
+    view! {
+        <div
+            class="virtual-list"
+            node_ref=element
+            role="region"
+            aria-label=label
+            tabindex="0"
+            style=("--row-height", pixels(ROW_HEIGHT))
+            on:scroll=on_scroll
+            on:wheel=on_wheel
+        >
+            <div class="spacer" style:height=pixels(spacer)>
+                <div class="window" style:height=move || pixels(height.get().min(spacer))>
+                    <div style:translate=move || format!("0 {}", pixels(-scroll.position().fract() * ROW_HEIGHT))>
+                        <For each=move || visible.get() key=|index| *index children=row />
+                    </div>
+                </div>
+            </div>
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+    use web_sys::WheelEventInit;
+
+    use super::*;
+    use crate::testing::Mounted;
+
+    /// Far more than a browser could lay out: 200M pixels.
+    const ROWS: u32 = 10_000_000;
+
+    async fn mount() -> Mounted {
+        let page = Mounted::new(|| {
+            let row = |index| view! { <p>{index}</p> }.into_any();
+            view! {
+                <style>".virtual-list { height: 100px; overflow: auto } .window { overflow: clip }"</style>
+                <VirtualList label="Rows" rows=ROWS scroll=ScrollPosition::default() row />
+            }
+        });
+        page.wait_for("p", &["0", "1", "2", "3", "4"]).await;
+        page
+    }
+
+    #[wasm_bindgen_test]
+    async fn the_scroll_bar_reaches_the_last_row() {
+        let page = mount().await;
+        let list = page.one(".virtual-list");
+        list.set_scroll_top(list.scroll_height());
+        page.wait_for(
+            "p",
+            &["9999995", "9999996", "9999997", "9999998", "9999999"],
+        )
+        .await;
+    }
+
+    #[wasm_bindgen_test]
+    async fn the_wheel_moves_by_rows_however_long_the_list_is() {
+        let page = mount().await;
+        let turn = WheelEventInit::new();
+        turn.set_delta_y(3.0 * ROW_HEIGHT);
+        let wheel = WheelEvent::new_with_event_init_dict("wheel", &turn).unwrap();
+        page.one(".virtual-list").dispatch_event(&wheel).unwrap();
+        page.wait_for("p", &["3", "4", "5", "6", "7"]).await;
+    }
+}

@@ -1,0 +1,125 @@
+//! The engine's answer to a changing request, as signals.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use spvlens_protocol::Ask;
+
+use super::Connection;
+
+/// The latest answer to a request.
+pub(crate) struct Answer<A: Ask> {
+    /// The last request that was answered, with its answer. It stays until the next one comes.
+    pub(crate) latest: ReadSignal<Option<Arc<Exchange<A>>>>,
+    pub(crate) progress: Progress,
+}
+
+/// A request and its answer.
+pub(crate) struct Exchange<A: Ask> {
+    pub(crate) request: A,
+    pub(crate) answer: A::Answer,
+}
+
+impl<A: Ask> Clone for Answer<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A: Ask> Copy for Answer<A> {}
+
+/// How the asking goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress {
+    busy: RwSignal<bool>,
+    failure: RwSignal<Option<String>>,
+    /// Whether the current request has had its answer, or has failed.
+    settled: RwSignal<bool>,
+}
+
+impl Progress {
+    pub(crate) fn is_busy(self) -> bool {
+        self.busy.get()
+    }
+
+    /// Why the current request has no answer.
+    pub(crate) fn failure(self) -> Option<String> {
+        self.failure.get()
+    }
+
+    pub(crate) fn retry(self) {
+        self.settled.set(false);
+    }
+}
+
+/// What to do with the answer to a request that has changed in the meantime.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stale {
+    Drop,
+    /// For answers that are true whenever they come, such as rows during a scroll.
+    Keep,
+}
+
+/// Asks again whenever `request` changes; `None` asks nothing and clears the answer.
+///
+/// One request is under way at a time and only the newest waits, so work never piles up.
+pub(crate) fn use_answer<A>(
+    connection: Connection,
+    stale: Stale,
+    request: impl Fn() -> Option<A> + Send + Sync + 'static,
+) -> Answer<A>
+where
+    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+{
+    let wanted = Memo::new(move |_| request());
+    let latest = RwSignal::new(None);
+    let progress = Progress {
+        busy: RwSignal::new(false),
+        failure: RwSignal::new(None),
+        settled: RwSignal::new(false),
+    };
+
+    Effect::new(move |previous: Option<Option<A>>| {
+        let current = wanted.get();
+        let has_changed = previous.as_ref() != Some(&current);
+        if has_changed {
+            progress
+                .settled
+                .update_untracked(|settled| *settled = false);
+        }
+        let is_due = !progress.settled.get() & !progress.busy.get();
+        match current.clone() {
+            Some(request) if is_due => {
+                progress.busy.set(true);
+                connection.ask(request.clone(), None, move |answer| {
+                    // The view that asked may be gone.
+                    let Some(is_current) =
+                        wanted.try_with_untracked(|w| w.as_ref() == Some(&request))
+                    else {
+                        return;
+                    };
+                    if is_current || stale == Stale::Keep {
+                        progress.failure.set(answer.as_ref().err().cloned());
+                        latest.set(
+                            answer
+                                .ok()
+                                .map(|answer| Arc::new(Exchange { request, answer })),
+                        );
+                    }
+                    progress.settled.set(is_current);
+                    progress.busy.set(false);
+                });
+            }
+            None if has_changed => {
+                latest.set(None);
+                progress.failure.set(None);
+            }
+            _ => {}
+        }
+        current
+    });
+    Answer {
+        latest: latest.read_only(),
+        progress,
+    }
+}

@@ -1,0 +1,183 @@
+//! The page's side of a worker. `crates/wasm/src/worker.rs` describes the messages.
+
+use std::collections::BTreeMap;
+
+use js_sys::{Array, Function};
+use leptos::prelude::*;
+use spvlens_protocol::{Ask, Reply, Request};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
+
+const SCRIPT: &str = "worker.js";
+
+type Callback = Box<dyn FnOnce(Result<Reply, String>)>;
+
+/// A worker that runs an engine. If it dies, the next request starts another.
+#[derive(Clone, Copy)]
+pub(crate) struct Connection(StoredValue<State, LocalStorage>);
+
+#[derive(Default)]
+struct State {
+    worker: Option<Worker>,
+    is_listening: bool,
+    /// Messages that wait for the worker to listen.
+    queue: Vec<Array>,
+    /// The last message that came with a file. A new worker gets it first, and so has the file open.
+    retained: Option<Array>,
+    waiting: BTreeMap<u32, Callback>,
+    next_id: u32,
+    on_message: Option<Function>,
+    on_error: Option<Function>,
+}
+
+impl Connection {
+    /// Starts a worker at once, so that it is ready by the first request.
+    pub(crate) fn new() -> Self {
+        let connection = Self(StoredValue::new_local(State::default()));
+        let on_message =
+            Closure::<dyn Fn(_)>::new(move |event: MessageEvent| connection.receive(event.data()));
+        let on_error = Closure::<dyn Fn(_)>::new(move |event: Event| connection.fail(&event));
+        connection.0.update_value(|state| {
+            state.on_message = Some(on_message.into_js_value().unchecked_into());
+            state.on_error = Some(on_error.into_js_value().unchecked_into());
+            // A failure here comes up again, and is shown, at the first request.
+            _ = state.start();
+        });
+        connection
+    }
+
+    /// Sends `request`, with the bytes of `file` if it takes any, and calls `then` with the answer
+    /// or with why there is none.
+    pub(crate) fn ask<A: Ask>(
+        self,
+        request: A,
+        file: Option<&Blob>,
+        then: impl FnOnce(Result<A::Answer, String>) + 'static,
+    ) {
+        let unwrap = |reply| match reply {
+            Reply::Refused(reason) => Err(reason),
+            reply => {
+                A::answer(reply).ok_or_else(|| "the engine answered another question".to_owned())
+            }
+        };
+        self.send(
+            &request.into(),
+            file,
+            Box::new(move |reply| then(reply.and_then(unwrap))),
+        );
+    }
+
+    /// Whether any request is still unanswered.
+    pub(crate) fn is_busy(self) -> bool {
+        self.0.with_value(|state| !state.waiting.is_empty())
+    }
+
+    /// Ends the worker, which stops its work and frees its memory. Nothing asked before is answered.
+    pub(crate) fn reset(self) {
+        self.0.update_value(|state| {
+            state.stop();
+            state.retained = None;
+        });
+    }
+
+    fn send(self, request: &Request, file: Option<&Blob>, then: Callback) {
+        match self.0.try_update_value(|state| state.post(request, file)) {
+            Some(Ok(id)) => self
+                .0
+                .update_value(|state| _ = state.waiting.insert(id, then)),
+            _ => then(Err(
+                "the engine could not be started; the page must come from a web server".into(),
+            )),
+        }
+    }
+
+    fn receive(self, data: JsValue) {
+        let Ok(message) = data.dyn_into::<Array>() else {
+            return self.0.update_value(|state| {
+                state.is_listening = true;
+                state.flush();
+            });
+        };
+        let id = message.get(0).as_f64().unwrap_or_default() as u32;
+        if let Some(then) = self
+            .0
+            .try_update_value(|state| state.waiting.remove(&id))
+            .flatten()
+        {
+            let reply = serde_wasm_bindgen::from_value(message.get(1));
+            then(reply.map_err(|_| "the engine is from another build; reload the page".to_owned()));
+        }
+    }
+
+    fn fail(self, event: &Event) {
+        event.prevent_default();
+        let reason = match (
+            self.0.with_value(|state| state.is_listening),
+            event.dyn_ref::<ErrorEvent>(),
+        ) {
+            (true, Some(error)) => format!("the engine stopped ({})", error.message()),
+            _ => "the engine could not be loaded; check the connection".to_owned(),
+        };
+        for then in self
+            .0
+            .try_update_value(State::stop)
+            .unwrap_or_default()
+            .into_values()
+        {
+            then(Err(reason.clone()));
+        }
+    }
+}
+
+impl State {
+    fn post(&mut self, request: &Request, file: Option<&Blob>) -> Result<u32, JsValue> {
+        self.next_id = self.next_id.wrapping_add(1);
+        let message = Array::of2(
+            &self.next_id.into(),
+            &serde_wasm_bindgen::to_value(request)?,
+        );
+        if let Some(file) = file {
+            message.push(file);
+            self.retained = None;
+        }
+        self.start()?;
+        if file.is_some() {
+            self.retained = Some(message.clone());
+        }
+        self.queue.push(message);
+        self.flush();
+        Ok(self.next_id)
+    }
+
+    fn start(&mut self) -> Result<(), JsValue> {
+        if self.worker.is_none() {
+            let worker = Worker::new(SCRIPT)?;
+            worker.set_onmessage(self.on_message.as_ref());
+            worker.set_onerror(self.on_error.as_ref());
+            self.worker = Some(worker);
+            self.queue.extend(self.retained.clone());
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        if let Some(worker) = self.worker.as_ref().filter(|_| self.is_listening) {
+            // Plain data and blobs can always be cloned, so posting cannot fail.
+            self.queue
+                .drain(..)
+                .for_each(|message| _ = worker.post_message(&message));
+        }
+    }
+
+    /// Returns those who were still waiting.
+    fn stop(&mut self) -> BTreeMap<u32, Callback> {
+        if let Some(worker) = self.worker.take() {
+            worker.set_onmessage(None);
+            worker.set_onerror(None);
+            worker.terminate();
+        }
+        self.is_listening = false;
+        self.queue.clear();
+        std::mem::take(&mut self.waiting)
+    }
+}

@@ -1,0 +1,7 @@
+//! The way to the engine: a connection to a worker, and answers as signals.
+
+mod answer;
+mod connection;
+
+pub(crate) use answer::{Answer, Progress, Stale, use_answer};
+pub(crate) use connection::Connection;

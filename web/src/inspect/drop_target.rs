@@ -1,0 +1,43 @@
+//! A file dropped anywhere on the page opens in the inspector.
+
+use leptos::ev;
+use leptos::prelude::*;
+use web_sys::DragEvent;
+
+use super::Session;
+
+/// Listens on the window, and covers it while a file is dragged over it.
+#[component]
+pub(crate) fn DropTarget(session: Session) -> impl IntoView {
+    // Moving between elements enters the new one before it leaves the old.
+    let depth = RwSignal::new(0_u32);
+    window_event_listener(ev::dragenter, move |event| {
+        if carries_files(&event) {
+            *depth.write() += 1;
+        }
+    });
+    window_event_listener(ev::dragleave, move |_| {
+        depth.update(|depth| *depth = depth.saturating_sub(1))
+    });
+    window_event_listener(ev::dragover, move |event| {
+        if carries_files(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        depth.set(0);
+        let files = event.data_transfer().and_then(|transfer| transfer.files());
+        if let Some(files) = files.filter(|files| files.length() > 0) {
+            event.prevent_default();
+            session.open_files(&files);
+        }
+    });
+    view! { <div class="drop-target" hidden=move || depth.get() == 0>"Drop to inspect"</div> }
+}
+
+/// Dragged text is left alone, so that it can be dropped into an editor.
+fn carries_files(event: &DragEvent) -> bool {
+    event
+        .data_transfer()
+        .is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
+}

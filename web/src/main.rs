@@ -1,0 +1,29 @@
+//! The spvlens page.
+//!
+//! It reaches the engine only through `spvlens-protocol`, in a worker, and holds no knowledge of
+//! SPIR-V. Each tool has a folder; what they share is in `components`.
+
+// `#[component]` declares a public type for the props of every component.
+#![allow(unreachable_pub)]
+
+mod app;
+mod components;
+mod engine;
+mod fold;
+mod inspect;
+mod intrinsics;
+mod mangle;
+mod reference;
+mod route;
+#[cfg(test)]
+mod testing;
+mod theme;
+
+use leptos::prelude::*;
+
+fn main() {
+    if let Some(placeholder) = document().get_element_by_id("loading") {
+        placeholder.remove();
+    }
+    mount_to_body(app::App);
+}
