@@ -121,7 +121,9 @@ impl Module {
 
     /// The index of the last instruction that starts at or before the byte at `offset` in the file.
     pub fn index_at(&self, offset: usize) -> Option<usize> {
-        self.starts.partition_point(|&start| start as usize <= offset / 4).checked_sub(1)
+        self.starts
+            .partition_point(|&start| start as usize <= offset / 4)
+            .checked_sub(1)
     }
 
     /// The first instruction whose result id is `id`.

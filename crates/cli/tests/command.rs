@@ -1,0 +1,240 @@
+//! The command as a script uses it: output, diagnostics and exit status.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn json(&self) -> Vec<Value> {
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spvlens"));
+    command
+        .args(arguments)
+        .current_dir(FIXTURES)
+        .env_remove("CLICOLOR_FORCE");
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut child = command(arguments).spawn().unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_ref())
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{FIXTURES}/{name}")).unwrap()
+}
+
+/// As Windows PowerShell saves text.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
+}
+
+#[test]
+fn dis_prints_what_spirv_dis_prints() {
+    let plain = run(&["dis", "disassembly/operands.spv"], "");
+    assert_eq!(
+        (plain.status, plain.out.into_bytes(), plain.err),
+        (0, fixture("disassembly/default.txt"), String::new())
+    );
+    let switches = [
+        "dis",
+        "-",
+        "--raw-id",
+        "--no-header",
+        "--no-indent",
+        "--offsets",
+    ];
+    let piped = run(&switches, fixture("disassembly/operands.spv"));
+    assert_eq!(
+        piped.out.into_bytes(),
+        fixture("disassembly/all-switches.txt")
+    );
+}
+
+#[test]
+fn dis_writes_a_file_and_leaves_it_alone_when_the_input_is_no_module() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.txt");
+    let out = path.to_str().unwrap();
+    assert_eq!(
+        run(&["dis", "disassembly/operands.spv", "-o", out], "").out,
+        ""
+    );
+    assert_eq!(
+        run(&["dis", "damaged/glsl-source.frag", "-o", out], "").status,
+        1
+    );
+    assert_eq!(
+        std::fs::read(&path).unwrap(),
+        fixture("disassembly/default.txt")
+    );
+}
+
+#[test]
+fn the_status_tells_warnings_from_errors_from_wrong_calls() {
+    let status = |arguments: &[&str]| run(arguments, "").status;
+    assert_eq!(status(&["dis", "damaged/trailing-zeros.spv"]), 0);
+    assert_eq!(status(&["dis", "damaged/dxil-container.bin"]), 1);
+    assert_eq!(status(&["query", "NoSuchThingAtAll"]), 1);
+    assert_eq!(status(&["dis", "missing.spv"]), 2);
+    assert_eq!(status(&["dis", "damaged"]), 2);
+    assert_eq!(
+        status(&["dis", "reference.spv", "-o", "missing/out.txt"]),
+        2
+    );
+    assert_eq!(status(&["mangle", "--dialect", "gcc", "f()"]), 2);
+}
+
+#[test]
+fn a_truncated_module_is_listed_up_to_the_cut() {
+    let cut = run(
+        &["dis", "--no-header", "damaged/truncated-instruction.spv"],
+        "",
+    );
+    assert_eq!((cut.status, cut.out.lines().count()), (1, 79));
+    insta::assert_snapshot!(cut.err);
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse
+        .as_file()
+        .set_len(spvlens_engine::MAX_FILE_BYTES + 1)
+        .unwrap();
+    let refused = run(&["dis", sparse.path().to_str().unwrap()], "");
+    assert!(
+        refused.status == 1 && refused.err.contains("limit of 512 MiB"),
+        "{}",
+        refused.err
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let mut child = command(&["dis", "-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(&fixture("reference.spv"))
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn query_gives_every_meaning_of_a_number() {
+    let reply = &run(&["query", "4460", "--json"], "").json()[0];
+    assert_eq!(reply["matches"][0]["name"], "OpCooperativeMatrixLengthKHR");
+    let expected = json!({
+        "kind": "ExecutionMode", "name": "DenormFlushToZero", "value": 4460, "aliases": [],
+        "min_version": "1.4", "max_version": null,
+        "capabilities": ["DenormFlushToZero"], "extensions": ["SPV_KHR_float_controls"],
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(reply["matches"][1].get(key), Some(value), "{key}");
+    }
+    insta::assert_snapshot!(run(&["query", "4460"], "").out);
+}
+
+#[test]
+fn mangle_gives_one_line_for_each_and_an_empty_one_for_a_failure() {
+    let lines = "abs(int2)\n\nf(int\ndot(float4, float4)\n";
+    let plain = run(&["mangle"], lines);
+    assert_eq!(
+        (plain.status, plain.out.as_str()),
+        (1, "_Z3absDv2_i\n\n\n_Z3dotDv4_fS_\n")
+    );
+    insta::assert_snapshot!(plain.err);
+    assert_eq!(run(&["mangle", "-"], utf16(lines)).out, plain.out);
+    assert_eq!(run(&["mangle"], format!("\u{feff}{lines}")).out, plain.out);
+}
+
+#[test]
+fn demangle_takes_symbols_or_filters_text() {
+    assert_eq!(
+        run(&["demangle", "_Z6vload4mPU3AS1Kf"], "").out,
+        "vload4(ulong, const __global float *)\n"
+    );
+    let log = run(
+        &["demangle"],
+        "undefined: _Z3absDv2_i, _ZN3foo3barEv\r\nend",
+    );
+    assert_eq!(log.out, "undefined: abs(int2), _ZN3foo3barEv\r\nend");
+}
+
+#[test]
+fn fold_gives_type_value_bits_and_undefined() {
+    let folded = run(&["fold", "-1.5", "1 << 32", "1 +", "--json"], "");
+    let replies = folded.json();
+    let expected = json!({"type": "float", "value": "-1.5", "bits": ["0xbfc00000"], "undefined": null, "diagnostics": []});
+    assert_eq!(replies[0], expected);
+    assert!(replies[1]["undefined"].is_string());
+    assert_eq!(
+        (
+            &replies[2]["type"],
+            &replies[2]["diagnostics"][0]["severity"]
+        ),
+        (&Value::Null, &json!("error"))
+    );
+    assert_eq!(folded.status, 1);
+    assert_eq!(
+        run(&["fold"], "bvec2(1, 0)\n").out,
+        "bvec2(true, false)\tbvec2\t0x1 0x0\n"
+    );
+}
+
+#[test]
+fn intrinsics_names_the_numbers_in_any_encoding() {
+    let shader = "spirv_instruction(id = OP)\nfloat negate(float x);\n";
+    for input in [shader.as_bytes().to_vec(), utf16(shader)] {
+        let checked = run(&["intrinsics", "-", "-D", "OP=127", "--json"], input);
+        assert_eq!(
+            (checked.status, &checked.json()[0]["names"]),
+            (0, &json!(["OpFNegate"]))
+        );
+    }
+    let wrong = run(&["intrinsics", "-", "-DOP=9", "--json"], shader);
+    let error = &wrong.json()[0]["diagnostics"][0];
+    assert_eq!(
+        (wrong.status, &error["line"], &error["column"]),
+        (1, &json!(1), &json!(24))
+    );
+}

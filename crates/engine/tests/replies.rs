@@ -1,0 +1,339 @@
+//! Replies as the page gets them.
+
+use spvlens_engine::Engine;
+use spvlens_protocol::fold::Fold;
+use spvlens_protocol::inspect::{Open, Row, Rows, Select};
+use spvlens_protocol::mangle::{Direction, Translate};
+use spvlens_protocol::reference::{Match, Search};
+use spvlens_protocol::{Ask, Reply, Span, Style, Token, record};
+
+const OPERANDS: &[u8] = include_bytes!("../../../tests/fixtures/disassembly/operands.spv");
+const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
+
+fn ask<A: Ask>(engine: &mut Engine, request: A, bytes: &[u8]) -> A::Answer {
+    A::answer(engine.answer(&request.into(), bytes)).unwrap()
+}
+
+fn ask_alone<A: Ask>(request: A) -> A::Answer {
+    ask(&mut Engine::default(), request, &[])
+}
+
+fn opened(bytes: &[u8]) -> Engine {
+    let mut engine = Engine::default();
+    assert!(ask(&mut engine, Open::default(), bytes).summary.is_some());
+    engine
+}
+
+fn joined(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.text.as_str()).collect()
+}
+
+fn all_rows(engine: &mut Engine) -> Vec<Row> {
+    ask(engine, record!(Rows { count: u32::MAX }), &[]).rows
+}
+
+fn best(term: &str) -> Match {
+    ask_alone(record!(Search {
+        term: term.to_owned(),
+        related: true
+    }))
+    .matches
+    .remove(0)
+}
+
+#[test]
+fn a_summary_has_the_header_the_declarations_and_the_outline() {
+    let summary = ask(&mut Engine::default(), Open::default(), REFERENCE)
+        .summary
+        .unwrap();
+    assert_eq!(
+        (
+            summary.version.as_str(),
+            summary.bound,
+            summary.rows,
+            summary.bytes
+        ),
+        ("1.0", 56, 86, 1448)
+    );
+    assert_eq!(summary.generator, "Khronos Glslang Reference Front End");
+    let first_of_each: Vec<_> = summary
+        .declarations
+        .iter()
+        .map(|list| joined(&list.items[0]))
+        .collect();
+    assert_eq!(
+        first_of_each,
+        [
+            "Fragment main",
+            "Shader",
+            "GLSL.std.450",
+            "Logical GLSL450",
+            "GLSL 450"
+        ]
+    );
+    assert_eq!(summary.functions[0].name, "%main");
+    assert_eq!(
+        summary
+            .sections
+            .iter()
+            .chain(&summary.functions)
+            .map(|region| region.count)
+            .sum::<u32>(),
+        86
+    );
+}
+
+#[test]
+fn rows_read_as_spirv_dis_does_but_on_one_line_and_with_nothing_left_out() {
+    let expected = include_str!("../../../tests/fixtures/disassembly/default.txt")
+        .replace("\nsecond line", "↵second line")
+        .replace("%void %4 1\n", "%void %4 DebugBreak\n");
+    let line = |row: &Row| {
+        row.result
+            .as_ref()
+            .map(|id| format!("{id} = "))
+            .unwrap_or_default()
+            + &joined(&row.tokens)
+    };
+    let lines: Vec<_> = all_rows(&mut opened(OPERANDS)).iter().map(line).collect();
+    assert_eq!(
+        lines,
+        expected.lines().skip(5).map(str::trim).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn every_name_in_a_listing_links_to_itself_and_every_id_to_its_definition() {
+    let rows = all_rows(&mut opened(REFERENCE));
+    for token in rows.iter().flat_map(|row| &row.tokens) {
+        match token.style {
+            Style::Keyword | Style::Function | Style::Enumerant => {
+                assert_eq!(best(token.term.as_ref().unwrap()).name, token.text);
+            }
+            Style::Id | Style::Type => {
+                assert_eq!(
+                    rows[token.row.unwrap() as usize].result.as_ref(),
+                    Some(&token.text)
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_long_string_is_cut_in_its_row_and_whole_in_the_selection() {
+    let header = [0x0723_0203, 0x0001_0000, 0, 2, 0, 5003 << 16 | 7, 1];
+    let words = header
+        .into_iter()
+        .chain([u32::from_le_bytes(*b"\xc3\xa9\xc3\xa9"); 5000])
+        .chain([0]);
+    let mut engine = opened(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+    let row = joined(&all_rows(&mut engine)[0].tokens);
+    assert!(row.len() < 1000 && row.ends_with("éé…"), "{row}");
+    let selection = ask(&mut engine, Select::default(), &[]);
+    assert_eq!(
+        joined(&selection.operands[1].tokens),
+        format!("\"{}\"", "é".repeat(10_000))
+    );
+}
+
+#[test]
+fn a_selection_names_operands_down_to_a_masks_parameters_and_an_extended_sets() {
+    let mut engine = opened(OPERANDS);
+    let rows = all_rows(&mut engine);
+    let mut names = |result: &str| {
+        let row = rows
+            .iter()
+            .find(|row| row.result.as_deref() == Some(result))
+            .unwrap()
+            .index;
+        let operands = ask(&mut engine, record!(Select { row }), &[]).operands;
+        operands
+            .into_iter()
+            .map(|operand| operand.name)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        names("%x"),
+        [
+            "Result Type",
+            "Result",
+            "Pointer",
+            "MemoryAccess",
+            "LiteralInteger",
+            "IdScope"
+        ]
+    );
+    assert_eq!(
+        names("%x_0"),
+        ["Result Type", "Result", "Set", "Instruction", "x", "y"]
+    );
+}
+
+#[test]
+fn a_file_that_is_no_module_closes_the_one_that_was_open() {
+    let mut engine = opened(REFERENCE);
+    assert!(
+        ask(
+            &mut engine,
+            record!(Rows {
+                start: u32::MAX,
+                count: 9
+            }),
+            &[]
+        )
+        .rows
+        .is_empty()
+    );
+    assert_eq!(
+        ask(&mut engine, Open::default(), b"hello").diagnostics[0].code,
+        "not-spirv"
+    );
+    let reply = engine.answer(&Rows::default().into(), &[]);
+    assert_eq!(reply, Reply::Refused("module 0 is not open".to_owned()));
+}
+
+#[test]
+fn availability_is_put_into_words() {
+    assert_eq!(best("OpLoad").availability, "Core since 1.0");
+    assert_eq!(
+        best("ExecutionMode:4460").availability,
+        "Core since 1.4, or earlier with an extension"
+    );
+    assert_eq!(best("OpReadClockKHR").availability, "Extension only");
+    assert_eq!(
+        best("BufferBlock").availability,
+        "Core from 1.0 to 1.3, then removed"
+    );
+    assert_eq!(
+        best("GLSL.std.450:Pow").availability,
+        "Needs an import of GLSL.std.450"
+    );
+}
+
+#[test]
+fn a_capability_implies_where_anything_else_needs() {
+    let geometry = best("Capability:Geometry");
+    assert_eq!(
+        (
+            geometry.requirements[0].title.as_str(),
+            joined(&geometry.requirements[0].names)
+        ),
+        ("Implies", "Shader".into())
+    );
+    assert!(
+        geometry
+            .related
+            .iter()
+            .any(|group| joined(&group.names).contains("OpEmitVertex"))
+    );
+    assert_eq!(best("OpEmitVertex").requirements[0].title, "Capability");
+}
+
+#[test]
+fn an_entry_that_was_renamed_keeps_the_grammars_name_and_is_found_by_both() {
+    let found = best("SplitBarrierEXT");
+    assert_eq!(
+        (found.name.as_str(), found.latest_name.as_deref()),
+        ("SplitBarrierINTEL", Some("SplitBarrierEXT"))
+    );
+}
+
+#[test]
+fn every_table_in_the_index_can_be_listed() {
+    for name in ask_alone(Search::default())
+        .tables
+        .into_iter()
+        .flat_map(|group| group.names)
+    {
+        assert_eq!(best(&name.term.unwrap()).kind, name.text);
+    }
+}
+
+#[test]
+fn one_box_takes_a_signature_or_a_symbol() {
+    let translate = |text: &str| {
+        ask_alone(record!(Translate {
+            text: text.to_owned(),
+            explain: true
+        }))
+    };
+    let (there, back) = (
+        translate("fract(float4, float4 *)"),
+        translate("_Z5fractDv4_fPU3AS4S_"),
+    );
+    assert_eq!(
+        (there.direction, back.direction),
+        (Direction::Mangle, Direction::Demangle)
+    );
+    assert_eq!(there.symbol, back.symbol);
+    let parts: Vec<_> = back
+        .parts
+        .iter()
+        .map(|part| (part.role.as_str(), part.code.as_str()))
+        .collect();
+    assert_eq!(
+        parts,
+        [
+            ("prefix", "_Z"),
+            ("name", "5fract"),
+            ("parameter 1", "Dv4_f"),
+            ("parameter 2", "PU3AS4S_")
+        ]
+    );
+}
+
+#[test]
+fn a_floats_fields_are_those_of_ieee_754() {
+    let fields = |text: &str| {
+        let mut folded = ask_alone(record!(Fold {
+            text: text.to_owned(),
+            explain: true
+        }));
+        let fields = folded.components.remove(0).fields;
+        fields
+            .iter()
+            .map(|field| format!("{} {}", field.binary, field.meaning))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(fields("-6.0hf"), ["1 −", "10001 2^2", "1000000000 × 1.5"]);
+    assert_eq!(
+        fields("uintBitsToFloat(0x400000u)")[1..],
+        [
+            "00000000 2^-126",
+            "10000000000000000000000 × 0.5, subnormal"
+        ]
+    );
+    assert_eq!(
+        fields("uintBitsToFloat(0x7f800000u)")[1],
+        "11111111 infinity"
+    );
+    assert_eq!(fields("258s"), ["00000001 01", "00000010 02"]);
+}
+
+#[test]
+fn spans_count_utf16_units_and_columns_count_characters() {
+    let folded = ask_alone(record!(Fold {
+        text: "/* 😀 */\n/*é*/ 1 + nope".to_owned(),
+        explain: true
+    }));
+    let error = &folded.diagnostics[0];
+    assert_eq!(
+        (error.line, error.column, error.span),
+        (Some(2), Some(11), Some(Span { start: 19, end: 23 }))
+    );
+    let highlights: Vec<_> = folded
+        .highlights
+        .iter()
+        .map(|h| (h.span.start, h.span.end, h.style))
+        .collect();
+    assert_eq!(
+        highlights,
+        [
+            (0, 8, Style::Comment),
+            (9, 14, Style::Comment),
+            (15, 16, Style::Number)
+        ]
+    );
+}
