@@ -11,7 +11,7 @@ pub(crate) fn Status(progress: Progress) -> impl IntoView {
     let retry = Callback::new(move |()| progress.retry());
     view! {
         <div class="progress" class:busy=move || progress.is_busy()></div>
-        {move || progress.failure().map(|reason| view! { <Failure reason retry /> })}
+        {move || progress.failure().map(|reason| view! { <div role="alert"><Failure reason retry /></div> })}
     }
 }
 
@@ -19,7 +19,7 @@ pub(crate) fn Status(progress: Progress) -> impl IntoView {
 #[component]
 pub(crate) fn Failure(reason: String, retry: Callback<()>) -> impl IntoView {
     view! {
-        <div class="finding error" role="alert">
+        <div class="finding error">
             <span class="severity">"Failed"</span>
             <Prose text=reason />
             <button class="button small" on:click=move |_| retry.run(())>"Try again"</button>

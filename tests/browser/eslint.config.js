@@ -1,0 +1,20 @@
+// Paths are relative to the root of the checkout, where `npm run lint` runs ESLint.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    files: ["web/worker.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: { ...globals.worker, wasm_bindgen: "readonly" },
+    },
+  },
+  {
+    files: ["tests/browser/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    // Playwright reads a fixture's needs from its first parameter, even when there are none.
+    rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] },
+  },
+];

@@ -1,0 +1,160 @@
+import { choose, expect, fixture, listing, moduleOf, tab, test } from "./site.js";
+
+const rows = (page) => listing(page).locator(".row");
+const selected = (page) => listing(page).locator(".row[aria-current]");
+const selection = (page) => page.getByRole("complementary", { name: "Selection" });
+
+/** A float type, then `count` undefined values of it. */
+function longModule(count) {
+  const words = new Uint32Array(3 + 3 * count);
+  words.set([(3 << 16) | 22, 1, 32]);
+  for (let index = 1; index <= count; index++) words.set([(3 << 16) | 1, 1, index + 1], 3 * index);
+  return moduleOf(words, count + 2);
+}
+
+test("a chosen file shows its header and a coloured listing", async ({ page }) => {
+  await page.goto("");
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByText("Choose a file").click();
+  await (await chooser).setFiles({ name: "tint.spv", mimeType: "", buffer: fixture("reference.spv") });
+
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("tint.spv");
+  await expect(page.getByRole("list", { name: "Header" }).getByRole("listitem")).toHaveText([
+    "SPIR-V 1.0",
+    "Khronos Glslang Reference Front End 11",
+    "86 instructions",
+    "id bound 56",
+    "1,448 bytes",
+  ]);
+  await expect(rows(page).nth(1)).toContainText('%1 = OpExtInstImport "GLSL.std.450"');
+  const colours = await rows(page)
+    .nth(1)
+    .locator(".id, .keyword, .string")
+    .evaluateAll((tokens) => tokens.map((token) => getComputedStyle(token).color));
+  expect(new Set(colours).size).toBe(3);
+});
+
+test("a file dropped on any tool opens in the inspector", async ({ page }) => {
+  await page.goto("#/fold");
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], "dropped.spv"));
+    transfer.items.add(new File([], "second.spv"));
+    return transfer;
+  }, Array.from(fixture("reference.spv")));
+  await page.getByRole("textbox").dispatchEvent("dragenter", { dataTransfer });
+  await expect(page.getByText("Drop to inspect")).toBeVisible();
+  await page.getByRole("textbox").dispatchEvent("drop", { dataTransfer });
+
+  await expect(rows(page).first()).toContainText("OpCapability Shader");
+  await expect(page.getByText("Only the first of the 2 files was opened.")).toBeVisible();
+  await expect(page.getByText("Drop to inspect")).toBeHidden();
+});
+
+test("each example opens without findings, and its link opens it again", async ({ page }) => {
+  await page.goto("#/inspect");
+  const cards = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
+  await expect(cards).toHaveCount(4);
+  for (const [index, stage] of ["GLCompute", "Fragment", "Vertex", "Kernel"].entries()) {
+    await cards.nth(index).click();
+    await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);
+    await expect(page.getByRole("list", { name: "Findings" })).toHaveCount(0);
+    await page.reload();
+    await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);
+    await page.getByRole("button", { name: "Close" }).click();
+  }
+});
+
+test("a reader follows an id, looks up a name and comes back to the same place", async ({ page }) => {
+  await page.goto("#/inspect?example=blur.comp.spv");
+  await page.getByRole("button", { name: "%gaussian_f1_" }).click();
+  await expect(selected(page)).toContainText("%gaussian_f1_ = OpFunction %float");
+  await expect(selection(page)).toContainText("opcode 54");
+
+  await selected(page).getByRole("link", { name: "%float" }).click();
+  await expect(selected(page)).toContainText("%float = OpTypeFloat 32");
+  await expect(selection(page)).toContainText(/Width\s*32/);
+
+  const name = selected(page).getByRole("link", { name: "OpTypeFloat" });
+  await name.hover();
+  await expect(page.getByRole("tooltip")).toContainText("Type-Declaration instruction");
+  await name.click();
+  await expect(page.getByRole("searchbox")).toHaveValue("Op:OpTypeFloat");
+  await page.goBack();
+  await expect(selected(page)).toContainText("%float = OpTypeFloat 32");
+  await expect(selected(page)).toBeInViewport();
+
+  await page.getByLabel("Raw ids").check();
+  await expect(selected(page)).toContainText("%6 = OpTypeFloat 32");
+});
+
+test("a file that is not SPIR-V is named, and the next one opens", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "shader.dxil", fixture("damaged/dxil-container.bin"));
+  await expect(page.getByRole("alert")).toContainText("Cannot open shader.dxil");
+  await expect(page.getByRole("alert")).toContainText("it is DXIL in a Direct3D container");
+  await choose(page, "empty.spv", Buffer.alloc(0));
+  await expect(page.getByRole("alert")).toContainText("the file is empty");
+  await choose(page, "good.spv", fixture("reference.spv"));
+  await expect(rows(page).first()).toContainText("OpCapability Shader");
+});
+
+test("a damaged module is listed, and its finding leads to the row", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "new.spv", fixture("damaged/unknown-opcode.spv"));
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText("opcode 60000 is unknown");
+  await page.getByRole("button", { name: "0x528" }).click();
+  await expect(selected(page)).toContainText("OpUnknown(60000, 5)");
+});
+
+test("markup in a module or a file name stays text", async ({ page }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const text = new Uint32Array(new Uint8Array([...Buffer.from(markup), 0, 0, 0, 0]).buffer);
+  await page.goto("#/inspect");
+  await choose(page, markup, moduleOf([((2 + text.length) << 16) | 7, 1, ...text], 2));
+  await expect(rows(page).first()).toContainText(`OpString "${markup}"`);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(markup);
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("two million rows take a screenful of elements, and any can be reached", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "long.spv", longModule(2_000_000));
+  await expect(rows(page).first()).toContainText("%float = OpTypeFloat 32");
+
+  await listing(page).hover();
+  await page.mouse.wheel(0, 200);
+  await expect(rows(page).first()).toContainText("%11 = OpUndef");
+
+  await listing(page).focus();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowUp");
+  await expect(selected(page)).toContainText("%2000000 = OpUndef");
+  await expect(rows(page).last()).toContainText("%2000001 = OpUndef");
+  await expect(rows(page).last()).toBeInViewport({ ratio: 0.9 });
+  expect(await rows(page).count()).toBeLessThan(50);
+
+  await listing(page).evaluate((list) => list.scrollTo(0, list.scrollHeight / 2));
+  await expect(rows(page).first()).toContainText(/%(99|100)\d{4} = OpUndef/);
+});
+
+test("the open module survives another tool, and a worker that dies", async ({ page, errors }) => {
+  await page.goto("#/inspect");
+  await choose(page, "long.spv", longModule(5000));
+  await tab(page, "Mangle").click();
+  await tab(page, "Inspect").click();
+  await expect(rows(page).first()).toContainText("OpTypeFloat");
+
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => {
+      self.onmessage = () => {
+        throw new Error("out of memory");
+      };
+    });
+  }
+  await listing(page).evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await expect(page.getByRole("alert")).toContainText("out of memory");
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(rows(page).last()).toContainText("%5001 = OpUndef");
+  errors.length = 0;
+});

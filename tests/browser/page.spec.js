@@ -1,0 +1,90 @@
+import AxeBuilder from "@axe-core/playwright";
+import { answer, expect, tab, test } from "./site.js";
+
+/** A route, and text that shows when it has settled. */
+const VIEWS = [
+  ["#/inspect", "Choose a file"],
+  ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
+  ["#/reference", "Enumerations"],
+  ["#/reference?q=4460", "Target Width"],
+  ["#/mangle?q=dot(flaot4,global%20int*,image2d_t)", "parameter 3"],
+  ["#/fold?q=dvec2(1/0,0.1lf)", "0x3fb999999999999a"],
+  ["#/intrinsics", "OpReadClockKHR"],
+];
+
+const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+
+for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 390], ["dark", 1024]]) {
+  test(`every view fits and is accessible in the ${colorScheme} theme at ${width} px`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 844 });
+    for (const [route, text] of VIEWS) {
+      await page.goto(route);
+      await expect(page.getByText(text).first()).toBeVisible();
+      const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
+      expect(overflow, `${route} scrolls sideways`).toBe(0);
+      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
+      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${route} ${id}: ${node.html}`))).toEqual([]);
+    }
+  });
+}
+
+test("the theme follows the system until it is changed, and the choice is kept", async ({ page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto("");
+  const dark = await background(page);
+  await page.getByRole("button", { name: "Switch to the light theme" }).click();
+  await expect.poll(() => background(page)).not.toBe(dark);
+  expect(await page.evaluate(() => ({ ...localStorage }))).toEqual({ "spvlens.v1.theme": "light" });
+  await page.reload();
+  await page.getByRole("button", { name: "Switch to the dark theme" }).click();
+  await expect.poll(() => background(page)).toBe(dark);
+});
+
+test("the page works when storage is blocked", async ({ page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("blocked", "SecurityError");
+      },
+    });
+  });
+  await page.goto("#/fold?q=1%2B2");
+  await page.getByRole("button", { name: "Switch to the dark theme" }).click();
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await expect(answer(page).locator("output")).toHaveText("3");
+});
+
+test("typed text survives another tool, an example and a reload", async ({ page }) => {
+  const text = "7 % 4 + (6 & 3) // 100% #1 é";
+  await page.goto("#/fold");
+  await page.getByRole("textbox").fill(text);
+  await tab(page, "Mangle").click();
+  await expect(page).toHaveTitle("Mangle · spvlens");
+  await tab(page, "Fold").click();
+  await expect(page.getByRole("textbox")).toHaveValue(text);
+  await page.getByRole("link", { name: "A matrix" }).click();
+  await expect(page.getByRole("textbox")).not.toHaveValue(text);
+  await page.goBack();
+  await page.reload();
+  await expect(page.getByRole("textbox")).toHaveValue(text);
+  await expect(answer(page).locator("output")).toHaveText("5");
+});
+
+test("an engine that cannot be loaded is reported, and can be tried again", async ({ page, context, errors }) => {
+  await context.route("**/engine_bg.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.goto("#/fold?q=1%2B2");
+  await expect(page.getByRole("alert")).toContainText("the engine could not be loaded");
+  await expect(page.getByRole("textbox")).toHaveValue("1+2");
+  await context.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(answer(page).locator("output")).toHaveText("3");
+  errors.length = 0;
+});
+
+test("a link to nothing says so", async ({ page }) => {
+  await page.goto("#/assemble");
+  await expect(page.getByRole("heading")).toHaveText("No such page");
+  await page.goto("#/inspect?example=..%2Findex.html");
+  await expect(page.getByRole("alert")).toContainText("there is no example of that name");
+});

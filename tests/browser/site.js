@@ -1,0 +1,55 @@
+// What every test starts with: the built site under a sub-path, watched for stray requests and errors.
+import { readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+import { serve } from "./serve.js";
+
+export { expect };
+
+export const test = base.extend({
+  site: [
+    async ({}, use) => {
+      const { server, url } = await serve();
+      await use(url);
+      server.closeAllConnections();
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  baseURL: ({ site }, use) => use(site),
+
+  /** Uncaught errors. A test that causes one on purpose empties this. */
+  errors: [
+    async ({ context, site }, use) => {
+      const [errors, foreign] = [[], []];
+      context.on("weberror", (error) => errors.push(error.error().message));
+      context.on("request", (request) => {
+        if (!request.url().startsWith(site)) foreign.push(request.url());
+      });
+      await use(errors);
+      expect(foreign, "requests beyond the site's own files").toEqual([]);
+      expect(errors, "uncaught errors").toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
+
+export const answer = (page) => page.getByRole("region", { name: "Answer" });
+
+export const listing = (page) => page.getByRole("region", { name: "Listing" });
+
+export const tab = (page, name) =>
+  page.getByRole("navigation", { name: "Tools" }).getByRole("link", { name });
+
+export const choose = (page, name, buffer) =>
+  page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
+
+/** A module with `words` after its header. */
+export function moduleOf(words, bound) {
+  const all = new Uint32Array(5 + words.length);
+  all.set([0x07230203, 0x00010000, 0, bound, 0]);
+  all.set(words, 5);
+  return Buffer.from(all.buffer);
+}

@@ -1,0 +1,141 @@
+import { answer, expect, test } from "./site.js";
+
+const findings = (page) => page.getByRole("list", { name: "Findings" });
+
+async function type(page, text) {
+  await page.getByRole("textbox").fill("");
+  await page.getByRole("textbox").pressSequentially(text);
+}
+
+test.describe("Reference", () => {
+  const open = (page) => answer(page).locator("details[open]");
+
+  test("a capability is looked up, and leads on to its extension", async ({ page }) => {
+    await page.goto("#/reference");
+    await page.getByRole("searchbox").pressSequentially("rayquerykhr");
+    await expect(open(page).locator("summary")).toHaveText("RayQueryKHR 4472 Capability Extension only");
+    await expect(open(page)).toContainText(/Implies\s*Shader/);
+    await expect(open(page)).toContainText("OpRayQueryProceedKHR");
+
+    await open(page).getByRole("link", { name: "SPV_KHR_ray_query" }).click();
+    await expect(open(page).locator("summary")).toContainText("SPV_KHR_ray_query");
+    await expect(open(page)).toContainText(/Adds Capability.*RayQueryKHR/);
+  });
+
+  test("a bare number shows each of its meanings", async ({ page }) => {
+    await page.goto("#/reference?q=4460");
+    await expect(open(page)).toContainText(["OpCooperativeMatrixLengthKHR", "SPV_KHR_float_controls"]);
+    await expect(open(page).last()).toContainText("Core since 1.4, or earlier with an extension");
+  });
+
+  test("a table is browsed from the index, and an entry opens", async ({ page }) => {
+    await page.goto("#/reference");
+    await answer(page).getByRole("link", { name: "Capability", exact: true }).click();
+    await page.getByRole("button", { name: "Show all 287 matches" }).click();
+    await expect(answer(page).locator("details")).toHaveCount(287);
+    await answer(page).getByText("Geometry", { exact: true }).click();
+    await expect(open(page)).toContainText("OpEmitVertex");
+
+    await page.getByRole("searchbox").fill("Decoration:");
+    await expect(answer(page).locator("summary").first()).toContainText("RelaxedPrecision");
+    await expect(open(page)).toHaveCount(0);
+  });
+
+  test("an unknown number is reported as unknown", async ({ page }) => {
+    await page.goto("#/reference?q=Capability%3A60000");
+    await expect(findings(page)).toContainText("has this name or number");
+  });
+});
+
+test.describe("Mangle", () => {
+  test("a signature gives its symbol, which is copied and gives it back", async ({ page, context }) => {
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.goto("#/mangle");
+    await type(page, "atomic_and(volatile __global uint *p, uint value)");
+    await expect(answer(page).locator("output")).toHaveText("_Z10atomic_andPU3AS1Vjj");
+    await expect(page.getByRole("list", { name: "Parts" }).locator(".code")).toHaveText([
+      "_Z",
+      "10atomic_and",
+      "PU3AS1Vj",
+      "j",
+    ]);
+
+    await page.getByRole("button", { name: "Copy" }).click();
+    await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
+    await page.getByRole("textbox").press("ControlOrMeta+a");
+    await page.getByRole("textbox").press("ControlOrMeta+v");
+    await expect(answer(page).locator("output")).toHaveText("atomic_and(volatile __global uint *, uint)");
+  });
+
+  test("a misspelt type is underlined and fixed, and Back undoes the fix", async ({ page }) => {
+    await page.goto(`#/mangle?q=${encodeURIComponent("/* 😀 */ dot(flaot4, float4)")}`);
+    await expect(page.locator("[data-finding=warning]")).toHaveText("flaot4");
+    await findings(page).getByRole("button", { name: /float4/ }).click();
+    await expect(answer(page).locator("output")).toHaveText("_Z3dotDv4_fS_");
+    await page.goBack();
+    await expect(page.getByRole("textbox")).toHaveValue("/* 😀 */ dot(flaot4, float4)");
+  });
+});
+
+test.describe("Fold", () => {
+  test("an expression shows its value, type and bits", async ({ page }) => {
+    await page.goto("#/fold");
+    await type(page, "vec2(ir::rcp(0.0), -0.375)");
+    await expect(answer(page).locator("output")).toHaveText("vec2(0.0, -0.375)");
+    await expect(answer(page).locator(".tag")).toHaveText("vec2");
+    await expect(answer(page).locator(".hex")).toHaveText(["0x00000000", "0xbec00000"]);
+    await expect(answer(page).locator(".exponent code").last()).toHaveText("01111101");
+  });
+
+  test("an undefined result says why", async ({ page }) => {
+    await page.goto("#/fold?q=1%20%2F%200");
+    await expect(answer(page)).toContainText(/Undefined.*zero/);
+  });
+
+  test("an error has its place, and leaves no old answer standing", async ({ page }) => {
+    await page.goto("#/fold");
+    await expect(answer(page).locator("output")).toBeVisible();
+    await type(page, "1.0 + sqrtt(2.0)");
+    await expect(findings(page)).toContainText("sqrtt");
+    await expect(answer(page).locator("output")).toHaveCount(0);
+    await findings(page).getByRole("button", { name: "1:7" }).click();
+    const picked = (box) => box.value.slice(box.selectionStart, box.selectionEnd);
+    expect(await page.getByRole("textbox").evaluate(picked)).toBe("sqrtt");
+  });
+});
+
+test.describe("Intrinsics", () => {
+  test("the numbers of a spirv_instruction are shown as names", async ({ page }) => {
+    await page.goto("#/intrinsics");
+    await type(page, "spirv_instruction(capabilities = [5055], id = 5056) uvec2 now(uint scope);");
+    await expect(answer(page).locator("a[data-term]").first()).toHaveText("OpReadClockKHR");
+    await answer(page).getByRole("link", { name: "ShaderClockKHR" }).click();
+    await expect(answer(page).locator("details[open]")).toContainText("SPV_KHR_shader_clock");
+  });
+
+  test("a wrong number is underlined, and the rest is still explained", async ({ page }) => {
+    const shader = "spirv_instruction(id = 9) void a();\r\nspirv_instruction(id = 127) float b(float x);";
+    await page.goto(`#/intrinsics?q=${encodeURIComponent(shader)}`);
+    await expect(page.locator("[data-finding=error]")).toHaveText("9");
+    await expect(findings(page).getByRole("listitem")).toHaveCount(1);
+    await expect(answer(page).getByRole("link", { name: "OpFNegate" })).toBeVisible();
+  });
+});
+
+const FINDINGS_IN_EXAMPLES = { "A typo": 1, Mistakes: 3 };
+
+for (const tool of ["reference", "mangle", "fold", "intrinsics"]) {
+  test(`every ${tool} example has an answer, and only the findings that it is there to show`, async ({ page }) => {
+    await page.goto(`#/${tool}`);
+    const examples = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
+    await expect(examples.nth(3)).toBeVisible();
+    for (const example of await examples.all()) {
+      await example.click();
+      await expect(example).toHaveAttribute("aria-current", "true");
+      await expect(answer(page)).toHaveAttribute("aria-busy", "false");
+      await expect(answer(page).locator("output, details, .qualifiers a").first()).toBeVisible();
+      const expected = FINDINGS_IN_EXAMPLES[await example.textContent()] ?? 0;
+      await expect(findings(page).getByRole("listitem")).toHaveCount(expected);
+    }
+  });
+}
