@@ -1,10 +1,29 @@
-//! Bounds on input and output. Nesting needs none, because nothing here recurses on the input.
+//! Bounds on input and output. Only macro arguments are handled by recursion, so no other nesting
+//! needs one.
 
 /// The longest text that [`fold`](crate::fold) takes, in bytes.
 pub const MAX_EXPRESSION_BYTES: usize = 1 << 20;
 
-/// The most errors, and the most warnings, that one expression reports.
+/// The most errors, and the most warnings, that one expression or one preprocessed text reports.
 pub const MAX_DIAGNOSTICS: usize = 20;
+
+/// The longest text that [`preprocess`](crate::preprocess) takes, in bytes.
+pub const MAX_SOURCE_BYTES: usize = 2 << 20;
+
+/// The most tokens that the macros of one text may take as arguments and produce, in all.
+pub const MAX_EXPANDED_TOKENS: usize = 1 << 20;
+
+/// A long token counts once more towards [`MAX_EXPANDED_TOKENS`] for each run of this many bytes.
+pub(crate) const BYTES_PER_TOKEN: usize = 32;
+
+/// The deepest that macro calls may stand inside one another's arguments.
+pub const MAX_MACRO_NESTING: usize = 64;
+
+/// The most parameters of one macro.
+pub const MAX_MACRO_PARAMETERS: usize = 256;
+
+/// The most characters of an `#error` line that its message repeats.
+pub(crate) const MAX_ERROR_CHARS: usize = 200;
 
 /// The most characters of a token that a message repeats.
 pub(crate) const MAX_QUOTED_CHARS: usize = 48;

@@ -1,0 +1,20 @@
+//! Bounds on input and output. Those on the text and its macros are in [`spvlens_glsl::limits`].
+
+/// The most qualifiers that are returned. Later ones are still checked.
+pub const MAX_QUALIFIERS: usize = 2000;
+
+/// The most diagnostics of each severity. A note counts the rest.
+pub const MAX_DIAGNOSTICS: usize = 100;
+
+/// The deepest that one `spirv_type` may stand inside others.
+pub const MAX_TYPE_NESTING: usize = 16;
+
+/// The most arguments of a qualifier, entries of a list, or parameters of an instruction that are
+/// read. SPIR-V limits a function to 255 parameters.
+pub const MAX_ARGUMENTS: usize = 256;
+
+/// The most characters of a name or an argument that are repeated.
+pub(crate) const MAX_WRITTEN_CHARS: usize = 100;
+
+/// The most operands or capabilities that a message lists.
+pub(crate) const MAX_LISTED: usize = 8;

@@ -1,0 +1,159 @@
+//! Tokens to qualifiers. The text is cut into statements at `;`, `{` and `}`, and only those with a
+//! keyword or a global name are looked into, so a mistake spoils one statement at most.
+
+mod arguments;
+mod declaration;
+mod globals;
+mod operand;
+mod placement;
+mod tokens;
+
+use spvlens_diagnostic::{Diagnostic, Span};
+use spvlens_glsl::{Preprocessed, Token};
+
+use self::globals::Globals;
+use self::tokens::{Tokens, is_name};
+use crate::report::Report;
+use crate::{Keyword, Qualifier, Site, Written};
+
+const EXTENSION: &str = "GL_EXT_spirv_intrinsics";
+
+pub(crate) fn qualifiers(
+    source: &str,
+    text: &Preprocessed<'_>,
+    report: &mut Report,
+) -> Vec<Qualifier> {
+    let mut parser = Parser {
+        source,
+        is_fragment: text.version.is_none(),
+        is_enabled: text.version.is_none() || text.has_includes,
+        has_includes: text.has_includes,
+        globals: Globals::default(),
+        qualifiers: Vec::new(),
+        report,
+    };
+    let is_enabled_unseen = parser.is_enabled;
+    let relevant = text
+        .extensions
+        .iter()
+        .filter(|directive| [EXTENSION, "all"].contains(&&*directive.name));
+    let mut directives = relevant.peekable();
+    let mut first_disabled = None;
+    let mut sites = Vec::new();
+    let mut start = 0;
+    while start < text.tokens.len() {
+        while let Some(directive) = directives.next_if(|directive| directive.first_token <= start) {
+            parser.is_enabled = directive.enables || is_enabled_unseen;
+        }
+        let rest = &text.tokens[start..];
+        let (tokens, rest) = rest.split_at(parser.statement_length(rest));
+        let end = rest.first().filter(|token| ends_statement(token));
+        let site = sites.last().copied().unwrap_or(Site::Global);
+        let found = parser.qualifiers.len();
+        parser.statement(tokens, end, site);
+        if let (Some(next), None) = (rest.first(), end)
+            && parser.qualifiers.len() == found
+            && !is_enabled_unseen
+        {
+            let message = format!(
+                "{} must begin a statement; is a `;` missing before it?",
+                next.quoted()
+            );
+            parser.report.push(syntax(message, next.span));
+        }
+        if !parser.is_enabled {
+            first_disabled =
+                first_disabled.or(parser.qualifiers.get(found).map(|first| first.span));
+        }
+        match end.map(|end| &*end.text) {
+            Some("{") => sites.push(site_within(tokens, site)),
+            Some("}") => drop(sites.pop()),
+            _ => {}
+        }
+        start += tokens.len() + usize::from(end.is_some());
+    }
+    if let Some((span, version)) = first_disabled.zip(text.version) {
+        parser.report.push(not_enabled(source, span, version.span));
+    }
+    parser.qualifiers
+}
+
+struct Parser<'p> {
+    source: &'p str,
+    is_fragment: bool,
+    /// Whether the extension is on, or may have been switched on by text that is not seen.
+    is_enabled: bool,
+    has_includes: bool,
+    globals: Globals,
+    qualifiers: Vec<Qualifier>,
+    report: &'p mut Report,
+}
+
+impl Parser<'_> {
+    /// The keyword that `tokens` starts with. While the extension is off the words are plain names,
+    /// and count only where they are used as no name can be.
+    fn keyword(&self, tokens: Tokens<'_>) -> Option<Keyword> {
+        let keyword = Keyword::from_name(&tokens.first()?.text)?;
+        let looks_like_one = |next: &Token<'_>| {
+            if keyword.table().is_some() {
+                next.is("(")
+            } else {
+                is_name(next)
+            }
+        };
+        (self.is_enabled || tokens.get(1).is_some_and(looks_like_one)).then_some(keyword)
+    }
+
+    /// An instruction or a mode always begins a statement, so it also ends one that lacks its `;`.
+    fn statement_length(&self, tokens: Tokens<'_>) -> usize {
+        let begins = |index: usize| {
+            index > 0
+                && self
+                    .keyword(&tokens[index..])
+                    .is_some_and(|keyword| keyword == Keyword::Instruction || keyword.is_mode())
+        };
+        (0..tokens.len())
+            .find(|&index| ends_statement(&tokens[index]) || begins(index))
+            .unwrap_or(tokens.len())
+    }
+
+    fn written(&self, tokens: Tokens<'_>) -> Written {
+        tokens::written(self.source, tokens)
+    }
+}
+
+fn ends_statement(token: &Token<'_>) -> bool {
+    matches!(&*token.text, ";" | "{" | "}")
+}
+
+/// What the braces after `head` hold.
+fn site_within(head: Tokens<'_>, outer: Site) -> Site {
+    if head.iter().any(|token| token.is("struct")) {
+        Site::StructMember
+    } else if outer == Site::Global && head.last().is_some_and(is_name) {
+        Site::BlockMember
+    } else {
+        Site::Local
+    }
+}
+
+fn not_enabled(source: &str, qualifier: Span, version: Span) -> Diagnostic {
+    let rest = &source[version.end..];
+    let line_end = rest.find(['\r', '\n']).unwrap_or(rest.len());
+    let newline = if rest[line_end..].starts_with("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let at = version.end + line_end;
+    let message = format!("this qualifier needs `{EXTENSION}`, which is not enabled here");
+    Diagnostic::error("extension-not-enabled", message, qualifier).with_fix(
+        "Enable the extension",
+        Span::new(at, at),
+        format!("{newline}#extension {EXTENSION} : require"),
+    )
+}
+
+fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::error("syntax", message, span)
+}

@@ -1,0 +1,112 @@
+//! Where glslang lets each qualifier stand.
+
+use std::collections::BTreeSet;
+
+use spvlens_diagnostic::Diagnostic;
+use spvlens_glsl::Token;
+
+use super::declaration::Head;
+use super::{Parser, syntax};
+use crate::{Keyword, Site};
+
+const STORAGE_WORDS: [&str; 7] = ["const", "in", "out", "inout", "uniform", "buffer", "shared"];
+
+impl Parser<'_> {
+    pub(super) fn place_mode(&mut self, index: usize, has_semicolon: bool) {
+        let mode = &self.qualifiers[index];
+        if mode.site != Site::Global {
+            self.misplaced(index, "must stand outside every function and block");
+        } else if !has_semicolon && mode.is_well_formed && !self.is_fragment {
+            let message = format!(
+                "expected `;` after `{}`, which is a statement of its own",
+                mode.keyword
+            );
+            self.report.push(syntax(message, mode.span));
+        }
+    }
+
+    /// Checks the qualifiers of a variable, a block, a member or a function.
+    pub(super) fn place(&mut self, head: &Head<'_>, end: Option<&Token<'_>>, site: Site) {
+        // A fragment may be loose qualifiers, or one parameter.
+        if self.is_fragment && end.is_none() {
+            return;
+        }
+        let opens_braces = end.is_some_and(|end| end.is("{"));
+        let has_storage = STORAGE_WORDS.iter().any(|word| head.has_word(word));
+        let is_initialized = head.rest.first().is_some_and(|token| token.is("="));
+        let first_storage_class = self.find(head, Keyword::StorageClass);
+        let mut decorations = BTreeSet::new();
+        for &index in &head.qualifiers {
+            let qualifier = &self.qualifiers[index];
+            let number = qualifier.number.as_ref().map(|number| number.value);
+            let fault = match qualifier.keyword {
+                _ if !qualifier.is_well_formed => continue,
+                Keyword::Instruction
+                    if !head.is_function() && self.is_fragment && head.ty.is_none() =>
+                {
+                    continue;
+                }
+                Keyword::Instruction if !head.is_function() => {
+                    "must be followed by a function's prototype"
+                }
+                Keyword::Instruction if opens_braces => {
+                    "declares a function that cannot have a body"
+                }
+                Keyword::Instruction if end.is_none() => "needs a `;` after its prototype",
+                Keyword::Literal | Keyword::ByReference => "can only qualify a parameter",
+                Keyword::DecorateId if site == Site::BlockMember => {
+                    "cannot qualify a member of a block"
+                }
+                Keyword::StorageClass
+                    if site != Site::Global || (opens_braces && !is_initialized) =>
+                {
+                    "can only qualify a global variable that is not a block"
+                }
+                Keyword::StorageClass if has_storage || first_storage_class != Some(index) => {
+                    "cannot be combined with another storage qualifier"
+                }
+                Keyword::StorageClass if is_initialized => {
+                    "cannot qualify a variable with an initializer"
+                }
+                keyword @ (Keyword::Decorate | Keyword::DecorateId)
+                    if !decorations.insert((keyword, number)) =>
+                {
+                    let message = format!(
+                        "this declaration already has `{keyword}` with decoration {}",
+                        number.unwrap_or_default()
+                    );
+                    self.report.push(Diagnostic::error(
+                        "repeated-decoration",
+                        message,
+                        qualifier.span,
+                    ));
+                    continue;
+                }
+                _ => continue,
+            };
+            self.misplaced(index, fault);
+        }
+    }
+
+    pub(super) fn place_on_parameter(&mut self, head: &Head<'_>, is_of_instruction: bool) {
+        for &index in &head.qualifiers {
+            match self.qualifiers[index].keyword {
+                Keyword::Literal if !is_of_instruction => {
+                    self.misplaced(
+                        index,
+                        "can only qualify a parameter of a `spirv_instruction`",
+                    );
+                }
+                Keyword::StorageClass => self.misplaced(index, "cannot qualify a parameter"),
+                _ => {}
+            }
+        }
+    }
+
+    fn misplaced(&mut self, index: usize, fault: &str) {
+        let qualifier = &self.qualifiers[index];
+        let message = format!("`{}` {fault}", qualifier.keyword);
+        self.report
+            .push(Diagnostic::error("misplaced", message, qualifier.span));
+    }
+}

@@ -1,0 +1,57 @@
+//! Diagnostics, collected up to a limit, and the wording that they share.
+
+use spvlens_diagnostic::{Diagnostic, Location, Severity};
+
+use crate::limits::{MAX_DIAGNOSTICS, MAX_LISTED};
+
+/// Each severity has its own limit, so that warnings never crowd out an error.
+#[derive(Default)]
+pub(crate) struct Report {
+    kept: Vec<Diagnostic>,
+    counts: [usize; 3],
+    first_left_out: Option<Location>,
+}
+
+impl Report {
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        let has_room = self.has_room(diagnostic.severity);
+        self.counts[diagnostic.severity as usize] += 1;
+        if has_room {
+            self.kept.push(diagnostic);
+        } else {
+            self.first_left_out.get_or_insert(diagnostic.location);
+        }
+    }
+
+    /// Whether another would be kept, and so is worth a search for a suggestion.
+    pub(crate) fn has_room(&self, severity: Severity) -> bool {
+        self.counts[severity as usize] < MAX_DIAGNOSTICS
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+        if let Some(place) = self.first_left_out {
+            let left_out = self.counts.iter().sum::<usize>() - self.kept.len();
+            let message = format!("{left_out} more diagnostics are left out");
+            self.kept
+                .push(Diagnostic::note("too-many-diagnostics", message, place));
+        }
+        self.kept
+    }
+}
+
+/// `a, b or c`, with `conjunction` before the last.
+pub(crate) fn list(mut items: Vec<String>, conjunction: &str) -> String {
+    if items.len() > MAX_LISTED {
+        let others = items.split_off(MAX_LISTED - 1).len();
+        items.push(format!("{others} others"));
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `a`, `b` or `c`, each in backticks.
+pub(crate) fn alternatives(names: &[&str]) -> String {
+    list(names.iter().map(|name| format!("`{name}`")).collect(), "or")
+}
