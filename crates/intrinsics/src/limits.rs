@@ -13,6 +13,9 @@ pub const MAX_TYPE_NESTING: usize = 16;
 /// read. SPIR-V limits a function to 255 parameters.
 pub const MAX_ARGUMENTS: usize = 256;
 
+/// The most unknown sets and extensions for which a close name is sought.
+pub(crate) const MAX_SEARCHES: usize = 200;
+
 /// The most characters of a name or an argument that are repeated.
 pub(crate) const MAX_WRITTEN_CHARS: usize = 100;
 

@@ -1,31 +1,37 @@
 //! Diagnostics, collected up to a limit, and the wording that they share.
 
-use spvlens_diagnostic::{Diagnostic, Location, Severity};
+use spvlens_diagnostic::{Diagnostic, Location, closest};
 
-use crate::limits::{MAX_DIAGNOSTICS, MAX_LISTED};
+use crate::limits::{MAX_DIAGNOSTICS, MAX_LISTED, MAX_SEARCHES};
 
 /// Each severity has its own limit, so that warnings never crowd out an error.
 #[derive(Default)]
 pub(crate) struct Report {
     kept: Vec<Diagnostic>,
     counts: [usize; 3],
+    searches: usize,
     first_left_out: Option<Location>,
 }
 
 impl Report {
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
-        let has_room = self.has_room(diagnostic.severity);
-        self.counts[diagnostic.severity as usize] += 1;
-        if has_room {
+        let count = &mut self.counts[diagnostic.severity as usize];
+        *count += 1;
+        if *count <= MAX_DIAGNOSTICS {
             self.kept.push(diagnostic);
         } else {
             self.first_left_out.get_or_insert(diagnostic.location);
         }
     }
 
-    /// Whether another would be kept, and so is worth a search for a suggestion.
-    pub(crate) fn has_room(&self, severity: Severity) -> bool {
-        self.counts[severity as usize] < MAX_DIAGNOSTICS
+    /// The candidate closest to `word`, for as long as the limit on such searches allows.
+    pub(crate) fn closest(
+        &mut self,
+        word: &str,
+        candidates: impl Iterator<Item = &'static str>,
+    ) -> Option<&'static str> {
+        self.searches += 1;
+        (self.searches <= MAX_SEARCHES).then(|| closest(word, candidates))?
     }
 
     pub(crate) fn finish(mut self) -> Vec<Diagnostic> {

@@ -1,6 +1,6 @@
 //! Numbers and names that the grammar does not have.
 
-use spvlens_diagnostic::{Diagnostic, Severity, closest};
+use spvlens_diagnostic::{Diagnostic, Severity};
 use spvlens_grammar::{Category, Extension, Kind};
 
 use super::is_non_semantic;
@@ -89,10 +89,7 @@ fn unknown_set(set: &Text, report: &mut Report) {
         Severity::Error
     };
     let sets = Kind::all().filter(|kind| kind.category() == Category::ExtendedSet);
-    let near = report
-        .has_room(severity)
-        .then(|| closest(&set.value, sets.map(Kind::name)))
-        .flatten();
+    let near = report.closest(&set.value, sets.map(Kind::name));
     let message = format!(
         "the grammar has no extended instruction set {}",
         set.written.text
@@ -109,8 +106,7 @@ fn unknown_set(set: &Text, report: &mut Report) {
 /// An extension that adds nothing to the grammar is absent from it, so absence alone is no fault.
 fn misspelt_extension(extension: &Text, report: &mut Report) {
     if Extension::by_name(&extension.value).is_none()
-        && report.has_room(Severity::Note)
-        && let Some(near) = closest(&extension.value, Extension::all().map(Extension::name))
+        && let Some(near) = report.closest(&extension.value, Extension::all().map(Extension::name))
     {
         let message = format!("the grammar has no extension {}", extension.written.text);
         report.push(suggest(
