@@ -8,6 +8,9 @@ use spvlens_protocol::{Diagnostic, Severity};
 
 use crate::input::Source;
 
+/// A longer line is not quoted: laying it out again for each diagnostic would be slow.
+const MAX_QUOTED_LINE_BYTES: usize = 2000;
+
 /// Prints diagnostics, and remembers whether any was an error.
 #[derive(Default)]
 pub(crate) struct Reporter {
@@ -35,15 +38,25 @@ impl Reporter {
         for diagnostic in diagnostics {
             let number = diagnostic.line.unwrap_or(1) as usize;
             let line = lines.get(number - 1).copied().unwrap_or_default();
-            let snippet = Snippet::source(line)
-                .path(source.name)
-                .line_start(source.lines_before as usize + number)
-                .annotation(AnnotationKind::Primary.span(underlined(line, diagnostic)));
+            let number = source.lines_before as usize + number;
+            let group = self.group(diagnostic);
+            let group = if line.len() > MAX_QUOTED_LINE_BYTES {
+                let column = diagnostic.column.unwrap_or(1) as usize;
+                group.element(Origin::path(source.name).line(number).char_column(column))
+            } else {
+                let underline = AnnotationKind::Primary.span(underlined(line, diagnostic));
+                group.element(
+                    Snippet::source(line)
+                        .path(source.name)
+                        .line_start(number)
+                        .annotation(underline),
+                )
+            };
             let help = diagnostic
                 .fix
                 .as_ref()
                 .map(|fix| Level::HELP.message(&fix.label));
-            print(self.group(diagnostic).element(snippet).elements(help));
+            print(group.elements(help));
         }
     }
 

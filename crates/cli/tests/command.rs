@@ -222,6 +222,16 @@ fn fold_gives_type_value_bits_and_undefined() {
 }
 
 #[test]
+fn an_error_in_a_very_long_line_has_its_place_but_no_quotation() {
+    let failed = run(&["fold"], format!("1\n{}nope", "1 + ".repeat(1000)));
+    assert!(
+        failed.err.contains("<stdin>:2:4001") && !failed.err.contains("1 + 1"),
+        "{}",
+        failed.err
+    );
+}
+
+#[test]
 fn intrinsics_names_the_numbers_in_any_encoding() {
     let shader = "spirv_instruction(id = OP)\nfloat negate(float x);\n";
     for input in [shader.as_bytes().to_vec(), utf16(shader)] {

@@ -111,6 +111,13 @@ impl<'m> Printer<'m> {
         }
     }
 
+    /// How many bytes `id` takes when it is printed.
+    #[inline]
+    pub(crate) fn width_of(&self, id: Id) -> usize {
+        let name = self.names.and_then(|names| names.get(id));
+        name.map_or_else(|| id.0.max(1).ilog10() as usize + 2, str::len)
+    }
+
     #[inline]
     fn id(&self, role: Role, id: Id, sink: &mut impl FnMut(Role, &[u8])) {
         if let Some(name) = self.names.and_then(|names| names.get(id)) {

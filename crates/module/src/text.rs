@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::module::Module;
-use crate::print::{Printer, Role};
+use crate::print::Printer;
 
 /// The column at which opcodes start.
 const INDENT: usize = 15;
@@ -62,28 +62,25 @@ impl Module {
         let mut comment_column = COMMENT_COLUMN;
         for instruction in self.instructions() {
             let start = lines.position();
-            let mut indent = !options.no_indent;
-            let mut escapes = Escapes::default();
-            printer.print(instruction, &mut |role, text| {
-                if std::mem::take(&mut indent) {
-                    let before_opcode = if let Role::ResultId(_) = role {
-                        text.len() + 3
-                    } else {
-                        0
-                    };
-                    lines.pad(INDENT.saturating_sub(before_opcode));
-                }
-                if options.offsets {
-                    escapes.scan(text);
-                }
-                lines.push(text);
-            });
+            if !options.no_indent {
+                let before_opcode = instruction
+                    .result_id()
+                    .map_or(0, |id| printer.width_of(id) + " = ".len());
+                lines.pad(INDENT.saturating_sub(before_opcode));
+            }
             if options.offsets {
+                let mut escapes = Escapes::default();
+                printer.print(instruction, &mut |_, text| {
+                    escapes.scan(text);
+                    lines.push(text);
+                });
                 let width = (lines.position() - start) as usize - escapes.bytes;
                 let column = comment_column.max(width + 2).next_multiple_of(4);
                 comment_column = column.min(MAX_STICKY_COLUMN);
                 lines.pad(column - width);
                 write!(lines.buffer, "; {:#010x}", instruction.offset())?;
+            } else {
+                printer.print(instruction, &mut |_, text| lines.push(text));
             }
             lines.push(b"\n");
             if lines.error.is_some() {

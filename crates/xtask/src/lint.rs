@@ -32,7 +32,7 @@ pub(crate) fn run() -> Result<()> {
         ("rustfmt", rustfmt),
         ("clippy", clippy(&[])?),
         ("clippy for WebAssembly", clippy(&wasm)?),
-        ("ESLint", eslint),
+        ("ESLint and tsc", eslint),
     ];
 
     let mut failed = Vec::new();

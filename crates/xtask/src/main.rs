@@ -33,7 +33,7 @@ enum Task {
         /// Run only this stage
         stage: Option<test::Stage>,
     },
-    /// Run rustfmt, clippy and ESLint
+    /// Run rustfmt, clippy, ESLint and tsc
     Lint,
     /// Regenerate the grammar tables from the pinned Khronos files
     Codegen {
