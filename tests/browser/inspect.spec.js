@@ -75,6 +75,10 @@ test("a reader follows an id, looks up a name and comes back to the same place",
   await expect(selected(page)).toContainText("%float = OpTypeFloat 32");
   await expect(selection(page)).toContainText(/Width\s*32/);
 
+  await page.keyboard.press("ArrowDown");
+  await expect(selected(page)).toContainText("OpTypePointer");
+  await page.keyboard.press("ArrowUp");
+
   const name = selected(page).getByRole("link", { name: "OpTypeFloat" });
   await name.hover();
   await expect(page.getByRole("tooltip")).toContainText("Type-Declaration instruction");
@@ -86,6 +90,24 @@ test("a reader follows an id, looks up a name and comes back to the same place",
 
   await page.getByLabel("Raw ids").check();
   await expect(selected(page)).toContainText("%6 = OpTypeFloat 32");
+});
+
+test("Back and Forward move between the start, an example and one's own file", async ({ page }) => {
+  const title = page.getByRole("heading", { level: 1 });
+  await page.goto("#/inspect");
+  await page.getByRole("link", { name: "blur.comp.spv" }).click();
+  await expect(title).toHaveText("blur.comp.spv");
+  await page.goBack();
+  await expect(title).toHaveText("Read a SPIR-V module");
+  await page.goForward();
+
+  await choose(page, "mine.spv", fixture("reference.spv"));
+  await expect(title).toHaveText("mine.spv");
+  await page.goBack();
+  await expect(listing(page)).toContainText("OpEntryPoint GLCompute");
+  await page.goForward();
+  await expect(listing(page)).toContainText("OpEntryPoint Fragment");
+  await expect(title).toHaveText("mine.spv");
 });
 
 test("a file that is not SPIR-V is named, and the next one opens", async ({ page }) => {

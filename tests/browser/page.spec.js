@@ -71,6 +71,19 @@ test("typed text survives another tool, an example and a reload", async ({ page 
   await expect(answer(page).locator("output")).toHaveText("5");
 });
 
+test("a text too long for the address survives an example and a reload", async ({ page }) => {
+  const text = `/* ${"long ".repeat(60_000)}*/ 6 * 7`;
+  await page.goto("#/fold");
+  await page.getByRole("textbox").fill(text);
+  await expect(page).toHaveURL(/#\/fold$/);
+  await page.getByRole("link", { name: "A matrix" }).click();
+  await expect(answer(page).locator("output")).toContainText("mat2");
+  await page.goBack();
+  await expect(answer(page).locator("output")).toHaveText("42");
+  await page.reload();
+  await expect(answer(page).locator("output")).toHaveText("42");
+});
+
 test("an engine that cannot be loaded is reported, and can be tried again", async ({ page, context, errors }) => {
   await context.route("**/engine_bg.wasm", (route) => route.fulfill({ status: 404 }));
   await page.goto("#/fold?q=1%2B2");

@@ -12,7 +12,8 @@ test.describe("Reference", () => {
 
   test("a capability is looked up, and leads on to its extension", async ({ page }) => {
     await page.goto("#/reference");
-    await page.getByRole("searchbox").pressSequentially("rayquerykhr");
+    await expect(page.getByRole("searchbox")).toBeFocused();
+    await page.keyboard.type("rayquerykhr");
     await expect(open(page).locator("summary")).toHaveText("RayQueryKHR 4472 Capability Extension only");
     await expect(open(page)).toContainText(/Implies\s*Shader/);
     await expect(open(page)).toContainText("OpRayQueryProceedKHR");
@@ -67,12 +68,12 @@ test.describe("Mangle", () => {
     await expect(answer(page).locator("output")).toHaveText("atomic_and(volatile __global uint *, uint)");
   });
 
-  test("a misspelt type is underlined and fixed, and Back undoes the fix", async ({ page }) => {
+  test("a misspelt type is underlined and fixed, and the fix can be undone", async ({ page }) => {
     await page.goto(`#/mangle?q=${encodeURIComponent("/* 😀 */ dot(flaot4, float4)")}`);
     await expect(page.locator("[data-finding=warning]")).toHaveText("flaot4");
     await findings(page).getByRole("button", { name: /float4/ }).click();
     await expect(answer(page).locator("output")).toHaveText("_Z3dotDv4_fS_");
-    await page.goBack();
+    await page.keyboard.press("ControlOrMeta+z");
     await expect(page.getByRole("textbox")).toHaveValue("/* 😀 */ dot(flaot4, float4)");
   });
 });

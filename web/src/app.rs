@@ -31,7 +31,7 @@ pub(crate) fn App() -> impl IntoView {
     });
     let tab = move |tab: Tool| {
         let current = move || (tool.get() == Some(tab)).then_some("page");
-        view! { <a href=tab.link("") aria-current=current>{tab.title()}</a> }
+        view! { <a href=move || router.link(tab) aria-current=current>{tab.title()}</a> }
     };
 
     view! {

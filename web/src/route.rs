@@ -1,16 +1,20 @@
 //! Routes. They live in the URL fragment, so any static host works and input never reaches its logs.
 
+use js_sys::Array;
 use leptos::ev;
 use leptos::prelude::*;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// What is escaped in a link: the same as `encodeURIComponent` escapes, and a little more.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// A longer text stays out of the address. Firefox takes addresses of up to 1 MiB, and a byte may
-/// become three.
+/// A longer text goes into the history entry's state instead. Firefox takes addresses of up to
+/// 1 MiB, and a byte may become three.
 const MAX_ADDRESS_TEXT_BYTES: usize = 256 << 10;
+
+/// That state is `[STATE_VERSION, text]`.
+const STATE_VERSION: &str = "spvlens.v1";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -40,16 +44,11 @@ impl Tool {
         }
     }
 
-    /// The link that opens the tool on `text`; with no text, on whatever it holds.
+    /// The link that opens the tool on `text`.
     pub(crate) fn link(self, text: &str) -> String {
-        if text.is_empty() {
-            self.path()
-        } else {
-            self.exact_link(text)
+        if self == Self::Inspect && text.is_empty() {
+            return self.path();
         }
-    }
-
-    fn exact_link(self, text: &str) -> String {
         format!(
             "{}?{}{}",
             self.path(),
@@ -112,8 +111,8 @@ impl Router {
             texts,
         };
         router.follow_address();
-        let listener = window_event_listener(ev::hashchange, move |_| router.follow_address());
-        on_cleanup(move || listener.remove());
+        // Unlike `hashchange`, this also comes between two entries that differ only in their state.
+        window_event_listener(ev::popstate, move |_| router.follow_address());
         router
     }
 
@@ -126,9 +125,20 @@ impl Router {
         self.texts[tool as usize].read_only()
     }
 
-    /// Shows `tool` with `text` as a new step in the history, so that Back undoes it.
+    /// The link back to `tool` as it was left.
+    pub(crate) fn link(self, tool: Tool) -> String {
+        if tool == Tool::Inspect {
+            tool.link(&self.text(tool).read())
+        } else {
+            tool.path()
+        }
+    }
+
+    /// Shows `tool` with `text`, as a new step in the history unless that is what is shown.
     pub(crate) fn go(self, tool: Tool, text: String) {
-        if let Ok(history) = window().history() {
+        let is_shown =
+            self.tool.get_untracked() == Some(tool) && *self.text(tool).read_untracked() == text;
+        if let (false, Ok(history)) = (is_shown, window().history()) {
             _ = history.push_state(&JsValue::NULL, "");
         }
         self.edit(tool, text);
@@ -136,32 +146,45 @@ impl Router {
 
     /// Shows `tool` with `text` in place of the current step.
     pub(crate) fn edit(self, tool: Tool, text: String) {
-        let is_left_out =
-            text.len() > MAX_ADDRESS_TEXT_BYTES || (tool == Tool::Inspect && text.is_empty());
-        let address = if is_left_out {
-            tool.path()
+        let (state, address) = if text.len() > MAX_ADDRESS_TEXT_BYTES {
+            (
+                Array::of2(&STATE_VERSION.into(), &text.as_str().into()).into(),
+                tool.path(),
+            )
         } else {
-            tool.exact_link(&text)
+            (JsValue::NULL, tool.link(&text))
         };
         // Browsers refuse a burst of these. The next edit catches up.
         if let Ok(history) = window().history() {
-            _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&address));
+            _ = history.replace_state_with_url(&state, "", Some(&address));
         }
+        self.show(tool, text);
+    }
+
+    fn show(self, tool: Tool, text: String) {
         self.texts[tool as usize].set(text);
         self.tool.set(Some(tool));
     }
 
     fn follow_address(self) {
-        match parse(&location().hash().unwrap_or_default()) {
-            Some((tool, Some(text))) => {
-                self.texts[tool as usize].set(text);
-                self.tool.set(Some(tool));
-            }
+        let Some((tool, text)) = parse(&location().hash().unwrap_or_default()) else {
+            return self.tool.set(None);
+        };
+        match text.or_else(text_in_state) {
+            Some(text) => self.show(tool, text),
+            None if tool == Tool::Inspect => self.show(tool, String::new()),
             // Writing the text out lets a reload, or Back from an example, return to it.
-            Some((tool, None)) => self.edit(tool, self.text(tool).get_untracked()),
-            None => self.tool.set(None),
+            None => self.edit(tool, self.text(tool).get_untracked()),
         }
     }
+}
+
+fn text_in_state() -> Option<String> {
+    let state: Array = window().history().ok()?.state().ok()?.dyn_into().ok()?;
+    state
+        .get(1)
+        .as_string()
+        .filter(|_| state.get(0) == STATE_VERSION)
 }
 
 #[cfg(test)]

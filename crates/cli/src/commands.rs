@@ -10,7 +10,7 @@ use spvlens_protocol::fold::{self, Folded};
 use spvlens_protocol::intrinsics::{Check, Qualifier};
 use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Match, Search};
+use spvlens_protocol::reference::{Group, Match, Search};
 
 use crate::Failure;
 use crate::arguments::{Command, Dialect, Dis, Fold, Intrinsics, Query};
@@ -65,7 +65,7 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
         no_indent: arguments.no_indent,
         offsets: arguments.offsets,
     });
-    match arguments
+    let written = match arguments
         .output
         .as_deref()
         .filter(|path| *path != Path::new("-"))
@@ -75,11 +75,14 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
             .map_err(|source| Failure::Write {
                 name: path.display().to_string(),
                 source,
-            })?,
-        None => module.write(options, out).and_then(|()| out.flush())?,
-    }
+            }),
+        None => module
+            .write(options, out)
+            .and_then(|()| out.flush())
+            .map_err(Failure::Output),
+    };
     reporter.in_binary(&name, &module.diagnostics());
-    Ok(())
+    written
 }
 
 fn query(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
@@ -89,7 +92,8 @@ fn query(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Don
         ));
     }
     let found = spvlens_engine::search(&record!(Search {
-        term: arguments.term.clone()
+        term: arguments.term.clone(),
+        related: !arguments.json
     }));
     reporter.in_text(
         &Source::whole("<term>", &arguments.term),
@@ -130,17 +134,19 @@ fn print_match(found: &Match, out: &mut dyn Write) -> io::Result<()> {
     };
     list("Aliases", found.aliases.clone())?;
     list("Since renamed", found.latest_name.iter().cloned().collect())?;
+    let names = |group: &Group| group.names.iter().map(|name| name.text.clone()).collect();
     for group in &found.requirements {
-        list(
-            &group.title,
-            group.names.iter().map(|name| name.text.clone()).collect(),
-        )?;
+        list(&group.title, names(group))?;
     }
     let operands = found
         .operands
         .iter()
         .map(|o| format!("{} ({}{})", o.name, o.kind.text, o.quantifier));
-    list("Operands", operands.collect())
+    list("Operands", operands.collect())?;
+    found
+        .related
+        .iter()
+        .try_for_each(|group| list(&group.title, names(group)))
 }
 
 fn translate(
@@ -189,7 +195,12 @@ fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let (switches, expressions): (Vec<_>, Vec<_>) = arguments
         .expressions
         .into_iter()
-        .partition(|argument| argument == "--json");
+        .partition(|argument| argument.starts_with("--"));
+    if let Some(unknown) = switches.iter().find(|switch| *switch != "--json") {
+        return Err(Failure::Refused(format!(
+            "unexpected argument '{unknown}'; see `spvlens fold --help`"
+        )));
+    }
     let json = arguments.json || !switches.is_empty();
     input::for_each_text(&expressions, out, |source, out| {
         let folded = match source.text.trim() {

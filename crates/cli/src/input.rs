@@ -134,16 +134,18 @@ pub(crate) fn for_each_text(
     let mut lines_before = 0;
     Input::standard().for_each_line(|line, may_wait| {
         let text = String::from_utf8_lossy(line);
-        let text = text.trim_end_matches(['\r', '\n']);
-        visit(
-            &Source {
-                name: STANDARD_INPUT,
-                lines_before,
-                text,
-            },
-            out,
-        )?;
-        lines_before = lines_before.saturating_add(1);
+        // A lone CR ends a line too.
+        for text in text.trim_end_matches(['\r', '\n']).split('\r') {
+            visit(
+                &Source {
+                    name: STANDARD_INPUT,
+                    lines_before,
+                    text,
+                },
+                out,
+            )?;
+            lines_before = lines_before.saturating_add(1);
+        }
         if may_wait {
             out.flush()?;
         }

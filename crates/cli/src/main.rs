@@ -33,9 +33,9 @@ fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut reporter = Reporter::default();
     match commands::run(command, &mut out, &mut reporter).and_then(|()| Ok(out.flush()?)) {
-        Ok(()) => ExitCode::from(u8::from(reporter.has_errors())),
+        Ok(()) => reporter.status(),
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
+            reporter.status()
         }
         Err(failure) => {
             report::failure(&failure.to_string());

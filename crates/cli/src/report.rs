@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
+use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use spvlens_protocol::{Diagnostic, Severity};
@@ -18,8 +19,8 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    pub(crate) fn has_errors(&self) -> bool {
-        self.has_errors
+    pub(crate) fn status(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.has_errors))
     }
 
     pub(crate) fn in_binary(&mut self, name: &str, diagnostics: &[Diagnostic]) {

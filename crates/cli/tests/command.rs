@@ -111,6 +111,8 @@ fn the_status_tells_warnings_from_errors_from_wrong_calls() {
     assert_eq!(status(&["dis", "damaged/trailing-zeros.spv"]), 0);
     assert_eq!(status(&["dis", "damaged/dxil-container.bin"]), 1);
     assert_eq!(status(&["query", "NoSuchThingAtAll"]), 1);
+    assert_eq!(status(&["intrinsics", "reference.spv"]), 1);
+    assert_eq!(status(&["fold", "1", "--jsn"]), 2);
     assert_eq!(status(&["dis", "missing.spv"]), 2);
     assert_eq!(status(&["dis", "damaged"]), 2);
     assert_eq!(
@@ -146,17 +148,24 @@ fn a_file_past_the_limit_is_refused_unread() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_command_quietly() {
-    let mut child = command(&["dis", "-"]).spawn().unwrap();
-    drop(child.stdout.take());
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(&fixture("reference.spv"))
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+fn a_closed_pipe_ends_the_command_quietly_and_hides_no_error() {
+    let into_closed_pipe = |file| {
+        let mut child = command(&["dis", "-"]).spawn().unwrap();
+        drop(child.stdout.take());
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(&fixture(file))
+            .unwrap();
+        let output = child.wait_with_output().unwrap();
+        (output.status.code(), output.stderr.is_empty())
+    };
+    assert_eq!(into_closed_pipe("reference.spv"), (Some(0), true));
+    assert_eq!(
+        into_closed_pipe("damaged/zero-word-count.spv"),
+        (Some(1), false)
+    );
 }
 
 #[test]
@@ -172,6 +181,11 @@ fn query_gives_every_meaning_of_a_number() {
         assert_eq!(reply["matches"][1].get(key), Some(value), "{key}");
     }
     insta::assert_snapshot!(run(&["query", "4460"], "").out);
+    assert!(
+        run(&["query", "SPV_KHR_shader_clock"], "")
+            .out
+            .contains("Adds Capability: ShaderClockKHR")
+    );
 }
 
 #[test]
@@ -183,6 +197,7 @@ fn mangle_gives_one_line_for_each_and_an_empty_one_for_a_failure() {
         (1, "_Z3absDv2_i\n\n\n_Z3dotDv4_fS_\n")
     );
     insta::assert_snapshot!(plain.err);
+    assert_eq!(run(&["mangle"], lines.replace('\n', "\r")).out, plain.out);
     assert_eq!(run(&["mangle", "-"], utf16(lines)).out, plain.out);
     assert_eq!(run(&["mangle"], format!("\u{feff}{lines}")).out, plain.out);
 }

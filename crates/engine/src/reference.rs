@@ -84,7 +84,7 @@ fn describe(found: &spvlens_grammar::Match, with_related: bool) -> Match {
     described.name = found.item.name().to_owned();
     described.term = found.item.term();
     described.exact = found.closeness <= Closeness::Equivalent;
-    if with_related {
+    if with_related && described.exact {
         described.related = match found.item {
             Item::Entry(entry) => by_kind(entry.enables(), |kind| match kind {
                 Kind::Capability => "Implied by".to_owned(),

@@ -50,13 +50,15 @@ impl Scalar {
         format!("{self}{suffix}")
     }
 
-    /// The number with the fewest digits that rounds to this half. Whole numbers stay exact,
-    /// since 65500 is a surprising name for 65504.
+    /// Whether this float is a whole number that is written without an exponent.
+    fn is_written_whole(self) -> bool {
+        let exact = self.to_real();
+        libm::trunc(exact) == exact && exact.abs() < 1e16
+    }
+
+    /// The number with the fewest digits that rounds to this half.
     fn shortest_half(self) -> f64 {
         let exact = self.to_real();
-        if libm::trunc(exact) == exact {
-            return exact;
-        }
         (0..HALF_DIGITS)
             .filter_map(|decimals| format!("{exact:.decimals$e}").parse().ok())
             .find(|&short| Self::from_real(self.ty(), short) == self)
@@ -65,13 +67,15 @@ impl Scalar {
 }
 
 /// The value for people to read: `true`, `-7`, `0.1`, `1e30`, `-inf`, `NaN`. A floating-point
-/// number has the fewest digits that identify it within its type.
+/// number has the fewest digits that identify it within its type, but a whole number is exact,
+/// since 1073741800 is a surprising name for 2^30.
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.ty().kind(), self.ty().width()) {
             (ScalarKind::Bool, _) => write!(f, "{}", self.to_bool()),
             (ScalarKind::Signed, _) => write!(f, "{}", self.to_integer() as i64),
             (ScalarKind::Unsigned, _) => write!(f, "{}", self.bits()),
+            (ScalarKind::Float, _) if self.is_written_whole() => write!(f, "{:?}", self.to_real()),
             (ScalarKind::Float, 16) => write!(f, "{:?}", self.shortest_half()),
             (ScalarKind::Float, 32) => write!(f, "{:?}", self.to_real() as f32),
             (ScalarKind::Float, _) => write!(f, "{:?}", self.to_real()),

@@ -123,6 +123,7 @@ fn what_glslang_does_not_fold_follows_the_specification() {
             "bvec2(false, true)",
         ),
         ("ldexp(0.25, -126) * exp2(126.0)", "0.25"),
+        ("float(1 << 30)", "1073741824.0"),
         ("packHalf2x16(vec2(1.0, -2.0)) == 0xc0003c00u", "true"),
         ("packUint2x32(uvec2(1, 2))", "8589934593ul"),
         ("unpackFloat2x16(0xc0003c00u)", "f16vec2(1.0hf, -2.0hf)"),

@@ -23,7 +23,7 @@ mod resolve;
 
 use std::collections::BTreeSet;
 
-use spvlens_diagnostic::Diagnostic;
+use spvlens_diagnostic::{Diagnostic, Span};
 
 pub use keyword::Keyword;
 pub use model::{Argument, Number, Operand, Passing, Prototype, Qualifier, Site, Text, Written};
@@ -48,6 +48,18 @@ pub struct Shader {
 /// Reads and checks `source`. A text without `#version` is a fragment: it need not enable the
 /// extension, and its qualifiers need not be part of a declaration.
 pub fn analyse(source: &str, environment: &Environment) -> Shader {
+    if let Some(zero) = source.find('\0') {
+        let message = "this is not GLSL text: it has a zero byte, as a binary file does, or UTF-16 without a byte order mark";
+        let diagnostics = vec![Diagnostic::error(
+            "not-text",
+            message,
+            Span::new(zero, zero + 1),
+        )];
+        return Shader {
+            diagnostics,
+            ..Shader::default()
+        };
+    }
     let mut report = Report::default();
     let mut text = spvlens_glsl::preprocess(source, environment);
     for diagnostic in text.diagnostics.drain(..) {

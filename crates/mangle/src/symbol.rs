@@ -18,13 +18,20 @@ pub fn is_symbol(text: &str) -> bool {
 /// The signature that a symbol stands for.
 ///
 /// Space and quotation marks around the symbol are ignored, as are LLVM's `@` and numeric suffix
-/// and Mach-O's extra underscore.
+/// and Mach-O's extra underscore. From a line of a log, the first symbol is taken.
 pub fn demangle(symbol: &str, dialect: Dialect) -> Translation {
     let (text, span) = (symbol, locate(symbol));
     let symbol = &text[span.range()];
     Translation::of(|diagnostics| {
         if !symbol.starts_with(PREFIX) {
             return Err(not_mangled(symbol, span));
+        }
+        if let Some(next) = symbol_after(text, span.end) {
+            diagnostics.push(Diagnostic::note(
+                "more-symbols",
+                "only the first symbol is read",
+                next,
+            ));
         }
         let mut decoder = Decoder::new(dialect);
         let signature = decoder.signature(text, span)?;
@@ -60,6 +67,32 @@ pub fn demangle(symbol: &str, dialect: Dialect) -> Translation {
 
 /// The text without what tools print around a symbol.
 fn locate(text: &str) -> Span {
+    let whole = unwrapped(text);
+    // A symbol after a parenthesis is a remark on a prototype. One that begins the text must fill
+    // its line, or a stray space would cut it short unnoticed.
+    let is_in_log = |symbol: &Span| {
+        let (before, after) = (&text[..symbol.start], &text[symbol.end..]);
+        let follows_words = symbol.start > whole.start && before.contains(is_blank);
+        (follows_words && !before.contains('('))
+            || (symbol.start == whole.start && after.starts_with(['\r', '\n']))
+    };
+    symbol_after(text, 0).filter(is_in_log).unwrap_or(whole)
+}
+
+/// The first word from `start` on that begins like a mangled function.
+fn symbol_after(text: &str, mut start: usize) -> Option<Span> {
+    for word in text.as_bytes()[start..].chunk_by(|&a, &b| is_word_byte(a) == is_word_byte(b)) {
+        let end = start + word.len();
+        match word {
+            [b'_', b'Z', b'1'..=b'9', ..] => return Some(Span::new(start, end)),
+            [b'_', b'_', b'Z', b'1'..=b'9', ..] => return Some(Span::new(start + 1, end)),
+            _ => start = end,
+        }
+    }
+    None
+}
+
+fn unwrapped(text: &str) -> Span {
     let is_wrapping = |c| is_blank(c) || "\"'`‘’“”@".contains(c);
     let mut symbol = text.trim_start_matches(is_wrapping);
     if symbol.starts_with("__Z") {

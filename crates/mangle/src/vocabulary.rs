@@ -132,6 +132,20 @@ pub(crate) fn tagged_type(name: &str) -> Type {
         .map_or_else(|| Type::User(name.into()), Type::Opaque)
 }
 
+/// OpenCL C's name for one of C's exact-width integers. It has none of their names, and its own
+/// `int8` is a vector.
+pub(crate) fn stdint_type(word: &str) -> Option<String> {
+    let (sign, rest) = word.split_at(usize::from(word.starts_with('u')));
+    let name = match rest {
+        "int8_t" => "char",
+        "int16_t" => "short",
+        "int32_t" => "int",
+        "int64_t" => "long",
+        _ => return None,
+    };
+    Some(format!("{sign}{name}"))
+}
+
 /// The built-in type that `word` may be a misspelling of.
 pub(crate) fn closest_type(word: &str) -> Option<String> {
     let mut types = Vec::new();

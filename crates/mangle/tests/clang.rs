@@ -199,3 +199,22 @@ fn filter_changes_only_whole_opencl_symbols() {
         b"call @abs(int)(i32 %0)\r\n\xffdot(float4, float4)\xfe `vload4(ulong, const __global float *)'"
     );
 }
+
+#[test]
+fn takes_the_first_symbol_of_a_log_but_not_a_remark_on_a_prototype() {
+    let log = "ld: undefined symbol: `_Z3absDv2_i'\n  and _Z4erfcDh";
+    assert!(is_symbol(log) && !is_symbol("half erfc(half); // _Z4erfcDh"));
+    let read = demangle(log, Dialect::Clang);
+    assert_eq!(read.function.unwrap().signature.to_string(), "abs(int2)");
+    assert_eq!(read.diagnostics[0].code, "more-symbols");
+}
+
+#[test]
+fn offers_the_scalar_for_an_exact_width_integer() {
+    let found = mangle("f(int8_t *, uint32_t)", Dialect::Clang).diagnostics;
+    let fixes: Vec<_> = found
+        .into_iter()
+        .map(|found| found.fix.unwrap().replacement)
+        .collect();
+    assert_eq!(fixes, ["char", "uint"]);
+}

@@ -172,7 +172,7 @@ impl Frames {
                 let needed = count_of(count * 4, "byte");
                 let message = format!(
                     "the module is cut short or a word count is wrong: {name} has word count \
-                     {count} ({needed}), and the file ends after {left}{cause}"
+                     {count} ({needed}), but the file ends {left} into it{cause}"
                 );
                 Diagnostic::error("truncated", message, at)
             }

@@ -6,7 +6,7 @@ use crate::{Diagnostic, Highlight};
 
 /// Asks what an expression folds to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Fold {
     /// The expression.

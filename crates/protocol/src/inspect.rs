@@ -6,7 +6,7 @@ use crate::{Diagnostic, Token};
 
 /// Opens the bytes that come with the request, in place of whatever was open under that number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Open {
     /// The number by which later requests name the module. The caller chooses it.
@@ -75,7 +75,7 @@ pub struct Region {
 
 /// Asks for a run of the listing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Rows {
     /// The number given to [`Open`].
@@ -112,7 +112,7 @@ pub struct Row {
 
 /// Asks for one instruction in full.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Select {
     /// The number given to [`Open`].

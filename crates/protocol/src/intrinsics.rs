@@ -6,7 +6,7 @@ use crate::{Diagnostic, Highlight, Span, Token};
 
 /// Asks what the qualifiers in a shader, or in a piece of one, mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Check {
     /// The GLSL.

@@ -6,7 +6,7 @@ use crate::{Diagnostic, Highlight};
 
 /// Asks for the other name of a function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Translate {
     /// A prototype or a symbol.

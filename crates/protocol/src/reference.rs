@@ -6,14 +6,14 @@ use crate::{Diagnostic, Token};
 
 /// Asks what a name, part of a name or a number could mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Search {
     /// The term as it was typed. `Kind:` in front keeps the search to one table.
     pub term: String,
     /// The most matches to return; all of them if `None`.
     pub limit: Option<u32>,
-    /// Also list what each match enables or adds.
+    /// Also list what each exact match enables or adds.
     pub related: bool,
 }
 

@@ -146,7 +146,7 @@ fn what_is_not_a_request_is_refused() {
     let mut engine = Engine::new();
     let requests = [
         r#"{"dance": {}}"#,
-        r#"{"search": {"trem": ""}}"#,
+        r#"{"search": {"term": 5}}"#,
         r#"{"rows": {"start": -1}}"#,
     ];
     for request in requests

@@ -30,10 +30,11 @@ pub(crate) fn token(token: &Token, is_tab_stop: bool) -> AnyView {
     match (&token.term, token.row) {
         (Some(term), _) => {
             let href = Tool::Reference.link(term);
-            view! { <a class=class href=href data-term=term.clone() tabindex=tabindex>{text}</a> }.into_any()
+            view! { <a class=class href=href data-term=term.clone() tabindex=tabindex>{text}</a> }
+                .into_any()
         }
         (None, Some(row)) => {
-            view! { <a class=class href=Tool::Inspect.link("") data-row=row tabindex=tabindex>{text}</a> }
+            view! { <a class=class href="#/inspect" data-row=row tabindex=tabindex>{text}</a> }
                 .into_any()
         }
         (None, None) => view! { <span class=class>{text}</span> }.into_any(),
@@ -66,11 +67,17 @@ pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
 /// A message as a sentence, with what stands in backticks set as code.
 #[component]
 pub(crate) fn Prose(text: String) -> impl IntoView {
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.to_owned().into_any(),
-        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
-    };
-    view! { <span class="prose">{text.split('`').enumerate().map(piece).collect_view()}</span> }
+    let (mut pieces, mut rest) = (Vec::new(), text.as_str());
+    while let Some((words, quoted)) = rest.split_once('`') {
+        // Code is never empty, so a backtick right after the opening one is itself the code.
+        let mut closing = quoted.match_indices('`').map(|(index, _)| index);
+        let Some(end) = closing.find(|&index| index > 0) else {
+            break;
+        };
+        pieces.push(view! { {words.to_owned()} <code>{quoted[..end].to_owned()}</code> });
+        rest = &quoted[end + 1..];
+    }
+    view! { <span class="prose">{pieces} {rest.to_owned()}</span> }
 }
 
 /// A count with its thousands apart: `1,234,567`.
@@ -112,8 +119,8 @@ mod tests {
 
     #[wasm_bindgen_test]
     fn backticks_become_code() {
-        let page = Mounted::new(|| view! { <Prose text="`a` is not `<b>`".to_owned() /> });
-        assert_eq!(page.texts("code"), ["a", "<b>"]);
+        let page = Mounted::new(|| view! { <Prose text="`a` is not ``` or `<b>`".to_owned() /> });
+        assert_eq!(page.texts("code"), ["a", "`", "<b>"]);
     }
 
     #[wasm_bindgen_test]

@@ -1,5 +1,8 @@
 //! A textarea over a coloured mirror of its text.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::MAX_HIGHLIGHTED_BYTES;
@@ -21,19 +24,33 @@ pub(super) fn Editor(
     textarea: NodeRef<Textarea>,
 ) -> impl IntoView {
     let is_plain = move || text.read().len() > MAX_HIGHLIGHTED_BYTES;
+    // A line is its own key, so an edit redraws only the lines that it changes.
     let lines = move || {
         let lines = if is_plain() {
             Vec::new()
         } else {
             mirror::lines(&text.read(), &feedback.read())
         };
-        let line = |pieces: Vec<Piece>| view! { <div>{pieces.into_iter().map(piece).collect_view()}</div> };
-        lines.into_iter().map(line).collect_view()
+        let mut seen = HashMap::new();
+        let numbered = |line: Vec<Piece>| {
+            let line = Arc::new(line);
+            (
+                *seen
+                    .entry(line.clone())
+                    .and_modify(|twins| *twins += 1)
+                    .or_insert(0_u32),
+                line,
+            )
+        };
+        lines.into_iter().map(numbered).collect::<Vec<_>>()
     };
+    let line = |(_, pieces): (u32, Arc<Vec<Piece>>)| view! { <div>{pieces.iter().cloned().map(piece).collect_view()}</div> };
     view! {
         <div class="editor" class:plain=is_plain>
             <div class="layers">
-                <div class="mirror tokens" aria-hidden="true">{lines}</div>
+                <div class="mirror tokens" aria-hidden="true">
+                    <For each=lines key=Clone::clone children=line />
+                </div>
                 <textarea
                     node_ref=textarea
                     aria-label=label

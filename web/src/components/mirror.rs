@@ -22,7 +22,7 @@ impl Feedback {
 }
 
 /// How a character looks.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Look {
     pub(super) style: Style,
     pub(super) underline: Option<Severity>,

@@ -3,6 +3,8 @@
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::{Ask, Diagnostic, Fix, Span};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDocument;
 
 use super::editor::Editor;
 use super::{Diagnostics, Feedback, Status};
@@ -112,7 +114,7 @@ pub(crate) fn TextTool(
     let apply = Callback::new(move |fix: Fix| {
         // A fix counts in the text that was checked, so it must not land on a newer one.
         if text.with_untracked(|text| *text == feedback.read_untracked().text) {
-            router.go(tool, apply(&text.get_untracked(), &fix));
+            Caret(textarea).replace(fix.span, &fix.replacement);
         }
     });
     let diagnostics = Memo::new(move |_| feedback.read().diagnostics.clone());
@@ -151,14 +153,11 @@ impl Caret {
             _ = textarea.set_selection_range(span.start, span.end);
         }
     }
-}
 
-fn apply(text: &str, fix: &Fix) -> String {
-    let mut units: Vec<_> = text.encode_utf16().collect();
-    let end = units.len().min(fix.span.end as usize);
-    units.splice(
-        end.min(fix.span.start as usize)..end,
-        fix.replacement.encode_utf16(),
-    );
-    String::from_utf16_lossy(&units)
+    /// Replaces `span` as typing would. No newer call leaves the edit in the undo history.
+    fn replace(self, span: Span, text: &str) {
+        self.select(span);
+        let document: HtmlDocument = document().unchecked_into();
+        _ = document.exec_command_with_show_ui_and_value("insertText", false, text);
+    }
 }

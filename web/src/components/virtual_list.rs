@@ -14,6 +14,7 @@ use super::viewport::{ROW_HEIGHT, Viewport};
 pub(crate) struct ScrollPosition {
     position: RwSignal<f64>,
     viewport: RwSignal<Viewport>,
+    element: RwSignal<Option<NodeRef<Div>>>,
 }
 
 impl ScrollPosition {
@@ -40,6 +41,17 @@ impl ScrollPosition {
             .set(f64::from(row.saturating_sub(self.page().min(12) / 4)));
     }
 
+    /// Sends the keys to the list.
+    pub(crate) fn focus(self) {
+        if let Some(element) = self
+            .element
+            .get_untracked()
+            .and_then(|list| list.try_get_untracked()?)
+        {
+            _ = element.focus();
+        }
+    }
+
     fn position(self) -> f64 {
         self.viewport.get().clamp(self.position.get())
     }
@@ -55,6 +67,7 @@ pub(crate) fn VirtualList(
     row: impl Fn(u32) -> AnyView + Clone + Send + 'static,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
+    scroll.element.set(Some(element));
     let height = use_element_size(element).height;
     Effect::new(move || {
         scroll.viewport.set(Viewport {

@@ -70,7 +70,7 @@ fn folded(folded: Folded) -> Option<impl IntoView> {
     });
     Some(view! {
         {undefined}
-        <div class="result">
+        <div class="outcome">
             <Headline title tag text />
             <ul class="components" aria-label="Bits">
                 {folded.components.into_iter().zip(folded.bits).map(component).collect_view()}

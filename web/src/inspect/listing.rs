@@ -13,7 +13,9 @@ use crate::engine::{Stale, use_answer};
 const BLOCK: u32 = 64;
 
 #[component]
-pub(super) fn Listing(session: Session, rows: u32) -> impl IntoView {
+pub(super) fn Listing(session: Session, rows: u32, bytes: u32) -> impl IntoView {
+    // Every offset is as wide as the last, so that the rows line up.
+    let offset_width = format!("{bytes:#06x}").len();
     let answer = use_answer(session.connection, Stale::Keep, move || {
         let visible = session.scroll.visible();
         let start = (visible.start / BLOCK).saturating_sub(1) * BLOCK;
@@ -39,7 +41,7 @@ pub(super) fn Listing(session: Session, rows: u32) -> impl IntoView {
                 aria-current=move || (session.selected.get() == Some(index)).then_some("true")
                 on:click=move |_| session.selected.set(Some(index))
             >
-                {move || row.read().as_ref().map(line)}
+                {move || row.read().as_ref().map(|row| line(row, offset_width))}
             </div>
         }
         .into_any()
@@ -61,13 +63,13 @@ pub(super) fn Listing(session: Session, rows: u32) -> impl IntoView {
     }
 }
 
-fn line(row: &Row) -> impl IntoView + use<> {
+fn line(row: &Row, offset_width: usize) -> impl IntoView + use<> {
     let result = row
         .result
         .clone()
         .map(|id| view! { <span class="id">{id}</span> " = " });
     view! {
-        <span class="offset">{format!("{:#06x}", row.offset)}</span>
+        <span class="offset">{format!("{:#0offset_width$x}", row.offset)}</span>
         <span class="result">{result}</span>
         {row.tokens.iter().map(|piece| token(piece, false)).collect_view()}
     }

@@ -54,7 +54,7 @@ pub(crate) fn Inspect(session: Session) -> impl IntoView {
 /// What is shown while no module is open: the way to open one, and how the last attempt went.
 #[component]
 fn Landing(session: Session, stage: Stage) -> impl IntoView {
-    let name = session.name.get_untracked();
+    let name = session.name();
     let refused = |why: AnyView| {
         view! {
             <section class="attempt" role="alert">
@@ -80,7 +80,7 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
             view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any(),
         )),
         Stage::Failed(reason) => {
-            let retry = Callback::new(move |()| session.retry());
+            let retry = Callback::new(move |()| session.load());
             Some(refused(view! { <Failure reason retry /> }.into_any()))
         }
     };
@@ -107,7 +107,7 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     let reveal = Callback::new(move |found: Diagnostic| {
         found.row.into_iter().for_each(|row| session.go_to(row))
     });
-    let note = session.ignored_files.get_untracked();
+    let note = session.ignored_files();
     let note = (note > 0).then(|| {
         view! {
             <p class="finding note">
@@ -121,7 +121,7 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
         <div class="module-findings">{note} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
         <div class="workspace" on:click=move |event| session.follow_id(&event)>
             <Outline session summary=summary.clone() />
-            <Listing session rows=summary.rows />
+            <Listing session rows=summary.rows bytes=summary.bytes />
             <SelectionPane session />
         </div>
     }
@@ -142,7 +142,7 @@ fn Header(session: Session, summary: Summary) -> impl IntoView {
     ];
     view! {
         <div class="module-header">
-            <h1>{session.name.get_untracked()}</h1>
+            <h1>{session.name()}</h1>
             <ul class="facts" aria-label="Header">{facts.map(|fact| view! { <li>{fact}</li> })}</ul>
             <div class="actions">
                 <label class="switch">

@@ -27,6 +27,7 @@ pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
         let go = move |_| {
             session.selected.set(Some(start));
             session.scroll.jump(start);
+            session.scroll.focus();
         };
         let is_current = move || {
             session

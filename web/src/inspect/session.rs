@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::inspect::{Open, Opened};
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, Element, FileList, MouseEvent};
+use web_sys::{Element, File, FileList, MouseEvent};
 
 use super::examples;
 use crate::components::ScrollPosition;
@@ -26,7 +26,8 @@ pub(super) enum Stage {
 /// Where a module comes from.
 #[derive(Clone, PartialEq)]
 enum Source {
-    File(Blob),
+    /// The visitor's file, and how many more came with it.
+    File(File, u32),
     Example(String),
 }
 
@@ -35,69 +36,78 @@ pub(crate) struct Session {
     /// The worker that holds the open file, as module 0.
     pub(super) connection: Connection,
     pub(super) stage: RwSignal<Stage>,
-    pub(super) name: RwSignal<String>,
-    /// How many more files came with the open one.
-    pub(super) ignored_files: RwSignal<u32>,
     pub(super) raw_ids: RwSignal<bool>,
     pub(super) selected: RwSignal<Option<u32>>,
     pub(super) scroll: ScrollPosition,
+    /// What is shown: the example that the address names, or else the visitor's file.
     source: StoredValue<Option<Source>, LocalStorage>,
+    /// It is kept while an example is shown, so that Back and Forward return to it.
+    own_file: RwSignal<Option<Source>, LocalStorage>,
     router: Router,
 }
 
 impl Session {
-    /// A session that opens whichever example the address names.
     pub(crate) fn new(router: Router) -> Self {
         let session = Self {
             connection: Connection::new(),
             stage: RwSignal::new(Stage::Closed),
-            name: RwSignal::default(),
-            ignored_files: RwSignal::default(),
             raw_ids: RwSignal::default(),
             selected: RwSignal::default(),
             scroll: ScrollPosition::default(),
             source: StoredValue::new_local(None),
+            own_file: RwSignal::new_local(None),
             router,
         };
-        let example = Memo::new(move |_| router.text(Tool::Inspect).get());
         Effect::new(move || {
-            let name = example.get();
-            if !name.is_empty() {
-                session.open(name.clone(), Source::Example(name), 0);
+            let source = match router.text(Tool::Inspect).get() {
+                name if name.is_empty() => session.own_file.get(),
+                name => Some(Source::Example(name)),
+            };
+            if source != session.source.get_value() {
+                session.source.set_value(source);
+                session.load();
             }
         });
         session
     }
 
-    /// Opens the first of `files`, and shows the inspector.
-    pub(super) fn open_files(self, files: &FileList) {
-        if let Some(file) = files.get(0) {
-            self.router.edit(Tool::Inspect, String::new());
-            self.open(file.name(), Source::File(file.into()), files.length() - 1);
+    /// The name of the file.
+    pub(super) fn name(self) -> String {
+        match self.source.get_value() {
+            Some(Source::File(file, _)) => file.name(),
+            Some(Source::Example(name)) => name,
+            None => String::new(),
         }
     }
 
-    pub(super) fn retry(self) {
-        if let Some(source) = self.source.get_value() {
-            self.open(
-                self.name.get_untracked(),
-                source,
-                self.ignored_files.get_untracked(),
-            );
+    /// How many more files came with the open one.
+    pub(super) fn ignored_files(self) -> u32 {
+        if let Some(Source::File(_, others)) = self.source.get_value() {
+            others
+        } else {
+            0
+        }
+    }
+
+    /// Opens the first of `files`, and shows the inspector.
+    pub(super) fn open_files(self, files: &FileList) {
+        if let Some(file) = files.get(0) {
+            self.own_file
+                .set(Some(Source::File(file, files.length() - 1)));
+            self.router.go(Tool::Inspect, String::new());
         }
     }
 
     /// Closes the file, or cancels reading it.
     pub(super) fn close(self) {
-        self.connection.reset();
-        self.source.set_value(None);
-        self.stage.set(Stage::Closed);
-        self.router.edit(Tool::Inspect, String::new());
+        self.own_file.set(None);
+        self.router.go(Tool::Inspect, String::new());
     }
 
     /// Selects `row` and brings it to the top of the listing, unless it is in view.
     pub(super) fn go_to(self, row: u32) {
         self.selected.set(Some(row));
+        self.scroll.focus();
         if untrack(|| self.scroll.visible().contains(&row)) {
             self.scroll.reveal(row);
         } else {
@@ -117,20 +127,22 @@ impl Session {
         }
     }
 
-    fn open(self, name: String, source: Source, ignored_files: u32) {
+    /// Reads the current source afresh.
+    pub(super) fn load(self) {
+        let Some(source) = self.source.get_value() else {
+            self.connection.reset();
+            return self.stage.set(Stage::Closed);
+        };
         // An earlier file may still be loading, and nothing but ending the worker stops that.
         if self.connection.is_busy() {
             self.connection.reset();
         }
-        self.name.set(name);
-        self.ignored_files.set(ignored_files);
         self.selected.set(None);
         self.scroll.jump(0);
         self.stage.set(Stage::Loading);
-        self.source.set_value(Some(source.clone()));
         spawn_local(async move {
             let file = match &source {
-                Source::File(file) => Ok(file.clone()),
+                Source::File(file, _) => Ok(file.clone().into()),
                 Source::Example(name) => examples::fetch(name).await,
             };
             if self.source.get_value() != Some(source) {

@@ -60,7 +60,7 @@ fn translation(translation: Translation) -> Option<impl IntoView> {
         _ => ("Signature", translation.signature?),
     };
     Some(view! {
-        <div class="result">
+        <div class="outcome">
             <Headline title tag=translation.dialect text />
             <ol class="parts" aria-label="Parts of the symbol">
                 {translation.parts.into_iter().map(part).collect_view()}

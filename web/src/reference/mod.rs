@@ -2,6 +2,7 @@
 
 mod entry;
 
+use leptos::html::Input;
 use leptos::prelude::*;
 use spvlens_protocol::record;
 use spvlens_protocol::reference::{Matches, Search};
@@ -59,6 +60,12 @@ pub(crate) fn Reference() -> impl IntoView {
     });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
 
+    let search = NodeRef::<Input>::new();
+    // Someone who arrives by a link has come to read, not to type.
+    if term.read_untracked().is_empty() {
+        search.on_load(|search| _ = search.focus());
+    }
+
     view! {
         <div class="page reference">
             <Intro
@@ -67,6 +74,7 @@ pub(crate) fn Reference() -> impl IntoView {
             />
             <Examples tool=Tool::Reference examples=EXAMPLES />
             <input
+                node_ref=search
                 class="search"
                 type="search"
                 aria-label="A SPIR-V name or number"

@@ -8,7 +8,7 @@ use super::{Parser, Result};
 use crate::lexer::{Kind, Token};
 use crate::signature::{Access, Qualifiers, Scalar, Type};
 use crate::vocabulary::{
-    Keyword, builtin_type, closest_qualifier, closest_type, keyword, tagged_type,
+    Keyword, builtin_type, closest_qualifier, closest_type, keyword, stdint_type, tagged_type,
 };
 
 /// The words that modify an integer type.
@@ -162,9 +162,12 @@ impl Parser<'_> {
         if next.kind == Kind::Word && (second.kind == Kind::Word || second.text == "*") {
             return Err(stray_word(word));
         }
-        if let Some(builtin) = closest_type(word.text) {
+        let stdint = stdint_type(word.text).map(|ty| (ty, "OpenCL C calls that integer"));
+        if let Some((builtin, relation)) =
+            stdint.or_else(|| Some((closest_type(word.text)?, "it is close to")))
+        {
             let message = format!(
-                "`{}` is taken for a struct, union or enum, but it is close to `{builtin}`",
+                "`{}` is taken for a struct, union or enum, but {relation} `{builtin}`",
                 word.text
             );
             let warning = Diagnostic::warning("unknown-type", message, word.span);
