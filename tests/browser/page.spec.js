@@ -58,8 +58,12 @@ test("the page works when storage is blocked", async ({ page }) => {
 test("typed text survives another tool, an example and a reload", async ({ page }) => {
   const text = "7 % 4 + (6 & 3) // 100% #1 é";
   await page.goto("#/fold");
-  await page.getByRole("textbox").fill(text);
+  await page.getByRole("textbox").clear();
+  await page.getByRole("textbox").pressSequentially(text);
   await tab(page, "Mangle").click();
+  await page.goBack();
+  await expect(page.getByRole("textbox")).toHaveValue(text);
+  await page.goForward();
   await expect(page).toHaveTitle("Mangle · spvlens");
   await tab(page, "Fold").click();
   await expect(page.getByRole("textbox")).toHaveValue(text);
@@ -69,6 +73,12 @@ test("typed text survives another tool, an example and a reload", async ({ page 
   await page.reload();
   await expect(page.getByRole("textbox")).toHaveValue(text);
   await expect(answer(page).locator("output")).toHaveText("5");
+});
+
+test("the address catches up once typing pauses", async ({ page }) => {
+  await page.goto("#/fold?q=");
+  await page.getByRole("textbox").pressSequentially("123456");
+  await expect(page).toHaveURL(/#\/fold\?q=123456$/);
 });
 
 test("a text too long for the address survives an example and a reload", async ({ page }) => {

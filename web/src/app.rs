@@ -4,7 +4,8 @@ use leptos::prelude::*;
 
 use crate::components::HoverCard;
 use crate::engine::Connection;
-use crate::route::{Router, Tool};
+use crate::route::Tool;
+use crate::router::Router;
 use crate::theme::ThemeSwitch;
 use crate::{fold, inspect, intrinsics, mangle, reference};
 

@@ -15,6 +15,7 @@ mod intrinsics;
 mod mangle;
 mod reference;
 mod route;
+mod router;
 #[cfg(test)]
 mod testing;
 mod theme;

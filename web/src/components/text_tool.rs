@@ -9,7 +9,8 @@ use web_sys::HtmlDocument;
 use super::editor::Editor;
 use super::{Diagnostics, Feedback, Status};
 use crate::engine::{Answer, Progress, Stale, use_answer};
-use crate::route::{Router, Tool};
+use crate::route::Tool;
+use crate::router::Router;
 
 /// An input that shows what a tool is for.
 pub(crate) struct Example {

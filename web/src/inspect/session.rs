@@ -11,7 +11,8 @@ use web_sys::{Element, File, FileList, MouseEvent};
 use super::examples;
 use crate::components::ScrollPosition;
 use crate::engine::Connection;
-use crate::route::{Router, Tool};
+use crate::route::Tool;
+use crate::router::Router;
 
 #[derive(Clone)]
 pub(super) enum Stage {

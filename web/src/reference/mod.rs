@@ -12,7 +12,8 @@ pub(crate) use entry::Preview;
 use self::entry::Entry;
 use crate::components::{Diagnostics, Example, Examples, Groups, Intro, Status, grouped};
 use crate::engine::{Stale, use_answer};
-use crate::route::{Router, Tool};
+use crate::route::Tool;
+use crate::router::Router;
 
 const EXAMPLES: &[Example] = &[
     Example {

@@ -1,0 +1,149 @@
+//! The current tool and the text of each, kept in step with the address and the history.
+
+use std::time::Duration;
+
+use js_sys::Array;
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::route::{Tool, parse};
+
+/// A longer text goes into the history entry's state instead. Firefox takes addresses of up to
+/// 1 MiB, and a byte may become three.
+const MAX_ADDRESS_TEXT_BYTES: usize = 256 << 10;
+
+/// That state is `[STATE_VERSION, text]`.
+const STATE_VERSION: &str = "spvlens.v1";
+
+/// Changing a long address costs the browser far more than a keystroke may, so during typing it
+/// waits for a pause of this length.
+const TYPING_PAUSE: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Router {
+    tool: RwSignal<Option<Tool>>,
+    texts: [RwSignal<String>; Tool::ALL.len()],
+    /// Runs from an edit until the pause after it.
+    typing: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Router {
+    /// Starts following the address. A tool that it gives no text starts with `initial`.
+    pub(crate) fn listen(initial: impl Fn(Tool) -> &'static str) -> Self {
+        let texts = Tool::ALL.map(|tool| RwSignal::new(initial(tool).to_owned()));
+        let router = Self {
+            tool: RwSignal::new(None),
+            texts,
+            typing: StoredValue::new(None),
+        };
+        router.follow_address();
+        // Unlike `hashchange`, this also comes between two entries that differ only in their state.
+        window_event_listener(ev::popstate, move |_| router.follow_address());
+        // Following a link or going to the address bar takes the focus from the editor first.
+        window_event_listener(ev::focusout, move |_| router.finish_typing());
+        router
+    }
+
+    /// `None` if the address names no tool.
+    pub(crate) fn tool(self) -> Option<Tool> {
+        self.tool.get()
+    }
+
+    pub(crate) fn text(self, tool: Tool) -> ReadSignal<String> {
+        self.texts[tool as usize].read_only()
+    }
+
+    /// The link back to `tool` as it was left.
+    pub(crate) fn link(self, tool: Tool) -> String {
+        if tool == Tool::Inspect {
+            tool.link(&self.text(tool).read())
+        } else {
+            tool.path()
+        }
+    }
+
+    /// Shows `tool` with `text`, as a new step in the history unless that is what is shown.
+    pub(crate) fn go(self, tool: Tool, text: String) {
+        self.finish_typing();
+        let is_shown =
+            self.tool.get_untracked() == Some(tool) && *self.text(tool).read_untracked() == text;
+        if let (false, Ok(history)) = (is_shown, window().history()) {
+            _ = history.push_state(&JsValue::NULL, "");
+        }
+        self.show(tool, text);
+        self.write_address();
+    }
+
+    /// Changes the text of `tool` within the current step.
+    pub(crate) fn edit(self, tool: Tool, text: String) {
+        self.show(tool, text);
+        // A paste, or the first key after a pause, is written at once.
+        if !self.stop_timer() {
+            self.write_address();
+        }
+        self.typing
+            .set_value(set_timeout_with_handle(move || self.finish_typing(), TYPING_PAUSE).ok());
+    }
+
+    fn finish_typing(self) {
+        if self.stop_timer() {
+            self.write_address();
+        }
+    }
+
+    /// Returns whether it was running.
+    fn stop_timer(self) -> bool {
+        self.typing
+            .write_value()
+            .take()
+            .inspect(TimeoutHandle::clear)
+            .is_some()
+    }
+
+    fn show(self, tool: Tool, text: String) {
+        self.texts[tool as usize].set(text);
+        self.tool.set(Some(tool));
+    }
+
+    fn write_address(self) {
+        let (Some(tool), Ok(history)) = (self.tool.get_untracked(), window().history()) else {
+            return;
+        };
+        let text = self.text(tool).read_untracked();
+        let (state, address) = if text.len() > MAX_ADDRESS_TEXT_BYTES {
+            (
+                Array::of2(&STATE_VERSION.into(), &text.as_str().into()).into(),
+                tool.path(),
+            )
+        } else {
+            (JsValue::NULL, tool.link(&text))
+        };
+        // If the browser refuses, the text is still in the editor, and the next edit tries again.
+        _ = history.replace_state_with_url(&state, "", Some(&address));
+    }
+
+    fn follow_address(self) {
+        self.stop_timer();
+        let Some((tool, text)) = parse(&location().hash().unwrap_or_default()) else {
+            return self.tool.set(None);
+        };
+        match text.or_else(text_in_state) {
+            Some(text) => self.show(tool, text),
+            None if tool == Tool::Inspect => self.show(tool, String::new()),
+            None => {
+                self.tool.set(Some(tool));
+                // Writing the text out lets a reload, or Back from an example, return to it.
+                self.write_address();
+            }
+        }
+    }
+}
+
+fn text_in_state() -> Option<String> {
+    let state: Array = window().history().ok()?.state().ok()?.dyn_into().ok()?;
+    state
+        .get(1)
+        .as_string()
+        .filter(|_| state.get(0) == STATE_VERSION)
+}
