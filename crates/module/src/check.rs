@@ -103,10 +103,8 @@ impl Checker<'_> {
         let mut ids_are_certain = true;
         let fault = instruction.decode(|Operand { word, value, .. }| match value {
             Value::ResultId(id) => self.result_id(instruction, word, id),
-            Value::Id(id) | Value::ResultType(id) if ids_are_certain => {
-                if !(self.is_in_range(id) && self.module.defines(id)) {
-                    self.bad_use(instruction, word, id);
-                }
+            Value::Id(id) | Value::ResultType(id) if ids_are_certain && !self.is_sound(id) => {
+                self.bad_use(instruction, word, id);
             }
             Value::Raw(_) => ids_are_certain = false,
             _ => {}
@@ -121,6 +119,11 @@ impl Checker<'_> {
     #[inline]
     fn is_in_range(&self, id: Id) -> bool {
         (1..self.bound).contains(&id.0)
+    }
+
+    #[inline]
+    fn is_sound(&self, id: Id) -> bool {
+        self.is_in_range(id) && self.module.defines(id)
     }
 
     fn result_id(&mut self, instruction: Instruction<'_>, word: usize, id: Id) {
