@@ -11,16 +11,6 @@ pub(crate) struct Feedback {
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
-impl Feedback {
-    pub(crate) fn new(text: &str, highlights: &[Highlight], diagnostics: &[Diagnostic]) -> Self {
-        Self {
-            text: text.to_owned(),
-            highlights: highlights.to_vec(),
-            diagnostics: diagnostics.to_vec(),
-        }
-    }
-}
-
 /// How a character looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Look {

@@ -15,7 +15,6 @@ pub(crate) use code::{Code, Groups, Prose, grouped, token};
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::HoverCard;
-pub(crate) use mirror::Feedback;
 pub(crate) use status::{Failure, Status};
 pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool, use_text_answer};
 pub(crate) use virtual_list::{ScrollPosition, VirtualList};

@@ -2,12 +2,13 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Diagnostic, Fix, Span};
+use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, intrinsics, mangle, record};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
 use super::editor::Editor;
-use super::{Diagnostics, Feedback, Status};
+use super::mirror::Feedback;
+use super::{Diagnostics, Status};
 use crate::engine::{Answer, Progress, Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -53,26 +54,49 @@ pub(crate) struct Input {
     progress: Progress,
 }
 
-/// Asks the engine about a tool's text whenever that changes and is not blank.
-pub(crate) fn use_text_answer<A>(
-    tool: Tool,
-    request: fn(String) -> A,
-    feedback: fn(&A, &A::Answer) -> Feedback,
-) -> (Answer<A>, Input)
-where
-    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+/// A request about a text, whose answer colours and underlines that text.
+pub(crate) trait TextRequest:
+    Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static
 {
+    fn about(text: String) -> Self;
+
+    fn feedback(&self, answer: &Self::Answer) -> Feedback;
+}
+
+/// The protocol gives these fields the same names in every text tool.
+macro_rules! text_requests {
+    ($($request:ty),*) => {$(
+        impl TextRequest for $request {
+            fn about(text: String) -> Self {
+                record!(Self { text, explain: true })
+            }
+
+            fn feedback(&self, answer: &Self::Answer) -> Feedback {
+                Feedback {
+                    text: self.text.clone(),
+                    highlights: answer.highlights.clone(),
+                    diagnostics: answer.diagnostics.clone(),
+                }
+            }
+        }
+    )*};
+}
+
+text_requests!(fold::Fold, intrinsics::Check, mangle::Translate);
+
+/// Asks the engine about a tool's text whenever that changes and is not blank.
+pub(crate) fn use_text_answer<A: TextRequest>(tool: Tool) -> (Answer<A>, Input) {
     let text = expect_context::<Router>().text(tool);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(text.get())
             .filter(|text| !text.trim().is_empty())
-            .map(request)
+            .map(A::about)
     });
     let feedback = Memo::new(move |_| {
         answer
             .latest
             .get()
-            .map(|latest| feedback(&latest.request, &latest.answer))
+            .map(|latest| latest.request.feedback(&latest.answer))
             .unwrap_or_default()
     });
     (

@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::fold::{BitField, Component, FieldKind, Fold, Folded};
-use spvlens_protocol::record;
 
-use crate::components::{Example, Feedback, Headline, Prose, TextTool, use_text_answer};
+use crate::components::{Example, Headline, Prose, TextTool, use_text_answer};
 use crate::route::Tool;
 
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -36,16 +35,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Fold() -> impl IntoView {
-    let (answer, input) = use_text_answer(
-        Tool::Fold,
-        |text| {
-            record!(Fold {
-                text,
-                explain: true
-            })
-        },
-        |asked, reply| Feedback::new(&asked.text, &reply.highlights, &reply.diagnostics),
-    );
+    let (answer, input) = use_text_answer::<Fold>(Tool::Fold);
     view! {
         <TextTool
             input

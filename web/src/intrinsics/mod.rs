@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::intrinsics::{Check, Checked, Field, Qualifier};
-use spvlens_protocol::record;
 
-use crate::components::{Caret, Code, Example, Feedback, TextTool, use_text_answer};
+use crate::components::{Caret, Code, Example, TextTool, use_text_answer};
 use crate::route::Tool;
 
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -28,16 +27,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Intrinsics() -> impl IntoView {
-    let (answer, input) = use_text_answer(
-        Tool::Intrinsics,
-        |text| {
-            record!(Check {
-                text,
-                explain: true
-            })
-        },
-        |asked, reply| Feedback::new(&asked.text, &reply.highlights, &reply.diagnostics),
-    );
+    let (answer, input) = use_text_answer::<Check>(Tool::Intrinsics);
     view! {
         <TextTool
             input

@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::mangle::{Direction, Part, Translate, Translation};
-use spvlens_protocol::record;
 
-use crate::components::{Example, Feedback, Headline, TextTool, use_text_answer};
+use crate::components::{Example, Headline, TextTool, use_text_answer};
 use crate::route::Tool;
 
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -32,16 +31,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Mangle() -> impl IntoView {
-    let (answer, input) = use_text_answer(
-        Tool::Mangle,
-        |text| {
-            record!(Translate {
-                text,
-                explain: true
-            })
-        },
-        |asked, reply| Feedback::new(&asked.text, &reply.highlights, &reply.diagnostics),
-    );
+    let (answer, input) = use_text_answer::<Translate>(Tool::Mangle);
     view! {
         <TextTool
             input
