@@ -14,6 +14,7 @@
 //! ```
 
 mod diagnostic;
+pub mod export;
 pub mod fold;
 pub mod inspect;
 pub mod intrinsics;
@@ -101,4 +102,6 @@ exchanges! {
     Fold(fold::Fold) -> fold::Folded,
     /// Explain and check a shader's `GL_EXT_spirv_intrinsics` qualifiers.
     Intrinsics(intrinsics::Check) -> intrinsics::Checked,
+    /// Write tables as source code. The bytes of a supplied grammar come with the request.
+    Export(export::Export) -> export::Exported,
 }
