@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use spvlens_protocol::export::Format;
 
 /// Disassemble SPIR-V, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
@@ -24,6 +25,8 @@ pub(crate) enum Command {
     Dis(Dis),
     /// Look up a SPIR-V name or number
     Query(Query),
+    /// Write the grammar's tables as C, Rust or JSON
+    Export(Export),
     /// Turn OpenCL C prototypes into symbols
     Mangle(Mangle),
     /// Turn symbols into OpenCL C signatures
@@ -62,6 +65,25 @@ pub(crate) struct Query {
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Export {
+    /// What to write; h is the spirv_info.h that the C includes
+    #[arg(long, value_parser = formats(), ignore_case = true)]
+    pub(crate) format: Format,
+    /// A kind to export, several with commas between, or all [default: the ten that drivers name]
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
+    pub(crate) kinds: Vec<String>,
+    /// Read this grammar JSON, or - for standard input, instead of the built-in tables
+    #[arg(long, value_name = "FILE")]
+    pub(crate) grammar: Option<PathBuf>,
+    /// Only list the kinds that can be exported
+    #[arg(long, conflicts_with_all = ["kinds", "output"])]
+    pub(crate) list: bool,
+    /// Write to this file instead of standard output
+    #[arg(short, value_name = "OUT")]
+    pub(crate) output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -110,6 +132,19 @@ pub(crate) struct Intrinsics {
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let value = |format: &Format| match format {
+        Format::Header => PossibleValue::new(format.name()).aliases(["header", "c-header"]),
+        _ => PossibleValue::new(format.name()),
+    };
+    PossibleValuesParser::new(Format::ALL.iter().map(value)).try_map(move |name| {
+        let mut formats = Format::ALL.iter().copied();
+        formats
+            .find(|format| value(format).matches(&name, true))
+            .ok_or("there is no such format")
+    })
 }
 
 fn version() -> String {

@@ -23,6 +23,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
     match command {
         Command::Dis(arguments) => dis(&arguments, out, reporter),
         Command::Query(arguments) => query(&arguments, out, reporter),
+        Command::Export(arguments) => crate::export::run(arguments, out, reporter),
         Command::Mangle(arguments) => translate(
             Direction::Mangle,
             &arguments.dialect,

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod commands;
+mod export;
 mod input;
 mod report;
 

@@ -13,6 +13,7 @@
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
 
+mod export;
 mod fold;
 mod highlight;
 mod inspect;
@@ -29,6 +30,7 @@ use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
+pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::fold;
 pub use intrinsics::check;
 pub use mangle::{demangle_text, dialects, translate};
@@ -42,7 +44,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The reply to `request`. Only [`Request::Open`] reads `bytes`.
+    /// The reply to `request`. Only [`Request::Open`] and [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
         self.try_answer(request, bytes)
             .unwrap_or_else(Reply::Refused)
@@ -66,6 +68,7 @@ impl Engine {
             Request::Mangle(request) => Reply::Mangle(translate(request)?.into()),
             Request::Fold(request) => Reply::Fold(fold(request).into()),
             Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
+            Request::Export(request) => Reply::Export(export(request, bytes)?.into()),
             _ => return Err("this engine does not know that request".to_owned()),
         })
     }

@@ -1,0 +1,125 @@
+//! The export request: a grammar file's bytes as text, and its tables as choices.
+
+use std::borrow::Cow;
+
+use spvlens_diagnostic::Positions;
+use spvlens_export::{Format, Grammar, Shape, Table};
+use spvlens_protocol::export::{self, Choice, Export, Exported};
+use spvlens_protocol::{Diagnostic, Severity, record};
+
+/// The headings that choices are listed under, in order.
+const GROUPS: [&str; 5] = [
+    "Instructions",
+    "Enumerations",
+    "Masks",
+    "Extended sets",
+    "Kinds of extended sets",
+];
+
+/// Writes tables as source code. `bytes` is the grammar file, if the request names one.
+///
+/// # Errors
+///
+/// If this engine does not know the format.
+pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
+    let format = match request.format {
+        export::Format::C => Format::C,
+        export::Format::Header => Format::Header,
+        export::Format::Rust => Format::Rust,
+        export::Format::Json => Format::Json,
+        _ => return Err("this engine does not know that format".to_owned()),
+    };
+    let mut exported = record!(Exported {
+        file_name: format.file_name().to_owned()
+    });
+    let grammar = match request.grammar {
+        Some(_) => read(bytes),
+        None => Ok(Grammar::built_in()),
+    };
+    let grammar = match grammar {
+        Ok(grammar) => grammar,
+        Err(diagnostics) => {
+            exported.diagnostics = diagnostics;
+            return Ok(exported);
+        }
+    };
+    let selection = match &request.kinds {
+        Some(kinds) => grammar.select(format, kinds),
+        None => grammar.select_defaults(format),
+    };
+
+    exported.text = selection.write().unwrap_or_default();
+    exported.source = grammar.title();
+    for (index, heading) in GROUPS.into_iter().enumerate() {
+        let tables = grammar.tables(format).filter(|table| group(table) == index);
+        exported.kinds.extend(tables.map(|table| {
+            record!(Choice {
+                name: table.name().to_owned(),
+                group: heading.to_owned(),
+                entries: table.value_count() as u32,
+                chosen: selection.contains(table),
+            })
+        }));
+    }
+    let refusals = selection.refusals().iter().map(|refusal| {
+        record!(Diagnostic {
+            severity: Severity::Error,
+            code: refusal.code.to_owned(),
+            message: refusal.message.clone(),
+        })
+    });
+    let findings = selection.diagnostics().iter().map(about_whole_file);
+    exported.diagnostics = refusals.chain(findings).collect();
+    Ok(exported)
+}
+
+/// The error for a grammar file of this size, if it is too large, so that a caller need not load it.
+pub fn refuse_grammar_size(bytes: u64) -> Option<Diagnostic> {
+    Grammar::check_size(bytes)
+        .err()
+        .as_ref()
+        .map(about_whole_file)
+}
+
+/// The text that diagnostics about a grammar file point into; `None` if the file is too large.
+///
+/// The file is UTF-8 or UTF-16. JSON opens with an ASCII character, so without a byte order mark
+/// the place of a zero byte tells which (RFC 4627, section 3).
+pub fn grammar_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    Grammar::check_size(bytes.len() as u64).ok()?;
+    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] | rest @ [1..=0xff, 0, ..] => (rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=0xff, ..] => (rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return Some(String::from_utf8_lossy(rest)),
+    };
+    let units = rest.as_chunks().0.iter().copied().map(unit);
+    let characters = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
+    Some(characters.collect())
+}
+
+fn read(bytes: &[u8]) -> Result<Grammar, Vec<Diagnostic>> {
+    let Some(text) = grammar_text(bytes) else {
+        return Err(Vec::from_iter(refuse_grammar_size(bytes.len() as u64)));
+    };
+    Grammar::parse(&text).map_err(|faults| {
+        let positions = Positions::new(&text);
+        let place = |fault| Diagnostic::in_text(fault, &positions);
+        faults.iter().map(place).collect()
+    })
+}
+
+/// Such a finding points at the start, which is the same place in every text.
+fn about_whole_file(finding: &spvlens_diagnostic::Diagnostic) -> Diagnostic {
+    Diagnostic::in_text(finding, &Positions::new(""))
+}
+
+/// The table's heading among [`GROUPS`].
+fn group(table: &Table) -> usize {
+    match (table.set(), table.shape()) {
+        (None, Shape::Instructions) => 0,
+        (None, Shape::Mask) => 2,
+        (None, _) => 1,
+        (Some(_), Shape::Instructions) => 3,
+        (Some(_), _) => 4,
+    }
+}
