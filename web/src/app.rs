@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::components::HoverCard;
+use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
 use crate::route::Tool;
 use crate::router::Router;
@@ -16,12 +16,13 @@ pub(crate) fn App() -> impl IntoView {
         Tool::Mangle => mangle::EXAMPLES[0].text,
         Tool::Fold => fold::EXAMPLES[0].text,
         Tool::Intrinsics => intrinsics::EXAMPLES[0].text,
-        Tool::Inspect | Tool::Reference => "",
+        Tool::Inspect | Tool::Reference | Tool::Export => "",
     });
     provide_context(router);
     // The text tools have a worker of their own, so that loading a file never holds up typing.
     provide_context(Connection::new());
     let session = inspect::Session::new(router);
+    let grammar = reference::GrammarFile::new();
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {
@@ -31,8 +32,18 @@ pub(crate) fn App() -> impl IntoView {
         ));
     });
     let tab = move |tab: Tool| {
-        let current = move || (tool.get() == Some(tab)).then_some("page");
+        let current = move || (tool.get().map(Tool::tab) == Some(tab)).then_some("page");
         view! { <a href=move || router.link(tab) aria-current=current>{tab.title()}</a> }
+    };
+
+    let takes_grammar = move || tool.get() == Some(Tool::Export);
+    let drop_label = Signal::derive(move || match takes_grammar() {
+        true => "Drop a grammar to export it",
+        false => "Drop to inspect",
+    });
+    let open_dropped = move |files: &_| match untrack(takes_grammar) {
+        true => grammar.open(files),
+        false => session.open_files(files),
     };
 
     view! {
@@ -41,7 +52,7 @@ pub(crate) fn App() -> impl IntoView {
                 <img src="icon.svg" alt="" width="22" height="22" />
                 "spvlens"
             </a>
-            <nav aria-label="Tools">{Tool::ALL.map(tab)}</nav>
+            <nav aria-label="Tools">{Tool::TABS.map(tab)}</nav>
             <span class="promise">"Runs in your browser. Nothing is uploaded."</span>
             <ThemeSwitch />
         </header>
@@ -49,13 +60,14 @@ pub(crate) fn App() -> impl IntoView {
             {move || match tool.get() {
                 Some(Tool::Inspect) => view! { <inspect::Inspect session /> }.into_any(),
                 Some(Tool::Reference) => reference::Reference().into_any(),
+                Some(Tool::Export) => view! { <reference::Export grammar /> }.into_any(),
                 Some(Tool::Mangle) => mangle::Mangle().into_any(),
                 Some(Tool::Fold) => fold::Fold().into_any(),
                 Some(Tool::Intrinsics) => intrinsics::Intrinsics().into_any(),
                 None => NotFound().into_any(),
             }}
         </main>
-        <inspect::DropTarget session />
+        <DropTarget label=drop_label open=open_dropped />
         <HoverCard />
     }
 }

@@ -12,10 +12,22 @@ pub(crate) enum Tool {
     Mangle,
     Fold,
     Intrinsics,
+    /// The Reference's second view.
+    Export,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Inspect,
+        Self::Reference,
+        Self::Mangle,
+        Self::Fold,
+        Self::Intrinsics,
+        Self::Export,
+    ];
+
+    /// Those in the bar at the top.
+    pub(crate) const TABS: [Self; 5] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -30,6 +42,16 @@ impl Tool {
             Self::Mangle => "Mangle",
             Self::Fold => "Fold",
             Self::Intrinsics => "Intrinsics",
+            Self::Export => "Export",
+        }
+    }
+
+    /// The tab that it is found under.
+    pub(crate) fn tab(self) -> Self {
+        if self == Self::Export {
+            Self::Reference
+        } else {
+            self
         }
     }
 

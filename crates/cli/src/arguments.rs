@@ -60,11 +60,19 @@ pub(crate) struct Dis {
 
 #[derive(Args)]
 pub(crate) struct Query {
-    /// A name, part of one or a number; `Kind:` in front searches one table
-    pub(crate) term: String,
-    /// Print one JSON object
+    /// A name, part of one, a number, a mask or a Vulkan or OpenCL name; with -, each line of
+    /// standard input
+    ///
+    /// `Kind:` in front searches one table, and alone lists it. Filters may follow: version=1.3,
+    /// vendor=KHR, env=vulkan. Several arguments make one term.
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub(crate) term: Vec<String>,
+    /// Print one JSON object for each term
     #[arg(long)]
     pub(crate) json: bool,
+    /// Print only the names, one a line
+    #[arg(long, conflicts_with = "json")]
+    pub(crate) names: bool,
 }
 
 #[derive(Args)]

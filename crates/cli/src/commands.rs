@@ -10,19 +10,18 @@ use spvlens_protocol::fold::{self, Folded};
 use spvlens_protocol::intrinsics::{Check, Qualifier};
 use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Group, Match, Search};
 
 use crate::Failure;
-use crate::arguments::{Command, Dialect, Dis, Fold, Intrinsics, Query};
+use crate::arguments::{Command, Dialect, Dis, Fold, Intrinsics};
 use crate::input::{self, Input, Source};
 use crate::report::Reporter;
 
-type Done = Result<(), Failure>;
+pub(crate) type Done = Result<(), Failure>;
 
 pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     match command {
         Command::Dis(arguments) => dis(&arguments, out, reporter),
-        Command::Query(arguments) => query(&arguments, out, reporter),
+        Command::Query(arguments) => crate::query::run(&arguments, out, reporter),
         Command::Export(arguments) => crate::export::run(arguments, out, reporter),
         Command::Mangle(arguments) => translate(
             Direction::Mangle,
@@ -84,70 +83,6 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     };
     reporter.in_binary(&name, &module.diagnostics());
     written
-}
-
-fn query(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    if arguments.term.trim().is_empty() {
-        return Err(Failure::Refused(
-            "the term is empty; give a name or a number".to_owned(),
-        ));
-    }
-    let found = spvlens_engine::search(&record!(Search {
-        term: arguments.term.clone(),
-        related: !arguments.json
-    }));
-    reporter.in_text(
-        &Source::whole("<term>", &arguments.term),
-        &found.diagnostics,
-    );
-    if arguments.json {
-        return json_line(&found, out);
-    }
-    Ok(found
-        .matches
-        .iter()
-        .try_for_each(|found| print_match(found, out))?)
-}
-
-/// One line for a match, and below an exact one its facts.
-fn print_match(found: &Match, out: &mut dyn Write) -> io::Result<()> {
-    match found.value {
-        Some(value) if found.mask => writeln!(out, "{} = {value:#x}", found.term)?,
-        Some(value) => writeln!(out, "{} = {value}", found.term)?,
-        None => writeln!(out, "{}", found.term)?,
-    }
-    if !found.exact {
-        return Ok(());
-    }
-    writeln!(
-        out,
-        "    {}{}",
-        found.availability,
-        if found.provisional {
-            "; provisional"
-        } else {
-            ""
-        }
-    )?;
-    let mut list = |title: &str, items: Vec<String>| match items[..] {
-        [] => Ok(()),
-        _ => writeln!(out, "    {title}: {}", items.join(", ")),
-    };
-    list("Aliases", found.aliases.clone())?;
-    list("Since renamed", found.latest_name.iter().cloned().collect())?;
-    let names = |group: &Group| group.names.iter().map(|name| name.text.clone()).collect();
-    for group in &found.requirements {
-        list(&group.title, names(group))?;
-    }
-    let operands = found
-        .operands
-        .iter()
-        .map(|o| format!("{} ({}{})", o.name, o.kind.text, o.quantifier));
-    list("Operands", operands.collect())?;
-    found
-        .related
-        .iter()
-        .try_for_each(|group| list(&group.title, names(group)))
 }
 
 fn translate(
@@ -276,7 +211,7 @@ fn print_qualifier(qualifier: &Qualifier, out: &mut dyn Write) -> io::Result<()>
     Ok(())
 }
 
-fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {
+pub(crate) fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {
     serde_json::to_writer(&mut *out, reply).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }

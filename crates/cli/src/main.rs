@@ -6,6 +6,7 @@ mod arguments;
 mod commands;
 mod export;
 mod input;
+mod query;
 mod report;
 
 use std::io::{self, BufWriter, Write};

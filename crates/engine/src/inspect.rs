@@ -130,7 +130,7 @@ pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
         row: request.row,
         offset: instruction.offset() as u32,
         name: match instruction.opcode().entry() {
-            Some(entry) => token::entry(entry),
+            Some(entry) => token::item(entry),
             None => token::styled("Unknown instruction", Style::Unknown),
         },
         opcode: instruction.opcode().0,
@@ -245,7 +245,7 @@ impl<'m> Line<'m> {
             return;
         }
         let mut token = match role {
-            Role::Name(entry) => token::entry(entry),
+            Role::Name(entry) => token::item(entry),
             Role::ResultId(_) => token::styled("", Style::Id),
             Role::ResultType(id) | Role::Id(id) => {
                 let definition = self.module.definition(id);
@@ -313,5 +313,5 @@ fn string_term(text: &[u8]) -> Option<String> {
 
     token::extension(name)
         .term
-        .or_else(|| token::table(Kind::extended_set(name)?).term)
+        .or_else(|| token::item(Kind::extended_set(name)?).term)
 }

@@ -95,8 +95,8 @@ fn selection(qualifier: &core::Qualifier) -> Vec<Field> {
         )
     });
     let set = set.map(|set| match qualifier.table {
-        Some(table) if table.name() == set.value => field("set", "", vec![token::table(table)]),
-        Some(table) => field("set", &set.written.text, vec![token::table(table)]),
+        Some(table) if table.name() == set.value => field("set", "", vec![token::item(table)]),
+        Some(table) => field("set", &set.written.text, vec![token::item(table)]),
         None => field(
             "set",
             &set.written.text,
@@ -114,7 +114,7 @@ fn given(operand: &Operand) -> Field {
         }
         meaning.push(part.map_or_else(
             |value| unknown(&format!("unknown value {value}")),
-            token::entry,
+            token::item,
         ));
     }
     if meaning.is_empty() {
@@ -158,7 +158,7 @@ fn absent(qualifier: &core::Qualifier, operand: &grammar::Operand) -> Field {
 
 /// How an operand is encoded, and the table of its values if it has one.
 fn described(encoding: &str, role: Option<grammar::Operand>) -> Vec<Token> {
-    let table = role.map(|role| token::table(core::value_table(role.kind)));
+    let table = role.map(|role| token::item(core::value_table(role.kind)));
     match table.filter(|table| table.term.is_some()) {
         Some(table) => vec![table, words(&format!(" {encoding}"))],
         None => vec![words(encoding)],
@@ -166,7 +166,7 @@ fn described(encoding: &str, role: Option<grammar::Operand>) -> Vec<Token> {
 }
 
 fn named(entry: Option<Entry>, what: &str) -> Token {
-    entry.map_or_else(|| unknown(&format!("unknown {what}")), token::entry)
+    entry.map_or_else(|| unknown(&format!("unknown {what}")), token::item)
 }
 
 fn unknown(text: &str) -> Token {

@@ -16,3 +16,7 @@ pub(crate) const MAX_SELECTED_OPERANDS: usize = 256;
 pub(crate) const MAX_SELECTED_WORDS: usize = 64;
 /// Text in a selection. The longest string that an instruction can hold fits, with every byte escaped.
 pub(crate) const MAX_SELECTION_BYTES: usize = 512 << 10;
+/// Arrows into or out of one capability in the picture of implications. The lists have the rest.
+pub(crate) const MAX_GRAPH_FAN: usize = 10;
+/// Capabilities on one side of that picture, after which it counts them instead.
+pub(crate) const MAX_GRAPH_SIDE: usize = 20;

@@ -1,6 +1,6 @@
 //! SPIR-V names as tokens that link to the Reference.
 
-use spvlens_grammar::{Category, Entry, Extension, Item, Kind, Operand};
+use spvlens_grammar::{Category, Extension, Item, Kind, Operand};
 use spvlens_protocol::{Style, Token, record};
 
 pub(crate) fn styled(text: &str, style: Style) -> Token {
@@ -10,44 +10,34 @@ pub(crate) fn styled(text: &str, style: Style) -> Token {
     })
 }
 
-pub(crate) fn entry(entry: Entry) -> Token {
-    let style = match entry.kind().category() {
-        Category::Instruction => Style::Keyword,
-        Category::ExtendedSet => Style::Function,
+pub(crate) fn plain(text: &str) -> Token {
+    styled(text, Style::Plain)
+}
+
+/// Text that leads to a search for `term`.
+pub(crate) fn linked(text: &str, style: Style, term: String) -> Token {
+    record!(Token {
+        text: text.to_owned(),
+        style,
+        term: Some(term)
+    })
+}
+
+pub(crate) fn item(item: impl Into<Item>) -> Token {
+    let item = item.into();
+    let style = match (item, item.table().kind().map(Kind::category)) {
+        (Item::Kind(_), _) => Style::Type,
+        (_, None) => Style::String,
+        (_, Some(Category::Instruction)) => Style::Keyword,
+        (_, Some(Category::ExtendedSet)) => Style::Function,
         _ => Style::Enumerant,
     };
-    record!(Token {
-        text: entry.name().to_owned(),
-        style,
-        term: Some(Item::Entry(entry).term())
-    })
+    linked(&item.name(), style, item.term())
 }
 
-/// Linked only if the grammar has the extension.
+/// Linked only if the tables have the extension.
 pub(crate) fn extension(name: &str) -> Token {
-    let term = Extension::by_name(name).map(|extension| Item::Extension(extension).term());
-    record!(Token {
-        text: name.to_owned(),
-        style: Style::String,
-        term
-    })
-}
-
-/// Linked to the list of its entries, if it has any.
-pub(crate) fn table(kind: Kind) -> Token {
-    let set = kind
-        .set()
-        .map(|set| format!("{}:", set.name()))
-        .unwrap_or_default();
-    let term = kind
-        .entries()
-        .next()
-        .map(|_| format!("{set}{}:", kind.name()));
-    record!(Token {
-        text: kind.name().to_owned(),
-        style: Style::Type,
-        term
-    })
+    Extension::by_name(name).map_or_else(|| styled(name, Style::String), item)
 }
 
 /// The specification's name for an operand, or else its kind.

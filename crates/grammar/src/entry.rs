@@ -89,7 +89,7 @@ impl Entry {
         self.row.operands
     }
 
-    /// The version that made it core; `None` if it needs an extension or an extended set.
+    /// The version that made it core, as the grammar gives it; see [`Self::availability`].
     pub fn min_version(self) -> Option<Version> {
         self.row.min_version
     }
@@ -104,7 +104,7 @@ impl Entry {
         self.row.capabilities
     }
 
-    /// The extensions of which any one provides it.
+    /// The extensions that the grammar lists for it; see [`Self::providers`].
     pub fn extensions(self) -> &'static [&'static str] {
         self.row.extensions
     }
@@ -114,17 +114,18 @@ impl Entry {
         self.row.provisional
     }
 
-    /// For a capability, the entries that list it themselves; for anything else, nothing.
-    pub fn enables(self) -> impl Iterator<Item = Entry> {
-        Kind::all()
-            .filter(move |_| self.kind == Kind::Capability)
-            .flat_map(Kind::entries)
-            .filter(move |entry| {
-                self.names()
-                    .any(|name| entry.capabilities().contains(&name))
-            })
+    /// For a built-in, the name under which a kernel imports it: `__spirv_BuiltInWorkgroupId`.
+    pub fn link_name(self) -> Option<String> {
+        (self.kind == Kind::BuiltIn).then(|| format!("{LINK_PREFIX}{}", self.name()))
+    }
+
+    /// The built-in with exactly this link name, which may be that of an alias.
+    pub fn by_link_name(name: &str) -> Option<Self> {
+        Kind::BuiltIn.by_name(name.strip_prefix(LINK_PREFIX)?)
     }
 }
+
+const LINK_PREFIX: &str = "__spirv_BuiltIn";
 
 impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::entry::{Entry, Row};
 use crate::generated::kinds::KINDS;
+use crate::generated::registry::RESERVED;
 
 /// A table of the grammar: the core instructions ([`Kind::Op`]), an operand kind or an extended
 /// instruction set.
@@ -45,7 +46,7 @@ pub enum Category {
     Pair(Kind, Kind),
 }
 
-pub(crate) struct Table {
+pub(crate) struct KindRow {
     pub(crate) name: &'static str,
     pub(crate) category: Category,
     pub(crate) set: Option<Kind>,
@@ -98,6 +99,47 @@ impl Kind {
         self.table().set
     }
 
+    /// The extended set that a module must import to use the kind: itself, or the one that declares
+    /// it. `None` for the core kinds.
+    pub fn import(self) -> Option<Self> {
+        let is_set = self.category() == Category::ExtendedSet;
+        self.set().or(is_set.then_some(self))
+    }
+
+    /// The instructions and enumerants that take an operand of this kind, alone or in a pair.
+    ///
+    /// A scope and memory semantics are passed as the id of a constant, which counts too.
+    pub fn users(self) -> impl Iterator<Item = Entry> {
+        let is_this = move |kind: Kind| match kind.category() {
+            Category::Pair(first, second) => [kind, first, second].contains(&self),
+            _ => kind == self || kind.constant_kind() == Some(self),
+        };
+        let entries = Self::all().flat_map(Self::entries);
+        entries.filter(move |entry| entry.operands().iter().any(|o| is_this(o.kind)))
+    }
+
+    /// For the id of a constant that holds an enumerant, that enumerant's kind.
+    pub fn constant_kind(self) -> Option<Self> {
+        match self {
+            Self::IdScope => Some(Self::Scope),
+            Self::IdMemorySemantics => Some(Self::MemorySemantics),
+            _ => None,
+        }
+    }
+
+    /// Whom Khronos has given the block of opcodes or enumerants that `value` lies in.
+    pub fn reserved_for(self, value: u32) -> Option<&'static str> {
+        let wanted = match (self.category(), self.set()) {
+            (Category::Instruction, _) => "opcode",
+            (Category::Value, None) => "enumerant",
+            _ => return None,
+        };
+        let mut blocks = RESERVED.iter();
+        let block = blocks
+            .find(|&&(space, first, last, _)| space == wanted && (first..=last).contains(&value));
+        block.map(|&(.., vendor)| vendor)
+    }
+
     /// The kind's entries, by value.
     pub fn entries(self) -> impl ExactSizeIterator<Item = Entry> {
         self.table()
@@ -136,7 +178,7 @@ impl Kind {
     }
 
     #[inline]
-    fn table(self) -> &'static Table {
+    fn table(self) -> &'static KindRow {
         &KINDS[usize::from(self.0)]
     }
 }

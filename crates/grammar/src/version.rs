@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::VERSION;
+
 /// A SPIR-V version, such as 1.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version {
@@ -15,6 +17,11 @@ impl Version {
     /// Version `major.minor`.
     pub const fn new(major: u8, minor: u8) -> Self {
         Self { major, minor }
+    }
+
+    /// Every version that the tables describe, oldest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=VERSION.minor).map(|minor| Self::new(VERSION.major, minor))
     }
 
     /// The version in a header's second word, whose bytes are 0, major, minor, 0.

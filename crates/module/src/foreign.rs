@@ -1,8 +1,7 @@
 //! Names the kind of a file that is not a SPIR-V binary.
 
 use spvlens_diagnostic::{Diagnostic, Location};
-
-use crate::read::MAGIC;
+use spvlens_grammar::MAGIC;
 
 /// How much of a file is looked at. Enough to get past a licence comment.
 const SAMPLE_BYTES: usize = 8192;

@@ -33,7 +33,7 @@ mod text;
 
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;
-pub use literal::{LiteralString, Number};
+pub use literal::Number;
 pub use module::{Header, Instruction, Module};
 pub use operands::{Operand, Value};
 pub use print::{Printer, Role};

@@ -1,52 +1,10 @@
-//! Literal strings and numbers, and how spirv-dis spells a number.
+//! Literal numbers, and how spirv-dis spells them.
 
 use std::fmt::{self, Write};
 
 use spvlens_grammar::{Kind, Opcode};
 
 use crate::module::Instruction;
-
-/// A literal string. It should be UTF-8; `Display` replaces the bytes that are not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LiteralString<'m> {
-    words: &'m [u32],
-}
-
-impl<'m> LiteralString<'m> {
-    /// The words up to the first that holds a zero byte, or all of them.
-    pub(crate) fn at_start_of(words: &'m [u32]) -> Self {
-        let last = words
-            .iter()
-            .position(|word| word.to_le_bytes().contains(&0));
-        Self {
-            words: last.map_or(words, |last| &words[..=last]),
-        }
-    }
-
-    /// The bytes before the terminator. The first is the lowest of its word in either byte order.
-    pub fn bytes(self) -> impl Iterator<Item = u8> + 'm {
-        self.words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .take_while(|&byte| byte != 0)
-    }
-
-    pub(crate) fn word_count(self) -> usize {
-        self.words.len()
-    }
-
-    pub(crate) fn is_terminated(self) -> bool {
-        self.words
-            .last()
-            .is_some_and(|word| word.to_le_bytes().contains(&0))
-    }
-}
-
-impl fmt::Display for LiteralString<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&String::from_utf8_lossy(&self.bytes().collect::<Vec<_>>()))
-    }
-}
 
 /// How to read the words of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

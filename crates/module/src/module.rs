@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_grammar::{Kind, Opcode, Version};
+use spvlens_grammar::{Kind, LiteralString, Opcode, Version};
 
 use crate::id::{Id, IdMap};
-use crate::literal::LiteralString;
 use crate::names::Names;
 
 pub(crate) const HEADER_WORDS: usize = 5;

@@ -8,11 +8,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use spvlens_grammar::{Kind, Opcode};
+use spvlens_grammar::{Kind, LiteralString, Opcode};
 
 use crate::id::{Id, IdMap};
 use crate::limits::{MAX_NAME_BYTES, MAX_NAME_TOTAL_BYTES};
-use crate::literal::LiteralString;
 use crate::module::{Instruction, Module};
 use crate::operands::Value;
 

@@ -1,9 +1,11 @@
 //! The one operand decoder, driven by the grammar.
 
-use spvlens_grammar::{Category, Entry, Kind, Opcode, Operand as Declared, Quantifier};
+use spvlens_grammar::{
+    Category, Entry, Kind, LiteralString, Opcode, Operand as Declared, Quantifier,
+};
 
 use crate::id::Id;
-use crate::literal::{LiteralString, Number, NumberType};
+use crate::literal::{Number, NumberType};
 use crate::module::Instruction;
 
 /// An operand of an instruction.

@@ -1,9 +1,9 @@
 //! The one printer: an instruction as a run of tokens, for the terminal and the page alike.
 
-use spvlens_grammar::{Entry, Kind};
+use spvlens_grammar::{Entry, Kind, LiteralString};
 
 use crate::id::Id;
-use crate::literal::{LiteralString, Number};
+use crate::literal::Number;
 use crate::module::{Instruction, Module};
 use crate::names::Names;
 use crate::operands::Value;

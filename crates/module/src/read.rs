@@ -1,13 +1,11 @@
 //! From bytes to whole instructions, and why the file ends where it does.
 
 use spvlens_diagnostic::{Diagnostic, Location};
-use spvlens_grammar::Opcode;
+use spvlens_grammar::{MAGIC, Opcode};
 
 use crate::foreign;
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Module};
-
-pub(crate) const MAGIC: u32 = 0x0723_0203;
 
 impl Module {
     /// Reads a binary module in either byte order.

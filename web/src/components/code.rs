@@ -47,18 +47,27 @@ pub(crate) fn Code(tokens: Vec<Token>) -> impl IntoView {
     view! { <code class="tokens">{tokens.iter().map(|piece| token(piece, true)).collect_view()}</code> }
 }
 
-/// Titled lists of names, as the entries of a `<dl>`.
+/// Titled names or sentences, as the entries of a `<dl>`.
 #[component]
 pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
-    let entry = |group: Group| {
-        let names = group
-            .names
-            .iter()
-            .map(|name| view! { {token(name, true)} " " })
-            .collect_view();
+    let entry = |Group {
+                     title,
+                     names,
+                     lines,
+                     ..
+                 }| {
+        let class = if names.is_empty() {
+            "tokens lines"
+        } else {
+            "tokens names"
+        };
+        let names = names.iter().map(|name| view! { {token(name, true)} " " });
+        let line = |line: &Vec<Token>| {
+            view! { <p>{line.iter().map(|piece| token(piece, true)).collect_view()} " "</p> }
+        };
         view! {
-            <dt>{group.title}</dt>
-            <dd class="tokens names">{names}</dd>
+            <dt>{title}</dt>
+            <dd class=class>{names.collect_view()} {lines.iter().map(line).collect_view()}</dd>
         }
     };
     groups.into_iter().map(entry).collect_view()

@@ -46,13 +46,10 @@ pub(crate) fn HoverCard() -> impl IntoView {
     });
     move || {
         let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);
-        let found = latest
-            .answer
-            .matches
-            .first()
-            .filter(|found| found.term == term)?
-            .clone();
-        Some(view! { <div class="hover-card" role="tooltip" style=style><Preview found /></div> })
+        let found = latest.answer.clone();
+        Some(
+            view! { <div class="hover-card" role="tooltip" style=style><Preview found term /></div> },
+        )
     }
 }
 

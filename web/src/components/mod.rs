@@ -1,7 +1,9 @@
 //! What the tools share.
 
 mod code;
+mod copy_button;
 mod diagnostics;
+mod drop_target;
 mod editor;
 mod headline;
 mod hover_card;
@@ -12,7 +14,9 @@ mod viewport;
 mod virtual_list;
 
 pub(crate) use code::{Code, Groups, Prose, grouped, token};
+pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;
+pub(crate) use drop_target::DropTarget;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::HoverCard;
 pub(crate) use status::{Failure, Status};

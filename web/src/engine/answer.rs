@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use spvlens_protocol::Ask;
+use web_sys::Blob;
 
 use super::Connection;
 
@@ -71,6 +72,19 @@ pub(crate) fn use_answer<A>(
 where
     A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
 {
+    use_answer_about(connection, stale, None, request)
+}
+
+/// As [`use_answer`], with the bytes of `file` going along with each request.
+pub(crate) fn use_answer_about<A>(
+    connection: Connection,
+    stale: Stale,
+    file: Option<Blob>,
+    request: impl Fn() -> Option<A> + Send + Sync + 'static,
+) -> Answer<A>
+where
+    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+{
     let wanted = Memo::new(move |_| request());
     let latest = RwSignal::new(None);
     let progress = Progress {
@@ -91,7 +105,7 @@ where
         match current.clone() {
             Some(request) if is_due => {
                 progress.busy.set(true);
-                connection.ask(request.clone(), None, move |answer| {
+                connection.ask(request.clone(), file.as_ref(), move |answer| {
                     // The view that asked may be gone.
                     let Some(is_current) =
                         wanted.try_with_untracked(|w| w.as_ref() == Some(&request))

@@ -22,7 +22,7 @@ struct State {
     is_listening: bool,
     /// Messages that wait for the worker to listen.
     queue: Vec<Array>,
-    /// The last message that came with a file. A new worker gets it first, and so has the file open.
+    /// The last message that opened a module. A new worker gets it first, and so has the file open.
     retained: Option<Array>,
     waiting: BTreeMap<u32, Callback>,
     next_id: u32,
@@ -138,10 +138,13 @@ impl State {
         );
         if let Some(file) = file {
             message.push(file);
+        }
+        let opens = matches!(request, Request::Open(_));
+        if opens {
             self.retained = None;
         }
         self.start()?;
-        if file.is_some() {
+        if opens {
             self.retained = Some(message.clone());
         }
         self.queue.push(message);

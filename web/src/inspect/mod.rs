@@ -1,6 +1,5 @@
 //! Inspect: open a module and read it.
 
-mod drop_target;
 mod examples;
 mod listing;
 mod outline;
@@ -14,7 +13,6 @@ use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{Opened, Summary};
 use web_sys::HtmlInputElement;
 
-pub(crate) use drop_target::DropTarget;
 pub(crate) use session::Session;
 
 use self::examples::ExampleCards;

@@ -91,7 +91,7 @@ impl Session {
     }
 
     /// Opens the first of `files`, and shows the inspector.
-    pub(super) fn open_files(self, files: &FileList) {
+    pub(crate) fn open_files(self, files: &FileList) {
         if let Some(file) = files.get(0) {
             self.own_file
                 .set(Some(Source::File(file, files.length() - 1)));

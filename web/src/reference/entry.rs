@@ -1,10 +1,11 @@
-//! One instruction, enumerant or extension.
+//! One instruction, enumerant, extension or table.
 
 use leptos::prelude::*;
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Match, Operand, Search};
+use spvlens_protocol::reference::{Details, Link, Match, Matches, Operand, Search};
 use web_sys::Element;
 
+use super::pictures::{graph, layout};
 use crate::components::{Code, Groups, Status};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
@@ -13,110 +14,139 @@ use crate::route::Tool;
 #[component]
 pub(super) fn Entry(found: Match, starts_open: bool) -> impl IntoView {
     let is_open = RwSignal::new(starts_open);
+    let is_open_now = Memo::new(move |_| is_open.get());
     let on_toggle = move |event| is_open.set(event_target::<Element>(&event).has_attribute("open"));
-    let heading = heading(&found);
+    let summary = summary(&found);
+    let Match { term, details, .. } = found;
+    let body = move || {
+        is_open_now.get().then(|| match details.clone() {
+            Some(details) => article(details, &term),
+            None => view! { <Fetched term=term.clone() /> }.into_any(),
+        })
+    };
     view! {
         <details class="entry" prop:open=starts_open on:toggle=on_toggle>
-            <summary>{heading}</summary>
-            <Show when=move || is_open.get()><Details found=found.clone() /></Show>
+            {summary}
+            {body}
         </details>
     }
 }
 
-/// The gist, for a hover card.
+/// The gist of what `term` names, for a hover card.
 #[component]
-pub(crate) fn Preview(found: Match) -> impl IntoView {
-    view! {
-        <div class="heading">{heading(&found)}</div>
+pub(crate) fn Preview(found: Matches, term: String) -> impl IntoView {
+    let found = named(found, &term)?;
+    Some(view! {
+        <div class="heading">
+            <code class="name">{found.name.clone()}</code>
+            " "
+            <code class="value">{value(&found)}</code>
+            " "
+            <span>{description(&found)}</span>
+            " "
+            <span class="quiet">{found.availability}</span>
+        </div>
         <dl><Groups groups=found.requirements /> {operands(found.operands)}</dl>
-    }
+    })
 }
 
-fn heading(found: &Match) -> impl IntoView + use<> {
-    let value = found.value.map(|value| {
-        if found.mask {
-            format!("{value:#x}")
-        } else {
-            value.to_string()
-        }
-    });
-    let set = found
-        .set
+fn named(found: Matches, term: &str) -> Option<Match> {
+    let mut all = found.matches.into_iter().chain(found.tables);
+    all.find(|found| found.term == term)
+}
+
+fn summary(found: &Match) -> impl IntoView + use<> {
+    let through = found
+        .unlocked_by
         .as_ref()
-        .map(|set| format!(" in {set}"))
-        .unwrap_or_default();
-    let provisional = if found.provisional {
-        "; provisional"
-    } else {
-        ""
+        .map(|name| format!("unlocked by {name}"));
+    let listed = |environments: &Vec<String>| match environments[..] {
+        [] => "neither".to_owned(),
+        _ => environments.join(", "),
     };
+    let llvm = found.llvm.as_ref().map(listed);
+    let llvm = llvm.or_else(|| (found.kind == "Extension").then(|| "not known".to_owned()));
     view! {
-        <code class="name">{found.name.clone()}</code>
-        " "
-        <code class="value">{value}</code>
-        " "
-        <span class="kind">{format!("{}{set}", found.description)}</span>
-        " "
-        <span class="availability quiet">{format!("{}{provisional}", found.availability)}</span>
+        <summary>
+            <span class="name"><code>{found.name.clone()}</code> " " <small>{through}</small></span>
+            " "
+            <code class="value">{value(found)}</code>
+            " "
+            <span class="kind">{description(found)}</span>
+            " "
+            <span class="status">{found.status.clone()}</span>
+            " "
+            <span class="allowed">{found.environments.as_ref().map(listed)}</span>
+            " "
+            <span class="llvm">{llvm}</span>
+        </summary>
     }
 }
 
+fn value(found: &Match) -> Option<String> {
+    found.value.map(|value| match found.mask {
+        true => format!("{value:#x}"),
+        false => value.to_string(),
+    })
+}
+
+fn description(found: &Match) -> String {
+    match &found.set {
+        Some(set) => format!("{} in {set}", found.description),
+        None => found.description.clone(),
+    }
+}
+
+/// The details of an entry that the search did not bring them for.
 #[component]
-fn Details(found: Match) -> impl IntoView {
-    let term = found.term.clone();
-    let related = use_answer(expect_context(), Stale::Drop, move || {
+fn Fetched(term: String) -> impl IntoView {
+    let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(record!(Search {
             term: term.clone(),
             limit: Some(1),
-            related: true
+            details: 1
         }))
     });
-    let related_groups = move || {
-        let groups = related
-            .latest
-            .get()?
-            .answer
-            .matches
-            .first()?
-            .related
-            .clone();
-        Some(view! { <Groups groups /> })
+    let content = move || {
+        let latest = answer.latest.get()?;
+        let term = &latest.request.term;
+        Some(article(named(latest.answer.clone(), term)?.details?, term))
     };
-    let fact = |title: &'static str, text: String| {
-        (!text.is_empty()).then(|| view! { <dt>{title}</dt> <dd><code>{text}</code></dd> })
+    view! { <Status progress=answer.progress /> {content} }
+}
+
+fn article(details: Details, term: &str) -> AnyView {
+    let row = |title: &'static str, content: AnyView| view! { <dt>{title}</dt> <dd>{content}</dd> };
+    let link = |Link { label, url, .. }| {
+        view! { <a class="outside" href=url target="_blank" rel="noreferrer">{label}</a> " " }
     };
+    let links = details.links.into_iter().map(link).collect_view();
+    let own = view! { <a href=Tool::Reference.link(term)><code>{term.to_owned()}</code></a> };
     view! {
-        <Status progress=related.progress />
         <dl>
-            {fact("Number", found.value.map(|value| format!("{value} = {value:#x}")).unwrap_or_default())}
-            {fact("Also called", found.aliases.join(", "))}
-            {fact("Since renamed", found.latest_name.unwrap_or_default())}
-            <Groups groups=found.requirements />
-            {operands(found.operands)}
-            {related_groups}
-            <dt>"Link"</dt>
-            <dd><a href=Tool::Reference.link(&found.term)><code>{found.term.clone()}</code></a></dd>
+            <Groups groups=details.facts />
+            {(!details.layout.is_empty()).then(|| row("Words", layout(details.layout)))}
+            {details.graph.map(|picture| row("Implications", graph(picture)))}
+            <Groups groups=details.consequences />
+            {(!links.is_empty()).then(|| row("Specification", links.into_any()))}
+            {row("Link", own.into_any())}
         </dl>
     }
+    .into_any()
 }
 
 fn operands(operands: Vec<Operand>) -> impl IntoView {
-    let item = |Operand {
-                    name,
-                    kind,
-                    quantifier,
-                    ..
-                }| {
-        let how_often = match quantifier.as_str() {
+    let item = |operand: Operand| {
+        let how_often = match operand.quantifier.as_str() {
             "?" => "optional",
             "*" => "any number",
             _ => "",
         };
         view! {
             <li>
-                <span>{name}</span>
+                <span>{operand.name}</span>
                 " "
-                <span><Code tokens=vec![kind] /> " " <span class="quiet">{how_often}</span></span>
+                <span><Code tokens=vec![operand.kind] /> " " <span class="quiet">{how_often}</span></span>
             </li>
         }
     };

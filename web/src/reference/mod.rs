@@ -1,51 +1,42 @@
-//! Reference: any SPIR-V name or number.
+//! Reference: any SPIR-V name or number, and the tables as source code.
 
+mod calculator;
 mod entry;
+mod export;
+mod facets;
+mod pictures;
+mod results;
 
 use leptos::html::Input;
 use leptos::prelude::*;
-use spvlens_protocol::record;
-use spvlens_protocol::reference::{Matches, Search};
+use spvlens_protocol::reference::Search;
+use spvlens_protocol::{Fix, record};
 
 pub(crate) use entry::Preview;
+pub(crate) use export::{Export, GrammarFile};
 
-use self::entry::Entry;
-use crate::components::{Diagnostics, Example, Examples, Groups, Intro, Status, grouped};
+use self::calculator::Calculator;
+use self::facets::Facets;
+use self::results::{MAX_OPEN, Results};
+use crate::components::{Diagnostics, Example, Examples, Intro, Status};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
 
+#[rustfmt::skip]
 const EXAMPLES: &[Example] = &[
-    Example {
-        label: "A capability",
-        text: "Int64",
-    },
-    Example {
-        label: "A bare number",
-        text: "4460",
-    },
-    Example {
-        label: "Half a name",
-        text: "ray query",
-    },
-    Example {
-        label: "An extended instruction",
-        text: "GLSL.std.450:26",
-    },
-    Example {
-        label: "A mask",
-        text: "MemorySemantics:0x108",
-    },
-    Example {
-        label: "An extension",
-        text: "SPV_KHR_float_controls",
-    },
+    Example { label: "A capability", text: "Capability:Geometry" },
+    Example { label: "An instruction", text: "OpLoad" },
+    Example { label: "A bare number", text: "4460" },
+    Example { label: "Half a name", text: "ray query" },
+    Example { label: "A mask", text: "MemorySemantics:0x108" },
+    Example { label: "A Vulkan feature", text: "shaderInt64" },
+    Example { label: "Vulkan's extensions", text: "Extension: env=vulkan" },
+    Example { label: "A string", text: "\"main\"" },
 ];
 
 /// How many matches are listed until all are asked for.
 const FIRST_MATCHES: u32 = 50;
-/// Up to this many exact matches start out open; of more, only the first.
-const MAX_OPEN: usize = 3;
 
 #[component]
 pub(crate) fn Reference() -> impl IntoView {
@@ -53,13 +44,38 @@ pub(crate) fn Reference() -> impl IntoView {
     let term = router.text(Tool::Reference);
     let listed_in_full = RwSignal::new(None::<String>);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        let limit = (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES);
         Some(record!(Search {
             term: term.get(),
-            limit
+            limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
+            details: MAX_OPEN,
+            browse: true,
         }))
     });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
+    let apply = Callback::new(move |fix: Fix| {
+        let Some(latest) = answer.latest.get_untracked() else {
+            return;
+        };
+        let mut units: Vec<_> = latest.request.term.encode_utf16().collect();
+        let span = fix.span.start as usize..fix.span.end as usize;
+        units.splice(span, fix.replacement.encode_utf16());
+        router.go(Tool::Reference, String::from_utf16_lossy(&units));
+    });
+
+    // These two hold the focus while they are used, so they last from one answer to the next.
+    let facets = Memo::new(move |_| {
+        let latest = answer.latest.get();
+        latest.map_or_else(Vec::new, |latest| latest.answer.facets.clone())
+    });
+    let mask = Signal::derive(move || answer.latest.get()?.answer.mask.clone());
+    let has_mask = Memo::new(move |_| mask.read().is_some());
+    let results = move || {
+        let found = answer.latest.get()?.answer.clone();
+        Some(view! {
+            <Diagnostics diagnostics=found.diagnostics.clone() apply />
+            <Results found show_all />
+        })
+    };
 
     let search = NodeRef::<Input>::new();
     // Someone who arrives by a link has come to read, not to type.
@@ -69,9 +85,9 @@ pub(crate) fn Reference() -> impl IntoView {
 
     view! {
         <div class="page reference">
-            <Intro
-                tool=Tool::Reference
-                purpose="Any opcode, enumerant, extended instruction or extension, by name or by number."
+            <Head
+                view=Tool::Reference
+                purpose="Any SPIR-V name or number, with what it needs and what follows from it."
             />
             <Examples tool=Tool::Reference examples=EXAMPLES />
             <input
@@ -79,53 +95,35 @@ pub(crate) fn Reference() -> impl IntoView {
                 class="search"
                 type="search"
                 aria-label="A SPIR-V name or number"
-                placeholder="A SPIR-V name or number"
+                placeholder="A name, a number, a mask or a Vulkan feature"
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"
                 prop:value=term
                 on:input=move |event| router.edit(Tool::Reference, event_target_value(&event))
             />
+            <Facets facets=facets.into() />
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />
-                {move || answer.latest.get().map(|latest| results(latest.answer.clone(), show_all))}
+                {move || has_mask.get().then(|| view! { <Calculator mask /> })}
+                {results}
             </section>
         </div>
     }
 }
 
-fn results(found: Matches, show_all: Callback<()>) -> AnyView {
-    let Matches {
-        matches,
-        total,
-        tables,
-        diagnostics,
-        ..
-    } = found;
-    if !tables.is_empty() {
-        return view! { <dl class="table-index"><Groups groups=tables /></dl> }.into_any();
-    }
-    let exact = matches.iter().filter(|found| found.exact).count();
-    let open = if total == 1 || exact > MAX_OPEN {
-        1
-    } else {
-        exact
+/// The title, and the switch between the Reference's two views.
+#[component]
+fn Head(view: Tool, purpose: &'static str) -> impl IntoView {
+    let link = |(tool, label): (Tool, &'static str)| {
+        view! { <a href=tool.path() aria-current=(tool == view).then_some("page")>{label}</a> }
     };
-    let has_more = matches.len() < total as usize;
-    let count = format!(
-        "{} match{}",
-        grouped(total),
-        if total == 1 { "" } else { "es" }
-    );
-    let entries = matches.into_iter().enumerate().map(|(index, found)| {
-        // Each is built afresh, or an entry would inherit the state of the one that stood there.
-        move || view! { <Entry found=found.clone() starts_open={index < open} /> }
-    });
     view! {
-        <Diagnostics diagnostics />
-        <p class="label" role="status" hidden=total == 0>{count.clone()}</p>
-        <div class="entries" hidden=total == 0>{entries.collect_view()}</div>
-        <button class="button" hidden=!has_more on:click=move |_| show_all.run(())>"Show all " {count}</button>
+        <div class="reference-head">
+            <Intro tool=Tool::Reference purpose />
+            <nav class="segments" aria-label="Views">
+                {[(Tool::Reference, "Look up"), (Tool::Export, "Export")].map(link)}
+            </nav>
+        </div>
     }
-    .into_any()
 }

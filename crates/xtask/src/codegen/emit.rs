@@ -22,8 +22,11 @@ struct Table<'a> {
     entries: &'a [Entry],
 }
 
-/// Every generated file, by name.
-pub(super) fn files(registry: &Registry) -> Result<BTreeMap<&'static str, String>> {
+/// The files made from SPIRV-Headers, by name. `extensions` join those that the grammar names.
+pub(super) fn files(
+    registry: &Registry,
+    extensions: BTreeSet<&str>,
+) -> Result<BTreeMap<&'static str, String>> {
     let mut tables = Vec::new();
     add_tables(&mut tables, None, &registry.core);
     for (import, grammar) in &registry.sets {
@@ -33,7 +36,7 @@ pub(super) fn files(registry: &Registry) -> Result<BTreeMap<&'static str, String
         ("kinds.rs", kinds(&tables)?),
         ("entries.rs", entries(&tables)?),
         ("opcodes.rs", opcodes(&registry.core)?),
-        ("registry.rs", names(registry, &tables)?),
+        ("registry.rs", names(registry, &tables, extensions)?),
     ];
     Ok(files
         .map(|(name, text)| (name, format!("{NOTICE}\n{text}")))
@@ -115,10 +118,10 @@ impl Table<'_> {
 
 fn kinds(tables: &[Table]) -> Result<String> {
     let mut out =
-        String::from("use super::entries;\nuse crate::kind::{Category, Kind, Table};\n\n");
+        String::from("use super::entries;\nuse crate::kind::{Category, Kind, KindRow};\n\n");
     writeln!(
         out,
-        "pub(crate) static KINDS: [Table; {}] = [",
+        "pub(crate) static KINDS: [KindRow; {}] = [",
         tables.len()
     )?;
     for table in tables {
@@ -133,7 +136,7 @@ fn kinds(tables: &[Table]) -> Result<String> {
         let (name, category) = (table.name, table.category(tables)?);
         writeln!(
             out,
-            "    Table {{ name: {name:?}, category: Category::{category}, set: {set}, rows: {rows} }},"
+            "    KindRow {{ name: {name:?}, category: Category::{category}, set: {set}, rows: {rows} }},"
         )?;
     }
     out.push_str("];\n\n#[allow(missing_docs)]\nimpl Kind {\n");
@@ -258,7 +261,7 @@ fn opcodes(core: &Grammar) -> Result<String> {
     Ok(out + "}\n")
 }
 
-fn names(registry: &Registry, tables: &[Table]) -> Result<String> {
+fn names(registry: &Registry, tables: &[Table], extensions: BTreeSet<&str>) -> Result<String> {
     let Grammar {
         major_version,
         minor_version,
@@ -274,12 +277,17 @@ fn names(registry: &Registry, tables: &[Table]) -> Result<String> {
     for generator in &registry.generators {
         writeln!(out, "    {generator:?},")?;
     }
+    out.push_str("];\n\npub(crate) static RESERVED: &[(&str, u32, u32, &str)] = &[\n");
+    for range in &registry.reserved {
+        writeln!(out, "    {range:?},")?;
+    }
     out.push_str("];\n\npub(crate) static EXTENSIONS: &[&str] = &[\n");
-    let extensions = tables
+    let in_grammar = tables
         .iter()
         .flat_map(|table| table.entries)
-        .flat_map(|e| &e.extensions);
-    for extension in extensions.collect::<BTreeSet<_>>() {
+        .flat_map(|e| &e.extensions)
+        .map(String::as_str);
+    for extension in in_grammar.chain(extensions).collect::<BTreeSet<_>>() {
         writeln!(out, "    {extension:?},")?;
     }
     Ok(out + "];\n")

@@ -54,6 +54,8 @@ pub(crate) struct Registry {
     pub(crate) sets: Vec<(String, Grammar)>,
     /// Each registered generator's number and name.
     pub(crate) generators: BTreeMap<u16, String>,
+    /// Numbers that are set aside: `opcode` or `enumerant`, the first, the last, and for whom.
+    pub(crate) reserved: Vec<(String, u32, u32, String)>,
 }
 
 /// One grammar file.
@@ -137,10 +139,13 @@ impl Registry {
             sets.push((rank, (import, grammar)));
         }
         sets.sort_by_key(|(rank, _)| *rank);
+        let xml = fs::read_to_string(headers.join("spir-v.xml"))?;
+        let xml = roxmltree::Document::parse(&xml)?;
         let mut registry = Self {
             core: Grammar::load(&folder.join("spirv.core.grammar.json"))?,
             sets: sets.into_iter().map(|(_, set)| set).collect(),
-            generators: generators(&fs::read_to_string(headers.join("spir-v.xml"))?)?,
+            generators: generators(&xml)?,
+            reserved: reserved(&xml)?,
         };
         super::corrections::apply(&mut registry)?;
         Ok(registry)
@@ -155,8 +160,7 @@ impl Grammar {
 }
 
 /// The vendor, then the tool if one is named, which is how spirv-dis spells a generator.
-fn generators(xml: &str) -> Result<BTreeMap<u16, String>> {
-    let document = roxmltree::Document::parse(xml)?;
+fn generators(document: &roxmltree::Document) -> Result<BTreeMap<u16, String>> {
     let is_generator = |node: &roxmltree::Node| {
         node.has_tag_name("id") && node.parent().and_then(|p| p.attribute("type")) == Some("vendor")
     };
@@ -175,6 +179,22 @@ fn generators(xml: &str) -> Result<BTreeMap<u16, String>> {
             Ok((value, words.join(" ")))
         })
         .collect()
+}
+
+fn reserved(document: &roxmltree::Document) -> Result<Vec<(String, u32, u32, String)>> {
+    let mut ranges = Vec::new();
+    for node in document.descendants().filter(|n| n.has_tag_name("ids")) {
+        if let [
+            Some(space @ ("opcode" | "enumerant")),
+            Some(start),
+            Some(end),
+            Some(vendor),
+        ] = ["type", "start", "end", "vendor"].map(|name| node.attribute(name))
+        {
+            ranges.push((space.into(), start.parse()?, end.parse()?, vendor.into()));
+        }
+    }
+    Ok(ranges)
 }
 
 /// Mask bits are hex strings, and some extended sets quote their decimal values too.

@@ -1,8 +1,10 @@
-//! `cargo xtask codegen`: the Khronos grammar files as the Rust tables in `crates/grammar`.
+//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`.
 
 mod corrections;
 mod emit;
+pub(crate) mod environments;
 pub(crate) mod khronos;
+mod vulkan;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,7 +17,9 @@ use crate::tools;
 /// Writes the tables, or with `check` fails if that would change anything.
 pub(crate) fn run(check: bool) -> Result<()> {
     let registry = khronos::Registry::load(&tools::spirv_headers()?)?;
-    let files = emit::files(&registry)?;
+    let environments = environments::Environments::load(&tools::vk_xml()?)?;
+    let mut files = emit::files(&registry, environments.extensions())?;
+    files.insert("environments.rs", environments.source()?);
     let folder = tools::root().join("crates/grammar/src/generated");
     let stale = stale_files(&folder, &files)?;
     if check {

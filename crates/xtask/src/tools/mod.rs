@@ -35,17 +35,27 @@ pub(crate) fn root() -> PathBuf {
 
 /// The `include/spirv` folder of the pinned SPIRV-Headers.
 pub(crate) fn spirv_headers() -> Result<PathBuf> {
-    let (shell, tool) = (Shell::new()?, catalogue::spirv_headers());
-    let headers = |prefix: &Path| {
-        let folders = ["include/spirv", "Library/include/spirv"].map(|path| prefix.join(path));
-        folders.into_iter().find(|folder| {
-            ["spir-v.xml", "unified1/spirv.core.grammar.json"]
-                .iter()
-                .all(|file| folder.join(file).is_file())
-        })
+    let files = ["spir-v.xml", "unified1/spirv.core.grammar.json"];
+    data_folder(&catalogue::spirv_headers(), "include/spirv", &files)
+}
+
+/// The registry of the pinned Vulkan-Headers.
+pub(crate) fn vk_xml() -> Result<PathBuf> {
+    let (tool, file) = (catalogue::vulkan_headers(), "vk.xml");
+    Ok(data_folder(&tool, "share/vulkan/registry", &[file])?.join(file))
+}
+
+/// Installs a package that has no programs, and returns its `folder`, which must hold `files`.
+fn data_folder(tool: &catalogue::Tool, folder: &str, files: &[&str]) -> Result<PathBuf> {
+    let find = |prefix: &Path| {
+        // Conda's packages for Windows go under `Library`.
+        let folders = ["", "Library"].map(|root| prefix.join(root).join(folder));
+        folders
+            .into_iter()
+            .find(|folder| files.iter().all(|file| folder.join(file).is_file()))
     };
-    let prefix = shell.install(&tool, &|prefix| headers(prefix).is_some())?;
-    headers(&prefix).context("the SPIR-V headers are gone")
+    let prefix = Shell::new()?.install(tool, &|prefix| find(prefix).is_some())?;
+    find(&prefix).with_context(|| format!("{} is gone", tool.name))
 }
 
 /// The folder that holds the pinned spirv-dis, spirv-as, spirv-val and glslang.

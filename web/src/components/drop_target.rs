@@ -1,14 +1,16 @@
-//! A file dropped anywhere on the page opens in the inspector.
+//! Takes files that are dropped anywhere on the page.
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::DragEvent;
-
-use super::Session;
+use web_sys::{DragEvent, FileList};
 
 /// Listens on the window, and covers it while a file is dragged over it.
 #[component]
-pub(crate) fn DropTarget(session: Session) -> impl IntoView {
+pub(crate) fn DropTarget(
+    /// What dropping will do.
+    label: Signal<&'static str>,
+    open: impl Fn(&FileList) + 'static,
+) -> impl IntoView {
     // Moving between elements enters the new one before it leaves the old.
     let depth = RwSignal::new(0_u32);
     window_event_listener(ev::dragenter, move |event| {
@@ -29,10 +31,10 @@ pub(crate) fn DropTarget(session: Session) -> impl IntoView {
         let files = event.data_transfer().and_then(|transfer| transfer.files());
         if let Some(files) = files.filter(|files| files.length() > 0) {
             event.prevent_default();
-            session.open_files(&files);
+            open(&files);
         }
     });
-    view! { <div class="drop-target" hidden=move || depth.get() == 0>"Drop to inspect"</div> }
+    view! { <div class="drop-target" hidden=move || depth.get() == 0>{label}</div> }
 }
 
 /// Dragged text is left alone, so that it can be dropped into an editor.

@@ -1,0 +1,186 @@
+//! What Vulkan, OpenCL and LLVM's back end make of an item, as data and in words.
+
+use spvlens_grammar::{self as grammar, Entry, Environment, Extension, Item, Kind};
+use spvlens_protocol::record;
+use spvlens_protocol::reference::{Group, Match, OpenClTerm, VulkanTerm};
+
+use super::describe::strings;
+use super::phrase::{either, fact, is_host_name, lines, quoted, sentence};
+
+pub(super) fn add(item: Item, described: &mut Match) {
+    let owned = |text: Option<&str>| text.map(str::to_owned);
+    let vulkan = item.vulkan_terms().iter().map(|term| {
+        record!(VulkanTerm {
+            requires: strings(term.requires),
+            structure: owned(term.member.map(|member| member.structure)),
+            member: owned(term.member.map(|member| member.name)),
+            value: owned(term.member.and_then(|member| member.value)),
+        })
+    });
+    let opencl = item.opencl_terms().iter().map(|term| {
+        record!(OpenClTerm {
+            requires: strings(term.requires),
+            also_needs: owned(term.also_needs),
+        })
+    });
+    let named = |environment: &Environment| environment.name().to_owned();
+    let allowing = Environment::ALL
+        .iter()
+        .filter(|environment| environment.allows(item));
+    described.vulkan = vulkan.collect();
+    described.opencl = opencl.collect();
+    described.environments = is_listed_by_khronos(item).then(|| allowing.map(named).collect());
+    if let Item::Extension(extension) = item {
+        described.llvm = extension.llvm().map(|llvm| {
+            let listing = Environment::ALL
+                .iter()
+                .filter(|e| llvm.environments.contains(e));
+            listing.map(named).collect()
+        });
+    }
+}
+
+fn is_listed_by_khronos(item: Item) -> bool {
+    !matches!(item, Item::Kind(_))
+        && item
+            .table()
+            .kind()
+            .is_none_or(|kind| kind == Kind::Capability)
+}
+
+pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
+    let vulkan: Vec<_> = item.vulkan_terms().iter().map(vulkan_term).collect();
+    let opencl: Vec<_> = item.opencl_terms().iter().map(opencl_term).collect();
+    match item {
+        _ if is_listed_by_khronos(item) => vec![
+            alternatives("Vulkan", vulkan)
+                .or_else(|| fact("Vulkan", "Not allowed: vk.xml does not list it")),
+            alternatives("OpenCL", opencl).or_else(|| {
+                fact(
+                    "OpenCL",
+                    "Not guaranteed: the environment specification does not list it",
+                )
+            }),
+            match item {
+                Item::Extension(extension) => fact("LLVM's back end", &llvm(extension)),
+                _ => None,
+            },
+        ],
+        Item::Kind(set) if set.import() == Some(set) => {
+            let terms = set
+                .extension()
+                .map(|extension| Item::from(extension).vulkan_terms());
+            let vulkan = match terms {
+                Some(terms) => terms.iter().map(vulkan_term).collect(),
+                None if Environment::Vulkan.allows(set) => vec!["Every device".to_owned()],
+                None => Vec::new(),
+            };
+            vec![
+                alternatives("Vulkan", vulkan),
+                alternatives("OpenCL", opencl),
+            ]
+        }
+        Item::Entry(entry) => through_capabilities(entry),
+        _ => Vec::new(),
+    }
+}
+
+/// What the host must do for an entry, which is what it must do for one of its capabilities.
+fn through_capabilities(entry: Entry) -> Vec<Option<Group>> {
+    let capabilities: Vec<_> = entry.listed_capabilities().map(Item::from).collect();
+    let group = |environment: Environment, terms: fn(Item) -> Vec<String>| {
+        let of_capability = |&capability: &Item| {
+            let prefix = match capabilities.len() {
+                1 => String::new(),
+                _ => format!("for `{}`: ", capability.name()),
+            };
+            terms(capability)
+                .into_iter()
+                .map(move |term| prefix.clone() + &term)
+        };
+        let terms = capabilities.iter().flat_map(of_capability).collect();
+        alternatives(environment.name(), terms).filter(|_| environment.allows(entry))
+    };
+    vec![
+        group(Environment::Vulkan, |c| {
+            c.vulkan_terms().iter().map(vulkan_term).collect()
+        }),
+        group(Environment::OpenCl, |c| {
+            c.opencl_terms().iter().map(opencl_term).collect()
+        }),
+    ]
+}
+
+/// One line for each, the later ones starting with "or".
+fn alternatives(title: &str, terms: Vec<String>) -> Option<Group> {
+    let line = |(index, term): (usize, &String)| match (index, term.split_at_checked(1)) {
+        (0, Some((first, rest))) => sentence(&(first.to_uppercase() + rest)),
+        _ => sentence(&format!("or {term}")),
+    };
+    lines(title, terms.iter().enumerate().map(line).collect())
+}
+
+fn vulkan_term(term: &grammar::VulkanTerm) -> String {
+    let requires = either(term.requires.iter().map(
+        |name| match name.strip_prefix("VK_VERSION_") {
+            Some(number) => format!("Vulkan {}", number.replace('_', ".")),
+            None => quoted(name),
+        },
+    ));
+    let Some(member) = term.member else {
+        return match term.requires {
+            [name] if !name.starts_with("VK_VERSION_") => {
+                format!("the device extension {requires}")
+            }
+            _ => requires,
+        };
+    };
+    let what = match member.value {
+        None => format!("the feature `{member}`"),
+        Some("VK_TRUE") => format!("the property `{member}`"),
+        Some(bit) => format!("`{bit}` in the property `{member}`"),
+    };
+    let also_in = match member.also_in {
+        [] => String::new(),
+        others => format!(" (also in {})", either(others.iter().copied().map(quoted))),
+    };
+    format!("{what}{also_in}, with {requires}")
+}
+
+fn opencl_term(term: &grammar::OpenClTerm) -> String {
+    let requires = match term.requires {
+        [] => "every device".to_owned(),
+        names => either(names.iter().copied().map(with_code)),
+    };
+    match term.also_needs {
+        Some(condition) => format!("{requires}, with {}", with_code(condition)),
+        None => requires,
+    }
+}
+
+/// Puts backticks around the names in a condition.
+fn with_code(text: &str) -> String {
+    let word = |piece: &str| match piece.trim_end_matches([' ', ')']) {
+        name if is_host_name(name) || name.starts_with("SPV_") => {
+            piece.replace(name, &quoted(name))
+        }
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(' ').map(word).collect()
+}
+
+fn llvm(extension: Extension) -> String {
+    let Some(llvm) = extension.llvm() else {
+        return "Does not know it".to_owned();
+    };
+    let environments = match llvm.environments {
+        [] => "neither Vulkan nor OpenCL".to_owned(),
+        [only] => format!("{} only", only.name()),
+        _ => "both Vulkan and OpenCL".to_owned(),
+    };
+    let spelling = match llvm.name == extension.name() {
+        true => String::new(),
+        false => format!(", misspelt as `{}`", llvm.name),
+    };
+    format!("Lists it for {environments}{spelling}")
+}

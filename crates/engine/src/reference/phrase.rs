@@ -1,0 +1,83 @@
+//! Sentences and lists made of tokens.
+
+use spvlens_grammar::{Extension, Item, Kind};
+use spvlens_protocol::reference::Group;
+use spvlens_protocol::{Style, Token, record};
+
+use crate::token::{self, plain};
+
+pub(super) type Line = Vec<Token>;
+
+/// Linked names under a title, unless there are none.
+pub(super) fn names<I: Into<Item>>(
+    title: &str,
+    items: impl IntoIterator<Item = I>,
+) -> Option<Group> {
+    tokens(title, items.into_iter().map(token::item).collect())
+}
+
+pub(super) fn tokens(title: &str, names: Vec<Token>) -> Option<Group> {
+    let title = title.to_owned();
+    (!names.is_empty()).then(|| record!(Group { title, names }))
+}
+
+/// Sentences under a title, unless there are none.
+pub(super) fn lines(title: &str, lines: Vec<Line>) -> Option<Group> {
+    let title = title.to_owned();
+    (!lines.is_empty()).then(|| record!(Group { title, lines }))
+}
+
+/// One sentence under a title, written as for [`sentence`].
+pub(super) fn fact(title: &str, text: &str) -> Option<Group> {
+    lines(title, vec![sentence(text)]).filter(|_| !text.is_empty())
+}
+
+/// What stands in backticks is code, and a link if it is a name that the Reference has.
+pub(super) fn sentence(text: &str) -> Line {
+    let pieces = text
+        .split('`')
+        .enumerate()
+        .filter(|(_, piece)| !piece.is_empty());
+    let piece = |(index, piece)| {
+        if index % 2 == 0 {
+            plain(piece)
+        } else {
+            code(piece)
+        }
+    };
+    pieces.map(piece).collect()
+}
+
+fn code(name: &str) -> Token {
+    let entry = [Kind::Op, Kind::Capability, Kind::BuiltIn]
+        .into_iter()
+        .find_map(|kind| kind.by_name(name));
+    let kind = || Kind::all().find(|kind| kind.set().is_none() && kind.name() == name);
+    let item = entry
+        .map(Item::from)
+        .or_else(|| Extension::by_name(name).map(Item::from));
+    match item.or_else(|| kind().map(Item::from)) {
+        Some(item) => token::item(item),
+        None if is_host_name(name) => token::linked(name, Style::Id, name.to_owned()),
+        None => token::styled(name, Style::Number),
+    }
+}
+
+/// Whether it is a name of Vulkan's or OpenCL's that the search can run backwards from.
+pub(super) fn is_host_name(name: &str) -> bool {
+    let prefixes = ["Vk", "VK_", "cl_", "cles_", "CL_"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix)) && name != "VK_TRUE"
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(super) fn either(choices: impl IntoIterator<Item = String>) -> String {
+    let mut choices: Vec<_> = choices.into_iter().collect();
+    match choices.pop() {
+        Some(last) if !choices.is_empty() => format!("{} or {last}", choices.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    format!("`{name}`")
+}

@@ -1,0 +1,112 @@
+//! What a term can be besides a name or a number in a table.
+
+use spvlens_grammar::{Found, Kind, LiteralString, MAGIC, Mask, Opcode, Version, generator_name};
+use spvlens_protocol::Style;
+use spvlens_protocol::reference::Group;
+
+use super::layout;
+use super::phrase::{fact, lines};
+use crate::token::{self, plain};
+
+/// Generators count their versions from 0, so a word with a higher one is something else.
+const MAX_GENERATOR_VERSION: u32 = 255;
+
+/// A number with another meaning and more bits than this is a mask only by chance.
+const MAX_LIKELY_BITS: u32 = 4;
+
+pub(super) struct Readings {
+    pub(super) groups: Vec<Group>,
+    /// Whether one is more than chance, so that the term is not unknown. Most numbers are some mask.
+    pub(super) are_an_answer: bool,
+}
+
+pub(super) fn of(found: &Found) -> Readings {
+    let query = &found.query;
+    let mut groups = Vec::from_iter(opencl_versions(query.text()));
+    let number = query.bare_number();
+    if let Some(word) = number {
+        let readings = [
+            header_word(word),
+            first_word(word),
+            generator(word),
+            text(word),
+        ];
+        groups.extend(readings.into_iter().flatten());
+    }
+    let are_an_answer = !groups.is_empty();
+    let is_explained = are_an_answer || !found.matches.is_empty();
+    let is_likely = |number: &u32| !is_explained || number.count_ones() <= MAX_LIKELY_BITS;
+    groups.extend(number.filter(is_likely).and_then(masks));
+    Readings {
+        groups,
+        are_an_answer,
+    }
+}
+
+fn header_word(word: u32) -> Option<Group> {
+    let version = Version::from_word(word);
+    let meaning = if word == MAGIC {
+        "The magic number".to_owned()
+    } else if word == MAGIC.swap_bytes() {
+        "The magic number, read in the other byte order".to_owned()
+    } else if word & 0xff00_00ff == 0 && Version::all().any(|known| known == version) {
+        format!("The version of SPIR-V {version}")
+    } else {
+        return None;
+    };
+    fact("In a header", &meaning)
+}
+
+fn first_word(word: u32) -> Option<Group> {
+    let (count, entry) = (word >> 16, Opcode(word as u16).entry()?);
+    let (fewest, may_be_more) = layout::word_count(entry.operands());
+    let plural = if count == 1 { "" } else { "s" };
+    let fits = count == fewest || (count > fewest && may_be_more);
+    fact(
+        "As a first word",
+        &format!("`{}`, {count} word{plural} long", entry.name()),
+    )
+    .filter(|_| fits)
+}
+
+fn generator(word: u32) -> Option<Group> {
+    let (tool, version) = ((word >> 16) as u16, word & 0xffff);
+    let name = generator_name(tool).filter(|_| tool > 0 && version <= MAX_GENERATOR_VERSION)?;
+    fact("As a generator", &format!("{name}, version {version}"))
+}
+
+fn text(word: u32) -> Option<Group> {
+    let text = LiteralString::at_start_of(&[word]).to_string();
+    let is_in_a_name = |c: char| c.is_ascii_alphanumeric() || "._ ".contains(c);
+    let is_text = text.len() >= 3 && text.chars().all(is_in_a_name);
+    let term = format!("LiteralString:{word:#010x}");
+    let line = vec![token::linked(&format!("\"{text}\""), Style::String, term)];
+    lines("As text", vec![line]).filter(|_| is_text)
+}
+
+/// The core masks that have a name for each of the number's bits. One bit is a match already.
+fn masks(number: u32) -> Option<Group> {
+    let core = Kind::all().filter(|kind| kind.set().is_none() && number.count_ones() > 1);
+    let masks = core.filter_map(|kind| Mask::new(kind, number));
+    let line = |mask: Mask| vec![token::item(mask.kind()), plain(": "), token::item(mask)];
+    lines(
+        "As a mask",
+        masks
+            .filter(|mask| mask.unknown_bits() == 0)
+            .map(line)
+            .collect(),
+    )
+}
+
+/// What an OpenCL version or extension unlocks that is in no table.
+fn opencl_versions(name: &str) -> Option<Group> {
+    let is_taken = |version: &Version| {
+        let mut requires = version.opencl_terms().iter().flat_map(|term| term.requires);
+        requires.any(|required| required.eq_ignore_ascii_case(name))
+    };
+    let versions: Vec<_> = Version::all()
+        .filter(is_taken)
+        .map(|v| v.to_string())
+        .collect();
+    fact("Takes SPIR-V", &versions.join(", "))
+}

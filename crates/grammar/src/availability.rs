@@ -1,0 +1,139 @@
+//! Which versions and extensions have an item.
+
+use crate::{Entry, Extension, Item, Kind, Version};
+
+/// Where something can be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Availability {
+    /// In these versions with no extension, and in earlier ones with any of its providers.
+    Core {
+        /// The version that made it core.
+        since: Version,
+        /// The last version that has it, if a later one removed it.
+        until: Option<Version>,
+    },
+    /// Only with an extension.
+    Extension,
+    /// With an import of this extended set.
+    Import(Kind),
+    /// Nowhere: it has a number, and no version or extension defines it.
+    Reserved,
+}
+
+/// Kinds with enumerants for which the grammar names neither a capability nor an extension, and
+/// the extension that defines each.
+const EXTENSION_OF_KIND: &[(Kind, &str)] = &[
+    (Kind::ComponentType, "SPV_NV_cooperative_vector"),
+    (Kind::CooperativeMatrixLayout, "SPV_KHR_cooperative_matrix"),
+    (
+        Kind::CooperativeMatrixOperands,
+        "SPV_KHR_cooperative_matrix",
+    ),
+    (Kind::CooperativeMatrixReduce, "SPV_NV_cooperative_matrix2"),
+    (Kind::CooperativeMatrixUse, "SPV_KHR_cooperative_matrix"),
+    (
+        Kind::CooperativeVectorMatrixLayout,
+        "SPV_NV_cooperative_vector",
+    ),
+    (
+        Kind::MatrixMultiplyAccumulateOperands,
+        "SPV_INTEL_subgroup_matrix_multiply_accumulate",
+    ),
+    (Kind::RawAccessChainOperands, "SPV_NV_raw_access_chains"),
+    (Kind::TensorAddressingOperands, "SPV_NV_cooperative_matrix2"),
+    (Kind::TensorClampMode, "SPV_NV_tensor_addressing"),
+    (Kind::TensorOperands, "SPV_ARM_tensors"),
+];
+
+/// Enumerants that the grammar marks as core, although an extension defines them.
+const EXTENSION_OF_NAME: &[(&str, &str)] = &[
+    ("UnsignedIntRaw10EXT", "SPV_EXT_image_raw10_raw12"),
+    ("UnsignedIntRaw12EXT", "SPV_EXT_image_raw10_raw12"),
+];
+
+impl Entry {
+    /// Where it can be used.
+    ///
+    /// This corrects [`Self::min_version`] for entries that the grammar gives a version although
+    /// every capability that enables them needs an extension.
+    pub fn availability(self) -> Availability {
+        if let Some(set) = self.kind.import() {
+            return Availability::Import(set);
+        }
+        match self
+            .min_version()
+            .filter(|_| !self.is_tied_to_an_extension())
+        {
+            Some(since) => Availability::Core {
+                since,
+                until: self.max_version(),
+            },
+            None if self.providers().is_empty() => Availability::Reserved,
+            None => Availability::Extension,
+        }
+    }
+
+    /// The extensions of which any one provides it.
+    ///
+    /// The grammar often names the extension only on the capability that enables an entry. Such an
+    /// entry has no [`Self::extensions`], and here it has its capability's.
+    pub fn providers(self) -> Vec<Extension> {
+        let mut names = self.extensions().to_vec();
+        if names.is_empty() && self.kind != Kind::Capability && self.kind.import().is_none() {
+            let is_tied = self.is_tied_to_an_extension();
+            let came_together = |capability: &Entry| {
+                let version = capability.min_version();
+                is_tied || (version == self.min_version() && version != Some(Version::new(1, 0)))
+            };
+            let capabilities = self.listed_capabilities().filter(came_together);
+            names.extend(capabilities.flat_map(Entry::extensions));
+            names.extend(self.unlisted_extension());
+        }
+        let mut providers = Vec::new();
+        for extension in names.into_iter().filter_map(Extension::by_name) {
+            if !providers.contains(&extension) {
+                providers.push(extension);
+            }
+        }
+        providers
+    }
+
+    fn is_tied_to_an_extension(self) -> bool {
+        if self.kind == Kind::Capability {
+            return false;
+        }
+        match self.capabilities() {
+            [] => self.unlisted_extension().is_some(),
+            _ => self
+                .listed_capabilities()
+                .all(|c| c.min_version().is_none()),
+        }
+    }
+
+    fn unlisted_extension(self) -> Option<&'static str> {
+        let of_kind = EXTENSION_OF_KIND
+            .iter()
+            .find(|(kind, _)| *kind == self.kind);
+        let of_name = EXTENSION_OF_NAME
+            .iter()
+            .find(|(name, _)| *name == self.name());
+        let extension = of_kind.map(|row| row.1).or(of_name.map(|row| row.1));
+        extension.filter(|_| self.capabilities().is_empty())
+    }
+}
+
+impl Item {
+    /// Where it can be used. `None` for a core kind as a whole, and where the tables cannot tell.
+    pub fn availability(self) -> Option<Availability> {
+        let core = |since| Availability::Core { since, until: None };
+        match self {
+            Self::Entry(entry) => Some(entry.availability()),
+            Self::Extension(extension) => {
+                Some(extension.core_since().map_or(Availability::Extension, core))
+            }
+            Self::Kind(kind) => kind.import().map(Availability::Import),
+            Self::Mask(_) | Self::UnnumberedCapability(_) => None,
+        }
+    }
+}

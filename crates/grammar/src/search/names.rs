@@ -1,0 +1,255 @@
+//! Matching a name: as it is, in part, misspelt, or among other words.
+
+use super::index::{INDEX, Indexed, fold};
+use super::{Closeness, Hit, Query};
+use crate::{Category, Item};
+
+/// The hits of the first way of matching that finds something in the query's table.
+pub(super) fn hits(query: &Query) -> Vec<Hit> {
+    let name = Name::new(&query.text);
+    if name.folded.is_empty() {
+        return Vec::new();
+    }
+    let ways: [&dyn Fn() -> Vec<Hit>; 5] = [
+        &|| each(|indexed| name.direct(indexed)),
+        &|| each(|indexed| name.part_of_key(indexed)),
+        &|| misspelt(query, |indexed| name.distance(indexed, false)),
+        &|| mentioned(&query.text),
+        &|| misspelt(query, |indexed| name.distance(indexed, true)),
+    ];
+    let mut elsewhere = None;
+    for way in ways {
+        let hits = way();
+        if hits.iter().any(|hit| query.scope.holds(hit.indexed.item)) {
+            return hits;
+        }
+        // A name that is right, but in another table, is no misspelling of one in this table.
+        if hits.iter().any(|hit| hit.closeness <= Closeness::Unlocked) {
+            return hits;
+        }
+        elsewhere.get_or_insert(hits);
+    }
+    elsewhere.unwrap_or_default()
+}
+
+/// Names are often pasted with their quotes, so a string is also whatever has exactly that name.
+pub(super) fn quoted_hits(query: &Query) -> Vec<Hit> {
+    let name = Name::new(&query.text);
+    each(|indexed| name.whole(indexed))
+}
+
+fn each(hit: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
+    INDEX.iter().filter_map(hit).collect()
+}
+
+pub(super) struct Name<'t> {
+    text: &'t str,
+    folded: String,
+    words: Vec<String>,
+}
+
+impl<'t> Name<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        let text = unmangled(text).unwrap_or(text);
+        Self {
+            text,
+            folded: fold(text),
+            words: text.split_whitespace().map(fold).collect(),
+        }
+    }
+
+    /// Whether this is one of the item's own names.
+    pub(super) fn is(&self, indexed: &Indexed) -> bool {
+        let is_zero_mask = || indexed.item.value() == Some(0) && is_in_mask(indexed.item);
+        self.spellings(indexed).any(|spelling| {
+            indexed.folded.iter().any(|name| name == spelling)
+                || (spelling == "masknone" && is_zero_mask())
+        })
+    }
+
+    /// The name as it is, and without what headers and compilers put around the item's names:
+    /// `SpvLoopControlUnrollMask`, `__spirv_BuiltInWorkDim`, `gl_FragCoord`.
+    fn spellings(&self, indexed: &Indexed) -> impl Iterator<Item = &str> {
+        let bare = self.without_namespace();
+        let in_table = indexed.prefixes.iter().filter_map(|p| bare.strip_prefix(p));
+        let suffixes: &[_] = if is_in_mask(indexed.item) {
+            &["", "mask", "shift"]
+        } else {
+            &[""]
+        };
+        let stems = [bare].into_iter().chain(in_table);
+        let stems = stems.flat_map(|stem| suffixes.iter().filter_map(|s| stem.strip_suffix(s)));
+        [self.folded.as_str()].into_iter().chain(stems)
+    }
+
+    fn without_namespace(&self) -> &str {
+        let stripped = |namespace| self.folded.strip_prefix(namespace);
+        stripped("spirv")
+            .or(stripped("spv"))
+            .unwrap_or(&self.folded)
+    }
+
+    fn whole(&self, indexed: &'static Indexed) -> Option<Hit> {
+        // Vulkan's headers define `VK_KHR_RAY_QUERY_EXTENSION_NAME`, and keep the suffixed names of
+        // promoted structs.
+        let suffixes: &[_] = match self.folded.starts_with("vkphysicaldevice") {
+            true => &["", "khr", "ext"],
+            false => &["", "extensionname"],
+        };
+        let key = suffixes.iter().find_map(|suffix| {
+            let folded = self.folded.strip_suffix(suffix)?;
+            indexed.keys.iter().find(|key| key.folded == folded)
+        });
+        let closeness = if indexed.names.contains(&self.text) {
+            Closeness::Exact
+        } else if self.is(indexed) {
+            Closeness::Equivalent
+        } else {
+            key.map(|_| Closeness::Unlocked)?
+        };
+        Some(Hit {
+            unlocked_by: key.map(|key| key.name.as_str()),
+            ..Hit::new(indexed, closeness)
+        })
+    }
+
+    fn direct(&self, indexed: &'static Indexed) -> Option<Hit> {
+        if let Some(hit) = self.whole(indexed) {
+            return Some(hit);
+        }
+        let table = indexed.prefixes.first().map(String::as_str);
+        if table == Some(self.without_namespace()) {
+            return Some(Hit::new(indexed, Closeness::Member));
+        }
+        // An extension is known by what follows its vendor, as an instruction is by what follows `Op`.
+        let vendor = match indexed.item {
+            Item::Extension(extension) => extension.vendor().len(),
+            _ => 0,
+        };
+        let stem = &indexed.folded.iter().min_by_key(|name| name.len())?[vendor..];
+        let starts = |name: &str| {
+            let mut spellings = self.spellings(indexed).filter(|s| !s.is_empty());
+            name.starts_with(&self.folded)
+                || (self.has_namespace() && spellings.any(|s| name.starts_with(s)))
+        };
+        let holds_words = |name: &String| {
+            let is_held = |word: &String| name.contains(word) || Some(word.as_str()) == table;
+            self.words.iter().all(is_held)
+        };
+        let closeness = if starts(stem) || indexed.folded.iter().any(|name| starts(name)) {
+            Closeness::Prefix
+        } else if indexed.folded.iter().any(holds_words) {
+            Closeness::Part
+        } else {
+            return self.start_of_key(indexed);
+        };
+        Some(Hit {
+            rank: stem.len(),
+            ..Hit::new(indexed, closeness)
+        })
+    }
+
+    /// Only then is the start of a word taken for a table: `SpvCapabilityInt`, but not `optnone`.
+    fn has_namespace(&self) -> bool {
+        self.without_namespace().len() < self.folded.len() || self.text.starts_with("gl_")
+    }
+
+    /// Among partial matches these come first. A few letters would start far too many.
+    fn start_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
+        let mut keys = indexed
+            .keys
+            .iter()
+            .filter(|_| self.folded.len() > "shader".len());
+        let key = keys.find(|key| key.folded.starts_with(&self.folded))?;
+        Some(Hit {
+            unlocked_by: Some(&key.name),
+            ..Hit::new(indexed, Closeness::Part)
+        })
+    }
+
+    fn part_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
+        let keys = indexed.keys.iter();
+        let key = keys
+            .filter(|key| self.words.iter().all(|word| key.folded.contains(word)))
+            .min_by_key(|key| key.folded.len())?;
+        Some(Hit {
+            rank: key.folded.len(),
+            unlocked_by: Some(&key.name),
+            ..Hit::new(indexed, Closeness::Part)
+        })
+    }
+
+    /// A hit whose rank is the number of edits to one of the item's names, or to the start of one.
+    /// One edit is allowed for every four letters, up to three.
+    fn distance(&self, indexed: &'static Indexed, to_start: bool) -> Option<Hit> {
+        let edits = |typed: &str, name: &str| {
+            let (name, allowed) = match to_start {
+                true => (name.get(..typed.len())?, (typed.len() / 6).min(2)),
+                false => (name, (typed.len() / 4).min(3)),
+            };
+            (name.len().abs_diff(typed.len()) <= allowed)
+                .then(|| strsim::osa_distance(typed, name))
+                .filter(|&edits| edits <= allowed)
+        };
+        let mut spellings: Vec<_> = self.spellings(indexed).collect();
+        spellings.dedup();
+        let own = indexed.folded.iter().flat_map(|name| {
+            let each = spellings.iter();
+            each.filter_map(|typed| Some((edits(typed, name)?, None)))
+        });
+        let keys = indexed.keys.iter();
+        let keys =
+            keys.filter_map(|key| Some((edits(&self.folded, &key.folded)?, Some(&*key.name))));
+        let (rank, unlocked_by) = own.chain(keys).min()?;
+        Some(Hit {
+            rank,
+            unlocked_by,
+            ..Hit::new(indexed, Closeness::Guess)
+        })
+    }
+}
+
+/// Those in the query's table that are the fewest edits away.
+fn misspelt(query: &Query, distance: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
+    let mut hits = each(|indexed| query.scope.holds(indexed.item).then(|| distance(indexed))?);
+    let fewest = hits.iter().map(|hit| hit.rank).min();
+    hits.retain(|hit| Some(hit.rank) == fewest);
+    hits
+}
+
+/// The names that stand, letter for letter, in a line of assembly, of a header or of a log.
+fn mentioned(text: &str) -> Vec<Hit> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.%".contains(c));
+    // Plain lower-case words, such as OpenCL's `select`, are more likely prose.
+    let words = words.map(|word| word.trim_end_matches('.'));
+    let words = words.filter(|word| {
+        !word.starts_with('%') && word.contains(|c: char| c.is_ascii_uppercase() || c == '_')
+    });
+    let names: Vec<_> = words.map(Name::new).collect();
+    each(|indexed| {
+        let is_named = |name: &Name| {
+            let hit = name.whole(indexed)?;
+            (hit.closeness != Closeness::Equivalent || name.has_namespace()).then_some(hit)
+        };
+        let (rank, hit) = (0..)
+            .zip(&names)
+            .find_map(|(i, name)| Some((i, is_named(name)?)))?;
+        Some(Hit {
+            rank,
+            closeness: Closeness::Guess,
+            ..hit
+        })
+    })
+}
+
+fn is_in_mask(item: Item) -> bool {
+    let kind = item.table().kind();
+    kind.is_some_and(|kind| kind.category() == Category::Mask)
+}
+
+/// The function's name in a symbol such as `_Z26__spirv_BuiltInWorkgroupIdi`.
+fn unmangled(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches('@').strip_prefix("_Z")?;
+    let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+    rest.get(..length.parse().ok()?)
+}

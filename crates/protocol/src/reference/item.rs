@@ -1,0 +1,117 @@
+//! The facts about one match.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Details, Group};
+use crate::Token;
+
+/// An instruction, an enumerant, an extension, a value of a mask, or a whole table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Match {
+    /// The operand kind, `Op`, `Extension`, or an extended set's import name.
+    pub kind: String,
+    /// The extended set that declares the operand kind, if one does.
+    pub set: Option<String>,
+    /// The canonical name. That of several bits has `|` between theirs.
+    pub name: String,
+    /// The number; `None` for an extension or a table.
+    pub value: Option<u32>,
+    /// Other names for the same number.
+    pub aliases: Vec<String>,
+    /// The name that later grammars and spirv-dis use, if that is another.
+    pub latest_name: Option<String>,
+    /// For a built-in, the name under which a kernel imports it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_name: Option<String>,
+    /// The version that made it core.
+    pub min_version: Option<String>,
+    /// The last version that has it.
+    pub max_version: Option<String>,
+    /// The capabilities that the grammar lists for it.
+    pub capabilities: Vec<String>,
+    /// The extensions that the grammar lists for it.
+    pub extensions: Vec<String>,
+    /// Whether Khronos may still change it.
+    pub provisional: bool,
+    /// Its operands or parameters.
+    pub operands: Vec<Operand>,
+    /// A term that finds it first.
+    pub term: String,
+    /// Whether the search term is its number, one of its names, or a name that unlocks it.
+    pub exact: bool,
+    /// The Vulkan or OpenCL name through which it was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlocked_by: Option<String>,
+    /// Whether its number belongs to a mask, and so reads best in hex.
+    pub mask: bool,
+    /// What sort of thing it is, in words: `Memory instruction`.
+    pub description: String,
+    /// Where it can be used, as a sentence.
+    pub availability: String,
+    /// The same in a word or two: `Core 1.3`.
+    pub status: String,
+    /// The capabilities and extensions that it needs, each list under a title.
+    pub requirements: Vec<Group>,
+    /// For a capability or an extension, the environments that allow it on some terms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub environments: Option<Vec<String>>,
+    /// The ways to make Vulkan allow it, of which any one is enough.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vulkan: Vec<VulkanTerm>,
+    /// The ways to be sure that an OpenCL device allows it, of which any one is enough.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opencl: Vec<OpenClTerm>,
+    /// For an extension that LLVM's back end knows, the environments for which it turns it on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub llvm: Option<Vec<String>>,
+    /// If asked for: the capabilities that it implies, directly or not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub implies: Vec<String>,
+    /// If asked for: the capabilities that imply it, directly or not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub implied_by: Vec<String>,
+    /// If asked for: a term for each thing that a capability enables or an extension adds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enables: Vec<String>,
+    /// If asked for: everything about it, for people to read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Details>,
+}
+
+/// An operand of an instruction, or a parameter of an enumerant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Operand {
+    /// The specification's name for it.
+    pub name: String,
+    /// Its kind.
+    pub kind: Token,
+    /// `?` if it is optional, `*` if it repeats, otherwise empty.
+    pub quantifier: String,
+}
+
+/// One way to make Vulkan allow something, from vk.xml.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VulkanTerm {
+    /// Versions and device extensions, of which the device needs any one.
+    pub requires: Vec<String>,
+    /// The struct of the feature or the property that it needs besides.
+    #[serde(rename = "struct")]
+    pub structure: Option<String>,
+    /// The member of that struct.
+    pub member: Option<String>,
+    /// For a property, the value or the bit that it must have.
+    pub value: Option<String>,
+}
+
+/// One way to be sure that an OpenCL device allows something.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OpenClTerm {
+    /// Versions or an extension, of which the device needs any one; empty if every device will do.
+    pub requires: Vec<String>,
+    /// A further condition, in words.
+    pub also_needs: Option<String>,
+}

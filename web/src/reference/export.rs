@@ -1,0 +1,260 @@
+//! Export: the tables as C, Rust or JSON.
+//!
+//! The view's text in the address is a format, then a colon and the kinds unless they are the
+//! defaults: `rust:Capability,Op`.
+
+use js_sys::Array;
+use leptos::prelude::*;
+use spvlens_protocol::export::{self, Choice, Exported, Format};
+use spvlens_protocol::{Diagnostic, record};
+use web_sys::{Blob, File, FileList, HtmlInputElement, Url};
+
+use super::Head;
+use crate::components::{CopyButton, Diagnostics, Status, grouped};
+use crate::engine::{Stale, use_answer_about};
+use crate::route::Tool;
+use crate::router::Router;
+
+/// Laying out more would hold up the page. The copy and the download are whole.
+const MAX_SHOWN_LINES: usize = 3000;
+
+/// The visitor's own grammar. It lasts while other tools are shown.
+#[derive(Clone, Copy)]
+pub(crate) struct GrammarFile(RwSignal<Option<File>, LocalStorage>);
+
+impl GrammarFile {
+    pub(crate) fn new() -> Self {
+        Self(RwSignal::new_local(None))
+    }
+
+    pub(crate) fn open(self, files: &FileList) {
+        if let Some(file) = files.get(0) {
+            self.0.set(Some(file));
+        }
+    }
+}
+
+#[component]
+pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
+    let router = expect_context::<Router>();
+    let request = Memo::new(move |_| parse(&router.text(Tool::Export).read()));
+    let format_button = move |&format: &Format| {
+        let choose = move |_| ask(router, format, request.get_untracked().kinds);
+        view! {
+            <label>
+                <input type="radio" name="format" prop:checked=move || request.read().format == format on:change=choose />
+                {label(format)}
+            </label>
+        }
+    };
+    let pick = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        input.files().iter().for_each(|files| grammar.open(files));
+        // Otherwise choosing the same file again, after editing it, would do nothing.
+        input.set_value("");
+    };
+    view! {
+        <div class="page reference export">
+            <Head view=Tool::Export purpose="The tables as source code, from the built-in grammar or from yours." />
+            <div class="export-bar">
+                <div class="segments" role="radiogroup" aria-label="Format">
+                    {Format::ALL.iter().map(format_button).collect_view()}
+                </div>
+                <label class="button picker">
+                    <input class="visually-hidden" type="file" on:change=pick />
+                    "Use a grammar file…"
+                </label>
+                <button class="button" hidden=move || grammar.0.read().is_none() on:click=move |_| grammar.0.set(None)>
+                    "Use the built-in tables"
+                </button>
+            </div>
+            {move || view! { <Sheet request file=grammar.0.get() /> }}
+        </div>
+    }
+}
+
+/// The kinds to choose from and the result, for one source.
+#[component]
+fn Sheet(request: Memo<export::Export>, file: Option<File>) -> impl IntoView {
+    let router = expect_context::<Router>();
+    let name = file.as_ref().map(File::name);
+    let origin = name
+        .clone()
+        .unwrap_or_else(|| "the built-in tables".to_owned());
+    let answer = use_answer_about(
+        expect_context(),
+        Stale::Drop,
+        file.map(Into::into),
+        move || {
+            let mut request = request.get();
+            request.grammar.clone_from(&name);
+            Some(request)
+        },
+    );
+    let choices = Signal::derive(move || {
+        let latest = answer.latest.get();
+        latest.map_or_else(Vec::new, |latest| latest.answer.kinds.clone())
+    });
+    // It runs ahead of the answer, so that a second tick does not undo the first.
+    let chosen = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let chosen_ones = choices.get().into_iter().filter(|choice| choice.chosen);
+        chosen.set(chosen_ones.map(|choice| choice.name).collect());
+    });
+    let choose = move |kinds| ask(router, request.read_untracked().format, kinds);
+
+    let tick_box = move |(name, entries): (String, u32)| {
+        let name = StoredValue::new(name);
+        let on_change = move |event| {
+            chosen.write().retain(|other| *other != *name.read_value());
+            if event_target_checked(&event) {
+                chosen.write().push(name.get_value());
+            }
+            choose(Some(chosen.get_untracked()));
+        };
+        view! {
+            <label>
+                <input type="checkbox" prop:checked=move || chosen.read().contains(&name.read_value()) on:change=on_change />
+                <code>{name.get_value()}</code>
+                " "
+                <small>{grouped(entries)}</small>
+            </label>
+        }
+    };
+    let groups = Memo::new(move |_| by_group(&choices.read()));
+    let group = move |(heading, kinds): (String, Vec<_>)| {
+        view! {
+            <fieldset class="tick-boxes">
+                <legend class="label">{heading}</legend>
+                {kinds.into_iter().map(tick_box).collect_view()}
+            </fieldset>
+        }
+    };
+    let preset = move |label: &'static str, kinds: Option<Vec<String>>| {
+        view! { <button class="button small" on:click=move |_| choose(kinds.clone())>{label}</button> }
+    };
+    view! {
+        <div class="export-panes">
+            <section class="card kinds" aria-label="Kinds" hidden=move || groups.read().is_empty()>
+                <div class="list-head">
+                    <h2 class="label">"Kinds"</h2>
+                    {preset("Defaults", None)}
+                    {preset("All", Some(vec!["all".to_owned()]))}
+                    {preset("None", Some(Vec::new()))}
+                </div>
+                {move || groups.get().into_iter().map(group).collect_view()}
+            </section>
+            <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
+                <Status progress=answer.progress />
+                {move || answer.latest.get().map(|latest| result(&latest.answer, &origin))}
+            </section>
+        </div>
+    }
+}
+
+fn by_group(choices: &[Choice]) -> Vec<(String, Vec<(String, u32)>)> {
+    let group = |same: &[Choice]| {
+        let kinds = same
+            .iter()
+            .map(|choice| (choice.name.clone(), choice.entries));
+        (same[0].group.clone(), kinds.collect())
+    };
+    choices
+        .chunk_by(|a, b| a.group == b.group)
+        .map(group)
+        .collect()
+}
+
+fn result(exported: &Exported, origin: &str) -> AnyView {
+    let Exported {
+        file_name,
+        text,
+        source,
+        diagnostics,
+        ..
+    } = exported;
+    // There is no editor to point into, so a place in the grammar is said in the message.
+    let with_place = |diagnostic: &Diagnostic| {
+        let mut diagnostic = diagnostic.clone();
+        if diagnostic.line.is_some() {
+            diagnostic.message = format!("{origin}:{}: {}", diagnostic.place(), diagnostic.message);
+        }
+        diagnostic
+    };
+    let findings =
+        view! { <Diagnostics diagnostics=diagnostics.iter().map(with_place).collect() /> };
+    if text.is_empty() {
+        return view! {
+            {findings}
+            <p class="empty" hidden=!diagnostics.is_empty()>"Tick the kinds to export."</p>
+        }
+        .into_any();
+    }
+    let lines = text.lines().count();
+    let shown: String = text.split_inclusive('\n').take(MAX_SHOWN_LINES).collect();
+    let extent = match lines > MAX_SHOWN_LINES {
+        true => format!(
+            ", of which the first {} are shown",
+            grouped(MAX_SHOWN_LINES as u32)
+        ),
+        false => String::new(),
+    };
+    let about = format!(
+        "From {origin}: {source}. {} lines{extent}.",
+        grouped(lines as u32)
+    );
+    view! {
+        {findings}
+        <div class="card source">
+            <div class="list-head">
+                <h2><code>{file_name.clone()}</code> " " <small>{about}</small></h2>
+                <CopyButton text=text.clone() />
+                <a class="button small primary" href=address_of(text) download=file_name.clone()>"Download"</a>
+            </div>
+            <pre tabindex="0">{shown}</pre>
+        </div>
+    }
+    .into_any()
+}
+
+/// An address for `text` that lasts as long as the view that asks for it.
+fn address_of(text: &str) -> Option<String> {
+    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?;
+    let address = Url::create_object_url_with_blob(&blob).ok()?;
+    let held = address.clone();
+    on_cleanup(move || _ = Url::revoke_object_url(&held));
+    Some(address)
+}
+
+fn label(format: Format) -> &'static str {
+    match format {
+        Format::C => "C",
+        Format::Header => "C header",
+        Format::Rust => "Rust",
+        _ => "JSON",
+    }
+}
+
+fn parse(text: &str) -> export::Export {
+    let (format, kinds) = text
+        .split_once(':')
+        .map_or((text, None), |(f, k)| (f, Some(k)));
+    let is_named = |known: &&Format| known.name().eq_ignore_ascii_case(format);
+    let names = |kinds: &str| kinds.split_terminator(',').map(str::to_owned).collect();
+    record!(export::Export {
+        format: Format::ALL
+            .iter()
+            .find(is_named)
+            .copied()
+            .unwrap_or_default(),
+        kinds: kinds.map(names),
+    })
+}
+
+fn ask(router: Router, format: Format, kinds: Option<Vec<String>>) {
+    let kinds = kinds.map(|kinds| format!(":{}", kinds.join(",")));
+    router.edit(
+        Tool::Export,
+        format.name().to_owned() + &kinds.unwrap_or_default(),
+    );
+}
