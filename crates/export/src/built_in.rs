@@ -52,7 +52,8 @@ fn entry(row: tables::Entry, is_core: bool) -> Entry {
         name: row.name().to_owned(),
         value: row.value(),
         aliases: owned(row.aliases()),
-        class: row.class().map(str::to_owned),
+        // The grammar's tag for the chapter, which the tables hold in words.
+        class: row.class().map(|class| class.replace(' ', "_")),
         version: match row.min_version() {
             Some(version) => Some(version.to_string()),
             None => is_core.then(|| NEVER_CORE.to_owned()),

@@ -57,7 +57,10 @@ impl Grammar {
             if selection.refusals.len() + selection.diagnostics.len() == MAX_FAULTS {
                 break;
             }
-            selection.choose(name.as_ref().trim());
+            match name.as_ref().trim() {
+                name if name.eq_ignore_ascii_case("all") => selection.choose_all(),
+                name => selection.choose(name),
+            }
         }
         selection
     }
@@ -146,7 +149,7 @@ impl<'g> Selection<'g> {
             found = called(Table::short_name);
         }
         let Some(&first) = found.first() else {
-            return self.choose_unlisted(name);
+            return self.miss(name);
         };
         if let Some(obstacle) = grammar.obstacle(first, format) {
             self.refuse("unexportable-kind", format!("{} {obstacle}", quote(name)));
@@ -163,15 +166,17 @@ impl<'g> Selection<'g> {
         }
     }
 
+    fn choose_all(&mut self) {
+        self.chosen = self.grammar.tables(self.format).collect();
+        if self.chosen.is_empty() {
+            self.lacks("no instructions or enumerants");
+        }
+    }
+
     /// For a name that no table of the grammar has.
-    fn choose_unlisted(&mut self, name: &str) {
+    fn miss(&mut self, name: &str) {
         let tables = self.grammar.tables(self.format);
-        if name.eq_ignore_ascii_case("all") {
-            self.chosen = tables.collect();
-            if self.chosen.is_empty() {
-                self.lacks("no instructions or enumerants");
-            }
-        } else if built_in::shape_of(name).is_some() {
+        if built_in::shape_of(name).is_some() {
             self.lacks(&format!("no kind {}", quote(name)));
         } else {
             let suggestion = closest(name, tables.map(Table::name))

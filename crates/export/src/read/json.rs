@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use spvlens_diagnostic::{Diagnostic, Span};
 
@@ -54,21 +54,32 @@ impl<'t> Value<'t> {
     }
 
     pub(super) fn string(self) -> Option<String> {
-        serde_json::from_str(self.text()).ok()
+        match self.open()? {
+            Contents::String(string) => Some(string),
+            _ => None,
+        }
     }
 
     pub(super) fn items(self) -> Option<Vec<Self>> {
-        let items: Vec<_> = serde_json::from_str(self.text()).ok()?;
-        Some(items.into_iter().map(Self).collect())
+        match self.open()? {
+            Contents::Items(items) => Some(items),
+            _ => None,
+        }
     }
 
     pub(super) fn object(self) -> Option<Object<'t>> {
+        match self.open()? {
+            Contents::Members(members) => Some(Object {
+                whole: self,
+                members,
+            }),
+            _ => None,
+        }
+    }
+
+    fn open(self) -> Option<Contents<'t>> {
         let mut deserializer = serde_json::Deserializer::from_str(self.text());
-        let members = deserializer.deserialize_map(Members).ok()?;
-        Some(Object {
-            whole: self,
-            members,
-        })
+        deserializer.deserialize_any(OneLevel).ok()
     }
 }
 
@@ -80,13 +91,50 @@ impl<'t> Object<'t> {
     }
 }
 
-struct Members;
+enum Contents<'t> {
+    String(String),
+    Items(Vec<Value<'t>>),
+    Members(Vec<(String, Value<'t>)>),
+    Scalar,
+}
 
-impl<'t> Visitor<'t> for Members {
-    type Value = Vec<(String, Value<'t>)>;
+/// Accepts every type, because serde's message for a wrong one would bring serde_json's tables for
+/// printing floats into the download.
+struct OneLevel;
+
+macro_rules! accept_scalars {
+    ($($method:ident($($type:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $type)?) -> Result<Self::Value, E> {
+            Ok(Contents::Scalar)
+        }
+    )*};
+}
+
+impl<'t> Visitor<'t> for OneLevel {
+    type Value = Contents<'t>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+        f.write_str("any value")
+    }
+
+    accept_scalars!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64)
+    );
+
+    fn visit_str<E>(self, string: &str) -> Result<Self::Value, E> {
+        Ok(Contents::String(string.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'t>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.push(Value(item));
+        }
+        Ok(Contents::Items(items))
     }
 
     fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<Self::Value, A::Error> {
@@ -94,7 +142,7 @@ impl<'t> Visitor<'t> for Members {
         while let Some((key, value)) = map.next_entry()? {
             members.push((key, Value(value)));
         }
-        Ok(members)
+        Ok(Contents::Members(members))
     }
 }
 

@@ -12,7 +12,7 @@ const RESERVED: &str = "Self abstract as async await become box break const cont
     else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
     virtual where while yield \
-    ALL None Option Some bitand bitor bool contains core from_name name other str u32";
+    ALL None Option Some bitand bitor bool contains core from_name name other std str u32";
 
 pub(super) fn module(banner: &str, tables: &[&Table], out: &mut String) -> Result {
     writeln!(out, "// {banner}")?;
