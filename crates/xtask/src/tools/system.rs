@@ -116,6 +116,24 @@ pub(crate) const FIREFOX: Program = Program {
     },
 };
 
+pub(crate) const C_COMPILER: Program = Program {
+    variable: "SPVLENS_CC",
+    places: &["cc", "gcc", "clang"],
+    package: Package {
+        title: "a C compiler",
+        names: ["gcc libc6-dev", "gcc", "gcc", "llvm", "LLVM.LLVM"],
+    },
+};
+
+pub(crate) const CXX_COMPILER: Program = Program {
+    variable: "SPVLENS_CXX",
+    places: &["c++", "g++", "clang++"],
+    package: Package {
+        title: "a C++ compiler",
+        names: ["g++", "gcc-c++", "gcc", "llvm", "LLVM.LLVM"],
+    },
+};
+
 pub(super) const NODE: Package = Package {
     title: "Node.js 20 or later, with npm",
     names: [

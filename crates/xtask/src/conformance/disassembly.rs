@@ -1,0 +1,213 @@
+//! `spvlens dis` against spirv-dis, byte for byte.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::sweep;
+use crate::codegen::khronos::Registry;
+use crate::tools;
+
+/// Each switch alone, none, and all together.
+const FLAG_SETS: [&[&str]; 6] = [
+    &[],
+    &["--raw-id"],
+    &["--no-header"],
+    &["--no-indent"],
+    &["--offsets"],
+    &["--raw-id", "--no-header", "--no-indent", "--offsets"],
+];
+
+/// Compares generated modules, the page's examples and, if given, every module under `corpus`.
+pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
+    let comparison = Comparison {
+        reference: tools::spirv_tools()?,
+        product: product.to_owned(),
+    };
+    let mut scratch = tempfile::tempdir()?;
+
+    let mut generated = Vec::new();
+    for (name, words) in sweep::modules(&Registry::load(&tools::spirv_headers()?)?)? {
+        let path = scratch.path().join(format!("{name}.spv"));
+        fs::write(
+            &path,
+            words
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .collect::<Vec<_>>(),
+        )?;
+        generated.push(path);
+    }
+    let mut groups = vec![
+        ("generated modules", generated, Errors::Allowed),
+        (
+            "examples",
+            files(&tools::root().join("web/examples"), "spv")?,
+            Errors::Refused,
+        ),
+    ];
+    if let Some(corpus) = corpus {
+        let assemble = |source: &PathBuf| comparison.assemble(source, corpus, scratch.path());
+        let assembled = files(corpus, "spvasm")?
+            .iter()
+            .map(assemble)
+            .collect::<Result<_>>()?;
+        groups.push(("corpus modules", files(corpus, "spv")?, Errors::Refused));
+        groups.push(("corpus assembly files", assembled, Errors::Refused));
+    }
+    let corpus_size: usize = groups
+        .iter()
+        .skip(2)
+        .map(|(_, modules, _)| modules.len())
+        .sum();
+    ensure!(
+        corpus.is_none() || corpus_size > 0,
+        "the corpus holds no .spv or .spvasm file"
+    );
+
+    let (mut passed, mut failed) = (0, 0);
+    for (title, modules, errors) in groups {
+        let mut identical = 0;
+        for module in &modules {
+            match comparison.compare(module, errors) {
+                Ok(()) => identical += 1,
+                Err(difference) => eprintln!("{}: {difference:#}", module.display()),
+            }
+        }
+        println!(
+            "{title}: {identical} of {} identical under {} sets of switches",
+            modules.len(),
+            FLAG_SETS.len()
+        );
+        passed += identical;
+        failed += modules.len() - identical;
+    }
+    println!("disassembly: {passed} passed, {failed} failed");
+    // The modules named above stay to be looked at.
+    scratch.disable_cleanup(failed > 0);
+    ensure!(failed == 0, "spvlens differs from spirv-dis");
+    Ok(())
+}
+
+/// Whether spvlens may find errors in a module. Generated ones are well formed but make no sense.
+#[derive(Clone, Copy, PartialEq)]
+enum Errors {
+    Allowed,
+    Refused,
+}
+
+struct Comparison {
+    /// The folder that holds spirv-dis and spirv-as.
+    reference: PathBuf,
+    product: PathBuf,
+}
+
+impl Comparison {
+    fn compare(&self, module: &Path, errors: Errors) -> Result<()> {
+        for flags in FLAG_SETS {
+            let expected = succeed(
+                Command::new(self.reference.join("spirv-dis"))
+                    .arg(module)
+                    .args(flags),
+            )?;
+            let actual = Command::new(&self.product)
+                .arg("dis")
+                .arg(module)
+                .args(flags)
+                .output()?;
+            if let Some(difference) = first_difference(&expected.stdout, &actual.stdout) {
+                bail!("with {flags:?}, {difference}");
+            }
+            let accepted = actual.status.success()
+                || (errors == Errors::Allowed && actual.status.code() == Some(1));
+            ensure!(
+                accepted,
+                "{}: {}",
+                actual.status,
+                String::from_utf8_lossy(&actual.stderr)
+            );
+        }
+        Ok(())
+    }
+
+    fn assemble(&self, source: &Path, corpus: &Path, scratch: &Path) -> Result<PathBuf> {
+        let module = scratch.join("assembled").join(source.strip_prefix(corpus)?);
+        fs::create_dir_all(module.parent().context("an assembly file has no folder")?)?;
+        succeed(
+            Command::new(self.reference.join("spirv-as"))
+                .arg(source)
+                .arg("-o")
+                .arg(&module),
+        )?;
+        Ok(module)
+    }
+}
+
+fn succeed(command: &mut Command) -> Result<Output> {
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output)
+}
+
+fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let (mut expected, mut actual) = (
+        expected.split(|&byte| byte == b'\n'),
+        actual.split(|&byte| byte == b'\n'),
+    );
+    let pairs = std::iter::from_fn(|| {
+        Some((expected.next(), actual.next())).filter(|pair| *pair != (None, None))
+    });
+    let (line, (expected, actual)) = (1..).zip(pairs).find(|(_, (left, right))| left != right)?;
+    let show =
+        |line: Option<&[u8]>| line.map_or("(nothing)".into(), |l| l.escape_ascii().to_string());
+    Some(format!(
+        "line {line} differs\n  spirv-dis: {}\n  spvlens:   {}",
+        show(expected),
+        show(actual)
+    ))
+}
+
+/// The files under `folder`, at any depth, that end in `.extension`.
+fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let path = entry?.path();
+        if path.is_dir() {
+            found.extend(files(&path, extension)?);
+        } else if path.extension().is_some_and(|found| found == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_difference;
+
+    #[test]
+    fn any_changed_or_missing_byte_is_a_difference() {
+        assert_eq!(first_difference(b"a\nb\n", b"a\nb\n"), None);
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb \n")
+                .unwrap()
+                .starts_with("line 2")
+        );
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb")
+                .unwrap()
+                .starts_with("line 3")
+        );
+    }
+}
