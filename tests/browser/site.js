@@ -38,6 +38,8 @@ export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, imp
 
 export const answer = (page) => page.getByRole("region", { name: "Answer" });
 
+export const findings = (page) => page.getByRole("list", { name: "Findings" });
+
 export const listing = (page) => page.getByRole("region", { name: "Listing" });
 
 export const tab = (page, name) =>

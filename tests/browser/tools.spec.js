@@ -1,52 +1,9 @@
-import { answer, expect, test } from "./site.js";
-
-const findings = (page) => page.getByRole("list", { name: "Findings" });
+import { answer, expect, findings, test } from "./site.js";
 
 async function type(page, text) {
   await page.getByRole("textbox").fill("");
   await page.getByRole("textbox").pressSequentially(text);
 }
-
-test.describe("Reference", () => {
-  const open = (page) => answer(page).locator("details[open]");
-
-  test("a capability is looked up, and leads on to its extension", async ({ page }) => {
-    await page.goto("#/reference");
-    await expect(page.getByRole("searchbox")).toBeFocused();
-    await page.keyboard.type("rayquerykhr");
-    await expect(open(page).locator("summary")).toHaveText("RayQueryKHR 4472 Capability Extension only");
-    await expect(open(page)).toContainText(/Implies\s*Shader/);
-    await expect(open(page)).toContainText("OpRayQueryProceedKHR");
-
-    await open(page).getByRole("link", { name: "SPV_KHR_ray_query" }).click();
-    await expect(open(page).locator("summary")).toContainText("SPV_KHR_ray_query");
-    await expect(open(page)).toContainText(/Adds Capability.*RayQueryKHR/);
-  });
-
-  test("a bare number shows each of its meanings", async ({ page }) => {
-    await page.goto("#/reference?q=4460");
-    await expect(open(page)).toContainText(["OpCooperativeMatrixLengthKHR", "SPV_KHR_float_controls"]);
-    await expect(open(page).last()).toContainText("Core since 1.4, or earlier with an extension");
-  });
-
-  test("a table is browsed from the index, and an entry opens", async ({ page }) => {
-    await page.goto("#/reference");
-    await answer(page).getByRole("link", { name: "Capability", exact: true }).click();
-    await page.getByRole("button", { name: "Show all 287 matches" }).click();
-    await expect(answer(page).locator("details")).toHaveCount(287);
-    await answer(page).getByText("Geometry", { exact: true }).click();
-    await expect(open(page)).toContainText("OpEmitVertex");
-
-    await page.getByRole("searchbox").fill("Decoration:");
-    await expect(answer(page).locator("summary").first()).toContainText("RelaxedPrecision");
-    await expect(open(page)).toHaveCount(0);
-  });
-
-  test("an unknown number is reported as unknown", async ({ page }) => {
-    await page.goto("#/reference?q=Capability%3A60000");
-    await expect(findings(page)).toContainText("has this name or number");
-  });
-});
 
 test.describe("Mangle", () => {
   test("a signature gives its symbol, which is copied and gives it back", async ({ page, context }) => {

@@ -168,6 +168,7 @@ fn a_closed_pipe_ends_the_command_quietly_and_hides_no_error() {
     );
 }
 
+/// <https://github.com/gfx-rs/wgpu/issues/7978>: an error gave only this number.
 #[test]
 fn query_gives_every_meaning_of_a_number() {
     let reply = &run(&["query", "4460", "--json"], "").json()[0];
@@ -185,6 +186,36 @@ fn query_gives_every_meaning_of_a_number() {
         run(&["query", "SPV_KHR_shader_clock"], "")
             .out
             .contains("Adds Capability: ShaderClockKHR")
+    );
+}
+
+#[test]
+fn query_prints_masks_strings_environments_and_what_it_does_not_know() {
+    let terms = "MemorySemantics:0x80000108\r\n\"main\"\nshaderInt64\nSPV_KHR_untyped_pointers\n\
+                 __spirv_BuiltInWorkDim\n0x00020011\nCapability:6999\nDecoration:Int64\nOpNop env=metal\n";
+    let printed = run(&["query", "-"], terms);
+    assert_eq!(printed.status, 1);
+    insta::assert_snapshot!(printed.out + &printed.err);
+    assert_eq!(
+        run(&["query", "-", "--json"], "Int8\n\nnothing at all\n")
+            .json()
+            .len(),
+        3
+    );
+}
+
+#[test]
+fn query_lists_the_extensions_of_an_environment() {
+    let listed = run(
+        &["query", "Extension:", "env=opencl", "vendor=EXT", "--names"],
+        "",
+    );
+    let names = ["float16_add", "float_add", "float_min_max"];
+    assert_eq!(
+        listed.out,
+        names
+            .map(|name| format!("SPV_EXT_shader_atomic_{name}\n"))
+            .concat()
     );
 }
 

@@ -4,7 +4,7 @@ use spvlens_engine::Engine;
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{Open, Row, Rows, Select};
 use spvlens_protocol::mangle::{Direction, Translate};
-use spvlens_protocol::reference::{Match, Search};
+use spvlens_protocol::reference::Search;
 use spvlens_protocol::{Ask, Reply, Span, Style, Token, record};
 
 const OPERANDS: &[u8] = include_bytes!("../../../tests/fixtures/disassembly/operands.spv");
@@ -30,15 +30,6 @@ fn joined(tokens: &[Token]) -> String {
 
 fn all_rows(engine: &mut Engine) -> Vec<Row> {
     ask(engine, record!(Rows { count: u32::MAX }), &[]).rows
-}
-
-fn best(term: &str) -> Match {
-    ask_alone(record!(Search {
-        term: term.to_owned(),
-        related: true
-    }))
-    .matches
-    .remove(0)
 }
 
 #[test]
@@ -108,7 +99,11 @@ fn every_name_in_a_listing_links_to_itself_and_every_id_to_its_definition() {
     for token in rows.iter().flat_map(|row| &row.tokens) {
         match token.style {
             Style::Keyword | Style::Function | Style::Enumerant => {
-                assert_eq!(best(token.term.as_ref().unwrap()).name, token.text);
+                let term = token.term.clone().unwrap();
+                assert_eq!(
+                    ask_alone(record!(Search { term })).matches[0].name,
+                    token.text
+                );
             }
             Style::Id | Style::Type => {
                 assert_eq!(
@@ -192,63 +187,6 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
     );
     let reply = engine.answer(&Rows::default().into(), &[]);
     assert_eq!(reply, Reply::Refused("module 0 is not open".to_owned()));
-}
-
-#[test]
-fn availability_is_put_into_words() {
-    assert_eq!(best("OpLoad").availability, "Core since 1.0");
-    assert_eq!(
-        best("ExecutionMode:4460").availability,
-        "Core since 1.4, or earlier with an extension"
-    );
-    assert_eq!(best("OpReadClockKHR").availability, "Extension only");
-    assert_eq!(
-        best("BufferBlock").availability,
-        "Core from 1.0 to 1.3, then removed"
-    );
-    assert_eq!(
-        best("GLSL.std.450:Pow").availability,
-        "Needs an import of GLSL.std.450"
-    );
-}
-
-#[test]
-fn a_capability_implies_where_anything_else_needs() {
-    let geometry = best("Capability:Geometry");
-    assert_eq!(
-        (
-            geometry.requirements[0].title.as_str(),
-            joined(&geometry.requirements[0].names)
-        ),
-        ("Implies", "Shader".into())
-    );
-    assert!(
-        geometry
-            .related
-            .iter()
-            .any(|group| joined(&group.names).contains("OpEmitVertex"))
-    );
-    assert_eq!(best("OpEmitVertex").requirements[0].title, "Capability");
-}
-
-#[test]
-fn an_entry_that_was_renamed_keeps_the_grammars_name_and_is_found_by_both() {
-    let found = best("SplitBarrierEXT");
-    assert_eq!(
-        (found.name.as_str(), found.latest_name.as_deref()),
-        ("SplitBarrierINTEL", Some("SplitBarrierEXT"))
-    );
-}
-
-#[test]
-fn every_table_in_the_index_can_be_listed() {
-    for name in ask_alone(Search::default())
-        .tables
-        .into_iter()
-        .flat_map(|group| group.names)
-    {
-        assert_eq!(best(&name.term.unwrap()).kind, name.text);
-    }
 }
 
 #[test]

@@ -1,20 +1,20 @@
-//! Look-up and search. Expected values are those of the Khronos grammar files.
+//! Look-up. Expected values are those of the Khronos grammar files and the SPIR-V specification.
 
 use spvlens_grammar::{
-    Category, Closeness, Extension, Item, Kind, Opcode, Quantifier, Version, generator_name, search,
+    Availability, Category, Entry, Extension, Item, Kind, LiteralString, Mask, Opcode, Quantifier,
+    SpecConstantRule, Version, generator_name,
 };
 
-fn found(term: &str) -> Vec<String> {
-    search(term).iter().map(|found| found.item.term()).collect()
+fn entry(kind: Kind, name: &str) -> Entry {
+    kind.by_name(name).unwrap()
 }
 
-#[track_caller]
-fn check_first(term: &str, expected: &str) {
-    assert_eq!(
-        found(term).first().map(String::as_str),
-        Some(expected),
-        "searching for {term}"
-    );
+fn names(entries: impl IntoIterator<Item = Entry>) -> Vec<&'static str> {
+    entries.into_iter().map(Entry::name).collect()
+}
+
+fn extension(name: &str) -> Extension {
+    Extension::by_name(name).unwrap()
 }
 
 #[test]
@@ -68,17 +68,6 @@ fn every_entry_resolves_by_value_name_and_alias() {
 }
 
 #[test]
-fn every_item_is_the_first_match_for_its_own_term() {
-    let entries = Kind::all().flat_map(Kind::entries).map(Item::Entry);
-    for item in entries.chain(Extension::all().map(Item::Extension)) {
-        assert_eq!(
-            search(&item.term()).first().map(|found| found.item),
-            Some(item)
-        );
-    }
-}
-
-#[test]
 fn an_entry_has_the_facts_of_the_grammar() {
     let mode = Kind::ExecutionMode.by_value(4460).unwrap();
     assert_eq!(mode.name(), "DenormFlushToZero");
@@ -98,14 +87,209 @@ fn an_entry_has_the_facts_of_the_grammar() {
 }
 
 #[test]
-fn a_capability_and_an_extension_know_what_lists_them() {
-    let clock = Kind::Capability.by_name("ShaderClockKHR").unwrap();
+fn an_extension_adds_what_its_capabilities_enable() {
+    let clock = entry(Kind::Capability, "ShaderClockKHR");
+    assert_eq!(names(clock.enables()), ["OpReadClockKHR"]);
+    let added = extension("SPV_KHR_shader_clock").adds();
+    assert_eq!(names(added), ["OpReadClockKHR", "ShaderClockKHR"]);
+    // `Groups` is core, and SPV_AMD_shader_ballot only shares it.
+    assert!(entry(Kind::Op, "OpGroupIAdd").providers().is_empty());
+}
+
+#[test]
+fn implication_is_transitive_both_ways() {
+    let viewport = entry(Kind::Capability, "MultiViewport");
+    assert_eq!(names(viewport.implies()), ["Geometry", "Shader", "Matrix"]);
     assert_eq!(
-        clock.enables().collect::<Vec<_>>(),
-        [Opcode::ReadClockKHR.entry().unwrap()]
+        names(viewport.implied_by()),
+        [
+            "ShaderViewportIndexLayerEXT",
+            "ShaderViewportMaskNV",
+            "ShaderStereoViewNV"
+        ]
     );
-    let extension = Extension::by_name("SPV_KHR_shader_clock").unwrap();
-    assert_eq!(extension.adds().collect::<Vec<_>>(), [clock]);
+    for capability in Kind::Capability.entries() {
+        for implying in capability.implied_by() {
+            assert!(implying.implies().contains(&capability), "{implying:?}");
+        }
+    }
+    assert_eq!(entry(Kind::Op, "OpEmitVertex").implies(), []);
+}
+
+#[test]
+fn availability_follows_the_capability_where_the_grammar_is_silent() {
+    let core = |minor| Availability::Core {
+        since: Version::new(1, minor),
+        until: None,
+    };
+    for (entry, availability, provider) in [
+        (
+            entry(Kind::Op, "OpDemoteToHelperInvocation"),
+            core(6),
+            "SPV_EXT_demote_to_helper_invocation",
+        ),
+        (
+            entry(Kind::BuiltIn, "CoreIDARM"),
+            Availability::Extension,
+            "SPV_ARM_core_builtins",
+        ),
+        (
+            entry(Kind::CooperativeMatrixUse, "MatrixAKHR"),
+            Availability::Extension,
+            "SPV_KHR_cooperative_matrix",
+        ),
+    ] {
+        assert_eq!(entry.availability(), availability, "{entry:?}");
+        assert_eq!(entry.providers(), [extension(provider)], "{entry:?}");
+    }
+    let entries = Kind::all().flat_map(Kind::entries);
+    let reserved = names(entries.filter(|entry| entry.availability() == Availability::Reserved));
+    assert_eq!(reserved.len(), 4, "{reserved:?}");
+    assert!(
+        reserved
+            .iter()
+            .all(|name| name.starts_with("OpImageSparseSampleProj"))
+    );
+}
+
+#[test]
+fn an_extension_is_core_only_if_a_version_incorporated_it() {
+    let since = |name| extension(name).core_since().map(|version| version.minor);
+    assert_eq!(since("SPV_KHR_16bit_storage"), Some(3));
+    assert_eq!(since("SPV_KHR_non_semantic_info"), Some(6));
+    assert_eq!(since("SPV_KHR_shader_ballot"), None);
+    // The grammar agrees wherever it can: all that such an extension adds is core by then.
+    for extension in Extension::all() {
+        let versions = extension
+            .adds()
+            .map(Entry::min_version)
+            .collect::<Option<Vec<_>>>();
+        let is_in_a_set = extension.sets().next().is_some();
+        let newest = versions.and_then(|versions| versions.into_iter().max());
+        if let Some(newest) = newest.filter(|newest| newest.minor > 0 && !is_in_a_set) {
+            assert_eq!(extension.core_since(), Some(newest), "{extension:?}");
+        }
+    }
+    assert_eq!(
+        Extension::all().filter_map(Extension::core_since).count(),
+        20
+    );
+}
+
+#[test]
+fn a_built_in_has_a_link_name_that_leads_back() {
+    let id = entry(Kind::BuiltIn, "GlobalInvocationId");
+    assert_eq!(id.link_name().unwrap(), "__spirv_BuiltInGlobalInvocationId");
+    for built_in in Kind::BuiltIn.entries() {
+        assert_eq!(
+            Entry::by_link_name(&built_in.link_name().unwrap()),
+            Some(built_in)
+        );
+    }
+    assert_eq!(Entry::by_link_name("GlobalInvocationId"), None);
+    assert_eq!(entry(Kind::Capability, "Int64").link_name(), None);
+}
+
+#[test]
+fn spec_constant_op_allows_what_the_specification_lists() {
+    let rules = |name| entry(Kind::Op, name).in_spec_constant_op();
+    let with = |name| {
+        Some(vec![SpecConstantRule::Capability(entry(
+            Kind::Capability,
+            name,
+        ))])
+    };
+    assert_eq!(rules("OpIAdd"), Some(vec![SpecConstantRule::Always]));
+    assert_eq!(rules("OpFAdd"), with("Kernel"));
+    assert_eq!(rules("OpQuantizeToF16"), with("Shader"));
+    assert_eq!(
+        rules("OpUConvert").unwrap()[0],
+        SpecConstantRule::Since(Version::new(1, 4))
+    );
+    assert_eq!(rules("OpLoad"), None);
+    let ordinary = Kind::extended_set("OpenCL.std").unwrap().entries();
+    assert_eq!(ordinary.filter_map(Entry::in_spec_constant_op).count(), 0);
+}
+
+#[test]
+fn a_string_is_packed_low_byte_first_with_a_terminator() {
+    // As spirv-as writes them.
+    for (text, words) in [
+        ("", &[0][..]),
+        ("abc", &[0x0063_6261]),
+        ("GLSL.std.450", &[0x4c53_4c47, 0x6474_732e, 0x3035_342e, 0]),
+        ("é😀", &[0x9ff0_a9c3, 0x0000_8098]),
+    ] {
+        assert_eq!(LiteralString::encode(text), words);
+        assert_eq!(LiteralString::at_start_of(words).to_string(), text);
+    }
+}
+
+#[test]
+fn every_mask_reads_back_from_its_names() {
+    for kind in Kind::all().filter(|kind| kind.category() == Category::Mask) {
+        for value in [0, 1, 3, 0x108, 0x5555_5555, 1 << 31, u32::MAX] {
+            let mask = Mask::new(kind, value).unwrap();
+            assert_eq!(
+                Mask::parse(kind, &mask.to_string()),
+                Ok(mask),
+                "{kind:?} {mask}"
+            );
+        }
+    }
+    assert_eq!(
+        Mask::parse(Kind::LoopControl, "Unroll | Rolled"),
+        Err("Rolled")
+    );
+    assert_eq!(Mask::new(Kind::Capability, 3), None);
+}
+
+#[test]
+fn links_lead_to_the_place_that_defines_an_item() {
+    let ending = |item: Item| {
+        let url = item.links().remove(0).url;
+        url.splitn(5, '/').last().unwrap().to_owned()
+    };
+    let opencl = Kind::extended_set("OpenCL.std").unwrap();
+    for (item, expected) in [
+        (
+            entry(Kind::Op, "OpLoad").into(),
+            "specs/unified1/SPIRV.html#OpLoad",
+        ),
+        (
+            Kind::FPRoundingMode.into(),
+            "specs/unified1/SPIRV.html#FP_Rounding_Mode",
+        ),
+        (
+            Kind::FPEncoding.into(),
+            "specs/unified1/SPIRV.html#FP_Encoding",
+        ),
+        (
+            entry(Kind::MemoryAccess, "Aligned").into(),
+            "specs/unified1/SPIRV.html#Memory_Operands",
+        ),
+        (
+            entry(opencl, "s_max").into(),
+            "specs/unified1/OpenCL.ExtendedInstructionSet.100.html#s_max",
+        ),
+        (
+            entry(Kind::Op, "OpReadClockKHR").into(),
+            "extensions/KHR/SPV_KHR_shader_clock.html#OpReadClockKHR",
+        ),
+        (
+            extension("SPV_AMDX_shader_enqueue").into(),
+            "extensions/AMD/SPV_AMDX_shader_enqueue.html",
+        ),
+        (
+            extension("SPV_INTEL_io_pipes").into(),
+            "extensions/ALTERA/SPV_ALTERA_io_pipes.html",
+        ),
+    ] {
+        assert_eq!(ending(item), expected);
+    }
+    for item in Item::all().filter(|item| !matches!(item, Item::UnnumberedCapability(_))) {
+        assert!(!item.links().is_empty(), "{item:?}");
+    }
 }
 
 #[test]
@@ -150,84 +334,4 @@ fn generators_are_named_by_vendor_and_tool() {
     );
     assert_eq!(generator_name(0), Some("Khronos"));
     assert_eq!(generator_name(u16::MAX), None);
-}
-
-#[test]
-fn a_bare_number_gives_every_meaning() {
-    let both = [
-        "Op:OpCooperativeMatrixLengthKHR",
-        "ExecutionMode:DenormFlushToZero",
-    ];
-    assert_eq!(found("4460"), both);
-    assert_eq!(found("0x116C"), both);
-}
-
-#[test]
-fn names_are_found_as_people_spell_them() {
-    for term in [
-        "OpLoad",
-        "load",
-        "opload",
-        "SpvOpLoad",
-        "spv::Op::OpLoad",
-        "spv::OpLoad",
-        "op:61",
-    ] {
-        check_first(term, "Op:OpLoad");
-    }
-    for term in [
-        "Int64",
-        "\u{feff} \"int64\"\r\n",
-        "SpvCapabilityInt64",
-        "capability int64",
-    ] {
-        check_first(term, "Capability:Int64");
-    }
-    check_first("SpvLoopControlUnrollMask", "LoopControl:Unroll");
-    check_first("spv::LoopControlMask::Unroll", "LoopControl:Unroll");
-    check_first("ShaderNonUniformEXT", "Capability:ShaderNonUniform");
-    check_first("GLSLstd450Pow", "GLSL.std.450:Pow");
-    check_first("khr_ray_query", "Extension:SPV_KHR_ray_query");
-}
-
-#[test]
-fn a_kind_narrows_the_search_or_lists_its_table() {
-    assert_eq!(found("GLSL.std.450:26"), ["GLSL.std.450:Pow"]);
-    assert_eq!(found("Capability:").len(), 287);
-    assert_eq!(
-        found("AddressingModel")[..2],
-        ["AddressingModel:Logical", "AddressingModel:Physical32"]
-    );
-    assert_eq!(
-        found("MemorySemantics:0x108"),
-        [
-            "MemorySemantics:AcquireRelease",
-            "MemorySemantics:WorkgroupMemory"
-        ]
-    );
-}
-
-#[test]
-fn a_typo_is_offered_only_when_nothing_else_matches() {
-    assert_eq!(search("Tesselation")[0].closeness, Closeness::Typo);
-    check_first("Tesselation", "Capability:Tessellation");
-    assert!(
-        search("Int8")
-            .iter()
-            .all(|found| found.closeness != Closeness::Typo)
-    );
-}
-
-#[test]
-fn nonsense_finds_nothing() {
-    for term in [
-        "",
-        "???",
-        "Capability:60000",
-        "NoSuchKind:1",
-        "99999999999",
-        &"x".repeat(9999),
-    ] {
-        assert_eq!(found(term), [""; 0], "searching for {term}");
-    }
 }

@@ -3,7 +3,7 @@
 //! The worker posts `null` once it is listening. After that each `[id, request, blob?]` gets one
 //! `[id, reply]`. A file comes as a blob so that it is read here and never on the page's thread.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Reply, record};
 use wasm_bindgen::prelude::*;
@@ -17,15 +17,9 @@ pub fn serve() -> Result<(), JsValue> {
     let mut engine = Engine::new();
     let on_message = Closure::<dyn FnMut(_) -> _>::new(move |event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
-        let reply = match message
-            .get(2)
-            .dyn_into()
-            .ok()
-            .as_ref()
-            .map(read)
-            .transpose()
-        {
-            Ok(bytes) => engine.answer(message.get(1), bytes),
+        let (request, file) = (message.get(1), message.get(2).dyn_into().ok());
+        let reply = match file.map(|file| read(&file, &request)).transpose() {
+            Ok(bytes) => engine.answer(request, bytes),
             Err(refusal) => to_js(&refusal),
         };
         scope().post_message(&Array::of2(&message.get(0), &reply))
@@ -34,14 +28,17 @@ pub fn serve() -> Result<(), JsValue> {
     scope().post_message(&JsValue::NULL)
 }
 
-fn read(blob: &Blob) -> Result<Vec<u8>, Reply> {
+fn read(blob: &Blob, request: &JsValue) -> Result<Vec<u8>, Reply> {
     if let Some(too_large) = spvlens_engine::refuse_size(blob.size() as u64) {
-        return Err(Reply::Open(
-            record!(Opened {
-                diagnostics: vec![too_large]
-            })
-            .into(),
-        ));
+        return Err(match Reflect::has(request, &"open".into()) {
+            Ok(true) => Reply::Open(
+                record!(Opened {
+                    diagnostics: vec![too_large]
+                })
+                .into(),
+            ),
+            _ => Reply::Refused("the file is far too large to be a grammar".to_owned()),
+        });
     }
     match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob)) {
         Ok(buffer) => Ok(Uint8Array::new(&buffer).to_vec()),

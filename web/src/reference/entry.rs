@@ -126,7 +126,7 @@ fn article(details: Details, term: &str) -> AnyView {
         <dl>
             <Groups groups=details.facts />
             {(!details.layout.is_empty()).then(|| row("Words", layout(details.layout)))}
-            {details.graph.map(|picture| row("Implications", graph(picture)))}
+            {details.graph.map(graph)}
             <Groups groups=details.consequences />
             {(!links.is_empty()).then(|| row("Specification", links.into_any()))}
             {row("Link", own.into_any())}

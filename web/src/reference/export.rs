@@ -130,12 +130,17 @@ fn Sheet(request: Memo<export::Export>, file: Option<File>) -> impl IntoView {
             </fieldset>
         }
     };
+    // Kinds that were ticked for another format or grammar may have no box to untick now.
+    let asks_too_much = move || {
+        let latest = answer.latest.get();
+        latest.is_some_and(|latest| latest.answer.text.is_empty()) && !chosen.read().is_empty()
+    };
     let preset = move |label: &'static str, kinds: Option<Vec<String>>| {
         view! { <button class="button small" on:click=move |_| choose(kinds.clone())>{label}</button> }
     };
     view! {
         <div class="export-panes">
-            <section class="card kinds" aria-label="Kinds" hidden=move || groups.read().is_empty()>
+            <section class="panel kinds" aria-label="Kinds" hidden=move || groups.read().is_empty()>
                 <div class="list-head">
                     <h2 class="label">"Kinds"</h2>
                     {preset("Defaults", None)}
@@ -147,6 +152,9 @@ fn Sheet(request: Memo<export::Export>, file: Option<File>) -> impl IntoView {
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />
                 {move || answer.latest.get().map(|latest| result(&latest.answer, &origin))}
+                <button class="button" hidden=move || !asks_too_much() on:click=move |_| choose(Some(chosen.get_untracked()))>
+                    "Export only the ticked kinds"
+                </button>
             </section>
         </div>
     }
@@ -205,7 +213,7 @@ fn result(exported: &Exported, origin: &str) -> AnyView {
     );
     view! {
         {findings}
-        <div class="card source">
+        <div class="panel source">
             <div class="list-head">
                 <h2><code>{file_name.clone()}</code> " " <small>{about}</small></h2>
                 <CopyButton text=text.clone() />

@@ -1,6 +1,6 @@
 //! The drawings: an instruction's words, a capability's implications, a string's bytes.
 
-use leptos::html::Div;
+use leptos::html::Dd;
 use leptos::prelude::*;
 use spvlens_protocol::reference::{Edge, Graph, LiteralString, Node, Word};
 
@@ -53,8 +53,10 @@ pub(super) fn graph(graph: Graph) -> AnyView {
     };
     let nodes = (0..).zip(&graph.nodes).map(node).collect_view();
 
+    let view_box = format!("0 0 {} {}", graph.width, graph.height * 2);
+
     // Where the picture is too wide, it starts with its subject in the middle.
-    let frame = NodeRef::<Div>::new();
+    let frame = NodeRef::<Dd>::new();
     let subject = graph
         .nodes
         .first()
@@ -65,17 +67,18 @@ pub(super) fn graph(graph: Graph) -> AnyView {
         frame.set_scroll_left(middle as i32 - frame.client_width() / 2);
     });
     view! {
-        <figure class="graph" aria-label="Implication graph">
-            <div node_ref=frame>
-                <div class="tokens" style=format!("--width:{};--height:{}", graph.width, graph.height)>
-                    <svg viewBox=format!("0 0 {} {}", graph.width, graph.height * 2) preserveAspectRatio="none" aria-hidden="true">
-                        <path d=arrows />
-                    </svg>
-                    <ul>{nodes}</ul>
-                </div>
-            </div>
-            <figcaption>"Declaring a capability also declares those that it points to."</figcaption>
-        </figure>
+        <dt>"Implications"</dt>
+        <dd class="quiet">"Declaring a capability also declares those that it points to."</dd>
+        <dd class="graph" node_ref=frame>
+            <figure
+                class="tokens"
+                aria-label="Implication graph"
+                style=format!("--width:{};--height:{}", graph.width, graph.height)
+            >
+                <svg viewBox=view_box preserveAspectRatio="none" aria-hidden="true"><path d=arrows /></svg>
+                <ul>{nodes}</ul>
+            </figure>
+        </dd>
     }
     .into_any()
 }

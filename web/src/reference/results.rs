@@ -31,7 +31,10 @@ pub(super) fn Results(found: Matches, show_all: Callback<()>) -> impl IntoView {
     };
     let count = format!("{} {noun}", grouped(total));
     let has_more = matches.len() < total as usize;
-    let are_few = matches.iter().filter(|found| found.exact).count() <= MAX_OPEN as usize;
+    let exact = matches.iter().filter(|found| found.exact);
+    // Someone who asks what a feature unlocks wants to see it all before reading any one.
+    let is_backwards = exact.clone().all(|found| found.unlocked_by.is_some());
+    let are_few = exact.count() <= if is_backwards { 1 } else { MAX_OPEN as usize };
     let are_extensions = !lists.is_empty() && total > 1;
     let copy = |List { label, text, .. }| view! { <CopyButton label text /> }.into_any();
     view! {
@@ -52,7 +55,7 @@ pub(super) fn Results(found: Matches, show_all: Callback<()>) -> impl IntoView {
             {entries(matches, |found| total == 1 || (found.exact && are_few))}
         </div>
         <button class="button" hidden=!has_more on:click=move |_| show_all.run(())>"Show all " {count}</button>
-        {(!readings.is_empty()).then(|| view! { <dl class="card readings"><Groups groups=readings /></dl> })}
+        {(!readings.is_empty()).then(|| view! { <dl class="panel readings"><Groups groups=readings /></dl> })}
     }
 }
 
@@ -77,5 +80,5 @@ fn index(tables: &[Choice]) -> AnyView {
         }
     };
     let groups = tables.chunk_by(|a, b| a.group == b.group);
-    view! { <dl class="card table-index">{groups.map(group).collect_view()}</dl> }.into_any()
+    view! { <dl class="panel table-index">{groups.map(group).collect_view()}</dl> }.into_any()
 }

@@ -1,6 +1,8 @@
 //! The facts that every match carries.
 
-use spvlens_grammar::{self as grammar, Availability, Category, Entry, Item, Kind, Quantifier};
+use spvlens_grammar::{
+    self as grammar, Availability, Category, Entry, Item, Kind, Quantifier, SpecConstantRule,
+};
 use spvlens_protocol::record;
 use spvlens_protocol::reference::{Group, Match, Operand};
 
@@ -37,6 +39,8 @@ pub(super) fn describe(found: &grammar::Match) -> Match {
             described.max_version = entry.max_version().map(|version| version.to_string());
             described.capabilities = strings(entry.capabilities());
             described.extensions = strings(entry.extensions());
+            let rules = entry.in_spec_constant_op().unwrap_or_default();
+            described.spec_constant_op = rules.iter().map(rule_name).collect();
         }
         Item::Extension(extension) => {
             described.min_version = extension.core_since().map(|version| version.to_string());
@@ -93,6 +97,17 @@ fn operand(operand: &grammar::Operand) -> Operand {
         kind: token::item(operand.kind),
         quantifier: quantifier.to_owned(),
     })
+}
+
+fn rule_name(rule: &SpecConstantRule) -> String {
+    match rule {
+        SpecConstantRule::Capability(capability) | SpecConstantRule::Tolerated(capability) => {
+            capability.name().to_owned()
+        }
+        SpecConstantRule::Since(version) => version.to_string(),
+        SpecConstantRule::Extension(extension) => extension.name().to_owned(),
+        _ => "always".to_owned(),
+    }
 }
 
 fn description(item: Item) -> String {

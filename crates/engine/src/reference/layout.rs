@@ -25,9 +25,10 @@ pub(super) fn words(entry: Entry) -> Vec<Word> {
     let number = |text: String| token::styled(&text, Style::Number);
     let half = |bits: &str, name: &str, content: Token| {
         record!(Word {
-            place: format!("word 0, {bits} half"),
+            place: "word 0".to_owned(),
             name: name.to_owned(),
-            content
+            content,
+            note: format!("{bits} 16 bits")
         })
     };
     let more = if may_be_more { " or more" } else { "" };

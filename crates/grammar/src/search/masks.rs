@@ -2,7 +2,7 @@
 
 use spvlens_diagnostic::{Diagnostic, Span, closest};
 
-use super::index::INDEX;
+use super::index::{INDEX, fold};
 use super::names::Name;
 use super::query::Subject;
 use super::{Closeness, Found, Match, Query, span_of};
@@ -17,6 +17,7 @@ pub(super) fn read(query: &Query, diagnostics: &mut Vec<Diagnostic>) -> Vec<Mask
             named.filter_map(|kind| Mask::new(kind, value)).collect()
         }
         Subject::Bits => from_bits(query, diagnostics),
+        Subject::Name => unnamed_zero(query),
         _ => Vec::new(),
     };
     if let Some(mask) = masks.first().filter(|mask| mask.unknown_bits() != 0) {
@@ -30,6 +31,21 @@ pub(super) fn read(query: &Query, diagnostics: &mut Vec<Diagnostic>) -> Vec<Mask
         diagnostics.push(Diagnostic::warning("unknown-bits", message, query.span));
     }
     masks
+}
+
+/// A few masks have no entry for zero, although spirv.h has `Spv<Kind>MaskNone` for every one.
+fn unnamed_zero(query: &Query) -> Vec<Mask> {
+    let folded = fold(&query.text);
+    let is_meant = |kind: &Kind| match query.table() {
+        Some(_) => folded == "none" && query.scope.holds(Item::Kind(*kind)),
+        None => {
+            folded.trim_start_matches("spv").strip_suffix("masknone") == Some(&fold(kind.name()))
+        }
+    };
+    let kinds = Kind::all()
+        .filter(|kind| kind.by_value(0).is_none())
+        .filter(is_meant);
+    kinds.filter_map(|kind| Mask::new(kind, 0)).collect()
 }
 
 /// The mask as a whole, then each of its bits.

@@ -182,7 +182,7 @@ impl From<Hit> for Match {
 fn listing(query: &Query) -> Vec<Hit> {
     let hit = |indexed: &'static Indexed| match (indexed.item, &query.scope) {
         (Item::Kind(_), Scope::Tables(_)) => Some(Hit::new(indexed, Closeness::Exact)),
-        (Item::Kind(_), _) => None,
+        (Item::Kind(_) | Item::UnnumberedCapability(_), _) => None,
         _ => Some(Hit::new(indexed, Closeness::Member)),
     };
     INDEX.iter().filter_map(hit).collect()

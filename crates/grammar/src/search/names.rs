@@ -119,7 +119,8 @@ impl<'t> Name<'t> {
         }
         let table = indexed.prefixes.first().map(String::as_str);
         if table == Some(self.without_namespace()) {
-            return Some(Hit::new(indexed, Closeness::Member));
+            let is_member = !matches!(indexed.item, Item::UnnumberedCapability(_));
+            return is_member.then(|| Hit::new(indexed, Closeness::Member));
         }
         // An extension is known by what follows its vendor, as an instruction is by what follows `Op`.
         let vendor = match indexed.item {

@@ -103,7 +103,7 @@ fn unknown_set(set: &Text, report: &mut Report) {
     }
 }
 
-/// An extension that adds nothing to the grammar is absent from it, so absence alone is no fault.
+/// A new or private extension is absent from the tables, so absence alone is no fault.
 fn misspelt_extension(extension: &Text, report: &mut Report) {
     if Extension::by_name(&extension.value).is_none()
         && let Some(near) = report.closest(&extension.value, Extension::all().map(Extension::name))

@@ -63,16 +63,16 @@ impl<'q> Declared<'q> {
     fn new(qualifiers: &'q [Qualifier], stage: Option<Stage>) -> Self {
         let mut declared = Self::default();
         let stages = Stage::all().filter(|&other| stage.is_none_or(|stage| stage == other));
-        let mut pending: Vec<_> = stages
+        let mut capabilities: Vec<_> = stages
             .filter_map(stage_capability)
             .chain(AUTOMATIC)
             .filter_map(capability)
             .collect();
         declared
             .extensions
-            .extend(pending.iter().flat_map(|entry| entry.extensions()));
+            .extend(capabilities.iter().flat_map(|entry| entry.extensions()));
         for qualifier in qualifiers {
-            pending.extend(
+            capabilities.extend(
                 qualifier
                     .capabilities
                     .iter()
@@ -82,9 +82,11 @@ impl<'q> Declared<'q> {
                 .extensions
                 .extend(qualifier.extensions.iter().map(|text| &*text.value));
         }
-        while let Some(entry) = pending.pop() {
+        for entry in capabilities {
             if declared.capabilities.insert(entry.value()) {
-                pending.extend(capabilities(entry));
+                declared
+                    .capabilities
+                    .extend(entry.implies().into_iter().map(Entry::value));
             }
         }
         declared
@@ -92,7 +94,9 @@ impl<'q> Declared<'q> {
 
     fn enables(&self, entry: Entry) -> bool {
         entry.capabilities().is_empty()
-            || capabilities(entry).any(|needed| self.capabilities.contains(&needed.value()))
+            || entry
+                .listed_capabilities()
+                .any(|needed| self.capabilities.contains(&needed.value()))
     }
 
     /// An entry that some version made core needs no extension, since the target may be that one.
@@ -123,12 +127,8 @@ fn capability(name: &str) -> Option<Entry> {
     Kind::Capability.by_name(name)
 }
 
-fn capabilities(entry: Entry) -> impl Iterator<Item = Entry> {
-    entry.capabilities().iter().copied().filter_map(capability)
-}
-
 fn missing_capability(qualifier: &Qualifier, entry: Entry, span: Span) -> Diagnostic {
-    let candidates: Vec<_> = capabilities(entry).collect();
+    let candidates: Vec<_> = entry.listed_capabilities().collect();
     let names = candidates
         .iter()
         .map(|needed| format!("`{}` ({})", needed.name(), needed.value()));

@@ -36,6 +36,10 @@ pub struct Match {
     pub provisional: bool,
     /// Its operands or parameters.
     pub operands: Vec<Operand>,
+    /// For an instruction that `OpSpecConstantOp` allows: `always`, or the capabilities, versions
+    /// and extensions of which a module needs any one for that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spec_constant_op: Vec<String>,
     /// A term that finds it first.
     pub term: String,
     /// Whether the search term is its number, one of its names, or a name that unlocks it.

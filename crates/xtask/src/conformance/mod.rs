@@ -2,6 +2,8 @@
 
 mod disassembly;
 mod export;
+mod reference;
+mod spec_constant;
 mod sweep;
 
 use std::path::Path;
@@ -14,6 +16,7 @@ use crate::tools;
 pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
     let product = tools::release_cli()?;
     let parts = [
+        ("reference", reference::run(&product)),
         ("export", export::run(&product)),
         ("disassembly", disassembly::run(&product, corpus)),
     ];

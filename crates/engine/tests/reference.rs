@@ -1,0 +1,285 @@
+//! The Reference's replies: its wording, its pictures, and that its links lead somewhere.
+
+use std::collections::BTreeSet;
+
+use spvlens_engine::search;
+use spvlens_protocol::reference::{Details, Graph, Group, Match, Matches, Search};
+use spvlens_protocol::{Token, record};
+
+fn ask(term: &str) -> Matches {
+    search(&record!(Search {
+        term: term.to_owned(),
+        related: true,
+        details: 1,
+        browse: true
+    }))
+}
+
+fn best(term: &str) -> Match {
+    let found = ask(term);
+    found
+        .matches
+        .into_iter()
+        .chain(found.tables)
+        .find(|found| found.exact)
+        .expect(term)
+}
+
+fn details(term: &str) -> Details {
+    best(term).details.unwrap()
+}
+
+fn text(tokens: &[Token], separator: &str) -> String {
+    let texts: Vec<_> = tokens.iter().map(|token| token.text.as_str()).collect();
+    texts.join(separator)
+}
+
+/// Each group as `title: content`.
+fn read(groups: &[Group]) -> Vec<String> {
+    let read = |group: &Group| {
+        let lines: Vec<_> = group.lines.iter().map(|line| text(line, "")).collect();
+        format!(
+            "{}: {}{}",
+            group.title,
+            text(&group.names, ", "),
+            lines.join("; ")
+        )
+    };
+    groups.iter().map(read).collect()
+}
+
+#[test]
+fn availability_is_put_into_words() {
+    for (term, words) in [
+        ("OpLoad", "Core since 1.0"),
+        ("Groups", "Core since 1.0"),
+        (
+            "DrawParameters",
+            "Core since 1.3, or earlier with SPV_KHR_shader_draw_parameters",
+        ),
+        ("OpReadClockKHR", "Extension only: SPV_KHR_shader_clock"),
+        (
+            "ShaderEnqueueAMDX",
+            "Extension only: SPV_AMDX_shader_enqueue; provisional, so it may still change",
+        ),
+        ("BufferBlock", "Core from 1.0 to 1.3, then removed"),
+        ("SPV_KHR_multiview", "Core since 1.3"),
+        ("GLSL.std.450:Pow", "Needs an import of GLSL.std.450"),
+        (
+            "DebugPrintf",
+            "Needs an import of NonSemantic.DebugPrintf, with SPV_KHR_non_semantic_info before 1.6",
+        ),
+    ] {
+        assert_eq!(best(term).availability, words);
+    }
+}
+
+#[test]
+fn a_capability_implies_where_anything_else_needs() {
+    let geometry = best("Capability:Geometry");
+    assert_eq!(read(&geometry.requirements), ["Implies: Shader, Matrix"]);
+    assert_eq!(geometry.implies, ["Shader", "Matrix"]);
+    assert!(
+        geometry
+            .implied_by
+            .contains(&"ShaderStereoViewNV".to_owned())
+    );
+    assert!(geometry.enables.contains(&"Op:OpEmitVertex".to_owned()));
+    assert_eq!(
+        read(&best("OpEmitVertex").requirements),
+        ["Capability: Geometry"]
+    );
+}
+
+#[test]
+fn an_instruction_says_what_the_host_must_enable() {
+    let vulkan = "Vulkan: The feature VkPhysicalDeviceFeatures::geometryShader, with Vulkan 1.0";
+    assert!(read(&details("OpEmitVertex").facts).contains(&vulkan.to_owned()));
+}
+
+#[test]
+fn an_entry_that_was_renamed_keeps_the_grammars_name_and_is_found_by_both() {
+    let found = best("SplitBarrierEXT");
+    assert_eq!(
+        (&*found.name, found.latest_name.as_deref()),
+        ("SplitBarrierINTEL", Some("SplitBarrierEXT"))
+    );
+}
+
+#[test]
+fn the_layout_counts_words_as_the_specification_does() {
+    let layout = |term| {
+        let words = details(term).layout;
+        let places: Vec<_> = words[2..].iter().map(|word| word.place.as_str()).collect();
+        format!("{}: {}", words[0].content.text, places.join(", "))
+    };
+    assert_eq!(layout("OpNop"), "1: ");
+    assert_eq!(layout("OpTypeInt"), "4: word 1, word 2, word 3");
+    assert_eq!(
+        layout("OpLoad"),
+        "4 or more: word 1, word 2, word 3, word 4"
+    );
+    assert_eq!(
+        layout("OpEntryPoint"),
+        "4 or more: word 1, word 2, word 3, next"
+    );
+    assert_eq!(
+        layout("GLSL.std.450:Sqrt"),
+        "6: word 1, word 2, word 3, word 4, word 5"
+    );
+    assert_eq!(details("GLSL.std.450:Sqrt").layout[5].content.text, "31");
+}
+
+fn arrows(graph: &Graph) -> BTreeSet<(&str, &str)> {
+    let label = |index: u32| graph.nodes[index as usize].label.text.as_str();
+    graph
+        .edges
+        .iter()
+        .map(|edge| (label(edge.from), label(edge.to)))
+        .collect()
+}
+
+#[test]
+fn the_graph_has_every_implication_between_its_capabilities() {
+    let graph = details("RayTraversalPrimitiveCullingKHR").graph.unwrap();
+    let expected = [
+        ("RayTraversalPrimitiveCullingKHR", "RayQueryKHR"),
+        ("RayTraversalPrimitiveCullingKHR", "RayTracingKHR"),
+        ("RayQueryKHR", "Shader"),
+        ("RayTracingKHR", "Shader"),
+        ("Shader", "Matrix"),
+    ];
+    assert_eq!(arrows(&graph), expected.into());
+    assert!(arrows(&details("Capability:Shader").graph.unwrap()).contains(&("55 more", "Shader")));
+    assert_eq!(details("Capability:Linkage").graph, None);
+}
+
+#[test]
+fn in_every_graph_arrows_point_right_and_no_boxes_overlap() {
+    for capability in ask("Capability:").matches {
+        let Some(Graph {
+            nodes,
+            edges,
+            width,
+            height,
+            ..
+        }) = details(&capability.term).graph
+        else {
+            let found = best(&capability.term);
+            assert!(found.implies.is_empty() && found.implied_by.is_empty());
+            continue;
+        };
+        let name = &capability.name;
+        for edge in edges {
+            let (from, to) = (&nodes[edge.from as usize], &nodes[edge.to as usize]);
+            assert!(from.x + from.width < to.x, "{name}: {}", from.label.text);
+        }
+        for (index, node) in nodes.iter().enumerate() {
+            assert!(
+                node.x + node.width <= width && node.y + 2 <= 2 * height,
+                "{name}"
+            );
+            let mut later = nodes[index + 1..].iter();
+            assert!(
+                later.all(|other| other.x != node.x || other.y.abs_diff(node.y) >= 2),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_number_is_also_read_as_a_word_of_a_module() {
+    for (term, reading) in [
+        ("0x07230203", "In a header: The magic number"),
+        ("0x00010300", "In a header: The version of SPIR-V 1.3"),
+        ("0x00020011", "As a first word: OpCapability, 2 words long"),
+        (
+            "0x0008000b",
+            "As a generator: Khronos Glslang Reference Front End, version 11",
+        ),
+        ("0x6e69616d", "As text: \"main\""),
+        ("cl_khr_il_program", "Takes SPIR-V: 1.0"),
+    ] {
+        let found = ask(term);
+        assert!(
+            read(&found.readings).contains(&reading.to_owned()),
+            "{term}"
+        );
+        assert_eq!(found.diagnostics, [], "{term}");
+    }
+    assert!(
+        read(&ask("0x108").readings)[0].contains("MemorySemantics: AcquireRelease|WorkgroupMemory")
+    );
+    // Being some mask does not make a number known.
+    assert_eq!(ask("0x3001").diagnostics[0].code, "no-match");
+}
+
+#[test]
+fn the_list_for_vulkan_holds_no_extension_that_only_opencl_has() {
+    let lists = ask("Extension: env=vulkan").lists;
+    let names: Vec<_> = lists[0].text.lines().collect();
+    assert_eq!(names.len(), 103);
+    assert!(
+        names.contains(&"SPV_KHR_untyped_pointers") && !names.contains(&"SPV_KHR_linkonce_odr")
+    );
+    assert!(
+        lists[2]
+            .text
+            .contains(",+SPV_AMD_shader_trinary_minmax_extension,")
+    );
+    assert!(!lists[2].text.contains("SPV_ARM_graph"));
+}
+
+#[test]
+fn every_table_in_the_index_can_be_listed() {
+    let index = ask("").index;
+    assert_eq!(
+        index
+            .iter()
+            .filter(|table| !table.group.starts_with("In "))
+            .count(),
+        1 + 71 + 16 + 1
+    );
+    for table in index {
+        let listed = search(&record!(Search {
+            term: table.term,
+            limit: Some(1)
+        }));
+        assert_eq!(listed.total, table.count.unwrap_or(0));
+        assert!(
+            listed
+                .matches
+                .iter()
+                .chain(&listed.tables)
+                .all(|found| found.kind == table.label)
+        );
+    }
+}
+
+#[test]
+fn every_link_in_an_entry_finds_something() {
+    let items = ["Capability:", "Extension:"]
+        .into_iter()
+        .flat_map(|table| ask(table).matches);
+    let tables = ask("")
+        .index
+        .into_iter()
+        .map(|table| table.term)
+        .filter(|term| term != "Extension:");
+    let mut terms = BTreeSet::new();
+    for term in items.map(|found| found.term).chain(tables) {
+        let facts = details(&term).facts.into_iter();
+        let tokens = facts.flat_map(|group| group.lines.into_iter().flatten().chain(group.names));
+        terms.extend(tokens.filter_map(|token| token.term));
+    }
+    assert!(terms.contains("VkPhysicalDeviceFeatures::shaderInt64"));
+    for term in terms {
+        let found = search(&record!(Search {
+            term: term.clone(),
+            limit: Some(1)
+        }));
+        let mut best = found.matches.iter().chain(&found.tables);
+        assert!(best.any(|found| found.exact), "{term}");
+    }
+}
