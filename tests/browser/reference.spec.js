@@ -48,7 +48,7 @@ test.describe("search", () => {
     await look(page, "Capability:60000");
     await expect(findings(page)).toContainText("unknown value");
     await look(page, "Decoration:Int64");
-    await findings(page).getByRole("button", { name: "Search all tables" }).click();
+    await findings(page).getByRole("button", { name: "Search for Int64" }).click();
     await expect(page.getByRole("searchbox")).toHaveValue("Int64");
     await expect(names(page).first()).toHaveText("Int64");
   });

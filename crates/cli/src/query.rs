@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Details, Group, Match, Matches, Search};
+use spvlens_protocol::reference::{Browse, Details, Group, Page, Row, Search};
 
 use crate::Failure;
 use crate::arguments::Query;
@@ -13,26 +13,25 @@ use crate::report::Reporter;
 
 pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let mut answer = |source: &Source<'_>, out: &mut dyn Write| {
-        let is_text = !arguments.json && !arguments.names;
-        let found = match source.text.trim() {
-            "" => Matches::default(),
-            _ => spvlens_engine::search(&record!(Search {
-                term: source.text.to_owned(),
-                related: arguments.json,
-                details: if is_text { u32::MAX } else { 0 },
-            })),
-        };
-        reporter.in_text(source, &found.diagnostics);
+        // A blank line would list everything.
+        let term = Some(source.text.to_owned()).filter(|term| !term.trim().is_empty());
         if arguments.json {
-            json_line(&found, out)
-        } else if arguments.names {
-            Ok(found
-                .matches
-                .iter()
-                .try_for_each(|found| writeln!(out, "{}", found.name))?)
-        } else {
-            Ok(print(&found, out)?)
+            let found = term.map(|term| spvlens_engine::search(&record!(Search { term })));
+            let found = found.unwrap_or_default();
+            reporter.in_text(source, &found.diagnostics);
+            return json_line(&found, out);
         }
+        let details = if arguments.names { 0 } else { u32::MAX };
+        let page = term.map(|term| spvlens_engine::browse(&record!(Browse { term, details })));
+        let page = page.unwrap_or_default();
+        reporter.in_text(source, &page.diagnostics);
+        Ok(match arguments.names {
+            true => page
+                .rows
+                .iter()
+                .try_for_each(|row| writeln!(out, "{}", row.name)),
+            false => print(&page, out),
+        }?)
     };
     match arguments.term.join(" ") {
         term if term == "-" => input::for_each_text(&[], out, answer),
@@ -43,7 +42,7 @@ pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporte
     }
 }
 
-fn print(found: &Matches, out: &mut dyn Write) -> io::Result<()> {
+fn print(found: &Page, out: &mut dyn Write) -> io::Result<()> {
     if let Some(string) = &found.string {
         let words: Vec<_> = string
             .words
@@ -52,8 +51,8 @@ fn print(found: &Matches, out: &mut dyn Write) -> io::Result<()> {
             .collect();
         writeln!(out, "{:?} = {}", string.text, words.join(" "))?;
     }
-    for found in found.tables.iter().chain(&found.matches) {
-        print_match(found, out)?;
+    for found in found.tables.iter().chain(&found.rows) {
+        print_row(found, out)?;
     }
     found
         .readings
@@ -62,11 +61,10 @@ fn print(found: &Matches, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// One line for a match, and below an exact one its facts.
-fn print_match(found: &Match, out: &mut dyn Write) -> io::Result<()> {
-    let value = match found.value {
-        Some(value) if found.mask => format!(" = {value:#x}"),
-        Some(value) => format!(" = {value}"),
-        None => String::new(),
+fn print_row(found: &Row, out: &mut dyn Write) -> io::Result<()> {
+    let value = match found.value.as_str() {
+        "" => String::new(),
+        value => format!(" = {value}"),
     };
     let through = found
         .unlocked_by

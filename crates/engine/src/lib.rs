@@ -34,7 +34,7 @@ pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::fold;
 pub use intrinsics::check;
 pub use mangle::{demangle_text, dialects, translate};
-pub use reference::search;
+pub use reference::{browse, search};
 pub use spvlens_module::TextOptions;
 
 /// Answers requests, and keeps the modules that they open.
@@ -65,6 +65,8 @@ impl Engine {
                 )
             }
             Request::Search(request) => Reply::Search(search(request).into()),
+            Request::Browse(request) => Reply::Browse(browse(request).into()),
+            Request::Preview(request) => Reply::Preview(reference::preview(request).into()),
             Request::Mangle(request) => Reply::Mangle(translate(request)?.into()),
             Request::Fold(request) => Reply::Fold(fold(request).into()),
             Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),

@@ -2,31 +2,45 @@
 
 use std::collections::BTreeSet;
 
-use spvlens_engine::search;
-use spvlens_protocol::reference::{Details, Graph, Group, Match, Matches, Search};
-use spvlens_protocol::{Token, record};
+use spvlens_engine::{Engine, browse, search};
+use spvlens_protocol::reference::{Browse, Details, Graph, Group, Match, Page, Preview, Search};
+use spvlens_protocol::{Ask, Token, record};
 
-fn ask(term: &str) -> Matches {
-    search(&record!(Search {
+fn ask(term: &str) -> Page {
+    browse(&record!(Browse {
         term: term.to_owned(),
-        related: true,
         details: 1,
-        browse: true
+        controls: true
     }))
 }
 
 fn best(term: &str) -> Match {
-    let found = ask(term);
-    found
-        .matches
-        .into_iter()
-        .chain(found.tables)
-        .find(|found| found.exact)
-        .expect(term)
+    search(&record!(Search {
+        term: term.to_owned(),
+        limit: Some(1)
+    }))
+    .matches
+    .remove(0)
 }
 
 fn details(term: &str) -> Details {
-    best(term).details.unwrap()
+    let page = ask(term);
+    page.rows
+        .into_iter()
+        .chain(page.tables)
+        .find_map(|row| row.details)
+        .expect(term)
+}
+
+fn gist(term: &str) -> Vec<String> {
+    let request = record!(Preview {
+        term: term.to_owned()
+    });
+    read(
+        &Preview::answer(Engine::default().answer(&request.into(), &[]))
+            .unwrap()
+            .facts,
+    )
 }
 
 fn text(tokens: &[Token], separator: &str) -> String {
@@ -77,7 +91,10 @@ fn availability_is_put_into_words() {
 #[test]
 fn a_capability_implies_where_anything_else_needs() {
     let geometry = best("Capability:Geometry");
-    assert_eq!(read(&geometry.requirements), ["Implies: Shader, Matrix"]);
+    assert_eq!(
+        gist("Capability:Geometry"),
+        ["Availability: Core since 1.0", "Implies: Shader, Matrix"]
+    );
     assert_eq!(geometry.implies, ["Shader", "Matrix"]);
     assert!(
         geometry
@@ -85,10 +102,8 @@ fn a_capability_implies_where_anything_else_needs() {
             .contains(&"ShaderStereoViewNV".to_owned())
     );
     assert!(geometry.enables.contains(&"Op:OpEmitVertex".to_owned()));
-    assert_eq!(
-        read(&best("OpEmitVertex").requirements),
-        ["Capability: Geometry"]
-    );
+    assert_eq!(gist("Op:OpEmitVertex")[1], "Capability: Geometry");
+    assert_eq!(gist("Geometr"), [""; 0]);
 }
 
 #[test]
@@ -156,7 +171,7 @@ fn the_graph_has_every_implication_between_its_capabilities() {
 
 #[test]
 fn in_every_graph_arrows_point_right_and_no_boxes_overlap() {
-    for capability in ask("Capability:").matches {
+    for capability in ask("Capability:").rows {
         let Some(Graph {
             nodes,
             edges,
@@ -261,7 +276,7 @@ fn every_table_in_the_index_can_be_listed() {
 fn every_link_in_an_entry_finds_something() {
     let items = ["Capability:", "Extension:"]
         .into_iter()
-        .flat_map(|table| ask(table).matches);
+        .flat_map(|table| ask(table).rows);
     let tables = ask("")
         .index
         .into_iter()

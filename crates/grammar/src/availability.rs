@@ -124,6 +124,15 @@ impl Entry {
 }
 
 impl Item {
+    /// Whether Khronos may still change or withdraw it.
+    pub fn is_provisional(self) -> bool {
+        match self {
+            Self::Entry(entry) => entry.is_provisional(),
+            Self::Extension(extension) => extension.is_provisional(),
+            _ => false,
+        }
+    }
+
     /// Where it can be used. `None` for a core kind as a whole, and where the tables cannot tell.
     pub fn availability(self) -> Option<Availability> {
         let core = |since| Availability::Core { since, until: None };

@@ -22,6 +22,7 @@ pub mod mangle;
 pub mod reference;
 mod text;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
@@ -42,7 +43,7 @@ macro_rules! record {
 /// A request together with the type of its reply.
 pub trait Ask: Into<Request> {
     /// What the engine answers with.
-    type Answer;
+    type Answer: DeserializeOwned;
 
     /// The answer inside `reply`, if it is a reply to this kind of request.
     fn answer(reply: Reply) -> Option<Self::Answer>;
@@ -94,8 +95,12 @@ exchanges! {
     Rows(inspect::Rows) -> inspect::Listing,
     /// One instruction of an open module in full.
     Select(inspect::Select) -> inspect::Selection,
-    /// Search the grammar.
+    /// Search the grammar, for data.
     Search(reference::Search) -> reference::Matches,
+    /// Search the grammar, for reading.
+    Browse(reference::Browse) -> reference::Page,
+    /// The gist of one item of the grammar.
+    Preview(reference::Preview) -> reference::Card,
     /// Mangle a signature or demangle a symbol.
     Mangle(mangle::Translate) -> mangle::Translation,
     /// Fold a constant expression.

@@ -3,12 +3,12 @@
 use leptos::ev;
 use leptos::prelude::*;
 use spvlens_protocol::record;
-use spvlens_protocol::reference::Search;
+use spvlens_protocol::reference::{Card, Preview};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
+use super::Groups;
 use crate::engine::{Stale, use_answer};
-use crate::reference::Preview;
 
 const WIDTH: f64 = 360.0;
 const MARGIN: f64 = 8.0;
@@ -39,17 +39,24 @@ pub(crate) fn HoverCard() -> impl IntoView {
     window_event_listener(ev::hashchange, move |_| place(None));
 
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Search {
-            term: anchor.read().as_ref()?.term.clone(),
-            limit: Some(1)
+        Some(record!(Preview {
+            term: anchor.read().as_ref()?.term.clone()
         }))
     });
     move || {
         let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);
-        let found = latest.answer.clone();
-        Some(
-            view! { <div class="hover-card" role="tooltip" style=style><Preview found term /></div> },
-        )
+        let Card { row, facts, .. } = latest.answer.clone();
+        let row = row.filter(|row| row.term == term)?;
+        Some(view! {
+            <div class="hover-card" role="tooltip" style=style>
+                <code class="name">{row.name}</code>
+                " "
+                <code class="number">{row.value}</code>
+                " "
+                <p>{row.description}</p>
+                <dl><Groups groups=facts /></dl>
+            </div>
+        })
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::{Array, Function};
+use js_sys::{Array, Function, Object};
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Reply, Request};
+use spvlens_protocol::{Ask, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
 
 const SCRIPT: &str = "worker.js";
 
-type Callback = Box<dyn FnOnce(Result<Reply, String>)>;
+type Callback = Box<dyn FnOnce(Result<JsValue, String>)>;
 
 /// A worker that runs an engine. If it dies, the next request starts another.
 #[derive(Clone, Copy)]
@@ -54,16 +54,10 @@ impl Connection {
         file: Option<&Blob>,
         then: impl FnOnce(Result<A::Answer, String>) + 'static,
     ) {
-        let unwrap = |reply| match reply {
-            Reply::Refused(reason) => Err(reason),
-            reply => {
-                A::answer(reply).ok_or_else(|| "the engine answered another question".to_owned())
-            }
-        };
         self.send(
             &request.into(),
             file,
-            Box::new(move |reply| then(reply.and_then(unwrap))),
+            Box::new(move |reply| then(reply.and_then(|reply| decode::<A>(&reply)))),
         );
     }
 
@@ -104,8 +98,7 @@ impl Connection {
             .try_update_value(|state| state.waiting.remove(&id))
             .flatten()
         {
-            let reply = serde_wasm_bindgen::from_value(message.get(1));
-            then(reply.map_err(|_| "the engine is from another build; reload the page".to_owned()));
+            then(Ok(message.get(1)));
         }
     }
 
@@ -126,6 +119,21 @@ impl Connection {
         {
             then(Err(reason.clone()));
         }
+    }
+}
+
+/// A reply is an object with one value: the answer, or as text the reason for a refusal. Reading it
+/// as the answer's own type keeps the code for replies that only scripts get out of the page.
+fn decode<A: Ask>(reply: &JsValue) -> Result<A::Answer, String> {
+    let value = reply
+        .dyn_ref()
+        .map(Object::values)
+        .unwrap_or_default()
+        .get(0);
+    match value.as_string() {
+        Some(reason) => Err(reason),
+        None => serde_wasm_bindgen::from_value(value)
+            .map_err(|_| "the engine is from another build; reload the page".to_owned()),
     }
 }
 

@@ -2,98 +2,67 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Details, Link, Match, Matches, Operand, Search};
+use spvlens_protocol::reference::{Browse, Details, Link, Row};
 use web_sys::Element;
 
 use super::pictures::{graph, layout};
-use crate::components::{Code, Groups, Status};
+use crate::components::{Groups, Status};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 
-/// A line in the list of matches that opens to show everything.
+/// A row, and whether it starts out open.
+pub(super) type Shown = (Row, bool);
+
+/// A place in the list of matches. Its row changes with each key, and opens to show everything.
 #[component]
-pub(super) fn Entry(found: Match, starts_open: bool) -> impl IntoView {
-    let is_open = RwSignal::new(starts_open);
-    let is_open_now = Memo::new(move |_| is_open.get());
-    let on_toggle = move |event| is_open.set(event_target::<Element>(&event).has_attribute("open"));
-    let summary = summary(&found);
-    let Match { term, details, .. } = found;
+pub(super) fn Entry(shown: Memo<Shown>) -> impl IntoView {
+    // The visitor's own choice holds for as long as the same item stands here.
+    let chosen = RwSignal::new(None::<(String, bool)>);
+    let is_open = Memo::new(move |_| {
+        let (row, starts_open) = &*shown.read();
+        let choice = chosen.get().filter(|(term, _)| *term == row.term);
+        choice.map_or(*starts_open, |(_, is_open)| is_open)
+    });
+    let on_toggle = move |event| {
+        let has_opened = event_target::<Element>(&event).has_attribute("open");
+        if is_open.try_get_untracked() == Some(!has_opened) {
+            chosen.set(Some((shown.read_untracked().0.term.clone(), has_opened)));
+        }
+    };
+    let content = Memo::new(move |_| {
+        let (row, _) = &*shown.read();
+        is_open
+            .get()
+            .then(|| (row.term.clone(), row.details.clone()))
+    });
     let body = move || {
-        is_open_now.get().then(|| match details.clone() {
+        content.get().map(|(term, details)| match details {
             Some(details) => article(details, &term),
-            None => view! { <Fetched term=term.clone() /> }.into_any(),
+            None => view! { <Fetched term /> }.into_any(),
         })
     };
     view! {
-        <details class="entry" prop:open=starts_open on:toggle=on_toggle>
-            {summary}
+        <details class="entry" prop:open=is_open on:toggle=on_toggle>
+            <summary>{move || line(&shown.read().0)}</summary>
             {body}
         </details>
     }
 }
 
-/// The gist of what `term` names, for a hover card.
-#[component]
-pub(crate) fn Preview(found: Matches, term: String) -> impl IntoView {
-    let found = named(found, &term)?;
-    Some(view! {
-        <div class="heading">
-            <code class="name">{found.name.clone()}</code>
-            " "
-            <code class="value">{value(&found)}</code>
-            " "
-            <span>{description(&found)}</span>
-            " "
-            <span class="quiet">{found.availability}</span>
-        </div>
-        <dl><Groups groups=found.requirements /> {operands(found.operands)}</dl>
-    })
-}
-
-fn named(found: Matches, term: &str) -> Option<Match> {
-    let mut all = found.matches.into_iter().chain(found.tables);
-    all.find(|found| found.term == term)
-}
-
-fn summary(found: &Match) -> impl IntoView + use<> {
-    let through = found
+fn line(row: &Row) -> impl IntoView + use<> {
+    // Each cell ends in a space, so that the line can be copied and read aloud.
+    let cell = |text: &str| format!("{text} ");
+    let through = row
         .unlocked_by
         .as_ref()
-        .map(|name| format!("unlocked by {name}"));
-    let listed = |environments: &Vec<String>| match environments[..] {
-        [] => "neither".to_owned(),
-        _ => environments.join(", "),
-    };
-    let llvm = found.llvm.as_ref().map(listed);
-    let llvm = llvm.or_else(|| (found.kind == "Extension").then(|| "not known".to_owned()));
+        .map(|name| format!("unlocked by {name} "));
     view! {
-        <summary>
-            <span class="name"><code>{found.name.clone()}</code> " " <small>{through}</small></span>
-            " "
-            <code class="value">{value(found)}</code>
-            " "
-            <span class="kind">{description(found)}</span>
-            " "
-            <span class="status">{found.status.clone()}</span>
-            " "
-            <span class="allowed">{found.environments.as_ref().map(listed)}</span>
-            " "
-            <span class="llvm">{llvm}</span>
-        </summary>
-    }
-}
-
-fn value(found: &Match) -> Option<String> {
-    found.value.map(|value| match found.mask {
-        true => format!("{value:#x}"),
-        false => value.to_string(),
-    })
-}
-
-fn description(found: &Match) -> String {
-    match &found.set {
-        Some(set) => format!("{} in {set}", found.description),
-        None => found.description.clone(),
+        <span class="name"><code>{cell(&row.name)}</code> <small>{through}</small></span>
+        <code class="value">{cell(&row.value)}</code>
+        <span class="kind">{cell(&row.description)}</span>
+        <span class="status">{cell(&row.status)}</span>
+        <span class="allowed">{cell(&row.environments)}</span>
+        <span class="llvm">{cell(&row.llvm)}</span>
     }
 }
 
@@ -101,7 +70,7 @@ fn description(found: &Match) -> String {
 #[component]
 fn Fetched(term: String) -> impl IntoView {
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Search {
+        Some(record!(Browse {
             term: term.clone(),
             limit: Some(1),
             details: 1
@@ -109,8 +78,13 @@ fn Fetched(term: String) -> impl IntoView {
     });
     let content = move || {
         let latest = answer.latest.get()?;
-        let term = &latest.request.term;
-        Some(article(named(latest.answer.clone(), term)?.details?, term))
+        let (term, page) = (&latest.request.term, &latest.answer);
+        let row = page
+            .rows
+            .iter()
+            .chain(&page.tables)
+            .find(|row| row.term == *term)?;
+        Some(article(row.details.clone()?, term))
     };
     view! { <Status progress=answer.progress /> {content} }
 }
@@ -133,27 +107,4 @@ fn article(details: Details, term: &str) -> AnyView {
         </dl>
     }
     .into_any()
-}
-
-fn operands(operands: Vec<Operand>) -> impl IntoView {
-    let item = |operand: Operand| {
-        let how_often = match operand.quantifier.as_str() {
-            "?" => "optional",
-            "*" => "any number",
-            _ => "",
-        };
-        view! {
-            <li>
-                <span>{operand.name}</span>
-                " "
-                <span><Code tokens=vec![operand.kind] /> " " <span class="quiet">{how_often}</span></span>
-            </li>
-        }
-    };
-    (!operands.is_empty()).then(|| {
-        view! {
-            <dt>"Operands"</dt>
-            <dd><ol class="operand-list">{operands.into_iter().map(item).collect_view()}</ol></dd>
-        }
-    })
 }

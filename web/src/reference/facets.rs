@@ -9,6 +9,7 @@ use crate::router::Router;
 
 #[component]
 pub(super) fn Facets(facets: Signal<Vec<Facet>>) -> impl IntoView {
+    let facets = Memo::new(move |_| facets.get());
     let router = expect_context::<Router>();
     let menu = move |title: String| {
         let label = title.clone();

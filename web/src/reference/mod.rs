@@ -9,10 +9,9 @@ mod results;
 
 use leptos::html::Input;
 use leptos::prelude::*;
-use spvlens_protocol::reference::Search;
+use spvlens_protocol::reference::Browse;
 use spvlens_protocol::{Fix, record};
 
-pub(crate) use entry::Preview;
 pub(crate) use export::{Export, GrammarFile};
 
 use self::calculator::Calculator;
@@ -44,11 +43,11 @@ pub(crate) fn Reference() -> impl IntoView {
     let term = router.text(Tool::Reference);
     let listed_in_full = RwSignal::new(None::<String>);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Search {
+        Some(record!(Browse {
             term: term.get(),
             limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
             details: MAX_OPEN,
-            browse: true,
+            controls: true,
         }))
     });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
@@ -62,20 +61,16 @@ pub(crate) fn Reference() -> impl IntoView {
         router.go(Tool::Reference, String::from_utf16_lossy(&units));
     });
 
-    // These two hold the focus while they are used, so they last from one answer to the next.
-    let facets = Memo::new(move |_| {
+    let page = Memo::new(move |_| {
         let latest = answer.latest.get();
-        latest.map_or_else(Vec::new, |latest| latest.answer.facets.clone())
+        latest
+            .map(|latest| latest.answer.clone())
+            .unwrap_or_default()
     });
+    let facets = Signal::derive(move || page.read().facets.clone());
+    // Unlike a memo this tells of every answer, which the calculator needs to catch up with.
     let mask = Signal::derive(move || answer.latest.get()?.answer.mask.clone());
     let has_mask = Memo::new(move |_| mask.read().is_some());
-    let results = move || {
-        let found = answer.latest.get()?.answer.clone();
-        Some(view! {
-            <Diagnostics diagnostics=found.diagnostics.clone() apply />
-            <Results found show_all />
-        })
-    };
 
     let search = NodeRef::<Input>::new();
     // Someone who arrives by a link has come to read, not to type.
@@ -102,11 +97,12 @@ pub(crate) fn Reference() -> impl IntoView {
                 prop:value=term
                 on:input=move |event| router.edit(Tool::Reference, event_target_value(&event))
             />
-            <Facets facets=facets.into() />
+            <Facets facets />
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />
                 {move || has_mask.get().then(|| view! { <Calculator mask /> })}
-                {results}
+                {move || view! { <Diagnostics diagnostics=page.read().diagnostics.clone() apply /> }}
+                <Results page show_all />
             </section>
         </div>
     }

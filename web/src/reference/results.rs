@@ -1,9 +1,9 @@
 //! The answer to a search: the index of tables, the matches, and the other readings of the term.
 
 use leptos::prelude::*;
-use spvlens_protocol::reference::{Choice, List, Match, Matches};
+use spvlens_protocol::reference::{Choice, List, Page};
 
-use super::entry::Entry;
+use super::entry::{Entry, Shown};
 use super::pictures::string;
 use crate::components::{CopyButton, Groups, grouped};
 use crate::route::Tool;
@@ -11,61 +11,73 @@ use crate::route::Tool;
 /// Up to this many exact matches start out open. More are better scanned as a list.
 pub(super) const MAX_OPEN: u32 = 3;
 
+/// Each part follows only what it shows, so that a key redraws no more than it changes.
 #[component]
-pub(super) fn Results(found: Matches, show_all: Callback<()>) -> impl IntoView {
-    let Matches {
-        matches,
-        total,
-        tables,
-        readings,
-        string: literal,
-        index: choices,
-        lists,
-        ..
-    } = found;
-    let noun = match (choices.is_empty(), total) {
-        (true, 1) => "match",
-        (true, _) => "matches",
-        (false, 1) => "entry",
-        (false, _) => "entries",
+pub(super) fn Results(page: Memo<Page>, show_all: Callback<()>) -> impl IntoView {
+    let literal = Memo::new(move |_| page.read().string.clone());
+    let choices = Memo::new(move |_| page.read().index.clone());
+    let readings = Memo::new(move |_| page.read().readings.clone());
+    let total = move || page.read().total;
+    let count = move || {
+        let noun = match (choices.read().is_empty(), total()) {
+            (true, 1) => "match",
+            (true, _) => "matches",
+            (false, 1) => "entry",
+            (false, _) => "entries",
+        };
+        format!("{} {noun}", grouped(total()))
     };
-    let count = format!("{} {noun}", grouped(total));
-    let has_more = matches.len() < total as usize;
-    let exact = matches.iter().filter(|found| found.exact);
-    // Someone who asks what a feature unlocks wants to see it all before reading any one.
-    let is_backwards = exact.clone().all(|found| found.unlocked_by.is_some());
-    let are_few = exact.count() <= if is_backwards { 1 } else { MAX_OPEN as usize };
-    let are_extensions = !lists.is_empty() && total > 1;
-    let copy = |List { label, text, .. }| view! { <CopyButton label text /> }.into_any();
+    let tables = Memo::new(move |_| {
+        let tables = page.read().tables.clone().into_iter();
+        tables.map(|table| (table, total() == 0)).collect()
+    });
+    let rows = Memo::new(move |_| shown_rows(&page.read()));
+    let are_extensions = move || !page.read().lists.is_empty();
+    let copy = |List { label, text, .. }| view! { <CopyButton label text /> };
+    let has_more = move || page.read().rows.len() < total() as usize;
     view! {
-        {literal.map(string)}
-        {(!choices.is_empty()).then(|| index(&choices))}
-        {(!tables.is_empty()).then(|| view! { <div class="entries">{entries(tables, |_| total == 0)}</div> })}
-        <div class="list-head" hidden=total == 0>
-            <p class="label" role="status">{count.clone()}</p>
-            {are_extensions.then(|| lists.into_iter().map(copy).collect_view())}
+        {move || literal.get().map(string)}
+        {move || (!choices.read().is_empty()).then(|| index(&choices.read()))}
+        <div class="entries" hidden=move || page.read().tables.is_empty()>{entries(tables)}</div>
+        <div class="list-head" hidden=move || total() == 0>
+            <p class="label" role="status">{count}</p>
+            {move || page.read().lists.clone().into_iter().map(copy).collect_view()}
         </div>
-        <div class="entries" class:extensions=are_extensions hidden=total == 0>
-            <div class="columns label" aria-hidden="true" hidden=!are_extensions>
+        <div class="entries" class:extensions=are_extensions hidden=move || total() == 0>
+            <div class="columns label" aria-hidden="true">
                 <span class="name">"Extension"</span>
-                <span class="status">"Version"</span>
-                <span class="allowed">"Khronos allows it in"</span>
-                <span class="llvm">"LLVM lists it for"</span>
+                <span>"Version"</span>
+                <span>"Khronos allows it in"</span>
+                <span>"LLVM lists it for"</span>
             </div>
-            {entries(matches, |found| total == 1 || (found.exact && are_few))}
+            {entries(rows)}
         </div>
-        <button class="button" hidden=!has_more on:click=move |_| show_all.run(())>"Show all " {count}</button>
-        {(!readings.is_empty()).then(|| view! { <dl class="panel readings"><Groups groups=readings /></dl> })}
+        <button class="button" hidden=move || !has_more() on:click=move |_| show_all.run(())>
+            "Show all " {count}
+        </button>
+        <dl class="panel readings" hidden=move || readings.read().is_empty()>
+            {move || view! { <Groups groups=readings.get() /> }}
+        </dl>
     }
 }
 
-fn entries(matches: Vec<Match>, starts_open: impl Fn(&Match) -> bool) -> AnyView {
-    let entry = |found: Match| {
-        let starts_open = starts_open(&found);
-        // Each is built afresh, or an entry would inherit the state of the one that stood there.
-        move || view! { <Entry found=found.clone() starts_open /> }
+fn shown_rows(page: &Page) -> Vec<Shown> {
+    let exact = page.rows.iter().filter(|row| row.exact);
+    // Someone who asks what a feature unlocks wants to see it all before reading any one.
+    let is_backwards = exact.clone().all(|row| row.unlocked_by.is_some());
+    let are_few = exact.count() <= if is_backwards { 1 } else { MAX_OPEN as usize };
+    let rows = page.rows.iter();
+    rows.map(|row| (row.clone(), page.total == 1 || (row.exact && are_few)))
+        .collect()
+}
+
+/// Places are kept and refilled, which costs far less than building new rows.
+fn entries(rows: Memo<Vec<Shown>>) -> AnyView {
+    let place = move |index: usize| {
+        let shown = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
+        view! { <Entry shown /> }
     };
-    matches.into_iter().map(entry).collect_view().into_any()
+    view! { <For each=move || 0..rows.read().len() key=|index| *index children=place /> }.into_any()
 }
 
 fn index(tables: &[Choice]) -> AnyView {

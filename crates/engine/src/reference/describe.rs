@@ -1,66 +1,44 @@
-//! The facts that every match carries.
+//! An item in a few words: what it is, where it can be used and what it needs.
 
-use spvlens_grammar::{
-    self as grammar, Availability, Category, Entry, Item, Kind, Quantifier, SpecConstantRule,
-};
+use spvlens_grammar::{self as grammar, Availability, Category, Entry, Item, Kind};
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Group, Match, Operand};
+use spvlens_protocol::reference::{Group, Row};
 
 use super::environments;
 use super::phrase::{either, names, quoted};
-use crate::token;
 
-pub(super) fn describe(found: &grammar::Match) -> Match {
-    let item = found.item;
-    let kind = item.table().kind();
-    let mut described = record!(Match {
-        kind: item.table().name().to_owned(),
-        set: kind.and_then(Kind::set).map(|set| set.name().to_owned()),
+pub(super) fn row(found: &grammar::Match) -> Row {
+    let (item, kind) = (found.item, found.item.table().kind());
+    let is_mask = kind.is_some_and(|kind| kind.category() == Category::Mask);
+    let value = |value: u32| {
+        if is_mask {
+            format!("{value:#x}")
+        } else {
+            value.to_string()
+        }
+    };
+    let in_set = kind
+        .and_then(Kind::set)
+        .map(|set| format!(" in {}", set.name()));
+    let listed = |environments: Vec<&str>| match environments[..] {
+        [] => "neither".to_owned(),
+        _ => environments.join(", "),
+    };
+    record!(Row {
         name: item.name().into_owned(),
-        value: item.value(),
-        operands: operands(item).iter().map(operand).collect(),
+        value: item.value().map(value).unwrap_or_default(),
+        description: description(item) + &in_set.unwrap_or_default(),
+        status: status(item),
+        environments: environments::allowing(item).map(listed).unwrap_or_default(),
+        llvm: match item {
+            Item::Extension(extension) =>
+                environments::in_llvm(extension).map_or("not known".to_owned(), listed),
+            _ => String::new(),
+        },
         term: item.term(),
         exact: super::is_exact(found),
         unlocked_by: found.unlocked_by.map(str::to_owned),
-        mask: kind.is_some_and(|kind| kind.category() == Category::Mask),
-        description: description(item),
-        availability: availability(item).replace('`', ""),
-        status: status(item),
-        requirements: requirements(item),
-        provisional: is_provisional(item),
-    });
-    match item {
-        Item::Entry(entry) => {
-            let latest = Some(entry.latest_name()).filter(|&name| name != entry.name());
-            described.aliases = strings(entry.aliases());
-            described.latest_name = latest.map(str::to_owned);
-            described.link_name = entry.link_name();
-            described.min_version = entry.min_version().map(|version| version.to_string());
-            described.max_version = entry.max_version().map(|version| version.to_string());
-            described.capabilities = strings(entry.capabilities());
-            described.extensions = strings(entry.extensions());
-            let rules = entry.in_spec_constant_op().unwrap_or_default();
-            described.spec_constant_op = rules.iter().map(rule_name).collect();
-        }
-        Item::Extension(extension) => {
-            described.min_version = extension.core_since().map(|version| version.to_string());
-        }
-        _ => {}
-    }
-    environments::add(item, &mut described);
-    described
-}
-
-pub(super) fn relate(item: Item, described: &mut Match) {
-    if let Item::Entry(entry) = item {
-        let named = |entries: Vec<Entry>| entries.iter().map(|e| e.name().to_owned()).collect();
-        described.implies = named(entry.implies());
-        described.implied_by = named(entry.implied_by());
-    }
-    let terms = enabled_by(item)
-        .into_iter()
-        .map(|entry| Item::from(entry).term());
-    described.enables = terms.collect();
+    })
 }
 
 /// What a capability enables or an extension adds, table by table, with capabilities first.
@@ -83,30 +61,6 @@ pub(super) fn operands(item: Item) -> Vec<grammar::Operand> {
         Item::Entry(entry) => entry.operands().to_vec(),
         Item::Mask(mask) => mask.entries().flat_map(Entry::operands).copied().collect(),
         _ => Vec::new(),
-    }
-}
-
-fn operand(operand: &grammar::Operand) -> Operand {
-    let quantifier = match operand.quantifier {
-        Quantifier::One => "",
-        Quantifier::Optional => "?",
-        Quantifier::Any => "*",
-    };
-    record!(Operand {
-        name: token::operand_name(operand).to_owned(),
-        kind: token::item(operand.kind),
-        quantifier: quantifier.to_owned(),
-    })
-}
-
-fn rule_name(rule: &SpecConstantRule) -> String {
-    match rule {
-        SpecConstantRule::Capability(capability) | SpecConstantRule::Tolerated(capability) => {
-            capability.name().to_owned()
-        }
-        SpecConstantRule::Since(version) => version.to_string(),
-        SpecConstantRule::Extension(extension) => extension.name().to_owned(),
-        _ => "always".to_owned(),
     }
 }
 
@@ -176,7 +130,7 @@ pub(super) fn availability(item: Item) -> String {
         }
         (_, None) => String::new(),
     };
-    match is_provisional(item) {
+    match item.is_provisional() {
         true => sentence + "; provisional, so it may still change",
         false => sentence,
     }
@@ -184,7 +138,7 @@ pub(super) fn availability(item: Item) -> String {
 
 fn status(item: Item) -> String {
     match item.availability() {
-        _ if is_provisional(item) => "Provisional".to_owned(),
+        _ if item.is_provisional() => "Provisional".to_owned(),
         Some(Availability::Core {
             since,
             until: Some(last),
@@ -193,14 +147,6 @@ fn status(item: Item) -> String {
         Some(Availability::Extension) => "Extension only".to_owned(),
         Some(Availability::Reserved) => "Reserved".to_owned(),
         _ => String::new(),
-    }
-}
-
-fn is_provisional(item: Item) -> bool {
-    match item {
-        Item::Entry(entry) => entry.is_provisional(),
-        Item::Extension(extension) => extension.is_provisional(),
-        _ => false,
     }
 }
 
@@ -227,8 +173,4 @@ pub(super) fn requirements(item: Item) -> Vec<Group> {
         }
         _ => Vec::new(),
     }
-}
-
-pub(super) fn strings(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
 }

@@ -39,19 +39,34 @@ pub(super) fn details(item: Item) -> Details {
         facts.push(lines("Parameters", parameters(item)));
     }
 
+    record!(Details {
+        facts: facts.into_iter().flatten().collect(),
+        layout,
+        graph: entry.and_then(graph::implications),
+        consequences: consequences(item).into_iter().flatten().collect(),
+        links: links(item),
+    })
+}
+
+/// What fits in a hover card.
+pub(super) fn gist(item: Item) -> Vec<Group> {
+    let mut facts = vec![fact("Availability", &describe::availability(item))];
+    if let Item::Kind(kind) = item {
+        facts.extend(kind_facts(kind));
+    }
+    facts.extend(describe::requirements(item).into_iter().map(Some));
+    facts.push(lines("Operands", parameters(item)));
+    facts.into_iter().flatten().collect()
+}
+
+pub(super) fn links(item: Item) -> Vec<Link> {
     let link = |link: spvlens_grammar::Link| {
         record!(Link {
             label: link.document.to_owned(),
             url: link.url
         })
     };
-    record!(Details {
-        facts: facts.into_iter().flatten().collect(),
-        layout,
-        graph: entry.and_then(graph::implications),
-        consequences: consequences(item).into_iter().flatten().collect(),
-        links: item.links().into_iter().map(link).collect(),
-    })
+    item.links().into_iter().map(link).collect()
 }
 
 fn other_names(entry: Entry) -> [Option<Group>; 3] {

@@ -1,43 +1,26 @@
-//! What Vulkan, OpenCL and LLVM's back end make of an item, as data and in words.
+//! What Vulkan, OpenCL and LLVM's back end make of an item, in words.
 
 use spvlens_grammar::{self as grammar, Entry, Environment, Extension, Item, Kind};
-use spvlens_protocol::record;
-use spvlens_protocol::reference::{Group, Match, OpenClTerm, VulkanTerm};
+use spvlens_protocol::reference::Group;
 
-use super::describe::strings;
 use super::phrase::{either, fact, is_host_name, lines, quoted, sentence};
 
-pub(super) fn add(item: Item, described: &mut Match) {
-    let owned = |text: Option<&str>| text.map(str::to_owned);
-    let vulkan = item.vulkan_terms().iter().map(|term| {
-        record!(VulkanTerm {
-            requires: strings(term.requires),
-            structure: owned(term.member.map(|member| member.structure)),
-            member: owned(term.member.map(|member| member.name)),
-            value: owned(term.member.and_then(|member| member.value)),
-        })
-    });
-    let opencl = item.opencl_terms().iter().map(|term| {
-        record!(OpenClTerm {
-            requires: strings(term.requires),
-            also_needs: owned(term.also_needs),
-        })
-    });
-    let named = |environment: &Environment| environment.name().to_owned();
-    let allowing = Environment::ALL
-        .iter()
-        .filter(|environment| environment.allows(item));
-    described.vulkan = vulkan.collect();
-    described.opencl = opencl.collect();
-    described.environments = is_listed_by_khronos(item).then(|| allowing.map(named).collect());
-    if let Item::Extension(extension) = item {
-        described.llvm = extension.llvm().map(|llvm| {
-            let listing = Environment::ALL
-                .iter()
-                .filter(|e| llvm.environments.contains(e));
-            listing.map(named).collect()
-        });
-    }
+/// For a capability or an extension, the environments that allow it.
+pub(super) fn allowing(item: Item) -> Option<Vec<&'static str>> {
+    is_listed_by_khronos(item).then(|| those_that(|environment| environment.allows(item)))
+}
+
+/// The environments that LLVM lists an extension for, if it knows it.
+pub(super) fn in_llvm(extension: Extension) -> Option<Vec<&'static str>> {
+    let llvm = extension.llvm()?;
+    Some(those_that(|environment| {
+        llvm.environments.contains(environment)
+    }))
+}
+
+fn those_that(hold: impl Fn(&Environment) -> bool) -> Vec<&'static str> {
+    let environments = Environment::ALL.iter().copied();
+    environments.filter(hold).map(Environment::name).collect()
 }
 
 fn is_listed_by_khronos(item: Item) -> bool {

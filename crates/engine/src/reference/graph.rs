@@ -2,7 +2,6 @@
 //! the right.
 //!
 //! Each side is nearly a tree, so it is laid out as one, and the few other arrows are added after.
-//! A general layout library would add a seventh or more to the engine's download for this.
 
 use spvlens_grammar::{Entry, Kind};
 use spvlens_protocol::reference::{Edge, Graph, Node};

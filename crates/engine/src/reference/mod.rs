@@ -1,6 +1,7 @@
-//! Search results, with the grammar's facts put into words and pictures.
+//! Search results: as data for scripts, and in words and pictures for people.
 
-mod browse;
+mod controls;
+mod data;
 mod describe;
 mod details;
 mod environments;
@@ -10,55 +11,122 @@ mod phrase;
 mod readings;
 
 use spvlens_diagnostic::Positions;
-use spvlens_grammar::{self as grammar, Closeness, Item, Kind};
-use spvlens_protocol::reference::{Bit, LiteralString, Mask, Matches, Search};
+use spvlens_grammar::{self as grammar, Closeness, Found, Item};
+use spvlens_protocol::reference::{
+    Bit, Browse, Card, Group, LiteralString, Mask, Matches, Page, Preview, Search,
+};
 use spvlens_protocol::{Diagnostic, record};
 
-use self::phrase::names;
-
-/// Finds everything that a name, part of a name or a number could mean.
+/// Finds everything that a term could mean, with the facts about each.
 pub fn search(request: &Search) -> Matches {
-    let found = grammar::search(&request.term);
-    let is_table = |found: &&grammar::Match| matches!(found.item, Item::Kind(_));
-    let (tables, matches): (Vec<&grammar::Match>, Vec<_>) =
-        found.matches.iter().partition(is_table);
-    let (tables, near_tables): (Vec<_>, Vec<_>) = tables.into_iter().partition(|t| is_exact(t));
-
-    let mut details_left = request.details;
-    let mut describe = |found: &grammar::Match| {
-        let mut described = describe::describe(found);
-        if described.exact && request.related {
-            describe::relate(found.item, &mut described);
-        }
-        if described.exact && details_left > 0 {
-            details_left -= 1;
-            described.details = Some(details::details(found.item));
-        }
-        described
+    let outcome = Outcome::of(&request.term, request.limit);
+    let sentences = |group: &Group| {
+        let lines = group
+            .lines
+            .iter()
+            .map(|line| line.iter().map(|piece| &*piece.text).collect());
+        lines
+            .map(|line: String| format!("{}: {line}", group.title))
+            .collect::<Vec<_>>()
     };
-    let limit = request.limit.map_or(usize::MAX, |limit| limit as usize);
-    let mut reply = record!(Matches {
-        total: matches.len() as u32,
-        matches: matches.into_iter().take(limit).map(&mut describe).collect(),
-        tables: tables.into_iter().take(limit).map(&mut describe).collect(),
-        mask: found.mask.map(mask),
-        string: found.query.string_words().map(string),
-    });
+    record!(Matches {
+        matches: outcome.matches.iter().map(data::facts).collect(),
+        total: outcome.total,
+        tables: outcome.tables.iter().map(data::facts).collect(),
+        readings: outcome.readings.iter().flat_map(sentences).collect(),
+        mask: outcome.found.mask.map(mask),
+        string: outcome.found.query.string_words().map(string),
+        diagnostics: outcome.diagnostics,
+    })
+}
 
-    let readings = readings::of(&found);
-    let positions = Positions::new(&request.term);
-    let diagnostics = found.diagnostics.iter();
-    let diagnostics = diagnostics.filter(|d| !(readings.are_an_answer && d.code == "no-match"));
-    reply.diagnostics = diagnostics
-        .map(|d| Diagnostic::in_text(d, &positions))
-        .collect();
-    reply.readings = readings.groups;
-    let near_tables = near_tables.iter().map(|table| table.item);
-    reply.readings.extend(names("Tables", near_tables));
-    if request.browse && reply.string.is_none() {
-        browse::add(&found, &mut reply);
+/// Finds everything that a term could mean, and describes it.
+pub fn browse(request: &Browse) -> Page {
+    let outcome = Outcome::of(&request.term, request.limit);
+    let mut details_left = request.details;
+    let mut row = |found: &grammar::Match| {
+        let mut row = describe::row(found);
+        if row.exact && details_left > 0 {
+            details_left -= 1;
+            row.details = Some(details::details(found.item));
+        }
+        row
+    };
+    let mut page = record!(Page {
+        rows: outcome.matches.iter().map(&mut row).collect(),
+        total: outcome.total,
+        tables: outcome.tables.iter().map(&mut row).collect(),
+        readings: outcome.readings,
+        mask: outcome.found.mask.map(mask),
+        string: outcome.found.query.string_words().map(string),
+        diagnostics: outcome.diagnostics,
+    });
+    let near_tables = outcome
+        .found
+        .matches
+        .iter()
+        .filter(|found| is_table(found) && !is_exact(found));
+    page.readings
+        .extend(phrase::names("Tables", near_tables.map(|table| table.item)));
+    if request.controls && page.string.is_none() {
+        controls::add(&outcome.found, &mut page);
     }
-    reply
+    page
+}
+
+pub(crate) fn preview(request: &Preview) -> Card {
+    let found = grammar::search(&request.term);
+    let best = found
+        .matches
+        .first()
+        .filter(|best| best.item.term() == request.term);
+    record!(Card {
+        row: best.map(describe::row),
+        facts: best
+            .map(|best| details::gist(best.item))
+            .unwrap_or_default(),
+    })
+}
+
+/// What both kinds of answer are made from.
+struct Outcome {
+    found: Found,
+    /// Those within the limit, leaving out whole tables.
+    matches: Vec<grammar::Match>,
+    total: u32,
+    /// The tables that the term names exactly.
+    tables: Vec<grammar::Match>,
+    readings: Vec<Group>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    fn of(term: &str, limit: Option<u32>) -> Self {
+        let found = grammar::search(term);
+        let (mut tables, mut matches): (Vec<_>, Vec<_>) =
+            found.matches.iter().copied().partition(is_table);
+        let total = matches.len() as u32;
+        matches.truncate(limit.unwrap_or(total) as usize);
+        tables.retain(is_exact);
+
+        let (readings, positions) = (readings::of(&found), Positions::new(term));
+        let diagnostics = found.diagnostics.iter();
+        let diagnostics = diagnostics.filter(|d| !(readings.are_an_answer && d.code == "no-match"));
+        Self {
+            diagnostics: diagnostics
+                .map(|d| Diagnostic::in_text(d, &positions))
+                .collect(),
+            readings: readings.groups,
+            found,
+            matches,
+            total,
+            tables,
+        }
+    }
+}
+
+fn is_table(found: &grammar::Match) -> bool {
+    matches!(found.item, Item::Kind(_))
 }
 
 fn is_exact(found: &grammar::Match) -> bool {
@@ -66,7 +134,7 @@ fn is_exact(found: &grammar::Match) -> bool {
 }
 
 fn mask(mask: grammar::Mask) -> Mask {
-    let kind: Kind = mask.kind();
+    let kind = mask.kind();
     let named = kind.entries().filter(|entry| entry.value() != 0);
     let named = named.map(|entry| (Some(entry.name().to_owned()), entry.value()));
     let unknown = kind

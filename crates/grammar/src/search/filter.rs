@@ -165,14 +165,10 @@ fn passed_by(indexed: &Indexed) -> u64 {
         Some(Availability::Core { since, until }) => (Some(since), until),
         _ => (None, None),
     };
-    let (providers, llvm, is_provisional) = match item {
-        Item::Entry(entry) => (entry.providers(), None, entry.is_provisional()),
-        Item::Extension(extension) => (
-            vec![extension],
-            extension.llvm(),
-            extension.is_provisional(),
-        ),
-        _ => (Vec::new(), None, false),
+    let (providers, llvm) = match item {
+        Item::Entry(entry) => (entry.providers(), None),
+        Item::Extension(extension) => (vec![extension], extension.llvm()),
+        _ => (Vec::new(), None),
     };
     bits(|filter| match filter {
         Filter::CoreIn(version) => {
@@ -181,7 +177,7 @@ fn passed_by(indexed: &Indexed) -> u64 {
         Filter::NewIn(version) => since == Some(version),
         Filter::ExtensionOnly => availability == Some(Availability::Extension),
         Filter::Removed => until.is_some(),
-        Filter::Provisional => is_provisional,
+        Filter::Provisional => item.is_provisional(),
         Filter::Vendor(vendor) => {
             providers
                 .iter()

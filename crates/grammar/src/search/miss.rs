@@ -26,7 +26,7 @@ pub(super) fn explain(found: &Found) -> Option<Diagnostic> {
     let in_scope = candidates.filter(|c| query.scope.holds(c.item)).count();
     let (message, remedy) = if in_scope > 0 {
         let message = format!("the filters leave none of {}", counted(in_scope));
-        (message, Some(("Drop the filters", query.unfiltered())))
+        (message, Some(query.unfiltered()))
     } else if found.candidates.is_empty() || query.is_listing() {
         (unknown(found), None)
     } else {
@@ -35,11 +35,15 @@ pub(super) fn explain(found: &Found) -> Option<Diagnostic> {
             unknown(found),
             counted(found.candidates.len())
         );
-        (message, Some(("Search all tables", query.with_table(None))))
+        (message, Some(query.with_table(None)))
     };
     let error = Diagnostic::error("no-match", message, query.span);
-    Some(match remedy {
-        Some((label, term)) => error.with_fix(label, Span::new(0, query.length), term),
+    Some(match remedy.filter(|term| !term.is_empty()) {
+        Some(term) => error.with_fix(
+            format!("Search for `{term}`"),
+            Span::new(0, query.length),
+            term,
+        ),
         None => error,
     })
 }

@@ -146,7 +146,7 @@ fn add_table(cases: &mut Vec<Case>, kind: &str, set: Option<&str>, entries: &[En
         let canonical = sharing[0];
         let operands = canonical.operands.iter().map(|operand| {
             let quantifier = operand.quantifier.as_deref().unwrap_or_default();
-            json!({ "kind": { "text": operand.kind }, "quantifier": quantifier })
+            json!({ "kind": operand.kind, "quantifier": quantifier })
         });
         let mut expected = json!({
             "kind": kind, "set": set, "name": names[0], "aliases": names[1..], "value": entry.value,

@@ -2,28 +2,26 @@
 
 use spvlens_grammar::{Category, Filter, Found, Item, Kind, Table};
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Choice, Facet, List, Matches};
+use spvlens_protocol::reference::{Choice, Facet, List, Page};
 
-pub(super) fn add(found: &Found, reply: &mut Matches) {
+pub(super) fn add(found: &Found, page: &mut Page) {
     let query = &found.query;
     let tables = found.counts_by_table();
-    reply.facets = vec![kinds(found, &tables)];
+    page.facets = vec![kinds(found, &tables)];
     let filters = found.counts_by_filter();
     let by_key = filters.chunk_by(|(a, _), (b, _)| a.key() == b.key());
-    reply
-        .facets
+    page.facets
         .extend(by_key.map(|filters| facet(found, filters)));
 
     if query.is_listing() && query.is_unscoped() {
-        reply.index = reply.facets[0].choices[1..].to_vec();
+        page.index = page.facets[0].choices[1..].to_vec();
         let is_plain = |kind: &Kind| kind.entries().len() == 0 && query.filters().next().is_none();
         let plain = Kind::all().filter(is_plain);
-        reply
-            .index
+        page.index
             .extend(plain.map(|kind| table_choice(found, Table::Kind(kind), None)));
     }
     if query.table() == Some(Table::Extensions) {
-        reply.lists = lists(found);
+        page.lists = lists(found);
     }
 }
 

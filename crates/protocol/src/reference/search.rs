@@ -1,9 +1,40 @@
-//! The facts about one match.
+//! A search's answer as data.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Details, Group};
-use crate::Token;
+use super::{Link, LiteralString, Mask};
+use crate::Diagnostic;
+
+/// Asks what a term could mean.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Search {
+    /// The term as it was typed, with its table and its filters.
+    pub term: String,
+    /// The most matches to return; all of them if `None`.
+    pub limit: Option<u32>,
+}
+
+/// The answer to [`Search`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Matches {
+    /// The matches, best first.
+    pub matches: Vec<Match>,
+    /// How many there are without the limit.
+    pub total: u32,
+    /// The operand kinds and extended sets that the term names as a whole.
+    pub tables: Vec<Match>,
+    /// What else the term can be read as, in sentences.
+    pub readings: Vec<String>,
+    /// The mask that the term is about.
+    pub mask: Option<Mask>,
+    /// The literal string that the term is, as text or as words.
+    pub string: Option<LiteralString>,
+    /// What is wrong with the term, or why there is no good match.
+    pub diagnostics: Vec<Diagnostic>,
+}
 
 /// An instruction, an enumerant, an extension, a value of a mask, or a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,16 +78,10 @@ pub struct Match {
     /// The Vulkan or OpenCL name through which it was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unlocked_by: Option<String>,
-    /// Whether its number belongs to a mask, and so reads best in hex.
-    pub mask: bool,
-    /// What sort of thing it is, in words: `Memory instruction`.
-    pub description: String,
     /// Where it can be used, as a sentence.
     pub availability: String,
-    /// The same in a word or two: `Core 1.3`.
-    pub status: String,
-    /// The capabilities and extensions that it needs, each list under a title.
-    pub requirements: Vec<Group>,
+    /// The extensions of which any one provides it, whether it lists them or its capability does.
+    pub providers: Vec<String>,
     /// For a capability or an extension, the environments that allow it on some terms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environments: Option<Vec<String>>,
@@ -69,18 +94,17 @@ pub struct Match {
     /// For an extension that LLVM's back end knows, the environments for which it turns it on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub llvm: Option<Vec<String>>,
-    /// If asked for: the capabilities that it implies, directly or not.
+    /// For an exact match: the capabilities that it implies, directly or not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub implies: Vec<String>,
-    /// If asked for: the capabilities that imply it, directly or not.
+    /// For an exact match: the capabilities that imply it, directly or not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub implied_by: Vec<String>,
-    /// If asked for: a term for each thing that a capability enables or an extension adds.
+    /// For an exact match: a term for each thing that a capability enables or an extension adds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub enables: Vec<String>,
-    /// If asked for: everything about it, for people to read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub details: Option<Details>,
+    /// The texts that define it, the most useful first.
+    pub links: Vec<Link>,
 }
 
 /// An operand of an instruction, or a parameter of an enumerant.
@@ -90,7 +114,7 @@ pub struct Operand {
     /// The specification's name for it.
     pub name: String,
     /// Its kind.
-    pub kind: Token,
+    pub kind: String,
     /// `?` if it is optional, `*` if it repeats, otherwise empty.
     pub quantifier: String,
 }
