@@ -88,7 +88,7 @@ fn index(tables: &[Choice]) -> AnyView {
     let group = |tables: &[Choice]| {
         view! {
             <dt>{tables[0].group.clone()}</dt>
-            <dd class="tokens names">{tables.iter().map(link).collect_view()}</dd>
+            <dd class="tokens">{tables.iter().map(link).collect_view()}</dd>
         }
     };
     let groups = tables.chunk_by(|a, b| a.group == b.group);

@@ -212,22 +212,26 @@ fn by_kind(verb: &str, entries: &[Entry]) -> Vec<Option<Group>> {
         .collect()
 }
 
-/// The instructions that `OpSpecConstantOp` allows, gathered by their rules.
+/// The instructions that `OpSpecConstantOp` allows: the two long lists, then the special cases.
 fn spec_constant_operations() -> Vec<Option<Group>> {
-    let mut gathered: Vec<(String, Vec<Entry>)> = Vec::new();
+    let (mut always, mut in_kernels, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for entry in Kind::Op.entries() {
-        let Some(rules) = entry.in_spec_constant_op() else {
-            continue;
-        };
-        let title = format!("Allows {}", condition(&rules).replace('`', ""));
-        match gathered.iter_mut().find(|(other, _)| *other == title) {
-            Some((_, entries)) => entries.push(entry),
-            None => gathered.push((title, vec![entry])),
+        match entry.in_spec_constant_op().as_deref() {
+            None => {}
+            Some([SpecConstantRule::Always]) => always.push(entry),
+            Some([SpecConstantRule::Capability(c)]) if c.name() == "Kernel" => {
+                in_kernels.push(entry)
+            }
+            Some(rules) => others.push(sentence(&format!(
+                "`{}` {}",
+                entry.name(),
+                condition(rules)
+            ))),
         }
     }
-    gathered.sort_by_key(|(_, entries)| std::cmp::Reverse(entries.len()));
-    gathered
-        .into_iter()
-        .map(|(title, entries)| names(&title, entries))
-        .collect()
+    vec![
+        names("Always allows", always),
+        names("Allows with Kernel", in_kernels),
+        lines("Also allows", others),
+    ]
 }
