@@ -81,11 +81,42 @@ test.describe("browsing", () => {
     await expect(answer(page).getByRole("status")).toHaveText("29 matches");
     await filter(page, "Version", "New in 1.5");
     await expect(names(page)).toHaveText(["StorageClass", "PhysicalStorageBuffer"]);
-    await expect(page.getByRole("searchbox")).toHaveValue("StorageClass: version=new-1.5");
+    await expect(page.getByRole("searchbox")).toHaveValue("version=new-1.5 StorageClass:");
     await page.goBack();
     await expect(page.getByRole("combobox", { name: "Version" })).toHaveValue("0");
     await filter(page, "Vendor", "QCOM");
     await expect(names(page)).toHaveText(["StorageClass", "TileAttachmentQCOM"]);
+  });
+
+  test("typing goes on after a filter is chosen", async ({ page }) => {
+    await page.goto("#/reference");
+    await filter(page, "Environment", /^OpenCL/);
+    await page.getByRole("searchbox").click();
+    await page.keyboard.type("kernel");
+    await expect(names(page).first()).toHaveText("Kernel");
+    await expect(findings(page)).toHaveCount(0);
+  });
+
+  test("a link opens at the top, and Back returns to the entry that was open", async ({ page }) => {
+    await look(page, "Op:");
+    await answer(page).getByText("OpTypeMatrix", { exact: true }).click();
+    const link = fact(open(page), "Capability").getByRole("link");
+    await link.click();
+    await expect(open(page).locator("summary")).toContainText("Matrix 0");
+    await expect(page.getByRole("searchbox")).toBeInViewport();
+    await expect(answer(page)).toBeFocused();
+    await page.goBack();
+    await expect(open(page).locator("summary")).toContainText("OpTypeMatrix");
+    await expect(link).toBeInViewport();
+    await expect(page.getByRole("searchbox")).not.toBeInViewport();
+  });
+
+  test("Enter makes a step in the history", async ({ page }) => {
+    await page.goto("#/reference");
+    await page.getByRole("searchbox").pressSequentially("OpLoad\n");
+    await page.getByRole("searchbox").fill("OpStore");
+    await page.goBack();
+    await expect(page.getByRole("searchbox")).toHaveValue("OpLoad");
   });
 
   test("Vulkan's extensions are listed beside LLVM's view of them, and copied", async ({ page, context }) => {
@@ -168,5 +199,6 @@ test.describe("the calculator", () => {
     await expect(page.getByRole("searchbox")).toHaveValue("LoopControl:0x80000000");
     await box(page, "unknown bit").click();
     await expect(answer(page).locator("output")).toHaveText("None");
+    await expect(box(page, "unknown bit")).toBeFocused();
   });
 });

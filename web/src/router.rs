@@ -42,6 +42,7 @@ impl Router {
         window_event_listener(ev::popstate, move |_| router.follow_address());
         // Following a link or going to the address bar takes the focus from the editor first.
         window_event_listener(ev::focusout, move |_| router.finish_typing());
+        window_event_listener(ev::beforeunload, move |_| router.finish_typing());
         router
     }
 

@@ -108,8 +108,37 @@ fn a_capability_implies_where_anything_else_needs() {
 
 #[test]
 fn an_instruction_says_what_the_host_must_enable() {
-    let vulkan = "Vulkan: The feature VkPhysicalDeviceFeatures::geometryShader, with Vulkan 1.0";
-    assert!(read(&details("OpEmitVertex").facts).contains(&vulkan.to_owned()));
+    let in_environments = |term| {
+        let mut facts = read(&details(term).facts);
+        facts.retain(|fact| fact.starts_with("Vulkan") || fact.starts_with("OpenCL"));
+        facts.join("\n")
+    };
+    for (term, expected) in [
+        (
+            "OpEmitVertex",
+            "Vulkan: The feature VkPhysicalDeviceFeatures::geometryShader, with Vulkan 1.0",
+        ),
+        (
+            "MaximallyReconvergesKHR",
+            "Vulkan: The device extension VK_KHR_shader_maximal_reconvergence",
+        ),
+        (
+            "StorageClass:StorageBuffer",
+            "Vulkan: Vulkan 1.1; or the device extension VK_KHR_storage_buffer_storage_class; or the device extension VK_KHR_variable_pointers",
+        ),
+        ("LinkOnceODR", "OpenCL: cl_khr_spirv_linkonce_odr"),
+        (
+            "UserTypeGOOGLE",
+            "Vulkan: The device extension VK_GOOGLE_user_type",
+        ),
+        ("OpLoad", ""),
+    ] {
+        assert_eq!(in_environments(term), expected);
+    }
+    assert!(in_environments("OpPtrDiff").ends_with("OpenCL also needs: OpenCL 3.1"));
+    assert!(
+        in_environments("Capability:MultiView").contains("VK_KHR_multiview (core in Vulkan 1.1)")
+    );
 }
 
 #[test]
@@ -215,6 +244,12 @@ fn a_number_is_also_read_as_a_word_of_a_module() {
         ),
         ("0x6e69616d", "As text: \"main\""),
         ("cl_khr_il_program", "Takes SPIR-V: 1.0"),
+        ("VK_KHR_spirv_1_4", "Takes SPIR-V: 1.4 and earlier"),
+        ("Vulkan 1.2", "Takes SPIR-V: 1.5 and earlier"),
+        (
+            "0x00020011 11 0x0004003d 2 3 4",
+            "As instructions: OpCapability Int64; %3 = OpLoad %2 %4",
+        ),
     ] {
         let found = ask(term);
         assert!(

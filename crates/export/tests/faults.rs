@@ -39,6 +39,13 @@ fn dim(enumerants: &str) -> String {
     format!(r#"{{"operand_kinds": [{{"enumerants": [{enumerants}], "kind": "Dim"}}]}}"#)
 }
 
+#[test]
+fn a_core_opcode_has_16_bits() {
+    let grammar = |name| instructions(&format!(r#"{{"opname": "{name}", "opcode": 65536}}"#));
+    assert!(faults(&[grammar("OpWide")]).contains("`OpWide` has `65536` for `opcode`"));
+    assert!(Grammar::parse(&grammar("Extended")).is_ok());
+}
+
 fn instructions(list: &str) -> String {
     format!(r#"{{"instructions": [{list}]}}"#)
 }

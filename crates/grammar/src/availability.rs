@@ -21,6 +21,15 @@ pub enum Availability {
     Reserved,
 }
 
+/// Something that a module must be or declare, other than a capability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prerequisite {
+    /// This version or a later one.
+    Version(Version),
+    /// This extension.
+    Extension(Extension),
+}
+
 /// Kinds with enumerants for which the grammar names neither a capability nor an extension, and
 /// the extension that defines each.
 const EXTENSION_OF_KIND: &[(Kind, &str)] = &[
@@ -97,6 +106,40 @@ impl Entry {
             }
         }
         providers
+    }
+
+    /// What a module needs for it besides a capability, of which any one will do.
+    ///
+    /// It is empty for what SPIR-V 1.0 has, and where declaring any of its capabilities takes one
+    /// of them already.
+    pub fn prerequisites(self) -> Vec<Prerequisite> {
+        let since = match self.availability() {
+            Availability::Core { since, .. } if since.minor > 0 => Some(since),
+            Availability::Extension => None,
+            _ => return Vec::new(),
+        };
+        let providers = self.providers();
+        let brings_it = |capability: Entry| {
+            let mut shared = providers.iter().map(|extension| extension.name());
+            let shares_extension = shared.any(|name| capability.extensions().contains(&name));
+            match (capability.min_version(), since) {
+                (None, _) => shares_extension,
+                (Some(its), Some(since)) => {
+                    its >= since && (shares_extension || capability.extensions().is_empty())
+                }
+                (Some(_), None) => false,
+            }
+        };
+        let is_enabled = self.kind != Kind::Capability && !self.capabilities().is_empty();
+        if is_enabled && self.listed_capabilities().all(brings_it) {
+            return Vec::new();
+        }
+        let extensions = providers.into_iter().map(Prerequisite::Extension);
+        since
+            .map(Prerequisite::Version)
+            .into_iter()
+            .chain(extensions)
+            .collect()
     }
 
     fn is_tied_to_an_extension(self) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::generated::environments::{LLVM, OPENCL, VULKAN};
-use crate::{Availability, Entry, Extension, Item, Kind, Version};
+use crate::{Availability, Entry, Extension, Item, Kind, Prerequisite, Version};
 
 /// A client API that consumes SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum Environment {
 pub struct VulkanTerm {
     /// Versions (`VK_VERSION_1_2`) and device extensions, of which the device needs any one.
     pub requires: &'static [&'static str],
+    /// If it requires only an extension and has a member: the version that made that one core.
+    pub promoted_in: Option<&'static str>,
     /// The feature to enable or the property to check, if there is one besides.
     pub member: Option<VulkanMember>,
 }
@@ -97,17 +99,17 @@ impl Environment {
     }
 
     fn allows_use_of(self, entry: Entry) -> bool {
-        let mut capabilities = entry.listed_capabilities();
-        let has_capabilities = !entry.capabilities().is_empty();
-        let is_provided = match entry.availability() {
-            Availability::Reserved => false,
-            // Allowing a capability allows what comes with it.
-            Availability::Extension if has_capabilities && entry.extensions().is_empty() => true,
-            Availability::Extension => entry.providers().into_iter().any(|e| self.allows(e)),
-            Availability::Import(set) => self.allows_set(set),
-            Availability::Core { .. } => true,
+        let has = |prerequisite: &Prerequisite| match (self, *prerequisite) {
+            (Self::Vulkan, Prerequisite::Version(version)) => !version.vulkan_terms().is_empty(),
+            (Self::OpenCl, Prerequisite::Version(version)) => !version.opencl_terms().is_empty(),
+            (_, Prerequisite::Extension(extension)) => self.allows(extension),
         };
-        is_provided && (!has_capabilities || capabilities.any(|c| self.allows(c)))
+        let prerequisites = entry.prerequisites();
+        entry.availability() != Availability::Reserved
+            && self.allows(entry.kind())
+            && (prerequisites.is_empty() || prerequisites.iter().any(has))
+            && (entry.capabilities().is_empty()
+                || entry.listed_capabilities().any(|c| self.allows(c)))
     }
 
     fn allows_set(self, set: Kind) -> bool {
@@ -153,6 +155,19 @@ impl Extension {
 }
 
 impl Version {
+    /// The alternatives under which Vulkan takes modules of this version, from its specification's
+    /// SPIR-V appendix.
+    pub fn vulkan_terms(self) -> &'static [VulkanTerm] {
+        match (self.major, self.minor) {
+            (1, 0) => const { &[api(&["VK_VERSION_1_0"])] },
+            (1, 1..=3) => const { &[api(&["VK_VERSION_1_1"])] },
+            (1, 4) => const { &[api(&["VK_VERSION_1_2"]), api(&["VK_KHR_spirv_1_4"])] },
+            (1, 5) => const { &[api(&["VK_VERSION_1_2"])] },
+            (1, 6) => const { &[api(&["VK_VERSION_1_3"])] },
+            _ => &[],
+        }
+    }
+
     /// The alternatives under which an OpenCL device is sure to take modules of this version.
     pub fn opencl_terms(self) -> &'static [OpenClTerm] {
         find(OPENCL, &self.to_string()).unwrap_or_default()
@@ -181,6 +196,7 @@ type Names = &'static [&'static str];
 pub(crate) const fn api(requires: Names) -> VulkanTerm {
     VulkanTerm {
         requires,
+        promoted_in: None,
         member: None,
     }
 }
@@ -197,7 +213,10 @@ pub(crate) const fn feature(
         name,
         value: None,
     });
-    VulkanTerm { requires, member }
+    VulkanTerm {
+        member,
+        ..api(requires)
+    }
 }
 
 pub(crate) const fn property(
@@ -212,6 +231,15 @@ pub(crate) const fn property(
         member.value = Some(value);
     }
     term
+}
+
+impl VulkanTerm {
+    pub(crate) const fn promoted(self, version: &'static str) -> Self {
+        Self {
+            promoted_in: Some(version),
+            ..self
+        }
+    }
 }
 
 pub(crate) const fn opencl(

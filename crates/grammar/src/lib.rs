@@ -46,7 +46,7 @@ mod generated {
     pub(crate) mod registry;
 }
 
-pub use availability::Availability;
+pub use availability::{Availability, Prerequisite};
 pub use entry::{Entry, Operand, Quantifier};
 pub use environment::{Environment, Llvm, OpenClTerm, VulkanMember, VulkanTerm};
 pub use extension::Extension;

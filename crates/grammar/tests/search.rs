@@ -91,6 +91,10 @@ fn names_are_found_as_people_spell_them() {
             "OpCapability Int64",
             "Capability 11",
             "Capability(Int64)",
+            "Capability(11)",
+            "Capability = 11",
+            "SPIRV::Capability::Int64",
+            "case SpvCapabilityInt64:",
         ],
     );
     check_first(
@@ -99,6 +103,7 @@ fn names_are_found_as_people_spell_them() {
             "SpvLoopControlUnrollMask",
             "SpvLoopControlUnrollShift",
             "spv::LoopControlMask::Unroll",
+            "spv::LoopControlShift::Unroll",
         ],
     );
     check_first(
@@ -116,7 +121,12 @@ fn names_are_found_as_people_spell_them() {
     );
     check_first(
         "OpenCL.std:fma",
-        &["__spirv_ocl_fma", "OpenCLstd_Fma", "OpenCLLIB::Fma"],
+        &[
+            "__spirv_ocl_fma",
+            "__spirv_ocl_fma_Rfloat4",
+            "OpenCLstd_Fma",
+            "OpenCLLIB::Fma",
+        ],
     );
     check_first(
         "Extension:SPV_KHR_ray_query",
@@ -127,6 +137,9 @@ fn names_are_found_as_people_spell_them() {
         &["SPV_AMD_shader_trinary_minmax_extension"],
     );
     check_first("Scope:Workgroup", &["IdScope:2"]);
+    check_first("StorageClass:StorageBuffer", &["storage class 12"]);
+    check_first("Op:OpConvertFToU", &["__spirv_ConvertFToU_Rint_rte"]);
+    check_first("Capability:Float16", &["fp16"]);
 }
 
 #[test]
@@ -177,6 +190,8 @@ fn a_mask_is_read_both_ways() {
     for term in [
         "MemorySemantics:0x108",
         "MemorySemantics 264",
+        "Memory Semantics 0x108",
+        "MemorySemantics:AcquireRelease, WorkgroupMemory",
         "WorkgroupMemory | AcquireRelease",
         "acquirerelease|0x100|",
         "(SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask)",
@@ -251,6 +266,7 @@ fn a_host_name_finds_what_it_unlocks() {
         ["Float16", "Int8"]
     );
     assert_eq!(unlocked("Vulkan 1.3"), unlocked("VK_VERSION_1_3"));
+    assert!(unlocked("Vulkan 1.1").contains(&"MultiView".into()));
     check_first("Capability:Int64", &["shaderInt6"]);
 }
 
@@ -260,6 +276,7 @@ fn filters_narrow_a_search() {
     assert_eq!(found("Extension: ENV:llvm-opencl").len(), 75);
     assert_eq!(found("Extension: env=vulkan env=llvm-vulkan").len(), 77);
     assert_eq!(found("Extension: version=new-1.4").len(), 4);
+    assert_eq!(found("SPIR-V 1.4"), found("version=new-1.4"));
     assert_eq!(found("Extension: vendor=google,VALVE").len(), 4);
     assert_eq!(
         found("Decoration:block version=1.3"),
@@ -290,7 +307,7 @@ fn each_count_is_that_of_the_term_that_makes_the_choice() {
     let table = Some(Table::Kind(Kind::Op));
     assert_eq!(
         search(" env=Vulkan  ray \t query").query.with_table(table),
-        "Op:ray query env=vulkan"
+        "env=vulkan Op:ray query"
     );
 }
 
@@ -337,8 +354,8 @@ fn a_guess_is_offered_only_when_nothing_else_matches() {
         ("SpvOpLaod", "Op:OpLoad"),
         ("shaderFlaot64", "Capability:Float64"),
         ("Tesselatio", "Capability:Tessellation"),
-        ("%Shader = OpTypeInt 64 0", "Op:OpTypeInt"),
-        ("SpvCapabilityInt64 = 11,", "Capability:Int64"),
+        ("gl_LaunchIDEXT", "BuiltIn:LaunchIdKHR"),
+        ("cl_khr_fp1", "Capability:Float16"),
     ] {
         check_first(expected, &[term]);
         assert_eq!(codes(term), ["no-exact-match"], "{term}");
@@ -352,11 +369,52 @@ fn a_guess_is_offered_only_when_nothing_else_matches() {
 }
 
 #[test]
+fn a_pasted_line_gives_the_names_and_numbers_in_it() {
+    for (line, expected) in [
+        ("%Shader = OpTypeInt 64 0", &["Op:OpTypeInt"][..]),
+        ("SpvCapabilityInt64 = 11,", &["Capability:Int64"]),
+        (
+            "Invalid capability operand: 4423",
+            &["Capability:SubgroupBallotKHR"],
+        ),
+        (
+            "Invalid storage class: 12 at word 7",
+            &["StorageClass:StorageBuffer"],
+        ),
+        (
+            "Unsupported SPIR-V capability: SpvCapabilityInt64 (11)",
+            &["Capability:Int64"],
+        ),
+        (
+            "OpMemoryModel Logical GLSL450",
+            &[
+                "Op:OpMemoryModel",
+                "AddressingModel:Logical",
+                "MemoryModel:GLSL450",
+            ],
+        ),
+        (
+            "OpStore %1 %2 Aligned|NonPrivatePointer 4",
+            &[
+                "Op:OpStore",
+                "MemoryAccess:Aligned",
+                "MemoryAccess:NonPrivatePointer",
+            ],
+        ),
+    ] {
+        assert_eq!(found(line), expected);
+        assert_eq!(codes(line), [""; 0], "{line}");
+    }
+}
+
+#[test]
 fn a_miss_has_a_cause_and_where_possible_a_fix() {
     for (term, code) in [
         ("???", "no-match"),
         ("Capability:60000", "no-match"),
         ("NoSuchKind:1", "unknown-table"),
+        ("Extension: env=vulkn", "unknown-filter"),
+        ("OpenCL 1.2", "no-match"),
         ("99999999999", "number-out-of-range"),
         ("-1", "number-out-of-range"),
         (&"x".repeat(9999), "term-too-long"),
@@ -365,7 +423,7 @@ fn a_miss_has_a_cause_and_where_possible_a_fix() {
     }
     assert_eq!(fixed("Capabilty:11"), "Capability:11");
     assert_eq!(fixed("é env=vulcan"), "é env=vulkan");
-    assert_eq!(fixed("Decoration:Int64 env=vulkan"), "Int64 env=vulkan");
+    assert_eq!(fixed("Decoration:Int64 env=vulkan"), "env=vulkan Int64");
     assert_eq!(fixed("Capability:Kernel env=vulkan"), "Capability:Kernel");
 }
 

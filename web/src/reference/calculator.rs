@@ -1,6 +1,7 @@
 //! A mask's bits as tick boxes.
 
 use leptos::prelude::*;
+use spvlens_protocol::record;
 use spvlens_protocol::reference::{Bit, Mask};
 
 use crate::components::Headline;
@@ -16,6 +17,19 @@ pub(super) fn Calculator(mask: Signal<Option<Mask>>) -> impl IntoView {
     let value = RwSignal::new(mask.read_untracked().value);
     Effect::new(move || value.set(mask.read().value));
 
+    // An unknown bit that is unticked keeps its box, which has the focus.
+    let last_ticked = StoredValue::new((String::new(), 0));
+    let bits = move || {
+        let (Mask { kind, mut bits, .. }, (last_kind, last)) =
+            (mask.get(), last_ticked.get_value());
+        if kind == last_kind && bits.iter().all(|bit| bit.value != last) {
+            let later = bits
+                .iter()
+                .position(|bit| bit.name.is_none() && bit.value > last);
+            bits.insert(later.unwrap_or(bits.len()), record!(Bit { value: last }));
+        }
+        bits
+    };
     let tick_box = move |Bit {
                              name, value: bit, ..
                          }| {
@@ -27,6 +41,7 @@ pub(super) fn Calculator(mask: Signal<Option<Mask>>) -> impl IntoView {
                 others
             };
             value.set(ticked);
+            last_ticked.set_value((mask.get_untracked().kind, bit));
             router.edit(
                 Tool::Reference,
                 format!("{}:{ticked:#x}", mask.read_untracked().kind),
@@ -50,7 +65,7 @@ pub(super) fn Calculator(mask: Signal<Option<Mask>>) -> impl IntoView {
     view! {
         <div class="outcome calculator">
             <div class="tick-boxes" role="group" aria-label="Bits">
-                <For each=move || mask.get().bits key=|bit| (bit.value, bit.name.clone()) children=tick_box />
+                <For each=bits key=|bit| (bit.value, bit.name.clone()) children=tick_box />
             </div>
             {headline}
         </div>

@@ -13,20 +13,39 @@ use crate::route::Tool;
 /// A row, and whether it starts out open.
 pub(super) type Shown = (Row, bool);
 
+/// A search term, and the term of an entry among its matches.
+type Key = (Option<String>, String);
+
+/// The entries that the visitor has opened or closed, so that Back finds them as they were left.
+#[derive(Clone, Copy)]
+pub(super) struct Opened {
+    search: Memo<Option<String>>,
+    choices: RwSignal<Vec<(Key, bool)>>,
+}
+
+impl Opened {
+    pub(super) fn new(search: Memo<Option<String>>) -> Self {
+        Self {
+            search,
+            choices: RwSignal::default(),
+        }
+    }
+}
+
 /// A place in the list of matches. Its row changes with each key, and opens to show everything.
 #[component]
 pub(super) fn Entry(shown: Memo<Shown>) -> impl IntoView {
-    // The visitor's own choice holds for as long as the same item stands here.
-    let chosen = RwSignal::new(None::<(String, bool)>);
+    let Opened { search, choices } = expect_context();
+    let key = move || (search.get(), shown.read().0.term.clone());
     let is_open = Memo::new(move |_| {
-        let (row, starts_open) = &*shown.read();
-        let choice = chosen.get().filter(|(term, _)| *term == row.term);
-        choice.map_or(*starts_open, |(_, is_open)| is_open)
+        let (choices, key) = (choices.read(), key());
+        let choice = choices.iter().rfind(|(other, _)| *other == key);
+        choice.map_or(shown.read().1, |&(_, is_open)| is_open)
     });
     let on_toggle = move |event| {
         let has_opened = event_target::<Element>(&event).has_attribute("open");
         if is_open.try_get_untracked() == Some(!has_opened) {
-            chosen.set(Some((shown.read_untracked().0.term.clone(), has_opened)));
+            choices.write().push((untrack(key), has_opened));
         }
     };
     let content = Memo::new(move |_| {

@@ -38,6 +38,15 @@ impl GrammarFile {
 pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
     let router = expect_context::<Router>();
     let request = Memo::new(move |_| parse(&router.text(Tool::Export).read()));
+    // Kinds that were ticked for one grammar may not be in the next.
+    Effect::watch(
+        move || grammar.0.track(),
+        move |(), _, _| {
+            let export::Export { format, kinds, .. } = request.get_untracked();
+            ask(router, format, kinds.filter(|kinds| *kinds == ["all"]));
+        },
+        false,
+    );
     let format_button = move |&format: &Format| {
         let choose = move |_| ask(router, format, request.get_untracked().kinds);
         view! {
@@ -165,7 +174,9 @@ fn by_group(choices: &[Choice]) -> Vec<(String, Vec<(String, u32)>)> {
         let kinds = same
             .iter()
             .map(|choice| (choice.name.clone(), choice.entries));
-        (same[0].group.clone(), kinds.collect())
+        let mut kinds: Vec<_> = kinds.collect();
+        kinds.sort_unstable();
+        (same[0].group.clone(), kinds)
     };
     choices
         .chunk_by(|a, b| a.group == b.group)

@@ -26,7 +26,7 @@ pub(super) fn Facets(facets: Signal<Vec<Facet>>) -> impl IntoView {
             }
         };
         view! {
-            <select aria-label=label class:narrows=narrows on:change=on_change>
+            <select aria-label=label class:narrows=narrows disabled=move || choices.read().len() == 1 on:change=on_change>
                 {move || options(&choices.read())}
             </select>
         }

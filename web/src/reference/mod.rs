@@ -5,9 +5,10 @@ mod entry;
 mod export;
 mod facets;
 mod pictures;
+mod place;
 mod results;
 
-use leptos::html::Input;
+use leptos::html::{Input, Section};
 use leptos::prelude::*;
 use spvlens_protocol::reference::Browse;
 use spvlens_protocol::{Fix, record};
@@ -15,6 +16,7 @@ use spvlens_protocol::{Fix, record};
 pub(crate) use export::{Export, GrammarFile};
 
 use self::calculator::Calculator;
+use self::entry::Opened;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
 use crate::components::{Diagnostics, Example, Examples, Intro, Status};
@@ -72,6 +74,17 @@ pub(crate) fn Reference() -> impl IntoView {
     let mask = Signal::derive(move || answer.latest.get()?.answer.mask.clone());
     let has_mask = Memo::new(move |_| mask.read().is_some());
 
+    let shown_term = Memo::new(move |_| Some(answer.latest.get()?.request.term.clone()));
+    let section = NodeRef::<Section>::new();
+    place::keep(shown_term, section);
+    provide_context(Opened::new(shown_term));
+
+    // After Enter, the next key starts a new step in the history.
+    let is_entered = StoredValue::new(false);
+    let on_input = move |event| match std::mem::take(&mut *is_entered.write_value()) {
+        true => router.go(Tool::Reference, event_target_value(&event)),
+        false => router.edit(Tool::Reference, event_target_value(&event)),
+    };
     let search = NodeRef::<Input>::new();
     // Someone who arrives by a link has come to read, not to type.
     if term.read_untracked().is_empty() {
@@ -95,10 +108,17 @@ pub(crate) fn Reference() -> impl IntoView {
                 autocapitalize="off"
                 autocomplete="off"
                 prop:value=term
-                on:input=move |event| router.edit(Tool::Reference, event_target_value(&event))
+                on:input=on_input
+                on:keydown=move |event| *is_entered.write_value() |= event.key() == "Enter"
             />
             <Facets facets />
-            <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
+            <section
+                node_ref=section
+                class="answer"
+                tabindex="-1"
+                aria-label="Answer"
+                aria-busy=move || answer.progress.is_busy().to_string()
+            >
                 <Status progress=answer.progress />
                 {move || has_mask.get().then(|| view! { <Calculator mask /> })}
                 {move || view! { <Diagnostics diagnostics=page.read().diagnostics.clone() apply /> }}

@@ -21,7 +21,7 @@ pub(super) fn row(found: &grammar::Match) -> Row {
         .and_then(Kind::set)
         .map(|set| format!(" in {}", set.name()));
     let listed = |environments: Vec<&str>| match environments[..] {
-        [] => "neither".to_owned(),
+        [] => "Neither API".to_owned(),
         _ => environments.join(", "),
     };
     record!(Row {
@@ -32,7 +32,7 @@ pub(super) fn row(found: &grammar::Match) -> Row {
         environments: environments::allowing(item).map(listed).unwrap_or_default(),
         llvm: match item {
             Item::Extension(extension) =>
-                environments::in_llvm(extension).map_or("not known".to_owned(), listed),
+                environments::in_llvm(extension).map_or("Not listed".to_owned(), listed),
             _ => String::new(),
         },
         term: item.term(),

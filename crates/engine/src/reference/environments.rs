@@ -1,9 +1,11 @@
 //! What Vulkan, OpenCL and LLVM's back end make of an item, in words.
 
-use spvlens_grammar::{self as grammar, Entry, Environment, Extension, Item, Kind};
+use spvlens_grammar::{self as grammar, Entry, Environment, Extension, Item, Kind, Prerequisite};
 use spvlens_protocol::reference::Group;
 
 use super::phrase::{either, fact, is_host_name, lines, quoted, sentence};
+
+const EVERY_DEVICE: &str = "every device";
 
 /// For a capability or an extension, the environments that allow it.
 pub(super) fn allowing(item: Item) -> Option<Vec<&'static str>> {
@@ -55,7 +57,7 @@ pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
                 .map(|extension| Item::from(extension).vulkan_terms());
             let vulkan = match terms {
                 Some(terms) => terms.iter().map(vulkan_term).collect(),
-                None if Environment::Vulkan.allows(set) => vec!["Every device".to_owned()],
+                None if Environment::Vulkan.allows(set) => vec![EVERY_DEVICE.to_owned()],
                 None => Vec::new(),
             };
             vec![
@@ -63,35 +65,69 @@ pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
                 alternatives("OpenCL", opencl),
             ]
         }
-        Item::Entry(entry) => through_capabilities(entry),
+        Item::Entry(entry) => {
+            let allowing = Environment::ALL
+                .iter()
+                .filter(|environment| environment.allows(entry));
+            allowing
+                .flat_map(|&environment| for_use_of(entry, environment))
+                .collect()
+        }
         _ => Vec::new(),
     }
 }
 
-/// What the host must do for an entry, which is what it must do for one of its capabilities.
-fn through_capabilities(entry: Entry) -> Vec<Option<Group>> {
+/// What the host must do for an entry: what it must do for one of its capabilities, and for its
+/// version or its extension if the capability does not see to that.
+fn for_use_of(entry: Entry, environment: Environment) -> [Option<Group>; 2] {
     let capabilities: Vec<_> = entry.listed_capabilities().map(Item::from).collect();
-    let group = |environment: Environment, terms: fn(Item) -> Vec<String>| {
-        let of_capability = |&capability: &Item| {
-            let prefix = match capabilities.len() {
-                1 => String::new(),
-                _ => format!("for `{}`: ", capability.name()),
-            };
-            terms(capability)
-                .into_iter()
-                .map(move |term| prefix.clone() + &term)
+    let mut for_capability = Vec::new();
+    for &capability in &capabilities {
+        let terms = terms(
+            environment,
+            capability.vulkan_terms(),
+            capability.opencl_terms(),
+        );
+        for_capability.extend(terms.into_iter().map(|term| match capabilities.len() {
+            1 => term,
+            _ => format!("for `{}`: {term}", capability.name()),
+        }));
+    }
+    let mut besides = Vec::new();
+    for prerequisite in entry.prerequisites() {
+        let (vulkan, opencl) = match prerequisite {
+            Prerequisite::Version(version) => (version.vulkan_terms(), version.opencl_terms()),
+            Prerequisite::Extension(extension) => {
+                let extension = Item::from(extension);
+                (extension.vulkan_terms(), extension.opencl_terms())
+            }
         };
-        let terms = capabilities.iter().flat_map(of_capability).collect();
-        alternatives(environment.name(), terms).filter(|_| environment.allows(entry))
-    };
-    vec![
-        group(Environment::Vulkan, |c| {
-            c.vulkan_terms().iter().map(vulkan_term).collect()
-        }),
-        group(Environment::OpenCl, |c| {
-            c.opencl_terms().iter().map(opencl_term).collect()
-        }),
+        for term in terms(environment, vulkan, opencl) {
+            if !besides.contains(&term) {
+                besides.push(term);
+            }
+        }
+    }
+    let name = environment.name();
+    let asks_nothing = |term: &String| term == "Vulkan 1.0" || term == EVERY_DEVICE;
+    if !besides.is_empty() && capabilities.len() <= 1 && for_capability.iter().all(asks_nothing) {
+        return [alternatives(name, besides), None];
+    }
+    [
+        alternatives(name, for_capability),
+        alternatives(&format!("{name} also needs"), besides),
     ]
+}
+
+fn terms(
+    environment: Environment,
+    vulkan: &[grammar::VulkanTerm],
+    opencl: &[grammar::OpenClTerm],
+) -> Vec<String> {
+    match environment {
+        Environment::Vulkan => vulkan.iter().map(vulkan_term).collect(),
+        _ => opencl.iter().map(opencl_term).collect(),
+    }
 }
 
 /// One line for each, the later ones starting with "or".
@@ -104,12 +140,7 @@ fn alternatives(title: &str, terms: Vec<String>) -> Option<Group> {
 }
 
 fn vulkan_term(term: &grammar::VulkanTerm) -> String {
-    let requires = either(term.requires.iter().map(
-        |name| match name.strip_prefix("VK_VERSION_") {
-            Some(number) => format!("Vulkan {}", number.replace('_', ".")),
-            None => quoted(name),
-        },
-    ));
+    let requires = either(term.requires.iter().copied().map(vulkan_name));
     let Some(member) = term.member else {
         return match term.requires {
             [name] if !name.starts_with("VK_VERSION_") => {
@@ -127,12 +158,25 @@ fn vulkan_term(term: &grammar::VulkanTerm) -> String {
         [] => String::new(),
         others => format!(" (also in {})", either(others.iter().copied().map(quoted))),
     };
-    format!("{what}{also_in}, with {requires}")
+    let promoted = term
+        .promoted_in
+        .map(|version| format!(" (core in {})", vulkan_name(version)));
+    format!(
+        "{what}{also_in}, with {requires}{}",
+        promoted.unwrap_or_default()
+    )
+}
+
+fn vulkan_name(name: &str) -> String {
+    match name.strip_prefix("VK_VERSION_") {
+        Some(number) => format!("Vulkan {}", number.replace('_', ".")),
+        None => quoted(name),
+    }
 }
 
 fn opencl_term(term: &grammar::OpenClTerm) -> String {
     let requires = match term.requires {
-        [] => "every device".to_owned(),
+        [] => EVERY_DEVICE.to_owned(),
         names => either(names.iter().copied().map(with_code)),
     };
     match term.also_needs {

@@ -103,13 +103,15 @@ struct Outcome {
 impl Outcome {
     fn of(term: &str, limit: Option<u32>) -> Self {
         let found = grammar::search(term);
+        let readings = readings::of(&found);
         let (mut tables, mut matches): (Vec<_>, Vec<_>) =
             found.matches.iter().copied().partition(is_table);
+        matches.retain(|_| !readings.are_the_answer);
         let total = matches.len() as u32;
         matches.truncate(limit.unwrap_or(total) as usize);
         tables.retain(is_exact);
 
-        let (readings, positions) = (readings::of(&found), Positions::new(term));
+        let positions = Positions::new(term);
         let diagnostics = found.diagnostics.iter();
         let diagnostics = diagnostics.filter(|d| !(readings.are_an_answer && d.code == "no-match"));
         Self {
@@ -130,7 +132,7 @@ fn is_table(found: &grammar::Match) -> bool {
 }
 
 fn is_exact(found: &grammar::Match) -> bool {
-    found.closeness <= Closeness::Unlocked
+    found.closeness <= Closeness::Mentioned
 }
 
 fn mask(mask: grammar::Mask) -> Mask {

@@ -1,11 +1,14 @@
 //! What a term can be besides a name or a number in a table.
 
 use spvlens_grammar::{Found, Kind, LiteralString, MAGIC, Mask, Opcode, Version, generator_name};
-use spvlens_protocol::Style;
+use spvlens_module::Module;
+use spvlens_protocol::inspect::{Row, Rows};
 use spvlens_protocol::reference::Group;
+use spvlens_protocol::{Style, Token, record};
 
 use super::layout;
 use super::phrase::{fact, lines};
+use crate::inspect;
 use crate::token::{self, plain};
 
 /// Generators count their versions from 0, so a word with a higher one is something else.
@@ -18,12 +21,19 @@ pub(super) struct Readings {
     pub(super) groups: Vec<Group>,
     /// Whether one is more than chance, so that the term is not unknown. Most numbers are some mask.
     pub(super) are_an_answer: bool,
+    /// Whether the term is whole instructions, so that its numbers mean nothing one by one.
+    pub(super) are_the_answer: bool,
 }
 
 pub(super) fn of(found: &Found) -> Readings {
     let query = &found.query;
-    let mut groups = Vec::from_iter(opencl_versions(query.text()));
-    let number = query.bare_number();
+    let instructions = instructions(query.bare_numbers());
+    let are_the_answer = instructions.is_some();
+    let mut groups = Vec::from_iter(instructions.or_else(|| versions_taken(query.text())));
+    let number = match query.bare_numbers() {
+        &[number] => Some(number),
+        _ => None,
+    };
     if let Some(word) = number {
         let readings = [
             header_word(word),
@@ -40,6 +50,7 @@ pub(super) fn of(found: &Found) -> Readings {
     Readings {
         groups,
         are_an_answer,
+        are_the_answer,
     }
 }
 
@@ -98,15 +109,65 @@ fn masks(number: u32) -> Option<Group> {
     )
 }
 
-/// What an OpenCL version or extension unlocks that is in no table.
-fn opencl_versions(name: &str) -> Option<Group> {
-    let is_taken = |version: &Version| {
-        let mut requires = version.opencl_terms().iter().flat_map(|term| term.requires);
-        requires.any(|required| required.eq_ignore_ascii_case(name))
-    };
-    let versions: Vec<_> = Version::all()
-        .filter(is_taken)
-        .map(|v| v.to_string())
+/// Several numbers that are whole instructions, as the inspector would list them.
+fn instructions(words: &[u32]) -> Option<Group> {
+    let mut rest = words;
+    while let Some(&first) = rest.first().filter(|_| words.len() > 1) {
+        first_word(first)?;
+        rest = rest.get((first >> 16) as usize..)?;
+    }
+    let header = [MAGIC, 0x0001_0000, 0, u32::MAX, 0];
+    let bytes: Vec<_> = header
+        .iter()
+        .chain(words)
+        .flat_map(|word| word.to_le_bytes())
         .collect();
-    fact("Takes SPIR-V", &versions.join(", "))
+    let module = Module::read(&bytes).ok().filter(|_| words.len() > 1)?;
+    let request = record!(Rows {
+        count: u32::MAX,
+        raw_ids: true
+    });
+    let line = |row: Row| {
+        let result = row
+            .result
+            .map(|id| token::styled(&format!("{id} = "), Style::Id));
+        // There is no listing for an id to lead into.
+        let unlinked = |mut piece: Token| {
+            piece.row = None;
+            piece
+        };
+        result
+            .into_iter()
+            .chain(row.tokens.into_iter().map(unlinked))
+            .collect()
+    };
+    lines(
+        "As instructions",
+        inspect::rows(&module, &request)
+            .rows
+            .into_iter()
+            .map(line)
+            .collect(),
+    )
+}
+
+/// What a version or an extension of the host's API unlocks that is in no table.
+fn versions_taken(name: &str) -> Option<Group> {
+    let name = name
+        .to_ascii_lowercase()
+        .replace("vulkan ", "vk_version_")
+        .replace("vk_api_", "vk_");
+    let is_named = |required: &str| {
+        required
+            .replace('.', "_")
+            .eq_ignore_ascii_case(&name.replace('.', "_"))
+    };
+    let is_taken = |version: &Version| {
+        let opencl = version.opencl_terms().iter().flat_map(|term| term.requires);
+        let vulkan = version.vulkan_terms().iter().flat_map(|term| term.requires);
+        opencl.chain(vulkan).any(|required| is_named(required))
+    };
+    let newest = Version::all().filter(is_taken).last()?;
+    let earlier = if newest.minor > 0 { " and earlier" } else { "" };
+    fact("Takes SPIR-V", &format!("{newest}{earlier}"))
 }

@@ -16,7 +16,16 @@ pub(super) fn read(owner: &Fields<'_>, shape: Shape) -> Vec<Entry> {
     let mut values = BTreeMap::<String, u32>::new();
     owner.each(keys.list, (noun, keys.name), &mut |fields| {
         let name = fields.required(keys.name);
-        let value = fields.required(keys.value).and_then(Field::number);
+        let is_core = shape == Shape::Instructions
+            && name.is_some_and(|name| name.value.text().starts_with("\"Op"));
+        let value = fields
+            .required(keys.value)
+            .and_then(|field| match field.number()? {
+                0x1_0000.. if is_core => {
+                    field.reject("bad-number", "an opcode that fits in 16 bits")
+                }
+                number => Some(number),
+            });
         let mut new_names = Vec::new();
         for field in name.into_iter().chain(fields.items("aliases")) {
             let Some((name, value)) = field.name().zip(value) else {

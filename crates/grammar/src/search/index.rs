@@ -70,6 +70,13 @@ impl Indexed {
             filters: OnceLock::new(),
         }
     }
+
+    /// The keys that can be matched in part or misspelt. One version is not nearly another.
+    pub(super) fn spelt_keys(&self) -> impl Iterator<Item = &Key> {
+        let is_version =
+            |key: &&Key| key.name.starts_with("VK_VERSION_") || key.name.starts_with("OpenCL ");
+        self.keys.iter().filter(move |key| !is_version(key))
+    }
 }
 
 fn prefixes(item: Item) -> Vec<String> {
@@ -87,7 +94,7 @@ fn prefixes(item: Item) -> Vec<String> {
 }
 
 fn vulkan_keys(term: &VulkanTerm, keys: &mut Vec<Key>) {
-    for &name in term.requires {
+    for name in term.requires.iter().copied().chain(term.promoted_in) {
         keys.push(key(name, name));
         if let Some(number) = name.strip_prefix("VK_VERSION_") {
             let spellings = ["Vulkan", "VK_API_VERSION"];

@@ -4,13 +4,13 @@ use spvlens_diagnostic::{Diagnostic, Span, closest};
 
 use super::index::{INDEX, fold};
 use super::names::Name;
-use super::query::Subject;
+use super::query::{BETWEEN_BITS, Subject};
 use super::{Closeness, Found, Match, Query, span_of};
 use crate::{Entry, Item, Kind, Mask, Table, number};
 
 /// The masks that the query can be. A bare number is none, since every number is some mask.
 pub(super) fn read(query: &Query, diagnostics: &mut Vec<Diagnostic>) -> Vec<Mask> {
-    let named = query.scope.tables().iter().filter_map(|table| table.kind());
+    let named = query.scope.kinds();
     let masks = match &query.subject {
         Subject::Numbers(numbers) => {
             let value = numbers.iter().fold(0, |all, bits| all | bits);
@@ -76,7 +76,7 @@ pub(super) fn implied(found: &Found) -> Option<Mask> {
 
 /// The mask in each kind that has all the bits, or else in the first that has the most of them.
 fn from_bits(query: &Query, diagnostics: &mut Vec<Diagnostic>) -> Vec<Mask> {
-    let parts = query.text.split('|');
+    let parts = query.text.split(BETWEEN_BITS);
     let parts =
         parts.map(|part| part.trim_matches(|c: char| c.is_whitespace() || "()".contains(c)));
     let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();

@@ -2,7 +2,8 @@
 
 use spvlens_diagnostic::{Diagnostic, Span};
 
-use super::query::{Scope, Subject};
+use super::query::Subject;
+use super::scope::Scope;
 use super::{Closeness, Found};
 use crate::{Category, Item, Kind, REVISION, Table, VERSION, VK_HEADER_VERSION};
 
@@ -17,6 +18,11 @@ pub(super) fn explain(found: &Found) -> Option<Diagnostic> {
     match matches.find(|best| !is_filtered || !matches!(best.item, Item::Kind(_))) {
         Some(best) if best.closeness == Closeness::Guess => {
             let message = "nothing has this name; these are the closest";
+            return Some(Diagnostic::warning("no-exact-match", message, query.span));
+        }
+        Some(best) if best.closeness == Closeness::Part && best.unlocked_by.is_some() => {
+            let message =
+                "no Vulkan or OpenCL name that unlocks something is exactly this; these hold it";
             return Some(Diagnostic::warning("no-exact-match", message, query.span));
         }
         Some(_) => return None,
@@ -77,13 +83,15 @@ fn unknown(found: &Found) -> String {
         (_, _, Some(table)) => format!("unknown name: `{table}` has nothing like `{text}`"),
         _ if folded.starts_with("vk") => {
             format!(
-                "by vk.xml (header version {VK_HEADER_VERSION}), `{text}` unlocks nothing in SPIR-V"
+                "vk.xml (header version {VK_HEADER_VERSION}) ties no capability or extension to `{text}`"
             )
         }
-        _ if folded.starts_with("cl_") => {
-            format!("by OpenCL's environment specification, `{text}` unlocks nothing in SPIR-V")
+        _ if folded.starts_with("cl_") || folded.starts_with("opencl ") => {
+            format!(
+                "OpenCL's environment specification ties no capability or extension to `{text}`"
+            )
         }
-        _ => format!("unknown name: {grammar} has nothing like `{text}`"),
+        _ => format!("unknown name: nothing in {grammar}, is called `{text}` or is unlocked by it"),
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod filter;
 mod index;
+mod line;
 mod masks;
 mod miss;
 mod names;
 mod query;
+mod scope;
 mod words;
 
 use spvlens_diagnostic::{Diagnostic, Span};
@@ -14,8 +16,9 @@ pub use filter::Filter;
 pub use query::Query;
 
 use self::index::{INDEX, Indexed};
-use self::query::{Scope, Subject};
-use crate::{Item, Mask, Table};
+use self::query::Subject;
+use self::scope::Scope;
+use crate::{Category, Item, Kind, Mask, Table};
 
 /// How well an item answers a term, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,14 +30,15 @@ pub enum Closeness {
     Equivalent,
     /// The term is a Vulkan or OpenCL name that unlocks it.
     Unlocked,
+    /// The term is a line of code or of a log that holds its name, or its table and its number.
+    Mentioned,
     /// The term names its table, or is a mask with its bit set.
     Member,
     /// One of its names starts with the term.
     Prefix,
     /// One of its names holds every word of the term.
     Part,
-    /// The term could be a misspelling of its name, or has its name among other words. Given only
-    /// when nothing else matches.
+    /// The term could be a misspelling of its name. Given only when nothing else matches.
     Guess,
 }
 
@@ -95,7 +99,14 @@ pub fn search(term: &str) -> Found {
     let mut hits = match &query.subject {
         Subject::Refused => Vec::new(),
         Subject::Everything => listing(&query),
-        Subject::Numbers(numbers) => numbers.iter().flat_map(|&n| numbered(n)).collect(),
+        Subject::Numbers(numbers) => {
+            let distinct = numbers
+                .iter()
+                .enumerate()
+                .filter(|&(i, n)| !numbers[..i].contains(n));
+            let ranked = |(rank, &number)| numbered(number).map(move |hit| Hit { rank, ..hit });
+            distinct.flat_map(ranked).collect()
+        }
         Subject::Name => names::hits(&query),
         Subject::String(_) => names::quoted_hits(&query),
         Subject::Bits => Vec::new(),
@@ -108,7 +119,10 @@ pub fn search(term: &str) -> Found {
         .collect();
     hits.retain(|hit| query.admits(hit.indexed));
     // The sort is stable, so equally good matches stay in the order of the tables.
-    hits.sort_by_key(|hit| (hit.closeness, hit.rank));
+    hits.sort_by_key(|hit| match hit.closeness {
+        Closeness::Member => (hit.closeness, 0, 0),
+        _ => (hit.closeness, hit.rank, obscurity(hit.indexed.item)),
+    });
 
     let masks = masks::read(&query, &mut diagnostics);
     let matches = match masks[..] {
@@ -191,6 +205,24 @@ fn listing(query: &Query) -> Vec<Hit> {
 fn numbered(number: u32) -> impl Iterator<Item = Hit> {
     let with_number = INDEX.iter().filter(move |i| i.item.value() == Some(number));
     with_number.map(|indexed| Hit::new(indexed, Closeness::Exact))
+}
+
+/// Of equally good matches, those from the tables that people meet most come first.
+fn obscurity(item: Item) -> usize {
+    const BEST_KNOWN: [Kind; 7] = [
+        Kind::Op,
+        Kind::Capability,
+        Kind::StorageClass,
+        Kind::Decoration,
+        Kind::BuiltIn,
+        Kind::ExecutionMode,
+        Kind::ExecutionModel,
+    ];
+    let kind = item.table().kind();
+    let listed = BEST_KNOWN.iter().position(|&known| Some(known) == kind);
+    let is_core = kind.is_none_or(|kind| kind.import().is_none());
+    let is_mask = kind.is_some_and(|kind| kind.category() == Category::Mask);
+    listed.unwrap_or(BEST_KNOWN.len() + 2 * usize::from(!is_core) + usize::from(is_mask))
 }
 
 /// Where `part`, which is a slice of `text`, lies within it.

@@ -1,7 +1,7 @@
 //! Matching a name: as it is, in part, misspelt, or among other words.
 
 use super::index::{INDEX, Indexed, fold};
-use super::{Closeness, Hit, Query};
+use super::{Closeness, Hit, Query, line};
 use crate::{Category, Item};
 
 /// The hits of the first way of matching that finds something in the query's table.
@@ -14,7 +14,7 @@ pub(super) fn hits(query: &Query) -> Vec<Hit> {
         &|| each(|indexed| name.direct(indexed)),
         &|| each(|indexed| name.part_of_key(indexed)),
         &|| misspelt(query, |indexed| name.distance(indexed, false)),
-        &|| mentioned(&query.text),
+        &|| line::mentioned(&query.text),
         &|| misspelt(query, |indexed| name.distance(indexed, true)),
     ];
     let mut elsewhere = None;
@@ -50,7 +50,7 @@ pub(super) struct Name<'t> {
 
 impl<'t> Name<'t> {
     pub(super) fn new(text: &'t str) -> Self {
-        let text = unmangled(text).unwrap_or(text);
+        let text = undecorated(text);
         Self {
             text,
             folded: fold(text),
@@ -89,7 +89,7 @@ impl<'t> Name<'t> {
             .unwrap_or(&self.folded)
     }
 
-    fn whole(&self, indexed: &'static Indexed) -> Option<Hit> {
+    pub(super) fn whole(&self, indexed: &'static Indexed) -> Option<Hit> {
         // Vulkan's headers define `VK_KHR_RAY_QUERY_EXTENSION_NAME`, and keep the suffixed names of
         // promoted structs.
         let suffixes: &[_] = match self.folded.starts_with("vkphysicaldevice") {
@@ -108,7 +108,9 @@ impl<'t> Name<'t> {
             key.map(|_| Closeness::Unlocked)?
         };
         Some(Hit {
-            unlocked_by: key.map(|key| key.name.as_str()),
+            unlocked_by: key
+                .filter(|_| closeness == Closeness::Unlocked)
+                .map(|key| &*key.name),
             ..Hit::new(indexed, closeness)
         })
     }
@@ -151,17 +153,19 @@ impl<'t> Name<'t> {
     }
 
     /// Only then is the start of a word taken for a table: `SpvCapabilityInt`, but not `optnone`.
-    fn has_namespace(&self) -> bool {
+    pub(super) fn has_namespace(&self) -> bool {
         self.without_namespace().len() < self.folded.len() || self.text.starts_with("gl_")
     }
 
-    /// Among partial matches these come first. A few letters would start far too many.
+    /// Among partial matches these come first. A short word would be in far too many, unless it has
+    /// a digit, as `fp16` does.
     fn start_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
-        let mut keys = indexed
-            .keys
-            .iter()
-            .filter(|_| self.folded.len() > "shader".len());
-        let key = keys.find(|key| key.folded.starts_with(&self.folded))?;
+        let typed = &self.folded;
+        let is_telling = typed.len() >= 4 && typed.contains(|c: char| c.is_ascii_digit());
+        let key = indexed.spelt_keys().find(|key| match is_telling {
+            true => key.folded.contains(typed),
+            false => typed.len() > "shader".len() && key.folded.starts_with(typed),
+        })?;
         Some(Hit {
             unlocked_by: Some(&key.name),
             ..Hit::new(indexed, Closeness::Part)
@@ -169,7 +173,7 @@ impl<'t> Name<'t> {
     }
 
     fn part_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
-        let keys = indexed.keys.iter();
+        let keys = indexed.spelt_keys();
         let key = keys
             .filter(|key| self.words.iter().all(|word| key.folded.contains(word)))
             .min_by_key(|key| key.folded.len())?;
@@ -184,6 +188,9 @@ impl<'t> Name<'t> {
     /// One edit is allowed for every four letters, up to three.
     fn distance(&self, indexed: &'static Indexed, to_start: bool) -> Option<Hit> {
         let edits = |typed: &str, name: &str| {
+            if without_tag(typed).is_some_and(|stem| Some(stem) == without_tag(name)) {
+                return Some(1);
+            }
             let (name, allowed) = match to_start {
                 true => (name.get(..typed.len())?, (typed.len() / 6).min(2)),
                 false => (name, (typed.len() / 4).min(3)),
@@ -198,7 +205,7 @@ impl<'t> Name<'t> {
             let each = spellings.iter();
             each.filter_map(|typed| Some((edits(typed, name)?, None)))
         });
-        let keys = indexed.keys.iter();
+        let keys = indexed.spelt_keys();
         let keys =
             keys.filter_map(|key| Some((edits(&self.folded, &key.folded)?, Some(&*key.name))));
         let (rank, unlocked_by) = own.chain(keys).min()?;
@@ -212,35 +219,17 @@ impl<'t> Name<'t> {
 
 /// Those in the query's table that are the fewest edits away.
 fn misspelt(query: &Query, distance: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
+    // `OpenCL 1.2` is a version that unlocks nothing, not a slip of the hand.
+    if matches!(
+        query.text.as_bytes(),
+        [.., b' ', b'0'..=b'9', b'.', b'0'..=b'9']
+    ) {
+        return Vec::new();
+    }
     let mut hits = each(|indexed| query.scope.holds(indexed.item).then(|| distance(indexed))?);
     let fewest = hits.iter().map(|hit| hit.rank).min();
     hits.retain(|hit| Some(hit.rank) == fewest);
     hits
-}
-
-/// The names that stand, letter for letter, in a line of assembly, of a header or of a log.
-fn mentioned(text: &str) -> Vec<Hit> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.%".contains(c));
-    // Plain lower-case words, such as OpenCL's `select`, are more likely prose.
-    let words = words.map(|word| word.trim_end_matches('.'));
-    let words = words.filter(|word| {
-        !word.starts_with('%') && word.contains(|c: char| c.is_ascii_uppercase() || c == '_')
-    });
-    let names: Vec<_> = words.map(Name::new).collect();
-    each(|indexed| {
-        let is_named = |name: &Name| {
-            let hit = name.whole(indexed)?;
-            (hit.closeness != Closeness::Equivalent || name.has_namespace()).then_some(hit)
-        };
-        let (rank, hit) = (0..)
-            .zip(&names)
-            .find_map(|(i, name)| Some((i, is_named(name)?)))?;
-        Some(Hit {
-            rank,
-            closeness: Closeness::Guess,
-            ..hit
-        })
-    })
 }
 
 fn is_in_mask(item: Item) -> bool {
@@ -248,9 +237,26 @@ fn is_in_mask(item: Item) -> bool {
     kind.is_some_and(|kind| kind.category() == Category::Mask)
 }
 
-/// The function's name in a symbol such as `_Z26__spirv_BuiltInWorkgroupIdi`.
-fn unmangled(text: &str) -> Option<&str> {
-    let rest = text.trim_start_matches('@').strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    rest.get(..length.parse().ok()?)
+/// The name in a symbol, without its mangling and the postfixes that give a type or a rounding:
+/// `_Z26__spirv_BuiltInWorkgroupIdi`, `__spirv_ConvertFToU_Rint_rte`.
+fn undecorated(text: &str) -> &str {
+    let unmangled = || {
+        let rest = text.trim_start_matches('@').strip_prefix("_Z")?;
+        let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        rest.get(..length.parse().ok()?)
+    };
+    let symbol = unmangled().unwrap_or(text.trim_start_matches('@'));
+    let postfixes = match symbol.strip_prefix("__spirv_") {
+        Some(name) if name.starts_with("ocl_") => name.find("_R").map(|start| &name[start..]),
+        Some(name) => name.find('_').map(|start| &name[start..]),
+        None => None,
+    };
+    &symbol[..symbol.len() - postfixes.map_or(0, str::len)]
+}
+
+/// GLSL writes `gl_LaunchIDEXT` for `LaunchIdKHR`, and promotion changes the tag too.
+fn without_tag(folded: &str) -> Option<&str> {
+    ["khr", "ext", "nv"]
+        .iter()
+        .find_map(|tag| folded.strip_suffix(tag))
 }

@@ -1,30 +1,18 @@
 //! A search term taken apart, and put together again with another table or other filters.
 
-use spvlens_diagnostic::{Diagnostic, Span, closest};
+use spvlens_diagnostic::{Diagnostic, Span};
 
 use super::filter::{self, Filters};
 use super::index::{Indexed, fold};
+use super::scope::Scope;
 use super::{Filter, span_of, words};
-use crate::{Category, Item, Kind, Table, number};
+use crate::{Category, Item, Table, Version, number};
 
 /// Several times the longest name, with its table and filters. A literal string may be longer.
 const MAX_TERM_BYTES: usize = 1024;
 
-/// Other names for tables, folded: plurals, the specification's headings, and C++ namespaces.
-const OTHER_NAMES: &[(&str, &str)] = &[
-    ("capabilities", "Capability"),
-    ("extensions", "Extension"),
-    ("glsl", "GLSL.std.450"),
-    ("imageoperand", "ImageOperands"),
-    ("instruction", "Op"),
-    ("memoryoperand", "MemoryAccess"),
-    ("memoryoperands", "MemoryAccess"),
-    ("opcode", "Op"),
-    ("opencl", "OpenCL.std"),
-    ("opencllib", "OpenCL.std"),
-    ("openclstd100", "OpenCL.std"),
-    ("string", "LiteralString"),
-];
+/// What may stand between the bits of a mask.
+pub(super) const BETWEEN_BITS: [char; 3] = ['|', ',', '+'];
 
 /// How [`search`](crate::search) read a term.
 #[derive(Clone, Debug)]
@@ -37,16 +25,6 @@ pub struct Query {
     pub(super) filters: Filters,
     /// The length of the whole term.
     pub(super) length: usize,
-}
-
-/// Where to look.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Scope {
-    All,
-    /// Several if extended sets have kinds of the same name.
-    Tables(Vec<Table>),
-    /// The instructions that `OpSpecConstantOp` allows.
-    SpecConstantOp,
 }
 
 /// What to look for.
@@ -89,11 +67,11 @@ impl Query {
         &self.text
     }
 
-    /// The number, if the term is one with no table.
-    pub fn bare_number(&self) -> Option<u32> {
+    /// The numbers, if the term is one or more of them with no table.
+    pub fn bare_numbers(&self) -> &[u32] {
         match (&self.subject, &self.scope) {
-            (Subject::Numbers(numbers), Scope::All) if numbers.len() == 1 => Some(numbers[0]),
-            _ => None,
+            (Subject::Numbers(numbers), Scope::All) => numbers,
+            _ => &[],
         }
     }
 
@@ -129,11 +107,9 @@ impl Query {
             (_, [table, ..]) => format!("{}:", table.name()),
         };
         let words = self.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut term = prefix + &words;
-        for filter in filters.iter() {
-            term = format!("{term} {filter}");
-        }
-        term.trim_start().to_owned()
+        // The filters come first, so that typing can go on at the end.
+        let filters: String = filters.iter().map(|filter| format!("{filter} ")).collect();
+        filters + &prefix + &words
     }
 
     pub(super) fn admits(&self, indexed: &Indexed) -> bool {
@@ -175,7 +151,10 @@ impl Query {
                 continue;
             };
             if key.eq_ignore_ascii_case("kind") {
-                self.scope = scope_named(value, None, term, diagnostics)?;
+                self.scope = match Scope::named(value, None) {
+                    Some(scope) => scope,
+                    None => Scope::nearly_named(value, None, term, diagnostics)?,
+                };
             } else if !self
                 .filters
                 .read(key, value, span_of(value, term), diagnostics)
@@ -184,54 +163,28 @@ impl Query {
             }
             rest.replace_range(span_of(word, term).range(), &" ".repeat(word.len()));
         }
-        let text = trim(self.read_scope(&rest, diagnostics)?);
+        let mut text = trim(self.scope.read(&rest, diagnostics)?);
+        if let Some(filter) = version_filter(text) {
+            self.filters = self.filters.replacing(filter.key(), Some(filter));
+            text = &text[..0];
+        }
         (self.text, self.span) = (text.to_owned(), span_of(text, &rest));
-        self.subject = self.read_subject(text)?;
+        // Without one of its filters, a list would hold what the caller meant to leave out.
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            self.subject = self.read_subject(text)?;
+        }
         Ok(())
     }
 
-    /// Applies each leading `Kind:` and returns what follows. C++ and Rust paths work the same way.
-    fn read_scope<'t>(
-        &mut self,
-        term: &'t str,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<&'t str, Diagnostic> {
-        let mut rest = trim(term);
-        while let Some((name, after)) = rest.split_once(':') {
-            let name = trim(name);
-            // `VkPhysicalDeviceFeatures::shaderInt64` is one name, and each bit may have a path.
-            if fold(name).starts_with("vk") || name.contains('|') {
-                break;
-            }
-            if !["", "spv", "spirv", "rspirv"].contains(&name) {
-                let within = self.table().and_then(Table::kind).and_then(Kind::import);
-                self.scope = scope_named(name, within, term, diagnostics)?;
-            }
-            rest = after.trim_start_matches(':');
-        }
-        // `Capability 11`, and as in assembly `OpCapability Int64`. A table's name before another
-        // word may be just a word: `scope memory`.
-        if let (Scope::All, Some((first, after))) = (&self.scope, rest.split_once(is_blank)) {
-            let is_value = number::parse(trim(after)).is_some() || after.contains('|');
-            let declared = first
-                .strip_prefix("Op")
-                .filter(|_| Kind::Op.by_name(first).is_some());
-            let scope = declared.or(is_value.then_some(first));
-            if let Some(scope) = scope.and_then(|name| Scope::named(name, None)) {
-                (self.scope, rest) = (scope, after);
-            }
-        }
-        // The value of a scope operand is that of the constant whose id it is.
-        if let Some(kind) = self.table().and_then(|table| table.kind()?.constant_kind())
-            && !trim(rest).is_empty()
-        {
-            self.scope = Scope::Tables(vec![Table::Kind(kind)]);
-        }
-        Ok(rest)
-    }
-
     fn read_subject(&self, text: &str) -> Result<Subject, Diagnostic> {
-        let is_bits = text.contains('|');
+        // In a mask's table, commas can only mean "and".
+        let in_mask = self
+            .scope
+            .kinds()
+            .any(|kind| kind.category() == Category::Mask);
+        let is_one_word = |part: &str| !trim(part).contains(is_blank);
+        let is_bits = (text.contains('|') || (in_mask && text.contains(BETWEEN_BITS)))
+            && text.split(BETWEEN_BITS).all(is_one_word);
         let parts = text.split(|c| is_blank(c) || c == ',' || c == '|');
         let parts = parts.filter(|part| !part.is_empty());
         let numbers = match parts.map(number::parse).collect::<Option<Vec<_>>>() {
@@ -240,98 +193,33 @@ impl Query {
             _ if is_bits => return Ok(Subject::Bits),
             _ => return Ok(Subject::Name),
         };
-        let Ok(mut numbers) = numbers.into_iter().collect::<Result<Vec<_>, _>>() else {
+        let Ok(numbers) = numbers.into_iter().collect::<Result<Vec<_>, _>>() else {
             let message = "SPIR-V's numbers are words: from 0 to 4294967295, or 0xffffffff";
             return Err(Diagnostic::error("number-out-of-range", message, self.span));
         };
-        if is_bits {
-            numbers = vec![numbers.iter().fold(0, |all, bits| all | bits)];
-        }
-        let mut distinct = Vec::new();
-        for number in numbers {
-            if !distinct.contains(&number) {
-                distinct.push(number);
-            }
-        }
-        Ok(Subject::Numbers(distinct))
+        Ok(Subject::Numbers(match is_bits {
+            true => vec![numbers.iter().fold(0, |all, bits| all | bits)],
+            false => numbers,
+        }))
     }
 }
 
-impl Scope {
-    pub(super) fn holds(&self, item: Item) -> bool {
-        match (self, item) {
-            (Self::All, _) => true,
-            (Self::Tables(tables), _) => tables.contains(&item.table()),
-            (Self::SpecConstantOp, Item::Entry(entry)) => entry.in_spec_constant_op().is_some(),
-            (Self::SpecConstantOp, _) => false,
-        }
-    }
-
-    pub(super) fn tables(&self) -> &[Table] {
-        match self {
-            Self::Tables(tables) => tables,
-            _ => &[],
-        }
-    }
-
-    /// `within` is the extended set that an earlier part of the term named.
-    fn named(name: &str, within: Option<Kind>) -> Option<Self> {
-        let folded = fold(name);
-        let other = OTHER_NAMES.iter().find(|(other, _)| *other == folded);
-        let revised = Kind::extended_set(name).map(Kind::name);
-        let folded = other
-            .map(|&(_, name)| name)
-            .or(revised)
-            .map_or(folded, fold);
-        let bare = folded.strip_prefix("spv").unwrap_or(&folded);
-        if bare.strip_prefix("op").unwrap_or(bare) == "specconstantop" {
-            return Some(Self::SpecConstantOp);
-        }
-        let is_named = |table: &Table| {
-            let (own, kind) = (fold(table.name()), table.kind());
-            let is_mask = kind.is_some_and(|kind| kind.category() == Category::Mask);
-            (own == folded || own == bare || (is_mask && bare.strip_suffix("mask") == Some(&own)))
-                && (within.is_none() || kind.and_then(Kind::set) == within)
+/// `1.4` or `SPIR-V 1.4` asks what that version brought.
+fn version_filter(text: &str) -> Option<Filter> {
+    Version::all().find_map(|version| {
+        let before = fold(text.strip_suffix(&version.to_string())?);
+        let filter = match version.minor {
+            0 => Filter::CoreIn(version),
+            _ => Filter::NewIn(version),
         };
-        let tables: Vec<_> = Table::all().filter(is_named).collect();
-        (!tables.is_empty()).then_some(Self::Tables(tables))
-    }
-}
-
-/// The table that `name`, a slice of `term`, names or nearly names.
-fn scope_named(
-    name: &str,
-    within: Option<Kind>,
-    term: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Scope, Diagnostic> {
-    if let Some(scope) = Scope::named(name, within) {
-        return Ok(scope);
-    }
-    let span = span_of(name, term);
-    let owner = within.map_or("the grammar", Kind::name);
-    let message = format!("{owner} has no table called `{name}`");
-    let near = closest(name, Table::all().map(Table::name));
-    let Some((near, scope)) = near.and_then(|near| Some((near, Scope::named(near, within)?)))
-    else {
-        let tables = "a table is `Op`, `Extension`, an operand kind or an extended set";
-        return Err(Diagnostic::error(
-            "unknown-table",
-            format!("{message}; {tables}"),
-            span,
-        ));
-    };
-    let warning = Diagnostic::warning(
-        "unknown-table",
-        format!("{message}; this is `{near}`"),
-        span,
-    );
-    diagnostics.push(warning.with_fix(format!("Change to `{near}`"), span, near));
-    Ok(scope)
+        ["", "spv", "spirv", "version", "spirvversion"]
+            .contains(&&*before)
+            .then_some(filter)
+    })
 }
 
 /// Without what clings to a name that is copied out of code or prose.
-fn trim(text: &str) -> &str {
+pub(super) fn trim(text: &str) -> &str {
     text.trim_matches(|c| is_blank(c) || "\"'`,;“”‘’".contains(c))
 }
 

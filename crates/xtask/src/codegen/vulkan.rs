@@ -15,7 +15,7 @@ pub(super) struct Vulkan {
 impl Vulkan {
     pub(super) fn parse(xml: &str) -> Result<Self> {
         let document = Document::parse(xml)?;
-        let structs = Structs::of(&document);
+        let (structs, promotions) = (Structs::of(&document), promotions(&document));
         let is_subject = |node: &Node| {
             node.has_tag_name("spirvcapability") || node.has_tag_name("spirvextension")
         };
@@ -23,7 +23,7 @@ impl Vulkan {
         for subject in document.descendants().filter(is_subject) {
             let name = attribute(subject, "name")?;
             let enables = subject.children().filter(|n| n.has_tag_name("enable"));
-            let expressions = enables.map(|enable| term(enable, &structs));
+            let expressions = enables.map(|enable| term(enable, &structs, &promotions));
             let expressions = expressions.collect::<Result<_>>();
             terms.insert(name.to_owned(), expressions.context(name.to_owned())?);
         }
@@ -34,7 +34,7 @@ impl Vulkan {
     }
 }
 
-fn term(enable: Node, structs: &Structs) -> Result<String> {
+fn term(enable: Node, structs: &Structs, promotions: &BTreeMap<&str, &str>) -> Result<String> {
     if let Some(name) = enable
         .attribute("version")
         .or(enable.attribute("extension"))
@@ -62,11 +62,27 @@ fn term(enable: Node, structs: &Structs) -> Result<String> {
             also_in.remove(other.attribute("struct").unwrap_or_default());
         }
     }
+    let promoted = match requires[..] {
+        [extension] => promotions
+            .get(extension)
+            .map(|version| format!(".promoted({version:?})")),
+        _ => None,
+    };
+    let promoted = promoted.unwrap_or_default();
     let also_in = Vec::from_iter(also_in);
     let value = value.map(|v| format!(", {v:?}")).unwrap_or_default();
     Ok(format!(
-        "{constructor}(&{requires:?}, {structure:?}, &{also_in:?}, {member:?}{value})"
+        "{constructor}(&{requires:?}, {structure:?}, &{also_in:?}, {member:?}{value}){promoted}"
     ))
+}
+
+/// The extensions that became core, each with its version.
+fn promotions<'x>(document: &'x Document) -> BTreeMap<&'x str, &'x str> {
+    let promotion = |node: Node<'x, '_>| node.attribute("name").zip(node.attribute("promotedto"));
+    let promotions = document.descendants().filter_map(promotion);
+    promotions
+        .filter(|(_, to)| to.starts_with("VK_VERSION_"))
+        .collect()
 }
 
 /// The feature and property structs.

@@ -9,8 +9,11 @@ use anyhow::Result;
 use crate::codegen::khronos::{Entry, Grammar};
 use crate::tools;
 
-/// Each instruction, with the rules that `query` should give for it, or `None` if it is refused.
-pub(super) fn rules(core: &Grammar) -> Result<Vec<(&str, Option<Vec<&str>>)>> {
+/// The rules that `query` should give for an instruction; `None` if it is refused.
+type Rules<'g> = Option<Vec<&'g str>>;
+
+/// Each instruction's name, with its rules.
+pub(super) fn rules(core: &Grammar) -> Result<Vec<(&str, Rules<'_>)>> {
     let (programs, scratch) = (tools::spirv_tools()?, tempfile::tempdir()?);
     let mut rules = Vec::new();
     for entry in &core.instructions {
