@@ -103,7 +103,7 @@ pub(crate) fn Reference() -> impl IntoView {
                 class="search"
                 type="search"
                 aria-label="A SPIR-V name or number"
-                placeholder="A name, a number, a mask or a Vulkan feature"
+                placeholder="A SPIR-V name or number"
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"

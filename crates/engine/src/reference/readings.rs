@@ -131,9 +131,12 @@ fn instructions(words: &[u32]) -> Option<Group> {
         let result = row
             .result
             .map(|id| token::styled(&format!("{id} = "), Style::Id));
-        // There is no listing for an id to lead into.
+        // There is no module around them, so an id neither leads anywhere nor lacks a definition.
         let unlinked = |mut piece: Token| {
             piece.row = None;
+            if piece.text.starts_with('%') {
+                piece.style = Style::Id;
+            }
             piece
         };
         result

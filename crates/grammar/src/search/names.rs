@@ -10,6 +10,14 @@ pub(super) fn hits(query: &Query) -> Vec<Hit> {
     if name.folded.is_empty() {
         return Vec::new();
     }
+    // `OpenCL 1.2` is a version that unlocks nothing, and not a misspelling or a memory model.
+    let ends_in_version = matches!(
+        query.text.as_bytes(),
+        [.., b' ', b'0'..=b'9', b'.', b'0'..=b'9']
+    );
+    if ends_in_version && name.words.len() == 2 {
+        return each(|indexed| name.whole(indexed));
+    }
     let ways: [&dyn Fn() -> Vec<Hit>; 5] = [
         &|| each(|indexed| name.direct(indexed)),
         &|| each(|indexed| name.part_of_key(indexed)),
@@ -219,13 +227,6 @@ impl<'t> Name<'t> {
 
 /// Those in the query's table that are the fewest edits away.
 fn misspelt(query: &Query, distance: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
-    // `OpenCL 1.2` is a version that unlocks nothing, not a slip of the hand.
-    if matches!(
-        query.text.as_bytes(),
-        [.., b' ', b'0'..=b'9', b'.', b'0'..=b'9']
-    ) {
-        return Vec::new();
-    }
     let mut hits = each(|indexed| query.scope.holds(indexed.item).then(|| distance(indexed))?);
     let fewest = hits.iter().map(|hit| hit.rank).min();
     hits.retain(|hit| Some(hit.rank) == fewest);
