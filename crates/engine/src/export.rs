@@ -52,7 +52,9 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
     exported.source = grammar.title();
     for (index, heading) in GROUPS.into_iter().enumerate() {
         let tables = grammar.tables(format).filter(|table| group(table) == index);
-        exported.kinds.extend(tables.map(|table| {
+        let mut tables: Vec<_> = tables.collect();
+        tables.sort_unstable_by(|a, b| a.name().cmp(b.name()));
+        exported.kinds.extend(tables.into_iter().map(|table| {
             record!(Choice {
                 name: table.name().to_owned(),
                 group: heading.to_owned(),

@@ -132,6 +132,10 @@ fn an_instruction_says_what_the_host_must_enable() {
             "Vulkan: The device extension VK_GOOGLE_user_type",
         ),
         ("OpLoad", ""),
+        (
+            "SPV_KHR_linkonce_odr",
+            "Vulkan: Not allowed as of header version 341: vk.xml does not list it\nOpenCL: cl_khr_spirv_linkonce_odr",
+        ),
     ] {
         assert_eq!(in_environments(term), expected);
     }

@@ -60,7 +60,7 @@ pub struct Exported {
     pub text: String,
     /// What the tables describe, such as `SPIR-V 1.6, revision 4`; empty for a malformed grammar.
     pub source: String,
-    /// Every kind that this source can export in this format, group by group.
+    /// Every kind that this source can export in this format, group by group and then by name.
     pub kinds: Vec<Choice>,
     /// Findings. One with a line is about the grammar's text; one without is about the request.
     pub diagnostics: Vec<Diagnostic>,

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{Opened, Summary};
-use web_sys::HtmlInputElement;
 
 pub(crate) use session::Session;
 
@@ -20,21 +19,14 @@ use self::listing::Listing;
 use self::outline::Outline;
 use self::selection::SelectionPane;
 use self::session::Stage;
-use crate::components::{Diagnostics, Failure, grouped};
+use crate::components::{Diagnostics, Failure, grouped, on_pick};
 
 /// The id of the file input, which any label may stand for.
 const PICKER: &str = "module-file";
 
 #[component]
 pub(crate) fn Inspect(session: Session) -> impl IntoView {
-    let pick = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        if let Some(files) = input.files() {
-            session.open_files(&files);
-        }
-        // Otherwise choosing the same file again, after recompiling it, would do nothing.
-        input.set_value("");
-    };
+    let pick = on_pick(move |files| session.open_files(files));
     let stage = move || match session.stage.get() {
         Stage::Open(opened) if opened.summary.is_some() => {
             view! { <Module session opened /> }.into_any()

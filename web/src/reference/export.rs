@@ -7,10 +7,10 @@ use js_sys::Array;
 use leptos::prelude::*;
 use spvlens_protocol::export::{self, Choice, Exported, Format};
 use spvlens_protocol::{Diagnostic, record};
-use web_sys::{Blob, File, FileList, HtmlInputElement, Url};
+use web_sys::{Blob, File, FileList, Url};
 
 use super::Head;
-use crate::components::{CopyButton, Diagnostics, Status, grouped};
+use crate::components::{CopyButton, Diagnostics, Status, grouped, on_pick};
 use crate::engine::{Stale, use_answer_about};
 use crate::route::Tool;
 use crate::router::Router;
@@ -56,12 +56,7 @@ pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
             </label>
         }
     };
-    let pick = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        input.files().iter().for_each(|files| grammar.open(files));
-        // Otherwise choosing the same file again, after editing it, would do nothing.
-        input.set_value("");
-    };
+    let pick = on_pick(move |files| grammar.open(files));
     view! {
         <div class="page reference export">
             <Head view=Tool::Export purpose="The tables as source code, from the built-in grammar or from yours." />
@@ -174,9 +169,7 @@ fn by_group(choices: &[Choice]) -> Vec<(String, Vec<(String, u32)>)> {
         let kinds = same
             .iter()
             .map(|choice| (choice.name.clone(), choice.entries));
-        let mut kinds: Vec<_> = kinds.collect();
-        kinds.sort_unstable();
-        (same[0].group.clone(), kinds)
+        (same[0].group.clone(), kinds.collect())
     };
     choices
         .chunk_by(|a, b| a.group == b.group)

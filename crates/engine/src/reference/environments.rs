@@ -1,6 +1,8 @@
 //! What Vulkan, OpenCL and LLVM's back end make of an item, in words.
 
-use spvlens_grammar::{self as grammar, Entry, Environment, Extension, Item, Kind, Prerequisite};
+use spvlens_grammar::{
+    self as grammar, Entry, Environment, Extension, Item, Kind, Prerequisite, VK_HEADER_VERSION,
+};
 use spvlens_protocol::reference::Group;
 
 use super::phrase::{either, fact, is_host_name, lines, quoted, sentence};
@@ -39,7 +41,7 @@ pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
     match item {
         _ if is_listed_by_khronos(item) => vec![
             alternatives("Vulkan", vulkan)
-                .or_else(|| fact("Vulkan", "Not allowed: vk.xml does not list it")),
+                .or_else(|| fact("Vulkan", &format!("Not allowed as of header version {VK_HEADER_VERSION}: vk.xml does not list it"))),
             alternatives("OpenCL", opencl).or_else(|| {
                 fact(
                     "OpenCL",

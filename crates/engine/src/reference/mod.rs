@@ -17,6 +17,8 @@ use spvlens_protocol::reference::{
 };
 use spvlens_protocol::{Diagnostic, record};
 
+use self::readings::Weight;
+
 /// Finds everything that a term could mean, with the facts about each.
 pub fn search(request: &Search) -> Matches {
     let outcome = Outcome::of(&request.term, request.limit);
@@ -106,14 +108,15 @@ impl Outcome {
         let readings = readings::of(&found);
         let (mut tables, mut matches): (Vec<_>, Vec<_>) =
             found.matches.iter().copied().partition(is_table);
-        matches.retain(|_| !readings.are_the_answer);
+        matches.retain(|_| readings.weight != Weight::OnlyAnswer);
         let total = matches.len() as u32;
         matches.truncate(limit.unwrap_or(total) as usize);
         tables.retain(is_exact);
 
         let positions = Positions::new(term);
         let diagnostics = found.diagnostics.iter();
-        let diagnostics = diagnostics.filter(|d| !(readings.are_an_answer && d.code == "no-match"));
+        let diagnostics =
+            diagnostics.filter(|d| readings.weight == Weight::Chance || d.code != "no-match");
         Self {
             diagnostics: diagnostics
                 .map(|d| Diagnostic::in_text(d, &positions))

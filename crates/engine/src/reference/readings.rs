@@ -19,39 +19,45 @@ const MAX_LIKELY_BITS: u32 = 4;
 
 pub(super) struct Readings {
     pub(super) groups: Vec<Group>,
-    /// Whether one is more than chance, so that the term is not unknown. Most numbers are some mask.
-    pub(super) are_an_answer: bool,
-    /// Whether the term is whole instructions, so that its numbers mean nothing one by one.
-    pub(super) are_the_answer: bool,
+    pub(super) weight: Weight,
+}
+
+/// What the readings count for, beside the matches.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Weight {
+    /// They do not make the term a known one. Most numbers are some mask.
+    Chance,
+    /// They answer the term, even if nothing matches it.
+    Answer,
+    /// The term is whole instructions, so its numbers mean nothing one by one.
+    OnlyAnswer,
 }
 
 pub(super) fn of(found: &Found) -> Readings {
     let query = &found.query;
-    let instructions = instructions(query.bare_numbers());
-    let are_the_answer = instructions.is_some();
-    let mut groups = Vec::from_iter(instructions.or_else(|| versions_taken(query.text())));
+    if let Some(listing) = instructions(query.bare_numbers()) {
+        return Readings {
+            groups: vec![listing],
+            weight: Weight::OnlyAnswer,
+        };
+    }
     let number = match query.bare_numbers() {
         &[number] => Some(number),
         _ => None,
     };
-    if let Some(word) = number {
-        let readings = [
-            header_word(word),
-            first_word(word),
-            generator(word),
-            text(word),
-        ];
-        groups.extend(readings.into_iter().flatten());
-    }
-    let are_an_answer = !groups.is_empty();
-    let is_explained = are_an_answer || !found.matches.is_empty();
+    let mut groups = Vec::from_iter(versions_taken(query.text()));
+    let as_word = [header_word, first_word, generator, text];
+    groups.extend(as_word.iter().filter_map(|read| read(number?)));
+    let weight = if groups.is_empty() {
+        Weight::Chance
+    } else {
+        Weight::Answer
+    };
+
+    let is_explained = weight == Weight::Answer || !found.matches.is_empty();
     let is_likely = |number: &u32| !is_explained || number.count_ones() <= MAX_LIKELY_BITS;
     groups.extend(number.filter(is_likely).and_then(masks));
-    Readings {
-        groups,
-        are_an_answer,
-        are_the_answer,
-    }
+    Readings { groups, weight }
 }
 
 fn header_word(word: u32) -> Option<Group> {

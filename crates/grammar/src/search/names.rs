@@ -1,4 +1,4 @@
-//! Matching a name: as it is, in part, misspelt, or among other words.
+//! Matching a name: as it is, in part, or misspelt.
 
 use super::index::{INDEX, Indexed, fold};
 use super::{Closeness, Hit, Query, line};
