@@ -13,6 +13,12 @@ const VIEWS = [
   ["#/reference?q=%22GLSL.std.450%22", "0x4c534c47"],
   ["#/export?q=c:Dim", "SpvDimCube"],
   ["#/mangle?q=dot(flaot4,global%20int*,image2d_t)", "parameter 3"],
+  ["#/mangle?q=_Z4blur11ocl_samplerDv4_fS_", "read this symbol differently"],
+  ["#/mangle?q=_Z35__spirv_ConvertFToU_Ruchar4_sat_rteDv4_f", "OpConvertFToU"],
+  ["#/mangle?q=_Z3dotDv4_fDv3_f%20_Z3absi%20_Z3abs", "Demangled text"],
+  ["#/mangle?q=_Z6vload4mPKU3A", "cannot be read"],
+  ["#/builtins?q=vload%20half", "vloada_half16"],
+  ["#/types", "ocl_image2darray"],
   ["#/fold?q=dvec2(1/0,0.1lf)", "0x3fb999999999999a"],
   ["#/intrinsics", "OpReadClockKHR"],
 ];

@@ -5,36 +5,6 @@ async function type(page, text) {
   await page.getByRole("textbox").pressSequentially(text);
 }
 
-test.describe("Mangle", () => {
-  test("a signature gives its symbol, which is copied and gives it back", async ({ page, context }) => {
-    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-    await page.goto("#/mangle");
-    await type(page, "atomic_and(volatile __global uint *p, uint value)");
-    await expect(answer(page).locator("output")).toHaveText("_Z10atomic_andPU3AS1Vjj");
-    await expect(page.getByRole("list", { name: "Parts" }).locator(".code")).toHaveText([
-      "_Z",
-      "10atomic_and",
-      "PU3AS1Vj",
-      "j",
-    ]);
-
-    await page.getByRole("button", { name: "Copy" }).click();
-    await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
-    await page.getByRole("textbox").press("ControlOrMeta+a");
-    await page.getByRole("textbox").press("ControlOrMeta+v");
-    await expect(answer(page).locator("output")).toHaveText("atomic_and(volatile __global uint *, uint)");
-  });
-
-  test("a misspelt type is underlined and fixed, and the fix can be undone", async ({ page }) => {
-    await page.goto(`#/mangle?q=${encodeURIComponent("/* 😀 */ dot(flaot4, float4)")}`);
-    await expect(page.locator("[data-finding=warning]")).toHaveText("flaot4");
-    await findings(page).getByRole("button", { name: /float4/ }).click();
-    await expect(answer(page).locator("output")).toHaveText("_Z3dotDv4_fS_");
-    await page.keyboard.press("ControlOrMeta+z");
-    await expect(page.getByRole("textbox")).toHaveValue("/* 😀 */ dot(flaot4, float4)");
-  });
-});
-
 test.describe("Fold", () => {
   test("an expression shows its value, type and bits", async ({ page }) => {
     await page.goto("#/fold");
@@ -80,9 +50,9 @@ test.describe("Intrinsics", () => {
   });
 });
 
-const FINDINGS_IN_EXAMPLES = { "A typo": 1, Mistakes: 3 };
+const FINDINGS_IN_EXAMPLES = { "A typo": 1, "No such overload": 1, Mistakes: 3 };
 
-for (const tool of ["reference", "mangle", "fold", "intrinsics"]) {
+for (const tool of ["reference", "mangle", "builtins", "fold", "intrinsics"]) {
   test(`every ${tool} example has an answer, and only the findings that it is there to show`, async ({ page }) => {
     await page.goto(`#/${tool}`);
     const examples = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
@@ -91,7 +61,7 @@ for (const tool of ["reference", "mangle", "fold", "intrinsics"]) {
       await example.click();
       await expect(example).toHaveAttribute("aria-current", "true");
       await expect(answer(page)).toHaveAttribute("aria-busy", "false");
-      await expect(answer(page).locator("output, details, .qualifiers a").first()).toBeVisible();
+      await expect(answer(page).locator("output, details, .qualifiers a, td a").first()).toBeVisible();
       const expected = FINDINGS_IN_EXAMPLES[await example.textContent()] ?? 0;
       await expect(findings(page).getByRole("listitem")).toHaveCount(expected);
     }

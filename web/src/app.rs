@@ -16,7 +16,7 @@ pub(crate) fn App() -> impl IntoView {
         Tool::Mangle => mangle::EXAMPLES[0].text,
         Tool::Fold => fold::EXAMPLES[0].text,
         Tool::Intrinsics => intrinsics::EXAMPLES[0].text,
-        Tool::Inspect | Tool::Reference | Tool::Export => "",
+        _ => "",
     });
     provide_context(router);
     // The text tools have a worker of their own, so that loading a file never holds up typing.
@@ -62,6 +62,8 @@ pub(crate) fn App() -> impl IntoView {
                 Some(Tool::Reference) => reference::Reference().into_any(),
                 Some(Tool::Export) => view! { <reference::Export grammar /> }.into_any(),
                 Some(Tool::Mangle) => mangle::Mangle().into_any(),
+                Some(Tool::Builtins) => mangle::Builtins().into_any(),
+                Some(Tool::Types) => mangle::Types().into_any(),
                 Some(Tool::Fold) => fold::Fold().into_any(),
                 Some(Tool::Intrinsics) => intrinsics::Intrinsics().into_any(),
                 None => NotFound().into_any(),

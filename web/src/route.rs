@@ -14,16 +14,22 @@ pub(crate) enum Tool {
     Intrinsics,
     /// The Reference's second view.
     Export,
+    /// Mangle's second view.
+    Builtins,
+    /// Mangle's third view.
+    Types,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
         Self::Fold,
         Self::Intrinsics,
         Self::Export,
+        Self::Builtins,
+        Self::Types,
     ];
 
     /// Those in the bar at the top.
@@ -43,59 +49,109 @@ impl Tool {
             Self::Fold => "Fold",
             Self::Intrinsics => "Intrinsics",
             Self::Export => "Export",
+            Self::Builtins => "Built-ins",
+            Self::Types => "Types",
         }
     }
 
     /// The tab that it is found under.
     pub(crate) fn tab(self) -> Self {
-        if self == Self::Export {
-            Self::Reference
-        } else {
-            self
+        match self {
+            Self::Export => Self::Reference,
+            Self::Builtins | Self::Types => Self::Mangle,
+            _ => self,
+        }
+    }
+
+    /// What it is called among the other views under its tab.
+    pub(crate) fn view_label(self) -> &'static str {
+        match self {
+            Self::Reference => "Look up",
+            Self::Mangle => "Translate",
+            _ => self.title(),
         }
     }
 
     /// The link that opens the tool on `text`.
     pub(crate) fn link(self, text: &str) -> String {
-        if self == Self::Inspect && text.is_empty() {
-            return self.path();
+        self.address(&Settings::default(), Some(text))
+    }
+
+    /// The link that opens the tool with `settings`, and on `text` unless the tool needs none.
+    pub(crate) fn address(self, settings: &Settings, text: Option<&str>) -> String {
+        let is_needless =
+            |text: &&str| text.is_empty() && matches!(self, Self::Inspect | Self::Types);
+        let text = text.filter(|text| !is_needless(text));
+        let pairs = settings
+            .0
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()));
+        let mut address = self.path();
+        for (index, (key, value)) in pairs
+            .chain(text.map(|text| (self.parameter(), text)))
+            .enumerate()
+        {
+            address.push(if index == 0 { '?' } else { '&' });
+            address.extend(
+                utf8_percent_encode(key, ESCAPED)
+                    .chain(["="])
+                    .chain(utf8_percent_encode(value, ESCAPED)),
+            );
         }
-        format!(
-            "{}?{}{}",
-            self.path(),
-            self.parameter(),
-            utf8_percent_encode(text, ESCAPED)
-        )
+        address
     }
 
     pub(crate) fn path(self) -> String {
-        format!("#/{}", self.title().to_ascii_lowercase())
+        format!("#/{}", self.name())
+    }
+
+    fn name(self) -> String {
+        self.title().to_ascii_lowercase().replace('-', "")
     }
 
     fn parameter(self) -> &'static str {
         if self == Self::Inspect {
-            "example="
+            "example"
         } else {
-            "q="
+            "q"
         }
     }
 }
 
-/// The tool that a fragment names, and its text.
+/// A tool's choices apart from its text: the keys and values that stand before it in an address.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Settings(Vec<(String, String)>);
+
+impl Settings {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        let mut pairs = self.0.iter();
+        pairs.find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
+    }
+
+    /// An empty value takes the key away.
+    pub(crate) fn set(&mut self, key: &str, value: &str) {
+        self.0.retain(|pair| pair.0 != key);
+        if !value.is_empty() {
+            self.0.push((key.to_owned(), value.to_owned()));
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// The tool that a fragment names, its settings and its text.
 ///
 /// The text runs to the end and `+` is a plus, so that `#/fold?q=1+2&3` means what it says.
-pub(crate) fn parse(fragment: &str) -> Option<(Tool, Option<String>)> {
-    let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
+pub(crate) fn parse(fragment: &str) -> Option<(Tool, Settings, Option<String>)> {
+    let (path, mut query) = fragment.split_once('?').unwrap_or((fragment, ""));
     let tool = match path.trim_matches(['#', '/']) {
         "" => Tool::Inspect,
         name => Tool::ALL
             .into_iter()
-            .find(|tool| tool.title().eq_ignore_ascii_case(name))?,
+            .find(|tool| tool.name().eq_ignore_ascii_case(name))?,
     };
-    let starts = std::iter::once(0).chain(query.match_indices('&').map(|(index, _)| index + 1));
-    let encoded = starts
-        .into_iter()
-        .find_map(|start| query[start..].strip_prefix(tool.parameter()));
     // A textarea holds every line end as LF, and spans must count what it holds.
     let decode = |encoded| {
         percent_decode_str(encoded)
@@ -103,34 +159,55 @@ pub(crate) fn parse(fragment: &str) -> Option<(Tool, Option<String>)> {
             .replace("\r\n", "\n")
             .replace('\r', "\n")
     };
-    Some((tool, encoded.map(decode)))
+    let mut settings = Settings::default();
+    while !query.is_empty() {
+        if let Some(text) = query
+            .strip_prefix(tool.parameter())
+            .and_then(|rest| rest.strip_prefix('='))
+        {
+            return Some((tool, settings, Some(decode(text))));
+        }
+        let pair;
+        (pair, query) = query.split_once('&').unwrap_or((query, ""));
+        settings.0.extend(
+            pair.split_once('=')
+                .map(|(key, value)| (decode(key), decode(value))),
+        );
+    }
+    Some((tool, settings, None))
 }
 
 #[cfg(test)]
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{Tool, parse};
+    use super::{Settings, Tool, parse};
 
     #[wasm_bindgen_test]
     fn a_link_gives_back_its_text() {
         let text = "#define A 1 + 2 & 3 %41 ?q=é😀\n\"x\"";
+        let mut settings = Settings::default();
+        settings.set("dialect", "a&q=b");
         for tool in Tool::ALL {
-            assert_eq!(parse(&tool.link(text)), Some((tool, Some(text.to_owned()))));
+            let read = parse(&tool.address(&settings, Some(text)));
+            assert_eq!(read, Some((tool, settings.clone(), Some(text.to_owned()))));
         }
     }
 
     #[wasm_bindgen_test]
     fn a_link_written_by_hand_means_what_it_says() {
-        let text = |fragment| parse(fragment).unwrap().1.unwrap();
+        let text = |fragment| parse(fragment).unwrap().2.unwrap();
         assert_eq!(text("#/fold?q=1+2&7%3"), "1+2&7%3");
         assert_eq!(text("#/Fold/?from=chat&q=a%0D%0Ab"), "a\nb");
     }
 
     #[wasm_bindgen_test]
     fn no_fragment_is_the_inspector_and_an_unknown_one_is_nothing() {
-        assert_eq!(parse(""), Some((Tool::Inspect, None)));
-        assert_eq!(parse("#/mangle"), Some((Tool::Mangle, None)));
+        assert_eq!(parse(""), Some((Tool::Inspect, Settings::default(), None)));
+        assert_eq!(
+            parse("#/mangle"),
+            Some((Tool::Mangle, Settings::default(), None))
+        );
         assert_eq!(parse("#/assemble"), None);
     }
 }

@@ -1,4 +1,4 @@
-//! The current tool and the text of each, kept in step with the address and the history.
+//! The current tool, and the text and settings of each, kept in step with the address and the history.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::route::{Tool, parse};
+use crate::route::{Settings, Tool, parse};
 
 /// A longer text goes into the history entry's state instead. Firefox takes addresses of up to
 /// 1 MiB, and a byte may become three.
@@ -24,6 +24,7 @@ const TYPING_PAUSE: Duration = Duration::from_millis(400);
 pub(crate) struct Router {
     tool: RwSignal<Option<Tool>>,
     texts: [RwSignal<String>; Tool::ALL.len()],
+    settings: [RwSignal<Settings>; Tool::ALL.len()],
     /// Runs from an edit until the pause after it.
     typing: StoredValue<Option<TimeoutHandle>>,
 }
@@ -35,6 +36,7 @@ impl Router {
         let router = Self {
             tool: RwSignal::new(None),
             texts,
+            settings: Tool::ALL.map(|_| RwSignal::default()),
             typing: StoredValue::new(None),
         };
         router.follow_address();
@@ -53,6 +55,16 @@ impl Router {
 
     pub(crate) fn text(self, tool: Tool) -> ReadSignal<String> {
         self.texts[tool as usize].read_only()
+    }
+
+    pub(crate) fn settings(self, tool: Tool) -> ReadSignal<Settings> {
+        self.settings[tool as usize].read_only()
+    }
+
+    /// Changes the settings of `tool` within the current step.
+    pub(crate) fn adjust(self, tool: Tool, change: impl FnOnce(&mut Settings)) {
+        self.settings[tool as usize].update(change);
+        self.write_address();
     }
 
     /// The link back to `tool` as it was left.
@@ -111,14 +123,17 @@ impl Router {
         let (Some(tool), Ok(history)) = (self.tool.get_untracked(), window().history()) else {
             return;
         };
-        let text = self.text(tool).read_untracked();
+        let (text, settings) = (
+            self.text(tool).read_untracked(),
+            self.settings(tool).read_untracked(),
+        );
         let (state, address) = if text.len() > MAX_ADDRESS_TEXT_BYTES {
             (
                 Array::of2(&STATE_VERSION.into(), &text.as_str().into()).into(),
-                tool.path(),
+                tool.address(&settings, None),
             )
         } else {
-            (JsValue::NULL, tool.link(&text))
+            (JsValue::NULL, tool.address(&settings, Some(&text)))
         };
         // If the browser refuses, the text is still in the editor, and the next edit tries again.
         _ = history.replace_state_with_url(&state, "", Some(&address));
@@ -126,10 +141,15 @@ impl Router {
 
     fn follow_address(self) {
         self.stop_timer();
-        let Some((tool, text)) = parse(&location().hash().unwrap_or_default()) else {
+        let Some((tool, settings, text)) = parse(&location().hash().unwrap_or_default()) else {
             return self.tool.set(None);
         };
-        match text.or_else(text_in_state) {
+        let text = text.or_else(text_in_state);
+        // A bare path returns to the tool as it was left, unless the address is all of its state.
+        if text.is_some() || !settings.is_empty() || tool == Tool::Types {
+            self.settings[tool as usize].set(settings);
+        }
+        match text {
             Some(text) => self.show(tool, text),
             None if tool == Tool::Inspect => self.show(tool, String::new()),
             None => {

@@ -31,6 +31,8 @@ pub(crate) enum Command {
     Mangle(Mangle),
     /// Turn symbols into OpenCL C signatures
     Demangle(Demangle),
+    /// Search OpenCL C's built-in functions
+    Builtins(Builtins),
     /// Fold constant expressions to exact bits
     Fold(Fold),
     /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
@@ -96,8 +98,9 @@ pub(crate) struct Export {
 
 #[derive(Args)]
 pub(crate) struct Mangle {
-    #[command(flatten)]
-    pub(crate) dialect: Dialect,
+    /// Whose spelling to use
+    #[arg(long, value_name = "D", value_parser = dialects(), default_value = "clang")]
+    pub(crate) dialect: String,
     /// With none, each line of standard input is one
     #[arg(value_name = "SIGNATURE")]
     pub(crate) signatures: Vec<String>,
@@ -105,19 +108,22 @@ pub(crate) struct Mangle {
 
 #[derive(Args)]
 pub(crate) struct Demangle {
-    #[command(flatten)]
-    pub(crate) dialect: Dialect,
+    /// Whose spelling to expect [default: the one that fits each symbol]
+    #[arg(long, value_name = "D", value_parser = dialects())]
+    pub(crate) dialect: Option<String>,
     /// With none, standard input is copied with its symbols demangled
     #[arg(value_name = "SYMBOL")]
     pub(crate) symbols: Vec<String>,
 }
 
 #[derive(Args)]
-pub(crate) struct Dialect {
-    /// Whose spelling to use [default: clang]
-    #[arg(long = "dialect", value_name = "D")]
-    #[arg(value_parser = PossibleValuesParser::new(spvlens_engine::dialects()))]
-    pub(crate) name: Option<String>,
+pub(crate) struct Builtins {
+    /// Whose symbols to print
+    #[arg(long, value_name = "D", value_parser = dialects(), default_value = "clang")]
+    pub(crate) dialect: String,
+    /// Words of a name or of a type, or a symbol; with none, all are listed
+    #[arg(value_name = "WORD")]
+    pub(crate) words: Vec<String>,
 }
 
 #[derive(Args)]
@@ -140,6 +146,11 @@ pub(crate) struct Intrinsics {
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+fn dialects() -> PossibleValuesParser {
+    let value = |(name, title)| PossibleValue::new(name).help(title);
+    PossibleValuesParser::new(spvlens_engine::dialects().into_iter().map(value))
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {

@@ -8,11 +8,10 @@ use serde::Serialize;
 use spvlens_engine::{Disassembly, TextOptions};
 use spvlens_protocol::fold::{self, Folded};
 use spvlens_protocol::intrinsics::{Check, Qualifier};
-use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::record;
 
 use crate::Failure;
-use crate::arguments::{Command, Dialect, Dis, Fold, Intrinsics};
+use crate::arguments::{Command, Dis, Fold, Intrinsics};
 use crate::input::{self, Input, Source};
 use crate::report::Reporter;
 
@@ -23,23 +22,9 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Dis(arguments) => dis(&arguments, out, reporter),
         Command::Query(arguments) => crate::query::run(&arguments, out, reporter),
         Command::Export(arguments) => crate::export::run(arguments, out, reporter),
-        Command::Mangle(arguments) => translate(
-            Direction::Mangle,
-            &arguments.dialect,
-            &arguments.signatures,
-            out,
-            reporter,
-        ),
-        Command::Demangle(arguments) if input::means_standard_input(&arguments.symbols) => {
-            filter(&arguments.dialect, out)
-        }
-        Command::Demangle(arguments) => translate(
-            Direction::Demangle,
-            &arguments.dialect,
-            &arguments.symbols,
-            out,
-            reporter,
-        ),
+        Command::Mangle(arguments) => crate::mangle::mangle(arguments, out, reporter),
+        Command::Demangle(arguments) => crate::mangle::demangle(arguments, out, reporter),
+        Command::Builtins(arguments) => crate::mangle::builtins(arguments, out, reporter),
         Command::Fold(arguments) => fold(arguments, out, reporter),
         Command::Intrinsics(arguments) => intrinsics(arguments, out, reporter),
     }
@@ -83,47 +68,6 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     };
     reporter.in_binary(&name, &module.diagnostics());
     written
-}
-
-fn translate(
-    direction: Direction,
-    dialect: &Dialect,
-    texts: &[String],
-    out: &mut dyn Write,
-    reporter: &mut Reporter,
-) -> Done {
-    input::for_each_text(texts, out, |source, out| {
-        if source.text.trim().is_empty() {
-            return Ok(writeln!(out)?);
-        }
-        let request = record!(Translate {
-            text: source.text.to_owned(),
-            direction: Some(direction),
-            dialect: dialect.name.clone(),
-        });
-        let reply = spvlens_engine::translate(&request).map_err(Failure::Refused)?;
-        reporter.in_text(source, &reply.diagnostics);
-        let answer = if direction == Direction::Mangle {
-            reply.symbol
-        } else {
-            reply.signature
-        };
-        Ok(writeln!(out, "{}", answer.unwrap_or_default())?)
-    })
-}
-
-fn filter(dialect: &Dialect, out: &mut dyn Write) -> Done {
-    let mut filtered = Vec::new();
-    Input::standard().for_each_line(|line, may_wait| {
-        filtered.clear();
-        spvlens_engine::demangle_text(line, dialect.name.as_deref(), &mut filtered)
-            .map_err(Failure::Refused)?;
-        out.write_all(&filtered)?;
-        if may_wait {
-            out.flush()?;
-        }
-        Ok(())
-    })
 }
 
 fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

@@ -9,7 +9,7 @@ use spvlens_engine::MAX_FILE_BYTES;
 
 use crate::Failure;
 
-const STANDARD_INPUT: &str = "<stdin>";
+pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 
 /// A file, or standard input for `-`.
 pub(crate) struct Input {

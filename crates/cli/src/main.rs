@@ -6,6 +6,7 @@ mod arguments;
 mod commands;
 mod export;
 mod input;
+mod mangle;
 mod query;
 mod report;
 

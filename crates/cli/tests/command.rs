@@ -247,6 +247,55 @@ fn demangle_takes_symbols_or_filters_text() {
 }
 
 #[test]
+fn a_dialect_is_chosen_by_name_with_its_switches() {
+    let prototype = "f(size_t, const global memory_order *)";
+    let symbol = |dialect| run(&["mangle", "--dialect", dialect, prototype], "").out;
+    assert_eq!(symbol("clang-32bit"), "_Z1fjPU3AS1K12memory_order\n");
+    assert_eq!(symbol("spir-2.0-int-enums"), "_Z1fmPKU3AS1i\n");
+
+    let refused = run(&["mangle", "--dialect", "spir-1.2", "f(int, queue_t)"], "");
+    assert_eq!((refused.status, refused.out.as_str()), (1, "\n"));
+    assert!(refused.err.contains("parameter 2: `queue_t`") && refused.err.contains("SPIR 1.2"));
+}
+
+#[test]
+fn a_damaged_symbol_is_an_error_alone_and_a_warning_in_a_text() {
+    let alone = run(&["demangle", "_Z6vload4mPU3"], "");
+    assert_eq!((alone.status, alone.out.as_str()), (1, "\n"));
+    let text = "fine: _Z3absi\ncut: _Z6vload4mPU3\n";
+    for input in [text.replace('\n', "\r\n").into_bytes(), utf16(text)] {
+        let log = run(&["demangle"], input);
+        assert_eq!(
+            (log.status, log.out.as_str()),
+            (0, "fine: abs(int)\r\ncut: _Z6vload4mPU3\r\n")
+        );
+        assert!(log.err.contains("cut short in parameter 2") && log.err.contains("<stdin>:2:6"));
+    }
+}
+
+#[test]
+fn builtins_lists_prototype_symbol_and_versions() {
+    let found = run(
+        &[
+            "builtins",
+            "--dialect",
+            "spir-2.0",
+            "vload4",
+            "half",
+            "constant",
+        ],
+        "",
+    );
+    assert_eq!(
+        found.out,
+        "half4 vload4(size_t, const __constant half *)\t_Z6vload4mPKU3AS2Dh\t1.2 2.0 3.0\n"
+    );
+    let missed = run(&["builtins", "vlaod4"], "");
+    assert_eq!((missed.status, missed.out.as_str()), (1, ""));
+    assert!(missed.err.contains("`vload4`"));
+}
+
+#[test]
 fn fold_gives_type_value_bits_and_undefined() {
     let folded = run(&["fold", "-1.5", "1 << 32", "1 +", "--json"], "");
     let replies = folded.json();

@@ -52,6 +52,22 @@ pub(crate) fn opencl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
     })
 }
 
+/// The symbols in a log.
+pub(crate) fn symbols(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
+    let text = Some(text).filter(|text| text.len() <= MAX_HIGHLIGHTED_BYTES);
+    let symbols = text.into_iter().flat_map(spvlens_mangle::symbols);
+    symbols
+        .map(|span| coloured(span, Style::Function, positions))
+        .collect()
+}
+
+fn coloured(span: spvlens_diagnostic::Span, style: Style, positions: &Positions<'_>) -> Highlight {
+    record!(Highlight {
+        span: Span::of(span, positions),
+        style
+    })
+}
+
 fn highlight(
     text: &str,
     positions: &Positions<'_>,
@@ -79,11 +95,6 @@ fn highlight(
     pieces.sort_unstable_by_key(|(span, _)| span.start);
     pieces
         .into_iter()
-        .map(|(span, style)| {
-            record!(Highlight {
-                span: Span::of(span, positions),
-                style
-            })
-        })
+        .map(|(span, style)| coloured(span, style, positions))
         .collect()
 }

@@ -28,22 +28,58 @@ use std::io::{self, Write};
 
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
+use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
 pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::fold;
 pub use intrinsics::check;
-pub use mangle::{demangle_text, dialects, translate};
+pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use reference::{browse, search};
 pub use spvlens_module::TextOptions;
 
 /// Answers requests, and keeps the modules that they open.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Engine {
     modules: BTreeMap<u32, Module>,
+    builtins: mangle::LazyCatalogue,
+}
+
+impl Default for Engine {
+    /// An engine that carries the catalogue of OpenCL C's built-ins.
+    fn default() -> Self {
+        Self::with_builtins(|| Ok(spvlens_mangle::Catalogue::SOURCE.into()))
+    }
 }
 
 impl Engine {
+    /// An engine that gets the catalogue of OpenCL C's built-ins from `load` when it first needs it.
+    /// A program that makes no other does not carry the catalogue.
+    pub fn with_builtins(load: BuiltinsLoader) -> Self {
+        Self {
+            modules: BTreeMap::new(),
+            builtins: mangle::LazyCatalogue::new(load),
+        }
+    }
+
+    /// Mangles a prototype, or demangles a symbol or all those in a text.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such dialect or switch.
+    pub fn translate(&self, request: &Translate) -> Result<Translation, String> {
+        mangle::translate(request, &self.builtins)
+    }
+
+    /// Searches OpenCL C's built-in functions.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such dialect, or the catalogue cannot be loaded.
+    pub fn find_builtins(&self, request: &FindBuiltins) -> Result<Builtins, String> {
+        mangle::find_builtins(request, &self.builtins)
+    }
+
     /// The reply to `request`. Only [`Request::Open`] and [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
         self.try_answer(request, bytes)
@@ -67,7 +103,9 @@ impl Engine {
             Request::Search(request) => Reply::Search(search(request).into()),
             Request::Browse(request) => Reply::Browse(browse(request).into()),
             Request::Preview(request) => Reply::Preview(reference::preview(request).into()),
-            Request::Mangle(request) => Reply::Mangle(translate(request)?.into()),
+            Request::Mangle(request) => Reply::Mangle(self.translate(request)?.into()),
+            Request::Builtins(request) => Reply::Builtins(self.find_builtins(request)?.into()),
+            Request::Types(request) => Reply::Types(mangle::list_types(request).into()),
             Request::Fold(request) => Reply::Fold(fold(request).into()),
             Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
             Request::Export(request) => Reply::Export(export(request, bytes)?.into()),

@@ -20,3 +20,15 @@ pub(crate) const MAX_SELECTION_BYTES: usize = 512 << 10;
 pub(crate) const MAX_GRAPH_FAN: usize = 10;
 /// Capabilities on one side of that picture, after which it counts them instead.
 pub(crate) const MAX_GRAPH_SIDE: usize = 20;
+/// Bytes of a symbol that is shown in parts and compared across dialects.
+pub(crate) const MAX_EXPLAINED_SYMBOL_BYTES: usize = 4 << 10;
+/// Bytes of a log once its symbols are demangled.
+pub(crate) const MAX_LOG_BYTES: usize = 32 << 20;
+/// Bytes of that which are shown. Copying gives it all.
+pub(crate) const MAX_SHOWN_LOG_BYTES: usize = 64 << 10;
+/// Distinct symbols of a log that are checked.
+pub(crate) const MAX_CHECKED_SYMBOLS: usize = 2000;
+/// Those that are listed, the doubtful ones first.
+pub(crate) const MAX_LISTED_SYMBOLS: usize = 100;
+/// Functions that a search of the built-ins names above its overloads.
+pub(crate) const MAX_BUILTIN_NAMES: usize = 40;

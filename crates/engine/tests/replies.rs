@@ -3,7 +3,6 @@
 use spvlens_engine::Engine;
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{Open, Row, Rows, Select};
-use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::reference::Search;
 use spvlens_protocol::{Ask, Reply, Span, Style, Token, record};
 
@@ -187,39 +186,6 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
     );
     let reply = engine.answer(&Rows::default().into(), &[]);
     assert_eq!(reply, Reply::Refused("module 0 is not open".to_owned()));
-}
-
-#[test]
-fn one_box_takes_a_signature_or_a_symbol() {
-    let translate = |text: &str| {
-        ask_alone(record!(Translate {
-            text: text.to_owned(),
-            explain: true
-        }))
-    };
-    let (there, back) = (
-        translate("fract(float4, float4 *)"),
-        translate("_Z5fractDv4_fPU3AS4S_"),
-    );
-    assert_eq!(
-        (there.direction, back.direction),
-        (Direction::Mangle, Direction::Demangle)
-    );
-    assert_eq!(there.symbol, back.symbol);
-    let parts: Vec<_> = back
-        .parts
-        .iter()
-        .map(|part| (part.role.as_str(), part.code.as_str()))
-        .collect();
-    assert_eq!(
-        parts,
-        [
-            ("prefix", "_Z"),
-            ("name", "5fract"),
-            ("parameter 1", "Dv4_f"),
-            ("parameter 2", "PU3AS4S_")
-        ]
-    );
 }
 
 #[test]

@@ -1,155 +1,226 @@
-//! Everything on which compilers may disagree. The encoder and the decoder both ask here.
+//! The dialects and their options, and what each makes of a type before it is spelt.
 
+use std::fmt;
 use std::sync::Arc;
 
-use crate::signature::{Access, AddressSpace, Image, Opaque, Pointee, Scalar, Type};
-use crate::vocabulary::tagged_type;
+use crate::friendly;
+use crate::scheme::Scheme;
+use crate::signature::{Access, AddressSpace, Opaque, Parameters, Qualifiers, Scalar, Type};
 
-/// One compiler's way to spell symbols.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// One compiler's way to spell symbols, with its options. It displays as its name.
+///
+/// ```
+/// use spvlens_mangle::{Dialect, Switch};
+///
+/// let dialect = Dialect::SPIR_2_0.with(Switch::IntEnums);
+/// assert_eq!(dialect.to_string(), "spir-2.0-int-enums");
+/// assert_eq!(Dialect::from_name("spir-2.0-int-enums"), Some(dialect));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    pub(crate) scheme: Scheme,
+    /// Whether the language is OpenCL C 1.2 rather than 2.0.
+    pub(crate) is_1_2: bool,
+    is_32_bit: bool,
+    has_int_enums: bool,
+}
+
+/// An option of a [`Dialect`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Dialect {
-    /// clang, compiling OpenCL C 2.0 for spir64 or spirv64.
-    #[default]
-    Clang,
+pub enum Switch {
+    /// `size_t` and its kin have 32 bits.
+    Bits32,
+    /// The SPIR mangler built with `SPIRV_SPIR20_MANGLING_REQUIREMENTS`: `memory_order` and
+    /// `memory_scope` are `int`, and the pipe built-ins are mangled like any function.
+    IntEnums,
 }
 
-/// A piece of a parameter that may take a numbered slot, for a back-reference to name later
-/// (Itanium C++ ABI, "Compression").
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Component {
-    Type(Type),
-    Pointee(Arc<Pointee>),
-}
+impl Switch {
+    /// Every switch.
+    pub const ALL: &[Self] = &[Self::Bits32, Self::IntEnums];
 
-/// The name of every pipe type, whatever its access and packets.
-pub(crate) const PIPE: &str = "ocl_pipe";
-
-impl Dialect {
-    /// Every dialect.
-    pub const ALL: &[Self] = &[Self::Clang];
-
-    /// The name by which users choose the dialect.
+    /// What it adds to a dialect's name, after a hyphen.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Clang => "clang",
+            Self::Bits32 => "32bit",
+            Self::IntEnums => "int-enums",
         }
     }
 
-    /// The dialect with this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|dialect| dialect.name() == name)
-    }
-
-    /// Whether `component` takes a slot once it is written out.
-    pub(crate) fn takes_slot(self, component: &Component) -> bool {
+    /// What it does, in a few words.
+    pub const fn title(self) -> &'static str {
         match self {
-            // Even a plain private pointee, for which nothing is written: to clang `__private` is
-            // a qualifier like any other. This is where demanglers for C++ lose count.
-            Self::Clang => !matches!(component, Component::Type(Type::Scalar(_))),
+            Self::Bits32 => "32-bit `size_t`",
+            Self::IntEnums => "`memory_order` and `memory_scope` as `int` in SPIR",
+        }
+    }
+}
+
+impl Dialect {
+    /// clang, compiling OpenCL C 2.0, or 3.0 with the generic address space, for spir64 or spirv64.
+    pub const CLANG: Self = Self::new(Scheme::Clang, false);
+    /// clang, compiling OpenCL C 1.2, where a pointer is private unless it says otherwise.
+    pub const CLANG_1_2: Self = Self::new(Scheme::Clang, true);
+    /// Khronos's SPIR mangler, as SPIRV-LLVM-Translator had it in April 2018.
+    pub const SPIR_2_0: Self = Self::new(Scheme::Spir, false);
+    /// The same, refusing the types that came with SPIR 2.0.
+    pub const SPIR_1_2: Self = Self::new(Scheme::Spir, true);
+    /// The `__spirv_` functions of SPIR-V friendly LLVM IR, as llvm-spirv 15 writes them.
+    pub const FRIENDLY: Self = Self::new(Scheme::Friendly, false);
+
+    /// Every dialect, with no switch on.
+    pub const ALL: &[Self] = &[
+        Self::CLANG,
+        Self::CLANG_1_2,
+        Self::SPIR_2_0,
+        Self::SPIR_1_2,
+        Self::FRIENDLY,
+    ];
+
+    const fn new(scheme: Scheme, is_1_2: bool) -> Self {
+        Self {
+            scheme,
+            is_1_2,
+            is_32_bit: false,
+            has_int_enums: false,
         }
     }
 
-    /// `ty` with all that the dialect decides filled in, so that equal types compare equal.
+    /// The dialect that displays as `name`. Its switches may come in any order.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().find_map(|&(mut dialect)| {
+            let mut rest = name.strip_prefix(dialect.stem())?;
+            while !rest.is_empty() {
+                let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
+                    Some((switch, rest.strip_prefix('-')?.strip_prefix(switch.name())?))
+                })?;
+                (dialect, rest) = (
+                    Some(dialect.with(switch)).filter(|new| *new != dialect)?,
+                    after,
+                );
+            }
+            Some(dialect)
+        })
+    }
+
+    /// The same dialect with `switch` on, if it has that switch.
+    #[must_use]
+    pub fn with(mut self, switch: Switch) -> Self {
+        match switch {
+            Switch::Bits32 => self.is_32_bit = true,
+            Switch::IntEnums => self.has_int_enums = self.scheme == Scheme::Spir,
+        }
+        self
+    }
+
+    /// The same dialect with no switch on.
+    #[must_use]
+    pub const fn plain(self) -> Self {
+        Self::new(self.scheme, self.is_1_2)
+    }
+
+    /// Whether `switch` is on.
+    pub const fn has(self, switch: Switch) -> bool {
+        match switch {
+            Switch::Bits32 => self.is_32_bit,
+            Switch::IntEnums => self.has_int_enums,
+        }
+    }
+
+    /// Who spells symbols this way.
+    pub const fn title(self) -> &'static str {
+        match (self.scheme, self.is_1_2) {
+            (Scheme::Spir, false) => "Khronos's SPIR 2.0 mangler",
+            (Scheme::Spir, true) => "Khronos's SPIR 1.2 mangler",
+            (Scheme::Friendly, _) => "SPIR-V friendly IR",
+            (_, false) => "clang, OpenCL C 2.0",
+            (_, true) => "clang, OpenCL C 1.2",
+        }
+    }
+
+    const fn stem(self) -> &'static str {
+        match (self.scheme, self.is_1_2) {
+            (Scheme::Spir, false) => "spir-2.0",
+            (Scheme::Spir, true) => "spir-1.2",
+            (Scheme::Friendly, _) => "friendly",
+            (_, false) => "clang",
+            (_, true) => "clang-cl1.2",
+        }
+    }
+
+    /// Where a pointer points if it names no address space.
+    pub(crate) fn default_space(self) -> AddressSpace {
+        match (self.scheme, self.is_1_2) {
+            (Scheme::Clang, false) => AddressSpace::Generic,
+            _ => AddressSpace::Private,
+        }
+    }
+
+    /// `ty` with all that the dialect decides filled in, and all that it does not record dropped,
+    /// so that types with one spelling compare equal.
     pub(crate) fn resolve(self, ty: &Type) -> Type {
-        let (signed, unsigned, default_space) = match self {
-            Self::Clang => (Scalar::Long, Scalar::ULong, AddressSpace::Generic),
-        };
-        let sized = |scalar| match scalar {
-            Scalar::PtrDiff | Scalar::IntPtr => signed,
-            Scalar::Size | Scalar::UIntPtr => unsigned,
-            other => other,
-        };
+        if self.scheme == Scheme::Friendly
+            && let Some(handle) = friendly::handle(ty)
+        {
+            return handle;
+        }
+        let is_spir = self.scheme == Scheme::Spir;
         match ty {
-            Type::Scalar(scalar) => Type::Scalar(sized(*scalar)),
-            Type::Atomic(value) => Type::Atomic(sized(*value)),
+            Type::Scalar(scalar) => Type::Scalar(self.resolve_scalar(*scalar)),
+            Type::Atomic(value) => Type::Atomic(self.resolve_scalar(*value)),
+            Type::Image(image, _) if is_spir => Type::Image(*image, None),
+            Type::Image(image, None) => Type::Image(*image, Some(Access::ReadOnly)),
+            Type::Opaque(opaque) if opaque.is_enum() && self.has_int_enums => {
+                Type::Scalar(Scalar::Int)
+            }
+            Type::Opaque(Opaque::Pipe) if !is_spir => Type::User(Opaque::Pipe.name().into()),
+            Type::Pipe(..) if is_spir => spir_pipe(),
             Type::Pipe(access, qualifiers, packet) => {
                 Type::Pipe(*access, *qualifiers, Arc::new(self.resolve(packet)))
             }
             Type::Pointer(pointee) => Type::Pointer(Arc::new(
-                pointee.in_space(default_space, &|ty| self.resolve(ty)),
+                pointee.in_space(self.default_space(), &|ty| self.resolve(ty)),
             )),
+            Type::Block(parameters) => Type::Block(Arc::new(Parameters {
+                types: parameters.types.iter().map(|ty| self.resolve(ty)).collect(),
+                variadic: parameters.variadic,
+            })),
             other => other.clone(),
         }
     }
 
-    /// The name of an image type in a symbol, in pieces.
-    pub(crate) fn image_name(self, image: Image, access: Access) -> [&'static str; 3] {
-        let suffix = match (self, access) {
-            (Self::Clang, Access::ReadOnly) => "ro",
-            (Self::Clang, Access::WriteOnly) => "wo",
-            (Self::Clang, Access::ReadWrite) => "rw",
-        };
-        ["ocl_", image.name().trim_end_matches('t'), suffix]
-    }
-
-    /// The name of an opaque type in a symbol, in pieces.
-    pub(crate) fn opaque_name(self, opaque: Opaque) -> [&'static str; 2] {
-        match opaque {
-            Opaque::Event => ["ocl_", "event"],
-            Opaque::Sampler => ["ocl_", "sampler"],
-            Opaque::Queue => ["ocl_", "queue"],
-            Opaque::ClkEvent => ["ocl_", "clkevent"],
-            Opaque::ReserveId => ["ocl_", "reserveid"],
-            Opaque::NdRange | Opaque::MemoryOrder | Opaque::MemoryScope => ["", opaque.name()],
-            _ => ["ocl_", opaque.name()],
-        }
-    }
-
-    /// The type, other than a pipe, that has this name in a symbol.
-    pub(crate) fn named_type(self, name: &str) -> Type {
-        let spells = |pieces: &[&str]| {
-            pieces
-                .iter()
-                .try_fold(name, |rest, piece| rest.strip_prefix(piece))
-                == Some("")
-        };
-        if name.starts_with("ocl_") {
-            for &image in Image::ALL {
-                let matches = |&&access: &&Access| spells(&self.image_name(image, access));
-                if let Some(&access) = Access::ALL.iter().find(matches) {
-                    return Type::Image(image, access);
-                }
+    fn resolve_scalar(self, scalar: Scalar) -> Scalar {
+        match scalar {
+            Scalar::PtrDiff | Scalar::IntPtr if !self.is_32_bit => Scalar::Long,
+            Scalar::Size | Scalar::UIntPtr if !self.is_32_bit => Scalar::ULong,
+            Scalar::PtrDiff | Scalar::IntPtr | Scalar::EnqueueFlags | Scalar::ProfilingInfo => {
+                Scalar::Int
             }
-            let matches = |&&opaque: &&Opaque| spells(&self.opaque_name(opaque));
-            if let Some(&opaque) = Opaque::ALL.iter().find(matches) {
-                return Type::Opaque(opaque);
-            }
+            Scalar::Size | Scalar::UIntPtr | Scalar::FenceFlags => Scalar::UInt,
+            other => other,
         }
-        tagged_type(name)
     }
 }
 
-/// The codes of the scalar types that a resolved type can hold.
-pub(crate) const SCALAR_CODES: [(&str, Scalar); 16] = [
-    ("f", Scalar::Float),
-    ("i", Scalar::Int),
-    ("j", Scalar::UInt),
-    ("l", Scalar::Long),
-    ("m", Scalar::ULong),
-    ("c", Scalar::Char),
-    ("h", Scalar::UChar),
-    ("s", Scalar::Short),
-    ("t", Scalar::UShort),
-    ("d", Scalar::Double),
-    ("Dh", Scalar::Half),
-    ("v", Scalar::Void),
-    ("b", Scalar::Bool),
-    ("a", Scalar::SignedChar),
-    ("x", Scalar::LongLong),
-    ("y", Scalar::ULongLong),
-];
+/// What every pipe is to the SPIR mangler.
+pub(crate) fn spir_pipe() -> Type {
+    Type::pointer(
+        Qualifiers::of(AddressSpace::Global),
+        Type::Opaque(Opaque::Pipe),
+    )
+}
 
-/// The codes of the address spaces. Private has none.
-pub(crate) const SPACE_CODES: [(&str, AddressSpace); 4] = [
-    ("U3AS1", AddressSpace::Global),
-    ("U3AS2", AddressSpace::Constant),
-    ("U3AS3", AddressSpace::Local),
-    ("U3AS4", AddressSpace::Generic),
-];
+impl Default for Dialect {
+    fn default() -> Self {
+        Self::CLANG
+    }
+}
 
-/// What stands before the value type of an atomic.
-pub(crate) const ATOMIC: &str = "U7_Atomic";
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.stem())?;
+        (Switch::ALL.iter().filter(|&&switch| self.has(switch)))
+            .try_for_each(|switch| write!(f, "-{}", switch.name()))
+    }
+}

@@ -3,139 +3,145 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::dialect::{ATOMIC, Component, Dialect, PIPE, SCALAR_CODES, SPACE_CODES};
+use spvlens_diagnostic::Severity;
+
+use crate::dialect::Dialect;
+use crate::scheme::{
+    self, ATOMIC, BLOCK, Component, PIPE, PREFIX, SCALAR_CODES, SPACE_CODES, Scheme,
+};
 use crate::signature::{Parameters, Pointee, Qualifiers, Signature, Type};
-use crate::symbol::PREFIX;
+use crate::support::Objection;
 use crate::unmangled;
 
-pub(crate) struct Encoded {
-    pub(crate) symbol: String,
-    /// Where each parameter's code begins. Empty if the symbol is not mangled.
-    pub(crate) starts: Vec<usize>,
-}
-
-/// Why a dialect has no symbol for a signature.
-pub(crate) struct Refusal {
-    pub(crate) code: &'static str,
-    pub(crate) message: String,
-    /// The index of the parameter at fault, if one is.
-    pub(crate) parameter: Option<usize>,
-}
-
-pub(crate) fn symbol(signature: &Signature, dialect: Dialect) -> Result<Encoded, Refusal> {
-    let mut starts = Vec::new();
-    if let Some(symbol) = unmangled::symbol(signature)? {
-        return Ok(Encoded { symbol, starts });
+impl Signature {
+    /// The name that the linker sees.
+    ///
+    /// ```
+    /// use spvlens_mangle::{AddressSpace, Dialect, Qualifiers, Scalar, Signature, Type};
+    ///
+    /// let mut target = Qualifiers::of(AddressSpace::Global);
+    /// target.is_const = true;
+    /// let pointer = Type::pointer(target, Type::Scalar(Scalar::Float));
+    /// let vload4 = Signature::new("vload4", [Type::Scalar(Scalar::Size), pointer]);
+    /// assert_eq!(vload4.symbol(Dialect::CLANG).unwrap(), "_Z6vload4mPU3AS1Kf");
+    /// assert_eq!(vload4.symbol(Dialect::SPIR_1_2).unwrap(), "_Z6vload4mPKU3AS1f");
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first error among the [`objections`](Self::objections).
+    pub fn symbol(&self, dialect: Dialect) -> Result<String, Objection> {
+        let mut objections = self.objections(dialect).into_iter();
+        match objections.find(|objection| objection.severity == Severity::Error) {
+            Some(error) => Err(error),
+            None => Ok(symbol(self, dialect)),
+        }
     }
+}
+
+/// The symbol that the dialect's rules give, whether or not it has the types.
+pub(crate) fn symbol(signature: &Signature, dialect: Dialect) -> String {
+    if let Ok(Some(symbol)) = unmangled::symbol(signature, dialect) {
+        return symbol;
+    }
+    let (name, codes) = (&signature.name, codes(&signature.parameters, dialect));
+    format!("{PREFIX}{}{name}{codes}", name.len())
+}
+
+/// What follows the name in a symbol.
+pub(crate) fn codes(parameters: &Parameters, dialect: Dialect) -> String {
     let mut encoder = Encoder {
-        dialect,
-        out: PREFIX.to_owned(),
+        scheme: dialect.scheme,
+        out: String::new(),
         slots: HashMap::new(),
         taken: 0,
+        references: 0,
     };
-    encoder.name(&[&signature.name]);
-    let Parameters { types, variadic } = &signature.parameters;
-    for (index, ty) in types.iter().enumerate() {
-        starts.push(encoder.out.len());
-        encoder
-            .component(Component::Type(dialect.resolve(ty)))
-            .map_err(|Unsupported| Refusal {
-                code: "unsupported-type",
-                message: format!("{} does not allow `{ty}` as a parameter", dialect.name()),
-                parameter: Some(index),
-            })?;
-    }
-    if *variadic || types.is_empty() {
-        starts.push(encoder.out.len());
-        encoder.out.push(if *variadic { 'z' } else { 'v' });
-    }
-    Ok(Encoded {
-        symbol: encoder.out,
-        starts,
-    })
+    encoder.parameters(parameters, &|ty| dialect.resolve(ty));
+    encoder.out
 }
-
-/// The back-reference to a slot: `S_`, then `S0_` and so on in base 36.
-pub(crate) fn back_reference(slot: usize) -> String {
-    let mut code = String::from("S_");
-    let mut rest = slot.checked_sub(1);
-    while let Some(number) = rest {
-        code.insert(
-            1,
-            char::from(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]),
-        );
-        rest = Some(number / 36).filter(|&higher| higher > 0);
-    }
-    code
-}
-
-/// The dialect has no spelling for a type.
-struct Unsupported;
 
 struct Encoder {
-    dialect: Dialect,
+    scheme: Scheme,
     out: String,
     /// The components that a back-reference may name, with their slots.
     slots: HashMap<Component, usize>,
     /// How many slots are taken.
     taken: usize,
+    /// How many back-references are written.
+    references: usize,
 }
 
 impl Encoder {
-    fn component(&mut self, component: Component) -> Result<(), Unsupported> {
-        if let Some(&slot) = self.slots.get(&component) {
-            self.out += &back_reference(slot);
-            return Ok(());
+    fn parameters(&mut self, parameters: &Parameters, resolve: &dyn Fn(&Type) -> Type) {
+        for ty in &parameters.types {
+            self.component(Component::Type(resolve(ty)));
         }
-        match &component {
-            Component::Type(ty) => self.ty(ty)?,
-            Component::Pointee(pointee) => self.pointee(pointee)?,
+        if parameters.variadic {
+            self.out.push('z');
+        } else if parameters.types.is_empty() {
+            self.out.push('v');
         }
-        if self.dialect.takes_slot(&component) {
-            self.slots.insert(component, self.taken);
-            self.taken += 1;
-        }
-        Ok(())
     }
 
-    fn ty(&mut self, ty: &Type) -> Result<(), Unsupported> {
+    fn component(&mut self, component: Component) {
+        let (slots, references) = (self.scheme.slots(&component), self.references);
+        if slots > 0
+            && let Some(&slot) = self.slots.get(&component)
+        {
+            self.out += &scheme::back_reference(slot);
+            self.references += 1;
+            return;
+        }
+        match &component {
+            Component::Type(ty) => self.ty(ty),
+            Component::Pointee(pointee) => self.pointee(pointee),
+        }
+        self.taken += slots;
+        if slots > 0 && (self.scheme).refers_back(&component, self.references > references) {
+            self.slots.insert(component, self.taken - 1);
+        }
+    }
+
+    fn ty(&mut self, ty: &Type) {
         match ty {
             Type::Scalar(scalar) => {
-                let row = SCALAR_CODES
-                    .iter()
-                    .find(|(_, candidate)| candidate == scalar);
-                self.out += row.ok_or(Unsupported)?.0;
+                let row = SCALAR_CODES.iter().find(|row| row.1 == *scalar);
+                self.out.extend(row.map(|row| row.0));
             }
             Type::Vector(component, count) => {
                 self.out += &format!("Dv{count}_");
-                self.ty(&Type::Scalar(*component))?;
+                self.ty(&Type::Scalar(*component));
             }
             Type::Atomic(value) => {
                 self.out += ATOMIC;
-                self.ty(&Type::Scalar(*value))?;
+                self.ty(&Type::Scalar(*value));
             }
-            Type::Image(image, access) => self.name(&self.dialect.image_name(*image, *access)),
-            Type::Opaque(opaque) => self.name(&self.dialect.opaque_name(*opaque)),
-            Type::User(name) => self.name(&[name]),
-            Type::Pipe(..) => self.name(&[PIPE]),
+            Type::Image(image, access) => self.name(&scheme::image_name(*image, *access)),
+            Type::Opaque(opaque) => self.name(&scheme::opaque_name(*opaque).concat()),
+            Type::User(name) => self.name(name),
+            Type::Pipe(..) => self.name(PIPE),
             Type::Pointer(pointee) => {
                 self.out.push('P');
-                self.component(Component::Pointee(Arc::clone(pointee)))?;
+                self.component(Component::Pointee(Arc::clone(pointee)));
             }
-            Type::Block(_) => return Err(Unsupported),
+            Type::Block(parameters) => {
+                self.out += BLOCK;
+                self.parameters(parameters, &Type::clone);
+                self.out.push('E');
+            }
         }
-        Ok(())
     }
 
-    fn pointee(&mut self, pointee: &Pointee) -> Result<(), Unsupported> {
+    fn pointee(&mut self, pointee: &Pointee) {
         match pointee {
             Pointee::Object(qualifiers, ty) => {
                 self.qualifiers(*qualifiers);
-                self.component(Component::Type(ty.clone()))
+                self.component(Component::Type(ty.clone()));
             }
             Pointee::Array(length, element) => {
                 self.out += &length.map_or_else(|| "A_".to_owned(), |length| format!("A{length}_"));
-                self.component(Component::Pointee(Arc::clone(element)))
+                self.component(Component::Pointee(Arc::clone(element)));
             }
         }
     }
@@ -143,19 +149,21 @@ impl Encoder {
     fn qualifiers(&mut self, qualifiers: Qualifiers) {
         let space = SPACE_CODES
             .iter()
-            .find(|(_, space)| Some(*space) == qualifiers.space);
-        let codes = [
-            space.map(|(code, _)| *code),
+            .find(|row| Some(row.1) == qualifiers.space);
+        let mut codes = [
+            space.map(|row| row.0),
             qualifiers.is_restrict.then_some("r"),
             qualifiers.is_volatile.then_some("V"),
             qualifiers.is_const.then_some("K"),
         ];
+        if !self.scheme.has_space_first() {
+            codes.rotate_left(1);
+        }
         self.out.extend(codes.into_iter().flatten());
     }
 
-    fn name(&mut self, pieces: &[&str]) {
-        let name = pieces.concat();
+    fn name(&mut self, name: &str) {
         self.out += &name.len().to_string();
-        self.out += &name;
+        self.out += name;
     }
 }

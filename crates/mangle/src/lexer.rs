@@ -46,6 +46,10 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
+pub(crate) fn is_identifier(word: &str) -> bool {
+    word.bytes().all(is_word_byte) && word.starts_with(|c: char| !c.is_ascii_digit())
+}
+
 /// Whether `c` is white space, or one of the invisible characters that come with pasted text.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')

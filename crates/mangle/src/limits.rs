@@ -14,6 +14,12 @@ pub const MAX_PARAMETERS: usize = 1024;
 /// The most pointers, array dimensions and blocks nested in one parameter.
 pub const MAX_NESTING: usize = 32;
 
+/// The most diagnostics that a [`Filter`](crate::Filter) gives. It goes on filtering after them.
+pub const MAX_FILTER_DIAGNOSTICS: usize = 20;
+
+/// The most words of a search in the [`Catalogue`](crate::Catalogue) that count.
+pub const MAX_SEARCH_WORDS: usize = 16;
+
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
     let message = format!("this type is nested more than {MAX_NESTING} levels deep");
     Diagnostic::error("nesting-limit", message, span)

@@ -3,6 +3,8 @@
 mod declarator;
 mod specifiers;
 
+use std::str::FromStr;
+
 use spvlens_diagnostic::{Diagnostic, Span};
 
 use crate::lexer::{self, Kind, Token};
@@ -12,11 +14,25 @@ use crate::vocabulary::keyword;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// A signature, with where its pieces are in the text.
-pub(crate) struct Prototype {
-    pub(crate) signature: Signature,
-    pub(crate) name: Span,
-    pub(crate) parameters: Vec<Span>,
+/// A signature, with where its pieces are in the text that it was read from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prototype {
+    /// The name and the parameter types, as they were written.
+    pub signature: Signature,
+    /// Where the name is.
+    pub name: Span,
+    /// Where each parameter but `...` is.
+    pub parameters: Vec<Span>,
+}
+
+impl FromStr for Signature {
+    type Err = Diagnostic;
+
+    /// Reads a prototype. [`mangle`](crate::mangle) also gives the warnings.
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(prototype(text, &mut Vec::new())?.signature)
+    }
 }
 
 /// Reads `text` up to its first error, adding the lesser findings to `diagnostics`.
@@ -33,22 +49,36 @@ pub(crate) fn prototype(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result
         diagnostics,
     };
     let name = parser.function_name()?;
-    let kernel = tokens.list[..parser.at]
-        .iter()
-        .find(|t| matches!(t.text, "kernel" | "__kernel"));
-    if let Some(kernel) = kernel.filter(|_| !tokens.overloadable) {
-        let message = format!(
-            "a kernel is mangled only if it is `overloadable`; otherwise its symbol is `{}`",
-            name.text
-        );
-        parser
-            .diagnostics
-            .push(Diagnostic::note("plain-kernel", message, kernel.span));
-    }
+    let specifiers = &tokens.list[..parser.at];
+    parser.diagnostics.extend(specifiers.iter().filter_map(|token| {
+        let (code, message) = match token.text {
+            "kernel" | "__kernel" if !tokens.overloadable => (
+                "plain-kernel",
+                format!(
+                    "a kernel is mangled only if it is `overloadable`; otherwise its symbol is `{}`",
+                    name.text
+                ),
+            ),
+            "static" => (
+                "static-function",
+                "clang begins a static function's symbol with `_ZL`, and no other file can link to it"
+                    .to_owned(),
+            ),
+            _ => return None,
+        };
+        Some(Diagnostic::note(code, message, token.span))
+    }).take(2));
     let (parameters, spans) = parser.parameters()?;
+    let is_closed = parser.peek().text == ";";
     while parser.eat(";") {}
-    if parser.peek().kind != Kind::End {
-        return Err(parser.unexpected("the end of the prototype"));
+    match parser.peek() {
+        next if next.kind == Kind::End => {}
+        next if is_closed && next.kind == Kind::Word => {
+            let message = "only the first prototype is read";
+            let warning = Diagnostic::warning("more-prototypes", message, next.span);
+            parser.diagnostics.push(warning);
+        }
+        _ => return Err(parser.unexpected("the end of the prototype")),
     }
     let signature = Signature {
         name: name.text.to_owned(),

@@ -1,6 +1,6 @@
 //! Signatures and types as OpenCL C.
 
-use std::fmt::{Display, Formatter, Result};
+use std::fmt::{self, Display, Formatter, Result};
 
 use crate::signature::{Access, Parameters, Pointee, Qualifiers, Signature, Type};
 use crate::vocabulary::builtin_type;
@@ -36,13 +36,22 @@ impl Display for Type {
     }
 }
 
+impl Display for Pointee {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let text = fmt::from_fn(|f| before_star(self, f)).to_string();
+        f.write_str(text.trim_end())?;
+        after_star(self, f)
+    }
+}
+
 /// The half of a C declaration that stands to the left of the declared name.
 fn before_name(ty: &Type, f: &mut Formatter<'_>) -> Result {
     match ty {
         Type::Scalar(scalar) => f.write_str(scalar.name()),
         Type::Vector(component, count) => write!(f, "{}{count}", component.name()),
         Type::Atomic(value) => write!(f, "atomic_{}", value.name()),
-        Type::Image(image, access) => write!(f, "{} {}", access.name(), image.name()),
+        Type::Image(image, Some(access)) => write!(f, "{} {}", access.name(), image.name()),
+        Type::Image(image, None) => f.write_str(image.name()),
         Type::Opaque(opaque) => f.write_str(opaque.name()),
         // Tags have a namespace of their own, so `struct float4` is not `float4`.
         Type::User(name) if builtin_type(name).is_some() => write!(f, "struct {name}"),
@@ -57,15 +66,7 @@ fn before_name(ty: &Type, f: &mut Formatter<'_>) -> Result {
         }
         Type::Block(_) => f.write_str("void (^"),
         Type::Pointer(pointee) => {
-            let (qualifiers, target) = pointee.element();
-            if let Type::Pointer(_) = target {
-                before_name(target, f)?;
-                qualifier_words(qualifiers, f)?;
-            } else {
-                qualifier_words(qualifiers, f)?;
-                before_name(target, f)?;
-                f.write_str(" ")?;
-            }
+            before_star(pointee, f)?;
             f.write_str(if let Pointee::Array(..) = **pointee {
                 "(*"
             } else {
@@ -83,29 +84,41 @@ fn after_name(ty: &Type, f: &mut Formatter<'_>) -> Result {
             if let Pointee::Array(..) = **pointee {
                 f.write_str(")")?;
             }
-            let mut rest = &**pointee;
-            while let Pointee::Array(length, element) = rest {
-                match length {
-                    Some(length) => write!(f, "[{length}]")?,
-                    None => f.write_str("[]")?,
-                }
-                rest = element;
-            }
-            after_name(rest.element().1, f)
+            after_star(pointee, f)
         }
         _ => Ok(()),
     }
 }
 
+fn before_star(pointee: &Pointee, f: &mut Formatter<'_>) -> Result {
+    let (qualifiers, target) = pointee.element();
+    if let Type::Pointer(_) = target {
+        before_name(target, f)?;
+        qualifier_words(qualifiers, f)
+    } else {
+        qualifier_words(qualifiers, f)?;
+        before_name(target, f)?;
+        f.write_str(" ")
+    }
+}
+
+fn after_star(mut pointee: &Pointee, f: &mut Formatter<'_>) -> Result {
+    while let Pointee::Array(length, element) = pointee {
+        match length {
+            Some(length) => write!(f, "[{length}]")?,
+            None => f.write_str("[]")?,
+        }
+        pointee = element;
+    }
+    after_name(pointee.element().1, f)
+}
+
 /// Each qualifier, followed by a space.
 fn qualifier_words(qualifiers: Qualifiers, f: &mut Formatter<'_>) -> Result {
-    let words = [
-        qualifiers.is_const.then_some("const"),
-        qualifiers.is_volatile.then_some("volatile"),
-        qualifiers.is_restrict.then_some("restrict"),
-        qualifiers.space.map(|space| space.name()),
-    ];
-    for word in words.into_iter().flatten() {
+    for word in qualifiers
+        .words()
+        .chain(qualifiers.space.map(|space| space.name()))
+    {
         f.write_str(word)?;
         f.write_str(" ")?;
     }

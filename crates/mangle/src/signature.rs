@@ -33,8 +33,8 @@ pub enum Type {
     Vector(Scalar, u8),
     /// One of the `atomic_` types.
     Atomic(Scalar),
-    /// An image.
-    Image(Image, Access),
+    /// An image, with its access if that is stated. It is read-only otherwise.
+    Image(Image, Option<Access>),
     /// Another built-in type that is known only by its name.
     Opaque(Opaque),
     /// A struct, a union or an enum.
@@ -82,7 +82,8 @@ macro_rules! named {
         }
 
         impl $type {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
+            /// Every one.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// The name in OpenCL C.
             pub const fn name(self) -> &'static str {
@@ -95,7 +96,8 @@ macro_rules! named {
 }
 
 named! {
-    /// A scalar type. Those as wide as an address stay apart until a dialect gives them a width.
+    /// A scalar type. OpenCL C's typedefs stay apart until a dialect resolves them, since their
+    /// width or their existence depends on it.
     Scalar {
         Void = "void",
         Bool = "bool",
@@ -117,6 +119,9 @@ named! {
         PtrDiff = "ptrdiff_t",
         IntPtr = "intptr_t",
         UIntPtr = "uintptr_t",
+        FenceFlags = "cl_mem_fence_flags",
+        EnqueueFlags = "kernel_enqueue_flags_t",
+        ProfilingInfo = "clk_profiling_info",
     }
 }
 
@@ -167,6 +172,7 @@ named! {
         ClkEvent = "clk_event_t",
         ReserveId = "reserve_id_t",
         NdRange = "ndrange_t",
+        Pipe = "pipe_t",
         MemoryOrder = "memory_order",
         MemoryScope = "memory_scope",
         AvcMcePayload = "intel_sub_group_avc_mce_payload_t",
@@ -184,22 +190,100 @@ named! {
     }
 }
 
+impl Signature {
+    /// A function that takes these types and no more.
+    pub fn new(name: impl Into<String>, types: impl IntoIterator<Item = Type>) -> Self {
+        Self {
+            name: name.into(),
+            parameters: Parameters::new(types),
+        }
+    }
+}
+
+impl Parameters {
+    /// A list of these types, without `...`.
+    pub fn new(types: impl IntoIterator<Item = Type>) -> Self {
+        Self {
+            types: types.into_iter().collect(),
+            variadic: false,
+        }
+    }
+}
+
+impl Qualifiers {
+    /// An address space and nothing else.
+    pub const fn of(space: AddressSpace) -> Self {
+        Self {
+            space: Some(space),
+            is_const: false,
+            is_volatile: false,
+            is_restrict: false,
+        }
+    }
+
+    /// Which of `const`, `volatile` and `restrict` there are.
+    pub(crate) fn words(self) -> impl Iterator<Item = &'static str> {
+        let words = [
+            self.is_const.then_some("const"),
+            self.is_volatile.then_some("volatile"),
+            self.is_restrict.then_some("restrict"),
+        ];
+        words.into_iter().flatten()
+    }
+}
+
+impl AddressSpace {
+    /// The name as prose has it.
+    pub(crate) fn word(self) -> &'static str {
+        self.name().trim_start_matches('_')
+    }
+}
+
+impl Opaque {
+    pub(crate) fn is_enum(self) -> bool {
+        matches!(self, Self::MemoryOrder | Self::MemoryScope)
+    }
+
+    /// What follows the prefix, for a type of `cl_intel_device_side_avc_motion_estimation`.
+    pub(crate) fn avc_name(self) -> Option<&'static str> {
+        self.name().strip_prefix("intel_sub_group_avc_")
+    }
+}
+
 impl Type {
     pub(crate) const VOID: Self = Self::Scalar(Scalar::Void);
 
-    /// The vector type, if OpenCL C has it.
-    pub(crate) fn vector(component: Scalar, count: u64) -> Option<Self> {
-        use Scalar::{Char, Double, Float, Half, Int, Long, Short, UChar, UInt, ULong, UShort};
-        let numeric = matches!(
+    /// A pointer to `target`, which has these qualifiers.
+    pub fn pointer(qualifiers: Qualifiers, target: Self) -> Self {
+        Self::Pointer(Arc::new(Pointee::Object(qualifiers, target)))
+    }
+
+    /// The vector type, if there is one. Those of `bool` are SPIR-V's, and reserved in OpenCL C.
+    pub fn vector(component: Scalar, count: u64) -> Option<Self> {
+        use Scalar::{
+            Bool, Char, Double, Float, Half, Int, Long, Short, UChar, UInt, ULong, UShort,
+        };
+        let has_vectors = matches!(
             component,
-            Char | UChar | Short | UShort | Int | UInt | Long | ULong | Half | Float | Double
+            Bool | Char
+                | UChar
+                | Short
+                | UShort
+                | Int
+                | UInt
+                | Long
+                | ULong
+                | Half
+                | Float
+                | Double
         );
         let count = u8::try_from(count).ok()?;
-        (numeric && matches!(count, 2 | 3 | 4 | 8 | 16)).then_some(Self::Vector(component, count))
+        (has_vectors && matches!(count, 2 | 3 | 4 | 8 | 16))
+            .then_some(Self::Vector(component, count))
     }
 
     /// The atomic type, if OpenCL C has it.
-    pub(crate) fn atomic(value: Scalar) -> Option<Self> {
+    pub fn atomic(value: Scalar) -> Option<Self> {
         use Scalar::{Double, Float, Half, Int, IntPtr, Long, PtrDiff, Size, UInt, UIntPtr, ULong};
         matches!(
             value,
@@ -208,22 +292,39 @@ impl Type {
         .then_some(Self::Atomic(value))
     }
 
-    /// Why this type cannot be pointed at, or have these qualifiers there, if it cannot.
-    pub(crate) fn fault_as_pointee(&self, qualifiers: Qualifiers) -> Option<String> {
-        match self {
-            Self::Image(..) | Self::Opaque(Opaque::Sampler) | Self::Pipe(..) | Self::Block(_) => {
-                Some(format!(
-                    "OpenCL C has no pointers to, or arrays of, `{self}`"
-                ))
+    /// Whether a pointer to this type can be written at all.
+    pub(crate) fn can_be_target(&self) -> bool {
+        !matches!(self, Self::Pipe(..) | Self::Block(_))
+    }
+
+    /// Calls `visit` with this type and each that a symbol spells inside it, with the qualifiers
+    /// of those that are pointed at.
+    pub(crate) fn walk(&self, visit: &mut dyn FnMut(Option<Qualifiers>, &Self)) {
+        let mut next = (None, self);
+        loop {
+            visit(next.0, next.1);
+            match next.1 {
+                Self::Pointer(pointee) => {
+                    let (qualifiers, target) = pointee.element();
+                    next = (Some(qualifiers), target);
+                }
+                Self::Block(parameters) => {
+                    return parameters.types.iter().for_each(|ty| ty.walk(visit));
+                }
+                _ => return,
             }
-            _ => self.fault_with(qualifiers),
         }
     }
 
-    /// Why this type cannot have these qualifiers, if it cannot.
-    pub(crate) fn fault_with(&self, qualifiers: Qualifiers) -> Option<String> {
-        (qualifiers.is_restrict && !matches!(self, Self::Pointer(_)))
-            .then(|| format!("`restrict` applies to pointers, not to `{self}`"))
+    /// Whether more than `levels` pointers, array dimensions and blocks are nested in it.
+    pub(crate) fn is_deeper_than(&self, levels: usize) -> bool {
+        match self {
+            Self::Pointer(pointee) => levels == 0 || pointee.is_deeper_than(levels - 1),
+            Self::Block(parameters) => {
+                levels == 0 || (parameters.types.iter()).any(|ty| ty.is_deeper_than(levels - 1))
+            }
+            _ => false,
+        }
     }
 }
 
@@ -233,6 +334,13 @@ impl Pointee {
         match self {
             Self::Object(qualifiers, ty) => (*qualifiers, ty),
             Self::Array(_, element) => element.element(),
+        }
+    }
+
+    pub(crate) fn is_deeper_than(&self, levels: usize) -> bool {
+        match self {
+            Self::Object(_, ty) => ty.is_deeper_than(levels),
+            Self::Array(_, element) => levels == 0 || element.is_deeper_than(levels - 1),
         }
     }
 

@@ -85,15 +85,10 @@ pub(crate) fn keyword(word: &str) -> Option<Keyword> {
     })
 }
 
-/// Built-in names for types that have another name too.
-const ALIASES: [(&str, Type); 4] = [
-    ("cl_mem_fence_flags", Type::Scalar(Scalar::UInt)),
-    ("kernel_enqueue_flags_t", Type::Scalar(Scalar::Int)),
-    ("clk_profiling_info", Type::Scalar(Scalar::Int)),
-    ("atomic_flag", Type::Atomic(Scalar::Int)),
-];
+/// OpenCL C's other name for `atomic_int`.
+pub(crate) const ATOMIC_FLAG: &str = "atomic_flag";
 
-/// The built-in type that one word names. An image is read-only, as it is by default.
+/// The built-in type that one word names.
 pub(crate) fn builtin_type(word: &str) -> Option<Type> {
     let scalar = |name| {
         Scalar::ALL
@@ -107,14 +102,14 @@ pub(crate) fn builtin_type(word: &str) -> Option<Type> {
         let count = count.parse().ok().filter(|_| !count.starts_with('0'))?;
         return Type::vector(scalar(stem)?, count);
     }
-    if let Some((_, ty)) = ALIASES.iter().find(|(name, _)| *name == word) {
-        return Some(ty.clone());
+    if word == ATOMIC_FLAG {
+        return Some(Type::Atomic(Scalar::Int));
     }
     if let Some(value) = word.strip_prefix("atomic_") {
         return Type::atomic(scalar(value)?);
     }
     if let Some(&image) = Image::ALL.iter().find(|image| image.name() == word) {
-        return Some(Type::Image(image, Access::ReadOnly));
+        return Some(Type::Image(image, None));
     }
     let opaque = Opaque::ALL.iter().find(|opaque| opaque.name() == word);
     opaque
@@ -154,7 +149,7 @@ pub(crate) fn closest_type(word: &str) -> Option<String> {
         types.extend(
             [4, 2, 3, 8, 16]
                 .into_iter()
-                .filter_map(|count| Type::vector(scalar, count)),
+                .filter_map(|count| Type::vector(scalar, count).filter(|_| scalar != Scalar::Bool)),
         );
         types.extend(Type::atomic(scalar));
     }
@@ -162,7 +157,7 @@ pub(crate) fn closest_type(word: &str) -> Option<String> {
     let names = (numeric.iter().map(String::as_str))
         .chain(Image::ALL.iter().map(|image| image.name()))
         .chain(Opaque::ALL.iter().map(|opaque| opaque.name()))
-        .chain(ALIASES.iter().map(|(name, _)| *name));
+        .chain([ATOMIC_FLAG]);
     closest(word, names).map(str::to_owned)
 }
 

@@ -6,9 +6,13 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use spvlens_diagnostic::{Diagnostic, Location};
-use spvlens_mangle::{Dialect, Translation, demangle, filter, mangle};
+use spvlens_mangle::{Anatomy, Dialect, Filter, Switch, TextKind, demangle, mangle};
 
-const CLANG: Dialect = Dialect::Clang;
+fn dialect() -> impl Strategy<Value = Dialect> {
+    let switches = proptest::sample::subsequence(Switch::ALL, 0..=Switch::ALL.len());
+    (select(Dialect::ALL), switches)
+        .prop_map(|(dialect, switches)| switches.into_iter().fold(dialect, Dialect::with))
+}
 
 fn parameter() -> impl Strategy<Value = String> {
     let qualifiers = "(const )?(volatile )?(|global |local |constant |private |generic )";
@@ -24,12 +28,20 @@ fn parameter() -> impl Strategy<Value = String> {
     prop_oneof![
         base.prop_map(String::from),
         "(|read_only |write_only )(image2d_t|image3d_t|pipe int|pipe Foo)",
+        r"void \(\^\)\((|float4|local void \*, \.\.\.|Foo, void \(\^\)\(int \*\))\)",
         (qualifiers, base, pointers, declarator).prop_map(|(q, b, p, d)| format!("{q}{b} {p}{d}")),
     ]
 }
 
-fn prototype() -> impl Strategy<Value = String> {
-    vec(parameter(), 0..24).prop_map(|parameters| format!("f({})", parameters.join(", ")))
+/// A dialect, and a prototype with only those of its random parameters that the dialect has.
+fn case() -> impl Strategy<Value = (Dialect, String)> {
+    (dialect(), "f|__spirv_F_Rint", vec(parameter(), 0..24)).prop_map(
+        |(dialect, name, mut parameters)| {
+            parameters
+                .retain(|parameter| mangle(&format!("f({parameter})"), dialect).symbol.is_some());
+            (dialect, format!("{name}({})", parameters.join(", ")))
+        },
+    )
 }
 
 /// Replaces a few bytes of an ASCII text with a piece that means something to one of the parsers.
@@ -43,7 +55,7 @@ fn damage(text: &str, (at, length, piece): (Index, usize, &str)) -> String {
 }
 
 fn edit() -> impl Strategy<Value = (Index, usize, &'static str)> {
-    let pieces = "|P|S_|S1_|K|r|A2_|Dv|U3AS1|9|z|v|é|\u{a0}|(|)|[|]|[[|*|,|^|/*|{|.|...| pipe | long |__attribute__";
+    let pieces = "|P|S_|S1_|K|r|A2_|Dv|U3AS1|U3AS0|U13block_pointerFv|E|__spirv_|_R|L|9|z|v|é|\u{a0}|(|)|[|]|[[|*|,|^|/*|{|.|...| pipe | long |__attribute__";
     (
         any::<Index>(),
         0..4usize,
@@ -51,11 +63,9 @@ fn edit() -> impl Strategy<Value = (Index, usize, &'static str)> {
     )
 }
 
-/// Checks that the spans lie in `text`, and that an answer survives the trip to its other form.
-fn check(text: &str, translation: Translation) {
-    let failed = translation.diagnostics.iter().any(Diagnostic::is_error);
-    assert_eq!(translation.function.is_none(), failed);
-    for diagnostic in &translation.diagnostics {
+/// Checks that the spans lie in `text`, and says whether there is an error.
+fn check_places(text: &str, diagnostics: &[Diagnostic]) -> bool {
+    for diagnostic in diagnostics {
         assert!(
             matches!(diagnostic.location, Location::Text(span) if text.get(span.range()).is_some())
         );
@@ -66,16 +76,50 @@ fn check(text: &str, translation: Translation) {
                 .all(|fix| text.get(fix.span.range()).is_some())
         );
     }
-    if let Some(function) = translation.function {
-        let pieces = function
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+fn check_parts(anatomy: &Anatomy) {
+    let codes = anatomy.parts.iter().map(|part| anatomy.code(part.span));
+    assert_eq!(String::from_iter(codes), anatomy.symbol);
+    assert!(
+        anatomy
             .parts
             .iter()
-            .map(|part| &function.symbol[part.span.range()]);
-        assert_eq!(pieces.collect::<String>(), function.symbol);
-        let again = mangle(&function.signature.to_string(), CLANG)
-            .function
-            .unwrap();
-        assert_eq!(again.signature, function.signature);
+            .filter_map(|part| part.refers_to)
+            .all(|slot| slot < anatomy.slots.len())
+    );
+}
+
+/// Gives `text` to everything that reads text. What is printed must be read again as it was.
+fn check(text: &str, dialect: Dialect) {
+    TextKind::of(text);
+    let mangled = mangle(text, dialect);
+    assert_eq!(
+        check_places(text, &mangled.diagnostics),
+        mangled.symbol.is_none()
+    );
+    for told in [None, Some(dialect)] {
+        let read = demangle(text, told);
+        assert!(!check_places(text, &read.diagnostics) || read.signature.is_none());
+        check_parts(&read.anatomy);
+        if let Some(signature) = read.signature {
+            assert_eq!(signature.to_string().parse(), Ok(signature));
+        }
+        for reading in read.readings {
+            for dialect in reading.dialects {
+                assert_eq!(
+                    reading.signature.symbol(dialect).unwrap(),
+                    text[read.span.range()]
+                );
+            }
+        }
+        check_places(
+            text,
+            &Filter::new(told)
+                .apply(text.as_bytes(), &mut Vec::new())
+                .unwrap(),
+        );
     }
 }
 
@@ -87,34 +131,41 @@ proptest! {
     })]
 
     #[test]
-    fn demangling_and_mangling_again_gives_the_same_symbol(prototype in prototype()) {
-        let symbol = mangle(&prototype, CLANG).function.unwrap().symbol;
-        let read = demangle(&symbol, CLANG).function.unwrap();
-        let again = mangle(&read.signature.to_string(), CLANG).function.unwrap();
-        prop_assert_eq!(again, read);
+    fn demangling_and_mangling_again_gives_the_same_symbol((dialect, prototype) in case()) {
+        let symbol = mangle(&prototype, dialect).symbol.unwrap();
+        let signature = demangle(&symbol, Some(dialect)).signature.unwrap();
+        prop_assert_eq!(mangle(&signature.to_string(), dialect).symbol.unwrap(), symbol);
     }
 
     #[test]
-    fn damaged_input_is_read_or_explained(prototype in prototype(), edits in vec(edit(), 16)) {
-        let symbol = mangle(&prototype, CLANG).function.unwrap().symbol;
-        for edit in edits {
-            let (prototype, symbol) = (damage(&prototype, edit), damage(&symbol, edit));
-            check(&prototype, mangle(&prototype, CLANG));
-            check(&symbol, demangle(&symbol, CLANG));
+    fn dialects_that_differ_say_where_and_why((dialect, prototype) in case(), other in dialect()) {
+        let signature = mangle(&prototype, dialect).prototype.unwrap().signature;
+        if let [Ok(own), Ok(theirs)] = [dialect, other].map(|dialect| signature.symbol(dialect)) {
+            let marks = Anatomy::of(&own, dialect).differences(&Anatomy::of(&theirs, other));
+            prop_assert_eq!(marks.is_empty(), own == theirs);
+            prop_assert_eq!(signature.contrast(dialect, other).is_empty(), own == theirs);
         }
     }
 
     #[test]
-    fn any_text_is_read_or_explained(text in r"(_Z|f\()?(?s:.{0,20})") {
-        check(&text, mangle(&text, CLANG));
-        check(&text, demangle(&text, CLANG));
+    fn damaged_input_is_read_or_explained((dialect, prototype) in case(), edits in vec(edit(), 8)) {
+        let symbol = mangle(&prototype, dialect).symbol.unwrap();
+        for edit in edits {
+            check(&damage(&prototype, edit), dialect);
+            check(&damage(&symbol, edit), dialect);
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_or_explained(text in r"(_Z|f\(|__spirv_)?(?s:.{0,20})", dialect in dialect()) {
+        check(&text, dialect);
     }
 
     #[test]
     fn filter_copies_the_bytes_around_a_symbol(bytes in vec(any::<u8>(), 0..64)) {
         let around = |middle: &str| [&bytes, middle.as_bytes(), &bytes].concat();
         let mut out = Vec::new();
-        filter(&around(" _Z3absi "), CLANG, &mut out);
+        Filter::new(None).apply(&around(" _Z3absi "), &mut out).unwrap();
         prop_assert_eq!(out, around(" abs(int) "));
     }
 }

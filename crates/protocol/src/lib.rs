@@ -101,8 +101,12 @@ exchanges! {
     Browse(reference::Browse) -> reference::Page,
     /// The gist of one item of the grammar.
     Preview(reference::Preview) -> reference::Card,
-    /// Mangle a signature or demangle a symbol.
+    /// Mangle a signature, or demangle a symbol or all those in a text.
     Mangle(mangle::Translate) -> mangle::Translation,
+    /// Search OpenCL C's built-in functions.
+    Builtins(mangle::FindBuiltins) -> mangle::Builtins,
+    /// Every OpenCL C type's code in every dialect.
+    Types(mangle::ListTypes) -> mangle::Types,
     /// Fold a constant expression.
     Fold(fold::Fold) -> fold::Folded,
     /// Explain and check a shader's `GL_EXT_spirv_intrinsics` qualifiers.

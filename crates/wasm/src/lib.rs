@@ -21,8 +21,17 @@ pub use worker::serve;
 
 /// Answers requests, and keeps the modules that they open.
 #[wasm_bindgen]
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Engine(spvlens_engine::Engine);
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self(match cfg!(feature = "builtins") {
+            true => spvlens_engine::Engine::default(),
+            false => spvlens_engine::Engine::with_builtins(worker::fetch_builtins),
+        })
+    }
+}
 
 #[wasm_bindgen]
 impl Engine {

@@ -3,11 +3,13 @@
 //! The worker posts `null` once it is listening. After that each `[id, request, blob?]` gets one
 //! `[id, reply]`. A file comes as a blob so that it is read here and never on the page's thread.
 
+use std::borrow::Cow;
+
 use js_sys::{Array, Reflect, Uint8Array};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Reply, record};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent, XmlHttpRequest};
 
 use crate::{Engine, to_js};
 
@@ -47,4 +49,20 @@ fn read(blob: &Blob, request: &JsValue) -> Result<Vec<u8>, Reply> {
                 .to_owned(),
         )),
     }
+}
+
+/// Gets the catalogue of OpenCL C's built-ins from beside the worker's script. A worker may wait.
+pub(crate) fn fetch_builtins() -> Result<Cow<'static, str>, String> {
+    let fetch = || {
+        let request = XmlHttpRequest::new().ok()?;
+        request.open_with_async("GET", "builtins.txt", false).ok()?;
+        request.send().ok()?;
+        request
+            .response_text()
+            .ok()?
+            .filter(|_| request.status() == Ok(200))
+    };
+    fetch()
+        .map(Cow::Owned)
+        .ok_or_else(|| "check the connection".to_owned())
 }

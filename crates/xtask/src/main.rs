@@ -35,7 +35,7 @@ enum Task {
     },
     /// Run rustfmt, clippy, ESLint and tsc
     Lint,
-    /// Regenerate the grammar tables from the pinned Khronos files
+    /// Regenerate the tables from the pinned Khronos files and clang's opencl-c.h
     Codegen {
         /// Change nothing; fail if the committed tables are stale
         #[arg(long)]

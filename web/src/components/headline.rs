@@ -11,13 +11,16 @@ pub(crate) fn Headline(
     /// A word that qualifies the answer, such as its type.
     tag: String,
     text: String,
+    /// The same text, dressed up.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
     view! {
         <div class="headline">
             <h2 class="label">{title}</h2>
             <code class="tag">{tag}</code>
             <CopyButton text=text.clone() />
-            <output>{text}</output>
+            <output>{children.map_or_else(|| text.into_any(), |children| children())}</output>
         </div>
     }
 }

@@ -10,7 +10,7 @@ use super::editor::Editor;
 use super::mirror::Feedback;
 use super::{Diagnostics, Status};
 use crate::engine::{Answer, Progress, Stale, use_answer};
-use crate::route::Tool;
+use crate::route::{Settings, Tool};
 use crate::router::Router;
 
 /// An input that shows what a tool is for.
@@ -19,13 +19,24 @@ pub(crate) struct Example {
     pub(crate) text: &'static str,
 }
 
-/// A tool's name and purpose.
+/// A tool's name and purpose, and the switch between the views under its tab.
 #[component]
 pub(crate) fn Intro(tool: Tool, purpose: &'static str) -> impl IntoView {
+    let views: Vec<_> = Tool::ALL
+        .into_iter()
+        .filter(|view| view.tab() == tool.tab())
+        .collect();
+    let link = |view: &Tool| {
+        view! { <a href=view.path() aria-current=(*view == tool).then_some("page")>{view.view_label()}</a> }
+    };
+    let links = views.iter().map(link).collect_view();
     view! {
-        <div class="intro">
-            <h1>{tool.title()}</h1>
-            <p>{purpose}</p>
+        <div class="head">
+            <div class="intro">
+                <h1>{tool.tab().title()}</h1>
+                <p>{purpose}</p>
+            </div>
+            {(views.len() > 1).then(|| view! { <nav class="segments" aria-label="Views">{links}</nav> })}
         </div>
     }
 }
@@ -58,17 +69,19 @@ pub(crate) struct Input {
 pub(crate) trait TextRequest:
     Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static
 {
-    fn about(text: String) -> Self;
+    fn about(text: String, settings: &Settings) -> Self;
 
     fn feedback(&self, answer: &Self::Answer) -> Feedback;
 }
 
 /// The protocol gives these fields the same names in every text tool.
 macro_rules! text_requests {
-    ($($request:ty),*) => {$(
+    ($($request:ty $(: $adjust:path)?),*) => {$(
         impl TextRequest for $request {
-            fn about(text: String) -> Self {
-                record!(Self { text, explain: true })
+            fn about(text: String, _settings: &Settings) -> Self {
+                let request = record!(Self { text, explain: true });
+                $(let request = $adjust(request, _settings);)?
+                request
             }
 
             fn feedback(&self, answer: &Self::Answer) -> Feedback {
@@ -82,15 +95,16 @@ macro_rules! text_requests {
     )*};
 }
 
-text_requests!(fold::Fold, intrinsics::Check, mangle::Translate);
+text_requests!(fold::Fold, intrinsics::Check, mangle::Translate: crate::mangle::adjusted);
 
 /// Asks the engine about a tool's text whenever that changes and is not blank.
 pub(crate) fn use_text_answer<A: TextRequest>(tool: Tool) -> (Answer<A>, Input) {
-    let text = expect_context::<Router>().text(tool);
+    let router = expect_context::<Router>();
+    let (text, settings) = (router.text(tool), router.settings(tool));
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(text.get())
             .filter(|text| !text.trim().is_empty())
-            .map(A::about)
+            .map(|text| A::about(text, &settings.read()))
     });
     let feedback = Memo::new(move |_| {
         answer

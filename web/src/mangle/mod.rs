@@ -1,77 +1,121 @@
-//! Mangle: OpenCL C signatures to symbols and back.
+//! Mangle: OpenCL C signatures to symbols and back, the built-in functions, and the table of types.
+
+mod anatomy;
+mod builtins;
+mod dialects;
+mod log;
+mod types;
 
 use leptos::prelude::*;
-use spvlens_protocol::mangle::{Direction, Part, Translate, Translation};
+use spvlens_protocol::mangle::{Direction, Run, Translate, Translation};
 
-use crate::components::{Example, Headline, TextTool, use_text_answer};
+pub(crate) use self::builtins::Builtins;
+pub(crate) use self::dialects::adjusted;
+use self::dialects::{Dialects, Readings};
+pub(crate) use self::types::Types;
+use crate::components::{Example, Groups, Headline, TextTool, use_text_answer};
 use crate::route::Tool;
 
+#[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
-    Example {
-        label: "A prototype",
-        text: "float4 vload4(size_t offset, const __global float *p);",
-    },
-    Example {
-        label: "A symbol",
-        text: "_Z5fractDv4_fPU3AS4S_",
-    },
-    Example {
-        label: "An image",
-        text: "float4 read_imagef(read_only image2d_t image, sampler_t s, float2 uv)",
-    },
-    Example {
-        label: "An atomic",
-        text: "_Z25atomic_fetch_add_explicitPU3AS4VU7_Atomicii12memory_order",
-    },
-    Example {
-        label: "A typo",
-        text: "dot(flaot4, float4)",
-    },
+    Example { label: "A prototype", text: "float4 vload4(size_t offset, const __global float *p);" },
+    Example { label: "A symbol", text: "_Z6remquoDv4_fS_PU3AS4Dv4_i" },
+    Example { label: "An image", text: "float4 read_imagef(read_only image2d_t image, sampler_t s, float2 uv)" },
+    Example { label: "Two readings", text: "_Z4blur11ocl_samplerDv4_fS_" },
+    Example { label: "Friendly IR", text: "_Z35__spirv_ConvertFToU_Ruchar4_sat_rteDv4_f" },
+    Example { label: "No such overload", text: "_Z10atomic_addPU3AS4Vii" },
+    Example { label: "A linker log", text: include_str!("linker.log") },
+    Example { label: "A typo", text: "scale(flaot4, float)" },
 ];
 
 #[component]
 pub(crate) fn Mangle() -> impl IntoView {
     let (answer, input) = use_text_answer::<Translate>(Tool::Mangle);
+    let translation = Memo::new(move |_| {
+        let latest = answer.latest.get();
+        latest
+            .map(|latest| latest.answer.clone())
+            .unwrap_or_default()
+    });
+    let explanation =
+        Memo::new(move |_| translation.read().explanation.clone().unwrap_or_default());
+    let pointer = anatomy::Pointer::default();
     view! {
         <TextTool
             input
-            purpose="An OpenCL C prototype gives its symbol, and a symbol gives its signature."
-            label="A prototype or a symbol"
+            purpose="An OpenCL C prototype gives its symbol, and a symbol or a whole log gives signatures."
+            label="A prototype, a symbol or a log"
             examples=EXAMPLES
         >
-            {move || answer.latest.get().and_then(|latest| translation(latest.answer.clone()))}
+            {move || translation.read().log.clone().map(log::log)}
+            <Readings translation />
+            {move || outcome(&translation.read(), pointer)}
+            <Dialects translation explanation />
+            <div class="beside">
+                {move || anatomy::substitutions(&explanation.read().slots, pointer)}
+                {move || explanation.read().builtin.clone().map(builtins::verdict)}
+            </div>
         </TextTool>
     }
 }
 
-fn translation(translation: Translation) -> Option<impl IntoView> {
-    let (title, text) = match translation.direction {
-        Direction::Mangle => ("Symbol", translation.symbol?),
-        _ => ("Signature", translation.signature?),
-    };
-    Some(view! {
+/// The answer, its other form, and the symbol in parts. After an error there are only the parts.
+fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyView> {
+    let explanation = translation.explanation.as_ref()?;
+    let parts = &explanation.parts;
+    let both = (translation.symbol.clone()).zip(translation.signature.clone());
+    let headline = both.map(|(symbol, signature)| {
+        let is_plain = symbol == signature;
+        let mut forms = [
+            ("Symbol", anatomy::symbol(parts, &symbol, pointer), symbol),
+            (
+                "Signature",
+                anatomy::signature(parts, &signature, pointer),
+                signature,
+            ),
+        ];
+        if translation.direction != Direction::Mangle && !is_plain {
+            forms.reverse();
+        }
+        let [(title, answer, text), (_, other, _)] = forms;
+        let tag = translation
+            .dialect
+            .clone()
+            .unwrap_or_else(|| "no dialect".to_owned());
+        view! {
+            <div>
+                <Headline title tag text>{answer}</Headline>
+                <code class="other-form" hidden=is_plain>{other}</code>
+            </div>
+        }
+    });
+    if headline.is_none() && parts.is_empty() {
+        return None;
+    }
+    let facts = explanation.facts.clone();
+    let view = view! {
         <div class="outcome">
-            <Headline title tag=translation.dialect text />
-            <ol class="parts" aria-label="Parts of the symbol">
-                {translation.parts.into_iter().map(part).collect_view()}
-            </ol>
+            {headline}
+            {anatomy::parts(parts, &explanation.slots, pointer)}
+            {(!facts.is_empty()).then(|| view! { <dl><Groups groups=facts /></dl> })}
         </div>
-    })
+    };
+    Some(view.into_any())
 }
 
-fn part(
-    Part {
-        role,
-        code,
-        meaning,
-        ..
-    }: Part,
-) -> impl IntoView {
-    view! {
-        <li>
-            <code class="code">{code}</code>
-            <code>{meaning}</code>
-            <span class="quiet">{role}</span>
-        </li>
-    }
+/// Text in which some stretches are marked.
+fn runs(runs: &[Run]) -> Vec<AnyView> {
+    let run = |run: &Run| match run.is_marked {
+        true => view! { <mark>{run.text.clone()}</mark> }.into_any(),
+        false => run.text.clone().into_any(),
+    };
+    runs.iter().map(run).collect()
+}
+
+/// A table's row of titles.
+fn titles(titles: impl IntoIterator<Item = impl Into<String>>) -> AnyView {
+    let cells = titles
+        .into_iter()
+        .map(|title| view! { <th scope="col">{title.into()}</th> });
+    view! { <thead><tr>{cells.collect_view()}</tr></thead> }.into_any()
 }

@@ -9,8 +9,7 @@ use spvlens_protocol::export::{self, Choice, Exported, Format};
 use spvlens_protocol::{Diagnostic, record};
 use web_sys::{Blob, File, FileList, Url};
 
-use super::Head;
-use crate::components::{CopyButton, Diagnostics, Status, grouped, on_pick};
+use crate::components::{CopyButton, Diagnostics, Intro, Status, grouped, on_pick};
 use crate::engine::{Stale, use_answer_about};
 use crate::route::Tool;
 use crate::router::Router;
@@ -59,7 +58,7 @@ pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
     let pick = on_pick(move |files| grammar.open(files));
     view! {
         <div class="page reference export">
-            <Head view=Tool::Export purpose="The tables as source code, from the built-in grammar or from yours." />
+            <Intro tool=Tool::Export purpose="The tables as source code, from the built-in grammar or from yours." />
             <div class="export-bar">
                 <div class="segments" role="radiogroup" aria-label="Format">
                     {Format::ALL.iter().map(format_button).collect_view()}

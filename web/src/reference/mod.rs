@@ -8,7 +8,7 @@ mod pictures;
 mod place;
 mod results;
 
-use leptos::html::{Input, Section};
+use leptos::html::Section;
 use leptos::prelude::*;
 use spvlens_protocol::reference::Browse;
 use spvlens_protocol::{Fix, record};
@@ -19,7 +19,7 @@ use self::calculator::Calculator;
 use self::entry::Opened;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
-use crate::components::{Diagnostics, Example, Examples, Intro, Status};
+use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -79,38 +79,14 @@ pub(crate) fn Reference() -> impl IntoView {
     place::keep(shown_term, section);
     provide_context(Opened::new(shown_term));
 
-    // After Enter, the next key starts a new step in the history.
-    let is_entered = StoredValue::new(false);
-    let on_input = move |event| match std::mem::take(&mut *is_entered.write_value()) {
-        true => router.go(Tool::Reference, event_target_value(&event)),
-        false => router.edit(Tool::Reference, event_target_value(&event)),
-    };
-    let search = NodeRef::<Input>::new();
-    // Someone who arrives by a link has come to read, not to type.
-    if term.read_untracked().is_empty() {
-        search.on_load(|search| _ = search.focus());
-    }
-
     view! {
         <div class="page reference">
-            <Head
-                view=Tool::Reference
+            <Intro
+                tool=Tool::Reference
                 purpose="Any SPIR-V name or number, with what it needs and what follows from it."
             />
             <Examples tool=Tool::Reference examples=EXAMPLES />
-            <input
-                node_ref=search
-                class="search"
-                type="search"
-                aria-label="A SPIR-V name or number"
-                placeholder="A SPIR-V name or number"
-                spellcheck="false"
-                autocapitalize="off"
-                autocomplete="off"
-                prop:value=term
-                on:input=on_input
-                on:keydown=move |event| *is_entered.write_value() |= event.key() == "Enter"
-            />
+            <SearchBox tool=Tool::Reference label="A SPIR-V name or number" />
             <Facets facets />
             <section
                 node_ref=section
@@ -124,22 +100,6 @@ pub(crate) fn Reference() -> impl IntoView {
                 {move || view! { <Diagnostics diagnostics=page.read().diagnostics.clone() apply /> }}
                 <Results page show_all />
             </section>
-        </div>
-    }
-}
-
-/// The title, and the switch between the Reference's two views.
-#[component]
-fn Head(view: Tool, purpose: &'static str) -> impl IntoView {
-    let link = |(tool, label): (Tool, &'static str)| {
-        view! { <a href=tool.path() aria-current=(tool == view).then_some("page")>{label}</a> }
-    };
-    view! {
-        <div class="reference-head">
-            <Intro tool=Tool::Reference purpose />
-            <nav class="segments" aria-label="Views">
-                {[(Tool::Reference, "Look up"), (Tool::Export, "Export")].map(link)}
-            </nav>
         </div>
     }
 }

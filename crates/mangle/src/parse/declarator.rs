@@ -8,6 +8,7 @@ use super::{Parser, Result};
 use crate::lexer::Kind;
 use crate::limits::{self, MAX_NESTING};
 use crate::signature::{AddressSpace, Parameters, Pointee, Qualifiers, Scalar, Type};
+use crate::support::{misplaced_restrict, no_pointers_to};
 use crate::vocabulary::keyword;
 
 /// One step from a type to a type derived from it.
@@ -74,10 +75,10 @@ impl Parser<'_> {
                 );
                 Err(self.invalid(start, message))
             }
-            Pointee::Object(qualifiers, ty) => match ty.fault_with(qualifiers) {
-                Some(fault) => Err(self.invalid(start, fault)),
-                None => Ok(ty),
-            },
+            Pointee::Object(own, ty) if own.is_restrict && !matches!(ty, Type::Pointer(_)) => {
+                Err(self.invalid(start, misplaced_restrict(&ty)))
+            }
+            Pointee::Object(_, ty) => Ok(ty),
         }
     }
 
@@ -156,8 +157,8 @@ fn fault_of_step(declared: &Pointee, step: &Step) -> Option<String> {
             Some("the elements of this array have no size".to_owned())
         }
         _ => {
-            let (qualifiers, ty) = declared.element();
-            ty.fault_as_pointee(qualifiers)
+            let (_, ty) = declared.element();
+            (!ty.can_be_target()).then(|| no_pointers_to(ty))
         }
     }
 }

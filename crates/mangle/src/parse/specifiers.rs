@@ -116,7 +116,7 @@ impl Parser<'_> {
                 Ok((of_pipe, Type::Pipe(access, qualifiers, Arc::new(packet))))
             }
             (None, Some((access, _)), Type::Image(image, _)) => {
-                Ok((qualifiers, Type::Image(image, access)))
+                Ok((qualifiers, Type::Image(image, Some(access))))
             }
             (None, Some((_, span)), _) => {
                 misplaced("only images and pipes take an access qualifier", span)

@@ -2,7 +2,8 @@
 
 mod module;
 
-use std::fs;
+use std::fs::{self, File};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -15,6 +16,9 @@ use module::Shape;
 /// The modules to time, with their sizes in bytes. spirv-dis takes quadratic time over repeated
 /// names, so that one is small.
 const MODULES: [(Shape, usize); 2] = [(Shape::Typical, 10_000_000), (Shape::SameNames, 2_000_000)];
+
+/// How many symbols are demangled.
+const SYMBOLS: usize = 1_000_000;
 
 /// How often each command runs. The median counts.
 const RUNS: usize = 5;
@@ -51,6 +55,38 @@ pub(crate) fn run() -> Result<()> {
             )?;
         }
     }
+    demangling(&product, scratch.path())
+}
+
+/// Times the filter on the symbols of the built-ins, repeated.
+fn demangling(product: &Path, scratch: &Path) -> Result<()> {
+    let peer = tools::cxxfilt()?;
+    let listing = Command::new(product).arg("builtins").read()?;
+    let symbols = listing.lines().filter_map(|line| line.split('\t').nth(1));
+    let file = scratch.join("symbols.txt");
+    fs::write(
+        &file,
+        Vec::from_iter(symbols.cycle().take(SYMBOLS)).join("\n"),
+    )?;
+    for flags in [&["--dialect", "clang"][..], &[]] {
+        let mut commands = [Command::new(product), Command::new(&peer)];
+        commands[0].arg("demangle").args(flags);
+        // The two print different languages, so all that can be asked is that no symbol is left.
+        for command in &mut commands {
+            let text = command.stdin(File::open(&file)?).read()?;
+            ensure!(
+                text.lines().count() == SYMBOLS && !text.contains("_Z"),
+                "{command:?} left symbols as they were"
+            );
+        }
+        let [ours, peer] = &mut commands;
+        time(
+            &format!("1M names: demangle {}", flags.join(" ")),
+            ours,
+            peer,
+            Some(&file),
+        )?;
+    }
     Ok(())
 }
 
@@ -60,11 +96,16 @@ fn compare(work: &str, ours: &mut Command, peer: &mut Command) -> Result<()> {
         ours.read()? == peer.read()?,
         "{work}: the outputs differ, so the times would mean nothing"
     );
+    time(work, ours, peer, None)
+}
+
+/// Prints a row for two commands, which read `input` if there is one.
+fn time(work: &str, ours: &mut Command, peer: &mut Command, input: Option<&Path>) -> Result<()> {
     // Taking turns spreads the machine's other load over both.
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
-        times[0].push(cpu_time(ours)?);
-        times[1].push(cpu_time(peer)?);
+        times[0].push(cpu_time(ours, input)?);
+        times[1].push(cpu_time(peer, input)?);
     }
     let [ours, peer] = times.map(|mut times| {
         times.sort();
@@ -74,7 +115,10 @@ fn compare(work: &str, ours: &mut Command, peer: &mut Command) -> Result<()> {
     Ok(())
 }
 
-fn cpu_time(command: &mut Command) -> Result<Duration> {
+fn cpu_time(command: &mut Command, input: Option<&Path>) -> Result<Duration> {
+    if let Some(input) = input {
+        command.stdin(File::open(input)?);
+    }
     let usage = command.stdout(Stdio::null()).spawn()?.wait4()?;
     ensure!(
         usage.status.success(),

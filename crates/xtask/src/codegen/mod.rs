@@ -1,5 +1,7 @@
-//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`.
+//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`,
+//! and clang's OpenCL C header as the catalogue in `crates/mangle`.
 
+pub(crate) mod builtins;
 mod corrections;
 mod emit;
 pub(crate) mod environments;
@@ -20,8 +22,19 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let environments = environments::Environments::load(&tools::vk_xml()?)?;
     let mut files = emit::files(&registry, environments.extensions())?;
     files.insert("environments.rs", environments.source()?);
-    let folder = tools::root().join("crates/grammar/src/generated");
-    let stale = stale_files(&folder, &files)?;
+    update("crates/grammar/src/generated", &files, check)?;
+    let catalogue = builtins::catalogue(&tools::Clang::provide()?)?;
+    update(
+        "crates/mangle/src/generated",
+        &[("builtins.txt", catalogue)].into(),
+        check,
+    )
+}
+
+/// Makes `files` all that there is in the folder.
+fn update(folder_name: &str, files: &BTreeMap<&str, String>, check: bool) -> Result<()> {
+    let folder = tools::root().join(folder_name);
+    let stale = stale_files(&folder, files)?;
     if check {
         ensure!(
             stale.is_empty(),
@@ -38,7 +51,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
         .with_context(|| format!("cannot update {}", path.display()))?;
         println!("updated {name}");
     }
-    println!("{} generated files are up to date", files.len());
+    println!("{folder_name} is up to date");
     Ok(())
 }
 

@@ -1,7 +1,9 @@
-//! `cargo xtask conformance`: the release command against Khronos's tools and files.
+//! `cargo xtask conformance`: the release command against the reference tools and files.
 
 mod disassembly;
 mod export;
+mod mangle;
+mod prototypes;
 mod reference;
 mod spec_constant;
 mod sweep;
@@ -18,6 +20,7 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
     let parts = [
         ("reference", reference::run(&product)),
         ("export", export::run(&product)),
+        ("mangle", mangle::run(&product)),
         ("disassembly", disassembly::run(&product, corpus)),
     ];
     let mut failed = Vec::new();

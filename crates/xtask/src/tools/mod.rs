@@ -2,6 +2,7 @@
 
 mod cache;
 pub(crate) mod catalogue;
+mod clang;
 mod install;
 mod node;
 mod process;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub(crate) use clang::Clang;
 pub(crate) use process::Run;
 pub(crate) use rust::{Metadata, Package, Part, WASM_TARGET};
 pub(crate) use shell::Shell;
@@ -61,6 +63,12 @@ fn data_folder(tool: &catalogue::Tool, folder: &str, files: &[&str]) -> Result<P
 /// The folder that holds the pinned spirv-dis, spirv-as, spirv-val and glslang.
 pub(crate) fn spirv_tools() -> Result<PathBuf> {
     Shell::new()?.provide(&catalogue::spirv_tools())
+}
+
+/// LLVM's demangler.
+pub(crate) fn cxxfilt() -> Result<PathBuf> {
+    let [path] = system::provide(&Shell::new()?, [&system::CXXFILT])?;
+    Ok(path)
 }
 
 /// Builds the release command and returns its path.

@@ -134,6 +134,36 @@ pub(crate) const CXX_COMPILER: Program = Program {
     },
 };
 
+pub(super) const CLANG: Program = Program {
+    variable: "SPVLENS_CLANG",
+    places: &[
+        "clang-19",
+        "/usr/lib/llvm19/bin/clang",
+        "/opt/homebrew/opt/llvm@19/bin/clang",
+        "/usr/local/opt/llvm@19/bin/clang",
+        r"C:\Program Files\LLVM\bin\clang.exe",
+    ],
+    package: Package {
+        title: "clang 19",
+        names: [
+            "clang-19",
+            "clang19",
+            "clang19",
+            "llvm@19",
+            "LLVM.LLVM --version 19.1.7",
+        ],
+    },
+};
+
+pub(super) const CXXFILT: Program = Program {
+    variable: "SPVLENS_CXXFILT",
+    places: &["llvm-cxxfilt-19", "llvm-cxxfilt"],
+    package: Package {
+        title: "llvm-cxxfilt",
+        names: ["llvm-19", "llvm", "llvm", "llvm", "LLVM.LLVM"],
+    },
+};
+
 pub(super) const NODE: Package = Package {
     title: "Node.js 20 or later, with npm",
     names: [

@@ -1,0 +1,180 @@
+//! The catalogue of OpenCL C's built-ins: loading it, searching it, and checking against it.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use spvlens_diagnostic::{Diagnostic, Positions, Severity, Span};
+use spvlens_mangle::{Catalogue, Dialect};
+use spvlens_protocol::mangle::{Builtin, Builtins, FindBuiltins, Function, Overload};
+use spvlens_protocol::record;
+
+use super::dialects::Settings;
+use super::{Context, Subject, runs};
+use crate::limits::MAX_BUILTIN_NAMES;
+
+/// Gives the text of the catalogue of built-ins, or says what the user can do about its absence.
+pub type BuiltinsLoader = fn() -> Result<Cow<'static, str>, String>;
+
+/// The catalogue, from its first use on. After a failure the next use tries again.
+#[derive(Debug)]
+pub(crate) struct LazyCatalogue {
+    load: BuiltinsLoader,
+    loaded: OnceLock<Catalogue>,
+}
+
+impl LazyCatalogue {
+    pub(crate) fn new(load: BuiltinsLoader) -> Self {
+        Self {
+            load,
+            loaded: OnceLock::new(),
+        }
+    }
+
+    fn get(&self) -> Result<&Catalogue, String> {
+        if let Some(catalogue) = self.loaded.get() {
+            return Ok(catalogue);
+        }
+        let read = |text: Cow<'_, str>| {
+            Catalogue::read(&text).ok_or_else(|| "the file is damaged".to_owned())
+        };
+        match (self.load)().and_then(read) {
+            Ok(catalogue) => Ok(self.loaded.get_or_init(|| catalogue)),
+            Err(cause) => Err(format!(
+                "the catalogue of built-ins could not be loaded; {cause}"
+            )),
+        }
+    }
+}
+
+pub(crate) fn find_builtins(
+    request: &FindBuiltins,
+    catalogue: &LazyCatalogue,
+) -> Result<Builtins, String> {
+    let dialect = Settings::read(request.dialect.as_deref(), &[])
+        .checked()?
+        .whole()
+        .unwrap_or_default();
+    let limit = request.limit.map_or(usize::MAX, |limit| limit as usize);
+    let found = catalogue.get()?.search(&request.term, limit);
+    let function = |&(name, count): &(&str, usize)| {
+        record!(Function {
+            name: name.to_owned(),
+            count: count as u32
+        })
+    };
+    Ok(record!(Builtins {
+        function_count: found.names.len() as u32,
+        overload_count: found.names.iter().map(|&(_, count)| count as u32).sum(),
+        functions: found
+            .names
+            .iter()
+            .take(MAX_BUILTIN_NAMES)
+            .map(function)
+            .collect(),
+        overloads: found
+            .overloads
+            .iter()
+            .map(|each| overload(each, dialect, &[]))
+            .collect(),
+        diagnostics: Vec::from_iter(
+            found
+                .names
+                .is_empty()
+                .then(|| miss(&request.term, found.suggestion))
+        ),
+    }))
+}
+
+fn miss(term: &str, suggestion: Option<&str>) -> spvlens_protocol::Diagnostic {
+    let whole = Span::new(0, term.len());
+    let mut error = Diagnostic::error(
+        "no-match",
+        "no built-in function has these words in its name or its types",
+        whole,
+    );
+    if let Some(name) = suggestion {
+        error = error.with_fix(format!("Look for `{name}`"), whole, name);
+    }
+    spvlens_protocol::Diagnostic::in_text(&error, &Positions::new(term))
+}
+
+impl<'a> Context<'a> {
+    /// The catalogue. It is asked for once a request, so that a log does not repeat a failure.
+    fn catalogue(&self) -> &Result<&'a Catalogue, String> {
+        self.loaded.get_or_init(|| self.catalogue.get())
+    }
+}
+
+/// Holds the subject against the built-in of its name, if there is one, and reports a difference.
+pub(super) fn check(
+    context: &Context<'_>,
+    subject: &Subject<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Builtin> {
+    let (signature, name) = subject.signature.zip(subject.name)?;
+    let catalogue = context.catalogue().as_ref();
+    let catalogue = catalogue
+        .map_err(|cause| diagnostics.push(Diagnostic::note("no-catalogue", cause, name)))
+        .ok()?;
+    let dialect = subject.dialect.unwrap_or_default();
+    let verdict = catalogue.check(signature, dialect)?;
+
+    // A prototype may be the user's own overload, and is not tied to one version of the language.
+    let is_symbol = subject.symbol.is_some();
+    let finding = match (verdict.matches.is_empty(), is_symbol) {
+        (true, true) => Some((Severity::Warning, "no-overload")),
+        (true, false) => Some((Severity::Note, "no-overload")),
+        (false, true) => Some((Severity::Note, "other-overload")),
+        (false, false) => None,
+    };
+    if let Some(((severity, code), mut message)) = finding.zip(verdict.difference) {
+        if is_symbol && subject.dialect.is_some() && verdict.is_private_for_generic {
+            message += ". A call compiled as OpenCL C 1.2 has this code for a private pointer, and one from SYCL for a generic one";
+        }
+        let place = verdict
+            .parameter
+            .and_then(subject.parameter)
+            .unwrap_or(name);
+        let finding = Diagnostic::new(severity, code, message, place);
+        let best = verdict
+            .nearest
+            .first()
+            .and_then(|near| near.overload.signature.symbol(dialect).ok());
+        diagnostics.push(
+            match best
+                .zip(subject.symbol)
+                .filter(|_| verdict.matches.is_empty())
+            {
+                Some((best, span)) => finding.with_fix(format!("Change to `{best}`"), span, best),
+                None => finding,
+            },
+        );
+    }
+    let nearest = verdict.nearest.iter().filter(|_| finding.is_some());
+    Some(record!(Builtin {
+        name: signature.name.clone(),
+        count: catalogue.overloads(&signature.name).len() as u32,
+        matches: verdict
+            .matches
+            .iter()
+            .map(|each| overload(each, verdict.dialect, &[]))
+            .collect(),
+        nearest: nearest
+            .map(|near| overload(&near.overload, dialect, &near.parameters))
+            .collect(),
+    }))
+}
+
+fn overload(overload: &spvlens_mangle::Overload, dialect: Dialect, marked: &[usize]) -> Overload {
+    let returns = format!("{} ", overload.returns);
+    record!(Overload {
+        prototype: runs::signature(&returns, &overload.signature, &|index| marked
+            .contains(&index)),
+        symbol: overload.signature.symbol(dialect).ok(),
+        versions: overload
+            .versions
+            .iter()
+            .map(|&version| version.to_owned())
+            .collect(),
+    })
+}

@@ -1,0 +1,386 @@
+//! Mangle's replies as the page gets them.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use spvlens_engine::Engine;
+use spvlens_protocol::mangle::{
+    Direction, Explanation, FindBuiltins, ListTypes, Run, Translate, Translation,
+};
+use spvlens_protocol::{Ask, Diagnostic, Severity, record};
+
+fn request(text: &str) -> Translate {
+    record!(Translate {
+        text: text.to_owned(),
+        explain: true
+    })
+}
+
+fn translate(text: &str) -> Translation {
+    Engine::default().translate(&request(text)).unwrap()
+}
+
+fn translate_in(dialect: &str, text: &str) -> Translation {
+    let mut request = request(text);
+    request.dialect = Some(dialect.to_owned());
+    Engine::default().translate(&request).unwrap()
+}
+
+fn explain(text: &str) -> Explanation {
+    translate(text).explanation.unwrap()
+}
+
+/// The text with its marked stretches in brackets.
+fn bracketed(runs: &[Run]) -> String {
+    let run = |run: &Run| {
+        if run.is_marked {
+            format!("[{}]", run.text)
+        } else {
+            run.text.clone()
+        }
+    };
+    runs.iter().map(run).collect()
+}
+
+/// An ASCII text with the fix of `diagnostic` applied.
+fn fixed(text: &str, diagnostic: &Diagnostic) -> String {
+    let (fix, mut text) = (diagnostic.fix.as_ref().unwrap(), text.to_owned());
+    text.replace_range(
+        fix.span.start as usize..fix.span.end as usize,
+        &fix.replacement,
+    );
+    text
+}
+
+#[test]
+fn one_box_takes_a_signature_or_a_symbol() {
+    let (there, back) = (
+        translate("fract(float4, float4 *)"),
+        translate("_Z5fractDv4_fPU3AS4S_"),
+    );
+    assert_eq!(
+        (there.direction, back.direction),
+        (Direction::Mangle, Direction::Demangle)
+    );
+    assert_eq!(there.symbol, back.symbol);
+    assert_eq!((there.diagnostics, back.diagnostics), (vec![], vec![]));
+}
+
+#[test]
+fn each_part_is_tied_to_its_piece_of_the_signature_and_of_the_text() {
+    let text = "/* é */ void f(size_t n, float4 a, local float4 *b, ...)";
+    let Explanation { parts, slots, .. } = explain(text);
+    let units: Vec<_> = text.encode_utf16().collect();
+    let described = parts.iter().map(|part| {
+        let typed = part.span.map_or(&[][..], |span| {
+            &units[span.start as usize..span.end as usize]
+        });
+        let code = String::from_iter(part.pieces.iter().map(|piece| piece.code.as_str()));
+        format!(
+            "{code} | {}{} | {}",
+            part.before,
+            part.meaning,
+            String::from_utf16_lossy(typed)
+        )
+    });
+    assert_eq!(
+        Vec::from_iter(described),
+        [
+            "_Z |  | ",
+            "1f | f | f",
+            "m | (size_t | size_t n",
+            "Dv4_f | , float4 | float4 a",
+            "PU3AS3S_ | , __local float4 * | local float4 *b",
+            "z | , ... | ",
+        ]
+    );
+    let slot = &slots[parts[4].pieces[2].refers_to.unwrap() as usize];
+    assert_eq!(
+        (slot.meaning.as_str(), slot.offset, slot.uses),
+        ("float4", parts[3].pieces[0].offset, 1)
+    );
+}
+
+#[test]
+fn the_dialects_stand_side_by_side_even_if_the_chosen_one_refuses() {
+    let block = "f(void (^)(void))";
+    assert_eq!(translate(block).dialect.unwrap(), "spir-2.0");
+    let refused = translate_in("clang", block);
+    assert_eq!(refused.symbol, None);
+    let spellings = refused.explanation.unwrap().spellings;
+    assert!(spellings[0].is_chosen && spellings[0].remark.contains("no block"));
+    assert_eq!(bracketed(&spellings[2].symbol), "_Z1fU13block_pointerFvvE");
+}
+
+#[test]
+fn a_chosen_dialect_settles_only_a_symbol_that_it_spells() {
+    let chosen = translate_in("spir-1.2", "_Z1f11ocl_samplerDv4_fS_");
+    assert_eq!(chosen.signature.unwrap(), "f(sampler_t, float4, float4)");
+    assert_eq!(
+        Vec::from_iter(
+            chosen
+                .readings
+                .iter()
+                .map(|reading| bracketed(&reading.signature))
+        ),
+        [
+            "f(sampler_t, float4, [sampler_t])",
+            "f(sampler_t, float4, [float4])"
+        ]
+    );
+    let foreign = translate_in("spir-1.2", "_Z1fPiS0_");
+    assert_eq!(
+        (foreign.dialect.unwrap().as_str(), foreign.diagnostics),
+        ("clang", vec![])
+    );
+}
+
+#[test]
+fn a_wrong_setting_is_a_warning_for_people_and_a_refusal_for_scripts() {
+    let answer = translate_in("gcc", "f(int)");
+    assert_eq!(
+        (
+            answer.symbol.unwrap().as_str(),
+            answer.diagnostics[0].code.as_str()
+        ),
+        ("_Z1fi", "unknown-setting")
+    );
+    let request = record!(Translate {
+        switches: vec!["16bit".to_owned()]
+    });
+    assert!(
+        Engine::default()
+            .translate(&request)
+            .unwrap_err()
+            .contains("16bit")
+    );
+}
+
+#[test]
+fn a_friendly_name_links_to_the_reference() {
+    let terms = |text| {
+        let facts = explain(text).facts.into_iter();
+        let tokens = facts.flat_map(|group| group.names.into_iter().chain(group.lines.concat()));
+        Vec::from_iter(tokens.filter_map(|token| token.term))
+    };
+    assert_eq!(
+        terms("_Z34__spirv_ConvertFToS_Rint16_sat_rtzDv16_f"),
+        [
+            "Op:OpConvertFToS",
+            "Decoration:SaturatedConversion",
+            "FPRoundingMode:RTZ"
+        ]
+    );
+    assert_eq!(
+        terms("__spirv_ocl_vloadn_Rint4(long, int *, int)"),
+        ["OpenCL.std:vloadn"]
+    );
+    assert_eq!(terms("__spirv_BuiltInWorkDim"), ["BuiltIn:WorkDim"]);
+    assert_eq!(
+        terms("__spirv_GenericCastToPtrExplicit_ToLocal()")[1],
+        "StorageClass:Workgroup"
+    );
+
+    let typo = "__spirv_ControlBarier(int, int, int)";
+    assert_eq!(
+        fixed(typo, &translate(typo).diagnostics[0]),
+        "__spirv_ControlBarrier(int, int, int)"
+    );
+    assert_eq!(
+        translate("_Z21__spirv_ControlBarieriii").diagnostics[0].fix,
+        None
+    );
+}
+
+#[test]
+fn every_real_friendly_name_is_in_the_grammar() {
+    let engine = Engine::default();
+    for row in include_str!("../../mangle/tests/data/friendly.tsv")
+        .lines()
+        .skip(1)
+    {
+        let answer = engine
+            .translate(&request(row.split_once('\t').unwrap().1))
+            .unwrap();
+        assert_eq!(answer.diagnostics, [], "{row}");
+        assert!(
+            answer.explanation.unwrap().facts[0].names[0].term.is_some(),
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn a_symbol_that_is_no_overload_gets_the_nearest() {
+    let symbol = "_Z3dotDv4_fDv3_f";
+    let answer = translate(symbol);
+    assert_eq!(answer.diagnostics[0].severity, Severity::Warning);
+    assert_eq!(fixed(symbol, &answer.diagnostics[0]), "_Z3dotDv4_fS_");
+    let nearest = answer.explanation.unwrap().builtin.unwrap().nearest;
+    assert_eq!(
+        Vec::from_iter(
+            nearest
+                .iter()
+                .map(|overload| bracketed(&overload.prototype))
+        ),
+        ["float dot(float4, [float4])", "float dot([float3], float3)"]
+    );
+}
+
+/// From LLVM's pull request 126111: a built-in without parameters did not link.
+#[test]
+fn report_of_a_missing_parameter_list() {
+    let symbol = "_Z18get_sub_group_size";
+    let answer = translate(symbol);
+    assert_eq!(
+        (&answer.signature, answer.diagnostics[0].severity),
+        (&None, Severity::Error)
+    );
+    assert_eq!(
+        fixed(symbol, &answer.diagnostics[0]),
+        "_Z18get_sub_group_sizev"
+    );
+    assert_eq!(
+        translate("get_sub_group_size()").symbol.unwrap(),
+        "_Z18get_sub_group_sizev"
+    );
+}
+
+/// From intel/llvm's pull request 18383: OpenCL and SYCL spell one pointer differently.
+#[test]
+fn report_of_the_generic_pointer() {
+    let log = translate("_Z4modffPf\n_Z4modffPU3AS4f\n_Z4modffPU3AS0f\n")
+        .log
+        .unwrap();
+    let read = log.symbols.iter().map(|each| {
+        let finding = each
+            .diagnostic
+            .as_ref()
+            .map(|finding| finding.message.contains("SYCL"));
+        (
+            each.symbol.as_str(),
+            each.signature.as_deref().unwrap(),
+            finding,
+        )
+    });
+    assert_eq!(
+        Vec::from_iter(read),
+        [
+            (
+                "_Z4modffPU3AS0f",
+                "modf(float, __private float *)",
+                Some(true)
+            ),
+            ("_Z4modffPf", "modf(float, __private float *)", Some(true)),
+            ("_Z4modffPU3AS4f", "modf(float, __generic float *)", None),
+        ]
+    );
+    assert_eq!(
+        translate_in("clang-cl1.2", "modf(float, float *)")
+            .symbol
+            .unwrap(),
+        "_Z4modffPf"
+    );
+    assert_eq!(
+        translate("modf(float, float *)").symbol.unwrap(),
+        "_Z4modffPU3AS4f"
+    );
+}
+
+/// From SPIRV-LLVM-Translator's pull request 50: `const` and the address space change places.
+#[test]
+fn report_of_the_order_of_qualifiers() {
+    let signature = "vload4(ulong, const __global float *)";
+    let spellings = explain(signature).spellings;
+    assert_eq!(bracketed(&spellings[0].symbol), "_Z6vload4mPU3AS1Kf");
+    assert_eq!(bracketed(&spellings[3].symbol), "_Z6vload4mP[KU3AS1]f");
+    for (symbol, dialect) in [
+        ("_Z6vload4mPU3AS1Kf", "clang"),
+        ("_Z6vload4mPKU3AS1f", "spir-1.2"),
+    ] {
+        let answer = translate(symbol);
+        assert_eq!(answer.signature.unwrap(), signature);
+        assert!(
+            answer.readings[0]
+                .dialects
+                .iter()
+                .any(|name| name == dialect)
+        );
+    }
+}
+
+#[test]
+fn a_log_with_one_symbol_is_about_that_symbol() {
+    let text = "in _ZN1a1bEv:\nundefined: _Z3dotDv4_fDv3_f, and again _Z3dotDv4_fDv3_f";
+    let answer = translate(text);
+    assert_eq!(
+        (answer.direction, answer.signature.unwrap().as_str()),
+        (Direction::Filter, "dot(float4, float3)")
+    );
+    assert!(fixed(text, &answer.diagnostics[0]).contains("\nundefined: _Z3dotDv4_fS_, "));
+    let log = answer.log.unwrap();
+    assert_eq!(
+        bracketed(&log.shown),
+        "in _ZN1a1bEv:\nundefined: [dot(float4, float3)], and again [dot(float4, float3)]"
+    );
+    assert_eq!(
+        log.summary,
+        "1 OpenCL symbol, and 1 C++ symbol left as written."
+    );
+}
+
+#[test]
+fn a_long_log_is_shown_in_part_and_copied_whole() {
+    let text = String::from_iter((0..9000).map(|number| format!("é _Z6f{number:05}i\n")));
+    let log = translate(&text).log.unwrap();
+    assert!(log.text.ends_with("é f08999(int)\n") && log.text.starts_with(&Run::join(&log.shown)));
+    assert!(log.shown.len() < 9000 && log.symbols.len() == 100);
+    assert!(log.summary.starts_with("At least 2000 OpenCL symbols"));
+}
+
+#[test]
+fn a_log_that_would_swell_past_the_limit_is_refused() {
+    let symbol = format!("_Z1f1000{}{} ", "x".repeat(1000), "S_".repeat(60));
+    let answer = translate_in("clang", &symbol.repeat(600));
+    assert_eq!(
+        (answer.log, answer.diagnostics[0].code.as_str()),
+        (None, "size-limit")
+    );
+}
+
+#[test]
+fn the_catalogue_is_loaded_on_first_use_and_again_after_a_failure() {
+    static LOADS: AtomicUsize = AtomicUsize::new(0);
+    let mut engine = Engine::with_builtins(|| match LOADS.fetch_add(1, Ordering::Relaxed) {
+        0 => Err("offline".to_owned()),
+        _ => Ok(spvlens_mangle::Catalogue::SOURCE.into()),
+    });
+    let types = ListTypes::answer(engine.answer(&ListTypes::default().into(), &[])).unwrap();
+    assert!(
+        types
+            .rows
+            .iter()
+            .all(|row| row.codes.len() == types.dialects.len())
+    );
+    assert_eq!(LOADS.load(Ordering::Relaxed), 0);
+
+    let answer = engine.translate(&request("_Z3absi")).unwrap();
+    assert_eq!(
+        (
+            answer.signature.unwrap().as_str(),
+            answer.diagnostics[0].code.as_str()
+        ),
+        ("abs(int)", "no-catalogue")
+    );
+    for _ in 0..2 {
+        let request = record!(FindBuiltins {
+            term: "get_global_id".to_owned()
+        });
+        assert_eq!(
+            engine.find_builtins(&request).unwrap().overloads[0]
+                .symbol
+                .as_deref(),
+            Some("_Z13get_global_idj")
+        );
+    }
+    assert_eq!(LOADS.load(Ordering::Relaxed), 2);
+}

@@ -1,0 +1,288 @@
+//! Reads a mangled symbol in each dialect, and chooses among the readings.
+
+use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
+
+use crate::decode::{self, Decoded};
+use crate::dialect::Dialect;
+use crate::scheme::{PREFIX, Scheme};
+use crate::signature::{Opaque, Signature, Type};
+use crate::{encode, friendly};
+
+/// The longest symbol that the label of a fix quotes.
+const MAX_QUOTED_BYTES: usize = 80;
+
+/// One meaning of a symbol.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The signature.
+    pub signature: Signature,
+    /// The dialects that give the symbol for it; at least one.
+    pub dialects: Vec<Dialect>,
+}
+
+/// The dialects to read a symbol in, one for each scheme, the likeliest first.
+pub(crate) fn candidates(symbol: &str, wanted: Option<Dialect>) -> impl Iterator<Item = Dialect> {
+    let friendly = is_friendly(symbol).then_some(Dialect::FRIENDLY);
+    let others = friendly
+        .into_iter()
+        .chain([Dialect::CLANG, Dialect::SPIR_2_0]);
+    let is_new = move |other: &Dialect| wanted.is_none_or(|wanted| wanted.scheme != other.scheme);
+    wanted.into_iter().chain(others.filter(is_new))
+}
+
+fn is_friendly(symbol: &str) -> bool {
+    let name = symbol.strip_prefix(PREFIX).unwrap_or(symbol);
+    (name.trim_start_matches(|c: char| c.is_ascii_digit())).starts_with(friendly::NAMESPACE)
+}
+
+/// The dialects that give `symbol` for `signature` and have no objection, `first` before the rest.
+pub(crate) fn spellers(
+    signature: &Signature,
+    symbol: &str,
+    first: Option<Dialect>,
+) -> Vec<Dialect> {
+    let is_first = |dialect: &Dialect| first.is_some_and(|first| first.plain() == *dialect);
+    let others = (Dialect::ALL.iter().copied())
+        .filter(|dialect| {
+            !is_first(dialect) && (*dialect != Dialect::FRIENDLY || is_friendly(symbol))
+        })
+        .filter(|&dialect| signature.objections(dialect).is_empty());
+    (first.into_iter().chain(others))
+        .filter(|&dialect| signature.symbol(dialect).is_ok_and(|own| own == symbol))
+        .collect()
+}
+
+/// The note for a symbol with several readings.
+pub(crate) fn ambiguity(readings: &[Reading], span: Span) -> Option<Diagnostic> {
+    let [first, second, ..] = readings else {
+        return None;
+    };
+    let message = format!(
+        "the dialects read this differently: it is taken as {} spells it, but to {} it is `{}`",
+        first.dialects[0], second.dialects[0], second.signature
+    );
+    Some(Diagnostic::note("ambiguous-symbol", message, span))
+}
+
+/// A mangled symbol as each of the candidates reads it.
+pub(crate) struct Attempts<'a> {
+    text: &'a str,
+    span: Span,
+    /// Whether the first dialect was asked for.
+    is_told: bool,
+    list: Vec<Attempt>,
+}
+
+struct Attempt {
+    dialect: Dialect,
+    outcome: Result<Decoded, Diagnostic>,
+    /// Whether the dialect gives the symbol again for what it read.
+    is_exact: bool,
+}
+
+/// The reading to answer with, or else the error that explains most.
+pub(crate) struct Choice {
+    pub(crate) scheme: Scheme,
+    pub(crate) dialect: Option<Dialect>,
+    pub(crate) signature: Option<Signature>,
+    pub(crate) has_references: bool,
+    /// Why there is no answer, or why it is not quite right.
+    pub(crate) diagnostic: Option<Diagnostic>,
+}
+
+impl<'a> Attempts<'a> {
+    pub(crate) fn new(text: &'a str, span: Span, wanted: Option<Dialect>) -> Self {
+        let symbol = &text[span.range()];
+        let attempt = |dialect: Dialect| {
+            let outcome = decode::decode(text, span, dialect.scheme);
+            let is_exact = outcome.as_ref().is_ok_and(|Decoded { signature, .. }| {
+                signature.symbol(dialect).is_ok_and(|own| own == symbol)
+            });
+            Attempt {
+                dialect,
+                outcome,
+                is_exact,
+            }
+        };
+        Self {
+            text,
+            span,
+            is_told: wanted.is_some(),
+            list: candidates(symbol, wanted).map(attempt).collect(),
+        }
+    }
+
+    fn exact(&self) -> impl Iterator<Item = (Dialect, &Decoded)> {
+        let exact = self.list.iter().filter(|attempt| attempt.is_exact);
+        exact.filter_map(|attempt| Some((attempt.dialect, attempt.outcome.as_ref().ok()?)))
+    }
+
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        self.distinct().len() > 1
+    }
+
+    fn distinct(&self) -> Vec<(Dialect, &Signature)> {
+        let mut distinct: Vec<(_, &Signature)> = Vec::new();
+        for (dialect, Decoded { signature, .. }) in self.exact() {
+            // Nobody passes the SPIR mangler's `pipe_t` by value: that code is clang's pipe.
+            let is_far_fetched = || {
+                signature
+                    .parameters
+                    .types
+                    .contains(&Type::Opaque(Opaque::Pipe))
+            };
+            if distinct.is_empty()
+                || !(distinct.iter().any(|old| old.1 == signature) || is_far_fetched())
+            {
+                distinct.push((dialect, signature));
+            }
+        }
+        distinct
+    }
+
+    pub(crate) fn readings(&self) -> Vec<Reading> {
+        let reading = |(dialect, signature): (_, &Signature)| Reading {
+            dialects: spellers(signature, &self.text[self.span.range()], Some(dialect)),
+            signature: signature.clone(),
+        };
+        self.distinct().into_iter().map(reading).collect()
+    }
+
+    pub(crate) fn choose(&self) -> Choice {
+        let (first, exact) = (&self.list[0], self.exact().next());
+        let answer = |dialect: Dialect, decoded: &Decoded, diagnostic| Choice {
+            scheme: dialect.scheme,
+            dialect: Some(dialect),
+            signature: Some(decoded.signature.clone()),
+            has_references: decoded.has_references,
+            diagnostic,
+        };
+        match (&first.outcome, exact) {
+            (Ok(decoded), _) if self.is_told => answer(
+                first.dialect,
+                decoded,
+                self.misspelling(first.dialect, decoded),
+            ),
+            (Err(error), Some((dialect, decoded))) if self.is_told => {
+                let message = format!(
+                    "this is a symbol of {dialect}, not of {}: {error}",
+                    first.dialect
+                );
+                let finding = Diagnostic::warning("other-dialect", message, error.location);
+                let finding = self.with_spelling(finding, &decoded.signature, first.dialect);
+                // With no back-references to count, what it says is beyond doubt.
+                match decoded.has_references {
+                    true => Self::refuse(first.dialect.scheme, finding),
+                    false => answer(dialect, decoded, Some(finding)),
+                }
+            }
+            (_, Some((dialect, decoded))) => answer(dialect, decoded, None),
+            _ => {
+                let mut others = self.list.iter().filter(|_| !self.is_told);
+                match others.find_map(|other| Some((other.dialect, other.outcome.as_ref().ok()?))) {
+                    Some((dialect, decoded)) => {
+                        answer(dialect, decoded, self.misspelling(dialect, decoded))
+                    }
+                    None => self.loosely(),
+                }
+            }
+        }
+    }
+
+    /// The last resort, for a symbol of another language or target, or a mixture of dialects.
+    fn loosely(&self) -> Choice {
+        let first = &self.list[0];
+        let decoded = match (
+            decode::decode(self.text, self.span, Scheme::Loose),
+            &first.outcome,
+        ) {
+            (Ok(decoded), Err(error))
+                if self.is_told && decoded.has_references && decoded.foreign.is_none() =>
+            {
+                return Self::refuse(first.dialect.scheme, error.clone());
+            }
+            (Ok(decoded), _) => decoded,
+            (Err(error), _) => return self.furthest(error),
+        };
+        let (message, span) = match decoded.foreign {
+            Some((span, what)) => (format!("`{}` {what}", &self.text[span.range()]), span),
+            None if decoded.has_references => {
+                let message =
+                    "this follows no OpenCL dialect, so it is read as C++ numbers back-references";
+                (message.to_owned(), self.span)
+            }
+            None => (
+                "this mixes the spellings of clang and of the SPIR mangler".to_owned(),
+                self.span,
+            ),
+        };
+        let warning = Diagnostic::warning("no-dialect", message, span);
+        Choice {
+            scheme: Scheme::Loose,
+            dialect: None,
+            diagnostic: Some(self.with_spelling(warning, &decoded.signature, first.dialect)),
+            has_references: decoded.has_references,
+            signature: Some(decoded.signature),
+        }
+    }
+
+    /// The error of the scheme that got furthest, or to a limit. A code of another dialect is not what is wrong.
+    fn furthest(&self, loose: Diagnostic) -> Choice {
+        let reach = |error: &Diagnostic| match error.location {
+            Location::Text(span) if !error.code.ends_with("-limit") => {
+                (span.end, error.code == loose.code)
+            }
+            _ => (usize::MAX, false),
+        };
+        let tried = self
+            .list
+            .iter()
+            .take(if self.is_told { 1 } else { usize::MAX });
+        let errors = tried
+            .filter_map(|attempt| Some((attempt.dialect.scheme, attempt.outcome.as_ref().err()?)));
+        let mut best = (Scheme::Loose, &loose);
+        for other in errors.collect::<Vec<_>>().into_iter().rev() {
+            if other.1.code != "other-dialect" && reach(other.1) >= reach(best.1) {
+                best = other;
+            }
+        }
+        Self::refuse(best.0, best.1.clone())
+    }
+
+    fn refuse(scheme: Scheme, mut diagnostic: Diagnostic) -> Choice {
+        diagnostic.severity = Severity::Error;
+        Choice {
+            scheme,
+            dialect: None,
+            signature: None,
+            has_references: false,
+            diagnostic: Some(diagnostic),
+        }
+    }
+
+    /// The warning for a symbol that `dialect` can read but would write otherwise.
+    fn misspelling(&self, dialect: Dialect, decoded: &Decoded) -> Option<Diagnostic> {
+        let own = encode::symbol(&decoded.signature, dialect);
+        (own != self.text[self.span.range()]).then(|| {
+            let message = format!("{dialect} spells this signature `{own}`");
+            let warning = Diagnostic::warning("other-spelling", message, self.span);
+            self.with_spelling(warning, &decoded.signature, dialect)
+        })
+    }
+
+    fn with_spelling(
+        &self,
+        finding: Diagnostic,
+        signature: &Signature,
+        dialect: Dialect,
+    ) -> Diagnostic {
+        match signature.symbol(dialect) {
+            Ok(own) if own.len() > MAX_QUOTED_BYTES => {
+                finding.with_fix(format!("Spell it as {dialect} does"), self.span, own)
+            }
+            Ok(own) => finding.with_fix(format!("Change to `{own}`"), self.span, own),
+            Err(_) => finding,
+        }
+    }
+}

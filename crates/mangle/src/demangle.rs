@@ -1,0 +1,196 @@
+//! Demangles one symbol, and says what is worth knowing about it.
+
+use spvlens_diagnostic::{Diagnostic, Span};
+
+use crate::anatomy::{Anatomy, Part, PartKind};
+use crate::attempts::{Attempts, Choice, Reading, ambiguity, spellers};
+use crate::dialect::Dialect;
+use crate::friendly::{self, FriendlyName};
+use crate::lexer::is_identifier;
+use crate::scheme::PREFIX;
+use crate::signature::{Signature, Type};
+use crate::{decode, text, unmangled};
+
+/// What [`demangle`] made of a text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Demangled {
+    /// Where the symbol is in the text.
+    pub span: Span,
+    /// The answer. There is none after an error, or for a variable of friendly IR.
+    pub signature: Option<Signature>,
+    /// The dialect that it was read in; `None` if it follows no dialect's rules.
+    pub dialect: Option<Dialect>,
+    /// Each signature that some dialect spells exactly so, the likeliest first.
+    pub readings: Vec<Reading>,
+    /// The symbol in pieces, as far as it could be read.
+    pub anatomy: Anatomy,
+    /// Findings, with spans into the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The signature that a symbol stands for in `dialect`, or else in the dialect that fits best.
+///
+/// Space and quotation marks around the symbol are ignored, as are LLVM's `@` and numeric suffix
+/// and Mach-O's extra underscore. From a line of a log, the first symbol is taken.
+///
+/// ```
+/// use spvlens_mangle::demangle;
+///
+/// let readings = demangle("_Z1f11ocl_samplerDv4_fS_", None).readings;
+/// assert_eq!(readings[0].signature.to_string(), "f(sampler_t, float4, sampler_t)");
+/// assert_eq!(readings[1].signature.to_string(), "f(sampler_t, float4, float4)");
+/// assert_eq!(readings[1].dialects[0].to_string(), "spir-2.0");
+/// ```
+pub fn demangle(text: &str, dialect: Option<Dialect>) -> Demangled {
+    let span = text::locate(text);
+    let symbol = &text[span.range()];
+    let mut demangled = match symbol.starts_with(PREFIX) {
+        true => mangled(text, span, dialect),
+        false => plain(symbol, span, dialect),
+    };
+    let remarks = demangled.remarks();
+    demangled.diagnostics.extend(remarks);
+    if let Some(next) = text::symbols(text).find(|next| next.start > span.end) {
+        let note = Diagnostic::note("more-symbols", "only the first symbol is read", next);
+        demangled.diagnostics.push(note);
+    }
+    demangled
+}
+
+fn mangled(text: &str, span: Span, wanted: Option<Dialect>) -> Demangled {
+    let symbol = &text[span.range()];
+    let attempts = Attempts::new(text, span, wanted);
+    let Choice {
+        scheme,
+        dialect,
+        signature,
+        diagnostic,
+        ..
+    } = attempts.choose();
+    let readings = attempts.readings();
+    let doubt = ambiguity(&readings, span).filter(|_| wanted.is_none());
+    Demangled {
+        span,
+        signature,
+        dialect,
+        readings,
+        anatomy: decode::anatomy(symbol, scheme),
+        diagnostics: diagnostic.into_iter().chain(doubt).collect(),
+    }
+}
+
+/// A symbol that is not mangled.
+fn plain(symbol: &str, span: Span, wanted: Option<Dialect>) -> Demangled {
+    let mut demangled = Demangled {
+        span,
+        ..Demangled::default()
+    };
+    let diagnostic = if let Some(signature) = unmangled::signature(symbol) {
+        let dialects = spellers(&signature, symbol, wanted);
+        let message = format!(
+            "the built-in `{}` is not mangled; these parameters are the specification's",
+            signature.name
+        );
+        demangled.dialect = dialects.first().copied();
+        demangled.signature = Some(signature.clone());
+        demangled.readings.push(Reading {
+            signature,
+            dialects,
+        });
+        Diagnostic::note("unmangled-builtin", message, span)
+    } else if symbol.starts_with(friendly::NAMESPACE) && is_identifier(symbol) {
+        demangled.dialect = Some(Dialect::FRIENDLY);
+        let message =
+            "this name is not mangled, as befits a BuiltIn variable, so it records no types";
+        Diagnostic::note("unmangled-name", message, span)
+    } else {
+        let message = format!("expected a mangled name, which begins with `{PREFIX}`");
+        let error = Diagnostic::error("not-mangled", message, span);
+        demangled
+            .diagnostics
+            .push(match text::lacks_underscore(symbol) {
+                true => {
+                    error.with_fix("Add the underscore", Span::new(span.start, span.start), "_")
+                }
+                false => error,
+            });
+        return demangled;
+    };
+    demangled.anatomy = Anatomy::of(symbol, Dialect::CLANG);
+    demangled.diagnostics.push(diagnostic);
+    demangled
+}
+
+impl Demangled {
+    /// Where the function's name is in the text, if it could be read.
+    pub fn name(&self) -> Option<Span> {
+        let is_length = |part: &&Part| self.anatomy.code(part.span).parse::<u64>().is_ok();
+        let parts = self
+            .anatomy
+            .parts
+            .iter()
+            .filter(|part| part.kind == PartKind::Name);
+        let name = parts
+            .skip_while(is_length)
+            .map(|part| part.span)
+            .reduce(Span::join);
+        name.map(|span| self.in_text(span))
+    }
+
+    /// Where the code of a parameter is in the text.
+    pub fn parameter(&self, index: usize) -> Option<Span> {
+        let mut groups = self.anatomy.groups();
+        let parts = groups.find(|parts| parts[0].parameter == Some(index))?;
+        Some(self.in_text(Anatomy::span_of(parts)))
+    }
+
+    fn in_text(&self, span: Span) -> Span {
+        Span::new(self.span.start + span.start, self.span.start + span.end)
+    }
+
+    /// What the answer does not say by itself.
+    fn remarks(&self) -> Vec<Diagnostic> {
+        let mut remarks = Vec::new();
+        if let Some(span) = self.name() {
+            let name =
+                &self.anatomy.symbol[span.start - self.span.start..span.end - self.span.start];
+            remarks.extend(
+                FriendlyName::read(name, span.start)
+                    .into_iter()
+                    .flat_map(|name| name.diagnostics),
+            );
+        }
+        let Some(signature) = &self.signature else {
+            return remarks;
+        };
+        let place = |index: Option<usize>| {
+            index
+                .and_then(|index| self.parameter(index))
+                .unwrap_or(self.span)
+        };
+        let objections = self.dialect.map(|dialect| signature.objections(dialect));
+        remarks.extend(objections.into_iter().flatten().take(1).map(|objection| {
+            Diagnostic::warning(
+                objection.code,
+                objection.message,
+                place(objection.parameter),
+            )
+        }));
+        let mut types = signature.parameters.types.iter();
+        if let Some(index) = types.position(|ty| matches!(ty, Type::Pipe(..))) {
+            let message = match self.anatomy.symbol.starts_with(PREFIX) {
+                true => {
+                    "a symbol records neither a pipe's access nor its packet type, shown as `T`"
+                }
+                false => "`T` stands for the type of the pipe's packets",
+            };
+            remarks.push(Diagnostic::note(
+                "pipe-placeholder",
+                message,
+                place(Some(index)),
+            ));
+        }
+        remarks
+    }
+}

@@ -1,0 +1,63 @@
+//! clang 19, as a compiler of OpenCL C.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::system::{self, CLANG};
+use super::{Run, Shell};
+
+/// The release whose `opencl-c.h` the catalogue of built-ins is made from.
+const MAJOR_VERSION: &str = "19";
+
+/// `opencl-c.h` declares these extensions' functions only if the vendor's driver defines them.
+const VENDOR_MACROS: [&str; 4] = [
+    "-Dcl_arm_integer_dot_product_int8",
+    "-Dcl_arm_integer_dot_product_accumulate_int8",
+    "-Dcl_arm_integer_dot_product_accumulate_int16",
+    "-Dcl_arm_integer_dot_product_accumulate_saturate_int8",
+];
+
+pub(crate) struct Clang(PathBuf);
+
+impl Clang {
+    pub(crate) fn provide() -> Result<Self> {
+        let [path] = system::provide(&Shell::new()?, [&CLANG])?;
+        let version = Command::new(&path).arg("-dumpversion").read()?;
+        ensure!(
+            version.split('.').next() == Some(MAJOR_VERSION),
+            "{} is clang {}; set {} to the path of clang {MAJOR_VERSION}",
+            path.display(),
+            version.trim(),
+            CLANG.variable
+        );
+        Ok(Self(path))
+    }
+
+    /// What clang prints for `source` in a version of OpenCL C, with every extension and feature.
+    pub(crate) fn run(
+        &self,
+        version: &str,
+        target: &str,
+        arguments: &[&str],
+        source: &str,
+    ) -> Result<String> {
+        let file = tempfile::NamedTempFile::with_suffix(".cl")?;
+        fs::write(&file, source)?;
+        Command::new(&self.0)
+            .args([format!("-cl-std=CL{version}"), format!("--target={target}")])
+            .args([
+                "-cl-no-stdinc",
+                "-Xclang",
+                "-cl-ext=+all",
+                "-w",
+                "-fno-color-diagnostics",
+            ])
+            .args(VENDOR_MACROS)
+            .args(arguments)
+            .arg(file.path())
+            .read()
+    }
+}

@@ -1,0 +1,66 @@
+//! A pasted log with its symbols demangled, and the list of those symbols.
+
+use leptos::prelude::*;
+use spvlens_protocol::mangle::{Log, LogSymbol};
+
+use super::runs;
+use crate::components::{CopyButton, Prose};
+use crate::route::Tool;
+
+pub(super) fn log(log: Log) -> AnyView {
+    let Log {
+        text,
+        shown,
+        summary,
+        symbols,
+        ..
+    } = log;
+    let symbols = symbols.into_iter().map(symbol).collect_view();
+    view! {
+        <section class="panel sheet log" aria-label="Demangled text">
+            <header>
+                <h2 class="label">"Demangled text"</h2>
+                <span class="quiet">{summary}</span>
+                <CopyButton text />
+            </header>
+            <output tabindex="0" aria-live="off">{runs(&shown)}</output>
+        </section>
+        {(!symbols.is_empty()).then(|| view! {
+            <section class="panel sheet" aria-label="Symbols">
+                <header>
+                    <h2 class="label">"Symbols"</h2>
+                    <span class="quiet">"Follow one to see it taken apart."</span>
+                </header>
+                <ul>{symbols}</ul>
+            </section>
+        })}
+    }
+    .into_any()
+}
+
+fn symbol(symbol: LogSymbol) -> AnyView {
+    let LogSymbol {
+        symbol,
+        signature,
+        dialects,
+        diagnostic,
+        ..
+    } = symbol;
+    let finding = diagnostic.map(|finding| {
+        let severity = finding.severity.name();
+        view! {
+            <p class=format!("finding {severity}")>
+                <span class="severity">{severity}</span>
+                " " <Prose text=finding.message />
+            </p>
+        }
+    });
+    view! {
+        <li class="logged">
+            <a href=Tool::Mangle.link(&symbol)><code>{symbol.clone()}</code></a>
+            <div><code>{signature}</code><small>{dialects.join(", ")}</small></div>
+            {finding}
+        </li>
+    }
+    .into_any()
+}

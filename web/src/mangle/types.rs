@@ -1,0 +1,89 @@
+//! The table of types: each one's code in every dialect.
+
+use leptos::prelude::*;
+use spvlens_protocol::mangle::{self as protocol, ListTypes, TypeRow};
+use spvlens_protocol::record;
+
+use super::dialects::{Switches, switches_in};
+use super::titles;
+use crate::components::{Intro, Status};
+use crate::engine::{Stale, use_answer};
+use crate::route::Tool;
+use crate::router::Router;
+
+#[component]
+pub(crate) fn Types() -> impl IntoView {
+    let settings = expect_context::<Router>().settings(Tool::Types);
+    let answer = use_answer(expect_context(), Stale::Drop, move || {
+        Some(record!(ListTypes {
+            switches: switches_in(&settings.read())
+        }))
+    });
+    let types = Memo::new(move |_| {
+        answer
+            .latest
+            .get()
+            .map(|latest| latest.answer.clone())
+            .unwrap_or_default()
+    });
+    let switches = Memo::new(move |_| types.read().switches.clone());
+    view! {
+        <div class="page">
+            <Intro tool=Tool::Types purpose="What each dialect writes for a type. A code that differs from the first is marked." />
+            <Switches tool=Tool::Types switches />
+            <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
+                <Status progress=answer.progress />
+                {move || table(&types.read())}
+            </section>
+        </div>
+    }
+}
+
+fn table(types: &protocol::Types) -> Option<AnyView> {
+    let columns = ["Type"]
+        .into_iter()
+        .chain(types.dialects.iter().map(String::as_str))
+        .chain(["Since SPIR"]);
+    let group = |rows: &[TypeRow]| {
+        view! {
+            <tbody>
+                <tr><th class="label" scope="rowgroup" colspan=types.dialects.len() + 2>{rows[0].group.clone()}</th></tr>
+                {rows.iter().map(row).collect_view()}
+            </tbody>
+        }
+    };
+    let groups = types
+        .rows
+        .chunk_by(|a, b| a.group == b.group)
+        .map(group)
+        .collect_view();
+    (!groups.is_empty()).then(|| {
+        view! {
+            <div class="panel sheet type-table" role="group" aria-label="Types" tabindex="0">
+                <table>{titles(columns)}{groups}</table>
+            </div>
+        }
+        .into_any()
+    })
+}
+
+fn row(row: &TypeRow) -> AnyView {
+    let first = row.codes.iter().flatten().next();
+    let cell = |code: &Option<String>| {
+        let content = match code.clone() {
+            None => view! { <span class="quiet">"none"</span> }.into_any(),
+            Some(text) if code.as_ref() == first => view! { <code>{text}</code> }.into_any(),
+            Some(text) => view! { <code><mark>{text}</mark></code> }.into_any(),
+        };
+        view! { <td>{content}</td> }
+    };
+    let link = Tool::Mangle.link(&format!("f({})", row.text));
+    view! {
+        <tr>
+            <th scope="row"><a class="prototype" href=link><code>{row.text.clone()}</code></a></th>
+            {row.codes.iter().map(cell).collect_view()}
+            <td class="quiet">{row.oldest_spir.clone().unwrap_or_else(|| "none".to_owned())}</td>
+        </tr>
+    }
+    .into_any()
+}
