@@ -226,6 +226,52 @@ fn a_symbol_that_is_no_overload_gets_the_nearest() {
     );
 }
 
+#[test]
+fn the_other_dialects_spell_the_overload_that_a_symbol_is() {
+    let rows = |symbol| {
+        let spellings = explain(symbol).spellings;
+        [0, 2].map(|row| Run::join(&spellings[row].symbol))
+    };
+    let spir = "_Z12write_imagef11ocl_image2dDv2_iDv4_f";
+    assert_eq!(
+        rows(spir),
+        ["_Z12write_imagef14ocl_image2d_woDv2_iDv4_f", spir]
+    );
+    let int_enums = "_Z20atomic_load_explicitPVU3AS4U7_Atomicii";
+    assert_eq!(
+        rows(int_enums),
+        [
+            "_Z20atomic_load_explicitPU3AS4VU7_Atomici12memory_order",
+            int_enums
+        ]
+    );
+}
+
+#[test]
+fn a_wrong_length_is_corrected_from_the_catalogue() {
+    for symbol in ["_Z3sqrtf", "_Z5sqrtf", "_Z9sqrtf"] {
+        assert_eq!(
+            fixed(symbol, translate(symbol).diagnostics.last().unwrap()),
+            "_Z4sqrtf"
+        );
+    }
+}
+
+#[test]
+fn the_summary_of_a_log_counts_what_the_text_shows() {
+    let log = translate("__Z3absi _Z4sqrtf _Z2f2P1AS0_ _ZL3fooi _Z2g4P1AP1BS2_")
+        .log
+        .unwrap();
+    assert_eq!(
+        log.text,
+        "abs(int) sqrt(float) _Z2f2P1AS0_ _ZL3fooi _Z2g4P1AP1BS2_"
+    );
+    assert_eq!(
+        log.summary,
+        "2 OpenCL symbols, and 3 C++ symbols left as written."
+    );
+}
+
 /// From LLVM's pull request 126111: a built-in without parameters did not link.
 #[test]
 fn report_of_a_missing_parameter_list() {

@@ -5,7 +5,7 @@ use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
 use crate::decode::{self, Decoded};
 use crate::dialect::Dialect;
 use crate::scheme::{PREFIX, Scheme};
-use crate::signature::{Opaque, Signature, Type};
+use crate::signature::{AddressSpace, Opaque, Scalar, Signature, Type};
 use crate::{encode, friendly};
 
 /// The longest symbol that the label of a fix quotes.
@@ -63,6 +63,20 @@ pub(crate) fn ambiguity(readings: &[Reading], span: Span) -> Option<Diagnostic> 
         first.dialects[0], second.dialects[0], second.signature
     );
     Some(Diagnostic::note("ambiguous-symbol", message, span))
+}
+
+/// Whether a C++ program for the host could just as well have a function of this signature.
+fn may_be_cpp(signature: &Signature) -> bool {
+    let mut is_plain = !signature.name.starts_with(friendly::NAMESPACE);
+    for parameter in &signature.parameters.types {
+        parameter.walk(&mut |qualifiers, ty| {
+            let space = qualifiers.and_then(|qualifiers| qualifiers.space);
+            is_plain &= space.is_none_or(|space| space == AddressSpace::Private)
+                && matches!(ty, Type::Scalar(_) | Type::User(_) | Type::Pointer(_))
+                && *ty != Type::Scalar(Scalar::Half);
+        });
+    }
+    is_plain
 }
 
 /// A mangled symbol as each of the candidates reads it.
@@ -123,14 +137,20 @@ impl<'a> Attempts<'a> {
     }
 
     fn distinct(&self) -> Vec<(Dialect, &Signature)> {
-        let mut distinct: Vec<(_, &Signature)> = Vec::new();
+        let mut distinct: Vec<(Dialect, &Signature)> = Vec::new();
         for (dialect, Decoded { signature, .. }) in self.exact() {
             // Nobody passes the SPIR mangler's `pipe_t` by value: that code is clang's pipe.
+            // Nor does anybody but the translator name a struct `__spirv_`.
             let is_far_fetched = || {
                 signature
                     .parameters
                     .types
                     .contains(&Type::Opaque(Opaque::Pipe))
+                    || (distinct[0].0 == Dialect::FRIENDLY
+                        && self.text[self.span.range()]
+                            .matches(friendly::NAMESPACE)
+                            .count()
+                            > 1)
             };
             if distinct.is_empty()
                 || !(distinct.iter().any(|old| old.1 == signature) || is_far_fetched())
@@ -177,7 +197,7 @@ impl<'a> Attempts<'a> {
                     false => answer(dialect, decoded, Some(finding)),
                 }
             }
-            (_, Some((dialect, decoded))) => answer(dialect, decoded, None),
+            (_, Some((dialect, decoded))) => answer(dialect, decoded, self.cpp_reading(decoded)),
             _ => {
                 let mut others = self.list.iter().filter(|_| !self.is_told);
                 match others.find_map(|other| Some((other.dialect, other.outcome.as_ref().ok()?))) {
@@ -188,6 +208,24 @@ impl<'a> Attempts<'a> {
                 }
             }
         }
+    }
+
+    /// The note for a symbol with nothing of OpenCL's in it that means something else in C++.
+    fn cpp_reading(&self, decoded: &Decoded) -> Option<Diagnostic> {
+        if self.is_told || !decoded.has_references || !may_be_cpp(&decoded.signature) {
+            return None;
+        }
+        let other = decode::decode(self.text, self.span, Scheme::Loose)
+            .ok()?
+            .signature;
+        (other != decoded.signature).then(|| {
+            let plain = other.to_string().replace("__private ", "");
+            Diagnostic::note(
+                "cpp-symbol",
+                format!("if this is a C++ symbol, it is `{plain}`"),
+                self.span,
+            )
+        })
     }
 
     /// The last resort, for a symbol of another language or target, or a mixture of dialects.
@@ -208,8 +246,7 @@ impl<'a> Attempts<'a> {
         let (message, span) = match decoded.foreign {
             Some((span, what)) => (format!("`{}` {what}", &self.text[span.range()]), span),
             None if decoded.has_references => {
-                let message =
-                    "this follows no OpenCL dialect, so it is read as C++ numbers back-references";
+                let message = "no OpenCL dialect has these back-references, so they are read by the rules of C++";
                 (message.to_owned(), self.span)
             }
             None => (
@@ -217,11 +254,20 @@ impl<'a> Attempts<'a> {
                 self.span,
             ),
         };
-        let warning = Diagnostic::warning("no-dialect", message, span);
+        let is_static = self.text[self.span.range()].starts_with("_ZL");
+        let is_cpp = (is_static || decoded.foreign.is_none()) && may_be_cpp(&decoded.signature);
+        let warning = Diagnostic::warning(
+            if is_cpp { "cpp-symbol" } else { "no-dialect" },
+            message,
+            span,
+        );
         Choice {
             scheme: Scheme::Loose,
             dialect: None,
-            diagnostic: Some(self.with_spelling(warning, &decoded.signature, first.dialect)),
+            diagnostic: Some(match is_static {
+                true => warning,
+                false => self.with_spelling(warning, &decoded.signature, first.dialect),
+            }),
             has_references: decoded.has_references,
             signature: Some(decoded.signature),
         }

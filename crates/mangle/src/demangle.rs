@@ -177,6 +177,15 @@ impl Demangled {
                 place(objection.parameter),
             )
         }));
+        if self.anatomy.symbol.starts_with(PREFIX)
+            && let Ok(Some(plain)) = unmangled::symbol(signature, Dialect::CLANG)
+        {
+            let message = format!(
+                "clang does not mangle `{}`: its calls go to `{plain}`",
+                signature.name
+            );
+            remarks.push(Diagnostic::note("unmangled-builtin", message, self.span));
+        }
         let mut types = signature.parameters.types.iter();
         if let Some(index) = types.position(|ty| matches!(ty, Type::Pipe(..))) {
             let message = match self.anatomy.symbol.starts_with(PREFIX) {

@@ -57,7 +57,10 @@ impl Filter {
         self.replaced.clear();
         let (mut copied, mut written) = (0, 0);
         for span in underscored_words(text) {
-            if let word @ [b'_', b'Z', b'1'..=b'9', ..] = &text[span.range()]
+            // Mach-O puts one more underscore before every symbol.
+            let word = &text[span.range()];
+            if let word @ [b'_', b'Z', b'1'..=b'9', ..] =
+                &word[usize::from(word.starts_with(b"__"))..]
                 && let Ok(symbol) = str::from_utf8(word)
                 && let Some(signature) = self.read(symbol, span, &text[span.end..])
             {

@@ -12,15 +12,18 @@ pub(crate) enum Kind {
     #[token("...")]
     #[token("…")]
     Ellipsis,
-    /// A comment, a preprocessor line, or the backslash that continues a line.
-    #[token("//", to_line_end)]
     #[token("#", to_line_end)]
+    Directive,
+    /// A comment, or the backslash that continues a line.
+    #[token("//", to_line_end)]
     #[token("\\")]
     Ignored,
     #[token("/*")]
     CommentStart,
     /// An attribute that changes the type it is on.
     TypeAttribute,
+    /// The braces of a struct, union, enum or initializer, with all between them.
+    Members,
     /// Any other character.
     Mark,
     End,
@@ -39,6 +42,8 @@ pub(crate) struct Tokens<'a> {
     pub(crate) list: Vec<Token<'a>>,
     /// Whether one of the dropped attributes is `overloadable`.
     pub(crate) overloadable: bool,
+    /// Where the `#if` and `#else` lines are.
+    pub(crate) conditions: Vec<Span>,
 }
 
 /// Whether `byte` can be part of an identifier, and so of a symbol.
@@ -60,9 +65,13 @@ pub(crate) fn tokens(text: &str) -> Result<Tokens<'_>, Diagnostic> {
     let mut tokens = Tokens {
         list: Vec::new(),
         overloadable: false,
+        conditions: Vec::new(),
     };
+    // Whether the current declaration has a parenthesis, so that a brace opens a function's body.
+    let mut is_function = false;
     loop {
         let token = next(&mut lexer)?;
+        is_function = token.text == "(" || (is_function && token.text != ";");
         let previous = tokens
             .list
             .last()
@@ -79,6 +88,16 @@ pub(crate) fn tokens(text: &str) -> Result<Tokens<'_>, Diagnostic> {
             // The attribute macros of clang's opencl-c.h and of libclc.
             ("__ovld" | "_CLC_OVERLOAD", _) => tokens.overloadable = true,
             ("__conv" | "__cnfn" | "__purefn", _) => {}
+            _ if token.kind == Kind::Directive => tokens.directive(&mut lexer, token)?,
+            ("{", _) if !is_function => {
+                let nesting =
+                    |token: Token<'_>| i32::from(token.text == "{") - i32::from(token.text == "}");
+                skip(&mut lexer, nesting)?;
+                tokens.list.push(Token {
+                    kind: Kind::Members,
+                    ..token
+                });
+            }
             ("{" | "", _) => {
                 tokens.list.push(Token {
                     kind: Kind::End,
@@ -92,6 +111,23 @@ pub(crate) fn tokens(text: &str) -> Result<Tokens<'_>, Diagnostic> {
 }
 
 impl<'a> Tokens<'a> {
+    /// In the middle of a declaration, only the first branch of a condition is read.
+    fn directive(
+        &mut self,
+        lexer: &mut Lexer<'a, Kind>,
+        line: Token<'_>,
+    ) -> Result<(), Diagnostic> {
+        if line.is_directive("if") || line.is_directive("el") {
+            self.conditions.push(line.span);
+        }
+        if line.is_directive("el") && self.list.last().is_some_and(|last| last.text != ";") {
+            skip(lexer, |token| {
+                i32::from(token.is_directive("if")) - i32::from(token.is_directive("endif"))
+            })?;
+        }
+        Ok(())
+    }
+
     /// Reads to the end of the attribute begun at `start`, of whose brackets `open` are behind.
     fn attribute(
         &mut self,
@@ -123,6 +159,25 @@ impl<'a> Tokens<'a> {
     }
 }
 
+impl Token<'_> {
+    fn is_directive(&self, start: &str) -> bool {
+        (self.text.strip_prefix('#')).is_some_and(|rest| rest.trim_start().starts_with(start))
+    }
+}
+
+/// Passes over the rest of something that has been opened. `nesting` is 1 for a token that opens
+/// another and -1 for one that closes.
+fn skip(lexer: &mut Lexer<'_, Kind>, nesting: fn(Token<'_>) -> i32) -> Result<(), Diagnostic> {
+    let mut depth = 1;
+    while depth > 0 {
+        match next(lexer)? {
+            token if token.kind == Kind::End => break,
+            token => depth += nesting(token),
+        }
+    }
+    Ok(())
+}
+
 fn next<'a>(lexer: &mut Lexer<'a, Kind>) -> Result<Token<'a>, Diagnostic> {
     while let Some(kind) = lexer.next() {
         let (text, span) = (lexer.slice(), Span::from(lexer.span()));
@@ -144,7 +199,10 @@ fn next<'a>(lexer: &mut Lexer<'a, Kind>) -> Result<Token<'a>, Diagnostic> {
     })
 }
 
+/// Goes to the end of the line, and of those that a backslash joins to it.
 fn to_line_end(lexer: &mut Lexer<'_, Kind>) {
     let rest = lexer.remainder();
-    lexer.bump(rest.find(['\n', '\r']).unwrap_or(rest.len()));
+    let mut ends = rest.match_indices(['\n', '\r']).map(|(end, _)| end);
+    let is_joined = |end: usize| rest[..end].ends_with('\\') || (rest[..=end].ends_with("\\\r\n"));
+    lexer.bump(ends.find(|&end| !is_joined(end)).unwrap_or(rest.len()));
 }

@@ -14,6 +14,9 @@ pub const MAX_PARAMETERS: usize = 1024;
 /// The most pointers, array dimensions and blocks nested in one parameter.
 pub const MAX_NESTING: usize = 32;
 
+/// The most bytes in a word of a typedef. Each use of the typedef may write that word out again.
+pub const MAX_TYPEDEF_TAG_BYTES: usize = 256;
+
 /// The most diagnostics that a [`Filter`](crate::Filter) gives. It goes on filtering after them.
 pub const MAX_FILTER_DIAGNOSTICS: usize = 20;
 

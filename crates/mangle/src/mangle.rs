@@ -7,7 +7,7 @@ use crate::encode;
 use crate::friendly::{self, FriendlyName};
 use crate::parse::{self, Prototype};
 use crate::scheme::PREFIX;
-use crate::signature::Signature;
+use crate::signature::{Scalar, Signature, Type};
 
 /// What [`mangle`] made of a text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,17 @@ fn spell(
     }));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return None;
+    }
+    let is_size = |ty: &Type| *ty == Type::Scalar(Scalar::Size);
+    if dialect.plain() == Dialect::FRIENDLY
+        && let Some(index) = signature.parameters.types.iter().position(is_size)
+    {
+        let message = "llvm-spirv writes an integer as signed unless the operation is unsigned, so its `size_t` is `long`";
+        diagnostics.push(Diagnostic::note(
+            "signless-integer",
+            message,
+            parameters[index],
+        ));
     }
     let symbol = encode::symbol(signature, dialect);
     if !symbol.starts_with(PREFIX) {

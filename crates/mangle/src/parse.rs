@@ -1,15 +1,17 @@
 //! Reads a prototype.
 
+mod declarations;
 mod declarator;
 mod specifiers;
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 
 use crate::lexer::{self, Kind, Token};
 use crate::limits::{self, MAX_PARAMETERS, MAX_PROTOTYPE_BYTES};
-use crate::signature::{Parameters, Signature, Type};
+use crate::signature::{Parameters, Qualifiers, Signature, Type};
 use crate::vocabulary::keyword;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -46,10 +48,13 @@ pub(crate) fn prototype(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result
         tokens: &tokens.list,
         at: 0,
         depth: 0,
+        typedefs: BTreeMap::new(),
         diagnostics,
     };
+    parser.declarations();
+    let start = parser.at;
     let name = parser.function_name()?;
-    let specifiers = &tokens.list[..parser.at];
+    let specifiers = &tokens.list[start..parser.at];
     parser.diagnostics.extend(specifiers.iter().filter_map(|token| {
         let (code, message) = match token.text {
             "kernel" | "__kernel" if !tokens.overloadable => (
@@ -69,6 +74,14 @@ pub(crate) fn prototype(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result
         Some(Diagnostic::note(code, message, token.span))
     }).take(2));
     let (parameters, spans) = parser.parameters()?;
+    let whole = parser.since(tokens.list[start].span);
+    let mut conditions = tokens.conditions.iter();
+    if let Some(&span) = conditions.find(|span| whole.range().contains(&span.start)) {
+        let message = "conditions are not evaluated: the first branch of each is read";
+        parser
+            .diagnostics
+            .push(Diagnostic::warning("conditional", message, span));
+    }
     let is_closed = parser.peek().text == ";";
     while parser.eat(";") {}
     match parser.peek() {
@@ -96,6 +109,8 @@ struct Parser<'a> {
     at: usize,
     /// How many levels the current parameter has so far.
     depth: usize,
+    /// What each typedef stands for, if that is understood.
+    typedefs: BTreeMap<&'a str, Option<(Qualifiers, Type)>>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -108,7 +123,13 @@ impl<'a> Parser<'a> {
             if !matches!(token.kind, Kind::Word | Kind::TypeAttribute)
                 && !matches!(token.text, "*" | "\"")
             {
-                return Err(self.unexpected("a function's name and its parameters in parentheses"));
+                let Some(word) = self.tokens.iter().find(|word| word.text == "undefined") else {
+                    return Err(
+                        self.unexpected("a function's name and its parameters in parentheses")
+                    );
+                };
+                let message = "this message has no mangled name in it; link with `--no-demangle` to see the symbol";
+                return Err(Diagnostic::error("already-demangled", message, word.span));
             }
             self.at += 1;
             if is_name && self.peek().text == "(" && !self.skip_macro_arguments(token.text) {

@@ -2,8 +2,9 @@
 
 use spvlens_diagnostic::Span;
 
+use crate::decode::decode;
 use crate::lexer::{is_blank, is_identifier, is_word_byte};
-use crate::scheme::PREFIX;
+use crate::scheme::{PREFIX, Scheme};
 use crate::signature::Signature;
 use crate::{friendly, unmangled};
 
@@ -126,9 +127,11 @@ fn alone(text: &str) -> Option<Span> {
         // A stray space must not cut a symbol short unnoticed, so only a mark ends one here.
         true => {
             let rest = whole.trim_start_matches(|c| u8::try_from(c).is_ok_and(is_word_byte));
-            (!rest.starts_with(['(', ':', ',', '"', '\'', '.', '+']) || rest == "...")
+            let is_marked = rest.starts_with(|c| "():;,\"'.+@]>".contains(c)) && rest != "...";
+            !is_marked
                 && !rest.contains(['\n', '\r'])
                 && symbols(rest).next().is_none()
+                && !is_followed_by_prose(&whole[..whole.len() - rest.len()], rest)
         }
         false => {
             lacks_underscore(whole)
@@ -137,6 +140,19 @@ fn alone(text: &str) -> Option<Span> {
         }
     };
     is_alone.then_some(span)
+}
+
+/// Whether `word` is a whole symbol, which `rest` would spoil even without its spaces.
+fn is_followed_by_prose(word: &str, rest: &str) -> bool {
+    let is_whole = |symbol: &str| {
+        [Scheme::Clang, Scheme::Loose]
+            .into_iter()
+            .any(|scheme| decode(symbol, Span::new(0, symbol.len()), scheme).is_ok())
+    };
+    rest.starts_with(is_blank)
+        && rest.is_ascii()
+        && is_whole(word)
+        && !is_whole(&[word, &rest.replace(is_blank, "")].concat())
 }
 
 /// Whether `word` is a symbol that has lost its first character, as Markdown makes them.

@@ -161,3 +161,29 @@ fn split(suffixed: &str) -> Option<(Family, &str, String)> {
         Some((family, name, family.parameters(name, suffix)?))
     })
 }
+
+/// The symbols that clang gives the calls of the built-in `name`, if it does not mangle them.
+pub(crate) fn symbols(name: &str) -> Option<Vec<String>> {
+    const SUFFIXES: [&str; 10] = [
+        "",
+        "_2",
+        "_4",
+        "_ro",
+        "_wo",
+        "_basic",
+        "_varargs",
+        "_basic_events",
+        "_events_varargs",
+        "_impl",
+    ];
+    let family = Family::of(name)?;
+    let prefix = if family == Family::Printf { "" } else { "__" };
+    let suffixes = SUFFIXES
+        .into_iter()
+        .skip(usize::from(family == Family::PipeQuery));
+    let own = suffixes.filter(|suffix| family.parameters(name, suffix).is_some());
+    Some(
+        own.map(|suffix| format!("{prefix}{name}{suffix}"))
+            .collect(),
+    )
+}

@@ -127,15 +127,18 @@ pub(crate) fn tagged_type(name: &str) -> Type {
         .map_or_else(|| Type::User(name.into()), Type::Opaque)
 }
 
-/// OpenCL C's name for one of C's exact-width integers. It has none of their names, and its own
+/// OpenCL C's name for one of C's types of an exact width. It has none of their names, and its own
 /// `int8` is a vector.
-pub(crate) fn stdint_type(word: &str) -> Option<String> {
+pub(crate) fn sized_type(word: &str) -> Option<String> {
     let (sign, rest) = word.split_at(usize::from(word.starts_with('u')));
     let name = match rest {
         "int8_t" => "char",
         "int16_t" => "short",
         "int32_t" => "int",
         "int64_t" => "long",
+        "_Float16" | "float16_t" if sign.is_empty() => "half",
+        "_Float32" | "float32_t" if sign.is_empty() => "float",
+        "_Float64" | "float64_t" if sign.is_empty() => "double",
         _ => return None,
     };
     Some(format!("{sign}{name}"))

@@ -61,7 +61,7 @@ fn names_the_difference_from_the_nearest_overloads() {
     for (symbol, difference) in [
         (
             "_Z6vload4mPKf",
-            "this overload is in OpenCL C 1.2 and 3.0, but not in 2.0: in parameter 2, the pointer is \
+            "this is an overload in OpenCL C 1.2 and 3.0. A library built for 2.0 lacks it: in parameter 2, the pointer is \
              private here; the overloads take generic or constant",
         ),
         (
@@ -83,6 +83,26 @@ fn names_the_difference_from_the_nearest_overloads() {
             "no overload of `dot` matches: it has 1 parameter; the nearest overloads take 2",
         ),
         (
+            "_Z6vload4PU3AS1Kf",
+            "no overload of `vload4` matches: before parameter 1, the nearest overloads take `size_t`",
+        ),
+        (
+            "_Z4sqrtDv4_fi",
+            "no overload of `sqrt` matches: it has 2 parameters; the nearest overloads take 1",
+        ),
+        (
+            "_Z3dotiDv4_fS_",
+            "no overload of `dot` matches: parameter 1, `int`, is one too many",
+        ),
+        (
+            "_Z11read_imagef14ocl_image2d_roDv2_i11ocl_sampler",
+            "no overload of `read_imagef` matches: parameters 2 and 3 are the wrong way round",
+        ),
+        (
+            "_Z3absx",
+            "no overload of `abs` matches: parameter 1 is `long long` here; the nearest overloads take `long`",
+        ),
+        (
             "_Z6vload4jPU3AS4Kf",
             "this is an overload of `vload4` only with 32-bit `size_t`",
         ),
@@ -92,6 +112,38 @@ fn names_the_difference_from_the_nearest_overloads() {
     let nearest = &verdict("_Z6vload4mPKf").nearest;
     assert_eq!(nearest.len(), 2);
     assert!(nearest.iter().all(|near| near.parameters == [1]));
+}
+
+#[test]
+fn no_overload_is_the_one_meant_while_others_are_as_near() {
+    assert!(verdict("_Z3maxyy").is_first_meant);
+    assert!(!verdict("_Z3dotDv8_fS_").is_first_meant);
+}
+
+#[test]
+fn supplies_the_length_of_a_name() {
+    for wrong in ["_Z3sqrtf", "_Z5sqrtf", "_Z44sqrtf", "_Zsqrtf"] {
+        assert_eq!(CATALOGUE.with_right_length(wrong).unwrap(), "_Z4sqrtf");
+    }
+    for other in ["_Z4sqrtf", "_Z5sqrtxi", "_Z", "sqrt"] {
+        assert_eq!(CATALOGUE.with_right_length(other), None);
+    }
+}
+
+#[test]
+fn explains_the_built_ins_that_have_no_overloads() {
+    for (term, part) in [
+        ("printf", "go to `printf`"),
+        ("read_pipe", "`__read_pipe_2`, `__read_pipe_4`"),
+        ("get_pipe_num_packets", "to `__get_pipe_num_packets_ro`"),
+        ("__to_global", "`__to_global`"),
+        ("as_float4", "a macro"),
+    ] {
+        assert!(
+            CATALOGUE.search(term, 1).remark.unwrap().contains(part),
+            "{term}"
+        );
+    }
 }
 
 #[test]
@@ -128,6 +180,10 @@ fn searches_names_and_types() {
     assert_eq!(
         names("vload __constant uchar"),
         ["vload2", "vload3", "vload4", "vload8", "vload16"]
+    );
+    assert_eq!(
+        CATALOGUE.search("unsigned int abs", 9),
+        CATALOGUE.search("uint abs", 9)
     );
     assert_eq!(names("queue_t"), ["enqueue_marker", "get_default_queue"]);
     for term in [

@@ -23,6 +23,9 @@ fn reads_prototypes_as_people_paste_them() {
         "__attribute__((overloadable, aligned(16))) vload4(ulong, global const float *restrict __attribute__((unused)) p) __attribute__((pure));",
         "#pragma once\n[[clang::overloadable]] struct R *vload4(ulong n, global const float *p) { return \"/*\"; }",
         "REQD_SIZE(64, 1, 1) __kernel void vload4(ulong n, \\\n global const float *p)",
+        "#define A(x) \\\r\n  (x)\nconstant sampler_t s = (0); struct S { int a[2]; }; vload4(ulong, global const float *)",
+        "typedef const float real; typedef real global *in; typedef size_t n; vload4(n offset, const in p)",
+        "vload4(ulong,\n#ifdef A\nglobal\n# else\n#if B\n#endif\nlocal\n#endif\nconst float *)",
         "extern \"C\" float4 vload4(ulong, global const float *)",
         "float4 vload4(size_t, const global float *); // _Z6vload4mPU3AS1Kf",
     ] {
@@ -33,6 +36,35 @@ fn reads_prototypes_as_people_paste_them() {
             "{prototype}"
         );
     }
+}
+
+/// The symbol is clang 19's.
+#[test]
+fn a_typedef_stands_for_its_tag_or_else_names_the_struct() {
+    let text = "typedef struct { int a; } A; typedef struct Tag { A a; } B; typedef B *C; f(A, B, C, const C *)";
+    assert_eq!(
+        symbol_of(text, Dialect::CLANG),
+        "_Z1f1A3TagPU3AS4S0_PU3AS4KS2_"
+    );
+    let deep = "typedef int *a;".to_owned() + &"typedef a *b; typedef b *a;".repeat(40) + "f(a *)";
+    assert_eq!(mangle(&deep, Dialect::CLANG).symbol, None);
+}
+
+#[test]
+fn says_what_it_cannot_know_of_a_paste() {
+    for (text, code) in [
+        ("f(int\n#if A\n, int\n#endif\n)", "conditional"),
+        (
+            "ld.lld: error: undefined symbol: f(float vector[4])",
+            "already-demangled",
+        ),
+    ] {
+        assert_eq!(mangle(text, Dialect::CLANG).diagnostics[0].code, code);
+    }
+    assert_eq!(
+        mangle("#ifndef H\nvoid f(int);\n#endif", Dialect::CLANG).diagnostics,
+        []
+    );
 }
 
 #[test]

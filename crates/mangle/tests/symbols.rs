@@ -261,7 +261,7 @@ fn says_where_and_why_dialects_differ() {
 #[test]
 fn filter_leaves_all_but_whole_opencl_symbols() {
     let kept = b"_ZN3foo3barEv _Z3fooRi _Z3maxIiET_S0_ _Z1fP3FooS0_ _Z4modffPU3AS0f _ZL1fi printf \
-        x_Z3absi _Z3absi_x \xff\xc3\r\n";
+        _Z2g4P1AP1BS2_ _Z2g1PvP1AS1_ _Z1fPiPfS0_ x_Z3absi _Z3absi_x \xff\xc3\r\n";
     assert_eq!(filtered(kept, None), (kept.to_vec(), vec![]));
 }
 
@@ -316,6 +316,29 @@ fn filter_notes_a_second_reading_unless_it_is_told_the_dialect() {
         filtered(b"_Z1fPiS_", Some(Dialect::CLANG)),
         (b"_Z1fPiS_".into(), vec!["other-dialect"])
     );
+}
+
+#[test]
+fn a_symbol_that_cpp_reads_otherwise_says_so() {
+    let read = demangle("_Z2g4P1AP1BS2_", None);
+    assert_eq!(
+        read.diagnostics[0].message,
+        "if this is a C++ symbol, it is `g4(A *, B *, B *)`"
+    );
+    assert_eq!(
+        filtered(b"_Z2g4P1AP1BS2_", Some(Dialect::CLANG)).0,
+        b"g4(__private A *, __private B *, B)"
+    );
+}
+
+#[test]
+fn a_symbol_ends_where_a_tool_goes_on() {
+    for tail in ["@plt", "@@LLVM_15", ";", ")", " not found"] {
+        let read = demangle(&format!("_Z3absi{tail}"), None);
+        assert_eq!(read.signature.unwrap().to_string(), "abs(int)", "{tail}");
+    }
+    assert_eq!(demangle("_Z3maxi i", None).signature, None);
+    assert_eq!(filtered(b"U __Z3absi", None).0, b"U abs(int)");
 }
 
 #[test]

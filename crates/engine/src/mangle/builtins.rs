@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::{Diagnostic, Positions, Severity, Span};
-use spvlens_mangle::{Catalogue, Dialect};
+use spvlens_mangle::{Catalogue, Dialect, Found, Signature};
 use spvlens_protocol::mangle::{Builtin, Builtins, FindBuiltins, Function, Overload};
 use spvlens_protocol::record;
 
@@ -76,23 +76,21 @@ pub(crate) fn find_builtins(
             .iter()
             .map(|each| overload(each, dialect, &[]))
             .collect(),
-        diagnostics: Vec::from_iter(
-            found
-                .names
-                .is_empty()
-                .then(|| miss(&request.term, found.suggestion))
-        ),
+        diagnostics: Vec::from_iter(found.names.is_empty().then(|| miss(&request.term, &found))),
     }))
 }
 
-fn miss(term: &str, suggestion: Option<&str>) -> spvlens_protocol::Diagnostic {
+fn miss(term: &str, found: &Found<'_>) -> spvlens_protocol::Diagnostic {
     let whole = Span::new(0, term.len());
     let mut error = Diagnostic::error(
         "no-match",
-        "no built-in function has these words in its name or its types",
+        found
+            .remark
+            .as_deref()
+            .unwrap_or("no built-in function has these words in its name or its types"),
         whole,
     );
-    if let Some(name) = suggestion {
+    if let Some(name) = found.suggestion {
         error = error.with_fix(format!("Look for `{name}`"), whole, name);
     }
     spvlens_protocol::Diagnostic::in_text(&error, &Positions::new(term))
@@ -105,19 +103,40 @@ impl<'a> Context<'a> {
     }
 }
 
+/// How a subject stands to the built-in of its name.
+pub(super) struct Checked {
+    pub(super) builtin: Builtin,
+    /// The overload that a symbol is, and the dialect with the switches that make it so. It has
+    /// what the symbol leaves out, such as an image's access or that `ulong` is a `size_t`.
+    pub(super) meant: Option<(Signature, Dialect)>,
+}
+
 /// Holds the subject against the built-in of its name, if there is one, and reports a difference.
 pub(super) fn check(
     context: &Context<'_>,
     subject: &Subject<'_>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Builtin> {
-    let (signature, name) = subject.signature.zip(subject.name)?;
+) -> Option<Checked> {
+    let name = subject.name.or(subject.symbol)?;
     let catalogue = context.catalogue().as_ref();
     let catalogue = catalogue
         .map_err(|cause| diagnostics.push(Diagnostic::note("no-catalogue", cause, name)))
         .ok()?;
     let dialect = subject.dialect.unwrap_or_default();
-    let verdict = catalogue.check(signature, dialect)?;
+    let verdict = subject
+        .signature
+        .and_then(|signature| catalogue.check(signature, dialect));
+    if verdict
+        .as_ref()
+        .is_none_or(|verdict| verdict.matches.is_empty())
+        && let Some(span) = subject.symbol
+        && let Some(right) = catalogue.with_right_length(&context.text[span.range()])
+    {
+        let message = format!("with another length before the name, this is a built-in: `{right}`");
+        let note = Diagnostic::note("wrong-length", message, span);
+        diagnostics.push(note.with_fix("Correct the length", span, right));
+    }
+    let (signature, verdict) = subject.signature.zip(verdict)?;
 
     // A prototype may be the user's own overload, and is not tied to one version of the language.
     let is_symbol = subject.symbol.is_some();
@@ -143,7 +162,7 @@ pub(super) fn check(
         diagnostics.push(
             match best
                 .zip(subject.symbol)
-                .filter(|_| verdict.matches.is_empty())
+                .filter(|_| verdict.matches.is_empty() && verdict.is_first_meant)
             {
                 Some((best, span)) => finding.with_fix(format!("Change to `{best}`"), span, best),
                 None => finding,
@@ -151,7 +170,7 @@ pub(super) fn check(
         );
     }
     let nearest = verdict.nearest.iter().filter(|_| finding.is_some());
-    Some(record!(Builtin {
+    let builtin = record!(Builtin {
         name: signature.name.clone(),
         count: catalogue.overloads(&signature.name).len() as u32,
         matches: verdict
@@ -162,7 +181,12 @@ pub(super) fn check(
         nearest: nearest
             .map(|near| overload(&near.overload, dialect, &near.parameters))
             .collect(),
-    }))
+    });
+    let meant = verdict.matches.into_iter().next().filter(|_| is_symbol);
+    Some(Checked {
+        builtin,
+        meant: meant.map(|overload| (overload.signature, verdict.dialect)),
+    })
 }
 
 fn overload(overload: &spvlens_mangle::Overload, dialect: Dialect, marked: &[usize]) -> Overload {

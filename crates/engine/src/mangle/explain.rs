@@ -1,7 +1,7 @@
 //! A symbol in parts, and beside the other dialects' symbols.
 
 use spvlens_diagnostic::{Diagnostic, Severity};
-use spvlens_mangle::{Anatomy, Dialect, FriendlyName, PartKind, Signature};
+use spvlens_mangle::{Anatomy, Dialect, FriendlyName, PartKind, Signature, Switch};
 use spvlens_protocol::mangle::{Explanation, Part, Piece, Slot, Spelling};
 use spvlens_protocol::{Span, record};
 
@@ -11,6 +11,7 @@ use crate::limits::MAX_EXPLAINED_SYMBOL_BYTES;
 pub(super) fn explanation(
     context: &Context<'_>,
     subject: &Subject<'_>,
+    meant: Option<&(Signature, Dialect)>,
     anatomy: &Anatomy,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Explanation {
@@ -24,17 +25,24 @@ pub(super) fn explanation(
         );
         return Explanation::default();
     }
+    let (signature, chosen) = match meant {
+        Some((signature, dialect)) => (Some(signature), subject.dialect.and(Some(*dialect))),
+        None => (subject.signature, subject.dialect),
+    };
+    let switched = |dialect: &Dialect| {
+        let needed = (Switch::ALL.iter().copied())
+            .filter(|&switch| chosen.is_some_and(|chosen| chosen.has(switch)));
+        needed.fold(context.settings.switched(*dialect), Dialect::with)
+    };
     let spell = |signature| {
-        let each = Dialect::ALL
-            .iter()
-            .map(|&dialect| context.settings.switched(dialect));
-        each.map(|dialect| spelling(signature, dialect, subject.dialect, anatomy))
+        let each = Dialect::ALL.iter().map(switched);
+        each.map(|dialect| spelling(signature, dialect, chosen, anatomy))
             .collect()
     };
     record!(Explanation {
         parts: parts(context, subject, anatomy),
         slots: slots(anatomy),
-        spellings: subject.signature.map(spell).unwrap_or_default(),
+        spellings: signature.map(spell).unwrap_or_default(),
         switches: context.settings.switches(),
     })
 }

@@ -129,18 +129,17 @@ impl Census {
             .filter(|place| seen.insert(&context.text[place.range()]));
         for place in places.by_ref().take(MAX_CHECKED_SYMBOLS) {
             let translation = context.demangle(place, false);
+            let is_cpp =
+                |finding: &Diagnostic| matches!(&*finding.code, "not-opencl" | "cpp-symbol");
+            if translation.diagnostics.iter().any(is_cpp) {
+                others += 1;
+                continue;
+            }
             // Of equally grave ones, the last is the most particular.
             let gravest = translation
                 .diagnostics
                 .into_iter()
                 .max_by_key(|finding| finding.severity);
-            if gravest
-                .as_ref()
-                .is_some_and(|finding| finding.code == "not-opencl")
-            {
-                others += 1;
-                continue;
-            }
             let dialects = translation
                 .readings
                 .into_iter()

@@ -187,10 +187,13 @@ impl Context<'_> {
         mut diagnostics: Vec<core::Diagnostic>,
     ) -> Translation {
         let facts = friendly::facts(self.text, subject, &mut diagnostics);
-        let builtin = builtins::check(self, subject, &mut diagnostics);
+        let checked = builtins::check(self, subject, &mut diagnostics);
         let explanation = anatomy.map(|anatomy| {
-            let mut explanation = explain::explanation(self, subject, anatomy, &mut diagnostics);
-            (explanation.facts, explanation.builtin) = (facts, builtin);
+            let meant = checked.as_ref().and_then(|checked| checked.meant.as_ref());
+            let mut explanation =
+                explain::explanation(self, subject, meant, anatomy, &mut diagnostics);
+            (explanation.facts, explanation.builtin) =
+                (facts, checked.map(|checked| checked.builtin));
             explanation
         });
         let placed = |diagnostic| Diagnostic::in_text(diagnostic, &self.positions);

@@ -1,5 +1,6 @@
 //! The overloads of OpenCL C's built-in functions.
 
+mod difference;
 mod nearest;
 mod search;
 

@@ -1,8 +1,11 @@
 //! Holds a signature against the overloads of the built-in that it names.
 
+use super::difference::{Difference, cost, differences, listed};
 use super::{Catalogue, Overload};
+use crate::demangle::demangle;
 use crate::dialect::{Dialect, Switch};
-use crate::signature::{AddressSpace, Qualifiers, Signature, Type};
+use crate::scheme::PREFIX;
+use crate::signature::{AddressSpace, Signature, Type};
 
 /// How a signature stands to the overloads of a built-in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +18,8 @@ pub struct Verdict {
     pub dialect: Dialect,
     /// Unless it is one in the dialect's own version and with its switches, the nearest that are.
     pub nearest: Vec<Near>,
+    /// Whether the first of those is clearly the one that was meant.
+    pub is_first_meant: bool,
     /// In that case, what the difference is. Code is quoted in backticks.
     pub difference: Option<String>,
     /// The index of the first parameter that differs.
@@ -34,27 +39,8 @@ pub struct Near {
     pub parameters: Vec<usize>,
 }
 
-/// How many of the nearest overloads are given, and how many of their types a sentence lists.
+/// How many of the nearest overloads are given.
 const MAX_NEAREST: usize = 8;
-
-/// One way in which a signature is not an overload.
-struct Difference {
-    parameter: usize,
-    aspect: Aspect,
-    here: String,
-    there: String,
-    /// How unlikely it is that this overload was meant.
-    cost: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Aspect {
-    Count,
-    Space,
-    Qualifiers,
-    Target,
-    Type,
-}
 
 impl Catalogue {
     /// How `signature`, read as `dialect` does, stands to the built-in of its name, if there is one.
@@ -108,13 +94,30 @@ impl Catalogue {
                 Some(match verdict.nearest.is_empty() {
                     true => format!("`{name}` is in OpenCL C {others}, but not in {version}"),
                     false => format!(
-                        "this overload is in OpenCL C {others}, but not in {version}: {difference}"
+                        "this is an overload in OpenCL C {others}. A library built for {version} lacks it: {difference}"
                     ),
                 })
             }
         };
         (verdict.matches, verdict.dialect) = (matches, dialect);
         Some(verdict)
+    }
+
+    /// `symbol` with another length before its name, if that makes it an overload of a built-in.
+    /// Whoever edits a symbol by hand tends to forget the length.
+    pub fn with_right_length(&self, symbol: &str) -> Option<String> {
+        let rest = symbol
+            .strip_prefix(PREFIX)?
+            .trim_start_matches(|c: char| c.is_ascii_digit());
+        let names = self.names().filter(|name| rest.starts_with(name));
+        names
+            .map(|name| format!("{PREFIX}{}{rest}", name.len()))
+            .find(|other| {
+                let read = demangle(other, None);
+                let verdict = (read.signature.zip(read.dialect))
+                    .and_then(|(signature, dialect)| self.check(&signature, dialect));
+                other != symbol && verdict.is_some_and(|verdict| !verdict.matches.is_empty())
+            })
     }
 }
 
@@ -149,8 +152,6 @@ impl Verdict {
         signature: &Signature,
         dialect: Dialect,
     ) -> String {
-        let cost =
-            |differences: &[Difference]| differences.iter().map(|each| each.cost).sum::<usize>();
         let mut nearest: Vec<_> = overloads
             .map(|overload| {
                 (
@@ -188,154 +189,22 @@ impl Verdict {
         };
         let sentences: Vec<_> = best.iter().enumerate().map(sentence).collect();
         self.parameter = first_of(best);
+        self.is_first_meant = alike.len() == 1;
         let spaces = [AddressSpace::Private, AddressSpace::Generic].map(AddressSpace::word);
         self.is_private_for_generic = (alike.iter().filter_map(|(_, other)| other.first()))
             .any(|first| [first.here.as_str(), first.there.as_str()] == spaces);
         self.nearest = (nearest.iter().take(MAX_NEAREST))
             .map(|(overload, differences)| {
-                let count = overload.signature.parameters.types.len();
-                let differs = |&index: &usize| {
-                    (differences.iter()).any(|each| match each.aspect {
-                        Aspect::Count => each.parameter <= index,
-                        _ => each.parameter == index,
-                    })
-                };
+                let mut parameters =
+                    Vec::from_iter(differences.iter().flat_map(|each| each.marked.clone()));
+                parameters.sort_unstable();
+                parameters.dedup();
                 Near {
                     overload: (*overload).clone(),
-                    parameters: (0..count).filter(differs).collect(),
+                    parameters,
                 }
             })
             .collect();
         sentences.join(". Also, ")
-    }
-}
-
-fn differences(signature: &Signature, overload: &Signature, dialect: Dialect) -> Vec<Difference> {
-    let (own, theirs) = (&signature.parameters, &overload.parameters.types);
-    let mut differences = Vec::new();
-    for (parameter, (here, there)) in own.types.iter().zip(theirs).enumerate() {
-        let mut add = |aspect, [here, there]: [String; 2], cost| {
-            if cost > 0 {
-                differences.push(Difference {
-                    parameter,
-                    aspect,
-                    here,
-                    there,
-                    cost,
-                });
-            }
-        };
-        let quoted = |types: [&Type; 2]| types.map(|ty| format!("`{ty}`"));
-        let distance = |here, there| distance(&dialect.resolve(here), &dialect.resolve(there));
-        let (Type::Pointer(here), Type::Pointer(there)) = (here, there) else {
-            add(Aspect::Type, quoted([here, there]), distance(here, there));
-            continue;
-        };
-        let ((own, here), (theirs, there)) = (here.element(), there.element());
-        let spaces = [own, theirs].map(|each| each.space.unwrap_or(dialect.default_space()));
-        let words = [own, theirs].map(qualifier_words);
-        add(
-            Aspect::Space,
-            spaces.map(|space| space.word().to_owned()),
-            usize::from(spaces[0] != spaces[1]),
-        );
-        let cost = usize::from(words[0] != words[1]);
-        add(Aspect::Qualifiers, words, cost);
-        add(Aspect::Target, quoted([here, there]), distance(here, there));
-    }
-    let extra = own.types.len().abs_diff(theirs.len()) + usize::from(own.variadic);
-    if extra > 0 {
-        let count = own.types.len();
-        let (plural, more) = (
-            if count == 1 { "" } else { "s" },
-            if own.variadic { " and `...`" } else { "" },
-        );
-        differences.push(Difference {
-            parameter: count.min(theirs.len()),
-            aspect: Aspect::Count,
-            here: format!("{count} parameter{plural}{more}"),
-            there: theirs.len().to_string(),
-            cost: 6 + extra,
-        });
-    }
-    differences
-}
-
-fn qualifier_words(qualifiers: Qualifiers) -> String {
-    match Vec::from_iter(qualifiers.words()).join(" ") {
-        words if words.is_empty() => "unqualified".to_owned(),
-        words => format!("`{words}`"),
-    }
-}
-
-/// How far apart two resolved types are: 0 if equal, and least if only in sign or access.
-fn distance(here: &Type, there: &Type) -> usize {
-    let numeric = |ty: &Type| match *ty {
-        Type::Scalar(scalar) => Some((scalar, 1)),
-        Type::Vector(component, count) => Some((component, count)),
-        Type::Atomic(value) => Some((value, 0)),
-        _ => None,
-    };
-    match (here, there, numeric(here).zip(numeric(there))) {
-        _ if here == there => 0,
-        (Type::Image(here, _), Type::Image(there, _), _) => {
-            if here == there {
-                2
-            } else {
-                4
-            }
-        }
-        (_, _, Some(((here, count), (there, their_count)))) => {
-            let signless = [here, there].map(|scalar| scalar.name().trim_start_matches('u'));
-            let of_component =
-                usize::from(here != there) * 2 + usize::from(signless[0] != signless[1]);
-            of_component + usize::from(count != their_count) * 3
-        }
-        _ => 6,
-    }
-}
-
-impl Difference {
-    /// The difference in words, given what each of the overloads that differ alike has there.
-    fn sentence(&self, mut theirs: Vec<&str>) -> String {
-        let (number, here) = (self.parameter + 1, &self.here);
-        if self.aspect == Aspect::Space {
-            theirs.sort_by_key(|&space| space != AddressSpace::Generic.word());
-        }
-        let mut distinct = Vec::new();
-        for there in theirs {
-            if !distinct.contains(&there) {
-                distinct.push(there);
-            }
-        }
-        if distinct.len() > MAX_NEAREST {
-            distinct.splice(MAX_NEAREST - 1.., ["another"]);
-        }
-        let there = listed(distinct.into_iter(), "or");
-        match self.aspect {
-            Aspect::Count => format!("it has {here}; the nearest overloads take {there}"),
-            Aspect::Space => format!(
-                "in parameter {number}, the pointer is {here} here; the overloads take {there}"
-            ),
-            Aspect::Qualifiers => format!(
-                "in parameter {number}, the target is {here} here; the overloads take {there}"
-            ),
-            Aspect::Target => format!(
-                "parameter {number} points at {here} here; the nearest overloads take {there}"
-            ),
-            Aspect::Type => {
-                format!("parameter {number} is {here} here; the nearest overloads take {there}")
-            }
-        }
-    }
-}
-
-/// `a`, `a or b`, `a, b or c`.
-fn listed<'a>(items: impl Iterator<Item = &'a str>, conjunction: &str) -> String {
-    match &Vec::from_iter(items)[..] {
-        [rest @ .., last] if !rest.is_empty() => {
-            format!("{} {conjunction} {last}", rest.join(", "))
-        }
-        items => items.concat(),
     }
 }

@@ -7,6 +7,8 @@ use crate::lexer::is_word_byte;
 use crate::limits::MAX_SEARCH_WORDS;
 use crate::signature::Signature;
 use crate::text::TextKind;
+use crate::unmangled;
+use crate::vocabulary::builtin_type;
 
 /// What [`Catalogue::search`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +20,8 @@ pub struct Found<'a> {
     pub overloads: Vec<Overload>,
     /// If nothing matches, a name that one of the words may be a misspelling of.
     pub suggestion: Option<&'a str>,
+    /// If nothing matches because the built-in has no overloads, what it is instead.
+    pub remark: Option<String>,
 }
 
 /// A word of a search.
@@ -40,8 +44,8 @@ impl Catalogue {
     /// assert_eq!(found.overloads[0].to_string(), "half4 vload4(size_t, const __constant half *)");
     /// ```
     pub fn search(&self, term: &str, limit: usize) -> Found<'_> {
-        let function = function_in(term);
-        let words: Vec<_> = words(function.as_deref().unwrap_or(term))
+        let term = function_in(term).unwrap_or_else(|| with_short_names(term));
+        let words: Vec<_> = words(&term)
             .take(MAX_SEARCH_WORDS)
             .map(|text| self.word(text))
             .collect();
@@ -82,7 +86,10 @@ impl Catalogue {
             let is_unknown = |word: &&Word| {
                 !word.types.contains(&true) && !self.names().any(|name| name.contains(&word.text))
             };
-            let mut unknown = words.iter().filter(is_unknown);
+            found.remark = words.iter().find_map(|word| special(&word.text));
+            let mut unknown = words
+                .iter()
+                .filter(|word| found.remark.is_none() && is_unknown(word));
             found.suggestion = unknown.find_map(|word| closest(&word.text, self.names()));
         }
         found
@@ -108,6 +115,35 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !u8::try_from(c).is_ok_and(is_word_byte))
         .map(|word| word.strip_prefix("__").unwrap_or(word))
         .filter(|word| !word.is_empty())
+}
+
+/// `term` with `uint` for `unsigned int`, and so on.
+fn with_short_names(term: &str) -> String {
+    let mut words = words(term).peekable();
+    let mut short = String::new();
+    while let Some(mut word) = words.next() {
+        if word == "unsigned" {
+            short.push('u');
+            word = words
+                .next_if(|next| matches!(*next, "char" | "short" | "int" | "long"))
+                .unwrap_or("int");
+        }
+        short.extend([word, " "]);
+    }
+    short
+}
+
+/// What `name` is, if it is a built-in that the header does not overload.
+fn special(name: &str) -> Option<String> {
+    if name.strip_prefix("as_").and_then(builtin_type).is_some() {
+        return Some(format!(
+            "`{name}` is a macro for a bit cast, so it has no symbol"
+        ));
+    }
+    let symbols = unmangled::symbols(name)?.join("`, `");
+    Some(format!(
+        "`{name}` has no overloads and is not mangled; clang's calls go to `{symbols}`"
+    ))
 }
 
 /// The name of the function, if `term` is a symbol or a prototype.

@@ -28,8 +28,22 @@ enum Length {
 impl Parser<'_> {
     /// One parameter's type, adjusted as C adjusts it (C11 6.7.6.3).
     pub(super) fn parameter(&mut self) -> Result<Type> {
+        let start = self.peek().span;
+        let declared = self.declared()?;
+        self.adjusted(declared, start)
+    }
+
+    /// The type that the next words and their declarator give.
+    pub(super) fn declared(&mut self) -> Result<Pointee> {
         let (start, depth) = (self.peek().span, self.depth);
         let (qualifiers, ty) = self.specifiers()?;
+        // A typedef brings its own levels.
+        self.depth += (0..MAX_NESTING)
+            .take_while(|&levels| ty.is_deeper_than(levels))
+            .count();
+        if self.depth > MAX_NESTING {
+            return Err(limits::too_deep(self.since(start)));
+        }
         let steps = self.declarator()?;
         self.depth = depth;
 
@@ -58,6 +72,10 @@ impl Parser<'_> {
                 }
             };
         }
+        Ok(declared)
+    }
+
+    fn adjusted(&self, declared: Pointee, start: Span) -> Result<Type> {
         match declared {
             // The parameter is private, and an array's address space is that of its elements.
             Pointee::Array(_, element) => Ok(Type::Pointer(Arc::new(

@@ -8,7 +8,7 @@ use super::{Parser, Result};
 use crate::lexer::{Kind, Token};
 use crate::signature::{Access, Qualifiers, Scalar, Type};
 use crate::vocabulary::{
-    Keyword, builtin_type, closest_qualifier, closest_type, keyword, stdint_type, tagged_type,
+    Keyword, builtin_type, closest_qualifier, closest_type, keyword, sized_type, tagged_type,
 };
 
 /// The words that modify an integer type.
@@ -75,6 +75,10 @@ impl Parser<'_> {
                 Some(Keyword::Long) => modifiers.longs += 1,
                 Some(Keyword::Base(scalar)) => base = Some(Type::Scalar(scalar)),
                 Some(Keyword::Tag) => base = Some(self.tag()?),
+                Some(Keyword::Pipe) if has_type => {
+                    let message = "`pipe` is a keyword since OpenCL C 2.0, and stands before the type of the packets";
+                    return Err(self.invalid(token.span, message));
+                }
                 Some(Keyword::Pipe) => pipe = Some(token.span),
                 Some(Keyword::Access(new)) => {
                     if access
@@ -89,8 +93,12 @@ impl Parser<'_> {
                     return Err(self.invalid(token.span, message));
                 }
                 _ => {
-                    unknown = builtin.is_none().then_some(token);
-                    base = builtin.or_else(|| Some(Type::User(token.text.into())));
+                    let known = match builtin {
+                        None => self.aliased(token, &mut qualifiers)?,
+                        builtin => builtin,
+                    };
+                    unknown = known.is_none().then_some(token);
+                    base = known.or_else(|| Some(Type::User(token.text.into())));
                 }
             }
         }
@@ -153,6 +161,7 @@ impl Parser<'_> {
             return Err(self.unexpected("the name of a struct, union or enum"));
         }
         self.at += 1;
+        self.at += usize::from(self.peek().kind == Kind::Members);
         Ok(tagged_type(token.text))
     }
 
@@ -162,9 +171,9 @@ impl Parser<'_> {
         if next.kind == Kind::Word && (second.kind == Kind::Word || second.text == "*") {
             return Err(stray_word(word));
         }
-        let stdint = stdint_type(word.text).map(|ty| (ty, "OpenCL C calls that integer"));
+        let sized = sized_type(word.text).map(|ty| (ty, "OpenCL C calls that type"));
         if let Some((builtin, relation)) =
-            stdint.or_else(|| Some((closest_type(word.text)?, "it is close to")))
+            sized.or_else(|| Some((closest_type(word.text)?, "it is close to")))
         {
             let message = format!(
                 "`{}` is taken for a struct, union or enum, but {relation} `{builtin}`",
