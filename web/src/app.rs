@@ -65,6 +65,8 @@ pub(crate) fn App() -> impl IntoView {
                 Some(Tool::Builtins) => mangle::Builtins().into_any(),
                 Some(Tool::Types) => mangle::Types().into_any(),
                 Some(Tool::Fold) => fold::Fold().into_any(),
+                Some(Tool::Operations) => fold::Operations().into_any(),
+                Some(Tool::ExportC) => fold::ExportC().into_any(),
                 Some(Tool::Intrinsics) => intrinsics::Intrinsics().into_any(),
                 None => NotFound().into_any(),
             }}

@@ -18,10 +18,14 @@ pub(crate) enum Tool {
     Builtins,
     /// Mangle's third view.
     Types,
+    /// Fold's second view.
+    Operations,
+    /// Fold's third view.
+    ExportC,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -30,6 +34,8 @@ impl Tool {
         Self::Export,
         Self::Builtins,
         Self::Types,
+        Self::Operations,
+        Self::ExportC,
     ];
 
     /// Those in the bar at the top.
@@ -51,6 +57,8 @@ impl Tool {
             Self::Export => "Export",
             Self::Builtins => "Built-ins",
             Self::Types => "Types",
+            Self::Operations => "Operations",
+            Self::ExportC => "Export C",
         }
     }
 
@@ -59,6 +67,7 @@ impl Tool {
         match self {
             Self::Export => Self::Reference,
             Self::Builtins | Self::Types => Self::Mangle,
+            Self::Operations | Self::ExportC => Self::Fold,
             _ => self,
         }
     }
@@ -68,6 +77,7 @@ impl Tool {
         match self {
             Self::Reference => "Look up",
             Self::Mangle => "Translate",
+            Self::Fold => "Evaluate",
             _ => self.title(),
         }
     }
@@ -106,7 +116,10 @@ impl Tool {
     }
 
     fn name(self) -> String {
-        self.title().to_ascii_lowercase().replace('-', "")
+        self.title()
+            .to_ascii_lowercase()
+            .replace('-', "")
+            .replace(' ', "-")
     }
 
     fn parameter(self) -> &'static str {

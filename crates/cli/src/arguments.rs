@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use spvlens_protocol::export::Format;
+use spvlens_protocol::fold::Part;
 
 /// Disassemble SPIR-V, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Builtins(Builtins),
     /// Fold constant expressions to exact bits
     Fold(Fold),
+    /// Search the operations that fold, or write Mesa's as C
+    Operations(Operations),
     /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
     Intrinsics(Intrinsics),
 }
@@ -131,9 +134,29 @@ pub(crate) struct Fold {
     /// Print one JSON object a line
     #[arg(long)]
     pub(crate) json: bool,
+    /// Also print the steps and the SPIR-V
+    #[arg(long)]
+    pub(crate) explain: bool,
+    /// Fold all of this file, or - for standard input, as one text
+    #[arg(long, value_name = "FILE")]
+    pub(crate) file: Option<PathBuf>,
     /// With none, each line of standard input is one
     #[arg(value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub(crate) expressions: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Operations {
+    /// Words of a name, a type or a description; with none, all are listed
+    #[arg(value_name = "WORD")]
+    pub(crate) words: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write the base operations as a C header instead
+    #[arg(long, value_name = "PART", value_parser = parts(), num_args = 0..=1, default_missing_value = "all")]
+    #[arg(conflicts_with_all = ["words", "json"])]
+    pub(crate) export: Option<Part>,
 }
 
 #[derive(Args)]
@@ -164,6 +187,11 @@ fn formats() -> impl TypedValueParser<Value = Format> {
             .find(|format| value(format).matches(&name, true))
             .ok_or("there is no such format")
     })
+}
+
+fn parts() -> impl TypedValueParser<Value = Part> {
+    let names = PossibleValuesParser::new(Part::ALL.iter().map(|part| part.name()));
+    names.try_map(|name| Part::named(&name).ok_or("there is no such part"))
 }
 
 fn version() -> String {

@@ -6,13 +6,12 @@ use std::path::Path;
 
 use serde::Serialize;
 use spvlens_engine::{Disassembly, TextOptions};
-use spvlens_protocol::fold::{self, Folded};
 use spvlens_protocol::intrinsics::{Check, Qualifier};
 use spvlens_protocol::record;
 
 use crate::Failure;
-use crate::arguments::{Command, Dis, Fold, Intrinsics};
-use crate::input::{self, Input, Source};
+use crate::arguments::{Command, Dis, Intrinsics};
+use crate::input::{Input, Source};
 use crate::report::Reporter;
 
 pub(crate) type Done = Result<(), Failure>;
@@ -25,7 +24,8 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Mangle(arguments) => crate::mangle::mangle(arguments, out, reporter),
         Command::Demangle(arguments) => crate::mangle::demangle(arguments, out, reporter),
         Command::Builtins(arguments) => crate::mangle::builtins(arguments, out, reporter),
-        Command::Fold(arguments) => fold(arguments, out, reporter),
+        Command::Fold(arguments) => crate::fold::fold(arguments, out, reporter),
+        Command::Operations(arguments) => crate::fold::operations(&arguments, out, reporter),
         Command::Intrinsics(arguments) => intrinsics(arguments, out, reporter),
     }
 }
@@ -68,41 +68,6 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     };
     reporter.in_binary(&name, &module.diagnostics());
     written
-}
-
-fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    // An expression may start with a minus, so a switch that follows one is taken for another.
-    let (switches, expressions): (Vec<_>, Vec<_>) = arguments
-        .expressions
-        .into_iter()
-        .partition(|argument| argument.starts_with("--"));
-    if let Some(unknown) = switches.iter().find(|switch| *switch != "--json") {
-        return Err(Failure::Refused(format!(
-            "unexpected argument '{unknown}'; see `spvlens fold --help`"
-        )));
-    }
-    let json = arguments.json || !switches.is_empty();
-    input::for_each_text(&expressions, out, |source, out| {
-        let folded = match source.text.trim() {
-            "" => Folded::default(),
-            _ => spvlens_engine::fold(&record!(fold::Fold {
-                text: source.text.to_owned()
-            })),
-        };
-        reporter.in_text(source, &folded.diagnostics);
-        if json {
-            return json_line(&folded, out);
-        }
-        let bits = folded.value.as_ref().map(|_| folded.bits.join(" "));
-        let undefined = folded
-            .undefined
-            .map(|reason| format!("undefined: {reason}"));
-        let columns: Vec<_> = [folded.value, folded.type_name, bits, undefined]
-            .into_iter()
-            .flatten()
-            .collect();
-        Ok(writeln!(out, "{}", columns.join("\t"))?)
-    })
 }
 
 fn intrinsics(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

@@ -5,6 +5,7 @@
 mod arguments;
 mod commands;
 mod export;
+mod fold;
 mod input;
 mod mangle;
 mod query;

@@ -317,8 +317,41 @@ fn fold_gives_type_value_bits_and_undefined() {
 }
 
 #[test]
+fn fold_reads_a_whole_file_and_explains_it() {
+    let source = utf16("#define TENTH 0.1\r\nconst float sum = TENTH + 0.2;\r\nsum == 0.3\r\n");
+    let folded = run(&["fold", "--file", "-"], &source);
+    assert_eq!(folded.out, "true\tbool\t0x1\tglslang: false\n");
+    insta::assert_snapshot!(run(&["fold", "--explain", "--file", "-"], &source).out);
+    assert_eq!(run(&["fold", "x * (2.0 + 1.0)"], "").out, "x * 3.0\n");
+    assert_eq!(run(&["fold", "--file", "-", "1"], "").status, 2);
+}
+
+#[test]
+fn operations_are_listed_and_exported() {
+    let listed = run(&["operations", "ir_unop_rcp"], "").out;
+    assert!(
+        listed.starts_with("ir::rcp\tbase\t") && listed.ends_with(" = vec2(0.25, 0.0)\n"),
+        "{listed}"
+    );
+    assert_eq!(
+        run(&["operations", "--json"], "").json()[0]["operations"][0]["enum_name"],
+        "ir_unop_bit_not"
+    );
+    assert_eq!(run(&["operations", "zzz"], "").status, 1);
+    let has = |arguments: &[&str]| {
+        let text = run(arguments, "").out;
+        ["ir_last_opcode", "operation_strings", "ir_fold_unary"].map(|name| text.contains(name))
+    };
+    assert_eq!(has(&["operations", "--export"]), [true; 3]);
+    assert_eq!(
+        has(&["operations", "--export", "names"]),
+        [false, true, false]
+    );
+}
+
+#[test]
 fn an_error_in_a_very_long_line_has_its_place_but_no_quotation() {
-    let failed = run(&["fold"], format!("1\n{}nope", "1 + ".repeat(1000)));
+    let failed = run(&["fold"], format!("1\n{}nope()", "1 + ".repeat(1000)));
     assert!(
         failed.err.contains("<stdin>:2:4001") && !failed.err.contains("1 + 1"),
         "{}",

@@ -105,6 +105,18 @@ pub(crate) fn rows(module: &Module, request: &Rows) -> Listing {
     })
 }
 
+/// All of a small module, as lines that link to no row.
+pub(crate) fn lines(module: &Module) -> Vec<Vec<Token>> {
+    let mut printer = Printer::with_names(module);
+    let line = |instruction| {
+        let mut line = Line::new(module, MAX_SELECTION_BYTES);
+        printer.print(instruction, &mut |role, text| line.push(role, text));
+        line.tokens.iter_mut().for_each(|token| token.row = None);
+        line.tokens
+    };
+    module.instructions().map(line).collect()
+}
+
 pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
     let instruction = module.instruction(request.row as usize)?;
     let mut printer = printer(module, request.raw_ids);

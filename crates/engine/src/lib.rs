@@ -32,7 +32,7 @@ use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
 pub use export::{export, grammar_text, refuse_grammar_size};
-pub use fold::fold;
+pub use fold::{export_operations, find_operations, fold};
 pub use intrinsics::check;
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use reference::{browse, search};
@@ -107,6 +107,10 @@ impl Engine {
             Request::Builtins(request) => Reply::Builtins(self.find_builtins(request)?.into()),
             Request::Types(request) => Reply::Types(mangle::list_types(request).into()),
             Request::Fold(request) => Reply::Fold(fold(request).into()),
+            Request::Operations(request) => Reply::Operations(find_operations(request).into()),
+            Request::OperationsInC(request) => {
+                Reply::OperationsInC(export_operations(request).into())
+            }
             Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
             Request::Export(request) => Reply::Export(export(request, bytes)?.into()),
             _ => return Err("this engine does not know that request".to_owned()),

@@ -32,3 +32,13 @@ pub(crate) const MAX_CHECKED_SYMBOLS: usize = 2000;
 pub(crate) const MAX_LISTED_SYMBOLS: usize = 100;
 /// Functions that a search of the built-ins names above its overloads.
 pub(crate) const MAX_BUILTIN_NAMES: usize = 40;
+/// Components of a constant whose bits are drawn; two of the largest matrix.
+pub(crate) const MAX_PICTURED_COMPONENTS: usize = 32;
+/// Components of a constant that is written as SPIR-V.
+pub(crate) const MAX_DECLARED_COMPONENTS: usize = 256;
+/// Components in the value of a step; the largest matrix fits.
+pub(crate) const MAX_STEP_COMPONENTS: usize = 16;
+/// Characters of a step's exact value, before the exponent.
+pub(crate) const MAX_STEP_DIGITS: usize = 22;
+/// A search of the operations.
+pub(crate) const MAX_OPERATION_TERM_BYTES: usize = 1000;

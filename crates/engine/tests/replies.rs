@@ -189,37 +189,9 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
 }
 
 #[test]
-fn a_floats_fields_are_those_of_ieee_754() {
-    let fields = |text: &str| {
-        let mut folded = ask_alone(record!(Fold {
-            text: text.to_owned(),
-            explain: true
-        }));
-        let fields = folded.components.remove(0).fields;
-        fields
-            .iter()
-            .map(|field| format!("{} {}", field.binary, field.meaning))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(fields("-6.0hf"), ["1 −", "10001 2^2", "1000000000 × 1.5"]);
-    assert_eq!(
-        fields("uintBitsToFloat(0x400000u)")[1..],
-        [
-            "00000000 2^-126",
-            "10000000000000000000000 × 0.5, subnormal"
-        ]
-    );
-    assert_eq!(
-        fields("uintBitsToFloat(0x7f800000u)")[1],
-        "11111111 infinity"
-    );
-    assert_eq!(fields("258s"), ["00000001 01", "00000010 02"]);
-}
-
-#[test]
 fn spans_count_utf16_units_and_columns_count_characters() {
     let folded = ask_alone(record!(Fold {
-        text: "/* 😀 */\n/*é*/ 1 + nope".to_owned(),
+        text: "/* 😀 */\n/*é*/ 1 + nope()".to_owned(),
         explain: true
     }));
     let error = &folded.diagnostics[0];
@@ -237,7 +209,8 @@ fn spans_count_utf16_units_and_columns_count_characters() {
         [
             (0, 8, Style::Comment),
             (9, 14, Style::Comment),
-            (15, 16, Style::Number)
+            (15, 16, Style::Number),
+            (19, 23, Style::Function)
         ]
     );
 }

@@ -1,7 +1,7 @@
 //! Typed constant values, and the operations that fold them to exact bits.
 //!
-//! One table defines every [`Operation`]: its names, its types, its SPIR-V instructions and its
-//! evaluation. Each step rounds once, to its own type, to nearest with ties to even, and gives the
+//! One table defines every [`Operation`]: its names, its types, its SPIR-V instructions, its
+//! evaluation and [its C](CPart). Each step rounds once, to its own type, to nearest with ties to even, and gives the
 //! same bits on every target. This crate parses nothing and knows nothing of source positions.
 //!
 //! ```
@@ -16,6 +16,7 @@
 //! # Ok::<(), spvlens_fold::FoldError>(())
 //! ```
 
+mod c_source;
 mod evaluate;
 mod operation;
 mod print;
@@ -26,7 +27,8 @@ mod table;
 mod types;
 mod value;
 
-pub use evaluate::{Outcome, bitcast, convert};
+pub use c_source::CPart;
+pub use evaluate::{Loss, Outcome, bitcast, convert};
 pub use operation::{FoldError, Origin};
 pub use rules::{Rules, Undefined};
 pub use scalar::Scalar;

@@ -1,8 +1,8 @@
 //! What can be asked of a row of the table.
 
 use crate::evaluate::{self, Evaluation};
-use crate::signature::Signature;
-use crate::{Operation, Outcome, Rules, Value};
+use crate::signature::{Scalars, Signature};
+use crate::{Operation, Outcome, Rules, Type, Value};
 
 /// Everything that is known of one operation.
 pub(crate) struct Row {
@@ -14,6 +14,28 @@ pub(crate) struct Row {
     pub(crate) spirv: &'static str,
     pub(crate) summary: &'static str,
     pub(crate) evaluation: Evaluation,
+    /// Operands in GLSL that show what it does.
+    pub(crate) example: &'static str,
+    pub(crate) extras: Extras,
+}
+
+/// What only some rows have. Empty text stands for nothing to say.
+pub(crate) struct Extras {
+    /// How today's Mesa differs.
+    pub(crate) today: &'static str,
+    /// How GLSL differs.
+    pub(crate) glsl: &'static str,
+    /// One component of the result as a C expression of `x`, after the operand types that it is
+    /// for. The first that fits counts. `{f}` is the suffix for `float`, and `{T}` the result's type.
+    pub(crate) c: &'static [(Scalars, &'static str)],
+}
+
+impl Extras {
+    pub(crate) const NONE: Self = Self {
+        today: "",
+        glsl: "",
+        c: &[],
+    };
 }
 
 /// Where an operation comes from.
@@ -48,6 +70,11 @@ impl Operation {
     /// If it needs run-time state, or the operands have the wrong number or types.
     pub fn apply(self, rules: Rules, operands: &[Value]) -> Result<Outcome, FoldError> {
         evaluate::run(self.row(), rules, operands)
+    }
+
+    /// The type that it gives for operands of these types, if it takes them.
+    pub fn result_type(self, rules: Rules, operands: &[Type]) -> Option<Type> {
+        evaluate::result_type(self.row(), rules, operands).ok()
     }
 
     /// The operation that has this [name](Self::name).
@@ -102,6 +129,31 @@ impl Operation {
     /// What it does under [`Rules::Mesa`], in a sentence or two.
     pub fn summary(self) -> &'static str {
         self.row().summary
+    }
+
+    /// How today's Mesa differs from the revision that [`Rules::Mesa`] follows, if it does.
+    pub fn in_todays_mesa(self) -> Option<&'static str> {
+        Some(self.row().extras.today).filter(|note| !note.is_empty())
+    }
+
+    /// How GLSL differs from [`Rules::Mesa`], if it does.
+    pub fn in_glsl(self) -> Option<&'static str> {
+        Some(self.row().extras.glsl).filter(|note| !note.is_empty())
+    }
+
+    /// How an expression calls it: `ir::rcp`, or `tan` for one that Mesa lacks.
+    pub fn path(self) -> String {
+        let prefix = if self.origin() == Origin::Glsl {
+            ""
+        } else {
+            "ir::"
+        };
+        format!("{prefix}{}", self.name())
+    }
+
+    /// A call that shows what it does: `ir::rcp(0.0)`.
+    pub fn example(self) -> String {
+        format!("{}({})", self.path(), self.row().example)
     }
 
     /// The run-time state that it needs, if it cannot fold.

@@ -7,6 +7,9 @@ use crate::{Scalar, ScalarKind, ScalarType, Value};
 /// Enough decimal digits to tell any two halves apart.
 const HALF_DIGITS: usize = 5;
 
+/// The most significant digits that the exact value of a double has.
+const DOUBLE_DIGITS: usize = 767;
+
 impl Value {
     /// GLSL that folds back to this type and these bits: `vec2(0.1, -3.0)`.
     pub fn literal(&self) -> String {
@@ -48,6 +51,24 @@ impl Scalar {
             ScalarType::Double => "lf",
         };
         format!("{self}{suffix}")
+    }
+
+    /// Every decimal digit of the value: `0.100000001490116119384765625` for the float `0.1`.
+    pub fn exact_decimal(self) -> String {
+        let exact = self.to_real();
+        if !self.ty().is_float() || !exact.is_finite() || self.is_written_whole() {
+            return self.to_string();
+        }
+        let is_moderate = (1e-7..1e21).contains(&exact.abs());
+        let text = if is_moderate {
+            format!("{exact:.DOUBLE_DIGITS$}")
+        } else {
+            format!("{exact:.DOUBLE_DIGITS$e}")
+        };
+        let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+        let digits = digits.trim_end_matches('0');
+        let zero = if digits.ends_with('.') { "0" } else { "" };
+        format!("{digits}{zero}{exponent}")
     }
 
     /// Whether this float is a whole number that is written without an exponent.

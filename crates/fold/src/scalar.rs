@@ -52,6 +52,13 @@ impl Scalar {
         }
     }
 
+    /// The same as [`from_real`](Self::from_real), but a floating-point type is rounded toward zero.
+    pub fn toward_zero(ty: ScalarType, number: f64) -> Self {
+        let nearest = Self::from_real(ty, number);
+        let is_beyond = ty.is_float() && nearest.to_real().abs() > number.abs();
+        Self::from_bits(ty, nearest.bits - u64::from(is_beyond))
+    }
+
     /// The type.
     pub const fn ty(self) -> ScalarType {
         self.ty

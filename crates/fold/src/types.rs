@@ -155,7 +155,7 @@ impl ScalarType {
     }
 
     /// The least and the greatest value of an integer type.
-    pub(crate) const fn bounds(self) -> (i128, i128) {
+    pub const fn bounds(self) -> (i128, i128) {
         let half = self.top_bit() as i128;
         match self.kind() {
             ScalarKind::Signed => (-half, half - 1),

@@ -7,25 +7,73 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
+/// Mesa's operations, the base revision's first and in its order, with their columns.
+fn mesas() -> Vec<Vec<&'static str>> {
+    let rows = include_str!("data/operations.tsv").lines().skip(1);
+    rows.map(|row| row.split('\t').collect()).collect()
+}
+
 #[test]
-fn the_base_operations_come_first_and_in_mesas_order() {
-    let expected: Vec<_> = include_str!("data/base-operations.tsv")
-        .lines()
-        .skip(1)
-        .collect();
-    let base = Operation::ALL
-        .iter()
-        .take_while(|it| it.origin() == Origin::Base);
+fn the_table_has_mesas_operations_in_mesas_order() {
     let describe = |it: &Operation| {
-        let folds = if it.needs().is_none() { "yes" } else { "no" };
-        let (name, arity, printable) = (it.name(), it.arity(), it.printable_name());
-        format!(
-            "{name}\t{arity}\t{}\t{printable}\t{folds}",
-            it.enum_name().unwrap()
+        let origin = if it.origin() == Origin::Base {
+            "base"
+        } else {
+            "added"
+        };
+        Some(
+            [
+                it.name(),
+                &it.arity().to_string(),
+                &it.enum_name()?,
+                it.printable_name(),
+                if it.needs().is_none() { "yes" } else { "no" },
+                origin,
+            ]
+            .join(" "),
         )
     };
-    assert_eq!(expected.len(), 113);
-    assert_eq!(base.map(describe).collect::<Vec<_>>(), expected);
+    let expected = Vec::from_iter(mesas().iter().map(|row| row[..6].join(" ")));
+    assert_eq!(expected.len(), 177);
+    let found = Vec::from_iter(Operation::ALL.iter().filter_map(describe));
+    assert_eq!(found.len(), expected.len());
+    for (found, expected) in found.iter().zip(&expected) {
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn what_mesa_has_changed_has_a_note() {
+    for row in mesas().iter().filter(|row| row[6] == "yes") {
+        let note = Operation::named(row[0]).unwrap().in_todays_mesa();
+        assert!(note.is_some(), "{}", row[0]);
+    }
+}
+
+#[test]
+fn operations_take_the_types_that_mesa_lists_and_no_others() {
+    let mut checked = 0;
+    for row in mesas().iter().filter(|row| row[4] == "yes") {
+        let types = row[7]
+            .split(", ")
+            .map(|name| ScalarType::ALL.iter().find(|it| it.to_string() == name));
+        // The rest describe their operands in words.
+        let Some(listed) = types.collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        let operation = Operation::named(row[0]).unwrap();
+        for scalar in ScalarType::ALL {
+            let operands = vec![Type::from(*scalar); operation.arity()];
+            let is_taken = operation.result_type(Rules::Mesa, &operands).is_some();
+            assert_eq!(
+                is_taken,
+                listed.contains(&scalar),
+                "{operation:?} of {scalar}"
+            );
+        }
+        checked += 1;
+    }
+    assert_eq!(checked, 136);
 }
 
 #[test]

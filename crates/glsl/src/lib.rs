@@ -1,20 +1,25 @@
 //! GLSL as far as constants go: the lexer, the preprocessor, and constant expressions folded to
 //! exact bits.
 //!
-//! [`fold`] takes text. A caller that has its own tokens and named constants uses [`lex`] or
-//! [`preprocess`], then [`evaluate`]. The arithmetic itself is `spvlens-fold`'s. This crate knows
-//! nothing of SPIR-V, of statements, or of how results are shown.
+//! [`fold`] and [`explain`] take text. A caller that has its own tokens and named constants uses
+//! [`lex`] or [`preprocess`], then [`evaluate`]. The arithmetic itself is `spvlens-fold`'s. This
+//! crate knows nothing of SPIR-V, of function bodies, or of how results are shown.
 //!
 //! ```
-//! let folded = spvlens_glsl::fold("normalize(vec2(3, 4)).yx");
-//! assert_eq!(folded.value.unwrap().literal(), "vec2(0.8, 0.6)");
+//! use spvlens_glsl::fold;
 //!
-//! assert!(spvlens_glsl::fold("1 << 32").undefined.is_some());
-//! assert_eq!(spvlens_glsl::fold("sqrt(true)").diagnostics[0].code, "no-overload");
+//! let folded = fold("const vec2 v = vec2(3, 4); normalize(v).yx");
+//! assert_eq!(folded.value().unwrap().literal(), "vec2(0.8, 0.6)");
+//! assert_eq!(fold("x * (2.0 + 1.0)").result.unwrap().text(), "x * 3.0");
+//!
+//! assert!(fold("1 << 32").undefined.is_some());
+//! assert_eq!(fold("sqrt(true)").diagnostics[0].code, "no-overload");
 //! ```
 
 mod builtin;
+mod constant;
 mod expression;
+mod glslang;
 mod lexer;
 pub mod limits;
 mod literal;
@@ -24,7 +29,10 @@ mod preprocess;
 mod stage;
 mod type_name;
 
-pub use expression::{Constants, Folded, evaluate, fold};
+pub use builtin::spellings;
+pub use constant::{Constant, DataType};
+pub use expression::{Action, Constants, Folded, Reduced, Step, evaluate, explain, fold};
+pub use glslang::Glslang;
 pub use lexer::{Lexed, Token, TokenKind, lex};
 pub use literal::number;
 pub use preprocess::{Environment, ExtensionDirective, Preprocessed, Version, preprocess};

@@ -4,6 +4,22 @@
 /// The longest text that [`fold`](crate::fold) takes, in bytes.
 pub const MAX_EXPRESSION_BYTES: usize = 1 << 20;
 
+/// The most components of arrays that the steps of one text may copy or compare, in all.
+pub const MAX_ARRAY_COMPONENTS: usize = 1 << 18;
+
+/// The most dimensions of an array.
+pub const MAX_ARRAY_DIMENSIONS: usize = 8;
+
+/// The longest that an expression with unknown variables may be once folded, in bytes.
+pub const MAX_SYMBOLIC_BYTES: usize = 4 << 20;
+
+/// The most steps that [`explain`](crate::explain) lists. Later statements come first, and one
+/// that has more is listed by its last step alone.
+pub const MAX_STEPS: usize = 1000;
+
+/// The most characters of the source that a step repeats.
+pub(crate) const MAX_STEP_CHARS: usize = 72;
+
 /// The most errors, and the most warnings, that one expression or one preprocessed text reports.
 pub const MAX_DIAGNOSTICS: usize = 20;
 

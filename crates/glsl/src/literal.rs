@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_fold::{Scalar, ScalarType};
+use spvlens_fold::{Loss, Scalar, ScalarType};
 
 use crate::Token;
 
@@ -29,6 +29,29 @@ pub fn number(token: &Token<'_>) -> Result<Scalar, Diagnostic> {
             token.span,
         )
     })
+}
+
+/// A floating-point literal without its suffix.
+fn digits(text: &str) -> &str {
+    text.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H'])
+}
+
+/// The literal `token`, whose value is `number`, with a floating-point one read as a double.
+pub(crate) fn as_double(token: &Token<'_>, number: Scalar) -> Scalar {
+    let double = number
+        .ty()
+        .is_float()
+        .then(|| digits(&token.text).parse::<f64>().ok());
+    double.flatten().map_or(number, Scalar::from)
+}
+
+/// How `number` differs from the literal `token` that it was read from.
+pub(crate) fn loss(token: &Token<'_>, number: Scalar) -> Option<Loss> {
+    if !number.ty().is_float() {
+        return (number.to_integer() < 0).then_some(Loss::Wrapped);
+    }
+    let written = significant_digits(&digits(&token.text).to_ascii_lowercase());
+    (written != significant_digits(&number.exact_decimal())).then_some(Loss::Rounded)
 }
 
 fn integer(text: &str, radix: u32) -> Result<Scalar, String> {

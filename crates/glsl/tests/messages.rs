@@ -24,8 +24,8 @@ fn report(expressions: &[&str]) -> String {
         if let Some((reason, span)) = folded.undefined.zip(folded.undefined_at) {
             report += &format!("{} {reason}\n", underline(span));
         }
-        if let Some(value) = folded.value {
-            report += &format!("= {}\n", value.literal());
+        if let Some(result) = folded.result {
+            report += &format!("= {}\n", result.text());
         }
         report.push('\n');
     }
@@ -50,8 +50,13 @@ fn syntax() {
         "2 − 1",
         "1 /* open",
         "ir::",
-        "const float x = 1.0;",
-        "float x = 1.0;",
+        "const float x = 1.0 x",
+        "const float = 1.0;",
+        "const x = 1.0;",
+        "const int x = 1.5;",
+        "const int a[2] = {1, 2, 3};",
+        "void main() { }",
+        "struct S { int x; };",
         "#define X 1",
         "089",
         "0x",
@@ -79,6 +84,8 @@ fn names() {
         "frexp(8.0, 1)",
         "ture",
         "a + b",
+        "const float sigma = 1.0; sigam",
+        "const int a = b; const int b = 1; a",
     ]));
 }
 
@@ -113,7 +120,6 @@ fn types() {
         "vec2(1)[2]",
         "vec2(1)[0.0]",
         "1[0]",
-        "int[](1, 2)",
         "int[3](1, 2)[0]",
         "int[](1.5)[0]",
         "int[1][1](1)",
@@ -167,7 +173,7 @@ fn limits_refuse_with_a_message() {
         "too-long"
     );
     assert_eq!(
-        fold(&["x"; 100].join("+")).diagnostics.len(),
+        fold(&["f(1)"; 100].join("+")).diagnostics.len(),
         MAX_DIAGNOSTICS
     );
 }

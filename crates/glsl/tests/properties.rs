@@ -6,15 +6,22 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use spvlens_diagnostic::{Diagnostic, Location};
 use spvlens_fold::{Operation, Rules, Scalar, ScalarType, Type, Value};
-use spvlens_glsl::fold;
+use spvlens_glsl::{explain, fold};
 
 const PIECES: &str = "( ) ( ) [ ] , ? : . ; + - * / % << >> < == && || ^ ~ ! = # :: \" \\ \n \r /* */ // é 0 1 -1 \
-    2.5 1e39 0x80000000 7ul 1.0hf true x xy length ir ir::mul( vec3( mat2( int[ float[]( min( inverse( ldexp(";
+    2.5 1e39 0x80000000 7ul 1.0hf true x xy length ir ir::mul( vec3( mat2( int[ float[]( min( inverse( ldexp( \
+    const int float x= ; ; { } #define uniform";
 
 fn check(text: &str) {
-    let folded = fold(text);
+    let folded = explain(text);
+    assert!(
+        folded
+            .steps
+            .iter()
+            .all(|step| text.get(step.span.range()).is_some())
+    );
     assert_eq!(
-        folded.value.is_none(),
+        folded.result.is_none(),
         folded.diagnostics.iter().any(Diagnostic::is_error)
     );
     for diagnostic in folded.diagnostics {
@@ -61,7 +68,7 @@ proptest! {
     fn literals_read_back(scalar in select(ScalarType::ALL), columns in 1..5_usize, rows in 1..5_usize, bits in [bits(), bits(), bits()]) {
         let value = value(scalar, columns, rows, &bits);
         let folded = fold(&value.literal());
-        prop_assert_eq!((folded.value, folded.undefined), (Some(value), None));
+        prop_assert_eq!((folded.value(), folded.undefined), (Some(value), None));
     }
 
     #[test]

@@ -1,14 +1,16 @@
 //! Folded values against reference tools and the GLSL specification, natively and in browsers.
 
 use spvlens_diagnostic::Span;
-use spvlens_fold::{Operation, Origin, Scalar, ScalarType, Value};
-use spvlens_glsl::{Constants, Folded, evaluate, fold, lex, number};
+use spvlens_fold::{Scalar, ScalarType, Value};
+use spvlens_glsl::{Constants, Folded, Glslang, evaluate, explain, fold, lex, number};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
+const GLSL: &str = include_str!("data/glsl.tsv");
+const DISAGREEMENTS: &str = include_str!("data/disagreements.tsv");
 const MESA: &str = include_str!("data/mesa-ops.tsv");
 
 fn rows(table: &str) -> Vec<Vec<&str>> {
@@ -19,13 +21,13 @@ fn rows(table: &str) -> Vec<Vec<&str>> {
         .collect()
 }
 
-fn has_bits(folded: &Folded, ty: &str, bits: &str, ulps: u64) -> bool {
+fn has_bits(value: Option<Value>, ty: &str, bits: &str, ulps: u64) -> bool {
     let is_near = |(found, expected): (Scalar, &str)| match expected.strip_prefix("0x") {
         Some(_) if ulps == 0 => found.hex() == expected,
         Some(hex) => found.bits().abs_diff(u64::from_str_radix(hex, 16).unwrap()) <= ulps,
         None => expected == "nan" && found.is_nan(),
     };
-    folded.value.is_some_and(|value| {
+    value.is_some_and(|value| {
         value.ty().to_string() == ty && value.components().zip(bits.split(' ')).all(is_near)
     })
 }
@@ -35,7 +37,10 @@ fn assert_all(table: &str, count: usize, is_right: impl Fn(&[&str], &Folded) -> 
     assert_eq!(rows.len(), count);
     let describe = |row: &Vec<&str>| {
         let folded = fold(row[0]);
-        let found = (folded.value.map(|value| value.literal()), folded.undefined);
+        let found = (
+            folded.value().map(|value| value.literal()),
+            folded.undefined,
+        );
         (!is_right(row, &folded)).then(|| format!("{row:?}: {found:?} {:?}", folded.diagnostics))
     };
     let wrong: Vec<_> = rows.iter().filter_map(describe).collect();
@@ -49,9 +54,9 @@ fn assert_all(table: &str, count: usize, is_right: impl Fn(&[&str], &Folded) -> 
 
 fn is_defined_and_right(row: &[&str], folded: &Folded) -> bool {
     let reads_back = folded
-        .value
-        .is_some_and(|value| fold(&value.literal()).value == Some(value));
-    has_bits(folded, row[1], row[2], row[3].parse().unwrap())
+        .value()
+        .is_some_and(|value| fold(&value.literal()).value() == Some(value));
+    has_bits(folded.value(), row[1], row[2], row[3].parse().unwrap())
         && folded.undefined.is_none()
         && reads_back
 }
@@ -62,29 +67,18 @@ fn mesa_operations_match_mesa() {
 }
 
 #[test]
-fn every_base_operation_that_folds_has_vectors() {
-    for operation in Operation::ALL
-        .iter()
-        .filter(|it| it.origin() == Origin::Base)
-    {
-        let has_vectors = MESA.contains(&format!("\nir::{}(", operation.name()));
-        assert_eq!(has_vectors, operation.needs().is_none(), "{operation:?}");
-    }
-}
-
-#[test]
 fn glsl_matches_glslang() {
-    assert_all(include_str!("data/glsl.tsv"), 500, is_defined_and_right);
+    assert_all(GLSL, 2999, is_defined_and_right);
 }
 
 #[test]
 fn every_step_rounds_where_glslang_differs() {
-    assert_all(include_str!("data/disagreements.tsv"), 54, |row, folded| {
-        let per_step = row[2] == "undefined" || has_bits(folded, row[1], row[2], 0);
+    assert_all(DISAGREEMENTS, 54, |row, folded| {
+        let per_step = row[2] == "undefined" || has_bits(folded.value(), row[1], row[2], 0);
         match (row[0], row[4]) {
             // GLSL words `min` so that a tie gives the first operand, as glslang does.
             ("min(0.0, -0.0)", _) => {
-                has_bits(folded, row[1], row[3], 0) && folded.undefined.is_none()
+                has_bits(folded.value(), row[1], row[3], 0) && folded.undefined.is_none()
             }
             (_, "undefined") | ("ldexp(1.0, 128)", _) => per_step && folded.undefined.is_some(),
             _ => per_step && folded.undefined.is_none(),
@@ -93,70 +87,75 @@ fn every_step_rounds_where_glslang_differs() {
 }
 
 #[test]
-fn what_glslang_does_not_fold_follows_the_specification() {
-    for (text, expected) in [
-        (
-            "transpose(mat2x3(1, 2, 3, 4, 5, 6))",
-            "mat3x2(1.0, 4.0, 2.0, 5.0, 3.0, 6.0)",
-        ),
-        ("determinant(dmat3(2, 0, 1, 1, 3, 2, 1, 1, 4))", "18.0lf"),
-        (
-            "determinant(mat4(1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, 0))",
-            "30.0",
-        ),
-        ("inverse(mat2(1, 2, 3, 4))", "mat2(-2.0, 1.0, 1.5, -0.5)"),
-        (
-            "inverse(mat3(1, 2, 3, 0, 1, 4, 5, 6, 0)) == mat3(-24, 18, 5, 20, -15, -4, -5, 4, 1)",
-            "true",
-        ),
-        ("bitfieldExtract(ivec2(0xf0, 0x70), 4, 4)", "ivec2(-1, 7)"),
-        (
-            "bitfieldInsert(uvec2(0, 255), uvec2(3, 0), 4, 2)",
-            "uvec2(48u, 207u)",
-        ),
-        (
-            "ivec3(findMSB(-2), findLSB(8u), bitCount(-1))",
-            "ivec3(0, 3, 32)",
-        ),
-        (
-            "mix(bvec2(true), bvec2(false), bvec2(true, false))",
-            "bvec2(false, true)",
-        ),
-        ("ldexp(0.25, -126) * exp2(126.0)", "0.25"),
-        ("float(1 << 30)", "1073741824.0"),
-        ("packHalf2x16(vec2(1.0, -2.0)) == 0xc0003c00u", "true"),
-        ("packUint2x32(uvec2(1, 2))", "8589934593ul"),
-        ("unpackFloat2x16(0xc0003c00u)", "f16vec2(1.0hf, -2.0hf)"),
-        ("pack32(u8vec4(1, 0, 0, 1))", "16777217u"),
-        ("unpack16(-2l)", "i16vec4(-2s, -1s, -1s, -1s)"),
-        ("int8_t(127) + int8_t(1)", "int8_t(-128)"),
-        ("0xfffffffffffffffful * 0xfffffffffffffffful", "1ul"),
-        ("abs(3u)", "3.0"),
-        ("findMSB(0x100000000ul)", "32l"),
-        ("bitfieldReverse(1us)", "32768us"),
-        ("floatBitsToUint(-0.375)", "3200253952u"),
-        (
-            "packHalf2x16(vec2(1.000732421875, -2.0)) == 0xc0003c01u",
-            "true",
-        ),
-        ("2147483647 + 1", "-2147483648"),
-        ("mat2x4(1).length() + int[](1, 2, 3).length()", "5"),
-        ("float[](1, 2) != float[2](1.0, 2.0)", "false"),
-        ("true ? 1 : 1 / 0", "1"),
-        ("false && 1 / 0 == 0", "false"),
-        ("true || 1 / 0 == 0", "true"),
-        ("int(vec2(1.0, 1e30))", "1"),
-        ("0xe+1", "15"),
-        ("\u{feff}1\u{a0}+ /* two */ 2\\\r\n0; // more\r\n", "21"),
-    ] {
+fn the_second_opinion_is_what_glslang_gave() {
+    assert_all(DISAGREEMENTS, 54, |row, folded| {
+        let theirs = match &folded.glslang {
+            Some(Glslang::Skips(_)) => return row[3] == "not folded",
+            Some(Glslang::Garbles(_)) => return row[3].contains('?'),
+            Some(Glslang::Gives(result)) => result.constant().unwrap().value(),
+            _ => folded.value(),
+        };
+        has_bits(theirs, row[1], row[3], 0)
+            && folded.glslang_bug.is_some() == (row[4] == "glslang-bug")
+    });
+}
+
+#[test]
+fn there_is_no_second_opinion_where_glslang_agrees() {
+    assert_all(GLSL, 2999, |row, folded| {
+        row[3] != "0" || folded.glslang.is_none()
+    });
+}
+
+/// Rows with `ulps` leave room for targets to differ. This leaves none: the number is only a
+/// checksum, which must be the same natively and in every browser.
+#[test]
+fn every_target_gives_the_same_bits() {
+    let rows = rows(MESA).into_iter().chain(rows(GLSL));
+    let values = rows.map(|row| fold(row[0]).value().unwrap());
+    let bits = values.flat_map(|value| Vec::from_iter(value.components().map(Scalar::bits)));
+    let checksum = bits.fold(0_u64, |sum, bits| {
+        (sum.rotate_left(7) ^ bits).wrapping_mul(0x0100_0000_01b3)
+    });
+    assert_eq!(checksum, 12_719_792_113_895_085_497);
+}
+
+#[test]
+fn reported_cases() {
+    let both = |text| {
         let folded = fold(text);
-        assert_eq!(
-            folded.value.map(|it| it.literal()).as_deref(),
-            Some(expected),
-            "{text}"
-        );
-        assert_eq!(folded.undefined, None, "{text}");
-    }
+        let theirs = match &folded.glslang {
+            Some(Glslang::Gives(result)) => Some(result.text()),
+            _ => None,
+        };
+        (
+            folded.result.unwrap().text(),
+            theirs,
+            folded.undefined.is_some(),
+        )
+    };
+    // KhronosGroup/glslang: pull request 4373, then reports 4241 and 1128.
+    assert_eq!(
+        both("floatBitsToUint(-0.375)"),
+        ("3200253952u".into(), None, false)
+    );
+    assert_eq!(
+        both("(16777216.0 + 1.0) - 16777216.0"),
+        ("0.0".into(), Some("1.0".into()), false)
+    );
+    assert_eq!(
+        both("(-2147483647 - 1) % (2 - 3)"),
+        ("0".into(), None, true)
+    );
+
+    // KhronosGroup/Vulkan-Docs, report 1825.
+    let packed = fold("packHalf2x16(vec2(1.000732421875, -2.0))");
+    assert_eq!(packed.value(), Some(0xc000_3c01_u32.into()));
+    let note = packed.diagnostics[0].message.to_lowercase();
+    assert!(
+        note.contains("nearest") && note.contains("0xc0003c00"),
+        "{note}"
+    );
 }
 
 #[test]
@@ -170,7 +169,7 @@ fn a_half_literal_rounds_once() {
         ("65519.99999999999999999999hf", 0x7bff),
     ] {
         assert_eq!(
-            fold(text).value.unwrap().component(0).bits(),
+            fold(text).value().unwrap().component(0).bits(),
             bits,
             "{text}"
         );
@@ -191,7 +190,7 @@ fn named_constants_take_part() {
     constants.define("BASE", Value::from(4400_u32));
     let at = Span::default();
     assert_eq!(
-        evaluate(&lex("BASE + 21").tokens, &constants, at).value,
+        evaluate(&lex("BASE + 21").tokens, &constants, at).value(),
         Some(4421_u32.into())
     );
     let misspelt = evaluate(&lex("BAES").tokens, &constants, at);
@@ -216,15 +215,17 @@ fn length_and_depth_do_not_use_the_stack() {
         ("/**/\u{a0}\\\n", "", 1),
     ] {
         let text = format!("{}1{}", before.repeat(COUNT), after.repeat(COUNT));
-        assert_eq!(fold(&text).value, Some(expected.into()), "{before}1{after}");
+        assert_eq!(
+            fold(&text).value(),
+            Some(expected.into()),
+            "{before}1{after}"
+        );
     }
     assert_eq!(fold(&"(".repeat(COUNT)).diagnostics[0].code, "syntax");
     assert_eq!(
-        fold(&format!("1.{}", "0".repeat(20 * COUNT))).value,
+        fold(&format!("1.{}", "0".repeat(20 * COUNT))).value(),
         Some(1.0_f32.into())
     );
-    assert_eq!(
-        fold(&"x".repeat(20 * COUNT)).diagnostics[0].code,
-        "unknown-name"
-    );
+    let unknown = format!("{}x{}", "-(1 + ".repeat(COUNT), ")".repeat(COUNT));
+    assert_eq!(explain(&unknown).result.unwrap().text(), unknown);
 }

@@ -57,10 +57,17 @@ pub struct Postfix<'a> {
     pub enumerant: Option<(&'static str, &'static str)>,
 }
 
-/// The postfixes but the result type's, which comes first: their place in the order, their text,
-/// their meaning and their enumerant.
+/// A postfix's place in the order, its text, its meaning and its enumerant.
+type Row = (
+    u8,
+    &'static str,
+    &'static str,
+    Option<(&'static str, &'static str)>,
+);
+
+/// The postfixes but the result type's, which comes first.
 #[rustfmt::skip]
-const POSTFIXES: [(u8, &str, &str, Option<(&str, &str)>); 11] = [
+const POSTFIXES: [Row; 11] = [
     (1, "_sat", "saturates", Some(("Decoration", "SaturatedConversion"))),
     (2, "_rte", "rounds to nearest even", Some(("FPRoundingMode", "RTE"))),
     (2, "_rtz", "rounds toward zero", Some(("FPRoundingMode", "RTZ"))),

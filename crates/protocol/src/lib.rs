@@ -109,6 +109,10 @@ exchanges! {
     Types(mangle::ListTypes) -> mangle::Types,
     /// Fold a constant expression.
     Fold(fold::Fold) -> fold::Folded,
+    /// Search the table of operations.
+    Operations(fold::FindOperations) -> fold::Operations,
+    /// Write that table as C.
+    OperationsInC(fold::ExportOperations) -> export::Exported,
     /// Explain and check a shader's `GL_EXT_spirv_intrinsics` qualifiers.
     Intrinsics(intrinsics::Check) -> intrinsics::Checked,
     /// Write tables as source code. The bytes of a supplied grammar come with the request.

@@ -133,6 +133,20 @@ fn fold_keeps_all_64_bits() {
 }
 
 #[wasm_bindgen_test]
+fn operations_are_found_and_exported() {
+    check(
+        r#"{"operations": {"term": "rcp"}}"#,
+        "operations.operations.0.result",
+        r#""vec2(0.25, 0.0)""#,
+    );
+    check(
+        r#"{"operations_in_c": {"part": "enum"}}"#,
+        "operations_in_c.file_name",
+        r#""ir_operation_enum.h""#,
+    );
+}
+
+#[wasm_bindgen_test]
 fn intrinsics_gives_names() {
     check(
         r#"{"intrinsics": {"text": "spirv_decorate(11, 0)"}}"#,

@@ -97,6 +97,21 @@ pub(crate) fn grouped(count: u32) -> String {
     }
 }
 
+/// A count and its noun: `1 overload`, `2,000 overloads`.
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count))
+}
+
+/// As much of `text` as is worth laying out in a line of an answer.
+pub(crate) fn clipped(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 1000;
+    match text.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use leptos::prelude::*;

@@ -68,7 +68,7 @@ pub(super) fn Editor(
 }
 
 fn piece((text, look): Piece) -> impl IntoView {
-    view! { <span class=class_of(look.style) data-finding=look.underline.map(|u| u.name())>{text}</span> }
+    view! { <span class=class_of(look.style) class:pointed=look.is_pointed data-finding=look.underline.map(|u| u.name())>{text}</span> }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::CopyButton;
 #[component]
 pub(crate) fn Headline(
     title: &'static str,
-    /// A word that qualifies the answer, such as its type.
+    /// A word that qualifies the answer, such as its type; or nothing.
     tag: String,
     text: String,
     /// The same text, dressed up.
@@ -18,7 +18,7 @@ pub(crate) fn Headline(
     view! {
         <div class="headline">
             <h2 class="label">{title}</h2>
-            <code class="tag">{tag}</code>
+            {(!tag.is_empty()).then(|| view! { <code class="tag">{tag}</code> })}
             <CopyButton text=text.clone() />
             <output>{children.map_or_else(|| text.into_any(), |children| children())}</output>
         </div>

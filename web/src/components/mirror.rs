@@ -9,6 +9,8 @@ pub(crate) struct Feedback {
     pub(crate) text: String,
     pub(crate) highlights: Vec<Highlight>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The text of the part of the answer that the visitor is on.
+    pub(crate) pointed: Option<Span>,
 }
 
 /// How a character looks.
@@ -16,6 +18,7 @@ pub(crate) struct Feedback {
 pub(super) struct Look {
     pub(super) style: Style,
     pub(super) underline: Option<Severity>,
+    pub(super) is_pointed: bool,
 }
 
 /// Characters that look alike.
@@ -46,7 +49,7 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Vec<Piece>> {
     let typed = std::iter::repeat_n(
         Look {
             style,
-            underline: None,
+            ..Look::default()
         },
         new.len() - before - after,
     );
@@ -85,6 +88,10 @@ fn looks(feedback: &Feedback, length: usize) -> Vec<Look> {
             look.underline = look.underline.max(Some(severity));
         }
     }
+    let pointed = feedback.pointed.and_then(|span| looks.get_mut(units(span)));
+    for look in pointed.unwrap_or_default() {
+        look.is_pointed = true;
+    }
     looks
 }
 
@@ -107,6 +114,7 @@ mod tests {
                 severity: Severity::Error,
                 span: Some(Span { start: 7, end: 7 })
             })],
+            pointed: None,
         }
     }
 

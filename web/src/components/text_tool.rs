@@ -89,6 +89,7 @@ macro_rules! text_requests {
                     text: self.text.clone(),
                     highlights: answer.highlights.clone(),
                     diagnostics: answer.diagnostics.clone(),
+                    pointed: None,
                 }
             }
         }
@@ -144,16 +145,27 @@ pub(crate) fn TextTool(
     let router = expect_context::<Router>();
     let text = router.text(tool);
     let textarea = NodeRef::<Textarea>::new();
-    provide_context(Caret(textarea));
+    let pointed = RwSignal::new(None);
+    let caret = Caret { textarea, pointed };
+    provide_context(caret);
+    // What was pointed at goes with its answer, and gets no event to say so.
+    Effect::watch(
+        move || feedback.track(),
+        move |(), _, _| caret.point(None),
+        false,
+    );
+    let looks = Signal::derive(move || Feedback {
+        pointed: pointed.get(),
+        ..feedback.get()
+    });
 
     let edit = Callback::new(move |edited| router.edit(tool, edited));
-    let reveal = Callback::new(move |found: Diagnostic| {
-        Caret(textarea).select(found.span.unwrap_or_default())
-    });
+    let reveal =
+        Callback::new(move |found: Diagnostic| caret.select(found.span.unwrap_or_default()));
     let apply = Callback::new(move |fix: Fix| {
         // A fix counts in the text that was checked, so it must not land on a newer one.
         if text.with_untracked(|text| *text == feedback.read_untracked().text) {
-            Caret(textarea).replace(fix.span, &fix.replacement);
+            caret.replace(fix.span, &fix.replacement);
         }
     });
     let diagnostics = Memo::new(move |_| feedback.read().diagnostics.clone());
@@ -163,7 +175,7 @@ pub(crate) fn TextTool(
             <Intro tool purpose />
             <Examples tool examples />
             <div class="panes">
-                <Editor label text=text.into() feedback=feedback.into() edit textarea />
+                <Editor label text=text.into() feedback=looks edit textarea />
                 <section class="answer" aria-label="Answer" aria-busy=move || progress.is_busy().to_string()>
                     <Status progress />
                     <div aria-live="polite">
@@ -181,11 +193,20 @@ pub(crate) fn TextTool(
 
 /// Lets an answer point into the editor.
 #[derive(Clone, Copy)]
-pub(crate) struct Caret(NodeRef<Textarea>);
+pub(crate) struct Caret {
+    textarea: NodeRef<Textarea>,
+    pointed: RwSignal<Option<Span>>,
+}
 
 impl Caret {
+    /// Lights up `span`, and leaves the focus and the selection alone.
+    pub(crate) fn point(self, span: Option<Span>) {
+        self.pointed
+            .maybe_update(|pointed| std::mem::replace(pointed, span) != span);
+    }
+
     pub(crate) fn select(self, span: Span) {
-        if let Some(textarea) = self.0.get_untracked() {
+        if let Some(textarea) = self.textarea.get_untracked() {
             // Browsers scroll to the caret on focus, but not when the selection changes.
             _ = textarea.set_selection_range(span.start, span.start);
             _ = textarea.focus();

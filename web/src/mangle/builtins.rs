@@ -5,7 +5,9 @@ use spvlens_protocol::mangle::{self as protocol, Builtin, FindBuiltins, Function
 use spvlens_protocol::{Fix, record};
 
 use super::{runs, titles};
-use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status, grouped};
+use crate::components::{
+    Diagnostics, Example, Examples, Intro, SearchBox, Status, counted, grouped,
+};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -127,13 +129,5 @@ fn cells(overload: &Overload) -> (AnyView, AnyView, String) {
             .into_any(),
         view! { <code>{overload.symbol.clone()}</code> }.into_any(),
         overload.versions.join(", "),
-    )
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
     )
 }

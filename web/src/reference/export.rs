@@ -3,19 +3,15 @@
 //! The view's text in the address is a format, then a colon and the kinds unless they are the
 //! defaults: `rust:Capability,Op`.
 
-use js_sys::Array;
 use leptos::prelude::*;
 use spvlens_protocol::export::{self, Choice, Exported, Format};
 use spvlens_protocol::{Diagnostic, record};
-use web_sys::{Blob, File, FileList, Url};
+use web_sys::{File, FileList};
 
-use crate::components::{CopyButton, Diagnostics, Intro, Status, grouped, on_pick};
+use crate::components::{Diagnostics, Intro, Status, grouped, on_pick, source_file};
 use crate::engine::{Stale, use_answer_about};
 use crate::route::Tool;
 use crate::router::Router;
-
-/// Laying out more would hold up the page. The copy and the download are whole.
-const MAX_SHOWN_LINES: usize = 3000;
 
 /// The visitor's own grammar. It lasts while other tools are shown.
 #[derive(Clone, Copy)]
@@ -201,40 +197,8 @@ fn result(exported: &Exported, origin: &str) -> AnyView {
         }
         .into_any();
     }
-    let lines = text.lines().count();
-    let shown: String = text.split_inclusive('\n').take(MAX_SHOWN_LINES).collect();
-    let extent = match lines > MAX_SHOWN_LINES {
-        true => format!(
-            ", of which the first {} are shown",
-            grouped(MAX_SHOWN_LINES as u32)
-        ),
-        false => String::new(),
-    };
-    let about = format!(
-        "From {origin}: {source}. {} lines{extent}.",
-        grouped(lines as u32)
-    );
-    view! {
-        {findings}
-        <div class="panel source">
-            <div class="list-head">
-                <h2><code>{file_name.clone()}</code> " " <small>{about}</small></h2>
-                <CopyButton text=text.clone() />
-                <a class="button small primary" href=address_of(text) download=file_name.clone()>"Download"</a>
-            </div>
-            <pre tabindex="0">{shown}</pre>
-        </div>
-    }
-    .into_any()
-}
-
-/// An address for `text` that lasts as long as the view that asks for it.
-fn address_of(text: &str) -> Option<String> {
-    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?;
-    let address = Url::create_object_url_with_blob(&blob).ok()?;
-    let held = address.clone();
-    on_cleanup(move || _ = Url::revoke_object_url(&held));
-    Some(address)
+    let about = format!("From {origin}: {source}.");
+    (findings, source_file(file_name, &about, text)).into_any()
 }
 
 fn label(format: Format) -> &'static str {

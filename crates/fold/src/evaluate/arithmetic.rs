@@ -8,7 +8,7 @@ use crate::{Rules, Scalar, ScalarKind, Value};
 
 /// An exact integer result, wrapped. GLSL wraps too (section 4.1.3), but C has no signed overflow.
 fn wrap(step: &mut Step, exact: i128) -> Scalar {
-    let wrapped = step.integer(exact);
+    let wrapped = step.wrapped(exact);
     let overflows = wrapped.ty().kind() == ScalarKind::Signed && wrapped.to_integer() != exact;
     step.undefined_in_mesa(overflows, "signed overflow", WRAPPED);
     wrapped
@@ -17,11 +17,11 @@ fn wrap(step: &mut Step, exact: i128) -> Scalar {
 fn binary(
     step: &mut Step,
     x: &[Scalar],
-    real: fn(f64, f64) -> f64,
+    real: fn(&mut Step, f64, f64) -> f64,
     integer: fn(i128, i128) -> i128,
 ) -> Scalar {
     if x[0].ty().is_float() {
-        step.real(real(x[0].to_real(), x[1].to_real()))
+        step.formula(|s| real(s, x[0].to_real(), x[1].to_real()))
     } else {
         wrap(step, integer(x[0].to_integer(), x[1].to_integer()))
     }
@@ -38,7 +38,7 @@ pub(crate) fn neg(step: &mut Step, x: &[Scalar]) -> Scalar {
         "negating the bit pattern 0x80000000",
         WRAPPED,
     );
-    step.integer(-x[0].to_integer())
+    step.wrapped(-x[0].to_integer())
 }
 
 pub(crate) fn abs(step: &mut Step, x: &[Scalar]) -> Scalar {
@@ -56,11 +56,11 @@ pub(crate) fn sign(step: &mut Step, x: &[Scalar]) -> Scalar {
 }
 
 pub(crate) fn add(step: &mut Step, x: &[Scalar]) -> Scalar {
-    binary(step, x, |a, b| a + b, i128::wrapping_add)
+    binary(step, x, Step::sum, i128::wrapping_add)
 }
 
 pub(crate) fn sub(step: &mut Step, x: &[Scalar]) -> Scalar {
-    binary(step, x, |a, b| a - b, i128::wrapping_sub)
+    binary(step, x, |s, a, b| s.sum(a, -b), i128::wrapping_sub)
 }
 
 pub(crate) fn mul(step: &mut Step, x: &[Value]) -> Value {
@@ -69,13 +69,24 @@ pub(crate) fn mul(step: &mut Step, x: &[Value]) -> Value {
         vector::product(step, &x[0], &x[1])
     } else {
         step.each(x, |step, x| {
-            binary(step, x, |a, b| a * b, i128::wrapping_mul)
+            binary(step, x, Step::product, i128::wrapping_mul)
         })
     }
 }
 
 pub(crate) fn mul_high(step: &mut Step, x: &[Scalar]) -> Scalar {
     step.integer(x[0].to_integer().wrapping_mul(x[1].to_integer()) >> x[0].ty().width())
+}
+
+pub(crate) fn mul_32x16(step: &mut Step, x: &[Scalar]) -> Scalar {
+    let low_half = step.bits(x[1].bits() << 16).to_integer() >> 16;
+    step.wrapped(x[0].to_integer() * low_half)
+}
+
+/// A function of two integers, computed without overflow and then held within the result's range.
+pub(crate) fn saturated(step: &mut Step, x: &[Scalar], function: fn(i128, i128) -> i128) -> Scalar {
+    let (least, greatest) = step.result.scalar().bounds();
+    step.integer(function(x[0].to_integer(), x[1].to_integer()).clamp(least, greatest))
 }
 
 pub(crate) fn carry(step: &mut Step, x: &[Scalar]) -> Scalar {
@@ -101,7 +112,7 @@ fn divide_integers(step: &mut Step, x: &[Scalar]) -> (i128, i128) {
 
 pub(crate) fn div(step: &mut Step, x: &[Scalar]) -> Scalar {
     if x[0].ty().is_float() {
-        return step.real(x[0].to_real() / x[1].to_real());
+        return step.formula(|s| s.quotient(x[0].to_real(), x[1].to_real()));
     }
     let (quotient, _) = divide_integers(step, x);
     step.integer(quotient)
@@ -110,7 +121,9 @@ pub(crate) fn div(step: &mut Step, x: &[Scalar]) -> Scalar {
 pub(crate) fn modulo(step: &mut Step, x: &[Scalar]) -> Scalar {
     let (a, b) = (x[0].to_real(), x[1].to_real());
     if x[0].ty().is_float() {
-        return step.real(a - step.rounded(b * libm::floor(step.rounded(a / b))));
+        let whole = libm::floor(step.quotient(a, b));
+        let multiple = step.product(b, whole);
+        return step.formula(|s| s.sum(a, -multiple));
     }
     let (_, remainder) = divide_integers(step, x);
     step.undefined_in_glsl(a < 0.0 || b < 0.0, "`%` with a negative operand", MESA);

@@ -50,6 +50,10 @@ pub(crate) fn count(step: &mut Step, x: &[Scalar]) -> Scalar {
     step.integer(x[0].bits().count_ones().into())
 }
 
+pub(crate) fn leading_zeros(step: &mut Step, x: &[Scalar]) -> Scalar {
+    step.integer((x[0].bits().leading_zeros() - (64 - x[0].ty().width())).into())
+}
+
 pub(crate) fn find_msb(step: &mut Step, x: &[Scalar]) -> Scalar {
     let number = x[0].to_integer();
     step.integer(number.max(!number).checked_ilog2().map_or(-1, i128::from))

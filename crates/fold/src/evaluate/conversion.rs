@@ -1,18 +1,32 @@
 //! Changes of type, by value and by bits.
 
-use super::{IEEE, Step};
-use crate::{Scalar, ScalarKind, Value};
+use super::{IEEE, Loss, Step};
+use crate::{Scalar, ScalarKind, ScalarType, Value};
 
 pub(crate) fn convert(step: &mut Step, x: &[Scalar]) -> Scalar {
     let to = step.result.scalar();
     if x[0].ty() == to {
         return x[0];
     }
+    if to == ScalarType::Bool {
+        return x[0].to_bool().into();
+    }
     if !x[0].ty().is_float() {
-        return step.integer(x[0].to_integer());
+        let converted = step.integer(x[0].to_integer());
+        let loss = if to.is_float() {
+            Loss::Rounded
+        } else {
+            Loss::Wrapped
+        };
+        step.lose(converted.to_integer() != x[0].to_integer(), loss);
+        return converted;
     }
     let number = x[0].to_real();
     let converted = Scalar::from_real(to, number);
+    step.lose(
+        !number.is_nan() && converted.to_real() != number,
+        Loss::Rounded,
+    );
     if to.is_integer() {
         let shown = "the nearest that fits";
         step.undefined(number.is_nan(), "converting a NaN to an integer", "zero");
@@ -29,7 +43,7 @@ pub(crate) fn convert(step: &mut Step, x: &[Scalar]) -> Scalar {
             "converting a number that is out of the integer type's range",
             shown,
         );
-    } else {
+    } else if to == ScalarType::Float {
         let overflows = number.is_finite() && converted.to_real().is_infinite();
         step.undefined_in_mesa(
             overflows,
@@ -38,6 +52,12 @@ pub(crate) fn convert(step: &mut Step, x: &[Scalar]) -> Scalar {
         );
     }
     converted
+}
+
+/// Mesa's way from a double to a half, which can round twice.
+pub(crate) fn through_float(step: &mut Step, x: &[Scalar]) -> Scalar {
+    let float = f64::from(x[0].to_real() as f32);
+    step.approximate(float, float == x[0].to_real())
 }
 
 pub(crate) fn bitcast(step: &mut Step, x: &[Value]) -> Value {

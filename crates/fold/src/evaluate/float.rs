@@ -1,20 +1,21 @@
 //! Floating-point operations that are exact, or a fixed series of roundings.
 
+use super::rounding::odd_part;
 use super::{C_LIBRARY, IEEE, MESA, Step};
 use crate::{Rules, Scalar};
 
-/// A function of one number, rounded to the type.
+/// A function of one number whose result is always exact.
 pub(crate) fn map(step: &mut Step, x: &[Scalar], function: fn(f64) -> f64) -> Scalar {
     step.real(function(x[0].to_real()))
 }
 
 pub(crate) fn reciprocal(step: &mut Step, x: &[Scalar]) -> Scalar {
     let number = x[0].to_real();
-    step.real(if number == 0.0 && step.rules == Rules::Mesa {
-        0.0
+    if number == 0.0 && step.rules == Rules::Mesa {
+        step.bits(0)
     } else {
-        1.0 / number
-    })
+        step.formula(|s| s.quotient(1.0, number))
+    }
 }
 
 pub(crate) fn sqrt(step: &mut Step, x: &[Scalar]) -> Scalar {
@@ -23,7 +24,7 @@ pub(crate) fn sqrt(step: &mut Step, x: &[Scalar]) -> Scalar {
         "the square root of a negative number",
         IEEE,
     );
-    map(step, x, libm::sqrt)
+    step.formula(|s| s.root(x[0].to_real()))
 }
 
 pub(crate) fn inverse_sqrt(step: &mut Step, x: &[Scalar]) -> Scalar {
@@ -33,11 +34,13 @@ pub(crate) fn inverse_sqrt(step: &mut Step, x: &[Scalar]) -> Scalar {
         "the inverse square root of zero or less",
         IEEE,
     );
-    step.real(1.0 / step.rounded(libm::sqrt(number)))
+    let root = step.root(number);
+    step.formula(|s| s.quotient(1.0, root))
 }
 
 pub(crate) fn fract(step: &mut Step, x: &[Scalar]) -> Scalar {
-    map(step, x, |number| number - libm::floor(number))
+    let number = x[0].to_real();
+    step.formula(|s| s.sum(number, -libm::floor(number)))
 }
 
 pub(crate) fn derivative(step: &mut Step, _: &[Scalar]) -> Scalar {
@@ -49,13 +52,18 @@ pub(crate) fn saturate(step: &mut Step, x: &[Scalar]) -> Scalar {
 }
 
 pub(crate) fn fma(step: &mut Step, x: &[Scalar]) -> Scalar {
-    step.real(step.rounded(x[0].to_real() * x[1].to_real()) + x[2].to_real())
+    let product = step.product(x[0].to_real(), x[1].to_real());
+    step.formula(|s| s.sum(product, x[2].to_real()))
 }
 
 pub(crate) fn blend(step: &mut Step, x: &[Scalar]) -> Scalar {
     let weight = x[2].to_real();
-    let from = step.rounded(x[0].to_real() * step.rounded(1.0 - weight));
-    step.real(from + step.rounded(x[1].to_real() * weight))
+    let rest = step.sum(1.0, -weight);
+    let (from, to) = (
+        step.product(x[0].to_real(), rest),
+        step.product(x[1].to_real(), weight),
+    );
+    step.formula(|s| s.sum(from, to))
 }
 
 fn frexp(step: &mut Step, x: Scalar) -> (f64, i32) {
@@ -80,7 +88,10 @@ pub(crate) fn exponent(step: &mut Step, x: &[Scalar]) -> Scalar {
 
 pub(crate) fn ldexp(step: &mut Step, x: &[Scalar]) -> Scalar {
     let (number, exponent) = (x[0].to_real(), x[1].to_integer() as i32);
-    let scaled = step.rounded(libm::scalbn(number, exponent));
+    let scaled = libm::scalbn(number, exponent);
+    let scaled = step
+        .approximate(scaled, odd_part(scaled) == odd_part(number))
+        .to_real();
     let bias = x[0].ty().float_layout().map_or(0, |layout| layout.bias());
     let overflows = number.is_finite() && scaled.is_infinite();
     step.undefined_in_glsl(overflows, "an `ldexp` that overflows", MESA);

@@ -11,10 +11,12 @@ pub(crate) mod conversion;
 pub(crate) mod elementary;
 pub(crate) mod float;
 pub(crate) mod packing;
+mod rounding;
 pub(crate) mod vector;
 
 use crate::operation::Row;
-use crate::{FoldError, Rules, Scalar, ScalarType, Type, Undefined, Value};
+use crate::signature::{Scalars, Signature};
+use crate::{FoldError, Origin, Rules, Scalar, ScalarType, Type, Undefined, Value};
 
 /// Whose value stands in for an undefined result.
 const MESA: &str = "Mesa's";
@@ -30,6 +32,18 @@ pub struct Outcome {
     pub value: Value,
     /// Why the result is undefined, if any component is.
     pub undefined: Option<Undefined>,
+    /// How the result differs from the mathematical one, if any component does.
+    pub loss: Option<Loss>,
+}
+
+/// How a result was made to fit its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// It is a neighbour of the true result, or an infinity for one that is too large.
+    Rounded,
+    /// It is the low bits of an integer that is out of range.
+    Wrapped,
 }
 
 /// How a row of the table computes its result. The functions are only given operands that fit
@@ -49,6 +63,7 @@ pub(crate) struct Step {
     rules: Rules,
     result: Type,
     undefined: Option<Undefined>,
+    loss: Option<Loss>,
     computed_nan: bool,
 }
 
@@ -57,10 +72,7 @@ pub(crate) struct Step {
 pub fn convert(rules: Rules, value: &Value, to: ScalarType) -> Option<Outcome> {
     let mut step = Step::new(rules, value.ty().with_scalar(to)?);
     let value = step.each(&[*value], conversion::convert);
-    Some(Outcome {
-        value,
-        undefined: step.undefined,
-    })
+    Some(step.finish(value))
 }
 
 /// Reads the bits of `value` as another type of the same size, the first components being the
@@ -73,14 +85,12 @@ pub fn bitcast(rules: Rules, value: &Value, to: Type) -> Option<Outcome> {
     }
     let mut step = Step::new(rules, to);
     let value = conversion::bitcast(&mut step, &[*value]);
-    Some(Outcome {
-        value,
-        undefined: step.undefined,
-    })
+    Some(step.finish(value))
 }
 
 pub(crate) fn run(row: &Row, rules: Rules, operands: &[Value]) -> Result<Outcome, FoldError> {
-    let start = || result_type(row, rules, operands).map(|result| Step::new(rules, result));
+    let types: Vec<_> = operands.iter().map(Value::ty).collect();
+    let start = || result_type(row, rules, &types).map(|result| Step::new(rules, result));
     let (value, mut step) = match row.evaluation {
         Evaluation::Needs(state) => return Err(FoldError::RunTime(state)),
         Evaluation::Each(function) => {
@@ -95,24 +105,16 @@ pub(crate) fn run(row: &Row, rules: Rules, operands: &[Value]) -> Result<Outcome
     // GLSL 4.60, section 4.7.1: an implementation need not generate NaNs.
     let new_nan = step.computed_nan && !operands.iter().any(Value::has_nan);
     step.undefined_in_glsl(new_nan, "an operation whose result is not a number", IEEE);
-    Ok(Outcome {
-        value,
-        undefined: step.undefined,
-    })
+    Ok(step.finish(value))
 }
 
-fn result_type(row: &Row, rules: Rules, operands: &[Value]) -> Result<Type, FoldError> {
-    let types: Vec<_> = operands.iter().map(Value::ty).collect();
-    // The count of a shift fits a signature at any width, but Mesa's integers have 32 bits.
+pub(crate) fn result_type(row: &Row, rules: Rules, types: &[Type]) -> Result<Type, FoldError> {
+    // The count of a shift fits a signature at any width, but the base revision's integers have 32 bits.
     let in_mesa = |ty: &Type| !ty.scalar().is_integer() || ty.scalar().width() == 32;
-    if rules == Rules::Mesa && !types.iter().all(in_mesa) {
+    if rules == Rules::Mesa && row.origin == Origin::Base && !types.iter().all(in_mesa) {
         return Err(FoldError::Operands);
     }
-    let overload = row.signatures.iter().find_map(|signature| {
-        let scalars = match rules {
-            Rules::Mesa => signature.scalars,
-            Rules::Glsl => signature.scalars.any_width(),
-        };
+    let fitting = |signature: &Signature, scalars: Scalars| {
         let mut candidates = types
             .iter()
             .map(|ty| ty.scalar())
@@ -120,9 +122,14 @@ fn result_type(row: &Row, rules: Rules, operands: &[Value]) -> Result<Type, Fold
         candidates.find_map(|scalar| {
             scalars
                 .contains(scalar)
-                .then(|| signature.fit(scalar, &types, |_, _| false))?
+                .then(|| signature.fit(scalar, types, |_, _| false))?
         })
-    });
+    };
+    let signatures = || row.signatures.iter();
+    let mut overload = signatures().find_map(|it| fitting(it, it.scalars));
+    if overload.is_none() && rules == Rules::Glsl {
+        overload = signatures().find_map(|it| fitting(it, it.scalars.any_width()));
+    }
     overload
         .map(|overload| overload.result)
         .ok_or(FoldError::Operands)
@@ -134,7 +141,16 @@ impl Step {
             rules,
             result,
             undefined: None,
+            loss: None,
             computed_nan: false,
+        }
+    }
+
+    fn finish(self, value: Value) -> Outcome {
+        Outcome {
+            value,
+            undefined: self.undefined,
+            loss: self.loss,
         }
     }
 
@@ -147,15 +163,15 @@ impl Step {
         })
     }
 
-    /// `number` rounded to the type of the result.
-    fn real(&mut self, number: f64) -> Scalar {
-        self.computed_nan |= number.is_nan();
-        Scalar::from_real(self.result.scalar(), number)
+    fn lose(&mut self, when: bool, loss: Loss) {
+        self.loss = self.loss.or(when.then_some(loss));
     }
 
-    /// `number` rounded to the type of the result, for use in a further calculation.
-    fn rounded(&self, number: f64) -> f64 {
-        Scalar::from_real(self.result.scalar(), number).to_real()
+    /// The true result of an integer operation, wrapped to the type of the result if it must be.
+    fn wrapped(&mut self, exact: i128) -> Scalar {
+        let wrapped = self.integer(exact);
+        self.lose(wrapped.to_integer() != exact, Loss::Wrapped);
+        wrapped
     }
 
     /// `number` wrapped to the type of the result.

@@ -1,28 +1,30 @@
 //! Vectors packed into one scalar, the first component in the lowest bits.
 
 use super::conversion::bitcast;
-use super::{IEEE, Step};
+use super::{IEEE, Loss, Step};
 use crate::{Scalar, ScalarKind, ScalarType, Value};
 
-/// Joins the fields that `encode` makes of the components.
-fn join(step: &Step, vector: &Value, encode: &dyn Fn(Scalar) -> Scalar) -> Value {
-    let fields = vector.components().map(encode).zip(0..);
-    let bits = fields.fold(0, |bits, (field, index)| {
-        bits | field.bits() << (index * field.ty().width())
-    });
+/// Joins the fields that `encode` makes of the components. It also says whether a field is exact.
+fn join(step: &mut Step, vector: &Value, encode: &dyn Fn(f64) -> (Scalar, bool)) -> Value {
+    let mut bits = 0;
+    for (component, index) in vector.components().zip(0..) {
+        let (field, is_exact) = encode(component.to_real());
+        step.lose(!is_exact && !component.is_nan(), Loss::Rounded);
+        bits |= field.bits() << (index * field.ty().width());
+    }
     step.bits(bits).into()
 }
 
 /// Splits into fields of type `field`, each of which `decode` makes a component of.
 fn split(
-    step: &Step,
+    step: &mut Step,
     packed: &Value,
     field: ScalarType,
-    decode: &dyn Fn(Scalar) -> Scalar,
+    decode: &dyn Fn(&mut Step, f64) -> Scalar,
 ) -> Value {
     Value::from_fn(step.result, |index| {
         let bits = packed.component(0).bits() >> (index as u32 * field.width());
-        decode(Scalar::from_bits(field, bits))
+        decode(step, Scalar::from_bits(field, bits).to_real())
     })
 }
 
@@ -44,15 +46,16 @@ pub(crate) fn pack_normalised(step: &mut Step, x: &[Value], field: ScalarType) -
     );
     let (lowest, scale) = normalised_range(field);
     join(step, &x[0], &|component| {
-        let scaled = (component.to_real().clamp(lowest, 1.0) * scale) as f32;
-        Scalar::from_real(field, libm::roundeven(scaled.into()))
+        let scaled = component.clamp(lowest, 1.0) * scale;
+        let whole = libm::roundeven((scaled as f32).into());
+        (Scalar::from_real(field, whole), whole == scaled)
     })
 }
 
 pub(crate) fn unpack_normalised(step: &mut Step, x: &[Value], field: ScalarType) -> Value {
     let (lowest, scale) = normalised_range(field);
-    split(step, &x[0], field, &|integer| {
-        Scalar::from_real(ScalarType::Float, (integer.to_real() / scale).max(lowest))
+    split(step, &x[0], field, &|step, integer| {
+        step.formula(|s| s.quotient(integer.max(lowest * scale), scale))
     })
 }
 
@@ -63,13 +66,14 @@ pub(crate) fn pack_half(step: &mut Step, x: &[Value]) -> Value {
         "for the positive quiet NaN",
     );
     join(step, &x[0], &|component| {
-        Scalar::from_real(ScalarType::Float16, component.to_real())
+        let half = Scalar::from_real(ScalarType::Float16, component);
+        (half, half.to_real() == component)
     })
 }
 
 pub(crate) fn unpack_half(step: &mut Step, x: &[Value]) -> Value {
-    split(step, &x[0], ScalarType::Float16, &|half| {
-        Scalar::from_real(ScalarType::Float, half.to_real())
+    split(step, &x[0], ScalarType::Float16, &|_, half| {
+        Scalar::from_real(ScalarType::Float, half)
     })
 }
 

@@ -10,7 +10,8 @@ fn sum_of_products(
     factors: &dyn Fn(usize) -> [Scalar; 2],
 ) -> Scalar {
     let sum = (0..count).map(factors).fold(0.0, |sum, [a, b]| {
-        step.rounded(sum + step.rounded(a.to_real() * b.to_real()))
+        let product = step.product(a.to_real(), b.to_real());
+        step.sum(sum, product)
     });
     step.real(sum)
 }

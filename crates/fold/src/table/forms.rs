@@ -1,6 +1,6 @@
 //! The shapes of signature that rows of the table share.
 
-use crate::ScalarType::{self, Bool, Double, Float, Int, Uint};
+use crate::ScalarType::{self, Bool, Double, Float, Int, Int64, Uint, Uint64};
 use crate::signature::{
     Element, GEN, MATRIX, SCALAR, Scalars, Shape, Signature, Slot, VECTOR, fixed, gen_of,
 };
@@ -9,6 +9,7 @@ pub(super) const BOOL: Scalars = Scalars::of(&[Bool]);
 pub(super) const UINT: Scalars = Scalars::of(&[Uint]);
 pub(super) const FLOAT: Scalars = Scalars::of(&[Float]);
 pub(super) const INTEGERS: Scalars = Scalars::of(&[Int, Uint]);
+pub(super) const WIDE_INTEGERS: Scalars = Scalars::of(&[Int, Uint, Int64, Uint64]);
 pub(super) const REALS: Scalars = Scalars::of(&[Float, Double]);
 pub(super) const SIGNED: Scalars = Scalars::of(&[Int, Float, Double]);
 pub(super) const NUMBERS: Scalars = Scalars::of(&[Int, Uint, Float, Double]);
@@ -43,10 +44,29 @@ pub(super) const fn compare(scalars: Scalars) -> [Signature; 1] {
     [Signature::new(scalars, gen_of(Bool), &[GEN, GEN])]
 }
 
+/// From components of exactly the type `from` to as many of type `to`.
+pub(super) const fn cast(from: ScalarType, to: ScalarType) -> Signature {
+    const OPERANDS: &[[Slot; 1]] = &{
+        let mut operands = [[GEN]; ScalarType::ALL.len()];
+        let mut index = 0;
+        while index < operands.len() {
+            operands[index] = [gen_of(ScalarType::ALL[index])];
+            index += 1;
+        }
+        operands
+    };
+    Signature::plain(gen_of(to), &OPERANDS[from as usize])
+}
+
 /// One operand, and a result of its shape with components of type `result`.
 pub(super) const fn unary_to(result: ScalarType, scalars: Scalars) -> [Signature; 1] {
     [Signature::new(scalars, gen_of(result), &[GEN])]
 }
+
+pub(super) const DISTANCE: [Signature; 2] = [
+    Signature::new(INTEGERS, gen_of(Uint), &[GEN, GEN]),
+    Signature::new(Scalars::of(&[Int64, Uint64]), gen_of(Uint64), &[GEN, GEN]),
+];
 
 const PRODUCT: Slot = Slot(Element::Generic, Shape::Product);
 const ANY_VECTOR: Slot = Slot(Element::Generic, Shape::AnyVector);

@@ -1,11 +1,17 @@
 //! Built-in functions that are several operations, by the formulas of GLSL 4.60, chapter 8,
 //! evaluated from left to right.
 
-use spvlens_fold::{Operation as Op, Scalar, Type, Value};
+use spvlens_fold::{Loss, Operation as Op, Scalar, Type, Value};
 
 use crate::machine::{Machine, constant, spread};
 
 pub(super) const FORMULA: &str = "what its formula gives";
+
+/// The product with an irrational `factor`, which has to be rounded first.
+pub(super) fn scale(m: &Machine, x: Value, factor: f64) -> Value {
+    m.lose(x.components().any(Scalar::to_bool).then_some(Loss::Rounded));
+    m.mul(constant(factor, x), x)
+}
 
 pub(super) fn round(m: &Machine, x: &[Value], _: Type) -> Value {
     let is_tie = |it: Scalar| it.to_real().abs() % 1.0 == 0.5;

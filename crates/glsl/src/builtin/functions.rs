@@ -10,7 +10,6 @@ use spvlens_fold::signature::{
 use spvlens_fold::{Operation as Op, Scalar};
 
 use super::{BOOL, Builtin, NUMBERS, REALS, formula, formulas, matrix, same, typed};
-use crate::machine::constant;
 
 /// Built-in functions that are never constant, and what to write instead.
 pub(crate) const WITH_OUT_PARAMETERS: &[(&str, &str)] = &[
@@ -102,8 +101,8 @@ const fn bits(name: &'static str, signatures: &'static [Signature]) -> Builtin {
 #[rustfmt::skip]
 pub(crate) static FUNCTIONS: &[Builtin] = &[
     // 8.1, angles and trigonometry
-    formula("radians", SINGLE_1, |m, x, _| m.mul(constant(PI / 180.0, x[0]), x[0])),
-    formula("degrees", SINGLE_1, |m, x, _| m.mul(constant(180.0 / PI, x[0]), x[0])),
+    formula("radians", SINGLE_1, |m, x, _| formulas::scale(m, x[0], PI / 180.0)),
+    formula("degrees", SINGLE_1, |m, x, _| formulas::scale(m, x[0], 180.0 / PI)),
     typed("sin", SINGLE_1, Op::Sin),
     typed("cos", SINGLE_1, Op::Cos),
     typed("tan", SINGLE_1, Op::Tan),
@@ -217,9 +216,9 @@ pub(crate) static FUNCTIONS: &[Builtin] = &[
     typed("dFdy", SINGLE_1, Op::DFdy),
     typed("dFdyCoarse", SINGLE_1, Op::DFdyCoarse),
     typed("dFdyFine", SINGLE_1, Op::DFdyFine),
-    typed("fwidth", SINGLE_1, Op::DFdx),
-    typed("fwidthCoarse", SINGLE_1, Op::DFdxCoarse),
-    typed("fwidthFine", SINGLE_1, Op::DFdxFine),
+    formula("fwidth", SINGLE_1, |m, x, _| m.apply(Op::DFdx, x)),
+    formula("fwidthCoarse", SINGLE_1, |m, x, _| m.apply(Op::DFdxCoarse, x)),
+    formula("fwidthFine", SINGLE_1, |m, x, _| m.apply(Op::DFdxFine, x)),
 
     // The sized types
     bits("doubleBitsToInt64", &cast(Double, Int64)),

@@ -86,42 +86,72 @@ impl Builtin {
     }
 }
 
-/// Calls the overload of `name` in `table` that fits `operands` best.
-pub(crate) fn call(
-    machine: &Machine,
-    table: &[Builtin],
-    name: &str,
-    operands: &[Value],
-    at: Span,
-) -> Result<Value, Diagnostic> {
-    let (mut signatures, mut lowerings) = (Vec::new(), Vec::new());
-    for builtin in table.iter().filter(|builtin| builtin.name == name) {
-        signatures.extend(builtin.signatures());
-        lowerings.resize(signatures.len(), builtin.lowering);
+/// One overload of an operator or a function.
+pub(crate) struct Call {
+    pub(crate) name: &'static str,
+    pub(crate) overload: Overload,
+    lowering: Lowering,
+}
+
+impl Call {
+    /// The overload of `name` in `table` that fits `types` best.
+    pub(crate) fn resolve(
+        table: &[Builtin],
+        name: &str,
+        types: &[Type],
+        at: Span,
+    ) -> Result<Self, Diagnostic> {
+        let (mut signatures, mut rows) = (Vec::new(), Vec::new());
+        for builtin in table.iter().filter(|builtin| builtin.name == name) {
+            signatures.extend(builtin.signatures());
+            rows.resize(signatures.len(), builtin);
+        }
+        // An operator converts one operand to the other's type, never both to a third.
+        let is_allowed = |(_, overload): &(usize, Overload)| {
+            name.starts_with(char::is_alphabetic)
+                || overload
+                    .operands
+                    .iter()
+                    .zip(types)
+                    .any(|(to, from)| to == from)
+        };
+        let (index, overload) = overload::resolve(&signatures, types)
+            .filter(is_allowed)
+            .ok_or_else(|| overload::mismatch(name, &signatures, types, at))?;
+        Ok(Self {
+            name: rows[index].name,
+            overload,
+            lowering: rows[index].lowering,
+        })
     }
-    let types: Vec<_> = operands.iter().map(Value::ty).collect();
-    // An operator converts one operand to the other's type, never both to a third.
-    let is_allowed = |(_, overload): &(usize, Overload)| {
-        name.starts_with(char::is_alphabetic)
-            || overload
-                .operands
-                .iter()
-                .zip(&types)
-                .any(|(to, from)| to == from)
-    };
-    let Some((index, overload)) = overload::resolve(&signatures, &types).filter(is_allowed) else {
-        return Err(overload::mismatch(name, &signatures, &types, at));
-    };
-    let operands = machine.convert_for(&overload, operands);
-    let value = match lowerings[index] {
-        Lowering::Operation(operation) => machine.apply(operation, &operands),
-        Lowering::Formula(formula) => formula(machine, &operands, overload.result),
-    };
-    if machine.rejected() || value.ty() != overload.result {
-        let message = format!("spvlens cannot fold this overload of `{name}`");
-        return Err(Diagnostic::error("unsupported", message, at));
+
+    /// The result, of type `result`, for operands that are already converted.
+    pub(crate) fn run(&self, machine: &Machine, operands: &[Value], result: Type) -> Value {
+        match self.lowering {
+            Lowering::Operation(operation) => machine.apply(operation, operands),
+            Lowering::Formula(formula) => formula(machine, operands, result),
+        }
     }
-    Ok(value)
+}
+
+/// How many arguments the built-in function `name` can take, fewest first.
+pub(crate) fn arities(name: &str) -> Vec<usize> {
+    let rows = FUNCTIONS.iter().filter(|builtin| builtin.name == name);
+    let mut arities: Vec<_> = rows
+        .flat_map(Builtin::signatures)
+        .map(|it| it.operands.len())
+        .collect();
+    arities.dedup();
+    arities
+}
+
+/// The GLSL operators and functions that are `operation` and nothing more.
+pub fn spellings(operation: Operation) -> impl Iterator<Item = &'static str> {
+    let rows = [UNARY_OPERATORS, BINARY_OPERATORS, FUNCTIONS]
+        .into_iter()
+        .flatten();
+    rows.filter(move |row| matches!(row.lowering, Lowering::Operation(it) if it == operation))
+        .map(|row| row.name)
 }
 
 #[cfg(test)]
@@ -181,12 +211,13 @@ mod tests {
                             Value::from_fn(ty, |n| Scalar::from_integer(ty.scalar(), n as i128))
                         };
                         let operands: Vec<_> = types.iter().map(counting).collect();
-                        let value =
-                            call(&Machine::default(), table, name, &operands, Span::default());
+                        let call = Call::resolve(table, name, &types, Span::default()).unwrap();
+                        let machine = Machine::default();
+                        let value = call.run(&machine, &operands, call.overload.result);
                         let declared = signature.fit(scalar, &types, |_, _| false).unwrap().result;
                         assert_eq!(
-                            value.map(|value| value.ty()),
-                            Ok(declared),
+                            (value.ty(), machine.rejected()),
+                            (declared, false),
                             "{name}{types:?}"
                         );
                     }

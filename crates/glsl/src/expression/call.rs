@@ -1,12 +1,12 @@
 //! What a name refers to, and the errors for names that refer to nothing.
 
 use spvlens_diagnostic::{Diagnostic, Span, closest};
-use spvlens_fold::{FoldError, Operation, Origin, Rules, Value};
+use spvlens_fold::{Operation, Origin, Rules};
 
-use super::evaluator::{Operand, values};
+use super::check::{Typed, plain_types};
+use super::plan::{Checked, Plan};
 use super::{Constants, constructor};
-use crate::builtin::{self, FUNCTIONS, WITH_OUT_PARAMETERS};
-use crate::machine::Machine;
+use crate::builtin::{self, Builtin, Call, FUNCTIONS, WITH_OUT_PARAMETERS};
 use crate::type_name::type_names;
 use crate::{Token, overload, type_named};
 
@@ -22,102 +22,148 @@ fn mesa_operations() -> impl Iterator<Item = Operation> {
         .filter(|operation| operation.origin() != Origin::Glsl)
 }
 
-/// Calls a constructor or a built-in function.
-pub(super) fn function(
-    machine: &Machine,
+pub(super) fn is_function(name: &Token<'_>) -> bool {
+    function_names().any(|known| name.is(known))
+}
+
+/// An operator, or a function that is in `table`.
+pub(super) fn builtin(
+    table: &[Builtin],
     name: &Token<'_>,
-    arguments: &[Operand],
+    operands: &[Typed<'_>],
     at: Span,
-) -> Result<Value, Diagnostic> {
+) -> Result<Checked, Diagnostic> {
+    let call = Call::resolve(table, &name.text, &plain_types(operands)?, at)?;
+    let conversions = Vec::from_iter(call.overload.operands.iter().map(|ty| ty.scalar()));
+    let result = call.overload.result;
+    Ok(Checked::new(Plan::Builtin(call), result).converting(conversions))
+}
+
+/// A constructor or a built-in function.
+pub(super) fn function(
+    name: &Token<'_>,
+    arguments: &[Typed<'_>],
+    at: Span,
+) -> Result<Checked, Diagnostic> {
     if let Some(ty) = type_named(&name.text) {
-        return constructor::construct(machine, ty, arguments, at);
+        return constructor::check(ty, arguments, at);
     }
-    if function_names().any(|known| name.is(known)) {
-        return builtin::call(machine, FUNCTIONS, &name.text, &values(arguments)?, at);
+    if is_function(name) {
+        return builtin(FUNCTIONS, name, arguments, at);
     }
     if let Some((known, instead)) = WITH_OUT_PARAMETERS.iter().find(|(known, _)| name.is(known)) {
         let message =
             format!("`{known}` has an `out` parameter, so it is never constant; use {instead}");
         return Err(Diagnostic::error("not-constant", message, name.span));
     }
+    let what = "a type or a built-in function that can be constant";
+    Err(unknown(
+        "unknown-function",
+        what,
+        name,
+        function_like(name).as_deref(),
+    ))
+}
+
+/// The constructor, function or operation that was most likely meant by `name`.
+pub(super) fn function_like(name: &Token<'_>) -> Option<String> {
     let types = type_names();
     let candidates = types
         .iter()
         .map(String::as_str)
         .chain(function_names().map(|name| -> &str { name }));
-    let suggestion = match mesa_operations().find(|operation| name.is(operation.name())) {
-        Some(operation) => Some(format!("ir::{}", operation.name())),
+    match mesa_operations().find(|operation| name.is(operation.name())) {
+        Some(operation) => Some(operation.path()),
         None => closest(&name.text, candidates).map(String::from),
-    };
-    Err(unknown(
-        "unknown-function",
-        "a type or a built-in function that can be constant",
-        name,
-        suggestion.as_deref(),
-    ))
+    }
 }
 
-/// Calls `ir::name`, which converts nothing and follows Mesa's rules.
-pub(super) fn operation(
-    machine: &Machine,
-    name: &Token<'_>,
-    arguments: &[Operand],
+/// Whether the built-in function `name`, if it is one, can take `count` arguments.
+pub(super) fn check_count(name: &Token<'_>, count: usize, at: Span) -> Result<(), Diagnostic> {
+    check_arity(&name.text, &builtin::arities(&name.text), count, at)
+}
+
+pub(super) fn check_arity(
+    name: &str,
+    arities: &[usize],
+    count: usize,
     at: Span,
-) -> Result<Value, Diagnostic> {
-    let Some(operation) = mesa_operations().find(|operation| name.is(operation.name())) else {
-        let by_other_name = mesa_operations().find(|operation| {
-            name.is(operation.printable_name())
-                || operation.enum_name().is_some_and(|it| name.is(&it))
-        });
-        let suggestion = by_other_name
-            .map(Operation::name)
-            .or_else(|| closest(&name.text, mesa_operations().map(Operation::name)));
-        return Err(unknown(
-            "unknown-operation",
-            "a known operation of Mesa's IR",
-            name,
-            suggestion,
-        ));
-    };
-    let operands = values(arguments)?;
-    let path = || format!("ir::{}", operation.name());
-    match operation.apply(Rules::Mesa, &operands) {
-        Ok(outcome) => {
-            machine.note(outcome.undefined);
-            Ok(outcome.value)
-        }
-        Err(FoldError::Operands) => {
-            let types: Vec<_> = operands.iter().map(Value::ty).collect();
-            Err(overload::mismatch(
-                &path(),
-                operation.signatures(),
-                &types,
-                at,
-            ))
-        }
-        Err(error) => Err(Diagnostic::error(
-            "not-constant",
-            format!("`{}` cannot be folded: {error}", path()),
-            at,
-        )),
+) -> Result<(), Diagnostic> {
+    if arities.is_empty() || arities.contains(&count) {
+        return Ok(());
     }
+    let counts = Vec::from_iter(arities.iter().map(usize::to_string)).join(" or ");
+    let plural = if arities == [1] { "" } else { "s" };
+    let message = format!("`{name}` takes {counts} argument{plural}, found {count}");
+    Err(Diagnostic::error("no-overload", message, at))
+}
+
+/// The operation that `ir::name` means.
+pub(super) fn operation_named(name: &Token<'_>) -> Result<Operation, Diagnostic> {
+    mesa_operations()
+        .find(|operation| name.is(operation.name()))
+        .ok_or_else(|| {
+            let by_other_name = mesa_operations().find(|operation| {
+                name.is(operation.printable_name())
+                    || operation.enum_name().is_some_and(|it| name.is(&it))
+            });
+            let suggestion = by_other_name
+                .map(Operation::name)
+                .or_else(|| closest(&name.text, mesa_operations().map(Operation::name)));
+            unknown(
+                "unknown-operation",
+                "a known operation of Mesa's IR",
+                name,
+                suggestion,
+            )
+        })
+}
+
+/// `ir::name`, which converts nothing and follows Mesa's rules.
+pub(super) fn operation(
+    name: &Token<'_>,
+    arguments: &[Typed<'_>],
+    at: Span,
+) -> Result<Checked, Diagnostic> {
+    let (operation, types) = (operation_named(name)?, plain_types(arguments)?);
+    match operation.result_type(Rules::Mesa, &types) {
+        Some(result) => Ok(Checked::new(Plan::Mesa(operation), result)),
+        None => {
+            let mut error =
+                overload::mismatch(&operation.path(), operation.signatures(), &types, at);
+            let has_long = types
+                .iter()
+                .any(|ty| ty.scalar().is_integer() && ty.scalar().width() == 64);
+            if has_long && operation.origin() == Origin::Base {
+                error.message += "; the base revision of Mesa has no 64-bit integers";
+            }
+            Err(error)
+        }
+    }
+}
+
+/// The declared name, `true` or `false` that was most likely meant by `name`.
+pub(super) fn constant_like<'c>(name: &Token<'_>, constants: &'c Constants) -> Option<&'c str> {
+    closest(
+        &name.text,
+        constants
+            .names
+            .keys()
+            .map(String::as_str)
+            .chain(["true", "false"]),
+    )
 }
 
 pub(super) fn unknown_constant(name: &Token<'_>, constants: &Constants) -> Diagnostic {
-    if function_names().any(|known| name.is(known)) {
+    if is_function(name) {
         let message = format!("{} is a function; expected `(` after it", name.quoted());
         return Diagnostic::error("syntax", message, name.span);
     }
-    let known = constants
-        .values
-        .keys()
-        .map(String::as_str)
-        .chain(["true", "false"]);
     unknown(
         "unknown-name",
         "a known constant",
         name,
-        closest(&name.text, known),
+        constant_like(name, constants),
     )
 }
 
@@ -127,14 +173,19 @@ fn unknown(
     name: &Token<'_>,
     suggestion: Option<&str>,
 ) -> Diagnostic {
-    let message = format!("{} is not {what}", name.quoted());
-    match suggestion {
-        Some(other) => Diagnostic::error(
-            code,
-            format!("{message}; did you mean `{other}`?"),
-            name.span,
-        )
-        .with_fix(format!("Change to `{other}`"), name.span, other),
-        None => Diagnostic::error(code, message, name.span),
-    }
+    let error = Diagnostic::error(code, format!("{} is not {what}", name.quoted()), name.span);
+    suggesting(error, name, suggestion)
+}
+
+/// `diagnostic`, with the offer of another spelling for `name`.
+pub(super) fn suggesting(
+    mut diagnostic: Diagnostic,
+    name: &Token<'_>,
+    suggestion: Option<&str>,
+) -> Diagnostic {
+    let Some(other) = suggestion else {
+        return diagnostic;
+    };
+    diagnostic.message += &format!("; did you mean `{other}`?");
+    diagnostic.with_fix(format!("Change to `{other}`"), name.span, other)
 }

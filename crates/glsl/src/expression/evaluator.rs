@@ -1,212 +1,470 @@
 //! The walk over a parsed expression, which checks types and folds in one pass.
 
+use std::collections::BTreeSet;
+
 use spvlens_diagnostic::{Diagnostic, Span};
-use spvlens_fold::{Scalar, ScalarType, Undefined, Value};
+use spvlens_fold::ScalarType;
 
-use super::parser::{Node, NodeKind};
-use super::{Constants, Folded, access, array, call};
-use crate::builtin::{self, BINARY_OPERATORS, UNARY_OPERATORS};
-use crate::limits::MAX_DIAGNOSTICS;
+use super::array::Pattern;
+use super::check::{self, Typed};
+use super::findings::Findings;
+use super::parser::{self, Context, Extent, Node, NodeKind};
+use super::plan::{Checked, Plan};
+use super::scope::Term;
+use super::steps::{Action, Site, Trail};
+use super::symbolic::{self, Edit};
+use super::{Constants, Folded, Reduced, advice, call};
+use crate::limits::{MAX_ARRAY_COMPONENTS, MAX_DIAGNOSTICS};
 use crate::machine::Machine;
-use crate::overload::is_assignable;
-use crate::{Token, number};
+use crate::{Glslang, Token, glslang, literal, number, type_named};
 
-/// What a subexpression folds to.
-#[derive(Clone)]
-pub(super) enum Constant {
-    Value(Value),
-    /// One or more elements of one type.
-    Array(Vec<Value>),
-}
-
-impl Constant {
-    pub(super) fn type_name(&self) -> String {
-        match self {
-            Self::Value(value) => value.ty().to_string(),
-            Self::Array(elements) => format!("{}[{}]", elements[0].ty(), elements.len()),
-        }
-    }
-}
-
-/// A folded subexpression.
+/// A subexpression without errors.
 pub(super) struct Operand {
-    pub(super) constant: Constant,
-    pub(super) span: Span,
-    undefined: Option<(Undefined, Span)>,
+    pub(super) term: Term,
+    /// With its parentheses.
+    pub(super) extent: Extent,
+    /// Its number in the trail.
+    pub(super) step: usize,
 }
 
 impl Operand {
-    /// The value, in a place that takes no array.
-    pub(super) fn value(&self) -> Result<Value, Diagnostic> {
-        match self.constant {
-            Constant::Value(value) => Ok(value),
-            Constant::Array(_) => Err(self.is_not("a scalar, vector or matrix")),
+    pub(super) fn typed(&self) -> Option<Typed<'_>> {
+        Some(Typed {
+            ty: self.term.ty.as_ref()?,
+            constant: self.term.constant.as_ref(),
+            span: self.extent.text,
+        })
+    }
+
+    /// An error if it is known to be an array.
+    pub(super) fn plain(&self) -> Result<(), Diagnostic> {
+        self.typed().map_or(Ok(()), |typed| typed.plain().map(drop))
+    }
+}
+
+/// A whole expression without errors.
+pub(super) struct Root<'t> {
+    pub(super) operand: Operand,
+    pub(super) tokens: &'t [Token<'t>],
+    /// What makes the result of `tokens`, if that is not constant.
+    pub(super) edits: Vec<Edit>,
+}
+
+/// Folds the expressions of one text.
+#[derive(Default)]
+pub(super) struct Evaluator<'t> {
+    pub(super) findings: Findings,
+    pub(super) trail: Option<Trail<'t>>,
+    /// The unknown variables and functions so far, where those are allowed.
+    pub(super) unknowns: Option<BTreeSet<&'t str>>,
+    array_work: usize,
+    /// The expression under way, and the edits that its constant parts make to it.
+    tokens: &'t [Token<'t>],
+    edits: Vec<Edit>,
+}
+
+impl<'t> Evaluator<'t> {
+    /// One for which an unknown name is an error.
+    pub(super) fn closed() -> Self {
+        Self::default()
+    }
+
+    /// One that takes unknown names for variables.
+    pub(super) fn open(records_steps: bool) -> Self {
+        Self {
+            unknowns: Some(BTreeSet::new()),
+            trail: records_steps.then(Trail::default),
+            ..Self::default()
         }
     }
 
-    /// The scalar, in a place that takes `what`: a scalar whose type passes `test`.
-    pub(super) fn scalar(
-        &self,
-        what: &str,
-        test: fn(ScalarType) -> bool,
-    ) -> Result<Scalar, Diagnostic> {
-        let scalar = self.value().ok().and_then(|value| value.as_scalar());
-        scalar
-            .filter(|scalar| test(scalar.ty()))
-            .ok_or_else(|| self.is_not(what))
+    /// Folds `tokens`, as the initializer of a `declared` type if one is given. A node with an
+    /// error has no result, and the nodes above it stay silent, so that one mistake gives one error
+    /// and does not hide the next.
+    pub(super) fn expression(
+        &mut self,
+        tokens: &'t [Token<'t>],
+        constants: &Constants,
+        declared: Option<&Pattern>,
+        place: Span,
+    ) -> Option<Root<'t>> {
+        let context = declared.map_or(Context::Alone, |_| Context::Initializer);
+        let nodes = self
+            .findings
+            .accept(parser::parse(tokens, context, place))?;
+        (self.tokens, self.edits) = (tokens, Vec::new());
+        let mut stack: Vec<(Option<Term>, Extent, usize)> = Vec::new();
+        for node in &nodes {
+            if self.findings.is_finished() {
+                self.trail.iter_mut().for_each(Trail::discard);
+                return None;
+            }
+            let below = stack.split_off(stack.len() - node.operands);
+            let mut steps = Vec::from_iter(below.iter().map(|&(_, _, step)| step));
+            let operand = |(term, extent, step): (Option<Term>, _, _)| {
+                Some(Operand {
+                    term: term?,
+                    extent,
+                    step,
+                })
+            };
+            let machine = Machine::default();
+            let mut term = None;
+            if let Some(mut operands) = below.into_iter().map(operand).collect::<Option<Vec<_>>>() {
+                let folded = self.node(node, &mut operands, constants, declared, &machine);
+                term = self.findings.accept(folded).flatten();
+                steps = operands.iter().map(|operand| operand.step).collect();
+            }
+            let step = self.record(node.extent, || action(node), steps, &machine, term.as_ref());
+            stack.push((term, node.outer, step));
+        }
+        let (term, extent, step) = stack.pop()?;
+        let mut operand = Operand {
+            term: term?,
+            extent,
+            step,
+        };
+        if let Some((declared, typed)) = declared.zip(operand.typed()) {
+            let ty = self.findings.accept(declared.admit(&typed))?;
+            self.convert(&mut operand, ty.element().scalar());
+        }
+        Some(Root {
+            operand,
+            tokens,
+            edits: std::mem::take(&mut self.edits),
+        })
     }
 
-    pub(super) fn is_not(&self, what: &str) -> Diagnostic {
-        let message = format!("expected {what}, found `{}`", self.constant.type_name());
-        Diagnostic::error("wrong-type", message, self.span)
-    }
-}
-
-pub(super) fn values(operands: &[Operand]) -> Result<Vec<Value>, Diagnostic> {
-    operands.iter().map(Operand::value).collect()
-}
-
-/// Folds a whole tree. A node with an error has no result, and the nodes above it stay silent,
-/// so that one mistake gives one error and does not hide the next.
-pub(super) fn run(nodes: &[Node<'_>], constants: &Constants) -> Folded {
-    let mut stack: Vec<Option<Operand>> = Vec::new();
-    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-    for node in nodes {
-        let operands: Option<Vec<_>> = stack.drain(stack.len() - node.operands..).collect();
-        let result = operands.map(|operands| fold_node(node, operands, constants));
-        if let Some(Ok(operand)) = &result
-            && warnings.len() < MAX_DIAGNOSTICS
+    /// The answer for the whole text, whose last expression is `root`.
+    pub(super) fn conclude(mut self, root: Option<Root<'t>>) -> Folded {
+        let mut folded = Folded::default();
+        if let Some(Root {
+            operand,
+            tokens,
+            edits,
+        }) = root.filter(|_| !self.findings.has_errors())
         {
-            warnings.extend(infinite_literal(node, operand));
+            let term = operand.term;
+            let reduced = match &term.constant {
+                Some(exact) => {
+                    let differing =
+                        term.glslang
+                            .as_ref()
+                            .and_then(|opinion| match opinion.given() {
+                                Ok(wide) => glslang::difference(wide, exact)
+                                    .map(Reduced::Constant)
+                                    .map(Glslang::Gives),
+                                Err(reason) => Some(reason),
+                            });
+                    Ok((Reduced::Constant(exact.clone()), differing))
+                }
+                None => symbolic::reduce(tokens, edits, term.ty.as_ref(), operand.extent.text),
+            };
+            if let Some((result, glslang)) = self.findings.accept(reduced) {
+                folded.glslang_bug = glslang.as_ref().and(term.glslang_bug);
+                (folded.result, folded.glslang) = (Some(result), glslang);
+                (folded.undefined, folded.undefined_at) = term.undefined.unzip();
+            }
         }
-        stack.push(result.and_then(|result| result.map_err(|error| errors.push(error)).ok()));
-        if errors.len() == MAX_DIAGNOSTICS {
-            break;
+        (folded.steps, folded.omitted_steps) = self.trail.map(Trail::finish).unwrap_or_default();
+        Folded {
+            diagnostics: self.findings.into_list(),
+            ..folded
         }
     }
-    let mut folded = Folded::default();
-    if let Some(Some(root)) = stack.pop().filter(|_| errors.is_empty()) {
-        if let Constant::Value(value) = root.constant {
-            folded.value = Some(value);
-            (folded.undefined, folded.undefined_at) = root.undefined.unzip();
-        } else {
-            let message = "an array as the result is not supported; choose an element with `[0]`";
-            errors.push(Diagnostic::error("unsupported", message, root.span));
+
+    fn record(
+        &mut self,
+        extent: Extent,
+        action: impl FnOnce() -> Action,
+        operands: Vec<usize>,
+        machine: &Machine,
+        term: Option<&Term>,
+    ) -> usize {
+        let (span, tokens) = (extent.text, &self.tokens[extent.tokens.range()]);
+        self.trail.as_mut().map_or(0, |trail| {
+            trail.record(
+                Site {
+                    span,
+                    tokens,
+                    action: action(),
+                    operands,
+                },
+                machine,
+                term,
+            )
+        })
+    }
+
+    /// The node's term; none if it uses a name whose declaration has an error.
+    fn node(
+        &mut self,
+        node: &Node<'t>,
+        operands: &mut [Operand],
+        constants: &Constants,
+        declared: Option<&Pattern>,
+        machine: &Machine,
+    ) -> Result<Option<Term>, Diagnostic> {
+        let mut term = match node.kind {
+            NodeKind::Name => return self.name(node.token, constants),
+            NodeKind::Number => {
+                let exact = number(node.token)?;
+                Term::known(exact.into(), literal::as_double(node.token, exact).into())
+            }
+            _ => match self.check(node, operands, declared)? {
+                Some(checked) => self.apply(&checked, operands, machine, node.extent.text)?,
+                None => Term::unknown(
+                    type_named(&node.token.text)
+                        .filter(|_| node.kind == NodeKind::Call)
+                        .map(Into::into),
+                ),
+            },
+        };
+        let skipped = skipped(node, operands);
+        if term.constant.is_none() {
+            term = self.around_unknowns(node, operands, skipped, term);
+        }
+        if let Some((trail, skipped)) = self
+            .trail
+            .as_mut()
+            .zip(skipped)
+            .filter(|_| node.kind != NodeKind::Length)
+        {
+            trail.skip(operands[skipped].step);
+        }
+        let evaluated = operands
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| Some(index) != skipped);
+        let mut evaluated = evaluated.map(|(_, operand)| &operand.term);
+        term.glslang_bug = evaluated
+            .clone()
+            .find_map(|it| it.glslang_bug)
+            .or(term.glslang_bug);
+        let inherited = evaluated.find_map(|it| it.undefined);
+        term.undefined = inherited.or(machine.undefined().map(|reason| (reason, node.extent.text)));
+        if let Some(advice) = advice::about(node, operands, &term) {
+            self.findings.add(advice);
+        }
+        Ok(Some(term))
+    }
+
+    fn name(
+        &mut self,
+        token: &'t Token<'t>,
+        constants: &Constants,
+    ) -> Result<Option<Term>, Diagnostic> {
+        if let Ok(truth) = token.text.parse::<bool>() {
+            return Ok(Some(Term::agreed(truth.into())));
+        }
+        if let Some(term) = constants.names.get(&*token.text) {
+            return Ok(term.clone());
+        }
+        if self.unknowns.is_none() {
+            return Err(call::unknown_constant(token, constants));
+        }
+        self.meet_unknown(token, || advice::about_variable(token, constants));
+        Ok(Some(Term::default()))
+    }
+
+    /// Notes an unknown name. Only the first few get `advice`, which has to search all others.
+    fn meet_unknown(&mut self, name: &'t Token<'t>, advice: impl FnOnce() -> Option<Diagnostic>) {
+        if let Some(unknowns) = &mut self.unknowns
+            && unknowns.insert(&name.text)
+            && unknowns.len() <= MAX_DIAGNOSTICS
+            && let Some(advice) = advice()
+        {
+            self.findings.add(advice);
         }
     }
-    errors.append(&mut warnings);
-    Folded {
-        diagnostics: errors,
-        ..folded
-    }
-}
 
-fn infinite_literal(node: &Node<'_>, operand: &Operand) -> Option<Diagnostic> {
-    if node.kind != NodeKind::Number {
-        return None;
-    }
-    let scalar = operand.value().ok()?.component(0);
-    scalar.to_real().is_infinite().then(|| {
-        let message = format!(
-            "{} is too large for `{}` and becomes infinity",
-            node.token.quoted(),
-            scalar.ty()
-        );
-        Diagnostic::warning("infinite-literal", message, node.span)
-    })
-}
-
-fn fold_node(
-    node: &Node<'_>,
-    mut operands: Vec<Operand>,
-    constants: &Constants,
-) -> Result<Operand, Diagnostic> {
-    let machine = Machine::default();
-    let (token, span) = (node.token, node.span);
-    let inherited = inherited_undefined(node, &operands);
-    let operator = |table| builtin::call(&machine, table, &token.text, &values(&operands)?, span);
-    let has_array = operands
-        .iter()
-        .any(|operand| matches!(operand.constant, Constant::Array(_)));
-    let constant = match node.kind {
-        NodeKind::Conditional => conditional(&machine, &mut operands, span)?,
-        NodeKind::Array { element, sized } => {
-            Constant::Array(array::construct(&machine, element, sized, &operands, span)?)
+    /// The node's plan; none if it cannot have one for want of a type or of run-time state.
+    fn check(
+        &mut self,
+        node: &Node<'t>,
+        operands: &[Operand],
+        declared: Option<&Pattern>,
+    ) -> Result<Option<Checked>, Diagnostic> {
+        let (name, at) = (node.token, node.extent.text);
+        let has_unknown = operands
+            .iter()
+            .any(|operand| operand.term.constant.is_none());
+        match node.kind {
+            NodeKind::IrCall => {
+                let operation = call::operation_named(name)?;
+                if let Some(state) = operation.needs() {
+                    let message =
+                        format!("`{}` cannot be folded: it needs {state}", operation.path());
+                    if !has_unknown {
+                        return Err(Diagnostic::error("not-constant", message, at));
+                    }
+                    self.findings
+                        .add(Diagnostic::note("not-constant", message, at));
+                    return Ok(None);
+                }
+            }
+            NodeKind::Call
+                if has_unknown && type_named(&name.text).is_none() && !call::is_function(name) =>
+            {
+                self.meet_unknown(name, || advice::about_function(name));
+                return Ok(None);
+            }
+            _ => {}
         }
-        NodeKind::Binary if has_array && (token.is("==") || token.is("!=")) => {
-            let equal = array::equal(&machine, &operands[0], &operands[1])?;
-            Constant::Value((equal == token.is("==")).into())
+        match operands
+            .iter()
+            .map(Operand::typed)
+            .collect::<Option<Vec<_>>>()
+        {
+            Some(typed) => check::node(node, &typed, declared).map(Some),
+            None => check::untyped(node, operands).map(|()| None),
         }
-        NodeKind::Number => Constant::Value(number(token)?.into()),
-        NodeKind::Name => Constant::Value(name(token, constants)?),
-        NodeKind::Unary => Constant::Value(operator(UNARY_OPERATORS)?),
-        NodeKind::Binary => Constant::Value(operator(BINARY_OPERATORS)?),
-        NodeKind::Call => Constant::Value(call::function(&machine, token, &operands, span)?),
-        NodeKind::IrCall => Constant::Value(call::operation(&machine, token, &operands, span)?),
-        NodeKind::Index => Constant::Value(access::index(&operands[0], &operands[1])?),
-        NodeKind::Swizzle => Constant::Value(access::swizzle(&operands[0], token)?),
-        NodeKind::Length => Constant::Value(access::length(&operands[0])?),
-    };
-    let undefined = inherited.or(machine.undefined().map(|reason| (reason, span)));
-    Ok(Operand {
-        constant,
-        span,
-        undefined,
-    })
-}
-
-/// The first undefined operand among those that GLSL evaluates: `?:`, `&&` and `||` skip one.
-fn inherited_undefined(node: &Node<'_>, operands: &[Operand]) -> Option<(Undefined, Span)> {
-    let first_is_true = || {
-        operands[0]
-            .value()
-            .is_ok_and(|value| value.component(0).to_bool())
-    };
-    let skipped = match (node.kind, &*node.token.text) {
-        (NodeKind::Conditional, _) => Some(if first_is_true() { 2 } else { 1 }),
-        (NodeKind::Binary, "&&") if !first_is_true() => Some(1),
-        (NodeKind::Binary, "||") if first_is_true() => Some(1),
-        (NodeKind::Length, _) => Some(0),
-        _ => None,
-    };
-    let mut evaluated = operands
-        .iter()
-        .enumerate()
-        .filter(|&(index, _)| Some(index) != skipped);
-    evaluated.find_map(|(_, operand)| operand.undefined)
-}
-
-fn name(token: &Token<'_>, constants: &Constants) -> Result<Value, Diagnostic> {
-    match &*token.text {
-        "true" => Ok(true.into()),
-        "false" => Ok(false.into()),
-        name => constants
-            .get(name)
-            .ok_or_else(|| call::unknown_constant(token, constants)),
     }
-}
 
-fn conditional(
-    machine: &Machine,
-    operands: &mut Vec<Operand>,
-    span: Span,
-) -> Result<Constant, Diagnostic> {
-    let condition = operands[0].scalar("a `bool` before `?`", |ty| ty == ScalarType::Bool)?;
-    let chosen = if condition.to_bool() { 1 } else { 2 };
-    let (yes, no) = (&operands[1].constant, &operands[2].constant);
-    let common = match (yes, no) {
-        (Constant::Value(yes), Constant::Value(no)) if is_assignable(yes.ty(), no.ty()) => no.ty(),
-        (Constant::Value(yes), Constant::Value(no)) if is_assignable(no.ty(), yes.ty()) => yes.ty(),
-        _ if yes.type_name() == no.type_name() => return Ok(operands.swap_remove(chosen).constant),
-        _ => {
-            let (yes, no) = (yes.type_name(), no.type_name());
+    fn apply(
+        &mut self,
+        checked: &Checked,
+        operands: &mut [Operand],
+        machine: &Machine,
+        at: Span,
+    ) -> Result<Term, Diagnostic> {
+        if let Plan::Length(length) = checked.plan {
+            return Ok(Term::agreed((length as i32).into()));
+        }
+        if operands
+            .iter()
+            .any(|operand| operand.term.constant.is_none())
+        {
+            return Ok(Term::unknown(Some(checked.result.clone())));
+        }
+        let first = operands.len() - checked.conversions.len();
+        for (operand, &to) in operands[first..].iter_mut().zip(&checked.conversions) {
+            self.convert(operand, to);
+        }
+        let terms = Vec::from_iter(operands.iter().map(|operand| &operand.term));
+        let constants = Vec::from_iter(terms.iter().filter_map(|term| term.constant.as_ref()));
+        self.array_work = self
+            .array_work
+            .saturating_add(checked.array_work(&constants));
+        if self.array_work > MAX_ARRAY_COMPONENTS {
+            self.findings.stop();
             let message = format!(
-                "the choices of `?:` are `{yes}` and `{no}`, and neither converts to the other"
+                "the limit for copying and comparing arrays is {MAX_ARRAY_COMPONENTS} components in all"
             );
-            return Err(Diagnostic::error("wrong-type", message, span));
+            return Err(Diagnostic::error("too-long", message, at));
         }
-    };
-    Ok(Constant::Value(
-        machine.convert(operands[chosen].value()?, common.scalar()),
-    ))
+        let unsupported =
+            || Diagnostic::error("unsupported", "spvlens cannot fold this overload", at);
+        let other = Machine::glslang();
+        Ok(Term {
+            ty: Some(checked.result.clone()),
+            constant: Some(checked.run(machine, &constants).ok_or_else(unsupported)?),
+            glslang: checked.run_as_glslang(&other, &terms),
+            glslang_bug: other.bug(),
+            undefined: None,
+        })
+    }
+
+    /// An implicit conversion, which is a step of its own and is never undefined.
+    fn convert(&mut self, operand: &mut Operand, to: ScalarType) {
+        let term = &mut operand.term;
+        let Some(from) = term.ty.as_ref().filter(|ty| ty.element().scalar() != to) else {
+            return;
+        };
+        let (checked, machine) = (
+            Checked::new(Plan::Convert, from.with_scalar(to)),
+            Machine::default(),
+        );
+        term.glslang = checked.run_as_glslang(&Machine::glslang(), &[term]);
+        term.constant = term
+            .constant
+            .as_ref()
+            .and_then(|constant| checked.run(&machine, &[constant]));
+        term.ty = Some(checked.result);
+        operand.step = self.record(
+            operand.extent,
+            || Action::Conversion,
+            vec![operand.step],
+            &machine,
+            Some(&operand.term),
+        );
+    }
+
+    /// What can be made of a node that has an unknown operand, whose term so far is `term`.
+    fn around_unknowns(
+        &mut self,
+        node: &Node<'t>,
+        operands: &mut [Operand],
+        skipped: Option<usize>,
+        term: Term,
+    ) -> Term {
+        match (node.kind, skipped, &term.ty) {
+            // `false && x` and `true || x`
+            (NodeKind::Binary, Some(_), _) => {
+                return Term {
+                    glslang: None,
+                    ..operands[0].term.clone()
+                };
+            }
+            // The choice that is dropped may be what gives the other its type, so both must have one.
+            (NodeKind::Conditional, Some(skipped), Some(ty)) => {
+                let chosen = &mut operands[3 - skipped];
+                if chosen.term.constant.is_some() {
+                    self.convert(chosen, ty.element().scalar());
+                    return Term {
+                        glslang: None,
+                        ..chosen.term.clone()
+                    };
+                }
+                if chosen.term.ty == term.ty {
+                    let (whole, kept) = (node.extent.tokens, chosen.extent.tokens);
+                    let dropped = [
+                        Span::new(whole.start, kept.start),
+                        Span::new(kept.end, whole.end),
+                    ];
+                    let dropped = dropped
+                        .into_iter()
+                        .filter(|tokens| tokens.start < tokens.end);
+                    self.edits
+                        .extend(dropped.map(|tokens| Edit { tokens, with: None }));
+                    return term;
+                }
+            }
+            _ => {}
+        }
+        let constants = operands
+            .iter()
+            .filter(|operand| operand.term.constant.is_some());
+        self.edits.extend(constants.map(|it| Edit {
+            tokens: it.extent.tokens,
+            with: Some(it.term.clone()),
+        }));
+        term
+    }
+}
+
+/// The operand that GLSL does not evaluate.
+fn skipped(node: &Node<'_>, operands: &[Operand]) -> Option<usize> {
+    match (node.kind, &*node.token.text, operands.first()?.term.truth()) {
+        (NodeKind::Conditional, _, Some(truth)) => Some(if truth { 2 } else { 1 }),
+        (NodeKind::Binary, "&&", Some(false)) | (NodeKind::Binary, "||", Some(true)) => Some(1),
+        (NodeKind::Length, ..) => Some(0),
+        _ => None,
+    }
+}
+
+fn action(node: &Node<'_>) -> Action {
+    let text = &*node.token.text;
+    match node.kind {
+        NodeKind::Name if text.parse::<bool>().is_err() => Action::Name,
+        NodeKind::Name | NodeKind::Number => Action::Literal,
+        NodeKind::Unary | NodeKind::Binary => Action::Operator(text.to_owned()),
+        NodeKind::Conditional => Action::Choice,
+        NodeKind::Call if type_named(text).is_none() => Action::Call(text.to_owned()),
+        NodeKind::Call | NodeKind::Array(_) | NodeKind::List(_) => Action::Constructor,
+        NodeKind::IrCall => Action::Call(format!("ir::{text}")),
+        NodeKind::Index => Action::Index,
+        NodeKind::Swizzle => Action::Swizzle,
+        NodeKind::Length => Action::Length,
+    }
 }

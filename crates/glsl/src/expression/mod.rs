@@ -1,86 +1,117 @@
 //! Constant expressions (GLSL 4.60, section 4.3.3), and calls of Mesa's operations among them.
+//!
+//! Each node of an expression is checked by its operands' types alone, which gives a plan. The plan
+//! then runs on the exact values, and again on glslang's. With an unknown operand it does not run.
 
 mod access;
+mod advice;
 mod array;
 mod call;
+mod check;
 mod constructor;
+mod declaration;
 mod evaluator;
+mod findings;
 mod parser;
-
-use std::collections::BTreeMap;
+mod plan;
+mod program;
+mod scope;
+mod steps;
+mod symbolic;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::{Undefined, Value};
 
-use crate::limits::MAX_EXPRESSION_BYTES;
-use crate::{Token, lex};
+pub use self::scope::Constants;
+pub use self::steps::{Action, Step};
+use crate::{Constant, DataType, Glslang, Token};
 
-/// What an expression folds to.
+/// What a text folds to.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Folded {
     /// The result. There is none exactly when `diagnostics` has an error.
-    pub value: Option<Value>,
-    /// Why `value` is only a stand-in, if a step that it depends on is undefined.
+    pub result: Option<Reduced>,
+    /// Why `result` is only a stand-in, if a step that it depends on is undefined.
     pub undefined: Option<Undefined>,
     /// The step that `undefined` is about.
     pub undefined_at: Option<Span>,
-    /// Errors and warnings.
+    /// What glslang makes of it, if that is known and is not `result`.
+    pub glslang: Option<Glslang<Reduced>>,
+    /// A bug of glslang's that has a part in that, as a clause.
+    pub glslang_bug: Option<&'static str>,
+    /// From [`explain`], a tree for each statement: each step comes before its operands.
+    pub steps: Vec<Step>,
+    /// How many more steps there were.
+    pub omitted_steps: usize,
+    /// Errors, then warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Folded {
-    fn failed(diagnostics: Vec<Diagnostic>) -> Self {
-        Self {
-            diagnostics,
-            ..Self::default()
+/// An expression, folded as far as it goes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reduced {
+    /// All of it is constant.
+    Constant(Constant),
+    /// It depends on unknown variables.
+    #[non_exhaustive]
+    Symbolic {
+        /// Its type, unless that depends on a variable that is not declared.
+        ty: Option<DataType>,
+        /// The expression with its constant parts folded.
+        text: String,
+    },
+}
+
+impl Reduced {
+    /// As GLSL.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Constant(constant) => constant.literal(),
+            Self::Symbolic { text, .. } => text.clone(),
+        }
+    }
+
+    /// The type, if it is known.
+    pub fn ty(&self) -> Option<&DataType> {
+        match self {
+            Self::Constant(constant) => Some(constant.ty()),
+            Self::Symbolic { ty, .. } => ty.as_ref(),
+        }
+    }
+
+    /// The constant, if it is one.
+    pub fn constant(&self) -> Option<&Constant> {
+        match self {
+            Self::Constant(constant) => Some(constant),
+            Self::Symbolic { .. } => None,
         }
     }
 }
 
-/// The named constants that an expression may use.
-#[derive(Clone, Debug, Default)]
-pub struct Constants {
-    values: BTreeMap<String, Value>,
-}
-
-impl Constants {
-    /// Gives `name` a value, in place of any that it had.
-    pub fn define(&mut self, name: impl Into<String>, value: Value) {
-        self.values.insert(name.into(), value);
-    }
-
-    /// The value of `name`.
-    pub fn get(&self, name: &str) -> Option<Value> {
-        self.values.get(name).copied()
+impl Folded {
+    /// The result, if it is a constant scalar, vector or matrix.
+    pub fn value(&self) -> Option<Value> {
+        self.result.as_ref()?.constant()?.value()
     }
 }
 
-/// Folds the one expression in `text`, which may have comments and end with `;`.
+/// Folds `text`: any directives and declarations, then an expression. If it ends with a
+/// declaration, that gives the result. A name that is not declared is an unknown variable.
 pub fn fold(text: &str) -> Folded {
-    if text.len() > MAX_EXPRESSION_BYTES {
-        let message = format!(
-            "the expression has {} bytes; the limit is {MAX_EXPRESSION_BYTES}",
-            text.len()
-        );
-        return Folded::failed(vec![Diagnostic::error(
-            "too-long",
-            message,
-            Span::default(),
-        )]);
-    }
-    let mut lexed = lex(text);
-    if !lexed.diagnostics.is_empty() {
-        return Folded::failed(lexed.diagnostics);
-    }
-    while lexed.tokens.pop_if(|token| token.is(";")).is_some() {}
-    evaluate(&lexed.tokens, &Constants::default(), Span::default())
+    program::run(text, false)
 }
 
-/// Folds all of `tokens` as one expression. If there are none, the error points at `place`.
+/// The same as [`fold`], with the steps.
+pub fn explain(text: &str) -> Folded {
+    program::run(text, true)
+}
+
+/// Folds all of `tokens` as one expression, which must give a scalar, vector or matrix and use no
+/// names but `constants`. If there are no tokens, the error points at `place`.
 pub fn evaluate(tokens: &[Token<'_>], constants: &Constants, place: Span) -> Folded {
-    match parser::parse(tokens, place) {
-        Ok(nodes) => evaluator::run(&nodes, constants),
-        Err(error) => Folded::failed(vec![error]),
-    }
+    let mut evaluator = evaluator::Evaluator::closed();
+    let root = evaluator.expression(tokens, constants, None, place);
+    let root = root.filter(|root| evaluator.findings.accept(root.operand.plain()).is_some());
+    evaluator.conclude(root)
 }

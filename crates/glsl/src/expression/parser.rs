@@ -6,7 +6,25 @@
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::Type;
 
+use super::array::too_many_dimensions;
+use crate::limits::MAX_ARRAY_DIMENSIONS;
 use crate::{Token, TokenKind, type_named};
+
+/// Where something stands, in the source and among the expression's tokens.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) text: Span,
+    pub(super) tokens: Span,
+}
+
+impl Extent {
+    fn join(self, other: Self) -> Self {
+        Self {
+            text: self.text.join(other.text),
+            tokens: self.tokens.join(other.tokens),
+        }
+    }
+}
 
 /// A node of the tree. Its operands are the last `operands` subtrees before it.
 pub(super) struct Node<'t> {
@@ -14,8 +32,10 @@ pub(super) struct Node<'t> {
     /// The literal, name, operator or member that the node is about.
     pub(super) token: &'t Token<'t>,
     pub(super) operands: usize,
-    /// All of its text, with that of the operands.
-    pub(super) span: Span,
+    /// All of it, with the operands.
+    pub(super) extent: Extent,
+    /// That and the parentheses around it.
+    pub(super) outer: Extent,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,15 +49,31 @@ pub(super) enum NodeKind {
     Call,
     /// `ir::name(…)`
     IrCall,
-    /// `element[size](…)`, where the size is the first operand if there is one.
-    Array {
-        element: Type,
-        sized: bool,
-    },
+    /// `element[size][](…)`, where the sizes that are given are the first operands.
+    Array(Brackets),
+    /// `{…}` in an initializer, inside so many others.
+    List(usize),
     Index,
     Swizzle,
     /// `.length()`
     Length,
+}
+
+/// The type in an array constructor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Brackets {
+    pub(super) element: Type,
+    pub(super) count: usize,
+    /// Which of them hold a size.
+    pub(super) sized: [bool; MAX_ARRAY_DIMENSIONS],
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    Alone,
+    /// After the `=` of a declaration, where it may be a list in braces.
+    Initializer,
 }
 
 /// Binary operators, from the loosest to the tightest.
@@ -58,8 +94,6 @@ const CONDITIONAL_POWER: usize = 0;
 const LOOSEST_BINARY_POWER: usize = 1;
 const UNARY_POWER: usize = usize::MAX;
 
-const NO_DECLARATIONS: &str = "declarations are not supported; write just the expression";
-
 /// What an unfinished construct waits for.
 #[derive(Clone, Copy)]
 enum Awaits {
@@ -69,19 +103,19 @@ enum Awaits {
     Colon,
     /// The `)` of a group.
     Group,
-    /// Arguments and `)`.
+    /// Arguments and `)`, or the elements of a list and `}`.
     Arguments(NodeKind),
     /// The `]` of an index.
     Index,
     /// The `]` after the size in an array constructor.
-    ArraySize(Type),
+    ArraySize(Brackets),
 }
 
 #[derive(Clone, Copy)]
 struct Open<'t> {
     awaits: Awaits,
     token: &'t Token<'t>,
-    start: Span,
+    start: Extent,
     /// How many of the finished subtrees are not its operands.
     base: usize,
 }
@@ -94,20 +128,29 @@ enum Next {
 }
 
 struct Parser<'t> {
+    context: Context,
     rest: &'t [Token<'t>],
-    /// The span of the last token taken.
-    last: Span,
+    /// The last token taken.
+    last: Extent,
     nodes: Vec<Node<'t>>,
-    /// The spans of the finished subtrees that have no parent yet.
-    subtrees: Vec<Span>,
+    /// The extents of the finished subtrees that have no parent yet.
+    subtrees: Vec<Extent>,
     open: Vec<Open<'t>>,
 }
 
 /// Parses all of `tokens` as one expression. `place` is blamed if there are none.
-pub(super) fn parse<'t>(tokens: &'t [Token<'t>], place: Span) -> Result<Vec<Node<'t>>, Diagnostic> {
+pub(super) fn parse<'t>(
+    tokens: &'t [Token<'t>],
+    context: Context,
+    place: Span,
+) -> Result<Vec<Node<'t>>, Diagnostic> {
     let mut parser = Parser {
+        context,
         rest: tokens,
-        last: place,
+        last: Extent {
+            text: place,
+            tokens: Span::default(),
+        },
         nodes: Vec::new(),
         subtrees: Vec::new(),
         open: Vec::new(),
@@ -131,12 +174,20 @@ pub(super) fn parse<'t>(tokens: &'t [Token<'t>], place: Span) -> Result<Vec<Node
 impl<'t> Parser<'t> {
     fn take(&mut self) -> Option<&'t Token<'t>> {
         let token = self.rest.split_off_first()?;
-        self.last = token.span;
+        let index = self.last.tokens.end;
+        self.last = Extent {
+            text: token.span,
+            tokens: Span::new(index, index + 1),
+        };
         Some(token)
     }
 
+    fn is_next(&self, text: &str) -> bool {
+        self.rest.first().is_some_and(|token| token.is(text))
+    }
+
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.first().is_some_and(|token| token.is(text)) && self.take().is_some()
+        self.is_next(text) && self.take().is_some()
     }
 
     fn require(&mut self, text: &str) -> Result<(), Diagnostic> {
@@ -158,7 +209,7 @@ impl<'t> Parser<'t> {
         &mut self,
         awaits: Awaits,
         token: &'t Token<'t>,
-        start: Span,
+        start: Extent,
         operands: usize,
     ) -> Next {
         self.open.push(Open {
@@ -175,17 +226,18 @@ impl<'t> Parser<'t> {
         &mut self,
         kind: NodeKind,
         token: &'t Token<'t>,
-        span: Span,
+        span: Extent,
         operands: usize,
     ) -> Next {
         let base = self.subtrees.len() - operands;
-        let span = self.subtrees.drain(base..).fold(span, Span::join);
+        let span = self.subtrees.drain(base..).fold(span, Extent::join);
         self.subtrees.push(span);
         self.nodes.push(Node {
             kind,
             token,
             operands,
-            span,
+            extent: span,
+            outer: span,
         });
         Next::Operator
     }
@@ -207,71 +259,96 @@ impl<'t> Parser<'t> {
     }
 
     fn operand(&mut self, token: &'t Token<'t>) -> Result<Next, Diagnostic> {
+        let here = self.last;
         Ok(match (token.kind, &*token.text) {
-            (TokenKind::Number, _) => self.finish(NodeKind::Number, token, token.span, 0),
+            (TokenKind::Number, _) => self.finish(NodeKind::Number, token, here, 0),
             (_, "const") => return Err(self.expected("an expression", Some(token))),
+            (_, "{") => self.list(token)?,
             (TokenKind::Identifier, _) => self.name(token)?,
-            (_, "(") => self.begin(Awaits::Group, token, token.span, 0),
+            (_, "(") => self.begin(Awaits::Group, token, here, 0),
             (_, "+" | "-" | "~" | "!") => self.begin(
                 Awaits::Operand(NodeKind::Unary, UNARY_POWER),
                 token,
-                token.span,
+                here,
                 0,
             ),
             _ => return Err(self.expected("an expression", Some(token))),
         })
     }
 
+    /// Starts a list in braces, which can be a whole initializer or an element of another list.
+    fn list(&mut self, brace: &'t Token<'t>) -> Result<Next, Diagnostic> {
+        let depth = match self.open.last().map(|open| open.awaits) {
+            None if self.context == Context::Initializer => 0,
+            Some(Awaits::Arguments(NodeKind::List(outer))) => outer + 1,
+            _ => return Err(self.expected("an expression", Some(brace))),
+        };
+        Ok(self.begin(
+            Awaits::Arguments(NodeKind::List(depth)),
+            brace,
+            self.last,
+            0,
+        ))
+    }
+
     fn name(&mut self, token: &'t Token<'t>) -> Result<Next, Diagnostic> {
+        let here = self.last;
         if token.is("ir") && self.eat("::") {
             let name = self.identifier("the name of an operation")?;
-            return self.arguments(NodeKind::IrCall, name, token.span, 0);
+            return self.arguments(NodeKind::IrCall, name, here, 0);
         }
-        let element = type_named(&token.text);
-        if let Some(element) = element
-            && self.eat("[")
-        {
-            if self.eat("]") {
-                return self.arguments(
-                    NodeKind::Array {
+        match type_named(&token.text) {
+            Some(element) => {
+                let sized = [false; MAX_ARRAY_DIMENSIONS];
+                self.constructor(
+                    Brackets {
                         element,
-                        sized: false,
+                        count: 0,
+                        sized,
                     },
                     token,
-                    token.span,
+                    here,
                     0,
-                );
+                )
             }
-            return Ok(self.begin(Awaits::ArraySize(element), token, token.span, 0));
+            None if self.is_next("(") => self.arguments(NodeKind::Call, token, here, 0),
+            None => Ok(self.finish(NodeKind::Name, token, here, 0)),
         }
-        if element.is_some() || self.rest.first().is_some_and(|next| next.is("(")) {
-            return self.arguments(NodeKind::Call, token, token.span, 0);
+    }
+
+    /// Goes on with a constructor after its type's name, or after a size in brackets.
+    fn constructor(
+        &mut self,
+        mut brackets: Brackets,
+        name: &'t Token<'t>,
+        start: Extent,
+        operands: usize,
+    ) -> Result<Next, Diagnostic> {
+        while self.eat("[") {
+            if brackets.count == MAX_ARRAY_DIMENSIONS {
+                return Err(too_many_dimensions(self.last.text));
+            }
+            brackets.count += 1;
+            if !self.eat("]") {
+                brackets.sized[brackets.count - 1] = true;
+                return Ok(self.begin(Awaits::ArraySize(brackets), name, start, operands));
+            }
         }
-        Ok(self.finish(NodeKind::Name, token, token.span, 0))
+        let kind = if brackets.count == 0 {
+            NodeKind::Call
+        } else {
+            NodeKind::Array(brackets)
+        };
+        self.arguments(kind, name, start, operands)
     }
 
     fn arguments(
         &mut self,
         kind: NodeKind,
         name: &'t Token<'t>,
-        start: Span,
+        start: Extent,
         operands: usize,
     ) -> Result<Next, Diagnostic> {
-        if matches!(kind, NodeKind::Array { .. }) && self.eat("[") {
-            return Err(Diagnostic::error(
-                "unsupported",
-                "arrays of arrays are not supported",
-                self.last,
-            ));
-        }
-        if kind == NodeKind::Call
-            && self
-                .rest
-                .first()
-                .is_some_and(|next| next.kind == TokenKind::Identifier)
-        {
-            return Err(Diagnostic::error("unsupported", NO_DECLARATIONS, start));
-        }
         self.require("(")?;
         Ok(if self.eat(")") {
             self.finish(kind, name, start.join(self.last), operands)
@@ -281,32 +358,28 @@ impl<'t> Parser<'t> {
     }
 
     fn operator(&mut self, token: &'t Token<'t>) -> Result<Next, Diagnostic> {
+        let here = self.last;
         if let Some(level) = PRECEDENCE
             .iter()
             .position(|level| level.contains(&&*token.text))
         {
             let power = LOOSEST_BINARY_POWER + level;
             self.reduce(power);
-            return Ok(self.begin(
-                Awaits::Operand(NodeKind::Binary, power),
-                token,
-                token.span,
-                1,
-            ));
+            return Ok(self.begin(Awaits::Operand(NodeKind::Binary, power), token, here, 1));
         }
         match &*token.text {
             "?" => {
                 self.reduce(LOOSEST_BINARY_POWER);
-                Ok(self.begin(Awaits::Colon, token, token.span, 1))
+                Ok(self.begin(Awaits::Colon, token, here, 1))
             }
-            "[" => Ok(self.begin(Awaits::Index, token, token.span, 1)),
+            "[" => Ok(self.begin(Awaits::Index, token, here, 1)),
             "." => {
                 let member = self.identifier("a swizzle such as `xy`")?;
                 if member.is("length") && self.eat("(") {
                     self.require(")")?;
                     return Ok(self.finish(NodeKind::Length, member, self.last, 1));
                 }
-                Ok(self.finish(NodeKind::Swizzle, member, member.span, 1))
+                Ok(self.finish(NodeKind::Swizzle, member, self.last, 1))
             }
             _ => self.separator(token),
         }
@@ -336,7 +409,7 @@ impl<'t> Parser<'t> {
         else {
             return Err(self.expected(closer, Some(token)));
         };
-        let (operands, span) = (self.subtrees.len() - base, start.join(token.span));
+        let (operands, span) = (self.subtrees.len() - base, start.join(self.last));
         Ok(match (awaits, &*token.text) {
             (Awaits::Colon, ":") => {
                 let awaits = Awaits::Operand(NodeKind::Conditional, CONDITIONAL_POWER);
@@ -344,20 +417,33 @@ impl<'t> Parser<'t> {
             }
             (Awaits::Group, ")") => {
                 self.subtrees[base] = span;
+                if let Some(grouped) = self.nodes.last_mut() {
+                    grouped.outer = span;
+                }
                 Next::Operator
             }
+            (Awaits::Arguments(kind @ NodeKind::List(_)), "}" | ",")
+                if token.is("}") || self.eat("}") =>
+            {
+                let span = span.join(self.last);
+                if self
+                    .rest
+                    .first()
+                    .is_some_and(|next| !next.is(",") && !next.is("}"))
+                {
+                    let found = self.take();
+                    return Err(self.expected("the end of the initializer", found));
+                }
+                self.finish(kind, opener, span, operands)
+            }
             (Awaits::Arguments(_), ",") => self.begin(awaits, opener, start, operands),
-            (Awaits::Arguments(kind), ")") => self.finish(kind, opener, span, operands),
+            (Awaits::Arguments(kind), ")") if !opener.is("{") => {
+                self.finish(kind, opener, span, operands)
+            }
             (Awaits::Index, "]") => self.finish(NodeKind::Index, opener, span, operands),
-            (Awaits::ArraySize(element), "]") => self.arguments(
-                NodeKind::Array {
-                    element,
-                    sized: true,
-                },
-                opener,
-                start,
-                operands,
-            )?,
+            (Awaits::ArraySize(brackets), "]") => {
+                self.constructor(brackets, opener, start, operands)?
+            }
             _ => return Err(self.expected(closer, Some(token))),
         })
     }
@@ -367,8 +453,12 @@ impl<'t> Parser<'t> {
         match self.open.last().map(|open| open.awaits) {
             Some(Awaits::Colon) => "the `:` that goes with `?`",
             Some(Awaits::Group) => "`)`",
+            Some(Awaits::Arguments(NodeKind::List(_))) => "`,` or `}`",
             Some(Awaits::Arguments(_)) => "`,` or `)`",
             Some(Awaits::Index | Awaits::ArraySize(_)) => "`]`",
+            None if self.context == Context::Initializer => {
+                "an operator, or the `;` that ends the declaration"
+            }
             Some(Awaits::Operand(..)) | None => "an operator or the end of the expression",
         }
     }
@@ -378,17 +468,13 @@ impl<'t> Parser<'t> {
         let Some(token) = found else {
             return Diagnostic::error(
                 "syntax",
-                format!("expected {what}, but the input ends"),
-                self.last,
+                format!("expected {what}, but nothing follows"),
+                self.last.text,
             );
         };
         let quoted = token.quoted();
         let (code, message) = match &*token.text {
-            "const" => ("unsupported", NO_DECLARATIONS.into()),
-            "#" => (
-                "unsupported",
-                "preprocessor directives are not supported here".into(),
-            ),
+            "#" => ("syntax", "a directive needs a line of its own".into()),
             "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>=" | "&=" | "^=" | "|=" | "++"
             | "--" => (
                 "not-constant",

@@ -385,7 +385,7 @@ impl Parser<'_> {
         let folded = self
             .globals
             .fold(tokens)
-            .value
+            .value()
             .and_then(|value| value.as_scalar());
         let value = match folded.filter(|scalar| scalar.ty().is_integer()) {
             Some(scalar) => u32::try_from(scalar.to_integer()).ok(),

@@ -36,7 +36,7 @@ impl Globals {
             // As a constructor's argument, the initializer is converted to the declared type.
             let bracket = |text| Token::new(TokenKind::Punctuator, text, name.span);
             let converted = [&[ty.clone(), bracket("(")], initializer, &[bracket(")")]].concat();
-            if let Some(value) = self.fold(&converted).value {
+            if let Some(value) = self.fold(&converted).value() {
                 self.constants.define(&*name.text, value);
             }
         }

@@ -136,7 +136,7 @@ impl Parser<'_> {
             ));
         }
         let folded = self.globals.fold(tokens);
-        let Some(value) = folded.value else {
+        let Some(value) = folded.value() else {
             // Such a name may be a specialization constant, a local one, a structure, or declared
             // in an include.
             let mut errors = folded.diagnostics.into_iter().filter(Diagnostic::is_error);

@@ -62,11 +62,16 @@ pub(crate) fn run() -> Result<()> {
 fn demangling(product: &Path, scratch: &Path) -> Result<()> {
     let peer = tools::cxxfilt()?;
     let listing = Command::new(product).arg("builtins").read()?;
-    let symbols = listing.lines().filter_map(|line| line.split('\t').nth(1));
+    let symbols = Vec::from_iter(listing.lines().filter_map(|line| line.split('\t').nth(1)));
     let file = scratch.join("symbols.txt");
+    // The peer cannot read a few of them, in which a back-reference follows an atomic type.
+    fs::write(&file, symbols.join("\n"))?;
+    let read = Command::new(&peer).stdin(File::open(&file)?).read()?;
+    let pairs = symbols.into_iter().zip(read.lines());
+    let readable = pairs.filter_map(|(symbol, read)| (symbol != read).then_some(symbol));
     fs::write(
         &file,
-        Vec::from_iter(symbols.cycle().take(SYMBOLS)).join("\n"),
+        Vec::from_iter(readable.cycle().take(SYMBOLS)).join("\n"),
     )?;
     for flags in [&["--dialect", "clang"][..], &[]] {
         let mut commands = [Command::new(product), Command::new(&peer)];

@@ -1,12 +1,11 @@
 //! `spvlens mangle`, `demangle` and `builtins` against clang.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::prototypes::{self, Generator, PRELUDE};
 use crate::codegen::builtins::LANGUAGES;
@@ -23,17 +22,7 @@ const DIALECTS: [(&str, &str, &str); 4] = [
 /// How many prototypes are made for each dialect.
 const PROTOTYPES: usize = 2000;
 
-/// Names the seed of a run to repeat.
-const SEED_VARIABLE: &str = "SPVLENS_SEED";
-
-pub(super) fn run(product: &Path) -> Result<()> {
-    let seed = match env::var(SEED_VARIABLE) {
-        Ok(seed) => seed
-            .parse()
-            .with_context(|| format!("{SEED_VARIABLE} is not a number"))?,
-        Err(_) => fastrand::u64(..),
-    };
-    println!("random prototypes from {SEED_VARIABLE}={seed}");
+pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
     let mut run = Comparison {
         clang: Clang::provide()?,
         product,

@@ -1,66 +1,47 @@
-//! A folded value, with its bits laid out.
+//! A constant's components, with their bits laid out.
 
-use spvlens_diagnostic::Positions;
-use spvlens_fold::{FloatLayout, Scalar, Type, Value};
-use spvlens_protocol::fold::{BitField, Component, FieldKind, Fold, Folded};
-use spvlens_protocol::{Diagnostic, record};
+use spvlens_fold::{FloatLayout, Scalar};
+use spvlens_glsl::{Constant, DataType};
+use spvlens_protocol::fold::{BitField, Component, FieldKind};
+use spvlens_protocol::record;
 
-use crate::highlight;
+use crate::limits::MAX_PICTURED_COMPONENTS;
 
-/// Folds a constant expression.
-pub fn fold(request: &Fold) -> Folded {
-    let text = &request.text;
-    let (folded, positions) = (spvlens_glsl::fold(text), Positions::new(text));
-    let value = folded.value.as_ref();
-    record!(Folded {
-        type_name: value.map(|value| value.ty().to_string()),
-        value: value.map(Value::literal),
-        bits: value
-            .iter()
-            .flat_map(|value| value.components())
-            .map(Scalar::hex)
-            .collect(),
-        undefined: folded.undefined.map(|reason| reason.to_string()),
-        components: value
-            .filter(|_| request.explain)
-            .map(components)
-            .unwrap_or_default(),
-        highlights: if request.explain {
-            highlight::glsl(text, &positions)
-        } else {
-            Vec::new()
-        },
-        diagnostics: folded
-            .diagnostics
-            .iter()
-            .map(|d| Diagnostic::in_text(d, &positions))
-            .collect(),
-    })
-}
-
-fn components(value: &Value) -> Vec<Component> {
+pub(super) fn components(constant: &Constant) -> Vec<Component> {
     let component = |(index, scalar): (usize, Scalar)| {
         let fields = match scalar.ty().float_layout() {
             Some(layout) => float_fields(scalar, layout),
             None => byte_fields(scalar),
         };
         record!(Component {
-            selector: selector(value.ty(), index),
+            selector: selector(constant.ty(), index),
             value: scalar.to_string(),
+            exact: scalar.exact_decimal(),
             fields
         })
     };
-    value.components().enumerate().map(component).collect()
+    let first = constant.components().take(MAX_PICTURED_COMPONENTS);
+    first.enumerate().map(component).collect()
 }
 
-fn selector(ty: Type, index: usize) -> String {
-    if ty.is_matrix() {
-        format!("[{}][{}]", index / ty.rows(), index % ty.rows())
-    } else if ty.is_vector() {
-        format!(".{}", &"xyzw"[index..=index])
+fn selector(ty: &DataType, index: usize) -> String {
+    let element = ty.element();
+    let (mut outer, inner) = (
+        index / element.component_count(),
+        index % element.component_count(),
+    );
+    let mut selector = if element.is_matrix() {
+        format!("[{}][{}]", inner / element.rows(), inner % element.rows())
+    } else if element.is_vector() {
+        format!(".{}", &"xyzw"[inner..=inner])
     } else {
         String::new()
+    };
+    for size in ty.sizes().iter().rev() {
+        selector.insert_str(0, &format!("[{}]", outer % size));
+        outer /= size;
     }
+    selector
 }
 
 /// The captions multiply to the value: sign, power of two, significand.

@@ -1,0 +1,92 @@
+//! Constant expressions, and the table of operations behind them.
+
+mod bits;
+mod operations;
+mod spirv;
+mod steps;
+
+use spvlens_diagnostic::Positions;
+use spvlens_fold::{Scalar, ScalarType};
+use spvlens_glsl::{self as glsl, Glslang, Reduced};
+use spvlens_protocol::fold::{Explanation, Fold, Folded, Opinion};
+use spvlens_protocol::{Diagnostic, Span, record};
+
+pub use self::operations::{export_operations, find_operations};
+use crate::highlight;
+
+/// Folds a constant expression.
+pub fn fold(request: &Fold) -> Folded {
+    let (text, explain) = (&request.text, request.explain);
+    let folded = if explain {
+        glsl::explain(text)
+    } else {
+        glsl::fold(text)
+    };
+    let (result, positions) = (folded.result.as_ref(), Positions::new(text));
+    let diagnostics = folded.diagnostics.iter();
+    record!(Folded {
+        type_name: result.and_then(Reduced::ty).map(ToString::to_string),
+        value: result.map(Reduced::text),
+        bits: result.map(hex).unwrap_or_default(),
+        undefined: folded.undefined.map(|reason| reason.to_string()),
+        glslang: opinion(&folded),
+        explanation: explain.then(|| explanation(&folded, &positions)),
+        highlights: if explain {
+            highlight::glsl(text, &positions)
+        } else {
+            Vec::new()
+        },
+        diagnostics: diagnostics
+            .map(|it| Diagnostic::in_text(it, &positions))
+            .collect(),
+    })
+}
+
+fn hex(result: &Reduced) -> Vec<String> {
+    let components = result.constant().into_iter().flat_map(|it| it.components());
+    components.map(Scalar::hex).collect()
+}
+
+fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
+    let without_value = |reason| Some(record!(Opinion { reason }));
+    let result = match folded.glslang.as_ref()? {
+        Glslang::Gives(result) => result,
+        Glslang::Skips(name) => {
+            return without_value(format!("it does not fold `{name}`, so the driver decides"));
+        }
+        Glslang::Garbles(name) => {
+            return without_value(format!(
+                "a bug: its `{name}` gives stray bits for this type"
+            ));
+        }
+        _ => return None,
+    };
+    let is_half = result
+        .ty()
+        .is_some_and(|ty| ty.element().scalar() == ScalarType::Float16);
+    let reason = match (folded.undefined, folded.glslang_bug) {
+        (Some(_), _) => "it fills in the undefined result another way".to_owned(),
+        (_, Some(bug)) => format!("a bug: {bug}"),
+        _ if is_half => {
+            "it folds in double precision, and at the end cuts a half toward zero".to_owned()
+        }
+        _ => "it folds in double precision, and rounds only at the end".to_owned(),
+    };
+    Some(record!(Opinion {
+        value: Some(result.text()),
+        bits: hex(result),
+        reason
+    }))
+}
+
+fn explanation(folded: &glsl::Folded, positions: &Positions<'_>) -> Explanation {
+    let constant = folded.result.as_ref().and_then(Reduced::constant);
+    record!(Explanation {
+        undefined_at: folded.undefined_at.map(|span| Span::of(span, positions)),
+        components: constant.map(bits::components).unwrap_or_default(),
+        spirv: constant.and_then(spirv::declarations).unwrap_or_default(),
+        steps: steps::steps(folded, positions),
+        omitted_steps: folded.omitted_steps as u32,
+        oddities: operations::oddities(&folded.steps),
+    })
+}
