@@ -20,6 +20,10 @@ const VIEWS = [
   ["#/builtins?q=vload%20half", "vloada_half16"],
   ["#/types", "ocl_image2darray"],
   ["#/fold?q=dvec2(1/0,0.1lf)", "0x3fb999999999999a"],
+  ["#/fold?q=mat3(ir::rcp(0.0)%2B0.1*0.1)", "In today's Mesa"],
+  ["#/fold?q=x*(true?1u-2u:3u)%2Bsqrt(1<2)", "skipped"],
+  ["#/operations?q=pack", "ir_unop_pack_snorm_2x16"],
+  ["#/export-c", "ir_last_opcode"],
   ["#/intrinsics", "OpReadClockKHR"],
 ];
 

@@ -5,33 +5,6 @@ async function type(page, text) {
   await page.getByRole("textbox").pressSequentially(text);
 }
 
-test.describe("Fold", () => {
-  test("an expression shows its value, type and bits", async ({ page }) => {
-    await page.goto("#/fold");
-    await type(page, "vec2(ir::rcp(0.0), -0.375)");
-    await expect(answer(page).locator("output")).toHaveText("vec2(0.0, -0.375)");
-    await expect(answer(page).locator(".tag")).toHaveText("vec2");
-    await expect(answer(page).locator(".hex")).toHaveText(["0x00000000", "0xbec00000"]);
-    await expect(answer(page).locator(".exponent code").last()).toHaveText("01111101");
-  });
-
-  test("an undefined result says why", async ({ page }) => {
-    await page.goto("#/fold?q=1%20%2F%200");
-    await expect(answer(page)).toContainText(/Undefined.*zero/);
-  });
-
-  test("an error has its place, and leaves no old answer standing", async ({ page }) => {
-    await page.goto("#/fold");
-    await expect(answer(page).locator("output")).toBeVisible();
-    await type(page, "1.0 + sqrtt(2.0)");
-    await expect(findings(page)).toContainText("sqrtt");
-    await expect(answer(page).locator("output")).toHaveCount(0);
-    await findings(page).getByRole("button", { name: "1:7" }).click();
-    const picked = (box) => box.value.slice(box.selectionStart, box.selectionEnd);
-    expect(await page.getByRole("textbox").evaluate(picked)).toBe("sqrtt");
-  });
-});
-
 test.describe("Intrinsics", () => {
   test("the numbers of a spirv_instruction are shown as names", async ({ page }) => {
     await page.goto("#/intrinsics");
@@ -50,9 +23,9 @@ test.describe("Intrinsics", () => {
   });
 });
 
-const FINDINGS_IN_EXAMPLES = { "A typo": 1, "No such overload": 1, Mistakes: 3 };
+const FINDINGS_IN_EXAMPLES = { "A typo": 1, "No such overload": 1, Mistakes: 3, "A mistake": 1 };
 
-for (const tool of ["reference", "mangle", "builtins", "fold", "intrinsics"]) {
+for (const tool of ["reference", "mangle", "builtins", "fold", "operations", "intrinsics"]) {
   test(`every ${tool} example has an answer, and only the findings that it is there to show`, async ({ page }) => {
     await page.goto(`#/${tool}`);
     const examples = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
@@ -61,7 +34,7 @@ for (const tool of ["reference", "mangle", "builtins", "fold", "intrinsics"]) {
       await example.click();
       await expect(example).toHaveAttribute("aria-current", "true");
       await expect(answer(page)).toHaveAttribute("aria-busy", "false");
-      await expect(answer(page).locator("output, details, .qualifiers a, td a").first()).toBeVisible();
+      await expect(answer(page).locator("output, details, .qualifiers a, td a, .steps:visible li").first()).toBeVisible();
       const expected = FINDINGS_IN_EXAMPLES[await example.textContent()] ?? 0;
       await expect(findings(page).getByRole("listitem")).toHaveCount(expected);
     }

@@ -148,6 +148,7 @@ fn an_operation_is_found_by_any_of_its_names() {
     ] {
         assert_eq!(found(term).operations[0].name, "lrp", "{term}");
     }
+    assert_eq!(found("findMSB").operations[0].name, "find_msb");
     assert_eq!(found("<<").operations[0].name, "lshift");
     assert_eq!(found("run-time").operations.len(), 12);
     let fix = found("satruate").diagnostics.remove(0).fix;

@@ -36,13 +36,22 @@ fn digits(text: &str) -> &str {
     text.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H'])
 }
 
-/// The literal `token`, whose value is `number`, with a floating-point one read as a double.
-pub(crate) fn as_double(token: &Token<'_>, number: Scalar) -> Scalar {
-    let double = number
-        .ty()
-        .is_float()
-        .then(|| digits(&token.text).parse::<f64>().ok());
-    double.flatten().map_or(number, Scalar::from)
+/// The literal `token`, whose value is `number`, as glslang reads it, and its bug if it misreads.
+pub(crate) fn in_glslang(token: &Token<'_>, number: Scalar) -> (Scalar, Option<&'static str>) {
+    let text = digits(&token.text).to_ascii_lowercase();
+    let Some(double) = text.parse::<f64>().ok().filter(|_| number.ty().is_float()) else {
+        return (number, None);
+    };
+    // Its quick path, for up to 15 digits, cannot multiply once it has seen a negative exponent.
+    let significant = significant_digits(&text);
+    let is_quick = text.contains("e-") && significant.len() <= 15;
+    match significant.parse::<f64>() {
+        Ok(bare) if is_quick && double > bare => {
+            let bug = "before a negative exponent it drops trailing zeros, so `300e-1` is 3";
+            (bare.into(), Some(bug))
+        }
+        _ => (double.into(), None),
+    }
 }
 
 /// How `number` differs from the literal `token` that it was read from.

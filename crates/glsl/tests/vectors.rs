@@ -148,6 +148,12 @@ fn reported_cases() {
         ("0".into(), None, true)
     );
 
+    // Found by `cargo xtask conformance`.
+    assert_eq!(
+        both("1200e-1"),
+        ("120.0".into(), Some("12.0".into()), false)
+    );
+
     // KhronosGroup/Vulkan-Docs, report 1825.
     let packed = fold("packHalf2x16(vec2(1.000732421875, -2.0))");
     assert_eq!(packed.value(), Some(0xc000_3c01_u32.into()));

@@ -46,6 +46,9 @@ enum Task {
         /// Also compare every .spv and .spvasm file under this folder
         #[arg(long, value_name = "DIR")]
         corpus: Option<PathBuf>,
+        /// Run one part
+        #[arg(long, value_name = "PART")]
+        only: Option<conformance::Part>,
     },
     /// Time the command beside its peers
     Bench,
@@ -58,7 +61,7 @@ fn main() -> ExitCode {
         Task::Test { stage } => test::run(stage),
         Task::Lint => lint::run(),
         Task::Codegen { check } => codegen::run(check),
-        Task::Conformance { corpus } => conformance::run(corpus.as_deref()),
+        Task::Conformance { corpus, only } => conformance::run(corpus.as_deref(), only),
         Task::Bench => bench::run(),
     };
     match outcome {

@@ -60,10 +60,11 @@ fn reading(component: &Component, hex: &str) -> AnyView {
 }
 
 fn picture(component: &Component) -> AnyView {
+    let width: usize = component.fields.iter().map(|it| it.binary.len()).sum();
     let exact = (component.exact != component.value)
         .then(|| view! { <p class="exact">"exactly " <code>{component.exact.clone()}</code></p> });
     view! {
-        <div class="picture">
+        <div class="picture" class:wide={width > 32}>
             <div class="bits">{component.fields.iter().map(field).collect_view()}</div>
             {exact}
         </div>

@@ -20,15 +20,15 @@ use crate::route::Tool;
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "Rounding", text: "0.1 + 0.2" },
-    Example { label: "glslang differs", text: "0.1 + 0.2 == 0.3" },
+    Example { label: "Precision", text: "0.1 + 0.2 == 0.3" },
     Example { label: "A vector", text: "normalize(vec3(1, 2, 3))" },
     Example { label: "A matrix", text: "inverse(mat2(1, 2, 3, 4))" },
     Example { label: "Packing", text: "packHalf2x16(vec2(1.0, -2.5))" },
     Example { label: "Several lines", text: include_str!("lines.glsl").trim_ascii_end() },
     Example { label: "A variable", text: "x * (2.0 + 1.0) + exp2(-3.0)" },
-    Example { label: "A Mesa operation", text: "ir::rcp(0.0)" },
+    Example { label: "Mesa IR", text: "ir::rcp(0.0)" },
     Example { label: "Undefined", text: "5u + (1u << 32)" },
-    Example { label: "A type error", text: "cross(vec2(1, 0), vec2(0, 1))" },
+    Example { label: "A mistake", text: "cross(vec2(1, 0), vec2(0, 1))" },
 ];
 
 #[component]

@@ -95,7 +95,7 @@ fn details(operation: &Operation) -> AnyView {
         .result
         .as_ref()
         .map(|value| view! { " = " {code(value)} });
-    let example = view! { <a href=Tool::Fold.link(&operation.example)>{code(&operation.example)}</a> {result} };
+    let example = view! { <a href=Tool::Fold.link(&operation.example)><code>{operation.example.clone()}</code></a> {result} };
     let in_mesa = operation.enum_name.as_ref().map(|name| {
         let origin = match operation.origin {
             Origin::Base => "in the base revision",
@@ -118,7 +118,7 @@ fn details(operation: &Operation) -> AnyView {
             {fact("Needs", prose(&operation.needs))}
             {fact("Signatures", list("signatures", codes(&operation.signatures)))}
             {fact("Mesa", in_mesa)}
-            {fact("GLSL", list("names", codes(&operation.spellings)))}
+            {fact("Spelt in GLSL", list("names", codes(&operation.spellings)))}
             {fact("SPIR-V", list("tokens names", instructions.collect()))}
             {notes(operation)}
         </dl>

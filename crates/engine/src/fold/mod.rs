@@ -61,13 +61,14 @@ fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
         }
         _ => return None,
     };
-    let is_half = result
-        .ty()
-        .is_some_and(|ty| ty.element().scalar() == ScalarType::Float16);
+    let scalar = result.ty().map(|ty| ty.element().scalar());
     let reason = match (folded.undefined, folded.glslang_bug) {
-        (Some(_), _) => "it fills in the undefined result another way".to_owned(),
+        (Some(_), _) if scalar.is_some_and(ScalarType::is_float) => {
+            "it has its own values for what is undefined, and folds in double precision".to_owned()
+        }
+        (Some(_), _) => "it has its own values for what is undefined".to_owned(),
         (_, Some(bug)) => format!("a bug: {bug}"),
-        _ if is_half => {
+        _ if scalar == Some(ScalarType::Float16) => {
             "it folds in double precision, and at the end cuts a half toward zero".to_owned()
         }
         _ => "it folds in double precision, and rounds only at the end".to_owned(),

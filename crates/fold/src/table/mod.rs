@@ -27,6 +27,7 @@ macro_rules! operations {
             }
         }
 
+        #[allow(clippy::needless_update, reason = "only some rows give every extra")]
         static ROWS: &[Row] = &[$($(Row {
             name: $name,
             printable: $printable,

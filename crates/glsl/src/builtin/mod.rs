@@ -145,13 +145,17 @@ pub(crate) fn arities(name: &str) -> Vec<usize> {
     arities
 }
 
-/// The GLSL operators and functions that are `operation` and nothing more.
+/// The GLSL operators and functions that are `operation`, or are named after it.
 pub fn spellings(operation: Operation) -> impl Iterator<Item = &'static str> {
     let rows = [UNARY_OPERATORS, BINARY_OPERATORS, FUNCTIONS]
         .into_iter()
         .flatten();
-    rows.filter(move |row| matches!(row.lowering, Lowering::Operation(it) if it == operation))
-        .map(|row| row.name)
+    let plain_name = operation.name().replace('_', "");
+    rows.filter(move |row| match row.lowering {
+        Lowering::Operation(it) => it == operation,
+        _ => row.name.eq_ignore_ascii_case(&plain_name),
+    })
+    .map(|row| row.name)
 }
 
 #[cfg(test)]

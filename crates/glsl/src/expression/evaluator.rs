@@ -209,7 +209,11 @@ impl<'t> Evaluator<'t> {
             NodeKind::Name => return self.name(node.token, constants),
             NodeKind::Number => {
                 let exact = number(node.token)?;
-                Term::known(exact.into(), literal::as_double(node.token, exact).into())
+                let (wide, glslang_bug) = literal::in_glslang(node.token, exact);
+                Term {
+                    glslang_bug,
+                    ..Term::known(exact.into(), wide.into())
+                }
             }
             _ => match self.check(node, operands, declared)? {
                 Some(checked) => self.apply(&checked, operands, machine, node.extent.text)?,

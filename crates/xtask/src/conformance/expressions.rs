@@ -142,6 +142,12 @@ impl Generator {
                         .one_of("0.0 1.0 0.5 2.5 0.1 2049.0 1e-3", ' ')
                         .to_owned(),
                     1 if width > 16 => format!("{}e{}", self.0.u32(1..1000), self.0.i32(-30..30)),
+                    2 => format!(
+                        "{}{}e-{}",
+                        self.0.u32(1..50),
+                        self.one_of("0 00 000 00.0 0.5", ' '),
+                        self.0.u32(..4)
+                    ),
                     _ => format!("{}.{}", self.0.u32(..20), self.0.u32(..10_000)),
                 };
                 let suffix = ["hf", "", "lf"][width as usize / 32];

@@ -14,14 +14,24 @@ use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 
 use crate::tools;
 
 /// Names the seed of a run to repeat.
 const SEED_VARIABLE: &str = "SPVLENS_SEED";
 
-/// Runs every part, so that one failure does not hide another.
-pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Part {
+    Reference,
+    Export,
+    Mangle,
+    Fold,
+    Disassembly,
+}
+
+/// One part's failure does not stop the next.
+pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
     let product = tools::release_cli()?;
     let seed = match env::var(SEED_VARIABLE) {
         Ok(seed) => seed
@@ -30,20 +40,21 @@ pub(crate) fn run(corpus: Option<&Path>) -> Result<()> {
         Err(_) => fastrand::u64(..),
     };
     println!("random inputs from {SEED_VARIABLE}={seed}");
-    let parts = [
-        ("reference", reference::run(&product)),
-        ("export", export::run(&product)),
-        ("mangle", mangle::run(&product, seed)),
-        ("fold", fold::run(&product, seed)),
-        ("disassembly", disassembly::run(&product, corpus)),
-    ];
     let mut failed = Vec::new();
-    for (name, outcome) in parts {
-        if let Err(error) = outcome {
-            failed.push(format!("{name}: {error:#}"));
-        }
+    for part in only
+        .as_ref()
+        .map_or(Part::value_variants(), std::slice::from_ref)
+    {
+        let outcome = match part {
+            Part::Reference => reference::run(&product),
+            Part::Export => export::run(&product),
+            Part::Mangle => mangle::run(&product, seed),
+            Part::Fold => fold::run(&product, seed),
+            Part::Disassembly => disassembly::run(&product, corpus),
+        };
+        failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
     }
     ensure!(failed.is_empty(), "{}", failed.join("\n"));
-    println!("conformance: every part passed");
+    println!("conformance: passed");
     Ok(())
 }
