@@ -25,6 +25,8 @@ const VIEWS = [
   ["#/operations?q=pack", "ir_unop_pack_snorm_2x16"],
   ["#/export-c", "ir_last_opcode"],
   ["#/intrinsics", "OpReadClockKHR"],
+  ["#/intrinsics?stage=rgen&q=spirv_decorate(11,4440)%20in%20int%20v;", "not declared"],
+  ["#/write?q=atomic%20add", "Other matches"],
 ];
 
 const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

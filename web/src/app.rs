@@ -1,6 +1,7 @@
 //! The frame around the tools.
 
 use leptos::prelude::*;
+use web_sys::FileList;
 
 use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
@@ -16,6 +17,7 @@ pub(crate) fn App() -> impl IntoView {
         Tool::Mangle => mangle::EXAMPLES[0].text,
         Tool::Fold => fold::EXAMPLES[0].text,
         Tool::Intrinsics => intrinsics::EXAMPLES[0].text,
+        Tool::Write => intrinsics::WRITER_EXAMPLES[0].text,
         _ => "",
     });
     provide_context(router);
@@ -23,6 +25,7 @@ pub(crate) fn App() -> impl IntoView {
     provide_context(Connection::new());
     let session = inspect::Session::new(router);
     let grammar = reference::GrammarFile::new();
+    let sources = intrinsics::Sources::new(router);
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {
@@ -36,14 +39,21 @@ pub(crate) fn App() -> impl IntoView {
         view! { <a href=move || router.link(tab) aria-current=current>{tab.title()}</a> }
     };
 
-    let takes_grammar = move || tool.get() == Some(Tool::Export);
-    let drop_label = Signal::derive(move || match takes_grammar() {
-        true => "Drop a grammar to export it",
-        false => "Drop to inspect",
+    let drop_label = Signal::derive(move || match tool.get() {
+        Some(Tool::Export) => "Drop a grammar to export it",
+        Some(Tool::Intrinsics) => "Drop a shader and its includes",
+        _ => "Drop to inspect",
     });
-    let open_dropped = move |files: &_| match untrack(takes_grammar) {
-        true => grammar.open(files),
-        false => session.open_files(files),
+    let open_dropped = move |files: &FileList| match tool.get_untracked() {
+        Some(Tool::Export) => grammar.open(files),
+        Some(Tool::Intrinsics)
+            if files
+                .get(0)
+                .is_some_and(|file| !file.name().ends_with(".spv")) =>
+        {
+            sources.open(files)
+        }
+        _ => session.open_files(files),
     };
 
     view! {
@@ -67,7 +77,8 @@ pub(crate) fn App() -> impl IntoView {
                 Some(Tool::Fold) => fold::Fold().into_any(),
                 Some(Tool::Operations) => fold::Operations().into_any(),
                 Some(Tool::ExportC) => fold::ExportC().into_any(),
-                Some(Tool::Intrinsics) => intrinsics::Intrinsics().into_any(),
+                Some(Tool::Intrinsics) => view! { <intrinsics::Intrinsics sources /> }.into_any(),
+                Some(Tool::Write) => intrinsics::Write().into_any(),
                 None => NotFound().into_any(),
             }}
         </main>

@@ -22,10 +22,12 @@ pub(crate) enum Tool {
     Operations,
     /// Fold's third view.
     ExportC,
+    /// The second view of Intrinsics.
+    Write,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -36,6 +38,7 @@ impl Tool {
         Self::Types,
         Self::Operations,
         Self::ExportC,
+        Self::Write,
     ];
 
     /// Those in the bar at the top.
@@ -59,6 +62,7 @@ impl Tool {
             Self::Types => "Types",
             Self::Operations => "Operations",
             Self::ExportC => "Export C",
+            Self::Write => "Write",
         }
     }
 
@@ -68,6 +72,7 @@ impl Tool {
             Self::Export => Self::Reference,
             Self::Builtins | Self::Types => Self::Mangle,
             Self::Operations | Self::ExportC => Self::Fold,
+            Self::Write => Self::Intrinsics,
             _ => self,
         }
     }
@@ -78,6 +83,7 @@ impl Tool {
             Self::Reference => "Look up",
             Self::Mangle => "Translate",
             Self::Fold => "Evaluate",
+            Self::Intrinsics => "Check",
             _ => self.title(),
         }
     }

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use spvlens_protocol::export::Format;
 use spvlens_protocol::fold::Part;
+use spvlens_protocol::intrinsics::{STAGES, TARGETS};
 
 /// Disassemble SPIR-V, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
@@ -40,6 +41,8 @@ pub(crate) enum Command {
     Operations(Operations),
     /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
     Intrinsics(Intrinsics),
+    /// Write a GL_EXT_spirv_intrinsics declaration for a SPIR-V name or number
+    Declare(Declare),
 }
 
 #[derive(Args)]
@@ -166,7 +169,26 @@ pub(crate) struct Intrinsics {
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub(crate) defines: Vec<String>,
+    /// Look for included files here, after the shader's own folder
+    #[arg(short = 'I', value_name = "DIR")]
+    pub(crate) folders: Vec<PathBuf>,
+    /// The stage, if the file's name does not tell it
+    #[arg(long, short = 'S', value_parser = PossibleValuesParser::new(STAGES.iter().map(|stage| stage.0)))]
+    pub(crate) stage: Option<String>,
+    /// The version of SPIR-V; by default the newest
+    #[arg(long, value_name = "VERSION", value_parser = PossibleValuesParser::new(TARGETS.iter().map(|target| target.0)))]
+    pub(crate) target: Option<String>,
     /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Declare {
+    /// A term, as for `query`, or - to read one from each line of standard input
+    #[arg(required = true)]
+    pub(crate) term: Vec<String>,
+    /// Print one JSON object for each term
     #[arg(long)]
     pub(crate) json: bool,
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use spvlens_engine::{Disassembly, TextOptions};
-use spvlens_protocol::intrinsics::{Check, Qualifier};
 use spvlens_protocol::record;
 
 use crate::Failure;
-use crate::arguments::{Command, Dis, Intrinsics};
-use crate::input::{Input, Source};
+use crate::arguments::{Command, Dis};
+use crate::input::Input;
 use crate::report::Reporter;
 
 pub(crate) type Done = Result<(), Failure>;
@@ -26,7 +25,8 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Builtins(arguments) => crate::mangle::builtins(arguments, out, reporter),
         Command::Fold(arguments) => crate::fold::fold(arguments, out, reporter),
         Command::Operations(arguments) => crate::fold::operations(&arguments, out, reporter),
-        Command::Intrinsics(arguments) => intrinsics(arguments, out, reporter),
+        Command::Intrinsics(arguments) => crate::intrinsics::check(arguments, out, reporter),
+        Command::Declare(arguments) => crate::intrinsics::declare(&arguments, out, reporter),
     }
 }
 
@@ -68,56 +68,6 @@ fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     };
     reporter.in_binary(&name, &module.diagnostics());
     written
-}
-
-fn intrinsics(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let input = Input::open(&arguments.file)?;
-    let name = input.name.clone();
-    let request = record!(Check {
-        text: String::from_utf8_lossy(&input.decoded().bytes()?).into_owned(),
-        file_name: Some(name.clone()),
-        defines: arguments.defines,
-    });
-    let checked = spvlens_engine::check(&request);
-    reporter.in_text(&Source::whole(&name, &request.text), &checked.diagnostics);
-    if arguments.json {
-        return json_line(&checked, out);
-    }
-    Ok(checked
-        .qualifiers
-        .iter()
-        .try_for_each(|qualifier| print_qualifier(qualifier, out))?)
-}
-
-fn print_qualifier(qualifier: &Qualifier, out: &mut dyn Write) -> io::Result<()> {
-    let subject = qualifier
-        .subject
-        .as_ref()
-        .map(|name| format!(" {name}"))
-        .unwrap_or_default();
-    writeln!(
-        out,
-        "line {}: {}{subject}",
-        qualifier.line, qualifier.keyword
-    )?;
-    for field in &qualifier.fields {
-        let meaning: String = field
-            .meaning
-            .iter()
-            .map(|token| token.text.as_str())
-            .collect();
-        let arrow = if field.written.is_empty() || meaning.is_empty() {
-            ""
-        } else {
-            " -> "
-        };
-        writeln!(
-            out,
-            "    {}: {}{arrow}{meaning}",
-            field.label, field.written
-        )?;
-    }
-    Ok(())
 }
 
 pub(crate) fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {

@@ -7,6 +7,7 @@ mod commands;
 mod export;
 mod fold;
 mod input;
+mod intrinsics;
 mod mangle;
 mod query;
 mod report;

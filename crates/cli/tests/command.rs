@@ -376,3 +376,74 @@ fn intrinsics_names_the_numbers_in_any_encoding() {
         (1, &json!(1), &json!(24))
     );
 }
+
+#[test]
+fn intrinsics_reads_includes_beside_the_shader_and_in_given_folders() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    std::fs::create_dir(path("lib")).unwrap();
+    std::fs::write(
+        path("sky.rmiss"),
+        "#include \"near.h\"\n#include <gone.h>\nspirv_storage_class(PAYLOAD) vec4 a;",
+    )
+    .unwrap();
+    std::fs::write(
+        path("near.h"),
+        utf16("#include \"far.h\"\r\nspirv_decorate(capabilities = [4439], 11, 4440) in int view;"),
+    )
+    .unwrap();
+    std::fs::write(path("lib/far.h"), "#define PAYLOAD 5342").unwrap();
+    let arguments = ["intrinsics", &path("sky.rmiss"), "-I", &path("lib")];
+    insta::assert_snapshot!(run(&arguments, "").out);
+    let reply = run(
+        &[
+            &arguments[..],
+            &["--json", "--stage", "frag", "--target", "1.0"],
+        ]
+        .concat(),
+        "",
+    )
+    .json()
+    .remove(0);
+    assert_eq!(reply["missing_includes"], json!(["gone.h"]));
+    let codes = Vec::from_iter(
+        reply["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| &it["code"]),
+    );
+    assert_eq!(
+        codes,
+        [
+            "missing-extension",
+            "include-not-read",
+            "missing-capability"
+        ]
+    );
+}
+
+#[test]
+fn declare_prints_glsl_whose_legend_is_comments() {
+    let declared = run(&["declare", "read", "clock"], "");
+    insta::assert_snapshot!(declared.out);
+    let checked = run(&["intrinsics", "-"], &declared.out);
+    assert_eq!((checked.status, checked.err.as_str()), (0, ""));
+    let refused = run(
+        &["declare", "-", "--json"],
+        "OpBranch\n\nCapability:Int64\nOpLaod\n",
+    );
+    let codes = Vec::from_iter(
+        refused
+            .json()
+            .iter()
+            .map(|it| it["diagnostics"][0]["code"].clone()),
+    );
+    assert_eq!(
+        (refused.status, json!(codes)),
+        (
+            1,
+            json!(["not-declarable", "no-match", "no-match", "no-exact-match"])
+        )
+    );
+}

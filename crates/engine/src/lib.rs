@@ -33,7 +33,7 @@ use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
 pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::{export_operations, find_operations, fold};
-pub use intrinsics::check;
+pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use reference::{browse, search};
 pub use spvlens_module::TextOptions;
@@ -111,6 +111,7 @@ impl Engine {
             Request::OperationsInC(request) => {
                 Reply::OperationsInC(export_operations(request).into())
             }
+            Request::Declare(request) => Reply::Declare(declare(request).into()),
             Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
             Request::Export(request) => Reply::Export(export(request, bytes)?.into()),
             _ => return Err("this engine does not know that request".to_owned()),

@@ -42,3 +42,5 @@ pub(crate) const MAX_STEP_COMPONENTS: usize = 16;
 pub(crate) const MAX_STEP_DIGITS: usize = 22;
 /// A search of the operations.
 pub(crate) const MAX_OPERATION_TERM_BYTES: usize = 1000;
+/// Further matches that are offered beside a written declaration.
+pub(crate) const MAX_OTHER_DECLARATIONS: usize = 40;

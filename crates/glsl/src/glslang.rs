@@ -17,6 +17,8 @@ pub enum Glslang<T> {
     Skips(&'static str),
     /// Its result for this function depends on stray bits in memory.
     Garbles(&'static str),
+    /// It refuses the shader, because an index comes out beyond the range there.
+    Refuses,
 }
 
 impl<T> Glslang<T> {
@@ -26,6 +28,7 @@ impl<T> Glslang<T> {
             Self::Gives(ref result) => Ok(result),
             Self::Skips(name) => Err(Glslang::Skips(name)),
             Self::Garbles(name) => Err(Glslang::Garbles(name)),
+            Self::Refuses => Err(Glslang::Refuses),
         }
     }
 }

@@ -35,6 +35,8 @@ pub use expression::{Action, Constants, Folded, Reduced, Step, evaluate, explain
 pub use glslang::Glslang;
 pub use lexer::{Lexed, Token, TokenKind, lex};
 pub use literal::number;
-pub use preprocess::{Environment, ExtensionDirective, Preprocessed, Version, preprocess};
+pub use preprocess::{
+    Environment, ExtensionDirective, Include, Inclusion, Preprocessed, Version, preprocess,
+};
 pub use stage::Stage;
 pub use type_name::type_named;

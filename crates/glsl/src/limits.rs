@@ -1,4 +1,4 @@
-//! Bounds on input and output. Only macro arguments are handled by recursion, so no other nesting
+//! Bounds on input and output. Only macro arguments and includes are handled by recursion, so no other nesting
 //! needs one.
 
 /// The longest text that [`fold`](crate::fold) takes, in bytes.
@@ -25,6 +25,12 @@ pub const MAX_DIAGNOSTICS: usize = 20;
 
 /// The longest text that [`preprocess`](crate::preprocess) takes, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 2 << 20;
+
+/// The most bytes of included files, counting each time that one is included.
+pub const MAX_INCLUDED_BYTES: usize = 4 << 20;
+
+/// The deepest that includes may nest.
+pub const MAX_INCLUDE_NESTING: usize = 32;
 
 /// The most tokens that the macros of one text may take as arguments and produce, in all.
 pub const MAX_EXPANDED_TOKENS: usize = 1 << 20;

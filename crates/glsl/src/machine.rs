@@ -60,7 +60,7 @@ impl Machine {
         }
     }
 
-    fn note(&self, undefined: Option<Undefined>) {
+    pub(crate) fn note(&self, undefined: Option<Undefined>) {
         self.undefined.set(self.undefined.get().or(undefined));
     }
 

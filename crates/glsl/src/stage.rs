@@ -73,7 +73,17 @@ impl Stage {
             .strip_suffix(".glsl")
             .unwrap_or(&name)
             .rsplit_once('.')?;
-        Self::all().find(|&stage| STAGES[stage as usize].1 == suffix)
+        Self::with_suffix(suffix)
+    }
+
+    /// The stage whose [suffix](Self::suffix) this is, in either letter case.
+    pub fn with_suffix(suffix: &str) -> Option<Self> {
+        Self::all().find(|stage| stage.suffix().eq_ignore_ascii_case(suffix))
+    }
+
+    /// How its files' names end: `frag`.
+    pub fn suffix(self) -> &'static str {
+        STAGES[self as usize].1
     }
 
     pub(crate) fn macro_name(self) -> &'static str {

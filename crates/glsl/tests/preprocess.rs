@@ -1,7 +1,7 @@
 //! The preprocessor against `glslang -E` 16.6, and its limits, natively and in browsers.
 
 use spvlens_glsl::limits::MAX_MACRO_NESTING;
-use spvlens_glsl::{Environment, Stage, lex, preprocess};
+use spvlens_glsl::{Environment, Include, Stage, lex, preprocess};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -80,7 +80,41 @@ fn the_environment_defines_macros() {
 #[test]
 fn an_include_is_a_note() {
     let output = preprocess("#include <common.h>", &Environment::default());
-    assert!(output.has_includes && !output.diagnostics[0].is_error());
+    assert_eq!(output.missing_includes, ["common.h"]);
+    assert!(!output.diagnostics[0].is_error());
+}
+
+#[test]
+fn a_supplied_include_is_read_and_cannot_run_away() {
+    let mut environment = Environment::default();
+    let file = |name: &str, text: &str| Include {
+        name: name.into(),
+        text: text.into(),
+    };
+    environment.includes = vec![
+        file(
+            "a.h",
+            "#ifndef A\r\n#define A 1\r\n#include \"sub/b.h\"\r\na\r\n#endif",
+        ),
+        file("b.h", "\u{feff}#include <a.h>\nb"),
+        file("open.h", "#if 1"),
+        file("twice.h", "#include \"twice.h\"\n#include \"twice.h\""),
+        file("large.h", &" ".repeat(1 << 20)),
+    ];
+    let outcome = |source: &str| run_in(&environment, source);
+    assert_eq!(
+        outcome("#include \"a.h\"\n#include \"a.h\"\nA"),
+        ("b a 1".into(), String::new())
+    );
+    assert_eq!(
+        outcome("#if 1\n#include \"open.h\"\n#endif").1,
+        "bad-directive"
+    );
+    assert_eq!(outcome("#include \"twice.h\"").1, "include-limit");
+    assert_eq!(
+        outcome(&"#include \"large.h\"\n".repeat(10_000)).1,
+        "include-limit"
+    );
 }
 
 #[test]

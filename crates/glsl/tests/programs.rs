@@ -2,7 +2,7 @@
 
 use spvlens_fold::Loss;
 use spvlens_glsl::limits::{MAX_ARRAY_DIMENSIONS, MAX_STEPS};
-use spvlens_glsl::{explain, fold};
+use spvlens_glsl::{Glslang, explain, fold};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -44,6 +44,8 @@ fn declarations_and_directives_come_before_the_expression() {
         ("const double d = 0.1; d", "0.10000000149011612lf"),
         ("const int a = 1.5; a", "wrong-type"),
         ("const int a = 1; const int a = 2; a", "bad-declaration"),
+        ("const float sin = 2.0; sin(1.0)", "wrong-type"),
+        ("vec2(x, 1, 2)", "bad-constructor"),
         ("const int a; a", "bad-declaration"),
         ("const flaot a = 1.0; a", "unknown-type"),
     ]);
@@ -94,6 +96,83 @@ fn nothing_is_rewritten_that_ieee_arithmetic_forbids() {
         "x == x",
     ];
     check(&texts.map(|text| (text, text)));
+}
+
+#[test]
+fn the_second_opinion_holds_beside_a_variable() {
+    for (text, expected) in [
+        ("uniform double x; x * 0.1", "x * 0.1lf"),
+        (
+            "uniform float x, y; 0.1 + 0.2 == 0.3 ? x : y",
+            "false ? x : y",
+        ),
+        ("uniform bool b; 0.1 + 0.2 == 0.3 || b", "false || b"),
+        (
+            "x + fma(1.0, 2.0, 3.0) + (16777216.0 + 1.0 - 16777216.0)",
+            "x + fma(1.0, 2.0, 3.0) + 1.0",
+        ),
+    ] {
+        let Some(Glslang::Gives(theirs)) = fold(text).glslang else {
+            panic!("{text}")
+        };
+        assert_eq!(theirs.text(), expected);
+    }
+    let out_of_range = fold("int[](5)[int(16777216.0 + 1.0 - 16777216.0)]");
+    assert_eq!(out_of_range.glslang, Some(Glslang::Refuses));
+    let steps = explain("uniform float x; x * 16777217").steps;
+    assert_eq!(steps[2].loss, Some(Loss::Rounded));
+}
+
+#[test]
+fn an_undefined_step_marks_only_what_depends_on_it() {
+    let variables = "uniform int i, j; uniform float x, y; const vec2 v = sqrt(vec2(1, -1));";
+    let is_undefined = |text: &&str| {
+        let folded = fold(&format!("{variables} {text}"));
+        assert!(folded.result.is_some(), "{text}");
+        folded.undefined.is_some()
+    };
+    let defined = [
+        "v.x",
+        "v[0]",
+        "(v.yx + 1.0).y",
+        "vec3(2, v).xy",
+        "float(v)",
+        "ivec2(vec2(1e30, 1)).y",
+        "mix(0.0, sqrt(-1.0), false)",
+        "mix(vec2(0), v, bvec2(true, false))",
+        "i / j",
+        "1 / i",
+        "1 << i",
+        "pow(x, -2.0)",
+        "clamp(1.0, x, -100.0)",
+        "smoothstep(x, y, 0.5)",
+    ];
+    let undefined = [
+        "v",
+        "v.y",
+        "v.xyx",
+        "(v + v.yx).x",
+        "normalize(v).x",
+        "dot(v, vec2(1, 0))",
+        "(mat2(1) * v).x",
+        "mix(0.0, v.y, 0.0)",
+        "mix(v, vec2(0), bvec2(true, false))",
+        "vec2(1, 2)[1 / 0]",
+        "packHalf2x16(v)",
+        "i / 0",
+        "i << 40",
+        "i % -3",
+        "clamp(x, 1.0, 0.0)",
+        "1.0 + pow(-2.0, x)",
+    ];
+    assert_eq!(
+        Vec::from_iter(defined.into_iter().filter(is_undefined)),
+        [""; 0]
+    );
+    assert_eq!(
+        Vec::from_iter(undefined.into_iter().filter(is_undefined)),
+        undefined
+    );
 }
 
 #[test]
@@ -175,6 +254,8 @@ fn a_step_says_whether_it_lost_anything() {
         ("2147483646 + 1", None),
         ("2147483647 + 1", wrapped),
         ("0u - 1u", wrapped),
+        ("3u << 30", None),
+        ("3u << 31", wrapped),
         ("uint8_t(256)", wrapped),
     ] {
         assert_eq!(explain(text).steps[0].loss, expected, "{text}");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spvlens_grammar::Kind;
+use spvlens_grammar::{Entry, Kind, Opcode};
 
 /// Which qualifier one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,25 @@ impl Keyword {
 
     pub(crate) fn is_mode(self) -> bool {
         self.table() == Some(Kind::ExecutionMode)
+    }
+
+    pub(crate) fn is_decoration(self) -> bool {
+        self.table() == Some(Kind::Decoration)
+    }
+
+    /// The instruction that carries a mode or a decoration, on a member or otherwise.
+    pub(crate) fn carrier(self, is_member: bool) -> Option<Entry> {
+        let opcode = match (self, is_member) {
+            (Self::ExecutionMode, _) => Opcode::ExecutionMode,
+            (Self::ExecutionModeId, _) => Opcode::ExecutionModeId,
+            (Self::Decorate, false) => Opcode::Decorate,
+            (Self::Decorate, true) => Opcode::MemberDecorate,
+            (Self::DecorateId, false) => Opcode::DecorateId,
+            (Self::DecorateString, false) => Opcode::DecorateString,
+            (Self::DecorateString, true) => Opcode::MemberDecorateString,
+            _ => return None,
+        };
+        opcode.entry()
     }
 
     /// What its number is, in words.

@@ -21,3 +21,12 @@ pub(crate) const MAX_WRITTEN_CHARS: usize = 100;
 
 /// The most operands or capabilities that a message lists.
 pub(crate) const MAX_LISTED: usize = 8;
+
+/// The most tokens of a call's argument that is folded. A longer one has an unknown value.
+pub(crate) const MAX_FOLDED_TOKENS: usize = 64;
+
+/// The most different calls of one function whose SPIR-V is listed.
+pub(crate) const MAX_LISTED_CALLS: usize = 8;
+
+/// The most characters of the name that is made up for a type's id.
+pub(crate) const MAX_ID_CHARS: usize = 40;

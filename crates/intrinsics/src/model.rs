@@ -20,6 +20,12 @@ pub struct Qualifier {
     pub site: Site,
     /// The name of the function, variable, block, member or parameter that it qualifies.
     pub subject: Option<String>,
+    /// The names that its declaration declares after the subject: `b` in `float a, b;`.
+    pub further_subjects: Vec<String>,
+    /// For a member, the name of its block or structure, and its index there.
+    pub member: Option<(String, u32)>,
+    /// The type of the variable, or the return type.
+    pub ty: Option<TypeName>,
     /// The entries of `extensions`.
     pub extensions: Vec<Text>,
     /// The entries of `capabilities`.
@@ -33,19 +39,60 @@ pub struct Qualifier {
     /// For an instruction, the function that it declares.
     pub prototype: Option<Prototype>,
     /// The arguments after the number; for an instruction, the function's parameters.
-    pub operands: Vec<Operand>,
-    /// The operands that the grammar lists after those that are given, optional ones included.
-    pub absent: Vec<grammar::Operand>,
+    pub operands: Operands,
+    /// For an instruction, the calls of its function that can be told from those of an overload.
+    pub calls: Vec<Call>,
+    /// For an instruction, whether `main` leads to a call of its function's name.
+    pub is_reached: bool,
+    /// Whether glslang leaves it out of the module because of its place, or of a twin.
+    pub is_dropped: bool,
     /// Whether it was read without a syntax error. If not, it holds what was understood.
     pub is_well_formed: bool,
-    /// Whether an operand's value, which only a call gives, decides which operands follow.
-    pub(crate) is_open_ended: bool,
+    /// Whether its number seems to be meant for another table.
+    pub(crate) is_doubtful: bool,
+    /// The number of the statement that it stands in.
+    pub(crate) statement: usize,
     /// Whether it has a name that could be a macro of an include that was not read.
     pub(crate) has_foreign_name: bool,
     pub(crate) keyword_written: Written,
-    /// The `(`, and the `[` of `capabilities`: where a fix adds one.
+    /// The parentheses, and the `[` of each list: where a fix adds something.
     pub(crate) opening: Option<Written>,
+    pub(crate) closing: Option<Written>,
     pub(crate) capabilities_opening: Option<Written>,
+    pub(crate) extensions_opening: Option<Written>,
+}
+
+/// What is given for the operands of an entry, paired with those of the grammar.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Operands {
+    /// In order.
+    pub given: Vec<Operand>,
+    /// The operands that the grammar lists after those, optional ones included.
+    pub absent: Vec<grammar::Operand>,
+    /// Whether a value that is not known here decides which operands follow.
+    pub(crate) is_open_ended: bool,
+}
+
+/// A call of an instruction's function.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Call {
+    /// From the name to the closing parenthesis.
+    pub span: Span,
+    /// The arguments, with the value of each that is constant.
+    pub operands: Operands,
+    /// Whether more statements follow it in its block.
+    pub(crate) is_followed: bool,
+}
+
+/// A type as a declaration names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TypeName {
+    /// By this name.
+    Glsl(String),
+    /// By the `spirv_type` that has this index among the qualifiers.
+    Spirv(usize),
 }
 
 /// The place of a declaration.
@@ -116,6 +163,10 @@ pub struct Operand {
     pub written: Written,
     /// What is given.
     pub argument: Argument,
+    /// The parameter's name.
+    pub name: Option<String>,
+    /// The parameter's type, or the type that is given.
+    pub ty: Option<TypeName>,
     /// The grammar's operand in this place; `None` if it has none, or if that cannot be told.
     pub role: Option<grammar::Operand>,
     /// The enumerant, or each bit of the mask, that the value selects, or else the unknown number.
@@ -159,20 +210,28 @@ impl Qualifier {
             span: keyword_written.span,
             site,
             subject: None,
+            further_subjects: Vec::new(),
+            member: None,
+            ty: None,
             extensions: Vec::new(),
             capabilities: Vec::new(),
             set: None,
             table: None,
             number: None,
             prototype: None,
-            operands: Vec::new(),
-            absent: Vec::new(),
+            operands: Operands::default(),
+            calls: Vec::new(),
+            is_reached: false,
+            is_dropped: false,
             is_well_formed: true,
-            is_open_ended: false,
+            is_doubtful: false,
+            statement: 0,
             has_foreign_name: false,
             keyword_written,
             opening: None,
+            closing: None,
             capabilities_opening: None,
+            extensions_opening: None,
         }
     }
 
@@ -184,18 +243,35 @@ impl Qualifier {
     /// What its number and its operands select, each with its place.
     pub(crate) fn uses(&self) -> impl Iterator<Item = (Entry, Span)> {
         let main = self.number.iter().filter_map(Number::located);
-        main.chain(self.operands.iter().flat_map(|operand| {
-            operand
-                .meaning
-                .iter()
-                .flatten()
-                .map(|&entry| (entry, operand.written.span))
-        }))
+        main.chain(self.operands.uses())
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
         let capabilities = self.capabilities.iter().filter_map(|number| number.entry);
         self.uses().map(|(entry, _)| entry).chain(capabilities)
+    }
+}
+
+impl Operands {
+    /// The enumerants that they select, each with its place.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (Entry, Span)> {
+        self.given.iter().flat_map(|operand| {
+            let entries = operand.meaning.iter().flatten();
+            entries.map(|&entry| (entry, operand.written.span))
+        })
+    }
+}
+
+impl Operand {
+    pub(crate) fn new(written: Written, argument: Argument) -> Self {
+        Self {
+            written,
+            argument,
+            name: None,
+            ty: None,
+            role: None,
+            meaning: Vec::new(),
+        }
     }
 }
 
@@ -230,6 +306,17 @@ impl Written {
             &format!("Change to `{replacement}`"),
             self.span,
             replacement,
+        )
+    }
+
+    /// Offers to put `keyword` before this piece, on the same condition.
+    pub(crate) fn offer_prefix(&self, diagnostic: Diagnostic, keyword: Keyword) -> Diagnostic {
+        let start = Span::new(self.span.start, self.span.start);
+        self.offer_edit(
+            diagnostic,
+            &format!("Add `{keyword}`"),
+            start,
+            &format!("{keyword} "),
         )
     }
 

@@ -2,7 +2,7 @@
 
 use spvlens_grammar::{self as grammar, Category, Entry, Kind, Quantifier};
 
-use crate::{Argument, Keyword, Passing, Qualifier};
+use crate::{Argument, Keyword, Operands, Passing, Qualifier};
 
 pub(crate) fn resolve(qualifier: &mut Qualifier) {
     for capability in &mut qualifier.capabilities {
@@ -17,7 +17,10 @@ pub(crate) fn resolve(qualifier: &mut Qualifier) {
         number.entry = table.by_value(number.value);
     }
     if let Some(entry) = qualifier.entry() {
-        bind_operands(qualifier, entry);
+        bind(&mut qualifier.operands, entry);
+        for call in &mut qualifier.calls {
+            bind(&mut call.operands, entry);
+        }
     }
 }
 
@@ -34,10 +37,10 @@ pub(crate) fn given_operands(
         .filter(move |operand| !is_result(operand.kind))
 }
 
-fn bind_operands(qualifier: &mut Qualifier, entry: Entry) {
+fn bind(operands: &mut Operands, entry: Entry) {
     // The next one is last, so that an enumerant's parameters can be put before the rest.
     let mut expected: Vec<_> = given_operands(entry).rev().collect();
-    for operand in &mut qualifier.operands {
+    for operand in &mut operands.given {
         let Some(role) = take(&mut expected) else {
             break;
         };
@@ -52,12 +55,12 @@ fn bind_operands(qualifier: &mut Qualifier, entry: Entry) {
             expected.extend(parameters.rev());
         }
         if hides_what_follows(role.kind, &operand.argument, &operand.meaning) {
-            qualifier.is_open_ended = true;
+            operands.is_open_ended = true;
             break;
         }
     }
     expected.reverse();
-    qualifier.absent = expected;
+    operands.absent = expected;
 }
 
 /// The next operand. One that repeats stays, and a pair is taken half by half.
@@ -77,11 +80,7 @@ fn take(expected: &mut Vec<grammar::Operand>) -> Option<grammar::Operand> {
 
 /// The table that the value of an operand of this kind selects from: `Scope` for `IdScope`.
 pub fn value_table(kind: Kind) -> Kind {
-    match kind {
-        Kind::IdScope => Kind::Scope,
-        Kind::IdMemorySemantics => Kind::MemorySemantics,
-        other => other,
-    }
+    kind.constant_kind().unwrap_or(kind)
 }
 
 fn meaning(kind: Kind, argument: &Argument) -> Vec<Result<Entry, u32>> {

@@ -12,10 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use spvlens_diagnostic::{Diagnostic, Location, Positions, Severity};
-use spvlens_intrinsics::{Environment, Shader, Stage, analyse};
-
-/// Its fault is in a call's argument, and calls are not read.
-const NOT_DETECTED: &str = "tunable_channel.frag";
+use spvlens_intrinsics::{Options, Shader, Stage, analyse};
 
 struct Case {
     file: &'static str,
@@ -50,9 +47,9 @@ fn cases() -> Vec<Case> {
 }
 
 fn check(file: &str, text: &str) -> Shader {
-    let mut environment = Environment::default();
-    environment.stage = Stage::of_file(file);
-    analyse(text, &environment)
+    let mut options = Options::default();
+    options.environment.stage = Stage::of_file(file);
+    analyse(text, &options)
 }
 
 fn place(text: &str, diagnostic: &Diagnostic) -> (usize, usize) {
@@ -93,14 +90,20 @@ fn numbers_resolve_to_the_listed_names() {
 }
 
 #[test]
-fn correct_shaders_get_no_diagnostic() {
+fn correct_shaders_get_no_diagnostic_but_for_a_trap() {
     for case in cases().iter().filter(|case| case.class == "ok") {
-        assert_eq!(
-            check(case.file, &case.text).diagnostics,
-            [],
-            "{}",
-            case.file
+        let codes = String::from_iter(
+            check(case.file, &case.text)
+                .diagnostics
+                .iter()
+                .map(|it| it.code),
         );
+        let expected = if case.file == "denorm_override.comp" {
+            "repeated-mode"
+        } else {
+            ""
+        };
+        assert_eq!(codes, expected, "{}", case.file);
     }
 }
 
@@ -115,8 +118,7 @@ fn faults_are_reported_at_their_line_and_nowhere_else() {
         let diagnostics = check(case.file, &case.text).diagnostics;
         let faults = diagnostics.iter().filter(|found| found.severity >= least);
         let lines: BTreeSet<_> = faults.map(|found| place(&case.text, found).0).collect();
-        let expected = case.line.filter(|_| case.file != NOT_DETECTED);
-        assert_eq!(lines, BTreeSet::from_iter(expected), "{}", case.file);
+        assert_eq!(lines, BTreeSet::from_iter(case.line), "{}", case.file);
     }
 }
 
@@ -177,7 +179,8 @@ fn messages_for_fragments() {
 
 const PIECES: &str = "( ) [ ] { } , ; = # ## \" \\ \n < > é 0 -1 4294967295 1.5 id set capabilities void const \
     \n#if \n#else\n \n#endif\n \n#define \n#include defined /* layout struct coopmat< spirv_type( spirv_literal \
-    spirv_instruction( spirv_decorate_id( spirv_execution_mode_id( spirv_storage_class(";
+    spirv_instruction( spirv_decorate_id( spirv_execution_mode_id( spirv_storage_class( \
+    main( for( spirv_by_reference out spirv_id . length";
 
 #[test]
 fn no_mutation_panics_or_points_outside_the_text() {

@@ -115,6 +115,8 @@ exchanges! {
     OperationsInC(fold::ExportOperations) -> export::Exported,
     /// Explain and check a shader's `GL_EXT_spirv_intrinsics` qualifiers.
     Intrinsics(intrinsics::Check) -> intrinsics::Checked,
+    /// Write such a qualifier for an entry of the grammar.
+    Declare(intrinsics::Declare) -> intrinsics::Declared,
     /// Write tables as source code. The bytes of a supplied grammar come with the request.
     Export(export::Export) -> export::Exported,
 }

@@ -40,6 +40,8 @@ pub enum Style {
     Comment,
     /// Something whose meaning is not known.
     Unknown,
+    /// A name that the user must replace.
+    Placeholder,
 }
 
 /// A piece of code that the engine wrote.

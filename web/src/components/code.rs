@@ -18,6 +18,7 @@ pub(super) fn class_of(style: Style) -> &'static str {
         Style::String => "string",
         Style::Comment => "comment",
         Style::Unknown => "unknown",
+        Style::Placeholder => "placeholder",
         _ => "",
     }
 }
@@ -47,6 +48,14 @@ pub(crate) fn Code(tokens: Vec<Token>) -> impl IntoView {
     view! { <code class="tokens">{tokens.iter().map(|piece| token(piece, true)).collect_view()}</code> }
 }
 
+/// A paragraph for each line, to stand in an element of the classes `tokens` and `lines`.
+pub(crate) fn sentences(lines: &[Vec<Token>]) -> Vec<AnyView> {
+    let line = |line: &Vec<Token>| {
+        view! { <p>{line.iter().map(|piece| token(piece, true)).collect_view()} " "</p> }.into_any()
+    };
+    lines.iter().map(line).collect()
+}
+
 /// Titled names or sentences, as the entries of a `<dl>`.
 #[component]
 pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
@@ -62,12 +71,10 @@ pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
             "tokens names"
         };
         let names = names.iter().map(|name| view! { {token(name, true)} " " });
-        let line = |line: &Vec<Token>| {
-            view! { <p>{line.iter().map(|piece| token(piece, true)).collect_view()} " "</p> }
-        };
+
         view! {
             <dt>{title}</dt>
-            <dd class=class>{names.collect_view()} {lines.iter().map(line).collect_view()}</dd>
+            <dd class=class>{names.collect_view()} {sentences(&lines)}</dd>
         }
     };
     groups.into_iter().map(entry).collect_view()

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use spvlens_protocol::MAX_HIGHLIGHTED_BYTES;
 
 use super::code::class_of;
-use super::mirror::{self, Feedback, Piece};
+use super::mirror::{self, Feedback, Line, Piece};
 
 /// An editor that grows with its text and underlines findings in place.
 #[component]
@@ -32,7 +32,7 @@ pub(super) fn Editor(
             mirror::lines(&text.read(), &feedback.read())
         };
         let mut seen = HashMap::new();
-        let numbered = |line: Vec<Piece>| {
+        let numbered = |line: Line| {
             let line = Arc::new(line);
             (
                 *seen
@@ -44,7 +44,11 @@ pub(super) fn Editor(
         };
         lines.into_iter().map(numbered).collect::<Vec<_>>()
     };
-    let line = |(_, pieces): (u32, Arc<Vec<Piece>>)| view! { <div>{pieces.iter().cloned().map(piece).collect_view()}</div> };
+    let line = |(_, line): (u32, Arc<Line>)| {
+        let hints = (!line.hints.is_empty())
+            .then(|| view! { <i class="hints" data-hints=line.hints.join(" · ")></i> });
+        view! { <div>{line.pieces.iter().cloned().map(piece).collect_view()}{hints}</div> }
+    };
     view! {
         <div class="editor" class:plain=is_plain>
             <div class="layers">

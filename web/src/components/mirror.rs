@@ -1,5 +1,6 @@
 //! An editor's text cut into coloured and underlined pieces.
 
+use spvlens_protocol::intrinsics::Hint;
 use spvlens_protocol::{Diagnostic, Highlight, Severity, Span, Style};
 
 /// What the engine said about a text.
@@ -9,6 +10,8 @@ pub(crate) struct Feedback {
     pub(crate) text: String,
     pub(crate) highlights: Vec<Highlight>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Each is shown at the end of the line where its span starts.
+    pub(crate) hints: Vec<Hint>,
     /// The text of the part of the answer that the visitor is on.
     pub(crate) pointed: Option<Span>,
 }
@@ -24,11 +27,18 @@ pub(super) struct Look {
 /// Characters that look alike.
 pub(super) type Piece = (String, Look);
 
+/// The pieces of one line, and its hints.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Line {
+    pub(super) pieces: Vec<Piece>,
+    pub(super) hints: Vec<String>,
+}
+
 /// The lines of `text`. Each ends in a space, so that something missing there can be underlined.
 ///
 /// Where `text` is newer than the feedback, the parts before and after the edit keep their looks,
 /// so that colours do not flicker while the engine catches up.
-pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Vec<Piece>> {
+pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
     let (old, new): (Vec<_>, Vec<_>) = (
         feedback.text.encode_utf16().collect(),
         text.encode_utf16().collect(),
@@ -55,12 +65,30 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Vec<Piece>> {
     );
     looks.splice(before..old.len() - after, typed);
 
-    let (mut lines, mut line, mut unit) = (Vec::new(), Vec::<Piece>::new(), 0);
+    let moved = |hint: &Hint| match hint.span.start as usize {
+        start if start < before => Some(start),
+        start if start >= old.len() - after => Some(start + new.len() - old.len()),
+        _ => None,
+    };
+    let mut hints = Vec::from_iter(
+        feedback
+            .hints
+            .iter()
+            .filter_map(|it| Some((moved(it)?, &it.text))),
+    );
+    hints.sort_by_key(|&(start, _)| start);
+    let mut hints = hints.into_iter().peekable();
+
+    let (mut lines, mut line, mut unit) = (Vec::new(), Line::default(), 0);
     for character in text.chars().chain(['\n']) {
         let shown = if character == '\n' { ' ' } else { character };
-        match line.last_mut() {
+        match line.pieces.last_mut() {
             Some((piece, look)) if *look == looks[unit] => piece.push(shown),
-            _ => line.push((shown.into(), looks[unit])),
+            _ => line.pieces.push((shown.into(), looks[unit])),
+        }
+        while let Some((_, hint)) = hints.next_if(|&(start, _)| start <= unit) {
+            line.hints.push(hint.clone());
+            line.hints.dedup();
         }
         if character == '\n' {
             lines.push(std::mem::take(&mut line));
@@ -114,7 +142,7 @@ mod tests {
                 severity: Severity::Error,
                 span: Some(Span { start: 7, end: 7 })
             })],
-            pointed: None,
+            ..Feedback::default()
         }
     }
 
@@ -127,13 +155,31 @@ mod tests {
         };
         lines(text, &feedback())
             .into_iter()
-            .map(|line| line.into_iter().map(draw).collect())
+            .map(|line| line.pieces.into_iter().map(draw).collect())
             .collect()
     }
 
     #[wasm_bindgen_test]
     fn spans_count_utf16_units_and_the_end_can_be_underlined() {
         assert_eq!(drawn("😀 12 +"), ["😀 [12] +~ ~"]);
+    }
+
+    #[wasm_bindgen_test]
+    fn a_hint_stays_with_its_line() {
+        let mut feedback = feedback();
+        feedback.hints = vec![record!(Hint {
+            span: Span { start: 3, end: 5 },
+            text: "twelve".into()
+        })];
+        let hints = |text| {
+            Vec::from_iter(
+                lines(text, &feedback)
+                    .into_iter()
+                    .map(|it| it.hints.concat()),
+            )
+        };
+        assert_eq!(hints("x\n😀 12 +"), ["", "twelve"]);
+        assert_eq!(hints("😀 +"), [""]);
     }
 
     #[wasm_bindgen_test]

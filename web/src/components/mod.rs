@@ -16,7 +16,7 @@ mod text_tool;
 mod viewport;
 mod virtual_list;
 
-pub(crate) use code::{Code, Groups, Prose, clipped, counted, grouped, token};
+pub(crate) use code::{Code, Groups, Prose, clipped, counted, grouped, sentences, token};
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use drop_target::DropTarget;

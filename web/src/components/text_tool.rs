@@ -69,19 +69,17 @@ pub(crate) struct Input {
 pub(crate) trait TextRequest:
     Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static
 {
-    fn about(text: String, settings: &Settings) -> Self;
+    fn about(text: String) -> Self;
 
     fn feedback(&self, answer: &Self::Answer) -> Feedback;
 }
 
 /// The protocol gives these fields the same names in every text tool.
 macro_rules! text_requests {
-    ($($request:ty $(: $adjust:path)?),*) => {$(
+    ($($request:ty $(: $hints:ident)?),*) => {$(
         impl TextRequest for $request {
-            fn about(text: String, _settings: &Settings) -> Self {
-                let request = record!(Self { text, explain: true });
-                $(let request = $adjust(request, _settings);)?
-                request
+            fn about(text: String) -> Self {
+                record!(Self { text, explain: true })
             }
 
             fn feedback(&self, answer: &Self::Answer) -> Feedback {
@@ -89,23 +87,28 @@ macro_rules! text_requests {
                     text: self.text.clone(),
                     highlights: answer.highlights.clone(),
                     diagnostics: answer.diagnostics.clone(),
-                    pointed: None,
+                    $(hints: answer.$hints.clone(),)?
+                    ..Feedback::default()
                 }
             }
         }
     )*};
 }
 
-text_requests!(fold::Fold, intrinsics::Check, mangle::Translate: crate::mangle::adjusted);
+text_requests!(fold::Fold, intrinsics::Check: hints, mangle::Translate);
 
-/// Asks the engine about a tool's text whenever that changes and is not blank.
-pub(crate) fn use_text_answer<A: TextRequest>(tool: Tool) -> (Answer<A>, Input) {
+/// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
+/// the rest of the request.
+pub(crate) fn use_text_answer<A: TextRequest>(
+    tool: Tool,
+    adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
+) -> (Answer<A>, Input) {
     let router = expect_context::<Router>();
     let (text, settings) = (router.text(tool), router.settings(tool));
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(text.get())
             .filter(|text| !text.trim().is_empty())
-            .map(|text| A::about(text, &settings.read()))
+            .map(|text| adjust(A::about(text), &settings.read()))
     });
     let feedback = Memo::new(move |_| {
         answer
@@ -135,6 +138,9 @@ pub(crate) fn TextTool(
     /// Put the answer beside a tall editor, rather than below a short one.
     #[prop(optional)]
     side_by_side: bool,
+    /// Controls that stand above the editor.
+    #[prop(optional)]
+    toolbar: Option<AnyView>,
     children: Children,
 ) -> impl IntoView {
     let Input {
@@ -174,6 +180,7 @@ pub(crate) fn TextTool(
         <div class="page" class:side-by-side=side_by_side>
             <Intro tool purpose />
             <Examples tool examples />
+            {toolbar}
             <div class="panes">
                 <Editor label text=text.into() feedback=looks edit textarea />
                 <section class="answer" aria-label="Answer" aria-busy=move || progress.is_busy().to_string()>

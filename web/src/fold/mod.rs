@@ -33,7 +33,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Fold() -> impl IntoView {
-    let (answer, input) = use_text_answer::<Fold>(Tool::Fold);
+    let (answer, input) = use_text_answer::<Fold>(Tool::Fold, |request, _| request);
     let folded = Memo::new(move |_| {
         let latest = answer.latest.get();
         latest
@@ -81,10 +81,12 @@ fn outcome(folded: &Folded, shows_every_picture: RwSignal<bool>) -> Option<AnyVi
     };
     let tag = folded.type_name.clone().unwrap_or_default();
     let (shown, is_long) = (clipped(&text), text.len() > 80);
+    // A line must not break at the minus of an exponent.
+    let word = |word: &str| view! { <span class="word">{word.to_owned()}</span> " " };
     let components = &folded.explanation.as_ref()?.components;
     let view = view! {
         <div class="outcome folded" class:long=is_long>
-            <Headline title tag text>{shown}</Headline>
+            <Headline title tag text>{shown.split(' ').map(word).collect_view()}</Headline>
             {folded.glslang.as_ref().map(opinion)}
             {bits::pictures(components, &folded.bits, shows_every_picture)}
         </div>

@@ -3,13 +3,18 @@
 
 // glslang accepts each of these without a word.
 
-// No instruction has this opcode.
-spirv_instruction(id = 9) void flush();
+// DenormPreserve needs a bit width.
+spirv_execution_mode(capabilities = [4464], 4459);
+
+// 14 is Cos only in an extended set.
+spirv_instruction(id = 14) float cosine(float x);
+
+// This needs a capability and an extension.
+spirv_instruction(id = 5056) uvec2 readClock(uint scope);
 
 // OpFMul takes two operands.
 spirv_instruction(id = 133) float square(float x);
 
-// DenormPreserve needs a bit width.
-spirv_execution_mode(capabilities = [4464], 4459);
-
-void main() {}
+void main() {
+    uvec2 now = readClock(3u);
+}

@@ -1,97 +1,57 @@
-//! Intrinsics: what the qualifiers of `GL_EXT_spirv_intrinsics` mean.
+//! Intrinsics: the qualifiers of `GL_EXT_spirv_intrinsics` explained, checked and written.
+
+mod declarations;
+mod requirements;
+mod settings;
+mod sources;
+mod write;
 
 use leptos::prelude::*;
-use spvlens_protocol::intrinsics::{Check, Checked, Field, Qualifier};
+use spvlens_protocol::intrinsics::Check;
 
-use crate::components::{Caret, Code, Example, TextTool, use_text_answer};
+use self::declarations::Declarations;
+pub(crate) use self::sources::Sources;
+pub(crate) use self::write::{EXAMPLES as WRITER_EXAMPLES, Write};
+use crate::components::{Example, TextTool, use_text_answer};
 use crate::route::Tool;
 
+#[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
-    Example {
-        label: "Instructions",
-        text: include_str!("instructions.comp"),
-    },
-    Example {
-        label: "Modes and decorations",
-        text: include_str!("decorations.frag"),
-    },
-    Example {
-        label: "Types and storage",
-        text: include_str!("types.rchit"),
-    },
-    Example {
-        label: "Mistakes",
-        text: include_str!("mistakes.comp"),
-    },
+    Example { label: "Instructions", text: include_str!("instructions.comp") },
+    Example { label: "Modes and decorations", text: include_str!("decorations.frag") },
+    Example { label: "Types and storage", text: include_str!("types.rchit") },
+    Example { label: "Mistakes", text: include_str!("mistakes.comp") },
+    Example { label: "glslang's traps", text: include_str!("traps.comp") },
 ];
 
 #[component]
-pub(crate) fn Intrinsics() -> impl IntoView {
-    let (answer, input) = use_text_answer::<Check>(Tool::Intrinsics);
+pub(crate) fn Intrinsics(sources: Sources) -> impl IntoView {
+    let (answer, input) =
+        use_text_answer::<Check>(Tool::Intrinsics, move |mut request, settings| {
+            request.includes = sources.includes.get();
+            settings::adjusted(request, settings)
+        });
+    let checked = Memo::new(move |_| answer.latest.get().map(|latest| latest.answer.clone()));
+    let is_bare = move || {
+        checked
+            .read()
+            .as_ref()
+            .is_some_and(|it| it.declarations.is_empty() && it.diagnostics.is_empty())
+    };
+    let requirements =
+        Memo::new(move |_| checked.read().as_ref().map(|it| it.requirements.clone()));
     view! {
         <TextTool
             input
-            purpose="What the numbers in GL_EXT_spirv_intrinsics qualifiers mean, and which are wrong."
+            purpose="What the numbers in GL_EXT_spirv_intrinsics qualifiers mean, what is wrong, and the fix."
             label="A shader, or a single qualifier"
             examples=EXAMPLES
             side_by_side=true
+            toolbar=settings::toolbar(sources)
         >
-            {move || answer.latest.get().map(|latest| qualifiers(&latest.answer))}
+            <p class="empty" hidden=move || !is_bare()>"There is no " <code>"spirv_"</code> " qualifier in this text."</p>
+            <Declarations checked />
+            {move || requirements::panel("The module needs", &requirements.get()?)}
         </TextTool>
-    }
-}
-
-fn qualifiers(checked: &Checked) -> AnyView {
-    if checked.qualifiers.is_empty() && checked.diagnostics.is_empty() {
-        return view! { <p class="empty">"There is no " <code>"spirv_"</code> " qualifier in this text."</p> }
-            .into_any();
-    }
-    let cards = checked
-        .qualifiers
-        .iter()
-        .cloned()
-        .map(qualifier)
-        .collect_view();
-    view! { <ol class="qualifiers">{cards}</ol> }.into_any()
-}
-
-fn qualifier(
-    Qualifier {
-        keyword,
-        line,
-        span,
-        subject,
-        fields,
-        ..
-    }: Qualifier,
-) -> impl IntoView {
-    let caret = expect_context::<Caret>();
-    view! {
-        <li>
-            <header>
-                <code class="keyword">{keyword}</code>
-                " "
-                <code>{subject}</code>
-                " "
-                <button class="place" on:click=move |_| caret.select(span)>{format!("line {line}")}</button>
-            </header>
-            <dl>{fields.into_iter().map(field).collect_view()}</dl>
-        </li>
-    }
-}
-
-fn field(
-    Field {
-        label,
-        written,
-        meaning,
-        ..
-    }: Field,
-) -> impl IntoView {
-    let arrow = (!written.is_empty() && !meaning.is_empty())
-        .then(|| view! { <span class="quiet">" → "</span> });
-    view! {
-        <dt>{label}</dt>
-        <dd><code>{written}</code> {arrow} <Code tokens=meaning /></dd>
     }
 }

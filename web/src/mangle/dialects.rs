@@ -14,7 +14,7 @@ const DIALECT: &str = "dialect";
 const SWITCHES: &str = "switches";
 
 /// `request` with the dialect and the switches that the address gives.
-pub(crate) fn adjusted(mut request: Translate, settings: &Settings) -> Translate {
+pub(super) fn adjusted(mut request: Translate, settings: &Settings) -> Translate {
     request.dialect = settings.get(DIALECT).map(str::to_owned);
     request.switches = switches_in(settings);
     request

@@ -10,7 +10,6 @@ use leptos::prelude::*;
 use spvlens_protocol::mangle::{Direction, Run, Translate, Translation};
 
 pub(crate) use self::builtins::Builtins;
-pub(crate) use self::dialects::adjusted;
 use self::dialects::{Dialects, Readings};
 pub(crate) use self::types::Types;
 use crate::components::{Example, Groups, Headline, TextTool, use_text_answer};
@@ -30,7 +29,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Mangle() -> impl IntoView {
-    let (answer, input) = use_text_answer::<Translate>(Tool::Mangle);
+    let (answer, input) = use_text_answer::<Translate>(Tool::Mangle, dialects::adjusted);
     let translation = Memo::new(move |_| {
         let latest = answer.latest.get();
         latest

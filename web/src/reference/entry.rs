@@ -115,6 +115,12 @@ fn article(details: Details, term: &str) -> AnyView {
     };
     let links = details.links.into_iter().map(link).collect_view();
     let own = view! { <a href=Tool::Reference.link(term)><code>{term.to_owned()}</code></a> };
+    let writer = details.is_declarable.then(|| {
+        row(
+            "GLSL",
+            view! { <a href=Tool::Write.link(term)>"Write its declaration"</a> }.into_any(),
+        )
+    });
     view! {
         <dl>
             <Groups groups=details.facts />
@@ -122,6 +128,7 @@ fn article(details: Details, term: &str) -> AnyView {
             {details.graph.map(graph)}
             <Groups groups=details.consequences />
             {(!links.is_empty()).then(|| row("Specification", links.into_any()))}
+            {writer}
             {row("Link", own.into_any())}
         </dl>
     }

@@ -49,18 +49,23 @@ fn hex(result: &Reduced) -> Vec<String> {
 
 fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
     let without_value = |reason| Some(record!(Opinion { reason }));
-    let result = match folded.glslang.as_ref()? {
-        Glslang::Gives(result) => result,
-        Glslang::Skips(name) => {
-            return without_value(format!("it does not fold `{name}`, so the driver decides"));
-        }
-        Glslang::Garbles(name) => {
-            return without_value(format!(
-                "a bug: its `{name}` gives stray bits for this type"
-            ));
-        }
-        _ => return None,
-    };
+    let result =
+        match folded.glslang.as_ref()? {
+            Glslang::Gives(result) => result,
+            Glslang::Skips(name) => {
+                return without_value(format!("it does not fold `{name}`, so the driver decides"));
+            }
+            Glslang::Garbles(name) => {
+                return without_value(format!(
+                    "a bug: its `{name}` gives stray bits for this type"
+                ));
+            }
+            Glslang::Refuses => return without_value(
+                "it folds an index to another value, which is out of range, and refuses the shader"
+                    .to_owned(),
+            ),
+            _ => return None,
+        };
     let scalar = result.ty().map(|ty| ty.element().scalar());
     let reason = match (folded.undefined, folded.glslang_bug) {
         (Some(_), _) if scalar.is_some_and(ScalarType::is_float) => {

@@ -56,8 +56,8 @@ fn outcome(step: &glsl::Step) -> Outcome {
     match step.loss {
         _ if step.has_failed => Outcome::Failed,
         _ if step.is_skipped => Outcome::Skipped,
-        _ if step.value.is_none() => Outcome::Unknown,
         _ if step.undefined.is_some() => Outcome::Undefined,
+        _ if step.value.is_none() => Outcome::Unknown,
         Some(Loss::Wrapped) => Outcome::Wrapped,
         Some(_) => Outcome::Rounded,
         None => Outcome::Exact,

@@ -40,6 +40,7 @@ pub(super) fn details(item: Item) -> Details {
     }
 
     record!(Details {
+        is_declarable: entry.is_some_and(|entry| spvlens_intrinsics::write(entry).is_ok()),
         facts: facts.into_iter().flatten().collect(),
         layout,
         graph: entry.and_then(graph::implications),

@@ -5,7 +5,7 @@ use spvlens_grammar::{
 };
 use spvlens_protocol::reference::Group;
 
-use super::phrase::{either, fact, is_host_name, lines, quoted, sentence};
+use super::phrase::{Line, either, fact, is_host_name, lines, quoted, sentence};
 
 const EVERY_DEVICE: &str = "every device";
 
@@ -35,13 +35,19 @@ fn is_listed_by_khronos(item: Item) -> bool {
             .is_none_or(|kind| kind == Kind::Capability)
 }
 
+/// What Vulkan asks for a capability or an extension, an alternative a line.
+pub(crate) fn in_vulkan(item: Item) -> Vec<Line> {
+    let terms = alternatives("", item.vulkan_terms().iter().map(vulkan_term).collect());
+    let refusal =
+        || format!("Not allowed as of header version {VK_HEADER_VERSION}: vk.xml does not list it");
+    terms.map_or_else(|| vec![sentence(&refusal())], |group| group.lines)
+}
+
 pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
-    let vulkan: Vec<_> = item.vulkan_terms().iter().map(vulkan_term).collect();
     let opencl: Vec<_> = item.opencl_terms().iter().map(opencl_term).collect();
     match item {
         _ if is_listed_by_khronos(item) => vec![
-            alternatives("Vulkan", vulkan)
-                .or_else(|| fact("Vulkan", &format!("Not allowed as of header version {VK_HEADER_VERSION}: vk.xml does not list it"))),
+            lines("Vulkan", in_vulkan(item)),
             alternatives("OpenCL", opencl).or_else(|| {
                 fact(
                     "OpenCL",

@@ -17,6 +17,8 @@ use spvlens_protocol::reference::{
 };
 use spvlens_protocol::{Diagnostic, record};
 
+pub(crate) use self::environments::in_vulkan;
+pub(crate) use self::phrase::{lines, sentence};
 use self::readings::Weight;
 
 /// Finds everything that a term could mean, with the facts about each.

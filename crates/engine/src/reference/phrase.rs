@@ -6,7 +6,7 @@ use spvlens_protocol::{Style, Token, record};
 
 use crate::token::{self, plain};
 
-pub(super) type Line = Vec<Token>;
+pub(crate) type Line = Vec<Token>;
 
 /// Linked names under a title, unless there are none.
 pub(super) fn names<I: Into<Item>>(
@@ -22,7 +22,7 @@ pub(super) fn tokens(title: &str, names: Vec<Token>) -> Option<Group> {
 }
 
 /// Sentences under a title, unless there are none.
-pub(super) fn lines(title: &str, lines: Vec<Line>) -> Option<Group> {
+pub(crate) fn lines(title: &str, lines: Vec<Line>) -> Option<Group> {
     let title = title.to_owned();
     (!lines.is_empty()).then(|| record!(Group { title, lines }))
 }
@@ -33,7 +33,7 @@ pub(super) fn fact(title: &str, text: &str) -> Option<Group> {
 }
 
 /// What stands in backticks is code, and a link if it is a name that the Reference has.
-pub(super) fn sentence(text: &str) -> Line {
+pub(crate) fn sentence(text: &str) -> Line {
     let pieces = text
         .split('`')
         .enumerate()

@@ -34,7 +34,7 @@ fn shift_count(step: &mut Step, x: &[Scalar]) -> u32 {
 
 pub(crate) fn shift_left(step: &mut Step, x: &[Scalar]) -> Scalar {
     let count = shift_count(step, x);
-    step.bits(x[0].bits() << count)
+    step.wrapped(x[0].to_integer() << count)
 }
 
 pub(crate) fn shift_right(step: &mut Step, x: &[Scalar]) -> Scalar {

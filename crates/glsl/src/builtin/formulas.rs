@@ -71,7 +71,7 @@ pub(super) fn normalize(m: &Machine, x: &[Value], _: Type) -> Value {
     let is_zero = m.compare(Op::Equal, length, constant(0.0, length));
     m.undefined_if(
         is_zero,
-        "the direction of a vector whose length is zero",
+        "the direction of a vector whose squared length is zero, or rounds to it",
         FORMULA,
     );
     m.div(x[0], length)

@@ -57,7 +57,11 @@ fn cofactor(m: &Machine, matrix: Value, column: usize, row: usize) -> Value {
 pub(super) fn inverse(m: &Machine, x: &[Value], result: Type) -> Value {
     let determinant = determinant(m, x[0]);
     let singular = m.compare(Operation::Equal, determinant, constant(0.0, determinant));
-    m.undefined_if(singular, "the inverse of a singular matrix", FORMULA);
+    m.undefined_if(
+        singular,
+        "the inverse of a matrix whose determinant is zero, or rounds to it",
+        FORMULA,
+    );
     let adjugate = build(result, &|column, row| {
         cofactor(m, x[0], row, column).component(0)
     });

@@ -10,7 +10,7 @@ use super::plan::{Checked, Plan};
 use super::{access, array, call};
 use crate::builtin::{BINARY_OPERATORS, UNARY_OPERATORS};
 use crate::overload::is_assignable;
-use crate::{Constant, DataType};
+use crate::{Constant, DataType, type_named};
 
 /// An operand whose type is known.
 #[derive(Clone, Copy)]
@@ -95,7 +95,19 @@ fn conditional(operands: &[Typed<'_>], at: Span) -> Result<Checked, Diagnostic> 
 pub(super) fn untyped(node: &Node<'_>, operands: &[Operand]) -> Result<(), Diagnostic> {
     let (name, at) = (node.token, node.extent.text);
     match (node.kind, operands[0].typed(), &*name.text) {
-        (NodeKind::Call, ..) => call::check_count(name, operands.len(), at),
+        (NodeKind::Call, ..) => match type_named(&name.text)
+            .and_then(|ty| operands.get(ty.component_count()))
+        {
+            Some(extra) => {
+                let message = format!("{} is already complete before this argument", name.quoted());
+                Err(Diagnostic::error(
+                    "bad-constructor",
+                    message,
+                    extra.extent.text,
+                ))
+            }
+            None => call::check_count(name, operands.len(), at),
+        },
         (NodeKind::IrCall, ..) => {
             let operation = call::operation_named(name)?;
             let mut arities =

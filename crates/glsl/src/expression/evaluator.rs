@@ -13,7 +13,7 @@ use super::plan::{Checked, Plan};
 use super::scope::Term;
 use super::steps::{Action, Site, Trail};
 use super::symbolic::{self, Edit};
-use super::{Constants, Folded, Reduced, advice, call};
+use super::{Constants, Folded, Reduced, advice, call, undefined};
 use crate::limits::{MAX_ARRAY_COMPONENTS, MAX_DIAGNOSTICS};
 use crate::machine::Machine;
 use crate::{Glslang, Token, glslang, literal, number, type_named};
@@ -207,6 +207,15 @@ impl<'t> Evaluator<'t> {
     ) -> Result<Option<Term>, Diagnostic> {
         let mut term = match node.kind {
             NodeKind::Name => return self.name(node.token, constants),
+            NodeKind::Call
+                if self.unknowns.is_some() && constants.names.contains_key(&*node.token.text) =>
+            {
+                let message = format!(
+                    "{} is declared as a variable, so it cannot be called",
+                    node.token.quoted()
+                );
+                return Err(Diagnostic::error("wrong-type", message, node.token.span));
+            }
             NodeKind::Number => {
                 let exact = number(node.token)?;
                 let (wide, glslang_bug) = literal::in_glslang(node.token, exact);
@@ -247,6 +256,9 @@ impl<'t> Evaluator<'t> {
             .or(term.glslang_bug);
         let inherited = evaluated.find_map(|it| it.undefined);
         term.undefined = inherited.or(machine.undefined().map(|reason| (reason, node.extent.text)));
+        let rows = term.ty.as_ref().map_or(0, |ty| ty.element().rows());
+        term.undefined
+            .take_if(|_| rows > 0 && term.spared.count_ones() as usize == rows);
         if let Some(advice) = advice::about(node, operands, &term) {
             self.findings.add(advice);
         }
@@ -335,17 +347,15 @@ impl<'t> Evaluator<'t> {
         if let Plan::Length(length) = checked.plan {
             return Ok(Term::agreed((length as i32).into()));
         }
-        if operands
-            .iter()
-            .any(|operand| operand.term.constant.is_none())
-        {
-            return Ok(Term::unknown(Some(checked.result.clone())));
-        }
         let first = operands.len() - checked.conversions.len();
         for (operand, &to) in operands[first..].iter_mut().zip(&checked.conversions) {
             self.convert(operand, to);
         }
         let terms = Vec::from_iter(operands.iter().map(|operand| &operand.term));
+        if terms.iter().any(|term| term.constant.is_none()) {
+            machine.note(undefined::for_any_value(checked, &terms));
+            return Ok(Term::unknown(Some(checked.result.clone())));
+        }
         let constants = Vec::from_iter(terms.iter().filter_map(|term| term.constant.as_ref()));
         self.array_work = self
             .array_work
@@ -360,9 +370,17 @@ impl<'t> Evaluator<'t> {
         let unsupported =
             || Diagnostic::error("unsupported", "spvlens cannot fold this overload", at);
         let other = Machine::glslang();
+        let constant = checked.run(machine, &constants).ok_or_else(unsupported)?;
+        let is_touched =
+            machine.undefined().is_some() || terms.iter().any(|it| it.undefined.is_some());
         Ok(Term {
             ty: Some(checked.result.clone()),
-            constant: Some(checked.run(machine, &constants).ok_or_else(unsupported)?),
+            constant: Some(constant),
+            spared: if is_touched {
+                undefined::spared(checked, &terms)
+            } else {
+                0
+            },
             glslang: checked.run_as_glslang(&other, &terms),
             glslang_bug: other.bug(),
             undefined: None,
@@ -402,7 +420,12 @@ impl<'t> Evaluator<'t> {
         skipped: Option<usize>,
         term: Term,
     ) -> Term {
-        match (node.kind, skipped, &term.ty) {
+        // Where glslang takes the other way, both ways must stay for its result to be shown.
+        let is_disputed = operands.first().is_some_and(|first| {
+            let both = first.term.wide().zip(first.term.constant.as_ref());
+            both.is_some_and(|(wide, exact)| glslang::difference(wide, exact).is_some())
+        });
+        match (node.kind, skipped.filter(|_| !is_disputed), &term.ty) {
             // `false && x` and `true || x`
             (NodeKind::Binary, Some(_), _) => {
                 return Term {

@@ -18,6 +18,7 @@ mod program;
 mod scope;
 mod steps;
 mod symbolic;
+mod undefined;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::{Undefined, Value};

@@ -139,7 +139,8 @@ impl Checked {
         let constant = own_way
             .map(Constant::from)
             .or_else(|| self.run_as(&result, machine, &wide));
-        constant.map(Glslang::Gives)
+        let refusal = matches!(self.plan, Plan::Index).then_some(Glslang::Refuses);
+        constant.map(Glslang::Gives).or(refusal)
     }
 }
 

@@ -230,6 +230,15 @@ impl<'t> Program<'t> {
                 .expression(tokens, &self.constants, Some(&pattern), equals)?;
         let term = &mut root.operand.term;
         term.ty = term.ty.take().or_else(|| pattern.whole());
+        if !declaration.is_const && term.constant.is_some() {
+            let message = format!(
+                "{} is not `const`, so this is no constant expression in GLSL; its first value is used",
+                name.quoted()
+            );
+            self.evaluator
+                .findings
+                .add(Diagnostic::note("not-const", message, name.span));
+        }
         // glslang folds through neither a variable nor a specialization constant.
         if !declaration.is_const || declaration.specialization.is_some() {
             term.glslang = None;

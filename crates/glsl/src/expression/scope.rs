@@ -18,6 +18,8 @@ pub(super) struct Term {
     pub(super) glslang_bug: Option<&'static str>,
     /// The first undefined step that it depends on.
     pub(super) undefined: Option<(Undefined, Span)>,
+    /// For a vector, a bit for each component that does not depend on that step after all.
+    pub(super) spared: u8,
 }
 
 impl Term {
@@ -67,6 +69,11 @@ impl Constants {
     /// Gives `name` a value, in place of any that it had.
     pub fn define(&mut self, name: impl Into<String>, value: Value) {
         self.names.insert(name.into(), Some(Term::agreed(value)));
+    }
+
+    /// Takes away any value of `name`.
+    pub fn remove(&mut self, name: &str) {
+        self.names.remove(name);
     }
 
     /// The value of `name`.

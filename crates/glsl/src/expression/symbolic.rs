@@ -60,19 +60,22 @@ pub(super) fn reduce(
             format!("the folded expression would have more than {MAX_SYMBOLIC_BYTES} bytes");
         Diagnostic::error("too-long", message, at)
     })?;
-    let mut parts = edits.iter().filter_map(|edit| edit.with.as_ref());
-    let theirs = match parts.find(|term| term.wide().is_none()) {
-        Some(term) => term
-            .glslang
-            .as_ref()
-            .and_then(|opinion| opinion.given().err()),
-        None => {
-            let differing =
-                |term: &Term| glslang::difference(term.wide()?, term.constant.as_ref()?);
-            let theirs = write(tokens, &edits, &differing).filter(|theirs| *theirs != ours);
-            theirs.map(symbolic).map(Glslang::Gives)
-        }
-    };
+    // What glslang does not fold stays as it was written.
+    let (folded, unfolded): (Vec<_>, Vec<_>) = edits
+        .into_iter()
+        .partition(|it| it.with.as_ref().is_none_or(|term| term.wide().is_some()));
+    let reasons: Option<Vec<_>> = unfolded
+        .iter()
+        .map(|it| it.with.as_ref()?.glslang.as_ref()?.given().err())
+        .collect();
+    let differing = |term: &Term| glslang::difference(term.wide()?, term.constant.as_ref()?);
+    let theirs = reasons.and_then(|reasons| {
+        let text = write(tokens, &folded, &differing)
+            .filter(|it| Some(it) != write(tokens, &folded, &|_| None).as_ref());
+        text.map(symbolic)
+            .map(Glslang::Gives)
+            .or(reasons.into_iter().next())
+    });
     Ok((symbolic(ours), theirs))
 }
 

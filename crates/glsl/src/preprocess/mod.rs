@@ -3,12 +3,14 @@
 mod condition;
 mod definition;
 mod expand;
+mod include;
 mod predefined;
 
 use spvlens_diagnostic::{Diagnostic, Span, closest};
 
 use self::definition::Macro;
 use self::expand::Expander;
+pub use self::include::{Include, Inclusion};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_ERROR_CHARS, MAX_SOURCE_BYTES};
 use crate::{Stage, Token, TokenKind, lex};
 
@@ -20,6 +22,8 @@ pub struct Environment {
     pub stage: Option<Stage>,
     /// Macros to define first, each `NAME` (which is then 1) or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// The files that an `#include` may name.
+    pub includes: Vec<Include>,
 }
 
 /// What `#version` says.
@@ -57,8 +61,12 @@ pub struct Preprocessed<'a> {
     pub version: Option<Version>,
     /// The active `#extension` directives, in order.
     pub extensions: Vec<ExtensionDirective>,
-    /// Whether an active `#include` names text that was not read.
-    pub has_includes: bool,
+    /// The files that were read, in order. Their spans lie beyond the end of the source.
+    pub inclusions: Vec<Inclusion>,
+    /// The name in each active `#include` that was not read.
+    pub missing_includes: Vec<String>,
+    /// Whether there is an active `#pragma`.
+    pub has_pragmas: bool,
     /// Errors and notes.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -81,6 +89,7 @@ pub fn preprocess<'a>(source: &'a str, environment: &Environment) -> Preprocesse
     let mut preprocessor = Preprocessor {
         expander: Expander::new(source),
         groups: Vec::new(),
+        files: include::Files::new(source, &environment.includes),
         output: Preprocessed {
             version: version(&lexed.tokens),
             diagnostics: lexed.diagnostics,
@@ -88,30 +97,7 @@ pub fn preprocess<'a>(source: &'a str, environment: &Environment) -> Preprocesse
         },
     };
     preprocessor.predefine(environment);
-
-    let mut rest = &lexed.tokens[..];
-    while let Some((first, others)) = rest.split_first() {
-        let is_directive = starts_directive(first);
-        let ends =
-            |token: &Token<'_>| starts_directive(token) || (is_directive && token.starts_line);
-        let length = others.iter().position(ends).unwrap_or(others.len());
-        if is_directive {
-            preprocessor.directive(first, &others[..length]);
-        } else if preprocessor.is_active() {
-            let expanded = preprocessor.expander.expand(&rest[..=length]);
-            preprocessor.output.tokens.extend(expanded);
-        }
-        if preprocessor.expander.is_exhausted() {
-            return preprocessor.output_with_diagnostics();
-        }
-        rest = &others[length..];
-    }
-    for group in std::mem::take(&mut preprocessor.groups) {
-        preprocessor.report(bad_directive(
-            "this conditional has no `#endif`",
-            group.span,
-        ));
-    }
+    preprocessor.read(&lexed.tokens);
     preprocessor.output_with_diagnostics()
 }
 
@@ -132,7 +118,8 @@ const DIRECTIVES: [&str; 14] = [
     "include",
 ];
 
-struct Preprocessor<'a> {
+struct Preprocessor<'a, 'e> {
+    files: include::Files<'e>,
     expander: Expander<'a>,
     /// The open conditionals, outermost first.
     groups: Vec<Group>,
@@ -154,7 +141,38 @@ enum Branch {
     Past,
 }
 
-impl<'a> Preprocessor<'a> {
+impl<'a> Preprocessor<'a, '_> {
+    /// Goes through one file.
+    fn read(&mut self, mut rest: &[Token<'a>]) {
+        let outer_groups = std::mem::take(&mut self.groups);
+        while let Some((first, others)) = rest.split_first() {
+            let is_directive = starts_directive(first);
+            let ends =
+                |token: &Token<'_>| starts_directive(token) || (is_directive && token.starts_line);
+            let length = others.iter().position(ends).unwrap_or(others.len());
+            if is_directive {
+                self.directive(first, &others[..length]);
+            } else if self.is_active() {
+                let expanded = self.expander.expand(&rest[..=length]);
+                self.output.tokens.extend(expanded);
+            }
+            if self.is_exhausted() {
+                return;
+            }
+            rest = &others[length..];
+        }
+        for group in std::mem::replace(&mut self.groups, outer_groups) {
+            self.report(bad_directive(
+                "this conditional has no `#endif`",
+                group.span,
+            ));
+        }
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.expander.is_exhausted() || self.files.is_exhausted
+    }
+
     fn is_active(&self) -> bool {
         self.groups
             .last()
@@ -240,11 +258,7 @@ impl<'a> Preprocessor<'a> {
                 "expected one `#version`, with a number such as 460",
                 span,
             )),
-            "include" => {
-                self.output.has_includes = true;
-                let message = "this file is not read, so its macros and declarations are unknown";
-                Err(Diagnostic::note("include-not-read", message, span))
-            }
+            "include" => self.include(operands, span),
             "error" => {
                 let text: String = spelling(operands).chars().take(MAX_ERROR_CHARS).collect();
                 Err(Diagnostic::error(
@@ -253,7 +267,11 @@ impl<'a> Preprocessor<'a> {
                     span,
                 ))
             }
-            "pragma" | "line" => Ok(()),
+            "pragma" => {
+                self.output.has_pragmas = true;
+                Ok(())
+            }
+            "line" => Ok(()),
             _ => {
                 let error =
                     bad_directive(format!("{} is not a directive", name.quoted()), name.span);

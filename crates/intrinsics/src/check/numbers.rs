@@ -3,14 +3,14 @@
 use spvlens_diagnostic::{Diagnostic, Severity};
 use spvlens_grammar::{Category, Extension, Kind};
 
-use super::is_non_semantic;
 use crate::report::Report;
 use crate::resolve::value_table;
-use crate::{Keyword, Number, Qualifier, Text};
+use crate::usage::is_non_semantic;
+use crate::{Keyword, Number, Operands, Qualifier, Text};
 
 pub(super) fn check(qualifier: &Qualifier, report: &mut Report) {
     for extension in &qualifier.extensions {
-        misspelt_extension(extension, report);
+        unknown_extension(extension, report);
     }
     for capability in qualifier
         .capabilities
@@ -31,7 +31,11 @@ pub(super) fn check(qualifier: &Qualifier, report: &mut Report) {
         }
         _ => {}
     }
-    for operand in &qualifier.operands {
+    check_operands(&qualifier.operands, report);
+}
+
+pub(super) fn check_operands(operands: &Operands, report: &mut Report) {
+    for operand in &operands.given {
         let unknown = operand
             .meaning
             .iter()
@@ -103,20 +107,20 @@ fn unknown_set(set: &Text, report: &mut Report) {
     }
 }
 
-/// A new or private extension is absent from the tables, so absence alone is no fault.
-fn misspelt_extension(extension: &Text, report: &mut Report) {
-    if Extension::by_name(&extension.value).is_none()
-        && let Some(near) = report.closest(&extension.value, Extension::all().map(Extension::name))
-    {
-        let message = format!("the grammar has no extension {}", extension.written.text);
-        report.push(suggest(
-            Severity::Note,
-            "unknown-extension",
-            &message,
-            extension,
-            near,
-        ));
+/// A new or private extension is absent from the tables too, so this is no error.
+fn unknown_extension(extension: &Text, report: &mut Report) {
+    if Extension::by_name(&extension.value).is_some() {
+        return;
     }
+    let (code, message) = (
+        "unknown-extension",
+        format!("the grammar has no extension {}", extension.written.text),
+    );
+    let warning = match report.closest(&extension.value, Extension::all().map(Extension::name)) {
+        Some(near) => suggest(Severity::Warning, code, &message, extension, near),
+        None => Diagnostic::warning(code, message, extension.written.span),
+    };
+    report.push(warning);
 }
 
 fn suggest(

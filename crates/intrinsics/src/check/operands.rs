@@ -1,77 +1,82 @@
 //! A qualifier's result and operands against those of its entry.
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
+use spvlens_glsl::type_named;
 use spvlens_grammar::{self as grammar, Category, Entry, Kind, Quantifier};
 
-use super::is_non_semantic;
-use crate::report::{Report, list};
-use crate::resolve::given_operands;
-use crate::{Argument, Keyword, Operand, Passing, Prototype, Qualifier};
+use crate::report::list;
+use crate::usage::{self, is_non_semantic, label};
+use crate::{Argument, Keyword, Operand, Operands, Passing, Prototype, Qualifier, TypeName};
 
-pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
+pub(super) fn faults(qualifier: &Qualifier, entry: Entry) -> Vec<Diagnostic> {
     if let Some(error) = wrong_form(qualifier, entry) {
-        return report.push(error);
+        return vec![error];
     }
-    let mut faults = Vec::new();
+    let (mut faults, mut whole) = (Vec::new(), qualifier.span);
     match &qualifier.prototype {
-        Some(prototype) => faults.extend(result(prototype, entry)),
-        None if qualifier.keyword == Keyword::Instruction => return,
+        Some(prototype) => {
+            faults.extend(result(prototype, entry));
+            whole = prototype.parameters;
+        }
+        None if qualifier.keyword == Keyword::Instruction => return faults,
         None => {}
     }
-    faults.extend(count(qualifier, entry));
+    let miscount = count(&qualifier.operands, entry, whole);
+    faults.extend(miscount.map(|error| offer_width(qualifier, error)));
     faults.extend(
         qualifier
             .operands
+            .given
             .iter()
             .filter_map(|operand| encoding(operand, entry)),
     );
     faults.extend(literal_in_set(qualifier));
-    for mut fault in faults {
-        if is_non_semantic(entry.kind().name()) && fault.code == "operand-count" {
-            fault.severity = Severity::Warning;
+    faults
+}
+
+/// A mode of the floating-point controls that lacks its width is nearly always meant for `float`.
+fn offer_width(qualifier: &Qualifier, error: Diagnostic) -> Diagnostic {
+    match (&qualifier.operands.absent[..], &qualifier.closing) {
+        ([lacking], Some(closing)) if lacking.name == "Target Width" => {
+            let at = Span::new(closing.span.start, closing.span.start);
+            closing.offer_edit(error, "Add the width 32", at, ", 32")
         }
-        report.push(fault);
+        _ => error,
     }
 }
 
-/// The entry needs another of the keywords.
+/// The entry needs another of the keywords, or none can declare it.
 fn wrong_form(qualifier: &Qualifier, entry: Entry) -> Option<Diagnostic> {
     let (name, keyword) = (entry.name(), qualifier.keyword);
-    let categories = || given_operands(entry).map(|operand| operand.kind.category());
-    let all =
-        |category| categories().next().is_some() && categories().all(|other| other == category);
-    let is_plain =
-        categories().all(|category| !matches!(category, Category::Id | Category::String));
-    let (wanted, takes) = match entry.kind() {
-        Kind::Op if keyword == Keyword::Type && !name.starts_with("OpType") => {
+    let error = |message: String| Diagnostic::error("wrong-form", message, qualifier.span);
+    let (wanted, takes) = usage::keyword_for(entry)?;
+    Some(match wanted {
+        Keyword::Instruction if keyword == Keyword::Type => {
             let message =
                 format!("`spirv_type` needs an instruction that declares a type, found `{name}`");
-            return Some(Diagnostic::error(
+            Diagnostic::error(
                 "not-a-type",
                 message,
                 qualifier.number.as_ref()?.written.span,
+            )
+        }
+        Keyword::Instruction if usage::is_module_level(entry) => error(format!(
+            "`{name}` must stand outside functions, but a call puts it inside one"
+        )),
+        _ if wanted == keyword => return None,
+        Keyword::Type => error(format!(
+            "`{name}` declares a type, so it needs `spirv_type`, not `{keyword}`"
+        )),
+        _ => {
+            let error = error(format!(
+                "`{name}` takes {takes}, so it needs `{wanted}`, not `{keyword}`"
             ));
+            let is_string = |operand: &Operand| matches!(operand.argument, Argument::String(_));
+            if wanted == Keyword::DecorateString || qualifier.operands.given.iter().any(is_string) {
+                return Some(error);
+            }
+            qualifier.keyword_written.offer(error, wanted.name())
         }
-        Kind::Op if keyword == Keyword::Instruction && name.starts_with("OpType") => {
-            let message =
-                format!("`{name}` declares a type, so it needs `spirv_type`, not `{keyword}`");
-            return Some(Diagnostic::error("wrong-form", message, qualifier.span));
-        }
-        Kind::ExecutionMode if all(Category::Id) => (Keyword::ExecutionModeId, "ids"),
-        Kind::ExecutionMode if is_plain => (Keyword::ExecutionMode, "no ids"),
-        Kind::Decoration if all(Category::Id) => (Keyword::DecorateId, "ids"),
-        Kind::Decoration if all(Category::String) => (Keyword::DecorateString, "strings"),
-        Kind::Decoration if is_plain => (Keyword::Decorate, "no ids or strings"),
-        _ => return None,
-    };
-    (wanted != keyword).then(|| {
-        let message = format!("`{name}` takes {takes}, so it needs `{wanted}`, not `{keyword}`");
-        let error = Diagnostic::error("wrong-form", message, qualifier.span);
-        let is_string = |operand: &Operand| matches!(operand.argument, Argument::String(_));
-        if wanted == Keyword::DecorateString || qualifier.operands.iter().any(is_string) {
-            return error;
-        }
-        qualifier.keyword_written.offer(error, wanted.name())
     })
 }
 
@@ -102,28 +107,25 @@ fn result(prototype: &Prototype, entry: Entry) -> Option<Diagnostic> {
     }
 }
 
-fn count(qualifier: &Qualifier, entry: Entry) -> Option<Diagnostic> {
+/// `whole` is where to point if some are lacking.
+pub(super) fn count(operands: &Operands, entry: Entry, whole: Span) -> Option<Diagnostic> {
     let is_required = |operand: &&grammar::Operand| operand.quantifier == Quantifier::One;
-    let bound: Vec<_> = qualifier
-        .operands
+    let bound: Vec<_> = operands
+        .given
         .iter()
         .filter_map(|operand| operand.role)
         .collect();
-    let lacking: Vec<_> = qualifier.absent.iter().filter(is_required).collect();
-    let found = qualifier.operands.len();
+    let lacking: Vec<_> = operands.absent.iter().filter(is_required).collect();
+    let found = operands.given.len();
     let (bound_word, expected, span) = if found < bound.len() + lacking.len() {
-        let may_have_more = qualifier.is_open_ended || lacking.len() < qualifier.absent.len();
-        let span = qualifier
-            .prototype
-            .as_ref()
-            .map_or(qualifier.span, |prototype| prototype.parameters);
+        let may_have_more = operands.is_open_ended || lacking.len() < operands.absent.len();
         (
             if may_have_more { "at least " } else { "" },
             bound.iter().chain(lacking).collect::<Vec<_>>(),
-            span,
+            whole,
         )
-    } else if found > bound.len() && !qualifier.is_open_ended {
-        let extra = qualifier.operands[bound.len()..]
+    } else if found > bound.len() && !operands.is_open_ended {
+        let extra = operands.given[bound.len()..]
             .iter()
             .map(|operand| operand.written.span);
         let may_have_fewer = !bound.iter().all(|operand| is_required(&operand));
@@ -147,7 +149,13 @@ fn count(qualifier: &Qualifier, entry: Entry) -> Option<Diagnostic> {
         1 => format!("{bound_word}1 operand ({names})"),
         count => format!("{bound_word}{count} operands ({names})"),
     };
-    Some(Diagnostic::error(
+    let severity = if is_non_semantic(entry.kind().name()) {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
+    Some(Diagnostic::new(
+        severity,
         "operand-count",
         format!("`{}` takes {takes}, found {found}", entry.name()),
         span,
@@ -157,13 +165,19 @@ fn count(qualifier: &Qualifier, entry: Entry) -> Option<Diagnostic> {
 fn literal_in_set(qualifier: &Qualifier) -> Option<Diagnostic> {
     qualifier.set.as_ref()?;
     let is_literal = |operand: &&Operand| operand.argument == Argument::Parameter(Passing::Literal);
-    let span = qualifier.operands.iter().find(is_literal)?.written.span;
+    let span = qualifier
+        .operands
+        .given
+        .iter()
+        .find(is_literal)?
+        .written
+        .span;
     let message = "with a `set`, glslang 16.6 emits the id 0 for a `spirv_literal` parameter";
     Some(Diagnostic::warning("literal-in-set", message, span))
 }
 
 /// A literal where an id belongs, the reverse, or a literal of the wrong sort.
-fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
+pub(super) fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
     let (role, found) = (operand.role?, &operand.written);
     let category = role.kind.category();
     let fault = |severity, code, expected: &str, actual: &str| {
@@ -178,15 +192,49 @@ fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
     let literal_expected = |actual| fault(Severity::Error, "literal-expected", "a literal", actual);
     let wrong_literal =
         |severity, expected, actual| fault(severity, "wrong-literal", expected, actual);
-    let start = |length: usize| Span::new(found.span.start, found.span.start + length);
+    let declares_type = entry.name().starts_with("OpType");
+    let is_plain = matches!(&operand.ty, Some(TypeName::Glsl(name)) if type_named(name).is_some());
+    // `out` has a warning of its own.
+    let is_written = found
+        .text
+        .split(' ')
+        .any(|word| word == "out" || word == "inout");
     Some(match (category, &operand.argument) {
+        (Category::Id, Argument::Parameter(Passing::Value))
+            if is_plain && !is_written && usage::is_pointer(entry, &role) =>
+        {
+            let warning = fault(
+                Severity::Warning,
+                "pointer-expected",
+                "a pointer",
+                "passes a value; it needs `spirv_by_reference`",
+            );
+            found.offer_prefix(warning, Keyword::ByReference)
+        }
+        (Category::Id, Argument::Constant(_) | Argument::Literal(_))
+            if declares_type && usage::is_type(&role) =>
+        {
+            fault(Severity::Error, "type-expected", "a type", "is a number")
+        }
+        (Category::Id, Argument::Type) if !usage::is_type(&role) => fault(
+            Severity::Error,
+            "constant-required",
+            "a constant",
+            "is a type",
+        ),
         (Category::Id, argument) if argument.is_id() => return None,
         (Category::Id, Argument::Parameter(_)) => {
             let (error, keyword) = (id_expected("passes a literal"), Keyword::Literal.name());
             if !found.text.starts_with(keyword) {
                 return Some(error);
             }
-            found.offer_edit(error, "Remove `spirv_literal`", start(keyword.len()), "")
+            let length = found.text.len() - found.text[keyword.len()..].trim_start().len();
+            found.offer_edit(
+                error,
+                "Remove `spirv_literal`",
+                Span::new(found.span.start, found.span.start + length),
+                "",
+            )
         }
         (Category::Id, Argument::Literal(_)) if entry.kind() == Kind::Op => {
             let error =
@@ -196,7 +244,7 @@ fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
         (Category::Id, _) => id_expected("is a literal"),
         (_, Argument::Parameter(Passing::Value)) => {
             let error = literal_expected("passes an id; it needs `spirv_literal`");
-            found.offer_edit(error, "Add `spirv_literal`", start(0), "spirv_literal ")
+            found.offer_prefix(error, Keyword::Literal)
         }
         (_, Argument::Constant(value))
             if entry.kind() == Kind::Op && value.ty().is_integer() && value.to_integer() >= 0 =>
@@ -225,12 +273,4 @@ fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
         ),
         _ => return None,
     })
-}
-
-fn label(operand: &grammar::Operand) -> &'static str {
-    if operand.name.is_empty() {
-        operand.kind.name()
-    } else {
-        operand.name
-    }
 }

@@ -1,15 +1,17 @@
-//! Capabilities and extensions that are needed and not declared. glslang gathers those of all
-//! qualifiers into one set for the module, so any qualifier may declare what another needs.
-//!
-//! These are warnings, since ordinary GLSL in the shader may bring the same ones.
+//! Capabilities, extensions and versions that are needed and not there. glslang gathers those of
+//! all qualifiers into one set for the module, so any qualifier may declare what another needs.
 
 use std::collections::BTreeSet;
 
-use spvlens_diagnostic::{Diagnostic, Span};
-use spvlens_grammar::{Entry, Kind};
+use spvlens_diagnostic::{Diagnostic, Severity, Span};
+use spvlens_grammar::{
+    Availability, Entry, Environment, Extension, Kind, Opcode, Prerequisite, Version,
+};
 
-use crate::report::{Report, alternatives, list};
-use crate::{Number, Qualifier, Stage};
+use crate::report::{Report, list};
+use crate::requirement::{Need, Origin, Requirement, Supply, preferred};
+use crate::usage::is_non_semantic;
+use crate::{Keyword, Number, Qualifier, Site, Stage, Written};
 
 /// Every shader has the first, and glslang adds the others for the instructions that need them.
 const AUTOMATIC: [&str; 4] = [
@@ -19,143 +21,341 @@ const AUTOMATIC: [&str; 4] = [
     "ImageQuery",
 ];
 
-pub(super) fn check(qualifiers: &[Qualifier], stage: Option<Stage>, report: &mut Report) {
-    let declared = Declared::new(qualifiers, stage);
+/// The capabilities that came with an extension or with subgroups, and that glslang may still emit
+/// for GLSL 4.60 with no `#extension`.
+const OF_PLAIN_GLSL: [&str; 5] = [
+    "DrawParameters",
+    "SubgroupVoteKHR",
+    "AtomicStorageOps",
+    "ShaderViewportIndexLayerEXT",
+    "VulkanMemoryModel",
+];
+
+/// Enumerants from here on are handed out to extensions.
+const FIRST_EXTENSION_VALUE: u32 = 4096;
+
+pub(crate) struct Context<'a> {
+    pub(crate) source: &'a str,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) target: Version,
+    /// Whether all of the shader is seen, and it has no other `#extension` and no `#pragma`.
+    pub(crate) is_plain_glsl: bool,
+}
+
+pub(super) fn check(qualifiers: &[Qualifier], context: &Context<'_>, report: &mut Report) {
+    let checker = Checker {
+        context,
+        supply: supply(qualifiers, context),
+    };
     // After a syntax error, what the qualifier meant to declare is not known.
     for qualifier in qualifiers
         .iter()
-        .filter(|qualifier| qualifier.is_well_formed)
+        .filter(|it| it.is_well_formed && !it.is_doubtful)
     {
-        for (entry, span) in qualifier
+        let is_emitted = match qualifier.keyword {
+            Keyword::Instruction => !qualifier.calls.is_empty() && qualifier.is_reached,
+            _ => qualifier.site == Site::Global && qualifier.keyword != Keyword::Type,
+        };
+        let declared = qualifier.capabilities.iter().filter_map(Number::located);
+        let own = qualifier
             .uses()
-            .filter(|&(entry, _)| !declared.enables(entry))
+            .map(|it| (it, is_emitted))
+            .filter(|_| !qualifier.is_dropped);
+        let passed = qualifier.calls.iter().flat_map(|call| call.operands.uses());
+        let carrier = qualifier
+            .keyword
+            .carrier(qualifier.member.is_some())
+            .map(|it| ((it, qualifier.keyword_written.span), false));
+        let mut said = BTreeSet::new();
+        for ((entry, span), is_emitted) in own
+            .chain(declared.map(|it| (it, true)))
+            .chain(passed.map(|it| (it, false)))
         {
-            report.push(missing_capability(qualifier, entry, span));
-        }
-        // The extension of an entry that has a capability is asked for along with the capability.
-        let without_capability = qualifier
-            .uses()
-            .filter(|(entry, _)| entry.capabilities().is_empty());
-        let capabilities = qualifier.capabilities.iter().filter_map(Number::located);
-        for (entry, span) in without_capability
-            .chain(capabilities)
-            .filter(|&(entry, _)| !declared.provides(entry))
-        {
-            let message = format!(
-                "`{}` needs the extension {}, which no qualifier declares",
-                entry.name(),
-                alternatives(entry.extensions())
-            );
-            report.push(Diagnostic::warning("missing-extension", message, span));
-        }
-    }
-}
-
-#[derive(Default)]
-struct Declared<'q> {
-    /// By number, since a capability can have several names.
-    capabilities: BTreeSet<u32>,
-    extensions: BTreeSet<&'q str>,
-}
-
-impl<'q> Declared<'q> {
-    /// Where the stage is unknown, what any stage brings counts.
-    fn new(qualifiers: &'q [Qualifier], stage: Option<Stage>) -> Self {
-        let mut declared = Self::default();
-        let stages = Stage::all().filter(|&other| stage.is_none_or(|stage| stage == other));
-        let mut capabilities: Vec<_> = stages
-            .filter_map(stage_capability)
-            .chain(AUTOMATIC)
-            .filter_map(capability)
-            .collect();
-        declared
-            .extensions
-            .extend(capabilities.iter().flat_map(|entry| entry.extensions()));
-        for qualifier in qualifiers {
-            capabilities.extend(
-                qualifier
-                    .capabilities
-                    .iter()
-                    .filter_map(|number| number.entry),
-            );
-            declared
-                .extensions
-                .extend(qualifier.extensions.iter().map(|text| &*text.value));
-        }
-        for entry in capabilities {
-            if declared.capabilities.insert(entry.value()) {
-                declared
-                    .capabilities
-                    .extend(entry.implies().into_iter().map(Entry::value));
+            if let Some(finding) = checker
+                .entry(qualifier, entry, span, is_emitted)
+                .filter(|it| said.insert(it.message.clone()))
+            {
+                report.push(finding);
             }
         }
-        declared
-    }
-
-    fn enables(&self, entry: Entry) -> bool {
-        entry.capabilities().is_empty()
-            || entry
-                .listed_capabilities()
-                .any(|needed| self.capabilities.contains(&needed.value()))
-    }
-
-    /// An entry that some version made core needs no extension, since the target may be that one.
-    fn provides(&self, entry: Entry) -> bool {
-        let extensions = entry.extensions();
-        entry.min_version().is_some()
-            || extensions.is_empty()
-            || extensions.iter().any(|name| self.extensions.contains(name))
+        let last = carrier
+            .filter(|_| said.is_empty())
+            .and_then(|((entry, span), _)| checker.entry(qualifier, entry, span, is_emitted));
+        last.into_iter()
+            .chain(checker.set(qualifier))
+            .for_each(|finding| report.push(finding));
     }
 }
 
-fn stage_capability(stage: Stage) -> Option<&'static str> {
-    match stage {
-        Stage::Geometry => Some("Geometry"),
-        Stage::TessellationControl | Stage::TessellationEvaluation => Some("Tessellation"),
+/// The capabilities and extensions of the module as far as its stage and its qualifiers give them,
+/// then those that it lacks.
+pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need> {
+    let (mut needs, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut add = |requirement: Requirement, origin| {
+        if seen.insert(requirement.name().to_owned()) {
+            needs.push(Need {
+                requirement,
+                origin,
+            });
+        }
+    };
+    if let Some(capability) = context.stage.and_then(stage_capability) {
+        add(Requirement::Capability(capability), Origin::Stage);
+        capability
+            .extensions()
+            .iter()
+            .for_each(|name| add(Requirement::Extension(name.to_string()), Origin::Stage));
+    }
+    for qualifier in qualifiers {
+        for (entry, span) in qualifier.capabilities.iter().filter_map(Number::located) {
+            add(Requirement::Capability(entry), Origin::Declared(span));
+        }
+        for text in &qualifier.extensions {
+            add(
+                Requirement::Extension(text.value.clone()),
+                Origin::Declared(text.written.span),
+            );
+        }
+    }
+    let mut supply = supply(qualifiers, context);
+    for qualifier in qualifiers
+        .iter()
+        .filter(|it| it.is_well_formed && !it.is_doubtful && !it.is_dropped)
+    {
+        let declared = qualifier.capabilities.iter().filter_map(Number::located);
+        for (entry, span) in qualifier.uses().chain(declared) {
+            supply
+                .complete(entry)
+                .into_iter()
+                .for_each(|lacking| add(lacking, Origin::Missing(span)));
+        }
+    }
+    needs
+}
+
+/// Where the stage is unknown, what any stage brings counts.
+fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
+    let mut supply = Supply::new(context.target);
+    let stages = Stage::all().filter(|&other| context.stage.is_none_or(|stage| stage == other));
+    let automatic = AUTOMATIC
+        .iter()
+        .filter_map(|name| Kind::Capability.by_name(name));
+    // glslang also knows this one instruction, and declares its capability and its extension.
+    let partition = qualifiers
+        .iter()
+        .filter_map(Qualifier::entry)
+        .find(|&it| Some(it) == Opcode::GroupNonUniformPartitionEXT.entry());
+    let automatic = automatic.chain(partition.into_iter().flat_map(Entry::listed_capabilities));
+    for capability in stages.filter_map(stage_capability).chain(automatic) {
+        supply.add_capability(capability);
+        supply
+            .extensions
+            .extend(capability.extensions().iter().map(|name| name.to_string()));
+    }
+    for qualifier in qualifiers {
+        qualifier
+            .capabilities
+            .iter()
+            .filter_map(|it| it.entry)
+            .for_each(|it| supply.add_capability(it));
+        supply
+            .extensions
+            .extend(qualifier.extensions.iter().map(|text| text.value.clone()));
+    }
+    supply
+}
+
+fn stage_capability(stage: Stage) -> Option<Entry> {
+    Kind::Capability.by_name(match stage {
+        Stage::Geometry => "Geometry",
+        Stage::TessellationControl | Stage::TessellationEvaluation => "Tessellation",
         Stage::RayGeneration
         | Stage::Intersection
         | Stage::AnyHit
         | Stage::ClosestHit
         | Stage::Miss
-        | Stage::Callable => Some("RayTracingKHR"),
-        Stage::Task | Stage::Mesh => Some("MeshShadingEXT"),
-        _ => None,
+        | Stage::Callable => "RayTracingKHR",
+        Stage::Task | Stage::Mesh => "MeshShadingEXT",
+        _ => return None,
+    })
+}
+
+struct Checker<'a> {
+    context: &'a Context<'a>,
+    supply: Supply,
+}
+
+impl Checker<'_> {
+    fn entry(
+        &self,
+        qualifier: &Qualifier,
+        entry: Entry,
+        span: Span,
+        is_emitted: bool,
+    ) -> Option<Diagnostic> {
+        let (name, target) = (entry.name(), self.context.target);
+        // It is an error only where nothing else in the shader can make up for it.
+        let is_sure = is_emitted && self.context.is_plain_glsl;
+        let lack = |is_sure, code, what: String| match is_sure {
+            true => Diagnostic::error(
+                code,
+                format!("`{name}` needs {what}, which no qualifier declares"),
+                span,
+            ),
+            false => Diagnostic::warning(
+                code,
+                format!("`{name}` needs {what}, which no qualifier declares"),
+                span,
+            ),
+        };
+        if entry.kind() == Kind::Capability && !Environment::Vulkan.allows(entry) {
+            let message = format!("Vulkan does not allow the capability `{name}`");
+            return Some(Diagnostic::warning("not-in-vulkan", message, span));
+        }
+        if let Availability::Core {
+            until: Some(until), ..
+        } = entry.availability()
+            && until < target
+        {
+            let message =
+                format!("`{name}` is gone after SPIR-V {until}, and the target is {target}");
+            return Some(Diagnostic::warning("wrong-version", message, span));
+        }
+        if !self.supply.enables(entry) {
+            let names = entry
+                .listed_capabilities()
+                .map(|it| format!("`{}` ({})", it.name(), it.value()));
+            let is_beyond_glsl = entry.listed_capabilities().all(is_beyond_plain_glsl);
+            let finding = lack(
+                is_sure && is_beyond_glsl,
+                "missing-capability",
+                format!("the capability {}", list(names.collect(), "or")),
+            );
+            return Some(self.offer(finding, qualifier, entry));
+        }
+        let lacking = self.supply.lacking(entry);
+        let word = |it: &Prerequisite| match it {
+            Prerequisite::Version(version) => format!("SPIR-V {version}"),
+            Prerequisite::Extension(extension) => format!("the extension `{}`", extension.name()),
+        };
+        match lacking[..] {
+            [] => None,
+            [Prerequisite::Version(version)] => {
+                let severity = if is_emitted {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                };
+                let message =
+                    format!("`{name}` needs SPIR-V {version}, but the target is {target}");
+                Some(Diagnostic::new(severity, "wrong-version", message, span))
+            }
+            _ => {
+                let is_beyond_glsl =
+                    entry.kind() == Kind::Capability && is_beyond_plain_glsl(entry);
+                let finding = lack(
+                    is_sure && is_beyond_glsl,
+                    "missing-extension",
+                    list(lacking.iter().map(word).collect(), "or"),
+                );
+                Some(self.offer(finding, qualifier, entry))
+            }
+        }
+    }
+
+    fn set(&self, qualifier: &Qualifier) -> Option<Diagnostic> {
+        let set = qualifier
+            .set
+            .as_ref()
+            .filter(|_| qualifier.keyword == Keyword::Instruction)?;
+        let (span, name) = (set.written.span, &set.written.text);
+        let extension = match qualifier.table {
+            _ if is_non_semantic(&set.value) => Extension::by_name("SPV_KHR_non_semantic_info")?,
+            Some(table) if !Environment::Vulkan.allows(table) => {
+                return Some(Diagnostic::warning(
+                    "not-in-vulkan",
+                    format!("Vulkan does not allow the set {name}"),
+                    span,
+                ));
+            }
+            table => table?.extension()?,
+        };
+        let is_core = extension
+            .core_since()
+            .is_some_and(|since| since <= self.context.target);
+        (!is_core && !self.supply.extensions.contains(extension.name())).then(|| {
+            let message = format!(
+                "{name} needs the extension `{}`, which no qualifier declares",
+                extension.name()
+            );
+            let warning = Diagnostic::warning("missing-extension", message, span);
+            self.offer_all(
+                warning,
+                qualifier,
+                &[Requirement::Extension(extension.name().to_owned())],
+            )
+        })
+    }
+
+    /// Offers what `entry` lacks, if Vulkan leaves no choice of the capability.
+    fn offer(&self, finding: Diagnostic, qualifier: &Qualifier, entry: Entry) -> Diagnostic {
+        if !self.supply.enables(entry) && preferred(entry).len() > 1 {
+            return finding;
+        }
+        self.offer_all(finding, qualifier, &self.supply.lacks_for(entry))
+    }
+
+    /// One edit that adds to both lists, and makes those that are not there.
+    fn offer_all(
+        &self,
+        finding: Diagnostic,
+        qualifier: &Qualifier,
+        additions: &[Requirement],
+    ) -> Diagnostic {
+        let mut edits: Vec<(&Written, String)> = Vec::new();
+        for (key, opening) in [
+            ("extensions", &qualifier.extensions_opening),
+            ("capabilities", &qualifier.capabilities_opening),
+        ] {
+            let items = additions
+                .iter()
+                .filter(|it| it.key() == key)
+                .map(Requirement::spelling);
+            let items = Vec::from_iter(items).join(", ");
+            match (opening, &qualifier.opening) {
+                _ if items.is_empty() => {}
+                (Some(bracket), _) => edits.push((bracket, format!("{items}, "))),
+                (None, Some(parenthesis)) => {
+                    edits.push((parenthesis, format!("{key} = [{items}], ")))
+                }
+                (None, None) => return finding,
+            }
+        }
+        // A macro may hold a list, and the key must not be given twice.
+        if edits.is_empty() || !edits.iter().all(|(place, _)| place.is_verbatim) {
+            return finding;
+        }
+        edits.sort_by_key(|(place, _)| place.span.end);
+        let start = edits[0].0.span.end;
+        let (mut end, mut replacement) = (start, String::new());
+        for (place, text) in edits {
+            replacement.extend([&self.context.source[end..place.span.end], &text]);
+            end = place.span.end;
+        }
+        let names = additions.iter().map(|it| format!("`{}`", it.name()));
+        finding.with_fix(
+            format!("Declare {}", list(names.collect(), "and")),
+            Span::new(start, end),
+            replacement,
+        )
     }
 }
 
-fn capability(name: &str) -> Option<Entry> {
-    Kind::Capability.by_name(name)
-}
-
-fn missing_capability(qualifier: &Qualifier, entry: Entry, span: Span) -> Diagnostic {
-    let candidates: Vec<_> = entry.listed_capabilities().collect();
-    let names = candidates
-        .iter()
-        .map(|needed| format!("`{}` ({})", needed.name(), needed.value()));
-    let message = format!(
-        "`{}` needs the capability {}, which no qualifier declares",
-        entry.name(),
-        list(names.collect(), "or")
-    );
-    let warning = Diagnostic::warning("missing-capability", message, span);
-    let (bracket, addition, needed) = match (
-        &candidates[..],
-        &qualifier.capabilities_opening,
-        &qualifier.opening,
-    ) {
-        ([needed], Some(list), _) => (list, format!("{}, ", needed.value()), needed),
-        ([needed], None, Some(arguments)) => (
-            arguments,
-            format!("capabilities = [{}], ", needed.value()),
-            needed,
-        ),
-        _ => return warning,
-    };
-    let at = Span::new(bracket.span.end, bracket.span.end);
-    bracket.offer_edit(
-        warning,
-        &format!("Declare `{}`", needed.name()),
-        at,
-        &addition,
-    )
+fn is_beyond_plain_glsl(capability: Entry) -> bool {
+    let is_late = capability.value() >= FIRST_EXTENSION_VALUE
+        || capability.name().starts_with("GroupNonUniform");
+    is_late
+        && !OF_PLAIN_GLSL
+            .iter()
+            .any(|name| Kind::Capability.by_name(name) == Some(capability))
 }

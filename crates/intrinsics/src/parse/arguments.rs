@@ -5,6 +5,7 @@ use spvlens_fold::ScalarType;
 use spvlens_glsl::{Token, TokenKind, number};
 use spvlens_grammar::Kind;
 
+use super::names::Nature;
 use super::tokens::{Tokens, is_name, span_of, split_at_commas, unquote};
 use super::{Parser, syntax};
 use crate::limits::MAX_ARGUMENTS;
@@ -41,6 +42,7 @@ impl Parser<'_> {
     ) -> Tokens<'t> {
         // It takes its place now, so that it comes before the types within it.
         let mut qualifier = Qualifier::new(keyword, self.written(&tokens[..1]), site);
+        qualifier.statement = self.statement;
         let index = self.qualifiers.len();
         self.qualifiers.push(qualifier.clone());
         if keyword.table().is_none() {
@@ -55,6 +57,7 @@ impl Parser<'_> {
             qualifier.has_foreign_name =
                 self.has_includes && is_closed && self.has_unknown_name(arguments);
             if is_closed {
+                qualifier.closing = Some(self.written(&tokens[length - 1..length]));
                 self.arguments(&mut qualifier, arguments, depth);
             } else {
                 self.unclosed(&mut qualifier, arguments, tokens[1].span);
@@ -109,7 +112,7 @@ impl Parser<'_> {
             let is_key = tokens.get(index + 1).is_some_and(|next| next.is("="));
             is_name(token)
                 && !is_key
-                && !self.globals.has(&token.text)
+                && self.names.get(&token.text).is_none()
                 && Keyword::from_name(&token.text).is_none()
         })
     }
@@ -170,7 +173,7 @@ impl Parser<'_> {
                 qualifier,
                 Diagnostic::error("missing-id", message, qualifier.span),
             );
-        } else if qualifier.operands.is_empty()
+        } else if qualifier.operands.given.is_empty()
             && matches!(
                 keyword,
                 Keyword::ExecutionModeId | Keyword::DecorateId | Keyword::DecorateString
@@ -306,9 +309,17 @@ impl Parser<'_> {
         if entries.is_empty() {
             return Err(gap());
         }
-        if key == "capabilities" {
-            qualifier.capabilities_opening = Some(self.written(&value[..1]));
-        }
+        let opening = match key {
+            "capabilities" => &mut qualifier.capabilities_opening,
+            _ => &mut qualifier.extensions_opening,
+        };
+        *opening = Some(self.written(&value[..1]));
+        // Its grammar takes any literals here, and then reads them as the wrong kind.
+        let crashing = if key == "capabilities" {
+            TokenKind::String
+        } else {
+            TokenKind::Number
+        };
         for (index, entry) in split_at_commas(entries).enumerate() {
             let outcome = match key {
                 _ if index == MAX_ARGUMENTS => return Err(too_many(span_of(value))),
@@ -320,7 +331,10 @@ impl Parser<'_> {
                     .string(entry, "an extension")
                     .map(|text| qualifier.extensions.push(text)),
             };
-            if let Err(error) = outcome {
+            if let Err(mut error) = outcome {
+                if matches!(entry, [only] if only.kind == crashing) {
+                    error.message += ", on which glslang crashes";
+                }
                 self.refuse(qualifier, error);
             }
         }
@@ -353,8 +367,8 @@ impl Parser<'_> {
             let what = format!("the {}", keyword.noun());
             qualifier.number = Some(self.integer(tokens, &what, keyword.table())?);
         } else {
-            let operand = self.operand(keyword, tokens, qualifier.site, depth)?;
-            qualifier.operands.push(operand);
+            let operand = self.operand(qualifier, tokens, depth)?;
+            qualifier.operands.given.push(operand);
         }
         Ok(())
     }
@@ -382,11 +396,10 @@ impl Parser<'_> {
             "{what} must be a plain integer, with no suffix, sign, parentheses or name; found {written}"
         );
         let error = Diagnostic::error("literal-required", message, written.span);
-        let folded = self
-            .globals
-            .fold(tokens)
-            .value()
-            .and_then(|value| value.as_scalar());
+        let folded = match self.names.nature(tokens) {
+            Nature::Constant(value) => value.as_scalar(),
+            _ => None,
+        };
         let value = match folded.filter(|scalar| scalar.ty().is_integer()) {
             Some(scalar) => u32::try_from(scalar.to_integer()).ok(),
             None => table

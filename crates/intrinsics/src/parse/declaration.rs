@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use spvlens_glsl::Token;
 
-use super::arguments::too_many;
-use super::tokens::{Tokens, is_name, item_length, span_of, split_at_commas};
+use super::tokens::{Tokens, is_name, item_length, split_at_commas};
 use super::{Parser, syntax};
 use crate::limits::MAX_ARGUMENTS;
-use crate::{Argument, Keyword, Operand, Passing, Prototype, Site};
+use crate::{Keyword, Site, TypeName};
 
 /// GLSL's own qualifiers, as far as they can stand before a type whose name or absence matters: on
 /// parameters, return types and constants.
@@ -37,14 +36,46 @@ pub(super) struct Head<'t> {
     pub(super) qualifiers: Vec<usize>,
     /// Every name and keyword of GLSL in it.
     pub(super) words: Vec<&'t Token<'t>>,
+    /// Each qualifier, type, name and array size in it.
+    pub(super) items: Vec<Tokens<'t>>,
     pub(super) is_specialization: bool,
+    pub(super) has_location: bool,
+    pub(super) is_array: bool,
     pub(super) ty: Option<Tokens<'t>>,
     pub(super) name: Option<&'t Token<'t>>,
     /// What follows: parameters, an initializer or more names.
     pub(super) rest: Tokens<'t>,
 }
 
-impl Head<'_> {
+impl<'t> Head<'t> {
+    /// Where `keyword` stands among the items.
+    pub(super) fn position(&self, keyword: Keyword) -> Option<usize> {
+        self.items
+            .iter()
+            .position(|item| item[0].is(keyword.name()))
+    }
+
+    /// The variables that it declares, each with its initializer unless it is an array.
+    pub(super) fn declarators(
+        &self,
+    ) -> impl Iterator<Item = (&'t Token<'t>, Option<Tokens<'t>>)> + use<'t> {
+        let initializer = |tokens: Tokens<'t>| {
+            tokens
+                .split_first()
+                .filter(|(first, _)| first.is("="))
+                .map(|(_, rest)| rest)
+        };
+        let mut pieces = split_at_commas(if self.name.is_some() { self.rest } else { &[] });
+        let own = pieces.next().and_then(initializer);
+        let first = self.name.map(|name| (name, own));
+        let others = pieces
+            .filter_map(<[_]>::split_first)
+            .filter(|(name, _)| is_name(name));
+        first
+            .into_iter()
+            .chain(others.map(move |(name, rest)| (name, initializer(rest))))
+    }
+
     pub(super) fn has_word(&self, word: &str) -> bool {
         self.words.iter().any(|token| token.is(word))
     }
@@ -56,16 +87,14 @@ impl Head<'_> {
 
 impl Parser<'_> {
     /// Reads one statement, which `end` closes unless the text or the next statement cuts it short.
+    /// `is_followed` if its block goes on after it.
     pub(super) fn statement(
         &mut self,
         mut tokens: Tokens<'_>,
         end: Option<&Token<'_>>,
-        site: Site,
+        is_followed: bool,
     ) {
-        let has_keyword = tokens.iter().any(|token| token.text.starts_with("spirv_"));
-        if !has_keyword && site != Site::Global {
-            return;
-        }
+        let (site, opens_braces) = (self.site(), end.is_some_and(|end| end.is("{")));
         if let Some(keyword) = self.keyword(tokens).filter(|keyword| keyword.is_mode()) {
             let index = self.qualifiers.len();
             tokens = self.qualifier(keyword, tokens, site, 0);
@@ -73,25 +102,54 @@ impl Parser<'_> {
                 index,
                 tokens.is_empty() && end.is_some_and(|end| end.is(";")),
             );
+            self.statement += 1;
         }
         let first = self.qualifiers.len();
         let mut head = self.head(tokens, site);
-        if end.is_some_and(|end| end.is("{")) && head.rest.is_empty() {
+        if opens_braces && head.rest.is_empty() {
             head.name = head.words.last().copied();
         }
         self.name_subjects(first..self.qualifiers.len(), head.name);
-        self.place(&head, end, site);
+        self.describe_subjects(&head);
+        // A fragment may be loose qualifiers, or one parameter.
+        if !self.is_fragment || end.is_some() {
+            self.place(&head, end, site);
+            self.find_traps(&head, site);
+        }
 
-        let mut rest = head.rest;
+        let (mut rest, mut parameters) = (head.rest, Vec::new());
         if head.is_function() {
-            let (list, after) = rest.split_at(item_length(rest));
-            let instruction = self.find(&head, Keyword::Instruction);
-            self.prototype(&head, list, instruction);
-            rest = after;
-        } else if site == Site::Global {
-            self.globals.declare(&head);
+            let list;
+            (list, rest) = rest.split_at(item_length(rest));
+            parameters = self.prototype(&head, list);
+        } else if matches!(site, Site::BlockMember | Site::StructMember) {
+            self.declare_members(&head);
+        } else {
+            self.declare_loop_variable(tokens);
+            self.calls(if head.name.is_some() { rest } else { tokens }, is_followed);
+            if !opens_braces || !rest.is_empty() {
+                self.names.declare(&head);
+            }
         }
         self.expression(rest, site);
+        if opens_braces {
+            self.open(&head, first);
+            self.declare_parameters(&parameters);
+        }
+    }
+
+    fn describe_subjects(&mut self, head: &Head<'_>) {
+        if head.qualifiers.is_empty() {
+            return;
+        }
+        let further = head.declarators().skip(1).take(MAX_ARGUMENTS);
+        let further =
+            Vec::from_iter(further.map(|(name, _)| self.written(std::slice::from_ref(name)).text));
+        let ty = self.type_name(head);
+        for &index in head.qualifiers.iter().take(MAX_ARGUMENTS) {
+            self.qualifiers[index].further_subjects.clone_from(&further);
+            self.qualifiers[index].ty.clone_from(&ty);
+        }
     }
 
     /// The index of the first such qualifier in `head`.
@@ -102,7 +160,7 @@ impl Parser<'_> {
             .find(|&index| self.qualifiers[index].keyword == keyword)
     }
 
-    fn head<'t>(&mut self, mut tokens: Tokens<'t>, site: Site) -> Head<'t> {
+    pub(super) fn head<'t>(&mut self, mut tokens: Tokens<'t>, site: Site) -> Head<'t> {
         let mut head = Head::default();
         // The last two things that are no qualifier are the type and the name.
         let (mut before_last, mut last) = (None, None);
@@ -116,16 +174,20 @@ impl Parser<'_> {
                 }
             } else if first.is("layout") {
                 length += item_length(&tokens[1..]);
-                head.is_specialization |=
-                    tokens[..length].iter().any(|token| token.is("constant_id"));
-            } else if is_name(first) && !matches!(&*first.text, "return" | "else") {
+                let has = |word| tokens[..length].iter().any(|token| token.is(word));
+                head.is_specialization |= has("constant_id");
+                head.has_location |= has("location");
+            } else if is_name(first) && !matches!(&*first.text, "return" | "else" | "do" | "case") {
                 head.words.push(first);
                 if !QUALIFIER_WORDS.contains(&&*first.text) {
                     before_last = last.replace(&tokens[..length]);
                 }
-            } else if !first.is("[") {
+            } else if first.is("[") {
+                head.is_array = true;
+            } else {
                 break;
             }
+            head.items.push(&tokens[..length]);
             tokens = &tokens[length..];
         }
         (head.ty, head.name) = match (before_last, last) {
@@ -136,73 +198,25 @@ impl Parser<'_> {
         head
     }
 
-    fn name_subjects(&mut self, qualifiers: Range<usize>, name: Option<&Token<'_>>) {
+    pub(super) fn name_subjects(&mut self, qualifiers: Range<usize>, name: Option<&Token<'_>>) {
         let name = name.map(|name| self.written(std::slice::from_ref(name)).text);
         for qualifier in &mut self.qualifiers[qualifiers] {
             qualifier.subject.clone_from(&name);
         }
     }
 
-    /// Reads a function's parameter list, and gives it to its instruction if it has one.
-    fn prototype(&mut self, function: &Head<'_>, list: Tokens<'_>, instruction: Option<usize>) {
-        let (inner, is_closed) = match list {
-            [_, only, close] if only.is("void") && close.is(")") => (&list[..0], true),
-            [_, inner @ .., close] if close.is(")") => (inner, true),
-            _ => (&list[1..], false),
-        };
-        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span));
-        let mut operands = Vec::new();
-        for tokens in split_at_commas(inner) {
-            if operands.len() == MAX_ARGUMENTS {
-                fault = Some(too_many(span_of(list)));
-                break;
-            }
-            let first = self.qualifiers.len();
-            let head = self.head(tokens, Site::Parameter);
-            self.name_subjects(first..self.qualifiers.len(), head.name);
-            self.place_on_parameter(&head, instruction.is_some());
-            self.expression(head.rest, Site::Parameter);
-            if head.ty.is_none() || !head.rest.is_empty() {
-                let span = span_of(if tokens.is_empty() { list } else { tokens });
-                fault.get_or_insert(syntax(
-                    "expected a parameter: a type, and perhaps a name",
-                    span,
-                ));
-            }
-            let passing = match (
-                self.find(&head, Keyword::Literal),
-                self.find(&head, Keyword::ByReference),
-            ) {
-                (Some(_), _) => Passing::Literal,
-                (_, Some(_)) => Passing::Reference,
-                _ => Passing::Value,
-            };
-            operands.push(Operand {
-                written: self.written(tokens),
-                argument: Argument::Parameter(passing),
-                role: None,
-                meaning: Vec::new(),
-            });
-        }
-        let Some((index, ty)) = instruction.zip(function.ty) else {
-            return;
-        };
-        let prototype = Prototype {
-            return_type: self.written(ty),
-            parameters: span_of(list),
-        };
-        let qualifier = &mut self.qualifiers[index];
-        qualifier.prototype = Some(prototype);
-        qualifier.operands = operands;
-        if let Some(fault) = fault {
-            qualifier.is_well_formed = false;
-            self.report.push(fault);
-        }
+    pub(super) fn type_name(&self, head: &Head<'_>) -> Option<TypeName> {
+        let own = head
+            .qualifiers
+            .iter()
+            .rfind(|&&index| self.qualifiers[index].keyword == Keyword::Type);
+        let named = || head.ty.map(|ty| TypeName::Glsl(self.written(ty).text));
+        own.map(|&index| TypeName::Spirv(index)).or_else(named)
     }
 
     /// Reads the qualifiers in what is no declaration's head: a type may stand there, as in a `for`
     /// loop, and so may the qualifiers of that loop's variable.
-    fn expression(&mut self, mut tokens: Tokens<'_>, site: Site) {
+    pub(super) fn expression(&mut self, mut tokens: Tokens<'_>, site: Site) {
         while !tokens.is_empty() {
             let Some(keyword) = self.keyword(tokens) else {
                 tokens = &tokens[1..];

@@ -1,34 +1,44 @@
-//! Tokens to qualifiers. The text is cut into statements at `;`, `{` and `}`, and only those with a
-//! keyword or a global name are looked into, so a mistake spoils one statement at most.
+//! Tokens to qualifiers. The text is cut into statements at `;`, `{` and `}`, so a mistake
+//! spoils one statement at most. Of ordinary GLSL it reads only the names that are declared, and the calls.
 
 mod arguments;
 mod declaration;
-mod globals;
+mod functions;
+mod names;
 mod operand;
 mod placement;
+mod scope;
 mod tokens;
+mod traps;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_glsl::{Preprocessed, Token};
 
-use self::globals::Globals;
+use self::functions::Functions;
+use self::names::Names;
+use self::scope::Scope;
 use self::tokens::{Tokens, is_name};
 use crate::report::Report;
-use crate::{Keyword, Qualifier, Site, Written};
+use crate::{Keyword, Qualifier, Written};
 
-const EXTENSION: &str = "GL_EXT_spirv_intrinsics";
+pub(crate) const EXTENSION: &str = "GL_EXT_spirv_intrinsics";
 
+/// The qualifiers, and whether there is a `main`.
 pub(crate) fn qualifiers(
     source: &str,
     text: &Preprocessed<'_>,
     report: &mut Report,
-) -> Vec<Qualifier> {
+) -> (Vec<Qualifier>, bool) {
+    let has_includes = !text.missing_includes.is_empty();
     let mut parser = Parser {
         source,
         is_fragment: text.version.is_none(),
-        is_enabled: text.version.is_none() || text.has_includes,
-        has_includes: text.has_includes,
-        globals: Globals::default(),
+        is_enabled: text.version.is_none() || has_includes,
+        has_includes,
+        statement: 0,
+        scopes: Vec::new(),
+        names: Names::new(),
+        functions: Functions::default(),
         qualifiers: Vec::new(),
         report,
     };
@@ -39,7 +49,6 @@ pub(crate) fn qualifiers(
         .filter(|directive| [EXTENSION, "all"].contains(&&*directive.name));
     let mut directives = relevant.peekable();
     let mut first_disabled = None;
-    let mut sites = Vec::new();
     let mut start = 0;
     while start < text.tokens.len() {
         while let Some(directive) = directives.next_if(|directive| directive.first_token <= start) {
@@ -48,9 +57,15 @@ pub(crate) fn qualifiers(
         let rest = &text.tokens[start..];
         let (tokens, rest) = rest.split_at(parser.statement_length(rest));
         let end = rest.first().filter(|token| ends_statement(token));
-        let site = sites.last().copied().unwrap_or(Site::Global);
         let found = parser.qualifiers.len();
-        parser.statement(tokens, end, site);
+        if start > 0 && text.tokens[start - 1].is("}") {
+            parser.close(tokens);
+        }
+        let is_followed = rest
+            .get(1)
+            .is_some_and(|next| !matches!(&*next.text, "}" | "case" | "default"));
+        parser.statement(tokens, end, is_followed);
+        parser.statement += 1;
         if let (Some(next), None) = (rest.first(), end)
             && parser.qualifiers.len() == found
             && !is_enabled_unseen
@@ -65,17 +80,14 @@ pub(crate) fn qualifiers(
             first_disabled =
                 first_disabled.or(parser.qualifiers.get(found).map(|first| first.span));
         }
-        match end.map(|end| &*end.text) {
-            Some("{") => sites.push(site_within(tokens, site)),
-            Some("}") => drop(sites.pop()),
-            _ => {}
-        }
+
         start += tokens.len() + usize::from(end.is_some());
     }
     if let Some((span, version)) = first_disabled.zip(text.version) {
         parser.report.push(not_enabled(source, span, version.span));
     }
-    parser.qualifiers
+    parser.functions.mark_reached(&mut parser.qualifiers);
+    (parser.qualifiers, parser.functions.has_main())
 }
 
 struct Parser<'p> {
@@ -83,8 +95,13 @@ struct Parser<'p> {
     is_fragment: bool,
     /// Whether the extension is on, or may have been switched on by text that is not seen.
     is_enabled: bool,
+    /// Whether some include was not read.
     has_includes: bool,
-    globals: Globals,
+    /// The number of the current statement.
+    statement: usize,
+    scopes: Vec<Scope>,
+    names: Names,
+    functions: Functions,
     qualifiers: Vec<Qualifier>,
     report: &'p mut Report,
 }
@@ -126,19 +143,8 @@ fn ends_statement(token: &Token<'_>) -> bool {
     matches!(&*token.text, ";" | "{" | "}")
 }
 
-/// What the braces after `head` hold.
-fn site_within(head: Tokens<'_>, outer: Site) -> Site {
-    if head.iter().any(|token| token.is("struct")) {
-        Site::StructMember
-    } else if outer == Site::Global && head.last().is_some_and(is_name) {
-        Site::BlockMember
-    } else {
-        Site::Local
-    }
-}
-
 fn not_enabled(source: &str, qualifier: Span, version: Span) -> Diagnostic {
-    let rest = &source[version.end..];
+    let rest = source.get(version.end..).unwrap_or_default();
     let line_end = rest.find(['\r', '\n']).unwrap_or(rest.len());
     let newline = if rest[line_end..].starts_with("\r\n") {
         "\r\n"

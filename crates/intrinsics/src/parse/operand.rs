@@ -2,21 +2,22 @@
 
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::{Scalar, ScalarType};
-use spvlens_glsl::{TokenKind, number, type_named};
+use spvlens_glsl::{Token, TokenKind, number, type_named};
 
+use super::names::{Meaning, Nature};
 use super::tokens::{Tokens, is_name, is_template, span_of};
 use super::{Parser, syntax};
 use crate::limits::MAX_TYPE_NESTING;
-use crate::{Argument, Keyword, Operand, Site, Written};
+use crate::{Argument, Keyword, Operand, Qualifier, Site, TypeName, Written};
 
 impl Parser<'_> {
     pub(super) fn operand(
         &mut self,
-        keyword: Keyword,
+        qualifier: &Qualifier,
         tokens: Tokens<'_>,
-        site: Site,
         depth: usize,
     ) -> Result<Operand, Diagnostic> {
+        let Qualifier { keyword, site, .. } = *qualifier;
         let written = self.written(tokens);
         let is_string = matches!(tokens, [only] if only.kind == TokenKind::String);
         let takes_strings = keyword.is_mode() || keyword == Keyword::Type;
@@ -37,13 +38,22 @@ impl Parser<'_> {
                 Argument::Constant(value)
             }
             (_, Some(value)) => Argument::Literal(value),
-            (Keyword::Type, None) => self.type_operand(tokens, &written, site, depth)?,
-            (Keyword::ExecutionModeId, None) => self.constant(tokens, &written)?,
+            (Keyword::Type, None) => return self.type_operand(tokens, written, site, depth),
+            (Keyword::ExecutionModeId, None) => self.constant(keyword, tokens, &written)?,
             (Keyword::DecorateId, None) => match tokens {
-                [name] if self.globals.is_variable(&name.text) => Argument::Name,
-                [name] if is_name(name) => {
-                    self.constant(tokens, &written).unwrap_or(Argument::Name)
+                [name] if self.names.get(&name.text) == Some(Meaning::Member) => {
+                    let message = format!(
+                        "{written} is a member of a block; `{keyword}` takes only constants and whole variables"
+                    );
+                    return Err(Diagnostic::error(
+                        "variable-required",
+                        message,
+                        written.span,
+                    ));
                 }
+                [name] if is_name(name) => self
+                    .constant(keyword, tokens, &written)
+                    .unwrap_or(Argument::Name),
                 _ => {
                     return Err(self.not_literal(
                         keyword,
@@ -57,7 +67,13 @@ impl Parser<'_> {
                 let message = format!(
                     "a string such as {written} needs `spirv_decorate_string`, not `{keyword}`"
                 );
-                return Err(Diagnostic::error("wrong-form", message, written.span));
+                let error = Diagnostic::error("wrong-form", message, written.span);
+                return Err(match keyword {
+                    Keyword::Decorate => qualifier
+                        .keyword_written
+                        .offer(error, Keyword::DecorateString.name()),
+                    _ => error,
+                });
             }
             _ => {
                 return Err(self.not_literal(
@@ -68,12 +84,7 @@ impl Parser<'_> {
                 ));
             }
         };
-        Ok(Operand {
-            written,
-            argument,
-            role: None,
-            meaning: Vec::new(),
-        })
+        Ok(Operand::new(written, argument))
     }
 
     fn not_literal(
@@ -85,76 +96,148 @@ impl Parser<'_> {
     ) -> Diagnostic {
         let message = format!("an operand of `{keyword}` must be {expected}; found {written}");
         let error = Diagnostic::error("literal-required", message, written.span);
-        match self.constant(tokens, written) {
-            Ok(Argument::Constant(value))
-                if value.to_real() >= 0.0 && value.to_real().is_finite() =>
-            {
-                written.offer(error, &value.literal())
-            }
-            _ => error,
+        let scalar = match self.names.nature(tokens) {
+            Nature::Constant(value) => value.as_scalar(),
+            _ => None,
+        };
+        match scalar.filter(|it| {
+            fits_operand(it.ty()) && it.to_real().is_sign_positive() && it.to_real().is_finite()
+        }) {
+            Some(value) => written.offer(error, &value.literal()),
+            None => error,
         }
     }
 
     fn type_operand(
         &mut self,
         tokens: Tokens<'_>,
-        written: &Written,
+        written: Written,
         site: Site,
         depth: usize,
-    ) -> Result<Argument, Diagnostic> {
-        if self.keyword(tokens) == Some(Keyword::Type) {
-            if depth == MAX_TYPE_NESTING {
-                let message = format!("types nest more than {MAX_TYPE_NESTING} deep");
-                return Err(Diagnostic::error("too-deep", message, tokens[0].span));
+    ) -> Result<Operand, Diagnostic> {
+        let is_type = |name: &Token<'_>| {
+            name.is("void")
+                || type_named(&name.text).is_some()
+                || self.names.get(&name.text) == Some(Meaning::Type)
+        };
+        let ty = match tokens {
+            _ if self.keyword(tokens) == Some(Keyword::Type) => {
+                self.nested_type(tokens, site, depth)?
             }
-            return match self.qualifier(Keyword::Type, tokens, site, depth + 1) {
-                [] => Ok(Argument::Type),
-                rest => Err(syntax(
-                    format!(
-                        "expected `,` or `)` after the type, found {}",
-                        rest[0].quoted()
-                    ),
-                    span_of(rest),
-                )),
-            };
+            [name] if is_type(name) => TypeName::Glsl(written.text.clone()),
+            _ if is_template(tokens) => TypeName::Glsl(written.text.clone()),
+            [name, open, .., close] if is_type(name) && open.is("[") && close.is("]") => {
+                let message = format!(
+                    "an array type such as {written} cannot be an operand; write it as `OpTypeArray`"
+                );
+                return Err(Diagnostic::error("type-not-allowed", message, written.span));
+            }
+            [first, _, ..] if first.is("spirv_id") => {
+                let message = "glslang has no `spirv_id`, and crashes on it; a constant in parentheses becomes an id";
+                let inner = self.written(&tokens[1..]).text;
+                return Err(written.offer(syntax(message, first.span), &format!("({inner})")));
+            }
+            _ => {
+                let argument = self.constant(Keyword::Type, tokens, &written)?;
+                return Ok(Operand::new(written, argument));
+            }
+        };
+        Ok(Operand {
+            ty: Some(ty),
+            ..Operand::new(written, Argument::Type)
+        })
+    }
+
+    fn nested_type(
+        &mut self,
+        tokens: Tokens<'_>,
+        site: Site,
+        depth: usize,
+    ) -> Result<TypeName, Diagnostic> {
+        if depth == MAX_TYPE_NESTING {
+            let message = format!("types nest more than {MAX_TYPE_NESTING} deep");
+            return Err(Diagnostic::error("too-deep", message, tokens[0].span));
         }
-        match tokens {
-            [name] if name.is("void") || type_named(&name.text).is_some() => Ok(Argument::Type),
-            _ if is_template(tokens) => Ok(Argument::Type),
-            _ => self.constant(tokens, written),
+        let index = self.qualifiers.len();
+        match self.qualifier(Keyword::Type, tokens, site, depth + 1) {
+            [] => Ok(TypeName::Spirv(index)),
+            rest => Err(syntax(
+                format!(
+                    "expected `,` or `)` after the type, found {}",
+                    rest[0].quoted()
+                ),
+                span_of(rest),
+            )),
         }
     }
 
     /// An expression that becomes the id of a constant.
-    fn constant(&self, tokens: Tokens<'_>, written: &Written) -> Result<Argument, Diagnostic> {
-        if matches!(tokens, [name] if self.globals.is_variable(&name.text)) {
-            let message = format!("expected a constant, found the variable {written}");
-            return Err(Diagnostic::error(
+    fn constant(
+        &mut self,
+        keyword: Keyword,
+        tokens: Tokens<'_>,
+        written: &Written,
+    ) -> Result<Argument, Diagnostic> {
+        let not_constant = |message: String| {
+            Err(Diagnostic::error(
                 "constant-required",
                 message,
                 written.span,
-            ));
-        }
-        let folded = self.globals.fold(tokens);
-        let Some(value) = folded.value() else {
-            // Such a name may be a specialization constant, a local one, a structure, or declared
-            // in an include.
-            let mut errors = folded.diagnostics.into_iter().filter(Diagnostic::is_error);
-            return errors
-                .find(|error| error.code != "unknown-name")
-                .map_or(Ok(Argument::Name), Err);
+            ))
         };
-        value
-            .as_scalar()
-            .filter(|&scalar| fits_operand(scalar))
-            .map(Argument::Constant)
-            .ok_or_else(|| {
-                let message = format!(
-                    "expected an int, uint, float or bool, found {written} of type `{}`",
-                    value.ty()
-                );
-                Diagnostic::error("type-not-allowed", message, written.span)
-            })
+        let is_bare = tokens
+            .iter()
+            .filter(|token| !token.is("(") && !token.is(")"))
+            .count()
+            == 1;
+        let warning = match self.names.nature(tokens) {
+            Nature::Constant(value) => {
+                let scalar = value.as_scalar().filter(|scalar| fits_operand(scalar.ty()));
+                return scalar.map(Argument::Constant).ok_or_else(|| {
+                    let message = format!(
+                        "expected an int, uint, float or bool, found {written} of type `{}`",
+                        value.ty()
+                    );
+                    Diagnostic::error("type-not-allowed", message, written.span)
+                });
+            }
+            Nature::Varying(name) => {
+                return not_constant(format!(
+                    "expected a constant, found the variable {}",
+                    name.quoted()
+                ));
+            }
+            Nature::Unfolded(name) => {
+                return not_constant(format!(
+                    "expected a constant, but glslang does not fold `{name}`"
+                ));
+            }
+            Nature::Faulty(error) => return Err(error),
+            Nature::Specialized(name) if keyword == Keyword::Type => format!(
+                "glslang 16.6 crashes on a specialization constant, such as {}, in a type",
+                name.quoted()
+            ),
+            Nature::Specialized(name) if !is_bare => format!(
+                "glslang 16.6 crashes on an expression over the specialization constant {}; give it a `const` name first",
+                name.quoted()
+            ),
+            // In a type, an unknown name may be one of GLSL's opaque types.
+            Nature::Unknown if keyword != Keyword::Type && self.is_undeclared(tokens) => {
+                let message = format!("{written} is not declared before this");
+                self.report
+                    .push(Diagnostic::error("undeclared", message, written.span));
+                return Ok(Argument::Name);
+            }
+            _ => return Ok(Argument::Name),
+        };
+        self.report
+            .push(Diagnostic::warning("glslang-crash", warning, written.span));
+        Ok(Argument::Name)
+    }
+
+    fn is_undeclared(&self, tokens: Tokens<'_>) -> bool {
+        let is_all_seen = !self.is_fragment && !self.has_includes;
+        matches!(tokens, [name] if is_all_seen && !name.text.starts_with("gl_") && self.names.get(&name.text).is_none())
     }
 }
 
@@ -162,16 +245,17 @@ impl Parser<'_> {
 fn literal(tokens: Tokens<'_>) -> Result<Option<Scalar>, Diagnostic> {
     Ok(match tokens {
         [only] if only.kind == TokenKind::Number => {
-            Some(number(only)?).filter(|&value| fits_operand(value))
+            Some(number(only)?).filter(|value| fits_operand(value.ty()))
         }
         [only] => only.text.parse::<bool>().ok().map(Scalar::from),
         _ => None,
     })
 }
 
-fn fits_operand(value: Scalar) -> bool {
+/// Whether glslang takes a constant of this type as an operand.
+pub(super) fn fits_operand(ty: ScalarType) -> bool {
     matches!(
-        value.ty(),
+        ty,
         ScalarType::Int | ScalarType::Uint | ScalarType::Float | ScalarType::Bool
     )
 }

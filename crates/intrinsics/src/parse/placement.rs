@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_glsl::Token;
+use spvlens_glsl::{Token, type_named};
 
 use super::declaration::Head;
+use super::names::Meaning;
+use super::operand::fits_operand;
+use super::tokens::Tokens;
 use super::{Parser, syntax};
 use crate::{Keyword, Site};
 
@@ -27,13 +30,9 @@ impl Parser<'_> {
 
     /// Checks the qualifiers of a variable, a block, a member or a function.
     pub(super) fn place(&mut self, head: &Head<'_>, end: Option<&Token<'_>>, site: Site) {
-        // A fragment may be loose qualifiers, or one parameter.
-        if self.is_fragment && end.is_none() {
-            return;
-        }
         let opens_braces = end.is_some_and(|end| end.is("{"));
         let has_storage = STORAGE_WORDS.iter().any(|word| head.has_word(word));
-        let is_initialized = head.rest.first().is_some_and(|token| token.is("="));
+        let is_initialized = head.rest.iter().any(|token| token.is("="));
         let first_storage_class = self.find(head, Keyword::StorageClass);
         let mut decorations = BTreeSet::new();
         for &index in &head.qualifiers {
@@ -68,18 +67,15 @@ impl Parser<'_> {
                 Keyword::StorageClass if is_initialized => {
                     "cannot qualify a variable with an initializer"
                 }
+                // A string after a plain decoration counts as its repetition.
+                Keyword::DecorateString if decorations.contains(&(Keyword::Decorate, number)) => {
+                    self.repeated(index, Keyword::Decorate);
+                    continue;
+                }
                 keyword @ (Keyword::Decorate | Keyword::DecorateId)
                     if !decorations.insert((keyword, number)) =>
                 {
-                    let message = format!(
-                        "this declaration already has `{keyword}` with decoration {}",
-                        number.unwrap_or_default()
-                    );
-                    self.report.push(Diagnostic::error(
-                        "repeated-decoration",
-                        message,
-                        qualifier.span,
-                    ));
+                    self.repeated(index, keyword);
                     continue;
                 }
                 _ => continue,
@@ -101,6 +97,32 @@ impl Parser<'_> {
                 _ => {}
             }
         }
+        let is_allowed = |ty: Tokens<'_>| match type_named(&ty[0].text) {
+            Some(ty) => fits_operand(ty.scalar()),
+            None => !ty[0].is("spirv_type") && self.names.get(&ty[0].text) != Some(Meaning::Type),
+        };
+        if let Some(ty) = head
+            .ty
+            .filter(|ty| head.position(Keyword::Literal) == Some(0) && !is_allowed(ty))
+        {
+            let found = self.written(ty);
+            let message =
+                format!("`spirv_literal` needs an int, uint, float or bool, found {found}");
+            self.report
+                .push(Diagnostic::error("type-not-allowed", message, found.span));
+        }
+        self.find_traps_in_parameter(head, is_of_instruction);
+    }
+
+    fn repeated(&mut self, index: usize, earlier: Keyword) {
+        let qualifier = &self.qualifiers[index];
+        let number = qualifier.number.as_ref().map_or(0, |number| number.value);
+        let message = format!("this declaration already has `{earlier}` with decoration {number}");
+        self.report.push(Diagnostic::error(
+            "repeated-decoration",
+            message,
+            qualifier.span,
+        ));
     }
 
     fn misplaced(&mut self, index: usize, fault: &str) {

@@ -18,6 +18,8 @@ pub struct Details {
     pub consequences: Vec<Group>,
     /// The texts that define it, the most useful first.
     pub links: Vec<Link>,
+    /// Whether a qualifier of `GL_EXT_spirv_intrinsics` can be written for it.
+    pub is_declarable: bool,
 }
 
 /// Names or sentences under a title.

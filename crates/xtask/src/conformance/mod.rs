@@ -2,13 +2,14 @@
 
 mod disassembly;
 mod export;
-mod expressions;
 mod fold;
+mod intrinsics;
 mod mangle;
 mod prototypes;
 mod reference;
 mod spec_constant;
 mod sweep;
+mod workbench;
 
 use std::env;
 use std::path::Path;
@@ -27,6 +28,7 @@ pub(crate) enum Part {
     Export,
     Mangle,
     Fold,
+    Intrinsics,
     Disassembly,
 }
 
@@ -50,6 +52,7 @@ pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
             Part::Export => export::run(&product),
             Part::Mangle => mangle::run(&product, seed),
             Part::Fold => fold::run(&product, seed),
+            Part::Intrinsics => intrinsics::run(&product, seed),
             Part::Disassembly => disassembly::run(&product, corpus),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));

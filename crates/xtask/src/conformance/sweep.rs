@@ -22,7 +22,7 @@ const SPEC_CONSTANT_OPERATIONS: &str = "SConvert UConvert FConvert SNegate Not I
     PtrAccessChain InBoundsPtrAccessChain CooperativeMatrixLengthKHR";
 
 /// The one enumerant that is left out: spirv-dis stops at its parameter with an internal error.
-const UNREADABLE: &str = "InitModeALTERA";
+pub(super) const UNREADABLE: &str = "InitModeALTERA";
 
 /// Each module's name and words.
 pub(super) fn modules(registry: &Registry) -> Result<Vec<(String, Vec<u32>)>> {

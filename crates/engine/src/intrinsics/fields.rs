@@ -1,53 +1,14 @@
-//! The qualifiers of `GL_EXT_spirv_intrinsics`, with their numbers as names.
+//! One qualifier, piece by piece, with its numbers as names.
 
-use spvlens_diagnostic::Positions;
 use spvlens_grammar::{self as grammar, Category, Entry, Quantifier};
-use spvlens_intrinsics::{self as core, Argument, Environment, Keyword, Operand, Passing, Stage};
-use spvlens_protocol::intrinsics::{Check, Checked, Field, Qualifier};
-use spvlens_protocol::{Diagnostic, Span, Style, Token, record};
+use spvlens_intrinsics::{self as core, Argument, Keyword, Operand, Passing};
+use spvlens_protocol::intrinsics::Field;
+use spvlens_protocol::{Style, Token, record};
 
-use crate::{highlight, token};
+use crate::token;
 
-/// Explains and checks the qualifiers in a shader, or in a piece of one.
-pub fn check(request: &Check) -> Checked {
-    let text = &request.text;
-    let positions = Positions::new(text);
-    let mut environment = Environment::default();
-    environment.stage = request.file_name.as_deref().and_then(Stage::of_file);
-    environment.defines.clone_from(&request.defines);
-    let shader = core::analyse(text, &environment);
-    record!(Checked {
-        names: shader.names.into_iter().map(str::to_owned).collect(),
-        qualifiers: shader
-            .qualifiers
-            .iter()
-            .map(|found| qualifier(found, &positions))
-            .collect(),
-        highlights: if request.explain {
-            highlight::glsl(text, &positions)
-        } else {
-            Vec::new()
-        },
-        diagnostics: shader
-            .diagnostics
-            .iter()
-            .map(|found| Diagnostic::in_text(found, &positions))
-            .collect(),
-    })
-}
-
-fn qualifier(qualifier: &core::Qualifier, positions: &Positions<'_>) -> Qualifier {
-    record!(Qualifier {
-        keyword: qualifier.keyword.name().to_owned(),
-        line: positions.at(qualifier.span.start).line as u32,
-        span: Span::of(qualifier.span, positions),
-        subject: qualifier.subject.clone(),
-        fields: fields(qualifier),
-    })
-}
-
-fn fields(qualifier: &core::Qualifier) -> Vec<Field> {
-    let passes = |what| vec![field("passes", "", vec![words(what)])];
+pub(super) fn fields(qualifier: &core::Qualifier) -> Vec<Field> {
+    let passes = |what| vec![field("passes", "", vec![token::plain(what)])];
     let mut fields = match qualifier.keyword {
         Keyword::Literal => passes("the argument's value as a literal word, not an id"),
         Keyword::ByReference => passes("a pointer to the argument, not its value"),
@@ -56,12 +17,13 @@ fn fields(qualifier: &core::Qualifier) -> Vec<Field> {
     if let Some(prototype) = &qualifier.prototype {
         fields.push(field("returns", &prototype.return_type.text, Vec::new()));
     }
-    fields.extend(qualifier.operands.iter().map(given));
+    fields.extend(qualifier.operands.given.iter().map(given));
     let is_repeated = |operand: &grammar::Operand| {
-        let last = qualifier.operands.last().and_then(|last| last.role);
+        let last = qualifier.operands.given.last().and_then(|last| last.role);
         operand.quantifier == Quantifier::Any && last.is_some_and(|last| last.name == operand.name)
     };
     let left = qualifier
+        .operands
         .absent
         .iter()
         .filter(|operand| qualifier.is_well_formed && !is_repeated(operand));
@@ -107,25 +69,18 @@ fn selection(qualifier: &core::Qualifier) -> Vec<Field> {
 }
 
 fn given(operand: &Operand) -> Field {
-    let mut meaning = Vec::new();
-    for part in &operand.meaning {
-        if !meaning.is_empty() {
-            meaning.push(words(" | "));
-        }
-        meaning.push(part.map_or_else(
-            |value| unknown(&format!("unknown value {value}")),
-            token::item,
-        ));
-    }
+    let mut meaning = selected(&operand.meaning, " | ", |value| {
+        format!("unknown value {value}")
+    });
     if meaning.is_empty() {
         meaning = match &operand.argument {
             Argument::Constant(value) => vec![
-                words("id of the constant "),
+                token::plain("id of the constant "),
                 token::styled(&value.literal(), Style::Number),
             ],
-            Argument::Type => vec![words("id of a type")],
+            Argument::Type => vec![token::plain("id of a type")],
             Argument::Name => described("id", operand.role),
-            Argument::Parameter(Passing::Reference) => vec![words("id of a pointer")],
+            Argument::Parameter(Passing::Reference) => vec![token::plain("id of a pointer")],
             Argument::Parameter(Passing::Literal) => described("literal", operand.role),
             Argument::Parameter(_) => described("id", operand.role),
             _ => Vec::new(),
@@ -149,19 +104,22 @@ fn absent(qualifier: &core::Qualifier, operand: &grammar::Operand) -> Field {
     let mut meaning = described(encoding, Some(*operand));
     match operand.quantifier {
         Quantifier::One if is_undeclared => {}
-        Quantifier::One => meaning.extend([words(", "), unknown("missing")]),
-        Quantifier::Optional => meaning.push(words(", optional")),
-        Quantifier::Any => meaning.push(words(", any number")),
+        Quantifier::One => meaning.extend([token::plain(", "), unknown("missing")]),
+        Quantifier::Optional => meaning.push(token::plain(", optional")),
+        Quantifier::Any => meaning.push(token::plain(", any number")),
     }
     field(token::operand_name(operand), "", meaning)
 }
 
 /// How an operand is encoded, and the table of its values if it has one.
 fn described(encoding: &str, role: Option<grammar::Operand>) -> Vec<Token> {
-    let table = role.map(|role| token::item(core::value_table(role.kind)));
-    match table.filter(|table| table.term.is_some()) {
-        Some(table) => vec![table, words(&format!(" {encoding}"))],
-        None => vec![words(encoding)],
+    let table = role.map(|role| core::value_table(role.kind));
+    match table.filter(|table| table.entries().len() > 0) {
+        Some(table) => vec![
+            token::plain(&format!("{encoding} from ")),
+            token::item(table),
+        ],
+        None => vec![token::plain(encoding)],
     }
 }
 
@@ -173,14 +131,25 @@ fn unknown(text: &str) -> Token {
     token::styled(text, Style::Unknown)
 }
 
-fn words(text: &str) -> Token {
-    token::styled(text, Style::Plain)
-}
-
 fn field(label: &str, written: &str, meaning: Vec<Token>) -> Field {
     record!(Field {
         label: label.to_owned(),
         written: written.to_owned(),
         meaning
     })
+}
+
+/// An enumerant, or the bits of a mask with `separator` between them.
+pub(super) fn selected(
+    parts: &[Result<Entry, u32>],
+    separator: &str,
+    number: fn(u32) -> String,
+) -> Vec<Token> {
+    let part =
+        |part: &Result<Entry, u32>| part.map_or_else(|value| unknown(&number(value)), token::item);
+    parts
+        .iter()
+        .flat_map(|it| [token::plain(separator), part(it)])
+        .skip(1)
+        .collect()
 }

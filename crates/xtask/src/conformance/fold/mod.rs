@@ -1,16 +1,18 @@
 //! `spvlens fold` against glslang, and the SPIR-V that it writes against spirv-as and spirv-val.
 
+mod expressions;
+
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::expressions::{Generator, PRELUDE};
-use crate::tools::{self, Run};
+use self::expressions::{Generator, PRELUDE};
+use super::workbench::{Workbench, conclude, items, text};
+use crate::tools::Run;
 
 const EXPRESSIONS: usize = 5000;
 
@@ -28,16 +30,11 @@ const AGGREGATES: [&str; 3] = [
 type Bits = Vec<u64>;
 
 pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let bench = Bench {
-        product,
-        programs: tools::spirv_tools()?,
-        folder: scratch.path(),
-    };
+    let bench = Workbench::new(product)?;
     let mut generator = Generator::new(seed);
     let typed = Vec::from_iter((0..EXPRESSIONS).map(|_| generator.typed()));
     let texts = Vec::from_iter(typed.iter().map(|(_, text)| text.as_str()));
-    let replies = bench.fold(&texts, &[])?;
+    let replies = fold(&bench, &texts, &[])?;
 
     // What is undefined depends on the machine that glslang runs on, and can crash it.
     let cases = typed
@@ -48,7 +45,7 @@ pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
         .map(|((ty, text), reply)| ((&**ty, &**text), reply))
         .unzip();
     let mut wrong = Vec::new();
-    for ((&(ty, text), reply), theirs) in typed.iter().zip(&replies).zip(bench.compile(&typed)?) {
+    for ((&(ty, text), reply), theirs) in typed.iter().zip(&replies).zip(compile(&bench, &typed)?) {
         let expected = bits(reply.get("glslang").unwrap_or(reply))?;
         if reply["type"] != ty || !are_alike(ty, &expected, &theirs) {
             wrong.push(format!(
@@ -74,8 +71,10 @@ pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
     let (literals, replies): (Vec<_>, Vec<&Value>) = plain
         .map(|(&(ty, _), &reply)| ((ty, reply["value"].as_str().unwrap_or_default()), reply))
         .unzip();
-    for ((&(ty, text), reply), theirs) in
-        literals.iter().zip(&replies).zip(bench.compile(&literals)?)
+    for ((&(ty, text), reply), theirs) in literals
+        .iter()
+        .zip(&replies)
+        .zip(compile(&bench, &literals)?)
     {
         if !are_alike(ty, &bits(reply)?, &theirs) {
             wrong.push(format!("glslang reads {text} as {theirs:x?}"));
@@ -83,8 +82,12 @@ pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
     }
     println!("results read back by glslang: {}", literals.len());
 
-    for reply in bench.fold(&[&texts[..DECLARED], &AGGREGATES].concat(), &["--explain"])? {
-        if bench.assemble(&reply)? != bits(&reply)? {
+    for reply in fold(
+        &bench,
+        &[&texts[..DECLARED], &AGGREGATES].concat(),
+        &["--explain"],
+    )? {
+        if assemble(&bench, &reply)? != bits(&reply)? {
             wrong.push(format!("the SPIR-V of {} has other bits", reply["value"]));
         }
     }
@@ -96,13 +99,7 @@ pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
         typed.len() > EXPRESSIONS / 2,
         "most expressions are undefined"
     );
-    ensure!(
-        wrong.is_empty(),
-        "{} differ:\n{}",
-        wrong.len(),
-        wrong[..wrong.len().min(5)].join("\n")
-    );
-    Ok(())
+    conclude(&wrong)
 }
 
 fn is_half(ty: &str) -> bool {
@@ -128,88 +125,56 @@ fn bits(reply: &Value) -> Result<Bits> {
     all.with_context(|| format!("no bits in {reply}"))
 }
 
-struct Bench<'a> {
-    product: &'a Path,
-    programs: PathBuf,
-    folder: &'a Path,
+fn fold(bench: &Workbench<'_>, texts: &[&str], switches: &[&str]) -> Result<Vec<Value>> {
+    bench.ask(
+        &[&["fold"], switches].concat(),
+        &texts.join("\n"),
+        texts.len(),
+    )
 }
 
-impl Bench<'_> {
-    fn fold(&self, texts: &[&str], switches: &[&str]) -> Result<Vec<Value>> {
-        let input = self.folder.join("expressions.txt");
-        fs::write(&input, texts.join("\n"))?;
-        // An error is a reply without a type, which the comparison will see.
-        let output = Command::new(self.product)
-            .args(["fold", "--json"])
-            .args(switches)
-            .stdin(File::open(input)?)
-            .output()?;
-        let replies: Vec<_> = serde_json::Deserializer::from_slice(&output.stdout)
-            .into_iter()
-            .collect::<Result<_, _>>()?;
-        ensure!(
-            replies.len() == texts.len(),
-            "`spvlens fold` did not answer every line"
-        );
-        Ok(replies)
+/// What glslang folds each expression to; no bits where it does not fold.
+fn compile(bench: &Workbench<'_>, typed: &[(&str, &str)]) -> Result<Vec<Bits>> {
+    let mut shader = format!("{PRELUDE}void main() {{\n");
+    for (ty, text) in typed {
+        writeln!(shader, "{{ {ty} v = {text}; }}")?;
     }
+    let source = bench.write("fold.comp", &(shader + "}\n"))?;
+    bench
+        .tool("glslang")
+        .arg("-V")
+        .arg(source)
+        .arg("-o")
+        .arg(bench.module())
+        .read()?;
+    let stored = Constants::read(&bench.module())?.stored;
+    ensure!(
+        stored.len() == typed.len(),
+        "glslang made {} stores for {} expressions",
+        stored.len(),
+        typed.len()
+    );
+    Ok(stored)
+}
 
-    /// What glslang folds each expression to; no bits where it does not fold.
-    fn compile(&self, typed: &[(&str, &str)]) -> Result<Vec<Bits>> {
-        let mut shader = format!("{PRELUDE}void main() {{\n");
-        for (ty, text) in typed {
-            writeln!(shader, "{{ {ty} v = {text}; }}")?;
-        }
-        let (source, module) = (self.folder.join("fold.comp"), self.folder.join("fold.spv"));
-        fs::write(&source, shader + "}\n")?;
-        Command::new(self.programs.join("glslang"))
-            .arg("-V")
-            .arg(source)
-            .arg("-o")
-            .arg(&module)
-            .read()?;
-        let stored = Constants::read(&module)?.stored;
-        ensure!(
-            stored.len() == typed.len(),
-            "glslang made {} stores for {} expressions",
-            stored.len(),
-            typed.len()
-        );
-        Ok(stored)
-    }
-
-    /// The last constant of a reply's SPIR-V, which must be valid.
-    fn assemble(&self, reply: &Value) -> Result<Bits> {
-        let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
-        let text = |line: &Value| {
-            String::from_iter(
-                items(line)
-                    .iter()
-                    .filter_map(|token| token["text"].as_str()),
-            )
-        };
-        let lines = Vec::from_iter(items(&reply["explanation"]["spirv"]).iter().map(text));
-        let (capabilities, rest) =
-            lines.split_at(lines.partition_point(|line| line.contains("OpCapability")));
-        let (source, module) = (
-            self.folder.join("fold.spvasm"),
-            self.folder.join("fold.spv"),
-        );
-        let head = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450";
-        fs::write(
-            &source,
-            [&capabilities.join("\n"), head, &rest.join("\n")].join("\n"),
-        )?;
-        Command::new(self.programs.join("spirv-as"))
-            .arg(source)
-            .arg("-o")
-            .arg(&module)
-            .read()?;
-        Command::new(self.programs.join("spirv-val"))
-            .arg(&module)
-            .read()?;
-        Ok(Constants::read(&module)?.last)
-    }
+/// The last constant of a reply's SPIR-V, which must be valid.
+fn assemble(bench: &Workbench<'_>, reply: &Value) -> Result<Bits> {
+    let lines = Vec::from_iter(items(&reply["explanation"]["spirv"]).iter().map(text));
+    let (capabilities, rest) =
+        lines.split_at(lines.partition_point(|line| line.contains("OpCapability")));
+    let head = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450";
+    let source = bench.write(
+        "fold.spvasm",
+        &[&capabilities.join("\n"), head, &rest.join("\n")].join("\n"),
+    )?;
+    bench
+        .tool("spirv-as")
+        .arg(source)
+        .arg("-o")
+        .arg(bench.module())
+        .read()?;
+    bench.tool("spirv-val").arg(bench.module()).read()?;
+    Ok(Constants::read(&bench.module())?.last)
 }
 
 /// What a module's constants are, read without the product.

@@ -1,0 +1,337 @@
+//! Functions: their parameters, their redeclarations, and the calls of those that are instructions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use spvlens_diagnostic::{Diagnostic, Span};
+use spvlens_fold::{Rules, convert};
+use spvlens_glsl::{Token, type_named};
+
+use super::arguments::too_many;
+use super::declaration::Head;
+use super::names::{Meaning, Nature};
+use super::tokens::{Tokens, is_name, span_of, split_at_commas};
+use super::{Parser, syntax};
+use crate::limits::{MAX_ARGUMENTS, MAX_FOLDED_TOKENS};
+use crate::{
+    Argument, Call, Keyword, Operand, Operands, Passing, Prototype, Qualifier, Site, TypeName,
+};
+
+#[derive(Default)]
+pub(super) struct Functions {
+    /// By name and parameter types: the index of the instruction, if it is one.
+    declared: BTreeMap<(String, String), Option<usize>>,
+    /// By name and number of parameters, since the types of arguments are not worked out.
+    targets: BTreeMap<(String, usize), Target>,
+    /// The names that each function calls.
+    callees: BTreeMap<String, BTreeSet<String>>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    /// This instruction, or overloads of it that differ only in their types.
+    Instruction(usize),
+    Other,
+}
+
+impl Functions {
+    pub(super) fn has_main(&self) -> bool {
+        self.targets.contains_key(&("main".to_owned(), 0))
+    }
+
+    /// Tells each instruction whether `main` leads to it.
+    pub(super) fn mark_reached(&self, qualifiers: &mut [Qualifier]) {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec!["main", ""]);
+        while let Some(name) = pending.pop() {
+            if reached.insert(name) {
+                pending.extend(
+                    self.callees
+                        .get(name)
+                        .into_iter()
+                        .flatten()
+                        .map(String::as_str),
+                );
+            }
+        }
+        for qualifier in qualifiers.iter_mut().filter(|it| it.prototype.is_some()) {
+            qualifier.is_reached = qualifier
+                .subject
+                .as_deref()
+                .is_some_and(|name| reached.contains(name));
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// Reads a function's parameter list, and gives it to its instruction if it has one.
+    pub(super) fn prototype<'t>(
+        &mut self,
+        function: &Head<'_>,
+        list: Tokens<'t>,
+    ) -> Vec<&'t Token<'t>> {
+        let instruction = self.find(function, Keyword::Instruction);
+        let (inner, is_closed) = match list {
+            [_, only, close] if only.is("void") && close.is(")") => (&list[..0], true),
+            [_, inner @ .., close] if close.is(")") => (inner, true),
+            _ => (&list[1..], false),
+        };
+        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span));
+        let (mut operands, mut names, mut types) = (Vec::new(), Vec::new(), String::new());
+        for tokens in split_at_commas(inner) {
+            if operands.len() == MAX_ARGUMENTS {
+                fault = Some(too_many(span_of(list)));
+                break;
+            }
+            let first = self.qualifiers.len();
+            let head = self.head(tokens, Site::Parameter);
+            self.name_subjects(first..self.qualifiers.len(), head.name);
+            self.place_on_parameter(&head, instruction.is_some());
+            self.expression(head.rest, Site::Parameter);
+            fault = fault.or_else(|| bad_parameter(&head, tokens, list));
+            names.extend(head.name);
+            let brackets = head.items.iter().filter(|item| item[0].is("[")).copied();
+            types.extend(
+                head.ty
+                    .into_iter()
+                    .chain(brackets)
+                    .flatten()
+                    .map(|it| &*it.text)
+                    .chain([","]),
+            );
+            let passing = match (
+                self.find(&head, Keyword::Literal),
+                self.find(&head, Keyword::ByReference),
+            ) {
+                (Some(_), _) => Passing::Literal,
+                (_, Some(_)) => Passing::Reference,
+                _ => Passing::Value,
+            };
+            let mut operand = Operand::new(self.written(tokens), Argument::Parameter(passing));
+            operand.name = head
+                .name
+                .map(|name| self.written(std::slice::from_ref(name)).text);
+            operand.ty = self.type_name(&head);
+            operands.push(operand);
+        }
+        let arity = operands.len();
+        if let Some((index, ty)) = instruction.zip(function.ty) {
+            let prototype = Prototype {
+                return_type: self.written(ty),
+                parameters: span_of(list),
+            };
+            let qualifier = &mut self.qualifiers[index];
+            (qualifier.prototype, qualifier.operands.given) = (Some(prototype), operands);
+            if let Some(fault) = fault {
+                qualifier.is_well_formed = false;
+                self.report.push(fault);
+            }
+        }
+        if let Some(name) = function.name {
+            self.declare_function(name, types, arity, instruction);
+        }
+        names
+    }
+
+    fn declare_function(
+        &mut self,
+        name: &Token<'_>,
+        types: String,
+        arity: usize,
+        instruction: Option<usize>,
+    ) {
+        let qualifiers = &self.qualifiers;
+        let identity = |index: usize| {
+            let Qualifier { set, number, .. } = &qualifiers[index];
+            (
+                set.as_ref().map(|set| &set.value),
+                number.as_ref().map(|number| number.value),
+            )
+        };
+        let is_sound =
+            |index: Option<usize>| index.is_none_or(|index| qualifiers[index].is_well_formed);
+        let key = (name.text.to_string(), types);
+        let earlier = *self.functions.declared.entry(key).or_insert(instruction);
+        if earlier.map(identity) != instruction.map(identity)
+            && is_sound(earlier)
+            && is_sound(instruction)
+        {
+            let how = match (earlier, instruction) {
+                (None, _) => "as an ordinary function",
+                (_, None) => "as an instruction, which must be repeated here and can have no body",
+                _ => "as another instruction",
+            };
+            let message = format!(
+                "{} is already declared with these parameter types, {how}",
+                name.quoted()
+            );
+            self.report
+                .push(Diagnostic::error("redeclared", message, name.span));
+        }
+        let passings = |index: usize| {
+            qualifiers[index]
+                .operands
+                .given
+                .iter()
+                .map(|it| &it.argument)
+        };
+        let own = instruction
+            .filter(|_| is_sound(instruction))
+            .map_or(Target::Other, Target::Instruction);
+        let target = self
+            .functions
+            .targets
+            .entry((name.text.to_string(), arity))
+            .or_insert(own);
+        let is_alike = matches!((*target, own), (Target::Instruction(a), Target::Instruction(b))
+            if identity(a) == identity(b) && passings(a).eq(passings(b)));
+        if !is_alike {
+            *target = Target::Other;
+        }
+    }
+
+    /// Reads the calls in one statement. `is_followed` if its block goes on after it.
+    pub(super) fn calls(&mut self, tokens: Tokens<'_>, is_followed: bool) {
+        // For each open bracket, where it and the commas directly within it stand.
+        let mut open: Vec<Vec<usize>> = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            match &*token.text {
+                "(" | "[" => open.push(vec![index]),
+                "," => open
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|marks| marks.push(index)),
+                ")" | "]" => {
+                    let Some(mut marks) = open.pop().filter(|marks| marks[0] > 0 && token.is(")"))
+                    else {
+                        continue;
+                    };
+                    let name = &tokens[marks[0] - 1];
+                    if is_name(name) {
+                        let stands_alone = marks[0] == 1 && index + 1 == tokens.len();
+                        marks.push(index);
+                        let arguments = marks.windows(2).map(|pair| &tokens[pair[0] + 1..pair[1]]);
+                        let arguments = Vec::from_iter(arguments.filter(|it| !it.is_empty()));
+                        self.call(
+                            name,
+                            &arguments,
+                            name.span.join(token.span),
+                            is_followed && stands_alone,
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn call(&mut self, name: &Token<'_>, arguments: &[Tokens<'_>], span: Span, is_followed: bool) {
+        let caller = self
+            .scopes
+            .last()
+            .map(|scope| scope.name.clone())
+            .unwrap_or_default();
+        self.functions
+            .callees
+            .entry(caller)
+            .or_default()
+            .insert(name.text.to_string());
+        let key = (name.text.to_string(), arguments.len());
+        let Some(&Target::Instruction(index)) = self.functions.targets.get(&key) else {
+            return;
+        };
+        let parameters = self.qualifiers[index].operands.given.clone();
+        let given = parameters
+            .into_iter()
+            .zip(arguments)
+            .map(|(parameter, tokens)| self.argument(parameter, tokens));
+        let operands = Operands {
+            given: given.collect(),
+            ..Operands::default()
+        };
+        self.qualifiers[index].calls.push(Call {
+            span,
+            operands,
+            is_followed,
+        });
+    }
+
+    /// `operand`, which is a parameter, with what a call passes for it.
+    fn argument(&mut self, mut operand: Operand, tokens: Tokens<'_>) -> Operand {
+        let start = &tokens[..tokens.len().min(MAX_FOLDED_TOKENS)];
+        let parameter = std::mem::replace(&mut operand.written, self.written(start));
+        let nature = if start.len() < tokens.len() {
+            Nature::Unknown
+        } else {
+            self.names.nature(tokens)
+        };
+        let not_folded = |cause: String| {
+            let message =
+                format!("the argument for {parameter} must fold to a constant, but {cause}");
+            Diagnostic::error("constant-required", message, operand.written.span)
+        };
+        let Argument::Parameter(passing) = operand.argument else {
+            return operand;
+        };
+        let fault = match (passing, nature) {
+            (Passing::Reference, Nature::Constant(_)) => {
+                let message = format!(
+                    "the argument for {parameter} must be a variable, since a value has no pointer"
+                );
+                Diagnostic::warning("variable-required", message, operand.written.span)
+            }
+            (_, Nature::Constant(value)) => {
+                let declared = match &operand.ty {
+                    Some(TypeName::Glsl(name)) => type_named(name).map(|ty| ty.scalar()),
+                    _ => None,
+                };
+                let converted =
+                    declared.and_then(|to| convert(Rules::Glsl, &value.component(0).into(), to));
+                let scalar = converted.map(|outcome| outcome.value.component(0));
+                operand.argument = match (passing, scalar) {
+                    (Passing::Literal, Some(scalar)) => Argument::Literal(scalar),
+                    (_, Some(scalar)) if value.as_scalar().is_some() => Argument::Constant(scalar),
+                    _ => operand.argument,
+                };
+                return operand;
+            }
+            (Passing::Literal, Nature::Varying(name)) => {
+                not_folded(format!("{} is a variable", name.quoted()))
+            }
+            (Passing::Literal, Nature::Specialized(name)) => not_folded(format!(
+                "{} has no value until the pipeline is made",
+                name.quoted()
+            )),
+            (Passing::Literal, Nature::Unfolded(name)) => {
+                not_folded(format!("glslang does not fold `{name}`"))
+            }
+            _ => return operand,
+        };
+        self.report.push(fault);
+        operand
+    }
+
+    /// Brings a function's parameters into scope for its body.
+    pub(super) fn declare_parameters(&mut self, names: &[&Token<'_>]) {
+        names
+            .iter()
+            .for_each(|name| self.names.bind(&name.text, Meaning::Variable));
+    }
+}
+
+fn bad_parameter(head: &Head<'_>, tokens: Tokens<'_>, list: Tokens<'_>) -> Option<Diagnostic> {
+    let span = span_of(if tokens.is_empty() { list } else { tokens });
+    let draft = match head.ty {
+        _ if head.rest.len() == 3 && head.rest.iter().all(|token| token.is(".")) => "variadic",
+        Some([ty]) if ty.is("spirv_string") => "string",
+        Some(_) if head.rest.is_empty() => return None,
+        _ => {
+            return Some(syntax(
+                "expected a parameter: a type, and perhaps a name",
+                span,
+            ));
+        }
+    };
+    let message = format!(
+        "this needs the draft `GL_EXT_spirv_intrinsics_{draft}`, which glslang 16.6 does not have"
+    );
+    Some(Diagnostic::error("draft-extension", message, span))
+}

@@ -1,0 +1,183 @@
+//! What the names in scope stand for, and so what an expression is made of.
+
+use std::collections::BTreeMap;
+
+use spvlens_diagnostic::Diagnostic;
+use spvlens_fold::Value;
+use spvlens_glsl::{Constants, Glslang, Token, TokenKind, evaluate, type_named};
+
+use super::declaration::Head;
+use super::tokens::{Tokens, is_name, span_of};
+
+/// The constants of `GL_KHR_memory_scope_semantics`, which calls pass as scopes and semantics.
+const PREDEFINED: [(&str, i32); 18] = [
+    ("gl_ScopeDevice", 1),
+    ("gl_ScopeWorkgroup", 2),
+    ("gl_ScopeSubgroup", 3),
+    ("gl_ScopeInvocation", 4),
+    ("gl_ScopeQueueFamily", 5),
+    ("gl_ScopeShaderCallEXT", 6),
+    ("gl_SemanticsRelaxed", 0),
+    ("gl_SemanticsAcquire", 0x2),
+    ("gl_SemanticsRelease", 0x4),
+    ("gl_SemanticsAcquireRelease", 0x8),
+    ("gl_SemanticsMakeAvailable", 0x2000),
+    ("gl_SemanticsMakeVisible", 0x4000),
+    ("gl_SemanticsVolatile", 0x8000),
+    ("gl_StorageSemanticsNone", 0),
+    ("gl_StorageSemanticsBuffer", 0x40),
+    ("gl_StorageSemanticsShared", 0x100),
+    ("gl_StorageSemanticsImage", 0x800),
+    ("gl_StorageSemanticsOutput", 0x1000),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Constant(Value),
+    /// A specialization constant, or a constant that depends on one.
+    Specialization,
+    Variable,
+    /// A member of a block that has no instance name.
+    Member,
+    /// A structure or a block.
+    Type,
+    /// Declared, but as something that is not followed here, such as a constant array.
+    Other,
+}
+
+/// What glslang's front end makes of an expression.
+pub(super) enum Nature<'t> {
+    Constant(Value),
+    /// It depends on this specialization constant.
+    Specialized(&'t Token<'t>),
+    /// It depends on this variable.
+    Varying(&'t Token<'t>),
+    /// It calls this built-in function, which glslang does not fold.
+    Unfolded(&'static str),
+    Faulty(Diagnostic),
+    Unknown,
+}
+
+pub(super) struct Names {
+    meanings: BTreeMap<String, Meaning>,
+    constants: Constants,
+    /// Each name that a scope has declared, with what it meant before.
+    hidden: Vec<(String, Option<Meaning>)>,
+}
+
+impl Names {
+    pub(super) fn new() -> Self {
+        let mut names = Self {
+            meanings: BTreeMap::new(),
+            constants: Constants::default(),
+            hidden: Vec::new(),
+        };
+        for (name, value) in PREDEFINED {
+            names.bind(name, Meaning::Constant(value.into()));
+        }
+        names
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<Meaning> {
+        self.meanings.get(name).copied()
+    }
+
+    pub(super) fn bind(&mut self, name: &str, meaning: Meaning) {
+        self.hidden.push((name.to_owned(), self.get(name)));
+        self.set(name, Some(meaning));
+    }
+
+    fn set(&mut self, name: &str, meaning: Option<Meaning>) {
+        match meaning {
+            Some(Meaning::Constant(value)) => self.constants.define(name, value),
+            _ => self.constants.remove(name),
+        }
+        match meaning {
+            Some(meaning) => self.meanings.insert(name.to_owned(), meaning),
+            None => self.meanings.remove(name),
+        };
+    }
+
+    /// What [`Self::leave`] returns to.
+    pub(super) fn mark(&self) -> usize {
+        self.hidden.len()
+    }
+
+    pub(super) fn leave(&mut self, mark: usize) {
+        for (name, meaning) in self.hidden.split_off(mark).into_iter().rev() {
+            self.set(&name, meaning);
+        }
+    }
+
+    /// Notes the variables or constants that a statement declares.
+    pub(super) fn declare(&mut self, head: &Head<'_>) {
+        for (name, initializer) in head.declarators() {
+            let meaning = match (head.has_word("const"), head.ty, initializer) {
+                // As in `precision highp float;`.
+                _ if type_named(&name.text).is_some() => continue,
+                _ if head.is_specialization => Meaning::Specialization,
+                (true, Some([ty]), Some(initializer))
+                    if type_named(&ty.text).is_some() && !head.is_array =>
+                {
+                    // As a constructor's argument, the initializer is converted to the declared type.
+                    let bracket = |text| Token::new(TokenKind::Punctuator, text, name.span);
+                    match self.nature(
+                        &[&[ty.clone(), bracket("(")], initializer, &[bracket(")")]].concat(),
+                    ) {
+                        Nature::Constant(value) => Meaning::Constant(value),
+                        Nature::Specialized(_) => Meaning::Specialization,
+                        Nature::Varying(_) => Meaning::Variable,
+                        _ => Meaning::Other,
+                    }
+                }
+                (true, ..) => Meaning::Other,
+                _ => Meaning::Variable,
+            };
+            self.bind(&name.text, meaning);
+        }
+    }
+
+    pub(super) fn nature<'t>(&self, expression: Tokens<'t>) -> Nature<'t> {
+        // The length of a variable is a constant.
+        if expression
+            .windows(2)
+            .any(|pair| pair[0].is(".") && pair[1].is("length"))
+        {
+            return Nature::Unknown;
+        }
+        let mut doubt = None;
+        for (index, token) in expression.iter().enumerate() {
+            let is_field = index > 0 && expression[index - 1].is(".");
+            let is_called = expression.get(index + 1).is_some_and(|next| next.is("("));
+            if !is_name(token) || is_field || is_called || matches!(&*token.text, "true" | "false")
+            {
+                continue;
+            }
+            match self.get(&token.text) {
+                Some(Meaning::Constant(_)) => {}
+                Some(Meaning::Variable | Meaning::Member) => return Nature::Varying(token),
+                Some(Meaning::Specialization) => doubt = Some(Nature::Specialized(token)),
+                _ => doubt = doubt.or(Some(Nature::Unknown)),
+            }
+        }
+        doubt.unwrap_or_else(|| self.fold(expression))
+    }
+
+    fn fold(&self, expression: Tokens<'_>) -> Nature<'static> {
+        let folded = evaluate(expression, &self.constants, span_of(expression));
+        let value = match &folded.glslang {
+            Some(Glslang::Skips(name)) => return Nature::Unfolded(name),
+            Some(Glslang::Gives(result)) => result.constant().and_then(|it| it.value()),
+            _ => folded.value(),
+        };
+        let error = folded.diagnostics.into_iter().find(Diagnostic::is_error);
+        match (
+            value,
+            error.filter(|error| error.code != "unknown-function"),
+        ) {
+            (Some(value), _) => Nature::Constant(value),
+            (_, Some(error)) => Nature::Faulty(error),
+            _ => Nature::Unknown,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What the specifications say of entries and operands, and the grammar shows only in their names.
+
+use spvlens_grammar::{Category, Entry, Kind, Operand};
+
+use crate::Keyword;
+use crate::resolve::given_operands;
+
+/// The operands that are pointers wherever they occur.
+const POINTERS: &str = "Pointer,Ptr,Src Pointer,Dst Pointer,Src Base Pointer,Dst Base Pointer,RayQuery,Ray Query,\
+Hit Object,HitObject Attributes,Hit Object Attribute,Hit Object Attributes,Callable Data,interpolant,ptr";
+
+/// Other pointers: how the instruction's name ends, and the operand.
+const OTHER_POINTERS: [(&str, &str); 16] = [
+    ("AccessChain", "Base"),
+    ("AccessChainKHR", "Base"),
+    ("AccessChainNV", "Base"),
+    ("ArrayLength", "Structure"),
+    ("CopyMemory", "Source"),
+    ("CopyMemory", "Target"),
+    ("CopyMemorySized", "Source"),
+    ("CopyMemorySized", "Target"),
+    ("Frexp", "exp"),
+    ("ImageTexelPointer", "Image"),
+    ("Modf", "i"),
+    ("PtrDiff", "Operand 1"),
+    ("PtrDiff", "Operand 2"),
+    ("OpEmitMeshTasksEXT", "Payload"),
+    ("OpTraceRayKHR", "Payload"),
+    ("OpTraceRayMotionNV", "Payload"),
+];
+
+const TERMINATORS: &str = "OpKill OpReturn OpReturnValue OpUnreachable OpTerminateInvocation OpAbortKHR \
+OpIgnoreIntersectionKHR OpTerminateRayKHR OpEmitMeshTasksEXT";
+
+/// Whether `operand` of the instruction `entry` must be a pointer.
+pub(crate) fn is_pointer(entry: Entry, operand: &Operand) -> bool {
+    let is_listed = |&(end, name): &(&str, &str)| {
+        entry.name().ends_with(end) && operand.name.eq_ignore_ascii_case(name)
+    };
+    operand.kind == Kind::IdRef
+        && (POINTERS
+            .split(',')
+            .any(|name| operand.name.eq_ignore_ascii_case(name))
+            || OTHER_POINTERS.iter().any(is_listed)
+            || (operand.name == "Payload" && entry.name().starts_with("OpHitObject")))
+}
+
+/// Whether an id operand of a type declaration is a type, as against a constant.
+pub(crate) fn is_type(operand: &Operand) -> bool {
+    operand.name.contains("Type") || operand.name.contains("type")
+}
+
+/// Whether the instruction must be the last of its block.
+pub(crate) fn is_terminator(entry: Entry) -> bool {
+    TERMINATORS.split(' ').any(|name| name == entry.name())
+}
+
+/// Whether the instruction stands outside functions, by section 2.4 of SPIR-V.
+pub(crate) fn is_module_level(entry: Entry) -> bool {
+    match entry.class() {
+        Some("Annotation" | "Mode-Setting" | "Constant-Creation") => true,
+        Some("Debug") => !entry.name().ends_with("Line"),
+        Some("Extension") => {
+            !entry.name().starts_with("OpExtInst") || entry.name() == "OpExtInstImport"
+        }
+        _ => false,
+    }
+}
+
+/// A consumer may ignore the instructions of such a set, so spirv-val accepts any of them.
+pub(crate) fn is_non_semantic(set: &str) -> bool {
+    set.starts_with("NonSemantic.")
+}
+
+/// The keyword that declares `entry`, and for a mode or a decoration what decides it. `None` if its
+/// operands are a mixture that no keyword takes.
+pub(crate) fn keyword_for(entry: Entry) -> Option<(Keyword, &'static str)> {
+    let categories = || given_operands(entry).map(|operand| operand.kind.category());
+    let all =
+        |category| categories().next().is_some() && categories().all(|other| other == category);
+    let has = |category| categories().any(|other| other == category);
+    Some(match entry.kind() {
+        Kind::Op if entry.name().starts_with("OpType") => (Keyword::Type, ""),
+        Kind::ExecutionMode if all(Category::Id) => (Keyword::ExecutionModeId, "ids"),
+        Kind::ExecutionMode if !has(Category::Id) => (Keyword::ExecutionMode, "no ids"),
+        Kind::Decoration if all(Category::Id) => (Keyword::DecorateId, "ids"),
+        Kind::Decoration if all(Category::String) => (Keyword::DecorateString, "strings"),
+        Kind::Decoration if !has(Category::Id) && !has(Category::String) => {
+            (Keyword::Decorate, "no ids or strings")
+        }
+        Kind::StorageClass => (Keyword::StorageClass, ""),
+        kind if matches!(
+            kind.category(),
+            Category::Instruction | Category::ExtendedSet
+        ) =>
+        {
+            (Keyword::Instruction, "")
+        }
+        _ => return None,
+    })
+}
+
+/// The specification's name for an operand, or else its kind.
+pub(crate) fn label(operand: &Operand) -> &'static str {
+    if operand.name.is_empty() {
+        operand.kind.name()
+    } else {
+        operand.name
+    }
+}

@@ -1,0 +1,86 @@
+//! The product, glslang and SPIRV-Tools, with a folder to work in.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::tools;
+
+pub(super) struct Workbench<'a> {
+    product: &'a Path,
+    programs: PathBuf,
+    folder: TempDir,
+}
+
+impl<'a> Workbench<'a> {
+    pub(super) fn new(product: &'a Path) -> Result<Self> {
+        Ok(Self {
+            product,
+            programs: tools::spirv_tools()?,
+            folder: tempfile::tempdir()?,
+        })
+    }
+
+    pub(super) fn tool(&self, name: &str) -> Command {
+        Command::new(self.programs.join(name))
+    }
+
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.folder.path().join(name);
+        fs::write(&path, text)?;
+        Ok(path)
+    }
+
+    /// Where the tools write their module.
+    pub(super) fn module(&self) -> PathBuf {
+        self.folder.path().join("module.spv")
+    }
+
+    /// The product's `count` replies to `input`. An error is a reply too, so its status is ignored.
+    pub(super) fn ask(&self, arguments: &[&str], input: &str, count: usize) -> Result<Vec<Value>> {
+        let input = File::open(self.write("input.txt", input)?)?;
+        let output = Command::new(self.product)
+            .args(arguments)
+            .arg("--json")
+            .stdin(input)
+            .output()?;
+        let replies: Vec<_> = serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter()
+            .collect::<Result<_, _>>()?;
+        ensure!(
+            replies.len() == count,
+            "`spvlens {}` gave {} of {count} replies",
+            arguments[0],
+            replies.len()
+        );
+        Ok(replies)
+    }
+}
+
+/// The items of a JSON array.
+pub(super) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of a line of tokens.
+pub(super) fn text(line: &Value) -> String {
+    items(line)
+        .iter()
+        .filter_map(|token| token["text"].as_str())
+        .collect()
+}
+
+/// Fails with the first few of `faults`, if there are any.
+pub(super) fn conclude(faults: &[String]) -> Result<()> {
+    ensure!(
+        faults.is_empty(),
+        "{} differ:\n{}",
+        faults.len(),
+        faults[..faults.len().min(8)].join("\n")
+    );
+    Ok(())
+}
