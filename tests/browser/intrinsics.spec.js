@@ -32,7 +32,7 @@ test("a fix is applied in one click, and can be undone", async ({ page }) => {
   const shader = `${HEAD}// é😀\nspirv_instruction(id = 5056) uvec2 now(uint scope);\nvoid main() { now(3u); }`;
   await open(page, shader);
   await expect(findings(page)).toContainText(/error.*needs the capability ShaderClockKHR/);
-  await expect(requirements(page)).toContainText(/ShaderClockKHR capability not declared.*shaderSubgroupClock/);
+  await expect(requirements(page)).toContainText(/ShaderClockKHR capability not declared.*VK_KHR_shader_clock/);
   await findings(page).getByRole("button", { name: "Declare" }).click();
   const fixed = 'spirv_instruction(extensions = ["SPV_KHR_shader_clock"], capabilities = [5055], id = 5056)';
   await expect(editor(page)).toHaveValue(shader.replace("spirv_instruction(id = 5056)", fixed));
