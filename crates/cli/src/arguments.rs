@@ -185,7 +185,7 @@ pub(crate) struct Intrinsics {
 
 #[derive(Args)]
 pub(crate) struct Declare {
-    /// A term, as for `query`, or - to read one from each line of standard input
+    /// The words of one term, as for `query`; with -, each line of standard input is a term
     #[arg(required = true)]
     pub(crate) term: Vec<String>,
     /// Print one JSON object for each term

@@ -29,7 +29,7 @@ mod preprocess;
 mod stage;
 mod type_name;
 
-pub use builtin::spellings;
+pub use builtin::{is_constant_function, spellings};
 pub use constant::{Constant, DataType};
 pub use expression::{Action, Constants, Folded, Reduced, Step, evaluate, explain, fold};
 pub use glslang::Glslang;

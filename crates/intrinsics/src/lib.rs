@@ -32,7 +32,7 @@ mod write;
 
 use std::collections::BTreeSet;
 
-use spvlens_diagnostic::{Diagnostic, Span};
+use spvlens_diagnostic::{Diagnostic, Fix, Span};
 use spvlens_grammar::Version;
 
 pub use keyword::Keyword;
@@ -141,9 +141,10 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
         qualifiers.truncate(MAX_QUALIFIERS);
     }
     let places = Places::new(source, &environment.includes, &text.inclusions);
-    diagnostics
-        .iter_mut()
-        .for_each(|diagnostic| places.relocate(diagnostic));
+    for diagnostic in &mut diagnostics {
+        places.relocate(diagnostic);
+        diagnostic.fix.take_if(|fix| loses_text(source, fix));
+    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.location);
     let mut seen = BTreeSet::new();
     text.missing_includes
@@ -158,4 +159,13 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
         missing_includes: text.missing_includes,
         diagnostics,
     }
+}
+
+/// Whether `fix` would take away a directive or a comment that stands among its tokens.
+fn loses_text(source: &str, fix: &Fix) -> bool {
+    let old = source.get(fix.span.range()).unwrap_or_default();
+    old.contains('#')
+        || ["//", "/*"]
+            .iter()
+            .any(|mark| old.matches(mark).count() > fix.replacement.matches(mark).count())
 }

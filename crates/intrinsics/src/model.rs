@@ -48,6 +48,8 @@ pub struct Qualifier {
     pub is_dropped: bool,
     /// Whether it was read without a syntax error. If not, it holds what was understood.
     pub is_well_formed: bool,
+    /// Whether `main` leads to it through no overloaded function.
+    pub(crate) is_surely_reached: bool,
     /// Whether its number seems to be meant for another table.
     pub(crate) is_doubtful: bool,
     /// The number of the statement that it stands in.
@@ -82,7 +84,7 @@ pub struct Call {
     pub span: Span,
     /// The arguments, with the value of each that is constant.
     pub operands: Operands,
-    /// Whether more statements follow it in its block.
+    /// Whether anything but the end of the function follows it.
     pub(crate) is_followed: bool,
 }
 
@@ -222,6 +224,7 @@ impl Qualifier {
             operands: Operands::default(),
             calls: Vec::new(),
             is_reached: false,
+            is_surely_reached: false,
             is_dropped: false,
             is_well_formed: true,
             is_doubtful: false,

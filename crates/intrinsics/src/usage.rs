@@ -1,6 +1,6 @@
 //! What the specifications say of entries and operands, and the grammar shows only in their names.
 
-use spvlens_grammar::{Category, Entry, Kind, Operand};
+use spvlens_grammar::{Category, Entry, Kind, Operand, Quantifier};
 
 use crate::Keyword;
 use crate::resolve::given_operands;
@@ -10,7 +10,7 @@ const POINTERS: &str = "Pointer,Ptr,Src Pointer,Dst Pointer,Src Base Pointer,Dst
 Hit Object,HitObject Attributes,Hit Object Attribute,Hit Object Attributes,Callable Data,interpolant,ptr";
 
 /// Other pointers: how the instruction's name ends, and the operand.
-const OTHER_POINTERS: [(&str, &str); 16] = [
+const OTHER_POINTERS: [(&str, &str); 19] = [
     ("AccessChain", "Base"),
     ("AccessChainKHR", "Base"),
     ("AccessChainNV", "Base"),
@@ -21,6 +21,9 @@ const OTHER_POINTERS: [(&str, &str); 16] = [
     ("CopyMemorySized", "Target"),
     ("Frexp", "exp"),
     ("ImageTexelPointer", "Image"),
+    ("MatrixMulAddNV", "Bias"),
+    ("MatrixMulAddNV", "Matrix"),
+    ("MatrixMulNV", "Matrix"),
     ("Modf", "i"),
     ("PtrDiff", "Operand 1"),
     ("PtrDiff", "Operand 2"),
@@ -48,6 +51,20 @@ pub(crate) fn is_pointer(entry: Entry, operand: &Operand) -> bool {
 /// Whether an id operand of a type declaration is a type, as against a constant.
 pub(crate) fn is_type(operand: &Operand) -> bool {
     operand.name.contains("Type") || operand.name.contains("type")
+}
+
+/// The operand of a core instruction or a mode that must be a type, which only `spirv_type` can pass.
+pub(crate) fn type_operand(entry: Entry) -> Option<&'static str> {
+    let names = ["Type", "Data Type", "Base Type", "Target Type"];
+    let is_type = |it: &Operand| {
+        it.kind == Kind::IdRef && it.quantifier == Quantifier::One && names.contains(&it.name)
+    };
+    let is_core = [Kind::Op, Kind::ExecutionMode].contains(&entry.kind())
+        && !entry.name().starts_with("OpType");
+    given_operands(entry)
+        .find(is_type)
+        .filter(|_| is_core)
+        .map(|operand| operand.name)
 }
 
 /// Whether the instruction must be the last of its block.

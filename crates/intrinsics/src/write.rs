@@ -164,6 +164,9 @@ fn keyword(entry: Entry) -> Result<Keyword, &'static str> {
         Some(Keyword::Instruction) if has_result && !has(|it| it == Category::ResultType) => {
             Err("has a result without a type, which no function can declare")
         }
+        Some(_) if usage::type_operand(entry).is_some() => {
+            Err("takes a type as an operand, and only a value can be passed")
+        }
         Some(keyword) => Ok(keyword),
     }
 }
@@ -257,7 +260,7 @@ impl Writer {
             self.note("Its format is the id of an `OpString`, which no parameter can pass in glslang 16.6.");
         }
         if usage::is_terminator(entry) {
-            self.note("It ends its block, so make the call the last statement within its braces.");
+            self.note("It ends its block, so make the call the last statement of a function.");
         }
     }
 

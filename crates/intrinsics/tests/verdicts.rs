@@ -56,9 +56,9 @@ fn findings_agree_with_the_tools() {
     for case in cases() {
         let found = case.check(&case.text);
         let allowed = match case.tools {
-            "ok" => [None, Some(Severity::Warning)],
-            "error" => [Some(Severity::Error); 2],
-            _ => [Some(Severity::Warning), Some(Severity::Error)],
+            "ok" => None..=Some(Severity::Warning),
+            "error" => Some(Severity::Error)..=Some(Severity::Error),
+            _ => Some(Severity::Warning)..=Some(Severity::Error),
         };
         assert!(
             allowed.contains(&found.iter().map(|it| it.severity).max()),

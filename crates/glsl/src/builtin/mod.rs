@@ -134,6 +134,11 @@ impl Call {
     }
 }
 
+/// Whether `name` is a built-in function that can be constant.
+pub fn is_constant_function(name: &str) -> bool {
+    FUNCTIONS.iter().any(|builtin| builtin.name == name)
+}
+
 /// How many arguments the built-in function `name` can take, fewest first.
 pub(crate) fn arities(name: &str) -> Vec<usize> {
     let rows = FUNCTIONS.iter().filter(|builtin| builtin.name == name);

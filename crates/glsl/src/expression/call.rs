@@ -23,7 +23,7 @@ fn mesa_operations() -> impl Iterator<Item = Operation> {
 }
 
 pub(super) fn is_function(name: &Token<'_>) -> bool {
-    function_names().any(|known| name.is(known))
+    builtin::is_constant_function(&name.text)
 }
 
 /// An operator, or a function that is in `table`.

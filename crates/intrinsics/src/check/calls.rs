@@ -15,7 +15,7 @@ pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
         numbers::check_operands(&call.operands, report);
         if call.is_followed && usage::is_terminator(entry) {
             let message = format!(
-                "`{}` ends its block, but glslang puts the next statement right after it",
+                "`{}` ends its block, but glslang goes on after it unless the call is the last statement of a function",
                 entry.name()
             );
             report.push(Diagnostic::warning("after-terminator", message, call.span));

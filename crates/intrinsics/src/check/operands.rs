@@ -31,6 +31,13 @@ pub(super) fn faults(qualifier: &Qualifier, entry: Entry) -> Vec<Diagnostic> {
             .filter_map(|operand| encoding(operand, entry)),
     );
     faults.extend(literal_in_set(qualifier));
+    faults.extend(usage::type_operand(entry).map(|name| {
+        let message = format!(
+            "the operand `{name}` of `{}` is a type, and only a value can be passed",
+            entry.name()
+        );
+        Diagnostic::warning("type-expected", message, whole)
+    }));
     faults
 }
 

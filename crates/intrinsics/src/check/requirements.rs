@@ -53,7 +53,7 @@ pub(super) fn check(qualifiers: &[Qualifier], context: &Context<'_>, report: &mu
         .filter(|it| it.is_well_formed && !it.is_doubtful)
     {
         let is_emitted = match qualifier.keyword {
-            Keyword::Instruction => !qualifier.calls.is_empty() && qualifier.is_reached,
+            Keyword::Instruction => !qualifier.calls.is_empty() && qualifier.is_surely_reached,
             _ => qualifier.site == Site::Global && qualifier.keyword != Keyword::Type,
         };
         let declared = qualifier.capabilities.iter().filter_map(Number::located);

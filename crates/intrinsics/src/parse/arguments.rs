@@ -99,6 +99,11 @@ impl Parser<'_> {
             .find(|token| token.kind == TokenKind::Other && token.text.starts_with('"'));
         let error = match string {
             Some(string) => syntax("this string has no closing `\"`", string.span),
+            None if arguments.iter().any(|token| token.is("struct")) => Diagnostic::note(
+                "not-read",
+                "a type that defines a structure among its operands is not checked",
+                open,
+            ),
             None => syntax(
                 format!("the `(` of `{}` has no `)`", qualifier.keyword),
                 open,

@@ -11,23 +11,9 @@ use crate::{Keyword, Site, TypeName};
 
 /// GLSL's own qualifiers, as far as they can stand before a type whose name or absence matters: on
 /// parameters, return types and constants.
-const QUALIFIER_WORDS: [&str; 15] = [
-    "const",
-    "in",
-    "out",
-    "inout",
-    "highp",
-    "mediump",
-    "lowp",
-    "precise",
-    "coherent",
-    "volatile",
-    "restrict",
-    "readonly",
-    "writeonly",
-    "nonuniformEXT",
-    "invariant",
-];
+const QUALIFIER_WORDS: &str = "const in out inout highp mediump lowp precise invariant coherent \
+devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate \
+nontemporal volatile restrict readonly writeonly nonuniformEXT";
 
 /// A declaration up to its first name.
 #[derive(Default)]
@@ -53,6 +39,17 @@ impl<'t> Head<'t> {
         self.items
             .iter()
             .position(|item| item[0].is(keyword.name()))
+    }
+
+    /// The type with its array sizes, wherever those stand.
+    pub(super) fn whole_type(&self) -> Vec<Token<'t>> {
+        let sizes = self.items.iter().copied().filter(|item| item[0].is("["));
+        self.ty
+            .into_iter()
+            .chain(sizes)
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     /// The variables that it declares, each with its initializer unless it is an array.
@@ -87,12 +84,12 @@ impl<'t> Head<'t> {
 
 impl Parser<'_> {
     /// Reads one statement, which `end` closes unless the text or the next statement cuts it short.
-    /// `is_followed` if its block goes on after it.
+    /// `is_last` if it ends a function.
     pub(super) fn statement(
         &mut self,
         mut tokens: Tokens<'_>,
         end: Option<&Token<'_>>,
-        is_followed: bool,
+        is_last: bool,
     ) {
         let (site, opens_braces) = (self.site(), end.is_some_and(|end| end.is("{")));
         if let Some(keyword) = self.keyword(tokens).filter(|keyword| keyword.is_mode()) {
@@ -126,7 +123,7 @@ impl Parser<'_> {
             self.declare_members(&head);
         } else {
             self.declare_loop_variable(tokens);
-            self.calls(if head.name.is_some() { rest } else { tokens }, is_followed);
+            self.calls(if head.name.is_some() { rest } else { tokens }, is_last);
             if !opens_braces || !rest.is_empty() {
                 self.names.declare(&head);
             }
@@ -134,7 +131,7 @@ impl Parser<'_> {
         self.expression(rest, site);
         if opens_braces {
             self.open(&head, first);
-            self.declare_parameters(&parameters);
+            self.enter_function(&head, &parameters);
         }
     }
 
@@ -177,9 +174,9 @@ impl Parser<'_> {
                 let has = |word| tokens[..length].iter().any(|token| token.is(word));
                 head.is_specialization |= has("constant_id");
                 head.has_location |= has("location");
-            } else if is_name(first) && !matches!(&*first.text, "return" | "else" | "do" | "case") {
+            } else if is_name(first) && !matches!(&*first.text, "return" | "else" | "do") {
                 head.words.push(first);
-                if !QUALIFIER_WORDS.contains(&&*first.text) {
+                if !QUALIFIER_WORDS.split(' ').any(|word| first.is(word)) {
                     before_last = last.replace(&tokens[..length]);
                 }
             } else if first.is("[") {
@@ -210,7 +207,10 @@ impl Parser<'_> {
             .qualifiers
             .iter()
             .rfind(|&&index| self.qualifiers[index].keyword == Keyword::Type);
-        let named = || head.ty.map(|ty| TypeName::Glsl(self.written(ty).text));
+        let named = || {
+            head.ty
+                .map(|_| TypeName::Glsl(self.written(&head.whole_type()).text))
+        };
         own.map(|&index| TypeName::Spirv(index)).or_else(named)
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::{Rules, convert};
-use spvlens_glsl::{Token, type_named};
+use spvlens_glsl::{Token, is_constant_function, type_named};
 
 use super::arguments::too_many;
 use super::declaration::Head;
@@ -22,6 +22,8 @@ pub(super) struct Functions {
     declared: BTreeMap<(String, String), Option<usize>>,
     /// By name and number of parameters, since the types of arguments are not worked out.
     targets: BTreeMap<(String, usize), Target>,
+    /// How many functions of each name have a body.
+    bodies: BTreeMap<String, usize>,
     /// The names that each function calls.
     callees: BTreeMap<String, BTreeSet<String>>,
 }
@@ -38,25 +40,29 @@ impl Functions {
         self.targets.contains_key(&("main".to_owned(), 0))
     }
 
-    /// Tells each instruction whether `main` leads to it.
+    /// Tells each instruction whether `main` may lead to it, and whether it surely does.
     pub(super) fn mark_reached(&self, qualifiers: &mut [Qualifier]) {
-        let (mut reached, mut pending) = (BTreeSet::new(), vec!["main", ""]);
-        while let Some(name) = pending.pop() {
-            if reached.insert(name) {
-                pending.extend(
-                    self.callees
-                        .get(name)
-                        .into_iter()
-                        .flatten()
-                        .map(String::as_str),
-                );
+        let [possible, sure] = [true, false].map(|follows_overloads| {
+            let (mut reached, mut pending) = (BTreeSet::new(), vec!["main", ""]);
+            while let Some(name) = pending.pop() {
+                if reached.insert(name)
+                    && (follows_overloads || self.bodies.get(name).is_none_or(|&count| count == 1))
+                {
+                    pending.extend(
+                        self.callees
+                            .get(name)
+                            .into_iter()
+                            .flatten()
+                            .map(String::as_str),
+                    );
+                }
             }
-        }
+            reached
+        });
         for qualifier in qualifiers.iter_mut().filter(|it| it.prototype.is_some()) {
-            qualifier.is_reached = qualifier
-                .subject
-                .as_deref()
-                .is_some_and(|name| reached.contains(name));
+            let name = qualifier.subject.as_deref().unwrap_or_default();
+            (qualifier.is_reached, qualifier.is_surely_reached) =
+                (possible.contains(name), sure.contains(name));
         }
     }
 }
@@ -88,15 +94,7 @@ impl Parser<'_> {
             self.expression(head.rest, Site::Parameter);
             fault = fault.or_else(|| bad_parameter(&head, tokens, list));
             names.extend(head.name);
-            let brackets = head.items.iter().filter(|item| item[0].is("[")).copied();
-            types.extend(
-                head.ty
-                    .into_iter()
-                    .chain(brackets)
-                    .flatten()
-                    .map(|it| &*it.text)
-                    .chain([","]),
-            );
+            types.extend(head.whole_type().iter().map(|it| &*it.text).chain([","]));
             let passing = match (
                 self.find(&head, Keyword::Literal),
                 self.find(&head, Keyword::ByReference),
@@ -113,9 +111,14 @@ impl Parser<'_> {
             operands.push(operand);
         }
         let arity = operands.len();
-        if let Some((index, ty)) = instruction.zip(function.ty) {
+        if let Some(index) = instruction.filter(|_| function.ty.is_some()) {
+            let mut return_type = self.written(&function.whole_type());
+            // `void` could not take its place beside a precision.
+            return_type.is_verbatim &= !["highp", "mediump", "lowp"]
+                .iter()
+                .any(|word| function.has_word(word));
             let prototype = Prototype {
-                return_type: self.written(ty),
+                return_type,
                 parameters: span_of(list),
             };
             let qualifier = &mut self.qualifiers[index];
@@ -127,6 +130,9 @@ impl Parser<'_> {
         }
         if let Some(name) = function.name {
             self.declare_function(name, types, arity, instruction);
+            if !is_constant_function(&name.text) {
+                self.names.bind(&name.text, Meaning::Function);
+            }
         }
         names
     }
@@ -173,7 +179,13 @@ impl Parser<'_> {
                 .iter()
                 .map(|it| &it.argument)
         };
+        // What a literal must be is no rule for a built-in function that the call may mean instead.
+        let is_told_apart = |&index: &usize| {
+            !may_be_built_in(&name.text)
+                || passings(index).all(|it| *it != Argument::Parameter(Passing::Literal))
+        };
         let own = instruction
+            .filter(is_told_apart)
             .filter(|_| is_sound(instruction))
             .map_or(Target::Other, Target::Instruction);
         let target = self
@@ -188,8 +200,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads the calls in one statement. `is_followed` if its block goes on after it.
-    pub(super) fn calls(&mut self, tokens: Tokens<'_>, is_followed: bool) {
+    /// Reads the calls in one statement. `is_last` if it ends a function.
+    pub(super) fn calls(&mut self, tokens: Tokens<'_>, is_last: bool) {
         // For each open bracket, where it and the commas directly within it stand.
         let mut open: Vec<Vec<usize>> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
@@ -214,7 +226,7 @@ impl Parser<'_> {
                             name,
                             &arguments,
                             name.span.join(token.span),
-                            is_followed && stands_alone,
+                            !(is_last && stands_alone),
                         );
                     }
                 }
@@ -294,7 +306,7 @@ impl Parser<'_> {
                 return operand;
             }
             (Passing::Literal, Nature::Varying(name)) => {
-                not_folded(format!("{} is a variable", name.quoted()))
+                not_folded(format!("{} is not one", name.quoted()))
             }
             (Passing::Literal, Nature::Specialized(name)) => not_folded(format!(
                 "{} has no value until the pipeline is made",
@@ -309,12 +321,32 @@ impl Parser<'_> {
         operand
     }
 
-    /// Brings a function's parameters into scope for its body.
-    pub(super) fn declare_parameters(&mut self, names: &[&Token<'_>]) {
-        names
+    /// Brings the parameters into scope, if the braces after `head` are a function's body.
+    pub(super) fn enter_function(&mut self, head: &Head<'_>, parameters: &[&Token<'_>]) {
+        if let Some(name) = head.name.filter(|_| head.is_function()) {
+            *self
+                .functions
+                .bodies
+                .entry(name.text.to_string())
+                .or_default() += 1;
+        }
+        parameters
             .iter()
             .for_each(|name| self.names.bind(&name.text, Meaning::Variable));
     }
+}
+
+/// Whether GLSL may have functions of this name too.
+fn may_be_built_in(name: &str) -> bool {
+    const FAMILIES: [&str; 6] = [
+        "texture",
+        "texel",
+        "image",
+        "atomic",
+        "subgroup",
+        "interpolateAt",
+    ];
+    is_constant_function(name) || FAMILIES.iter().any(|start| name.starts_with(start))
 }
 
 fn bad_parameter(head: &Head<'_>, tokens: Tokens<'_>, list: Tokens<'_>) -> Option<Diagnostic> {

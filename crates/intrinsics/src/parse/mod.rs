@@ -12,7 +12,7 @@ mod tokens;
 mod traps;
 
 use spvlens_diagnostic::{Diagnostic, Span};
-use spvlens_glsl::{Preprocessed, Token};
+use spvlens_glsl::{Preprocessed, Token, TokenKind};
 
 use self::functions::Functions;
 use self::names::Names;
@@ -61,14 +61,13 @@ pub(crate) fn qualifiers(
         if start > 0 && text.tokens[start - 1].is("}") {
             parser.close(tokens);
         }
-        let is_followed = rest
-            .get(1)
-            .is_some_and(|next| !matches!(&*next.text, "}" | "case" | "default"));
-        parser.statement(tokens, end, is_followed);
+        let is_last = parser.scopes.len() == 1 && rest.get(1).is_some_and(|next| next.is("}"));
+        parser.statement(&tokens[label_length(tokens)..], end, is_last);
         parser.statement += 1;
         if let (Some(next), None) = (rest.first(), end)
             && parser.qualifiers.len() == found
             && !is_enabled_unseen
+            && label_length(tokens) < tokens.len()
         {
             let message = format!(
                 "{} must begin a statement; is a `;` missing before it?",
@@ -84,7 +83,14 @@ pub(crate) fn qualifiers(
         start += tokens.len() + usize::from(end.is_some());
     }
     if let Some((span, version)) = first_disabled.zip(text.version) {
-        parser.report.push(not_enabled(source, span, version.span));
+        let mut error = not_enabled(source, span, version.span);
+        // A later directive would undo the fix.
+        error.fix.take_if(|_| {
+            text.extensions
+                .iter()
+                .any(|it| [EXTENSION, "all"].contains(&&*it.name))
+        });
+        parser.report.push(error);
     }
     parser.functions.mark_reached(&mut parser.qualifiers);
     (parser.qualifiers, parser.functions.has_main())
@@ -113,7 +119,9 @@ impl Parser<'_> {
         let keyword = Keyword::from_name(&tokens.first()?.text)?;
         let looks_like_one = |next: &Token<'_>| {
             if keyword.table().is_some() {
-                next.is("(")
+                let is_argument = tokens.get(2).is_some_and(|it| it.kind == TokenKind::Number)
+                    || tokens.get(3).is_some_and(|it| it.is("="));
+                next.is("(") && is_argument && self.names.get(keyword.name()).is_none()
             } else {
                 is_name(next)
             }
@@ -139,6 +147,15 @@ impl Parser<'_> {
     }
 }
 
+/// How many of `tokens` are `case 1:` and `default:`.
+fn label_length(tokens: Tokens<'_>) -> usize {
+    let labels = tokens.split_inclusive(|token| token.is(":"));
+    let is_label = |piece: &Tokens<'_>| {
+        (piece[0].is("case") || piece[0].is("default")) && piece[piece.len() - 1].is(":")
+    };
+    labels.take_while(is_label).map(<[_]>::len).sum()
+}
+
 fn ends_statement(token: &Token<'_>) -> bool {
     matches!(&*token.text, ";" | "{" | "}")
 }
@@ -151,7 +168,13 @@ fn not_enabled(source: &str, qualifier: Span, version: Span) -> Diagnostic {
     } else {
         "\n"
     };
-    let at = version.end + line_end;
+    // A comment that starts on that line may end on a later one.
+    let at = version.end
+        + if rest[..line_end].contains("/*") {
+            0
+        } else {
+            line_end
+        };
     let message = format!("this qualifier needs `{EXTENSION}`, which is not enabled here");
     Diagnostic::error("extension-not-enabled", message, qualifier).with_fix(
         "Enable the extension",

@@ -31,6 +31,10 @@ const PREDEFINED: [(&str, i32); 18] = [
     ("gl_StorageSemanticsOutput", 0x1000),
 ];
 
+/// How the names of GLSL's commoner inputs begin. Other `gl_` names may be constants.
+const INPUTS: &str = "gl_LocalInvocation gl_GlobalInvocation gl_WorkGroupID gl_NumWorkGroups gl_Subgroup \
+gl_VertexIndex gl_InstanceIndex gl_DrawID gl_ViewIndex gl_PrimitiveID gl_InvocationID gl_FragCoord gl_Sample gl_Launch";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
     Constant(Value),
@@ -39,6 +43,7 @@ pub(super) enum Meaning {
     Variable,
     /// A member of a block that has no instance name.
     Member,
+    Function,
     /// A structure or a block.
     Type,
     /// Declared, but as something that is not followed here, such as a constant array.
@@ -50,7 +55,7 @@ pub(super) enum Nature<'t> {
     Constant(Value),
     /// It depends on this specialization constant.
     Specialized(&'t Token<'t>),
-    /// It depends on this variable.
+    /// It depends on this variable or function.
     Varying(&'t Token<'t>),
     /// It calls this built-in function, which glslang does not fold.
     Unfolded(&'static str),
@@ -149,6 +154,11 @@ impl Names {
         for (index, token) in expression.iter().enumerate() {
             let is_field = index > 0 && expression[index - 1].is(".");
             let is_called = expression.get(index + 1).is_some_and(|next| next.is("("));
+            let is_input = token.text.starts_with("gl_")
+                && INPUTS.split(' ').any(|start| token.text.starts_with(start));
+            if !is_field && (is_input || self.get(&token.text) == Some(Meaning::Function)) {
+                return Nature::Varying(token);
+            }
             if !is_name(token) || is_field || is_called || matches!(&*token.text, "true" | "false")
             {
                 continue;

@@ -203,7 +203,7 @@ impl Parser<'_> {
             }
             Nature::Varying(name) => {
                 return not_constant(format!(
-                    "expected a constant, found the variable {}",
+                    "expected a constant, but {} is not one",
                     name.quoted()
                 ));
             }

@@ -30,7 +30,9 @@ impl Parser<'_> {
 
     /// Checks the qualifiers of a variable, a block, a member or a function.
     pub(super) fn place(&mut self, head: &Head<'_>, end: Option<&Token<'_>>, site: Site) {
-        let opens_braces = end.is_some_and(|end| end.is("{"));
+        // A structure may be defined in the place of a type.
+        let has_structure = head.has_word("struct");
+        let opens_braces = end.is_some_and(|end| end.is("{")) && !has_structure;
         let has_storage = STORAGE_WORDS.iter().any(|word| head.has_word(word));
         let is_initialized = head.rest.iter().any(|token| token.is("="));
         let first_storage_class = self.find(head, Keyword::StorageClass);
@@ -41,7 +43,8 @@ impl Parser<'_> {
             let fault = match qualifier.keyword {
                 _ if !qualifier.is_well_formed => continue,
                 Keyword::Instruction
-                    if !head.is_function() && self.is_fragment && head.ty.is_none() =>
+                    if !head.is_function()
+                        && (has_structure || (self.is_fragment && head.ty.is_none())) =>
                 {
                     continue;
                 }

@@ -8,6 +8,7 @@ use super::names::Meaning;
 use super::tokens::{Tokens, is_name, split_at_commas};
 use super::traps::dropped;
 use crate::Site;
+use crate::limits::MAX_ARGUMENTS;
 
 pub(super) struct Scope {
     pub(super) site: Site,
@@ -71,7 +72,18 @@ impl Parser<'_> {
             self.names.bind(&variable.text, Meaning::Variable);
         }
         match variables.first() {
-            Some(&variable) => self.name_subjects(scope.qualifiers, Some(variable)),
+            Some(&variable) => {
+                self.name_subjects(scope.qualifiers.clone(), Some(variable));
+                let further = variables[1..].iter().take(MAX_ARGUMENTS);
+                let further =
+                    Vec::from_iter(further.map(|it| self.written(std::slice::from_ref(it)).text));
+                for qualifier in self.qualifiers[scope.qualifiers]
+                    .iter_mut()
+                    .take(MAX_ARGUMENTS)
+                {
+                    qualifier.further_subjects.clone_from(&further);
+                }
+            }
             None if scope.site == Site::BlockMember => {
                 scope
                     .members
@@ -105,25 +117,26 @@ impl Parser<'_> {
 
     /// A loop's variable is not told from the end of its loop, so it hides no constant for certain.
     pub(super) fn declare_loop_variable(&mut self, tokens: Tokens<'_>) {
-        for window in tokens.windows(4) {
-            if let [keyword, _, ty, name] = window
-                && keyword.is("for")
-                && is_name(ty)
-                && is_name(name)
-            {
-                let hides = self
-                    .names
-                    .get(&name.text)
-                    .is_some_and(|it| it != Meaning::Variable);
-                self.names.bind(
-                    &name.text,
-                    if hides {
-                        Meaning::Other
-                    } else {
-                        Meaning::Variable
-                    },
-                );
-            }
+        let Some(start) = tokens.iter().rposition(|token| token.is("for")) else {
+            return;
+        };
+        let words = tokens.get(start + 2..).unwrap_or_default();
+        if let [others @ .., _, name] =
+            &words[..words.iter().take_while(|token| is_name(token)).count()]
+        {
+            let hides = self
+                .names
+                .get(&name.text)
+                .is_some_and(|it| it != Meaning::Variable);
+            let is_open = hides || others.iter().any(|word| word.is("const"));
+            self.names.bind(
+                &name.text,
+                if is_open {
+                    Meaning::Other
+                } else {
+                    Meaning::Variable
+                },
+            );
         }
     }
 }

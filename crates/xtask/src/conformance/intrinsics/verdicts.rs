@@ -89,6 +89,13 @@ pub(super) fn run(bench: &Workbench<'_>) -> Result<Vec<String>> {
 /// The instructions that the product says the module has.
 fn claims(shader: &Shader<'_>, bench: &Workbench<'_>) -> Result<Vec<String>> {
     let reply = shader.check(bench)?;
+    // A valid module may lack a capability because the call that needs it is not reached.
+    if items(&reply["requirements"])
+        .iter()
+        .any(|it| it["origin"] == "missing")
+    {
+        return Ok(Vec::new());
+    }
     let reached = items(&reply["declarations"])
         .iter()
         .filter(|it| !it["remark"].as_str().is_some_and(|it| it.contains("main")));
