@@ -47,7 +47,7 @@ test("a file dropped on any tool opens in the inspector", async ({ page }) => {
   await page.getByRole("textbox").dispatchEvent("drop", { dataTransfer });
 
   await expect(rows(page).first()).toContainText("OpCapability Shader");
-  await expect(page.getByText("Only the first of the 2 files was opened.")).toBeVisible();
+  await expect(page.getByRole("navigation", { name: "Open files" }).getByRole("button")).toHaveText(["dropped.spv", "second.spv"]);
   await expect(page.getByText("Drop to inspect")).toBeHidden();
 });
 

@@ -5,6 +5,8 @@ import { answer, expect, tab, test } from "./site.js";
 const VIEWS = [
   ["#/inspect", "Choose a file"],
   ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
+  ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
+  ["#/assemble?q=OpCapability%20Shadre%0AOpName%20%25a%20%22b%22", "did you mean"],
   ["#/reference", "Enumerations"],
   ["#/reference?q=4460", "Target Width"],
   ["#/reference?q=Capability:Geometry", "ShaderStereoViewNV"],
@@ -123,7 +125,7 @@ test("an engine that cannot be loaded is reported, and can be tried again", asyn
 });
 
 test("a link to nothing says so", async ({ page }) => {
-  await page.goto("#/assemble");
+  await page.goto("#/compile");
   await expect(page.getByRole("heading")).toHaveText("No such page");
   await page.goto("#/inspect?example=..%2Findex.html");
   await expect(page.getByRole("alert")).toContainText("there is no example of that name");

@@ -15,6 +15,7 @@ use crate::{fold, inspect, intrinsics, mangle, reference};
 pub(crate) fn App() -> impl IntoView {
     let router = Router::listen(|tool| match tool {
         Tool::Mangle => mangle::EXAMPLES[0].text,
+        Tool::Assemble => inspect::ASSEMBLY_EXAMPLES[0].text,
         Tool::Fold => fold::EXAMPLES[0].text,
         Tool::Intrinsics => intrinsics::EXAMPLES[0].text,
         Tool::Write => intrinsics::WRITER_EXAMPLES[0].text,
@@ -69,6 +70,7 @@ pub(crate) fn App() -> impl IntoView {
         <main>
             {move || match tool.get() {
                 Some(Tool::Inspect) => view! { <inspect::Inspect session /> }.into_any(),
+                Some(Tool::Assemble) => view! { <inspect::Assemble session /> }.into_any(),
                 Some(Tool::Reference) => reference::Reference().into_any(),
                 Some(Tool::Export) => view! { <reference::Export grammar /> }.into_any(),
                 Some(Tool::Mangle) => mangle::Mangle().into_any(),

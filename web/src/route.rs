@@ -24,10 +24,12 @@ pub(crate) enum Tool {
     ExportC,
     /// The second view of Intrinsics.
     Write,
+    /// The inspector's second view.
+    Assemble,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -39,6 +41,7 @@ impl Tool {
         Self::Operations,
         Self::ExportC,
         Self::Write,
+        Self::Assemble,
     ];
 
     /// Those in the bar at the top.
@@ -63,6 +66,7 @@ impl Tool {
             Self::Operations => "Operations",
             Self::ExportC => "Export C",
             Self::Write => "Write",
+            Self::Assemble => "Assemble",
         }
     }
 
@@ -73,6 +77,7 @@ impl Tool {
             Self::Builtins | Self::Types => Self::Mangle,
             Self::Operations | Self::ExportC => Self::Fold,
             Self::Write => Self::Intrinsics,
+            Self::Assemble => Self::Inspect,
             _ => self,
         }
     }
@@ -83,6 +88,7 @@ impl Tool {
             Self::Reference => "Look up",
             Self::Mangle => "Translate",
             Self::Fold => "Evaluate",
+            Self::Inspect => "Read",
             Self::Intrinsics => "Check",
             _ => self.title(),
         }
@@ -227,6 +233,6 @@ mod tests {
             parse("#/mangle"),
             Some((Tool::Mangle, Settings::default(), None))
         );
-        assert_eq!(parse("#/assemble"), None);
+        assert_eq!(parse("#/compile"), None);
     }
 }

@@ -67,6 +67,14 @@ impl Router {
         self.write_address();
     }
 
+    /// Changes the settings of `tool` as a new step in the history.
+    pub(crate) fn advance(self, tool: Tool, change: impl FnOnce(&mut Settings)) {
+        if let Ok(history) = window().history() {
+            _ = history.push_state(&JsValue::NULL, "");
+        }
+        self.adjust(tool, change);
+    }
+
     /// The link back to `tool` as it was left.
     pub(crate) fn link(self, tool: Tool) -> String {
         if tool == Tool::Inspect {
@@ -146,7 +154,7 @@ impl Router {
         };
         let text = text.or_else(text_in_state);
         // A bare path returns to the tool as it was left, unless the address is all of its state.
-        if text.is_some() || !settings.is_empty() || tool == Tool::Types {
+        if text.is_some() || !settings.is_empty() || matches!(tool, Tool::Types | Tool::Inspect) {
             self.settings[tool as usize].set(settings);
         }
         match text {

@@ -25,6 +25,8 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Disassemble a module, as spirv-dis does
     Dis(Dis),
+    /// Assemble a module, as spirv-as does
+    Asm(Asm),
     /// Look up a SPIR-V name or number
     Query(Query),
     /// Write the grammar's tables as C, Rust or JSON
@@ -47,7 +49,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Dis {
-    /// The module, or - for standard input
+    /// The module as a binary, assembly, an array, a hex dump, base64 or gzip; - is standard input
     pub(crate) file: PathBuf,
     /// Call ids by their numbers
     #[arg(long)]
@@ -64,6 +66,21 @@ pub(crate) struct Dis {
     /// Write to this file instead of standard output
     #[arg(short, value_name = "OUT")]
     pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Asm {
+    /// The assembly text, or - for standard input
+    pub(crate) file: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, value_name = "OUT")]
+    pub(crate) output: PathBuf,
+    /// Let ids that are numbers keep them
+    #[arg(long)]
+    pub(crate) preserve_numeric_ids: bool,
+    /// Write this environment's newest version, whatever the text's comment says
+    #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(spvlens_engine::target_environments()))]
+    pub(crate) target_env: Option<String>,
 }
 
 #[derive(Args)]

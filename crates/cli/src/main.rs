@@ -9,6 +9,7 @@ mod fold;
 mod input;
 mod intrinsics;
 mod mangle;
+mod module;
 mod query;
 mod report;
 

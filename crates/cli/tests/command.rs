@@ -447,3 +447,39 @@ fn declare_prints_glsl_whose_legend_is_comments() {
         )
     );
 }
+
+#[test]
+fn dis_reads_any_form_and_asm_writes_only_what_has_no_error() {
+    let listing = run(&["dis", "reference.spv", "--no-header"], "").out;
+    assert_eq!(
+        run(&["dis", "-", "--no-header"], fixture("forms/xxd-i.h")).out,
+        listing
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.spv");
+    let arguments = [
+        "asm",
+        "-",
+        "-o",
+        path.to_str().unwrap(),
+        "--preserve-numeric-ids",
+        "--target-env",
+        "vulkan1.1",
+    ];
+    let refused = run(&arguments, "OpNop\r\n  OpCapability Shadre");
+    assert!(
+        refused.status == 1 && refused.err.contains("<stdin>:2:16") && !path.exists(),
+        "{}",
+        refused.err
+    );
+    assert_eq!(
+        run(&arguments, fixture("forms/dis-utf16le-bom.spvasm")).status,
+        0
+    );
+    let written = std::fs::read(&path).unwrap();
+    assert_eq!(
+        (&written[4..8], &written[12..]),
+        (&[0, 3, 1, 0][..], &fixture("reference.spv")[12..])
+    );
+}

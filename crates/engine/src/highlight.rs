@@ -42,6 +42,44 @@ pub(crate) fn glsl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
     })
 }
 
+pub(crate) fn assembly(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
+    if text.len() > MAX_HIGHLIGHTED_BYTES {
+        return Vec::new();
+    }
+    let (mut found, mut end) = (Vec::new(), 0);
+    let last = spvlens_diagnostic::Span::new(text.len(), text.len());
+    for span in spvlens_module::assembly_words(text.as_bytes()).chain([last]) {
+        // Between two words there are only spaces and comments.
+        found.push((
+            spvlens_diagnostic::Span::new(end, span.start),
+            Style::Comment,
+        ));
+        end = span.end;
+        found.push((
+            span,
+            match text.as_bytes()[span.range()] {
+                [b'%', ..] => Style::Id,
+                [b'"', ..] => Style::String,
+                [b'O', b'p', b'A'..=b'Z', ..] => Style::Keyword,
+                [b'0'..=b'9', b'D'] | [b'A'..=b'Z' | b'a'..=b'z', ..] => Style::Enumerant,
+                [b'0'..=b'9' | b'-' | b'+' | b'.' | b'!', ..] => Style::Number,
+                _ => Style::Plain,
+            },
+        ));
+    }
+    found.retain(|(span, _)| {
+        text.get(span.range())
+            .is_some_and(|piece| !piece.trim().is_empty())
+    });
+    let highlight = |(span, style)| {
+        record!(Highlight {
+            span: Span::of(span, positions),
+            style
+        })
+    };
+    found.into_iter().map(highlight).collect()
+}
+
 /// OpenCL C and GLSL have the same tokens, so one lexer serves both.
 pub(crate) fn opencl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
     highlight(text, positions, |word| {

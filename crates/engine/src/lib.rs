@@ -24,15 +24,15 @@ mod reference;
 mod token;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
-use spvlens_protocol::{Diagnostic, Reply, Request, record};
+use spvlens_protocol::{Diagnostic, Reply, Request};
 
 pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::{export_operations, find_operations, fold};
+pub use inspect::{Assembly, Disassembly, target_environments};
 pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use reference::{browse, search};
@@ -100,6 +100,13 @@ impl Engine {
                         .into(),
                 )
             }
+            Request::Find(find) => {
+                Reply::Find(inspect::find(self.module(find.module)?, find).into())
+            }
+            Request::Save(save) => {
+                Reply::Save(inspect::save(self.module(save.module)?, save).into())
+            }
+            Request::Draft(request) => Reply::Draft(inspect::draft(request).into()),
             Request::Search(request) => Reply::Search(search(request).into()),
             Request::Browse(request) => Reply::Browse(browse(request).into()),
             Request::Preview(request) => Reply::Preview(reference::preview(request).into()),
@@ -120,51 +127,17 @@ impl Engine {
 
     fn open(&mut self, number: u32, bytes: &[u8]) -> Opened {
         self.modules.remove(&number);
-        match Module::read(bytes) {
-            Ok(module) => {
-                inspect::opened(self.modules.entry(number).or_insert(module), bytes.len())
-            }
-            Err(error) => record!(Opened {
-                diagnostics: vec![Diagnostic::in_binary(&error)]
-            }),
-        }
+        let loaded = Module::load(bytes);
+        let opened = inspect::opened(&loaded);
+        self.modules
+            .extend(loaded.module.map(|module| (number, module)));
+        opened
     }
 
     fn module(&self, number: u32) -> Result<&Module, String> {
         self.modules
             .get(&number)
             .ok_or_else(|| format!("module {number} is not open"))
-    }
-}
-
-/// A module to be written out whole, which no reply could hold.
-#[derive(Debug)]
-pub struct Disassembly(Module);
-
-impl Disassembly {
-    /// Reads a module.
-    ///
-    /// # Errors
-    ///
-    /// Says what the bytes are, if they are no module at all.
-    pub fn read(bytes: &[u8]) -> Result<Self, Box<Diagnostic>> {
-        Module::read(bytes)
-            .map(Self)
-            .map_err(|error| Diagnostic::in_binary(&error).into())
-    }
-
-    /// What is wrong with the module.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        inspect::diagnostics(&self.0)
-    }
-
-    /// Writes what spirv-dis would, for as much of the module as could be read.
-    ///
-    /// # Errors
-    ///
-    /// Only those of `out`.
-    pub fn write(&self, options: TextOptions, out: &mut dyn Write) -> io::Result<()> {
-        self.0.write_text(options, out)
     }
 }
 

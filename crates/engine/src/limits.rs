@@ -44,3 +44,13 @@ pub(crate) const MAX_STEP_DIGITS: usize = 22;
 pub(crate) const MAX_OPERATION_TERM_BYTES: usize = 1000;
 /// Further matches that are offered beside a written declaration.
 pub(crate) const MAX_OTHER_DECLARATIONS: usize = 40;
+/// Words in one piece of a saved binary or array; whole lines of the latter.
+pub(crate) const SAVED_WORDS: usize = 1 << 17;
+/// Instructions in one piece of saved assembly.
+pub(crate) const SAVED_ROWS: usize = 1 << 15;
+/// Rows in one page of matches or of uses.
+pub(crate) const LISTED_ROWS: usize = 50;
+/// Bytes of a term that a module is searched for.
+pub(crate) const MAX_FIND_BYTES: usize = 2000;
+/// Ids and numbers of that term that are looked up.
+pub(crate) const MAX_PLACES: usize = 8;

@@ -8,9 +8,10 @@ use crate::limits::{MAX_DIAGNOSTICS, UNIVERSAL_ID_BOUND};
 use crate::module::{Instruction, Module};
 use crate::operands::{Cause, Fault, Operand, Value};
 use crate::read::count_of;
+use crate::section;
 
 impl Module {
-    /// Checks the header, each instruction against the grammar, and the ids, in file order.
+    /// Checks the header, each instruction against the grammar, the ids, and the order of sections.
     ///
     /// What may merely be newer than the tables is a warning. Types, control flow and capabilities
     /// are not checked: that is spirv-val's job.
@@ -27,6 +28,20 @@ impl Module {
         };
         self.instructions()
             .for_each(|instruction| checker.instruction(instruction));
+
+        if let Some([late, early]) = section::out_of_order(self) {
+            let name = early
+                .opcode()
+                .entry()
+                .map_or("instruction", |entry| entry.name());
+            let text = || {
+                format!(
+                    "is out of order: it belongs before the `{name}` at {:#x}",
+                    early.offset()
+                )
+            };
+            checker.report(Severity::Error, "out-of-order", late, 0, &text);
+        }
 
         let mut found = checker.found;
         found.extend(checker.unlisted.map(

@@ -12,7 +12,6 @@ const LLVM: &str = "LLVM bitcode; translate it with `llvm-spirv`";
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"BC\xc0\xde", LLVM),
     (b"\xde\xc0\x17\x0b", LLVM),
-    (b"\x1f\x8b", "gzip data; decompress it first"),
     (b"PK\x03\x04", "a zip archive; extract the module first"),
     (b"\x7fELF", "an ELF file; extract the module first"),
     (b"MTLB", "a Metal library"),
@@ -26,21 +25,6 @@ const SIGNATURES: &[(&[u8], &str)] = &[
 
 /// Pieces of text, of which any one marks the language.
 const TEXT_MARKS: &[(&[&str], &str)] = &[
-    (
-        &[
-            "0x07230203",
-            "0x03, 0x02, 0x23, 0x07",
-            "0302 2307",
-            "03 02 23 07",
-            "03022307",
-            "AwIjB",
-        ],
-        "a module written out as text; convert it back to binary first",
-    ),
-    (
-        &["; SPIR-V", "OpCapability ", "OpMemoryModel "],
-        "SPIR-V assembly; assemble it with `spirv-as`",
-    ),
     (
         &["#version "],
         "GLSL source; compile it first, for example with `glslang -V`",

@@ -1,5 +1,5 @@
-//! SPIR-V binaries: the reader, an index of instructions and ids, friendly names, and the
-//! disassembler.
+//! SPIR-V modules: the forms that they come in, the reader, an index of instructions and ids,
+//! friendly names, the disassembler and the assembler.
 //!
 //! A module is its words and the offset of each instruction; operands are decoded when asked for.
 //! A damaged module is read as far as it can be. This crate touches no file and knows nothing of
@@ -18,8 +18,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assemble;
 mod check;
 mod foreign;
+mod form;
 mod id;
 mod limits;
 mod literal;
@@ -30,7 +32,10 @@ mod print;
 mod read;
 mod section;
 mod text;
+mod types;
 
+pub use assemble::{Assembled, AssemblyOptions, assemble, assembly_words};
+pub use form::{Form, Loaded, decode_text, printable};
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;
 pub use literal::Number;

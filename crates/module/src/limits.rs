@@ -16,3 +16,12 @@ pub(crate) const MAX_NAME_BYTES: usize = 256;
 
 /// The most that all friendly names together may take; later ids go by their numbers.
 pub(crate) const MAX_NAME_TOTAL_BYTES: usize = 512 << 20;
+
+/// The most of a word of text that a message repeats.
+pub(crate) const MAX_QUOTED_BYTES: usize = 48;
+
+/// The deepest that a type is written out. A damaged one may contain itself.
+pub(crate) const MAX_TYPE_DEPTH: usize = 12;
+
+/// The longest that it gets.
+pub(crate) const MAX_TYPE_BYTES: usize = 400;

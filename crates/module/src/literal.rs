@@ -4,8 +4,6 @@ use std::fmt::{self, Write};
 
 use spvlens_grammar::{Kind, Opcode};
 
-use crate::module::Instruction;
-
 /// How to read the words of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NumberType {
@@ -23,17 +21,19 @@ impl NumberType {
         encoding: None,
     };
 
-    /// The type that `declaration` declares, if it is a scalar number.
-    pub(crate) fn declared_by(declaration: Instruction<'_>) -> Option<Self> {
-        let width = declaration.word(2).filter(|&width| width != 0)?;
-        match declaration.opcode() {
+    /// The type that the instruction of these words declares, if it is a scalar number.
+    pub(crate) fn declared_by(words: &[u32]) -> Option<Self> {
+        let &[first, _, width @ 1..=u32::MAX, ref rest @ ..] = words else {
+            return None;
+        };
+        match Opcode(first as u16) {
             Opcode::TypeInt => Some(Self::Integer {
                 width,
-                signed: declaration.word(3)? != 0,
+                signed: *rest.first()? != 0,
             }),
             Opcode::TypeFloat => Some(Self::Float {
                 width,
-                encoding: declaration.word(3),
+                encoding: rest.first().copied(),
             }),
             _ => None,
         }
@@ -100,9 +100,9 @@ impl fmt::Display for Number<'_> {
 
 /// The widths of a binary float's fields, after its sign bit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct FloatLayout {
-    exponent_bits: u32,
-    fraction_bits: u32,
+pub(crate) struct FloatLayout {
+    pub(crate) exponent_bits: u32,
+    pub(crate) fraction_bits: u32,
 }
 
 impl FloatLayout {
@@ -115,7 +115,15 @@ impl FloatLayout {
         fraction_bits: 52,
     };
 
-    fn of(width: u32, encoding: Option<u32>) -> Option<Self> {
+    pub(crate) fn width(self) -> u32 {
+        1 + self.exponent_bits + self.fraction_bits
+    }
+
+    pub(crate) fn bias(self) -> i64 {
+        (1 << (self.exponent_bits - 1)) - 1
+    }
+
+    pub(crate) fn of(width: u32, encoding: Option<u32>) -> Option<Self> {
         let encoding = match encoding {
             Some(value) => Some(Kind::FPEncoding.by_value(value)?.name()),
             None => None,

@@ -8,6 +8,7 @@ use spvlens_grammar::{Kind, LiteralString, Opcode, Version};
 
 use crate::id::{Id, IdMap};
 use crate::names::Names;
+use crate::operands::Value;
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
@@ -61,6 +62,15 @@ pub(crate) struct Import {
     pub(crate) non_semantic: bool,
 }
 
+impl Import {
+    pub(crate) fn named(name: &str) -> Self {
+        Self {
+            set: Kind::extended_set(name),
+            non_semantic: name.starts_with("NonSemantic."),
+        }
+    }
+}
+
 impl Module {
     /// Indexes the instructions at `starts`, each of which lies wholly within `words`.
     pub(crate) fn index(words: Vec<u32>, starts: Vec<u32>) -> Self {
@@ -81,12 +91,9 @@ impl Module {
             };
             definitions.insert_new(id, index);
             if instruction.opcode() == Opcode::ExtInstImport {
-                let name = instruction.string_at(2).to_string();
-                let non_semantic = name.starts_with("NonSemantic.");
-                imports.entry(id).or_insert(Import {
-                    set: Kind::extended_set(&name),
-                    non_semantic,
-                });
+                imports
+                    .entry(id)
+                    .or_insert(Import::named(&instruction.string_at(2).to_string()));
             }
         }
         module.definitions = definitions;
@@ -104,6 +111,11 @@ impl Module {
             schema: self.words[4],
             big_endian: self.big_endian,
         }
+    }
+
+    /// The header and every instruction that could be read.
+    pub fn words(&self) -> &[u32] {
+        &self.words
     }
 
     /// Every instruction, in order.
@@ -129,6 +141,27 @@ impl Module {
     #[inline]
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
         self.instruction(self.definitions.get(id)? as usize)
+    }
+
+    /// Each instruction that has `id` as an operand other than its result, with its index.
+    pub fn uses(&self, id: Id) -> impl Iterator<Item = (usize, Instruction<'_>)> {
+        // Few instructions have the number at all, so few are decoded, and no index is needed.
+        self.instructions().enumerate().filter(move |(_, instruction)| {
+            let mut is_used = false;
+            if instruction.words[1..].contains(&id.0) {
+                instruction.for_each_operand(|it| is_used |= matches!(it.value, Value::Id(used) | Value::ResultType(used) if used == id));
+            }
+            is_used
+        })
+    }
+
+    /// The id that has this friendly name, which starts with `%`.
+    pub fn id_named(&self, name: &str) -> Option<Id> {
+        let (names, mut ids) = (
+            self.names(),
+            self.instructions().filter_map(Instruction::result_id),
+        );
+        ids.find(|&id| names.get(id) == Some(name))
     }
 
     #[inline]

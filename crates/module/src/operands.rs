@@ -189,7 +189,7 @@ impl<'m, F: FnMut(Operand<'m>)> Decoder<'m, F> {
         let id = Id(self.instruction.words()[1]);
         type_of(id)
             .and_then(|type_id| self.instruction.module.definition(type_id))
-            .and_then(NumberType::declared_by)
+            .and_then(|declaration| NumberType::declared_by(declaration.words()))
             .ok_or(Fault {
                 word: 1,
                 cause: Cause::NotNumeric(id),

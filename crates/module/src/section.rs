@@ -49,6 +49,33 @@ impl Module {
     }
 }
 
+/// The first instruction that comes after a later section than its own, and the first of that.
+pub(crate) fn out_of_order(module: &Module) -> Option<[Instruction<'_>; 2]> {
+    let mut latest: Option<(Section, Instruction<'_>)> = None;
+    for instruction in module.instructions() {
+        let section = section_of(instruction);
+        match latest {
+            // Most instructions of a function count as globals, and an unknown one has no place.
+            Some((current, first)) if section < current.min(Section::Globals) => {
+                if instruction.opcode().entry().is_some() {
+                    return Some([instruction, first]);
+                }
+            }
+            Some((Section::Function, first)) if is_type_or_constant(instruction) => {
+                return Some([instruction, first]);
+            }
+            Some((current, _)) if section <= current => {}
+            _ => latest = Some((section, instruction)),
+        }
+    }
+    None
+}
+
+fn is_type_or_constant(instruction: Instruction<'_>) -> bool {
+    let class = instruction.opcode().entry().and_then(|entry| entry.class());
+    matches!(class, Some("Type-Declaration" | "Constant-Creation"))
+}
+
 fn section_of(instruction: Instruction<'_>) -> Section {
     let class = instruction.opcode().entry().map(|entry| entry.class());
     match (instruction.opcode(), class) {

@@ -1,6 +1,7 @@
 //! A whole module as text, laid out byte for byte as spirv-dis lays it out.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::module::Module;
 use crate::print::Printer;
@@ -34,13 +35,27 @@ impl Module {
     ///
     /// Only those of `out`.
     pub fn write_text(&self, options: TextOptions, out: &mut dyn Write) -> io::Result<()> {
+        self.write_part(0..self.instructions().len(), options, out)
+    }
+
+    /// The same for the instructions at these indexes. The header goes with the first.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn write_part(
+        &self,
+        part: Range<usize>,
+        options: TextOptions,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let mut lines = Lines {
             out,
             buffer: Vec::new(),
             flushed: 0,
             error: None,
         };
-        if !options.no_header {
+        if !options.no_header && part.start == 0 {
             let header = self.header();
             writeln!(
                 lines.buffer,
@@ -60,7 +75,7 @@ impl Module {
         };
         printer.omits_as_spirv_dis = true;
         let mut comment_column = COMMENT_COLUMN;
-        for instruction in self.instructions() {
+        for instruction in part.map_while(|index| self.instruction(index)) {
             let start = lines.position();
             if !options.no_indent {
                 let before_opcode = instruction

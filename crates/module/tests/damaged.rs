@@ -44,10 +44,15 @@ const CASES: &[(&str, usize, Severity, usize)] = &[
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
 
 fn read(bytes: &[u8]) -> (usize, Vec<Diagnostic>) {
-    match Module::read(bytes) {
-        Ok(module) => (module.instructions().len(), module.diagnostics()),
-        Err(error) => (0, vec![error]),
-    }
+    let loaded = Module::load(bytes);
+    let count = loaded
+        .module
+        .as_ref()
+        .map_or(0, |module| module.instructions().len());
+    (
+        count,
+        [loaded.module_diagnostics(), loaded.diagnostics].concat(),
+    )
 }
 
 /// The findings in a module of these instructions, each given as its opcode and operands.
@@ -121,6 +126,25 @@ fn instructions_that_break_the_grammar_are_explained() {
 }
 
 #[test]
+fn the_first_instruction_that_comes_too_late_is_reported() {
+    let (capability, name, void, function, end) =
+        ([17, 1], [5, 1, 0], [19, 1], [54, 1, 2, 0, 1], [56]);
+    assert_eq!(
+        findings(&[&capability, &name, &void, &function, &end]),
+        [""; 0]
+    );
+    assert_eq!(
+        findings(&[&void, &name, &capability]),
+        [
+            "Error out-of-order: `OpName` at 0x1c is out of order: it belongs before the `OpTypeVoid` at 0x14"
+        ]
+    );
+    assert!(
+        findings(&[&function, &end, &void])[0].contains("`OpTypeVoid` at 0x2c is out of order")
+    );
+}
+
+#[test]
 fn a_flood_of_findings_is_counted_and_keeps_its_worst_severity() {
     let (unknown, zero_id) = ([60_000], [19, 0]);
     let mut instructions = vec![&unknown[..]; 5000];
@@ -134,12 +158,17 @@ fn a_flood_of_findings_is_counted_and_keeps_its_worst_severity() {
 }
 
 #[test]
-fn text_is_recognised_in_utf16_too() {
-    let utf16: Vec<_> = "\u{feff}; SPIR-V\r\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert!(read(&utf16).1[0].message.contains("SPIR-V assembly"));
+fn source_code_is_recognised_in_utf16_too() {
+    let utf16 = Vec::from_iter(
+        "\u{feff}#version 460\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
+    assert!(
+        Module::load(&utf16).diagnostics[0]
+            .message
+            .contains("GLSL source")
+    );
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Token};
+use crate::{Diagnostic, Highlight, Token};
 
-/// Opens the bytes that come with the request, in place of whatever was open under that number.
+/// The largest module that is offered for editing as text, in bytes.
+pub const MAX_EDITED_BYTES: u32 = 256 << 10;
+
+/// Opens the file that comes with the request, in any form, in place of whatever was open under that number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -35,7 +38,9 @@ pub struct Summary {
     pub generator_version: u16,
     /// The header's id bound.
     pub bound: u32,
-    /// The size of the file.
+    /// The form that it came in, in words: `binary`, `gzip of assembly text`.
+    pub form: String,
+    /// Its size as a binary.
     pub bytes: u32,
     /// How many instructions could be read.
     pub rows: u32,
@@ -119,6 +124,8 @@ pub struct Select {
     pub module: u32,
     /// The row.
     pub row: u32,
+    /// How many of its uses to pass over.
+    pub skipped_uses: u32,
     /// Call ids by their numbers.
     pub raw_ids: bool,
 }
@@ -139,6 +146,17 @@ pub struct Selection {
     pub operands: Vec<NamedOperand>,
     /// How many operands it has in all.
     pub operand_count: u32,
+    /// The type that it declares or has, written out.
+    #[serde(rename = "type")]
+    pub type_text: Option<String>,
+    /// The first instructions that name or decorate its result.
+    pub decorations: Vec<Row>,
+    /// How many there are in all.
+    pub decoration_count: u32,
+    /// A page of the other instructions that use its result.
+    pub uses: Vec<Row>,
+    /// How many there are in all; `None` if it has no result.
+    pub use_count: Option<u32>,
     /// Its first words.
     pub words: Vec<u32>,
     /// How many words it has in all.
@@ -153,4 +171,105 @@ pub struct NamedOperand {
     pub name: String,
     /// The value. Strings keep their line breaks.
     pub tokens: Vec<Token>,
+}
+
+/// Asks where a text, an id, an instruction's number or a byte offset is in an open module.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Find {
+    /// The number given to [`Open`].
+    pub module: u32,
+    /// What to look for. It may be a line of a driver's log.
+    pub term: String,
+    /// Match and show ids by their numbers.
+    pub raw_ids: bool,
+    /// 0, or the `next` of the page before.
+    pub start: u32,
+}
+
+/// The answer to [`Find`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Found {
+    /// What the ids and numbers in the term may point at, the likeliest first.
+    pub places: Vec<Place>,
+    /// A page of the rows whose text has the term, in any letter case.
+    pub matches: Vec<Row>,
+    /// Where the next page starts, if there is one.
+    pub next: Option<u32>,
+}
+
+/// One reading of a [`Find`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// How the term was read: `byte 0x5ec`.
+    pub reading: String,
+    /// The instruction there.
+    pub row: Row,
+}
+
+/// Asks for a piece of an open module as a file. The pieces, joined, are the whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Save {
+    /// The number given to [`Open`].
+    pub module: u32,
+    /// What to write.
+    pub format: Format,
+    /// In assembly, call ids by their numbers.
+    pub raw_ids: bool,
+    /// 0, or the `next` of the piece before.
+    pub start: u32,
+}
+
+/// What a module is saved as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Little-endian words.
+    #[default]
+    Binary,
+    /// What `spvlens dis` prints.
+    Assembly,
+    /// An array of `uint32_t`.
+    C,
+}
+
+/// The answer to [`Save`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The piece. In JavaScript it is a `Uint8Array`.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    /// Where the next one starts, if there is one.
+    pub next: Option<u32>,
+}
+
+/// Asks what is wrong with a module written as text: assembly, or any other form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Draft {
+    /// The text.
+    pub text: String,
+    /// Also give `highlights`.
+    pub explain: bool,
+}
+
+/// The answer to [`Draft`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Drafted {
+    /// The module, as far as the text gives one.
+    pub summary: Option<Summary>,
+    /// Colours for the text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub highlights: Vec<Highlight>,
+    /// Findings in the text and in the module.
+    pub diagnostics: Vec<Diagnostic>,
 }

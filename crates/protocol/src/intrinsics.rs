@@ -34,9 +34,6 @@ pub const TARGETS: &[(&str, &str)] = &[
     ("1.0", "1.0"),
 ];
 
-/// The most bytes of a shader, or of one file that it includes, that are worth reading.
-pub const MAX_FILE_BYTES: usize = 4 << 20;
-
 /// Asks what the qualifiers in a shader, or in a piece of one, mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -95,6 +95,12 @@ exchanges! {
     Rows(inspect::Rows) -> inspect::Listing,
     /// One instruction of an open module in full.
     Select(inspect::Select) -> inspect::Selection,
+    /// Search an open module.
+    Find(inspect::Find) -> inspect::Found,
+    /// A piece of an open module as a file.
+    Save(inspect::Save) -> inspect::Saved,
+    /// Check a module that is written as text.
+    Draft(inspect::Draft) -> inspect::Drafted,
     /// Search the grammar, for data.
     Search(reference::Search) -> reference::Matches,
     /// Search the grammar, for reading.

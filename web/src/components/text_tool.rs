@@ -2,7 +2,7 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, intrinsics, mangle, record};
+use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, inspect, intrinsics, mangle, record};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
@@ -95,7 +95,7 @@ macro_rules! text_requests {
     )*};
 }
 
-text_requests!(fold::Fold, intrinsics::Check: hints, mangle::Translate);
+text_requests!(fold::Fold, inspect::Draft, intrinsics::Check: hints, mangle::Translate);
 
 /// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
 /// the rest of the request.

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
-use spvlens_protocol::record;
+use spvlens_protocol::{Token, record};
 use web_sys::KeyboardEvent;
 
 use super::Session;
@@ -73,6 +73,33 @@ fn line(row: &Row, offset_width: usize) -> impl IntoView + use<> {
         <span class="result">{result}</span>
         {row.tokens.iter().map(|piece| token(piece, false)).collect_view()}
     }
+}
+
+/// A row on one line of a narrow pane, as a button that goes to it.
+pub(super) fn row_button(session: Session, row: &Row) -> AnyView {
+    let index = row.index;
+    let result = row
+        .result
+        .clone()
+        .map(|id| view! { <span class="id">{id}</span> " = " });
+    let unlinked = |piece: &Token| {
+        token(
+            &record!(Token {
+                text: piece.text.clone(),
+                style: piece.style
+            }),
+            false,
+        )
+    };
+    let current = move || (session.selected.get() == Some(index)).then_some("true");
+    view! {
+        <li>
+            <button class="tokens" aria-current=current on:click=move |_| session.jump(index)>
+                {result} {row.tokens.iter().map(unlinked).collect_view()}
+            </button>
+        </li>
+    }
+    .into_any()
 }
 
 /// The row that `key` moves the selection to. With none in view it starts from the top of the view.

@@ -1,31 +1,41 @@
 //! Inspect: open a module and read it.
 
+mod assemble;
 mod examples;
+mod finder;
 mod listing;
 mod outline;
+mod save;
 mod selection;
 mod session;
 
 use std::sync::Arc;
 
+use leptos::ev;
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{Opened, Summary};
+use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
+use web_sys::{Element, File};
 
+pub(crate) use assemble::{Assemble, EXAMPLES as ASSEMBLY_EXAMPLES};
 pub(crate) use session::Session;
 
 use self::examples::ExampleCards;
+use self::finder::Finder;
 use self::listing::Listing;
 use self::outline::Outline;
+use self::save::Saver;
 use self::selection::SelectionPane;
 use self::session::Stage;
-use crate::components::{Diagnostics, Failure, grouped, on_pick};
+use crate::components::{Diagnostics, Failure, Prose, counted, grouped, on_pick};
+use crate::route::Tool;
 
 /// The id of the file input, which any label may stand for.
 const PICKER: &str = "module-file";
 
 #[component]
 pub(crate) fn Inspect(session: Session) -> impl IntoView {
+    take_pastes(session);
     let pick = on_pick(move |files| session.open_files(files));
     let stage = move || match session.stage.get() {
         Stage::Open(opened) if opened.summary.is_some() => {
@@ -35,7 +45,8 @@ pub(crate) fn Inspect(session: Session) -> impl IntoView {
     };
     view! {
         <div class="inspect">
-            <input id=PICKER class="visually-hidden" type="file" aria-label="Open a SPIR-V file" on:change=pick />
+            <input id=PICKER class="visually-hidden" type="file" multiple aria-label="Open a SPIR-V file" on:change=pick />
+            {file_tabs(session)}
             {stage}
         </div>
     }
@@ -50,6 +61,7 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
             <section class="attempt" role="alert">
                 <h2>"Cannot open " <code>{name.clone()}</code></h2>
                 {why}
+                <button class="button" on:click=move |_| session.close()>"Close"</button>
             </section>
         }
         .into_any()
@@ -82,10 +94,11 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
             </div>
             {attempt}
             <label class="drop-zone" for=PICKER>
-                <strong>"Drop a " <code>".spv"</code> " file anywhere"</strong>
+                <strong>"Drop or paste a module anywhere"</strong>
                 <span class="button primary picker">"Choose a file"</span>
-                <span class="quiet">"It stays on this computer."</span>
+                <span class="quiet">"A binary, assembly, an array, a hex dump, base64 or gzip. It stays on this computer."</span>
             </label>
+            <a class="editor-link" href=Tool::Assemble.path()>"Or type assembly in the editor"</a>
             <ExampleCards />
         </div>
     }
@@ -94,54 +107,96 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
 #[component]
 fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
-    let reveal = Callback::new(move |found: Diagnostic| {
-        found.row.into_iter().for_each(|row| session.go_to(row))
+    let (saver, outlined) = (Saver::new(session), summary.clone());
+    session.follow_address(summary.rows);
+    // Only the file's own text has the lines that could not be read.
+    let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
+    let reveal = Callback::new(move |found: Diagnostic| match found.row {
+        Some(row) => session.go_to(row),
+        None if has_faulty_text => saver.edit(true),
+        None => {}
     });
-    let note = session.ignored_files();
-    let note = (note > 0).then(|| {
-        view! {
-            <p class="finding note">
-                <span class="severity">"note"</span>
-                {format!("Only the first of the {} files was opened.", note + 1)}
-            </p>
-        }
-    });
+    let failure = move || {
+        let text = saver.failure.get()?;
+        Some(
+            view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <Prose text /></p> },
+        )
+    };
     view! {
-        <Header session summary=summary.clone() />
-        <div class="module-findings">{note} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
+        <div class="module-header">
+            <h1>{session.name()}</h1>
+            {facts(&summary)}
+            <div class="actions">
+                <label class="switch">
+                    <input type="checkbox" bind:checked=session.raw_ids />
+                    "Raw ids"
+                </label>
+                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
+                    "Edit as text"
+                </button>
+                {saver.menu()}
+                <label class="button picker" for=PICKER>"Open…"</label>
+                <button class="button" on:click=move |_| session.close()>"Close"</button>
+            </div>
+        </div>
+        <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
         <div class="workspace" on:click=move |event| session.follow_id(&event)>
-            <Outline session summary=summary.clone() />
+            <Finder session><Outline session summary=outlined /></Finder>
             <Listing session rows=summary.rows bytes=summary.bytes />
             <SelectionPane session />
         </div>
     }
 }
 
-#[component]
-fn Header(session: Session, summary: Summary) -> impl IntoView {
+/// What the header says, and the form unless it is the usual one.
+fn facts(summary: &Summary) -> AnyView {
     let facts = [
         format!("SPIR-V {}", summary.version),
         format!("{} {}", summary.generator, summary.generator_version),
-        format!(
-            "{} instruction{}",
-            grouped(summary.rows),
-            if summary.rows == 1 { "" } else { "s" }
-        ),
+        counted(summary.rows, "instruction"),
         format!("id bound {}", grouped(summary.bound)),
-        format!("{} bytes", grouped(summary.bytes)),
+        counted(summary.bytes, "byte"),
     ];
+    let form = (summary.form != "binary").then(|| format!("read from {}", summary.form));
+    let items = facts
+        .into_iter()
+        .chain(form)
+        .map(|fact| view! { <li>{fact}</li> });
+    view! { <ul class="facts" aria-label="Header">{items.collect_view()}</ul> }.into_any()
+}
+
+/// A button for each of the visitor's files, unless the only one is shown.
+fn file_tabs(session: Session) -> AnyView {
+    let shown = move || session.stage.with(|_| session.file());
+    let tab = move |file: File| {
+        let (name, own) = (file.name(), StoredValue::new_local(file));
+        let current = move || (shown() == Some(own.get_value())).then_some("true");
+        view! { <button aria-current=current on:click=move |_| session.show(Some(own.get_value()))>{name}</button> }
+    };
+    let is_needless = move || session.files.read().len() <= usize::from(shown().is_some());
     view! {
-        <div class="module-header">
-            <h1>{session.name()}</h1>
-            <ul class="facts" aria-label="Header">{facts.map(|fact| view! { <li>{fact}</li> })}</ul>
-            <div class="actions">
-                <label class="switch">
-                    <input type="checkbox" bind:checked=session.raw_ids />
-                    "Raw ids"
-                </label>
-                <label class="button picker" for=PICKER>"Open…"</label>
-                <button class="button" on:click=move |_| session.close()>"Close"</button>
-            </div>
-        </div>
+        <nav class="file-tabs" aria-label="Open files" hidden=is_needless>
+            {move || session.files.get().into_iter().map(tab).collect_view()}
+        </nav>
     }
+    .into_any()
+}
+
+/// Opens what is pasted anywhere but into a box.
+fn take_pastes(session: Session) {
+    let listener = window_event_listener(ev::paste, move |event| {
+        let is_typed = event_target::<Element>(&event)
+            .matches("textarea, input[type=search]")
+            .unwrap_or_default();
+        let Some(data) = event.clipboard_data().filter(|_| !is_typed) else {
+            return;
+        };
+        let text = data.get_data("text/plain").unwrap_or_default();
+        match data.files().filter(|files| files.length() > 0) {
+            Some(files) => session.open_files(&files),
+            None if text.trim().is_empty() => {}
+            None => session.open_text("pasted text", &text),
+        }
+    });
+    on_cleanup(move || listener.remove());
 }

@@ -1,31 +1,40 @@
 //! The selected instruction in full.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
+use spvlens_protocol::inspect::{NamedOperand, Row, Select, Selection};
 use spvlens_protocol::record;
 
 use super::Session;
+use super::listing::row_button;
 use super::outline::more;
-use crate::components::{Code, Status, grouped};
+use crate::components::{Code, Status, counted, grouped};
 use crate::engine::{Stale, use_answer};
 
 #[component]
 pub(super) fn SelectionPane(session: Session) -> impl IntoView {
+    // The row whose uses are being paged through, and where each page after the first starts.
+    let pages = RwSignal::new((0, Vec::<u32>::new()));
+    let skipped = move |row| {
+        pages.with(|(of, starts)| starts.last().copied().filter(|_| *of == row).unwrap_or(0))
+    };
     let answer = use_answer(session.connection, Stale::Drop, move || {
         Some(record!(Select {
             row: session.selected.get()?,
+            skipped_uses: skipped(session.selected.get()?),
             raw_ids: session.raw_ids.get()
         }))
     });
-    let content = move || match answer.latest.get() {
-        Some(latest) => details(latest.answer.clone()).into_any(),
+    let content = move || {
+        match answer.latest.get() {
+        Some(latest) => details(latest.answer.clone(), references(session, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
         None => view! {
             <p class="empty">
-                "Select a row to see its operands by name. Click an id to go to its definition, "
+                "Select a row to see its operands, its type and its uses. Click an id to go to its definition, "
                 "or a name to look it up."
             </p>
         }
         .into_any(),
+    }
     };
     view! {
         <aside class="selection" aria-label="Selection" tabindex="0">
@@ -35,7 +44,56 @@ pub(super) fn SelectionPane(session: Session) -> impl IntoView {
     }
 }
 
-fn details(selection: Selection) -> impl IntoView {
+/// The instructions that name, decorate or use the result.
+fn references(
+    session: Session,
+    selection: &Selection,
+    skipped: u32,
+    pages: RwSignal<(u32, Vec<u32>)>,
+) -> AnyView {
+    let list = |rows: &[Row]| {
+        rows.iter()
+            .map(|row| row_button(session, row))
+            .collect_view()
+    };
+    let (row, end, count) = (
+        selection.row,
+        skipped + selection.uses.len() as u32,
+        selection.use_count,
+    );
+    let title = match count.unwrap_or(0) {
+        0 => "No uses".to_owned(),
+        count if count == selection.uses.len() as u32 => counted(count, "use"),
+        count => format!(
+            "Uses {} to {} of {}",
+            grouped(skipped + 1),
+            grouped(end),
+            grouped(count)
+        ),
+    };
+    let later = move |_| {
+        pages.update(|(of, starts)| {
+            starts.retain(|_| *of == row);
+            starts.push(end);
+            *of = row;
+        });
+    };
+    view! {
+        <div class="row-lists">
+            <h3 class="label" hidden=selection.decorations.is_empty()>"Names and decorations"</h3>
+            <ul aria-label="Decorations">{list(&selection.decorations)} {more(selection.decoration_count, selection.decorations.len())}</ul>
+            <h3 class="label" hidden=count.is_none()>{title}</h3>
+            <ul aria-label="Uses">{list(&selection.uses)}</ul>
+            <div class="pager">
+                <button class="button small" hidden=skipped == 0 on:click=move |_| _ = pages.write().1.pop()>"Earlier"</button>
+                <button class="button small" hidden={end >= count.unwrap_or(0)} on:click=later>"Later"</button>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn details(selection: Selection, references: AnyView) -> impl IntoView {
     let Selection {
         row,
         offset,
@@ -43,6 +101,7 @@ fn details(selection: Selection) -> impl IntoView {
         opcode,
         operands,
         operand_count,
+        type_text,
         words,
         word_count,
         ..
@@ -62,8 +121,10 @@ fn details(selection: Selection) -> impl IntoView {
             <li>{format!("instruction {}", grouped(row + 1))}</li>
             <li>{format!("byte {offset:#x}")}</li>
         </ul>
+        {type_text.map(|text| view! { <h3 class="label">"Type"</h3> <code class="type written">{text}</code> })}
         <h3 class="label" hidden=operand_count == 0>"Operands"</h3>
         <ul class="operands">{operands.into_iter().map(operand).collect_view()} {more_operands}</ul>
+        {references}
         <h3 class="label">"Words"</h3>
         <ul class="words">{words.into_iter().map(word).collect_view()} {more_words}</ul>
     }

@@ -1,7 +1,8 @@
-//! The open file and the reader's place in it. It lasts while other tools are shown.
+//! The open files, and the reader's place in the one that is shown. They last while other tools are shown.
 
 use std::sync::Arc;
 
+use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::inspect::{Open, Opened};
@@ -9,10 +10,13 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, File, FileList, MouseEvent};
 
 use super::examples;
-use crate::components::ScrollPosition;
+use crate::components::{ScrollPosition, files_in};
 use crate::engine::Connection;
 use crate::route::Tool;
 use crate::router::Router;
+
+/// The setting that holds the number of an instruction, from 1.
+const AT: &str = "at";
 
 #[derive(Clone)]
 pub(super) enum Stage {
@@ -27,8 +31,7 @@ pub(super) enum Stage {
 /// Where a module comes from.
 #[derive(Clone, PartialEq)]
 enum Source {
-    /// The visitor's file, and how many more came with it.
-    File(File, u32),
+    File(File),
     Example(String),
 }
 
@@ -43,8 +46,10 @@ pub(crate) struct Session {
     /// What is shown: the example that the address names, or else the visitor's file.
     source: StoredValue<Option<Source>, LocalStorage>,
     /// It is kept while an example is shown, so that Back and Forward return to it.
-    own_file: RwSignal<Option<Source>, LocalStorage>,
-    router: Router,
+    own_file: RwSignal<Option<File>, LocalStorage>,
+    /// All that the visitor has opened. Only the one that is shown is in the worker.
+    pub(super) files: RwSignal<Vec<File>, LocalStorage>,
+    pub(super) router: Router,
 }
 
 impl Session {
@@ -57,11 +62,12 @@ impl Session {
             scroll: ScrollPosition::default(),
             source: StoredValue::new_local(None),
             own_file: RwSignal::new_local(None),
+            files: RwSignal::new_local(Vec::new()),
             router,
         };
         Effect::new(move || {
             let source = match router.text(Tool::Inspect).get() {
-                name if name.is_empty() => session.own_file.get(),
+                name if name.is_empty() => session.own_file.get().map(Source::File),
                 name => Some(Source::Example(name)),
             };
             if source != session.source.get_value() {
@@ -75,45 +81,104 @@ impl Session {
     /// The name of the file.
     pub(super) fn name(self) -> String {
         match self.source.get_value() {
-            Some(Source::File(file, _)) => file.name(),
+            Some(Source::File(file)) => file.name(),
             Some(Source::Example(name)) => name,
             None => String::new(),
         }
     }
 
-    /// How many more files came with the open one.
-    pub(super) fn ignored_files(self) -> u32 {
-        if let Some(Source::File(_, others)) = self.source.get_value() {
-            others
-        } else {
-            0
+    /// The visitor's file, if that is what is shown.
+    pub(super) fn file(self) -> Option<File> {
+        match self.source.get_value()? {
+            Source::File(file) => Some(file),
+            Source::Example(_) => None,
         }
     }
 
-    /// Opens the first of `files`, and shows the inspector.
+    /// Adds `files` to the open ones, and shows the first.
     pub(crate) fn open_files(self, files: &FileList) {
-        if let Some(file) = files.get(0) {
-            self.own_file
-                .set(Some(Source::File(file, files.length() - 1)));
-            self.router.go(Tool::Inspect, String::new());
-        }
+        self.open(files_in(files));
     }
 
-    /// Closes the file, or cancels reading it.
-    pub(super) fn close(self) {
-        self.own_file.set(None);
+    /// Opens `text` as a file of that name.
+    pub(super) fn open_text(self, name: &str, text: &str) {
+        self.open(Vec::from_iter(File::new_with_str_sequence(
+            &Array::of1(&text.into()),
+            name,
+        )));
+    }
+
+    /// A file that is opened again, perhaps after a change, takes the place of its namesake.
+    fn open(self, new: Vec<File>) {
+        let Some(first) = new.first().cloned() else {
+            return;
+        };
+        self.files.update(|files| {
+            files.retain(|old| new.iter().all(|it| it.name() != old.name()));
+            files.extend(new);
+        });
+        self.show(Some(first));
+    }
+
+    pub(super) fn show(self, file: Option<File>) {
+        self.own_file.set(file);
         self.router.go(Tool::Inspect, String::new());
+        self.router.adjust(Tool::Inspect, |it| it.set(AT, ""));
+    }
+
+    /// Closes what is shown, or cancels reading it. The latest other file takes its place.
+    pub(super) fn close(self) {
+        let shown = self.file();
+        self.files
+            .write()
+            .retain(|file| Some(file) != shown.as_ref());
+        self.show(self.files.read_untracked().last().cloned());
     }
 
     /// Selects `row` and brings it to the top of the listing, unless it is in view.
     pub(super) fn go_to(self, row: u32) {
-        self.selected.set(Some(row));
         self.scroll.focus();
+        self.select(row);
+    }
+
+    /// The same, leaving the focus where it is.
+    pub(super) fn select(self, row: u32) {
+        self.selected.set(Some(row));
         if untrack(|| self.scroll.visible().contains(&row)) {
             self.scroll.reveal(row);
         } else {
             self.scroll.jump(row);
         }
+    }
+
+    /// Goes to `row` as a step in the history, so that Back returns to the row that is selected.
+    pub(super) fn jump(self, row: u32) {
+        let here = self
+            .selected
+            .get_untracked()
+            .unwrap_or_else(|| untrack(|| self.scroll.visible().start));
+        self.router
+            .adjust(Tool::Inspect, |it| it.set(AT, &(here + 1).to_string()));
+        self.router
+            .advance(Tool::Inspect, |it| it.set(AT, &(row + 1).to_string()));
+        self.go_to(row);
+    }
+
+    /// Keeps the selection with the address, for as long as a module of so many rows is shown.
+    pub(super) fn follow_address(self, rows: u32) {
+        Effect::new(move |previous: Option<()>| {
+            let settings = self.router.settings(Tool::Inspect).get();
+            let row = settings
+                .get(AT)
+                .and_then(|number| number.parse::<u32>().ok()?.checked_sub(1));
+            // On a return from another tool, the selection is newer than the address.
+            let selected = self.selected.get_untracked();
+            if let Some(row) = row.filter(|&row| {
+                row < rows && selected != Some(row) && (previous.is_some() || selected.is_none())
+            }) {
+                self.go_to(row);
+            }
+        });
     }
 
     /// Goes to the definition, if the click was on an id.
@@ -124,7 +189,7 @@ impl Session {
         if let Some(row) = target.and_then(|target| target.get_attribute("data-row")?.parse().ok())
         {
             event.prevent_default();
-            self.go_to(row);
+            self.jump(row);
         }
     }
 
@@ -143,7 +208,7 @@ impl Session {
         self.stage.set(Stage::Loading);
         spawn_local(async move {
             let file = match &source {
-                Source::File(file, _) => Ok(file.clone().into()),
+                Source::File(file) => Ok(file.clone().into()),
                 Source::Example(name) => examples::fetch(name).await,
             };
             if self.source.get_value() != Some(source) {

@@ -1,14 +1,13 @@
 //! The visitor's files: a shader for the editor, and the files that it includes.
 
-use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::intrinsics::{Include, MAX_FILE_BYTES, STAGES};
+use spvlens_protocol::intrinsics::{Include, STAGES};
 use spvlens_protocol::record;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList, FileReader};
+use web_sys::FileList;
 
 use super::settings::STAGE;
+use crate::components::{files_in, text_of};
 use crate::route::Tool;
 use crate::router::Router;
 
@@ -53,11 +52,7 @@ impl Sources {
             };
             let mut suffixes = shader.name.rsplit('.').take(2).map(str::to_lowercase);
             let stage = suffixes.find(|suffix| STAGES.iter().any(|stage| stage.0 == suffix));
-            // A textarea holds every line end as LF.
-            self.router.go(
-                Tool::Intrinsics,
-                shader.text.replace("\r\n", "\n").replace('\r', "\n"),
-            );
+            self.router.go(Tool::Intrinsics, shader.text);
             self.router.adjust(Tool::Intrinsics, |it| {
                 it.set(STAGE, &stage.unwrap_or_default())
             });
@@ -70,7 +65,7 @@ impl Sources {
 
     /// What `take` leaves of the files becomes includes.
     fn read(self, files: &FileList, take: impl FnOnce(&mut Vec<Include>) + 'static) {
-        let files = Vec::from_iter((0..files.length()).filter_map(|index| files.get(index)));
+        let files = files_in(files);
         self.failure.set(None);
         spawn_local(async move {
             let mut read = Vec::new();
@@ -104,26 +99,5 @@ impl Sources {
         let text = self.failure.get()?;
         let view = view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <span class="prose">{text}</span></p> };
         Some(view.into_any())
-    }
-}
-
-/// Unlike `Blob::text`, a `FileReader` follows a byte order mark.
-async fn text_of(file: &File) -> Result<String, String> {
-    if file.size() > MAX_FILE_BYTES as f64 {
-        return Err(format!("is larger than {} MiB", MAX_FILE_BYTES >> 20));
-    }
-    let unread = || "could not be read".to_owned();
-    let reader = FileReader::new().map_err(|_| unread())?;
-    let ended = Promise::new(&mut |resolve, _| reader.set_onloadend(Some(&resolve)));
-    reader.read_as_text(file).map_err(|_| unread())?;
-    _ = JsFuture::from(ended).await;
-    let text = reader
-        .result()
-        .ok()
-        .and_then(|it| it.as_string())
-        .ok_or_else(unread)?;
-    match text.contains('\0') {
-        true => Err("is not text".to_owned()),
-        false => Ok(text),
     }
 }

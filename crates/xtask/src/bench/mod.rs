@@ -54,8 +54,37 @@ pub(crate) fn run() -> Result<()> {
                     .arg(&file),
             )?;
         }
+        if shape == Shape::Typical {
+            assembling(&product, &reference, &file)?;
+        }
     }
     demangling(&product, scratch.path())
+}
+
+/// Times the assembler on the listing of `module`.
+fn assembling(product: &Path, reference: &Path, module: &Path) -> Result<()> {
+    let listing = module.with_extension("spvasm");
+    Command::new(product)
+        .arg("dis")
+        .arg(module)
+        .arg("-o")
+        .arg(&listing)
+        .read()?;
+    let mut commands = [
+        Command::new(product),
+        Command::new(reference.join("spirv-as")),
+    ];
+    commands[0].arg("asm");
+    let mut words = Vec::new();
+    for command in &mut commands {
+        words.push(command.arg(&listing).args(["-o", "-"]).output()?.stdout);
+    }
+    ensure!(
+        words[0].get(12..) == words[1].get(12..),
+        "the two assemblers differ"
+    );
+    let [ours, peer] = &mut commands;
+    time("its listing: asm", ours, peer, None)
 }
 
 /// Times the filter on the symbols of the built-ins, repeated.

@@ -1,4 +1,4 @@
-//! `spvlens dis` against spirv-dis, byte for byte.
+//! `spvlens dis` against spirv-dis, and `spvlens asm` against spirv-as, byte for byte.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,13 +71,16 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
     for (title, modules, errors) in groups {
         let mut identical = 0;
         for module in &modules {
-            match comparison.compare(module, errors) {
+            match comparison
+                .compare(module, errors)
+                .and_then(|()| comparison.round_trip(module, errors, scratch.path()))
+            {
                 Ok(()) => identical += 1,
                 Err(difference) => eprintln!("{}: {difference:#}", module.display()),
             }
         }
         println!(
-            "{title}: {identical} of {} identical under {} sets of switches",
+            "{title}: {identical} of {} identical under {} sets of switches, and assembled again",
             modules.len(),
             FLAG_SETS.len()
         );
@@ -87,7 +90,7 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
     println!("disassembly: {passed} passed, {failed} failed");
     // The modules named above stay to be looked at.
     scratch.disable_cleanup(failed > 0);
-    ensure!(failed == 0, "spvlens differs from spirv-dis");
+    ensure!(failed == 0, "spvlens differs from SPIRV-Tools");
     Ok(())
 }
 
@@ -141,7 +144,79 @@ impl Comparison {
                 .arg("-o")
                 .arg(&module),
         )?;
+        for flags in [&[][..], &["--preserve-numeric-ids"]] {
+            self.compare_assembly(source, flags)?;
+        }
         Ok(module)
+    }
+
+    /// The line at which spirv-as refuses `source`. If there is none, the words must be the same.
+    fn compare_assembly(&self, source: &Path, flags: &[&str]) -> Result<Option<usize>> {
+        let run =
+            |command: &mut Command| command.arg(source).args(["-o", "-"]).args(flags).output();
+        let expected = run(&mut Command::new(self.reference.join("spirv-as")))?;
+        if !expected.status.success() {
+            let complaint = String::from_utf8_lossy(&expected.stderr);
+            let line = complaint
+                .split(": ")
+                .nth(1)
+                .and_then(|line| line.parse().ok());
+            return line
+                .map(Some)
+                .with_context(|| format!("spirv-as: {complaint}"));
+        }
+        let actual = run(Command::new(&self.product).arg("asm"))?;
+        let is_same =
+            |part: fn(&[u8]) -> Option<&[u8]>| part(&expected.stdout) == part(&actual.stdout);
+        ensure!(
+            is_same(|bytes| bytes.get(..8)) && is_same(|bytes| bytes.get(12..)),
+            "{} with {flags:?} is not assembled as by spirv-as: {}",
+            source.display(),
+            String::from_utf8_lossy(&actual.stderr)
+        );
+        Ok(None)
+    }
+
+    /// Both listings must assemble as in spirv-as, and a real module's to its own instructions.
+    fn round_trip(&self, module: &Path, errors: Errors, scratch: &Path) -> Result<()> {
+        let listing = scratch.join("listing.spvasm");
+        for (switches, flags) in [
+            (&[][..], &[][..]),
+            (&["--raw-id"], &["--preserve-numeric-ids"]),
+        ] {
+            Command::new(&self.product)
+                .arg("dis")
+                .arg(module)
+                .args(switches)
+                .arg("-o")
+                .arg(&listing)
+                .output()?;
+            // A generated module has lines that make too little sense for spirv-as. Most must stay.
+            let mut dropped = 0;
+            while let Some(line) = self.compare_assembly(&listing, flags)? {
+                dropped += 1;
+                let text = fs::read(&listing)?;
+                let mut lines = Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n'));
+                ensure!(
+                    errors == Errors::Allowed && dropped < lines.len(),
+                    "spirv-as refuses line {line} of its listing"
+                );
+                lines.remove(line - 1);
+                fs::write(&listing, lines.concat())?;
+            }
+        }
+        if errors == Errors::Refused {
+            let again = succeed(Command::new(&self.product).arg("asm").arg(&listing).args([
+                "-o",
+                "-",
+                "--preserve-numeric-ids",
+            ]))?;
+            ensure!(
+                again.stdout.get(20..) == fs::read(module)?.get(20..),
+                "its listing assembles to other instructions"
+            );
+        }
+        Ok(())
     }
 }
 

@@ -1,15 +1,25 @@
 //! An open module as a summary, rows and selections.
 
+mod draft;
+mod files;
+mod find;
+mod save;
+mod select;
+
+use spvlens_diagnostic::Positions;
 use spvlens_grammar::{Kind, Opcode};
-use spvlens_module::{Instruction, Module, Printer, Role, Section, Value};
-use spvlens_protocol::inspect::{
-    Declarations, Listing, NamedOperand, Opened, Region, Row, Rows, Select, Selection, Summary,
-};
+use spvlens_module::{Form, Header, Instruction, Loaded, Module, Printer, Role, Section, Value};
+use spvlens_protocol::inspect::{Declarations, Listing, Opened, Region, Row, Rows, Summary};
 use spvlens_protocol::{Diagnostic, Style, Token, record};
 
+pub(crate) use self::draft::draft;
+pub use self::files::{Assembly, Disassembly, target_environments};
+pub(crate) use self::find::find;
+pub(crate) use self::save::save;
+pub(crate) use self::select::select;
 use crate::limits::{
     MAX_DECLARATIONS, MAX_LABEL_BYTES, MAX_OUTLINE_FUNCTIONS, MAX_ROW_BYTES, MAX_ROWS,
-    MAX_SELECTED_OPERANDS, MAX_SELECTED_WORDS, MAX_SELECTION_BYTES,
+    MAX_SELECTION_BYTES,
 };
 use crate::token;
 
@@ -23,7 +33,15 @@ const DECLARATIONS: [(&str, Opcode, &[usize]); 6] = [
     ("Source", Opcode::Source, &[0, 1]),
 ];
 
-pub(crate) fn opened(module: &Module, bytes: usize) -> Opened {
+pub(crate) fn opened(loaded: &Loaded) -> Opened {
+    record!(Opened {
+        summary: summary(loaded),
+        diagnostics: diagnostics(loaded)
+    })
+}
+
+fn summary(loaded: &Loaded) -> Option<Summary> {
+    let module = loaded.module.as_ref()?;
     let header = module.header();
     let (functions, sections): (Vec<_>, Vec<_>) = module
         .sections()
@@ -48,7 +66,8 @@ pub(crate) fn opened(module: &Module, bytes: usize) -> Opened {
         generator: header.generator_name(),
         generator_version: header.generator_version,
         bound: header.bound,
-        bytes: bytes as u32,
+        form: form(loaded, header),
+        bytes: loaded.size as u32,
         rows: module.instructions().len() as u32,
         declarations: declarations(module, preamble),
         sections: sections.iter().map(region).collect(),
@@ -59,50 +78,70 @@ pub(crate) fn opened(module: &Module, bytes: usize) -> Opened {
             .collect(),
         function_count: functions.len() as u32,
     });
-    record!(Opened {
-        summary: Some(summary),
-        diagnostics: diagnostics(module)
-    })
+    Some(summary)
 }
 
-pub(crate) fn diagnostics(module: &Module) -> Vec<Diagnostic> {
-    let mut found: Vec<_> = module
-        .diagnostics()
+/// What the page says a file was.
+fn form(loaded: &Loaded, header: Header) -> String {
+    let form = match loaded.form {
+        Form::Assembly => "assembly text",
+        Form::Words => "a list of words",
+        Form::Bytes => "a list of bytes",
+        Form::HexDump => "a hex dump",
+        Form::Base64 => "base64",
+        _ if header.big_endian => "big-endian binary",
+        _ => "binary",
+    };
+    format!(
+        "{form}{}",
+        if loaded.is_gzipped { " with gzip" } else { "" }
+    )
+}
+
+/// The faults of the form, and then those of the module with their rows.
+pub(crate) fn diagnostics(loaded: &Loaded) -> Vec<Diagnostic> {
+    let positions = Positions::new(&loaded.text);
+    let with_row = |found: &spvlens_diagnostic::Diagnostic| {
+        let mut diagnostic = Diagnostic::in_text(found, &positions);
+        let module = loaded
+            .module
+            .as_ref()
+            .filter(|module| module.instruction(0).is_some());
+        let row =
+            |(module, offset): (&Module, u32)| module.index_at(offset as usize).unwrap_or(0) as u32;
+        diagnostic.row = module.zip(diagnostic.offset).map(row);
+        diagnostic
+    };
+    loaded
+        .diagnostics
         .iter()
-        .map(Diagnostic::in_binary)
-        .collect();
-    for diagnostic in &mut found {
-        let index = diagnostic
-            .offset
-            .and_then(|offset| module.index_at(offset as usize));
-        diagnostic.row = module.instruction(0).map(|_| index.unwrap_or(0) as u32);
-    }
-    found
+        .chain(&loaded.module_diagnostics())
+        .map(with_row)
+        .collect()
 }
 
 pub(crate) fn rows(module: &Module, request: &Rows) -> Listing {
-    let mut printer = printer(module, request.raw_ids);
     let end = request.start.saturating_add(request.count.min(MAX_ROWS));
-    let rows = (request.start..end).map_while(|index| {
-        let instruction = module.instruction(index as usize)?;
-        let mut line = Line::new(module, MAX_ROW_BYTES);
-        let mut result = None;
-        printer.print(instruction, &mut |role, text| match role {
-            Role::ResultId(_) => result = Some(label(text)),
-            Role::Separator if line.tokens.is_empty() => {}
-            _ => line.push(role, text),
-        });
-        let tokens = line.on_one_line();
-        Some(record!(Row {
-            index,
-            offset: instruction.offset() as u32,
-            result,
-            tokens
-        }))
-    });
+    let rows = (request.start..end).map_while(|index| row(module, index as usize, request.raw_ids));
     record!(Listing {
         rows: rows.collect()
     })
+}
+
+fn row(module: &Module, index: usize, raw_ids: bool) -> Option<Row> {
+    let instruction = module.instruction(index)?;
+    let (mut line, mut result) = (Line::new(module, MAX_ROW_BYTES), None);
+    printer(module, raw_ids).print(instruction, &mut |role, text| match role {
+        Role::ResultId(_) => result = Some(label(text)),
+        Role::Separator if line.tokens.is_empty() => {}
+        _ => line.push(role, text),
+    });
+    Some(record!(Row {
+        index: index as u32,
+        offset: instruction.offset() as u32,
+        result,
+        tokens: line.on_one_line()
+    }))
 }
 
 /// All of a small module, as lines that link to no row.
@@ -115,42 +154,6 @@ pub(crate) fn lines(module: &Module) -> Vec<Vec<Token>> {
         line.tokens
     };
     module.instructions().map(line).collect()
-}
-
-pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
-    let instruction = module.instruction(request.row as usize)?;
-    let mut printer = printer(module, request.raw_ids);
-    let (mut operands, mut operand_count, mut room) = (Vec::new(), 0, MAX_SELECTION_BYTES);
-    instruction.for_each_operand(|operand| {
-        operand_count += 1;
-        if operands.len() < MAX_SELECTED_OPERANDS && room > 0 {
-            let mut line = Line::new(module, room);
-            printer.print_value(operand.value, &mut |role, text| line.push(role, text));
-            room = line.room;
-            let name = operand
-                .declared
-                .map_or("Word", token::operand_name)
-                .to_owned();
-            operands.push(record!(NamedOperand {
-                name,
-                tokens: line.tokens
-            }));
-        }
-    });
-    let words = instruction.words();
-    Some(record!(Selection {
-        row: request.row,
-        offset: instruction.offset() as u32,
-        name: match instruction.opcode().entry() {
-            Some(entry) => token::item(entry),
-            None => token::styled("Unknown instruction", Style::Unknown),
-        },
-        opcode: instruction.opcode().0,
-        operands,
-        operand_count,
-        words: words.iter().copied().take(MAX_SELECTED_WORDS).collect(),
-        word_count: words.len() as u32,
-    }))
 }
 
 fn printer(module: &Module, raw_ids: bool) -> Printer<'_> {

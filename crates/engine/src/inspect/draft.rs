@@ -1,0 +1,36 @@
+//! A module as it is being typed.
+
+use spvlens_diagnostic::Positions;
+use spvlens_module::{Form, Module};
+use spvlens_protocol::inspect::{Draft, Drafted};
+use spvlens_protocol::{Diagnostic, record};
+
+use crate::highlight;
+
+pub(crate) fn draft(request: &Draft) -> Drafted {
+    // The spans must count a byte order mark, which loading would drop. No form minds spaces.
+    let text = match request.text.strip_prefix('\u{feff}') {
+        Some(rest) => format!("   {rest}"),
+        None => request.text.clone(),
+    };
+    let (loaded, positions) = (Module::load(text.as_bytes()), Positions::new(&request.text));
+    let mut found = [
+        loaded.diagnostics.clone(),
+        loaded.module_diagnostics_in(&text),
+    ]
+    .concat();
+    found.sort_by_key(|diagnostic| diagnostic.location);
+    let is_coloured = request.explain && loaded.form == Form::Assembly;
+    record!(Drafted {
+        summary: super::summary(&loaded),
+        highlights: if is_coloured {
+            highlight::assembly(&text, &positions)
+        } else {
+            Vec::new()
+        },
+        diagnostics: found
+            .iter()
+            .map(|it| Diagnostic::in_text(it, &positions))
+            .collect(),
+    })
+}

@@ -1,0 +1,135 @@
+//! Whole files, which no reply could hold: the command disassembles and assembles through these.
+
+use std::io::{self, Write};
+
+use spvlens_diagnostic::Positions;
+use spvlens_grammar::Version;
+use spvlens_module::{
+    AssemblyOptions, Loaded, Module, TextOptions, assemble, decode_text, printable,
+};
+use spvlens_protocol::{Diagnostic, record};
+
+/// The names of spirv-as, each with the minor number of its newest SPIR-V.
+const ENVIRONMENTS: [(&str, u8); 26] = [
+    ("spv1.0", 0),
+    ("spv1.1", 1),
+    ("spv1.2", 2),
+    ("spv1.3", 3),
+    ("spv1.4", 4),
+    ("spv1.5", 5),
+    ("spv1.6", 6),
+    ("vulkan1.0", 0),
+    ("vulkan1.1", 3),
+    ("vulkan1.1spv1.4", 4),
+    ("vulkan1.2", 5),
+    ("vulkan1.3", 6),
+    ("vulkan1.4", 6),
+    ("opencl1.2", 0),
+    ("opencl1.2embedded", 0),
+    ("opencl2.0", 0),
+    ("opencl2.0embedded", 0),
+    ("opencl2.1", 0),
+    ("opencl2.1embedded", 0),
+    ("opencl2.2", 2),
+    ("opencl2.2embedded", 2),
+    ("opengl4.0", 0),
+    ("opengl4.1", 0),
+    ("opengl4.2", 0),
+    ("opengl4.3", 0),
+    ("opengl4.5", 0),
+];
+
+/// The names that [`Assembly::of`] takes.
+pub fn target_environments() -> impl Iterator<Item = &'static str> {
+    ENVIRONMENTS.iter().map(|&(name, _)| name)
+}
+
+/// A file in any form, to be written out as assembly.
+#[derive(Debug)]
+pub struct Disassembly(Loaded);
+
+impl Disassembly {
+    /// Reads a file.
+    pub fn read(bytes: &[u8]) -> Self {
+        Self(Module::load(bytes))
+    }
+
+    /// Whether it holds a module, or part of one.
+    pub fn has_module(&self) -> bool {
+        self.0.module.is_some()
+    }
+
+    /// What is wrong with it.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        super::diagnostics(&self.0)
+    }
+
+    /// The text that the diagnostics with a line are about.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Writes what spirv-dis would, for as much of the module as could be read.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn write(&self, options: TextOptions, out: &mut dyn Write) -> io::Result<()> {
+        self.0
+            .module
+            .iter()
+            .try_for_each(|module| module.write_text(options, out))
+    }
+}
+
+/// What a file of assembly text gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Assembly {
+    /// The module, unless there is an error.
+    pub bytes: Option<Vec<u8>>,
+    /// Findings in the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// That text, if there are any.
+    pub text: String,
+}
+
+impl Assembly {
+    /// Assembles as spirv-as does. Without one of the [`target_environments`], the text's version
+    /// comment counts.
+    pub fn of(file: &[u8], preserve_numeric_ids: bool, environment: Option<&str>) -> Self {
+        let named = ENVIRONMENTS
+            .iter()
+            .find(|(name, _)| Some(*name) == environment);
+        let version = named.map(|&(_, minor)| Version::new(1, minor));
+        let source = decode_text(file);
+        let assembled = assemble(
+            &source,
+            record!(AssemblyOptions {
+                preserve_numeric_ids,
+                version
+            }),
+        );
+        let found = &assembled.diagnostics;
+        let text = if found.is_empty() {
+            String::new()
+        } else {
+            printable(&source)
+        };
+        let positions = Positions::new(&text);
+        Self {
+            bytes: (!found.iter().any(|it| it.is_error())).then(|| {
+                assembled
+                    .words
+                    .iter()
+                    .flat_map(|it| it.to_le_bytes())
+                    .collect()
+            }),
+            diagnostics: found
+                .iter()
+                .map(|it| Diagnostic::in_text(it, &positions))
+                .collect(),
+            text,
+        }
+    }
+}

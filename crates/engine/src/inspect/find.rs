@@ -1,0 +1,135 @@
+//! Searching a module: for a text, and for the places that a log names.
+
+use spvlens_module::{Id, Module};
+use spvlens_protocol::inspect::{Find, Found, Place};
+use spvlens_protocol::record;
+
+use super::{printer, row};
+use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
+
+/// What a word of the term may be.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading<'t> {
+    Id(u32),
+    Name(&'t str),
+    Byte(usize),
+    Word(usize),
+    /// From 1, as spirv-val counts its "lines".
+    Instruction(usize),
+}
+
+pub(crate) fn find(module: &Module, request: &Find) -> Found {
+    let term = request.term[..request.term.floor_char_boundary(MAX_FIND_BYTES)].trim();
+    let place = |reading| {
+        let (reading, index) = locate(module, reading)?;
+        Some(record!(Place {
+            reading,
+            row: row(module, index, request.raw_ids)?
+        }))
+    };
+    let mut places = Vec::from_iter(
+        readings(term)
+            .into_iter()
+            .take(MAX_PLACES)
+            .filter_map(place),
+    );
+    places.dedup_by_key(|place| place.row.index);
+
+    let (mut printer, mut line) = (printer(module, request.raw_ids), Vec::new());
+    let wanted = Vec::from_iter(term.split_whitespace())
+        .join(" ")
+        .to_ascii_lowercase();
+    let finder = memchr::memmem::Finder::new(&wanted);
+    let has_term = |&index: &usize| {
+        line.clear();
+        module
+            .instruction(index)
+            .into_iter()
+            .for_each(|it| printer.print(it, &mut |_, text| line.extend_from_slice(text)));
+        line.make_ascii_lowercase();
+        finder.find(&line).is_some()
+    };
+    let end = if term.is_empty() {
+        0
+    } else {
+        module.instructions().len()
+    };
+    let mut indexes = (request.start as usize..end).filter(has_term);
+    let matches = indexes
+        .by_ref()
+        .take(LISTED_ROWS)
+        .filter_map(|index| row(module, index, request.raw_ids))
+        .collect();
+    record!(Found {
+        places,
+        matches,
+        next: indexes.next().map(|index| index as u32)
+    })
+}
+
+fn readings(term: &str) -> Vec<Reading<'_>> {
+    let words = term.split(|it: char| !it.is_ascii_alphanumeric() && !"%#_".contains(it));
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let mut readings = Vec::new();
+    for (index, &word) in words.iter().enumerate() {
+        let beside = |at: usize| {
+            words
+                .get(at)
+                .map(|it| it.to_ascii_lowercase())
+                .unwrap_or_default()
+        };
+        let hex = word
+            .strip_prefix("0x")
+            .map(|digits| u32::from_str_radix(digits, 16));
+        let Ok(number) = hex
+            .clone()
+            .unwrap_or_else(|| word.trim_start_matches(['%', '#']).parse())
+        else {
+            readings.extend(word.starts_with('%').then_some(Reading::Name(word)));
+            continue;
+        };
+        let place = number as usize;
+        readings.extend(
+            match (
+                word.as_bytes()[0],
+                &*beside(index.wrapping_sub(2)),
+                &*beside(index.wrapping_sub(1)),
+            ) {
+                (b'%', ..) | (_, _, "id") => vec![Reading::Id(number)],
+                (b'#', ..) | (_, _, "instruction" | "line") => vec![Reading::Instruction(place)],
+                (_, "word", "offset") | (_, _, "word") => vec![Reading::Word(place)],
+                (_, _, "offset" | "byte") => vec![Reading::Byte(place)],
+                _ if beside(index + 1) == "bytes" || (hex.is_some() && words.len() == 1) => {
+                    vec![Reading::Byte(place)]
+                }
+                _ if words.len() == 1 => vec![
+                    Reading::Id(number),
+                    Reading::Instruction(place),
+                    Reading::Byte(place),
+                ],
+                _ => Vec::new(),
+            },
+        );
+    }
+    readings
+}
+
+/// The reading in words, and the index of its instruction.
+fn locate(module: &Module, reading: Reading<'_>) -> Option<(String, usize)> {
+    let at = |offset: usize| {
+        module
+            .index_at(offset)
+            .filter(|_| offset / 4 < module.words().len())
+    };
+    let definition = |id| at(module.definition(id)?.offset());
+    Some(match reading {
+        Reading::Id(number) => (format!("id {number}"), definition(Id(number))?),
+        Reading::Name(name) => {
+            let id = module.id_named(name)?;
+            (format!("id {}", id.0), definition(id)?)
+        }
+        Reading::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
+        Reading::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),
+        Reading::Instruction(number) => (format!("instruction {number}"), number.checked_sub(1)?),
+    })
+}

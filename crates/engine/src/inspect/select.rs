@@ -1,0 +1,79 @@
+//! One instruction in full, with what refers to it.
+
+use spvlens_grammar::Opcode;
+use spvlens_module::{Id, Instruction, Module};
+use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
+use spvlens_protocol::{Style, record};
+
+use super::{Line, printer, row};
+use crate::limits::{LISTED_ROWS, MAX_SELECTED_OPERANDS, MAX_SELECTED_WORDS, MAX_SELECTION_BYTES};
+use crate::token;
+
+pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
+    let instruction = module.instruction(request.row as usize)?;
+    let mut printer = printer(module, request.raw_ids);
+    let (mut operands, mut operand_count, mut room) = (Vec::new(), 0, MAX_SELECTION_BYTES);
+    instruction.for_each_operand(|operand| {
+        operand_count += 1;
+        if operands.len() < MAX_SELECTED_OPERANDS && room > 0 {
+            let mut line = Line::new(module, room);
+            printer.print_value(operand.value, &mut |role, text| line.push(role, text));
+            room = line.room;
+            let name = operand
+                .declared
+                .map_or("Word", token::operand_name)
+                .to_owned();
+            operands.push(record!(NamedOperand {
+                name,
+                tokens: line.tokens
+            }));
+        }
+    });
+    let (mut decorations, mut uses) = (Vec::new(), Vec::new());
+    if let Some(id) = instruction.result_id() {
+        for (index, user) in module.uses(id) {
+            if describes(user, id) {
+                &mut decorations
+            } else {
+                &mut uses
+            }
+            .push(index);
+        }
+    }
+    let page = |indexes: &[usize], skipped: u32| {
+        let indexes = indexes.iter().skip(skipped as usize).take(LISTED_ROWS);
+        indexes
+            .filter_map(|&index| row(module, index, request.raw_ids))
+            .collect()
+    };
+    let words = instruction.words();
+    Some(record!(Selection {
+        row: request.row,
+        offset: instruction.offset() as u32,
+        name: match instruction.opcode().entry() {
+            Some(entry) => token::item(entry),
+            None => token::styled("Unknown instruction", Style::Unknown),
+        },
+        opcode: instruction.opcode().0,
+        operands,
+        operand_count,
+        type_text: instruction.type_text(),
+        decorations: page(&decorations, 0),
+        decoration_count: decorations.len() as u32,
+        uses: page(&uses, request.skipped_uses),
+        use_count: instruction.result_id().map(|_| uses.len() as u32),
+        words: words.iter().copied().take(MAX_SELECTED_WORDS).collect(),
+        word_count: words.len() as u32,
+    }))
+}
+
+/// Whether `user` only names or decorates `id`.
+fn describes(user: Instruction<'_>, id: Id) -> bool {
+    let is_name = matches!(user.opcode(), Opcode::Name | Opcode::MemberName);
+    let is_annotation = user.opcode().entry().and_then(|entry| entry.class()) == Some("Annotation");
+    let applies_group = matches!(
+        user.opcode(),
+        Opcode::GroupDecorate | Opcode::GroupMemberDecorate
+    );
+    (is_name || is_annotation) && (user.words()[1] == id.0) != applies_group
+}

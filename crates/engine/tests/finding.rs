@@ -1,0 +1,140 @@
+//! Finding one's way through an open module.
+
+use spvlens_engine::Engine;
+use spvlens_protocol::inspect::{Find, Found, Open, Row, Select, Selection};
+use spvlens_protocol::{Ask, record};
+
+const LOGGED: &[u8] = include_bytes!("../../../tests/fixtures/offset-1516.spv");
+const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
+
+struct Module(Engine);
+
+impl Module {
+    fn open(file: &[u8]) -> Self {
+        let mut engine = Engine::default();
+        engine.answer(&Open::default().into(), file);
+        Self(engine)
+    }
+
+    fn ask<A: Ask>(&mut self, request: A) -> A::Answer {
+        A::answer(self.0.answer(&request.into(), &[])).unwrap()
+    }
+
+    fn find(&mut self, term: &str) -> Found {
+        self.ask(record!(Find {
+            term: term.to_owned(),
+            raw_ids: true
+        }))
+    }
+
+    fn select(&mut self, id: &str) -> Selection {
+        let row = self.find(id).places[0].row.index;
+        self.ask(record!(Select { row }))
+    }
+}
+
+fn text(row: &Row) -> String {
+    let result = row.result.iter().map(|id| format!("{id} = "));
+    result
+        .chain(row.tokens.iter().map(|token| token.text.clone()))
+        .collect()
+}
+
+#[test]
+fn a_place_is_found_as_a_log_gives_it() {
+    let mut module = Module::open(LOGGED);
+    for term in [
+        "SPIR-V offset 1516",
+        "1516 bytes into the SPIR-V binary",
+        "0x5ec",
+        "byte 1531",
+        "at word 379:",
+        "word offset 379",
+        "Operand '37[%37]' is wrong",
+        "SPIR-V id 37",
+        "37",
+    ] {
+        assert_eq!(
+            text(&module.find(term).places[0].row),
+            "%37 = OpIMul %34 %35 %36",
+            "{term}"
+        );
+    }
+    let readings = Vec::from_iter(module.find("37").places.into_iter().map(|it| it.reading));
+    assert_eq!(readings, ["id 37", "instruction 37", "byte 37 = 0x25"]);
+    assert_eq!(module.find("error: line 1: bad").places[0].row.index, 0);
+    for term in [
+        "0x4",
+        "0xffffffff",
+        "#0",
+        "#99999",
+        "%99999",
+        "%nobody",
+        "word 4294967295",
+        "",
+    ] {
+        assert_eq!(module.find(term).places, [], "{term}");
+    }
+}
+
+#[test]
+fn a_text_is_found_in_any_case_a_page_at_a_time() {
+    let mut module = Module::open(REFERENCE);
+    assert_eq!(
+        Vec::from_iter(
+            module
+                .find("memorymodel   LOGICAL")
+                .matches
+                .iter()
+                .map(text)
+        ),
+        ["OpMemoryModel Logical GLSL450"]
+    );
+    let first = module.find("op");
+    let second = module.ask(record!(Find {
+        term: "op".to_owned(),
+        start: first.next.unwrap()
+    }));
+    assert!(
+        first
+            .matches
+            .iter()
+            .chain(&second.matches)
+            .map(|row| row.index)
+            .eq(0..86)
+    );
+    assert_eq!(second.next, None);
+}
+
+#[test]
+fn a_selection_has_its_type_its_decorations_and_its_uses() {
+    let mut module = Module::open(
+        br#"OpName %a "Lights" OpName %5 "lights" OpDecorate %5 Binding 5 OpDecorateId %9 CounterBuffer %5
+        %f = OpTypeFloat 32 %v = OpTypeVector %f 4 %20 = OpTypeMatrix %v 3 %a = OpTypeStruct %20
+        %p = OpTypePointer Uniform %a %5 = OpVariable %p Uniform %u = OpTypeInt 32 0 %c = OpConstant %u 5
+        %21 = OpTypeArray %v %c %22 = OpTypeFunction %u %f %p %23 = OpTypeImage %f 2D 0 0 0 1 Unknown
+        %24 = OpTypeRuntimeArray %24 %9 = OpLoad %a %5"#,
+    );
+    let selection = module.select("%lights");
+    assert_eq!(selection.type_text.unwrap(), "ptr<Uniform, struct Lights>");
+    assert_eq!(
+        Vec::from_iter(selection.decorations.iter().map(text)),
+        ["OpName %lights \"lights\"", "OpDecorate %lights Binding 5"]
+    );
+    assert_eq!(
+        Vec::from_iter(selection.uses.iter().map(text)),
+        [
+            "OpDecorateId %9 CounterBuffer %lights",
+            "%9 = OpLoad %Lights %lights"
+        ]
+    );
+    let types = ["%20", "%21", "%22", "%23", "%24"].map(|id| module.select(id).type_text.unwrap());
+    let expected = [
+        "mat3<vec4<float32>>",
+        "array<vec4<float32>, 5>",
+        "fn(float32, ptr<Uniform, struct Lights>) -> uint32",
+        "image<float32, 2D, 0, 0, 0, 1, Unknown>",
+    ];
+    assert_eq!(types[..4], expected);
+    assert!(types[4].starts_with("runtimeArray<runtimeArray<") && types[4].contains('…'));
+}

@@ -1,0 +1,174 @@
+//! Hex dumps: those of xxd, hexdump, od and debuggers, and bare hex digits.
+
+use spvlens_diagnostic::Span;
+
+use super::text::{lines, pieces};
+use super::{Decoded, Form, has_magic, quoted};
+use crate::limits::MAX_MODULE_BYTES;
+
+/// What the first line shows of all.
+#[derive(Clone, Copy)]
+struct Layout {
+    has_offsets: bool,
+    /// Whether a group of digits is one number, whose lowest byte comes last.
+    is_reversed: bool,
+}
+
+/// One line.
+struct Row<'t> {
+    offset: &'t [u8],
+    bytes: Vec<u8>,
+    /// The column after its last digit.
+    end: usize,
+    /// What follows the digits, and its column.
+    stray: Option<(usize, &'t [u8])>,
+}
+
+impl Layout {
+    /// The layout in which `line` starts with the magic number, in the usual byte order if it can.
+    fn of(line: &[u8]) -> Option<Self> {
+        // The magic number lies within this, even after an address.
+        let start = &line[..line.len().min(64)];
+        let layouts = [(true, false), (true, true), (false, false), (false, true)];
+        let fitting = layouts.into_iter().map(|(has_offsets, is_reversed)| Self {
+            has_offsets,
+            is_reversed,
+        });
+        let fitting = fitting
+            .map(|it| (it, it.row(start, usize::MAX)))
+            .filter(|(it, row)| {
+                // A list of numbers is the business of `array`, and has no digits before its first.
+                let is_offset = row.offset.ends_with(b":")
+                    || (row.offset.len() >= 4 && row.offset.iter().all(u8::is_ascii_hexdigit));
+                has_magic(&row.bytes)
+                    && if it.has_offsets {
+                        is_offset
+                    } else {
+                        !start.trim_ascii().starts_with(b"0x")
+                    }
+            });
+        fitting
+            .min_by_key(|(_, row)| row.bytes[0])
+            .map(|(layout, _)| layout)
+    }
+
+    /// Digits after the column `end` are characters that only look like them.
+    fn row(self, line: &[u8], end: usize) -> Row<'_> {
+        let mut fields = pieces(line, |byte| byte.is_ascii_whitespace());
+        let offset = self
+            .has_offsets
+            .then(|| fields.next())
+            .flatten()
+            .map_or(&[][..], |(_, field)| field);
+        let mut row = Row {
+            offset,
+            bytes: Vec::new(),
+            end: 0,
+            stray: None,
+        };
+        for (column, field) in fields.take_while(|&(column, _)| column < end) {
+            let digits = field.strip_prefix(b"0x").unwrap_or(field);
+            let pairs = digits.chunks(2).map(|pair| {
+                number(pair, 16)
+                    .filter(|_| pair.len() == 2)
+                    .map(|it| it as u8)
+            });
+            let Some(mut group) = pairs.collect::<Option<Vec<_>>>() else {
+                row.stray = Some((column, field));
+                break;
+            };
+            if self.is_reversed {
+                group.reverse();
+            }
+            row.bytes.extend(group);
+            row.end = column + field.len();
+        }
+        row
+    }
+}
+
+fn number(digits: &[u8], radix: u32) -> Option<u64> {
+    let digits = digits.strip_suffix(b":").unwrap_or(digits);
+    let text = str::from_utf8(digits.strip_prefix(b"0x").unwrap_or(digits)).ok()?;
+    u64::from_str_radix(text, radix)
+        .ok()
+        .filter(|_| !text.starts_with('+'))
+}
+
+pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+    let (start, layout) = lines(text).find_map(|(start, line)| Some((start, Layout::of(line)?)))?;
+    let lines = lines(&text[start..]).map(|(at, line)| (start + at, line));
+    let lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty());
+    Some(if layout.has_offsets {
+        with_offsets(layout, lines)
+    } else {
+        bare(layout, lines)
+    })
+}
+
+fn bare<'t>(layout: Layout, lines: impl Iterator<Item = (usize, &'t [u8])>) -> Decoded {
+    let mut decoded = Decoded::new(Form::HexDump);
+    for (start, line) in lines {
+        let row = layout.row(line, usize::MAX);
+        decoded.bytes.extend(row.bytes);
+        if let Some((column, field)) = row.stray {
+            let span = Span::new(start + column, start + column + field.len());
+            return decoded.failing(
+                format!("expected pairs of hex digits, found {}", quoted(field)),
+                span,
+            );
+        }
+    }
+    decoded
+}
+
+fn with_offsets<'t>(layout: Layout, mut lines: impl Iterator<Item = (usize, &'t [u8])>) -> Decoded {
+    let first = layout.row(lines.next().unwrap_or_default().1, usize::MAX);
+    let mut decoded = Decoded {
+        bytes: first.bytes.clone(),
+        ..Decoded::new(Form::HexDump)
+    };
+    // od counts in octal unless it is told otherwise; the second line shows which.
+    let (mut radix, mut is_repeated) = (None, false);
+    for (start, line) in lines {
+        if line.trim_ascii() == b"*" {
+            is_repeated = true;
+            continue;
+        }
+        let (row, length) = (layout.row(line, first.end), decoded.bytes.len());
+        let place = |radix| {
+            usize::try_from(number(row.offset, radix)?.checked_sub(number(first.offset, radix)?)?)
+                .ok()
+        };
+        let radix = *radix.get_or_insert_with(|| {
+            [16, 8, 10]
+                .into_iter()
+                .find(|&it| place(it) == Some(length))
+                .unwrap_or(16)
+        });
+        // A shell's prompt may follow the dump.
+        let Some(place) = place(radix).filter(|_| row.offset.len() >= first.offset.len()) else {
+            break;
+        };
+        if std::mem::take(&mut is_repeated) && (length..=MAX_MODULE_BYTES).contains(&place) {
+            let repeated = decoded
+                .bytes
+                .split_off(length.saturating_sub(first.bytes.len()));
+            let count = place - decoded.bytes.len();
+            decoded.bytes.extend(repeated.iter().cycle().take(count));
+        }
+        // The last line has the size alone, and the group before it may be padded.
+        if row.bytes.is_empty() && length.checked_sub(place).is_some_and(|padding| padding < 8) {
+            decoded.bytes.truncate(place);
+        }
+        if decoded.bytes.len() != place {
+            let message = format!(
+                "this line starts at byte {place:#x}, but those before it hold {:#x}; one is missing or has a bad digit",
+                decoded.bytes.len()
+            );
+            return decoded.failing(message, Span::new(start, start + line.len()));
+        }
+        decoded.bytes.extend(row.bytes);
+    }
+    decoded
+}

@@ -1,0 +1,56 @@
+import { choose, expect, fixture, listing, moduleOf, test } from "./site.js";
+
+const selected = (page) => listing(page).locator(".row[aria-current]");
+const selection = (page) => page.getByRole("complementary", { name: "Selection" });
+const box = (page) => page.getByRole("searchbox", { name: "Find in the module" });
+
+async function open(page, bytes) {
+  await page.goto("#/inspect");
+  await choose(page, "a.spv", bytes);
+  await expect(listing(page).locator(".keyword").first()).toBeVisible();
+}
+
+test("a line of a driver's log leads to its instruction, from the keyboard", async ({ page }) => {
+  await open(page, fixture("offset-1516.spv"));
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.keyboard.type("SPIR-V offset 1516");
+  await page.keyboard.press("Enter");
+  await expect(selected(page)).toContainText("0x05ec%37 = OpIMul");
+  await expect(selection(page).locator(".written")).toHaveText("uint64");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("ArrowUp");
+  await expect(selected(page)).toContainText("%36 =");
+  await expect(box(page)).toHaveValue("");
+});
+
+test("Enter steps through all matches, and the uses come a page at a time", async ({ page }) => {
+  const values = Array.from({ length: 120 }, (_, index) => [0x00030001, 1, index + 2]);
+  await open(page, moduleOf([0x00020014, 1, ...values.flat()], 122));
+  await box(page).fill("opundef");
+  for (let count = 1; count <= 52; count++) {
+    await box(page).press("Enter");
+    await expect(selected(page)).toContainText(`%${count + 1} =`);
+  }
+  await box(page).press("Shift+Enter");
+  await expect(selected(page)).toContainText("%52 =");
+  await box(page).fill("%bool");
+  await box(page).press("Enter");
+  await selection(page).getByRole("button", { name: "Later" }).click();
+  await expect(selection(page)).toContainText("Uses 51 to 100 of 120");
+  await box(page).fill("nothing");
+  await expect(page.getByRole("status")).toContainText("No row has this text");
+});
+
+test("Back returns from a definition and from a use, and a link keeps the row", async ({ page }) => {
+  await page.goto("#/inspect?at=4&example=shadow.frag.spv");
+  await expect(selection(page)).toContainText("instruction 4");
+  await listing(page).locator(".row", { hasText: "OpEntryPoint" }).getByRole("link", { name: "%main" }).click();
+  await expect(selected(page)).toContainText("%main = OpFunction");
+  await expect(selection(page).getByRole("list", { name: "Decorations" })).toContainText('OpName %main "main"');
+  await selection(page).getByRole("button", { name: "OpExecutionMode" }).click();
+  await expect(selected(page)).toContainText("OpExecutionMode");
+  await page.goBack();
+  await expect(selected(page)).toContainText("%main = OpFunction");
+  await page.goBack();
+  await expect(selected(page)).toContainText("OpEntryPoint");
+});

@@ -1,0 +1,146 @@
+//! The search box, and what it finds.
+
+use leptos::ev;
+use leptos::html::Input;
+use leptos::prelude::*;
+use spvlens_protocol::inspect::{Find, Found, Place};
+use spvlens_protocol::record;
+use web_sys::KeyboardEvent;
+
+use super::Session;
+use super::listing::row_button;
+use crate::components::Status;
+use crate::engine::{Stale, use_answer};
+
+/// The box, with the results in the place of `children` while it holds a term.
+#[component]
+pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
+    let (term, input) = (RwSignal::new(String::new()), NodeRef::<Input>::new());
+    // Where each page so far starts, after the first.
+    let pages = RwSignal::new(Vec::<u32>::new());
+    let is_idle = move || term.read().trim().is_empty();
+    let answer = use_answer(session.connection, Stale::Drop, move || {
+        let start = pages.read().last().copied().unwrap_or(0);
+        (!is_idle()).then(|| {
+            record!(Find {
+                term: term.get(),
+                raw_ids: session.raw_ids.get(),
+                start
+            })
+        })
+    });
+    let found = Memo::new(move |_| answer.latest.get().map(|latest| latest.answer.clone()));
+
+    // Enter steps through the results. One that comes before the answer waits for it.
+    let (step, position) = (RwSignal::new(0_isize), StoredValue::new(None::<usize>));
+    Effect::new(move || {
+        let is_current = answer.latest.get().is_some_and(|it| {
+            it.request.term == *term.read_untracked()
+                && it.request.start == pages.read_untracked().last().copied().unwrap_or(0)
+        });
+        let (by, Some(found)) = (step.get(), found.get().filter(|_| is_current)) else {
+            return;
+        };
+        let rows = Vec::from_iter(
+            listed_places(&found, pages)
+                .iter()
+                .map(|it| &it.row)
+                .chain(&found.matches)
+                .map(|it| it.index),
+        );
+        if by == 0 || rows.is_empty() {
+            return;
+        }
+        let next = position
+            .get_value()
+            .map_or(0, |at| at.saturating_add_signed(by));
+        if let Some(start) = found.next.filter(|_| next >= rows.len()) {
+            position.set_value(None);
+            return pages.write().push(start);
+        }
+        step.set(0);
+        position.set_value(Some(next % rows.len()));
+        session.select(rows[next % rows.len()]);
+    });
+    let search = move |text| {
+        position.set_value(None);
+        step.set(0);
+        pages.set(Vec::new());
+        term.set(text);
+    };
+    let on_key = move |event: KeyboardEvent| match &*event.key() {
+        "Enter" => step.update(|by| *by += if event.shift_key() { -1 } else { 1 }),
+        "Escape" => {
+            search(String::new());
+            session.scroll.focus();
+        }
+        _ => {}
+    };
+    // The browser's own search would see only the rows in view.
+    let shortcut = window_event_listener(ev::keydown, move |event| {
+        if let Some(input) = input
+            .get_untracked()
+            .filter(|_| event.key() == "f" && (event.ctrl_key() || event.meta_key()))
+        {
+            event.prevent_default();
+            _ = input.focus();
+            input.select();
+        }
+    });
+    on_cleanup(move || shortcut.remove());
+
+    let turn = move |start: Option<u32>| {
+        position.set_value(None);
+        pages.update(|pages| match start {
+            Some(start) => pages.push(start),
+            None => _ = pages.pop(),
+        });
+    };
+    let results = move || {
+        let found = found.get()?;
+        let place = |place: &Place| view! { <h2 class="label">{place.reading.clone()}</h2> <ul>{row_button(session, &place.row)}</ul> };
+        let (next, has_nothing) = (
+            found.next,
+            found.places.is_empty() && found.matches.is_empty(),
+        );
+        Some(view! {
+            {listed_places(&found, pages).iter().map(place).collect_view()}
+            <h2 class="label" hidden=found.matches.is_empty()>"Rows with this text"</h2>
+            <ul>{found.matches.iter().map(|row| row_button(session, row)).collect_view()}</ul>
+            <p class="empty" role="status">{has_nothing.then_some("No row has this text, id or place.")}</p>
+            <div class="pager">
+                <button class="button small" hidden=move || pages.read().is_empty() on:click=move |_| turn(None)>"Earlier"</button>
+                <button class="button small" hidden=next.is_none() on:click=move |_| turn(next)>"Later"</button>
+            </div>
+        })
+    };
+    view! {
+        <div class="finder">
+            <input
+                node_ref=input
+                type="search"
+                aria-label="Find in the module"
+                placeholder="Find text, %id, #12, 0x5ec"
+                spellcheck="false"
+                autocapitalize="off"
+                prop:value=term
+                on:input=move |event| search(event_target_value(&event))
+                on:keydown=on_key
+            />
+            <section class="found row-lists" aria-label="Found" hidden=is_idle aria-busy=move || answer.progress.is_busy().to_string()>
+                <Status progress=answer.progress />
+                {results}
+            </section>
+            <div class="idle" hidden=move || !is_idle()>{children()}</div>
+        </div>
+    }
+}
+
+/// The places stand on the first page alone.
+fn listed_places(found: &Found, pages: RwSignal<Vec<u32>>) -> &[Place] {
+    if pages.read_untracked().is_empty() {
+        &found.places
+    } else {
+        &[]
+    }
+}
