@@ -160,9 +160,11 @@ impl Comparison {
             let line = complaint
                 .split(": ")
                 .nth(1)
-                .and_then(|line| line.parse().ok());
+                .and_then(|line| line.parse::<usize>().ok());
+            // A missing operand is reported where the next instruction starts.
+            let is_late = complaint.contains("Expected operand for");
             return line
-                .map(Some)
+                .map(|line| Some(line - usize::from(is_late)))
                 .with_context(|| format!("spirv-as: {complaint}"));
         }
         let actual = run(Command::new(&self.product).arg("asm"))?;
@@ -198,7 +200,7 @@ impl Comparison {
                 let text = fs::read(&listing)?;
                 let mut lines = Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n'));
                 ensure!(
-                    errors == Errors::Allowed && dropped < lines.len(),
+                    errors == Errors::Allowed && dropped < lines.len() && line <= lines.len(),
                     "spirv-as refuses line {line} of its listing"
                 );
                 lines.remove(line - 1);
