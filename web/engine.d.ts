@@ -1,2 +1,2 @@
-/** Loads the engine's WebAssembly and runs its `main`. The generated `engine.js` declares it. */
+/** Loads a worker's WebAssembly and runs its `main`. The generated scripts declare it. */
 declare function wasm_bindgen(from: { module_or_path: string }): Promise<unknown>;

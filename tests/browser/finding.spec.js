@@ -11,7 +11,7 @@ async function open(page, bytes) {
 }
 
 test("a line of a driver's log leads to its instruction, from the keyboard", async ({ page }) => {
-  await open(page, fixture("offset-1516.spv"));
+  await open(page, fixture("reports/log-byte-offset.spv"));
   await page.keyboard.press("ControlOrMeta+f");
   await page.keyboard.type("SPIR-V offset 1516");
   await page.keyboard.press("Enter");

@@ -78,7 +78,7 @@ impl Router {
     /// The link back to `tool` as it was left.
     pub(crate) fn link(self, tool: Tool) -> String {
         if tool == Tool::Inspect {
-            tool.link(&self.text(tool).read())
+            tool.address(&self.settings(tool).read(), Some(&self.text(tool).read()))
         } else {
             tool.path()
         }

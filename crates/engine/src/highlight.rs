@@ -34,12 +34,23 @@ const GLSL_KEYWORDS: &[&str] = &[
 ];
 
 pub(crate) fn glsl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
-    highlight(text, positions, |word| match word {
+    highlight(text, positions, glsl_word)
+}
+
+/// The coloured pieces of a shader's source, in order. GLSL's words serve for its relatives too.
+pub(crate) fn shader_pieces(text: &str) -> Vec<(spvlens_diagnostic::Span, Style)> {
+    pieces(text, |word| {
+        glsl_word(word).or_else(|| opencl_word(word).filter(|&style| style == Style::Type))
+    })
+}
+
+fn glsl_word(word: &str) -> Option<Style> {
+    match word {
         "true" | "false" => Some(Style::Number),
         _ if word.starts_with("spirv_") || GLSL_KEYWORDS.contains(&word) => Some(Style::Keyword),
         _ if word == "void" || spvlens_glsl::type_named(word).is_some() => Some(Style::Type),
         _ => None,
-    })
+    }
 }
 
 pub(crate) fn assembly(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
@@ -82,12 +93,14 @@ pub(crate) fn assembly(text: &str, positions: &Positions<'_>) -> Vec<Highlight> 
 
 /// OpenCL C and GLSL have the same tokens, so one lexer serves both.
 pub(crate) fn opencl(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
-    highlight(text, positions, |word| {
-        match spvlens_mangle::classify(word)? {
-            WordClass::Type => Some(Style::Type),
-            _ => Some(Style::Keyword),
-        }
-    })
+    highlight(text, positions, opencl_word)
+}
+
+fn opencl_word(word: &str) -> Option<Style> {
+    match spvlens_mangle::classify(word)? {
+        WordClass::Type => Some(Style::Type),
+        _ => Some(Style::Keyword),
+    }
 }
 
 /// The symbols in a log.
@@ -114,6 +127,13 @@ fn highlight(
     if text.len() > MAX_HIGHLIGHTED_BYTES {
         return Vec::new();
     }
+    let pieces = pieces(text, word).into_iter();
+    pieces
+        .map(|(span, style)| coloured(span, style, positions))
+        .collect()
+}
+
+fn pieces(text: &str, word: fn(&str) -> Option<Style>) -> Vec<(spvlens_diagnostic::Span, Style)> {
     let lexed = spvlens_glsl::lex(text);
     let opens_directive = |token: &Token<'_>| token.starts_line && token.is("#");
     let style = |(index, token): (usize, &Token<'_>)| {
@@ -132,7 +152,4 @@ fn highlight(
     pieces.extend(lexed.comments.iter().map(|&span| (span, Style::Comment)));
     pieces.sort_unstable_by_key(|(span, _)| span.start);
     pieces
-        .into_iter()
-        .map(|(span, style)| coloured(span, style, positions))
-        .collect()
 }

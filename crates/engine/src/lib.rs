@@ -25,6 +25,7 @@ mod token;
 
 use std::collections::BTreeMap;
 
+use spvlens_analysis::Analysis;
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
@@ -41,7 +42,7 @@ pub use spvlens_module::TextOptions;
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
 pub struct Engine {
-    modules: BTreeMap<u32, Module>,
+    modules: BTreeMap<u32, Analysis>,
     builtins: mangle::LazyCatalogue,
 }
 
@@ -104,7 +105,18 @@ impl Engine {
                 Reply::Find(inspect::find(self.module(find.module)?, find).into())
             }
             Request::Save(save) => {
-                Reply::Save(inspect::save(self.module(save.module)?, save).into())
+                Reply::Save(inspect::save(self.module(save.module)?.module(), save).into())
+            }
+            Request::Divide(it) => Reply::Divide(inspect::divide(self.module(it.module)?).into()),
+            Request::Draw(it) => Reply::Draw(inspect::draw(self.module(it.module)?, it).into()),
+            Request::ReadSource(it) => {
+                Reply::ReadSource(inspect::read_source(self.module(it.module)?, it).into())
+            }
+            Request::Dump(it) => {
+                Reply::Dump(inspect::dump(self.module(it.module)?.module(), it).into())
+            }
+            Request::Measure(it) => {
+                Reply::Measure(inspect::measure(self.module(it.module)?).into())
             }
             Request::Draft(request) => Reply::Draft(inspect::draft(request).into()),
             Request::Search(request) => Reply::Search(search(request).into()),
@@ -127,14 +139,13 @@ impl Engine {
 
     fn open(&mut self, number: u32, bytes: &[u8]) -> Opened {
         self.modules.remove(&number);
-        let loaded = Module::load(bytes);
-        let opened = inspect::opened(&loaded);
+        let (analysis, opened) = inspect::open(bytes);
         self.modules
-            .extend(loaded.module.map(|module| (number, module)));
+            .extend(analysis.map(|analysis| (number, analysis)));
         opened
     }
 
-    fn module(&self, number: u32) -> Result<&Module, String> {
+    fn module(&self, number: u32) -> Result<&Analysis, String> {
         self.modules
             .get(&number)
             .ok_or_else(|| format!("module {number} is not open"))

@@ -54,3 +54,19 @@ pub(crate) const LISTED_ROWS: usize = 50;
 pub(crate) const MAX_FIND_BYTES: usize = 2000;
 /// Ids and numbers of that term that are looked up.
 pub(crate) const MAX_PLACES: usize = 8;
+/// Scalars in a constant that is written in the place of its id; the largest matrix fits.
+pub(crate) const MAX_INLINED_PARTS: usize = 16;
+/// Words in the instruction of a string that is.
+pub(crate) const MAX_INLINED_STRING_WORDS: usize = 24;
+/// Text in one line of a graph's box.
+pub(crate) const MAX_NODE_BYTES: usize = 52;
+/// Lines under the label of a block in a graph; an odd number, for the one that counts the rest.
+pub(crate) const MAX_NODE_LINES: usize = 7;
+/// Source files that are listed.
+pub(crate) const MAX_SOURCE_FILES: usize = 2000;
+/// How far back the start of a comment in such a file is looked for.
+pub(crate) const MAX_COMMENT_BYTES: usize = 16 << 10;
+/// Lines of hex in one reply.
+pub(crate) const MAX_DUMPED_LINES: u32 = 512;
+/// Bars in a chart of sizes.
+pub(crate) const MAX_SHARES: usize = 16;

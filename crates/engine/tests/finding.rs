@@ -1,44 +1,13 @@
 //! Finding one's way through an open module.
 
-use spvlens_engine::Engine;
-use spvlens_protocol::inspect::{Find, Found, Open, Row, Select, Selection};
-use spvlens_protocol::{Ask, record};
+mod open;
 
-const LOGGED: &[u8] = include_bytes!("../../../tests/fixtures/offset-1516.spv");
+use open::{Module, text};
+use spvlens_protocol::inspect::Find;
+use spvlens_protocol::record;
+
+const LOGGED: &[u8] = include_bytes!("../../../tests/fixtures/reports/log-byte-offset.spv");
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
-
-struct Module(Engine);
-
-impl Module {
-    fn open(file: &[u8]) -> Self {
-        let mut engine = Engine::default();
-        engine.answer(&Open::default().into(), file);
-        Self(engine)
-    }
-
-    fn ask<A: Ask>(&mut self, request: A) -> A::Answer {
-        A::answer(self.0.answer(&request.into(), &[])).unwrap()
-    }
-
-    fn find(&mut self, term: &str) -> Found {
-        self.ask(record!(Find {
-            term: term.to_owned(),
-            raw_ids: true
-        }))
-    }
-
-    fn select(&mut self, id: &str) -> Selection {
-        let row = self.find(id).places[0].row.index;
-        self.ask(record!(Select { row }))
-    }
-}
-
-fn text(row: &Row) -> String {
-    let result = row.result.iter().map(|id| format!("{id} = "));
-    result
-        .chain(row.tokens.iter().map(|token| token.text.clone()))
-        .collect()
-}
 
 #[test]
 fn a_place_is_found_as_a_log_gives_it() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_grammar::{Kind, LiteralString, Opcode, Version};
+use spvlens_grammar::{Entry, Kind, LiteralString, Opcode, Version};
 
 use crate::id::{Id, IdMap};
 use crate::names::Names;
@@ -24,6 +24,8 @@ pub struct Module {
     imports: BTreeMap<Id, Import>,
     names: OnceLock<Names>,
     pub(crate) big_endian: bool,
+    /// What follows the last whole instruction.
+    pub(crate) unread: Vec<u8>,
     /// What the reader found wrong with the file as a sequence of instructions.
     pub(crate) framing: Vec<Diagnostic>,
 }
@@ -81,6 +83,7 @@ impl Module {
             imports: BTreeMap::new(),
             names: OnceLock::new(),
             big_endian: false,
+            unread: Vec::new(),
             framing: Vec::new(),
         };
         let mut definitions = IdMap::for_module(module.words.len());
@@ -118,6 +121,11 @@ impl Module {
         &self.words
     }
 
+    /// The bytes after those: padding, or what could not be read.
+    pub fn unread(&self) -> &[u8] {
+        &self.unread
+    }
+
     /// Every instruction, in order.
     pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> {
         self.starts.iter().map(|&start| self.instruction_at(start))
@@ -140,7 +148,13 @@ impl Module {
     /// The first instruction whose result id is `id`.
     #[inline]
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
-        self.instruction(self.definitions.get(id)? as usize)
+        self.instruction(self.definition_index(id)?)
+    }
+
+    /// The index of that instruction.
+    #[inline]
+    pub fn definition_index(&self, id: Id) -> Option<usize> {
+        self.definitions.get(id).map(|index| index as usize)
     }
 
     /// Each instruction that has `id` as an operand other than its result, with its index.
@@ -229,13 +243,29 @@ impl<'m> Instruction<'m> {
         self.leading_id(Kind::IdResultType)
     }
 
+    /// For an `OpExtInst`, the extended instruction that it selects, if the tables have it.
     #[inline]
-    pub(crate) fn word(self, index: usize) -> Option<u32> {
+    pub fn extended(self) -> Option<Entry> {
+        if !matches!(
+            self.opcode(),
+            Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR
+        ) {
+            return None;
+        }
+        self.module
+            .import(Id(self.word(3)?))?
+            .set?
+            .by_value(self.word(4)?)
+    }
+
+    /// Its word at `index`, if it has that many.
+    #[inline]
+    pub fn word(self, index: usize) -> Option<u32> {
         self.words.get(index).copied()
     }
 
     /// The string that starts at word `index`; empty if the instruction ends before that.
-    pub(crate) fn string_at(self, index: usize) -> LiteralString<'m> {
+    pub fn string_at(self, index: usize) -> LiteralString<'m> {
         LiteralString::at_start_of(self.words.get(index..).unwrap_or_default())
     }
 

@@ -63,6 +63,18 @@ impl<'m> Printer<'m> {
     /// Hands each token of `instruction` to `sink`. Joined, they are its line.
     #[inline]
     pub fn print(&mut self, instruction: Instruction<'_>, sink: &mut impl FnMut(Role, &[u8])) {
+        self.print_head(instruction, sink);
+        instruction.for_each_operand(|operand| {
+            if !matches!(operand.value, Value::ResultId(_)) {
+                sink(Role::Separator, b" ");
+                self.print_value(operand.value, sink);
+            }
+        });
+    }
+
+    /// Hands the result id and the opcode to `sink`.
+    #[inline]
+    pub fn print_head(&mut self, instruction: Instruction<'_>, sink: &mut impl FnMut(Role, &[u8])) {
         if let Some(id) = instruction.result_id() {
             self.id(Role::ResultId(id), id, sink);
             sink(Role::Separator, b" = ");
@@ -77,12 +89,6 @@ impl<'m> Printer<'m> {
                 );
             }
         }
-        instruction.for_each_operand(|operand| {
-            if !matches!(operand.value, Value::ResultId(_)) {
-                sink(Role::Separator, b" ");
-                self.print_value(operand.value, sink);
-            }
-        });
     }
 
     /// Hands each token of one operand to `sink`.

@@ -52,6 +52,7 @@ impl Module {
         frames.words.truncate(frames.end);
         let mut module = Self::index(frames.words, frames.starts);
         module.big_endian = big_endian;
+        module.unread = bytes[frames.end * 4..].to_vec();
         module.framing.extend(ending);
         Ok(module)
     }

@@ -26,6 +26,21 @@ pub enum Section {
     Function,
 }
 
+impl Section {
+    /// What it is called.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Capabilities => "Capabilities",
+            Self::Extensions => "Extensions and imports",
+            Self::Modes => "Entry points and modes",
+            Self::Debug => "Source and names",
+            Self::Annotations => "Decorations",
+            Self::Globals => "Types and globals",
+            Self::Function => "Functions",
+        }
+    }
+}
+
 impl Module {
     /// Each section with the indexes of its instructions, in order. Every function is a section.
     ///

@@ -18,6 +18,7 @@ pub mod export;
 pub mod fold;
 pub mod inspect;
 pub mod intrinsics;
+pub mod layout;
 pub mod mangle;
 pub mod reference;
 mod text;
@@ -97,6 +98,16 @@ exchanges! {
     Select(inspect::Select) -> inspect::Selection,
     /// Search an open module.
     Find(inspect::Find) -> inspect::Found,
+    /// The rows of every section and function of an open module.
+    Divide(inspect::Divide) -> inspect::Divided,
+    /// A graph of an open module.
+    Draw(inspect::Draw) -> inspect::Drawing,
+    /// A run of the source that an open module carries.
+    ReadSource(inspect::ReadSource) -> inspect::SourceText,
+    /// A run of an open module in hex.
+    Dump(inspect::Dump) -> inspect::Dumped,
+    /// Where an open module's size goes.
+    Measure(inspect::Measure) -> inspect::Measured,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.

@@ -7,7 +7,7 @@ use spvlens_protocol::{Style, Token};
 use crate::route::Tool;
 
 /// The class that colours a style.
-pub(super) fn class_of(style: Style) -> &'static str {
+pub(crate) fn class_of(style: Style) -> &'static str {
     match style {
         Style::Keyword => "keyword",
         Style::Function => "function",

@@ -16,7 +16,7 @@ mod text_tool;
 mod viewport;
 mod virtual_list;
 
-pub(crate) use code::{Code, Groups, Prose, clipped, counted, grouped, sentences, token};
+pub(crate) use code::{Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, token};
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use drop_target::DropTarget;
@@ -27,4 +27,5 @@ pub(crate) use search_box::SearchBox;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};
 pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool, use_text_answer};
+pub(crate) use viewport::ROW_HEIGHT;
 pub(crate) use virtual_list::{ScrollPosition, VirtualList};

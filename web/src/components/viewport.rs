@@ -2,18 +2,29 @@
 
 use std::ops::Range;
 
-/// The height of every row, in pixels.
-pub(super) const ROW_HEIGHT: f64 = 20.0;
+/// The usual height of a row, in pixels.
+pub(crate) const ROW_HEIGHT: f64 = 20.0;
 
 /// Browsers cap an element's height, Firefox near 17.9M pixels and lower when zoomed in. A longer
 /// list gets a spacer of this height, along which the scroll bar maps proportionally.
 const MAX_SPACER_HEIGHT: f64 = 4_000_000.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Viewport {
     pub(super) rows: u32,
     /// The visible height, in pixels.
     pub(super) height: f64,
+    pub(super) row_height: f64,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            rows: 0,
+            height: 0.0,
+            row_height: ROW_HEIGHT,
+        }
+    }
 }
 
 impl Viewport {
@@ -28,7 +39,7 @@ impl Viewport {
 
     /// How many rows fit, with the fraction of the last.
     pub(super) fn rows_in_view(self) -> f64 {
-        self.height / ROW_HEIGHT
+        self.height / self.row_height
     }
 
     pub(super) fn clamp(self, position: f64) -> f64 {
@@ -59,7 +70,7 @@ impl Viewport {
     }
 
     fn full_height(self) -> f64 {
-        f64::from(self.rows) * ROW_HEIGHT
+        f64::from(self.rows) * self.row_height
     }
 
     fn last_position(self) -> f64 {

@@ -23,6 +23,24 @@ impl ScrollPosition {
         self.viewport.get().visible(self.position())
     }
 
+    /// The first row and the number of rows to fetch: whole blocks, with one to spare on each side,
+    /// so that most scrolling needs none.
+    pub(crate) fn wanted(self) -> (u32, u32) {
+        const BLOCK: u32 = 64;
+        let visible = self.visible();
+        let start = (visible.start / BLOCK).saturating_sub(1) * BLOCK;
+        (start, (visible.end / BLOCK + 2) * BLOCK - start)
+    }
+
+    /// Brings `row` to near the top, unless it is in view.
+    pub(crate) fn show(self, row: u32) {
+        if untrack(|| self.visible().contains(&row)) {
+            self.reveal(row);
+        } else {
+            self.jump(row);
+        }
+    }
+
     /// How many whole rows fit.
     pub(crate) fn page(self) -> u32 {
         (self.viewport.get_untracked().rows_in_view() as u32).max(1)
@@ -52,6 +70,14 @@ impl ScrollPosition {
         }
     }
 
+    pub(crate) fn has_focus(self) -> bool {
+        let list = self
+            .element
+            .get_untracked()
+            .and_then(|list| list.try_get_untracked()?);
+        list.is_some_and(|list| list.matches(":focus-within").unwrap_or_default())
+    }
+
     fn position(self) -> f64 {
         self.viewport.get().clamp(self.position.get())
     }
@@ -61,18 +87,20 @@ impl ScrollPosition {
 #[component]
 pub(crate) fn VirtualList(
     label: &'static str,
-    rows: u32,
+    #[prop(into)] rows: Signal<u32>,
+    #[prop(into, default = ROW_HEIGHT.into())] row_height: Signal<f64>,
     scroll: ScrollPosition,
     /// The view of one row. It is called when the row comes into view.
-    row: impl Fn(u32) -> AnyView + Clone + Send + 'static,
+    row: Callback<u32, AnyView>,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
     scroll.element.set(Some(element));
     let height = use_element_size(element).height;
     Effect::new(move || {
         scroll.viewport.set(Viewport {
-            rows,
+            rows: rows.get(),
             height: height.get(),
+            row_height: row_height.get(),
         })
     });
 
@@ -110,7 +138,7 @@ pub(crate) fn VirtualList(
             let rows_per_unit = match event.delta_mode() {
                 WheelEvent::DOM_DELTA_LINE => 1.0,
                 WheelEvent::DOM_DELTA_PAGE => viewport.rows_in_view(),
-                _ => 1.0 / ROW_HEIGHT,
+                _ => 1.0 / viewport.row_height,
             };
             scroll.position.update(|p| {
                 *p = viewport.clamp(viewport.clamp(*p) + event.delta_y() * rows_per_unit)
@@ -119,7 +147,14 @@ pub(crate) fn VirtualList(
     };
 
     let pixels = |length: f64| format!("{}px", length.round() as i32);
-    let spacer = Viewport { rows, height: 0.0 }.spacer_height();
+    let spacer = move || {
+        Viewport {
+            rows: rows.get(),
+            height: 0.0,
+            row_height: row_height.get(),
+        }
+        .spacer_height()
+    };
     let visible = Memo::new(move |_| scroll.visible());
     view! {
         <div
@@ -128,14 +163,14 @@ pub(crate) fn VirtualList(
             role="region"
             aria-label=label
             tabindex="0"
-            style=("--row-height", pixels(ROW_HEIGHT))
+            style=("--row-height", move || pixels(row_height.get()))
             on:scroll=on_scroll
             on:wheel=on_wheel
         >
-            <div class="spacer" style:height=pixels(spacer)>
-                <div class="window" style:height=move || pixels(height.get().min(spacer))>
-                    <div style:translate=move || format!("0 {}", pixels(-scroll.position().fract() * ROW_HEIGHT))>
-                        <For each=move || visible.get() key=|index| *index children=row />
+            <div class="spacer" style:height=move || pixels(spacer())>
+                <div class="window" style:height=move || pixels(height.get().min(spacer()))>
+                    <div style:translate=move || format!("0 {}", pixels(-scroll.position().fract() * row_height.get()))>
+                        <For each=move || visible.get() key=|index| *index children=move |index| row.run(index) />
                     </div>
                 </div>
             </div>
@@ -156,7 +191,7 @@ mod tests {
 
     async fn mount() -> Mounted {
         let page = Mounted::new(|| {
-            let row = |index| view! { <p>{index}</p> }.into_any();
+            let row = Callback::new(|index: u32| view! { <p>{index}</p> }.into_any());
             view! {
                 <style>".virtual-list { height: 100px; overflow: auto } .window { overflow: clip }"</style>
                 <VirtualList label="Rows" rows=ROWS scroll=ScrollPosition::default() row />

@@ -3,31 +3,30 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use spvlens_protocol::Ask;
 use web_sys::Blob;
 
-use super::Connection;
+use super::{Connection, Question};
 
 /// The latest answer to a request.
-pub(crate) struct Answer<A: Ask> {
+pub(crate) struct Answer<A: Question> {
     /// The last request that was answered, with its answer. It stays until the next one comes.
     pub(crate) latest: ReadSignal<Option<Arc<Exchange<A>>>>,
     pub(crate) progress: Progress,
 }
 
 /// A request and its answer.
-pub(crate) struct Exchange<A: Ask> {
+pub(crate) struct Exchange<A: Question> {
     pub(crate) request: A,
     pub(crate) answer: A::Answer,
 }
 
-impl<A: Ask> Clone for Answer<A> {
+impl<A: Question> Clone for Answer<A> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<A: Ask> Copy for Answer<A> {}
+impl<A: Question> Copy for Answer<A> {}
 
 /// How the asking goes.
 #[derive(Clone, Copy)]
@@ -70,7 +69,7 @@ pub(crate) fn use_answer<A>(
     request: impl Fn() -> Option<A> + Send + Sync + 'static,
 ) -> Answer<A>
 where
-    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+    A: Question<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
 {
     use_answer_about(connection, stale, None, request)
 }
@@ -83,7 +82,7 @@ pub(crate) fn use_answer_about<A>(
     request: impl Fn() -> Option<A> + Send + Sync + 'static,
 ) -> Answer<A>
 where
-    A: Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
+    A: Question<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static,
 {
     let wanted = Memo::new(move |_| request());
     let latest = RwSignal::new(None);

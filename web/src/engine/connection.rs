@@ -4,20 +4,48 @@ use std::collections::BTreeMap;
 
 use js_sys::{Array, Function, Object};
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use spvlens_protocol::{Ask, Request};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
+use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker, WorkerOptions};
 
 const SCRIPT: &str = "worker.js";
 
 type Callback = Box<dyn FnOnce(Result<JsValue, String>)>;
 
-/// A worker that runs an engine. If it dies, the next request starts another.
+/// What a worker can be asked.
+pub(crate) trait Question {
+    type Answer: DeserializeOwned;
+
+    fn message(self) -> Result<Message, JsValue>;
+}
+
+/// A question as plain data, and whether it opens a module.
+pub(crate) type Message = (JsValue, bool);
+
+impl<A: Ask> Question for A {
+    type Answer = <A as Ask>::Answer;
+
+    fn message(self) -> Result<Message, JsValue> {
+        engine_message(&self.into())
+    }
+}
+
+fn engine_message(request: &Request) -> Result<Message, JsValue> {
+    Ok((
+        serde_wasm_bindgen::to_value(request)?,
+        matches!(request, Request::Open(_)),
+    ))
+}
+
+/// A worker that runs an engine, or the layout of graphs. If it dies, the next request starts another.
 #[derive(Clone, Copy)]
 pub(crate) struct Connection(StoredValue<State, LocalStorage>);
 
 #[derive(Default)]
 struct State {
+    /// It tells the worker's script which program to load.
+    name: &'static str,
     worker: Option<Worker>,
     is_listening: bool,
     /// Messages that wait for the worker to listen.
@@ -31,31 +59,40 @@ struct State {
 }
 
 impl Connection {
-    /// Starts a worker at once, so that it is ready by the first request.
+    /// Starts an engine at once, so that it is ready by the first request.
     pub(crate) fn new() -> Self {
-        let connection = Self(StoredValue::new_local(State::default()));
+        let connection = Self::named("engine");
+        // A failure here comes up again, and is shown, at the first request.
+        connection.0.update_value(|state| _ = state.start());
+        connection
+    }
+
+    /// Loads nothing until the first request.
+    pub(crate) fn named(name: &'static str) -> Self {
+        let connection = Self(StoredValue::new_local(State {
+            name,
+            ..State::default()
+        }));
         let on_message =
             Closure::<dyn Fn(_)>::new(move |event: MessageEvent| connection.receive(event.data()));
         let on_error = Closure::<dyn Fn(_)>::new(move |event: Event| connection.fail(&event));
         connection.0.update_value(|state| {
             state.on_message = Some(on_message.into_js_value().unchecked_into());
             state.on_error = Some(on_error.into_js_value().unchecked_into());
-            // A failure here comes up again, and is shown, at the first request.
-            _ = state.start();
         });
         connection
     }
 
     /// Sends `request`, with the bytes of `file` if it takes any, and calls `then` with the answer
     /// or with why there is none.
-    pub(crate) fn ask<A: Ask>(
+    pub(crate) fn ask<A: Question>(
         self,
         request: A,
         file: Option<&Blob>,
         then: impl FnOnce(Result<A::Answer, String>) + 'static,
     ) {
         self.send(
-            &request.into(),
+            request.message(),
             file,
             Box::new(move |reply| then(reply.and_then(|reply| decode::<A>(&reply)))),
         );
@@ -74,8 +111,8 @@ impl Connection {
         });
     }
 
-    fn send(self, request: &Request, file: Option<&Blob>, then: Callback) {
-        match self.0.try_update_value(|state| state.post(request, file)) {
+    fn send(self, request: Result<Message, JsValue>, file: Option<&Blob>, then: Callback) {
+        match self.0.try_update_value(|state| state.post(request?, file)) {
             Some(Ok(id)) => self
                 .0
                 .update_value(|state| _ = state.waiting.insert(id, then)),
@@ -124,7 +161,7 @@ impl Connection {
 
 /// A reply is an object with one value: the answer, or as text the reason for a refusal. Reading it
 /// as the answer's own type keeps the code for replies that only scripts get out of the page.
-fn decode<A: Ask>(reply: &JsValue) -> Result<A::Answer, String> {
+fn decode<A: Question>(reply: &JsValue) -> Result<A::Answer, String> {
     let value = reply
         .dyn_ref()
         .map(Object::values)
@@ -138,16 +175,12 @@ fn decode<A: Ask>(reply: &JsValue) -> Result<A::Answer, String> {
 }
 
 impl State {
-    fn post(&mut self, request: &Request, file: Option<&Blob>) -> Result<u32, JsValue> {
+    fn post(&mut self, (request, opens): Message, file: Option<&Blob>) -> Result<u32, JsValue> {
         self.next_id = self.next_id.wrapping_add(1);
-        let message = Array::of2(
-            &self.next_id.into(),
-            &serde_wasm_bindgen::to_value(request)?,
-        );
+        let message = Array::of2(&self.next_id.into(), &request);
         if let Some(file) = file {
             message.push(file);
         }
-        let opens = matches!(request, Request::Open(_));
         if opens {
             self.retained = None;
         }
@@ -162,7 +195,9 @@ impl State {
 
     fn start(&mut self) -> Result<(), JsValue> {
         if self.worker.is_none() {
-            let worker = Worker::new(SCRIPT)?;
+            let options = WorkerOptions::new();
+            options.set_name(self.name);
+            let worker = Worker::new_with_options(SCRIPT, &options)?;
             worker.set_onmessage(self.on_message.as_ref());
             worker.set_onerror(self.on_error.as_ref());
             self.worker = Some(worker);

@@ -24,7 +24,7 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
         (!is_idle()).then(|| {
             record!(Find {
                 term: term.get(),
-                raw_ids: session.raw_ids.get(),
+                look: session.switches.look(),
                 start
             })
         })

@@ -3,76 +3,178 @@
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
 use spvlens_protocol::{Token, record};
-use web_sys::KeyboardEvent;
+use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Session;
-use crate::components::{Status, VirtualList, token};
+use super::save::Saver;
+use super::views::View;
+use crate::components::{Status, VirtualList, counted, token};
 use crate::engine::{Stale, use_answer};
 
-/// Rows are fetched in whole blocks, with one to spare on each side, so most scrolling needs none.
-const BLOCK: u32 = 64;
+/// Deeper rows are indented no further.
+const MAX_INDENT: u32 = 24;
 
 #[component]
-pub(super) fn Listing(session: Session, rows: u32, bytes: u32) -> impl IntoView {
+pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> impl IntoView {
     // Every offset is as wide as the last, so that the rows line up.
     let offset_width = format!("{bytes:#06x}").len();
+    let shown = Signal::derive(move || rows.saturating_sub(session.folds.read().hidden_count()));
     let answer = use_answer(session.connection, Stale::Keep, move || {
-        let visible = session.scroll.visible();
-        let start = (visible.start / BLOCK).saturating_sub(1) * BLOCK;
-        let count = (visible.end / BLOCK + 2) * BLOCK - start;
+        let ((position, count), folds) = (session.scroll.wanted(), session.folds.read());
         Some(record!(Rows {
-            start,
+            start: folds.row_at(position),
             count,
-            raw_ids: session.raw_ids.get()
+            hidden: folds.hidden_among(position, count),
+            with_source: session.view() == View::Source,
+            look: session.switches.look(),
         }))
     });
-    let row = move |index: u32| {
-        let row = Memo::new(move |_| {
-            let latest = answer.latest.get()?;
-            latest
-                .answer
-                .rows
-                .get(index.checked_sub(latest.request.start)? as usize)
-                .cloned()
-        });
+    let fetched = move |index: u32| {
+        let rows = &answer.latest.get()?.answer.rows;
+        Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
+    };
+    let row = Callback::new(move |position: u32| {
+        let index = move || session.folds.read().row_at(position);
+        let row = Memo::new(move |_| fetched(index()));
+        let is_from_line = move || {
+            row.read()
+                .as_ref()
+                .is_some_and(|row| row.source.is_some() && row.source == session.source_line.get())
+        };
+        let is_in_range = move || {
+            session
+                .anchor
+                .get()
+                .and(session.selected_rows())
+                .is_some_and(|rows| (rows.start..rows.end).contains(&index()))
+        };
+        let press = move |event: MouseEvent| {
+            if event.button() == 0 {
+                session.pick(untrack(index), event.shift_key());
+            }
+            if event.shift_key() {
+                event.prevent_default();
+                session.scroll.focus();
+            }
+        };
+        // The browser's own selection would lose the rows that scroll away.
+        let drag = move |event: MouseEvent| {
+            let text = window()
+                .get_selection()
+                .ok()
+                .flatten()
+                .filter(|it| it.range_count() > 0 || session.anchor.get_untracked().is_some());
+            if let Some(text) = text.filter(|_| event.buttons() == 1 && session.scroll.has_focus())
+            {
+                _ = text.remove_all_ranges();
+                session.pick(untrack(index), true);
+            }
+        };
         view! {
             <div
                 class="row"
-                aria-current=move || (session.selected.get() == Some(index)).then_some("true")
-                on:click=move |_| session.selected.set(Some(index))
+                class:in-range=is_in_range
+                class:from-line=is_from_line
+                aria-current=move || (session.selected.get() == Some(index())).then_some("true")
+                on:mousedown=press
+                on:mouseenter=drag
             >
-                {move || row.read().as_ref().map(|row| line(row, offset_width))}
+                {move || row.read().as_ref().map(|row| line(session, row, offset_width))}
             </div>
         }
         .into_any()
-    };
+    });
     let on_key = move |event: KeyboardEvent| {
-        if let Some(row) =
-            target_row(session, &event.key()).filter(|_| rows > 0 && !event.alt_key())
-        {
-            event.prevent_default();
-            session.selected.set(Some(row.min(rows - 1)));
-            session.scroll.reveal(row.min(rows - 1));
+        let (Some(last), false) = (shown.get_untracked().checked_sub(1), event.alt_key()) else {
+            return;
+        };
+        let is_command = event.ctrl_key() || event.meta_key();
+        let has_text = || {
+            window()
+                .get_selection()
+                .ok()
+                .flatten()
+                .is_some_and(|it| !it.is_collapsed())
+        };
+        let head = untrack(|| session.selected.get().and_then(fetched))
+            .and_then(|row| Some((row.index, row.fold_end?)));
+        let is_closed = head.map(|(row, _)| session.folds.read_untracked().is_closed(row));
+        match (&*event.key(), head) {
+            ("a", _) if is_command => {
+                session.pick(untrack(|| session.folds.read().row_at(last)), false);
+                session.pick(0, true);
+            }
+            ("c", _) if is_command && !has_text() => untrack(|| session.selected_rows())
+                .into_iter()
+                .for_each(|rows| saver.copy(Some(rows))),
+            (key @ ("ArrowLeft" | "ArrowRight"), Some((row, end)))
+                if is_closed == Some(key == "ArrowRight") =>
+            {
+                toggle(session, row, end)
+            }
+            (key, _) => {
+                let Some(position) = target(session, key).map(|it| it.min(last)) else {
+                    return;
+                };
+                session.pick(
+                    untrack(|| session.folds.read().row_at(position)),
+                    event.shift_key(),
+                );
+                session.scroll.reveal(position);
+            }
         }
+        event.prevent_default();
     };
+    let row_height = Signal::derive(move || session.switches.row_height());
     view! {
-        <div class="listing tokens" on:keydown=on_key>
+        <div class="listing tokens" data-switches=move || session.switches.words() on:keydown=on_key>
             <Status progress=answer.progress />
-            <VirtualList label="Listing" rows scroll=session.scroll row />
+            <VirtualList label="Listing" rows=shown row_height scroll=session.scroll row />
         </div>
     }
 }
 
-fn line(row: &Row, offset_width: usize) -> impl IntoView + use<> {
+fn toggle(session: Session, head: u32, end: u32) {
+    session.folds.write().toggle(head, end);
+}
+
+fn line(session: Session, row: &Row, offset_width: usize) -> AnyView {
+    let (index, offset) = (row.index, row.offset);
     let result = row
         .result
         .clone()
         .map(|id| view! { <span class="id">{id}</span> " = " });
+    let is_closed = move || session.folds.read().is_closed(index);
+    let fold = row.fold_end.map(|end| {
+        let label = move || if is_closed() { "Expand" } else { "Collapse" };
+        let count = counted(end - index - 1, "more row");
+        view! {
+            <button class="fold" tabindex="-1" aria-label=label aria-expanded=move || (!is_closed()).to_string() on:click=move |_| toggle(session, index, end)></button>
+            <button class="folded" tabindex="-1" hidden=move || !is_closed() on:click=move |_| toggle(session, index, end)>{count}</button>
+        }
+    });
+    let (severity, message) = session
+        .fault(&|at, row| row == Some(index) && at >= offset)
+        .unzip();
+    let tokens = |tokens: &[Token]| {
+        tokens
+            .iter()
+            .map(|piece| token(piece, false))
+            .collect_view()
+    };
+    let note = (!row.note.is_empty())
+        .then(|| view! { <span class="note">"  ; " {tokens(&row.note)}</span> });
     view! {
-        <span class="offset">{format!("{:#0offset_width$x}", row.offset)}</span>
+        <span class="gutter" data-fault=severity title=message></span>
+        <span class="offset">{format!("{offset:#0offset_width$x}")}</span>
         <span class="result">{result}</span>
-        {row.tokens.iter().map(|piece| token(piece, false)).collect_view()}
+        <span class="indent" style=format!("--depth:{}", row.depth.min(MAX_INDENT))></span>
+        {tokens(&row.tokens)}
+        {note}
+        {row.tags.iter().map(|tag| view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }).collect_view()}
+        {fold}
     }
+    .into_any()
 }
 
 /// A row on one line of a narrow pane, as a button that goes to it.
@@ -102,12 +204,13 @@ pub(super) fn row_button(session: Session, row: &Row) -> AnyView {
     .into_any()
 }
 
-/// The row that `key` moves the selection to. With none in view it starts from the top of the view.
-fn target_row(session: Session, key: &str) -> Option<u32> {
+/// The position that `key` moves the selection to. With none in view it starts from the top of the view.
+fn target(session: Session, key: &str) -> Option<u32> {
     let visible = untrack(|| session.scroll.visible());
     let selected = session
         .selected
         .get_untracked()
+        .map(|row| session.folds.read_untracked().position_of(row))
         .filter(|row| visible.contains(row));
     let from = selected.unwrap_or(visible.start);
     Some(match key {

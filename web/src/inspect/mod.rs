@@ -1,13 +1,20 @@
 //! Inspect: open a module and read it.
 
 mod assemble;
+mod bytes;
+mod cursor;
 mod examples;
 mod finder;
+mod folds;
+mod graph;
 mod listing;
 mod outline;
 mod save;
 mod selection;
 mod session;
+mod source;
+mod switches;
+mod views;
 
 use std::sync::Arc;
 
@@ -25,8 +32,8 @@ use self::finder::Finder;
 use self::listing::Listing;
 use self::outline::Outline;
 use self::save::Saver;
-use self::selection::SelectionPane;
 use self::session::Stage;
+use self::views::View;
 use crate::components::{Diagnostics, Failure, Prose, counted, grouped, on_pick};
 use crate::route::Tool;
 
@@ -108,6 +115,12 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
 fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
     let (saver, outlined) = (Saver::new(session), summary.clone());
+    let (view, is_wide, paned) = (
+        Memo::new(move |_| session.view()),
+        RwSignal::new(false),
+        summary.clone(),
+    );
+    let is_split = move || view.get() != View::Listing;
     session.follow_address(summary.rows);
     // Only the file's own text has the lines that could not be read.
     let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
@@ -127,10 +140,6 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
             <h1>{session.name()}</h1>
             {facts(&summary)}
             <div class="actions">
-                <label class="switch">
-                    <input type="checkbox" bind:checked=session.raw_ids />
-                    "Raw ids"
-                </label>
                 <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
                     "Edit as text"
                 </button>
@@ -140,10 +149,11 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
             </div>
         </div>
         <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
-        <div class="workspace" on:click=move |event| session.follow_id(&event)>
+        {views::bar(session, saver, summary.rows, is_wide)}
+        <div class="workspace" class:split=is_split class:wide=move || is_split() && is_wide.get() on:click=move |event| session.follow_id(&event)>
             <Finder session><Outline session summary=outlined /></Finder>
-            <Listing session rows=summary.rows bytes=summary.bytes />
-            <SelectionPane session />
+            <Listing session saver rows=summary.rows bytes=summary.bytes />
+            {move || view.get().pane(session, &paned)}
         </div>
     }
 }

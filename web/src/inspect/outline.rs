@@ -25,9 +25,10 @@ pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
                            name, start, count, ..
                        }| {
         let go = move |_| {
-            session.selected.set(Some(start));
-            session.scroll.jump(start);
-            session.scroll.focus();
+            session.go_to(start);
+            session
+                .scroll
+                .jump(session.folds.read_untracked().position_of(start));
         };
         let is_current = move || {
             session

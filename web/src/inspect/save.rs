@@ -1,22 +1,32 @@
-//! The open module as a file to download, or as text to edit.
+//! The open module as a file to download, or as text to edit or to copy.
+
+use std::time::Duration;
 
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::inspect::{Format, Save};
+use spvlens_protocol::inspect::{Format, Ids, RowRange, Save};
 use spvlens_protocol::record;
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, FocusEvent};
 
 use super::Session;
-use crate::components::{download, text_of};
+use crate::components::{counted, download, text_of};
 use crate::route::Tool;
+
+/// The most text that is put on the clipboard.
+const MAX_COPIED_BYTES: u32 = 64 << 20;
+
+/// How long the button says that it has copied.
+const CONFIRMATION: Duration = Duration::from_millis(1500);
 
 /// Writes the module that is open, and says how that goes.
 #[derive(Clone, Copy)]
 pub(super) struct Saver {
     session: Session,
     is_busy: RwSignal<bool>,
+    has_copied: RwSignal<bool>,
     pub(super) failure: RwSignal<Option<String>>,
 }
 
@@ -25,6 +35,7 @@ impl Saver {
         Self {
             session,
             is_busy: RwSignal::default(),
+            has_copied: RwSignal::default(),
             failure: RwSignal::default(),
         }
     }
@@ -41,7 +52,7 @@ impl Saver {
                         .rsplit_once('.')
                         .map_or(&*name, |it| it.0)
                 );
-                self.write(format, move |file| download(&file, &name));
+                self.write(format, None, move |file| download(&file, &name));
             };
             view! { <button on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
         };
@@ -86,16 +97,65 @@ impl Saver {
         };
         match self.session.file().filter(|_| as_written) {
             Some(file) => open(file.into()),
-            None => self.write(Format::Assembly, open),
+            None => self.write(Format::Assembly, None, open),
         }
     }
 
-    fn write(self, format: Format, then: impl FnOnce(Blob) + 'static) {
+    /// Copies the selection if it is several rows, and else all.
+    pub(super) fn copy_button(self) -> AnyView {
+        let rows = move || self.session.anchor.get().and(self.session.selected_rows());
+        let label = move || match rows() {
+            _ if self.has_copied.get() => "Copied".to_owned(),
+            Some(rows) => format!("Copy {}", counted(rows.end - rows.start, "row")),
+            None => "Copy all".to_owned(),
+        };
+        view! { <button class="button small" disabled=self.is_busy on:click=move |_| self.copy(untrack(rows))><span aria-live="polite">{label}</span></button> }.into_any()
+    }
+
+    /// Puts the assembly of `rows`, or of the whole module, on the clipboard.
+    pub(super) fn copy(self, rows: Option<RowRange>) {
+        let copy = async move |text: Blob| {
+            let clipboard = window().navigator().clipboard();
+            if text.size() > MAX_COPIED_BYTES.into() {
+                return Err(format!(
+                    "the text is larger than {} MiB",
+                    MAX_COPIED_BYTES >> 20
+                ));
+            }
+            let refused = || "the browser gives no access to the clipboard".to_owned();
+            let text = JsFuture::from(text.text())
+                .await
+                .ok()
+                .and_then(|it| it.as_string());
+            let text = text
+                .filter(|_| !clipboard.is_undefined())
+                .ok_or_else(refused)?;
+            JsFuture::from(clipboard.write_text(&text))
+                .await
+                .map_err(|_| refused())
+        };
+        self.write(Format::Assembly, rows, move |text| {
+            spawn_local(async move {
+                let failure = copy(text).await.err();
+                self.has_copied.try_set(failure.is_none());
+                self.failure.try_set(
+                    failure.map(|why| {
+                        format!("nothing was copied: {why}; save it as assembly instead")
+                    }),
+                );
+                set_timeout(move || _ = self.has_copied.try_set(false), CONFIRMATION);
+            });
+        });
+    }
+
+    fn write(self, format: Format, rows: Option<RowRange>, then: impl FnOnce(Blob) + 'static) {
         self.is_busy.set(true);
         self.failure.set(None);
         let request = record!(Save {
             format,
-            raw_ids: self.session.raw_ids.get_untracked()
+            raw_ids: untrack(|| self.session.switches.look()).ids == Ids::Numbers,
+            start: rows.map_or(0, |it| it.start),
+            end: rows.map(|it| it.end)
         });
         self.gather(request, Array::new(), Box::new(then));
     }

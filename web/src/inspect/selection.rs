@@ -7,6 +7,7 @@ use spvlens_protocol::record;
 use super::Session;
 use super::listing::row_button;
 use super::outline::more;
+use super::views::View;
 use crate::components::{Code, Status, counted, grouped};
 use crate::engine::{Stale, use_answer};
 
@@ -21,12 +22,12 @@ pub(super) fn SelectionPane(session: Session) -> impl IntoView {
         Some(record!(Select {
             row: session.selected.get()?,
             skipped_uses: skipped(session.selected.get()?),
-            raw_ids: session.raw_ids.get()
+            look: session.switches.look()
         }))
     });
     let content = move || {
         match answer.latest.get() {
-        Some(latest) => details(latest.answer.clone(), references(session, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
+        Some(latest) => details(session, latest.answer.clone(), references(session, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
         None => view! {
             <p class="empty">
                 "Select a row to see its operands, its type and its uses. Click an id to go to its definition, "
@@ -93,7 +94,7 @@ fn references(
     .into_any()
 }
 
-fn details(selection: Selection, references: AnyView) -> impl IntoView {
+fn details(session: Session, selection: Selection, references: AnyView) -> impl IntoView {
     let Selection {
         row,
         offset,
@@ -102,6 +103,7 @@ fn details(selection: Selection, references: AnyView) -> impl IntoView {
         operands,
         operand_count,
         type_text,
+        source,
         words,
         word_count,
         ..
@@ -110,10 +112,27 @@ fn details(selection: Selection, references: AnyView) -> impl IntoView {
         more(operand_count, operands.len()),
         more(word_count, words.len()),
     );
-    let operand = |NamedOperand { name, tokens, .. }| {
-        view! { <li><span class="quiet">{name}</span> <Code tokens /></li> }
+    let operand = |NamedOperand {
+                       name,
+                       tokens,
+                       meaning,
+                       ..
+                   }| {
+        let meaning = (!meaning.is_empty())
+            .then(|| view! { <span class="meaning">"= " <Code tokens=meaning /></span> });
+        view! { <li><span class="quiet">{name}</span> <Code tokens /> {meaning}</li> }
     };
-    let word = |word: u32| view! { <li>{format!("{word:08x}")}</li> };
+    let word = |(index, word): (u32, u32)| {
+        let (severity, message) = session.fault(&|at, _| at / 4 == offset / 4 + index).unzip();
+        view! { <li data-fault=severity title=message>{format!("{word:08x}")}</li> }
+    };
+    let source = source.map(|origin| {
+        view! {
+            <h3 class="label">"Source"</h3>
+            <button class="place" on:click=move |_| session.show_view(View::Source)>{origin.label}</button>
+            <p class="source-line"><Code tokens=origin.tokens /></p>
+        }
+    });
     view! {
         <h2><Code tokens=vec![name] /></h2>
         <ul class="facts">
@@ -124,8 +143,9 @@ fn details(selection: Selection, references: AnyView) -> impl IntoView {
         {type_text.map(|text| view! { <h3 class="label">"Type"</h3> <code class="type written">{text}</code> })}
         <h3 class="label" hidden=operand_count == 0>"Operands"</h3>
         <ul class="operands">{operands.into_iter().map(operand).collect_view()} {more_operands}</ul>
+        {source}
         {references}
         <h3 class="label">"Words"</h3>
-        <ul class="words">{words.into_iter().map(word).collect_view()} {more_words}</ul>
+        <ul class="words">{(0..).zip(words).map(word).collect_view()} {more_words}</ul>
     }
 }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::inspect::{Open, Opened};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, File, FileList, MouseEvent};
+use spvlens_protocol::Severity;
+use spvlens_protocol::inspect::{Open, Opened, SourcePlace};
+use web_sys::{File, FileList};
 
+use super::cursor::AT;
 use super::examples;
+use super::folds::Folds;
+use super::switches::Switches;
 use crate::components::{ScrollPosition, files_in};
 use crate::engine::Connection;
 use crate::route::Tool;
 use crate::router::Router;
-
-/// The setting that holds the number of an instruction, from 1.
-const AT: &str = "at";
 
 #[derive(Clone)]
 pub(super) enum Stage {
@@ -40,8 +40,15 @@ pub(crate) struct Session {
     /// The worker that holds the open file, as module 0.
     pub(super) connection: Connection,
     pub(super) stage: RwSignal<Stage>,
-    pub(super) raw_ids: RwSignal<bool>,
+    /// The worker that lays out graphs.
+    pub(super) layout: Connection,
+    pub(super) switches: Switches,
     pub(super) selected: RwSignal<Option<u32>>,
+    /// The other end of the selection, if that is several rows.
+    pub(super) anchor: RwSignal<Option<u32>>,
+    pub(super) folds: RwSignal<Folds>,
+    /// The line that the Source view marks.
+    pub(super) source_line: RwSignal<Option<SourcePlace>>,
     pub(super) scroll: ScrollPosition,
     /// What is shown: the example that the address names, or else the visitor's file.
     source: StoredValue<Option<Source>, LocalStorage>,
@@ -57,7 +64,11 @@ impl Session {
         let session = Self {
             connection: Connection::new(),
             stage: RwSignal::new(Stage::Closed),
-            raw_ids: RwSignal::default(),
+            layout: Connection::named("layout"),
+            switches: Switches::stored(),
+            anchor: RwSignal::default(),
+            folds: RwSignal::default(),
+            source_line: RwSignal::default(),
             selected: RwSignal::default(),
             scroll: ScrollPosition::default(),
             source: StoredValue::new_local(None),
@@ -76,6 +87,26 @@ impl Session {
             }
         });
         session
+    }
+
+    /// The gravest finding at a byte or a row that `is_there` accepts.
+    pub(super) fn fault(
+        self,
+        is_there: &dyn Fn(u32, Option<u32>) -> bool,
+    ) -> Option<(&'static str, String)> {
+        let Stage::Open(opened) = self.stage.get_untracked() else {
+            return None;
+        };
+        let there = opened
+            .diagnostics
+            .iter()
+            .filter(|it| it.offset.is_some_and(|offset| is_there(offset, it.row)));
+        let found = there.max_by_key(|it| it.severity)?;
+        match found.severity {
+            Severity::Error => Some(("error", found.message.clone())),
+            Severity::Warning => Some(("warning", found.message.clone())),
+            Severity::Note => None,
+        }
     }
 
     /// The name of the file.
@@ -135,64 +166,6 @@ impl Session {
         self.show(self.files.read_untracked().last().cloned());
     }
 
-    /// Selects `row` and brings it to the top of the listing, unless it is in view.
-    pub(super) fn go_to(self, row: u32) {
-        self.scroll.focus();
-        self.select(row);
-    }
-
-    /// The same, leaving the focus where it is.
-    pub(super) fn select(self, row: u32) {
-        self.selected.set(Some(row));
-        if untrack(|| self.scroll.visible().contains(&row)) {
-            self.scroll.reveal(row);
-        } else {
-            self.scroll.jump(row);
-        }
-    }
-
-    /// Goes to `row` as a step in the history, so that Back returns to the row that is selected.
-    pub(super) fn jump(self, row: u32) {
-        let here = self
-            .selected
-            .get_untracked()
-            .unwrap_or_else(|| untrack(|| self.scroll.visible().start));
-        self.router
-            .adjust(Tool::Inspect, |it| it.set(AT, &(here + 1).to_string()));
-        self.router
-            .advance(Tool::Inspect, |it| it.set(AT, &(row + 1).to_string()));
-        self.go_to(row);
-    }
-
-    /// Keeps the selection with the address, for as long as a module of so many rows is shown.
-    pub(super) fn follow_address(self, rows: u32) {
-        Effect::new(move |previous: Option<()>| {
-            let settings = self.router.settings(Tool::Inspect).get();
-            let row = settings
-                .get(AT)
-                .and_then(|number| number.parse::<u32>().ok()?.checked_sub(1));
-            // On a return from another tool, the selection is newer than the address.
-            let selected = self.selected.get_untracked();
-            if let Some(row) = row.filter(|&row| {
-                row < rows && selected != Some(row) && (previous.is_some() || selected.is_none())
-            }) {
-                self.go_to(row);
-            }
-        });
-    }
-
-    /// Goes to the definition, if the click was on an id.
-    pub(super) fn follow_id(self, event: &MouseEvent) {
-        let target = event
-            .target()
-            .and_then(|target| target.dyn_into::<Element>().ok());
-        if let Some(row) = target.and_then(|target| target.get_attribute("data-row")?.parse().ok())
-        {
-            event.prevent_default();
-            self.jump(row);
-        }
-    }
-
     /// Reads the current source afresh.
     pub(super) fn load(self) {
         let Some(source) = self.source.get_value() else {
@@ -204,6 +177,8 @@ impl Session {
             self.connection.reset();
         }
         self.selected.set(None);
+        self.anchor.set(None);
+        self.folds.set(Folds::default());
         self.scroll.jump(0);
         self.stage.set(Stage::Loading);
         spawn_local(async move {

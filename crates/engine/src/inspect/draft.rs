@@ -1,5 +1,6 @@
 //! A module as it is being typed.
 
+use spvlens_analysis::Analysis;
 use spvlens_diagnostic::Positions;
 use spvlens_module::{Form, Module};
 use spvlens_protocol::inspect::{Draft, Drafted};
@@ -13,7 +14,7 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
         Some(rest) => format!("   {rest}"),
         None => request.text.clone(),
     };
-    let (loaded, positions) = (Module::load(text.as_bytes()), Positions::new(&request.text));
+    let (mut loaded, positions) = (Module::load(text.as_bytes()), Positions::new(&request.text));
     let mut found = [
         loaded.diagnostics.clone(),
         loaded.module_diagnostics_in(&text),
@@ -22,7 +23,10 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
     found.sort_by_key(|diagnostic| diagnostic.location);
     let is_coloured = request.explain && loaded.form == Form::Assembly;
     record!(Drafted {
-        summary: super::summary(&loaded),
+        summary: loaded
+            .module
+            .take()
+            .map(|module| super::summary(&Analysis::new(module), &loaded)),
         highlights: if is_coloured {
             highlight::assembly(&text, &positions)
         } else {

@@ -1,10 +1,12 @@
 //! Searching a module: for a text, and for the places that a log names.
 
+use spvlens_analysis::Analysis;
 use spvlens_module::{Id, Module};
 use spvlens_protocol::inspect::{Find, Found, Place};
 use spvlens_protocol::record;
 
-use super::{printer, row};
+use super::rows::row;
+use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
 
 /// What a word of the term may be.
@@ -18,13 +20,14 @@ enum Reading<'t> {
     Instruction(usize),
 }
 
-pub(crate) fn find(module: &Module, request: &Find) -> Found {
+pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
+    let (module, mut speller) = (analysis.module(), Speller::new(analysis, request.look));
     let term = request.term[..request.term.floor_char_boundary(MAX_FIND_BYTES)].trim();
     let place = |reading| {
         let (reading, index) = locate(module, reading)?;
         Some(record!(Place {
             reading,
-            row: row(module, index, request.raw_ids)?
+            row: row(&mut speller, index)?
         }))
     };
     let mut places = Vec::from_iter(
@@ -35,17 +38,16 @@ pub(crate) fn find(module: &Module, request: &Find) -> Found {
     );
     places.dedup_by_key(|place| place.row.index);
 
-    let (mut printer, mut line) = (printer(module, request.raw_ids), Vec::new());
+    let (mut searched, mut line) = (Speller::new(analysis, request.look), Vec::new());
     let wanted = Vec::from_iter(term.split_whitespace())
         .join(" ")
         .to_ascii_lowercase();
     let finder = memchr::memmem::Finder::new(&wanted);
     let has_term = |&index: &usize| {
         line.clear();
-        module
-            .instruction(index)
-            .into_iter()
-            .for_each(|it| printer.print(it, &mut |_, text| line.extend_from_slice(text)));
+        module.instruction(index).into_iter().for_each(|it| {
+            searched.instruction(it, &mut |_, _, text| line.extend_from_slice(text))
+        });
         line.make_ascii_lowercase();
         finder.find(&line).is_some()
     };
@@ -58,7 +60,7 @@ pub(crate) fn find(module: &Module, request: &Find) -> Found {
     let matches = indexes
         .by_ref()
         .take(LISTED_ROWS)
-        .filter_map(|index| row(module, index, request.raw_ids))
+        .filter_map(|index| row(&mut speller, index))
         .collect();
     record!(Found {
         places,

@@ -13,7 +13,13 @@ const WORDS_IN_A_LINE: usize = 8;
 /// Writing to a vector cannot fail, so those results are dropped.
 pub(crate) fn save(module: &Module, request: &Save) -> Saved {
     let (total, step) = match request.format {
-        Format::Assembly => (module.instructions().len(), SAVED_ROWS),
+        Format::Assembly => (
+            module
+                .instructions()
+                .len()
+                .min(request.end.unwrap_or(u32::MAX) as usize),
+            SAVED_ROWS,
+        ),
         _ => (module.words().len(), SAVED_WORDS),
     };
     let start = total.min(request.start as usize);
@@ -24,7 +30,8 @@ pub(crate) fn save(module: &Module, request: &Save) -> Saved {
             _ = module.write_part(
                 part,
                 record!(TextOptions {
-                    raw_id: request.raw_ids
+                    raw_id: request.raw_ids,
+                    no_header: request.end.is_some()
                 }),
                 &mut bytes,
             )

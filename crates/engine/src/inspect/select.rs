@@ -1,23 +1,42 @@
 //! One instruction in full, with what refers to it.
 
+use spvlens_analysis::{Analysis, demangled};
 use spvlens_grammar::Opcode;
-use spvlens_module::{Id, Instruction, Module};
+use spvlens_module::{Id, Instruction, Value};
 use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
 use spvlens_protocol::{Style, record};
 
-use super::{Line, printer, row};
-use crate::limits::{LISTED_ROWS, MAX_SELECTED_OPERANDS, MAX_SELECTED_WORDS, MAX_SELECTION_BYTES};
+use super::line::Line;
+use super::rows::row;
+use super::source::origin;
+use super::speller::Speller;
+use crate::limits::{
+    LISTED_ROWS, MAX_ROW_BYTES, MAX_SELECTED_OPERANDS, MAX_SELECTED_WORDS, MAX_SELECTION_BYTES,
+};
 use crate::token;
 
-pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
+pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection> {
+    let module = analysis.module();
     let instruction = module.instruction(request.row as usize)?;
-    let mut printer = printer(module, request.raw_ids);
+    let mut speller = Speller::new(analysis, request.look);
     let (mut operands, mut operand_count, mut room) = (Vec::new(), 0, MAX_SELECTION_BYTES);
     instruction.for_each_operand(|operand| {
         operand_count += 1;
         if operands.len() < MAX_SELECTED_OPERANDS && room > 0 {
             let mut line = Line::new(module, room);
-            printer.print_value(operand.value, &mut |role, text| line.push(role, text));
+            speller.value(operand.value, &mut |_, role, text| line.push(role, text));
+            let mut meaning = Line::new(module, MAX_ROW_BYTES);
+            speller.constant(instruction, &operand, &mut |_, role, text| {
+                meaning.push(role, text)
+            });
+            let mangled = match operand.value {
+                Value::String(string) => Some(string),
+                Value::Id(id) | Value::ResultId(id) => analysis.name(id),
+                _ => None,
+            };
+            mangled
+                .and_then(demangled)
+                .inspect(|signature| meaning.comment(signature));
             room = line.room;
             let name = operand
                 .declared
@@ -25,7 +44,8 @@ pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
                 .to_owned();
             operands.push(record!(NamedOperand {
                 name,
-                tokens: line.tokens
+                tokens: line.tokens,
+                meaning: meaning.on_one_line()
             }));
         }
     });
@@ -40,10 +60,10 @@ pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
             .push(index);
         }
     }
-    let page = |indexes: &[usize], skipped: u32| {
+    let mut page = |indexes: &[usize], skipped: u32| {
         let indexes = indexes.iter().skip(skipped as usize).take(LISTED_ROWS);
         indexes
-            .filter_map(|&index| row(module, index, request.raw_ids))
+            .filter_map(|&index| row(&mut speller, index))
             .collect()
     };
     let words = instruction.words();
@@ -62,6 +82,7 @@ pub(crate) fn select(module: &Module, request: &Select) -> Option<Selection> {
         decoration_count: decorations.len() as u32,
         uses: page(&uses, request.skipped_uses),
         use_count: instruction.result_id().map(|_| uses.len() as u32),
+        source: origin(analysis, request.row as usize),
         words: words.iter().copied().take(MAX_SELECTED_WORDS).collect(),
         word_count: words.len() as u32,
     }))

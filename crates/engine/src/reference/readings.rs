@@ -1,8 +1,9 @@
 //! What a term can be besides a name or a number in a table.
 
+use spvlens_analysis::Analysis;
 use spvlens_grammar::{Found, Kind, LiteralString, MAGIC, Mask, Opcode, Version, generator_name};
 use spvlens_module::Module;
-use spvlens_protocol::inspect::{Row, Rows};
+use spvlens_protocol::inspect::{Ids, Look, Row, Rows};
 use spvlens_protocol::reference::Group;
 use spvlens_protocol::{Style, Token, record};
 
@@ -131,7 +132,7 @@ fn instructions(words: &[u32]) -> Option<Group> {
     let module = Module::read(&bytes).ok().filter(|_| words.len() > 1)?;
     let request = record!(Rows {
         count: u32::MAX,
-        raw_ids: true
+        look: record!(Look { ids: Ids::Numbers })
     });
     let line = |row: Row| {
         let result = row
@@ -152,7 +153,7 @@ fn instructions(words: &[u32]) -> Option<Group> {
     };
     lines(
         "As instructions",
-        inspect::rows(&module, &request)
+        inspect::rows(&Analysis::new(module), &request)
             .rows
             .into_iter()
             .map(line)

@@ -94,7 +94,8 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-/// Whether spvlens may find errors in a module. Generated ones are well formed but make no sense.
+/// Whether spvlens may find errors in a module that spirv-val accepts. Generated ones are well formed
+/// but make no sense.
 #[derive(Clone, Copy, PartialEq)]
 enum Errors {
     Allowed,
@@ -123,8 +124,10 @@ impl Comparison {
             if let Some(difference) = first_difference(&expected.stdout, &actual.stdout) {
                 bail!("with {flags:?}, {difference}");
             }
+            let is_invalid =
+                || succeed(Command::new(self.reference.join("spirv-val")).arg(module)).is_err();
             let accepted = actual.status.success()
-                || (errors == Errors::Allowed && actual.status.code() == Some(1));
+                || (actual.status.code() == Some(1) && (errors == Errors::Allowed || is_invalid()));
             ensure!(
                 accepted,
                 "{}: {}",

@@ -1,7 +1,21 @@
 //! Reading a module. A row is an instruction, counted from 0.
 
+mod bytes;
+mod graph;
+mod listing;
+mod source;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::bytes::{Chart, DUMP_LINE_BYTES, Dump, Dumped, DumpedWord, Measure, Measured, Share};
+pub use self::graph::{
+    Arrow, ArrowKind, Draw, Drawing, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
+};
+pub use self::listing::{
+    Divide, Divided, Find, Found, Ids, Listing, Look, NamedOperand, Place, Row, RowRange, Rows,
+    Select, Selection,
+};
+pub use self::source::{Origin, ReadSource, SourceFile, SourceLine, SourcePlace, SourceText};
 use crate::{Diagnostic, Highlight, Token};
 
 /// The largest module that is offered for editing as text, in bytes.
@@ -70,144 +84,12 @@ pub struct Declarations {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Region {
-    /// The section's title or the function's name.
+    /// The section's title, or the function's name, demangled.
     pub name: String,
     /// The first row.
     pub start: u32,
     /// How many rows.
     pub count: u32,
-}
-
-/// Asks for a run of the listing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Rows {
-    /// The number given to [`Open`].
-    pub module: u32,
-    /// The first row.
-    pub start: u32,
-    /// How many. Fewer come back at the end of the module, or above the engine's limit.
-    pub count: u32,
-    /// Call ids by their numbers.
-    pub raw_ids: bool,
-}
-
-/// The answer to [`Rows`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Listing {
-    /// The rows, in order.
-    pub rows: Vec<Row>,
-}
-
-/// An instruction on one line. A very long one ends in an ellipsis.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Row {
-    /// Which row it is.
-    pub index: u32,
-    /// Where the instruction starts in the file.
-    pub offset: u32,
-    /// The id that it defines.
-    pub result: Option<String>,
-    /// The opcode and the operands, with the spaces between them.
-    pub tokens: Vec<Token>,
-}
-
-/// Asks for one instruction in full.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Select {
-    /// The number given to [`Open`].
-    pub module: u32,
-    /// The row.
-    pub row: u32,
-    /// How many of its uses to pass over.
-    pub skipped_uses: u32,
-    /// Call ids by their numbers.
-    pub raw_ids: bool,
-}
-
-/// The answer to [`Select`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Selection {
-    /// Which row it is.
-    pub row: u32,
-    /// Where the instruction starts in the file.
-    pub offset: u32,
-    /// The instruction's name.
-    pub name: Token,
-    /// Its opcode.
-    pub opcode: u16,
-    /// Its first operands.
-    pub operands: Vec<NamedOperand>,
-    /// How many operands it has in all.
-    pub operand_count: u32,
-    /// The type that it declares or has, written out.
-    #[serde(rename = "type")]
-    pub type_text: Option<String>,
-    /// The first instructions that name or decorate its result.
-    pub decorations: Vec<Row>,
-    /// How many there are in all.
-    pub decoration_count: u32,
-    /// A page of the other instructions that use its result.
-    pub uses: Vec<Row>,
-    /// How many there are in all; `None` if it has no result.
-    pub use_count: Option<u32>,
-    /// Its first words.
-    pub words: Vec<u32>,
-    /// How many words it has in all.
-    pub word_count: u32,
-}
-
-/// An operand under the specification's name for it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct NamedOperand {
-    /// The name.
-    pub name: String,
-    /// The value. Strings keep their line breaks.
-    pub tokens: Vec<Token>,
-}
-
-/// Asks where a text, an id, an instruction's number or a byte offset is in an open module.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Find {
-    /// The number given to [`Open`].
-    pub module: u32,
-    /// What to look for. It may be a line of a driver's log.
-    pub term: String,
-    /// Match and show ids by their numbers.
-    pub raw_ids: bool,
-    /// 0, or the `next` of the page before.
-    pub start: u32,
-}
-
-/// The answer to [`Find`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Found {
-    /// What the ids and numbers in the term may point at, the likeliest first.
-    pub places: Vec<Place>,
-    /// A page of the rows whose text has the term, in any letter case.
-    pub matches: Vec<Row>,
-    /// Where the next page starts, if there is one.
-    pub next: Option<u32>,
-}
-
-/// One reading of a [`Find`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Place {
-    /// How the term was read: `byte 0x5ec`.
-    pub reading: String,
-    /// The instruction there.
-    pub row: Row,
 }
 
 /// Asks for a piece of an open module as a file. The pieces, joined, are the whole.
@@ -221,8 +103,10 @@ pub struct Save {
     pub format: Format,
     /// In assembly, call ids by their numbers.
     pub raw_ids: bool,
-    /// 0, or the `next` of the piece before.
+    /// 0, or the `next` of the piece before. In assembly it is a row.
     pub start: u32,
+    /// Makes assembly an excerpt, which has no header and stops before this row.
+    pub end: Option<u32>,
 }
 
 /// What a module is saved as.

@@ -1,0 +1,125 @@
+//! The names that a compiler left in a module, and what the mangled ones say.
+
+use spvlens_grammar::{Kind, LiteralString, Opcode};
+use spvlens_module::{Id, Instruction, Printer, Value};
+
+use crate::Analysis;
+use crate::limits::MAX_MANGLED_BYTES;
+
+/// Each named id with the row that names it, in the order of ids.
+#[derive(Debug)]
+pub(crate) struct Names(Vec<(Id, u32)>);
+
+impl Analysis {
+    /// The name that `id` has from `OpName`, or else as an entry point or for linking.
+    pub fn name(&self, id: Id) -> Option<LiteralString<'_>> {
+        let Names(names) = self.names.get_or_init(|| {
+            let named = self.preamble().filter_map(|(row, it)| {
+                Some((naming(it)?.0, it.opcode() != Opcode::Name, row as u32))
+            });
+            let mut named = Vec::from_iter(named);
+            named.sort_unstable();
+            Names(named.into_iter().map(|(id, _, row)| (id, row)).collect())
+        });
+        let &(named, row) = names.get(names.partition_point(|it| it.0 < id))?;
+        naming(self.module.instruction(row as usize)?)
+            .filter(|_| named == id)
+            .map(|it| it.1)
+    }
+
+    /// What the result of the instruction at `row` is called: its signature if its name is mangled,
+    /// and otherwise its name in the listing, or as an entry point.
+    pub fn title(&self, row: usize) -> String {
+        let Some(id) = self
+            .module
+            .instruction(row)
+            .and_then(Instruction::result_id)
+        else {
+            return String::new();
+        };
+        let mut listed = String::new();
+        Printer::with_names(&self.module).print_value(Value::Id(id), &mut |_, text| {
+            listed += &String::from_utf8_lossy(text)
+        });
+        let name = self
+            .name(id)
+            .filter(|name| (1..MAX_MANGLED_BYTES).contains(&name.bytes().count()));
+        let unlisted = name
+            .filter(|_| listed == id.to_string())
+            .map(|name| format!("{id} {name}"));
+        name.and_then(demangled).or(unlisted).unwrap_or(listed)
+    }
+}
+
+fn naming(instruction: Instruction<'_>) -> Option<(Id, LiteralString<'_>)> {
+    let is_linkage = |word| {
+        Kind::Decoration
+            .by_value(word)
+            .is_some_and(|it| it.name() == "LinkageAttributes")
+    };
+    let (target, string) = match instruction.opcode() {
+        Opcode::Name => (1, 2),
+        Opcode::EntryPoint => (2, 3),
+        Opcode::Decorate if is_linkage(instruction.word(2)?) => (1, 3),
+        _ => return None,
+    };
+    Some((Id(instruction.word(target)?), instruction.string_at(string)))
+}
+
+/// The signature that a name stands for, if it is mangled as in OpenCL or by glslang.
+pub fn demangled(name: LiteralString<'_>) -> Option<String> {
+    let name = (name.word_count() <= MAX_MANGLED_BYTES / 4).then(|| name.to_string())?;
+    if name.starts_with("_Z") {
+        let read = spvlens_mangle::demangle(&name, None);
+        return read
+            .signature
+            .filter(|_| read.span.end == name.len())
+            .map(|it| it.to_string());
+    }
+    let (function, codes) = name.split_once('(')?;
+    let is_word = |it: char| it.is_ascii_alphanumeric() || "_@:-[];".contains(it);
+    let is_mangled = !function.is_empty()
+        && function.chars().chain(codes.chars()).all(is_word)
+        && (codes.is_empty() || codes.ends_with(';'));
+    let types = codes
+        .split_terminator(';')
+        .map(|code| glsl_type(code).unwrap_or_else(|| code.to_owned()));
+    is_mangled.then(|| format!("{function}({})", Vec::from_iter(types).join(", ")))
+}
+
+/// A parameter's code in one of glslang's names: `vf3`, `mf23[2]`, `struct-Light-f11`.
+fn glsl_type(code: &str) -> Option<String> {
+    let mut element = code;
+    while element.ends_with(']') {
+        element = element.rsplit_once('[')?.0;
+    }
+    let arrays = &code[element.len()..];
+    if let Some(rest) = element.strip_prefix("struct-") {
+        return Some(rest.split_once('-')?.0.to_owned() + arrays);
+    }
+    let sizes = if element.starts_with('m') { 2 } else { 1 };
+    let (base, size) = element.split_at(element.len().checked_sub(sizes)?);
+    let (scalar, prefix) = match base.trim_start_matches(['v', 'm']) {
+        "f" => ("float", ""),
+        "d" => ("double", "d"),
+        "i" => ("int", "i"),
+        "u" => ("uint", "u"),
+        "b" => ("bool", "b"),
+        "f16" => ("float16_t", "f16"),
+        "i8" => ("int8_t", "i8"),
+        "u8" => ("uint8_t", "u8"),
+        "i16" => ("int16_t", "i16"),
+        "u16" => ("uint16_t", "u16"),
+        "i64" => ("int64_t", "i64"),
+        "u64" => ("uint64_t", "u64"),
+        _ => return None,
+    };
+    let name = match (base.as_bytes()[0], size.split_at(1)) {
+        (b'v', _) => format!("{prefix}vec{size}"),
+        (b'm', (columns, rows)) if columns == rows => format!("{prefix}mat{rows}"),
+        (b'm', (columns, rows)) => format!("{prefix}mat{columns}x{rows}"),
+        (_, ("1", _)) => scalar.to_owned(),
+        _ => return None,
+    };
+    Some(name + arrays)
+}

@@ -1,0 +1,80 @@
+//! The rows of the listing.
+
+use spvlens_analysis::Analysis;
+use spvlens_module::{Module, Printer, Role};
+use spvlens_protocol::inspect::{Divided, Listing, Row, Rows};
+use spvlens_protocol::{Token, record};
+
+use super::line::{Line, label};
+use super::speller::Speller;
+use crate::limits::{MAX_ROW_BYTES, MAX_ROWS, MAX_SELECTION_BYTES};
+
+pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
+    let (mut speller, mut hidden) = (
+        Speller::new(analysis, request.look),
+        request.hidden.iter().peekable(),
+    );
+    let mut next = request.start as usize;
+    let listed = |_| {
+        while let Some(range) = hidden.next_if(|range| range.start as usize <= next) {
+            next = next.max(range.end as usize);
+        }
+        let (mut row, nesting) = (row(&mut speller, next)?, analysis.nesting(next));
+        row.note = speller.note(analysis.module().instruction(next)?);
+        (row.depth, row.tags) = (nesting.depth, nesting.tags);
+        row.fold_end = nesting
+            .end
+            .filter(|&end| end > next + 1)
+            .map(|end| end as u32);
+        if request.with_source {
+            row.source = analysis
+                .location(next)
+                .and_then(|location| analysis.sources().place(location));
+        }
+        next += 1;
+        Some(row)
+    };
+    record!(Listing {
+        rows: (0..request.count.min(MAX_ROWS)).map_while(listed).collect()
+    })
+}
+
+pub(crate) fn divide(analysis: &Analysis) -> Divided {
+    record!(Divided {
+        starts: analysis
+            .parts()
+            .iter()
+            .map(|(_, rows)| rows.start as u32)
+            .collect()
+    })
+}
+
+/// The instruction alone, without its place among the others.
+pub(super) fn row(speller: &mut Speller<'_>, index: usize) -> Option<Row> {
+    let module = speller.analysis.module();
+    let instruction = module.instruction(index)?;
+    let (mut line, mut result) = (Line::new(module, MAX_ROW_BYTES), None);
+    speller.instruction(instruction, &mut |constant, role, text| match role {
+        Role::ResultId(_) => result = Some(label(text)),
+        Role::Separator if line.tokens.is_empty() => {}
+        _ => line.push_for(constant, role, text),
+    });
+    Some(record!(Row {
+        index: index as u32,
+        offset: instruction.offset() as u32,
+        result,
+        tokens: line.on_one_line()
+    }))
+}
+
+/// All of a small module, as lines that link to no row.
+pub(crate) fn lines(module: &Module) -> Vec<Vec<Token>> {
+    let mut printer = Printer::with_names(module);
+    let line = |instruction| {
+        let mut line = Line::new(module, MAX_SELECTION_BYTES);
+        printer.print(instruction, &mut |role, text| line.push(role, text));
+        line.tokens.iter_mut().for_each(|token| token.row = None);
+        line.tokens
+    };
+    module.instructions().map(line).collect()
+}

@@ -1,0 +1,54 @@
+//! Any graph gets a picture in which boxes are apart and arrows join them.
+
+use spvlens_protocol::layout::{Arrange, Link};
+use spvlens_protocol::record;
+
+#[test]
+fn boxes_never_overlap_and_arrows_touch_their_boxes() {
+    let mut seed = 7_u64;
+    let mut below = |bound: u32| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) as u32 % bound
+    };
+    for _ in 0..150 {
+        let count = 1 + below(12);
+        let boxes = Vec::from_iter((0..count).map(|_| [40 + below(300), 27 + below(130)]));
+        let link = |_| {
+            record!(Link {
+                from: below(count),
+                to: below(count),
+                label: [below(2) * 40, 12],
+                weight: 1 + below(3) as u8
+            })
+        };
+        let request = record!(Arrange {
+            links: (0..count * 3 / 2).map(link).collect(),
+            boxes
+        });
+        let arranged = spvlens_layout::arrange(&request);
+
+        let span = |node: u32, axis: usize| {
+            let start = arranged.boxes[node as usize][axis];
+            start..=start + request.boxes[node as usize][axis] as i32
+        };
+        for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let is_apart = |axis| {
+                span(a, axis).end() < span(b, axis).start()
+                    || span(b, axis).end() < span(a, axis).start()
+            };
+            assert!(is_apart(0) || is_apart(1), "{request:?}");
+        }
+        for (link, route) in request.links.iter().zip(&arranged.routes) {
+            for (node, point) in [
+                (link.from, route.points[0]),
+                (link.to, *route.points.last().unwrap()),
+            ] {
+                assert!(
+                    (0..2).all(|axis| span(node, axis).contains(&point[axis])),
+                    "{request:?}"
+                );
+            }
+            assert!(route.points.iter().all(|point| (0..2).all(|axis| (0..arranged.size[axis]).contains(&point[axis]))));
+        }
+    }
+}

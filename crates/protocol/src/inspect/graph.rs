@@ -1,0 +1,115 @@
+//! Graphs of a module. [`layout`](crate::layout) places their boxes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Look, RowRange};
+use crate::Token;
+
+/// The most steps from an instruction to its inputs or users.
+pub const MAX_GRAPH_DEPTH: u32 = 12;
+
+/// Asks for a graph around an instruction.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The number given to [`Open`](super::Open).
+    pub module: u32,
+    /// Which graph.
+    pub kind: GraphKind,
+    /// The instruction. Without one in a function, control flow and calls start at the first entry
+    /// point.
+    pub row: Option<u32>,
+    /// For inputs and users, how many steps to follow.
+    pub depth: u32,
+    /// Leave out the instructions of blocks.
+    pub labels_only: bool,
+    /// How to write instructions.
+    pub look: Look,
+}
+
+/// What a graph shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GraphKind {
+    /// The blocks of one function.
+    #[default]
+    ControlFlow,
+    /// What an instruction's value is made from.
+    Inputs,
+    /// What is made from it.
+    Users,
+    /// Which function calls which.
+    Calls,
+}
+
+/// The answer to [`Draw`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// What it is the graph of; or, if there are no nodes, why not.
+    pub caption: String,
+    /// The boxes, in the order of their rows.
+    pub nodes: Vec<Node>,
+    /// The lines between them.
+    pub arrows: Vec<Arrow>,
+    /// Whether the graph was too large, so that only what is nearest to the instruction is here.
+    pub is_partial: bool,
+}
+
+/// A block, an instruction or a function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// The rows that it stands for.
+    pub rows: RowRange,
+    /// Its text.
+    pub lines: Vec<NodeLine>,
+    /// What it is: `loop`, `return`, `entry point`.
+    pub tags: Vec<String>,
+    /// Whether it is a block within a loop.
+    pub is_in_loop: bool,
+}
+
+/// A line in a [`Node`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NodeLine {
+    /// The row that it leads to.
+    pub row: u32,
+    /// The text.
+    pub tokens: Vec<Token>,
+}
+
+/// An edge of a [`Drawing`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Arrow {
+    /// The index of the node at its tail.
+    pub from: u32,
+    /// That of the node at its head.
+    pub to: u32,
+    /// What it means.
+    pub kind: ArrowKind,
+    /// Its label, often empty.
+    pub label: String,
+}
+
+/// What an [`Arrow`] means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ArrowKind {
+    /// A branch, a use or a call.
+    #[default]
+    Plain,
+    /// A branch back to the head of a loop.
+    Back,
+    /// From a header to its merge block.
+    Merge,
+    /// From a loop's header to its continue target.
+    Continue,
+    /// From a store to the variable that it writes.
+    Store,
+}

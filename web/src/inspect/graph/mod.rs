@@ -1,0 +1,133 @@
+//! Graphs of control flow, of values and of calls, linked to the listing.
+
+mod camera;
+mod export;
+mod picture;
+
+use std::sync::Arc;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use spvlens_protocol::inspect::{Draw, GraphKind, MAX_GRAPH_DEPTH};
+use spvlens_protocol::record;
+
+use self::camera::Camera;
+use self::picture::Sketch;
+use super::Session;
+use crate::components::Status;
+use crate::engine::{Stale, use_answer};
+
+const KINDS: [GraphKind; 4] = [
+    GraphKind::ControlFlow,
+    GraphKind::Inputs,
+    GraphKind::Users,
+    GraphKind::Calls,
+];
+const DEFAULT_DEPTH: u32 = 3;
+
+pub(super) fn pane(session: Session) -> AnyView {
+    let (buttons, chosen) = session.choice(
+        "graph",
+        "Kind of graph",
+        &["Control flow", "Inputs", "Users", "Calls"],
+    );
+    let kind = move || KINDS[chosen.get()];
+    let (depth, labels_only) = (RwSignal::new(DEFAULT_DEPTH), RwSignal::new(false));
+
+    // The graph follows the selection, but not a click in the graph itself, which would move it
+    // from under the pointer.
+    let (root, clicked) = (
+        RwSignal::new(session.selected.get_untracked()),
+        StoredValue::new(None),
+    );
+    Effect::new(move || {
+        chosen.track();
+        let selected = session.selected.get();
+        if clicked
+            .write_value()
+            .take()
+            .is_none_or(|row| Some(row) != selected)
+        {
+            root.set(selected);
+        }
+    });
+    let choose = Callback::new(move |(row, is_new_root): (u32, bool)| {
+        clicked.set_value((!is_new_root).then_some(row));
+        session.select(row);
+    });
+
+    let drawn = use_answer(session.connection, Stale::Drop, move || {
+        Some(record!(Draw {
+            kind: kind(),
+            row: root.get(),
+            depth: depth.get(),
+            labels_only: labels_only.get(),
+            look: session.switches.look()
+        }))
+    });
+    let sketch = Memo::new(move |_| Some(Sketch(Arc::new(drawn.latest.get()?.answer.clone()))));
+    let arranged = use_answer(session.layout, Stale::Drop, move || {
+        sketch.get().filter(|it| !it.0.nodes.is_empty())
+    });
+
+    let frame = NodeRef::<Div>::new();
+    let camera = Camera::new(frame);
+    let focus = move || {
+        let latest = arranged.latest.get()?;
+        latest.request.place_of(&latest.answer, root.get()?)
+    };
+    Effect::new(move || {
+        arranged
+            .latest
+            .get()
+            .inspect(|it| camera.frame(it.answer.size, untrack(focus)));
+    });
+    Effect::new(move || _ = focus().inspect(|&place| camera.reveal(place)));
+
+    let caption = move || {
+        let Sketch(drawing) = sketch.get()?;
+        let cut = if drawing.is_partial {
+            " · too large to draw whole; this is what is nearest to the selection"
+        } else {
+            ""
+        };
+        Some(format!("{}{cut}", drawing.caption))
+    };
+    let is_empty = move || arranged.latest.read().is_none();
+    let download = move |_| {
+        frame
+            .get_untracked()
+            .into_iter()
+            .for_each(|frame| export::download(&frame, &session.name()))
+    };
+    let follows_values = move || matches!(kind(), GraphKind::Inputs | GraphKind::Users);
+    let deepen = move |event| {
+        event_target_value(&event)
+            .parse()
+            .into_iter()
+            .for_each(|it: u32| depth.set(it.clamp(1, MAX_GRAPH_DEPTH)))
+    };
+    let picture = move || {
+        arranged
+            .latest
+            .get()
+            .map(|it| it.request.view(&it.answer, session.selected, choose))
+    };
+    view! {
+        <section class="pane graph-pane" aria-label="Graph">
+            <header>
+                {buttons}
+                <label class="switch" hidden=move || kind() != GraphKind::ControlFlow><input type="checkbox" bind:checked=labels_only />"Labels only"</label>
+                <label class="switch" hidden=move || !follows_values()>
+                    "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=DEFAULT_DEPTH on:input=deepen />
+                </label>
+                <button class="button small last" disabled=is_empty on:click=download>"Download SVG"</button>
+            </header>
+            <Status progress=drawn.progress />
+            <Status progress=arranged.progress />
+            <p class="caption" role="status">{caption}</p>
+            {camera.view(Signal::derive(is_empty), (view! { {picture} }).into_any())}
+        </section>
+    }
+    .into_any()
+}

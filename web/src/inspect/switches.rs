@@ -1,0 +1,110 @@
+//! How the reader likes the listing. The choices last from one visit to the next.
+
+use leptos::prelude::*;
+use spvlens_protocol::inspect::{Ids, Look};
+use spvlens_protocol::record;
+
+use crate::components::ROW_HEIGHT;
+
+/// Holds four words, such as `names plain offsets medium`. The key carries the format's version.
+const STORAGE_KEY: &str = "spvlens.v1.listing";
+
+/// The choices of each switch: the word that is stored, and its label. The first is the default.
+type Choices = &'static [(&'static str, &'static str)];
+const SWITCHES: [Choices; 4] = [
+    &[
+        ("names", "Names"),
+        ("ids", "Ids"),
+        ("both", "Names and ids"),
+    ],
+    &[("plain", ""), ("inline", "")],
+    &[("offsets", ""), ("no-offsets", "")],
+    &[
+        ("medium", "Medium text"),
+        ("small", "Small text"),
+        ("large", "Large text"),
+    ],
+];
+const IDS: usize = 0;
+const CONSTANTS: usize = 1;
+const OFFSETS: usize = 2;
+const SIZE: usize = 3;
+
+/// The word of each switch.
+#[derive(Clone, Copy)]
+pub(super) struct Switches(RwSignal<[&'static str; 4]>);
+
+impl Switches {
+    /// Storage may be blocked or full; the choices then last until the page closes.
+    pub(super) fn stored() -> Self {
+        let storage = || window().local_storage().ok().flatten();
+        let stored = storage()
+            .and_then(|it| it.get_item(STORAGE_KEY).ok()?)
+            .unwrap_or_default();
+        let chosen = |choices: Choices| {
+            choices
+                .iter()
+                .find(|it| stored.split(' ').any(|word| word == it.0))
+                .unwrap_or(&choices[0])
+                .0
+        };
+        let words = RwSignal::new(SWITCHES.map(chosen));
+        Effect::watch(
+            move || words.get(),
+            move |words, _, _| _ = storage().map(|it| it.set_item(STORAGE_KEY, &words.join(" "))),
+            false,
+        );
+        Self(words)
+    }
+
+    pub(super) fn look(self) -> Look {
+        let words = self.0.get();
+        let ids = match words[IDS] {
+            "ids" => Ids::Numbers,
+            "both" => Ids::Both,
+            _ => Ids::Names,
+        };
+        record!(Look {
+            ids,
+            inline_constants: words[CONSTANTS] == "inline"
+        })
+    }
+
+    pub(super) fn row_height(self) -> f64 {
+        match self.0.get()[SIZE] {
+            "small" => 16.0,
+            "large" => 25.0,
+            _ => ROW_HEIGHT,
+        }
+    }
+
+    /// The words, for the stylesheet to match.
+    pub(super) fn words(self) -> String {
+        self.0.get().join(" ")
+    }
+
+    pub(super) fn view(self) -> AnyView {
+        let menu = move |switch: usize, label: &'static str| {
+            let option = move |&(word, label): &(&'static str, &'static str)| view! { <option value=word selected=self.0.get_untracked()[switch] == word>{label}</option> };
+            let choose = move |event| {
+                let chosen = SWITCHES[switch]
+                    .iter()
+                    .find(|it| it.0 == event_target_value(&event));
+                chosen.inspect(|it| self.0.write()[switch] = it.0);
+            };
+            view! { <select aria-label=label on:change=choose>{SWITCHES[switch].iter().map(option).collect_view()}</select> }
+        };
+        let check = move |switch: usize, on: usize, label: &'static str| {
+            let choose = move |event| {
+                self.0.write()[switch] = SWITCHES[switch][if event_target_checked(&event) {
+                    on
+                } else {
+                    1 - on
+                }]
+                .0
+            };
+            view! { <label class="switch"><input type="checkbox" checked=self.0.get_untracked()[switch] == SWITCHES[switch][on].0 on:change=choose />{label}</label> }
+        };
+        view! { {menu(IDS, "Names or ids")} {check(CONSTANTS, 1, "Inline constants")} {check(OFFSETS, 0, "Offsets")} {menu(SIZE, "Text size")} }.into_any()
+    }
+}
