@@ -1,14 +1,7 @@
-import { choose, expect, fixture, listing, moduleOf, test } from "./site.js";
+import { expect, fixture, listing, moduleOf, open, selected, test } from "./site.js";
 
-const selected = (page) => listing(page).locator(".row[aria-current]");
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
 const box = (page) => page.getByRole("searchbox", { name: "Find in the module" });
-
-async function open(page, bytes) {
-  await page.goto("#/inspect");
-  await choose(page, "a.spv", bytes);
-  await expect(listing(page).locator(".keyword").first()).toBeVisible();
-}
 
 test("a line of a driver's log leads to its instruction, from the keyboard", async ({ page }) => {
   await open(page, fixture("reports/log-byte-offset.spv"));
@@ -19,7 +12,7 @@ test("a line of a driver's log leads to its instruction, from the keyboard", asy
   await expect(selection(page).locator(".written")).toHaveText("uint64");
   await page.keyboard.press("Escape");
   await page.keyboard.press("ArrowUp");
-  await expect(selected(page)).toContainText("%36 =");
+  await expect(selected(page)).toContainText("%35 = OpUConvert");
   await expect(box(page)).toHaveValue("");
 });
 

@@ -59,7 +59,7 @@ test("a module of several pieces is saved in each form, and each opens as the sa
   const module = moduleOf(words, 70_001);
   await page.goto("#/inspect");
   await choose(page, "voids.comp.spv", module);
-  await page.getByLabel("Raw ids").check();
+  await page.getByLabel("Names or ids").selectOption("Ids");
   const files = [await saved(page, "C array"), await saved(page, "Assembly")];
   expect(files.map((file) => file.name)).toEqual(["voids.comp.h", "voids.comp.spvasm"]);
   await expect(page.getByRole("button", { name: "Edit as text" })).toBeHidden();

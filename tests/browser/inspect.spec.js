@@ -1,7 +1,6 @@
-import { choose, expect, fixture, listing, moduleOf, tab, test } from "./site.js";
+import { choose, expect, fixture, listing, moduleOf, selected, tab, test } from "./site.js";
 
 const rows = (page) => listing(page).locator(".row");
-const selected = (page) => listing(page).locator(".row[aria-current]");
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
 
 /** A float type, then `count` undefined values of it. */
@@ -67,7 +66,7 @@ test("each example opens without findings, and its link opens it again", async (
 
 test("a reader follows an id, looks up a name and comes back to the same place", async ({ page }) => {
   await page.goto("#/inspect?example=blur.comp.spv");
-  await page.getByRole("button", { name: "%gaussian_f1_" }).click();
+  await page.getByRole("button", { name: "gaussian(float)" }).click();
   await expect(selected(page)).toContainText("%gaussian_f1_ = OpFunction %float");
   await expect(selection(page)).toContainText("opcode 54");
 
@@ -88,7 +87,7 @@ test("a reader follows an id, looks up a name and comes back to the same place",
   await expect(selected(page)).toContainText("%float = OpTypeFloat 32");
   await expect(selected(page)).toBeInViewport();
 
-  await page.getByLabel("Raw ids").check();
+  await page.getByLabel("Names or ids").selectOption("Ids");
   await expect(selected(page)).toContainText("%6 = OpTypeFloat 32");
 });
 

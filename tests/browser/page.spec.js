@@ -6,6 +6,10 @@ const VIEWS = [
   ["#/inspect", "Choose a file"],
   ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
+  ["#/inspect?view=graph&example=blur.comp.spv", "selection"],
+  ["#/inspect?view=source&example=skinning.vert.spv", "Blends four"],
+  ["#/inspect?view=bytes&at=3&example=shadow.frag.spv", "03 02 23 07"],
+  ["#/inspect?view=bytes&bytes=size&example=shadow.frag.spv", "By opcode"],
   ["#/assemble?q=OpCapability%20Shadre%0AOpName%20%25a%20%22b%22", "did you mean"],
   ["#/reference", "Enumerations"],
   ["#/reference?q=4460", "Target Width"],
@@ -35,6 +39,7 @@ const background = (page) => page.evaluate(() => getComputedStyle(document.body)
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 390], ["dark", 1024]]) {
   test(`every view fits and is accessible in the ${colorScheme} theme at ${width} px`, async ({ page }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 844 });
     for (const [route, text] of VIEWS) {

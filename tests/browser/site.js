@@ -55,3 +55,22 @@ export function moduleOf(words, bound) {
   all.set(words, 5);
   return Buffer.from(all.buffer);
 }
+
+export const selected = (page) => listing(page).locator(".row[aria-current]");
+
+/** Opens a module in the inspector, in the view of that name. */
+export async function open(page, bytes, view = "Listing") {
+  await page.goto("#/inspect");
+  await choose(page, "a.spv", Buffer.from(bytes));
+  await expect(listing(page).locator(".keyword").first()).toBeVisible();
+  await page.getByRole("navigation", { name: "Views" }).getByRole("button", { name: view }).click();
+}
+
+/** Selects the first row that the search box finds for `term`. */
+export async function goTo(page, term) {
+  const box = page.getByRole("searchbox", { name: "Find in the module" });
+  await box.fill(term);
+  await box.press("Enter");
+  await expect(selected(page)).toContainText(term);
+  await box.press("Escape");
+}

@@ -312,7 +312,7 @@ fn each_chart_accounts_for_every_byte() {
     );
     assert_eq!(
         charts[1].shares[0].name.text,
-        "OpExtInst NonSemantic.Shader.DebugInfo.101"
+        "NonSemantic.Shader.DebugInfo.102"
     );
     assert_eq!(
         Vec::from_iter(charts[2].shares.iter().map(|it| &*it.name.text)),

@@ -15,6 +15,8 @@ use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
 use spvlens_protocol::record;
 
 const MARGIN: i32 = 16;
+/// How far an arrow runs straight where it meets a box; less than half the gap between ranks.
+const STEP: i32 = 14;
 /// How far a loop from a box to itself stands out on its right.
 const LOOP_REACH: i32 = 28;
 
@@ -97,11 +99,11 @@ pub fn arrange(request: &Arrange) -> Arranged {
             return loop_beside(from, link.label[0] as i32);
         };
         let mut points = Vec::from_iter(edge.points.iter().map(|it| point(Some(it.x), Some(it.y))));
-        if let [first, next, ..] = &mut points[..] {
-            *first = port(from, *next);
-        }
-        if let [.., before, last] = &mut points[..] {
-            *last = port(to, *before);
+        for end in [from, to] {
+            if let [_, next, ..] = points[..] {
+                points.splice(..1, port(end, next));
+            }
+            points.reverse();
         }
         record!(Route {
             points,
@@ -115,16 +117,18 @@ pub fn arrange(request: &Arrange) -> Arranged {
 /// A box's corner and size.
 type Frame = ([i32; 2], [i32; 2]);
 
-/// The place on the top or bottom edge of a box that is nearest to `toward`.
-fn port(([x, y], [width, height]): Frame, toward: [i32; 2]) -> [i32; 2] {
+/// The place on the top or bottom edge of a box that faces `toward`, and a step straight out from it.
+fn port(([x, y], [width, height]): Frame, toward: [i32; 2]) -> [[i32; 2]; 2] {
     let (middle, reach) = (x + width / 2, (width / 2 - 8).max(0));
     // Arrows from afar keep their order along the edge, and so stay apart.
     let aside = f64::from(toward[0] - middle);
     let along = f64::from(reach) * aside / (aside.abs() + f64::from(reach) / 2.0 + 1.0);
-    [
-        middle + along as i32,
-        if toward[1] < y { y } else { y + height },
-    ]
+    let heights = if toward[1] < y {
+        [y, y - STEP]
+    } else {
+        [y + height, y + height + STEP]
+    };
+    heights.map(|y| [middle + along as i32, y])
 }
 
 fn loop_beside(([x, y], [width, height]): Frame, label_width: i32) -> Route {

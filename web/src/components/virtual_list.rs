@@ -70,14 +70,6 @@ impl ScrollPosition {
         }
     }
 
-    pub(crate) fn has_focus(self) -> bool {
-        let list = self
-            .element
-            .get_untracked()
-            .and_then(|list| list.try_get_untracked()?);
-        list.is_some_and(|list| list.matches(":focus-within").unwrap_or_default())
-    }
-
     fn position(self) -> f64 {
         self.viewport.get().clamp(self.position.get())
     }

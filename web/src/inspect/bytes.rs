@@ -118,7 +118,7 @@ fn sizes(session: Session, total: u32) -> AnyView {
                        row,
                        ..
                    }| {
-            let part = |whole: u32| u64::from(bytes) * 1000 / u64::from(whole.max(1));
+            let part = |whole: u32| (u64::from(bytes) * 2000 / u64::from(whole.max(1))).div_ceil(2);
             let go = row.map(|row| view! { <button class="place" title="Go to the first" on:click=move |_| session.select(row)>{counted(count, "row")}</button> });
             view! {
                 <tr>

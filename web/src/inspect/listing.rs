@@ -33,6 +33,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         let rows = &answer.latest.get()?.answer.rows;
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
     };
+    let is_dragging = StoredValue::new(false);
     let row = Callback::new(move |position: u32| {
         let index = move || session.folds.read().row_at(position);
         let row = Memo::new(move |_| fetched(index()));
@@ -50,6 +51,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         };
         let press = move |event: MouseEvent| {
             if event.button() == 0 {
+                is_dragging.set_value(true);
                 session.pick(untrack(index), event.shift_key());
             }
             if event.shift_key() {
@@ -59,14 +61,13 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         };
         // The browser's own selection would lose the rows that scroll away.
         let drag = move |event: MouseEvent| {
-            let text = window()
-                .get_selection()
-                .ok()
-                .flatten()
-                .filter(|it| it.range_count() > 0 || session.anchor.get_untracked().is_some());
-            if let Some(text) = text.filter(|_| event.buttons() == 1 && session.scroll.has_focus())
-            {
-                _ = text.remove_all_ranges();
+            is_dragging.update_value(|it| *it &= event.buttons() == 1);
+            if is_dragging.get_value() {
+                window()
+                    .get_selection()
+                    .ok()
+                    .flatten()
+                    .inspect(|text| _ = text.remove_all_ranges());
                 session.pick(untrack(index), true);
             }
         };
@@ -127,7 +128,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
     };
     let row_height = Signal::derive(move || session.switches.row_height());
     view! {
-        <div class="listing tokens" data-switches=move || session.switches.words() on:keydown=on_key>
+        <div class="listing tokens" data-switches=move || session.switches.words() on:keydown=on_key on:mouseup=move |_| is_dragging.set_value(false)>
             <Status progress=answer.progress />
             <VirtualList label="Listing" rows=shown row_height scroll=session.scroll row />
         </div>

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use spvlens_analysis::Analysis;
-use spvlens_module::{Instruction, Module, Section};
+use spvlens_module::{Id, Instruction, Module, Section};
 use spvlens_protocol::inspect::{
     Chart, DUMP_LINE_BYTES, Dump, Dumped, DumpedWord, Measured, Share,
 };
@@ -170,9 +170,13 @@ pub(crate) fn measure(analysis: &Analysis) -> Measured {
     let opcode = |row| {
         let instruction = module.instruction(row)?;
         let mut name = opcode_name(instruction);
-        instruction
-            .extended()
-            .inspect(|entry| name.text = format!("OpExtInst {}", entry.kind().name()));
+        if instruction.extended().is_some() {
+            let import = module.definition(Id(instruction.word(3)?))?;
+            name = token::styled(
+                &label(import.string_at(2).to_string().as_bytes()),
+                Style::Function,
+            );
+        }
         Some(name)
     };
     let function = |row| {

@@ -146,14 +146,19 @@ fn declarations(module: &Module, preamble: usize) -> Vec<Declarations> {
                 .take(preamble)
                 .filter(|i| i.opcode() == opcode)
         };
-        let items = all()
-            .take(MAX_DECLARATIONS)
-            .map(|i| declaration(module, i, shown))
-            .collect();
+        let mut items = Vec::from_iter(
+            all()
+                .take(MAX_DECLARATIONS)
+                .map(|i| declaration(module, i, shown)),
+        );
+        // Each included file has an OpSource.
+        let listed = items.len();
+        items.dedup();
+        let count = (all().count() - (listed - items.len())) as u32;
         record!(Declarations {
             title: title.to_owned(),
             items,
-            count: all().count() as u32
+            count
         })
     };
     DECLARATIONS
