@@ -1,4 +1,4 @@
-import { expect, fixture, listing, moduleOf, open, selected, test } from "./site.js";
+import { choose, expect, fixture, goTo, listing, moduleOf, open, selected, test } from "./site.js";
 
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
 const box = (page) => page.getByRole("searchbox", { name: "Find in the module" });
@@ -26,6 +26,8 @@ test("Enter steps through all matches, and the uses come a page at a time", asyn
   }
   await box(page).press("Shift+Enter");
   await expect(selected(page)).toContainText("%52 =");
+  await box(page).press("Shift+Enter");
+  await expect(selected(page)).toContainText("%51 =");
   await box(page).fill("%bool");
   await box(page).press("Enter");
   await selection(page).getByRole("button", { name: "Later" }).click();
@@ -46,4 +48,35 @@ test("Back returns from a definition and from a use, and a link keeps the row", 
   await expect(selected(page)).toContainText("%main = OpFunction");
   await page.goBack();
   await expect(selected(page)).toContainText("OpEntryPoint");
+});
+
+test("a change of view keeps the selection, and Back undoes a search", async ({ page }) => {
+  await page.goto("#/inspect?at=4&example=shadow.frag.spv");
+  await expect(selected(page)).toBeVisible();
+  await goTo(page, "OpTypeBool");
+  await goTo(page, "OpReturn");
+  await page.keyboard.press("ArrowDown");
+  await page.getByRole("button", { name: "Bytes" }).click();
+  await page.getByRole("button", { name: "Words" }).click();
+  await expect(page.locator(".digits .chosen")).toHaveText("00010038");
+  await page.getByRole("button", { name: "Hide listing" }).click();
+  await page.keyboard.press("ControlOrMeta+f");
+  await expect(box(page)).toBeFocused();
+  await page.goBack();
+  await page.goBack();
+  await expect(selected(page)).toContainText("OpTypeBool");
+});
+
+test("two files of one name stay open, each at its own place", async ({ page }) => {
+  const tabs = page.getByRole("navigation", { name: "Open files" }).getByRole("button");
+  await open(page, fixture("reference.spv"));
+  await goTo(page, "OpReturn");
+  await choose(page, "a.spv", fixture("control/lines.spv"));
+  await expect(tabs).toHaveText(["a.spv", "a.spv (2)"]);
+  await expect(listing(page)).toContainText("control.frag");
+  await goTo(page, "OpKill");
+  await tabs.first().click();
+  await expect(selected(page)).toContainText("OpReturn");
+  await page.goBack();
+  await expect(selected(page)).toContainText("OpKill");
 });

@@ -71,11 +71,13 @@ test("copying gives the selected rows or all, on screen or not", async ({ page }
 
 test("dragging over rows selects them", async ({ page }) => {
   await open(page, fixture("reference.spv"));
-  await rows(page).nth(1).locator(".offset").hover();
+  await rows(page).nth(1).locator(".keyword").hover();
   await page.mouse.down();
   await rows(page).nth(4).locator(".offset").hover();
   await page.mouse.up();
   await expect(page.getByRole("button", { name: "Copy 4 rows" })).toBeVisible();
+  await listing(page).getByRole("link", { name: "%main" }).nth(2).click({ modifiers: ["Shift"] });
+  await expect(selected(page)).toContainText("OpName %main");
 });
 
 test("a bad word is marked in its row, in the selection and in the hex", async ({ page }) => {

@@ -6,6 +6,8 @@ const VIEWS = [
   ["#/inspect", "Choose a file"],
   ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
+  ["#/inspect?view=requirements&example=shadow.frag.spv", "Will it run there?"],
+  ["#/project", "Choose a folder"],
   ["#/inspect?view=graph&example=blur.comp.spv", "selection"],
   ["#/inspect?view=source&example=skinning.vert.spv", "Blends four"],
   ["#/inspect?view=bytes&at=3&example=shadow.frag.spv", "03 02 23 07"],

@@ -46,7 +46,7 @@ export const tab = (page, name) =>
   page.getByRole("navigation", { name: "Tools" }).getByRole("link", { name });
 
 export const choose = (page, name, buffer) =>
-  page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
+  page.locator("input[type=file]").first().setInputFiles({ name, mimeType: "application/octet-stream", buffer });
 
 /** A module with `words` after its header. */
 export function moduleOf(words, bound) {

@@ -73,6 +73,7 @@ test("a graph that is too large shows the selection's neighbourhood", async ({ p
   const blocks = Array.from({ length: 3000 }, (_, index) => `%${index + 10} = OpLabel\nOpBranch %${index + 11}\n`);
   await open(page, `%1 = OpTypeVoid\n%2 = OpFunction %1 None %1\n${blocks.join("")}%3010 = OpLabel\nOpReturn\nOpFunctionEnd`, "Graph");
   await expect(graph(page).getByRole("status")).toContainText("too large to draw whole");
+  await expect(nodes(page).first()).toBeInViewport();
   await goTo(page, "%2000");
   await expect(graph(page).locator(".node[aria-current]")).toContainText("OpBranch %2001");
   await expect(graph(page).locator(".node[aria-current]")).toBeInViewport();

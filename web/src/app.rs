@@ -43,6 +43,7 @@ pub(crate) fn App() -> impl IntoView {
     let drop_label = Signal::derive(move || match tool.get() {
         Some(Tool::Export) => "Drop a grammar to export it",
         Some(Tool::Intrinsics) => "Drop a shader and its includes",
+        Some(Tool::Project) => "Drop modules, folders and profiles",
         _ => "Drop to inspect",
     });
     let open_dropped = move |files: &FileList| match tool.get_untracked() {
@@ -71,6 +72,7 @@ pub(crate) fn App() -> impl IntoView {
             {move || match tool.get() {
                 Some(Tool::Inspect) => view! { <inspect::Inspect session /> }.into_any(),
                 Some(Tool::Assemble) => view! { <inspect::Assemble session /> }.into_any(),
+                Some(Tool::Project) => view! { <inspect::ProjectPage session /> }.into_any(),
                 Some(Tool::Reference) => reference::Reference().into_any(),
                 Some(Tool::Export) => view! { <reference::Export grammar /> }.into_any(),
                 Some(Tool::Mangle) => mangle::Mangle().into_any(),
@@ -84,7 +86,7 @@ pub(crate) fn App() -> impl IntoView {
                 None => NotFound().into_any(),
             }}
         </main>
-        <DropTarget label=drop_label open=open_dropped />
+        <DropTarget label=drop_label open=open_dropped open_folder=move |entries| session.open_folders(entries) />
         <HoverCard />
     }
 }

@@ -26,10 +26,12 @@ pub(crate) enum Tool {
     Write,
     /// The inspector's second view.
     Assemble,
+    /// The inspector's third view.
+    Project,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -42,6 +44,7 @@ impl Tool {
         Self::ExportC,
         Self::Write,
         Self::Assemble,
+        Self::Project,
     ];
 
     /// Those in the bar at the top.
@@ -67,6 +70,7 @@ impl Tool {
             Self::ExportC => "Export C",
             Self::Write => "Write",
             Self::Assemble => "Assemble",
+            Self::Project => "Project",
         }
     }
 
@@ -77,7 +81,7 @@ impl Tool {
             Self::Builtins | Self::Types => Self::Mangle,
             Self::Operations | Self::ExportC => Self::Fold,
             Self::Write => Self::Intrinsics,
-            Self::Assemble => Self::Inspect,
+            Self::Assemble | Self::Project => Self::Inspect,
             _ => self,
         }
     }
@@ -101,8 +105,9 @@ impl Tool {
 
     /// The link that opens the tool with `settings`, and on `text` unless the tool needs none.
     pub(crate) fn address(self, settings: &Settings, text: Option<&str>) -> String {
-        let is_needless =
-            |text: &&str| text.is_empty() && matches!(self, Self::Inspect | Self::Types);
+        let is_needless = |text: &&str| {
+            text.is_empty() && matches!(self, Self::Inspect | Self::Types | Self::Project)
+        };
         let text = text.filter(|text| !is_needless(text));
         let pairs = settings
             .0

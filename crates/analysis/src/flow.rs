@@ -108,14 +108,14 @@ impl Flow {
             if let Some(to) = merge
                 .word(2)
                 .and_then(|id| block_named(self, Id(id)))
-                .filter(|&to| is_loop && to != from)
+                .filter(|_| is_loop)
             {
                 self.blocks[to].continue_of = Some(from);
-                self.edges.push(Edge {
+                self.edges.extend((to != from).then_some(Edge {
                     from,
                     to,
                     kind: ArrowKind::Continue,
-                });
+                }));
             }
         }
         let terminator = self.blocks[from]

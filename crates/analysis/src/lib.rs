@@ -1,5 +1,5 @@
 //! What a module means beyond its single instructions: its functions and their control flow, the
-//! flow of values, source lines and the names that a compiler left.
+//! flow of values, source lines, the names that a compiler left, and what it needs and why.
 //!
 //! Each part is worked out when it is first asked for. A row is the index of an instruction. Any
 //! module that can be read gets an answer, however damaged. This crate touches no file, and knows
@@ -14,23 +14,29 @@
 //! assert_eq!(analysis.nesting(1).tags, ["loop"]);
 //! ```
 
+mod calls;
 mod constants;
+mod decorations;
 mod flow;
 mod graph;
 mod limits;
 mod names;
+mod needs;
 mod nesting;
 mod source;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use spvlens_grammar::Kind;
 use spvlens_module::{Instruction, Module, Section};
 
 pub use self::constants::is_debug_info;
+use self::decorations::Decorations;
 use self::flow::Flow;
 use self::names::Names;
 pub use self::names::demangled;
+pub use self::needs::{Finding, Subject, Trace, Use};
 pub use self::nesting::Nesting;
 pub use self::source::{Line, Location, Sources};
 
@@ -44,6 +50,10 @@ pub struct Analysis {
     flows: Vec<OnceLock<Box<Flow>>>,
     names: OnceLock<Names>,
     sources: OnceLock<Sources>,
+    decorations: OnceLock<Decorations>,
+    /// The caller and the callee of each call, as indexes of parts, in order.
+    calls: OnceLock<Vec<(usize, usize)>>,
+    trace: OnceLock<Trace>,
 }
 
 impl Analysis {
@@ -56,6 +66,9 @@ impl Analysis {
             module,
             names: OnceLock::new(),
             sources: OnceLock::new(),
+            decorations: OnceLock::new(),
+            calls: OnceLock::new(),
+            trace: OnceLock::new(),
         }
     }
 
@@ -103,4 +116,10 @@ impl Analysis {
             .take_while(|(section, _)| *section != Section::Function);
         self.within(0..sections.last().map_or(0, |(_, rows)| rows.end))
     }
+}
+
+/// The name of the enumerant in `word`; empty if there is none.
+fn name_of(kind: Kind, word: Option<u32>) -> &'static str {
+    word.and_then(|value| kind.by_value(value))
+        .map_or("", |entry| entry.name())
 }

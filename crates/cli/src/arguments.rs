@@ -7,14 +7,15 @@ use clap::{Args, Parser, Subcommand};
 use spvlens_protocol::export::Format;
 use spvlens_protocol::fold::Part;
 use spvlens_protocol::intrinsics::{STAGES, TARGETS};
+use spvlens_protocol::needs::VULKAN_VERSIONS;
 
-/// Disassemble SPIR-V, look up its names, mangle OpenCL C, fold constants and check
+/// Disassemble SPIR-V, find what it needs, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
 #[command(
     after_help = "Exit status: 0 if all is well or there are only warnings, 1 if the input \
-has errors, 2 for a wrong call or a file that cannot be opened."
+has errors or a requirement is unmet, 2 for a wrong call or a file that cannot be opened."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
@@ -27,6 +28,8 @@ pub(crate) enum Command {
     Dis(Dis),
     /// Assemble a module, as spirv-as does
     Asm(Asm),
+    /// Say what modules need and why, what to enable, and whether a profile has it
+    Needs(Needs),
     /// Look up a SPIR-V name or number
     Query(Query),
     /// Write the grammar's tables as C, Rust or JSON
@@ -81,6 +84,29 @@ pub(crate) struct Asm {
     /// Write this environment's newest version, whatever the text's comment says
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(spvlens_engine::target_environments()))]
     pub(crate) target_env: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Needs {
+    /// Modules in any form, folders with .spv and .spvasm files, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Check against the profiles in a JSON file, or against one by the end of its name, such as
+    /// roadmap-2024; may be repeated
+    #[arg(long = "profile", value_name = "FILE|NAME")]
+    pub(crate) profiles: Vec<String>,
+    /// The version of Vulkan to plan for [default: the lowest that will do]
+    #[arg(long, value_name = "VERSION", value_parser = VULKAN_VERSIONS)]
+    pub(crate) vulkan: Option<String>,
+    /// Print one JSON object for each file
+    #[arg(long, group = "form")]
+    pub(crate) json: bool,
+    /// Print only the C that enables what all of the files need
+    #[arg(long, group = "form")]
+    pub(crate) c: bool,
+    /// Print a table of the files against requirements and profiles
+    #[arg(long, group = "form")]
+    pub(crate) csv: bool,
 }
 
 #[derive(Args)]

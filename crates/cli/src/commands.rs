@@ -14,6 +14,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
     match command {
         Command::Dis(arguments) => crate::module::dis(&arguments, out, reporter),
         Command::Asm(arguments) => crate::module::asm(&arguments, out, reporter),
+        Command::Needs(arguments) => crate::needs::run(&arguments, out, reporter),
         Command::Query(arguments) => crate::query::run(&arguments, out, reporter),
         Command::Export(arguments) => crate::export::run(arguments, out, reporter),
         Command::Mangle(arguments) => crate::mangle::mangle(arguments, out, reporter),

@@ -3,6 +3,7 @@
 //! It holds no knowledge of SPIR-V.
 
 mod arguments;
+mod batch;
 mod commands;
 mod export;
 mod fold;
@@ -10,6 +11,7 @@ mod input;
 mod intrinsics;
 mod mangle;
 mod module;
+mod needs;
 mod query;
 mod report;
 

@@ -16,11 +16,33 @@ const MAX_QUOTED_LINE_BYTES: usize = 2000;
 #[derive(Default)]
 pub(crate) struct Reporter {
     has_errors: bool,
+    /// Whether one of several files could not be opened.
+    has_failures: bool,
 }
 
 impl Reporter {
     pub(crate) fn status(&self) -> ExitCode {
-        ExitCode::from(u8::from(self.has_errors))
+        ExitCode::from(if self.has_failures {
+            2
+        } else {
+            self.has_errors.into()
+        })
+    }
+
+    /// Says why one file could not be opened, when the others go on.
+    pub(crate) fn skip(&mut self, message: &str) {
+        self.has_failures = true;
+        failure(message);
+    }
+
+    /// For diagnostics whose messages have their places.
+    pub(crate) fn plain(&mut self, diagnostics: &[Diagnostic]) {
+        diagnostics.iter().for_each(|it| print(self.group(it)));
+    }
+
+    /// Notes that a requirement is unmet, which the output has said.
+    pub(crate) fn unmet(&mut self) {
+        self.has_errors = true;
     }
 
     pub(crate) fn in_binary(&mut self, name: &str, diagnostics: &[Diagnostic]) {

@@ -20,6 +20,7 @@ mod inspect;
 mod intrinsics;
 mod limits;
 mod mangle;
+mod needs;
 mod reference;
 mod token;
 
@@ -36,6 +37,7 @@ pub use fold::{export_operations, find_operations, fold};
 pub use inspect::{Assembly, Disassembly, target_environments};
 pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
+pub use needs::{Devices, Project, ProjectFile, needs_of};
 pub use reference::{browse, search};
 pub use spvlens_module::TextOptions;
 
@@ -43,6 +45,7 @@ pub use spvlens_module::TextOptions;
 #[derive(Debug)]
 pub struct Engine {
     modules: BTreeMap<u32, Analysis>,
+    project: Project,
     builtins: mangle::LazyCatalogue,
 }
 
@@ -59,6 +62,7 @@ impl Engine {
     pub fn with_builtins(load: BuiltinsLoader) -> Self {
         Self {
             modules: BTreeMap::new(),
+            project: Project::default(),
             builtins: mangle::LazyCatalogue::new(load),
         }
     }
@@ -81,7 +85,8 @@ impl Engine {
         mangle::find_builtins(request, &self.builtins)
     }
 
-    /// The reply to `request`. Only [`Request::Open`] and [`Request::Export`] read `bytes`.
+    /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`] and
+    /// [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
         self.try_answer(request, bytes)
             .unwrap_or_else(Reply::Refused)
@@ -117,6 +122,16 @@ impl Engine {
             }
             Request::Measure(it) => {
                 Reply::Measure(inspect::measure(self.module(it.module)?).into())
+            }
+            Request::Needs(it) => {
+                let mut devices = Devices::of(&it.host)?;
+                let mut needed = needs::needs(self.module(it.module)?, &devices, it.look);
+                needed.diagnostics.append(&mut devices.diagnostics);
+                Reply::Needs(needed.into())
+            }
+            Request::Survey(it) => Reply::Survey(self.project.survey(&it.name, bytes).into()),
+            Request::Tabulate(it) => {
+                Reply::Tabulate(self.project.tabulate(&Devices::of(&it.host)?, it).into())
             }
             Request::Draft(request) => Reply::Draft(inspect::draft(request).into()),
             Request::Search(request) => Reply::Search(search(request).into()),

@@ -78,11 +78,11 @@ fn a_text_is_found_in_any_case_a_page_at_a_time() {
 #[test]
 fn a_selection_has_its_type_its_decorations_and_its_uses() {
     let mut module = Module::open(
-        br#"OpName %a "Lights" OpName %5 "lights" OpDecorate %5 Binding 5 OpDecorateId %9 CounterBuffer %5
-        %f = OpTypeFloat 32 %v = OpTypeVector %f 4 %20 = OpTypeMatrix %v 3 %a = OpTypeStruct %20
-        %p = OpTypePointer Uniform %a %5 = OpVariable %p Uniform %u = OpTypeInt 32 0 %c = OpConstant %u 5
+        br#"OpName %Lights "Lights" OpName %5 "lights" OpDecorate %5 Binding 5 OpDecorateId %9 CounterBuffer %5
+        %f = OpTypeFloat 32 %v = OpTypeVector %f 4 %20 = OpTypeMatrix %v 3 %Lights = OpTypeStruct %20
+        %p = OpTypePointer Uniform %Lights %5 = OpVariable %p Uniform %u = OpTypeInt 32 0 %c = OpConstant %u 5
         %21 = OpTypeArray %v %c %22 = OpTypeFunction %u %f %p %23 = OpTypeImage %f 2D 0 0 0 1 Unknown
-        %24 = OpTypeRuntimeArray %24 %9 = OpLoad %a %5"#,
+        %24 = OpTypeRuntimeArray %24 %9 = OpLoad %Lights %5"#,
     );
     let selection = module.select("%lights");
     assert_eq!(selection.type_text.unwrap(), "ptr<Uniform, struct Lights>");
@@ -106,4 +106,29 @@ fn a_selection_has_its_type_its_decorations_and_its_uses() {
     ];
     assert_eq!(types[..4], expected);
     assert!(types[4].starts_with("runtimeArray<runtimeArray<") && types[4].contains('…'));
+}
+
+#[test]
+fn what_the_listing_adds_to_a_row_is_found_too() {
+    let mut module = Module::fixture("control/lines.spv");
+    assert_eq!(module.find("weigh(vec3, float").matches.len(), 4);
+    assert_eq!(
+        text(&module.find("continue of").matches[0]),
+        "%52 = OpLabel"
+    );
+    assert!(module.find("0x4").places[0].reading.contains("header"));
+}
+
+#[test]
+fn assembly_keeps_the_names_of_its_ids() {
+    let mut module = Module::open("%real = OpTypeFloat 32  %7 = OpTypeBool  %x = OpUndef %real");
+    assert_eq!(
+        Vec::from_iter(module.rows(Default::default()).iter().map(text)),
+        [
+            "%real = OpTypeFloat 32",
+            "%bool = OpTypeBool",
+            "%x = OpUndef %real"
+        ]
+    );
+    assert_eq!(module.row_of("%x"), 2);
 }

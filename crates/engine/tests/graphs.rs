@@ -132,7 +132,7 @@ fn a_graph_that_is_too_large_shows_the_neighbourhood() {
         [0, 119].map(|node| name(&drawing, node)),
         ["%9940", "%10059"]
     );
-    assert_eq!(drawing.nodes[0].tags, ["loop", "1 not drawn"]);
+    assert_eq!(drawing.nodes[0].tags, ["loop", "continue", "1 not drawn"]);
 }
 
 #[test]

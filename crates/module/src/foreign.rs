@@ -46,6 +46,15 @@ pub(crate) fn describe(bytes: &[u8]) -> Diagnostic {
     let message = match (identify(sample), sample.first_chunk()) {
         _ if sample.is_empty() => return Diagnostic::error("empty-file", "the file is empty", at),
         (Some(kind), _) => format!("this is not a SPIR-V binary: it is {kind}"),
+        (None, Some(_))
+            if sample
+                .iter()
+                .all(|it| it.is_ascii_graphic() || it.is_ascii_whitespace()) =>
+        {
+            format!(
+                "this is not a SPIR-V binary: it is text, with neither assembly nor numbers that start with {MAGIC:#010x}"
+            )
+        }
         (None, Some(&word)) => format!(
             "this is not a SPIR-V binary: it starts with {:#010x}, and the magic number is {MAGIC:#010x}",
             u32::from_le_bytes(word)

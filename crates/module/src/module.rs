@@ -23,6 +23,8 @@ pub struct Module {
     definitions: IdMap,
     imports: BTreeMap<Id, Import>,
     names: OnceLock<Names>,
+    /// Names from assembly, which come before any that instructions suggest.
+    pub(crate) written_names: Vec<(Id, String)>,
     pub(crate) big_endian: bool,
     /// What follows the last whole instruction.
     pub(crate) unread: Vec<u8>,
@@ -84,6 +86,7 @@ impl Module {
             names: OnceLock::new(),
             big_endian: false,
             unread: Vec::new(),
+            written_names: Vec::new(),
             framing: Vec::new(),
         };
         let mut definitions = IdMap::for_module(module.words.len());

@@ -42,6 +42,14 @@ impl Names {
 
             candidate: String::new(),
         };
+        for (id, name) in module
+            .written_names
+            .iter()
+            .filter(|it| it.1.len() <= MAX_NAME_BYTES)
+        {
+            namer.candidate.clone_from(name);
+            namer.assign(*id);
+        }
         module
             .instructions()
             .for_each(|instruction| namer.instruction(instruction));

@@ -132,6 +132,23 @@ fn so_do_their_relatives() {
         list(|it| format!("{it:08X} ")),
         String::from_iter(REFERENCE.iter().map(|it| format!("{it:02x} "))),
         debugger.collect(),
+        String::from_iter(REFERENCE.chunks(8).zip((0..).step_by(8)).map(|(row, at)| {
+            format!(
+                "{:#x} <code+{at}>:{}\n",
+                0x4000 + at,
+                String::from_iter(row.iter().map(|it| format!("\t{it:#04x}")))
+            )
+        })),
+        format!("code = b'{}'", REFERENCE.escape_ascii()),
+        String::from_iter(REFERENCE.chunks(9).map(|row| {
+            format!(
+                "\"{}\"\n",
+                String::from_iter(row.iter().map(|it| format!("\\x{it:02X}")))
+            )
+        })),
+        String::from_iter(REFERENCE.iter().map(|it| format!("(byte){it:#x}, "))),
+        String::from_iter(REFERENCE.iter().map(|it| format!("std::byte{{{it}}}, "))),
+        Vec::from_iter(REFERENCE.iter().map(|it| format!("{it:02X}"))).join("-"),
         text("hexdump-C.txt").to_uppercase() + "$ ",
         format!(
             "\"data:;base64,{}\"",

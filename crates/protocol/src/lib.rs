@@ -20,6 +20,7 @@ pub mod inspect;
 pub mod intrinsics;
 pub mod layout;
 pub mod mangle;
+pub mod needs;
 pub mod reference;
 mod text;
 
@@ -108,6 +109,12 @@ exchanges! {
     Dump(inspect::Dump) -> inspect::Dumped,
     /// Where an open module's size goes.
     Measure(inspect::Measure) -> inspect::Measured,
+    /// What an open module needs.
+    Needs(needs::Needs) -> needs::Needed,
+    /// Add the file that comes with the request to the project.
+    Survey(needs::Survey) -> needs::Surveyed,
+    /// What the project's files need.
+    Tabulate(needs::Tabulate) -> needs::Tabulated,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.

@@ -39,7 +39,7 @@ fn read(blob: &Blob, request: &JsValue) -> Result<Vec<u8>, Reply> {
                 })
                 .into(),
             ),
-            _ => Reply::Refused("the file is far too large to be a grammar".to_owned()),
+            _ => Reply::Refused(too_large.message),
         });
     }
     match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob)) {

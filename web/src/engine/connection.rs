@@ -103,6 +103,11 @@ impl Connection {
         self.0.with_value(|state| !state.waiting.is_empty())
     }
 
+    /// Whether there is a worker. After a crash there is none until the next request.
+    pub(crate) fn is_running(self) -> bool {
+        self.0.with_value(|state| state.worker.is_some())
+    }
+
     /// Ends the worker, which stops its work and frees its memory. Nothing asked before is answered.
     pub(crate) fn reset(self) {
         self.0.update_value(|state| {

@@ -44,7 +44,8 @@ fn outcome(drafted: &Drafted, session: Session) -> Option<AnyView> {
     let inspect = move |_| {
         session.open_text(
             "edited.spvasm",
-            &session.router.text(Tool::Assemble).read_untracked(),
+            &session.router.text(Tool::Assemble).get_untracked(),
+            true,
         )
     };
     let view = view! {

@@ -69,27 +69,39 @@ impl Session {
 
     /// Goes to `row` as a step in the history, so that Back returns to the row that is selected.
     pub(super) fn jump(self, row: u32) {
-        let here = self
-            .selected
-            .get_untracked()
-            .unwrap_or_else(|| untrack(|| self.folds.read().row_at(self.scroll.visible().start)));
-        self.router
-            .adjust(Tool::Inspect, |it| it.set(AT, &(here + 1).to_string()));
+        self.scroll.focus();
+        self.step_to(row);
+    }
+
+    /// The same, leaving the focus where it is.
+    pub(super) fn step_to(self, row: u32) {
+        let top = || untrack(|| self.folds.read().row_at(self.scroll.visible().start));
+        self.write_place(self.selected.get_untracked().unwrap_or_else(top));
         self.router
             .advance(Tool::Inspect, |it| it.set(AT, &(row + 1).to_string()));
-        self.go_to(row);
+        self.select(row);
+    }
+
+    /// Writes the selection into the current step of the history, before another is added.
+    pub(super) fn note_place(self) {
+        self.selected
+            .get_untracked()
+            .into_iter()
+            .for_each(|row| self.write_place(row));
+    }
+
+    fn write_place(self, row: u32) {
+        self.router
+            .adjust(Tool::Inspect, |it| it.set(AT, &(row + 1).to_string()));
     }
 
     /// Keeps the selection with the address, for as long as a module of so many rows is shown.
     pub(super) fn follow_address(self, rows: u32) {
+        let named = Memo::new(move |_| self.setting(AT).parse::<u32>().ok()?.checked_sub(1));
         Effect::new(move |previous: Option<()>| {
-            let settings = self.router.settings(Tool::Inspect).get();
-            let row = settings
-                .get(AT)
-                .and_then(|number| number.parse::<u32>().ok()?.checked_sub(1));
             // On a return from another tool, the selection is newer than the address.
             let selected = self.selected.get_untracked();
-            if let Some(row) = row.filter(|&row| {
+            if let Some(row) = named.get().filter(|&row| {
                 row < rows && selected != Some(row) && (previous.is_some() || selected.is_none())
             }) {
                 self.go_to(row);

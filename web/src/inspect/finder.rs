@@ -33,6 +33,7 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
 
     // Enter steps through the results. One that comes before the answer waits for it.
     let (step, position) = (RwSignal::new(0_isize), StoredValue::new(None::<usize>));
+    let has_moved = StoredValue::new(false);
     Effect::new(move || {
         let is_current = answer.latest.get().is_some_and(|it| {
             it.request.term == *term.read_untracked()
@@ -51,20 +52,37 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
         if by == 0 || rows.is_empty() {
             return;
         }
-        let next = position
+        let first = if by > 0 { 0 } else { rows.len() - 1 };
+        let Some(next) = position
             .get_value()
-            .map_or(0, |at| at.saturating_add_signed(by));
+            .map_or(Some(first), |at| at.checked_add_signed(by))
+        else {
+            // Before the first result come the page before, or else the last result of this one.
+            position.set_value(None);
+            if pages.with_untracked(Vec::is_empty) {
+                position.set_value(Some(rows.len() - 1));
+                step.set(0);
+                return session.select(rows[rows.len() - 1]);
+            }
+            pages.write().pop();
+            return;
+        };
         if let Some(start) = found.next.filter(|_| next >= rows.len()) {
             position.set_value(None);
             return pages.write().push(start);
         }
         step.set(0);
         position.set_value(Some(next % rows.len()));
-        session.select(rows[next % rows.len()]);
+        // One search is one step in the history, however many results are looked at.
+        match std::mem::replace(&mut *has_moved.write_value(), true) {
+            true => session.select(rows[next % rows.len()]),
+            false => session.step_to(rows[next % rows.len()]),
+        }
     });
     let search = move |text| {
         position.set_value(None);
         step.set(0);
+        has_moved.set_value(false);
         pages.set(Vec::new());
         term.set(text);
     };
@@ -83,8 +101,15 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
             .filter(|_| event.key() == "f" && (event.ctrl_key() || event.meta_key()))
         {
             event.prevent_default();
-            _ = input.focus();
-            input.select();
+            let focus = move || {
+                _ = input.focus();
+                input.select();
+            };
+            if session.is_wide.try_update(std::mem::take) == Some(true) {
+                request_animation_frame(focus)
+            } else {
+                focus()
+            }
         }
     });
     on_cleanup(move || shortcut.remove());

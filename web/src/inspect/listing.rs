@@ -33,6 +33,15 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         let rows = &answer.latest.get()?.answer.rows;
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
     };
+    let enclosing = move || {
+        let (selected, latest) = (session.selected.get()?, answer.latest.get()?);
+        let head = latest
+            .answer
+            .rows
+            .iter()
+            .rfind(|row| row.index < selected && row.fold_end > Some(selected));
+        head.map(|row| row.index)
+    };
     let is_dragging = StoredValue::new(false);
     let row = Callback::new(move |position: u32| {
         let index = move || session.folds.read().row_at(position);
@@ -76,7 +85,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
                 class="row"
                 class:in-range=is_in_range
                 class:from-line=is_from_line
-                aria-current=move || (session.selected.get() == Some(index())).then_some("true")
+                aria-current=move || (session.selected.get().map(|row| session.folds.read().position_of(row)) == Some(position)).then_some("true")
                 on:mousedown=press
                 on:mouseenter=drag
             >
@@ -113,6 +122,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
             {
                 toggle(session, row, end)
             }
+            ("ArrowLeft", _) if let Some(row) = untrack(enclosing) => session.select(row),
             (key, _) => {
                 let Some(position) = target(session, key).map(|it| it.min(last)) else {
                     return;
@@ -126,9 +136,16 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         }
         event.prevent_default();
     };
+    // With Shift a click extends the selection, and follows no link.
+    let keep_range = |event: MouseEvent| {
+        if event.shift_key() {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    };
     let row_height = Signal::derive(move || session.switches.row_height());
     view! {
-        <div class="listing tokens" data-switches=move || session.switches.words() on:keydown=on_key on:mouseup=move |_| is_dragging.set_value(false)>
+        <div class="listing tokens" data-switches=move || session.switches.words() on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mouseup=move |_| is_dragging.set_value(false)>
             <Status progress=answer.progress />
             <VirtualList label="Listing" rows=shown row_height scroll=session.scroll row />
         </div>
@@ -180,6 +197,11 @@ fn line(session: Session, row: &Row, offset_width: usize) -> AnyView {
 
 /// A row on one line of a narrow pane, as a button that goes to it.
 pub(super) fn row_button(session: Session, row: &Row) -> AnyView {
+    view! { <li>{row_link(session, row)}</li> }.into_any()
+}
+
+/// The same outside a list.
+pub(super) fn row_link(session: Session, row: &Row) -> AnyView {
     let index = row.index;
     let result = row
         .result
@@ -196,11 +218,9 @@ pub(super) fn row_button(session: Session, row: &Row) -> AnyView {
     };
     let current = move || (session.selected.get() == Some(index)).then_some("true");
     view! {
-        <li>
-            <button class="tokens" aria-current=current on:click=move |_| session.jump(index)>
-                {result} {row.tokens.iter().map(unlinked).collect_view()}
-            </button>
-        </li>
+        <button class="tokens" aria-current=current on:click=move |_| session.jump(index)>
+            {result} {row.tokens.iter().map(unlinked).collect_view()}
+        </button>
     }
     .into_any()
 }

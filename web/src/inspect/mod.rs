@@ -8,12 +8,14 @@ mod finder;
 mod folds;
 mod graph;
 mod listing;
+mod needs;
 mod outline;
 mod save;
 mod selection;
 mod session;
 mod source;
 mod switches;
+mod tabs;
 mod views;
 
 use std::sync::Arc;
@@ -22,9 +24,10 @@ use leptos::ev;
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
-use web_sys::{Element, File};
+use web_sys::Element;
 
 pub(crate) use assemble::{Assemble, EXAMPLES as ASSEMBLY_EXAMPLES};
+pub(crate) use needs::ProjectPage;
 pub(crate) use session::Session;
 
 use self::examples::ExampleCards;
@@ -53,7 +56,7 @@ pub(crate) fn Inspect(session: Session) -> impl IntoView {
     view! {
         <div class="inspect">
             <input id=PICKER class="visually-hidden" type="file" multiple aria-label="Open a SPIR-V file" on:change=pick />
-            {file_tabs(session)}
+            {session.tab_bar()}
             {stage}
         </div>
     }
@@ -97,7 +100,7 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
         <div class="page landing">
             <div class="intro">
                 <h1>"Read a SPIR-V module"</h1>
-                <p>"The listing that spirv-dis gives, in colour, with every name and id a link."</p>
+                <p>"Its listing, graphs and source, and what it needs from a device and why."</p>
             </div>
             {attempt}
             <label class="drop-zone" for=PICKER>
@@ -105,7 +108,10 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
                 <span class="button primary picker">"Choose a file"</span>
                 <span class="quiet">"A binary, assembly, an array, a hex dump, base64 or gzip. It stays on this computer."</span>
             </label>
-            <a class="editor-link" href=Tool::Assemble.path()>"Or type assembly in the editor"</a>
+            <p class="editor-link">
+                "Or " <a href=Tool::Assemble.path()>"type assembly in the editor"</a> ", or "
+                <a href=Tool::Project.path()>"see what a whole folder needs"</a>
+            </p>
             <ExampleCards />
         </div>
     }
@@ -115,11 +121,7 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
 fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
     let (saver, outlined) = (Saver::new(session), summary.clone());
-    let (view, is_wide, paned) = (
-        Memo::new(move |_| session.view()),
-        RwSignal::new(false),
-        summary.clone(),
-    );
+    let (view, paned) = (Memo::new(move |_| session.view()), summary.clone());
     let is_split = move || view.get() != View::Listing;
     session.follow_address(summary.rows);
     // Only the file's own text has the lines that could not be read.
@@ -139,6 +141,7 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
         <div class="module-header">
             <h1>{session.name()}</h1>
             {facts(&summary)}
+            {needs::headline(session, summary.bytes)}
             <div class="actions">
                 <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
                     "Edit as text"
@@ -149,8 +152,8 @@ fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
             </div>
         </div>
         <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
-        {views::bar(session, saver, summary.rows, is_wide)}
-        <div class="workspace" class:split=is_split class:wide=move || is_split() && is_wide.get() on:click=move |event| session.follow_id(&event)>
+        {views::bar(session, saver, summary.rows)}
+        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| session.follow_id(&event)>
             <Finder session><Outline session summary=outlined /></Finder>
             <Listing session saver rows=summary.rows bytes=summary.bytes />
             {move || view.get().pane(session, &paned)}
@@ -175,23 +178,6 @@ fn facts(summary: &Summary) -> AnyView {
     view! { <ul class="facts" aria-label="Header">{items.collect_view()}</ul> }.into_any()
 }
 
-/// A button for each of the visitor's files, unless the only one is shown.
-fn file_tabs(session: Session) -> AnyView {
-    let shown = move || session.stage.with(|_| session.file());
-    let tab = move |file: File| {
-        let (name, own) = (file.name(), StoredValue::new_local(file));
-        let current = move || (shown() == Some(own.get_value())).then_some("true");
-        view! { <button aria-current=current on:click=move |_| session.show(Some(own.get_value()))>{name}</button> }
-    };
-    let is_needless = move || session.files.read().len() <= usize::from(shown().is_some());
-    view! {
-        <nav class="file-tabs" aria-label="Open files" hidden=is_needless>
-            {move || session.files.get().into_iter().map(tab).collect_view()}
-        </nav>
-    }
-    .into_any()
-}
-
 /// Opens what is pasted anywhere but into a box.
 fn take_pastes(session: Session) {
     let listener = window_event_listener(ev::paste, move |event| {
@@ -205,7 +191,7 @@ fn take_pastes(session: Session) {
         match data.files().filter(|files| files.length() > 0) {
             Some(files) => session.open_files(&files),
             None if text.trim().is_empty() => {}
-            None => session.open_text("pasted text", &text),
+            None => session.open_text("pasted text", &text, false),
         }
     });
     on_cleanup(move || listener.remove());

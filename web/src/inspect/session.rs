@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Open, Opened, SourcePlace};
-use web_sys::{File, FileList};
+use web_sys::File;
 
-use super::cursor::AT;
 use super::examples;
 use super::folds::Folds;
+use super::needs::{Profiles, Project};
 use super::switches::Switches;
-use crate::components::{ScrollPosition, files_in};
+use super::tabs::Tabs;
+use crate::components::ScrollPosition;
 use crate::engine::Connection;
 use crate::route::Tool;
 use crate::router::Router;
@@ -52,10 +52,11 @@ pub(crate) struct Session {
     pub(super) scroll: ScrollPosition,
     /// What is shown: the example that the address names, or else the visitor's file.
     source: StoredValue<Option<Source>, LocalStorage>,
-    /// It is kept while an example is shown, so that Back and Forward return to it.
-    own_file: RwSignal<Option<File>, LocalStorage>,
-    /// All that the visitor has opened. Only the one that is shown is in the worker.
-    pub(super) files: RwSignal<Vec<File>, LocalStorage>,
+    pub(super) tabs: Tabs,
+    pub(super) profiles: Profiles,
+    pub(super) project: Project,
+    /// Whether the view beside the listing has the whole width.
+    pub(super) is_wide: RwSignal<bool>,
     pub(super) router: Router,
 }
 
@@ -72,13 +73,15 @@ impl Session {
             selected: RwSignal::default(),
             scroll: ScrollPosition::default(),
             source: StoredValue::new_local(None),
-            own_file: RwSignal::new_local(None),
-            files: RwSignal::new_local(Vec::new()),
+            tabs: Tabs::new(),
+            profiles: Profiles::default(),
+            project: Project::new(),
+            is_wide: RwSignal::default(),
             router,
         };
         Effect::new(move || {
             let source = match router.text(Tool::Inspect).get() {
-                name if name.is_empty() => session.own_file.get().map(Source::File),
+                name if name.is_empty() => session.own_file().map(Source::File),
                 name => Some(Source::Example(name)),
             };
             if source != session.source.get_value() {
@@ -124,46 +127,6 @@ impl Session {
             Source::File(file) => Some(file),
             Source::Example(_) => None,
         }
-    }
-
-    /// Adds `files` to the open ones, and shows the first.
-    pub(crate) fn open_files(self, files: &FileList) {
-        self.open(files_in(files));
-    }
-
-    /// Opens `text` as a file of that name.
-    pub(super) fn open_text(self, name: &str, text: &str) {
-        self.open(Vec::from_iter(File::new_with_str_sequence(
-            &Array::of1(&text.into()),
-            name,
-        )));
-    }
-
-    /// A file that is opened again, perhaps after a change, takes the place of its namesake.
-    fn open(self, new: Vec<File>) {
-        let Some(first) = new.first().cloned() else {
-            return;
-        };
-        self.files.update(|files| {
-            files.retain(|old| new.iter().all(|it| it.name() != old.name()));
-            files.extend(new);
-        });
-        self.show(Some(first));
-    }
-
-    pub(super) fn show(self, file: Option<File>) {
-        self.own_file.set(file);
-        self.router.go(Tool::Inspect, String::new());
-        self.router.adjust(Tool::Inspect, |it| it.set(AT, ""));
-    }
-
-    /// Closes what is shown, or cancels reading it. The latest other file takes its place.
-    pub(super) fn close(self) {
-        let shown = self.file();
-        self.files
-            .write()
-            .retain(|file| Some(file) != shown.as_ref());
-        self.show(self.files.read_untracked().last().cloned());
     }
 
     /// Reads the current source afresh.

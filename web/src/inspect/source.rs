@@ -117,7 +117,7 @@ pub(super) fn pane(session: Session) -> AnyView {
         Some(view! { <p class="empty"><Prose text /></p> })
     };
     view! {
-        <section class="pane source" aria-label="Source">
+        <section class="pane source-pane" aria-label="Source">
             <Status progress=answer.progress />
             <header hidden=move || current.read().is_none()>
                 <select aria-label="Source file" on:change=open>{move || (0..).zip(files.get().unwrap_or_default()).map(option).collect_view()}</select>

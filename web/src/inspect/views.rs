@@ -6,7 +6,7 @@ use spvlens_protocol::inspect::{Divide, Summary};
 use super::Session;
 use super::folds::Folds;
 use super::save::Saver;
-use super::{bytes, graph, selection, source};
+use super::{bytes, graph, needs, selection, source};
 use crate::route::Tool;
 
 /// The setting that names the view.
@@ -15,17 +15,25 @@ const VIEW: &str = "view";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum View {
     Listing,
+    Requirements,
     Graph,
     Source,
     Bytes,
 }
 
 impl View {
-    const ALL: [Self; 4] = [Self::Listing, Self::Graph, Self::Source, Self::Bytes];
+    const ALL: [Self; 5] = [
+        Self::Listing,
+        Self::Requirements,
+        Self::Graph,
+        Self::Source,
+        Self::Bytes,
+    ];
 
     fn title(self) -> &'static str {
         match self {
             Self::Listing => "Listing",
+            Self::Requirements => "Requirements",
             Self::Graph => "Graph",
             Self::Source => "Source",
             Self::Bytes => "Bytes",
@@ -36,6 +44,7 @@ impl View {
     pub(super) fn pane(self, session: Session, summary: &Summary) -> AnyView {
         match self {
             Self::Listing => view! { <selection::SelectionPane session /> }.into_any(),
+            Self::Requirements => needs::pane(session),
             Self::Graph => graph::pane(session),
             Self::Source => source::pane(session),
             Self::Bytes => bytes::pane(session, summary.bytes),
@@ -52,16 +61,24 @@ impl Session {
             .unwrap_or(View::Listing)
     }
 
+    /// Shows `view` as a step in the history.
     pub(super) fn show_view(self, view: View) {
+        if untrack(|| self.view()) != view {
+            self.note_place();
+            self.router.advance(Tool::Inspect, |_| {});
+            self.set_view(view);
+        }
+    }
+
+    /// The same within the current step.
+    pub(super) fn set_view(self, view: View) {
         let name = if view == View::Listing {
             ""
         } else {
             view.title()
         };
-        if untrack(|| self.view()) != view {
-            self.router
-                .advance(Tool::Inspect, |it| it.set(VIEW, &name.to_lowercase()));
-        }
+        self.router
+            .adjust(Tool::Inspect, |it| it.set(VIEW, &name.to_lowercase()));
     }
 
     /// A setting of the address; empty if it is not there.
@@ -106,7 +123,8 @@ impl Session {
 }
 
 /// The tabs of the views, and the switches of the listing.
-pub(super) fn bar(session: Session, saver: Saver, rows: u32, is_wide: RwSignal<bool>) -> AnyView {
+pub(super) fn bar(session: Session, saver: Saver, rows: u32) -> AnyView {
+    let is_wide = session.is_wide;
     let tab = move |view: View| {
         let current = move || (session.view() == view).then_some("true");
         view! { <button aria-current=current on:click=move |_| session.show_view(view)>{view.title()}</button> }
@@ -118,7 +136,7 @@ pub(super) fn bar(session: Session, saver: Saver, rows: u32, is_wide: RwSignal<b
             .connection
             .ask(Divide::default(), None, move |divided| match divided {
                 // Another module may have been opened since.
-                _ if is_wide.is_disposed() => {}
+                _ if saver.failure.is_disposed() => {}
                 Ok(divided) => session.folds.set(Folds::all(&divided.starts, rows)),
                 Err(reason) => saver.failure.set(Some(reason)),
             }),

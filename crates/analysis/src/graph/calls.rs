@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use spvlens_grammar::Opcode;
-use spvlens_module::{Id, Section};
+use spvlens_module::Section;
 use spvlens_protocol::inspect::{Arrow, Drawing};
 use spvlens_protocol::record;
 
@@ -13,16 +13,7 @@ pub(super) fn draw(analysis: &Analysis, centre: usize) -> Drawing {
     let parts = &analysis.parts;
     let functions =
         parts.partition_point(|(section, _)| *section != Section::Function)..parts.len();
-    let mut calls = Vec::new();
-    for caller in functions.clone() {
-        let sites = analysis
-            .within(parts[caller].1.clone())
-            .filter(|(_, it)| it.opcode() == Opcode::FunctionCall);
-        calls.extend(
-            sites.filter_map(|(_, it)| Some((caller, analysis.function_named(Id(it.word(3)?))?))),
-        );
-    }
-    calls.sort_unstable();
+    let calls = analysis.calls();
     let (edges, counts): (Vec<_>, Vec<_>) = calls
         .chunk_by(|a, b| a == b)
         .map(|same| (same[0], same.len()))

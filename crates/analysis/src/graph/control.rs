@@ -21,6 +21,8 @@ pub(super) fn draw(
         let mut node = super::node(&block.rows, analysis.block_tags(flow, block));
         // The arrows say whose merge block or continue target it is.
         node.tags.retain(|tag| !tag.contains(" of "));
+        node.tags
+            .extend((block.continue_of == Some(index)).then(|| "continue".to_owned()));
         node.is_in_loop = block.is_in_loop;
         node
     };

@@ -59,13 +59,6 @@ impl Analysis {
             .filter(|(_, it)| it.opcode() == Opcode::EntryPoint);
         entry_points.filter_map(|(_, it)| self.function_named(Id(it.word(2)?)))
     }
-
-    /// The index among the parts of the function that `id` is.
-    pub(crate) fn function_named(&self, id: Id) -> Option<usize> {
-        let row = self.module.definition_index(id)?;
-        self.function_at(row)
-            .filter(|&function| self.parts[function].1.start == row)
-    }
 }
 
 fn node(rows: &Range<usize>, tags: Vec<String>) -> Node {
@@ -129,7 +122,8 @@ fn nearest(edges: &[(usize, usize)], centre: usize) -> Vec<usize> {
             .iter()
             .flat_map(|&(from, to)| [(from, to), (to, from)]),
     );
-    both_ways.sort_unstable();
+    // The order is kept, so a header's merge block comes before its many cases.
+    both_ways.sort_by_key(|edge| edge.0);
     let around = |node| {
         let first = both_ways.partition_point(|edge| edge.0 < node);
         both_ways[first..]

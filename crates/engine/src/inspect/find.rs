@@ -1,6 +1,7 @@
 //! Searching a module: for a text, and for the places that a log names.
 
 use spvlens_analysis::Analysis;
+use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Module};
 use spvlens_protocol::inspect::{Find, Found, Place};
 use spvlens_protocol::record;
@@ -8,6 +9,8 @@ use spvlens_protocol::record;
 use super::rows::row;
 use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
+
+const HEADER_BYTES: usize = 20;
 
 /// What a word of the term may be.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +51,23 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
         module.instruction(index).into_iter().for_each(|it| {
             searched.instruction(it, &mut |_, _, text| line.extend_from_slice(text))
         });
+        // Only these have a note or a tag that says more than their text.
+        match module.instruction(index).map(|it| (it, it.opcode())) {
+            Some((
+                it,
+                Opcode::Function | Opcode::FunctionCall | Opcode::Name | Opcode::ExtInst,
+            )) => {
+                line.push(b'\n');
+                searched
+                    .note(it)
+                    .iter()
+                    .for_each(|token| line.extend(token.text.bytes()));
+            }
+            Some((_, Opcode::Label)) => {
+                line.extend(format!("\n{}", analysis.nesting(index).tags.join("\n")).bytes())
+            }
+            _ => {}
+        }
         line.make_ascii_lowercase();
         finder.find(&line).is_some()
     };
@@ -129,6 +149,9 @@ fn locate(module: &Module, reading: Reading<'_>) -> Option<(String, usize)> {
         Reading::Name(name) => {
             let id = module.id_named(name)?;
             (format!("id {}", id.0), definition(id)?)
+        }
+        Reading::Byte(offset @ 1..HEADER_BYTES) => {
+            (format!("byte {offset} is in the header, before"), 0)
         }
         Reading::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
         Reading::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),

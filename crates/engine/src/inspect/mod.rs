@@ -6,11 +6,11 @@ mod files;
 mod find;
 mod graph;
 mod line;
-mod rows;
+pub(crate) mod rows;
 mod save;
 mod select;
-mod source;
-mod speller;
+pub(crate) mod source;
+pub(crate) mod speller;
 
 use std::ops::Range;
 
@@ -45,7 +45,7 @@ const DECLARATIONS: [(&str, Opcode, &[usize]); 6] = [
 
 /// The module in a file, if there is one, and what to say of it.
 pub(crate) fn open(file: &[u8]) -> (Option<Analysis>, Opened) {
-    let mut loaded = Module::load(file);
+    let mut loaded = Module::load_with_names(file);
     let diagnostics = diagnostics(&loaded);
     let analysis = loaded.module.take().map(Analysis::new);
     let summary = analysis.as_ref().map(|analysis| summary(analysis, &loaded));

@@ -50,7 +50,7 @@ pub(crate) fn divide(analysis: &Analysis) -> Divided {
 }
 
 /// The instruction alone, without its place among the others.
-pub(super) fn row(speller: &mut Speller<'_>, index: usize) -> Option<Row> {
+pub(crate) fn row(speller: &mut Speller<'_>, index: usize) -> Option<Row> {
     let module = speller.analysis.module();
     let instruction = module.instruction(index)?;
     let (mut line, mut result) = (Line::new(module, MAX_ROW_BYTES), None);

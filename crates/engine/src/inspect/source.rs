@@ -38,7 +38,7 @@ pub(crate) fn read_source(analysis: &Analysis, request: &ReadSource) -> SourceTe
 }
 
 /// Where the instruction at `row` comes from.
-pub(super) fn origin(analysis: &Analysis, row: usize) -> Option<Origin> {
+pub(crate) fn origin(analysis: &Analysis, row: usize) -> Option<Origin> {
     let (sources, location) = (analysis.sources(), analysis.location(row)?);
     let place = sources
         .place(location)

@@ -12,14 +12,14 @@ use crate::limits::{MAX_INLINED_PARTS, MAX_INLINED_STRING_WORDS, MAX_ROW_BYTES};
 /// Takes each token, with the constant that it stands for if it is in the place of an id.
 pub(super) type Sink<'s> = dyn FnMut(Option<Id>, Role, &[u8]) + 's;
 
-pub(super) struct Speller<'a> {
-    pub(super) analysis: &'a Analysis,
+pub(crate) struct Speller<'a> {
+    pub(crate) analysis: &'a Analysis,
     look: Look,
     printer: Printer<'a>,
 }
 
 impl<'a> Speller<'a> {
-    pub(super) fn new(analysis: &'a Analysis, look: Look) -> Self {
+    pub(crate) fn new(analysis: &'a Analysis, look: Look) -> Self {
         let printer = match look.ids {
             Ids::Numbers => Printer::with_raw_ids(),
             _ => Printer::with_names(analysis.module()),

@@ -7,7 +7,7 @@ mod details;
 mod environments;
 mod graph;
 mod layout;
-mod phrase;
+pub(crate) mod phrase;
 mod readings;
 
 use spvlens_diagnostic::Positions;

@@ -40,6 +40,17 @@ impl<'t> Ids<'t> {
         Some(id)
     }
 
+    /// Each id that has a name, with its `%`.
+    pub(super) fn names(&self) -> Vec<(crate::Id, String)> {
+        let named = self
+            .by_name
+            .iter()
+            .map(|(name, &id)| (crate::Id(id), String::from_utf8_lossy(name).into_owned()));
+        let mut names = Vec::from_iter(named);
+        names.sort_unstable();
+        names
+    }
+
     fn assign(&mut self, word: Word<'t>) -> Option<u32> {
         let name = word.text.strip_prefix(b"%")?;
         if name.is_empty()

@@ -41,7 +41,7 @@ pub struct Assembled {
 
 /// Assembles `text`, whose strings may hold any bytes.
 pub fn assemble(text: &[u8], options: AssemblyOptions) -> Assembled {
-    assemble_from(text, 0, options)
+    Assembler::run_on(text, 0, options, false).into()
 }
 
 /// For each word of the module that starts an instruction or is an id, its index and its text.
@@ -56,9 +56,15 @@ pub fn assembly_words(text: &[u8]) -> impl Iterator<Item = Span> {
     Words::new(text, 0).map(Word::span)
 }
 
-/// Assembles what follows `start`.
-pub(crate) fn assemble_from(text: &[u8], start: usize, options: AssemblyOptions) -> Assembled {
-    Assembler::run_on(text, start, options, false).into()
+/// Assembles what follows `start`, and also gives each id that has a name there.
+pub(crate) fn with_names(
+    text: &[u8],
+    start: usize,
+    options: AssemblyOptions,
+) -> (Assembled, Vec<(crate::Id, String)>) {
+    let assembler = Assembler::run_on(text, start, options, false);
+    let names = assembler.ids.names();
+    (assembler.into(), names)
 }
 
 impl From<Assembler<'_>> for Assembled {

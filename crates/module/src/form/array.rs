@@ -11,6 +11,8 @@ const SUFFIXES: [&str; 12] = [
     "", "u", "l", "ul", "lu", "ull", "u8", "u32", "i8", "i32", "n", "b",
 ];
 
+const CASTS: [&[u8]; 5] = [b"(byte)", b"(char)", b"(int)", b"(uint8_t)", b"(uint32_t)"];
+
 #[derive(Clone)]
 struct Tokens<'t> {
     text: &'t [u8],
@@ -40,6 +42,29 @@ impl<'t> Iterator for Tokens<'t> {
                         .map_or(rest.len(), |end| end + 4),
                     false,
                 ),
+                [b'(', ..] if CASTS.iter().any(|cast| rest.starts_with(cast)) => {
+                    (rest.iter().take_while(|&&it| it != b')').count() + 1, false)
+                }
+                [
+                    b's',
+                    b't',
+                    b'd',
+                    b':',
+                    b':',
+                    b'b',
+                    b'y',
+                    b't',
+                    b'e',
+                    b'{' | b'(',
+                    inner @ ..,
+                ] => {
+                    let (start, length) = (
+                        self.position + "std::byte{".len(),
+                        inner.iter().take_while(is_word).count(),
+                    );
+                    self.position = self.text.len().min(start + length + 1);
+                    return Some((Span::new(start, start + length), &inner[..length]));
+                }
                 [b',' | b'\\' | b' ' | b'\t'..=b'\r', ..] => (1, false),
                 [0xc2, 0xa0, ..] => (2, false),
                 [first, others @ ..] if is_word(&first) || *first == b'-' => {

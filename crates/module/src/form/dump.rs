@@ -27,8 +27,8 @@ struct Row<'t> {
 impl Layout {
     /// The layout in which `line` starts with the magic number, in the usual byte order if it can.
     fn of(line: &[u8]) -> Option<Self> {
-        // The magic number lies within this, even after an address.
-        let start = &line[..line.len().min(64)];
+        // The magic number lies within this, even after an address and a symbol.
+        let start = &line[..line.len().min(160)];
         let layouts = [(true, false), (true, true), (false, false), (false, true)];
         let fitting = layouts.into_iter().map(|(has_offsets, is_reversed)| Self {
             has_offsets,
@@ -39,6 +39,7 @@ impl Layout {
             .filter(|(it, row)| {
                 // A list of numbers is the business of `array`, and has no digits before its first.
                 let is_offset = row.offset.ends_with(b":")
+                    || start.windows(2).any(|it| it == b">:")
                     || (row.offset.len() >= 4 && row.offset.iter().all(u8::is_ascii_hexdigit));
                 has_magic(&row.bytes)
                     && if it.has_offsets {
@@ -54,19 +55,24 @@ impl Layout {
 
     /// Digits after the column `end` are characters that only look like them.
     fn row(self, line: &[u8], end: usize) -> Row<'_> {
-        let mut fields = pieces(line, |byte| byte.is_ascii_whitespace());
+        let mut fields = pieces(line, |byte| byte.is_ascii_whitespace() || byte == b'-').peekable();
         let offset = self
             .has_offsets
             .then(|| fields.next())
             .flatten()
             .map_or(&[][..], |(_, field)| field);
+        // gdb puts a symbol after the address. Columns count from its end, since its length varies.
+        let label = fields.next_if(|(_, field)| {
+            self.has_offsets && field.starts_with(b"<") && field.ends_with(b">:")
+        });
+        let margin = label.map_or(0, |(column, field)| column + field.len());
         let mut row = Row {
             offset,
             bytes: Vec::new(),
             end: 0,
             stray: None,
         };
-        for (column, field) in fields.take_while(|&(column, _)| column < end) {
+        for (column, field) in fields.take_while(|&(column, _)| column - margin < end) {
             let digits = field.strip_prefix(b"0x").unwrap_or(field);
             let pairs = digits.chunks(2).map(|pair| {
                 number(pair, 16)
@@ -81,7 +87,7 @@ impl Layout {
                 group.reverse();
             }
             row.bytes.extend(group);
-            row.end = column + field.len();
+            row.end = column + field.len() - margin;
         }
         row
     }

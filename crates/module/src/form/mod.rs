@@ -3,6 +3,7 @@
 mod array;
 mod base64;
 mod dump;
+mod escaped;
 mod text;
 
 use std::borrow::Cow;
@@ -14,6 +15,7 @@ use spvlens_grammar::MAGIC;
 
 pub use self::text::{decode_text, printable};
 use crate::assemble::{self, AssemblyOptions};
+use crate::id::Id;
 use crate::limits::{MAX_MODULE_BYTES, MAX_QUOTED_BYTES};
 use crate::module::Module;
 
@@ -58,6 +60,8 @@ struct Decoded {
     form: Form,
     bytes: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
+    /// The ids that assembly has names for.
+    names: Vec<(Id, String)>,
 }
 
 impl Decoded {
@@ -66,6 +70,7 @@ impl Decoded {
             form,
             bytes: Vec::new(),
             diagnostics: Vec::new(),
+            names: Vec::new(),
         }
     }
 
@@ -79,6 +84,16 @@ impl Decoded {
 impl Module {
     /// Reads a module in any [`Form`], compressed or not.
     pub fn load(file: &[u8]) -> Loaded {
+        Self::load_with(file, false)
+    }
+
+    /// The same, but the ids that assembly has names for go by those, which spirv-dis would lose.
+    pub fn load_with_names(file: &[u8]) -> Loaded {
+        Self::load_with(file, true)
+    }
+
+    fn load_with(file: &[u8], keeps_names: bool) -> Loaded {
+        let mut names = Vec::new();
         let mut loaded = Loaded {
             module: None,
             form: Form::Binary,
@@ -95,6 +110,7 @@ impl Module {
                     loaded.text = printable(&text);
                 }
                 loaded.form = decoded.form;
+                names = decoded.names;
                 loaded.diagnostics.extend(decoded.diagnostics);
                 bytes = loaded.inflate(decoded.bytes.into());
             }
@@ -103,6 +119,9 @@ impl Module {
         loaded.module = Self::read(&bytes)
             .map_err(|error| loaded.diagnostics.push(error))
             .ok();
+        if let Some(module) = loaded.module.as_mut().filter(|_| keeps_names) {
+            module.written_names = names;
+        }
         loaded
     }
 }
@@ -205,6 +224,7 @@ fn decode(text: &[u8]) -> Option<Decoded> {
     // DXC's headers have the listing and then the array, which is the more exact.
     let numbers = dump::decode(text)
         .or_else(|| array::decode(text))
+        .or_else(|| escaped::decode(text))
         .or_else(|| base64::decode(text));
     numbers.or_else(|| {
         let starts_listing =
@@ -223,7 +243,7 @@ fn decode(text: &[u8]) -> Option<Decoded> {
 }
 
 fn assembly(text: &[u8], start: usize) -> Decoded {
-    let assembled = assemble::assemble_from(text, start, KEEPING_IDS);
+    let (assembled, names) = assemble::with_names(text, start, KEEPING_IDS);
     let bytes = assembled
         .words
         .iter()
@@ -233,6 +253,7 @@ fn assembly(text: &[u8], start: usize) -> Decoded {
         form: Form::Assembly,
         bytes,
         diagnostics: assembled.diagnostics,
+        names,
     }
 }
 

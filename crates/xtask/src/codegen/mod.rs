@@ -1,8 +1,9 @@
-//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`,
-//! and clang's OpenCL C header as the catalogue in `crates/mangle`.
+//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`
+//! and `crates/device`, and clang's OpenCL C header as the catalogue in `crates/mangle`.
 
 pub(crate) mod builtins;
 mod corrections;
+mod device;
 mod emit;
 pub(crate) mod environments;
 pub(crate) mod khronos;
@@ -23,6 +24,11 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let mut files = emit::files(&registry, environments.extensions())?;
     files.insert("environments.rs", environments.source()?);
     update("crates/grammar/src/generated", &files, check)?;
+    update(
+        "crates/device/src/generated",
+        &device::files(&tools::vk_xml()?)?,
+        check,
+    )?;
     let catalogue = builtins::catalogue(&tools::Clang::provide()?)?;
     update(
         "crates/mangle/src/generated",

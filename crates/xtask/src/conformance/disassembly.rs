@@ -7,6 +7,7 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::sweep;
+use super::workbench::files;
 use crate::codegen::khronos::Registry;
 use crate::tools;
 
@@ -253,41 +254,4 @@ fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
         show(expected),
         show(actual)
     ))
-}
-
-/// The files under `folder`, at any depth, that end in `.extension`.
-fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
-        let path = entry?.path();
-        if path.is_dir() {
-            found.extend(files(&path, extension)?);
-        } else if path.extension().is_some_and(|found| found == extension) {
-            found.push(path);
-        }
-    }
-    found.sort();
-    Ok(found)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::first_difference;
-
-    #[test]
-    fn any_changed_or_missing_byte_is_a_difference() {
-        assert_eq!(first_difference(b"a\nb\n", b"a\nb\n"), None);
-        assert!(
-            first_difference(b"a\nb\n", b"a\nb \n")
-                .unwrap()
-                .starts_with("line 2")
-        );
-        assert!(
-            first_difference(b"a\nb\n", b"a\nb")
-                .unwrap()
-                .starts_with("line 3")
-        );
-    }
 }

@@ -5,6 +5,7 @@ mod export;
 mod fold;
 mod intrinsics;
 mod mangle;
+mod needs;
 mod prototypes;
 mod reference;
 mod spec_constant;
@@ -30,6 +31,7 @@ pub(crate) enum Part {
     Fold,
     Intrinsics,
     Disassembly,
+    Needs,
 }
 
 /// One part's failure does not stop the next.
@@ -53,6 +55,7 @@ pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
             Part::Mangle => mangle::run(&product, seed),
             Part::Fold => fold::run(&product, seed),
             Part::Intrinsics => intrinsics::run(&product, seed),
+            Part::Needs => needs::run(&product, corpus),
             Part::Disassembly => disassembly::run(&product, corpus),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));

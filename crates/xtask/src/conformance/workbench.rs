@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -29,7 +29,11 @@ impl<'a> Workbench<'a> {
         Command::new(self.programs.join(name))
     }
 
-    pub(super) fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+    pub(super) fn product(&self) -> Command {
+        Command::new(self.product)
+    }
+
+    pub(super) fn write(&self, name: &str, text: impl AsRef<[u8]>) -> Result<PathBuf> {
         let path = self.folder.path().join(name);
         fs::write(&path, text)?;
         Ok(path)
@@ -83,4 +87,41 @@ pub(super) fn conclude(faults: &[String]) -> Result<()> {
         faults[..faults.len().min(8)].join("\n")
     );
     Ok(())
+}
+
+/// The files under `folder`, at any depth, that end in `.extension`.
+pub(super) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let path = entry?.path();
+        if path.is_dir() {
+            found.extend(files(&path, extension)?);
+        } else if path.extension().is_some_and(|found| found == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_difference;
+
+    #[test]
+    fn any_changed_or_missing_byte_is_a_difference() {
+        assert_eq!(first_difference(b"a\nb\n", b"a\nb\n"), None);
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb \n")
+                .unwrap()
+                .starts_with("line 2")
+        );
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb")
+                .unwrap()
+                .starts_with("line 3")
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use leptos_use_element_size::use_element_size;
 use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
 type Point = [f64; 2];
@@ -92,6 +93,18 @@ impl Camera {
     }
 
     pub(super) fn view(self, is_empty: Signal<bool>, picture: AnyView) -> AnyView {
+        // What is in the middle stays there when the frame changes its width.
+        let width = use_element_size(self.frame).width;
+        Effect::watch(
+            move || width.get(),
+            move |now, before, _| {
+                before
+                    .filter(|it| **it > 0.0)
+                    .into_iter()
+                    .for_each(|before| self.pan([(now - before) / 2.0, 0.0]))
+            },
+            true,
+        );
         // Each pointer that is down, and where it last was.
         let pointers = StoredValue::new(Vec::<(i32, Point)>::new());
         let place =

@@ -6,12 +6,11 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, Element, XmlSerializer};
 
 /// What the stylesheet decides. Each is also an attribute of SVG, which any viewer understands.
-const PROPERTIES: [&str; 9] = [
+const PROPERTIES: [&str; 8] = [
     "fill",
     "stroke",
     "stroke-width",
     "stroke-dasharray",
-    "paint-order",
     "font-family",
     "font-size",
     "font-weight",

@@ -74,7 +74,10 @@ pub(super) fn pane(session: Session) -> AnyView {
     let camera = Camera::new(frame);
     let focus = move || {
         let latest = arranged.latest.get()?;
-        latest.request.place_of(&latest.answer, root.get()?)
+        let place = |row| latest.request.place_of(&latest.answer, row);
+        root.get()
+            .and_then(place)
+            .or_else(|| place(latest.request.0.nodes.first()?.rows.start))
     };
     Effect::new(move || {
         arranged
@@ -87,7 +90,7 @@ pub(super) fn pane(session: Session) -> AnyView {
     let caption = move || {
         let Sketch(drawing) = sketch.get()?;
         let cut = if drawing.is_partial {
-            " · too large to draw whole; this is what is nearest to the selection"
+            " · too large to draw whole: select a row to see what is around it"
         } else {
             ""
         };

@@ -178,7 +178,10 @@ fn arrow(arrow: &Arrow, route: &Route) -> AnyView {
         points.reverse();
     }
     let label = (!arrow.label.is_empty()).then(
-        || view! { <text x=route.label[0] y=route.label[1] + 4>{arrow.label.clone()}</text> },
+        || {
+        let ([x, y], width) = (route.label, width_of(&arrow.label) * 5 / 6);
+        view! { <rect class="ground" x=x - width / 2 y=y - 7 width=width height="14" /><text x=x y=y + 4>{arrow.label.clone()}</text> }
+    },
     );
     view! { <g class=kind><path class="shaft" d=shaft(&points) /><path class="tip" d=tip(&points) />{label}</g> }.into_any()
 }

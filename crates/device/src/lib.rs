@@ -1,0 +1,31 @@
+//! The host's side of a module's needs: the least to enable in Vulkan or to ask of OpenCL, the C that
+//! does it, and whether a Vulkan profile has it.
+//!
+//! This crate is told what is demanded, and knows nothing of modules or files.
+//!
+//! ```
+//! use spvlens_device::{Demand, vulkan_plan};
+//! use spvlens_grammar::Kind;
+//!
+//! let int8 = Demand::of_item(Kind::Capability.by_name("Int8").unwrap().into());
+//! let plan = vulkan_plan(&[&int8], Some(1));
+//! let names = Vec::from_iter(plan.steps.iter().map(|step| &*step.name));
+//! assert_eq!(names, ["shaderInt8", "VK_KHR_shader_float16_int8"]);
+//! ```
+
+mod c;
+mod demand;
+mod opencl;
+mod plan;
+mod profile;
+mod registry;
+
+#[rustfmt::skip]
+mod generated {
+    pub(crate) mod registry;
+}
+
+pub use demand::Demand;
+pub use opencl::opencl_plan;
+pub use plan::vulkan_plan;
+pub use profile::{MAX_PROFILE_BYTES, Profile, profiles};

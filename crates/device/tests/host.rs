@@ -1,0 +1,268 @@
+//! Plans and profiles. The expected names are vk.xml's.
+
+use spvlens_device::{Demand, opencl_plan, profiles, vulkan_plan};
+use spvlens_grammar::{Environment, Extension, Kind, Version};
+use spvlens_protocol::needs::{Fit, Host, ProfileFile, StepKind};
+use spvlens_protocol::record;
+
+const PHONE: &str = include_str!("../../../tests/fixtures/profiles/phone.json");
+const ELDER: &str = include_str!("../../../tests/fixtures/profiles/elder.json");
+
+/// Capabilities, extensions, features and versions by their names.
+fn demands(names: &str) -> Vec<Demand> {
+    let demand = |name: &str| {
+        let item = Kind::Capability
+            .by_name(name)
+            .map(Into::into)
+            .or(Extension::by_name(name).map(Into::into));
+        let version = || {
+            Some(Demand::of_version(Version::new(
+                1,
+                name.strip_prefix("1.")?.parse().ok()?,
+            )))
+        };
+        item.map(Demand::of_item)
+            .or_else(version)
+            .or_else(|| Demand::of_member(name))
+            .expect(name)
+    };
+    names.split(' ').map(demand).collect()
+}
+
+fn plan(names: &str, minor: Option<u8>) -> String {
+    let plan = vulkan_plan(&Vec::from_iter(&demands(names)), minor);
+    let steps = plan.steps.iter().map(|step| {
+        let structure = step
+            .structure
+            .iter()
+            .map(|it| it.replace("VkPhysicalDevice", "") + "::");
+        structure
+            .chain([step.name.clone()])
+            .chain(step.alternatives.iter().map(|it| format!(" or {it}")))
+            .collect()
+    });
+    Vec::from_iter([plan.api.clone()].into_iter().chain(steps)).join(", ")
+}
+
+fn host(texts: &[&str]) -> Host {
+    let file = |text: &&str| {
+        record!(ProfileFile {
+            text: (*text).to_owned()
+        })
+    };
+    record!(Host {
+        files: texts.iter().map(file).collect()
+    })
+}
+
+fn fit(host: &Host, names: &str) -> Fit {
+    let (found, faults) = profiles(host).unwrap();
+    assert_eq!((found.len(), faults), (1, vec![]));
+    found[0].fit(demands(names).iter().map(|it| (it, None)))
+}
+
+fn lacking(host: &Host, names: &str) -> Vec<String> {
+    fit(host, names)
+        .lacking
+        .iter()
+        .map(|it| it.describe())
+        .collect()
+}
+
+#[test]
+fn a_feature_comes_through_the_struct_that_the_version_has() {
+    let older = "Vulkan 1.0, 16BitStorageFeaturesKHR::storageBuffer16BitAccess, VK_KHR_16bit_storage, VK_KHR_storage_buffer_storage_class, VK_KHR_get_physical_device_properties2";
+    assert_eq!(plan("StorageBuffer16BitAccess", None), older);
+    assert_eq!(
+        plan("StorageBuffer16BitAccess", Some(1)),
+        "Vulkan 1.1, 16BitStorageFeatures::storageBuffer16BitAccess"
+    );
+    assert_eq!(
+        plan("StorageBuffer16BitAccess", Some(4)),
+        "Vulkan 1.4, Vulkan11Features::storageBuffer16BitAccess"
+    );
+}
+
+#[test]
+fn a_choice_is_shown_as_one_unless_something_else_settles_it() {
+    assert_eq!(
+        plan("Float16", Some(2)),
+        "Vulkan 1.2, Vulkan12Features::shaderFloat16 or VK_AMD_gpu_shader_half_float"
+    );
+    assert_eq!(
+        plan("Int64Atomics shaderSharedInt64Atomics", Some(2)),
+        "Vulkan 1.2, Vulkan12Features::shaderSharedInt64Atomics"
+    );
+    assert_eq!(
+        plan("StorageImageWriteWithoutFormat", Some(3)),
+        "Vulkan 1.3"
+    );
+}
+
+#[test]
+fn the_version_follows_from_the_header_and_from_what_no_extension_gives() {
+    assert_eq!(plan("1.4", None), "Vulkan 1.2");
+    assert_eq!(
+        plan("1.4", Some(1)),
+        "Vulkan 1.1, VK_KHR_shader_float_controls, VK_KHR_spirv_1_4"
+    );
+    assert_eq!(
+        plan("1.5 Kernel", Some(1)),
+        "Vulkan 1.1, Vulkan does not allow `Kernel`, `SPIR-V 1.5` needs Vulkan 1.2"
+    );
+    assert_eq!(
+        plan("1.0 GroupNonUniformVote", None),
+        "Vulkan 1.1, SubgroupProperties::subgroupSupportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT"
+    );
+}
+
+#[test]
+fn all_that_vulkan_lists_can_be_enabled() {
+    let capabilities = Kind::Capability
+        .entries()
+        .filter(|&it| Environment::Vulkan.allows(it))
+        .map(Into::into);
+    let all = Vec::from_iter(
+        capabilities
+            .chain(Environment::Vulkan.extensions().map(Into::into))
+            .map(Demand::of_item),
+    );
+    let steps = vulkan_plan(&Vec::from_iter(&all), Some(4)).steps;
+    assert_eq!(
+        Vec::from_iter(
+            steps
+                .iter()
+                .filter(|it| it.kind == StepKind::Obstacle)
+                .map(|it| &it.name)
+        ),
+        [""; 0]
+    );
+    assert!(steps.len() > 200);
+}
+
+#[test]
+fn a_kernel_gets_a_version_and_conditions() {
+    let plan = opencl_plan(&Vec::from_iter(&demands(
+        "1.0 Kernel Float16 GenericPointer Float64",
+    )));
+    let steps = plan.steps.iter().map(|step| {
+        [&[step.name.clone()], &step.alternatives[..]]
+            .concat()
+            .join(" or ")
+    });
+    assert_eq!(plan.api, "OpenCL 2.1");
+    assert_eq!(
+        Vec::from_iter(steps),
+        [
+            "`CL_DEVICE_IL_VERSION` lists SPIR-V 1.0",
+            "`cl_khr_fp16`",
+            "`CL_DEVICE_DOUBLE_FP_CONFIG` != 0 or `cl_khr_fp64`"
+        ]
+    );
+}
+
+#[test]
+fn a_profile_has_what_any_struct_gives_and_what_is_mandatory() {
+    let had =
+        "1.3 Int8 GroupNonUniform GroupNonUniformVote MultiView ShaderClockKHR shaderSubgroupClock";
+    assert!(fit(&host(&[PHONE]), had).runs);
+    let lacks = lacking(&host(&[PHONE]), "1.5 Float16 shaderDeviceClock Linkage");
+    assert_eq!(
+        lacks,
+        [
+            "`Vulkan 1.2`, for `SPIR-V 1.5`",
+            "`shaderFloat16` or `VK_AMD_gpu_shader_half_float`, for `Float16`",
+            "`shaderDeviceClock`",
+            "`Linkage`, which Vulkan does not allow"
+        ]
+    );
+    assert_eq!(
+        lacking(&host(&[ELDER]), "MultiView"),
+        ["`multiview`, for `MultiView`"]
+    );
+}
+
+#[test]
+fn only_what_every_alternative_has_is_sure() {
+    assert_eq!(
+        lacking(&host(&[PHONE]), "Int16 Int64"),
+        ["`shaderInt64`, for `Int64`; only its alternative `wide` has that"]
+    );
+}
+
+#[test]
+fn a_parent_is_inherited_from_or_else_named() {
+    assert_eq!(
+        fit(&host(&[PHONE]), "Int64").absent_parents,
+        ["VP_TEST_elder"]
+    );
+    let both = fit(&host(&[ELDER, PHONE]), "Int64");
+    assert_eq!(
+        (&*both.name, both.runs, both.absent_parents.len()),
+        ("VP_TEST_phone", true, 0)
+    );
+    let ring = ELDER.replace(r#""label""#, r#""profiles": ["VP_TEST_phone"], "label""#);
+    assert!(fit(&host(&[&ring, PHONE]), "Int8").runs);
+}
+
+#[test]
+fn the_roadmap_is_built_in() {
+    let named = |name: &str| {
+        record!(Host {
+            names: vec![name.to_owned()]
+        })
+    };
+    assert_eq!(
+        lacking(
+            &named("VP_KHR_roadmap_2022"),
+            "RuntimeDescriptorArray Int16"
+        ),
+        ["`shaderInt16`, for `Int16`"]
+    );
+    assert!(
+        fit(
+            &named("roadmap-2024"),
+            "RuntimeDescriptorArray Int16 QuadControlKHR"
+        )
+        .runs
+    );
+    assert!(
+        fit(
+            &named("2026"),
+            "RuntimeDescriptorArray CooperativeMatrixKHR"
+        )
+        .runs
+    );
+    assert!(
+        profiles(&named("2025"))
+            .unwrap_err()
+            .contains("VP_KHR_roadmap_2024")
+    );
+}
+
+#[test]
+fn a_fault_in_a_file_has_its_cause_and_spoils_no_other() {
+    for (text, words) in [
+        ("{\n  \"profiles\": é }", "not JSON: expected value"),
+        ("[]", "no `profiles`"),
+        (&PHONE.replace("1.1.106", "new"), "no `api-version`"),
+        (
+            &PHONE.replace("[\"base\"", "[\"basis\""),
+            "the block `basis`",
+        ),
+        (&"[".repeat(100_000), "recursion limit"),
+    ] {
+        let (found, faults) = profiles(&host(&[
+            &format!("\u{feff}{}", ELDER.replace("elder", "other")),
+            text,
+        ]))
+        .unwrap();
+        assert!(
+            !found.is_empty()
+                && faults.len() == 1
+                && faults[0].0 == 1
+                && faults[0].1.message.contains(words),
+            "{faults:?}"
+        );
+    }
+}

@@ -1,0 +1,206 @@
+//! What a module asks of its host, apart from the module itself.
+
+use spvlens_analysis::{Analysis, Finding, Subject};
+use spvlens_device::{Demand, Profile, opencl_plan, vulkan_plan};
+use spvlens_diagnostic::{Diagnostic, Location, Positions};
+use spvlens_grammar::{Item, Version};
+use spvlens_protocol::needs::{Fit, Host, Plan, VULKAN_VERSIONS, Verdict};
+
+#[derive(Debug)]
+pub(crate) struct Digest {
+    pub(super) version: Version,
+    pub(super) is_kernel: bool,
+    /// Each with the row of an instruction that makes it.
+    pub(super) demands: Vec<(Demand, Option<u32>)>,
+}
+
+impl Digest {
+    pub(super) fn of(analysis: &Analysis) -> Self {
+        let (trace, version) = (analysis.trace(), analysis.module().header().version);
+        let of = |finding: &Finding| Some((demand(&finding.subject)?, finding.first_row()));
+        let features = Vec::from_iter(trace.features.iter().filter_map(of));
+        let narrowing = Vec::from_iter(features.iter().map(|it| it.0.clone()));
+
+        let mut demands = vec![(Demand::of_version(version), None)];
+        demands.extend(
+            trace
+                .capabilities
+                .iter()
+                .chain(&trace.extensions)
+                .filter_map(of),
+        );
+        demands.extend(
+            trace
+                .implied
+                .iter()
+                .map(|&(capability, row)| (Demand::of_item(capability.into()), Some(row))),
+        );
+        // Vulkan's sets come with their extensions, and a non-semantic one may be ignored.
+        let sets = trace
+            .sets
+            .iter()
+            .filter(|(set, _)| trace.is_kernel && !set.name().starts_with("NonSemantic."));
+        demands.extend(sets.map(|&(set, row)| (Demand::of_item(set.into()), Some(row))));
+        demands.iter_mut().for_each(|it| it.0.narrow(&narrowing));
+        demands.extend(features);
+        Self {
+            version,
+            is_kernel: trace.is_kernel,
+            demands,
+        }
+    }
+
+    pub(super) fn plan(&self, minor: Option<u8>) -> Plan {
+        plan(
+            self.is_kernel,
+            &Vec::from_iter(self.demands.iter().map(|it| &it.0)),
+            minor,
+        )
+    }
+
+    pub(super) fn fit(&self, profile: &Profile) -> Fit {
+        profile.fit(self.demands.iter().map(|(demand, row)| (demand, *row)))
+    }
+}
+
+pub(super) fn plan(is_kernel: bool, demands: &[&Demand], minor: Option<u8>) -> Plan {
+    if is_kernel {
+        opencl_plan(demands)
+    } else {
+        vulkan_plan(demands, minor)
+    }
+}
+
+pub(super) fn demand(subject: &Subject) -> Option<Demand> {
+    match subject {
+        Subject::Member(text) => Demand::of_member(text),
+        Subject::Version(version) => Some(Demand::of_version(*version)),
+        Subject::Unknown(name) => Some(Demand::of_unknown(name)),
+        _ => item(subject).map(Demand::of_item),
+    }
+}
+
+pub(super) fn item(subject: &Subject) -> Option<Item> {
+    match *subject {
+        Subject::Capability(capability) => Some(capability.into()),
+        Subject::Extension(extension) => Some(extension.into()),
+        _ => None,
+    }
+}
+
+pub(super) fn name(subject: &Subject) -> String {
+    demand(subject)
+        .map(|it| it.subject().to_owned())
+        .unwrap_or_default()
+}
+
+/// The names of the capabilities whose verdict is `wanted`.
+pub(super) fn capabilities(analysis: &Analysis, wanted: impl Fn(Verdict) -> bool) -> Vec<String> {
+    let findings = analysis.trace().capabilities.iter();
+    findings
+        .filter(|it| wanted(it.verdict))
+        .map(|it| name(&it.subject))
+        .collect()
+}
+
+/// What is missing, too new or too old.
+pub(super) fn diagnostics(analysis: &Analysis) -> Vec<spvlens_protocol::Diagnostic> {
+    let (trace, module) = (analysis.trace(), analysis.module());
+    let groups = [
+        ("missing-capability", &trace.capabilities[..]),
+        ("missing-extension", &trace.extensions),
+        ("version-too-low", std::slice::from_ref(&trace.version)),
+    ];
+    let mut found = Vec::new();
+    for (code, findings) in groups {
+        for finding in findings.iter().filter(|it| it.verdict == Verdict::Missing) {
+            let why = finding
+                .uses
+                .iter()
+                .find(|it| it.is_enforced())
+                .or(finding.uses.first());
+            let what = match &finding.subject {
+                Subject::Version(version) => format!(
+                    "the header says SPIR-V {}, but {version} is needed",
+                    module.header().version
+                ),
+                subject => format!("`{}` is not declared", name(subject)),
+            };
+            found.extend(why.map(|why| (code, what, why)));
+        }
+    }
+    let removed = format!("SPIR-V {} no longer has this", module.header().version);
+    found.extend(
+        trace
+            .removed
+            .iter()
+            .map(|why| ("version-too-high", removed.clone(), why)),
+    );
+
+    let diagnostic = |(code, what, why): (&'static str, String, &spvlens_analysis::Use)| {
+        let row = why.rows.first().copied();
+        let offset = row
+            .and_then(|row| module.instruction(row as usize))
+            .map_or(0, |it| it.offset());
+        let message = format!("{what}: the instruction here {}", why.reason);
+        let mut diagnostic = spvlens_protocol::Diagnostic::in_binary(&Diagnostic::error(
+            code,
+            message,
+            Location::Byte(offset),
+        ));
+        diagnostic.severity = if why.is_enforced() {
+            spvlens_protocol::Severity::Error
+        } else {
+            spvlens_protocol::Severity::Warning
+        };
+        diagnostic.row = row;
+        diagnostic
+    };
+    found.into_iter().map(diagnostic).collect()
+}
+
+/// A [`Host`], with its profiles read.
+#[derive(Debug)]
+pub struct Devices {
+    pub(super) minor: Option<u8>,
+    pub(super) profiles: Vec<Profile>,
+    /// What is wrong with the profiles. Each message starts with its file's name.
+    pub diagnostics: Vec<spvlens_protocol::Diagnostic>,
+}
+
+impl Devices {
+    /// Reads the profiles.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such version or profile.
+    pub fn of(host: &Host) -> Result<Self, String> {
+        let minor = |name: &String| {
+            let minor = VULKAN_VERSIONS.iter().position(|it| it == name);
+            minor.map(|it| it as u8).ok_or_else(|| {
+                format!(
+                    "`{name}` is not one of Vulkan's versions: {}",
+                    VULKAN_VERSIONS.join(", ")
+                )
+            })
+        };
+        let (profiles, faults) = spvlens_device::profiles(host)?;
+        let diagnostic = |(file, fault): &(usize, Diagnostic)| {
+            let file = host.files.get(*file)?;
+            let mut diagnostic =
+                spvlens_protocol::Diagnostic::in_text(fault, &Positions::new(&file.text));
+            diagnostic.message = format!(
+                "{}:{}: {}",
+                file.name,
+                diagnostic.place(),
+                diagnostic.message
+            );
+            Some(diagnostic)
+        };
+        Ok(Self {
+            minor: host.vulkan.as_ref().map(minor).transpose()?,
+            profiles,
+            diagnostics: faults.iter().filter_map(diagnostic).collect(),
+        })
+    }
+}

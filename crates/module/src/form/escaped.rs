@@ -1,0 +1,55 @@
+//! Bytes as string literals of C, Python or Rust: `"\x03\x02#\x07"`.
+
+use spvlens_diagnostic::Span;
+
+use super::{Decoded, Form, has_magic, quoted};
+
+pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+    let is_opening = |at: &usize| {
+        matches!(
+            text[*at..],
+            [b'"' | b'\'', b'\\', b'x', b'0', b'3' | b'7', ..]
+        )
+    };
+    let mut at = (0..text.len()).find(is_opening)?;
+    let (quote, mut decoded) = (text[at], Decoded::new(Form::Bytes));
+    // Each turn reads one literal. Those that follow each other are one string.
+    while text.get(at) == Some(&quote) {
+        at += 1;
+        while text.get(at).is_some_and(|&byte| byte != quote) {
+            let Some((byte, length)) = character(&text[at..]) else {
+                let span = Span::new(at, text.len().min(at + 2));
+                let message = format!(
+                    "expected an escape for one byte, found {}",
+                    quoted(&text[span.range()])
+                );
+                return has_magic(&decoded.bytes).then(|| decoded.failing(message, span));
+            };
+            decoded.bytes.push(byte);
+            at += length;
+        }
+        at += 1 + text
+            .iter()
+            .skip(at + 1)
+            .take_while(|it| it.is_ascii_whitespace() || b"+\\b".contains(it))
+            .count();
+    }
+    has_magic(&decoded.bytes).then_some(decoded)
+}
+
+/// The byte that `text` starts with, and how long it is there.
+fn character(text: &[u8]) -> Option<(u8, usize)> {
+    Some(match *text {
+        [b'\\', b'x', high, low, ..] => (
+            (char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8,
+            4,
+        ),
+        [b'\\', b'n', ..] => (b'\n', 2),
+        [b'\\', b'r', ..] => (b'\r', 2),
+        [b'\\', b't', ..] => (b'\t', 2),
+        [b'\\', b'0', ..] => (0, 2),
+        [b'\\', byte @ (b'\\' | b'\'' | b'"'), ..] => (byte, 2),
+        [b'\\', ..] | [] => return None,
+        [byte, ..] => (byte, 1),
+    })
+}

@@ -1,0 +1,149 @@
+//! The host's side: what to enable, and what a device has.
+
+use serde::{Deserialize, Serialize};
+
+use super::Site;
+
+/// The versions that a [`Plan`] can be made for.
+pub const VULKAN_VERSIONS: [&str; 5] = ["1.0", "1.1", "1.2", "1.3", "1.4"];
+
+/// Where modules should run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Host {
+    /// One of [`VULKAN_VERSIONS`]. Without it, the lowest that takes the modules as they are.
+    pub vulkan: Option<String>,
+    /// Profiles and devices. A profile that another one inherits from is not checked by itself, nor
+    /// is any in a file of which one is named.
+    pub files: Vec<ProfileFile>,
+    /// Profiles to check, built in or from `files`, by their names or the ends of those.
+    pub names: Vec<String>,
+    /// Also check every built-in profile.
+    pub with_roadmap: bool,
+}
+
+/// Vulkan profiles as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ProfileFile {
+    /// What to call it in a diagnostic.
+    pub name: String,
+    /// The JSON.
+    pub text: String,
+}
+
+/// The least that a host must have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The API and its version: `Vulkan 1.2`, `OpenCL 2.1`.
+    pub api: String,
+    /// What comes on top of that.
+    pub steps: Vec<Step>,
+    /// For Vulkan, C statements that enable it.
+    pub c: String,
+}
+
+/// One thing that the host must have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// What it is.
+    pub kind: StepKind,
+    /// Its name; for an obstacle or a condition, a sentence.
+    pub name: String,
+    /// The struct that has the feature or the property.
+    pub structure: Option<String>,
+    /// The capabilities and extensions that ask for it, and the features that it brings.
+    pub wanted_by: Vec<String>,
+    /// What would do instead.
+    pub alternatives: Vec<String>,
+}
+
+/// What a [`Step`] is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StepKind {
+    /// Something that this version of the API cannot give at all.
+    Obstacle,
+    /// A feature to enable.
+    #[default]
+    Feature,
+    /// A device extension to enable.
+    Extension,
+    /// An instance extension to enable.
+    InstanceExtension,
+    /// A property to check.
+    Property,
+    /// What an OpenCL device must report.
+    Condition,
+}
+
+/// Whether a module runs on a profile or a device.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The profile's name.
+    pub name: String,
+    /// Its label, or else its name.
+    pub label: String,
+    /// Its version of Vulkan.
+    pub vulkan: String,
+    /// Whether it is sure to have all that the module needs.
+    pub runs: bool,
+    /// What it is not sure to have.
+    pub lacking: Vec<Lack>,
+    /// Profiles that it inherits from and that were not supplied. They may have what is lacking.
+    pub absent_parents: Vec<String>,
+}
+
+/// Something that a profile lacks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lack {
+    /// Any one of these would do. With none, Vulkan does not allow it at all.
+    pub any_of: Vec<String>,
+    /// The capability, extension, version or rule that asks for it.
+    pub wanted_by: String,
+    /// The profile's blocks that have it, if each is only one of several alternatives.
+    pub only_in: Vec<String>,
+    /// The row of an instruction that wants it.
+    pub row: Option<u32>,
+    /// That instruction.
+    pub site: Option<Site>,
+}
+
+impl StepKind {
+    /// In words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Obstacle => "obstacle",
+            Self::Feature => "feature",
+            Self::Extension => "extension",
+            Self::InstanceExtension => "instance extension",
+            Self::Property => "property",
+            Self::Condition => "condition",
+        }
+    }
+}
+
+impl Lack {
+    /// What is lacking, with names in backticks.
+    pub fn describe(&self) -> String {
+        let mut text = match self.any_of.is_empty() {
+            true => format!("`{}`, which Vulkan does not allow", self.wanted_by),
+            false if self.any_of == [self.wanted_by.as_str()] => format!("`{}`", self.wanted_by),
+            false => format!("`{}`, for `{}`", self.any_of.join("` or `"), self.wanted_by),
+        };
+        if !self.only_in.is_empty() {
+            text += &format!(
+                "; only its alternative `{}` has that",
+                self.only_in.join("` or `")
+            );
+        }
+        text
+    }
+}

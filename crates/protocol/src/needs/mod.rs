@@ -1,0 +1,126 @@
+//! What a module needs and why, what the host must enable for it, and where it will run.
+
+mod device;
+mod project;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::device::{Fit, Host, Lack, Plan, ProfileFile, Step, StepKind, VULKAN_VERSIONS};
+pub use self::project::{PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile};
+use crate::inspect::{Look, Origin, Row};
+use crate::{Diagnostic, Token};
+
+/// Asks what an open module needs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The number given to [`Open`](crate::inspect::Open).
+    pub module: u32,
+    /// Where it should run.
+    pub host: Host,
+    /// How to write instructions.
+    pub look: Look,
+}
+
+/// The answer to [`Needs`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Needed {
+    /// The capabilities that the module declares.
+    pub declared: Vec<String>,
+    /// For each need that none of those meets, a capability that would.
+    pub missing: Vec<String>,
+    /// The declared ones that nothing uses. The host must enable them all the same.
+    pub unused: Vec<String>,
+    /// The missing capabilities, then the declared ones.
+    pub capabilities: Vec<Requirement>,
+    /// The same for SPIR-V extensions.
+    pub extensions: Vec<Requirement>,
+    /// The features and properties that Vulkan asks for although no capability stands for them.
+    pub features: Vec<Requirement>,
+    /// The header's version of SPIR-V.
+    pub version: String,
+    /// The lowest version that the contents need, given the declared extensions.
+    pub lowest_version: Requirement,
+    /// What the host must enable.
+    pub enable: Plan,
+    /// Whether it runs on each of the host's profiles.
+    pub profiles: Vec<Fit>,
+    /// What is missing or too new, and what is wrong with the profiles.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A capability, an extension, a feature or a version, and why the module has it or should.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// Its name.
+    pub name: String,
+    /// The search term that finds it in the Reference.
+    pub term: Option<String>,
+    /// Whether it is needed.
+    pub verdict: Verdict,
+    /// The row that declares it.
+    pub row: Option<u32>,
+    /// What else there is to say of the verdict.
+    pub remark: Vec<Token>,
+    /// What needs it.
+    pub causes: Vec<Cause>,
+    /// What the host must have for it: any one of these.
+    pub host: Vec<Vec<Token>>,
+}
+
+/// Whether a module needs something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is declared and used.
+    #[default]
+    Needed,
+    /// It is used and not declared.
+    Missing,
+    /// It is declared, and the rules are sure that nothing uses it.
+    Unused,
+    /// It is declared, and no rule decides.
+    NotTraced,
+}
+
+/// The instructions to which one rule applies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cause {
+    /// What they do.
+    pub reason: Vec<Token>,
+    /// Where the rule is written.
+    pub source: String,
+    /// How many there are.
+    pub count: u32,
+    /// The first of them.
+    pub sites: Vec<Site>,
+    /// If that is a type, a variable or a decoration: the first instructions that use it.
+    pub users: Vec<Site>,
+}
+
+/// An instruction, and the line that it comes from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Site {
+    /// The instruction.
+    pub row: Row,
+    /// The line, if the module says.
+    pub source: Option<Origin>,
+}
+
+impl Verdict {
+    /// In words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Needed => "needed",
+            Self::Missing => "missing",
+            Self::Unused => "unused",
+            Self::NotTraced => "not traced",
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Many modules at once. The engine keeps what each one needs, and none of their words.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fit, Host, Plan};
+use crate::Diagnostic;
+
+/// The files in one page of a [`Tabulate`].
+pub const PROJECT_PAGE: u32 = 100;
+
+/// Adds the file that comes with the request to the project, in the place of one of that name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Survey {
+    /// Its name.
+    pub name: String,
+}
+
+/// The answer to [`Survey`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Surveyed {
+    /// How many files the project now has.
+    pub files: u32,
+}
+
+/// Asks for the table of the project's files, in the order of their names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Tabulate {
+    /// Where they should run.
+    pub host: Host,
+    /// How many files to pass over.
+    pub skipped: u32,
+    /// List only the files that have a finding, or that a profile cannot run.
+    pub problems_only: bool,
+    /// Also give `csv`.
+    pub with_csv: bool,
+}
+
+/// The answer to [`Tabulate`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tabulated {
+    /// A page of the files.
+    pub files: Vec<TabulatedFile>,
+    /// How many there are on all pages.
+    pub listed_count: u32,
+    /// How many of the project's files hold a module.
+    pub module_count: u32,
+    /// What to enable for all of them: one plan for the shaders and one for the kernels.
+    pub plans: Vec<Plan>,
+    /// Whether each profile runs all of the shaders.
+    pub profiles: Vec<Fit>,
+    /// What is wrong with the profiles.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file against every requirement and profile.
+    pub csv: Option<String>,
+}
+
+/// One file of a project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TabulatedFile {
+    /// Its name.
+    pub name: String,
+    /// The gravest thing that is wrong with it, other than a missing capability.
+    pub finding: Option<Diagnostic>,
+    /// The header's version of SPIR-V; empty if the file holds no module.
+    pub version: String,
+    /// The API and the version that it needs.
+    pub api: String,
+    /// What it needs on top of that.
+    pub enable: Vec<String>,
+    /// The capabilities that it should declare.
+    pub missing: Vec<String>,
+    /// Those that it need not.
+    pub unused: Vec<String>,
+    /// For each profile, what that lacks. There are none for a kernel.
+    pub lacking: Vec<Vec<String>>,
+}

@@ -1,0 +1,105 @@
+//! Requirements: what a module needs and why, what to enable, and where it runs.
+
+mod chain;
+mod plan;
+mod profiles;
+mod project;
+mod table;
+
+use leptos::prelude::*;
+use spvlens_protocol::needs::{Needed, Needs, StepKind};
+use spvlens_protocol::record;
+
+pub(super) use self::profiles::Profiles;
+pub(super) use self::project::Project;
+pub(crate) use self::table::ProjectPage;
+use super::Session;
+use super::views::View;
+use crate::components::{Diagnostics, Status, counted};
+use crate::engine::{Stale, use_answer};
+
+/// Of a larger module the needs are worked out only when asked for, so that its rows come first.
+const MAX_HEADLINED_BYTES: u32 = 4 << 20;
+
+/// The names that the header has room for.
+const HEADLINED_STEPS: usize = 2;
+
+pub(super) fn pane(session: Session) -> AnyView {
+    let request = move || {
+        Some(record!(Needs {
+            host: session.profiles.host(),
+            look: session.switches.look()
+        }))
+    };
+    let answer = use_answer(session.connection, Stale::Drop, request);
+    view! {
+        <section class="pane" aria-label="Requirements">
+            <Status progress=answer.progress />
+            <header>{session.profiles.controls()}</header>
+            <div class="scrolled needs" tabindex="0">{move || answer.latest.get().map(|it| report(session, &it.answer))}</div>
+        </section>
+    }
+    .into_any()
+}
+
+fn report(session: Session, needed: &Needed) -> AnyView {
+    let is_kernel = needed.enable.c.is_empty();
+    let list = |title: &'static str, requirements: &[_]| {
+        let items = requirements
+            .iter()
+            .map(|it| chain::requirement(session, it, None))
+            .collect_view();
+        view! { <section aria-label=title hidden=requirements.is_empty()><h2 class="label">{title}</h2> {items}</section> }
+    };
+    let reveal = Callback::new(move |found: spvlens_protocol::Diagnostic| {
+        found.row.into_iter().for_each(|row| session.step_to(row))
+    });
+    view! {
+        <Diagnostics diagnostics=needed.diagnostics.clone() reveal />
+        {plan::plan(&needed.enable, true)}
+        {list("Capabilities", &needed.capabilities)}
+        {list("Features without a capability", &needed.features)}
+        {list("Extensions", &needed.extensions)}
+        <section aria-label="Version">
+            <h2 class="label">"Lowest version"</h2>
+            {chain::requirement(session, &needed.lowest_version, Some(format!("the header says {}", needed.version)))}
+        </section>
+        {(!is_kernel).then(|| profiles::verdicts(session, &needed.profiles))}
+    }
+    .into_any()
+}
+
+/// What the module needs, in a few words that lead to the rest.
+pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
+    let answer = use_answer(session.connection, Stale::Drop, move || {
+        (bytes <= MAX_HEADLINED_BYTES).then(Needs::default)
+    });
+    let words = move || {
+        let Needed {
+            enable, missing, ..
+        } = &answer.latest.get()?.answer;
+        let names = Vec::from_iter(
+            enable
+                .steps
+                .iter()
+                .filter(|it| matches!(it.kind, StepKind::Feature | StepKind::Extension))
+                .map(|it| &*it.name),
+        );
+        let mut words = format!(
+            "needs {}",
+            [&[&*enable.api], &names[..names.len().min(HEADLINED_STEPS)]]
+                .concat()
+                .join(", ")
+        );
+        let more = enable.steps.len() - names.len().min(HEADLINED_STEPS);
+        words.extend((more > 0).then(|| format!(" and {more} more")));
+        words.extend(
+            (!missing.is_empty())
+                .then(|| format!("; {} missing", counted(missing.len() as u32, "declaration"))),
+        );
+        Some(
+            view! { <button class="needs-link" on:click=move |_| session.show_view(View::Requirements)>{words}</button> },
+        )
+    };
+    words.into_any()
+}
