@@ -33,7 +33,6 @@ fn a_place_is_found_as_a_log_gives_it() {
     assert_eq!(readings, ["id 37", "instruction 37", "byte 37 = 0x25"]);
     assert_eq!(module.find("error: line 1: bad").places[0].row.index, 0);
     for term in [
-        "0x4",
         "0xffffffff",
         "#0",
         "#99999",

@@ -105,8 +105,17 @@ pub(super) fn capabilities(scan: &Scan<'_>) -> (Vec<Finding>, Vec<(Entry, u32)>)
             if own.iter().any(|(_, any_of)| any_of.len() == 1) {
                 own.retain(|(_, any_of)| any_of[0] == it.capability);
             }
-            own.sort_by_key(|(need, any_of)| (need.level == Level::Keep, any_of.len() > 1, need.rule.is_none(), need.rows.first()));
-            finding.uses.extend(own.iter().map(|(need, _)| need.describe()));
+            own.sort_by_key(|(need, any_of)| {
+                (
+                    need.level == Level::Keep,
+                    any_of.len() > 1,
+                    need.rule.is_none(),
+                    need.rows.first(),
+                )
+            });
+            finding
+                .uses
+                .extend(own.iter().map(|(need, _)| need.describe()));
         } else if own.clone().any(|(need, _)| need.level == Level::Doubt)
             || !has_rules(it.capability)
         {
@@ -163,9 +172,12 @@ fn is_no_choice(scan: &Scan<'_>, need: &Need) -> bool {
     };
     // Of a rule's alternatives, only a capability for storage is known to make the others needless.
     let is_for_storage = |it: &Entry| it.name().ends_with("BitAccess");
-    need.rule.is_some_and(|rule| !rule.capabilities.iter().any(is_for_storage)) || need.entry.is_some_and(|entry| {
-        is_conjunction(entry.name()) || (entry.kind() == Kind::BuiltIn && scan.stages.are_several())
-    })
+    need.rule
+        .is_some_and(|rule| !rule.capabilities.iter().any(is_for_storage))
+        || need.entry.is_some_and(|entry| {
+            is_conjunction(entry.name())
+                || (entry.kind() == Kind::BuiltIn && scan.stages.are_several())
+        })
 }
 
 /// Whether all uses of a capability are known. A vendor's extension often gives one more than the

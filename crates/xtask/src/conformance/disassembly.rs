@@ -255,3 +255,23 @@ fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
         show(actual)
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::first_difference;
+
+    #[test]
+    fn any_changed_or_missing_byte_is_a_difference() {
+        assert_eq!(first_difference(b"a\nb\n", b"a\nb\n"), None);
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb \n")
+                .unwrap()
+                .starts_with("line 2")
+        );
+        assert!(
+            first_difference(b"a\nb\n", b"a\nb")
+                .unwrap()
+                .starts_with("line 3")
+        );
+    }
+}

@@ -105,23 +105,3 @@ pub(super) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     found.sort();
     Ok(found)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::first_difference;
-
-    #[test]
-    fn any_changed_or_missing_byte_is_a_difference() {
-        assert_eq!(first_difference(b"a\nb\n", b"a\nb\n"), None);
-        assert!(
-            first_difference(b"a\nb\n", b"a\nb \n")
-                .unwrap()
-                .starts_with("line 2")
-        );
-        assert!(
-            first_difference(b"a\nb\n", b"a\nb")
-                .unwrap()
-                .starts_with("line 3")
-        );
-    }
-}
