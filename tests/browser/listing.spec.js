@@ -45,6 +45,8 @@ test("the switches change the rows, and last over a reload", async ({ page }) =>
   expect(await page.evaluate(() => localStorage["spvlens.v1.listing"])).toBe("both inline no-offsets large");
 
   await page.reload();
+  await expect(selected(page)).toContainText("OpControlBarrier Workgroup Workgroup");
+  await goTo(page, "OpEntryPoint");
   await expect(row(page, "OpEntryPoint")).toContainText(/%__spirv_BuiltInLocalInvocationId\[\d+\]/);
   await expect(rows(page).first().locator(".offset")).toBeHidden();
   expect((await rows(page).first().boundingBox()).height).toBeGreaterThan(height);

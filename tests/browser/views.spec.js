@@ -24,6 +24,8 @@ test("the control flow is drawn and linked to the listing both ways", async ({ p
   await expect(graph(page).locator(".node[aria-current]")).toContainText("OpReturnValue");
   await expect(graph(page).locator(".node[aria-current]")).toBeInViewport();
   await page.goBack();
+  await expect(selected(page)).toContainText("OpLoopMerge");
+  await page.goBack();
   await expect(graph(page)).toHaveCount(0);
 });
 

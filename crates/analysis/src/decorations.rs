@@ -7,7 +7,7 @@ use crate::limits::MAX_GROUPS;
 use crate::{Analysis, name_of};
 
 /// An id, and a member of it or none.
-type Target = (Id, Option<u32>);
+pub(crate) type Target = (Id, Option<u32>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Decorations {
@@ -20,19 +20,44 @@ pub(crate) struct Decorations {
 impl Analysis {
     /// The operands of the decoration `name` on `id`.
     pub(crate) fn decoration(&self, id: Id, name: &str) -> Option<&[u32]> {
-        self.decoration_of((id, None), name)
+        Some(self.decoration_of((id, None), name)?.1)
     }
 
     /// The same on a member of the struct `id`.
     pub(crate) fn member_decoration(&self, id: Id, member: u32, name: &str) -> Option<&[u32]> {
-        self.decoration_of((id, Some(member)), name)
+        Some(self.decoration_of((id, Some(member)), name)?.1)
+    }
+
+    /// The operands of each decoration `name` that `id` has, alone or through a group.
+    pub(crate) fn decorations(&self, id: Id, name: &str) -> impl Iterator<Item = &[u32]> {
+        let Decorations { direct, groups } = self.decorations.get_or_init(|| Decorations::of(self));
+        let applied = groups[groups.partition_point(|it| it.0 < (id, None))..]
+            .iter()
+            .take_while(move |it| it.0 == (id, None));
+        applied
+            .take(MAX_GROUPS)
+            .map(|it| it.1)
+            .chain([id])
+            .flat_map(move |id| {
+                let own =
+                    direct[direct.partition_point(|it| (it.0, it.1) < ((id, None), name))..].iter();
+                own.take_while(move |it| (it.0, it.1) == ((id, None), name))
+                    .take(MAX_GROUPS)
+                    .filter_map(|it| self.module.instruction(it.2 as usize)?.words().get(3..))
+            })
+    }
+
+    /// The first operand of a decoration.
+    pub(crate) fn decoration_value(&self, target: Target, name: &str) -> Option<u32> {
+        self.decoration_of(target, name)?.1.first().copied()
     }
 
     pub(crate) fn is_decorated(&self, id: Id, name: &str) -> bool {
         self.decoration(id, name).is_some()
     }
 
-    fn decoration_of(&self, target: Target, name: &str) -> Option<&[u32]> {
+    /// The row of a decoration, and its operands.
+    pub(crate) fn decoration_of(&self, target: Target, name: &str) -> Option<(u32, &[u32])> {
         let Decorations { direct, groups } = self.decorations.get_or_init(|| Decorations::of(self));
         let find = |target: Target| {
             let found = direct.get(direct.partition_point(|it| (it.0, it.1) < (target, name)))?;
@@ -40,9 +65,12 @@ impl Analysis {
                 .module
                 .instruction(found.2 as usize)
                 .filter(|_| (found.0, found.1) == (target, name))?;
-            instruction
-                .words()
-                .get(if target.1.is_some() { 4.. } else { 3.. })
+            Some((
+                found.2,
+                instruction
+                    .words()
+                    .get(if target.1.is_some() { 4.. } else { 3.. })?,
+            ))
         };
         let applied = groups[groups.partition_point(|it| it.0 < target)..]
             .iter()

@@ -1,5 +1,6 @@
 //! What a module means beyond its single instructions: its functions and their control flow, the
-//! flow of values, source lines, the names that a compiler left, and what it needs and why.
+//! flow of values, source lines, the names that a compiler left, what it needs and why, and its
+//! interface.
 //!
 //! Each part is worked out when it is first asked for. A row is the index of an instruction. Any
 //! module that can be read gets an answer, however damaged. This crate touches no file, and knows
@@ -23,6 +24,7 @@ mod limits;
 mod names;
 mod needs;
 mod nesting;
+mod reflect;
 mod source;
 
 use std::ops::Range;
@@ -38,6 +40,7 @@ use self::names::Names;
 pub use self::names::demangled;
 pub use self::needs::{Finding, Subject, Trace, Use};
 pub use self::nesting::Nesting;
+pub use self::reflect::Reflection;
 pub use self::source::{Line, Location, Sources};
 
 /// A module, and what has been worked out about it so far.

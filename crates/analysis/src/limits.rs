@@ -32,3 +32,40 @@ pub(crate) const MAX_USERS: usize = 6;
 
 /// Distinct capabilities or extensions that the tables do not have.
 pub(crate) const MAX_UNKNOWN: usize = 64;
+
+/// Types within types, as SPIR-V's universal limit for structs has it.
+pub(crate) const MAX_TYPE_DEPTH: usize = 256;
+
+/// Structs within structs whose members are listed or drawn. JSON readers refuse more.
+pub(crate) const MAX_LISTED_DEPTH: usize = 48;
+
+/// The bytes of a name that the interface shows.
+pub(crate) const MAX_NAME_BYTES: usize = 1024;
+
+/// The scalars of a specialization constant that are written out.
+pub(crate) const MAX_COMPONENTS: usize = 4096;
+
+/// Members, components and uses in one report, on top of one for each word of the module. A few
+/// types can describe any number of them.
+pub(crate) const MAX_REPORTED: usize = 200_000;
+
+/// Entries in each list of a brief report, and members in the map of a block.
+pub(crate) const MAX_BRIEF: usize = 500;
+
+/// Findings in one report.
+pub(crate) const MAX_DIAGNOSTICS: usize = 50;
+
+/// Aliases of a binding, and entry points of a variable, that are named.
+pub(crate) const MAX_MENTIONS: usize = 16;
+
+/// Values in the map of a block.
+pub(crate) const MAX_MAPPED: usize = 400;
+
+/// An array of more bytes is drawn as its first two elements.
+pub(crate) const MAX_MAPPED_ARRAY_BYTES: u32 = 128;
+
+/// Components of the inputs or the outputs of a stage that are compared. Devices have some 128.
+pub(crate) const MAX_SLOTS: usize = 4096;
+
+/// Pairs of entry points that are compared.
+pub(crate) const MAX_CONNECTIONS: usize = 16;

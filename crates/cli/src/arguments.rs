@@ -8,8 +8,10 @@ use spvlens_protocol::export::Format;
 use spvlens_protocol::fold::Part;
 use spvlens_protocol::intrinsics::{STAGES, TARGETS};
 use spvlens_protocol::needs::VULKAN_VERSIONS;
+use spvlens_protocol::record;
+use spvlens_protocol::reflect::Specialization;
 
-/// Disassemble SPIR-V, find what it needs, look up its names, mangle OpenCL C, fold constants and check
+/// Disassemble SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
@@ -30,6 +32,8 @@ pub(crate) enum Command {
     Asm(Asm),
     /// Say what modules need and why, what to enable, and whether a profile has it
     Needs(Needs),
+    /// List a module's entry points, bindings, block layouts and specialization constants
+    Reflect(Reflect),
     /// Look up a SPIR-V name or number
     Query(Query),
     /// Write the grammar's tables as C, Rust or JSON
@@ -107,6 +111,37 @@ pub(crate) struct Needs {
     /// Print a table of the files against requirements and profiles
     #[arg(long, group = "form")]
     pub(crate) csv: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Reflect {
+    /// The module in any form, or - for standard input
+    pub(crate) file: PathBuf,
+    /// Set the specialization constant of that SpecId or name; may be repeated
+    #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
+    pub(crate) spec: Vec<Specialization>,
+    /// Also check its stages against those in this module, which may be the same
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["c", "rust"])]
+    pub(crate) with: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, group = "form")]
+    pub(crate) json: bool,
+    /// Print only C structs for its blocks
+    #[arg(long, group = "form")]
+    pub(crate) c: bool,
+    /// Print only Rust structs for its blocks
+    #[arg(long, group = "form")]
+    pub(crate) rust: bool,
+}
+
+fn specialization(text: &str) -> Result<Specialization, &'static str> {
+    let (id, value) = text
+        .split_once('=')
+        .ok_or("it must be an id, = and a value, as in 0=64")?;
+    Ok(record!(Specialization {
+        id: id.to_owned(),
+        value: value.to_owned()
+    }))
 }
 
 #[derive(Args)]

@@ -15,6 +15,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Dis(arguments) => crate::module::dis(&arguments, out, reporter),
         Command::Asm(arguments) => crate::module::asm(&arguments, out, reporter),
         Command::Needs(arguments) => crate::needs::run(&arguments, out, reporter),
+        Command::Reflect(arguments) => crate::reflect::run(&arguments, out, reporter),
         Command::Query(arguments) => crate::query::run(&arguments, out, reporter),
         Command::Export(arguments) => crate::export::run(arguments, out, reporter),
         Command::Mangle(arguments) => crate::mangle::mangle(arguments, out, reporter),

@@ -13,7 +13,9 @@ mod mangle;
 mod module;
 mod needs;
 mod query;
+mod reflect;
 mod report;
+mod terminal;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -38,7 +40,7 @@ enum Failure {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(terminal::output());
     let mut reporter = Reporter::default();
     match commands::run(command, &mut out, &mut reporter).and_then(|()| Ok(out.flush()?)) {
         Ok(()) => reporter.status(),

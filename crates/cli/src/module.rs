@@ -56,7 +56,7 @@ pub(crate) fn asm(arguments: &Asm, out: &mut dyn Write, reporter: &mut Reporter)
 }
 
 /// The file's name and what `convert` makes of it, unless it is too large.
-fn read<T>(
+pub(crate) fn read<T>(
     path: &Path,
     reporter: &mut Reporter,
     convert: impl FnOnce(&[u8]) -> T,

@@ -22,11 +22,12 @@ mod limits;
 mod mangle;
 mod needs;
 mod reference;
+mod reflect;
 mod token;
 
 use std::collections::BTreeMap;
 
-use spvlens_analysis::Analysis;
+use spvlens_analysis::{Analysis, Reflection};
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
@@ -39,6 +40,7 @@ pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of};
 pub use reference::{browse, search};
+pub use reflect::Interface;
 pub use spvlens_module::TextOptions;
 
 /// Answers requests, and keeps the modules that they open.
@@ -85,8 +87,8 @@ impl Engine {
         mangle::find_builtins(request, &self.builtins)
     }
 
-    /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`] and
-    /// [`Request::Export`] read `bytes`.
+    /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`],
+    /// [`Request::Connect`] and [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
         self.try_answer(request, bytes)
             .unwrap_or_else(Reply::Refused)
@@ -132,6 +134,24 @@ impl Engine {
             Request::Survey(it) => Reply::Survey(self.project.survey(&it.name, bytes).into()),
             Request::Tabulate(it) => {
                 Reply::Tabulate(self.project.tabulate(&Devices::of(&it.host)?, it).into())
+            }
+            Request::Reflect(it) => Reply::Reflect(
+                Reflection::new(self.module(it.module)?, &it.spec)
+                    .interface(it.is_brief)
+                    .into(),
+            ),
+            Request::MapBlock(it) => {
+                let map = Reflection::new(self.module(it.module)?, &it.spec).map(it.row);
+                Reply::MapBlock(
+                    map.ok_or_else(|| format!("there is no block at row {}", it.row))?
+                        .into(),
+                )
+            }
+            Request::Connect(it) => {
+                let other = (!bytes.is_empty()).then(|| Interface::read(bytes));
+                Reply::Connect(
+                    reflect::connect(self.module(it.module)?, &it.spec, other.as_ref()).into(),
+                )
             }
             Request::Draft(request) => Reply::Draft(inspect::draft(request).into()),
             Request::Search(request) => Reply::Search(search(request).into()),

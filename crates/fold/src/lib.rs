@@ -28,6 +28,7 @@ mod types;
 mod value;
 
 pub use c_source::CPart;
+pub use evaluate::spirv::{apply_instruction, regroup};
 pub use evaluate::{Loss, Outcome, bitcast, convert};
 pub use operation::{FoldError, Origin};
 pub use rules::{Rules, Undefined};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Whose meaning an operation has where Mesa and GLSL part ways.
+/// Whose meaning an operation has where Mesa, GLSL and SPIR-V part ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rules {
@@ -12,6 +12,8 @@ pub enum Rules {
     /// GLSL 4.60. An operation on `int`, `uint` or `float` takes every width of that kind, and a
     /// result is undefined where the specification leaves it open.
     Glsl,
+    /// SPIR-V, for the instructions of `OpSpecConstantOp`. Every width is taken, as in GLSL.
+    Spirv,
 }
 
 /// Why a result cannot be relied on. It displays as a sentence that also says whose value is
@@ -43,6 +45,7 @@ impl fmt::Display for Undefined {
         let authority = match self.rules {
             Rules::Mesa => "Mesa",
             Rules::Glsl => "GLSL",
+            Rules::Spirv => "SPIR-V",
         };
         write!(
             f,

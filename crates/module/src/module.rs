@@ -23,7 +23,7 @@ pub struct Module {
     definitions: IdMap,
     imports: BTreeMap<Id, Import>,
     names: OnceLock<Names>,
-    /// Names from assembly, which come before any that instructions suggest.
+    /// Names from assembly, in the order of ids. They come before any that instructions suggest.
     pub(crate) written_names: Vec<(Id, String)>,
     pub(crate) big_endian: bool,
     /// What follows the last whole instruction.
@@ -170,6 +170,15 @@ impl Module {
             }
             is_used
         })
+    }
+
+    /// What assembly called `id`, if the module was loaded with its names.
+    pub fn written_name(&self, id: Id) -> Option<&str> {
+        let index = self
+            .written_names
+            .binary_search_by_key(&id, |it| it.0)
+            .ok()?;
+        Some(&self.written_names[index].1)
     }
 
     /// The id that has this friendly name, which starts with `%`.

@@ -22,6 +22,7 @@ pub mod layout;
 pub mod mangle;
 pub mod needs;
 pub mod reference;
+pub mod reflect;
 mod text;
 
 use serde::de::DeserializeOwned;
@@ -115,6 +116,12 @@ exchanges! {
     Survey(needs::Survey) -> needs::Surveyed,
     /// What the project's files need.
     Tabulate(needs::Tabulate) -> needs::Tabulated,
+    /// What an open module expects of the host.
+    Reflect(reflect::Reflect) -> reflect::Reflected,
+    /// The layout of one of its blocks, as a picture and as code.
+    MapBlock(reflect::MapBlock) -> reflect::BlockMap,
+    /// Whether its stages fit each other, and those of a file that may come with the request.
+    Connect(reflect::Connect) -> reflect::Connected,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.

@@ -8,7 +8,7 @@ use web_sys::{Blob, Response};
 use crate::route::Tool;
 
 /// The file, what it is, and what is worth seeing in it.
-const EXAMPLES: [(&str, &str, &str); 4] = [
+const EXAMPLES: [(&str, &str, &str); 5] = [
     (
         "blur.comp.spv",
         "Compute shader",
@@ -28,6 +28,11 @@ const EXAMPLES: [(&str, &str, &str); 4] = [
         "histogram.cl.spv",
         "OpenCL kernel",
         "Physical pointers, barriers and atomics",
+    ),
+    (
+        "particles.comp.spv",
+        "Host interface",
+        "Block layouts, pointers, and arrays that follow a constant",
     ),
 ];
 

@@ -7,6 +7,7 @@ mod examples;
 mod finder;
 mod folds;
 mod graph;
+mod interface;
 mod listing;
 mod needs;
 mod outline;
@@ -100,7 +101,7 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
         <div class="page landing">
             <div class="intro">
                 <h1>"Read a SPIR-V module"</h1>
-                <p>"Its listing, graphs and source, and what it needs from a device and why."</p>
+                <p>"Its listing, graphs and source, what it needs from a device and why, and what it expects of the host."</p>
             </div>
             {attempt}
             <label class="drop-zone" for=PICKER>

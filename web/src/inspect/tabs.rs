@@ -6,6 +6,7 @@ use web_sys::{File, FileList};
 
 use super::Session;
 use super::cursor::AT;
+use super::interface::{SPEC, WITH};
 use super::views::View;
 use crate::components::{counted, files_in};
 use crate::route::Tool;
@@ -30,8 +31,9 @@ struct Tab {
     file: File,
     /// Its name, numbered if another has that too.
     label: String,
-    /// The row that was selected when it was left.
+    /// The row that was selected when it was left, and the constants that were set.
     row: Option<u32>,
+    spec: String,
 }
 
 impl Tabs {
@@ -97,6 +99,22 @@ impl Session {
 
     /// A new file takes the place of a namesake for which `is_same` holds.
     pub(super) fn open(self, new: Vec<File>, is_same: fn(&File, &File) -> bool) {
+        self.add(new, is_same)
+            .into_iter()
+            .for_each(|serial| self.show(serial));
+    }
+
+    /// The serial number, the label and the content of each file but the one that is shown.
+    pub(super) fn other_files(self) -> Vec<(u32, String, File)> {
+        let (all, shown) = (self.tabs.all.get(), self.file());
+        all.into_iter()
+            .filter(|tab| Some(&tab.file) != shown.as_ref())
+            .map(|tab| (tab.serial, tab.label, tab.file))
+            .collect()
+    }
+
+    /// Opens files without showing them, and gives the serial number of the first.
+    pub(super) fn add(self, new: Vec<File>, is_same: fn(&File, &File) -> bool) -> Option<u32> {
         let first = self.tabs.last_serial.get_value() + 1;
         for file in new {
             let (mut all, name) = (self.tabs.all.write(), file.name());
@@ -117,26 +135,30 @@ impl Session {
                 file,
                 label,
                 row: None,
+                spec: String::new(),
             });
         }
-        let shown = self
-            .tabs
+        self.tabs
             .all
             .read_untracked()
             .iter()
             .map(|tab| tab.serial)
-            .find(|&serial| serial >= first);
-        shown.into_iter().for_each(|serial| self.show(serial));
+            .find(|&serial| serial >= first)
     }
 
     /// Shows a file where it was left, as a step in the history. No file has the number 0.
     fn show(self, serial: u32) {
-        let (mut row, left) = (None, self.file());
+        let (mut row, mut spec, left) = (None, String::new(), self.file());
         for tab in self.tabs.all.write().iter_mut() {
             if Some(&tab.file) == left.as_ref() {
-                tab.row = self.selected.get_untracked();
+                (tab.row, tab.spec) = (
+                    self.selected.get_untracked(),
+                    untrack(|| self.setting(SPEC)),
+                );
             }
-            row = row.or(tab.row.filter(|_| tab.serial == serial));
+            if tab.serial == serial {
+                (row, spec) = (tab.row, tab.spec.clone());
+            }
         }
         let is_here = untrack(|| self.router.tool()) == Some(Tool::Inspect);
         if is_here && left.is_some() && serial != 0 {
@@ -149,6 +171,8 @@ impl Session {
         self.router.adjust(Tool::Inspect, |it| {
             it.set(FILE, &word(Some(serial).filter(|&it| it != 0)));
             it.set(AT, &word(row.map(|row| row + 1)));
+            it.set(SPEC, &spec);
+            it.set(WITH, "");
         });
     }
 

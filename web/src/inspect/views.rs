@@ -6,7 +6,7 @@ use spvlens_protocol::inspect::{Divide, Summary};
 use super::Session;
 use super::folds::Folds;
 use super::save::Saver;
-use super::{bytes, graph, needs, selection, source};
+use super::{bytes, graph, interface, needs, selection, source};
 use crate::route::Tool;
 
 /// The setting that names the view.
@@ -16,15 +16,17 @@ const VIEW: &str = "view";
 pub(super) enum View {
     Listing,
     Requirements,
+    Interface,
     Graph,
     Source,
     Bytes,
 }
 
 impl View {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Listing,
         Self::Requirements,
+        Self::Interface,
         Self::Graph,
         Self::Source,
         Self::Bytes,
@@ -34,6 +36,7 @@ impl View {
         match self {
             Self::Listing => "Listing",
             Self::Requirements => "Requirements",
+            Self::Interface => "Interface",
             Self::Graph => "Graph",
             Self::Source => "Source",
             Self::Bytes => "Bytes",
@@ -45,6 +48,7 @@ impl View {
         match self {
             Self::Listing => view! { <selection::SelectionPane session /> }.into_any(),
             Self::Requirements => needs::pane(session),
+            Self::Interface => interface::pane(session),
             Self::Graph => graph::pane(session),
             Self::Source => source::pane(session),
             Self::Bytes => bytes::pane(session, summary.bytes),

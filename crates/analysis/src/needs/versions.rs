@@ -112,7 +112,10 @@ pub(super) fn judge(scan: &Scan<'_>) -> (Vec<Finding>, Finding, Vec<Use>) {
                 .min_by_key(|it| !matches!(it.vendor(), "KHR" | "EXT")),
         ) {
             (Some(since), _, provider)
-                if is_core || provider.is_none_or(|it| !matches!(it.vendor(), "KHR" | "EXT")) =>
+                if is_core
+                    || provider.is_none_or(|it| {
+                        !matches!(it.vendor(), "KHR" | "EXT") && it.core_since().is_none()
+                    }) =>
             {
                 want.why.reason += &provider
                     .map(|it| format!(", unless `{}` is declared", it.name()))

@@ -101,7 +101,12 @@ pub(crate) fn borrow(step: &mut Step, x: &[Scalar]) -> Scalar {
 fn divide_integers(step: &mut Step, x: &[Scalar]) -> (i128, i128) {
     let (dividend, divisor) = (x[0].to_integer(), x[1].to_integer());
     if divisor == 0 {
-        step.undefined_in_glsl(true, "integer division by zero", MESA);
+        let shown = if step.rules == Rules::Glsl {
+            MESA
+        } else {
+            "zero"
+        };
+        step.undefined(step.rules != Rules::Mesa, "integer division by zero", shown);
         return (0, 0);
     }
     let quotient = dividend / divisor;

@@ -12,6 +12,7 @@ pub(crate) mod elementary;
 pub(crate) mod float;
 pub(crate) mod packing;
 mod rounding;
+pub(crate) mod spirv;
 pub(crate) mod vector;
 
 use crate::operation::Row;
@@ -127,7 +128,7 @@ pub(crate) fn result_type(row: &Row, rules: Rules, types: &[Type]) -> Result<Typ
     };
     let signatures = || row.signatures.iter();
     let mut overload = signatures().find_map(|it| fitting(it, it.scalars));
-    if overload.is_none() && rules == Rules::Glsl {
+    if overload.is_none() && rules != Rules::Mesa {
         overload = signatures().find_map(|it| fitting(it, it.scalars.any_width()));
     }
     overload

@@ -120,6 +120,7 @@ impl Module {
             .map_err(|error| loaded.diagnostics.push(error))
             .ok();
         if let Some(module) = loaded.module.as_mut().filter(|_| keeps_names) {
+            names.sort_unstable();
             module.written_names = names;
         }
         loaded

@@ -1,0 +1,194 @@
+//! Bindings and push constants that two stages use, and so must share.
+
+use std::collections::BTreeMap;
+
+use spvlens_protocol::Severity;
+use spvlens_protocol::reflect::{Binding, Joint};
+
+use super::{Side, Verdict, joint};
+use crate::limits::{MAX_BRIEF, MAX_LISTED_DEPTH, MAX_MENTIONS};
+use crate::reflect::bindings::DESCRIPTOR_PREFIX;
+use crate::reflect::layout::{Element, Layout};
+use crate::reflect::{Global, Reflection};
+
+/// What one combined image sampler can serve.
+const COMBINED: [&str; 3] = ["COMBINED_IMAGE_SAMPLER", "SAMPLED_IMAGE", "SAMPLER"];
+
+pub(super) struct Resource {
+    /// The set and the binding; none for push constants.
+    place: Option<(u32, u32)>,
+    binding: Binding,
+    /// A block's members, down to those that are no structs.
+    leaves: Vec<Leaf>,
+}
+
+struct Leaf {
+    name: String,
+    start: u64,
+    end: u64,
+    /// Its type and strides, in words.
+    form: String,
+}
+
+impl Reflection<'_> {
+    pub(super) fn resource(&mut self, global: &Global) -> Option<Resource> {
+        let binding = self.binding(global, true, true);
+        let place = if global.class == "PushConstant" {
+            None
+        } else {
+            Some((binding.set?, binding.binding?))
+        };
+        let mut leaves = Vec::new();
+        if let Some(layout) = (binding.is_block || place.is_none())
+            .then(|| self.layout(global.ty.element()))
+            .flatten()
+        {
+            self.leaves(&layout, 0, 0, &mut leaves);
+        }
+        Some(Resource {
+            place,
+            binding,
+            leaves,
+        })
+    }
+
+    /// Of an array of structs, the first element stands for all.
+    fn leaves(&mut self, layout: &Layout, start: u64, depth: usize, all: &mut Vec<Leaf>) {
+        for field in &layout.fields {
+            if all.len() >= MAX_BRIEF || !self.afford(1) {
+                break;
+            }
+            let start = start + u64::from(field.offset.unwrap_or(0));
+            match &field.element {
+                Element::Struct(inner) if depth < MAX_LISTED_DEPTH => {
+                    self.leaves(inner, start, depth + 1, all)
+                }
+                element => {
+                    let mut form = format!("a `{}`", self.glsl(&field.ty));
+                    form.extend(
+                        field
+                            .arrays
+                            .last()
+                            .and_then(|it| Some(format!(" with a stride of {}", it.stride?))),
+                    );
+                    form.extend(
+                        matches!(
+                            element,
+                            Element::Matrix {
+                                is_row_major: true,
+                                ..
+                            }
+                        )
+                        .then_some(", row-major,"),
+                    );
+                    all.push(Leaf {
+                        name: field.name.clone(),
+                        start,
+                        end: start + u64::from(field.size.unwrap_or(0).max(1)),
+                        form,
+                    });
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn compare(first: &Side, second: &Side) -> Vec<Joint> {
+    let mut by_place = BTreeMap::<_, Vec<_>>::new();
+    first
+        .resources
+        .iter()
+        .for_each(|it| by_place.entry(it.place).or_default().push(it));
+    let conflict = |later: &Resource| {
+        let others = by_place.get(&later.place)?;
+        // A stage may declare one binding in several ways, and then any that agrees will do.
+        let verdicts: Vec<_> = others
+            .iter()
+            .take(MAX_MENTIONS)
+            .map(|it| judge((it, first.stage), (later, second.stage)))
+            .collect::<Option<_>>()?;
+        let place = later
+            .place
+            .map_or("push constants".to_owned(), |(set, binding)| {
+                format!("set {set}, binding {binding}")
+            });
+        let own = if second.is_own { later } else { others[0] };
+        Some(joint(
+            &own.binding.name,
+            place,
+            verdicts.into_iter().next()?,
+            Some(own.binding.row),
+        ))
+    };
+    second
+        .resources
+        .iter()
+        .take(MAX_BRIEF)
+        .filter_map(conflict)
+        .collect()
+}
+
+fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
+    let [kind_a, kind_b] = [a, b].map(|it| {
+        it.0.binding
+            .descriptor_type
+            .as_deref()
+            .unwrap_or_default()
+            .trim_start_matches(DESCRIPTOR_PREFIX)
+    });
+    let differ = |code, severity, of_a: String, of_b: String| {
+        let message = format!(
+            "in {}, `{}` {of_a}; in {}, `{}` {of_b}",
+            a.1, a.0.binding.name, b.1, b.0.binding.name
+        );
+        Some((code, Some(severity), message))
+    };
+    let is_type = |it: &Resource| format!("is a `{}`", it.binding.type_name);
+    let view = |it: &Resource| {
+        it.binding
+            .image
+            .as_ref()
+            .map(|it| (it.dim.clone(), it.is_arrayed, it.is_multisampled))
+    };
+    if kind_a != kind_b && !(COMBINED.contains(&kind_a) && COMBINED.contains(&kind_b)) {
+        return differ(
+            "descriptor-conflict",
+            Severity::Error,
+            format!("is a `{kind_a}`"),
+            format!("is a `{kind_b}`"),
+        );
+    }
+    if view(a.0).zip(view(b.0)).is_some_and(|(a, b)| a != b) {
+        return differ(
+            "image-conflict",
+            Severity::Error,
+            is_type(a.0),
+            is_type(b.0),
+        );
+    }
+    if a.0
+        .binding
+        .count
+        .zip(b.0.binding.count)
+        .is_some_and(|(a, b)| a != b)
+    {
+        return differ(
+            "count-conflict",
+            Severity::Warning,
+            is_type(a.0),
+            is_type(b.0),
+        );
+    }
+    let clash = |x: &Leaf, y: &Leaf| {
+        x.start < y.end
+            && y.start < x.end
+            && (x.start, &x.form) != (y.start, &y.form)
+            && !(x.form.contains('*') && y.form.contains('*'))
+    };
+    let (x, y) =
+        a.0.leaves
+            .iter()
+            .find_map(|x| Some((x, b.0.leaves.iter().find(|y| clash(x, y))?)))?;
+    let has = |it: &Leaf| format!("has `{}`, {} at {}", it.name, it.form, it.start);
+    differ("layout-conflict", Severity::Warning, has(x), has(y))
+}

@@ -1,0 +1,299 @@
+//! `spvlens reflect`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use spvlens_engine::Interface;
+use spvlens_protocol::Severity;
+use spvlens_protocol::reflect::{
+    Binding, Block, Connection, EntryPoint, LayoutRule, Member, Reflected, SpecConstant, Variable,
+};
+
+use crate::arguments::Reflect;
+use crate::commands::{Done, json_line};
+use crate::module::read;
+use crate::report::Reporter;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    reflected: &'a Reflected,
+    connections: &'a [Connection],
+}
+
+pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let Some((file, interface)) = read(&arguments.file, reporter, Interface::read)? else {
+        return Ok(());
+    };
+    let (spec, mut connections) = (&arguments.spec, Vec::new());
+    let reflected = interface.reflect(spec);
+    reporter.in_binary(&file, &reflected.diagnostics);
+    if arguments.with.as_ref() == Some(&arguments.file) {
+        connections = interface.connect(spec, None).connections;
+    } else if let Some((name, other)) = arguments
+        .with
+        .as_ref()
+        .map(|it| read(it, reporter, Interface::read))
+        .transpose()?
+        .flatten()
+    {
+        let connected = interface.connect(spec, Some(&other));
+        reporter.in_binary(&name, &connected.diagnostics);
+        connections = connected.connections;
+    }
+    if connections
+        .iter()
+        .flat_map(|it| it.variables.iter().chain(&it.conflicts))
+        .any(|it| it.severity == Some(Severity::Error))
+    {
+        reporter.unmet();
+    }
+    if arguments.json {
+        json_line(
+            &Line {
+                file: &file,
+                reflected: &reflected,
+                connections: &connections,
+            },
+            out,
+        )
+    } else if arguments.c || arguments.rust {
+        let structs = interface.host_structs(spec).unwrap_or_default();
+        Ok(out.write_all(structs[usize::from(arguments.rust)].as_bytes())?)
+    } else {
+        Ok(Page {
+            out,
+            is_empty: true,
+        }
+        .all(&reflected, &connections)?)
+    }
+}
+
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    is_empty: bool,
+}
+
+impl Page<'_> {
+    fn all(&mut self, all: &Reflected, connections: &[Connection]) -> io::Result<()> {
+        self.list("Entry points", &all.entry_points, Self::entry_point)?;
+        self.list(
+            "Specialization constants",
+            &all.spec_constants,
+            Self::constant,
+        )?;
+        self.list("Descriptors", &all.bindings, Self::binding)?;
+        self.list("Push constants", &all.push_constants, Self::block)?;
+        self.list("Other structs", &all.structs, Self::block)?;
+        for (title, variables) in [
+            ("Inputs", &all.inputs),
+            ("Outputs", &all.outputs),
+            ("Payloads", &all.payloads),
+        ] {
+            self.list(title, variables, |page, it| page.variable(it, 1))?;
+        }
+        for (title, symbols) in [("Imports", &all.imports), ("Exports", &all.exports)] {
+            self.list(title, symbols, |page, it| {
+                page.line(
+                    1,
+                    [Some(format!(
+                        "{}: {}",
+                        it.name,
+                        it.demangled.as_ref().unwrap_or(&it.type_name)
+                    ))],
+                )
+            })?;
+        }
+        self.list("Stages together", connections, Self::connection)
+    }
+
+    fn list<T>(
+        &mut self,
+        title: &str,
+        items: &[T],
+        item: fn(&mut Self, &T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if !items.is_empty() {
+            writeln!(
+                self.out,
+                "{}{title}",
+                if std::mem::take(&mut self.is_empty) {
+                    ""
+                } else {
+                    "\n"
+                }
+            )?;
+        }
+        items.iter().try_for_each(|it| item(self, it))
+    }
+
+    /// The parts that are there, with commas between them.
+    fn line(
+        &mut self,
+        depth: usize,
+        parts: impl IntoIterator<Item = Option<String>>,
+    ) -> io::Result<()> {
+        let line = Vec::from_iter(parts.into_iter().flatten())
+            .join(", ")
+            .replace('\n', "\\n");
+        writeln!(self.out, "{:1$}{line}", "", 2 * depth)
+    }
+
+    fn entry_point(&mut self, it: &EntryPoint) -> io::Result<()> {
+        self.line(
+            1,
+            [
+                Some(format!("{} {}", it.stage, it.name)),
+                it.workgroup_size
+                    .map(|[x, y, z]| format!("workgroup {x} x {y} x {z}")),
+            ],
+        )?;
+        it.modes
+            .iter()
+            .try_for_each(|mode| self.line(2, [Some(mode.name.clone())]))?;
+        for argument in &it.arguments {
+            let start = [
+                Some(format!("{} {}", argument.type_name, argument.name)),
+                argument.access.clone(),
+            ];
+            self.line(
+                2,
+                start
+                    .into_iter()
+                    .chain(argument.qualifiers.iter().cloned().map(Some)),
+            )?;
+        }
+        let names = Vec::from_iter(it.resources.iter().map(|it| &*it.name));
+        if names.is_empty() {
+            Ok(())
+        } else {
+            self.line(2, [Some(format!("uses {}", names.join(", ")))])
+        }
+    }
+
+    fn constant(&mut self, it: &SpecConstant) -> io::Result<()> {
+        let (id, value) = (
+            it.spec_id
+                .map(|id| format!("id {id}: "))
+                .unwrap_or_default(),
+            it.value.as_deref().unwrap_or("?"),
+        );
+        let default = it
+            .default
+            .as_ref()
+            .filter(|it| *it != value)
+            .map(|it| format!("by default {it}"));
+        let expression = it.expression.as_ref().map(|it| format!("from {it}"));
+        self.line(
+            1,
+            [
+                Some(format!("{id}{} {} = {value}", it.type_name, it.name)),
+                default,
+                expression,
+                it.undefined.as_ref().map(|it| format!("undefined: {it}")),
+                it.remark.clone(),
+            ],
+        )
+    }
+
+    fn binding(&mut self, it: &Binding) -> io::Result<()> {
+        let place = it.binding.map_or("no binding".to_owned(), |binding| {
+            format!("set {}, binding {binding}", it.set.unwrap_or(0))
+        });
+        let start = [
+            Some(format!("{place}: {} {}", it.type_name, it.name)),
+            it.descriptor_type.clone(),
+            it.size.map(|size| format!("{size} bytes")),
+        ];
+        self.line(
+            1,
+            start.into_iter().chain(it.remarks().into_iter().map(Some)),
+        )?;
+        self.layout(&it.members, &it.rules)
+    }
+
+    fn block(&mut self, it: &Block) -> io::Result<()> {
+        let name = if it.name == it.type_name {
+            it.name.clone()
+        } else {
+            format!("{} {}", it.type_name, it.name)
+        };
+        self.line(1, [Some(name), Some(it.extent())])?;
+        self.layout(&it.members, &it.rules)
+    }
+
+    fn layout(&mut self, members: &[Member], rules: &[LayoutRule]) -> io::Result<()> {
+        members.iter().try_for_each(|it| self.member(it, 0))?;
+        if rules.is_empty() {
+            Ok(())
+        } else {
+            self.line(
+                2,
+                rules
+                    .iter()
+                    .map(|it| Some(format!("{}: {}", it.name, it.verdict()))),
+            )
+        }
+    }
+
+    fn member(&mut self, it: &Member, depth: usize) -> io::Result<()> {
+        let number = |it: Option<u32>| it.map_or("?".to_owned(), |it| it.to_string());
+        let start = format!(
+            "{:>6} {:>6}  {}{} {}",
+            number(it.absolute_offset),
+            format!("+{}", number(it.size)),
+            "  ".repeat(depth),
+            it.type_name,
+            it.name
+        );
+        self.line(
+            1,
+            [Some(start)]
+                .into_iter()
+                .chain(it.remarks().into_iter().map(Some)),
+        )?;
+        it.members
+            .iter()
+            .try_for_each(|it| self.member(it, depth + 1))
+    }
+
+    fn variable(&mut self, it: &Variable, depth: usize) -> io::Result<()> {
+        let place = it
+            .builtin
+            .clone()
+            .or(it.locations().map(|it| format!("location {it}")))
+            .map(|it| it + ": ")
+            .unwrap_or_default();
+        let start = [
+            Some(format!("{place}{} {}", it.type_name, it.name)),
+            it.component.map(|it| format!("component {it}")),
+        ];
+        self.line(
+            depth,
+            start
+                .into_iter()
+                .chain(it.qualifiers.iter().cloned().map(Some)),
+        )?;
+        it.members
+            .iter()
+            .try_for_each(|it| self.variable(it, depth + 1))
+    }
+
+    fn connection(&mut self, it: &Connection) -> io::Result<()> {
+        self.line(1, [Some(format!("{} and {}", it.producer, it.consumer))])?;
+        let mut joints = it.variables.iter().chain(&it.conflicts);
+        joints.try_for_each(|it| {
+            self.line(
+                2,
+                [Some(format!(
+                    "{}: {} at {}: {}",
+                    it.severity.map_or("ok", Severity::name),
+                    it.name,
+                    it.place,
+                    it.message
+                ))],
+            )
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! Stages that share a pipeline.
+
+use serde::{Deserialize, Serialize};
+
+use super::Specialization;
+use crate::{Diagnostic, Severity};
+
+/// Asks whether the stages of an open module fit each other, and those of the file that comes with
+/// the request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Connect {
+    /// The number given to [`Open`](crate::inspect::Open).
+    pub module: u32,
+    /// Values for its specialization constants. The other file's keep their defaults.
+    pub spec: Vec<Specialization>,
+}
+
+/// The answer to [`Connect`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Connected {
+    /// Each two entry points that can share a pipeline, the earlier stage first.
+    pub connections: Vec<Connection>,
+    /// What is wrong with the other file.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Two entry points in one pipeline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Connection {
+    /// The stage and the name of the earlier one.
+    pub producer: String,
+    /// The same of the later one.
+    pub consumer: String,
+    /// Each input against the outputs, then the outputs that nothing reads.
+    pub variables: Vec<Joint>,
+    /// The bindings and push constants that both use and do not agree on.
+    pub conflicts: Vec<Joint>,
+}
+
+/// A variable that two stages have in common, or should.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Joint {
+    /// Its name.
+    pub name: String,
+    /// `location 2`, or `set 0, binding 1`.
+    pub place: String,
+    /// How bad it is; none if the two agree.
+    pub severity: Option<Severity>,
+    /// A kebab-case name for what was found.
+    pub code: String,
+    /// What was found.
+    pub message: String,
+    /// The open module's side of it.
+    pub row: Option<u32>,
+}

@@ -1,0 +1,231 @@
+//! Each block as a map of its bytes, a table of its members, and structs for the host.
+
+use leptos::prelude::*;
+use spvlens_protocol::record;
+use spvlens_protocol::reflect::{
+    BlockMap, CellKind, LayoutRule, MapBlock, MapCell, MapLine, Member, Reflect, Reflected,
+};
+
+use super::spec;
+use super::table::{self, group, link, live, number, prose, table, text};
+use crate::components::{CopyButton, Status, counted};
+use crate::engine::{Answer, Stale, use_answer};
+use crate::inspect::Session;
+
+/// The blocks that are open at first.
+const OPEN_BLOCKS: usize = 3;
+
+/// The colours that members take in turn.
+const TONES: u32 = 6;
+
+/// The characters of a struct that are shown. A copy has all of them.
+const MAX_SHOWN_CODE: usize = 100_000;
+
+/// The row of each block, its names, and its place and size.
+fn titles(all: &Reflected) -> Vec<(u32, String, String)> {
+    let name = |ty: &str, name: &str| {
+        if ty == name {
+            name.to_owned()
+        } else {
+            format!("{ty} {name}")
+        }
+    };
+    let bound = all.bindings.iter().filter(|it| it.is_block).map(|it| {
+        let place = it
+            .binding
+            .map(|binding| format!("set {}, binding {binding}, ", it.set.unwrap_or(0)))
+            .unwrap_or_default();
+        (
+            it.row,
+            name(&it.type_name, &it.name),
+            place
+                + &it
+                    .size
+                    .map_or("size unknown".to_owned(), |size| counted(size, "byte")),
+        )
+    });
+    bound
+        .chain(
+            all.push_constants
+                .iter()
+                .chain(&all.structs)
+                .map(|it| (it.row, name(&it.type_name, &it.name), it.extent())),
+        )
+        .collect()
+}
+
+pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
+    let titles = Memo::new(move |_| {
+        answer
+            .latest
+            .get()
+            .map(|it| titles(&it.answer))
+            .unwrap_or_default()
+    });
+    let rows = Memo::new(move |_| Vec::from_iter(titles.read().iter().map(|it| it.0)));
+    let block = move |(index, row): (usize, u32)| {
+        let is_open = RwSignal::new(index < OPEN_BLOCKS);
+        let summary = live(move || {
+            let (_, name, extent) = titles.read().get(index).cloned().unwrap_or_default();
+            vec![text("title", name), text("quiet", extent)].into_any()
+        });
+        let body = live(move || {
+            if is_open.get() {
+                body(session, row)
+            } else {
+                ().into_any()
+            }
+        });
+        let toggle = move |event: web_sys::Event| {
+            let now = event_target::<web_sys::Element>(&event).has_attribute("open");
+            if now != is_open.get_untracked() {
+                is_open.set(now);
+            }
+        };
+        view! { <details class="panel block" open={index < OPEN_BLOCKS} on:toggle=toggle><summary>{summary}</summary> {body}</details> }.into_any()
+    };
+    live(move || {
+        table::section(
+            "Layouts",
+            rows.get().into_iter().enumerate().map(block).collect(),
+        )
+    })
+}
+
+fn body(session: Session, row: u32) -> AnyView {
+    let answer = use_answer(session.connection, Stale::Drop, move || {
+        Some(record!(MapBlock {
+            spec: spec(session),
+            row
+        }))
+    });
+    let language = RwSignal::new(None);
+    let drawn = live(move || {
+        answer
+            .latest
+            .get()
+            .map_or(().into_any(), |it| block(session, &it.answer, language))
+    });
+    view! { <Status progress=answer.progress /> {drawn} }.into_any()
+}
+
+fn block(session: Session, it: &BlockMap, language: RwSignal<Option<usize>>) -> AnyView {
+    let mut rows = Vec::new();
+    (0..)
+        .zip(&it.block.members)
+        .for_each(|(index, it)| member(session, it, index, 0, &mut rows));
+    let mut parts = vec![map(session, &it.lines)];
+    parts.extend(table(
+        &["#Offset", "#Size", "Member", "Type", "Strides"],
+        rows,
+    ));
+    parts.extend(it.remark.clone().map(|it| prose("quiet", it)));
+    parts.extend(it.block.rules.iter().map(rule));
+    parts.push(code(
+        [("C", it.c.clone()), ("Rust", it.rust.clone())],
+        language,
+    ));
+    group("body", parts)
+}
+
+fn map(session: Session, lines: &[MapLine]) -> AnyView {
+    let cell = |it: &MapCell| {
+        let (class, title, row) = match it.kind {
+            CellKind::Padding => ("padding".to_owned(), it.detail.clone(), None),
+            kind => (
+                format!(
+                    "tone-{}{}",
+                    it.member % TONES,
+                    if kind == CellKind::Rest { " rest" } else { "" }
+                ),
+                format!("{}: {}", it.label, it.detail),
+                it.row,
+            ),
+        };
+        let (place, label) = (
+            format!("{} / span {}", it.start + 2, it.width),
+            it.label.clone(),
+        );
+        view! { <span class=class title=title style=("grid-column", place) on:click=move |_| row.into_iter().for_each(|row| session.step_to(row))><bdi>{label}</bdi></span> }
+    };
+    let line = |it: &MapLine| {
+        group(
+            "line",
+            vec![
+                text("offset", it.offset.to_string()),
+                it.cells.iter().map(cell).collect_view().into_any(),
+            ],
+        )
+    };
+    let ruler = group(
+        "line ruler",
+        ["", "0", "4", "8", "12"]
+            .into_iter()
+            .map(|it| text("", it))
+            .collect(),
+    );
+    view! { <figure class="byte-map" aria-label="Byte map" hidden=lines.is_empty()>{ruler} {Vec::from_iter(lines.iter().map(line))}</figure> }.into_any()
+}
+
+/// `index` is that of the block's own member, which gives the colour.
+fn member(session: Session, it: &Member, index: u32, depth: usize, rows: &mut Vec<Vec<AnyView>>) {
+    let swatch = (depth == 0)
+        .then(|| view! { <i class=format!("swatch tone-{}", index % TONES)></i> })
+        .into_any();
+    let name = group(
+        "member",
+        vec![swatch, link(session, &it.name, it.row, depth)],
+    );
+    rows.push(vec![
+        number(it.absolute_offset),
+        number(it.size),
+        name,
+        text("type", &it.type_name),
+        text("quiet", it.remarks().join(", ")),
+    ]);
+    it.members
+        .iter()
+        .for_each(|it| member(session, it, index, depth + 1, rows));
+}
+
+fn rule(it: &LayoutRule) -> AnyView {
+    let (class, reason) = match it.reason.clone() {
+        Some(reason) if it.is_satisfied_relaxed => (
+            "verdict caution",
+            format!("{reason}; Vulkan 1.1 allows that of a vector"),
+        ),
+        Some(reason) => ("verdict fault", reason),
+        None if it.is_exact => (
+            "verdict good",
+            "these are the offsets that it assigns".to_owned(),
+        ),
+        None => (
+            "verdict good",
+            "every alignment is met, but it would assign other offsets".to_owned(),
+        ),
+    };
+    group(
+        "rule",
+        vec![
+            text("formula", &it.name),
+            text(class, it.verdict()),
+            prose("quiet", reason),
+        ],
+    )
+}
+
+fn code(sources: [(&'static str, String); 2], language: RwSignal<Option<usize>>) -> AnyView {
+    let buttons = sources.iter().enumerate().map(|(index, (name, source))| {
+        let (label, is_shown) = (format!("Copy as {name}"), move || language.get() == Some(index));
+        let toggle = move |_| language.set((!is_shown()).then_some(index));
+        view! {
+            <button class="button small" aria-expanded=move || is_shown().to_string() on:click=toggle>{format!("Show {name}")}</button>
+            <CopyButton text=source.clone() label />
+        }
+    });
+    let buttons = group("actions", vec![buttons.collect_view().into_any()]);
+    let shown = move || {
+        language.get().map(|index| view! { <pre tabindex="0">{String::from_iter(sources[index].1.chars().take(MAX_SHOWN_CODE))}</pre> }).into_any()
+    };
+    group("host", vec![buttons, live(shown)])
+}
