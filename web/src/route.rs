@@ -195,6 +195,16 @@ pub(crate) fn parse(fragment: &str) -> Option<(Tool, Settings, Option<String>)> 
             .strip_prefix(tool.parameter())
             .and_then(|rest| rest.strip_prefix('='))
         {
+            // An example's name has no `&`, so settings may follow it.
+            let (text, rest) = text
+                .split_once('&')
+                .filter(|_| tool == Tool::Inspect)
+                .unwrap_or((text, ""));
+            settings.0.extend(
+                rest.split('&')
+                    .filter_map(|pair| pair.split_once('='))
+                    .map(|(key, value)| (decode(key), decode(value))),
+            );
             return Some((tool, settings, Some(decode(text))));
         }
         let pair;

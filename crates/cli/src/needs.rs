@@ -101,6 +101,22 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
         }
         return Ok(table.profiles.iter().try_for_each(|it| fit(it, out))?);
     }
+    if arguments.c {
+        let lacks = table.profiles.iter().flat_map(|fit| {
+            fit.lacking
+                .iter()
+                .map(|it| format!("{} lacks {}", fit.name, it.describe()))
+        });
+        let kernels = table.plans.iter().filter(|it| it.c.is_empty()).map(|it| {
+            format!(
+                "there is no C for {}, in which nothing has to be enabled",
+                it.api
+            )
+        });
+        lacks
+            .chain(kernels)
+            .for_each(|message| crate::report::warning(&message));
+    }
     let c = || table.plans.iter().map(|plan| &*plan.c).collect();
     Ok(out.write_all(table.csv.clone().unwrap_or_else(c).as_bytes())?)
 }

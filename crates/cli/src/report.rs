@@ -103,6 +103,11 @@ pub(crate) fn failure(message: &str) {
     print(Group::with_title(Level::ERROR.primary_title(message)));
 }
 
+/// Says what the output leaves out.
+pub(crate) fn warning(message: &str) {
+    print(Group::with_title(Level::WARNING.primary_title(message)));
+}
+
 /// The bytes of `line` that a diagnostic starting in it covers.
 fn underlined(line: &str, diagnostic: &Diagnostic) -> Range<usize> {
     let column = diagnostic.column.unwrap_or(1) as usize;

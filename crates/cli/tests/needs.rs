@@ -99,6 +99,6 @@ fn a_folder_gives_the_union_as_text_c_or_a_table() {
     );
     assert_eq!(
         run(&["needs", "needs", "--csv"], "").out.lines().count(),
-        11
+        12
     );
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use spvlens_grammar::{Item, OpenClTerm, Version, VulkanTerm};
 
-use crate::registry::{Member, bit, minor_of};
+use crate::registry::{ExtensionRow, Member, bit, minor_of};
 
 /// What a capability, an extension, a version of SPIR-V or a rule asks of the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,9 +53,20 @@ impl Demand {
         Self::of_terms(name.to_owned(), &[], &[])
     }
 
-    /// That for a feature or a property: `name`, `name=BIT`, or `name:EXT` where two vendors' structs
+    /// That for an extension, a feature or a property: `name`, `name=BIT`, or `name:EXT` where two vendors' structs
     /// have that name. `None` if Vulkan has no such thing.
     pub fn of_member(text: &str) -> Option<Self> {
+        if let Some(extension) = ExtensionRow::named(text) {
+            let ways = extension
+                .promoted
+                .map(Switch::Version)
+                .into_iter()
+                .chain([Switch::Extension(extension.name)]);
+            return Some(Self {
+                ways: ways.map(|it| vec![it]).collect(),
+                ..Self::of_unknown(text)
+            });
+        }
         let (name, value) = text.split_once('=').unzip();
         let (name, suffix) = name
             .unwrap_or(text)

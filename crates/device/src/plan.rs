@@ -11,6 +11,16 @@ use crate::registry::{ExtensionRow, Home, Member, minor_of, newest};
 /// One vendor's extension counts as this many steps, so that a portable way wins.
 const VENDOR_COST: usize = 10;
 
+/// Features that may only be enabled with another: VUID-VkPhysicalDeviceVariablePointersFeatures-
+/// variablePointers-01431 and VUID-VkPhysicalDeviceMeshShaderFeaturesEXT-primitiveFragmentShadingRateMeshShader-07033.
+const COMPANIONS: [(&str, &str); 2] = [
+    ("variablePointers", "variablePointersStorageBuffer"),
+    (
+        "primitiveFragmentShadingRateMeshShader",
+        "primitiveFragmentShadingRate",
+    ),
+];
+
 /// What to enable in Vulkan 1.`minor`. Without a version it is the lowest that can give all, and that
 /// takes the modules' version of SPIR-V without an extension.
 pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
@@ -21,7 +31,17 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
             .max()
             .unwrap_or(0)
     });
-    let planner = Planner { minor };
+    let insisted = demands.iter().filter_map(|demand| match demand.ways[..] {
+        [ref way] => way
+            .first()
+            .copied()
+            .filter(|it| matches!(it, Switch::Extension(_))),
+        _ => None,
+    });
+    let planner = Planner {
+        minor,
+        insisted: insisted.collect(),
+    };
     // What has one way comes first, since it may settle a choice for nothing.
     let mut demands = Vec::from_iter(
         demands
@@ -61,6 +81,25 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
             }
         }
     }
+    // VUID-VkDeviceCreateInfo-ppEnabledExtensionNames-02835
+    let extension = "VK_EXT_shader_viewport_index_layer";
+    if chosen.contains(&Switch::Extension(extension))
+        && steps
+            .values()
+            .any(|it| it.structure.as_deref() == Some("VkPhysicalDeviceVulkan12Features"))
+    {
+        for switch in ["shaderOutputLayer", "shaderOutputViewportIndex"]
+            .into_iter()
+            .filter_map(feature)
+        {
+            chosen.insert(switch);
+            steps
+                .entry(switch)
+                .or_insert_with(|| planner.step(switch))
+                .wanted_by
+                .push(extension.to_owned());
+        }
+    }
     obstacles.dedup();
     let c = crate::c::statements(&chosen, &planner, obstacles.is_empty());
     let mut steps = Vec::from_iter(obstacles.into_iter().chain(steps.into_values()));
@@ -76,7 +115,7 @@ impl Demand {
     /// The lowest minor version of Vulkan that can meet it.
     pub fn lowest_minor(&self) -> Option<u8> {
         let is_enough = |&minor: &u8| {
-            Planner { minor }
+            Planner::of(minor)
                 .open_ways(self)
                 .iter()
                 .any(|(_, whole)| !self.is_version || whole.is_empty())
@@ -86,7 +125,7 @@ impl Demand {
 
     /// Its alternatives in Vulkan 1.`minor`, with names in backticks.
     pub fn in_vulkan(&self, minor: u8) -> Vec<String> {
-        let planner = Planner { minor };
+        let planner = Planner::of(minor);
         let ways = planner.open_ways(self);
         if ways.iter().any(|(_, whole)| whole.is_empty()) {
             return vec![format!("nothing in Vulkan 1.{minor}")];
@@ -115,6 +154,10 @@ impl Demand {
     }
 }
 
+fn feature(name: &str) -> Option<Switch> {
+    Some(Switch::Member(Member::named(name, "")?, None))
+}
+
 fn cost<'s>(switches: impl Iterator<Item = &'s Switch>) -> usize {
     let is_vendors = |name: &str| !name.starts_with("VK_KHR_") && !name.starts_with("VK_EXT_");
     switches
@@ -130,11 +173,20 @@ fn cost<'s>(switches: impl Iterator<Item = &'s Switch>) -> usize {
 
 pub(crate) struct Planner {
     pub(crate) minor: u8,
+    /// The extensions that are enabled anyway, whose structs cost nothing.
+    insisted: Switches,
 }
 
 type Switches = BTreeSet<Switch>;
 
 impl Planner {
+    fn of(minor: u8) -> Self {
+        Self {
+            minor,
+            insisted: Switches::new(),
+        }
+    }
+
     /// The ways that this version has, each with all that it takes.
     fn open_ways<'d>(&self, demand: &'d Demand) -> Vec<(&'d [Switch], Switches)> {
         demand
@@ -154,6 +206,10 @@ impl Planner {
                 Switch::Extension(name) => self.dependencies(ExtensionRow::named(name)?),
             }?);
             all.insert(switch);
+            let companion = COMPANIONS
+                .iter()
+                .find(|it| matches!(switch, Switch::Member(member, _) if member.name() == it.0));
+            all.extend(self.all_of(companion.and_then(|it| feature(it.1)).into_iter())?);
         }
         Some(all)
     }
@@ -191,7 +247,9 @@ impl Planner {
         });
         let best = homes.min_by_key(|(home, takes)| {
             (
-                takes.as_ref().map_or(usize::MAX, |all| cost(all.iter())),
+                takes
+                    .as_ref()
+                    .map_or(usize::MAX, |all| cost(all.difference(&self.insisted))),
                 !home.structure.contains("Vulkan1"),
             )
         });

@@ -279,3 +279,87 @@ fn a_module_with_words_overwritten_gets_an_answer() {
         );
     }
 }
+
+#[test]
+fn a_block_layout_takes_the_least_feature_that_allows_it() {
+    let needed = needed(fixture("needs/layouts.mesh.spv"));
+    let mut features = Vec::from_iter(needed.features.iter().map(|it| &*it.name));
+    features.retain(|it| it.to_lowercase().contains("layout"));
+    features.sort_unstable();
+    assert_eq!(
+        features,
+        [
+            "VK_KHR_relaxed_block_layout",
+            "scalarBlockLayout",
+            "uniformBufferStandardLayout"
+        ]
+    );
+    assert!(
+        !steps(&needed).contains(&"VK_KHR_relaxed_block_layout"),
+        "Vulkan 1.1 has it"
+    );
+    let term = |name: &str| {
+        needed
+            .enable
+            .steps
+            .iter()
+            .find(|it| it.name == name)
+            .unwrap()
+            .term
+            .clone()
+    };
+    assert_eq!(
+        (term("scalarBlockLayout"), term("VK_EXT_mesh_shader")),
+        (None, Some("VK_EXT_mesh_shader".to_owned()))
+    );
+}
+
+#[test]
+fn the_plan_is_one_that_device_creation_accepts() {
+    let pointers = shader("OpCapability VariablePointers", "", "");
+    assert_eq!(
+        steps(&pointers),
+        ["variablePointers", "variablePointersStorageBuffer"]
+    );
+    let layers = shader(
+        r#"OpCapability ShaderViewportIndexLayerEXT  OpCapability Int8  OpExtension "SPV_EXT_shader_viewport_index_layer""#,
+        "",
+        "",
+    );
+    assert!(
+        steps(&layers).contains(&"shaderOutputLayer"),
+        "{:?}",
+        steps(&layers)
+    );
+    let derivatives = shader(
+        r#"OpCapability ComputeDerivativeGroupQuadsNV  OpExtension "SPV_NV_compute_shader_derivatives""#,
+        "",
+        "",
+    );
+    assert_eq!(
+        steps(&derivatives),
+        [
+            "computeDerivativeGroupQuads",
+            "VK_NV_compute_shader_derivatives"
+        ]
+    );
+}
+
+#[test]
+fn amd_ballots_need_only_their_extension() {
+    let globals = "%uint = OpTypeInt 32 0  %three = OpConstant %uint 3";
+    let needed = shader(
+        r#"OpCapability Groups  OpExtension "SPV_AMD_shader_ballot""#,
+        globals,
+        "%sum = OpGroupIAddNonUniformAMD %uint %three Reduce %three",
+    );
+    assert_eq!(
+        (&needed.missing[..], steps(&needed)),
+        (&[][..], vec!["VK_AMD_shader_ballot"])
+    );
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_not_taken_for_a_library() {
+    assert_eq!(needed(&fixture("reference.spv")[..70]).missing, [""; 0]);
+}

@@ -178,7 +178,7 @@ impl Module {
             .written_names
             .binary_search_by_key(&id, |it| it.0)
             .ok()?;
-        Some(&self.written_names[index].1)
+        Some(self.written_names[index].1.trim_start_matches('%'))
     }
 
     /// The id that has this friendly name, which starts with `%`.

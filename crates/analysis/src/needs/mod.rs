@@ -6,6 +6,7 @@
 mod descriptors;
 mod groups;
 mod images;
+mod layouts;
 mod pointers;
 mod rules;
 mod scan;

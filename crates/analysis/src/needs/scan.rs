@@ -128,6 +128,7 @@ impl<'a> Scan<'a> {
                 scan.versions(instruction);
             }
         }
+        scan.layouts();
         scan
     }
 
@@ -249,6 +250,11 @@ impl<'a> Scan<'a> {
             "AtomicCounterMemory" => Level::Keep,
             // These two count where they are accessed, since `gl_PerVertex` always has them.
             "ClipDistance" | "CullDistance" if entry.kind() == Kind::BuiltIn => Level::Doubt,
+            "Reduce" | "InclusiveScan" | "ExclusiveScan"
+                if self.has_extension("SPV_AMD_shader_ballot") =>
+            {
+                Level::Keep
+            }
             _ => Level::Error,
         };
         let index = self.index_of(entry);

@@ -54,7 +54,9 @@ impl Stages {
         for (_, entry_point) in analysis.preamble() {
             stages.has_entry_point |= matches!(
                 entry_point.opcode(),
-                Opcode::EntryPoint | Opcode::ConditionalEntryPointINTEL
+                Opcode::EntryPoint
+                    | Opcode::ConditionalEntryPointINTEL
+                    | Opcode::GraphEntryPointARM
             );
             if let (Opcode::EntryPoint, Some(id)) = (entry_point.opcode(), entry_point.word(2)) {
                 let bit = mask(&[name_of(Kind::ExecutionModel, entry_point.word(1))]);
@@ -133,7 +135,12 @@ impl<'a> Scan<'a> {
     pub(super) fn stages(&mut self, instruction: Instruction<'a>) {
         let word = |index| instruction.word(index);
         match instruction.opcode() {
-            Opcode::MemoryModel if !self.stages.has_entry_point => self.found("no entry point"),
+            // A file that is cut short may have had one.
+            Opcode::MemoryModel
+                if !self.stages.has_entry_point && self.analysis.module.unread().is_empty() =>
+            {
+                self.found("no entry point")
+            }
             Opcode::EntryPoint => {
                 if let Some((stage, vendor)) =
                     name_of(Kind::ExecutionModel, word(1)).split_at_checked("Mesh".len())
@@ -220,7 +227,10 @@ impl<'a> Scan<'a> {
                 }
             }
             "PrimitiveShadingRateKHR" if level == Level::Error => {
-                self.found("built-in PrimitiveShadingRateKHR")
+                self.found("built-in PrimitiveShadingRateKHR");
+                if self.stages.has(&["MeshEXT"]) {
+                    self.found("mesh shading rate");
+                }
             }
             _ => {}
         }

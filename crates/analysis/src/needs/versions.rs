@@ -228,6 +228,16 @@ fn wants(scan: &Scan<'_>) -> Vec<Want> {
         {
             why.level = why.level.min(Level::Warning);
         }
+        // That extension applies these instructions to vectors, which the grammar does not say.
+        if matches!(
+            entry.name(),
+            "OpAtomicFAddEXT" | "OpAtomicFMinEXT" | "OpAtomicFMaxEXT"
+        ) {
+            providers.extend(
+                Extension::by_name("SPV_NV_shader_atomic_fp16_vector")
+                    .filter(|it| scan.has_extension(it.name())),
+            );
+        }
         // What SPIR-V 1.0 has may list an extension too, which then has a use.
         if since.is_none() && providers.is_empty() {
             providers = entry.providers();

@@ -54,6 +54,25 @@ impl Reflection<'_> {
         ))
     }
 
+    /// The row of each block in a buffer or the push constants, whether it is a uniform buffer, and its rules.
+    pub(crate) fn buffer_rules(&mut self) -> Vec<(u32, bool, Vec<LayoutRule>)> {
+        let roots = self.roots();
+        let rules = |root: &Root| {
+            let is_uniform =
+                root.class == "Uniform" && !self.analysis.is_decorated(root.ty.id, "BufferBlock");
+            Some((
+                root.row,
+                is_uniform,
+                self.layout(&root.ty).filter(|_| !self.is_kernel)?.rules(),
+            ))
+        };
+        roots
+            .iter()
+            .filter(|it| it.class != "Workgroup")
+            .filter_map(rules)
+            .collect()
+    }
+
     /// Those that are no descriptors.
     pub(super) fn blocks(&mut self, is_brief: bool) -> Vec<Block> {
         self.roots()

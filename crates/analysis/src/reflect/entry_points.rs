@@ -110,6 +110,13 @@ impl<'a> Reflection<'a> {
                     whole_number(&value.part(index)?)
                 });
             }
+            if let Some(source) = point
+                .workgroup_source
+                .as_ref()
+                .filter(|it| it.name != "LocalSize")
+            {
+                self.mark_axes(source.row);
+            }
             for index in self.used_by(&entry, &mut uses) {
                 let global = &uses.resources[index];
                 used.insert(global.row);
@@ -122,6 +129,30 @@ impl<'a> Reflection<'a> {
             all.push(point);
         }
         (all, used)
+    }
+
+    /// Says which constants are the sides of the workgroup at `row`, since compilers give them no names.
+    fn mark_axes(&mut self, row: u32) {
+        let ids = self
+            .module
+            .instruction(row as usize)
+            .filter(|it| it.opcode() != Opcode::SpecConstantOp)
+            .and_then(|it| it.words().get(3..));
+        for (&id, axis) in ids
+            .unwrap_or_default()
+            .iter()
+            .zip(["width", "height", "depth"])
+        {
+            let row = self.module.definition_index(Id(id)).map(|row| row as u32);
+            if let Ok(index) = self
+                .spec_constants
+                .binary_search_by_key(&row, |it| Some(it.row))
+            {
+                self.spec_constants[index]
+                    .remark
+                    .get_or_insert_with(|| format!("the {axis} of the workgroup"));
+            }
+        }
     }
 
     /// A mode and its operands, with the value of each that is the id of a constant.

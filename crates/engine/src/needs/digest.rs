@@ -3,7 +3,7 @@
 use spvlens_analysis::{Analysis, Finding, Subject};
 use spvlens_device::{Demand, Profile, opencl_plan, vulkan_plan};
 use spvlens_diagnostic::{Diagnostic, Location, Positions};
-use spvlens_grammar::{Item, Version};
+use spvlens_grammar::{Extension, Item, Kind, Version, VulkanTerm};
 use spvlens_protocol::needs::{Fit, Host, Plan, VULKAN_VERSIONS, Verdict};
 
 #[derive(Debug)]
@@ -41,6 +41,14 @@ impl Digest {
             .iter()
             .filter(|(set, _)| trace.is_kernel && !set.name().starts_with("NonSemantic."));
         demands.extend(sets.map(|&(set, row)| (Demand::of_item(set.into()), Some(row))));
+        // vk.xml lacks this capability, which comes with AMD's extension.
+        if !trace.is_kernel
+            && demands
+                .iter()
+                .any(|it| it.0.subject() == "SPV_AMD_shader_ballot")
+        {
+            demands.retain(|it| it.0.subject() != "Groups");
+        }
         demands.iter_mut().for_each(|it| it.0.narrow(&narrowing));
         demands.extend(features);
         Self {
@@ -64,11 +72,33 @@ impl Digest {
 }
 
 pub(super) fn plan(is_kernel: bool, demands: &[&Demand], minor: Option<u8>) -> Plan {
-    if is_kernel {
+    let mut plan = if is_kernel {
         opencl_plan(demands)
     } else {
         vulkan_plan(demands, minor)
+    };
+    for step in &mut plan.steps {
+        step.term = host_term(step.name.rsplit(' ').next().unwrap_or_default());
     }
+    plan
+}
+
+/// The term that finds a name of Vulkan's or OpenCL's, if the Reference ties anything to it.
+pub(super) fn host_term(name: &str) -> Option<String> {
+    let bare = name.rsplit("::").next()?;
+    let mut items = Kind::Capability
+        .entries()
+        .map(Item::from)
+        .chain(Extension::all().map(Item::from));
+    let is_named = |term: &VulkanTerm| {
+        term.requires.contains(&bare)
+            || term
+                .member
+                .is_some_and(|it| it.name == bare || it.value == Some(bare))
+    };
+    (bare.to_ascii_lowercase().starts_with("cl_")
+        || items.any(|it| it.vulkan_terms().iter().any(is_named)))
+    .then(|| bare.to_owned())
 }
 
 pub(super) fn demand(subject: &Subject) -> Option<Demand> {

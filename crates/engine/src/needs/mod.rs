@@ -8,7 +8,7 @@ use spvlens_device::Demand;
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Look;
 use spvlens_protocol::needs::{Cause, Needed, Requirement, Site, Verdict};
-use spvlens_protocol::record;
+use spvlens_protocol::{Token, record};
 
 pub use self::digest::Devices;
 use self::digest::Digest;
@@ -137,7 +137,7 @@ impl Writer<'_> {
             row: finding.row,
             remark: sentence(&finding.remark),
             causes: causes.collect(),
-            host: host.iter().map(|line| sentence(line)).collect(),
+            host: host.iter().map(|line| host_line(line)).collect(),
             name,
         })
     }
@@ -172,6 +172,18 @@ impl Writer<'_> {
             source: origin(self.speller.analysis, index as usize)
         }))
     }
+}
+
+/// Only what the Reference knows is a link.
+fn host_line(line: &str) -> Vec<Token> {
+    let mut tokens = sentence(line);
+    for token in tokens
+        .iter_mut()
+        .filter(|it| it.text.starts_with("Vk") || it.text.starts_with("VK_"))
+    {
+        token.term = digest::host_term(&token.text);
+    }
+    tokens
 }
 
 /// The lowest version of the API that takes a version of SPIR-V.

@@ -60,6 +60,8 @@ pub struct Step {
     pub wanted_by: Vec<String>,
     /// What would do instead.
     pub alternatives: Vec<String>,
+    /// The search term that finds it in the Reference.
+    pub term: Option<String>,
 }
 
 /// What a [`Step`] is.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use roxmltree::{Document, Node};
 use serde_json::Value;
 
-/// Its fourth column names the members that no capability stands for.
+/// Its fourth column names the members and extensions that no capability stands for.
 const RULES: &str = include_str!("../../../analysis/src/needs/rules.tsv");
 
 const HEAD: &str = "\
@@ -57,8 +57,17 @@ pub(super) fn files(vk_xml: &Path) -> Result<BTreeMap<&'static str, String>> {
 
     out += "];\n\npub(crate) static EXTENSIONS: &[ExtensionRow] = &[\n";
     let providers = members.values().flatten().map(|home| home.provider.clone());
-    let extensions =
-        registry.with_dependencies(providers.chain(registry.enabling_extensions()).collect())?;
+    let of_rules = RULES
+        .lines()
+        .filter_map(|line| line.split('\t').nth(3))
+        .filter(|name| name.starts_with("VK_"))
+        .map(str::to_owned);
+    let extensions = registry.with_dependencies(
+        providers
+            .chain(registry.enabling_extensions())
+            .chain(of_rules)
+            .collect(),
+    )?;
     for (name, depends) in &extensions {
         let node = registry.extensions[name.as_str()];
         let promoted = node

@@ -8,6 +8,7 @@ mod mangle;
 mod needs;
 mod prototypes;
 mod reference;
+mod reflect;
 mod spec_constant;
 mod sweep;
 mod workbench;
@@ -32,6 +33,7 @@ pub(crate) enum Part {
     Intrinsics,
     Disassembly,
     Needs,
+    Reflect,
 }
 
 /// One part's failure does not stop the next.
@@ -56,6 +58,7 @@ pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
             Part::Fold => fold::run(&product, seed),
             Part::Intrinsics => intrinsics::run(&product, seed),
             Part::Needs => needs::run(&product, corpus),
+            Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Disassembly => disassembly::run(&product, corpus),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));

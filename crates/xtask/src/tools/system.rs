@@ -134,6 +134,21 @@ pub(crate) const CXX_COMPILER: Program = Program {
     },
 };
 
+pub(crate) const SPIRV_CROSS: Program = Program {
+    variable: "SPVLENS_SPIRV_CROSS",
+    places: &["spirv-cross"],
+    package: Package {
+        title: "SPIRV-Cross",
+        names: [
+            "spirv-cross",
+            "spirv-cross",
+            "spirv-cross",
+            "spirv-cross",
+            "KhronosGroup.VulkanSDK",
+        ],
+    },
+};
+
 pub(super) const CLANG: Program = Program {
     variable: "SPVLENS_CLANG",
     places: &[

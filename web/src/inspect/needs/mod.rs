@@ -51,11 +51,18 @@ fn report(session: Session, needed: &Needed) -> AnyView {
             .collect_view();
         view! { <section aria-label=title hidden=requirements.is_empty()><h2 class="label">{title}</h2> {items}</section> }
     };
+    // Once the visitor has supplied a device, its verdict is what they are after.
+    let comes_first = untrack(|| !session.profiles.host().files.is_empty());
+    let verdicts = |is_first| {
+        (!is_kernel && is_first == comes_first)
+            .then(|| profiles::verdicts(session, &needed.profiles))
+    };
     let reveal = Callback::new(move |found: spvlens_protocol::Diagnostic| {
         found.row.into_iter().for_each(|row| session.step_to(row))
     });
     view! {
         <Diagnostics diagnostics=needed.diagnostics.clone() reveal />
+        {verdicts(true)}
         {plan::plan(&needed.enable, true)}
         {list("Capabilities", &needed.capabilities)}
         {list("Features without a capability", &needed.features)}
@@ -64,7 +71,7 @@ fn report(session: Session, needed: &Needed) -> AnyView {
             <h2 class="label">"Lowest version"</h2>
             {chain::requirement(session, &needed.lowest_version, Some(format!("the header says {}", needed.version)))}
         </section>
-        {(!is_kernel).then(|| profiles::verdicts(session, &needed.profiles))}
+        {verdicts(false)}
     }
     .into_any()
 }

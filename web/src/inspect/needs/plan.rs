@@ -31,10 +31,7 @@ fn step(step: &Step, has_chains: bool) -> AnyView {
         StepKind::Obstacle | StepKind::Condition => {
             view! { <Prose text=step.name.clone() /> }.into_any()
         }
-        _ => {
-            let term = step.name.rsplit(' ').next().unwrap_or_default();
-            view! { <code class="tokens"><a href=Tool::Reference.link(term)>{step.name.clone()}</a></code> }.into_any()
-        }
+        _ => view! { <code class="tokens"><a href=step.term.as_ref().map(|term| Tool::Reference.link(term))>{step.name.clone()}</a></code> }.into_any(),
     };
     // A feature that no capability stands for has a chain under its own name.
     let own =

@@ -169,7 +169,7 @@ pub(super) fn compare(producer: &Side, consumer: &Side) -> Vec<Joint> {
             "unread-output",
             Some(Severity::Note),
             format!(
-                "the `{}` is written, and no input reads it",
+                "it is written as `{}`, and no input reads it",
                 output.type_name
             ),
         );
@@ -199,11 +199,11 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         return (
             "missing-output",
             error,
-            format!("a `{wanted}` is read, but no output is there{hint}"),
+            format!("it is read as `{wanted}`, but no output is there{hint}"),
         );
     };
     let both = format!(
-        "a `{wanted}` is read, but `{}` is a `{}`",
+        "it is read as `{wanted}`, but `{}` is `{}`",
         output.name, output.type_name
     );
     let is_same =

@@ -64,7 +64,7 @@ impl Reflection<'_> {
                     self.leaves(inner, start, depth + 1, all)
                 }
                 element => {
-                    let mut form = format!("a `{}`", self.glsl(&field.ty));
+                    let mut form = format!("`{}`", self.glsl(&field.ty));
                     form.extend(
                         field
                             .arrays
@@ -143,7 +143,7 @@ fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
         );
         Some((code, Some(severity), message))
     };
-    let is_type = |it: &Resource| format!("is a `{}`", it.binding.type_name);
+    let is_type = |it: &Resource| format!("is `{}`", it.binding.type_name);
     let view = |it: &Resource| {
         it.binding
             .image
@@ -154,8 +154,8 @@ fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
         return differ(
             "descriptor-conflict",
             Severity::Error,
-            format!("is a `{kind_a}`"),
-            format!("is a `{kind_b}`"),
+            format!("is `{kind_a}`"),
+            format!("is `{kind_b}`"),
         );
     }
     if view(a.0).zip(view(b.0)).is_some_and(|(a, b)| a != b) {
@@ -189,6 +189,6 @@ fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
         a.0.leaves
             .iter()
             .find_map(|x| Some((x, b.0.leaves.iter().find(|y| clash(x, y))?)))?;
-    let has = |it: &Leaf| format!("has `{}`, {} at {}", it.name, it.form, it.start);
+    let has = |it: &Leaf| format!("has `{}` as {} at {}", it.name, it.form, it.start);
     differ("layout-conflict", Severity::Warning, has(x), has(y))
 }

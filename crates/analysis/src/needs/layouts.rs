@@ -1,0 +1,31 @@
+//! The features that the layout of a block takes.
+
+use super::scan::Scan;
+use crate::Reflection;
+
+impl Scan<'_> {
+    pub(super) fn layouts(&mut self) {
+        for (row, is_uniform, rules) in Reflection::new(self.analysis, &[]).buffer_rules() {
+            let [std140, std430, scalar] = &rules[..] else {
+                continue;
+            };
+            let usual = if is_uniform { std140 } else { std430 };
+            self.row = row;
+            if usual.is_satisfied_relaxed || std430.is_satisfied_relaxed {
+                if !usual.is_satisfied_relaxed {
+                    self.found("std430 layout");
+                }
+                let met = if usual.is_satisfied_relaxed {
+                    usual
+                } else {
+                    std430
+                };
+                if !met.is_satisfied {
+                    self.found("relaxed layout");
+                }
+            } else if scalar.is_satisfied {
+                self.found("scalar layout");
+            }
+        }
+    }
+}
