@@ -1,8 +1,8 @@
 // Starts the engine in a worker, or the layout of graphs if the worker has that name.
 
+// The page hears of an error but not of a rejection, be it a failure to load or a crash.
+addEventListener("unhandledrejection", (event) => reportError(event.reason));
+
 const program = self.name === "layout" ? "layout" : "engine";
 
-importScripts(`${program}.js`);
-
-// A failure to load is reported as an error, so that the page hears of it.
-wasm_bindgen({ module_or_path: `${program}_bg.wasm` }).catch(reportError);
+import(`./${program}.js`).then((/** @type {{ default: () => Promise<unknown> }} */ loaded) => loaded.default());

@@ -5,11 +5,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    files: ["web/worker.js"],
-    languageOptions: {
-      sourceType: "script",
-      globals: { ...globals.worker, wasm_bindgen: "readonly" },
-    },
+    files: ["web/*.js"],
+    languageOptions: { globals: globals.worker },
   },
   {
     files: ["tests/browser/**"],

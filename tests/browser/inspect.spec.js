@@ -179,3 +179,30 @@ test("the open module survives another tool, and a worker that dies", async ({ p
   await expect(rows(page).last()).toContainText("%5001 = OpUndef");
   errors.length = 0;
 });
+
+test("work that takes long can be cancelled, and the module stays open", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "long.spv", longModule(5000));
+  await expect(page.getByRole("button", { name: "needs Vulkan" })).toBeVisible();
+  for (const worker of page.workers()) await worker.evaluate(() => (self.onmessage = null));
+  await page.getByRole("searchbox", { name: "Find in the module" }).fill("%4321 =");
+  const found = page.getByRole("region", { name: "Found" });
+  await found.getByRole("button", { name: "Cancel" }).click();
+  await expect(found.getByRole("alert")).toContainText("you cancelled it");
+  await found.getByRole("button", { name: "Try again" }).click();
+  await expect(found).toContainText("%4321 = OpUndef");
+});
+
+test("a long search goes on to the end, and a large file's worker ends when another is shown", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "long.spv", longModule(600_000));
+  const box = page.getByRole("searchbox", { name: "Find in the module" });
+  await box.fill("599999 = OpUndef");
+  await expect(page.getByRole("region", { name: "Found" }).getByRole("listitem").last()).toContainText("%599999 = OpUndef");
+  await box.fill("nothing of the kind");
+  await expect(page.getByText("No row has this text")).toBeVisible();
+  const ended = page.workers()[0].waitForEvent("close");
+  await choose(page, "short.spv", longModule(5));
+  await ended;
+  await expect(rows(page).last()).toContainText("%6 = OpUndef");
+});

@@ -18,11 +18,12 @@ export const test = base.extend({
 
   baseURL: ({ site }, use) => use(site),
 
-  /** Uncaught errors. A test that causes one on purpose empties this. */
+  /** Uncaught errors, and what the policy had to stop. A test that causes one on purpose empties this. */
   errors: [
     async ({ context, site }, use) => {
       const [errors, foreign] = [[], []];
       context.on("weberror", (error) => errors.push(error.error().message));
+      context.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
       context.on("request", (request) => {
         if (!request.url().startsWith(site)) foreign.push(request.url());
       });

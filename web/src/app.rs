@@ -5,10 +5,26 @@ use web_sys::FileList;
 
 use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
+use crate::parts::{self, Part};
 use crate::route::Tool;
 use crate::router::Router;
 use crate::theme::ThemeSwitch;
 use crate::{fold, inspect, intrinsics, mangle, reference};
+
+/// What lasts while tools come and go.
+#[derive(Clone, Copy)]
+pub(crate) struct Tools {
+    pub(crate) router: Router,
+    pub(crate) session: inspect::Session,
+    pub(crate) grammar: reference::GrammarFile,
+    pub(crate) sources: intrinsics::Sources,
+}
+
+impl Tools {
+    pub(crate) fn current(self) -> Option<Tool> {
+        untrack(|| self.router.tool())
+    }
+}
 
 /// The whole page.
 #[component]
@@ -23,10 +39,16 @@ pub(crate) fn App() -> impl IntoView {
     });
     provide_context(router);
     // The text tools have a worker of their own, so that loading a file never holds up typing.
-    provide_context(Connection::new());
+    provide_context(Connection::named("engine"));
     let session = inspect::Session::new(router);
     let grammar = reference::GrammarFile::new();
     let sources = intrinsics::Sources::new(router);
+    provide_context(Tools {
+        router,
+        session,
+        grammar,
+        sources,
+    });
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {
@@ -69,25 +91,24 @@ pub(crate) fn App() -> impl IntoView {
             <ThemeSwitch />
         </header>
         <main>
-            {move || match tool.get() {
-                Some(Tool::Inspect) => view! { <inspect::Inspect session /> }.into_any(),
-                Some(Tool::Assemble) => view! { <inspect::Assemble session /> }.into_any(),
-                Some(Tool::Project) => view! { <inspect::ProjectPage session /> }.into_any(),
-                Some(Tool::Reference) => reference::Reference().into_any(),
-                Some(Tool::Export) => view! { <reference::Export grammar /> }.into_any(),
-                Some(Tool::Mangle) => mangle::Mangle().into_any(),
-                Some(Tool::Builtins) => mangle::Builtins().into_any(),
-                Some(Tool::Types) => mangle::Types().into_any(),
-                Some(Tool::Fold) => fold::Fold().into_any(),
-                Some(Tool::Operations) => fold::Operations().into_any(),
-                Some(Tool::ExportC) => fold::ExportC().into_any(),
-                Some(Tool::Intrinsics) => view! { <intrinsics::Intrinsics sources /> }.into_any(),
-                Some(Tool::Write) => intrinsics::Write().into_any(),
-                None => NotFound().into_any(),
-            }}
+            {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| parts::show(part_of(tool)))}
         </main>
         <DropTarget label=drop_label open=open_dropped open_folder=move |entries| session.open_folders(entries) />
         <HoverCard />
+    }
+}
+
+fn part_of(tool: Tool) -> Part {
+    match tool {
+        Tool::Inspect => Part::Inspect,
+        Tool::Assemble => Part::Assembly,
+        Tool::Project => Part::Needs,
+        Tool::Reference => Part::Reference,
+        Tool::Mangle => Part::Mangle,
+        Tool::Fold => Part::Fold,
+        Tool::Intrinsics => Part::Intrinsics,
+        Tool::Builtins | Tool::Types | Tool::Operations => Part::Tables,
+        Tool::Export | Tool::ExportC | Tool::Write => Part::Writers,
     }
 }
 

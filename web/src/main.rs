@@ -13,6 +13,7 @@ mod fold;
 mod inspect;
 mod intrinsics;
 mod mangle;
+mod parts;
 mod reference;
 mod route;
 mod router;

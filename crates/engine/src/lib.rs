@@ -21,14 +21,15 @@ mod intrinsics;
 mod limits;
 mod mangle;
 mod needs;
+mod parts;
 mod reference;
 mod reflect;
 mod token;
 
 use std::collections::BTreeMap;
 
-use spvlens_analysis::{Analysis, Reflection};
-use spvlens_module::Module;
+use spvlens_analysis::Analysis;
+use spvlens_module::{Loaded, Module};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Diagnostic, Reply, Request};
@@ -39,6 +40,7 @@ pub use inspect::{Assembly, Disassembly, target_environments};
 pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of};
+pub use parts::{Answerer, Part};
 pub use reference::{browse, search};
 pub use reflect::Interface;
 pub use spvlens_module::TextOptions;
@@ -90,91 +92,12 @@ impl Engine {
     /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`],
     /// [`Request::Connect`] and [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
-        self.try_answer(request, bytes)
-            .unwrap_or_else(Reply::Refused)
+        Part::of(request, bytes).answerer()(self, request, bytes).unwrap_or_else(Reply::Refused)
     }
 
-    fn try_answer(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
-        Ok(match request {
-            Request::Open(open) => Reply::Open(self.open(open.module, bytes).into()),
-            Request::Rows(rows) => {
-                Reply::Rows(inspect::rows(self.module(rows.module)?, rows).into())
-            }
-            Request::Select(select) => {
-                let selection = inspect::select(self.module(select.module)?, select);
-                Reply::Select(
-                    selection
-                        .ok_or_else(|| format!("there is no row {}", select.row))?
-                        .into(),
-                )
-            }
-            Request::Find(find) => {
-                Reply::Find(inspect::find(self.module(find.module)?, find).into())
-            }
-            Request::Save(save) => {
-                Reply::Save(inspect::save(self.module(save.module)?.module(), save).into())
-            }
-            Request::Divide(it) => Reply::Divide(inspect::divide(self.module(it.module)?).into()),
-            Request::Draw(it) => Reply::Draw(inspect::draw(self.module(it.module)?, it).into()),
-            Request::ReadSource(it) => {
-                Reply::ReadSource(inspect::read_source(self.module(it.module)?, it).into())
-            }
-            Request::Dump(it) => {
-                Reply::Dump(inspect::dump(self.module(it.module)?.module(), it).into())
-            }
-            Request::Measure(it) => {
-                Reply::Measure(inspect::measure(self.module(it.module)?).into())
-            }
-            Request::Needs(it) => {
-                let mut devices = Devices::of(&it.host)?;
-                let mut needed = needs::needs(self.module(it.module)?, &devices, it.look);
-                needed.diagnostics.append(&mut devices.diagnostics);
-                Reply::Needs(needed.into())
-            }
-            Request::Survey(it) => Reply::Survey(self.project.survey(&it.name, bytes).into()),
-            Request::Tabulate(it) => {
-                Reply::Tabulate(self.project.tabulate(&Devices::of(&it.host)?, it).into())
-            }
-            Request::Reflect(it) => Reply::Reflect(
-                Reflection::new(self.module(it.module)?, &it.spec)
-                    .interface(it.is_brief)
-                    .into(),
-            ),
-            Request::MapBlock(it) => {
-                let map = Reflection::new(self.module(it.module)?, &it.spec).map(it.row);
-                Reply::MapBlock(
-                    map.ok_or_else(|| format!("there is no block at row {}", it.row))?
-                        .into(),
-                )
-            }
-            Request::Connect(it) => {
-                let other = (!bytes.is_empty()).then(|| Interface::read(bytes));
-                Reply::Connect(
-                    reflect::connect(self.module(it.module)?, &it.spec, other.as_ref()).into(),
-                )
-            }
-            Request::Draft(request) => Reply::Draft(inspect::draft(request).into()),
-            Request::Search(request) => Reply::Search(search(request).into()),
-            Request::Browse(request) => Reply::Browse(browse(request).into()),
-            Request::Preview(request) => Reply::Preview(reference::preview(request).into()),
-            Request::Mangle(request) => Reply::Mangle(self.translate(request)?.into()),
-            Request::Builtins(request) => Reply::Builtins(self.find_builtins(request)?.into()),
-            Request::Types(request) => Reply::Types(mangle::list_types(request).into()),
-            Request::Fold(request) => Reply::Fold(fold(request).into()),
-            Request::Operations(request) => Reply::Operations(find_operations(request).into()),
-            Request::OperationsInC(request) => {
-                Reply::OperationsInC(export_operations(request).into())
-            }
-            Request::Declare(request) => Reply::Declare(declare(request).into()),
-            Request::Intrinsics(request) => Reply::Intrinsics(check(request).into()),
-            Request::Export(request) => Reply::Export(export(request, bytes)?.into()),
-            _ => return Err("this engine does not know that request".to_owned()),
-        })
-    }
-
-    fn open(&mut self, number: u32, bytes: &[u8]) -> Opened {
+    fn open(&mut self, number: u32, bytes: &[u8], load: fn(&[u8]) -> Loaded) -> Opened {
         self.modules.remove(&number);
-        let (analysis, opened) = inspect::open(bytes);
+        let (analysis, opened) = inspect::open(load(bytes));
         self.modules
             .extend(analysis.map(|analysis| (number, analysis)));
         opened

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use spvlens_diagnostic::{Diagnostic, Location, Positions, Severity};
 use spvlens_export::{Format, Grammar, MAX_GRAMMAR_BYTES};
 
-const OLD: &str = include_str!("old.grammar.json");
+const OLD: &str = include_str!("grammars/old.json");
 
 fn render(text: &str, diagnostics: &[Diagnostic]) -> String {
     let line = |diagnostic: &Diagnostic| {

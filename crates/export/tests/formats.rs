@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 use spvlens_export::{Format, Grammar};
 
-const OLD: &str = include_str!("old.grammar.json");
+const OLD: &str = include_str!("grammars/old.json");
 
 fn write(grammar: &Grammar, format: Format, kinds: &[&str]) -> String {
     grammar.select(format, kinds).write().unwrap()

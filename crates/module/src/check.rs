@@ -21,13 +21,11 @@ impl Module {
             bound: self.header().bound,
             found: header_diagnostics(self),
             unlisted: None,
-            knows_all_definitions: !self.framing.iter().any(Diagnostic::is_error)
-                && self
-                    .instructions()
-                    .all(|instruction| instruction.opcode().entry().is_some()),
+            knows_all_definitions: None,
         };
         self.instructions()
-            .for_each(|instruction| checker.instruction(instruction));
+            .enumerate()
+            .for_each(|(index, instruction)| checker.instruction(index, instruction));
 
         if let Some([late, early]) = section::out_of_order(self) {
             let name = early
@@ -102,7 +100,7 @@ struct Checker<'m> {
     found: Vec<Diagnostic>,
     unlisted: Option<Unlisted>,
     /// False if an id might be defined by an instruction that is unknown or cut off.
-    knows_all_definitions: bool,
+    knows_all_definitions: Option<bool>,
 }
 
 /// The findings past [`MAX_DIAGNOSTICS`].
@@ -113,7 +111,19 @@ struct Unlisted {
 }
 
 impl Checker<'_> {
-    fn instruction(&mut self, instruction: Instruction<'_>) {
+    fn instruction(&mut self, index: usize, instruction: Instruction<'_>) {
+        let (shape, words) = (instruction.shape(), instruction.words());
+        let is_sound = |word: usize| shape.is_integer(word) || self.is_sound(Id(words[word]));
+        let is_first = || {
+            shape.result == 0
+                || self
+                    .module
+                    .definition_index(Id(words[usize::from(shape.result)]))
+                    == Some(index)
+        };
+        if shape.is_plain(words.len()) && (1..words.len()).all(is_sound) && is_first() {
+            return;
+        }
         // After the number of an unknown extended instruction, what look like ids may be literals.
         let mut ids_are_certain = true;
         let fault = instruction.decode(|Operand { word, value, .. }| match value {
@@ -166,7 +176,12 @@ impl Checker<'_> {
             }
             return;
         }
-        if !self.knows_all_definitions {
+        let module = self.module;
+        let knows_all = || {
+            !module.framing.iter().any(Diagnostic::is_error)
+                && module.instructions().all(|it| it.shape().entry.is_some())
+        };
+        if !*self.knows_all_definitions.get_or_insert_with(knows_all) {
             return;
         }
         if (instruction.opcode(), word) == (Opcode::EntryPoint, 2) {

@@ -31,6 +31,7 @@ mod operands;
 mod print;
 mod read;
 mod section;
+mod shape;
 mod text;
 mod types;
 

@@ -9,6 +9,7 @@ use spvlens_grammar::{Entry, Kind, LiteralString, Opcode, Version};
 use crate::id::{Id, IdMap};
 use crate::names::Names;
 use crate::operands::Value;
+use crate::shape::Shape;
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
@@ -247,12 +248,17 @@ impl<'m> Instruction<'m> {
     /// The id that it defines.
     #[inline]
     pub fn result_id(self) -> Option<Id> {
-        self.leading_id(Kind::IdResult)
+        Some(self.shape().result)
+            .filter(|&word| word > 0)
+            .and_then(|word| self.word(word.into()))
+            .map(Id)
     }
 
     /// The id of its result's type.
     pub fn result_type(self) -> Option<Id> {
-        self.leading_id(Kind::IdResultType)
+        self.word(1)
+            .filter(|_| self.shape().has_result_type)
+            .map(Id)
     }
 
     /// For an `OpExtInst`, the extended instruction that it selects, if the tables have it.
@@ -281,16 +287,8 @@ impl<'m> Instruction<'m> {
         LiteralString::at_start_of(self.words.get(index..).unwrap_or_default())
     }
 
-    /// The result type and the result id come before all other operands.
     #[inline]
-    fn leading_id(self, kind: Kind) -> Option<Id> {
-        let position = self
-            .opcode()
-            .entry()?
-            .operands()
-            .iter()
-            .take(2)
-            .position(|o| o.kind == kind)?;
-        self.word(1 + position).map(Id)
+    pub(crate) fn shape(self) -> Shape {
+        Shape::of(self.opcode())
     }
 }

@@ -8,6 +8,16 @@ use crate::module::{Instruction, Module};
 use crate::names::Names;
 use crate::operands::Value;
 
+/// The two digits of each number below 100.
+const PAIRS: [[u8; 2]; 100] = {
+    let (mut pairs, mut number) = ([[0; 2]; 100], 0);
+    while number < 100 {
+        pairs[number as usize] = [b'0' + number / 10, b'0' + number % 10];
+        number += 1;
+    }
+    pairs
+};
+
 /// What a token of an instruction's text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,6 +74,27 @@ impl<'m> Printer<'m> {
     #[inline]
     pub fn print(&mut self, instruction: Instruction<'_>, sink: &mut impl FnMut(Role, &[u8])) {
         self.print_head(instruction, sink);
+        let (shape, words) = (instruction.shape(), instruction.words());
+        if shape.is_plain(words.len()) {
+            for (index, &word) in words
+                .iter()
+                .enumerate()
+                .skip(1)
+                .filter(|it| it.0 != usize::from(shape.result))
+            {
+                sink(Role::Separator, b" ");
+                match Id(word) {
+                    _ if shape.is_integer(index) => {
+                        sink(Role::Number, itoa::Buffer::new().format(word).as_bytes())
+                    }
+                    id if index == 1 && shape.has_result_type => {
+                        self.id(Role::ResultType(id), id, sink)
+                    }
+                    id => self.id(Role::Id(id), id, sink),
+                }
+            }
+            return;
+        }
         instruction.for_each_operand(|operand| {
             if !matches!(operand.value, Value::ResultId(_)) {
                 sink(Role::Separator, b" ");
@@ -129,11 +160,20 @@ impl<'m> Printer<'m> {
         if let Some(name) = self.names.and_then(|names| names.get(id)) {
             return sink(role, name.as_bytes());
         }
-        let mut digits = itoa::Buffer::new();
-        let digits = digits.format(id.0).as_bytes();
-        let mut text = *b"%4294967295";
-        text[1..=digits.len()].copy_from_slice(digits);
-        sink(role, &text[..=digits.len()]);
+        // Written in place, since copying the digits behind a `%` costs as much as making them.
+        let (mut text, mut rest) = (*b"%%4294967295", id.0);
+        let mut start = text.len();
+        while rest >= 10 {
+            start -= 2;
+            text[start..start + 2].copy_from_slice(&PAIRS[(rest % 100) as usize]);
+            rest /= 100;
+        }
+        if rest > 0 || id.0 == 0 {
+            start -= 1;
+            text[start] = b'0' + rest as u8;
+        }
+        text[start - 1] = b'%';
+        sink(role, &text[start - 1..]);
     }
 
     fn omits_name(&self, entry: Entry) -> bool {

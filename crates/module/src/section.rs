@@ -53,11 +53,11 @@ impl Module {
                 Some((current, range))
                     if !starts_function
                         && (*current >= Section::Globals
-                            || section_of(instruction) <= *current) =>
+                            || instruction.shape().section <= *current) =>
                 {
                     range.end += 1;
                 }
-                _ => sections.push((section_of(instruction), index..index + 1)),
+                _ => sections.push((instruction.shape().section, index..index + 1)),
             }
         }
         sections
@@ -68,7 +68,7 @@ impl Module {
 pub(crate) fn out_of_order(module: &Module) -> Option<[Instruction<'_>; 2]> {
     let mut latest: Option<(Section, Instruction<'_>)> = None;
     for instruction in module.instructions() {
-        let section = section_of(instruction);
+        let section = instruction.shape().section;
         match latest {
             // Most instructions of a function count as globals, and an unknown one has no place.
             Some((current, first)) if section < current.min(Section::Globals) => {
@@ -76,7 +76,7 @@ pub(crate) fn out_of_order(module: &Module) -> Option<[Instruction<'_>; 2]> {
                     return Some([instruction, first]);
                 }
             }
-            Some((Section::Function, first)) if is_type_or_constant(instruction) => {
+            Some((Section::Function, first)) if instruction.shape().is_type_or_constant => {
                 return Some([instruction, first]);
             }
             Some((current, _)) if section <= current => {}
@@ -86,14 +86,10 @@ pub(crate) fn out_of_order(module: &Module) -> Option<[Instruction<'_>; 2]> {
     None
 }
 
-fn is_type_or_constant(instruction: Instruction<'_>) -> bool {
-    let class = instruction.opcode().entry().and_then(|entry| entry.class());
-    matches!(class, Some("Type-Declaration" | "Constant-Creation"))
-}
-
-fn section_of(instruction: Instruction<'_>) -> Section {
-    let class = instruction.opcode().entry().map(|entry| entry.class());
-    match (instruction.opcode(), class) {
+/// The earliest section that an instruction may be in.
+pub(crate) fn of(opcode: Opcode) -> Section {
+    let class = opcode.entry().map(|entry| entry.class());
+    match (opcode, class) {
         // Nothing says where an unknown instruction belongs, so it never starts a section.
         (Opcode::Capability | Opcode::ConditionalCapabilityINTEL, _) | (_, None) => {
             Section::Capabilities

@@ -118,15 +118,35 @@ struct Lines<'w> {
 impl Lines<'_> {
     #[inline]
     fn push(&mut self, text: &[u8]) {
-        self.buffer.extend_from_slice(text);
+        // A copy of a known length is a move or two, and one of any length is a call.
+        match text.len() {
+            1 => self.buffer.push(text[0]),
+            2..4 => self.push_ends::<2>(text),
+            4..8 => self.push_ends::<4>(text),
+            8..=16 => self.push_ends::<8>(text),
+            _ => self.buffer.extend_from_slice(text),
+        }
         if self.buffer.len() >= CHUNK_BYTES {
             self.flush();
         }
     }
 
+    /// Adds a text that its first and its last `N` bytes cover.
+    #[inline]
+    fn push_ends<const N: usize>(&mut self, text: &[u8]) {
+        let overlap = self.buffer.len() + text.len() - N;
+        self.buffer.extend_from_slice(&text[..N]);
+        self.buffer.truncate(overlap);
+        self.buffer.extend_from_slice(&text[text.len() - N..]);
+    }
+
     #[inline]
     fn pad(&mut self, spaces: usize) {
-        self.buffer.resize(self.buffer.len() + spaces, b' ');
+        let end = self.buffer.len() + spaces;
+        while self.buffer.len() < end {
+            self.buffer.extend_from_slice(&[b' '; 16]);
+        }
+        self.buffer.truncate(end);
     }
 
     fn position(&self) -> u64 {

@@ -9,30 +9,18 @@
 //! engine.answer({ open: { module: 0 } }, bytes).open.summary.version;
 //! ```
 
-mod worker;
-
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use spvlens_protocol::Reply;
+use spvlens_protocol::{Reply, Request};
 use wasm_bindgen::prelude::*;
 
-#[doc(hidden)]
-pub use worker::serve;
-
 /// Answers requests, and keeps the modules that they open.
+#[cfg(feature = "exports")]
 #[wasm_bindgen]
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Engine(spvlens_engine::Engine);
 
-impl Default for Engine {
-    fn default() -> Self {
-        Self(match cfg!(feature = "builtins") {
-            true => spvlens_engine::Engine::default(),
-            false => spvlens_engine::Engine::with_builtins(worker::fetch_builtins),
-        })
-    }
-}
-
+#[cfg(feature = "exports")]
 #[wasm_bindgen]
 impl Engine {
     /// An engine with no module open.
@@ -41,17 +29,23 @@ impl Engine {
         Self::default()
     }
 
-    /// The reply to `request`; `{ refused: reason }` if it is not one. Only `open` takes `bytes`.
+    /// The reply to `request`; `{ refused: reason }` if it is not one. `bytes` are those of its file.
     pub fn answer(&mut self, request: JsValue, bytes: Option<Vec<u8>>) -> JsValue {
-        to_js(&match serde_wasm_bindgen::from_value(request) {
-            Ok(request) => self.0.answer(&request, &bytes.unwrap_or_default()),
-            Err(error) => Reply::Refused(format!("this is not a request: {error}")),
-        })
+        let reply = request_from_js(request)
+            .map(|request| self.0.answer(&request, &bytes.unwrap_or_default()));
+        reply_to_js(&reply.unwrap_or_else(Reply::Refused))
     }
 }
 
+#[doc(hidden)]
+pub fn request_from_js(request: JsValue) -> Result<Request, String> {
+    serde_wasm_bindgen::from_value(request)
+        .map_err(|error| format!("this is not a request: {error}"))
+}
+
 /// As JSON would give it: `null` for a missing value.
-fn to_js(reply: &Reply) -> JsValue {
+#[doc(hidden)]
+pub fn reply_to_js(reply: &Reply) -> JsValue {
     reply
         .serialize(&Serializer::json_compatible())
         .unwrap_or_else(JsValue::from)

@@ -5,6 +5,7 @@
 mod bench;
 mod codegen;
 mod conformance;
+mod fuzz;
 mod lint;
 mod site;
 mod test;
@@ -50,8 +51,20 @@ enum Task {
         #[arg(long, value_name = "PART")]
         only: Option<conformance::Part>,
     },
-    /// Time the command beside its peers
-    Bench,
+    /// Time the command and the page beside their peers
+    Bench {
+        /// Run one part
+        #[arg(long, value_name = "PART")]
+        only: Option<bench::Part>,
+    },
+    /// Run the coverage-guided fuzz targets, one after another
+    Fuzz {
+        /// The targets; all if there is none
+        targets: Vec<String>,
+        /// How long each runs
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+    },
 }
 
 fn main() -> ExitCode {
@@ -62,7 +75,8 @@ fn main() -> ExitCode {
         Task::Lint => lint::run(),
         Task::Codegen { check } => codegen::run(check),
         Task::Conformance { corpus, only } => conformance::run(corpus.as_deref(), only),
-        Task::Bench => bench::run(),
+        Task::Bench { only } => bench::run(only),
+        Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use crate::site;
 use crate::tools::system::{self, CHROMEDRIVER, CHROMIUM, FIREFOX};
 use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
 
@@ -48,7 +47,10 @@ pub(crate) fn run(only: Option<Stage>) -> Result<()> {
         let [chromium] = system::provide(&shell, [&CHROMIUM])?;
         let mut playwright = shell.npm()?;
         playwright.arg("test").env(CHROMIUM.variable, chromium);
-        steps.push(("the release build", site::release_build(&mut shell)?));
+        shell.provide(&catalogue::wasm_bindgen()?)?;
+        let mut build = Command::new(std::env::current_exe()?);
+        build.arg("build");
+        steps.push(("the release build", build));
         steps.push(("the tests of the site", playwright));
     }
 

@@ -170,8 +170,8 @@ fn rustup_and_cargo_are_enough_to_serve_and_are_asked_once() {
         &["installing trunk-0.21.14", "Trunk will download wasm-opt"],
     );
 
-    let second = machine.xtask("build");
-    second.passed_running(&["trunk build --release"]);
+    let second = machine.xtask("serve");
+    second.passed_running(&["trunk serve"]);
     second.never_ran(&["rustup", "install"]);
 }
 
@@ -182,15 +182,15 @@ fn an_installed_tool_is_used_only_if_its_version_fits() {
         .with("bin/micromamba", MICROMAMBA))
     .with("bin/trunk", "echo trunk 0.21.15")
     .with("bin/wasm-opt", "echo wasm-opt version 108");
-    let outcome = machine.xtask("build");
-    outcome.passed_running(&["binaryen=121", "trunk build"]);
+    let outcome = machine.xtask("serve");
+    outcome.passed_running(&["binaryen=121", "trunk serve"]);
     outcome.never_ran(&["trunk@", "trunk="]);
 }
 
 #[test]
 fn trunk_is_not_compiled_for_those_who_prefer_conda() {
     let machine = Machine::new().with_rustup().with("bin/mamba", MICROMAMBA);
-    let outcome = machine.xtask_with("build", &[("SPVLENS_PREFER_CONDA", "1")]);
+    let outcome = machine.xtask_with("serve", &[("SPVLENS_PREFER_CONDA", "1")]);
     outcome.passed_running(&["rustup target add", "mamba create", "trunk=0.21.14"]);
     outcome.never_ran(&["trunk@"]);
 }
@@ -207,17 +207,17 @@ fn conda_forge_takes_over_from_a_rustup_that_hangs() {
         ("RUSTUP_TOOLCHAIN", "stable"),
         ("LD_LIBRARY_PATH", "~/sysroot/lib:~/own"),
     ];
-    let first = machine.xtask_with("build", &inherited);
+    let first = machine.xtask_with("serve", &inherited);
     first.passed_running(&[
         "--override-channels --channel conda-forge --prefix ~/cache/rust-1.96.0 rust=1.96.0",
         "trunk=0.21.14",
         "conda cargo: [] ~/own\n",
         "binaryen=121",
-        "trunk build --release",
+        "trunk serve",
     ]);
     assert_in_order(&first.said, &["did not finish in 1 s"]);
 
-    for task in ["build", "test native"] {
+    for task in ["serve", "test native"] {
         machine.xtask(task).never_ran(&["rustup", "micromamba"]);
     }
     machine
@@ -252,13 +252,13 @@ fn what_cannot_be_had_is_named_with_its_command() {
 fn an_interrupted_install_is_done_again() {
     let dies = format!("{MICROMAMBA}\nkill -9 $PPID");
     let machine = Machine::new().with("bin/micromamba", &dies);
-    assert!(!machine.xtask("build").passed);
+    assert!(!machine.xtask("serve").passed);
     assert!(machine.path("cache/rust-1.96.0/bin/cargo").exists());
 
     let machine = machine.with("bin/micromamba", MICROMAMBA);
     machine
-        .xtask("build")
-        .passed_running(&["rust=1.96.0", "trunk build"]);
+        .xtask("serve")
+        .passed_running(&["rust=1.96.0", "trunk serve"]);
 }
 
 #[test]
@@ -267,7 +267,7 @@ fn a_folder_that_xtask_did_not_leave_unfinished_is_never_deleted() {
         .with_rustup()
         .with("cache/trunk-0.21.14/bin/trunk", "exit 1");
     machine
-        .xtask("build")
+        .xtask("serve")
         .failed_saying(&["~/cache/trunk-0.21.14 is in the way"]);
     assert!(machine.path("cache/trunk-0.21.14/bin/trunk").exists());
 }

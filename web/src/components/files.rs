@@ -60,3 +60,12 @@ pub(crate) fn download(content: &Blob, name: &str) {
     }
     _ = Url::revoke_object_url(&address);
 }
+
+/// The address of one of the site's own files. The release build keeps them in a folder that the page names.
+pub(crate) fn asset(name: &str) -> String {
+    document()
+        .document_element()
+        .and_then(|root| root.get_attribute("data-assets"))
+        .unwrap_or_default()
+        + name
+}

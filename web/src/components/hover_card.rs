@@ -3,12 +3,13 @@
 use leptos::ev;
 use leptos::prelude::*;
 use spvlens_protocol::record;
-use spvlens_protocol::reference::{Card, Preview};
+use spvlens_protocol::reference::{self, Preview};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
 use super::Groups;
 use crate::engine::{Stale, use_answer};
+use crate::parts::{self, Part};
 
 const WIDTH: f64 = 360.0;
 const MARGIN: f64 = 8.0;
@@ -37,7 +38,16 @@ pub(crate) fn HoverCard() -> impl IntoView {
     window_event_listener(ev::wheel, move |_| place(None));
     window_event_listener(ev::keydown, move |_| place(None));
     window_event_listener(ev::hashchange, move |_| place(None));
+    provide_context(anchor);
+    let is_wanted =
+        Memo::new(move |was: Option<&bool>| was == Some(&true) || anchor.read().is_some());
+    view! { <div class="hovering">{move || is_wanted.get().then(|| parts::show(Part::Card))}</div> }
+}
 
+/// The card for the name that [`HoverCard`] has found.
+#[component]
+pub(crate) fn Card() -> impl IntoView {
+    let anchor: RwSignal<Option<Anchor>> = expect_context();
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(record!(Preview {
             term: anchor.read().as_ref()?.term.clone()
@@ -45,10 +55,10 @@ pub(crate) fn HoverCard() -> impl IntoView {
     });
     move || {
         let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);
-        let Card { row, facts, .. } = latest.answer.clone();
+        let reference::Card { row, facts, .. } = latest.answer.clone();
         let row = row.filter(|row| row.term == term)?;
         Some(view! {
-            <div class="hover-card" role="tooltip" style=style>
+            <div class="hover-card" role="tooltip" prop:style=style>
                 <code class="name">{row.name}</code>
                 " "
                 <code class="number">{row.value}</code>

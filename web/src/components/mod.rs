@@ -21,10 +21,10 @@ pub(crate) use code::{Code, Groups, Prose, class_of, clipped, counted, grouped, 
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use drop_target::DropTarget;
-pub(crate) use files::{download, files_in, on_pick, text_of};
+pub(crate) use files::{asset, download, files_in, on_pick, text_of};
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
-pub(crate) use hover_card::HoverCard;
+pub(crate) use hover_card::{Card, HoverCard};
 pub(crate) use search_box::SearchBox;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};

@@ -5,12 +5,14 @@ use leptos::prelude::*;
 use super::Prose;
 use crate::engine::Progress;
 
-/// A thin bar once a request takes long, and the reason if it fails.
+/// A thin bar once a request takes long, a way to cancel it if it takes longer, and the reason if it fails.
 #[component]
 pub(crate) fn Status(progress: Progress) -> impl IntoView {
     let retry = Callback::new(move |()| progress.retry());
     view! {
-        <div class="progress" class:busy=move || progress.is_busy()></div>
+        <div class="progress" class:busy=move || progress.is_busy()>
+            <button class="button small" on:click=move |_| progress.cancel()>"Cancel"</button>
+        </div>
         {move || progress.failure().map(|reason| view! { <div role="alert"><Failure reason retry /></div> })}
     }
 }

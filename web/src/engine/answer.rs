@@ -35,6 +35,9 @@ pub(crate) struct Progress {
     failure: RwSignal<Option<String>>,
     /// Whether the current request has had its answer, or has failed.
     settled: RwSignal<bool>,
+    connection: Connection,
+    /// The id of the last request.
+    asked: StoredValue<u32>,
 }
 
 impl Progress {
@@ -45,6 +48,10 @@ impl Progress {
     /// Why the current request has no answer.
     pub(crate) fn failure(self) -> Option<String> {
         self.failure.get()
+    }
+
+    pub(crate) fn cancel(self) {
+        self.connection.cancel(self.asked.get_value());
     }
 
     pub(crate) fn retry(self) {
@@ -90,6 +97,8 @@ where
         busy: RwSignal::new(false),
         failure: RwSignal::new(None),
         settled: RwSignal::new(false),
+        connection,
+        asked: StoredValue::new(0),
     };
 
     Effect::new(move |previous: Option<Option<A>>| {
@@ -104,7 +113,7 @@ where
         match current.clone() {
             Some(request) if is_due => {
                 progress.busy.set(true);
-                connection.ask(request.clone(), file.as_ref(), move |answer| {
+                let id = connection.ask(request.clone(), file.as_ref(), move |answer| {
                     // The view that asked may be gone.
                     let Some(is_current) =
                         wanted.try_with_untracked(|w| w.as_ref() == Some(&request))
@@ -122,6 +131,7 @@ where
                     progress.settled.set(is_current);
                     progress.busy.set(false);
                 });
+                progress.asked.set_value(id);
             }
             None if has_changed => {
                 latest.set(None);

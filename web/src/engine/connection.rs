@@ -1,4 +1,4 @@
-//! The page's side of a worker. `crates/wasm/src/worker.rs` describes the messages.
+//! The page's side of a worker. `crates/wasm/src/bin/engine/main.rs` describes the messages.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,9 @@ use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use spvlens_protocol::{Ask, Request};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker, WorkerOptions};
+use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker, WorkerOptions, WorkerType};
+
+use crate::components::asset;
 
 const SCRIPT: &str = "worker.js";
 
@@ -52,21 +54,14 @@ struct State {
     queue: Vec<Array>,
     /// The last message that opened a module. A new worker gets it first, and so has the file open.
     retained: Option<Array>,
-    waiting: BTreeMap<u32, Callback>,
+    /// The messages that have no answer yet, by their ids.
+    waiting: BTreeMap<u32, (Array, Callback)>,
     next_id: u32,
     on_message: Option<Function>,
     on_error: Option<Function>,
 }
 
 impl Connection {
-    /// Starts an engine at once, so that it is ready by the first request.
-    pub(crate) fn new() -> Self {
-        let connection = Self::named("engine");
-        // A failure here comes up again, and is shown, at the first request.
-        connection.0.update_value(|state| _ = state.start());
-        connection
-    }
-
     /// Loads nothing until the first request.
     pub(crate) fn named(name: &'static str) -> Self {
         let connection = Self(StoredValue::new_local(State {
@@ -84,18 +79,43 @@ impl Connection {
     }
 
     /// Sends `request`, with the bytes of `file` if it takes any, and calls `then` with the answer
-    /// or with why there is none.
+    /// or with why there is none. Gives the request's id.
     pub(crate) fn ask<A: Question>(
         self,
         request: A,
         file: Option<&Blob>,
         then: impl FnOnce(Result<A::Answer, String>) + 'static,
-    ) {
+    ) -> u32 {
         self.send(
             request.message(),
             file,
             Box::new(move |reply| then(reply.and_then(|reply| decode::<A>(&reply)))),
-        );
+        )
+    }
+
+    /// Has a worker that is not running yet fetch the code for such a request.
+    pub(crate) fn warm_up(self, request: impl Question) {
+        if !self.is_running() {
+            self.0
+                .update_value(|state| _ = request.message().and_then(|it| state.post(it, None)));
+        }
+    }
+
+    /// Gives up the request with this id by ending the worker. A new one gets the others.
+    pub(crate) fn cancel(self, id: u32) {
+        let cancelled = self.0.try_update_value(|state| {
+            let cancelled = state.waiting.remove(&id)?;
+            state.waiting = state.stop();
+            if !state.waiting.is_empty() && state.start().is_ok() {
+                state
+                    .queue
+                    .extend(state.waiting.values().map(|it| it.0.clone()));
+            }
+            Some(cancelled)
+        });
+        if let Some((_, then)) = cancelled.flatten() {
+            then(Err("you cancelled it".to_owned()));
+        }
     }
 
     /// Whether any request is still unanswered.
@@ -116,15 +136,18 @@ impl Connection {
         });
     }
 
-    fn send(self, request: Result<Message, JsValue>, file: Option<&Blob>, then: Callback) {
-        match self.0.try_update_value(|state| state.post(request?, file)) {
-            Some(Ok(id)) => self
+    fn send(self, request: Result<Message, JsValue>, file: Option<&Blob>, then: Callback) -> u32 {
+        let posted = self.0.try_update_value(|state| state.post(request?, file));
+        let id = self.0.with_value(|state| state.next_id);
+        match posted {
+            Some(Ok(message)) => self
                 .0
-                .update_value(|state| _ = state.waiting.insert(id, then)),
+                .update_value(|state| _ = state.waiting.insert(id, (message, then))),
             _ => then(Err(
                 "the engine could not be started; the page must come from a web server".into(),
             )),
         }
+        id
     }
 
     fn receive(self, data: JsValue) {
@@ -135,7 +158,7 @@ impl Connection {
             });
         };
         let id = message.get(0).as_f64().unwrap_or_default() as u32;
-        if let Some(then) = self
+        if let Some((_, then)) = self
             .0
             .try_update_value(|state| state.waiting.remove(&id))
             .flatten()
@@ -153,7 +176,7 @@ impl Connection {
             (true, Some(error)) => format!("the engine stopped ({})", error.message()),
             _ => "the engine could not be loaded; check the connection".to_owned(),
         };
-        for then in self
+        for (_, then) in self
             .0
             .try_update_value(State::stop)
             .unwrap_or_default()
@@ -180,7 +203,7 @@ fn decode<A: Question>(reply: &JsValue) -> Result<A::Answer, String> {
 }
 
 impl State {
-    fn post(&mut self, (request, opens): Message, file: Option<&Blob>) -> Result<u32, JsValue> {
+    fn post(&mut self, (request, opens): Message, file: Option<&Blob>) -> Result<Array, JsValue> {
         self.next_id = self.next_id.wrapping_add(1);
         let message = Array::of2(&self.next_id.into(), &request);
         if let Some(file) = file {
@@ -193,16 +216,17 @@ impl State {
         if opens {
             self.retained = Some(message.clone());
         }
-        self.queue.push(message);
+        self.queue.push(message.clone());
         self.flush();
-        Ok(self.next_id)
+        Ok(message)
     }
 
     fn start(&mut self) -> Result<(), JsValue> {
         if self.worker.is_none() {
             let options = WorkerOptions::new();
             options.set_name(self.name);
-            let worker = Worker::new_with_options(SCRIPT, &options)?;
+            options.set_type(WorkerType::Module);
+            let worker = Worker::new_with_options(&asset(SCRIPT), &options)?;
             worker.set_onmessage(self.on_message.as_ref());
             worker.set_onerror(self.on_error.as_ref());
             self.worker = Some(worker);
@@ -221,7 +245,7 @@ impl State {
     }
 
     /// Returns those who were still waiting.
-    fn stop(&mut self) -> BTreeMap<u32, Callback> {
+    fn stop(&mut self) -> BTreeMap<u32, (Array, Callback)> {
         if let Some(worker) = self.worker.take() {
             worker.set_onmessage(None);
             worker.set_onerror(None);

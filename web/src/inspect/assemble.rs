@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Draft, Drafted};
 
-use super::{Session, facts};
+use super::Session;
+use super::reader::facts;
 use crate::components::{Example, TextTool, use_text_answer};
 use crate::route::Tool;
 

@@ -123,7 +123,7 @@ fn sizes(session: Session, total: u32) -> AnyView {
             view! {
                 <tr>
                     <th scope="row"><Code tokens=vec![name] /></th>
-                    <td class="bar"><div style=format!("--part:{}", part(largest))></div></td>
+                    <td class="bar"><div prop:style=format!("--part:{}", part(largest))></div></td>
                     <td>{grouped(bytes)}</td>
                     <td>{format!("{}.{}%", part(total) / 10, part(total) % 10)}</td>
                     <td>{go}</td>

@@ -5,6 +5,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Response};
 
+use crate::components::asset;
 use crate::route::Tool;
 
 /// The file, what it is, and what is worth seeing in it.
@@ -59,7 +60,8 @@ pub(super) async fn fetch(name: &str) -> Result<Blob, String> {
         return Err("there is no example of that name".to_owned());
     }
     let download = async {
-        let response = JsFuture::from(window().fetch_with_str(&format!("examples/{name}"))).await?;
+        let response =
+            JsFuture::from(window().fetch_with_str(&asset(&format!("examples/{name}")))).await?;
         let response: Response = response.dyn_into()?;
         if !response.ok() {
             return Err(JsValue::NULL);

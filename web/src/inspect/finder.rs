@@ -12,24 +12,47 @@ use super::listing::row_button;
 use crate::components::Status;
 use crate::engine::{Stale, use_answer};
 
+/// The rows that one request looks through. Between two, the listing gets its turn.
+const SLICE_ROWS: u32 = 250_000;
+
 /// The box, with the results in the place of `children` while it holds a term.
 #[component]
-pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
+pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl IntoView {
     let (term, input) = (RwSignal::new(String::new()), NodeRef::<Input>::new());
     // Where each page so far starts, after the first.
     let pages = RwSignal::new(Vec::<u32>::new());
     let is_idle = move || term.read().trim().is_empty();
+    // How far the current page has been searched in vain.
+    let searched = RwSignal::new(0);
+    Effect::watch(
+        move || (term.track(), pages.track()),
+        move |_, _, _| searched.set(0),
+        false,
+    );
+    let start = move || {
+        searched
+            .get()
+            .max(pages.read().last().copied().unwrap_or(0))
+    };
     let answer = use_answer(session.connection, Stale::Drop, move || {
-        let start = pages.read().last().copied().unwrap_or(0);
         (!is_idle()).then(|| {
             record!(Find {
                 term: term.get(),
                 look: session.switches.look(),
-                start
+                start: start(),
+                max_rows: Some(SLICE_ROWS)
             })
         })
     });
     let found = Memo::new(move |_| answer.latest.get().map(|latest| latest.answer.clone()));
+    let goes_on = move || {
+        found
+            .read()
+            .as_ref()
+            .filter(|it| it.matches.is_empty())
+            .and_then(|it| it.next)
+    };
+    Effect::new(move || goes_on().into_iter().for_each(|row| searched.set(row)));
 
     // Enter steps through the results. One that comes before the answer waits for it.
     let (step, position) = (RwSignal::new(0_isize), StoredValue::new(None::<usize>));
@@ -37,7 +60,8 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
     Effect::new(move || {
         let is_current = answer.latest.get().is_some_and(|it| {
             it.request.term == *term.read_untracked()
-                && it.request.start == pages.read_untracked().last().copied().unwrap_or(0)
+                && (it.request.start == untrack(start)
+                    || !listed_places(&it.answer, pages).is_empty())
         });
         let (by, Some(found)) = (step.get(), found.get().filter(|_| is_current)) else {
             return;
@@ -125,14 +149,22 @@ pub(super) fn Finder(session: Session, children: Children) -> impl IntoView {
         let found = found.get()?;
         let place = |place: &Place| view! { <h2 class="label">{place.reading.clone()}</h2> <ul>{row_button(session, &place.row)}</ul> };
         let (next, has_nothing) = (
-            found.next,
-            found.places.is_empty() && found.matches.is_empty(),
+            found.next.filter(|_| !found.matches.is_empty()),
+            listed_places(&found, pages).is_empty() && found.matches.is_empty(),
         );
+        let status = match goes_on() {
+            Some(row) => format!("Searched {}%…", u64::from(row) * 100 / u64::from(rows)),
+            None if !has_nothing => String::new(),
+            None if pages.read_untracked().is_empty() => {
+                "No row has this text, id or place.".to_owned()
+            }
+            None => "No later row has this text.".to_owned(),
+        };
         Some(view! {
             {listed_places(&found, pages).iter().map(place).collect_view()}
             <h2 class="label" hidden=found.matches.is_empty()>"Rows with this text"</h2>
             <ul>{found.matches.iter().map(|row| row_button(session, row)).collect_view()}</ul>
-            <p class="empty" role="status">{has_nothing.then_some("No row has this text, id or place.")}</p>
+            <p class="empty" role="status">{status}</p>
             <div class="pager">
                 <button class="button small" hidden=move || pages.read().is_empty() on:click=move |_| turn(None)>"Earlier"</button>
                 <button class="button small" hidden=next.is_none() on:click=move |_| turn(next)>"Later"</button>

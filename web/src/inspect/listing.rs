@@ -186,7 +186,7 @@ fn line(session: Session, row: &Row, offset_width: usize) -> AnyView {
         <span class="gutter" data-fault=severity title=message></span>
         <span class="offset">{format!("{offset:#0offset_width$x}")}</span>
         <span class="result">{result}</span>
-        <span class="indent" style=format!("--depth:{}", row.depth.min(MAX_INDENT))></span>
+        <span class="indent" prop:style=format!("--depth:{}", row.depth.min(MAX_INDENT))></span>
         {tokens(&row.tokens)}
         {note}
         {row.tags.iter().map(|tag| view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }).collect_view()}

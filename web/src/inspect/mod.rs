@@ -11,6 +11,7 @@ mod interface;
 mod listing;
 mod needs;
 mod outline;
+mod reader;
 mod save;
 mod selection;
 mod session;
@@ -19,39 +20,41 @@ mod switches;
 mod tabs;
 mod views;
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
-use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
+use leptos::task::spawn_local;
+use spvlens_protocol::inspect::Divide;
 use web_sys::Element;
 
-pub(crate) use assemble::{Assemble, EXAMPLES as ASSEMBLY_EXAMPLES};
-pub(crate) use needs::ProjectPage;
+pub(crate) use assemble::EXAMPLES as ASSEMBLY_EXAMPLES;
 pub(crate) use session::Session;
 
 use self::examples::ExampleCards;
-use self::finder::Finder;
-use self::listing::Listing;
-use self::outline::Outline;
-use self::save::Saver;
 use self::session::Stage;
 use self::views::View;
-use crate::components::{Diagnostics, Failure, Prose, counted, grouped, on_pick};
+use crate::app::Tools;
+use crate::components::{Diagnostics, Failure, on_pick};
+use crate::parts::{self, Part};
 use crate::route::Tool;
+
+/// How long after it is shown the inspector fetches what opening a file takes.
+const WARM_UP_DELAY: Duration = Duration::from_millis(300);
 
 /// The id of the file input, which any label may stand for.
 const PICKER: &str = "module-file";
 
-#[component]
-pub(crate) fn Inspect(session: Session) -> impl IntoView {
+pub(crate) fn start(Tools { session, .. }: Tools) -> AnyView {
     take_pastes(session);
+    let warm_up = move || {
+        spawn_local(async { _ = parts::load(Part::Reader).await });
+        session.connection.warm_up(Divide::default());
+    };
+    set_timeout(warm_up, WARM_UP_DELAY);
     let pick = on_pick(move |files| session.open_files(files));
     let stage = move || match session.stage.get() {
-        Stage::Open(opened) if opened.summary.is_some() => {
-            view! { <Module session opened /> }.into_any()
-        }
+        Stage::Open(opened) if opened.summary.is_some() => parts::show(Part::Reader),
         stage => view! { <Landing session stage /> }.into_any(),
     };
     view! {
@@ -60,7 +63,7 @@ pub(crate) fn Inspect(session: Session) -> impl IntoView {
             {session.tab_bar()}
             {stage}
         </div>
-    }
+    }.into_any()
 }
 
 /// What is shown while no module is open: the way to open one, and how the last attempt went.
@@ -118,65 +121,40 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
     }
 }
 
-#[component]
-fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
-    let summary = opened.summary.clone().unwrap_or_default();
-    let (saver, outlined) = (Saver::new(session), summary.clone());
-    let (view, paned) = (Memo::new(move |_| session.view()), summary.clone());
-    let is_split = move || view.get() != View::Listing;
-    session.follow_address(summary.rows);
-    // Only the file's own text has the lines that could not be read.
-    let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
-    let reveal = Callback::new(move |found: Diagnostic| match found.row {
-        Some(row) => session.go_to(row),
-        None if has_faulty_text => saver.edit(true),
-        None => {}
-    });
-    let failure = move || {
-        let text = saver.failure.get()?;
-        Some(
-            view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <Prose text /></p> },
-        )
-    };
-    view! {
-        <div class="module-header">
-            <h1>{session.name()}</h1>
-            {facts(&summary)}
-            {needs::headline(session, summary.bytes)}
-            <div class="actions">
-                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
-                    "Edit as text"
-                </button>
-                {saver.menu()}
-                <label class="button picker" for=PICKER>"Open…"</label>
-                <button class="button" on:click=move |_| session.close()>"Close"</button>
-            </div>
-        </div>
-        <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
-        {views::bar(session, saver, summary.rows)}
-        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| session.follow_id(&event)>
-            <Finder session><Outline session summary=outlined /></Finder>
-            <Listing session saver rows=summary.rows bytes=summary.bytes />
-            {move || view.get().pane(session, &paned)}
-        </div>
+pub(crate) fn reader(Tools { session, .. }: Tools) -> AnyView {
+    session
+        .opened()
+        .map(|opened| view! { <reader::Module session opened /> })
+        .into_any()
+}
+
+pub(crate) fn assembly(Tools { session, .. }: Tools) -> AnyView {
+    view! { <assemble::Assemble session /> }.into_any()
+}
+
+pub(crate) fn needs(tools: Tools) -> AnyView {
+    match tools.current() {
+        Some(Tool::Project) => view! { <needs::ProjectPage session=tools.session /> }.into_any(),
+        _ => needs::pane(tools.session),
     }
 }
 
-/// What the header says, and the form unless it is the usual one.
-fn facts(summary: &Summary) -> AnyView {
-    let facts = [
-        format!("SPIR-V {}", summary.version),
-        format!("{} {}", summary.generator, summary.generator_version),
-        counted(summary.rows, "instruction"),
-        format!("id bound {}", grouped(summary.bound)),
-        counted(summary.bytes, "byte"),
-    ];
-    let form = (summary.form != "binary").then(|| format!("read from {}", summary.form));
-    let items = facts
-        .into_iter()
-        .chain(form)
-        .map(|fact| view! { <li>{fact}</li> });
-    view! { <ul class="facts" aria-label="Header">{items.collect_view()}</ul> }.into_any()
+pub(crate) fn interface(tools: Tools) -> AnyView {
+    interface::pane(tools.session)
+}
+
+pub(crate) fn pictures(Tools { session, .. }: Tools) -> AnyView {
+    match untrack(|| session.view()) {
+        View::Graph => graph::pane(session),
+        View::Source => source::pane(session),
+        _ => bytes::pane(
+            session,
+            session
+                .opened()
+                .and_then(|it| Some(it.summary.as_ref()?.bytes))
+                .unwrap_or(0),
+        ),
+    }
 }
 
 /// Opens what is pasted anywhere but into a box.

@@ -18,6 +18,9 @@ use crate::engine::Connection;
 use crate::route::Tool;
 use crate::router::Router;
 
+/// After a smaller file, the next reuses the worker and the memory that it has.
+const MAX_LINGERING_BYTES: u32 = 4 << 20;
+
 #[derive(Clone)]
 pub(super) enum Stage {
     Closed,
@@ -63,7 +66,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(router: Router) -> Self {
         let session = Self {
-            connection: Connection::new(),
+            connection: Connection::named("engine"),
             stage: RwSignal::new(Stage::Closed),
             layout: Connection::named("layout"),
             switches: Switches::stored(),
@@ -97,9 +100,7 @@ impl Session {
         self,
         is_there: &dyn Fn(u32, Option<u32>) -> bool,
     ) -> Option<(&'static str, String)> {
-        let Stage::Open(opened) = self.stage.get_untracked() else {
-            return None;
-        };
+        let opened = self.opened()?;
         let there = opened
             .diagnostics
             .iter()
@@ -109,6 +110,14 @@ impl Session {
             Severity::Error => Some(("error", found.message.clone())),
             Severity::Warning => Some(("warning", found.message.clone())),
             Severity::Note => None,
+        }
+    }
+
+    /// What the engine said of the file, once it has.
+    pub(super) fn opened(self) -> Option<Arc<Opened>> {
+        match self.stage.get_untracked() {
+            Stage::Open(opened) => Some(opened),
+            _ => None,
         }
     }
 
@@ -135,8 +144,12 @@ impl Session {
             self.connection.reset();
             return self.stage.set(Stage::Closed);
         };
-        // An earlier file may still be loading, and nothing but ending the worker stops that.
-        if self.connection.is_busy() {
+        // Nothing but ending the worker stops an earlier file's work, or gives its memory back.
+        let was_large = self
+            .opened()
+            .and_then(|it| Some(it.summary.as_ref()?.bytes))
+            > Some(MAX_LINGERING_BYTES);
+        if self.connection.is_busy() || was_large {
             self.connection.reset();
         }
         self.selected.set(None);
@@ -153,13 +166,15 @@ impl Session {
                 return;
             }
             match file {
-                Ok(file) => self
-                    .connection
-                    .ask(Open::default(), Some(&file), move |answer| {
-                        self.stage.set(
-                            answer.map_or_else(Stage::Failed, |opened| Stage::Open(opened.into())),
-                        );
-                    }),
+                Ok(file) => {
+                    _ =
+                        self.connection
+                            .ask(Open::default(), Some(&file), move |answer| {
+                                self.stage.set(answer.map_or_else(Stage::Failed, |opened| {
+                                    Stage::Open(opened.into())
+                                }));
+                            })
+                }
                 Err(reason) => self.stage.set(Stage::Failed(reason)),
             }
         });

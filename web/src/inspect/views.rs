@@ -1,12 +1,13 @@
 //! The views of a module, each of which stands beside its listing, and the bar that chooses one.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Divide, Summary};
+use spvlens_protocol::inspect::Divide;
 
 use super::Session;
 use super::folds::Folds;
 use super::save::Saver;
-use super::{bytes, graph, interface, needs, selection, source};
+use super::selection;
+use crate::parts::{self, Part};
 use crate::route::Tool;
 
 /// The setting that names the view.
@@ -44,14 +45,12 @@ impl View {
     }
 
     /// What stands beside the listing.
-    pub(super) fn pane(self, session: Session, summary: &Summary) -> AnyView {
+    pub(super) fn pane(self, session: Session) -> AnyView {
         match self {
             Self::Listing => view! { <selection::SelectionPane session /> }.into_any(),
-            Self::Requirements => needs::pane(session),
-            Self::Interface => interface::pane(session),
-            Self::Graph => graph::pane(session),
-            Self::Source => source::pane(session),
-            Self::Bytes => bytes::pane(session, summary.bytes),
+            Self::Requirements => parts::show(Part::Needs),
+            Self::Interface => parts::show(Part::Interface),
+            Self::Graph | Self::Source | Self::Bytes => parts::show(Part::Pictures),
         }
     }
 }
@@ -136,14 +135,16 @@ pub(super) fn bar(session: Session, saver: Saver, rows: u32) -> AnyView {
     let has_folds = move || session.folds.read().hidden_count() > 0;
     let fold_all = move |_| match untrack(has_folds) {
         true => session.folds.set(Folds::default()),
-        false => session
-            .connection
-            .ask(Divide::default(), None, move |divided| match divided {
-                // Another module may have been opened since.
-                _ if saver.failure.is_disposed() => {}
-                Ok(divided) => session.folds.set(Folds::all(&divided.starts, rows)),
-                Err(reason) => saver.failure.set(Some(reason)),
-            }),
+        false => {
+            _ = session
+                .connection
+                .ask(Divide::default(), None, move |divided| match divided {
+                    // Another module may have been opened since.
+                    _ if saver.failure.is_disposed() => {}
+                    Ok(divided) => session.folds.set(Folds::all(&divided.starts, rows)),
+                    Err(reason) => saver.failure.set(Some(reason)),
+                })
+        }
     };
     view! {
         <div class="view-bar">

@@ -49,7 +49,7 @@ pub(super) fn graph(graph: Graph) -> AnyView {
     let node = |(index, node): (u32, &Node)| {
         let place = format!("--x:{};--y:{};--width:{}", node.x, node.y, node.width);
         let is_implied = graph.edges.iter().any(|edge| edge.to == index);
-        view! { <li class:implied=is_implied style=place>{token(&node.label, true)} " "</li> }
+        view! { <li class:implied=is_implied prop:style=place>{token(&node.label, true)} " "</li> }
     };
     let nodes = (0..).zip(&graph.nodes).map(node).collect_view();
 
@@ -73,7 +73,7 @@ pub(super) fn graph(graph: Graph) -> AnyView {
             <figure
                 class="tokens"
                 aria-label="Implication graph"
-                style=format!("--width:{};--height:{}", graph.width, graph.height)
+                prop:style=format!("--width:{};--height:{}", graph.width, graph.height)
             >
                 <svg viewBox=view_box preserveAspectRatio="none" aria-hidden="true"><path d=arrows /></svg>
                 <ul>{nodes}</ul>

@@ -76,7 +76,10 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     } else {
         module.instructions().len()
     };
-    let mut indexes = (request.start as usize..end).filter(has_term);
+    let stop = request.max_rows.map_or(end, |count| {
+        end.min(request.start.saturating_add(count.max(1)) as usize)
+    });
+    let mut indexes = (request.start as usize..stop).filter(has_term);
     let matches = indexes
         .by_ref()
         .take(LISTED_ROWS)
@@ -85,7 +88,10 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     record!(Found {
         places,
         matches,
-        next: indexes.next().map(|index| index as u32)
+        next: indexes
+            .next()
+            .or((stop < end).then_some(stop))
+            .map(|index| index as u32)
     })
 }
 

@@ -44,8 +44,7 @@ const DECLARATIONS: [(&str, Opcode, &[usize]); 6] = [
 ];
 
 /// The module in a file, if there is one, and what to say of it.
-pub(crate) fn open(file: &[u8]) -> (Option<Analysis>, Opened) {
-    let mut loaded = Module::load_with_names(file);
+pub(crate) fn open(mut loaded: Loaded) -> (Option<Analysis>, Opened) {
     let diagnostics = diagnostics(&loaded);
     let analysis = loaded.module.take().map(Analysis::new);
     let summary = analysis.as_ref().map(|analysis| summary(analysis, &loaded));

@@ -68,6 +68,16 @@ impl<'t> Words<'t> {
         let text = self.text;
         let mut start = self.position;
         loop {
+            // Indentation is a third of a listing.
+            while let Some(&bytes) = text.get(start..)?.first_chunk() {
+                let spaces = (u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8]))
+                    .trailing_zeros() as usize
+                    / 8;
+                start += spaces;
+                if spaces < bytes.len() {
+                    break;
+                }
+            }
             match text.get(start..)? {
                 [] => return None,
                 [b' ' | b'\t' | b'\n' | b'\r' | b'\x0c', ..] => start += 1,
@@ -85,6 +95,7 @@ impl<'t> Words<'t> {
         let (mut end, mut is_quoted) = (start + 1, text[start] == b'"');
         while !b"(,)".contains(&text[start]) && end < text.len() {
             match text[end] {
+                b'<'..=b'[' | b']'..0x80 | b'0'..=b'9' => {}
                 b'\\' => end += 1,
                 b'"' => is_quoted = !is_quoted,
                 b' ' | b'\t' | b'\n' | b'\r' | b'\x0c' | b';' | b'(' | b',' | b')'

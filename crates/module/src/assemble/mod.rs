@@ -104,6 +104,8 @@ fn fail<T>(code: &'static str, message: String, span: Span) -> Outcome<T> {
 struct Assembler<'t> {
     input: Words<'t>,
     ids: Ids<'t>,
+    /// Those that have come up, which are few and quicker to find here than in the tables.
+    opcodes: HashMap<&'t [u8], Entry, FixedState>,
     words: Vec<u32>,
     /// Where the instruction under way starts in them.
     start: usize,
@@ -131,10 +133,12 @@ impl<'t> Assembler<'t> {
                 options
                     .preserve_numeric_ids
                     .then(|| Words::new(text, start)),
+                text.len(),
             ),
             words: vec![MAGIC, u32::from_be_bytes([0, major, minor, 0]), 0, 0, 0],
             start: HEADER_WORDS,
             is_raw: false,
+            opcodes: HashMap::default(),
             types: HashSet::default(),
             number_types: HashMap::default(),
             value_types: HashMap::default(),
@@ -226,7 +230,12 @@ impl<'t> Assembler<'t> {
         if name.text == b"OpUnknown" && result.is_none() {
             return self.unknown_instruction(name);
         }
-        let Some(entry) = Kind::Op.by_name(name.as_str()) else {
+        let known = self.opcodes.get(name.text).copied();
+        let Some(entry) = known.or_else(|| {
+            Kind::Op
+                .by_name(name.as_str())
+                .inspect(|&it| _ = self.opcodes.insert(name.text, it))
+        }) else {
             return Err(not_an_opcode(name, result.is_some()).into());
         };
         let has_result = entry

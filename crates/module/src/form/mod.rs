@@ -20,10 +20,11 @@ use crate::limits::{MAX_MODULE_BYTES, MAX_QUOTED_BYTES};
 use crate::module::Module;
 
 /// How a module is written down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
     /// Its words, in either byte order.
+    #[default]
     Binary,
     /// Assembly text, whose numeric ids are kept.
     Assembly,
@@ -38,7 +39,7 @@ pub enum Form {
 }
 
 /// A file, read as a module.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Loaded {
     /// `None` if the file holds no module at all; a diagnostic then says what it is.
@@ -92,16 +93,20 @@ impl Module {
         Self::load_with(file, true)
     }
 
+    /// Whether a file that starts so is a plain binary.
+    pub fn is_binary(start: &[u8]) -> bool {
+        has_magic(start)
+    }
+
+    /// What [`load`](Self::load) does for such a file, without the code for other forms.
+    pub fn load_binary(file: &[u8]) -> Loaded {
+        let mut loaded = Loaded::default();
+        loaded.read(file);
+        loaded
+    }
+
     fn load_with(file: &[u8], keeps_names: bool) -> Loaded {
-        let mut names = Vec::new();
-        let mut loaded = Loaded {
-            module: None,
-            form: Form::Binary,
-            is_gzipped: false,
-            size: 0,
-            diagnostics: Vec::new(),
-            text: String::new(),
-        };
+        let (mut names, mut loaded) = (Vec::new(), Loaded::default());
         let mut bytes = loaded.inflate(file.into());
         if !has_magic(&bytes) && bytes.len() <= MAX_MODULE_BYTES {
             let text = decode_text(&bytes);
@@ -115,12 +120,8 @@ impl Module {
                 bytes = loaded.inflate(decoded.bytes.into());
             }
         }
-        loaded.size = bytes.len();
-        loaded.module = Self::read(&bytes)
-            .map_err(|error| loaded.diagnostics.push(error))
-            .ok();
+        loaded.read(&bytes);
         if let Some(module) = loaded.module.as_mut().filter(|_| keeps_names) {
-            names.sort_unstable();
             module.written_names = names;
         }
         loaded
@@ -128,6 +129,13 @@ impl Module {
 }
 
 impl Loaded {
+    fn read(&mut self, bytes: &[u8]) {
+        self.size = bytes.len();
+        self.module = Module::read(bytes)
+            .map_err(|error| self.diagnostics.push(error))
+            .ok();
+    }
+
     /// The module's own findings. After a fault in the form they would only be its echoes.
     pub fn module_diagnostics(&self) -> Vec<Diagnostic> {
         let is_whole = !self

@@ -170,6 +170,8 @@ pub struct Find {
     pub look: Look,
     /// 0, or the `next` of the page before.
     pub start: u32,
+    /// The most rows to look through, so that a long search can show progress and give way.
+    pub max_rows: Option<u32>,
 }
 
 /// The answer to [`Find`].
@@ -180,7 +182,7 @@ pub struct Found {
     pub places: Vec<Place>,
     /// A page of the rows whose text has the term, in any letter case.
     pub matches: Vec<Row>,
-    /// Where the next page starts, if there is one.
+    /// Where the next page starts, or where the search stopped short of the end.
     pub next: Option<u32>,
 }
 

@@ -1,64 +1,161 @@
-//! `cargo xtask bench`: the release command beside its peers, on inputs generated here.
+//! `cargo xtask bench`: the command and the page beside their peers, on inputs generated here.
 
 mod module;
+mod timing;
 
 use std::fs::{self, File};
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use wait4::Wait4;
+use clap::ValueEnum;
 
-use crate::tools::{self, Run};
-use module::Shape;
+use self::module::Shape;
+use self::timing::{RUNS, compare, medians, time, usage};
+use crate::site;
+use crate::tools::{self, Run, Shell, system};
 
-/// The modules to time, with their sizes in bytes. spirv-dis takes quadratic time over repeated
-/// names, so that one is small.
-const MODULES: [(Shape, usize); 2] = [(Shape::Typical, 10_000_000), (Shape::SameNames, 2_000_000)];
+const MEGABYTE: usize = 1_000_000;
 
 /// How many symbols are demangled.
 const SYMBOLS: usize = 1_000_000;
 
-/// How often each command runs. The median counts.
-const RUNS: usize = 5;
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Part {
+    /// The command beside SPIRV-Tools, spirv-cross and llvm-cxxfilt
+    Peers,
+    /// Ten times the input, in each shape
+    Scaling,
+    /// 100 MB: the command's memory, and the page in Chromium
+    Large,
+}
 
-pub(crate) fn run() -> Result<()> {
-    let reference = tools::spirv_tools()?;
-    let product = tools::release_cli()?;
-    let scratch = tempfile::tempdir()?;
+pub(crate) fn run(only: Option<Part>) -> Result<()> {
+    let (product, reference, scratch) = (
+        tools::release_cli()?,
+        tools::spirv_tools()?,
+        tempfile::tempdir()?,
+    );
+    for &part in Part::value_variants()
+        .iter()
+        .filter(|&&part| only.is_none_or(|only| only == part))
+    {
+        match part {
+            Part::Peers => peers(&product, &reference, scratch.path())?,
+            Part::Scaling => scaling(&product, &reference, scratch.path())?,
+            Part::Large => large(&product, &reference, scratch.path())?,
+        }
+    }
+    Ok(())
+}
 
-    println!("CPU seconds, user and system, median of {RUNS} runs");
-    println!("{:<36}{:>9}{:>9}{:>9}", "work", "spvlens", "peer", "ratio");
-    for (shape, size) in MODULES {
-        let file = scratch.path().join(format!("{}.spv", shape.name()));
-        let bytes = module::generate(shape, size);
-        fs::write(&file, &bytes)?;
-        Command::new(reference.join("spirv-val"))
-            .arg(&file)
-            .read()
-            .context("the generated module is not valid")?;
+fn generate(shape: Shape, megabytes: usize, scratch: &Path) -> Result<PathBuf> {
+    let file = scratch.join(format!("{}-{megabytes}.spv", shape.name()));
+    fs::write(&file, module::generate(shape, megabytes * MEGABYTE))?;
+    Ok(file)
+}
 
+fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
+    let [cross] = system::provide(&Shell::with_rust(&[])?, [&system::SPIRV_CROSS])?;
+    println!(
+        "\nCPU seconds, user and system, median of {RUNS} runs\n{:<36}{:>9}{:>9}{:>9}",
+        "work", "spvlens", "peer", "ratio"
+    );
+    // spirv-dis takes quadratic time over repeated names, so that module is small.
+    for (shape, megabytes) in [(Shape::Typical, 10), (Shape::SameNames, 2)] {
+        let file = generate(shape, megabytes, scratch)?;
         for flags in [&[][..], &["--raw-id"]] {
-            let work = format!(
-                "{} {:.1} MB: dis {}",
-                shape.name(),
-                bytes.len() as f64 / 1e6,
-                flags.join(" ")
-            );
+            let work = format!("{} {megabytes} MB: dis {}", shape.name(), flags.join(" "));
             compare(
                 &work,
-                Command::new(&product).arg("dis").args(flags).arg(&file),
+                Command::new(product).arg("dis").args(flags).arg(&file),
                 Command::new(reference.join("spirv-dis"))
                     .args(flags)
                     .arg(&file),
             )?;
         }
         if shape == Shape::Typical {
-            assembling(&product, &reference, &file)?;
+            assembling(product, reference, &file)?;
+            time(
+                "the module: reflect",
+                Command::new(product).args(["reflect", "--json"]).arg(&file),
+                Command::new(&cross).arg(&file).arg("--reflect"),
+                None,
+            )?;
         }
     }
-    demangling(&product, scratch.path())
+    demangling(product, scratch)
+}
+
+fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
+    const COMMANDS: [&str; 4] = ["dis", "asm", "needs", "reflect"];
+    println!(
+        "\nCPU time at 30 MB over that at 3 MB\n{:<16}{}",
+        "shape",
+        COMMANDS.map(|it| format!("{it:>9}")).concat()
+    );
+    for shape in Shape::ALL {
+        // Validating a long function takes quadratic time, so a small one stands for the rest.
+        let sample = scratch.join("sample.spv");
+        fs::write(&sample, module::generate(shape, MEGABYTE / 10))?;
+        Command::new(reference.join("spirv-val"))
+            .args(["--target-env", "vulkan1.0"])
+            .arg(&sample)
+            .read()
+            .context("the generated module is not valid")?;
+        let files = [generate(shape, 30, scratch)?, generate(shape, 3, scratch)?];
+        for file in &files {
+            Command::new(product)
+                .arg("dis")
+                .arg(file)
+                .arg("-o")
+                .arg(file.with_extension("spvasm"))
+                .read()?;
+        }
+        print!("{:<16}", shape.name());
+        for name in COMMANDS {
+            let [mut large, mut small] = files.each_ref().map(|file| {
+                let mut command = Command::new(product);
+                match name {
+                    "asm" => command
+                        .arg(name)
+                        .arg(file.with_extension("spvasm"))
+                        .args(["-o", "-"]),
+                    _ => command.arg(name).arg(file),
+                };
+                command
+            });
+            let [large, small] = medians([&mut large, &mut small], None)?;
+            print!("{:>8.1}x", large / small);
+        }
+        println!();
+    }
+    Ok(())
+}
+
+fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
+    site::build()?;
+    let mut shell = Shell::with_rust(&[])?;
+    let ([chromium], mut npm) = (system::provide(&shell, [&system::CHROMIUM])?, shell.npm()?);
+    let file = generate(Shape::Typical, 100, scratch)?;
+    let (size, ours) = (
+        file.metadata()?.len() as f64,
+        usage(Command::new(product).arg("dis").arg(&file), None)?,
+    );
+    let start = Instant::now();
+    let peer = usage(Command::new(reference.join("spirv-dis")).arg(&file), None)?;
+    let seconds = start.elapsed().as_secs_f64();
+    println!(
+        "\ntypical 100 MB: dis peaks at {:.1}x the file, and spirv-dis at {:.1}x",
+        ours.maxrss as f64 / size,
+        peer.maxrss as f64 / size
+    );
+    npm.args(["run", "--silent", "bench", "--"])
+        .arg(&file)
+        .arg(seconds.to_string())
+        .env(system::CHROMIUM.variable, chromium)
+        .run()
 }
 
 /// Times the assembler on the listing of `module`.
@@ -122,42 +219,4 @@ fn demangling(product: &Path, scratch: &Path) -> Result<()> {
         )?;
     }
     Ok(())
-}
-
-/// Prints a row for two commands that must print the same.
-fn compare(work: &str, ours: &mut Command, peer: &mut Command) -> Result<()> {
-    ensure!(
-        ours.read()? == peer.read()?,
-        "{work}: the outputs differ, so the times would mean nothing"
-    );
-    time(work, ours, peer, None)
-}
-
-/// Prints a row for two commands, which read `input` if there is one.
-fn time(work: &str, ours: &mut Command, peer: &mut Command, input: Option<&Path>) -> Result<()> {
-    // Taking turns spreads the machine's other load over both.
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..RUNS {
-        times[0].push(cpu_time(ours, input)?);
-        times[1].push(cpu_time(peer, input)?);
-    }
-    let [ours, peer] = times.map(|mut times| {
-        times.sort();
-        times[RUNS / 2].as_secs_f64()
-    });
-    println!("{work:<36}{ours:>9.3}{peer:>9.3}{:>8.1}x", peer / ours);
-    Ok(())
-}
-
-fn cpu_time(command: &mut Command, input: Option<&Path>) -> Result<Duration> {
-    if let Some(input) = input {
-        command.stdin(File::open(input)?);
-    }
-    let usage = command.stdout(Stdio::null()).spawn()?.wait4()?;
-    ensure!(
-        usage.status.success(),
-        "{command:?} ended with {}",
-        usage.status
-    );
-    Ok(usage.rusage.utime + usage.rusage.stime)
 }

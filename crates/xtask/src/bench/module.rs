@@ -6,14 +6,27 @@
 pub(super) enum Shape {
     /// Many small functions, in which no two ids share a name.
     Typical,
-    /// The same, but every local variable is called `param`.
+    /// The same statements in a single function.
+    OneFunction,
+    /// Almost nothing but arrays, structs, pointers and constants.
+    ManyTypes,
+    /// Like the first, but every local variable is called `param`.
     SameNames,
 }
 
 impl Shape {
+    pub(super) const ALL: [Self; 4] = [
+        Self::Typical,
+        Self::OneFunction,
+        Self::ManyTypes,
+        Self::SameNames,
+    ];
+
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Typical => "typical",
+            Self::OneFunction => "one-function",
+            Self::ManyTypes => "many-types",
             Self::SameNames => "same-names",
         }
     }
@@ -33,8 +46,11 @@ enum Op {
     Capability = 17,
     TypeVoid = 19,
     TypeBool = 20,
+    TypeInt = 21,
     TypeFloat = 22,
     TypeVector = 23,
+    TypeArray = 28,
+    TypeStruct = 30,
     TypePointer = 32,
     TypeFunction = 33,
     Constant = 43,
@@ -46,6 +62,9 @@ enum Op {
     Variable = 59,
     Load = 61,
     Store = 62,
+    AccessChain = 65,
+    Decorate = 71,
+    MemberDecorate = 72,
     FAdd = 129,
     FMul = 133,
     VectorTimesScalar = 142,
@@ -65,6 +84,11 @@ const SHADER: u32 = 1;
 const LOGICAL_GLSL450: [u32; 2] = [0, 1];
 const GL_COMPUTE: u32 = 5;
 const LOCAL_SIZE: u32 = 17;
+const STORAGE_UNIFORM: u32 = 2;
+const DECORATION_BLOCK: u32 = 2;
+const BINDING: u32 = 33;
+const DESCRIPTOR_SET: u32 = 34;
+const OFFSET: u32 = 35;
 const STORAGE_FUNCTION: u32 = 7;
 const NO_CONTROL: u32 = 0;
 const GLSL_FMAX: u32 = 40;
@@ -81,10 +105,19 @@ const VEC4_POINTER: u32 = 8;
 const MAIN_TYPE: u32 = 9;
 const HELPER_TYPE: u32 = 10;
 const HALF: u32 = 11;
-const HALVES: u32 = 12;
+const UINT: u32 = 12;
+const ZERO: u32 = 13;
+const BLOCK: u32 = 14;
+const BLOCK_POINTER: u32 = 15;
+const UNIFORM_POINTER: u32 = 16;
+const UNIFORMS: u32 = 17;
+const HALVES: u32 = 18;
 
 const LOCALS: [&str; 4] = ["radiance", "tangentFrame", "offset", "weightedSum"];
 const STATEMENTS: usize = 12;
+
+/// A little less than a statement takes on average.
+const STATEMENT_BYTES: usize = 104;
 
 /// A module of a little over `size` bytes.
 pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
@@ -99,8 +132,14 @@ pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
     // of calls takes quadratic time.
     let mut last = None;
     while 4 * (writer.names.len() + writer.code.len()) < size {
-        let leaf = writer.helper(None);
-        last = Some(writer.helper(Some(leaf)));
+        match shape {
+            Shape::ManyTypes => writer.types(),
+            Shape::OneFunction => last = Some(writer.helper(None, size / STATEMENT_BYTES)),
+            _ => {
+                let leaf = writer.helper(None, STATEMENTS);
+                last = Some(writer.helper(Some(leaf), STATEMENTS));
+            }
+        }
     }
     writer.main(last);
 
@@ -112,6 +151,10 @@ pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
     push(&mut words, Op::ExecutionMode, &[MAIN, LOCAL_SIZE, 64, 1, 1]);
     push_text(&mut words, Op::String, &[FILE], "bench.comp");
     words.append(&mut writer.names);
+    push(&mut words, Op::Decorate, &[BLOCK, DECORATION_BLOCK]);
+    push(&mut words, Op::MemberDecorate, &[BLOCK, 0, OFFSET, 0]);
+    push(&mut words, Op::Decorate, &[UNIFORMS, DESCRIPTOR_SET, 0]);
+    push(&mut words, Op::Decorate, &[UNIFORMS, BINDING, 0]);
     push(&mut words, Op::TypeVoid, &[VOID]);
     push(&mut words, Op::TypeBool, &[BOOL]);
     push(&mut words, Op::TypeFloat, &[FLOAT, 32]);
@@ -129,6 +172,24 @@ pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
         Op::ConstantComposite,
         &[VEC4, HALVES, HALF, HALF, HALF, HALF],
     );
+    push(&mut words, Op::TypeInt, &[UINT, 32, 0]);
+    push(&mut words, Op::Constant, &[UINT, ZERO, 0]);
+    push(&mut words, Op::TypeStruct, &[BLOCK, VEC4]);
+    push(
+        &mut words,
+        Op::TypePointer,
+        &[BLOCK_POINTER, STORAGE_UNIFORM, BLOCK],
+    );
+    push(
+        &mut words,
+        Op::TypePointer,
+        &[UNIFORM_POINTER, STORAGE_UNIFORM, VEC4],
+    );
+    push(
+        &mut words,
+        Op::Variable,
+        &[BLOCK_POINTER, UNIFORMS, STORAGE_UNIFORM],
+    );
     words.append(&mut writer.code);
     words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
@@ -143,7 +204,7 @@ struct Writer {
 
 impl Writer {
     /// A function from `vec4` to `vec4` that calls `callee`, if there is one.
-    fn helper(&mut self, callee: Option<u32>) -> u32 {
+    fn helper(&mut self, callee: Option<u32>, statements: usize) -> u32 {
         let function = self.value(Op::Function, VEC4, &[NO_CONTROL, HELPER_TYPE]);
         push_text(
             &mut self.names,
@@ -157,8 +218,8 @@ impl Writer {
         let locals = LOCALS.map(|stem| {
             let local = self.value(Op::Variable, VEC4_POINTER, &[STORAGE_FUNCTION]);
             let name = match self.shape {
-                Shape::Typical => format!("{stem}{local}"),
                 Shape::SameNames => "param".to_owned(),
+                _ => format!("{stem}{local}"),
             };
             push_text(&mut self.names, Op::Name, &[local], &name);
             local
@@ -166,19 +227,38 @@ impl Writer {
         for local in locals {
             self.emit(Op::Store, &[local, argument]);
         }
-        for index in 0..STATEMENTS {
+        for index in 0..statements {
             self.statement(
                 index,
                 [0, 1, 2].map(|step| locals[(index + step) % locals.len()]),
             );
         }
-        let mut result = self.value(Op::Load, VEC4, &[locals[0]]);
+        let tint = self.value(Op::AccessChain, UNIFORM_POINTER, &[UNIFORMS, ZERO]);
+        let [tint, local] = [tint, locals[0]].map(|it| self.value(Op::Load, VEC4, &[it]));
+        let mut result = self.value(Op::FMul, VEC4, &[tint, local]);
         if let Some(callee) = callee {
             result = self.value(Op::FunctionCall, VEC4, &[callee, result]);
         }
         self.emit(Op::ReturnValue, &[result]);
         self.emit(Op::FunctionEnd, &[]);
         function
+    }
+
+    fn types(&mut self) {
+        let length = self.value(Op::Constant, UINT, &[self.bound]);
+        let [array, record, pointer] = [(); 3].map(|()| self.id());
+        push_text(
+            &mut self.names,
+            Op::Name,
+            &[record],
+            &format!("Record{record}"),
+        );
+        self.emit(Op::TypeArray, &[array, VEC4, length]);
+        self.emit(
+            Op::TypeStruct,
+            &[record, FLOAT, array, VEC4, array, UINT, FLOAT, VEC4, VEC4],
+        );
+        self.emit(Op::TypePointer, &[pointer, STORAGE_FUNCTION, record]);
     }
 
     /// Stores something made of two locals in a third.

@@ -10,6 +10,7 @@ use super::version::Wanted;
 const RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
 pub(crate) const BINARYEN: &str = "121";
+const CARGO_FUZZ: &str = "0.13.2";
 const SPIRV_HEADERS: &str = "1.4.350.0";
 const VULKAN_HEADERS: &str = "1.4.341.0";
 const SPIRV_TOOLS: &str = "2026.4";
@@ -79,6 +80,14 @@ pub(crate) fn wasm_bindgen() -> Result<Tool> {
             .into(),
         sources: vec![Source::Cargo(format!("wasm-bindgen-cli@{version}"))],
     })
+}
+
+pub(crate) fn cargo_fuzz() -> Tool {
+    Tool {
+        name: format!("cargo-fuzz-{CARGO_FUZZ}"),
+        programs: vec![("cargo-fuzz", Wanted::AtLeast(CARGO_FUZZ))],
+        sources: vec![Source::Cargo(format!("cargo-fuzz@{CARGO_FUZZ}"))],
+    }
 }
 
 pub(crate) fn geckodriver() -> Tool {

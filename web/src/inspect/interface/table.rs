@@ -26,7 +26,13 @@ pub(super) fn table(heads: &'static [&'static str], rows: Vec<Vec<AnyView>>) -> 
         rows.into_iter().map(row).collect_view(),
     );
     (!is_empty).then(|| {
-        view! { <table><thead><tr>{head}</tr></thead> <tbody>{body}</tbody></table> }.into_any()
+        group(
+            "wide-table",
+            vec![
+                view! { <table><thead><tr>{head}</tr></thead> <tbody>{body}</tbody></table> }
+                    .into_any(),
+            ],
+        )
     })
 }
 

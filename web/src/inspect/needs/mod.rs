@@ -7,6 +7,7 @@ mod project;
 mod table;
 
 use leptos::prelude::*;
+use spvlens_protocol::inspect::Rows;
 use spvlens_protocol::needs::{Needed, Needs, StepKind};
 use spvlens_protocol::record;
 
@@ -78,8 +79,13 @@ fn report(session: Session, needed: &Needed) -> AnyView {
 
 /// What the module needs, in a few words that lead to the rest.
 pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
+    // Its code is a download of its own, which must not compete with that for the first rows.
+    let is_due = RwSignal::new(false);
+    session.connection.ask(Rows::default(), None, move |_| {
+        _ = is_due.try_set(bytes <= MAX_HEADLINED_BYTES)
+    });
     let answer = use_answer(session.connection, Stale::Drop, move || {
-        (bytes <= MAX_HEADLINED_BYTES).then(Needs::default)
+        is_due.get().then(Needs::default)
     });
     let words = move || {
         let Needed {

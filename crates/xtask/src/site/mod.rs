@@ -1,5 +1,9 @@
 //! `cargo xtask serve` and `cargo xtask build`.
 
+mod page;
+mod release;
+mod split;
+
 use std::env;
 use std::ffi::OsString;
 use std::process::Command;
@@ -17,14 +21,7 @@ pub(crate) fn serve(arguments: &[OsString]) -> Result<()> {
 }
 
 pub(crate) fn build() -> Result<()> {
-    release_build(&mut Shell::with_rust(&[Part::Wasm])?)?.run()
-}
-
-/// The command that writes `dist/`, with all that it needs set up.
-pub(crate) fn release_build(shell: &mut Shell) -> Result<Command> {
-    let mut trunk = trunk(shell)?;
-    trunk.args(["build", "--release"]);
-    Ok(trunk)
+    release::build(&mut Shell::with_rust(&[Part::Wasm])?)
 }
 
 fn trunk(shell: &mut Shell) -> Result<Command> {

@@ -1,0 +1,250 @@
+//! Hands any bytes to each parser, and asks all that can be asked of the result. The seeded tests
+//! and the fuzz targets in `tests/fuzz` share this.
+
+use std::io;
+use std::sync::LazyLock;
+
+use spvlens_engine::{Assembly, Devices, Disassembly, Engine, Interface, TextOptions, needs_of};
+use spvlens_protocol::export::{Export, Format};
+use spvlens_protocol::fold::Fold;
+use spvlens_protocol::inspect::{
+    self, Divide, Draft, Draw, Dump, Find, GraphKind, Ids, Look, Measure, Open, ReadSource, Rows,
+    Save, Select,
+};
+use spvlens_protocol::intrinsics::Check;
+use spvlens_protocol::mangle::{Direction, Translate};
+use spvlens_protocol::needs::{Host, Needs, ProfileFile};
+use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
+use spvlens_protocol::{Ask, Reply, record};
+
+pub(crate) type Exercise = fn(&[u8]);
+
+/// Each target's name, what it does, and the files and folders of the checkout that it starts from.
+pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 8] = [
+    (
+        "binary",
+        module,
+        &[
+            "tests/fixtures/reports",
+            "tests/fixtures/needs",
+            "tests/fixtures/interface",
+            "tests/fixtures/control",
+            "tests/fixtures/damaged",
+            "web/examples",
+        ],
+    ),
+    ("forms", form, &["tests/fixtures/forms"]),
+    (
+        "assembler",
+        assembly,
+        &[
+            "tests/fixtures/specialization",
+            "tests/fixtures/disassembly",
+            "tests/fixtures/interface",
+            "tests/fixtures/needs",
+        ],
+    ),
+    ("signatures", signature, &["tests/fuzz/seeds/signatures"]),
+    ("symbols", symbol, &["tests/fuzz/seeds/symbols"]),
+    (
+        "glsl",
+        glsl,
+        &["crates/intrinsics/tests/cases", "tests/fuzz/seeds/glsl"],
+    ),
+    ("profile", profile, &["tests/fixtures/profiles"]),
+    ("grammar", grammar, &["crates/export/tests/grammars"]),
+];
+
+/// It reads its catalogue only once.
+static MANGLER: LazyLock<Engine> = LazyLock::new(Engine::default);
+
+/// Any reply will do but a refusal, which the page shows as a fault of its own.
+fn ask<A: Ask>(engine: &mut Engine, request: A, bytes: &[u8]) -> A::Answer {
+    match engine.answer(&request.into(), bytes) {
+        Reply::Refused(reason) => panic!("refused: {reason}"),
+        reply => A::answer(reply).expect("the reply is of another kind"),
+    }
+}
+
+fn module(file: &[u8]) {
+    let engine = &mut Engine::default();
+    let Some(summary) = ask(engine, Open::default(), file).summary else {
+        return;
+    };
+    let look = record!(Look {
+        ids: Ids::Both,
+        inline_constants: true
+    });
+    let listed = ask(
+        engine,
+        record!(Rows {
+            count: 400,
+            with_source: true,
+            look
+        }),
+        &[],
+    );
+    assert_eq!(listed.rows.len() as u32, summary.rows.min(400));
+    for row in (0..summary.rows)
+        .step_by(summary.rows as usize / 4 + 1)
+        .map(|row| (row + file.len() as u32) % summary.rows)
+    {
+        ask(engine, record!(Select { row }), &[]);
+        for kind in [
+            GraphKind::ControlFlow,
+            GraphKind::Inputs,
+            GraphKind::Users,
+            GraphKind::Calls,
+        ] {
+            ask(
+                engine,
+                record!(Draw {
+                    kind,
+                    row: Some(row),
+                    depth: 3
+                }),
+                &[],
+            );
+        }
+    }
+    ask(
+        engine,
+        record!(Find {
+            term: "%5 0x40".to_owned()
+        }),
+        &[],
+    );
+    ask(engine, Divide::default(), &[]);
+    ask(engine, record!(ReadSource { count: 50 }), &[]);
+    ask(engine, record!(Dump { count: 16 }), &[]);
+    ask(engine, Measure::default(), &[]);
+    ask(
+        engine,
+        record!(Save {
+            format: inspect::Format::Assembly
+        }),
+        &[],
+    );
+    ask(engine, Needs::default(), &[]);
+    let spec = vec![record!(Specialization {
+        id: "0".to_owned(),
+        value: "0".to_owned()
+    })];
+    let all = ask(engine, record!(Reflect { spec: spec.clone() }), &[]);
+    let bound = all
+        .bindings
+        .iter()
+        .filter(|it| it.is_block)
+        .map(|it| it.row);
+    for row in bound
+        .chain(
+            all.push_constants
+                .iter()
+                .chain(&all.structs)
+                .map(|it| it.row),
+        )
+        .take(4)
+    {
+        ask(
+            engine,
+            record!(MapBlock {
+                row,
+                spec: spec.clone()
+            }),
+            &[],
+        );
+    }
+    ask(
+        engine,
+        Connect::default(),
+        include_bytes!("../../../../tests/fixtures/interface/scene.vert.spv"),
+    );
+    ask(engine, Connect::default(), &[]);
+}
+
+fn form(file: &[u8]) {
+    let read = Disassembly::read(file);
+    assert!(
+        read.has_module() || !read.diagnostics().is_empty(),
+        "a refusal must have its reason"
+    );
+    read.write(record!(TextOptions { offsets: true }), &mut io::sink())
+        .unwrap();
+}
+
+fn assembly(text: &[u8]) {
+    let assembled = Assembly::of(text, false, None);
+    assert!(
+        assembled.bytes.is_some() || !assembled.diagnostics.is_empty(),
+        "a refusal must have its reason"
+    );
+    ask(
+        &mut Engine::default(),
+        record!(Draft {
+            text: String::from_utf8_lossy(text).into_owned(),
+            explain: true
+        }),
+        &[],
+    );
+    Interface::read(text).host_structs(&[]);
+    module(text);
+}
+
+fn translate(text: &[u8], direction: Direction) {
+    let dialect = ["clang", "spir-1.2", "spir-2.0", "friendly"]
+        .get(text.len() % 5)
+        .map(|&it| it.to_owned());
+    let request = record!(Translate {
+        text: String::from_utf8_lossy(text).into_owned(),
+        direction: Some(direction),
+        dialect,
+        explain: true
+    });
+    MANGLER.translate(&request).unwrap();
+}
+
+fn signature(text: &[u8]) {
+    translate(text, Direction::Mangle);
+}
+
+fn symbol(text: &[u8]) {
+    translate(text, Direction::Demangle);
+    translate(text, Direction::Filter);
+}
+
+fn glsl(text: &[u8]) {
+    let text = String::from_utf8_lossy(text).into_owned();
+    spvlens_engine::fold(&record!(Fold {
+        text: text.clone(),
+        explain: true
+    }));
+    spvlens_engine::check(&record!(Check {
+        text,
+        explain: true
+    }));
+}
+
+fn profile(text: &[u8]) {
+    let file = record!(ProfileFile {
+        name: "a.json".to_owned(),
+        text: String::from_utf8_lossy(text).into_owned()
+    });
+    let devices = Devices::of(&record!(Host { files: vec![file] })).unwrap();
+    needs_of(
+        b"OpCapability Int8 OpCapability GroupNonUniformQuad OpCapability RayQueryKHR",
+        &devices,
+    );
+}
+
+fn grammar(text: &[u8]) {
+    for format in [Format::C, Format::Header, Format::Rust, Format::Json] {
+        ask(
+            &mut Engine::default(),
+            record!(Export {
+                format,
+                grammar: Some("a.json".to_owned())
+            }),
+            text,
+        );
+    }
+}

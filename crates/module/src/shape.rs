@@ -1,0 +1,104 @@
+//! What the passes over a whole module ask of each opcode, worked out once from the grammar.
+//!
+//! Most instructions are nothing but ids and one-word integers. Knowing that spares the decoder.
+
+use std::sync::LazyLock;
+
+use spvlens_grammar::{Category, Entry, Kind, Opcode, Operand, Quantifier};
+
+use crate::section::{self, Section};
+
+/// The core's opcodes are below this. The shape of a vendor's is worked out each time.
+const COMMON_OPCODES: u16 = 512;
+
+static COMMON: LazyLock<Vec<Shape>> = LazyLock::new(|| {
+    (0..COMMON_OPCODES)
+        .map(|it| Shape::work_out(Opcode(it)))
+        .collect()
+});
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub(crate) entry: Option<Entry>,
+    /// The word of the result id; 0 if it has none.
+    pub(crate) result: u8,
+    pub(crate) has_result_type: bool,
+    pub(crate) section: Section,
+    pub(crate) is_type_or_constant: bool,
+    /// A bit for each word that is an integer rather than an id.
+    integers: u16,
+    /// The word counts at which every operand is one of the two.
+    plain: (u16, u16),
+}
+
+impl Shape {
+    #[inline]
+    pub(crate) fn of(opcode: Opcode) -> Self {
+        COMMON
+            .get(usize::from(opcode.0))
+            .copied()
+            .unwrap_or_else(|| Self::work_out(opcode))
+    }
+
+    /// Whether an instruction of so many words is whole, and has only ids and integers.
+    #[inline]
+    pub(crate) fn is_plain(self, word_count: usize) -> bool {
+        (usize::from(self.plain.0)..=usize::from(self.plain.1)).contains(&word_count)
+    }
+
+    /// Of such an instruction.
+    #[inline]
+    pub(crate) fn is_integer(self, word: usize) -> bool {
+        word < u16::BITS as usize && self.integers >> word & 1 == 1
+    }
+
+    #[cold]
+    fn work_out(opcode: Opcode) -> Self {
+        let (entry, mut integers) = (opcode.entry(), 0);
+        let operands = entry.map_or(&[][..], Entry::operands);
+        let is_id = |it: &Operand| {
+            matches!(
+                it.kind.category(),
+                Category::Id | Category::ResultType | Category::ResultId
+            )
+        };
+        let is_plain = |it: &&Operand| {
+            it.quantifier == Quantifier::One
+                && (is_id(it) || it.kind.category() == Category::Integer)
+        };
+        let count = operands
+            .iter()
+            .take(u16::BITS as usize - 1)
+            .take_while(is_plain)
+            .count();
+        for (word, operand) in (1..).zip(&operands[..count]) {
+            integers |= u16::from(!is_id(operand)) << word;
+        }
+        let (least, rest) = (count as u16 + 1, &operands[count..]);
+        let plain = match rest {
+            _ if entry.is_none() || rest.iter().any(|it| it.quantifier == Quantifier::One) => {
+                (1, 0)
+            }
+            [last] if last.quantifier == Quantifier::Any && is_id(last) => (least, u16::MAX),
+            _ => (least, least),
+        };
+        Self {
+            entry,
+            result: operands
+                .iter()
+                .take(2)
+                .position(|it| it.kind == Kind::IdResult)
+                .map_or(0, |index| index as u8 + 1),
+            has_result_type: operands
+                .first()
+                .is_some_and(|it| it.kind == Kind::IdResultType),
+            section: section::of(opcode),
+            is_type_or_constant: matches!(
+                entry.and_then(Entry::class),
+                Some("Type-Declaration" | "Constant-Creation")
+            ),
+            integers,
+            plain,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The page's worker.
+//!
+//! It posts `null` once it is listening. After that each `[id, request, blob?]` gets one
+//! `[id, reply]`, and one whose code is still being downloaded holds up no other.
+//! A file comes as a blob so that it is read here and never on the page's thread.
+
+mod parts;
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use js_sys::{Array, Promise, Uint8Array};
+use spvlens_engine::{Engine, Part};
+use spvlens_protocol::inspect::Opened;
+use spvlens_protocol::{Reply, Request, record};
+use spvlens_wasm::{reply_to_js, request_from_js};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent, XmlHttpRequest};
+
+thread_local! {
+    static ENGINE: RefCell<Engine> = Engine::with_builtins(fetch_builtins).into();
+    /// Settles once the last request to open a module has been answered. All later ones wait for that.
+    static OPENING: RefCell<Promise> = Promise::resolve(&JsValue::NULL).into();
+}
+
+fn main() {
+    let on_message =
+        Closure::<dyn Fn(_)>::new(|event: MessageEvent| receive(event.data().unchecked_into()));
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    scope().post_message(&JsValue::NULL).unwrap_throw();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn receive(message: Array) {
+    let (request, earlier) = (
+        request_from_js(message.get(1)),
+        OPENING.with_borrow(Promise::clone),
+    );
+    let opens = matches!(request, Ok(Request::Open(_)));
+    let answered = future_to_promise(async move {
+        _ = JsFuture::from(earlier).await;
+        let reply = async { answer(&request?, message.get(2).dyn_into().ok()).await };
+        let reply = reply_to_js(&reply.await.unwrap_or_else(Reply::Refused));
+        scope()
+            .post_message(&Array::of2(&message.get(0), &reply))
+            .map(|()| JsValue::NULL)
+    });
+    if opens {
+        OPENING.set(answered);
+    }
+}
+
+async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> {
+    match (
+        file.as_ref()
+            .and_then(|it| spvlens_engine::refuse_size(it.size() as u64)),
+        request,
+    ) {
+        (Some(too_large), Request::Open(_)) => Ok(Reply::Open(
+            record!(Opened {
+                diagnostics: vec![too_large]
+            })
+            .into(),
+        )),
+        (Some(too_large), _) => Err(too_large.message),
+        (None, _) => {
+            let bytes = file.as_ref().map(read).transpose()?.unwrap_or_default();
+            let answerer = parts::load(Part::of(request, &bytes))
+                .await
+                .ok_or("the engine could not be loaded; check the connection")?;
+            ENGINE.with_borrow_mut(|engine| answerer(engine, request, &bytes))
+        }
+    }
+}
+
+fn read(blob: &Blob) -> Result<Vec<u8>, &'static str> {
+    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob));
+    let buffer = buffer.map_err(|_| "the browser could not read it; it may be a folder, or have changed since it was chosen")?;
+    Ok(Uint8Array::new(&buffer).to_vec())
+}
+
+/// Gets the catalogue of OpenCL C's built-ins from beside the worker's script. A worker may wait.
+fn fetch_builtins() -> Result<Cow<'static, str>, String> {
+    let fetch = || {
+        let request = XmlHttpRequest::new().ok()?;
+        request.open_with_async("GET", "builtins.txt", false).ok()?;
+        request.send().ok()?;
+        request
+            .response_text()
+            .ok()?
+            .filter(|_| request.status() == Ok(200))
+    };
+    fetch()
+        .map(Cow::Owned)
+        .ok_or_else(|| "check the connection".to_owned())
+}

@@ -1,0 +1,120 @@
+//! `dist/`, from the `index.html` that Trunk reads and the programs that have been built.
+//!
+//! All that a page loads is in a folder named after its content, so two builds never mix.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::tools;
+
+/// Nothing inline, and nothing from another origin.
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'; \
+    style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
+
+/// What stays beside `index.html`.
+const AT_THE_TOP: [&str; 2] = ["NOTICE.md", "icon.svg"];
+
+pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
+    let (root, mut styles) = (tools::root(), String::new());
+    if dist.exists() {
+        fs::remove_dir_all(dist)?;
+    }
+    fs::create_dir(dist)?;
+    let mut html = String::new();
+    for piece in fs::read_to_string(root.join("index.html"))?.split_inclusive('>') {
+        let value = |key: &str| {
+            Some(
+                piece
+                    .split_once(&format!(" {key}=\""))?
+                    .1
+                    .split_once('"')?
+                    .0,
+            )
+        };
+        if !piece.contains("data-trunk") {
+            html += piece;
+            continue;
+        }
+        let source = root.join(value("href").context("a link of Trunk's has no href")?);
+        let name = source.file_name().unwrap_or_default();
+        match value("rel") {
+            Some("css") => styles += &fs::read_to_string(&source)?,
+            Some("rust") => {}
+            _ => copy(
+                &source,
+                &if AT_THE_TOP.iter().any(|it| *it == name) {
+                    dist
+                } else {
+                    assets
+                }
+                .join(name),
+            )?,
+        }
+    }
+    fs::write(assets.join("page.css"), styles)?;
+    fs::write(
+        assets.join("start.js"),
+        "import start from \"./page.js\";\nstart();\n",
+    )?;
+
+    let mut hasher = DefaultHasher::new();
+    for file in files(assets)? {
+        (file.strip_prefix(assets)?, fs::read(&file)?).hash(&mut hasher);
+    }
+    let folder = format!("{:016x}/", hasher.finish());
+    copy(assets, &dist.join(&folder))?;
+    let head = [
+        format!(r#"<link rel="stylesheet" href="{folder}page.css" />"#),
+        format!(r#"<link rel="modulepreload" href="{folder}page.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{folder}page-parts.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{folder}parts.js" />"#),
+        format!(r#"<link rel="preload" href="{folder}page_bg.wasm" as="fetch" crossorigin />"#),
+        format!(r#"<script type="module" src="{folder}start.js"></script>"#),
+    ];
+    let html = html
+        .replacen("<html", &format!(r#"<html data-assets="{folder}""#), 1)
+        .replacen(
+            "<title>",
+            &format!(
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\" />\n    <title>"
+            ),
+            1,
+        )
+        .replacen(
+            "</head>",
+            &format!("  {}\n  </head>", head.join("\n    ")),
+            1,
+        );
+    fs::write(dist.join("index.html"), html)?;
+    tools::say(format!("wrote {}", dist.display()));
+    Ok(())
+}
+
+/// A file itself, or those under a folder, in order.
+fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(path)
+        .sort_by_file_name()
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(entries
+        .into_iter()
+        .filter(|it| it.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+        .collect())
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    for file in files(from)? {
+        let target = if file == from {
+            to.to_owned()
+        } else {
+            to.join(file.strip_prefix(from)?)
+        };
+        fs::create_dir_all(target.parent().unwrap_or(to))?;
+        fs::copy(&file, target)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Splits a program into a main module and parts, and packs the parts as `web/parts.js` reads them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use wasm_split_cli_support::{Options, transform};
+
+/// A shared piece of more bytes gets a pack of its own. Smaller ones are repeated in each part's pack,
+/// since one download compresses a third better than a hundred.
+const MAX_REPEATED_BYTES: usize = 60_000;
+
+pub(super) struct Split {
+    pub(super) main: PathBuf,
+    pub(super) pieces: Vec<PathBuf>,
+    /// Each part with the indexes of its pieces.
+    parts: BTreeMap<String, Vec<usize>>,
+}
+
+impl Split {
+    pub(super) fn of(name: &str, whole: &Path, scratch: &Path) -> Result<Self> {
+        let (bytes, folder, loader) = (
+            fs::read(whole)?,
+            scratch.join(name),
+            format!("./{name}-parts.js"),
+        );
+        let main = folder.join("main.wasm");
+        let mut options = Options::new(&bytes);
+        (options.output_dir, options.main_out_path, options.link_name) = (&folder, &main, &loader);
+        let split =
+            transform(options).map_err(|error| anyhow!("cannot split the {name}: {error:#}"))?;
+        let index = |stem: &String| {
+            split
+                .split_modules
+                .iter()
+                .position(|it| it.file_stem().is_some_and(|it| it == &**stem))
+        };
+        let parts = split.prefetch_map.iter().map(|(part, stems)| {
+            Some((
+                part.clone(),
+                stems.iter().map(index).collect::<Option<_>>()?,
+            ))
+        });
+        let parts = parts
+            .collect::<Option<_>>()
+            .context("the splitter names a piece that it did not write")?;
+        Ok(Self {
+            main,
+            pieces: split.split_modules,
+            parts,
+        })
+    }
+
+    /// Writes the packs, and the script from which the main module imports its loaders.
+    pub(super) fn pack(&self, name: &str, assets: &Path) -> Result<()> {
+        let mut script = format!(
+            "import {{ initSync }} from \"./{name}.js\";\nimport {{ loader }} from \"./parts.js\";\nconst part = loader(() => initSync());\n"
+        );
+        for (part, indexes) in &self.parts {
+            let mut packs = BTreeMap::<_, Vec<u8>>::new();
+            for &index in indexes {
+                let code = fs::read(&self.pieces[index])?;
+                let is_shared = self.parts.values().filter(|it| it.contains(&index)).count() > 1;
+                let owner = if is_shared && code.len() > MAX_REPEATED_BYTES {
+                    &index.to_string()
+                } else {
+                    part
+                };
+                // Hosts compress a file that ends so.
+                let pack = packs
+                    .entry(format!("{name}-{owner}.pack.wasm"))
+                    .or_default();
+                pack.extend(
+                    [index, code.len()]
+                        .into_iter()
+                        .flat_map(|it| (it as u32).to_le_bytes())
+                        .chain(code),
+                );
+            }
+            writeln!(
+                script,
+                "export const __wasm_split_load_{part} = part({:?});",
+                Vec::from_iter(packs.keys())
+            )?;
+            packs
+                .iter()
+                .try_for_each(|(file, pack)| fs::write(assets.join(file), pack))?;
+        }
+        Ok(fs::write(assets.join(format!("{name}-parts.js")), script)?)
+    }
+}

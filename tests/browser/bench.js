@@ -1,0 +1,99 @@
+// The page's part of `cargo xtask bench`. Its arguments are a large module, and the seconds that spirv-dis takes on it.
+import { chromium } from "@playwright/test";
+import config from "./playwright.config.js";
+import { serve } from "./serve.js";
+
+const [file, peerSeconds] = process.argv.slice(2);
+const RUNS = 3;
+
+/** For each text tool, an input and what is then typed at its end. */
+const TYPING = {
+  "reference?q=": "OpImageSampleImplicitLod",
+  "mangle?q=": "fract(float4, global float4 *)",
+  "fold?q=length(vec3(1, 2, 3))": " * 1234567.0 + 89.25 / 3.0",
+  intrinsics: "const int width = 12345 + 678;",
+};
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+const { server, url } = await serve();
+const browser = await chromium.launch(config.use.launchOptions);
+
+/** A page with nothing cached, which notes each task of over 50 ms. */
+async function visit(route) {
+  const page = await (await browser.newContext({ viewport: config.use.viewport })).newPage();
+  page.setDefaultTimeout(120_000);
+  await page.goto(`${url}#/${route}`);
+  await page.locator("main h1").waitFor();
+  await page.waitForLoadState("networkidle");
+  await page.evaluate(() => {
+    window.longTasks = [];
+    new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((it) => Math.round(it.duration)))).observe({ type: "longtask" });
+  });
+  return page;
+}
+
+async function readLargeModule() {
+  const page = await visit("inspect");
+  const [listing, nodes] = [page.getByRole("region", { name: "Listing" }), []];
+  const count = async () => nodes.push(await page.evaluate(() => document.querySelectorAll("*").length));
+  await page.evaluate(() => {
+    addEventListener("change", () => (window.chosen = performance.now()), true);
+    new MutationObserver(() => (window.shown ??= document.querySelector(".row .keyword") ? performance.now() : undefined)).observe(document.body, { childList: true, subtree: true });
+  });
+  await page.locator("input[type=file]").first().setInputFiles(file);
+  await page.waitForFunction(() => window.shown);
+  const seconds = await page.evaluate(() => (window.shown - window.chosen) / 1000);
+  await listing.hover();
+  for (let step = 1; step <= 20; step++) {
+    await listing.evaluate((list, part) => list.scrollTo(0, part * list.scrollHeight), step / 20);
+    await page.mouse.wheel(0, 400);
+    await page.waitForTimeout(100);
+    await count();
+  }
+  await listing.locator(".row").last().getByText("OpFunctionEnd").waitFor();
+  const box = page.getByRole("searchbox", { name: "Find in the module" });
+  await box.pressSequentially("OpFMul", { delay: 80 });
+  await box.press("Enter");
+  await listing.locator(".row[aria-current]").getByText("OpFMul").waitFor();
+  await box.fill("no such text");
+  await page.getByText("No row has this text").waitFor();
+  const longTasks = await page.evaluate(() => window.longTasks);
+  await page.context().close();
+  return { seconds, nodes, longTasks };
+}
+
+/** The milliseconds from each key to the last change of the page that follows it. */
+async function type(route, text) {
+  const page = await visit(route);
+  await page.locator("main :is(textarea, input[type=search])").first().press("Control+End");
+  await page.keyboard.type(" ");
+  await page.waitForLoadState("networkidle");
+  await page.waitForTimeout(500);
+  await page.evaluate(() => {
+    window.delays = [];
+    let typed;
+    addEventListener("input", () => ((typed = performance.now()), window.delays.push(0)), true);
+    new MutationObserver(() => (window.delays[window.delays.length - 1] = performance.now() - typed)).observe(document.body, { childList: true, characterData: true, subtree: true });
+  });
+  await page.keyboard.type(text, { delay: 120 });
+  const delays = await page.evaluate(() => window.delays);
+  await page.context().close();
+  return delays;
+}
+
+try {
+  const runs = [];
+  for (let run = 0; run < RUNS; run++) runs.push(await readLargeModule());
+  const [seconds, nodes, longTasks] = [median(runs.map((it) => it.seconds)), runs.flatMap((it) => it.nodes), runs.flatMap((it) => it.longTasks)];
+  console.log(`the page has its first rows after ${seconds.toFixed(2)} s, and spirv-dis ends after ${Number(peerSeconds).toFixed(1)} s: ${(peerSeconds / seconds).toFixed(1)}x`);
+  console.log(`elements from the first row to the last: ${Math.min(...nodes)} to ${Math.max(...nodes)}`);
+  console.log(`tasks of over 50 ms in ${RUNS} runs of loading, scrolling and searching: ${longTasks.join(", ") || "none"}`);
+  for (const [route, text] of Object.entries(TYPING)) {
+    const delays = await type(route, text);
+    console.log(`keystroke to answer in ${route.split("?")[0]}: median ${median(delays).toFixed(1)} ms, worst ${Math.max(...delays).toFixed(1)} ms`);
+  }
+} finally {
+  await browser.close();
+  server.close();
+}

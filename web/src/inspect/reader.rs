@@ -1,0 +1,76 @@
+//! An open module: its header, its listing, and the view beside that.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use spvlens_protocol::Diagnostic;
+use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
+
+use super::finder::Finder;
+use super::listing::Listing;
+use super::outline::Outline;
+use super::save::Saver;
+use super::views::{self, View};
+use super::{PICKER, Session, needs};
+use crate::components::{Diagnostics, Prose, counted, grouped};
+
+#[component]
+pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
+    let summary = opened.summary.clone().unwrap_or_default();
+    let (saver, outlined) = (Saver::new(session), summary.clone());
+    let view = Memo::new(move |_| session.view());
+    let is_split = move || view.get() != View::Listing;
+    session.follow_address(summary.rows);
+    // Only the file's own text has the lines that could not be read.
+    let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
+    let reveal = Callback::new(move |found: Diagnostic| match found.row {
+        Some(row) => session.go_to(row),
+        None if has_faulty_text => saver.edit(true),
+        None => {}
+    });
+    let failure = move || {
+        let text = saver.failure.get()?;
+        Some(
+            view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <Prose text /></p> },
+        )
+    };
+    view! {
+        <div class="module-header">
+            <h1>{session.name()}</h1>
+            {facts(&summary)}
+            {needs::headline(session, summary.bytes)}
+            <div class="actions">
+                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
+                    "Edit as text"
+                </button>
+                {saver.menu()}
+                <label class="button picker" for=PICKER>"Open…"</label>
+                <button class="button" on:click=move |_| session.close()>"Close"</button>
+            </div>
+        </div>
+        <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
+        {views::bar(session, saver, summary.rows)}
+        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| session.follow_id(&event)>
+            <Finder session rows=summary.rows><Outline session summary=outlined /></Finder>
+            <Listing session saver rows=summary.rows bytes=summary.bytes />
+            {move || view.get().pane(session)}
+        </div>
+    }
+}
+
+/// What the header says, and the form unless it is the usual one.
+pub(super) fn facts(summary: &Summary) -> AnyView {
+    let facts = [
+        format!("SPIR-V {}", summary.version),
+        format!("{} {}", summary.generator, summary.generator_version),
+        counted(summary.rows, "instruction"),
+        format!("id bound {}", grouped(summary.bound)),
+        counted(summary.bytes, "byte"),
+    ];
+    let form = (summary.form != "binary").then(|| format!("read from {}", summary.form));
+    let items = facts
+        .into_iter()
+        .chain(form)
+        .map(|fact| view! { <li>{fact}</li> });
+    view! { <ul class="facts" aria-label="Header">{items.collect_view()}</ul> }.into_any()
+}

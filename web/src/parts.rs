@@ -1,0 +1,105 @@
+//! The parts of the page, each of which the release build downloads when it is first shown.
+//!
+//! What only one part's function can reach goes into that part's files. So a part is entered through
+//! [`show`] alone, and one call from elsewhere would pull it into the first download.
+
+use std::cell::Cell;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::app::Tools;
+use crate::components::Failure;
+use crate::route::Tool;
+use crate::{components, fold, inspect, intrinsics, mangle, reference};
+
+/// Makes the view for the current address.
+type Entry = fn(Tools) -> AnyView;
+
+macro_rules! parts {
+    ($($name:ident: $part:ident = $entry:expr,)*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        pub(crate) enum Part {
+            $($part,)*
+        }
+
+        thread_local! {
+            static LOADED: [Cell<Option<Entry>>; [$(Part::$part),*].len()] = Default::default();
+        }
+
+        $(
+            #[cfg(feature = "split")]
+            #[wasm_split_helpers::wasm_split($name, fallible)]
+            fn $name() -> Result<Entry, wasm_split_helpers::SplitLoaderError> {
+                Ok($entry)
+            }
+
+            #[cfg(not(feature = "split"))]
+            async fn $name() -> Result<Entry, ()> {
+                Ok($entry)
+            }
+        )*
+
+        /// Gives whether it could be downloaded.
+        pub(crate) async fn load(part: Part) -> bool {
+            let entry = match part {
+                $(Part::$part => $name().await.ok(),)*
+            };
+            LOADED.with(|all| all[part as usize].set(entry));
+            entry.is_some()
+        }
+    };
+}
+
+parts! {
+    card: Card = |_| components::Card().into_any(),
+    inspect: Inspect = inspect::start,
+    reader: Reader = inspect::reader,
+    assembly: Assembly = inspect::assembly,
+    needs: Needs = inspect::needs,
+    interface: Interface = inspect::interface,
+    pictures: Pictures = inspect::pictures,
+    reference: Reference = |_| reference::Reference().into_any(),
+    mangle: Mangle = |_| mangle::Mangle().into_any(),
+    fold: Fold = |_| fold::Fold().into_any(),
+    intrinsics: Intrinsics = |tools| view! { <intrinsics::Intrinsics sources=tools.sources /> }.into_any(),
+    tables: Tables = |tools| match tools.current() {
+        Some(Tool::Builtins) => mangle::Builtins().into_any(),
+        Some(Tool::Types) => mangle::Types().into_any(),
+        _ => fold::Operations().into_any(),
+    },
+    writers: Writers = |tools| match tools.current() {
+        Some(Tool::Export) => view! { <reference::Export grammar=tools.grammar /> }.into_any(),
+        Some(Tool::ExportC) => fold::ExportC().into_any(),
+        _ => intrinsics::Write().into_any(),
+    },
+}
+
+/// The view of `part`, once that is there.
+pub(crate) fn show(part: Part) -> AnyView {
+    let (tools, entry) = (expect_context::<Tools>(), move || {
+        LOADED.with(|all| all[part as usize].get())
+    });
+    if let Some(entry) = entry() {
+        return entry(tools);
+    }
+    let outcome = RwSignal::new(None);
+    let start = move |()| {
+        outcome.set(None);
+        spawn_local(async move { _ = outcome.try_set(Some(load(part).await)) });
+    };
+    start(());
+    let view = move || match (outcome.get(), entry()) {
+        (_, Some(entry)) => untrack(|| entry(tools)),
+        (None, _) => {
+            view! { <div class="awaited"><div class="progress busy"></div></div> }.into_any()
+        }
+        _ => {
+            let reason =
+                "this part of the page could not be loaded; check the connection, or reload"
+                    .to_owned();
+            view! { <div class="awaited" role="alert"><Failure reason retry=Callback::new(start) /></div> }.into_any()
+        }
+    };
+    view.into_any()
+}
