@@ -4,6 +4,7 @@ mod disassembly;
 mod export;
 mod fold;
 mod intrinsics;
+mod limits;
 mod mangle;
 mod needs;
 mod prototypes;
@@ -34,6 +35,7 @@ pub(crate) enum Part {
     Disassembly,
     Needs,
     Reflect,
+    Limits,
 }
 
 /// One part's failure does not stop the next.
@@ -59,6 +61,7 @@ pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
             Part::Intrinsics => intrinsics::run(&product, seed),
             Part::Needs => needs::run(&product, corpus),
             Part::Reflect => reflect::run(&product, corpus, seed),
+            Part::Limits => limits::run(&product),
             Part::Disassembly => disassembly::run(&product, corpus),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
