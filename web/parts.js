@@ -27,7 +27,8 @@ export function loader(exportsOf) {
   async function load(name) {
     const response = await fetch(new URL(name, import.meta.url));
     if (!response.ok) throw new Error(`${name}: ${response.status}`);
-    const [pack, pieces] = [new DataView(await response.arrayBuffer()), []];
+    const pack = new DataView(await response.arrayBuffer());
+    const pieces = [];
     for (let at = 0; at < pack.byteLength; at += 8 + pack.getUint32(at + 4, true)) {
       const code = new Uint8Array(pack.buffer, at + 8, pack.getUint32(at + 4, true));
       pieces.push(once(pack.getUint32(at, true), () => WebAssembly.instantiate(code, { __wasm_split: exportsOf() })));

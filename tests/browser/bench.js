@@ -21,7 +21,7 @@ const browser = await chromium.launch(config.use.launchOptions);
 
 /** A page with nothing cached, which notes each task of over 50 ms. */
 async function visit(route) {
-  const page = await (await browser.newContext({ viewport: config.use.viewport })).newPage();
+  const page = await (await browser.newContext({ viewport: config.use.viewport, serviceWorkers: "block" })).newPage();
   page.setDefaultTimeout(120_000);
   await page.goto(`${url}#/${route}`);
   await page.locator("main h1").waitFor();

@@ -6,8 +6,9 @@ export default [
   js.configs.recommended,
   {
     files: ["web/*.js"],
-    languageOptions: { globals: globals.worker },
+    languageOptions: { globals: { ...globals.worker, ...globals.serviceworker } },
   },
+  { files: ["web/start.js", "crates/wasm/package/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["tests/browser/**"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

@@ -53,8 +53,8 @@ test("a file dropped on any tool opens in the inspector", async ({ page }) => {
 test("each example opens without findings, and its link opens it again", async ({ page }) => {
   await page.goto("#/inspect");
   const cards = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
-  await expect(cards).toHaveCount(4);
-  for (const [index, stage] of ["GLCompute", "Fragment", "Vertex", "Kernel"].entries()) {
+  await expect(cards).toHaveCount(5);
+  for (const [index, stage] of ["GLCompute", "Fragment", "Vertex", "Kernel", "GLCompute"].entries()) {
     await cards.nth(index).click();
     await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);
     await expect(page.getByRole("list", { name: "Findings" })).toHaveCount(0);

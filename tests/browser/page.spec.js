@@ -3,6 +3,11 @@ import { answer, expect, tab, test } from "./site.js";
 
 /** A route, and text that shows when it has settled. */
 const VIEWS = [
+  ["#/", "A playground for SPIR-V"],
+  ["#/?q=4460", "Look it up"],
+  ["#/?q=Capability%20Int64%20needs%20shaderInt64%20for%20_Z3absi", "abs(int)"],
+  ["#/share?q=1.AAAA", "cut short"],
+  ["#/inspect?view=interface&spec=2%3Dx&example=particles.comp.spv", "floorHeight"],
   ["#/inspect", "Choose a file"],
   ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
@@ -44,13 +49,15 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
     test.slow();
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 844 });
-    for (const [route, text] of VIEWS) {
+    for (const [route, text, key] of [...VIEWS, ["#/types", "Collapse or expand", "?"], ["#/fold", "A validation error", "Control+k"]]) {
       await page.goto(route);
+      if (key) for (const each of ["Escape", key]) await page.keyboard.press(each);
       await expect(page.getByText(text).first()).toBeVisible();
       const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
       expect(overflow, `${route} scrolls sideways`).toBe(0);
-      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${route} ${id}: ${node.html}`))).toEqual([]);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const counts = ({ impact, tags }) => ["serious", "critical"].includes(impact) || tags.some((tag) => /^wcag2a+$/.test(tag));
+      expect(violations.filter(counts).flatMap(({ id, nodes }) => nodes.map((node) => `${route} ${id}: ${node.html}`))).toEqual([]);
     }
   });
 }
@@ -69,11 +76,13 @@ test("the theme follows the system until it is changed, and the choice is kept",
 
 test("the page works when storage is blocked", async ({ page }) => {
   await page.addInitScript(() => {
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("blocked", "SecurityError");
-      },
-    });
+    for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException("blocked", "SecurityError");
+        },
+      });
+    }
   });
   await page.goto("#/fold?q=1%2B2");
   await page.getByRole("button", { name: "Switch to the dark theme" }).click();

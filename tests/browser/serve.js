@@ -5,9 +5,11 @@ import sirv from "sirv";
 
 const BASE = "/some/sub-path/";
 
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+
 /** Listens on a free loopback port; resolves to the server and the address of the site. */
-export async function serve() {
-  const site = sirv(fileURLToPath(new URL("../../dist", import.meta.url)), { dev: true });
+export async function serve(folder = DIST) {
+  const site = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url.startsWith(BASE)) return response.writeHead(404).end();
     request.url = request.url.slice(BASE.length - 1);

@@ -5,6 +5,7 @@ use web_sys::FileList;
 
 use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
+use crate::overlay::{self, Overlay};
 use crate::parts::{self, Part};
 use crate::route::Tool;
 use crate::router::Router;
@@ -18,6 +19,9 @@ pub(crate) struct Tools {
     pub(crate) session: inspect::Session,
     pub(crate) grammar: reference::GrammarFile,
     pub(crate) sources: intrinsics::Sources,
+    pub(crate) overlay: RwSignal<Option<Overlay>>,
+    /// What is in the box that takes anything.
+    pub(crate) pasted: RwSignal<String>,
 }
 
 impl Tools {
@@ -43,11 +47,14 @@ pub(crate) fn App() -> impl IntoView {
     let session = inspect::Session::new(router);
     let grammar = reference::GrammarFile::new();
     let sources = intrinsics::Sources::new(router);
+    let overlay = overlay::listen();
     provide_context(Tools {
         router,
         session,
         grammar,
         sources,
+        overlay,
+        pasted: RwSignal::default(),
     });
 
     let tool = Memo::new(move |_| router.tool());
@@ -82,24 +89,29 @@ pub(crate) fn App() -> impl IntoView {
 
     view! {
         <header class="top">
-            <a class="brand" href=Tool::Inspect.link("")>
+            <a class="brand" href=Tool::Home.path()>
                 <img src="icon.svg" alt="" width="22" height="22" />
                 "spvlens"
             </a>
             <nav aria-label="Tools">{Tool::TABS.map(tab)}</nav>
-            <span class="promise">"Runs in your browser. Nothing is uploaded."</span>
+            {overlay::button(overlay, Overlay::Paste, "paste", "Paste anything…")}
+            {overlay::button(overlay, Overlay::Share, "button small", "Share")}
+            {overlay::button(overlay, Overlay::Shortcuts, "help", "Keyboard shortcuts")}
             <ThemeSwitch />
         </header>
         <main>
             {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| parts::show(part_of(tool)))}
         </main>
         <DropTarget label=drop_label open=open_dropped open_folder=move |entries| session.open_folders(entries) />
+        <div class="overlay">{move || overlay.get().map(|_| parts::show(Part::Overlay))}</div>
         <HoverCard />
     }
 }
 
 fn part_of(tool: Tool) -> Part {
     match tool {
+        Tool::Home => Part::Home,
+        Tool::Share => Part::Share,
         Tool::Inspect => Part::Inspect,
         Tool::Assemble => Part::Assembly,
         Tool::Project => Part::Needs,

@@ -10,13 +10,18 @@ mod app;
 mod components;
 mod engine;
 mod fold;
+mod home;
 mod inspect;
 mod intrinsics;
 mod mangle;
+mod overlay;
 mod parts;
+mod paste;
 mod reference;
 mod route;
 mod router;
+mod share;
+mod storage;
 #[cfg(test)]
 mod testing;
 mod theme;

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use crate::app::Tools;
 use crate::components::Failure;
 use crate::route::Tool;
-use crate::{components, fold, inspect, intrinsics, mangle, reference};
+use crate::{components, fold, home, inspect, intrinsics, mangle, overlay, reference, share};
 
 /// Makes the view for the current address.
 type Entry = fn(Tools) -> AnyView;
@@ -53,6 +53,9 @@ macro_rules! parts {
 
 parts! {
     card: Card = |_| components::Card().into_any(),
+    home: Home = home::view,
+    overlay: Overlay = overlay::dialog,
+    share: Share = share::opening,
     inspect: Inspect = inspect::start,
     reader: Reader = inspect::reader,
     assembly: Assembly = inspect::assembly,

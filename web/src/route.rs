@@ -28,10 +28,14 @@ pub(crate) enum Tool {
     Assemble,
     /// The inspector's third view.
     Project,
+    /// The start, which takes anything.
+    Home,
+    /// Where a shared link is unpacked.
+    Share,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 15] = [
         Self::Inspect,
         Self::Reference,
         Self::Mangle,
@@ -45,6 +49,8 @@ impl Tool {
         Self::Write,
         Self::Assemble,
         Self::Project,
+        Self::Home,
+        Self::Share,
     ];
 
     /// Those in the bar at the top.
@@ -71,6 +77,8 @@ impl Tool {
             Self::Write => "Write",
             Self::Assemble => "Assemble",
             Self::Project => "Project",
+            Self::Home => "Home",
+            Self::Share => "Share",
         }
     }
 
@@ -106,7 +114,11 @@ impl Tool {
     /// The link that opens the tool with `settings`, and on `text` unless the tool needs none.
     pub(crate) fn address(self, settings: &Settings, text: Option<&str>) -> String {
         let is_needless = |text: &&str| {
-            text.is_empty() && matches!(self, Self::Inspect | Self::Types | Self::Project)
+            text.is_empty()
+                && matches!(
+                    self,
+                    Self::Inspect | Self::Types | Self::Project | Self::Home
+                )
         };
         let text = text.filter(|text| !is_needless(text));
         let pairs = settings
@@ -129,7 +141,14 @@ impl Tool {
     }
 
     pub(crate) fn path(self) -> String {
-        format!("#/{}", self.name())
+        format!(
+            "#/{}",
+            if self == Self::Home {
+                String::new()
+            } else {
+                self.name()
+            }
+        )
     }
 
     fn name(self) -> String {
@@ -177,7 +196,7 @@ impl Settings {
 pub(crate) fn parse(fragment: &str) -> Option<(Tool, Settings, Option<String>)> {
     let (path, mut query) = fragment.split_once('?').unwrap_or((fragment, ""));
     let tool = match path.trim_matches(['#', '/']) {
-        "" => Tool::Inspect,
+        "" => Tool::Home,
         name => Tool::ALL
             .into_iter()
             .find(|tool| tool.name().eq_ignore_ascii_case(name))?,
@@ -242,8 +261,8 @@ mod tests {
     }
 
     #[wasm_bindgen_test]
-    fn no_fragment_is_the_inspector_and_an_unknown_one_is_nothing() {
-        assert_eq!(parse(""), Some((Tool::Inspect, Settings::default(), None)));
+    fn no_fragment_is_the_start_and_an_unknown_one_is_nothing() {
+        assert_eq!(parse(""), Some((Tool::Home, Settings::default(), None)));
         assert_eq!(
             parse("#/mangle"),
             Some((Tool::Mangle, Settings::default(), None))

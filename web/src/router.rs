@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::route::{Settings, Tool, parse};
+use crate::storage::Store;
 
 /// A longer text goes into the history entry's state instead. Firefox takes addresses of up to
 /// 1 MiB, and a byte may become three.
@@ -30,7 +31,8 @@ pub(crate) struct Router {
 }
 
 impl Router {
-    /// Starts following the address. A tool that it gives no text starts with `initial`.
+    /// Starts following the address. A tool that it gives no text starts as it was left before a reload,
+    /// or else with `initial`.
     pub(crate) fn listen(initial: impl Fn(Tool) -> &'static str) -> Self {
         let texts = Tool::ALL.map(|tool| RwSignal::new(initial(tool).to_owned()));
         let router = Self {
@@ -39,6 +41,13 @@ impl Router {
             settings: Tool::ALL.map(|_| RwSignal::default()),
             typing: StoredValue::new(None),
         };
+        for (tool, settings, text) in Tool::ALL
+            .into_iter()
+            .filter_map(|tool| parse(&Store::Tab.get(&key(tool))?))
+        {
+            router.settings[tool as usize].set(settings);
+            router.texts[tool as usize].set(text.unwrap_or_default());
+        }
         router.follow_address();
         // Unlike `hashchange`, this also comes between two entries that differ only in their state.
         window_event_listener(ev::popstate, move |_| router.follow_address());
@@ -96,6 +105,13 @@ impl Router {
         self.write_address();
     }
 
+    /// Shows `tool` in the place of the current step.
+    pub(crate) fn replace(self, tool: Tool, settings: Settings, text: String) {
+        self.settings[tool as usize].set(settings);
+        self.show(tool, text);
+        self.write_address();
+    }
+
     /// Changes the text of `tool` within the current step.
     pub(crate) fn edit(self, tool: Tool, text: String) {
         self.show(tool, text);
@@ -145,6 +161,18 @@ impl Router {
         };
         // If the browser refuses, the text is still in the editor, and the next edit tries again.
         _ = history.replace_state_with_url(&state, "", Some(&address));
+        self.remember(tool);
+    }
+
+    /// The address holds only the current tool's text, and a reload must lose no other's.
+    fn remember(self, tool: Tool) {
+        if !matches!(tool, Tool::Inspect | Tool::Share) {
+            let address = tool.address(
+                &self.settings(tool).read_untracked(),
+                Some(&self.text(tool).read_untracked()),
+            );
+            Store::Tab.set(&key(tool), Some(&address));
+        }
     }
 
     fn follow_address(self) {
@@ -158,7 +186,10 @@ impl Router {
             self.settings[tool as usize].set(settings);
         }
         match text {
-            Some(text) => self.show(tool, text),
+            Some(text) => {
+                self.show(tool, text);
+                self.remember(tool);
+            }
             None if tool == Tool::Inspect => self.show(tool, String::new()),
             None => {
                 self.tool.set(Some(tool));
@@ -167,6 +198,10 @@ impl Router {
             }
         }
     }
+}
+
+fn key(tool: Tool) -> String {
+    format!("tool{}", &tool.path()[1..])
 }
 
 fn text_in_state() -> Option<String> {

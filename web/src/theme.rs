@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 use leptos_use_preferences::use_preferred_dark;
 
-/// Holds `light` or `dark`. The key carries the format's version.
-const STORAGE_KEY: &str = "spvlens.v1.theme";
+use crate::storage::Store;
+
+/// Holds `light` or `dark`.
+const STORAGE_KEY: &str = "theme";
 
 /// The button that changes the theme.
 #[component]
 pub(crate) fn ThemeSwitch() -> impl IntoView {
-    // Storage may be blocked or full; the choice then lasts until the page closes.
-    let storage = || window().local_storage().ok().flatten();
-    let stored = storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok().flatten());
+    let stored = Store::Browser.get(STORAGE_KEY);
     let chosen = RwSignal::new(
         ["light", "dark"]
             .into_iter()
@@ -30,10 +30,7 @@ pub(crate) fn ThemeSwitch() -> impl IntoView {
     let switch = move |_| {
         let choice = Some(other()).filter(|&theme| theme != system());
         chosen.set(choice);
-        _ = storage().map(|storage| match choice {
-            Some(theme) => storage.set_item(STORAGE_KEY, theme),
-            None => storage.remove_item(STORAGE_KEY),
-        });
+        Store::Browser.set(STORAGE_KEY, choice);
     };
     let label = move || format!("Switch to the {} theme", other());
     view! { <button class="theme" title=label aria-label=label on:click=switch></button> }

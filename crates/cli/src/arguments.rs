@@ -11,14 +11,22 @@ use spvlens_protocol::needs::VULKAN_VERSIONS;
 use spvlens_protocol::record;
 use spvlens_protocol::reflect::Specialization;
 
+const EXIT_STATUS: &str = "
+
+Exit status: 0 if all is well or there are only warnings, 1 if the input has errors or a
+requirement is unmet, 2 for a wrong call or a file that cannot be opened.";
+
+fn examples(calls: &[&str]) -> String {
+    calls.iter().fold("Examples:".to_owned(), |all, call| {
+        format!("{all}\n  spvlens {call}")
+    })
+}
+
 /// Disassemble SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
-#[command(
-    after_help = "Exit status: 0 if all is well or there are only warnings, 1 if the input \
-has errors or a requirement is unmet, 2 for a wrong call or a file that cannot be opened."
-)]
+#[command(after_help = examples(&["dis shader.spv", "needs shader.spv", "query 4460", "fold '1.0 / 3.0'"]) + EXIT_STATUS)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -27,31 +35,50 @@ pub(crate) struct Arguments {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Disassemble a module, as spirv-dis does
+    #[command(after_help = examples(&["dis shader.spv", "dis --offsets --raw-id shader.h"]))]
     Dis(Dis),
     /// Assemble a module, as spirv-as does
+    #[command(after_help = examples(&["asm shader.spvasm -o shader.spv"]))]
     Asm(Asm),
     /// Say what modules need and why, what to enable, and whether a profile has it
+    #[command(after_help = examples(&["needs shader.spv", "needs shaders/ --profile roadmap-2024"]))]
     Needs(Needs),
     /// List a module's entry points, bindings, block layouts and specialization constants
+    #[command(after_help = examples(&["reflect shader.spv --spec 0=64", "reflect scene.vert.spv --with scene.frag.spv"]))]
     Reflect(Reflect),
     /// Look up a SPIR-V name or number
+    #[command(after_help = examples(&["query 4460", "query Capability:int64"]))]
     Query(Query),
     /// Write the grammar's tables as C, Rust or JSON
+    #[command(after_help = examples(&["export --format rust --kind Op,Capability"]))]
     Export(Export),
     /// Turn OpenCL C prototypes into symbols
+    #[command(after_help = examples(&["mangle 'fract(float4, float4 *)'"]))]
     Mangle(Mangle),
     /// Turn symbols into OpenCL C signatures
+    #[command(after_help = examples(&["demangle _Z3dotDv4_fS_", "demangle < linker.log"]))]
     Demangle(Demangle),
     /// Search OpenCL C's built-in functions
+    #[command(after_help = examples(&["builtins vload half"]))]
     Builtins(Builtins),
     /// Fold constant expressions to exact bits
+    #[command(after_help = examples(&["fold 'packHalf2x16(vec2(0.1, -2))'"]))]
     Fold(Fold),
     /// Search the operations that fold, or write Mesa's as C
+    #[command(after_help = examples(&["operations pack"]))]
     Operations(Operations),
     /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
+    #[command(after_help = examples(&["intrinsics shader.comp -D FAST=1"]))]
     Intrinsics(Intrinsics),
     /// Write a GL_EXT_spirv_intrinsics declaration for a SPIR-V name or number
+    #[command(after_help = examples(&["declare OpReadClockKHR"]))]
     Declare(Declare),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/spvlens"]))]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use clap::CommandFactory;
 use serde::Serialize;
 
 use crate::Failure;
-use crate::arguments::Command;
+use crate::arguments::{Arguments, Command};
 use crate::report::Reporter;
 
 pub(crate) type Done = Result<(), Failure>;
@@ -25,6 +26,12 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Operations(arguments) => crate::fold::operations(&arguments, out, reporter),
         Command::Intrinsics(arguments) => crate::intrinsics::check(arguments, out, reporter),
         Command::Declare(arguments) => crate::intrinsics::declare(&arguments, out, reporter),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "spvlens", &mut script);
+            Ok(out.write_all(&script)?)
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use spvlens_protocol::reflect::{
 use crate::arguments::Reflect;
 use crate::commands::{Done, json_line};
 use crate::module::read;
-use crate::report::Reporter;
+use crate::report::{Reporter, warning};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -42,6 +42,9 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
         reporter.in_binary(&name, &connected.diagnostics);
         connections = connected.connections;
     }
+    if arguments.with.is_some() && connections.is_empty() {
+        warning("there are no two stages that pass anything to each other");
+    }
     if connections
         .iter()
         .flat_map(|it| it.variables.iter().chain(&it.conflicts))
@@ -60,6 +63,9 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
         )
     } else if arguments.c || arguments.rust {
         let structs = interface.host_structs(spec).unwrap_or_default();
+        if structs[1].is_empty() {
+            warning("the module has no block with a layout");
+        }
         Ok(out.write_all(structs[usize::from(arguments.rust)].as_bytes())?)
     } else {
         Ok(Page {
@@ -282,6 +288,9 @@ impl Page<'_> {
 
     fn connection(&mut self, it: &Connection) -> io::Result<()> {
         self.line(1, [Some(format!("{} and {}", it.producer, it.consumer))])?;
+        it.remark
+            .iter()
+            .try_for_each(|remark| self.line(2, [Some(remark.clone())]))?;
         let mut joints = it.variables.iter().chain(&it.conflicts);
         joints.try_for_each(|it| {
             self.line(

@@ -86,7 +86,10 @@ fn the_status_tells_a_refused_value_from_a_wrong_call() {
         )
         .status
     };
-    assert_eq!(["9=3", "77=3", "9=3.5", "9"].map(status), [0, 0, 1, 2]);
+    assert_eq!(
+        ["9=3", "77=3", "ROW=3", "9=3.5", "9"].map(status),
+        [0, 0, 1, 1, 2]
+    );
     assert_eq!(
         run(&["reflect", "damaged/dxbc-container.bin"], "").status,
         1

@@ -22,8 +22,10 @@ mod limits;
 mod mangle;
 mod needs;
 mod parts;
+mod paste;
 mod reference;
 mod reflect;
+mod share;
 mod token;
 
 use std::collections::BTreeMap;

@@ -72,3 +72,12 @@ pub(crate) const MAX_DUMPED_LINES: u32 = 512;
 pub(crate) const MAX_SHARES: usize = 16;
 /// Reasons that are given for one requirement.
 pub(crate) const MAX_CAUSES: usize = 4;
+
+/// Bytes of a pasted text that are read for anything but a module.
+pub(crate) const MAX_RECOGNIZED_BYTES: usize = 64 << 10;
+
+/// Names and symbols of a message that are explained.
+pub(crate) const MAX_CLUES: usize = 16;
+
+/// Instructions that are shown for each.
+pub(crate) const MAX_CLUE_SITES: usize = 4;

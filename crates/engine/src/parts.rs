@@ -5,8 +5,8 @@ use spvlens_module::Module;
 use spvlens_protocol::{Reply, Request};
 
 use crate::{
-    Devices, Engine, Interface, export, fold, inspect, intrinsics, mangle, needs, reference,
-    reflect,
+    Devices, Engine, Interface, export, fold, inspect, intrinsics, mangle, needs, paste, reference,
+    reflect, share,
 };
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does, or says why it cannot.
@@ -30,6 +30,10 @@ pub enum Part {
     Mangle,
     /// Folding and intrinsics.
     Glsl,
+    /// Telling what a text is.
+    Paste,
+    /// Links.
+    Share,
 }
 
 impl Part {
@@ -53,6 +57,8 @@ impl Part {
             | R::OperationsInC(_)
             | R::Intrinsics(_)
             | R::Declare(_) => Self::Glsl,
+            R::Recognize(_) => Self::Paste,
+            R::Pack(_) | R::Unpack(_) => Self::Share,
             _ => Self::Reading,
         }
     }
@@ -67,6 +73,8 @@ impl Part {
             Self::Reference => reference,
             Self::Mangle => mangle,
             Self::Glsl => glsl,
+            Self::Paste => paste,
+            Self::Share => share,
         }
     }
 }
@@ -182,6 +190,22 @@ fn glsl(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
         Request::OperationsInC(it) => Reply::OperationsInC(fold::export_operations(it).into()),
         Request::Intrinsics(it) => Reply::Intrinsics(intrinsics::check(it).into()),
         Request::Declare(it) => Reply::Declare(intrinsics::declare(it).into()),
+        _ => return unknown(),
+    })
+}
+
+fn paste(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+    let Request::Recognize(it) = request else {
+        return unknown();
+    };
+    let module = it.module.map(|number| engine.module(number)).transpose()?;
+    Ok(Reply::Recognize(paste::recognize(&it.text, module).into()))
+}
+
+fn share(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+    Ok(match request {
+        Request::Pack(it) => Reply::Pack(share::pack(it).into()),
+        Request::Unpack(it) => Reply::Unpack(share::unpack(&it.text)?.into()),
         _ => return unknown(),
     })
 }

@@ -123,7 +123,7 @@ fn lengths_layouts_and_a_workgroup_size_by_id_follow() {
         (none.bindings[0].size, &*none.diagnostics[0].message),
         (
             None,
-            "the length of the array `array` is 0, but must be at least 1"
+            "the length of the array `array` is `twice`, which is 0 but must be at least 1"
         )
     );
 }
@@ -183,7 +183,7 @@ fn a_value_that_does_not_fit_is_refused_and_the_default_stays() {
         ("float", "1e39", None),
         ("float", "-inf", Some("0xff800000")),
         ("float", "0.1f", Some("0x3dcccccd")),
-        ("float", "0x3f800000", Some("0x3f800000")),
+        ("float", "0x40000000", Some("0x40000000")),
         ("float", "1,5", None),
     ];
     for (ty, value, bits) in cases {

@@ -21,8 +21,10 @@ pub mod intrinsics;
 pub mod layout;
 pub mod mangle;
 pub mod needs;
+pub mod paste;
 pub mod reference;
 pub mod reflect;
+pub mod share;
 mod text;
 
 use serde::de::DeserializeOwned;
@@ -126,6 +128,12 @@ exchanges! {
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.
     Draft(inspect::Draft) -> inspect::Drafted,
+    /// Say which tools a text is for, and explain the names in a message.
+    Recognize(paste::Recognize) -> paste::Recognized,
+    /// Pack the page's state for a link.
+    Pack(share::Bundle) -> share::Packed,
+    /// Read such a link.
+    Unpack(share::Unpack) -> share::Bundle,
     /// Search the grammar, for data.
     Search(reference::Search) -> reference::Matches,
     /// Search the grammar, for reading.

@@ -43,10 +43,10 @@ pub fn request_from_js(request: JsValue) -> Result<Request, String> {
         .map_err(|error| format!("this is not a request: {error}"))
 }
 
-/// As JSON would give it: `null` for a missing value.
+/// As JSON would give it: `null` for a missing value. Only bytes are a `Uint8Array`.
 #[doc(hidden)]
 pub fn reply_to_js(reply: &Reply) -> JsValue {
     reply
-        .serialize(&Serializer::json_compatible())
+        .serialize(&Serializer::json_compatible().serialize_bytes_as_arrays(false))
         .unwrap_or_else(JsValue::from)
 }

@@ -7,6 +7,7 @@ mod codegen;
 mod conformance;
 mod fuzz;
 mod lint;
+mod package;
 mod site;
 mod test;
 mod tools;
@@ -29,6 +30,8 @@ enum Task {
     },
     /// Write the release site to dist/
     Build,
+    /// Write the JavaScript package to target/npm/
+    Package,
     /// Run the tests, natively and in browsers
     Test {
         /// Run only this stage
@@ -71,6 +74,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Serve { arguments } => site::serve(&arguments),
         Task::Build => site::build(),
+        Task::Package => package::run(),
         Task::Test { stage } => test::run(stage),
         Task::Lint => lint::run(),
         Task::Codegen { check } => codegen::run(check),

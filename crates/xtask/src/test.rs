@@ -17,7 +17,7 @@ pub(crate) enum Stage {
     Native,
     /// wasm-bindgen-test, in headless Chromium and Firefox
     Wasm,
-    /// Playwright, against the release build of the site
+    /// Playwright, against the release build of the site and the package
     Site,
 }
 
@@ -48,9 +48,14 @@ pub(crate) fn run(only: Option<Stage>) -> Result<()> {
         let mut playwright = shell.npm()?;
         playwright.arg("test").env(CHROMIUM.variable, chromium);
         shell.provide(&catalogue::wasm_bindgen()?)?;
-        let mut build = Command::new(std::env::current_exe()?);
-        build.arg("build");
-        steps.push(("the release build", build));
+        for (name, task) in [
+            ("the release build", "build"),
+            ("the package's build", "package"),
+        ] {
+            let mut command = Command::new(std::env::current_exe()?);
+            command.arg(task);
+            steps.push((name, command));
+        }
         steps.push(("the tests of the site", playwright));
     }
 

@@ -1,6 +1,6 @@
 //! The visitor's files: choosing them, reading them, and giving new ones.
 
-use js_sys::Promise;
+use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -68,4 +68,12 @@ pub(crate) fn asset(name: &str) -> String {
         .and_then(|root| root.get_attribute("data-assets"))
         .unwrap_or_default()
         + name
+}
+
+pub(crate) fn file_of(name: &str, bytes: &[u8]) -> Option<File> {
+    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).ok()
+}
+
+pub(crate) async fn bytes_of(file: &Blob) -> Option<Vec<u8>> {
+    Some(Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
 }

@@ -21,7 +21,7 @@ pub(crate) use code::{Code, Groups, Prose, class_of, clipped, counted, grouped, 
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use drop_target::DropTarget;
-pub(crate) use files::{asset, download, files_in, on_pick, text_of};
+pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, text_of};
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};

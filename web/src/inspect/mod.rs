@@ -15,6 +15,7 @@ mod reader;
 mod save;
 mod selection;
 mod session;
+mod sharing;
 mod source;
 mod switches;
 mod tabs;
@@ -47,6 +48,7 @@ const PICKER: &str = "module-file";
 
 pub(crate) fn start(Tools { session, .. }: Tools) -> AnyView {
     take_pastes(session);
+    session.recall();
     let warm_up = move || {
         spawn_local(async { _ = parts::load(Part::Reader).await });
         session.connection.warm_up(Divide::default());
@@ -133,6 +135,10 @@ pub(crate) fn assembly(Tools { session, .. }: Tools) -> AnyView {
 }
 
 pub(crate) fn needs(tools: Tools) -> AnyView {
+    tools
+        .current()
+        .into_iter()
+        .for_each(|tool| tools.session.take_version(tool));
     match tools.current() {
         Some(Tool::Project) => view! { <needs::ProjectPage session=tools.session /> }.into_any(),
         _ => needs::pane(tools.session),
@@ -161,7 +167,7 @@ pub(crate) fn pictures(Tools { session, .. }: Tools) -> AnyView {
 fn take_pastes(session: Session) {
     let listener = window_event_listener(ev::paste, move |event| {
         let is_typed = event_target::<Element>(&event)
-            .matches("textarea, input[type=search]")
+            .matches("textarea, input:is([type=search], [type=text]), dialog *")
             .unwrap_or_default();
         let Some(data) = event.clipboard_data().filter(|_| !is_typed) else {
             return;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
+use web_sys::{Element, MouseEvent};
 
 use super::finder::Finder;
 use super::listing::Listing;
@@ -50,11 +51,33 @@ pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
         </div>
         <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
         {views::bar(session, saver, summary.rows)}
-        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| session.follow_id(&event)>
+        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| { session.follow_id(&event); bring_listing_near(&event) }>
             <Finder session rows=summary.rows><Outline session summary=outlined /></Finder>
             <Listing session saver rows=summary.rows bytes=summary.bytes />
             {move || view.get().pane(session)}
         </div>
+    }
+}
+
+/// At phone width the listing is below the view, where a link to a row would seem to do nothing.
+fn bring_listing_near(event: &MouseEvent) {
+    let link = event_target::<Element>(event)
+        .closest(":is(.interface, .needs) :is(.name, .site .tokens, .byte-map [title])")
+        .ok()
+        .flatten();
+    let listing = link.and_then(|_| {
+        document()
+            .query_selector(".workspace [aria-label=Listing]")
+            .ok()?
+    });
+    let height = window()
+        .inner_height()
+        .ok()
+        .and_then(|it| it.as_f64())
+        .unwrap_or(0.0);
+    if let Some(listing) = listing.filter(|it| it.get_bounding_client_rect().top() > 0.75 * height)
+    {
+        listing.scroll_into_view_with_bool(false);
     }
 }
 

@@ -45,6 +45,8 @@ pub(crate) struct Session {
     pub(super) stage: RwSignal<Stage>,
     /// The worker that lays out graphs.
     pub(super) layout: Connection,
+    /// The worker of the text tools, for what needs no open module.
+    pub(super) helper: Connection,
     pub(super) switches: Switches,
     pub(super) selected: RwSignal<Option<u32>>,
     /// The other end of the selection, if that is several rows.
@@ -69,6 +71,7 @@ impl Session {
             connection: Connection::named("engine"),
             stage: RwSignal::new(Stage::Closed),
             layout: Connection::named("layout"),
+            helper: expect_context(),
             switches: Switches::stored(),
             anchor: RwSignal::default(),
             folds: RwSignal::default(),

@@ -4,10 +4,12 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{Ids, Look};
 use spvlens_protocol::record;
 
+use crate::storage::Store;
+
 use crate::components::ROW_HEIGHT;
 
 /// Holds four words, such as `names plain offsets medium`. The key carries the format's version.
-const STORAGE_KEY: &str = "spvlens.v1.listing";
+const STORAGE_KEY: &str = "listing";
 
 /// The choices of each switch: the word that is stored, and its label. The first is the default.
 type Choices = &'static [(&'static str, &'static str)];
@@ -37,10 +39,7 @@ pub(super) struct Switches(RwSignal<[&'static str; 4]>);
 impl Switches {
     /// Storage may be blocked or full; the choices then last until the page closes.
     pub(super) fn stored() -> Self {
-        let storage = || window().local_storage().ok().flatten();
-        let stored = storage()
-            .and_then(|it| it.get_item(STORAGE_KEY).ok()?)
-            .unwrap_or_default();
+        let stored = Store::Browser.get(STORAGE_KEY).unwrap_or_default();
         let chosen = |choices: Choices| {
             choices
                 .iter()
@@ -51,7 +50,7 @@ impl Switches {
         let words = RwSignal::new(SWITCHES.map(chosen));
         Effect::watch(
             move || words.get(),
-            move |words, _, _| _ = storage().map(|it| it.set_item(STORAGE_KEY, &words.join(" "))),
+            move |words, _, _| Store::Browser.set(STORAGE_KEY, Some(&words.join(" "))),
             false,
         );
         Self(words)

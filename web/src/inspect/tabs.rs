@@ -12,7 +12,7 @@ use crate::components::{counted, files_in};
 use crate::route::Tool;
 
 /// The setting that holds the serial number of the file that is shown.
-const FILE: &str = "file";
+pub(super) const FILE: &str = "file";
 
 /// More files than this at once are taken for a project.
 const MAX_TABS_AT_ONCE: usize = 12;
@@ -89,12 +89,13 @@ impl Session {
     }
 
     /// Opens `text` as a file of that name, in the place of an earlier one if it `replaces` that.
-    pub(super) fn open_text(self, name: &str, text: &str, replaces: bool) {
+    pub(crate) fn open_text(self, name: &str, text: &str, replaces: bool) {
         let file = File::new_with_str_sequence(&Array::of1(&text.into()), name);
         self.open(
-            Vec::from_iter(file),
+            Vec::from_iter(file.clone()),
             if replaces { |_, _| true } else { |_, _| false },
         );
+        file.into_iter().for_each(|it| self.keep(it));
     }
 
     /// A new file takes the place of a namesake for which `is_same` holds.
@@ -160,6 +161,8 @@ impl Session {
                 (row, spec) = (tab.row, tab.spec.clone());
             }
         }
+        // What was kept is no longer what a reload should show.
+        self.forget();
         let is_here = untrack(|| self.router.tool()) == Some(Tool::Inspect);
         if is_here && left.is_some() && serial != 0 {
             self.note_place();

@@ -15,7 +15,7 @@ use crate::router::Router;
 #[derive(Clone, Copy)]
 pub(crate) struct Sources {
     router: Router,
-    pub(super) includes: RwSignal<Vec<Include>>,
+    pub(crate) includes: RwSignal<Vec<Include>>,
     /// Why a file was not read.
     failure: RwSignal<Option<String>>,
 }

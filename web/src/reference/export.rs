@@ -22,6 +22,14 @@ impl GrammarFile {
         Self(RwSignal::new_local(None))
     }
 
+    pub(crate) fn file(self) -> Option<File> {
+        self.0.get()
+    }
+
+    pub(crate) fn set(self, file: Option<File>) {
+        self.0.set(file);
+    }
+
     pub(crate) fn open(self, files: &FileList) {
         if let Some(file) = files.get(0) {
             self.0.set(Some(file));

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::{Kind, Opcode};
 use spvlens_module::{Id, Instruction, Printer, Value};
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::{EntryPoint, Mention};
+use spvlens_protocol::{Severity, record};
 
 use super::values::{self, whole_number};
 use super::{Global, Reflection, bindings, text};
@@ -116,6 +116,21 @@ impl<'a> Reflection<'a> {
                 .filter(|it| it.name != "LocalSize")
             {
                 self.mark_axes(source.row);
+            }
+            if let Some(source) = point
+                .workgroup_source
+                .as_ref()
+                .filter(|_| point.workgroup_size.is_some_and(|it| it.contains(&0)))
+            {
+                self.report(
+                    Severity::Error,
+                    "empty-workgroup",
+                    source.row,
+                    format!(
+                        "a side of the workgroup of `{}` is 0, but must be at least 1",
+                        point.name
+                    ),
+                );
             }
             for index in self.used_by(&entry, &mut uses) {
                 let global = &uses.resources[index];

@@ -108,8 +108,14 @@ impl<'a> Reflection<'a> {
             }
         }
         for id in wishes.unmet() {
+            // Vulkan passes over an id that a module does not have, but a name can only be a mistake.
+            let severity = if id.parse::<u32>().is_ok() {
+                Severity::Warning
+            } else {
+                Severity::Error
+            };
             all.report(
-                Severity::Warning,
+                severity,
                 "unknown-spec-id",
                 0,
                 format!("no specialization constant has the id or the name `{id}`"),

@@ -296,7 +296,10 @@ impl Reflection<'_> {
             ),
             Some((count, _)) => (
                 Severity::Error,
-                format!("is {count}, but must be at least 1"),
+                format!(
+                    "is `{}`, which is {count} but must be at least 1",
+                    self.name(id)
+                ),
             ),
             None => (
                 Severity::Warning,

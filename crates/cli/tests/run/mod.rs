@@ -1,5 +1,8 @@
 //! Runs the command among the fixtures.
 
+// Each test program uses its own share of this.
+#![allow(dead_code)]
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

@@ -95,6 +95,20 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     })
 }
 
+/// The byte offsets and the words that a message names, which mean something without a module.
+pub(crate) fn places_named(message: &str) -> Vec<String> {
+    let place = |reading| match reading {
+        Reading::Byte(offset) => Some(format!("byte {offset} = {offset:#x}")),
+        Reading::Word(index) => Some(format!("word {index}")),
+        _ => None,
+    };
+    readings(message)
+        .into_iter()
+        .filter_map(place)
+        .take(MAX_PLACES)
+        .collect()
+}
+
 fn readings(term: &str) -> Vec<Reading<'_>> {
     let words = term.split(|it: char| !it.is_ascii_alphanumeric() && !"%#_".contains(it));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));

@@ -24,7 +24,7 @@ use spvlens_protocol::{Diagnostic, Token, record};
 pub(crate) use self::bytes::{dump, measure};
 pub(crate) use self::draft::draft;
 pub use self::files::{Assembly, Disassembly, target_environments};
-pub(crate) use self::find::find;
+pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 use self::line::{Line, label};
 pub(crate) use self::rows::{divide, lines, rows};
@@ -98,7 +98,7 @@ fn summary(analysis: &Analysis, loaded: &Loaded) -> Summary {
 }
 
 /// What the page says a file was.
-fn form(loaded: &Loaded, header: Header) -> String {
+pub(crate) fn form(loaded: &Loaded, header: Header) -> String {
     let form = match loaded.form {
         Form::Assembly => "assembly text",
         Form::Words => "a list of words",

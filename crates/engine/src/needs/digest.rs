@@ -86,19 +86,22 @@ pub(super) fn plan(is_kernel: bool, demands: &[&Demand], minor: Option<u8>) -> P
 /// The term that finds a name of Vulkan's or OpenCL's, if the Reference ties anything to it.
 pub(super) fn host_term(name: &str) -> Option<String> {
     let bare = name.rsplit("::").next()?;
-    let mut items = Kind::Capability
+    (bare.to_ascii_lowercase().starts_with("cl_") || items_needing(bare).next().is_some())
+        .then(|| bare.to_owned())
+}
+
+/// The capabilities and extensions that a feature or an extension of Vulkan's allows.
+pub(crate) fn items_needing(name: &str) -> impl Iterator<Item = Item> {
+    let is_named = move |term: &VulkanTerm| {
+        term.member.map_or(term.requires.contains(&name), |it| {
+            it.name == name || it.value == Some(name)
+        })
+    };
+    let items = Kind::Capability
         .entries()
         .map(Item::from)
         .chain(Extension::all().map(Item::from));
-    let is_named = |term: &VulkanTerm| {
-        term.requires.contains(&bare)
-            || term
-                .member
-                .is_some_and(|it| it.name == bare || it.value == Some(bare))
-    };
-    (bare.to_ascii_lowercase().starts_with("cl_")
-        || items.any(|it| it.vulkan_terms().iter().any(is_named)))
-    .then(|| bare.to_owned())
+    items.filter(move |it| it.vulkan_terms().iter().any(is_named))
 }
 
 pub(super) fn demand(subject: &Subject) -> Option<Demand> {
@@ -190,7 +193,7 @@ pub(super) fn diagnostics(analysis: &Analysis) -> Vec<spvlens_protocol::Diagnost
 }
 
 /// A [`Host`], with its profiles read.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Devices {
     pub(super) minor: Option<u8>,
     pub(super) profiles: Vec<Profile>,

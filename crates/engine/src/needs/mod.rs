@@ -12,6 +12,7 @@ use spvlens_protocol::{Token, record};
 
 pub use self::digest::Devices;
 use self::digest::Digest;
+pub(crate) use self::digest::items_needing;
 pub use self::project::{Project, ProjectFile};
 use crate::inspect::rows::row;
 use crate::inspect::source::origin;
@@ -32,6 +33,11 @@ pub fn needs_of(file: &[u8], devices: &Devices) -> (Needed, ProjectFile) {
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
     (needed, kept)
+}
+
+/// With no device in mind.
+pub(crate) fn needs_alone(analysis: &Analysis) -> Needed {
+    needs(analysis, &Devices::default(), Look::default())
 }
 
 pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Needed {
@@ -175,7 +181,7 @@ impl Writer<'_> {
 }
 
 /// Only what the Reference knows is a link.
-fn host_line(line: &str) -> Vec<Token> {
+pub(crate) fn host_line(line: &str) -> Vec<Token> {
     let mut tokens = sentence(line);
     for token in tokens
         .iter_mut()

@@ -14,13 +14,15 @@ use spvlens_protocol::inspect::{
 use spvlens_protocol::intrinsics::Check;
 use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::needs::{Host, Needs, ProfileFile};
+use spvlens_protocol::paste::Recognize;
 use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
+use spvlens_protocol::share::Unpack;
 use spvlens_protocol::{Ask, Reply, record};
 
 pub(crate) type Exercise = fn(&[u8]);
 
 /// Each target's name, what it does, and the files and folders of the checkout that it starts from.
-pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 8] = [
+pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 10] = [
     (
         "binary",
         module,
@@ -53,6 +55,16 @@ pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 8] = [
     ),
     ("profile", profile, &["tests/fixtures/profiles"]),
     ("grammar", grammar, &["crates/export/tests/grammars"]),
+    (
+        "paste",
+        paste,
+        &[
+            "tests/fuzz/seeds/paste",
+            "tests/fuzz/seeds/symbols",
+            "tests/fuzz/seeds/glsl",
+        ],
+    ),
+    ("link", link, &["tests/fuzz/seeds/link"]),
 ];
 
 /// It reads its catalogue only once.
@@ -247,4 +259,32 @@ fn grammar(text: &[u8]) {
             text,
         );
     }
+}
+
+fn paste(text: &[u8]) {
+    let engine = &mut Engine::default();
+    ask(
+        engine,
+        Open::default(),
+        b"OpCapability Int64  %1 = OpTypeInt 64 0",
+    );
+    ask(
+        engine,
+        record!(Recognize {
+            text: String::from_utf8_lossy(text).into_owned(),
+            module: text.len().is_multiple_of(2).then_some(0)
+        }),
+        &[],
+    );
+}
+
+/// Here a refusal is the proper answer to damage.
+fn link(text: &[u8]) {
+    Engine::default().answer(
+        &record!(Unpack {
+            text: String::from_utf8_lossy(text).into_owned()
+        })
+        .into(),
+        &[],
+    );
 }

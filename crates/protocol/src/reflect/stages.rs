@@ -39,6 +39,8 @@ pub struct Connection {
     pub variables: Vec<Joint>,
     /// The bindings and push constants that both use and do not agree on.
     pub conflicts: Vec<Joint>,
+    /// What was not compared.
+    pub remark: Option<String>,
 }
 
 /// A variable that two stages have in common, or should.

@@ -7,6 +7,7 @@ mod device;
 mod emit;
 pub(crate) mod environments;
 pub(crate) mod khronos;
+mod typescript;
 mod vulkan;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,12 @@ pub(crate) fn run(check: bool) -> Result<()> {
     update(
         "crates/device/src/generated",
         &device::files(&tools::vk_xml()?)?,
+        check,
+    )?;
+    let types = typescript::declarations(&tools::root().join("crates/protocol/src"))?;
+    update(
+        "crates/wasm/package/generated",
+        &[("protocol.d.ts", types)].into(),
         check,
     )?;
     let catalogue = builtins::catalogue(&tools::Clang::provide()?)?;

@@ -10,6 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+pub(crate) use self::release::Shrinker;
 use crate::tools::{self, Part, Run, Shell, catalogue};
 
 pub(crate) fn serve(arguments: &[OsString]) -> Result<()> {

@@ -6,16 +6,19 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::tools;
 
 /// Nothing inline, and nothing from another origin.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'; \
-    style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
+    style-src 'self'; img-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'";
+
+/// What stands for the build in the service worker's source.
+const BUILD: &str = r#"{ folder: "", files: [] }"#;
 
 /// What stays beside `index.html`.
-const AT_THE_TOP: [&str; 2] = ["NOTICE.md", "icon.svg"];
+const AT_THE_TOP: [&str; 3] = ["NOTICE.md", "icon.svg", "manifest.json"];
 
 pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
     let (root, mut styles) = (tools::root(), String::new());
@@ -54,13 +57,17 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
             )?,
         }
     }
-    fs::write(assets.join("page.css"), styles)?;
-    fs::write(
-        assets.join("start.js"),
-        "import start from \"./page.js\";\nstart();\n",
-    )?;
+    let lines = styles
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !(line.starts_with("/*") && line.ends_with("*/")));
+    fs::write(assets.join("page.css"), Vec::from_iter(lines).join("\n"))?;
+    for script in ["parts.js", "start.js"] {
+        copy(&root.join("web").join(script), &assets.join(script))?;
+    }
 
     let mut hasher = DefaultHasher::new();
+    html.hash(&mut hasher);
     for file in files(assets)? {
         (file.strip_prefix(assets)?, fs::read(&file)?).hash(&mut hasher);
     }
@@ -88,6 +95,17 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
             &format!("  {}\n  </head>", head.join("\n    ")),
             1,
         );
+    let path = |file: &PathBuf| Some(file.strip_prefix(dist).ok()?.to_str()?.replace('\\', "/"));
+    let build = serde_json::json!({ "folder": folder, "files": Vec::from_iter(files(dist)?.iter().filter_map(path)) });
+    let worker = fs::read_to_string(root.join("web/offline.js"))?;
+    ensure!(
+        worker.contains(BUILD),
+        "web/offline.js has no place for the build"
+    );
+    fs::write(
+        dist.join("offline.js"),
+        worker.replace(BUILD, &build.to_string()),
+    )?;
     fs::write(dist.join("index.html"), html)?;
     tools::say(format!("wrote {}", dist.display()));
     Ok(())

@@ -1,6 +1,6 @@
 //! The release build. Unlike Trunk, it splits the page and the engine into parts that load on demand.
 
-use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -17,14 +17,7 @@ const PROGRAMS: [(&str, &str, &str, bool); 3] = [
 
 pub(super) fn build(shell: &mut Shell) -> Result<()> {
     shell.provide(&catalogue::wasm_bindgen()?)?;
-    let can_shrink = shell
-        .provide(&catalogue::binaryen())
-        .inspect_err(|error| {
-            tools::say(format!(
-                "without wasm-opt the site will be a third larger: {error:#}"
-            ))
-        })
-        .is_ok();
+    let shrinker = Shrinker::provide(shell);
     let built = shell
         .metadata()?
         .target_directory
@@ -74,18 +67,39 @@ pub(super) fn build(shell: &mut Shell) -> Result<()> {
             .args(has_parts.then_some("--keep-lld-exports"))
             .read()?;
         let main = assets.path().join(format!("{name}_bg.wasm"));
-        for file in split
-            .iter()
-            .flat_map(|it| &it.pieces)
-            .chain([&main])
-            .filter(|_| can_shrink)
-        {
-            let features = [
-                "--enable-bulk-memory",
-                "--enable-nontrapping-float-to-int",
-                "--enable-reference-types",
-                "--enable-multivalue",
-            ];
+        for file in split.iter().flat_map(|it| &it.pieces).chain([&main]) {
+            shrinker.shrink(shell, file)?;
+        }
+        split.map_or(Ok(()), |it| it.pack(name, assets.path()))?;
+    }
+    page::write(assets.path(), &tools::root().join("dist"))
+}
+
+/// wasm-opt, if it can be had. A build works without it.
+pub(crate) struct Shrinker(bool);
+
+impl Shrinker {
+    pub(crate) fn provide(shell: &mut Shell) -> Self {
+        let outcome = shell.provide(&catalogue::binaryen());
+        Self(
+            outcome
+                .inspect_err(|error| {
+                    tools::say(format!(
+                        "without wasm-opt the download will be larger: {error:#}"
+                    ))
+                })
+                .is_ok(),
+        )
+    }
+
+    pub(crate) fn shrink(&self, shell: &Shell, file: &Path) -> Result<()> {
+        let features = [
+            "--enable-bulk-memory",
+            "--enable-nontrapping-float-to-int",
+            "--enable-reference-types",
+            "--enable-multivalue",
+        ];
+        if self.0 {
             shell
                 .command("wasm-opt")?
                 .args([
@@ -100,11 +114,6 @@ pub(super) fn build(shell: &mut Shell) -> Result<()> {
                 .arg(file)
                 .read()?;
         }
-        split.map_or(Ok(()), |it| it.pack(name, assets.path()))?;
+        Ok(())
     }
-    fs::copy(
-        tools::root().join("web/parts.js"),
-        assets.path().join("parts.js"),
-    )?;
-    page::write(assets.path(), &tools::root().join("dist"))
 }

@@ -31,7 +31,7 @@ pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
             .map(|index| row(session, constant(index)))
             .collect();
         let reset = move |_| session.router.adjust(Tool::Inspect, |it| it.set(SPEC, ""));
-        let reset = view! { <button class="button small reset" hidden=move || spec(session).is_empty() on:click=reset>"Back to the defaults"</button> };
+        let reset = view! { <button class="button small reset" aria-disabled=move || spec(session).is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
         let parts = table(&["#Id", "Name", "Type", "Value"], rows)
             .map(|table| vec![table, reset.into_any()]);
         table::section("Specialization constants", parts.unwrap_or_default())
@@ -48,16 +48,16 @@ fn row(session: Session, constant: Memo<SpecConstant>) -> Vec<AnyView> {
                 .filter(|_| it.spec_id.is_none())
                 .map(|value| text("number", clipped(value))),
         );
-        line.extend(
-            it.default
-                .as_ref()
-                .filter(|_| it.spec_id.is_some() && it.default != it.value)
-                .map(|it| text("quiet", format!("by default {it}"))),
-        );
         line.extend(it.expression.map(|it| text("quiet formula", it)));
         line.extend(
             (it.bits.len() == 1 && it.refused.is_none())
                 .then(|| text("quiet formula", &it.bits[0])),
+        );
+        line.extend(
+            it.default
+                .as_ref()
+                .filter(|_| it.spec_id.is_some() && it.default != it.value)
+                .map(|it| text("quiet", format!("(the default is {it})"))),
         );
         let notes = [
             it.refused
@@ -110,7 +110,7 @@ fn field(session: Session, id: u32, constant: Memo<SpecConstant>) -> AnyView {
             .adjust(Tool::Inspect, |it| it.set(SPEC, &all.join("\n")));
     };
     if first.type_name == "bool" {
-        let is_on = move || typed.get().as_ref().unwrap_or(&default) == "true";
+        let is_on = move || constant.read().value.as_deref() == Some("true");
         return view! { <input type="checkbox" aria-label=first.name prop:checked=is_on on:change=move |event| set(event_target_checked(&event).to_string()) /> }.into_any();
     }
     let is_refused = move || constant.read().refused.is_some().then_some("true");

@@ -215,11 +215,11 @@ fn rule(it: &LayoutRule) -> AnyView {
 }
 
 fn code(sources: [(&'static str, String); 2], language: RwSignal<Option<usize>>) -> AnyView {
-    let buttons = sources.iter().enumerate().map(|(index, (name, source))| {
+    let buttons = sources.iter().enumerate().map(|(index, &(name, ref source))| {
         let (label, is_shown) = (format!("Copy as {name}"), move || language.get() == Some(index));
         let toggle = move |_| language.set((!is_shown()).then_some(index));
         view! {
-            <button class="button small" aria-expanded=move || is_shown().to_string() on:click=toggle>{format!("Show {name}")}</button>
+            <button class="button small" aria-expanded=move || is_shown().to_string() on:click=toggle>{move || format!("{} {name}", if is_shown() { "Hide" } else { "Show" })}</button>
             <CopyButton text=source.clone() label />
         }
     });

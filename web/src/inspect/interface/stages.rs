@@ -141,7 +141,12 @@ fn connection(session: Session, it: &Connection) -> AnyView {
             .filter(|&it| it > Severity::Note),
     );
     let summary = if problems.is_empty() {
-        "they fit".to_owned()
+        if it.remark.is_none() {
+            "they fit"
+        } else {
+            "no conflict"
+        }
+        .to_owned()
     } else {
         counted(problems.len() as u32, "problem")
     };
@@ -156,5 +161,6 @@ fn connection(session: Session, it: &Connection) -> AnyView {
         &["Verdict", "Name", "Finding"],
         joints().map(row).collect(),
     ));
+    parts.extend(it.remark.clone().map(|it| prose("quiet", it)));
     group("panel entry-point connection", parts)
 }

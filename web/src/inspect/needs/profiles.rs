@@ -20,7 +20,15 @@ pub(crate) struct Profiles {
 }
 
 impl Profiles {
-    pub(super) fn host(self) -> Host {
+    pub(crate) fn choose(self, version: &str) {
+        self.vulkan.set(
+            VULKAN_VERSIONS
+                .contains(&version)
+                .then(|| version.to_owned()),
+        );
+    }
+
+    pub(crate) fn host(self) -> Host {
         record!(Host {
             vulkan: self.vulkan.get(),
             files: self.files.get(),
@@ -46,10 +54,7 @@ impl Profiles {
     /// The version to plan for, and the files.
     pub(super) fn controls(self) -> AnyView {
         let option = move |version: &'static str| view! { <option value=version selected=self.vulkan.get_untracked().as_deref() == Some(version)>"Vulkan " {version}</option> };
-        let choose = move |event| {
-            self.vulkan
-                .set(Some(event_target_value(&event)).filter(|it| !it.is_empty()))
-        };
+        let choose = move |event| self.choose(&event_target_value(&event));
         let chip = move |name: String| {
             let (label, own) = (format!("Remove {name}"), name.clone());
             view! { <button class="button small chip" title=label.clone() aria-label=label on:click=move |_| self.files.write().retain(|it| it.name != own)><span>{name}</span> "×"</button> }

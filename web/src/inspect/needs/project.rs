@@ -36,8 +36,7 @@ impl Session {
     /// Adds files to the project, and shows it.
     pub(crate) fn open_project(self, files: Vec<(String, File)>) {
         self.router.go(Tool::Project, String::new());
-        self.project.files.write().extend(files);
-        self.project.resume();
+        self.project.add(files);
     }
 
     pub(crate) fn open_folders(self, entries: Vec<FileSystemEntry>) {
@@ -67,6 +66,22 @@ impl Session {
 }
 
 impl Project {
+    pub(crate) fn add(self, files: Vec<(String, File)>) {
+        self.files.write().extend(files);
+        self.resume();
+    }
+
+    /// Each file under its path.
+    pub(crate) fn all(self) -> Vec<File> {
+        let files = self.files.read();
+        files
+            .iter()
+            .filter_map(|(path, file)| {
+                File::new_with_blob_sequence(&js_sys::Array::of1(file), path).ok()
+            })
+            .collect()
+    }
+
     pub(crate) fn new() -> Self {
         Self {
             connection: Connection::named("engine"),

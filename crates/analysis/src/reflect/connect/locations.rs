@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use spvlens_fold::ScalarKind;
 use spvlens_protocol::Severity;
-use spvlens_protocol::reflect::{Joint, Variable};
+use spvlens_protocol::reflect::Joint;
 
 use super::{Side, Verdict, joint};
 use crate::limits::MAX_SLOTS;
 use crate::reflect::Reflection;
 use crate::reflect::entry_points::Entry;
+use crate::reflect::spelling::dimensions;
 use crate::reflect::types::{Number, Shape, Type};
 use crate::reflect::variables::components;
 
@@ -21,14 +22,18 @@ pub(super) struct Ports {
     all: Vec<Port>,
     /// By the number of a component, which is four to a location: its port and its type.
     owners: BTreeMap<u64, (usize, Number)>,
+    /// Whether there were too many to take in.
+    pub(super) is_cut: bool,
 }
 
 struct Port {
     name: String,
+    /// What the name has in common with that of its counterpart.
+    stem: String,
     row: u32,
     type_name: String,
-    /// Whether that names no struct, and so is the same in any module.
-    is_plain: bool,
+    /// The same with structs written out, whose names may differ.
+    form: String,
     /// `patch` or `perprimitiveEXT`, which both sides must agree on.
     rate: Option<String>,
     slots: Vec<(u64, Number)>,
@@ -63,7 +68,8 @@ impl Reflection<'_> {
                     &mut steps,
                 );
                 let is_rate = |it: &&String| ["patch", "perprimitiveEXT"].contains(&it.as_str());
-                let port = Port {
+                let mut port = Port {
+                    stem: String::new(),
                     name: if std::ptr::eq(part, &variable) {
                         part.name.clone()
                     } else {
@@ -71,12 +77,14 @@ impl Reflection<'_> {
                     },
                     row: part.row,
                     type_name: self.glsl(ty),
-                    is_plain: ty.element().members().is_none(),
+                    form: self.form(ty, &mut (2 * slots.len())),
                     rate: [part, &variable]
-                        .iter()
-                        .find_map(|it: &&Variable| it.qualifiers.iter().find(is_rate).cloned()),
+                        .into_iter()
+                        .chain(part.members.first())
+                        .find_map(|it| it.qualifiers.iter().find(is_rate).cloned()),
                     slots,
                 };
+                port.stem = stem(&port.name);
                 ports.all.extend((!port.slots.is_empty()).then_some(port));
             }
         }
@@ -88,7 +96,20 @@ impl Reflection<'_> {
                     .map(|&(slot, number)| (slot, (index, number))),
             );
         }
+        ports.is_cut = steps == 0;
         ports
+    }
+
+    /// Structs are written out for as long as `members` lasts.
+    fn form(&self, ty: &Rc<Type>, members: &mut usize) -> String {
+        let Some(own) = ty.element().members() else {
+            return self.glsl(ty);
+        };
+        let shown = own.iter().map_while(|it| {
+            *members = members.checked_sub(1)?;
+            Some(self.form(it, members))
+        });
+        format!("{{{}}}{}", Vec::from_iter(shown).join(", "), dimensions(ty))
     }
 }
 
@@ -132,7 +153,10 @@ fn occupy(
             *location * 4 + u64::from(component),
             components(number, rows),
         );
-        *steps = steps.checked_sub(count.max(1) as usize)?;
+        *steps = steps.saturating_sub(count.max(1) as usize);
+        if *steps == 0 {
+            return None;
+        }
         slots.extend((first..first + u64::from(count)).map(|slot| (slot, number)));
         *location += u64::from(count.div_ceil(4));
     }
@@ -185,7 +209,7 @@ pub(super) fn compare(producer: &Side, consumer: &Side) -> Vec<Joint> {
 
 fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
     let namesake = outputs.all.iter().find(|it| {
-        stem(it) == stem(input) && !stem(it).contains('%') && it.slots[0].0 != input.slots[0].0
+        it.stem == input.stem && !it.stem.contains('%') && it.slots[0].0 != input.slots[0].0
     });
     let hint = namesake
         .map(|it| format!("; `{}` is written at {}", it.name, place(it)))
@@ -206,8 +230,12 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         "it is read as `{wanted}`, but `{}` is `{}`",
         output.name, output.type_name
     );
-    let is_same =
-        |(slot, number): &(u64, Number)| outputs.owners.get(slot).is_some_and(|it| it.1 == *number);
+    let is_same = |(slot, number): &(u64, Number)| {
+        outputs
+            .owners
+            .get(slot)
+            .is_some_and(|it| signless(it.1) == signless(*number))
+    };
     let rate = |port: &Port| {
         port.rate
             .as_ref()
@@ -226,21 +254,24 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
                 rate(output)
             ),
         )
-    } else if namesake.is_some() && stem(output) != stem(input) {
+    } else if namesake.is_some() && output.stem != input.stem {
         (
             "name-mismatch",
             warning,
             format!("it reads `{}`{hint}", output.name),
         )
-    } else if input.is_plain && output.is_plain && *wanted != output.type_name {
-        let is_wider = output.slots.len() > input.slots.len() && output.slots.len() <= 4;
+    } else if input.form != output.form {
+        let is_wider = output.slots.len() > input.slots.len()
+            && [input, output]
+                .iter()
+                .all(|it| !it.form.contains(['[', '{']) && !it.form.contains("mat"));
         (
             "type-mismatch",
             warning,
             both + if is_wider {
                 ", which takes `maintenance4`"
             } else {
-                ", although the components agree"
+                ", although the widths agree"
             },
         )
     } else {
@@ -248,10 +279,21 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
     }
 }
 
+/// The validation layer lets an integer change its sign between stages.
+fn signless(number: Number) -> Number {
+    Number {
+        kind: if number.kind == ScalarKind::Signed {
+            ScalarKind::Unsigned
+        } else {
+            number.kind
+        },
+        ..number
+    }
+}
+
 /// A name without what tells an input from an output: `in.var.UV`, `outUV`, `v_uv` and `block.uv` are one.
-fn stem(port: &Port) -> String {
-    let name = port
-        .name
+fn stem(name: &str) -> String {
+    let name = name
         .rsplit('.')
         .next()
         .filter(|it| !it.starts_with("_m"))

@@ -77,7 +77,13 @@ impl Reflection<'_> {
             } else {
                 Vec::new()
             };
+            let remark = match (feeds(&pair), pair.0.stage) {
+                (false, _) => Some("Neither stage feeds the other, so only bindings and push constants were compared."),
+                (_, "TaskEXT") => Some("The payload was not compared."),
+                _ => (pair.0.outputs.is_cut || pair.1.inputs.is_cut).then_some("There are far more components than a device has, and the last were not compared."),
+            };
             record!(Connection {
+                remark: remark.map(str::to_owned),
                 producer: pair.0.title.clone(),
                 consumer: pair.1.title.clone(),
                 variables,

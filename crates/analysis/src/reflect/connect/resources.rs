@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use spvlens_module::Id;
 use spvlens_protocol::Severity;
 use spvlens_protocol::reflect::{Binding, Joint};
 
@@ -9,6 +10,7 @@ use super::{Side, Verdict, joint};
 use crate::limits::{MAX_BRIEF, MAX_LISTED_DEPTH, MAX_MENTIONS};
 use crate::reflect::bindings::DESCRIPTOR_PREFIX;
 use crate::reflect::layout::{Element, Layout};
+use crate::reflect::types::{Number, Shape};
 use crate::reflect::{Global, Reflection};
 
 /// What one combined image sampler can serve.
@@ -20,6 +22,8 @@ pub(super) struct Resource {
     binding: Binding,
     /// A block's members, down to those that are no structs.
     leaves: Vec<Leaf>,
+    /// What an image holds.
+    texel: Option<Number>,
 }
 
 struct Leaf {
@@ -43,17 +47,35 @@ impl Reflection<'_> {
             .then(|| self.layout(global.ty.element()))
             .flatten()
         {
-            self.leaves(&layout, 0, 0, &mut leaves);
+            self.leaves(&layout, 0, "", 0, &mut leaves);
         }
+        let sampled = self
+            .image_type(global.ty.element().id)
+            .and_then(|it| it.word(2));
+        let texel = sampled.and_then(|id| {
+            if let Shape::Numbers { number, .. } = self.type_named(Id(id)).shape {
+                Some(Number { width: 0, ..number })
+            } else {
+                None
+            }
+        });
         Some(Resource {
+            texel,
             place,
             binding,
             leaves,
         })
     }
 
-    /// Of an array of structs, the first element stands for all.
-    fn leaves(&mut self, layout: &Layout, start: u64, depth: usize, all: &mut Vec<Leaf>) {
+    /// Of an array of structs, the first element stands for all, and `within` has the stride.
+    fn leaves(
+        &mut self,
+        layout: &Layout,
+        start: u64,
+        within: &str,
+        depth: usize,
+        all: &mut Vec<Leaf>,
+    ) {
         for field in &layout.fields {
             if all.len() >= MAX_BRIEF || !self.afford(1) {
                 break;
@@ -61,7 +83,17 @@ impl Reflection<'_> {
             let start = start + u64::from(field.offset.unwrap_or(0));
             match &field.element {
                 Element::Struct(inner) if depth < MAX_LISTED_DEPTH => {
-                    self.leaves(inner, start, depth + 1, all)
+                    let stride = field
+                        .arrays
+                        .last()
+                        .and_then(|it| Some(format!(" in elements of {} bytes", it.stride?)));
+                    self.leaves(
+                        inner,
+                        start,
+                        stride.as_deref().unwrap_or(within),
+                        depth + 1,
+                        all,
+                    );
                 }
                 element => {
                     let mut form = format!("`{}`", self.glsl(&field.ty));
@@ -81,6 +113,7 @@ impl Reflection<'_> {
                         )
                         .then_some(", row-major,"),
                     );
+                    form += within;
                     all.push(Leaf {
                         name: field.name.clone(),
                         start,
@@ -145,10 +178,14 @@ fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
     };
     let is_type = |it: &Resource| format!("is `{}`", it.binding.type_name);
     let view = |it: &Resource| {
-        it.binding
-            .image
-            .as_ref()
-            .map(|it| (it.dim.clone(), it.is_arrayed, it.is_multisampled))
+        it.binding.image.as_ref().map(|image| {
+            (
+                image.dim.clone(),
+                image.is_arrayed,
+                image.is_multisampled,
+                it.texel,
+            )
+        })
     };
     if kind_a != kind_b && !(COMBINED.contains(&kind_a) && COMBINED.contains(&kind_b)) {
         return differ(

@@ -35,4 +35,6 @@ parts! {
     reference: Reference,
     mangle: Mangle,
     glsl: Glsl,
+    paste: Paste,
+    share: Share,
 }

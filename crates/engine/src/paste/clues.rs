@@ -1,0 +1,321 @@
+//! The names, symbols and places in a message from a validation layer, a driver or a linker.
+
+use spvlens_analysis::Analysis;
+use spvlens_device::Demand;
+use spvlens_grammar::{Extension, Item, Kind, Opcode};
+use spvlens_protocol::inspect::{Find, Look};
+use spvlens_protocol::needs::{Needed, Requirement, Site, Verdict};
+use spvlens_protocol::paste::Clue;
+use spvlens_protocol::{Style, record};
+
+use crate::inspect::speller::Speller;
+use crate::inspect::{self, rows};
+use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
+use crate::needs::{self, host_line, items_needing};
+use crate::reference::sentence;
+use crate::token;
+
+/// What a word of the message is.
+#[derive(PartialEq)]
+enum Named<'t> {
+    Item(Item),
+    /// A feature or an extension of Vulkan's.
+    Host(&'t str),
+    Symbol(&'t str),
+}
+
+pub(super) fn clues(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+    let words = Vec::from_iter(
+        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
+            .filter(|it| !it.is_empty()),
+    );
+    let mut found = Vec::new();
+    for (index, &word) in words.iter().enumerate() {
+        let named = identify(word, &words[index.saturating_sub(1)].to_ascii_lowercase());
+        found.extend(named.filter(|it| found.len() < MAX_CLUES && !found.contains(it)));
+    }
+    let needed = module
+        .filter(|_| found.iter().any(|it| !matches!(it, Named::Symbol(_))))
+        .map(needs::needs_alone);
+    let clue = |named: &Named<'_>| match *named {
+        Named::Item(item) => of_item(item, module, needed.as_ref()),
+        Named::Host(name) => of_host_name(name, needed.as_ref()),
+        Named::Symbol(symbol) => of_symbol(symbol, module),
+    };
+    places(text, module)
+        .into_iter()
+        .chain(found.iter().map(clue))
+        .collect()
+}
+
+/// `before` is the word before it, in lower case.
+fn identify<'t>(word: &'t str, before: &str) -> Option<Named<'t>> {
+    let follows = |what: &str| before.contains(what);
+    if let Ok(number) = word.parse() {
+        let kind = [("capability", Kind::Capability), ("opcode", Kind::Op)]
+            .into_iter()
+            .find(|it| follows(it.0))?
+            .1;
+        return Some(Named::Item(kind.by_value(number)?.into()));
+    }
+    if word.starts_with("_Z") || word.starts_with("__Z") {
+        return Some(Named::Symbol(word));
+    }
+    let bare = word.strip_prefix("Spv").unwrap_or(word);
+    // Many capabilities are plain words too, such as `Shader` and `Image`.
+    let is_coined = word
+        .chars()
+        .skip(1)
+        .any(|it| it.is_ascii_uppercase() || it.is_ascii_digit());
+    let capability = Kind::Capability
+        .by_name(bare.strip_prefix("Capability").unwrap_or(bare))
+        .filter(|_| is_coined || follows("capabilit"));
+    let instruction = Kind::Op
+        .by_name(bare)
+        .filter(|it| !matches!(it.name(), "OpCapability" | "OpExtension"));
+    let item = capability
+        .or(instruction)
+        .map(Item::from)
+        .or_else(|| Extension::by_name(word).map(Item::from));
+    let is_host_name = || {
+        is_coined
+            && !word.starts_with("VK_VERSION")
+            && word != "VK_TRUE"
+            && (Demand::of_member(word).is_some() || items_needing(word).next().is_some())
+    };
+    item.map(Named::Item)
+        .or_else(|| is_host_name().then_some(Named::Host(word)))
+}
+
+fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Clue {
+    let mut clue = record!(Clue {
+        name: token::item(item)
+    });
+    if let Item::Entry(entry) = item
+        && entry.kind() == Kind::Op
+    {
+        clue.kind = "instruction".to_owned();
+        let capabilities = Vec::from_iter(entry.capabilities().iter().map(|it| format!("`{it}`")));
+        let needs = if capabilities.is_empty() {
+            "no capability".to_owned()
+        } else {
+            capabilities.join(" or ")
+        };
+        clue.lines.push(sentence(&format!(
+            "It has the opcode {}, and takes {needs}.",
+            entry.value()
+        )));
+        let rows = module
+            .into_iter()
+            .flat_map(|it| it.module().instructions().enumerate());
+        clue.sites = sites(
+            module,
+            rows.filter(|it| u32::from(it.1.opcode().0) == entry.value())
+                .map(|it| it.0),
+        );
+        return clue;
+    }
+    clue.kind = if matches!(item, Item::Extension(_)) {
+        "extension"
+    } else {
+        "capability"
+    }
+    .to_owned();
+    let own = needed.and_then(|it| requirement(it, &item.name()));
+    let demand = Demand::of_item(item);
+    let (api, ways) = match demand.lowest_minor() {
+        Some(minor) => ("Vulkan", demand.in_vulkan(minor.max(USUAL_MINOR))),
+        None => ("OpenCL", demand.in_opencl("OpenCL 3.0")),
+    };
+    match own {
+        // Those ways have been narrowed by the module's uses.
+        Some(own) => clue
+            .lines
+            .extend(own.host.iter().enumerate().map(|(index, way)| {
+                [
+                    &sentence(if index == 0 { "It takes " } else { "or " }),
+                    &way[..],
+                ]
+                .concat()
+            })),
+        None if ways.is_empty() => clue
+            .lines
+            .push(sentence("Neither Vulkan nor OpenCL provides for it.")),
+        None => clue.lines.push(host_line(&format!(
+            "In {api} it takes {}.",
+            ways.join(", or ")
+        ))),
+    }
+    if needed.is_some() {
+        explain(&mut clue, own);
+    }
+    clue
+}
+
+/// The version of Vulkan that is spoken of when no module says otherwise.
+const USUAL_MINOR: u8 = 3;
+
+fn of_host_name(name: &str, needed: Option<&Needed>) -> Clue {
+    let items = Vec::from_iter(
+        items_needing(name)
+            .take(MAX_CLUE_SITES)
+            .map(|it| format!("`{}`", it.name())),
+    );
+    let kind = if name.starts_with("VK_") && name.contains(|it: char| it.is_ascii_lowercase()) {
+        "extension"
+    } else {
+        "feature"
+    };
+    let mut clue = record!(Clue {
+        kind: kind.to_owned(),
+        name: token::styled(name, Style::Id)
+    });
+    clue.name.term = (!items.is_empty()).then(|| name.to_owned());
+    let purpose = if items.is_empty() {
+        "No capability stands for it.".to_owned()
+    } else {
+        format!("Enabling it allows {}.", items.join(", "))
+    };
+    clue.lines.push(sentence(&purpose));
+    if let Some(needed) = needed {
+        let step = needed
+            .enable
+            .steps
+            .iter()
+            .find(|it| it.name.split(' ').any(|it| it == name));
+        let wanting = step
+            .into_iter()
+            .flat_map(|it| it.wanted_by.iter().chain([&it.name]))
+            .map(|it| it.as_str().into());
+        explain(
+            &mut clue,
+            wanting
+                .chain(items_needing(name).map(|it| it.name()))
+                .find_map(|it| requirement(needed, &it)),
+        );
+    }
+    clue
+}
+
+fn requirement<'n>(needed: &'n Needed, name: &str) -> Option<&'n Requirement> {
+    needed
+        .capabilities
+        .iter()
+        .chain(&needed.extensions)
+        .chain(&needed.features)
+        .find(|it| it.name == name)
+}
+
+/// Adds how the open module stands to it.
+fn explain(clue: &mut Clue, own: Option<&Requirement>) {
+    let Some(own) = own else {
+        return clue
+            .lines
+            .push(sentence("The open module does not need it."));
+    };
+    let name = &own.name;
+    let mut line = sentence(&match own.verdict {
+        Verdict::Missing => format!("The open module lacks `{name}`"),
+        Verdict::Unused => format!("The open module declares `{name}`, and nothing uses it"),
+        Verdict::NotTraced => format!("The open module declares `{name}`"),
+        _ => format!("The open module needs `{name}`"),
+    });
+    if let Some(cause) = own.causes.first() {
+        line.extend(sentence(": this ").into_iter().chain(cause.reason.clone()));
+        clue.sites = cause
+            .sites
+            .iter()
+            .take(1)
+            .chain(&cause.users)
+            .take(MAX_CLUE_SITES)
+            .cloned()
+            .collect();
+    }
+    line.push(token::plain("."));
+    clue.lines.push(line);
+}
+
+fn of_symbol(symbol: &str, module: Option<&Analysis>) -> Clue {
+    let signature = spvlens_mangle::demangle(symbol, None).signature;
+    let line = signature.map_or(
+        sentence("It cannot be read as a symbol of OpenCL C."),
+        |it| vec![token::styled(&it.to_string(), Style::Function)],
+    );
+    let named = module.into_iter().flat_map(|analysis| {
+        let is_it = move |id| {
+            analysis
+                .name(id)
+                .is_some_and(|name| name.bytes().eq(symbol.bytes()))
+        };
+        analysis
+            .module()
+            .instructions()
+            .enumerate()
+            .filter(move |(_, it)| {
+                it.opcode() == Opcode::Function && it.result_id().is_some_and(is_it)
+            })
+    });
+    record!(Clue {
+        kind: "symbol".to_owned(),
+        name: token::styled(symbol, Style::String),
+        lines: vec![line],
+        sites: sites(module, named.map(|it| it.0))
+    })
+}
+
+fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+    let clue = |name: &str, lines, sites| {
+        record!(Clue {
+            kind: "place".to_owned(),
+            name: token::styled(name, Style::Number),
+            lines,
+            sites
+        })
+    };
+    match module {
+        Some(analysis) => {
+            let found = inspect::find(
+                analysis,
+                &record!(Find {
+                    term: text.to_owned(),
+                    max_rows: Some(1)
+                }),
+            );
+            found
+                .places
+                .iter()
+                .map(|it| {
+                    clue(
+                        &it.reading,
+                        Vec::new(),
+                        sites(module, [it.row.index as usize].into_iter()),
+                    )
+                })
+                .collect()
+        }
+        None => inspect::places_named(text)
+            .iter()
+            .map(|it| {
+                clue(
+                    it,
+                    vec![sentence("Open the module to see the instruction there.")],
+                    Vec::new(),
+                )
+            })
+            .collect(),
+    }
+}
+
+fn sites(module: Option<&Analysis>, indexes: impl Iterator<Item = usize>) -> Vec<Site> {
+    let Some(analysis) = module else {
+        return Vec::new();
+    };
+    let mut speller = Speller::new(analysis, Look::default());
+    let site = |index| {
+        Some(record!(Site {
+            row: rows::row(&mut speller, index)?,
+            source: inspect::source::origin(analysis, index)
+        }))
+    };
+    indexes.take(MAX_CLUE_SITES).filter_map(site).collect()
+}

@@ -1,0 +1,126 @@
+//! Telling what a text is, and links.
+
+mod open;
+
+use open::{Module, fixture, joined, text};
+use spvlens_engine::Engine;
+use spvlens_protocol::paste::{Recognize, Recognized};
+use spvlens_protocol::share::{Bundle, BundledFile, Unpack};
+use spvlens_protocol::{Reply, record};
+
+fn recognized(text: &str) -> Recognized {
+    Module::open("").ask(record!(Recognize {
+        text: text.to_owned()
+    }))
+}
+
+#[test]
+fn a_text_is_offered_to_the_tools_that_can_take_it() {
+    let cases = [
+        ("OpTypeInt", "Reference"),
+        ("OpReturn", "Reference"),
+        ("  'SpvCapabilityInt64',\r\n", "Reference"),
+        ("shaderInt64", "Reference"),
+        ("VK_KHR_shader_clock", "Reference"),
+        ("image sample", "Reference"),
+        ("4460", "Reference Fold"),
+        ("0x10", "Reference Fold"),
+        ("1.0 / 3.0", "Fold"),
+        ("const float x = 2.0;\nsqrt(x)", "Fold"),
+        ("x * (2.0 + 1.0)", "Fold"),
+        ("vec2(1, 2)", "Fold"),
+        ("_Z3dotDv4_fS_", "Mangle"),
+        ("@_Z3dotDv4_", "Mangle"),
+        (
+            "float4 vload4(size_t offset, const global float *p);",
+            "Mangle",
+        ),
+        ("dot(float4, float4)", "Mangle"),
+        ("spirv_decorate(11, 4440) in int v;", "Intrinsics"),
+        ("%1 = OpTypeFloat 32", "Inspect Assemble"),
+        (
+            "OpCapability Shader\n%1 = OpTypeFlaot 32",
+            "Assemble Inspect",
+        ),
+        ("ld: undefined symbol _Z3absi", "Mangle"),
+        ("good morning to you", ""),
+        ("", ""),
+    ];
+    let tools = |text: &str| {
+        Vec::from_iter(
+            recognized(text)
+                .offers
+                .iter()
+                .map(|it| format!("{:?}", it.destination)),
+        )
+        .join(" ")
+    };
+    assert_eq!(
+        cases.map(|(text, _)| (text, tools(text))),
+        cases.map(|(text, tools)| (text, tools.to_owned()))
+    );
+    for form in [
+        "xxd.txt",
+        "xxd-p.txt",
+        "base64-one-line.txt",
+        "glslang-vn.h",
+        "decimal-words.txt",
+        "dis-utf8-bom.spvasm",
+    ] {
+        assert_eq!(
+            tools(&String::from_utf8(fixture(&format!("forms/{form}"))).unwrap()),
+            "Inspect Assemble",
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn a_message_has_its_names_and_places_explained() {
+    let message = "Validation Error: [ VUID-VkShaderModuleCreateInfo-pCode-08740 ] | MessageID = 0x6e224e9 | vkCreateShaderModule(): \
+        SPIR-V Capability Int64 was declared, but one of the following requirements is required (VkPhysicalDeviceFeatures::shaderInt64).
+        The Shader needs SPV_KHR_shader_clock, VK_KHR_shader_clock and scalarBlockLayout. Unsupported SPIR-V capability: SpvCapabilityImageBasic (13),
+        capability 39 and OpIMul, 1516 bytes into the SPIR-V binary; undefined reference to `_Z3absi'";
+    let against = Module::fixture("reports/log-byte-offset.spv").ask(record!(Recognize {
+        text: message.to_owned(),
+        module: Some(0)
+    }));
+    let mut all = Vec::new();
+    for clue in recognized(message).clues.iter().chain(&against.clues) {
+        all.push(format!("{} {}", clue.kind, clue.name.text));
+        all.extend(
+            clue.lines
+                .iter()
+                .map(|it| joined(it))
+                .chain(clue.sites.iter().map(|it| text(&it.row)))
+                .map(|it| format!("  {it}")),
+        );
+    }
+    insta::assert_snapshot!(all.join("\n"));
+}
+
+#[test]
+fn a_link_gives_back_all_that_was_packed_or_says_that_it_is_damaged() {
+    let file = record!(BundledFile {
+        role: "module".to_owned(),
+        name: "é.spv".to_owned(),
+        bytes: fixture("reference.spv")
+    });
+    let bundle = record!(Bundle {
+        route: "#/inspect?at=3".to_owned(),
+        text: "😀\r\n".to_owned(),
+        files: vec![file]
+    });
+    let packed = Module::open("").ask(bundle.clone()).text.unwrap();
+    let unpack = |text: String| Engine::default().answer(&record!(Unpack { text }).into(), &[]);
+    assert_eq!(
+        unpack(format!("{}\r\n {}).", &packed[..70], &packed[70..])),
+        Reply::Unpack(bundle.into())
+    );
+    for end in 0..packed.len() {
+        assert!(
+            matches!(unpack(packed[..end].to_owned()), Reply::Refused(_)),
+            "cut after {end}"
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! Whatever the user is holding.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Token;
+use crate::needs::Site;
+
+/// Asks what a text is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Recognize {
+    /// The text.
+    pub text: String,
+    /// The open module that a message may be about.
+    pub module: Option<u32>,
+}
+
+/// The answer to [`Recognize`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recognized {
+    /// The tools that can take it, the likeliest first.
+    pub offers: Vec<Offer>,
+    /// If it is a message: the names, symbols and places in it.
+    pub clues: Vec<Clue>,
+}
+
+/// One way to read a text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Offer {
+    /// Where it leads.
+    pub destination: Destination,
+    /// What would be done: `Demangle it`.
+    pub action: String,
+    /// The start of the answer.
+    pub preview: String,
+    /// What to give the tool, if that is not the text as it is.
+    pub text: Option<String>,
+}
+
+/// A tool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Destination {
+    /// The Reference.
+    #[default]
+    Reference,
+    /// The inspector.
+    Inspect,
+    /// Its editor.
+    Assemble,
+    /// Mangle.
+    Mangle,
+    /// Fold.
+    Fold,
+    /// Intrinsics.
+    Intrinsics,
+}
+
+/// Something that a message names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Clue {
+    /// `capability`, `extension`, `feature`, `instruction`, `symbol` or `place`.
+    pub kind: String,
+    /// Its name.
+    pub name: Token,
+    /// What there is to say of it, a sentence a line.
+    pub lines: Vec<Vec<Token>>,
+    /// The instructions of the open module that it concerns.
+    pub sites: Vec<Site>,
+}

@@ -1,0 +1,53 @@
+//! The page's state, packed for a link.
+
+use serde::{Deserialize, Serialize};
+
+/// The longest packed state, in characters. Every browser takes a link of that length.
+pub const MAX_PACKED_BYTES: u32 = 256 << 10;
+
+/// The most that is packed or unpacked.
+pub const MAX_BUNDLE_BYTES: u32 = 16 << 20;
+
+/// All that a link restores.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Bundle {
+    /// The route with its settings, but without its text.
+    pub route: String,
+    /// The tool's text.
+    pub text: String,
+    /// The files that it reads.
+    pub files: Vec<BundledFile>,
+}
+
+/// A file in a [`Bundle`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BundledFile {
+    /// `module`, `stage`, `profile`, `include` or `grammar`.
+    pub role: String,
+    /// Its name.
+    pub name: String,
+    /// Its content.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+/// The answer to a [`Bundle`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Packed {
+    /// Characters that need no escaping in an address; none if they would be too many.
+    pub text: Option<String>,
+}
+
+/// Asks for the [`Bundle`] that was packed. It is refused with the reason if the text is damaged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Unpack {
+    /// What [`Packed`] had.
+    pub text: String,
+}

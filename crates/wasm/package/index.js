@@ -1,0 +1,176 @@
+/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, reference, reflect } from "./generated/protocol.js" */
+import start, { Engine as Core } from "./engine.js";
+
+/** The number under which the methods that take a file open it, out of the way of those that `ask` uses. */
+const OWN_MODULE = 0xffffffff;
+
+/** @type {Promise<unknown> | undefined} */
+let started;
+
+/**
+ * Compiles the engine, the first time, and gives a new one.
+ * @param {BufferSource | Response | URL} [wasm] `spvlens/engine_bg.wasm`, if a bundler has moved it.
+ * @returns {Promise<Engine>}
+ */
+export async function load(wasm = new URL("engine_bg.wasm", import.meta.url)) {
+  // Node cannot fetch a file. Asking it for its module this way keeps bundlers from looking for one.
+  const host = /** @type {{ process?: { getBuiltinModule(name: string): { readFileSync(file: URL): BufferSource } } }} */ (/** @type {unknown} */ (globalThis));
+  const source = () => (wasm instanceof URL && wasm.protocol === "file:" ? host.process?.getBuiltinModule("fs").readFileSync(wasm) : undefined) ?? wasm;
+  try {
+    await (started ??= start({ module_or_path: source() }));
+  } catch (error) {
+    started = undefined;
+    throw error;
+  }
+  return new Engine();
+}
+
+/** Input that has errors, or a request that is refused. */
+export class SpvlensError extends Error {
+  /**
+   * @param {string} message
+   * @param {Diagnostic[]} [diagnostics]
+   */
+  constructor(message, diagnostics = []) {
+    super(message);
+    this.name = "SpvlensError";
+    /** All that was found, warnings too, each with its place. @readonly @type {Diagnostic[]} */
+    this.diagnostics = diagnostics;
+  }
+}
+
+/**
+ * @template {{ diagnostics: Diagnostic[] }} Reply
+ * @param {Reply} reply
+ * @returns {Reply}
+ */
+function checked(reply) {
+  const error = reply.diagnostics.find((it) => it.severity === "error");
+  if (error) throw new SpvlensError(error.message, reply.diagnostics);
+  return reply;
+}
+
+/** Made by {@link load}. A file is a module in any form: its bytes, or assembly or another text. */
+export class Engine {
+  #core = new Core();
+
+  /**
+   * Any request that the page can make. Unlike the other methods, it gives a reply that has errors.
+   * @template {keyof Exchanges} Kind
+   * @param {Kind} kind
+   * @param {Exchanges[Kind]["request"]} request
+   * @param {Uint8Array | string} [file] For `open`, `survey`, `connect` and `export`.
+   * @returns {Exchanges[Kind]["reply"]}
+   */
+  ask(kind, request, file) {
+    const reply = this.#core.answer({ [kind]: request }, typeof file === "string" ? new TextEncoder().encode(file) : file);
+    if (!(kind in reply)) throw new SpvlensError(String(reply.refused));
+    return /** @type {Exchanges[Kind]["reply"]} */ (reply[kind]);
+  }
+
+  /**
+   * @param {Uint8Array | string} file
+   * @param {{ raw_ids?: boolean }} [options]
+   * @returns {string} What spirv-dis prints.
+   */
+  disassemble(file, options) {
+    return new TextDecoder().decode(this.#save(file, { ...options, format: "assembly" }));
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Uint8Array} The binary, in which numeric ids keep their numbers.
+   */
+  assemble(text) {
+    return this.#save(text, { format: "binary" });
+  }
+
+  /**
+   * @param {Uint8Array | string} file
+   * @param {needs.Host} [host]
+   * @returns {needs.Needed} What is missing is in the reply, and is not thrown.
+   */
+  needs(file, host = {}) {
+    return this.ask("needs", { module: this.#open(file), host });
+  }
+
+  /**
+   * @param {Uint8Array | string} file
+   * @param {Record<string, boolean | number | bigint | string>} [constants] Values by `SpecId` or by name.
+   * @returns {reflect.Reflected}
+   */
+  reflect(file, constants = {}) {
+    const spec = Object.entries(constants).map(([id, value]) => ({ id, value: String(value) }));
+    return checked(this.ask("reflect", { module: this.#open(file), spec }));
+  }
+
+  /**
+   * @param {string | number} term
+   * @returns {reference.Match[]} The best first.
+   */
+  query(term) {
+    return this.ask("search", { term: String(term) }).matches;
+  }
+
+  /**
+   * @param {string} signature
+   * @param {string} [dialect] `clang`, `spir-1.2`, `spir-2.0` or `friendly`.
+   * @returns {string}
+   */
+  mangle(signature, dialect = "clang") {
+    return checked(this.ask("mangle", { text: signature, direction: "mangle", dialect })).symbol ?? "";
+  }
+
+  /**
+   * @param {string} symbol
+   * @param {string} [dialect] Without one, the likeliest.
+   * @returns {string}
+   */
+  demangle(symbol, dialect) {
+    return checked(this.ask("mangle", { text: symbol, direction: "demangle", dialect })).signature ?? "";
+  }
+
+  /**
+   * @param {string} expression
+   * @returns {fold.Folded} Its value and its bits are text, so all 64 bits are kept.
+   */
+  fold(expression) {
+    return checked(this.ask("fold", { text: expression }));
+  }
+
+  /**
+   * @param {string} shader
+   * @param {Omit<intrinsics.Check, "text">} [options]
+   * @returns {intrinsics.Checked}
+   */
+  intrinsics(shader, options) {
+    return checked(this.ask("intrinsics", { ...options, text: shader }));
+  }
+
+  /** Lets its memory serve other engines. It cannot be used afterwards. */
+  free() {
+    this.#core.free();
+  }
+
+  /** @param {Uint8Array | string} file */
+  #open(file) {
+    checked(this.ask("open", { module: OWN_MODULE }, file));
+    return OWN_MODULE;
+  }
+
+  /**
+   * @param {Uint8Array | string} file
+   * @param {inspect.Save} request
+   */
+  #save(file, request) {
+    const [module, pieces] = [this.#open(file), /** @type {Uint8Array[]} */ ([])];
+    for (let start = /** @type {number | null} */ (0); start !== null; ) {
+      const { bytes, next } = this.ask("save", { ...request, module, start });
+      pieces.push(bytes);
+      start = next;
+    }
+    const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+    pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
+    return whole;
+  }
+}

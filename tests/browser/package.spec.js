@@ -1,0 +1,84 @@
+// The JavaScript package, installed in an empty folder.
+import { execFileSync, execSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "@playwright/test";
+import { serve } from "./serve.js";
+
+const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const example = readFileSync(inCheckout("docs/package.md"), "utf8").split("```js\n")[1].split("```")[0];
+/** What the example's comments say that it prints. */
+const printed = [...example.matchAll(/; \/\/ (.*)/g)].map((it) => JSON.parse(it[1]));
+
+let folder;
+test.describe.configure({ mode: "serial" });
+test.beforeAll(() => {
+  folder = mkdtempSync(join(tmpdir(), "spvlens-"));
+  const { version } = JSON.parse(readFileSync(inCheckout("crates/wasm/package/package.json")));
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  execSync(`npm install --offline --no-audit --no-fund "${inCheckout(`target/npm/spvlens-${version}.tgz`)}"`, { cwd: folder });
+});
+test.afterAll(() => rmSync(folder, { recursive: true }));
+
+/** The values that a script logs in Node. */
+function run(script) {
+  writeFileSync(join(folder, "script.js"), `console.log = (value) => process.stdout.write(JSON.stringify(value) + "\\n");\n${script}`);
+  return execFileSync(process.execPath, ["script.js"], { cwd: folder, encoding: "utf8" }).trim().split("\n").map((line) => JSON.parse(line));
+}
+
+test("the manual's example runs in Node", () => {
+  expect(printed).toHaveLength(5);
+  expect(run(example)).toEqual(printed);
+});
+
+test("it runs in a browser too", async ({ page }) => {
+  const imports = JSON.stringify({ imports: { spvlens: "./node_modules/spvlens/index.js" } });
+  writeFileSync(join(folder, "index.html"), `<script type="importmap">${imports}</script><script type="module">window.logged = []; console.log = (it) => logged.push(it); ${example}</script>`);
+  const { server, url } = await serve(folder);
+  await page.goto(url);
+  await expect.poll(() => page.evaluate(() => window.logged)).toEqual(printed);
+  server.closeAllConnections();
+  server.close();
+});
+
+test("modules go both ways, 64 bits are kept, and errors have their places", () => {
+  const [text, isSame, bits, signature, damage, refusal] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, file] = [await load(), readFileSync(${JSON.stringify(inCheckout("tests/fixtures/disassembly/operands.spv"))})];
+    const caught = (work) => { try { work(); } catch (error) { return [error.name, error.message, error.diagnostics]; } };
+    console.log(engine.disassemble(file));
+    console.log(file.subarray(20).equals(engine.assemble(engine.disassemble(file, { raw_ids: true })).subarray(20)));
+    console.log(engine.reflect("OpDecorate %n SpecId 1  %t = OpTypeInt 64 0  %n = OpSpecConstant %t 0", { n: 2n ** 64n - 3n }).spec_constants[0].bits);
+    console.log(engine.demangle("_Z3absi"));
+    console.log(caught(() => engine.disassemble(file.subarray(0, 30))));
+    console.log(caught(() => engine.ask("rows", { module: 7 })));`);
+  expect(text).toBe(readFileSync(inCheckout("tests/fixtures/disassembly/default.txt"), "utf8"));
+  expect([isSame, bits, signature]).toEqual([true, ["0xfffffffffffffffd"], "abs(int)"]);
+  expect(damage).toEqual(["SpvlensError", expect.stringContaining("cut short"), [expect.objectContaining({ code: "truncated", offset: 28 })]]);
+  expect(refusal).toEqual(["SpvlensError", "module 7 is not open", []]);
+});
+
+test("its types are exact", () => {
+  writeFileSync(
+    join(folder, "user.ts"),
+    `${example}
+    import type { Diagnostic, reflect } from "spvlens";
+    const bindings: reflect.Binding[] = spvlens.reflect(binary, { 0: 1n }).bindings;
+    const found: Diagnostic[] = spvlens.ask("open", {}, binary).diagnostics;
+    // @ts-expect-error: a binding may have no set.
+    const set: number = bindings[0].set;
+    // @ts-expect-error: there is no such severity.
+    found[0].severity === "fatal";
+    // @ts-expect-error: this request has no such field.
+    spvlens.ask("fold", { term: "1" });`,
+  );
+  const tsc = inCheckout("tests/browser/node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "user.ts"], { cwd: folder, stdio: "inherit" });
+  const home = join(folder, "node_modules/spvlens");
+  const declarations = readdirSync(home, { recursive: true }).filter((name) => name.endsWith(".d.ts"));
+  expect(declarations).toHaveLength(3);
+  for (const name of declarations) expect(readFileSync(join(home, name), "utf8").replace(/\/\*[^]*?\*\//g, "")).not.toMatch(/\bany\b/);
+});

@@ -1,0 +1,78 @@
+//! The start: a box for anything, and what each tool is for.
+
+use leptos::prelude::*;
+
+use crate::app::Tools;
+use crate::components::on_pick;
+use crate::paste;
+use crate::route::Tool;
+
+/// A tool, the question that it answers, an input, what it makes of that, and the link's text.
+const TOOLS: [(Tool, &str, &str, &str); 5] = [
+    (
+        Tool::Inspect,
+        "Read a module, and see what it needs from a device and why.",
+        "blur.comp.spv",
+        "needs shaderInt64",
+    ),
+    (
+        Tool::Reference,
+        "Look up any SPIR-V name or number.",
+        "5056",
+        "OpReadClockKHR",
+    ),
+    (
+        Tool::Mangle,
+        "Turn OpenCL C signatures into symbols and back.",
+        "_Z3dotDv4_fS_",
+        "dot(float4, float4)",
+    ),
+    (
+        Tool::Fold,
+        "Fold a constant expression to its exact bits.",
+        "1.0 / 3.0",
+        "0x3eaaaaab",
+    ),
+    (
+        Tool::Intrinsics,
+        "Check and write GL_EXT_spirv_intrinsics code.",
+        "spirv_type(id = 26)",
+        "OpTypeSampler",
+    ),
+];
+
+pub(crate) fn view(tools: Tools) -> AnyView {
+    let router = tools.router;
+    let card =
+        |(tool, purpose, input, output): (Tool, &'static str, &'static str, &'static str)| {
+            // A qualifier alone is no shader, so that tool opens on an example of its own.
+            let link = if tool == Tool::Intrinsics {
+                tool.path()
+            } else {
+                tool.link(input)
+            };
+            view! {
+                <a class="card" href=link>
+                    <strong>{tool.title()}</strong>
+                    <span class="quiet">{purpose}</span>
+                    <code>{input} <br /> <span class="number">"→ " {output}</span></code>
+                </a>
+            }
+        };
+    view! {
+        <div class="page landing home">
+            <div class="intro">
+                <h1>"A playground for SPIR-V"</h1>
+                <p>"Paste whatever you are holding. It all runs in your browser, and nothing is uploaded."</p>
+            </div>
+            {paste::anything(tools, router.text(Tool::Home).into(), Callback::new(move |text| router.edit(Tool::Home, text)))}
+            <label class="drop-zone small">
+                <strong>"Or drop a module or a folder anywhere"</strong>
+                <span class="button primary picker">"Choose a file"</span>
+                <input class="visually-hidden" type="file" multiple on:change=on_pick(move |files| tools.session.open_files(files)) />
+            </label>
+            <nav class="cards" aria-label="What each tool does">{TOOLS.map(card)}</nav>
+        </div>
+    }
+    .into_any()
+}

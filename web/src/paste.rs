@@ -1,0 +1,192 @@
+//! The box that takes anything, and leads to the tool for it.
+
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use spvlens_protocol::paste::{Clue, Destination, Offer, Recognize};
+use spvlens_protocol::record;
+use web_sys::KeyboardEvent;
+
+use crate::app::Tools;
+use crate::components::{Code, Status, sentences};
+use crate::engine::{Stale, use_answer};
+use crate::route::Tool;
+
+const SAMPLES: [(&str, &str); 6] = [
+    ("A number", "4460"),
+    ("A symbol", "_Z5fractDv4_fPU3AS4S_"),
+    ("An expression", "packHalf2x16(vec2(0.1, -2.0))"),
+    (
+        "A qualifier",
+        "spirv_instruction(id = 5056) uvec2 readClock(uint scope);",
+    ),
+    (
+        "Assembly",
+        "OpCapability Shader\n%float = OpTypeFloat 32\n%half = OpConstant %float 0.5",
+    ),
+    (
+        "A validation error",
+        "vkCreateShaderModule(): SPIR-V Capability Int64Atomics was declared, but one of the following requirements is required (VkPhysicalDeviceVulkan12Features::shaderBufferInt64Atomics).",
+    ),
+];
+
+pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
+    let (module, input) = (tools.session.holder(), NodeRef::<Textarea>::new());
+    let is_blank = move || text.read().trim().is_empty();
+    let request = move || {
+        (!is_blank()).then(|| {
+            record!(Recognize {
+                text: text.get(),
+                module: module.map(|_| 0)
+            })
+        })
+    };
+    let answer = use_answer(module.unwrap_or_else(expect_context), Stale::Drop, request);
+    let (chosen, is_entered) = (RwSignal::new(0), RwSignal::new(false));
+    let offers = move || {
+        answer
+            .latest
+            .get()
+            .map(|it| it.answer.offers.clone())
+            .unwrap_or_default()
+    };
+
+    // An Enter that comes before the answer waits for it.
+    Effect::new(move || {
+        if is_entered.get()
+            && answer
+                .latest
+                .get()
+                .is_some_and(|it| it.request.text == *text.read_untracked())
+        {
+            is_entered.set(false);
+            untrack(|| {
+                offers()
+                    .get(chosen.get())
+                    .into_iter()
+                    .for_each(|it| follow(tools, it, text.get()))
+            });
+        }
+    });
+    Effect::new(move || {
+        input.get().into_iter().for_each(|it| {
+            _ = it.focus();
+            it.select();
+        });
+    });
+    let on_key = move |event: KeyboardEvent| {
+        let (count, is_one_line) = untrack(|| (offers().len().max(1), !text.read().contains('\n')));
+        match &*event.key() {
+            "Enter" if !event.shift_key() && !event.is_composing() => is_entered.set(true),
+            "ArrowDown" if is_one_line => chosen.update(|it| *it = (*it + 1) % count),
+            "ArrowUp" if is_one_line => chosen.update(|it| *it = (*it + count - 1) % count),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let change = move |new| {
+        chosen.set(0);
+        is_entered.set(false);
+        edit.run(new);
+    };
+
+    let offer = move |(index, it): (usize, Offer)| {
+        let (tool, action, preview) = (
+            tool_of(it.destination).tab().title(),
+            it.action.clone(),
+            it.preview.clone(),
+        );
+        view! {
+            <li>
+                <button aria-current=move || (chosen.get() == index).then_some("true") on:click=move |_| follow(tools, &it, text.get_untracked())>
+                    <span class="label">{tool}</span> <strong>{action}</strong> <code>{preview}</code>
+                </button>
+            </li>
+        }
+    };
+    let results = move || {
+        let latest = answer.latest.get()?;
+        let (clues, is_unknown) = (
+            &latest.answer.clues,
+            latest.answer.clues.is_empty() && latest.answer.offers.is_empty(),
+        );
+        Some(view! {
+            <ul class="offers" aria-label="Tools for it">{offers().into_iter().enumerate().map(offer).collect_view()}</ul>
+            <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(tools, it)).collect_view()}</ul>
+            <p class="empty" hidden=!is_unknown>"This is no SPIR-V name, symbol, prototype, expression or module, and it mentions none."</p>
+        })
+    };
+    let sample = move |(label, sample): (&'static str, &'static str)| {
+        let take = move |_| {
+            change(sample.to_owned());
+            input
+                .get_untracked()
+                .into_iter()
+                .for_each(|it| _ = it.focus());
+        };
+        view! { <button on:click=take>{label}</button> }
+    };
+    view! {
+        <div class="anything">
+            <textarea
+                node_ref=input
+                class="search"
+                aria-label="Paste anything"
+                placeholder="A name or number, a symbol, an expression, assembly, a hex dump, an error message…"
+                rows=move || text.read().lines().take(6).count().max(2)
+                spellcheck="false"
+                autocapitalize="off"
+                prop:value=move || text.get()
+                on:input=move |event| change(event_target_value(&event))
+                on:keydown=on_key
+            ></textarea>
+            <div class="examples" role="group" aria-label="Examples"><span>"Try"</span> {SAMPLES.map(sample)}</div>
+            <section class="readings" aria-label="What it is" aria-live="polite" hidden=is_blank>
+                <Status progress=answer.progress />
+                {results}
+            </section>
+        </div>
+    }
+    .into_any()
+}
+
+fn clue(tools: Tools, it: &Clue) -> AnyView {
+    let name = match &*it.kind {
+        "symbol" => view! { <code class="tokens"><a class="string" href=Tool::Mangle.link(&it.name.text)>{it.name.text.clone()}</a></code> }.into_any(),
+        _ => view! { <Code tokens=vec![it.name.clone()] /> }.into_any(),
+    };
+    view! {
+        <li>
+            <span class="label">{it.kind.clone()}</span>
+            <div>
+                {name}
+                <div class="tokens lines">{sentences(&it.lines)}</div>
+                {Vec::from_iter(it.sites.iter().map(|site| tools.session.site_from_afar(site)))}
+            </div>
+        </li>
+    }
+    .into_any()
+}
+
+fn tool_of(destination: Destination) -> Tool {
+    match destination {
+        Destination::Inspect => Tool::Inspect,
+        Destination::Assemble => Tool::Assemble,
+        Destination::Mangle => Tool::Mangle,
+        Destination::Fold => Tool::Fold,
+        Destination::Intrinsics => Tool::Intrinsics,
+        _ => Tool::Reference,
+    }
+}
+
+fn follow(tools: Tools, offer: &Offer, text: String) {
+    let text = offer.text.clone().unwrap_or(text);
+    tools.overlay.set(None);
+    match tool_of(offer.destination) {
+        Tool::Inspect => tools.session.open_text("pasted text", &text, false),
+        tool => {
+            tools.router.go(tool, text);
+            // The preview was made without any setting that the tool was left with.
+            tools.router.adjust(tool, |it| *it = Default::default());
+        }
+    }
+}
