@@ -29,8 +29,10 @@ for (const tool of ["home", "inspect", "reference", "mangle", "fold", "intrinsic
 
 test("a module is open after at most 600 KB in all", async ({ page, context, site }) => {
   const downloaded = meter(context, site);
-  // The header's word on requirements follows the first rows, and takes the code of that view.
+  // Two things follow the first rows: the header's word on requirements, and seconds later what is fetched ahead of need.
   await page.addInitScript(() => {
+    const wait = window.setTimeout;
+    window.setTimeout = (work, delay) => (delay >= 3000 ? 0 : wait(work, delay));
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
       if (!("needs" in message[1])) post.call(this, message);

@@ -68,7 +68,7 @@ const { links, localStorage: lasting, sessionStorage: passing } = JSON.parse(fix
 
 test("a broken link says what is wrong", async ({ page }) => {
   const whole = links.find((it) => it.link.startsWith("#/share")).link;
-  for (const [link, reason] of [[whole.slice(0, -30), "cut short"], [whole.replace("q=1.", "q=2."), "format 2"], [`${whole.slice(0, 20)}*`, "is *"], ["#/share", "does not start"]]) {
+  for (const [link, reason] of [[whole.slice(0, -30), "cut short"], [whole.replace("q=1.", "q=2."), "format 2"], [`${whole.slice(0, 20)}*`, "is *"], ["#/share?q=", "does not start"]]) {
     await page.goto(link);
     await page.reload();
     await expect(page.getByRole("alert")).toContainText(reason);

@@ -13,7 +13,7 @@ use crate::parts::{self, Part};
 use crate::{paste, share};
 
 /// How long after the start its code is fetched, so that no key after `/` is lost to the download.
-const WARM_UP_DELAY: Duration = Duration::from_millis(1500);
+const WARM_UP_DELAY: Duration = Duration::from_secs(3);
 
 const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
     (

@@ -140,7 +140,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
                 on:keydown=on_key
             ></textarea>
             <div class="examples" role="group" aria-label="Examples"><span>"Try"</span> {SAMPLES.map(sample)}</div>
-            <section class="readings" aria-label="What it is" aria-live="polite" hidden=is_blank>
+            <section class="recognized" aria-label="What it is" aria-live="polite" hidden=is_blank>
                 <Status progress=answer.progress />
                 {results}
             </section>

@@ -42,10 +42,18 @@ pub(super) fn clues(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
         Named::Host(name) => of_host_name(name, needed.as_ref()),
         Named::Symbol(symbol) => of_symbol(symbol, module),
     };
-    places(text, module)
-        .into_iter()
-        .chain(found.iter().map(clue))
-        .collect()
+    let mut all = Vec::from_iter(found.iter().map(clue));
+    // A message names a capability and then each feature for it, and one list of instructions will do.
+    for index in 1..all.len() {
+        if all[index].kind != "instruction"
+            && !all[index].sites.is_empty()
+            && all[..index].iter().any(|it| it.sites == all[index].sites)
+        {
+            all[index].sites.clear();
+            all[index].lines.pop();
+        }
+    }
+    [places(text, module), all].concat()
 }
 
 /// `before` is the word before it, in lower case.
