@@ -49,7 +49,7 @@ test("modules go both ways, 64 bits are kept, and errors have their places", () 
     import { load } from "spvlens";
     const [engine, file] = [await load(), readFileSync(${JSON.stringify(inCheckout("tests/fixtures/disassembly/operands.spv"))})];
     const caught = (work) => { try { work(); } catch (error) { return [error.name, error.message, error.diagnostics]; } };
-    console.log(engine.disassemble(file));
+    console.log(engine.disassemble(new Uint32Array(new Uint8Array(file).buffer)));
     console.log(file.subarray(20).equals(engine.assemble(engine.disassemble(file, { raw_ids: true })).subarray(20)));
     console.log(engine.reflect("OpDecorate %n SpecId 1  %t = OpTypeInt 64 0  %n = OpSpecConstant %t 0", { n: 2n ** 64n - 3n }).spec_constants[0].bits);
     console.log(engine.demangle("_Z3absi"));

@@ -39,11 +39,13 @@ test("the box opens anywhere from the keyboard, and offers both readings of a nu
   await tab(page, "Mangle").click();
   await page.keyboard.press("/");
   await expect(box(page)).toHaveValue("4460");
+  expect(await box(page).evaluate((it) => it.selectionEnd - it.selectionStart)).toBe(4);
   await expect(offers(page)).toHaveCount(2);
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await expect(answer(page).locator("output")).toHaveText("4460");
   await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(page.locator("main")).toBeFocused();
 });
 
 test("a message is explained, and against the module once one is open", async ({ page }) => {

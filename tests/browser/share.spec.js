@@ -19,7 +19,7 @@ test("a module is shared with its view and its selection, and lasts over a reloa
   const [other, link] = await passOn(page);
   for (const isReloaded of [false, true]) {
     if (isReloaded) {
-      await other.waitForFunction(() => sessionStorage["spvlens.v1.module"]);
+      await other.waitForFunction(() => sessionStorage["spvlens.v1.modules"]);
       await other.reload();
     }
     await expect(other.getByRole("heading", { name: "a.spv" })).toBeVisible();
@@ -114,4 +114,31 @@ test("the page works when storage is full", async ({ page }) => {
   await page.getByRole("button", { name: "Switch to the dark theme" }).click();
   await page.reload();
   await expect(answer(page).locator("output")).toHaveText("42");
+});
+
+test("pasted modules and a shared project survive a reload, and a file from disk is asked for", async ({ page }) => {
+  for (const text of ["OpCapability Shader", "OpCapability Kernel"]) {
+    await page.goto("#/");
+    const stored = await page.evaluate(() => sessionStorage["spvlens.v1.modules"]);
+    await page.getByRole("textbox").fill(text);
+    await page.keyboard.press("Enter");
+    await expect(listing(page)).toContainText(text);
+    await page.waitForFunction((last) => sessionStorage["spvlens.v1.modules"] !== last, stored);
+  }
+  await choose(page, "a.spv", fixture("reference.spv"));
+  await expect(listing(page)).toContainText("OpEntryPoint");
+  await page.reload();
+  await expect(page.getByText("Choose the file again")).toBeVisible();
+  await page.goBack();
+  await expect(listing(page)).toContainText("OpCapability Kernel");
+  await page.getByRole("button", { name: "pasted text", exact: true }).click();
+  await expect(listing(page)).toContainText("OpCapability Shader");
+
+  await page.goto("#/project");
+  await page.getByRole("button", { name: "Try the examples" }).click();
+  await expect(page.getByRole("heading", { name: "5 files" })).toBeVisible();
+  const [other] = await passOn(page);
+  await expect(other.getByRole("heading", { name: "5 files" })).toBeVisible();
+  await other.reload();
+  await expect(other.getByRole("heading", { name: "5 files" })).toBeVisible();
 });

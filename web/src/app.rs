@@ -99,7 +99,7 @@ pub(crate) fn App() -> impl IntoView {
             {overlay::button(overlay, Overlay::Shortcuts, "help", "Keyboard shortcuts")}
             <ThemeSwitch />
         </header>
-        <main>
+        <main tabindex="-1">
             {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| parts::show(part_of(tool)))}
         </main>
         <DropTarget label=drop_label open=open_dropped open_folder=move |entries| session.open_folders(entries) />

@@ -111,6 +111,8 @@ pub(crate) fn dialog(tools: Tools) -> AnyView {
     // It can only be shown once it is in the document.
     Effect::new(move || dialog.get().into_iter().for_each(|it| _ = it.show_modal()));
     let close = move || dialog.get_untracked().into_iter().for_each(|it| it.close());
+    let leaving = window_event_listener(ev::popstate, move |_| close());
+    on_cleanup(move || leaving.remove());
     // The backdrop counts as the dialog itself. A link has done its work once it is followed.
     let on_click = move |event: web_sys::MouseEvent| {
         if event_target::<Element>(&event)

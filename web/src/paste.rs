@@ -4,7 +4,8 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::paste::{Clue, Destination, Offer, Recognize};
 use spvlens_protocol::record;
-use web_sys::KeyboardEvent;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use crate::app::Tools;
 use crate::components::{Code, Status, sentences};
@@ -67,11 +68,17 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             });
         }
     });
+    // What was left in the box is selected, so that typing replaces it.
+    let select = move || {
+        input
+            .try_get_untracked()
+            .flatten()
+            .into_iter()
+            .for_each(|it| it.select())
+    };
     Effect::new(move || {
-        input.get().into_iter().for_each(|it| {
-            _ = it.focus();
-            it.select();
-        });
+        input.get().into_iter().for_each(|it| _ = it.focus());
+        queue_microtask(select);
     });
     let on_key = move |event: KeyboardEvent| {
         let (count, is_one_line) = untrack(|| (offers().len().max(1), !text.read().contains('\n')));
@@ -131,7 +138,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
                 node_ref=input
                 class="search"
                 aria-label="Paste anything"
-                placeholder="A name or number, a symbol, an expression, assembly, a hex dump, an error message…"
+                placeholder="A name or number, a symbol, an expression, assembly, an error…"
                 rows=move || text.read().lines().take(6).count().max(2)
                 spellcheck="false"
                 autocapitalize="off"
@@ -174,6 +181,8 @@ fn tool_of(destination: Destination) -> Tool {
         Destination::Mangle => Tool::Mangle,
         Destination::Fold => Tool::Fold,
         Destination::Intrinsics => Tool::Intrinsics,
+        Destination::Builtins => Tool::Builtins,
+        Destination::Operations => Tool::Operations,
         _ => Tool::Reference,
     }
 }
@@ -181,6 +190,15 @@ fn tool_of(destination: Destination) -> Tool {
 fn follow(tools: Tools, offer: &Offer, text: String) {
     let text = offer.text.clone().unwrap_or(text);
     tools.overlay.set(None);
+    // The box is about to go, and the focus would go to the top of the page with it.
+    request_animation_frame(|| {
+        document()
+            .query_selector("main")
+            .ok()
+            .flatten()
+            .into_iter()
+            .for_each(|it| _ = it.unchecked_into::<HtmlElement>().focus())
+    });
     match tool_of(offer.destination) {
         Tool::Inspect => tools.session.open_text("pasted text", &text, false),
         tool => {

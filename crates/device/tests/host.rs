@@ -146,7 +146,7 @@ fn a_kernel_gets_a_version_and_conditions() {
         "1.0 Kernel Float16 GenericPointer Float64",
     )));
     let steps = plan.steps.iter().map(|step| {
-        [&[step.name.clone()], &step.alternatives[..]]
+        [std::slice::from_ref(&step.name), &step.alternatives[..]]
             .concat()
             .join(" or ")
     });

@@ -199,7 +199,9 @@ fn paste(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, Stri
         return unknown();
     };
     let module = it.module.map(|number| engine.module(number)).transpose()?;
-    Ok(Reply::Recognize(paste::recognize(&it.text, module).into()))
+    Ok(Reply::Recognize(
+        paste::recognize(engine, &it.text, module).into(),
+    ))
 }
 
 fn share(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {

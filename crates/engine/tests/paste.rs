@@ -43,6 +43,22 @@ fn a_text_is_offered_to_the_tools_that_can_take_it() {
             "Assemble Inspect",
         ),
         ("ld: undefined symbol _Z3absi", "Mangle"),
+        ("undefined symbol: _Z3madDhDhDh", "Mangle"),
+        (
+            "ld.lld: error: undefined symbol: get_global_id(unsigned int)",
+            "Mangle",
+        ),
+        ("%1 = call float @_Z4sqrtf(float %0)", "Mangle"),
+        (
+            "layout(location = 0) out vec4 c; void main() {}",
+            "Intrinsics",
+        ),
+        ("get_global_id", "Builtins"),
+        ("ir_binop_add", "Operations"),
+        ("0x07230203", "Fold Fold Reference"),
+        ("1+2", "Fold"),
+        ("%12", ""),
+        ("VUID-StandaloneSpirv-None-04633", ""),
         ("good morning to you", ""),
         ("", ""),
     ];
@@ -80,7 +96,7 @@ fn a_message_has_its_names_and_places_explained() {
     let message = "Validation Error: [ VUID-VkShaderModuleCreateInfo-pCode-08740 ] | MessageID = 0x6e224e9 | vkCreateShaderModule(): \
         SPIR-V Capability Int64 was declared, but one of the following requirements is required (VkPhysicalDeviceFeatures::shaderInt64).
         The Shader needs SPV_KHR_shader_clock, VK_KHR_shader_clock and scalarBlockLayout. Unsupported SPIR-V capability: SpvCapabilityImageBasic (13),
-        capability 39 and OpIMul, 1516 bytes into the SPIR-V binary; undefined reference to `_Z3absi'";
+        capability 39, one of these capabilities: Shader Kernel, and OpIMul at offset 99999, 1516 bytes into the SPIR-V binary; undefined reference to `_Z3absi'";
     let against = Module::fixture("reports/log-byte-offset.spv").ask(record!(Recognize {
         text: message.to_owned(),
         module: Some(0)

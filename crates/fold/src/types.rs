@@ -237,20 +237,6 @@ impl Type {
     pub const fn column(self) -> Self {
         Self { columns: 1, ..self }
     }
-
-    /// A matrix with columns and rows exchanged; a scalar or a vector gives itself.
-    #[must_use]
-    pub const fn transposed(self) -> Self {
-        if self.is_matrix() {
-            Self {
-                columns: self.rows,
-                rows: self.columns,
-                ..self
-            }
-        } else {
-            self
-        }
-    }
 }
 
 impl From<ScalarType> for Type {

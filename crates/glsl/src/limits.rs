@@ -5,13 +5,13 @@
 pub const MAX_EXPRESSION_BYTES: usize = 1 << 20;
 
 /// The most components of arrays that the steps of one text may copy or compare, in all.
-pub const MAX_ARRAY_COMPONENTS: usize = 1 << 18;
+pub(crate) const MAX_ARRAY_COMPONENTS: usize = 1 << 18;
 
 /// The most dimensions of an array.
 pub const MAX_ARRAY_DIMENSIONS: usize = 8;
 
 /// The longest that an expression with unknown variables may be once folded, in bytes.
-pub const MAX_SYMBOLIC_BYTES: usize = 4 << 20;
+pub(crate) const MAX_SYMBOLIC_BYTES: usize = 4 << 20;
 
 /// The most steps that [`explain`](crate::explain) lists. Later statements come first, and one
 /// that has more is listed by its last step alone.
@@ -27,13 +27,13 @@ pub const MAX_DIAGNOSTICS: usize = 20;
 pub const MAX_SOURCE_BYTES: usize = 2 << 20;
 
 /// The most bytes of included files, counting each time that one is included.
-pub const MAX_INCLUDED_BYTES: usize = 4 << 20;
+pub(crate) const MAX_INCLUDED_BYTES: usize = 4 << 20;
 
 /// The deepest that includes may nest.
-pub const MAX_INCLUDE_NESTING: usize = 32;
+pub(crate) const MAX_INCLUDE_NESTING: usize = 32;
 
 /// The most tokens that the macros of one text may take as arguments and produce, in all.
-pub const MAX_EXPANDED_TOKENS: usize = 1 << 20;
+pub(crate) const MAX_EXPANDED_TOKENS: usize = 1 << 20;
 
 /// A long token counts once more towards [`MAX_EXPANDED_TOKENS`] for each run of this many bytes.
 pub(crate) const BYTES_PER_TOKEN: usize = 32;
@@ -42,7 +42,7 @@ pub(crate) const BYTES_PER_TOKEN: usize = 32;
 pub const MAX_MACRO_NESTING: usize = 64;
 
 /// The most parameters of one macro.
-pub const MAX_MACRO_PARAMETERS: usize = 256;
+pub(crate) const MAX_MACRO_PARAMETERS: usize = 256;
 
 /// The most characters of an `#error` line that its message repeats.
 pub(crate) const MAX_ERROR_CHARS: usize = 200;

@@ -128,7 +128,7 @@ impl Kind {
     }
 
     /// Whom Khronos has given the block of opcodes or enumerants that `value` lies in.
-    pub fn reserved_for(self, value: u32) -> Option<&'static str> {
+    pub(crate) fn reserved_for(self, value: u32) -> Option<&'static str> {
         let wanted = match (self.category(), self.set()) {
             (Category::Instruction, _) => "opcode",
             (Category::Value, None) => "enumerant",

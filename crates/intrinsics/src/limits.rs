@@ -11,7 +11,7 @@ pub const MAX_TYPE_NESTING: usize = 16;
 
 /// The most arguments of a qualifier, entries of a list, or parameters of an instruction that are
 /// read. SPIR-V limits a function to 255 parameters.
-pub const MAX_ARGUMENTS: usize = 256;
+pub(crate) const MAX_ARGUMENTS: usize = 256;
 
 /// The most unknown sets and extensions for which a close name is sought.
 pub(crate) const MAX_SEARCHES: usize = 200;

@@ -15,13 +15,13 @@ pub const MAX_PARAMETERS: usize = 1024;
 pub const MAX_NESTING: usize = 32;
 
 /// The most bytes in a word of a typedef. Each use of the typedef may write that word out again.
-pub const MAX_TYPEDEF_TAG_BYTES: usize = 256;
+pub(crate) const MAX_TYPEDEF_TAG_BYTES: usize = 256;
 
 /// The most diagnostics that a [`Filter`](crate::Filter) gives. It goes on filtering after them.
 pub const MAX_FILTER_DIAGNOSTICS: usize = 20;
 
 /// The most words of a search in the [`Catalogue`](crate::Catalogue) that count.
-pub const MAX_SEARCH_WORDS: usize = 16;
+pub(crate) const MAX_SEARCH_WORDS: usize = 16;
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
     let message = format!("this type is nested more than {MAX_NESTING} levels deep");

@@ -58,6 +58,10 @@ pub enum Destination {
     Fold,
     /// Intrinsics.
     Intrinsics,
+    /// OpenCL C's built-ins.
+    Builtins,
+    /// Mesa's operations.
+    Operations,
 }
 
 /// Something that a message names.

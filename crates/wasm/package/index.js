@@ -1,6 +1,8 @@
 /** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, reference, reflect } from "./generated/protocol.js" */
 import start, { Engine as Core } from "./engine.js";
 
+/** @typedef {ArrayBuffer | ArrayBufferView | string} Source A file: its bytes, or its text. */
+
 /** The number under which the methods that take a file open it, out of the way of those that `ask` uses. */
 const OWN_MODULE = 0xffffffff;
 
@@ -50,8 +52,20 @@ function checked(reply) {
   return reply;
 }
 
+/**
+ * @param {Source} file
+ * @returns {Uint8Array}
+ */
+function bytesOf(file) {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  throw new TypeError("a file is a string, an ArrayBuffer or a typed array");
+}
+
 /** Made by {@link load}. A file is a module in any form: its bytes, or assembly or another text. */
 export class Engine {
+  /** @type {Core | undefined} */
   #core = new Core();
 
   /**
@@ -59,17 +73,18 @@ export class Engine {
    * @template {keyof Exchanges} Kind
    * @param {Kind} kind
    * @param {Exchanges[Kind]["request"]} request
-   * @param {Uint8Array | string} [file] For `open`, `survey`, `connect` and `export`.
+   * @param {Source} [file] For `open`, `survey`, `connect` and `export`.
    * @returns {Exchanges[Kind]["reply"]}
    */
   ask(kind, request, file) {
-    const reply = this.#core.answer({ [kind]: request }, typeof file === "string" ? new TextEncoder().encode(file) : file);
+    if (!this.#core) throw new SpvlensError("this engine has been freed");
+    const reply = this.#core.answer({ [kind]: request }, file === undefined ? file : bytesOf(file));
     if (!(kind in reply)) throw new SpvlensError(String(reply.refused));
     return /** @type {Exchanges[Kind]["reply"]} */ (reply[kind]);
   }
 
   /**
-   * @param {Uint8Array | string} file
+   * @param {Source} file
    * @param {{ raw_ids?: boolean }} [options]
    * @returns {string} What spirv-dis prints.
    */
@@ -86,7 +101,7 @@ export class Engine {
   }
 
   /**
-   * @param {Uint8Array | string} file
+   * @param {Source} file
    * @param {needs.Host} [host]
    * @returns {needs.Needed} What is missing is in the reply, and is not thrown.
    */
@@ -95,7 +110,7 @@ export class Engine {
   }
 
   /**
-   * @param {Uint8Array | string} file
+   * @param {Source} file
    * @param {Record<string, boolean | number | bigint | string>} [constants] Values by `SpecId` or by name.
    * @returns {reflect.Reflected}
    */
@@ -149,17 +164,18 @@ export class Engine {
 
   /** Lets its memory serve other engines. It cannot be used afterwards. */
   free() {
-    this.#core.free();
+    this.#core?.free();
+    this.#core = undefined;
   }
 
-  /** @param {Uint8Array | string} file */
+  /** @param {Source} file */
   #open(file) {
     checked(this.ask("open", { module: OWN_MODULE }, file));
     return OWN_MODULE;
   }
 
   /**
-   * @param {Uint8Array | string} file
+   * @param {Source} file
    * @param {inspect.Save} request
    */
   #save(file, request) {

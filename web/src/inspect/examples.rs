@@ -72,3 +72,7 @@ pub(super) async fn fetch(name: &str) -> Result<Blob, String> {
         .await
         .map_err(|_| "the example could not be downloaded; check the connection".to_owned())
 }
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    EXAMPLES.iter().map(|it| it.0)
+}

@@ -177,7 +177,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
                 node_ref=input
                 type="search"
                 aria-label="Find in the module"
-                placeholder="Find text, %id, #12, 0x5ec"
+                placeholder="Text, %id, 0x5ec"
                 spellcheck="false"
                 autocapitalize="off"
                 prop:value=term

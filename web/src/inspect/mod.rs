@@ -48,7 +48,7 @@ const PICKER: &str = "module-file";
 
 pub(crate) fn start(Tools { session, .. }: Tools) -> AnyView {
     take_pastes(session);
-    session.recall();
+    session.recall(|| {});
     let warm_up = move || {
         spawn_local(async { _ = parts::load(Part::Reader).await });
         session.connection.warm_up(Divide::default());
@@ -83,6 +83,10 @@ fn Landing(session: Session, stage: Stage) -> impl IntoView {
         .into_any()
     };
     let attempt = match stage {
+        Stage::Closed if untrack(|| !session.setting(tabs::FILE).is_empty()) => {
+            let text = "This address names a file, and does not hold it. Choose the file again; to pass one on, use Share.";
+            Some(view! { <p class="finding note" hidden=move || session.setting(tabs::FILE).is_empty()><span class="severity">"Note"</span> " " <span class="prose">{text}</span></p> }.into_any())
+        }
         Stage::Closed => None,
         Stage::Loading => Some(
             view! {
@@ -138,7 +142,7 @@ pub(crate) fn needs(tools: Tools) -> AnyView {
     tools
         .current()
         .into_iter()
-        .for_each(|tool| tools.session.take_version(tool));
+        .for_each(|tool| tools.session.take_settings(tool));
     match tools.current() {
         Some(Tool::Project) => view! { <needs::ProjectPage session=tools.session /> }.into_any(),
         _ => needs::pane(tools.session),

@@ -14,6 +14,10 @@ use super::save::Saver;
 use super::views::{self, View};
 use super::{PICKER, Session, needs};
 use crate::components::{Diagnostics, Prose, counted, grouped};
+use crate::route::Tool;
+
+/// The setting that is there while the listing is hidden.
+const WIDE: &str = "wide";
 
 #[component]
 pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
@@ -24,6 +28,16 @@ pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     session.follow_address(summary.rows);
     // Only the file's own text has the lines that could not be read.
     let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
+    let is_assembly = summary.form == "assembly text";
+    session
+        .is_wide
+        .set(untrack(|| !session.setting(WIDE).is_empty()));
+    let note_width = move |&is_wide: &bool, _: Option<&bool>, _| {
+        session.router.adjust(Tool::Inspect, |it| {
+            it.set(WIDE, if is_wide { "1" } else { "" })
+        })
+    };
+    Effect::watch(move || session.is_wide.get(), note_width, false);
     let reveal = Callback::new(move |found: Diagnostic| match found.row {
         Some(row) => session.go_to(row),
         None if has_faulty_text => saver.edit(true),
@@ -41,7 +55,7 @@ pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
             {facts(&summary)}
             {needs::headline(session, summary.bytes)}
             <div class="actions">
-                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text)>
+                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text || is_assembly)>
                     "Edit as text"
                 </button>
                 {saver.menu()}

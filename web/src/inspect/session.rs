@@ -47,6 +47,8 @@ pub(crate) struct Session {
     pub(super) layout: Connection,
     /// The worker of the text tools, for what needs no open module.
     pub(super) helper: Connection,
+    /// Whether the modules from before a reload have been asked for.
+    pub(super) has_recalled: StoredValue<bool>,
     pub(super) switches: Switches,
     pub(super) selected: RwSignal<Option<u32>>,
     /// The other end of the selection, if that is several rows.
@@ -72,6 +74,7 @@ impl Session {
             stage: RwSignal::new(Stage::Closed),
             layout: Connection::named("layout"),
             helper: expect_context(),
+            has_recalled: StoredValue::new(false),
             switches: Switches::stored(),
             anchor: RwSignal::default(),
             folds: RwSignal::default(),

@@ -17,11 +17,14 @@ use crate::engine::Connection;
 use crate::route::{Settings, Tool};
 use crate::storage::Store;
 
-/// Holds the last module that came from no file, packed as for a link.
-const STORAGE_KEY: &str = "module";
+/// Holds the modules that came from no file, packed as for a link. The role of each is its serial number.
+const STORAGE_KEY: &str = "modules";
 
 /// The setting of a link that holds the chosen version of Vulkan.
 const VULKAN: &str = "vulkan";
+
+/// The setting of a shared project that holds its link, which a reload unpacks again.
+pub(super) const LINK: &str = "link";
 
 impl Session {
     /// The files that `tool` shows, with their roles. What means nothing elsewhere leaves `settings`.
@@ -32,7 +35,10 @@ impl Session {
     ) -> Vec<(&'static str, File)> {
         let (host, mut files) = (self.profiles.host(), Vec::new());
         match tool {
-            Tool::Project => files.extend(self.project.all().into_iter().map(|it| ("module", it))),
+            Tool::Project => {
+                files.extend(self.project.all().into_iter().map(|it| ("module", it)));
+                settings.set(LINK, "");
+            }
             Tool::Inspect => {
                 let others = self.other_files();
                 let stage = others
@@ -79,70 +85,79 @@ impl Session {
     ) {
         self.profiles.add(profiles);
         if tool == Tool::Project {
+            settings.set(LINK, &self.router.text(Tool::Share).read_untracked());
+            self.project.clear();
             return self
                 .project
                 .add(modules.into_iter().map(|it| (it.name(), it)).collect());
         }
-        modules
-            .first()
-            .into_iter()
-            .for_each(|it| self.keep(it.clone()));
         for (key, files) in [(FILE, modules), (WITH, stages)] {
-            self.add(files, |_, _| false)
-                .into_iter()
-                .for_each(|serial| settings.set(key, &serial.to_string()));
+            for file in files {
+                self.add_kept(file, None);
+                settings.set(key, &self.last_serial().to_string());
+            }
         }
+        self.keep();
     }
 
-    /// Plans for the version of Vulkan that the address names, if it names one.
-    pub(super) fn take_version(self, tool: Tool) {
+    /// Acts on what a link has left in the address: a project, or a version of Vulkan.
+    pub(super) fn take_settings(self, tool: Tool) {
+        let link = self
+            .router
+            .settings(tool)
+            .read_untracked()
+            .get(LINK)
+            .map(str::to_owned);
+        if let Some(link) = link.filter(|_| untrack(|| self.project.all()).is_empty()) {
+            return queue_microtask(move || {
+                self.router.replace(Tool::Share, Settings::default(), link)
+            });
+        }
         if let Some(version) = self.router.settings(tool).read_untracked().get(VULKAN) {
             self.profiles.choose(version);
         }
         self.router.adjust(tool, |it| it.set(VULKAN, ""));
     }
 
-    /// Lets a module that is not on the visitor's disk last over a reload.
-    pub(super) fn keep(self, file: File) {
-        Store::Tab.set(STORAGE_KEY, None);
-        spawn_local(async move {
-            if file.size() <= MAX_BUNDLE_BYTES.into()
-                && let Some(bytes) = bytes_of(&file).await
-            {
-                let bundle = record!(Bundle {
-                    files: vec![record!(BundledFile {
-                        role: "module".to_owned(),
-                        name: file.name(),
-                        bytes
-                    })]
-                });
+    /// Stores the modules that are not on the visitor's disk, so that they last over a reload.
+    pub(super) fn keep(self) {
+        self.recall(move || {
+            spawn_local(async move {
+                let mut bundle = Bundle::default();
+                for (serial, file) in self
+                    .kept_files()
+                    .into_iter()
+                    .filter(|it| it.1.size() <= MAX_BUNDLE_BYTES.into())
+                {
+                    bundle.files.extend(bytes_of(&file).await.map(|bytes| {
+                        record!(BundledFile {
+                            role: serial.to_string(),
+                            name: file.name(),
+                            bytes
+                        })
+                    }));
+                }
                 self.helper.ask(bundle, None, |packed| {
                     Store::Tab.set(STORAGE_KEY, packed.ok().and_then(|it| it.text).as_deref())
                 });
-            }
+            });
         });
     }
 
-    pub(super) fn forget(self) {
-        Store::Tab.set(STORAGE_KEY, None);
-    }
-
-    /// Opens that module again, if the address names a file and none is open.
-    pub(super) fn recall(self) {
-        let is_lost = untrack(|| !self.setting(FILE).is_empty() && self.own_file().is_none());
-        let Some(text) = Store::Tab.get(STORAGE_KEY).filter(|_| is_lost) else {
-            return;
+    /// Opens those from before a reload, unless that has been done, and then goes on.
+    pub(super) fn recall(self, then: impl FnOnce() + 'static) {
+        let is_first = !std::mem::replace(&mut *self.has_recalled.write_value(), true);
+        let Some(text) = Store::Tab.get(STORAGE_KEY).filter(|_| is_first) else {
+            return then();
         };
         self.helper
             .ask(record!(Unpack { text }), None, move |bundle| {
-                let files = bundle
-                    .iter()
-                    .flat_map(|it| &it.files)
-                    .filter_map(|it| file_of(&it.name, &it.bytes));
-                let serial = self.add(files.collect(), |_, _| true);
-                self.router.adjust(Tool::Inspect, |it| {
-                    it.set(FILE, &serial.map(|it| it.to_string()).unwrap_or_default())
-                });
+                for it in bundle.iter().flat_map(|it| &it.files) {
+                    file_of(&it.name, &it.bytes)
+                        .into_iter()
+                        .for_each(|file| self.add_kept(file, it.role.parse().ok()));
+                }
+                then();
             });
     }
 

@@ -34,6 +34,8 @@ struct Tab {
     /// The row that was selected when it was left, and the constants that were set.
     row: Option<u32>,
     spec: String,
+    /// Whether it came from no file on disk, and so is stored over a reload.
+    is_kept: bool,
 }
 
 impl Tabs {
@@ -91,11 +93,19 @@ impl Session {
     /// Opens `text` as a file of that name, in the place of an earlier one if it `replaces` that.
     pub(crate) fn open_text(self, name: &str, text: &str, replaces: bool) {
         let file = File::new_with_str_sequence(&Array::of1(&text.into()), name);
-        self.open(
-            Vec::from_iter(file.clone()),
-            if replaces { |_, _| true } else { |_, _| false },
-        );
-        file.into_iter().for_each(|it| self.keep(it));
+        self.recall(move || {
+            self.open(
+                Vec::from_iter(file),
+                if replaces { |_, _| true } else { |_, _| false },
+            );
+            self.tabs
+                .all
+                .write()
+                .last_mut()
+                .into_iter()
+                .for_each(|tab| tab.is_kept = true);
+            self.keep();
+        });
     }
 
     /// A new file takes the place of a namesake for which `is_same` holds.
@@ -111,6 +121,33 @@ impl Session {
         all.into_iter()
             .filter(|tab| Some(&tab.file) != shown.as_ref())
             .map(|tab| (tab.serial, tab.label, tab.file))
+            .collect()
+    }
+
+    /// Opens a file that is not on disk without showing it, under the number that it had if that is free.
+    pub(super) fn add_kept(self, file: File, serial: Option<u32>) {
+        self.add(vec![file], |_, _| false);
+        let mut all = self.tabs.all.write();
+        let serial = serial.filter(|&serial| all.iter().all(|tab| tab.serial != serial));
+        if let Some(tab) = all.last_mut() {
+            (tab.serial, tab.is_kept) = (serial.unwrap_or(tab.serial), true);
+            self.tabs
+                .last_serial
+                .update_value(|it| *it = tab.serial.max(*it));
+        }
+    }
+
+    pub(super) fn last_serial(self) -> u32 {
+        self.tabs.last_serial.get_value()
+    }
+
+    pub(super) fn kept_files(self) -> Vec<(u32, File)> {
+        self.tabs
+            .all
+            .read_untracked()
+            .iter()
+            .filter(|tab| tab.is_kept)
+            .map(|tab| (tab.serial, tab.file.clone()))
             .collect()
     }
 
@@ -137,6 +174,7 @@ impl Session {
                 label,
                 row: None,
                 spec: String::new(),
+                is_kept: false,
             });
         }
         self.tabs
@@ -161,8 +199,6 @@ impl Session {
                 (row, spec) = (tab.row, tab.spec.clone());
             }
         }
-        // What was kept is no longer what a reload should show.
-        self.forget();
         let is_here = untrack(|| self.router.tool()) == Some(Tool::Inspect);
         if is_here && left.is_some() && serial != 0 {
             self.note_place();
@@ -182,10 +218,17 @@ impl Session {
     /// Closes what is shown, or cancels reading it. The latest other file takes its place.
     pub(super) fn close(self) {
         let shown = self.file();
+        let was_kept = self
+            .kept_files()
+            .iter()
+            .any(|it| Some(&it.1) == shown.as_ref());
         self.tabs
             .all
             .write()
             .retain(|tab| Some(&tab.file) != shown.as_ref());
+        if was_kept {
+            self.keep();
+        }
         let latest = self
             .tabs
             .all

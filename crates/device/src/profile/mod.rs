@@ -10,7 +10,6 @@ use spvlens_protocol::needs::{Fit, Host, Lack};
 use spvlens_protocol::record;
 
 use self::read::Declared;
-pub use self::read::MAX_PROFILE_BYTES;
 use crate::demand::{Demand, Switch, describe};
 use crate::registry::{ExtensionRow, Member, bit};
 

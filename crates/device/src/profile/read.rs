@@ -10,7 +10,7 @@ use super::Block;
 use crate::registry::{ExtensionRow, Member, bit};
 
 /// The largest file. A device with all of its formats takes less than a quarter of this.
-pub const MAX_PROFILE_BYTES: usize = 4 << 20;
+const MAX_PROFILE_BYTES: usize = 4 << 20;
 
 /// Faults of one file that are reported.
 const MAX_FAULTS: usize = 8;

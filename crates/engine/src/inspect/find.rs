@@ -39,7 +39,8 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
             .take(MAX_PLACES)
             .filter_map(place),
     );
-    places.dedup_by_key(|place| place.row.index);
+    let mut seen = std::collections::BTreeSet::new();
+    places.retain(|place| seen.insert(place.row.index));
 
     let (mut searched, mut line) = (Speller::new(analysis, request.look), Vec::new());
     let wanted = Vec::from_iter(term.split_whitespace())
@@ -95,11 +96,12 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     })
 }
 
-/// The byte offsets and the words that a message names, which mean something without a module.
-pub(crate) fn places_named(message: &str) -> Vec<String> {
+/// The byte offsets and the words that a message names, which mean something without a module,
+/// each with its byte.
+pub(crate) fn places_named(message: &str) -> Vec<(String, usize)> {
     let place = |reading| match reading {
-        Reading::Byte(offset) => Some(format!("byte {offset} = {offset:#x}")),
-        Reading::Word(index) => Some(format!("word {index}")),
+        Reading::Byte(offset) => Some((format!("byte {offset} = {offset:#x}"), offset)),
+        Reading::Word(index) => Some((format!("word {index}"), index.saturating_mul(4))),
         _ => None,
     };
     readings(message)

@@ -29,9 +29,13 @@ pub(super) fn clues(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
         text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
             .filter(|it| !it.is_empty()),
     );
-    let mut found = Vec::new();
-    for (index, &word) in words.iter().enumerate() {
-        let named = identify(word, &words[index.saturating_sub(1)].to_ascii_lowercase());
+    let (mut found, mut before) = (Vec::new(), String::new());
+    for &word in &words {
+        let named = identify(word, &before);
+        // A list of capabilities goes on for as long as its words are such.
+        if before != "capabilities" || named.is_none() {
+            before = word.to_ascii_lowercase();
+        }
         found.extend(named.filter(|it| found.len() < MAX_CLUES && !found.contains(it)));
     }
     let needed = module
@@ -135,6 +139,7 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
         Some(minor) => ("Vulkan", demand.in_vulkan(minor.max(USUAL_MINOR))),
         None => ("OpenCL", demand.in_opencl("OpenCL 3.0")),
     };
+    let is_free = |ways: &[String]| ways.iter().any(|it| it.starts_with("nothing"));
     match own {
         // Those ways have been narrowed by the module's uses.
         Some(own) => clue
@@ -149,6 +154,14 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
         None if ways.is_empty() => clue
             .lines
             .push(sentence("Neither Vulkan nor OpenCL provides for it.")),
+        None if is_free(&ways) => {
+            let first = (0..=USUAL_MINOR)
+                .find(|&minor| api == "Vulkan" && is_free(&demand.in_vulkan(minor)));
+            clue.lines.push(sentence(&format!(
+                "{api} {} has it, with nothing to enable.",
+                first.map_or("3.0".to_owned(), |minor| format!("1.{minor}"))
+            )));
+        }
         None => clue.lines.push(host_line(&format!(
             "In {api} it takes {}.",
             ways.join(", or ")
@@ -280,38 +293,32 @@ fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
             sites
         })
     };
-    match module {
-        Some(analysis) => {
-            let found = inspect::find(
-                analysis,
-                &record!(Find {
-                    term: text.to_owned(),
-                    max_rows: Some(1)
-                }),
-            );
-            found
-                .places
-                .iter()
-                .map(|it| {
-                    clue(
-                        &it.reading,
-                        Vec::new(),
-                        sites(module, [it.row.index as usize].into_iter()),
-                    )
-                })
-                .collect()
-        }
-        None => inspect::places_named(text)
-            .iter()
-            .map(|it| {
-                clue(
-                    it,
-                    vec![sentence("Open the module to see the instruction there.")],
-                    Vec::new(),
-                )
-            })
-            .collect(),
+    let request = record!(Find {
+        term: text.to_owned(),
+        max_rows: Some(1)
+    });
+    let found = module
+        .map(|it| inspect::find(it, &request).places)
+        .unwrap_or_default();
+    let mut all = Vec::from_iter(found.iter().map(|it| {
+        clue(
+            &it.reading,
+            Vec::new(),
+            sites(module, [it.row.index as usize].into_iter()),
+        )
+    }));
+    let size = module.map(|it| 4 * it.module().words().len());
+    for (name, _) in inspect::places_named(text)
+        .into_iter()
+        .filter(|it| size.is_none_or(|size| it.1 >= size))
+    {
+        let line = size.map_or(
+            "Open the module to see the instruction there.".to_owned(),
+            |size| format!("The open module ends at byte {size}, so this is about another."),
+        );
+        all.push(clue(&name, vec![sentence(&line)], Vec::new()));
     }
+    all
 }
 
 fn sites(module: Option<&Analysis>, indexes: impl Iterator<Item = usize>) -> Vec<Site> {

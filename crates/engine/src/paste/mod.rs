@@ -3,13 +3,16 @@
 mod clues;
 
 use spvlens_analysis::Analysis;
-use spvlens_grammar::Closeness;
+use spvlens_fold::Operation;
 use spvlens_mangle::Dialect;
 use spvlens_module::{Form, Module};
+use spvlens_protocol::mangle::FindBuiltins;
 use spvlens_protocol::paste::{Destination, Offer, Recognized};
 use spvlens_protocol::record;
+use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
+use crate::{Engine, search};
 
 const QUALIFIERS: [&str; 7] = [
     "spirv_instruction",
@@ -21,76 +24,126 @@ const QUALIFIERS: [&str; 7] = [
     "spirv_literal",
 ];
 
+/// How a module starts in base64.
+const BASE64_MAGIC: &str = "AwIj";
+
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
 
-pub(crate) fn recognize(whole: &str, module: Option<&Analysis>) -> Recognized {
+pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>) -> Recognized {
     let whole = whole.trim_start_matches('\u{feff}').trim();
     // Only a module is worth reading to its end.
     let text = &whole[..whole.floor_char_boundary(MAX_RECOGNIZED_BYTES)];
     // What is copied from prose or a log often comes with its quotes.
     let bare = text.trim_matches(['`', '\'', '"', '“', '”', '‘', '’', ';', ',']);
-    let is_word = !bare.contains(char::is_whitespace);
-
-    let mut offers = if is_word && bare.len() < MAX_LABEL_BYTES && !bare.starts_with("AwIj") {
-        Vec::new()
-    } else {
-        as_module(whole)
-    };
+    if !bare.contains(|it: char| it.is_whitespace() || it == '(')
+        && bare.len() < MAX_LABEL_BYTES
+        && !bare.starts_with(BASE64_MAGIC)
+    {
+        let clues = module
+            .map(|_| clues::clues(bare, module))
+            .unwrap_or_default();
+        return record!(Recognized {
+            offers: for_word(engine, bare),
+            clues
+        });
+    }
+    let mut offers = as_module(whole);
     offers.extend(as_shader(text));
-    if !offers.is_empty() && text.contains('\n') {
+    if offers.is_empty() {
+        // `sqrt(x)` is a prototype too, if `x` is a type.
+        offers.extend(
+            as_expression(text, true)
+                .or_else(|| as_prototype(text))
+                .or_else(|| as_expression(text, false)),
+        );
+    }
+    if !offers.is_empty() {
         return record!(Recognized { offers });
     }
-    offers.extend(as_symbol(bare).filter(|_| is_word));
-    let (exact, near) = as_term(text, bare).filter(|_| offers.is_empty()).map_or(
-        (None, None),
-        |(offer, is_exact)| {
-            if is_exact {
-                (Some(offer), None)
-            } else {
-                (None, Some(offer))
-            }
-        },
-    );
-    let (constant, symbolic) = as_expression(text).map_or((None, None), |(offer, is_constant)| {
-        if is_constant {
-            (Some(offer), None)
-        } else {
-            (None, Some(offer))
-        }
-    });
-    // A whole number is more often looked up than folded, and anything else that folds is an expression.
-    let is_whole = bare.chars().all(|it| it.is_ascii_hexdigit() || it == 'x');
-    offers.extend(
-        if is_whole {
-            [exact, constant]
-        } else {
-            [constant, exact]
-        }
-        .into_iter()
-        .flatten(),
-    );
-    // `sqrt(x)` is a prototype too, if `x` is a type.
-    let has_value = offers.iter().any(|it| it.destination == Destination::Fold);
-    offers.extend(as_prototype(text).filter(|_| !has_value).or(symbolic));
-    let clues = if offers.is_empty() || (is_word && module.is_some()) {
-        clues::clues(text, module)
-    } else {
-        Vec::new()
+
+    let clues = clues::clues(text, module);
+    let has_symbols = clues.iter().any(|it| it.kind == "symbol");
+    // lld names a symbol that it lacks by its signature.
+    let signature = || {
+        text.lines()
+            .find_map(|line| as_prototype(line.split_once("symbol: ")?.1.trim()))
     };
-    let symbols = clues
-        .iter()
-        .filter(|it| it.kind == "symbol" && !is_word)
-        .count();
-    offers.extend((symbols > 0).then(|| {
-        offer(
+    offers.extend(match has_symbols {
+        true => Some(offer(
             Destination::Mangle,
             "Demangle the whole text",
             "and see why a symbol may not link".to_owned(),
-        )
-    }));
-    offers.extend(near.filter(|_| clues.is_empty() || is_word));
+        )),
+        false => signature().or_else(|| {
+            as_term(bare)
+                .filter(|it| it.1 || clues.is_empty())
+                .map(|it| it.0)
+        }),
+    });
     record!(Recognized { offers, clues })
+}
+
+fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
+    let leading = |text: String, mut offer: Offer| {
+        offer.text = Some(text);
+        offer
+    };
+    if let Some(symbol) = as_symbol(word) {
+        return vec![symbol];
+    }
+    let (exact, near): (Vec<_>, Vec<_>) = as_term(word).into_iter().partition(|it| it.1);
+    let mut offers = Vec::from_iter(exact.into_iter().map(|it| it.0));
+    // A whole number is more often looked up than folded.
+    let is_whole = word.chars().all(|it| it.is_ascii_hexdigit() || it == 'x');
+    let place = if is_whole { offers.len() } else { 0 };
+    offers.splice(
+        place..place,
+        as_expression(word, true).or_else(|| as_expression(word, false)),
+    );
+    if is_whole && word.starts_with("0x") && word.len() == "0x3f800000".len() {
+        let cast = format!("uintBitsToFloat({word}u)");
+        offers.extend(as_expression(&cast, true).map(|it| {
+            leading(
+                cast,
+                offer(Destination::Fold, "Read it as a float", it.preview),
+            )
+        }));
+    }
+    if word.starts_with(|it: char| it.is_ascii_lowercase()) {
+        let operation = Operation::ALL
+            .iter()
+            .find(|it| it.enum_name().is_some_and(|name| name == word));
+        offers.extend(operation.map(|it| {
+            leading(
+                word.to_owned(),
+                offer(
+                    Destination::Operations,
+                    "See Mesa's operation",
+                    it.summary().replace('`', ""),
+                ),
+            )
+        }));
+        let found = engine
+            .find_builtins(&record!(FindBuiltins {
+                term: word.to_owned(),
+                limit: Some(0)
+            }))
+            .unwrap_or_default();
+        let function = found.functions.iter().find(|it| it.name == word);
+        offers.extend(function.map(|it| {
+            leading(
+                word.to_owned(),
+                offer(
+                    Destination::Builtins,
+                    "See OpenCL C's built-in",
+                    format!("{} of that name", it.count),
+                ),
+            )
+        }));
+    }
+    offers.extend(near.into_iter().map(|it| it.0));
+    offers
 }
 
 fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
@@ -130,8 +183,12 @@ fn as_module(text: &str) -> Vec<Offer> {
         }),
     );
     match (count, fault) {
-        // A message may well start with an opcode.
-        (0, _) if loaded.form == Form::Assembly && !text.starts_with('%') => Vec::new(),
+        // A message may well start with an opcode, and LLVM's IR with an id.
+        (0, _)
+            if loaded.form == Form::Assembly && !(text.starts_with('%') && text.contains("Op")) =>
+        {
+            Vec::new()
+        }
         (0, _) => vec![edit],
         (_, Some(_)) => vec![edit, inspect],
         (_, None) => vec![inspect, edit],
@@ -147,8 +204,11 @@ fn as_shader(text: &str) -> Option<Offer> {
         "{count} qualifier{} of GL_EXT_spirv_intrinsics",
         if count == 1 { "" } else { "s" }
     );
-    ((count > 0 && text.contains('(')) || text.starts_with("#version"))
-        .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
+    ((count > 0 && text.contains('('))
+        || ["#version ", "void main(", "layout("]
+            .iter()
+            .any(|it| text.contains(it)))
+    .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
 }
 
 fn as_symbol(word: &str) -> Option<Offer> {
@@ -167,57 +227,62 @@ fn as_symbol(word: &str) -> Option<Offer> {
 }
 
 /// Also says whether it names something exactly.
-fn as_term(text: &str, bare: &str) -> Option<(Offer, bool)> {
-    let is_term = !bare.is_empty()
-        && !bare.contains(['\n', '('])
-        && bare.split_whitespace().count() <= MAX_TERM_WORDS;
-    let found = is_term.then(|| spvlens_grammar::search(bare))?;
+fn as_term(term: &str) -> Option<(Offer, bool)> {
+    // An id and the id of a valid-usage rule are made of words and numbers that mean nothing here.
+    let is_term = !term.is_empty()
+        && !term.starts_with('%')
+        && !term.contains("VUID-")
+        && !term.contains(['\n', '(', '+', '*', '/', '<', '>', '&', '^', '~']);
+    let found = (is_term && term.split_whitespace().count() <= MAX_TERM_WORDS).then(|| {
+        search(&record!(Search {
+            term: term.to_owned(),
+            limit: Some(3)
+        }))
+    })?;
     let mut names = Vec::from_iter(
         found
-            .matches
+            .tables
             .iter()
-            .take(3)
-            .map(|it| it.item.name().into_owned()),
+            .chain(&found.matches)
+            .map(|it| &*it.name),
     );
     names.dedup();
     let more = found
-        .matches
-        .len()
+        .total
         .checked_sub(3)
         .filter(|&more| more > 0)
         .map(|more| format!(" and {more} more"));
-    let preview = found
+    let is_exact = !found.tables.is_empty() || found.matches.first().is_some_and(|it| it.exact);
+    let reading = found
         .mask
-        .map_or(names.join(", ") + &more.unwrap_or_default(), |it| {
-            it.to_string()
-        });
-    let is_exact = found.mask.is_some() || found.matches.first()?.closeness <= Closeness::Mentioned;
+        .as_ref()
+        .map(|it| &it.names)
+        .or(found.readings.first().filter(|_| !is_exact));
+    let preview = reading
+        .cloned()
+        .or((!names.is_empty()).then(|| names.join(", ") + &more.unwrap_or_default()))?;
     let mut offer = offer(Destination::Reference, "Look it up", preview);
-    offer.text = (bare != text).then(|| bare.to_owned());
-    Some((offer, is_exact))
+    offer.text = Some(term.to_owned());
+    Some((offer, is_exact || found.mask.is_some()))
 }
 
-/// Also says whether it has no unknown variable.
-fn as_expression(text: &str) -> Option<(Offer, bool)> {
+/// With unknown variables, it must have something to fold.
+fn as_expression(text: &str, is_constant: bool) -> Option<Offer> {
     let folded = spvlens_glsl::fold(text);
-    let result = folded
-        .result
-        .filter(|_| !folded.diagnostics.iter().any(|it| it.is_error()))?;
-    let is_constant = result.constant().is_some();
+    let result = folded.result.filter(|it| {
+        it.constant().is_some() == is_constant && !folded.diagnostics.iter().any(|it| it.is_error())
+    })?;
     let is_worth_it = is_constant
         || (text.contains(|it: char| it.is_ascii_digit())
             && text.contains(['+', '*', '/', '(', '<', '>', '&']));
-    is_worth_it.then(|| {
-        (
-            offer(Destination::Fold, "Fold it", format!("= {}", result.text())),
-            is_constant,
-        )
-    })
+    is_worth_it.then(|| offer(Destination::Fold, "Fold it", format!("= {}", result.text())))
 }
 
 fn as_prototype(text: &str) -> Option<Offer> {
     let mangled = text
         .contains('(')
         .then(|| spvlens_mangle::mangle(text, Dialect::default()))?;
-    Some(offer(Destination::Mangle, "Mangle it", mangled.symbol?))
+    let mut offer = offer(Destination::Mangle, "Mangle it", mangled.symbol?);
+    offer.text = Some(text.to_owned());
+    Some(offer)
 }

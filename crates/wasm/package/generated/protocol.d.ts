@@ -1373,7 +1373,7 @@ export namespace paste {
   }
 
   /** A tool. */
-  export type Destination = "reference" | "inspect" | "assemble" | "mangle" | "fold" | "intrinsics";
+  export type Destination = "reference" | "inspect" | "assemble" | "mangle" | "fold" | "intrinsics" | "builtins" | "operations";
 
   /** Something that a message names. */
   export interface Clue {

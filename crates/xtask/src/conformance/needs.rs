@@ -21,7 +21,8 @@ const OP_EXTENSION: u32 = 10;
 const OP_CAPABILITY: u32 = 17;
 
 /// spirv-val asks for these switches where Vulkan asks for a feature.
-const FEATURES: [&str; 2] = [
+const FEATURES: [&str; 3] = [
+    "--scalar-block-layout",
     "--allow-vulkan-32-bit-bitwise",
     "--allow-offset-texture-operand",
 ];

@@ -60,7 +60,7 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
     let lines = styles
         .lines()
         .map(str::trim)
-        .filter(|line| !line.is_empty() && !(line.starts_with("/*") && line.ends_with("*/")));
+        .filter(|line| !(line.is_empty() || line.starts_with("/*") && line.ends_with("*/")));
     fs::write(assets.join("page.css"), Vec::from_iter(lines).join("\n"))?;
     for script in ["parts.js", "start.js"] {
         copy(&root.join("web").join(script), &assets.join(script))?;

@@ -25,6 +25,9 @@ const KINDS: [GraphKind; 4] = [
 ];
 const DEFAULT_DEPTH: u32 = 3;
 
+/// The setting that holds another.
+const DEPTH: &str = "depth";
+
 pub(super) fn pane(session: Session) -> AnyView {
     let (buttons, chosen) = session.choice(
         "graph",
@@ -32,7 +35,11 @@ pub(super) fn pane(session: Session) -> AnyView {
         &["Control flow", "Inputs", "Users", "Calls"],
     );
     let kind = move || KINDS[chosen.get()];
-    let (depth, labels_only) = (RwSignal::new(DEFAULT_DEPTH), RwSignal::new(false));
+    let first_depth = untrack(|| session.setting(DEPTH))
+        .parse()
+        .unwrap_or(DEFAULT_DEPTH)
+        .clamp(1, MAX_GRAPH_DEPTH);
+    let (depth, labels_only) = (RwSignal::new(first_depth), RwSignal::new(false));
 
     // The graph follows the selection, but not a click in the graph itself, which would move it
     // from under the pointer.
@@ -108,7 +115,12 @@ pub(super) fn pane(session: Session) -> AnyView {
         event_target_value(&event)
             .parse()
             .into_iter()
-            .for_each(|it: u32| depth.set(it.clamp(1, MAX_GRAPH_DEPTH)))
+            .for_each(|it: u32| {
+                depth.set(it.clamp(1, MAX_GRAPH_DEPTH));
+                session.router.adjust(crate::route::Tool::Inspect, |all| {
+                    all.set(DEPTH, &it.to_string())
+                });
+            })
     };
     let picture = move || {
         arranged
@@ -122,7 +134,7 @@ pub(super) fn pane(session: Session) -> AnyView {
                 {buttons}
                 <label class="switch" hidden=move || kind() != GraphKind::ControlFlow><input type="checkbox" bind:checked=labels_only />"Labels only"</label>
                 <label class="switch" hidden=move || !follows_values()>
-                    "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=DEFAULT_DEPTH on:input=deepen />
+                    "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=first_depth on:input=deepen />
                 </label>
                 <button class="button small last" disabled=is_empty on:click=download>"Download SVG"</button>
             </header>

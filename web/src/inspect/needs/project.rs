@@ -8,7 +8,7 @@ use web_sys::{File, FileSystemEntry};
 
 use crate::components::files_under;
 use crate::engine::Connection;
-use crate::inspect::Session;
+use crate::inspect::{Session, examples};
 use crate::route::Tool;
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,19 @@ impl Session {
     pub(crate) fn open_project(self, files: Vec<(String, File)>) {
         self.router.go(Tool::Project, String::new());
         self.project.add(files);
+    }
+
+    pub(super) fn open_examples(self) {
+        spawn_local(async move {
+            let mut listed = Vec::new();
+            for name in examples::names() {
+                let file = examples::fetch(name).await.ok().and_then(|it| {
+                    File::new_with_blob_sequence(&js_sys::Array::of1(&it), name).ok()
+                });
+                listed.push((name.to_owned(), file));
+            }
+            self.open_listed(listed);
+        });
     }
 
     pub(crate) fn open_folders(self, entries: Vec<FileSystemEntry>) {
@@ -98,7 +111,7 @@ impl Project {
         self.files.write().truncate(self.done.get_untracked() + 1);
     }
 
-    pub(super) fn clear(self) {
+    pub(crate) fn clear(self) {
         self.connection.reset();
         self.is_reading.set_value(false);
         self.files.set(Vec::new());

@@ -13,6 +13,7 @@ use crate::components::{
 };
 use crate::engine::{Stale, use_answer};
 use crate::inspect::Session;
+use crate::inspect::sharing::LINK;
 use crate::inspect::views::View;
 use crate::route::Tool;
 
@@ -83,7 +84,8 @@ pub(crate) fn ProjectPage(session: Session) -> impl IntoView {
                 <div class="actions">
                     <label class="button picker">"Choose files…" <input class="visually-hidden" type="file" multiple on:change=on_pick(move |files| session.open_files(files)) /></label>
                     <label class="button picker">"Choose a folder…" <input class="visually-hidden" type="file" prop:webkitdirectory=true on:change=on_pick(pick_folder) /></label>
-                    <button class="button" hidden=move || total() == 0 && project.failures.read().is_empty() on:click=move |_| project.clear()>"Clear"</button>
+                    <button class="button" hidden=move || total() == 0 && project.failures.read().is_empty() on:click=move |_| { project.clear(); session.router.adjust(Tool::Project, |it| it.set(LINK, "")) }>"Clear"</button>
+                    <button class="button" hidden=move || total() != 0 on:click=move |_| session.open_examples()>"Try the examples"</button>
                 </div>
             </div>
             <div class="actions" role="status" hidden=move || !is_reading()>

@@ -165,7 +165,7 @@ fn assemble(bench: &Workbench<'_>, reply: &Value) -> Result<Bits> {
     let head = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450";
     let source = bench.write(
         "fold.spvasm",
-        &[&capabilities.join("\n"), head, &rest.join("\n")].join("\n"),
+        [&capabilities.join("\n"), head, &rest.join("\n")].join("\n"),
     )?;
     bench
         .tool("spirv-as")
