@@ -96,6 +96,7 @@ test("typed text survives another tool, an example and a reload", async ({ page 
   await page.getByRole("textbox").clear();
   await page.getByRole("textbox").pressSequentially(text);
   await tab(page, "Mangle").click();
+  await expect(page).toHaveURL(/#\/mangle\?q=/);
   await page.goBack();
   await expect(page.getByRole("textbox")).toHaveValue(text);
   await page.goForward();

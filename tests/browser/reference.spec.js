@@ -115,6 +115,8 @@ test.describe("browsing", () => {
     await page.goto("#/reference");
     await page.getByRole("searchbox").pressSequentially("OpLoad\n");
     await page.getByRole("searchbox").fill("OpStore");
+    // `goBack` asks the browser for its history, and that hears of a new step a moment after the page.
+    await expect(page).toHaveURL(/q=OpStore$/);
     await page.goBack();
     await expect(page.getByRole("searchbox")).toHaveValue("OpLoad");
   });

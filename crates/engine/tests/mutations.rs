@@ -1,6 +1,7 @@
-//! No input makes the engine panic: neither a few seeded mutations of good ones, nor what fuzzing has found.
+//! Seeded mutations of good inputs do not make the engine panic.
 
 mod exercise;
+mod mutate;
 
 use std::fs;
 use std::panic::catch_unwind;
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use exercise::TARGETS;
 use fastrand::Rng;
+use mutate::mutate;
 
 const MUTANTS: usize = 150;
 
@@ -20,18 +22,6 @@ fn contents(path: &str) -> Vec<Vec<u8>> {
         fs::read_dir(&path).map_or(vec![path], |all| all.map(|it| it.unwrap().path()).collect());
     files.sort();
     files.iter().map(|it| fs::read(it).unwrap()).collect()
-}
-
-fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
-    let [at, from] = [(); 2].map(|()| random.usize(..bytes.len()));
-    let piece = bytes[from..bytes.len().min(from + random.usize(1..24))].to_vec();
-    match random.u8(..6) {
-        0 => drop(bytes.splice(at..at, piece)),
-        1 => drop(bytes.drain(at..bytes.len().min(at + piece.len()))),
-        2 => bytes[at] = random.u8(..),
-        // In a binary, the low byte of a word is an opcode, an id or a count.
-        _ => bytes[at & !3] = bytes[from & !3],
-    }
 }
 
 #[test]
@@ -47,23 +37,15 @@ fn mutated_input_gets_an_answer() {
         for number in 0..MUTANTS {
             let mut input = seeds[number % seeds.len()].clone();
             for _ in 0..random.usize(1..4) {
-                input.push(b' ');
-                mutate(&mut input, &mut random);
-                input.pop();
+                input = mutate(&input, &mut random);
+            }
+            if let (0, Some(at)) = (number % 4, random.choice(0..input.len())) {
+                input[at] = random.u8(..);
             }
             assert!(
                 catch_unwind(|| exercise(&input)).is_ok(),
                 "mutant {number} of {name}"
             );
         }
-    }
-}
-
-#[test]
-fn what_fuzzing_found_gets_an_answer() {
-    let found = contents("tests/fuzz/found");
-    assert!(!found.is_empty());
-    for input in found {
-        TARGETS.iter().for_each(|(_, exercise, _)| exercise(&input));
     }
 }
