@@ -63,7 +63,7 @@ async function readLargeModule() {
   return { seconds, nodes, longTasks };
 }
 
-/** The milliseconds from each key to the last change of the page that follows it. */
+/** The milliseconds from each key to the last change of the page that follows it, if only the end of being busy. */
 async function type(route, text) {
   const page = await visit(route);
   await page.locator("main :is(textarea, input[type=search])").first().press("Control+End");
@@ -74,11 +74,12 @@ async function type(route, text) {
     window.delays = [];
     let typed;
     addEventListener("input", () => ((typed = performance.now()), window.delays.push(0)), true);
-    new MutationObserver(() => (window.delays[window.delays.length - 1] = performance.now() - typed)).observe(document.body, { childList: true, characterData: true, subtree: true });
+    new MutationObserver(() => (window.delays[window.delays.length - 1] = performance.now() - typed)).observe(document.body, { attributeFilter: ["aria-busy"], childList: true, characterData: true, subtree: true });
   });
   await page.keyboard.type(text, { delay: 120 });
   const delays = await page.evaluate(() => window.delays);
   await page.context().close();
+  if (delays.includes(0)) throw new Error(`a key in ${route} got no answer`);
   return delays;
 }
 

@@ -58,7 +58,7 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 /// Has `work` read each file, and `report` take its name and its result.
 pub(crate) fn for_each<T: Send>(
     files: &[PathBuf],
-    work: impl Fn(&[u8]) -> T + Sync,
+    work: impl Fn(spvlens_engine::Contents<'static>) -> T + Sync,
     mut report: impl FnMut(&str, Result<T, Skipped>) -> Done,
 ) -> Done {
     // It draws nothing unless standard error is a terminal.
@@ -78,7 +78,7 @@ pub(crate) fn for_each<T: Send>(
         let input = Input::open(path).map_err(Skipped::Unopened)?;
         refuse(input.size)?;
         let bytes = input.bytes().map_err(Skipped::Unopened)?;
-        refuse(bytes.len() as u64).map(|()| work(&bytes))
+        refuse(bytes.len() as u64).map(|()| work(bytes))
     };
     let done = files.chunks(CHUNK).try_for_each(|chunk| {
         let results: Vec<_> = chunk.par_iter().map(read).inspect(|_| bar.inc(1)).collect();

@@ -20,7 +20,7 @@ pub(crate) fn run(
         format: arguments.format,
         kinds: (arguments.list || !arguments.kinds.is_empty()).then_some(arguments.kinds),
     });
-    let mut bytes = Vec::new();
+    let mut bytes = spvlens_engine::Contents::from(&[]);
     if let Some(path) = &arguments.grammar {
         let input = Input::open(path)?;
         if let Some(too_large) = spvlens_engine::refuse_grammar_size(input.size) {

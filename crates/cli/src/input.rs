@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use spvlens_engine::MAX_FILE_BYTES;
+use spvlens_engine::{Contents, MAX_FILE_BYTES};
 
 use crate::Failure;
 
@@ -57,15 +57,14 @@ impl Input {
     }
 
     /// All of it, or just enough for the engine to refuse it as too large.
-    pub(crate) fn bytes(self) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::with_capacity(self.size.min(MAX_FILE_BYTES) as usize);
-        match self.reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(_) => Ok(bytes),
-            Err(source) => Err(Failure::Read {
+    pub(crate) fn bytes(self) -> Result<Contents<'static>, Failure> {
+        let expected = self.size.min(MAX_FILE_BYTES) as usize;
+        Contents::read(&mut self.reader.take(MAX_FILE_BYTES + 1), expected).map_err(|source| {
+            Failure::Read {
                 name: self.name,
                 source,
-            }),
-        }
+            }
+        })
     }
 
     /// Calls `visit` with each line and its line end, and whether the next read may have to wait.

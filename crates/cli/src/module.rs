@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use spvlens_engine::{Assembly, Disassembly, TextOptions};
+use spvlens_engine::{Assembly, Contents, Disassembly, TextOptions};
 use spvlens_protocol::record;
 
 use crate::Failure;
@@ -39,9 +39,9 @@ pub(crate) fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter)
 }
 
 pub(crate) fn asm(arguments: &Asm, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let assemble = |bytes: &[u8]| {
+    let assemble = |file: Contents<'_>| {
         Assembly::of(
-            bytes,
+            &file,
             arguments.preserve_numeric_ids,
             arguments.target_env.as_deref(),
         )
@@ -59,7 +59,7 @@ pub(crate) fn asm(arguments: &Asm, out: &mut dyn Write, reporter: &mut Reporter)
 pub(crate) fn read<T>(
     path: &Path,
     reporter: &mut Reporter,
-    convert: impl FnOnce(&[u8]) -> T,
+    convert: impl FnOnce(Contents<'static>) -> T,
 ) -> Result<Option<(String, T)>, Failure> {
     let input = Input::open(path)?;
     let (name, mut refusal) = (input.name.clone(), spvlens_engine::refuse_size(input.size));
@@ -68,7 +68,7 @@ pub(crate) fn read<T>(
         let bytes = input.bytes()?;
         refusal = spvlens_engine::refuse_size(bytes.len() as u64);
         if refusal.is_none() {
-            return Ok(Some((name, convert(&bytes))));
+            return Ok(Some((name, convert(bytes))));
         }
     }
     reporter.in_binary(&name, refusal.as_slice());

@@ -45,7 +45,7 @@ pub use needs::{Devices, Project, ProjectFile, needs_of};
 pub use parts::{Answerer, Part};
 pub use reference::{browse, search};
 pub use reflect::Interface;
-pub use spvlens_module::TextOptions;
+pub use spvlens_module::{Contents, TextOptions};
 
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
@@ -94,12 +94,18 @@ impl Engine {
     /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`],
     /// [`Request::Connect`] and [`Request::Export`] read `bytes`.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
-        Part::of(request, bytes).answerer()(self, request, bytes).unwrap_or_else(Reply::Refused)
+        Part::of(request, bytes).answerer()(self, request, bytes.into())
+            .unwrap_or_else(Reply::Refused)
     }
 
-    fn open(&mut self, number: u32, bytes: &[u8], load: fn(&[u8]) -> Loaded) -> Opened {
+    fn open<'a>(
+        &mut self,
+        number: u32,
+        file: Contents<'a>,
+        load: fn(Contents<'a>) -> Loaded,
+    ) -> Opened {
         self.modules.remove(&number);
-        let (analysis, opened) = inspect::open(load(bytes));
+        let (analysis, opened) = inspect::open(load(file));
         self.modules
             .extend(analysis.map(|analysis| (number, analysis)));
         opened

@@ -1,7 +1,7 @@
 //! Which code answers which request. No part refers to another, so a build can download each apart.
 
 use spvlens_analysis::Reflection;
-use spvlens_module::Module;
+use spvlens_module::{Contents, Module};
 use spvlens_protocol::{Reply, Request};
 
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does, or says why it cannot.
-pub type Answerer = fn(&mut Engine, &Request, &[u8]) -> Result<Reply, String>;
+pub type Answerer = fn(&mut Engine, &Request, Contents<'_>) -> Result<Reply, String>;
 
 /// A group of requests that are asked together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,9 +83,9 @@ fn unknown() -> Result<Reply, String> {
     Err("this engine does not know that request".to_owned())
 }
 
-fn reading(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+fn reading(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
-        Request::Open(it) => Reply::Open(engine.open(it.module, bytes, Module::load_binary).into()),
+        Request::Open(it) => Reply::Open(engine.open(it.module, file, Module::load_binary).into()),
         Request::Rows(it) => Reply::Rows(inspect::rows(engine.module(it.module)?, it).into()),
         Request::Select(it) => {
             let selection = inspect::select(engine.module(it.module)?, it);
@@ -101,13 +101,11 @@ fn reading(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply
     })
 }
 
-fn views(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+fn views(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
-        Request::Open(it) => Reply::Open(
-            engine
-                .open(it.module, bytes, Module::load_with_names)
-                .into(),
-        ),
+        Request::Open(it) => {
+            Reply::Open(engine.open(it.module, file, Module::load_with_names).into())
+        }
         Request::Draw(it) => Reply::Draw(inspect::draw(engine.module(it.module)?, it).into()),
         Request::ReadSource(it) => {
             Reply::ReadSource(inspect::read_source(engine.module(it.module)?, it).into())
@@ -124,7 +122,7 @@ fn views(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, 
     })
 }
 
-fn needs(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+fn needs(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Needs(it) => {
             let mut devices = Devices::of(&it.host)?;
@@ -132,7 +130,7 @@ fn needs(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, 
             needed.diagnostics.append(&mut devices.diagnostics);
             Reply::Needs(needed.into())
         }
-        Request::Survey(it) => Reply::Survey(engine.project.survey(&it.name, bytes).into()),
+        Request::Survey(it) => Reply::Survey(engine.project.survey(&it.name, &file).into()),
         Request::Tabulate(it) => {
             Reply::Tabulate(engine.project.tabulate(&Devices::of(&it.host)?, it).into())
         }
@@ -140,7 +138,7 @@ fn needs(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, 
     })
 }
 
-fn interface(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+fn interface(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Reflect(it) => Reply::Reflect(
             Reflection::new(engine.module(it.module)?, &it.spec)
@@ -155,7 +153,7 @@ fn interface(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Rep
             )
         }
         Request::Connect(it) => {
-            let other = (!bytes.is_empty()).then(|| Interface::read(bytes));
+            let other = (!file.is_empty()).then(|| Interface::read(file));
             Reply::Connect(
                 reflect::connect(engine.module(it.module)?, &it.spec, other.as_ref()).into(),
             )
@@ -164,17 +162,17 @@ fn interface(engine: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Rep
     })
 }
 
-fn reference(_: &mut Engine, request: &Request, bytes: &[u8]) -> Result<Reply, String> {
+fn reference(_: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Search(it) => Reply::Search(reference::search(it).into()),
         Request::Browse(it) => Reply::Browse(reference::browse(it).into()),
         Request::Preview(it) => Reply::Preview(reference::preview(it).into()),
-        Request::Export(it) => Reply::Export(export::export(it, bytes)?.into()),
+        Request::Export(it) => Reply::Export(export::export(it, &file)?.into()),
         _ => return unknown(),
     })
 }
 
-fn mangle(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+fn mangle(engine: &mut Engine, request: &Request, _: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Mangle(it) => Reply::Mangle(engine.translate(it)?.into()),
         Request::Builtins(it) => Reply::Builtins(engine.find_builtins(it)?.into()),
@@ -183,7 +181,7 @@ fn mangle(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, Str
     })
 }
 
-fn glsl(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+fn glsl(_: &mut Engine, request: &Request, _: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Fold(it) => Reply::Fold(fold::fold(it).into()),
         Request::Operations(it) => Reply::Operations(fold::find_operations(it).into()),
@@ -194,7 +192,7 @@ fn glsl(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
     })
 }
 
-fn paste(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+fn paste(engine: &mut Engine, request: &Request, _: Contents<'_>) -> Result<Reply, String> {
     let Request::Recognize(it) = request else {
         return unknown();
     };
@@ -204,7 +202,7 @@ fn paste(engine: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, Stri
     ))
 }
 
-fn share(_: &mut Engine, request: &Request, _: &[u8]) -> Result<Reply, String> {
+fn share(_: &mut Engine, request: &Request, _: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Pack(it) => Reply::Pack(share::pack(it).into()),
         Request::Unpack(it) => Reply::Unpack(share::unpack(&it.text)?.into()),

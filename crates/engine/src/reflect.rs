@@ -1,7 +1,7 @@
 //! The interface of a module, and of two together.
 
 use spvlens_analysis::{Analysis, Reflection};
-use spvlens_module::Module;
+use spvlens_module::{Contents, Module};
 use spvlens_protocol::reflect::{Connected, Reflected, Specialization};
 use spvlens_protocol::{Diagnostic, record};
 
@@ -14,7 +14,7 @@ pub struct Interface {
 
 impl Interface {
     /// Reads as much of `file` as it can.
-    pub fn read(file: &[u8]) -> Self {
+    pub fn read<'a>(file: impl Into<Contents<'a>>) -> Self {
         let loaded = Module::load_with_names(file);
         Self {
             diagnostics: crate::inspect::diagnostics(&loaded),

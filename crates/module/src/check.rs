@@ -8,7 +8,8 @@ use crate::limits::{MAX_DIAGNOSTICS, UNIVERSAL_ID_BOUND};
 use crate::module::{Instruction, Module};
 use crate::operands::{Cause, Fault, Operand, Value};
 use crate::read::count_of;
-use crate::section;
+use crate::section::Order;
+use crate::shape::Shape;
 
 impl Module {
     /// Checks the header, each instruction against the grammar, the ids, and the order of sections.
@@ -23,11 +24,14 @@ impl Module {
             unlisted: None,
             knows_all_definitions: None,
         };
-        self.instructions()
-            .enumerate()
-            .for_each(|(index, instruction)| checker.instruction(index, instruction));
+        let mut order = Order::default();
+        for (index, instruction) in self.instructions().enumerate() {
+            let shape = instruction.shape();
+            order.follow(instruction, shape);
+            checker.instruction(index, instruction, shape);
+        }
 
-        if let Some([late, early]) = section::out_of_order(self) {
+        if let Some([late, early]) = order.fault {
             let name = early
                 .opcode()
                 .entry()
@@ -111,8 +115,8 @@ struct Unlisted {
 }
 
 impl Checker<'_> {
-    fn instruction(&mut self, index: usize, instruction: Instruction<'_>) {
-        let (shape, words) = (instruction.shape(), instruction.words());
+    fn instruction(&mut self, index: usize, instruction: Instruction<'_>, shape: Shape) {
+        let words = instruction.words();
         let is_sound = |word: usize| shape.is_integer(word) || self.is_sound(Id(words[word]));
         let is_first = || {
             shape.result == 0

@@ -33,6 +33,12 @@ impl IdMap {
         }
     }
 
+    /// With room for the ids below `expected`.
+    pub(crate) fn expecting(mut self, expected: usize) -> Self {
+        self.dense = vec![ABSENT; expected.min(self.dense_limit)];
+        self
+    }
+
     #[inline]
     pub(crate) fn get(&self, id: Id) -> Option<u32> {
         match self.dense.get(id.0 as usize) {
@@ -44,16 +50,21 @@ impl IdMap {
     /// Sets the value of `id`, unless it has one.
     #[inline]
     pub(crate) fn insert_new(&mut self, id: Id, value: u32) {
+        match self.dense.get_mut(id.0 as usize) {
+            Some(slot @ &mut ABSENT) => *slot = value,
+            Some(_) => {}
+            None => self.insert_beyond(id, value),
+        }
+    }
+
+    #[cold]
+    fn insert_beyond(&mut self, id: Id, value: u32) {
         let index = id.0 as usize;
         if index >= self.dense_limit {
             self.sparse.entry(id).or_insert(value);
-            return;
-        }
-        if index >= self.dense.len() {
+        } else {
             self.dense
                 .resize(self.dense_limit.min(index + index / 4 + 64), ABSENT);
-        }
-        if self.dense[index] == ABSENT {
             self.dense[index] = value;
         }
     }

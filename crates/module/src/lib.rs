@@ -20,8 +20,10 @@
 
 mod assemble;
 mod check;
+mod contents;
 mod foreign;
 mod form;
+mod hash;
 mod id;
 mod limits;
 mod literal;
@@ -36,6 +38,7 @@ mod text;
 mod types;
 
 pub use assemble::{Assembled, AssemblyOptions, assemble, assembly_words};
+pub use contents::Contents;
 pub use form::{Form, Loaded, decode_text, printable};
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;

@@ -90,7 +90,7 @@ impl Module {
             written_names: Vec::new(),
             framing: Vec::new(),
         };
-        let mut definitions = IdMap::for_module(module.words.len());
+        let mut definitions = module.id_map();
         let mut imports = BTreeMap::new();
         for (index, instruction) in (0..).zip(module.instructions()) {
             let Some(id) = instruction.result_id() else {
@@ -204,8 +204,10 @@ impl Module {
         self.names.get_or_init(|| Names::of(self))
     }
 
-    pub(crate) fn word_count(&self) -> usize {
-        self.words.len()
+    /// An empty map with room for this module's ids, if they are numbered without gaps.
+    pub(crate) fn id_map(&self) -> IdMap {
+        let expected = self.starts.len().min(self.header().bound as usize);
+        IdMap::for_module(self.words.len()).expecting(expected)
     }
 
     #[inline]

@@ -4,14 +4,13 @@
 //! the lowest free suffix `_0`, `_1` and so on.
 
 use std::fmt::Write;
-use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use spvlens_grammar::{Kind, LiteralString, Opcode};
 
+use crate::hash::{NameHasher, widen};
 use crate::id::{Id, IdMap};
-use crate::limits::{MAX_NAME_BYTES, MAX_NAME_TOTAL_BYTES};
+use crate::limits::{MAX_NAME_BYTES, MAX_NAME_TOTAL_BYTES, UNIVERSAL_ID_BOUND};
 use crate::module::{Instruction, Module};
 use crate::operands::Value;
 
@@ -29,17 +28,21 @@ pub(crate) struct Names {
 
 impl Names {
     pub(crate) fn of(module: &Module) -> Self {
-        let of_id = IdMap::for_module(module.word_count());
+        // Nearly all names come from before the first function. Growing the table would be slow.
+        let instructions = module.instructions().take(UNIVERSAL_ID_BOUND as usize);
+        let expected = instructions
+            .take_while(|it| it.opcode() != Opcode::Function)
+            .count();
         let mut namer = Namer {
             names: Self {
                 text: String::new(),
                 ends: vec![0],
-                of_id,
+                of_id: module.id_map(),
             },
-            taken: HashTable::new(),
-            hasher: RandomState::default(),
+            taken: HashTable::with_capacity(expected),
+            next_suffixes: Vec::new(),
+            hasher: NameHasher::default(),
             has_all_digit_name: false,
-
             candidate: String::new(),
         };
         for (id, name) in module
@@ -71,18 +74,14 @@ impl Names {
     }
 }
 
-struct Taken {
-    name: u32,
-    /// Every lower suffix is taken too. Starting here keeps repeated names from being quadratic.
-    next_suffix: u32,
-    /// Kept so that growing the table reads no text.
-    hash: u32,
-}
-
 struct Namer {
     names: Names,
-    taken: HashTable<Taken>,
-    hasher: RandomState,
+    /// The number of each name. With nothing more in it, a large table stays in the cache.
+    taken: HashTable<u32>,
+    /// For each name that was wanted twice, the suffix below which all are taken too. Starting there
+    /// keeps repeated names from being quadratic.
+    next_suffixes: Vec<u32>,
+    hasher: NameHasher,
     /// Whether some name could collide with an id's number.
     has_all_digit_name: bool,
     /// The name being built, with its `%`.
@@ -241,21 +240,19 @@ impl Namer {
                 self.claim();
             }
         }
-        if !self.claim() {
-            let (base_length, base_hash) = (self.candidate.len(), self.candidate_hash());
-            let mut suffix = self.find(base_hash).map_or(0, |base| base.next_suffix);
+        if let Some(base) = self.claim() {
+            let (base, base_length) = (base as usize, self.candidate.len());
+            if self.next_suffixes.len() <= base {
+                self.next_suffixes.resize(base + 1, 0);
+            }
             loop {
-                self.candidate.push('_');
-                self.push_number(suffix);
-                suffix += 1;
-                let claimed = self.claim();
                 self.candidate.truncate(base_length);
-                if claimed {
+                self.candidate.push('_');
+                self.push_number(self.next_suffixes[base]);
+                self.next_suffixes[base] += 1;
+                if self.claim().is_none() {
                     break;
                 }
-            }
-            if let Some(base) = self.find(base_hash) {
-                base.next_suffix = suffix;
             }
         }
         self.names
@@ -263,37 +260,24 @@ impl Namer {
             .insert_new(id, self.names.ends.len() as u32 - 1);
     }
 
-    /// Stores the candidate as the newest name, unless it is taken.
-    fn claim(&mut self) -> bool {
-        let hash = self.candidate_hash();
-        if self.find(hash).is_some() {
-            return false;
-        }
-        let taken = Taken {
-            name: self.names.ends.len() as u32,
-            next_suffix: 0,
-            hash,
+    /// Stores the candidate as the newest name, or gives the name that already has its text.
+    fn claim(&mut self) -> Option<u32> {
+        let (names, hash) = (&self.names, |text: &str| {
+            widen(self.hasher.hash(text.as_bytes()))
+        });
+        let is_candidate = |&name: &u32| names.text(name) == self.candidate;
+        let rehash = |&name: &u32| hash(names.text(name));
+        match self
+            .taken
+            .entry(hash(&self.candidate), is_candidate, rehash)
+        {
+            Entry::Occupied(taken) => return Some(*taken.get()),
+            Entry::Vacant(free) => free.insert(names.ends.len() as u32),
         };
         self.names.text.push_str(&self.candidate);
         self.names.ends.push(self.names.text.len() as u32);
-        self.taken
-            .insert_unique(widen(hash), taken, |taken| widen(taken.hash));
-        true
+        None
     }
-
-    fn find(&mut self, hash: u32) -> Option<&mut Taken> {
-        let is_candidate = |t: &Taken| t.hash == hash && self.names.text(t.name) == self.candidate;
-        self.taken.find_mut(widen(hash), is_candidate)
-    }
-
-    fn candidate_hash(&self) -> u32 {
-        self.hasher.hash_one(&self.candidate) as u32
-    }
-}
-
-/// The table takes bits from both ends of a hash.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// The id whose number is spelt exactly like `name`.

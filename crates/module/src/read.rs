@@ -3,6 +3,7 @@
 use spvlens_diagnostic::{Diagnostic, Location};
 use spvlens_grammar::{MAGIC, Opcode};
 
+use crate::contents::Contents;
 use crate::foreign;
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Module};
@@ -15,7 +16,12 @@ impl Module {
     /// # Errors
     ///
     /// Says what the bytes are instead, if they do not start with a header or are too many.
-    pub fn read(bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn read<'a>(file: impl Into<Contents<'a>>) -> Result<Self, Diagnostic> {
+        Self::read_contents(file.into())
+    }
+
+    fn read_contents(file: Contents<'_>) -> Result<Self, Diagnostic> {
+        let bytes = &*file;
         Self::check_size(bytes.len() as u64)?;
         let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
         if !big_endian && !bytes.starts_with(&MAGIC.to_le_bytes()) {
@@ -49,10 +55,10 @@ impl Module {
             ));
         }
 
-        frames.words.truncate(frames.end);
-        let mut module = Self::index(frames.words, frames.starts);
+        let unread = bytes[frames.end * 4..].to_vec();
+        let mut module = Self::index(file.into_words(frames.end, big_endian), frames.starts);
         module.big_endian = big_endian;
-        module.unread = bytes[frames.end * 4..].to_vec();
+        module.unread = unread;
         module.framing.extend(ending);
         Ok(module)
     }
@@ -80,24 +86,26 @@ impl Module {
 
 /// The instructions that can be told apart by following their word counts.
 struct Frames {
-    words: Vec<u32>,
     starts: Vec<u32>,
     /// The word after the last whole instruction.
     end: usize,
+    /// That word, if the file has it.
+    next: Option<u32>,
     /// Where the function starts that has not ended by then.
     open_function: Option<usize>,
 }
 
 impl Frames {
     fn of(bytes: &[u8], big_endian: bool) -> Self {
-        let chunks = bytes.as_chunks().0.iter().copied();
-        let words: Vec<u32> = if big_endian {
-            chunks.map(u32::from_be_bytes).collect()
-        } else {
-            chunks.map(u32::from_le_bytes).collect()
+        let words = bytes.as_chunks().0;
+        let word_at = |index: usize| {
+            let word = u32::from_le_bytes(*words.get(index)?);
+            Some(if big_endian { word.swap_bytes() } else { word })
         };
-        let (mut starts, mut end, mut open_function) = (Vec::new(), HEADER_WORDS, None);
-        while let Some(&word) = words.get(end) {
+        // An instruction has about four words. Growing would copy, and in WebAssembly leave a hole.
+        let mut starts = Vec::with_capacity(words.len() / 3);
+        let (mut end, mut open_function) = (HEADER_WORDS, None);
+        while let Some(word) = word_at(end) {
             let count = (word >> 16) as usize;
             if count == 0 || count > words.len() - end {
                 break;
@@ -112,9 +120,9 @@ impl Frames {
         }
         starts.shrink_to_fit();
         Self {
-            words,
             starts,
             end,
+            next: word_at(end),
             open_function,
         }
     }
@@ -153,7 +161,7 @@ impl Frames {
         } else {
             "; its size is not a multiple of 4, so a count of words may have been used as a count of bytes"
         };
-        let Some(&word) = self.words.get(self.end) else {
+        let Some(word) = self.next else {
             let message = format!("the module is cut short {left} into an instruction{cause}");
             return Some(Diagnostic::error("truncated", message, at));
         };

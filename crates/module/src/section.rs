@@ -5,6 +5,7 @@ use std::ops::Range;
 use spvlens_grammar::Opcode;
 
 use crate::module::{Instruction, Module};
+use crate::shape::Shape;
 
 /// A part of a module. The order is the one that the specification requires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,26 +65,32 @@ impl Module {
     }
 }
 
-/// The first instruction that comes after a later section than its own, and the first of that.
-pub(crate) fn out_of_order(module: &Module) -> Option<[Instruction<'_>; 2]> {
-    let mut latest: Option<(Section, Instruction<'_>)> = None;
-    for instruction in module.instructions() {
-        let section = instruction.shape().section;
-        match latest {
+/// Follows the instructions to the first that comes after a later section than its own.
+#[derive(Default)]
+pub(crate) struct Order<'m> {
+    /// The latest section so far, and its first instruction.
+    latest: Option<(Section, Instruction<'m>)>,
+    /// That instruction, and the first of the later section.
+    pub(crate) fault: Option<[Instruction<'m>; 2]>,
+}
+
+impl<'m> Order<'m> {
+    #[inline]
+    pub(crate) fn follow(&mut self, instruction: Instruction<'m>, shape: Shape) {
+        match self.latest {
             // Most instructions of a function count as globals, and an unknown one has no place.
-            Some((current, first)) if section < current.min(Section::Globals) => {
-                if instruction.opcode().entry().is_some() {
-                    return Some([instruction, first]);
+            Some((current, first)) if shape.section < current.min(Section::Globals) => {
+                if shape.entry.is_some() {
+                    self.fault.get_or_insert([instruction, first]);
                 }
             }
-            Some((Section::Function, first)) if instruction.shape().is_type_or_constant => {
-                return Some([instruction, first]);
+            Some((Section::Function, first)) if shape.is_type_or_constant => {
+                self.fault.get_or_insert([instruction, first]);
             }
-            Some((current, _)) if section <= current => {}
-            _ => latest = Some((section, instruction)),
+            Some((current, _)) if shape.section <= current => {}
+            _ => self.latest = Some((shape.section, instruction)),
         }
     }
-    None
 }
 
 /// The earliest section that an instruction may be in.

@@ -104,7 +104,11 @@ pub(crate) fn VirtualList(
             .get()
             .scroll_top_at(scroll.position())
             .round() as i32;
-        if let Some(element) = element.get() {
+        // Reading the offset forces a layout, which a list that stays at its start can do without.
+        if let Some(element) = element
+            .get()
+            .filter(|_| top != 0 || known_top.get_value() != 0)
+        {
             if (element.scroll_top() - top).abs() > 1 {
                 element.set_scroll_top(top);
             }

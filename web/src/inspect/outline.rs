@@ -6,6 +6,9 @@ use spvlens_protocol::inspect::{Declarations, Region, Summary};
 use super::Session;
 use crate::components::{Code, grouped};
 
+/// How many regions are added in one frame. Hundreds at once would hold up the listing.
+const BATCH: usize = 40;
+
 #[component]
 pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
     let declarations = |list: Declarations| {
@@ -47,11 +50,18 @@ pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
     };
     let regions = move |title: &'static str, class: &'static str, list: Vec<Region>, count: u32| {
         let more = more(count, list.len());
+        let (length, shown) = (list.len(), RwSignal::new(0));
+        Effect::new(move || {
+            if shown.get() < length {
+                request_animation_frame(move || _ = shown.try_update(|it| *it += BATCH));
+            }
+        });
+        let each = move || list[..shown.get().min(length)].to_vec();
         (count > 0).then(|| {
             view! {
                 <section class=class>
                     <h2 class="label">{title}</h2>
-                    <ul>{list.into_iter().map(region).collect_view()} {more}</ul>
+                    <ul><For each key=|it| it.start children=region /> {more}</ul>
                 </section>
             }
         })

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::Version;
 use spvlens_module::{
-    AssemblyOptions, Loaded, Module, TextOptions, assemble, decode_text, printable,
+    AssemblyOptions, Contents, Loaded, Module, TextOptions, assemble, decode_text, printable,
 };
 use spvlens_protocol::{Diagnostic, record};
 
@@ -50,8 +50,8 @@ pub struct Disassembly(Loaded);
 
 impl Disassembly {
     /// Reads a file.
-    pub fn read(bytes: &[u8]) -> Self {
-        Self(Module::load(bytes))
+    pub fn read<'a>(file: impl Into<Contents<'a>>) -> Self {
+        Self(Module::load(file))
     }
 
     /// Whether it holds a module, or part of one.

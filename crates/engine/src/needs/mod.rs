@@ -22,7 +22,10 @@ use crate::reference::phrase::sentence;
 
 /// What a file in any form needs, and what a [`Project`] keeps of it. If it holds no module, there
 /// are only diagnostics. Those of the profiles are left out.
-pub fn needs_of(file: &[u8], devices: &Devices) -> (Needed, ProjectFile) {
+pub fn needs_of<'a>(
+    file: impl Into<crate::Contents<'a>>,
+    devices: &Devices,
+) -> (Needed, ProjectFile) {
     let mut loaded = Module::load(file);
     let mut diagnostics = crate::inspect::diagnostics(&loaded);
     let analysis = loaded.module.take().map(Analysis::new);

@@ -1,13 +1,24 @@
 //! Numbers for the ids of a text.
 
 use foldhash::fast::FixedState;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{HashSet, HashTable};
 
 use super::lexer::{Word, Words};
 use super::number::magnitude;
+use crate::hash::{NameHasher, widen};
+
+struct Named<'t> {
+    name: &'t [u8],
+    id: u32,
+    /// Kept so that growing the table reads no text.
+    hash: u32,
+}
 
 pub(super) struct Ids<'t> {
-    by_name: HashMap<&'t [u8], u32, FixedState>,
+    named: Vec<Named<'t>>,
+    /// Indexes of `named`. With nothing more in it, a large table stays in the cache.
+    by_name: HashTable<u32>,
+    hasher: NameHasher,
     /// The numbers that the text uses as ids, if they are to be kept.
     kept: Option<HashSet<u32, FixedState>>,
     last_given: u32,
@@ -22,7 +33,9 @@ impl<'t> Ids<'t> {
     pub(super) fn new(words: Option<Words<'t>>, text_bytes: usize) -> Self {
         let kept = words.map(|words| words.filter_map(numeric).collect());
         Self {
-            by_name: HashMap::default(),
+            named: Vec::new(),
+            by_name: HashTable::new(),
+            hasher: NameHasher::default(),
             by_number: Vec::new(),
             max_number: if kept.is_some() { 0 } else { text_bytes / 8 },
             kept,
@@ -46,28 +59,38 @@ impl<'t> Ids<'t> {
         }
         let id = match self.kept.as_ref().and_then(|_| numeric(word)) {
             Some(id) => id,
-            None => match self.by_name.get(word.text) {
-                Some(&id) => return Some(id),
-                None => self.assign(word)?,
-            },
+            None => self.number_of_name(word.text)?,
         };
         self.bound = self.bound.max(id.wrapping_add(1));
         Some(id)
     }
 
-    /// Each id that has a name, with its `%`.
+    /// Each id that has a name, with its `%`, in the order of ids.
     pub(super) fn names(&self) -> Vec<(crate::Id, String)> {
-        let named = self
-            .by_name
-            .iter()
-            .map(|(name, &id)| (crate::Id(id), String::from_utf8_lossy(name).into_owned()));
-        let mut names = Vec::from_iter(named);
-        names.sort_unstable();
-        names
+        let spell = |it: &Named<'_>| String::from_utf8_lossy(it.name).into_owned();
+        Vec::from_iter(self.named.iter().map(|it| (crate::Id(it.id), spell(it))))
     }
 
-    fn assign(&mut self, word: Word<'t>) -> Option<u32> {
-        let name = word.text.strip_prefix(b"%")?;
+    fn number_of_name(&mut self, text: &'t [u8]) -> Option<u32> {
+        let hash = self.hasher.hash(text);
+        let is_it = |&index: &u32| self.named[index as usize].name == text;
+        if let Some(&index) = self.by_name.find(widen(hash), is_it) {
+            return Some(self.named[index as usize].id);
+        }
+        let id = self.next_id(text)?;
+        let rehash = |&index: &u32| widen(self.named[index as usize].hash);
+        self.by_name
+            .insert_unique(widen(hash), self.named.len() as u32, rehash);
+        self.named.push(Named {
+            name: text,
+            id,
+            hash,
+        });
+        Some(id)
+    }
+
+    fn next_id(&mut self, text: &[u8]) -> Option<u32> {
+        let name = text.strip_prefix(b"%")?;
         if name.is_empty()
             || !name
                 .iter()
@@ -83,7 +106,6 @@ impl<'t> Ids<'t> {
         {
             self.last_given += 1;
         }
-        self.by_name.insert(word.text, self.last_given);
         Some(self.last_given)
     }
 }

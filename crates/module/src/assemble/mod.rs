@@ -9,12 +9,13 @@ mod number;
 mod operands;
 
 use foldhash::fast::FixedState;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use spvlens_diagnostic::{Diagnostic, Severity, Span, closest};
 use spvlens_grammar::{Entry, Kind, LiteralString, MAGIC, Opcode, VERSION, Version};
 
 use self::ids::Ids;
 use self::lexer::{Word, Words};
+use crate::id::{Id, IdMap};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_MODULE_BYTES};
 use crate::literal::NumberType;
 use crate::module::{HEADER_WORDS, Import};
@@ -111,10 +112,11 @@ struct Assembler<'t> {
     start: usize,
     /// Whether it has had a `!` word, after which the grammar says nothing of its operands.
     is_raw: bool,
-    types: HashSet<u32, FixedState>,
+    /// The ids that are types; the values mean nothing.
+    types: IdMap,
     number_types: HashMap<u32, NumberType, FixedState>,
-    /// For the values of those types.
-    value_types: HashMap<u32, NumberType, FixedState>,
+    /// The type of each value of those types.
+    value_types: IdMap,
     imports: HashMap<u32, Import, FixedState>,
     origins: Option<Vec<(usize, Span)>>,
     diagnostics: Vec<Diagnostic>,
@@ -139,9 +141,9 @@ impl<'t> Assembler<'t> {
             start: HEADER_WORDS,
             is_raw: false,
             opcodes: HashMap::default(),
-            types: HashSet::default(),
+            types: IdMap::for_module(text.len() / 8),
             number_types: HashMap::default(),
-            value_types: HashMap::default(),
+            value_types: IdMap::for_module(text.len() / 8),
             imports: HashMap::default(),
             diagnostics: Vec::new(),
         };
@@ -280,14 +282,16 @@ impl<'t> Assembler<'t> {
                 name.span(),
             );
         }
-        if let Some(id) = result.filter(|_| {
-            name.text.starts_with(b"OpType") && !self.types.insert(self.words[self.start + 1])
-        }) {
-            return fail(
-                "duplicate-id",
-                format!("{} is already a type", id.quoted()),
-                id.span(),
-            );
+        if let Some(word) = result.filter(|_| name.text.starts_with(b"OpType")) {
+            let id = Id(self.words[self.start + 1]);
+            if self.types.get(id).is_some() {
+                return fail(
+                    "duplicate-id",
+                    format!("{} is already a type", word.quoted()),
+                    word.span(),
+                );
+            }
+            self.types.insert_new(id, 0);
         }
         self.words[self.start] = (count as u32) << 16 | entry.value();
         self.remember(entry, name);
@@ -353,10 +357,10 @@ impl<'t> Assembler<'t> {
                 if entry
                     .operands()
                     .first()
-                    .is_some_and(|it| it.kind == Kind::IdResultType) =>
+                    .is_some_and(|it| it.kind == Kind::IdResultType)
+                    && self.number_types.contains_key(&ty) =>
             {
-                self.value_types
-                    .extend(self.number_types.get(&ty).map(|&ty| (id, ty)));
+                self.value_types.insert_new(Id(id), ty);
             }
             _ => {}
         }

@@ -133,7 +133,8 @@ impl<'t> Assembler<'t> {
         let (ty, need) = match Opcode(entry.value() as u16) {
             Opcode::Switch => (
                 self.value_types
-                    .get(&first)
+                    .get(crate::Id(first))
+                    .and_then(|ty| self.number_types.get(&ty))
                     .filter(|it| matches!(it, NumberType::Integer { .. })),
                 "the selector must be an integer",
             ),

@@ -15,6 +15,7 @@ use spvlens_grammar::MAGIC;
 
 pub use self::text::{decode_text, printable};
 use crate::assemble::{self, AssemblyOptions};
+use crate::contents::Contents;
 use crate::id::Id;
 use crate::limits::{MAX_MODULE_BYTES, MAX_QUOTED_BYTES};
 use crate::module::Module;
@@ -84,13 +85,13 @@ impl Decoded {
 
 impl Module {
     /// Reads a module in any [`Form`], compressed or not.
-    pub fn load(file: &[u8]) -> Loaded {
-        Self::load_with(file, false)
+    pub fn load<'a>(file: impl Into<Contents<'a>>) -> Loaded {
+        Self::load_with(file.into(), false)
     }
 
     /// The same, but the ids that assembly has names for go by those, which spirv-dis would lose.
-    pub fn load_with_names(file: &[u8]) -> Loaded {
-        Self::load_with(file, true)
+    pub fn load_with_names<'a>(file: impl Into<Contents<'a>>) -> Loaded {
+        Self::load_with(file.into(), true)
     }
 
     /// Whether a file that starts so is a plain binary.
@@ -99,15 +100,18 @@ impl Module {
     }
 
     /// What [`load`](Self::load) does for such a file, without the code for other forms.
-    pub fn load_binary(file: &[u8]) -> Loaded {
+    pub fn load_binary(file: Contents<'_>) -> Loaded {
         let mut loaded = Loaded::default();
         loaded.read(file);
         loaded
     }
 
-    fn load_with(file: &[u8], keeps_names: bool) -> Loaded {
+    fn load_with(file: Contents<'_>, keeps_names: bool) -> Loaded {
+        if has_magic(&file) {
+            return Self::load_binary(file);
+        }
         let (mut names, mut loaded) = (Vec::new(), Loaded::default());
-        let mut bytes = loaded.inflate(file.into());
+        let mut bytes = loaded.inflate(Cow::Borrowed(&file));
         if !has_magic(&bytes) && bytes.len() <= MAX_MODULE_BYTES {
             let text = decode_text(&bytes);
             if let Some(decoded) = decode(&text) {
@@ -120,7 +124,7 @@ impl Module {
                 bytes = loaded.inflate(decoded.bytes.into());
             }
         }
-        loaded.read(&bytes);
+        loaded.read(Contents::from(&bytes));
         if let Some(module) = loaded.module.as_mut().filter(|_| keeps_names) {
             module.written_names = names;
         }
@@ -129,9 +133,9 @@ impl Module {
 }
 
 impl Loaded {
-    fn read(&mut self, bytes: &[u8]) {
-        self.size = bytes.len();
-        self.module = Module::read(bytes)
+    fn read(&mut self, file: Contents<'_>) {
+        self.size = file.len();
+        self.module = Module::read(file)
             .map_err(|error| self.diagnostics.push(error))
             .ok();
     }

@@ -139,6 +139,10 @@ fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     let mut shell = Shell::with_rust(&[])?;
     let ([chromium], mut npm) = (system::provide(&shell, [&system::CHROMIUM])?, shell.npm()?);
     let file = generate(Shape::Typical, 100, scratch)?;
+    // On Linux a child's peak starts at its parent's, which has just held the module.
+    if cfg!(target_os = "linux") {
+        fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak of memory")?;
+    }
     let (size, ours) = (
         file.metadata()?.len() as f64,
         usage(Command::new(product).arg("dis").arg(&file), None)?,

@@ -4,19 +4,20 @@
 //! `[id, reply]`, and one whose code is still being downloaded holds up no other.
 //! A file comes as a blob so that it is read here and never on the page's thread.
 
+mod blob;
 mod parts;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use js_sys::{Array, Promise, Uint8Array};
-use spvlens_engine::{Engine, Part};
+use js_sys::{Array, Promise};
+use spvlens_engine::{Contents, Engine, Part};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Reply, Request, record};
 use spvlens_wasm::{reply_to_js, request_from_js};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent, XmlHttpRequest};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, XmlHttpRequest};
 
 thread_local! {
     static ENGINE: RefCell<Engine> = Engine::with_builtins(fetch_builtins).into();
@@ -68,19 +69,13 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> 
         )),
         (Some(too_large), _) => Err(too_large.message),
         (None, _) => {
-            let bytes = file.as_ref().map(read).transpose()?.unwrap_or_default();
-            let answerer = parts::load(Part::of(request, &bytes))
+            let file = file.as_ref().map_or(Ok(Contents::from(&[])), blob::read)?;
+            let answerer = parts::load(Part::of(request, &file))
                 .await
                 .ok_or("the engine could not be loaded; check the connection")?;
-            ENGINE.with_borrow_mut(|engine| answerer(engine, request, &bytes))
+            ENGINE.with_borrow_mut(|engine| answerer(engine, request, file))
         }
     }
-}
-
-fn read(blob: &Blob) -> Result<Vec<u8>, &'static str> {
-    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob));
-    let buffer = buffer.map_err(|_| "the browser could not read it; it may be a folder, or have changed since it was chosen")?;
-    Ok(Uint8Array::new(&buffer).to_vec())
 }
 
 /// Gets the catalogue of OpenCL C's built-ins from beside the worker's script. A worker may wait.

@@ -1,0 +1,42 @@
+//! Reads a file that the page has sent.
+
+use std::io::{self, Read};
+
+use js_sys::Uint8Array;
+use spvlens_engine::Contents;
+use web_sys::{Blob, FileReaderSync};
+
+/// The browser holds this much of a file at a time, rather than a second copy of all of it.
+const PIECE_BYTES: usize = 4 << 20;
+
+/// The whole of a blob that is within the limit on files.
+pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, &'static str> {
+    Contents::read(&mut Pieces { blob, start: 0 }, blob.size() as usize).map_err(|_| {
+        "the browser could not read it; it may be a folder, or have changed since it was chosen"
+    })
+}
+
+struct Pieces<'a> {
+    blob: &'a Blob,
+    start: usize,
+}
+
+impl Read for Pieces<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let (start, size) = (self.start, self.blob.size() as usize);
+        // A folder may claim to be empty, and only reading it tells.
+        if start == size && size > 0 {
+            return Ok(0);
+        }
+        let piece = match size.min(start + out.len().min(PIECE_BYTES)) {
+            end if end - start == size => Ok(self.blob.clone()),
+            end => self.blob.slice_with_f64_and_f64(start as f64, end as f64),
+        };
+        let buffer = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
+        let bytes = Uint8Array::new(&buffer.map_err(|_| io::ErrorKind::Other)?.into());
+        let count = bytes.length() as usize;
+        bytes.copy_to(out.get_mut(..count).ok_or(io::ErrorKind::Other)?);
+        self.start += count;
+        Ok(count)
+    }
+}
