@@ -63,7 +63,7 @@ async function readLargeModule() {
   return { seconds, nodes, longTasks };
 }
 
-/** The milliseconds from each key to the last change of the page that follows it, if only the end of being busy. */
+/** The milliseconds from each key until the page has the answer and is no longer busy. */
 async function type(route, text) {
   const page = await visit(route);
   await page.locator("main :is(textarea, input[type=search])").first().press("Control+End");
@@ -71,15 +71,17 @@ async function type(route, text) {
   await page.waitForLoadState("networkidle");
   await page.waitForTimeout(500);
   await page.evaluate(() => {
-    window.delays = [];
-    let typed;
-    addEventListener("input", () => ((typed = performance.now()), window.delays.push(0)), true);
-    new MutationObserver(() => (window.delays[window.delays.length - 1] = performance.now() - typed)).observe(document.body, { attributeFilter: ["aria-busy"], childList: true, characterData: true, subtree: true });
+    [window.waiting, window.delays] = [[], []];
+    addEventListener("input", () => window.waiting.push(performance.now()), true);
+    const answer = document.querySelector("main .answer");
+    new MutationObserver(() => {
+      if (answer.ariaBusy === "false") window.delays.push(...window.waiting.splice(0).map((typed) => performance.now() - typed));
+    }).observe(answer, { attributeFilter: ["aria-busy"] });
   });
   await page.keyboard.type(text, { delay: 120 });
+  await page.waitForFunction((keys) => window.delays.length === keys, text.length);
   const delays = await page.evaluate(() => window.delays);
   await page.context().close();
-  if (delays.includes(0)) throw new Error(`a key in ${route} got no answer`);
   return delays;
 }
 

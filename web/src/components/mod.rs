@@ -1,5 +1,6 @@
 //! What the tools share.
 
+mod batches;
 mod code;
 mod copy_button;
 mod diagnostics;
@@ -17,6 +18,7 @@ mod text_tool;
 mod viewport;
 mod virtual_list;
 
+pub(crate) use batches::in_batches;
 pub(crate) use code::{Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, token};
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::Diagnostics;

@@ -26,7 +26,7 @@ impl ScrollPosition {
     /// The first row and the number of rows to fetch: whole blocks, with one to spare on each side,
     /// so that most scrolling needs none.
     pub(crate) fn wanted(self) -> (u32, u32) {
-        const BLOCK: u32 = 64;
+        const BLOCK: u32 = 32;
         let visible = self.visible();
         let start = (visible.start / BLOCK).saturating_sub(1) * BLOCK;
         (start, (visible.end / BLOCK + 2) * BLOCK - start)

@@ -9,7 +9,7 @@ use web_sys::KeyboardEvent;
 
 use super::Session;
 use super::listing::row_button;
-use crate::components::Status;
+use crate::components::{Status, in_batches};
 use crate::engine::{Stale, use_answer};
 
 /// The rows that one request looks through. Between two, the listing gets its turn.
@@ -163,7 +163,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
         Some(view! {
             {listed_places(&found, pages).iter().map(place).collect_view()}
             <h2 class="label" hidden=found.matches.is_empty()>"Rows with this text"</h2>
-            <ul>{found.matches.iter().map(|row| row_button(session, row)).collect_view()}</ul>
+            <ul>{in_batches(found.matches.clone(), move |row| row_button(session, row))}</ul>
             <p class="empty" role="status">{status}</p>
             <div class="pager">
                 <button class="button small" hidden=move || pages.read().is_empty() on:click=move |_| turn(None)>"Earlier"</button>

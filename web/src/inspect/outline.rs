@@ -1,32 +1,27 @@
 //! What a module declares, and the way to each of its sections and functions.
 
 use leptos::prelude::*;
+use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Declarations, Region, Summary};
 
 use super::Session;
-use crate::components::{Code, grouped};
-
-/// How many regions are added in one frame. Hundreds at once would hold up the listing.
-const BATCH: usize = 40;
+use crate::components::{Code, grouped, in_batches};
 
 #[component]
 pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
     let declarations = |list: Declarations| {
         let more = more(list.count, list.items.len());
-        let items = list
-            .items
-            .into_iter()
-            .map(|tokens| view! { <li><Code tokens /></li> });
+        let item =
+            |tokens: &Vec<Token>| view! { <li><Code tokens=tokens.clone() /></li> }.into_any();
         view! {
             <section>
                 <h2 class="label">{list.title}</h2>
-                <ul>{items.collect_view()} {more}</ul>
+                <ul>{in_batches(list.items, item)} {more}</ul>
             </section>
         }
     };
-    let region = move |Region {
-                           name, start, count, ..
-                       }| {
+    let region = move |region: &Region| {
+        let (name, start, count) = (region.name.clone(), region.start, region.count);
         let go = move |_| {
             session.go_to(start);
             session
@@ -47,21 +42,15 @@ pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
                 </button>
             </li>
         }
+        .into_any()
     };
     let regions = move |title: &'static str, class: &'static str, list: Vec<Region>, count: u32| {
         let more = more(count, list.len());
-        let (length, shown) = (list.len(), RwSignal::new(0));
-        Effect::new(move || {
-            if shown.get() < length {
-                request_animation_frame(move || _ = shown.try_update(|it| *it += BATCH));
-            }
-        });
-        let each = move || list[..shown.get().min(length)].to_vec();
         (count > 0).then(|| {
             view! {
                 <section class=class>
                     <h2 class="label">{title}</h2>
-                    <ul><For each key=|it| it.start children=region /> {more}</ul>
+                    <ul>{in_batches(list, region)} {more}</ul>
                 </section>
             }
         })
