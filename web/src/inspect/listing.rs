@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
-use spvlens_protocol::{Token, record};
-use web_sys::{KeyboardEvent, MouseEvent};
+use spvlens_protocol::{Style, Token, record};
+use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::Session;
 use super::save::Saver;
@@ -42,7 +42,6 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
             .rfind(|row| row.index < selected && row.fold_end > Some(selected));
         head.map(|row| row.index)
     };
-    let is_dragging = StoredValue::new(false);
     let row = Callback::new(move |position: u32| {
         let index = move || session.folds.read().row_at(position);
         let row = Memo::new(move |_| fetched(index()));
@@ -58,42 +57,55 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
                 .and(session.selected_rows())
                 .is_some_and(|rows| (rows.start..rows.end).contains(&index()))
         };
-        let press = move |event: MouseEvent| {
-            if event.button() == 0 {
-                is_dragging.set_value(true);
-                session.pick(untrack(index), event.shift_key());
-            }
-            if event.shift_key() {
-                event.prevent_default();
-                session.scroll.focus();
-            }
-        };
-        // The browser's own selection would lose the rows that scroll away.
-        let drag = move |event: MouseEvent| {
-            is_dragging.update_value(|it| *it &= event.buttons() == 1);
-            if is_dragging.get_value() {
-                window()
-                    .get_selection()
-                    .ok()
-                    .flatten()
-                    .inspect(|text| _ = text.remove_all_ranges());
-                session.pick(untrack(index), true);
-            }
-        };
         view! {
             <div
                 class="row"
                 class:in-range=is_in_range
                 class:from-line=is_from_line
                 aria-current=move || (session.selected.get().map(|row| session.folds.read().position_of(row)) == Some(position)).then_some("true")
-                on:mousedown=press
-                on:mouseenter=drag
+                data-position=position
             >
                 {move || row.read().as_ref().map(|row| line(session, row, offset_width))}
             </div>
         }
         .into_any()
     });
+    // Rows come and go by the dozen, so the listing listens for all of them.
+    let row_under = move |event: &MouseEvent| {
+        let row = event_target::<Element>(event).closest(".row").ok()??;
+        let position = row.get_attribute("data-position")?.parse().ok()?;
+        Some(session.folds.read_untracked().row_at(position))
+    };
+    // The row that the pointer was last dragged over.
+    let dragged = StoredValue::new(None);
+    let press = move |event: MouseEvent| {
+        let Some(row) = row_under(&event) else {
+            return;
+        };
+        if event.button() == 0 {
+            dragged.set_value(Some(row));
+            session.pick(row, event.shift_key());
+        }
+        if event.shift_key() {
+            event.prevent_default();
+            session.scroll.focus();
+        }
+    };
+    // The browser's own selection would lose the rows that scroll away.
+    let drag = move |event: MouseEvent| {
+        if event.buttons() != 1 {
+            dragged.set_value(None);
+        }
+        if let (Some(last), Some(row)) = (dragged.get_value(), row_under(&event))
+            && row != last
+        {
+            dragged.set_value(Some(row));
+            if let Ok(Some(text)) = window().get_selection() {
+                _ = text.remove_all_ranges();
+            }
+            session.pick(row, true);
+        }
+    };
     let on_key = move |event: KeyboardEvent| {
         let (Some(last), false) = (shown.get_untracked().checked_sub(1), event.alt_key()) else {
             return;
@@ -145,7 +157,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
     };
     let row_height = Signal::derive(move || session.switches.row_height());
     view! {
-        <div class="listing tokens" data-switches=move || session.switches.words() on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mouseup=move |_| is_dragging.set_value(false)>
+        <div class="listing tokens" data-switches=move || session.switches.words() on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mousedown=press on:mouseover=drag on:mouseup=move |_| dragged.set_value(None)>
             <Status progress=answer.progress />
             <VirtualList label="Listing" rows=shown row_height scroll=session.scroll row />
         </div>
@@ -156,41 +168,53 @@ fn toggle(session: Session, head: u32, end: u32) {
     session.folds.write().toggle(head, end);
 }
 
-fn line(session: Session, row: &Row, offset_width: usize) -> AnyView {
+/// A screenful of these is built within a frame, so a row has no node for what it lacks.
+fn line(session: Session, row: &Row, offset_width: usize) -> Vec<AnyView> {
     let (index, offset) = (row.index, row.offset);
-    let result = row
-        .result
-        .clone()
-        .map(|id| view! { <span class="id">{id}</span> " = " });
-    let is_closed = move || session.folds.read().is_closed(index);
-    let fold = row.fold_end.map(|end| {
-        let label = move || if is_closed() { "Expand" } else { "Collapse" };
-        let count = counted(end - index - 1, "more row");
-        view! {
-            <button class="fold" tabindex="-1" aria-label=label aria-expanded=move || (!is_closed()).to_string() on:click=move |_| toggle(session, index, end)></button>
-            <button class="folded" tabindex="-1" hidden=move || !is_closed() on:click=move |_| toggle(session, index, end)>{count}</button>
-        }
-    });
-    let (severity, message) = session
-        .fault(&|at, row| row == Some(index) && at >= offset)
-        .unzip();
-    let tokens = |tokens: &[Token]| {
-        tokens
-            .iter()
-            .map(|piece| token(piece, false))
-            .collect_view()
+    let token = |piece: &Token| match piece.style {
+        Style::Plain if piece.text == " " => " ".into_any(),
+        _ => token(piece, false),
     };
-    let note = (!row.note.is_empty())
-        .then(|| view! { <span class="note">"  ; " {tokens(&row.note)}</span> });
+    let mut parts = Vec::new();
+    if let Some((severity, message)) = session.fault(&|at, row| row == Some(index) && at >= offset)
+    {
+        parts.push(
+            view! { <span class="gutter" data-fault=severity title=message></span> }.into_any(),
+        );
+    }
+    let offset = format!("{offset:#0offset_width$x}");
+    parts.push(view! { <span class="offset">{offset}</span> }.into_any());
+    parts.push(match row.result.clone() {
+        Some(id) => {
+            view! { <span class="result"><span class="id">{id}</span> " = "</span> }.into_any()
+        }
+        None => view! { <span class="result"></span> }.into_any(),
+    });
+    if row.depth > 0 {
+        let style = format!("--depth:{}", row.depth.min(MAX_INDENT));
+        parts.push(view! { <span class="indent" prop:style=style></span> }.into_any());
+    }
+    parts.extend(row.tokens.iter().map(token));
+    if !row.note.is_empty() {
+        let note = row.note.iter().map(token).collect_view();
+        parts.push(view! { <span class="note">"  ; " {note}</span> }.into_any());
+    }
+    let tag = |tag: &String| {
+        view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }.into_any()
+    };
+    parts.extend(row.tags.iter().map(tag));
+    parts.extend(row.fold_end.map(|end| fold_buttons(session, index, end)));
+    parts
+}
+
+/// The buttons of a row that heads those before `end`.
+fn fold_buttons(session: Session, index: u32, end: u32) -> AnyView {
+    let is_closed = move || session.folds.read().is_closed(index);
+    let label = move || if is_closed() { "Expand" } else { "Collapse" };
+    let count = counted(end - index - 1, "more row");
     view! {
-        <span class="gutter" data-fault=severity title=message></span>
-        <span class="offset">{format!("{offset:#0offset_width$x}")}</span>
-        <span class="result">{result}</span>
-        <span class="indent" prop:style=format!("--depth:{}", row.depth.min(MAX_INDENT))></span>
-        {tokens(&row.tokens)}
-        {note}
-        {row.tags.iter().map(|tag| view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }).collect_view()}
-        {fold}
+        <button class="fold" tabindex="-1" aria-label=label aria-expanded=move || (!is_closed()).to_string() on:click=move |_| toggle(session, index, end)></button>
+        <button class="folded" tabindex="-1" hidden=move || !is_closed() on:click=move |_| toggle(session, index, end)>{count}</button>
     }
     .into_any()
 }

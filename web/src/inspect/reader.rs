@@ -1,6 +1,7 @@
 //! An open module: its header, its listing, and the view beside that.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
@@ -22,10 +23,11 @@ const WIDE: &str = "wide";
 #[component]
 pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
-    let (saver, outlined) = (Saver::new(session), summary.clone());
-    let view = Memo::new(move |_| session.view());
-    let is_split = move || view.get() != View::Listing;
-    session.follow_address(summary.rows);
+    let saver = Saver::new(session);
+    // Built together, the header and the rest would be one long task.
+    let due = RwSignal::new(None);
+    let later = summary.clone();
+    set_timeout(move || _ = due.try_set(Some(later)), Duration::ZERO);
     // Only the file's own text has the lines that could not be read.
     let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
     let is_assembly = summary.form == "assembly text";
@@ -65,9 +67,20 @@ pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
         </div>
         <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
         {views::bar(session, saver, summary.rows)}
+        {move || due.get().map(|summary| view! { <Workspace session saver summary /> })}
+    }
+}
+
+#[component]
+fn Workspace(session: Session, saver: Saver, summary: Summary) -> impl IntoView {
+    let (rows, bytes) = (summary.rows, summary.bytes);
+    let view = Memo::new(move |_| session.view());
+    let is_split = move || view.get() != View::Listing;
+    session.follow_address(rows);
+    view! {
         <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| { session.follow_id(&event); bring_listing_near(&event) }>
-            <Finder session rows=summary.rows><Outline session summary=outlined /></Finder>
-            <Listing session saver rows=summary.rows bytes=summary.bytes />
+            <Finder session rows><Outline session summary /></Finder>
+            <Listing session saver rows bytes />
             {move || view.get().pane(session)}
         </div>
     }
