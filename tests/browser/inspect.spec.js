@@ -1,4 +1,5 @@
-import { choose, expect, fixture, listing, moduleOf, selected, tab, test } from "./site.js";
+import { readFileSync } from "node:fs";
+import { choose, expect, findings, fixture, listing, moduleOf, selected, tab, test } from "./site.js";
 
 const rows = (page) => listing(page).locator(".row");
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
@@ -191,6 +192,38 @@ test("work that takes long can be cancelled, and the module stays open", async (
   await expect(found.getByRole("alert")).toContainText("you cancelled it");
   await found.getByRole("button", { name: "Try again" }).click();
   await expect(found).toContainText("%4321 = OpUndef");
+});
+
+test("saving a large module shows how far it is, and can be cancelled", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "long.spv", longModule(600_000));
+  await expect(rows(page).first()).toBeVisible();
+  // The worker answers one request for a piece, and no more.
+  await page.workers()[0].evaluate(() => {
+    const answer = self.onmessage;
+    let pieces = 0;
+    self.onmessage = (event) => (/"save"/i.test(JSON.stringify(event.data)) && pieces++ === 1 ? undefined : answer(event));
+  });
+  const save = async () => {
+    await page.getByRole("button", { name: "Save as" }).click();
+    await page.getByRole("button", { name: "Assembly" }).click();
+  };
+  await save();
+  await expect(page.getByRole("button", { name: /^Writing… \d+ MiB$/ })).toBeVisible();
+  await page.locator(".module-header").getByRole("button", { name: "Cancel" }).click();
+  const download = page.waitForEvent("download");
+  await save();
+  expect(readFileSync(await (await download).path(), "utf8").match(/OpUndef/g)).toHaveLength(600_000);
+});
+
+test("the worker ends once it has found that a file is no module", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "short.spv", longModule(5));
+  await expect(page.getByRole("button", { name: "needs Vulkan" })).toBeVisible();
+  const ended = page.workers()[0].waitForEvent("close");
+  await choose(page, "zeros.spv", Buffer.alloc(4096));
+  await ended;
+  await expect(findings(page)).toContainText("Error");
 });
 
 test("a long search goes on to the end, and a large file's worker ends when another is shown", async ({ page }) => {

@@ -45,6 +45,12 @@ pub(crate) const MAX_NAME_BYTES: usize = 1024;
 /// The scalars of a specialization constant that are written out.
 pub(crate) const MAX_COMPONENTS: usize = 4096;
 
+/// The rows of a null matrix whose columns are worked out. No vector in a matrix has more.
+pub(crate) const MAX_MATRIX_ROWS: u32 = 16;
+
+/// Structs in the host's code that only pad an element to its stride. Each dimension may need one.
+pub(crate) const MAX_WRAPPERS: usize = 4096;
+
 /// Members, components and uses in one report, on top of one for each word of the module. A few
 /// types can describe any number of them.
 pub(crate) const MAX_REPORTED: usize = 200_000;

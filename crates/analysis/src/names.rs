@@ -6,25 +6,30 @@ use spvlens_module::{Id, Instruction, Printer, Value};
 use crate::Analysis;
 use crate::limits::MAX_MANGLED_BYTES;
 
-/// Each named id with the row that names it, in the order of ids.
+/// Each named id with the row that names it and the count of that name's words, in the order of ids.
 #[derive(Debug)]
-pub(crate) struct Names(Vec<(Id, u32)>);
+pub(crate) struct Names(Vec<(Id, u32, u16)>);
 
 impl Analysis {
     /// The name that `id` has from `OpName`, or else as an entry point or for linking.
     pub fn name(&self, id: Id) -> Option<LiteralString<'_>> {
         let Names(names) = self.names.get_or_init(|| {
             let named = self.preamble().filter_map(|(row, it)| {
-                Some((naming(it)?.0, it.opcode() != Opcode::Name, row as u32))
+                let (id, start) = naming(it)?;
+                let count = it.string_at(start).word_count() as u16;
+                Some((id, it.opcode() != Opcode::Name, row as u32, count))
             });
             let mut named = Vec::from_iter(named);
             named.sort_unstable();
-            Names(named.into_iter().map(|(id, _, row)| (id, row)).collect())
+            Names(Vec::from_iter(named.iter().map(|it| (it.0, it.2, it.3))))
         });
-        let &(named, row) = names.get(names.partition_point(|it| it.0 < id))?;
-        naming(self.module.instruction(row as usize)?)
-            .filter(|_| named == id)
-            .map(|it| it.1)
+        let at = names.partition_point(|it| it.0 < id);
+        let &(_, row, count) = names.get(at).filter(|it| it.0 == id)?;
+        let instruction = self.module.instruction(row as usize)?;
+        let words = instruction.words().get(naming(instruction)?.1..);
+        Some(LiteralString::filling(
+            &words.unwrap_or_default()[..count.into()],
+        ))
     }
 
     /// What the result of the instruction at `row` is called: its signature if its name is mangled,
@@ -51,7 +56,8 @@ impl Analysis {
     }
 }
 
-fn naming(instruction: Instruction<'_>) -> Option<(Id, LiteralString<'_>)> {
+/// The id that an instruction names, and the word at which the name starts.
+fn naming(instruction: Instruction<'_>) -> Option<(Id, usize)> {
     let is_linkage = |word| {
         Kind::Decoration
             .by_value(word)
@@ -63,7 +69,7 @@ fn naming(instruction: Instruction<'_>) -> Option<(Id, LiteralString<'_>)> {
         Opcode::Decorate if is_linkage(instruction.word(2)?) => (1, 3),
         _ => return None,
     };
-    Some((Id(instruction.word(target)?), instruction.string_at(string)))
+    Some((Id(instruction.word(target)?), string))
 }
 
 /// The signature that a name stands for, if it is mangled as in OpenCL or by glslang.

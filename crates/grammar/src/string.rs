@@ -35,6 +35,12 @@ impl<'w> LiteralString<'w> {
         }
     }
 
+    /// The string whose [`word_count`](Self::word_count) is known to be that of `words`.
+    #[inline]
+    pub fn filling(words: &'w [u32]) -> Self {
+        Self { words }
+    }
+
     /// The bytes before the terminator. The first is the lowest of its word in either byte order.
     #[inline]
     pub fn bytes(self) -> impl Iterator<Item = u8> + 'w {

@@ -26,8 +26,21 @@ const CONFIRMATION: Duration = Duration::from_millis(1500);
 pub(super) struct Saver {
     session: Session,
     is_busy: RwSignal<bool>,
+    /// The bytes so far of what takes several pieces.
+    written: RwSignal<u64>,
+    /// Changes when a job starts or is cancelled, so that the pieces of the one before are dropped.
+    epoch: StoredValue<u32>,
     has_copied: RwSignal<bool>,
     pub(super) failure: RwSignal<Option<String>>,
+}
+
+/// A file that is being written.
+struct Job {
+    request: Save,
+    pieces: Array,
+    /// Past so many bytes it is handed over unfinished.
+    limit: u64,
+    then: Box<dyn FnOnce(Blob)>,
 }
 
 impl Saver {
@@ -35,6 +48,8 @@ impl Saver {
         Self {
             session,
             is_busy: RwSignal::default(),
+            written: RwSignal::default(),
+            epoch: StoredValue::new(0),
             has_copied: RwSignal::default(),
             failure: RwSignal::default(),
         }
@@ -52,7 +67,7 @@ impl Saver {
                         .rsplit_once('.')
                         .map_or(&*name, |it| it.0)
                 );
-                self.write(format, None, move |file| download(&file, &name));
+                self.write(format, None, u64::MAX, move |file| download(&file, &name));
             };
             view! { <button on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
         };
@@ -70,10 +85,20 @@ impl Saver {
                 is_open.set(false);
             }
         };
+        let label = move || match (self.is_busy.get(), self.written.get()) {
+            (false, _) => "Save as…".to_owned(),
+            (true, 0) => "Writing…".to_owned(),
+            (true, bytes) => format!("Writing… {} MiB", bytes.div_ceil(1 << 20)),
+        };
+        let cancel = move |_| {
+            self.epoch.update_value(|it| *it += 1);
+            self.finish();
+        };
         view! {
+            <button class="button" hidden=move || self.written.get() == 0 on:click=cancel>"Cancel"</button>
             <div class="menu" on:focusout=leave on:keydown=move |event| if event.key() == "Escape" { is_open.set(false) }>
                 <button class="button" aria-expanded=move || is_open.get().to_string() disabled=self.is_busy on:click=move |_| is_open.update(|it| *it ^= true)>
-                    {move || if self.is_busy.get() { "Saving…" } else { "Save as…" }}
+                    {label}
                 </button>
                 <div class="panel" hidden=move || !is_open.get()>{items.map(item)}</div>
             </div>
@@ -97,7 +122,7 @@ impl Saver {
         };
         match self.session.file().filter(|_| as_written) {
             Some(file) => open(file.into()),
-            None => self.write(Format::Assembly, None, open),
+            None => self.write(Format::Assembly, None, u64::MAX, open),
         }
     }
 
@@ -134,21 +159,32 @@ impl Saver {
                 .await
                 .map_err(|_| refused())
         };
-        self.write(Format::Assembly, rows, move |text| {
-            spawn_local(async move {
-                let failure = copy(text).await.err();
-                self.has_copied.try_set(failure.is_none());
-                self.failure.try_set(
-                    failure.map(|why| {
+        self.write(
+            Format::Assembly,
+            rows,
+            MAX_COPIED_BYTES.into(),
+            move |text| {
+                spawn_local(async move {
+                    let failure = copy(text).await.err();
+                    self.has_copied.try_set(failure.is_none());
+                    self.failure.try_set(failure.map(|why| {
                         format!("nothing was copied: {why}; save it as assembly instead")
-                    }),
-                );
-                set_timeout(move || _ = self.has_copied.try_set(false), CONFIRMATION);
-            });
-        });
+                    }));
+                    set_timeout(move || _ = self.has_copied.try_set(false), CONFIRMATION);
+                });
+            },
+        );
     }
 
-    fn write(self, format: Format, rows: Option<RowRange>, then: impl FnOnce(Blob) + 'static) {
+    fn write(
+        self,
+        format: Format,
+        rows: Option<RowRange>,
+        limit: u64,
+        then: impl FnOnce(Blob) + 'static,
+    ) {
+        self.epoch.update_value(|it| *it += 1);
+        self.written.set(0);
         self.is_busy.set(true);
         self.failure.set(None);
         let request = record!(Save {
@@ -157,37 +193,50 @@ impl Saver {
             start: rows.map_or(0, |it| it.start),
             end: rows.map(|it| it.end)
         });
-        self.gather(request, Array::new(), Box::new(then));
+        self.gather(Job {
+            request,
+            pieces: Array::new(),
+            limit,
+            then: Box::new(then),
+        });
+    }
+
+    fn finish(self) {
+        self.is_busy.set(false);
+        self.written.set(0);
     }
 
     /// Each piece becomes a `Blob` at once, so that the page never holds the whole.
-    fn gather(self, mut request: Save, pieces: Array, then: Box<dyn FnOnce(Blob)>) {
-        self.session
-            .connection
-            .ask(request.clone(), None, move |saved| {
-                // Another module may have been opened since.
-                if self.is_busy.is_disposed() {
-                    return;
-                }
-                let blob = |parts: &Array| {
-                    Blob::new_with_u8_array_sequence(parts)
-                        .map_err(|_| "the browser has no room for it".to_owned())
-                };
-                let next = saved.and_then(|saved| {
-                    pieces.push(blob(&Array::of1(&Uint8Array::from(&saved.bytes[..])))?.as_ref());
-                    Ok(saved.next)
-                });
-                if let Ok(Some(start)) = next {
-                    request.start = start;
-                    return self.gather(request, pieces, then);
-                }
-                self.is_busy.set(false);
-                match next.and_then(|_| blob(&pieces)) {
-                    Ok(whole) => then(whole),
-                    Err(reason) => self
-                        .failure
-                        .set(Some(format!("the module was not written: {reason}"))),
-                }
+    fn gather(self, mut job: Job) {
+        let (connection, epoch) = (self.session.connection, self.epoch.get_value());
+        connection.ask(job.request.clone(), None, move |saved| {
+            // Another module may have been opened since.
+            if self.epoch.try_get_value() != Some(epoch) {
+                return;
+            }
+            let blob = |parts: &Array| {
+                Blob::new_with_u8_array_sequence(parts)
+                    .map_err(|_| "the browser has no room for it".to_owned())
+            };
+            let next = saved.and_then(|saved| {
+                let piece = blob(&Array::of1(&Uint8Array::from(&saved.bytes[..])))?;
+                job.pieces.push(&piece);
+                self.written.update(|it| *it += saved.bytes.len() as u64);
+                Ok(saved
+                    .next
+                    .filter(|_| self.written.get_untracked() <= job.limit))
             });
+            if let Ok(Some(start)) = next {
+                job.request.start = start;
+                return self.gather(job);
+            }
+            self.finish();
+            match next.and_then(|_| blob(&job.pieces)) {
+                Ok(whole) => (job.then)(whole),
+                Err(reason) => self
+                    .failure
+                    .set(Some(format!("the module was not written: {reason}"))),
+            }
+        });
     }
 }

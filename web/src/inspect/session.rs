@@ -173,16 +173,20 @@ impl Session {
             }
             match file {
                 Ok(file) => {
-                    _ =
-                        self.connection
-                            .ask(Open::default(), Some(&file), move |answer| {
-                                self.stage.set(answer.map_or_else(Stage::Failed, |opened| {
-                                    Stage::Open(opened.into())
-                                }));
-                            })
+                    let then = move |answer| self.take_answer(answer);
+                    self.connection.ask(Open::default(), Some(&file), then);
                 }
                 Err(reason) => self.stage.set(Stage::Failed(reason)),
             }
         });
+    }
+
+    fn take_answer(self, answer: Result<Opened, String>) {
+        // What was no module may have taken much memory to find that out.
+        if answer.as_ref().is_ok_and(|it| it.summary.is_none()) {
+            self.connection.reset();
+        }
+        self.stage
+            .set(answer.map_or_else(Stage::Failed, |it| Stage::Open(it.into())));
     }
 }

@@ -87,26 +87,29 @@ impl<'a> Scan<'a> {
             );
         }
         let (element, _) = self.element(data);
-        let is_read_only = || {
-            let has_it = |member| {
-                element.result_id().is_some_and(|block| {
-                    self.analysis
-                        .member_decoration(block, member, "NonWritable")
-                        .is_some()
-                })
-            };
-            let members = 0..(element.words().len() as u32).saturating_sub(2);
-            self.analysis.is_decorated(id, "NonWritable")
-                || (element.opcode() == Opcode::TypeStruct && members.into_iter().all(has_it))
-        };
         if self.stages.restricts_stores()
             && self
                 .descriptor_kind(class, element)
                 .is_some_and(|kind| kind.starts_with("Storage"))
-            && !is_read_only()
+            && !self.analysis.is_decorated(id, "NonWritable")
+            && !self.is_read_only_block(element)
         {
             self.writable.insert(id);
         }
+    }
+
+    fn is_read_only_block(&mut self, type_: Instruction<'a>) -> bool {
+        let (Opcode::TypeStruct, Some(block)) = (type_.opcode(), type_.result_id()) else {
+            return false;
+        };
+        let analysis = self.analysis;
+        *self.read_only_blocks.entry(block).or_insert_with(|| {
+            (0..type_.words().len() as u32 - 2).all(|member| {
+                analysis
+                    .member_decoration(block, member, "NonWritable")
+                    .is_some()
+            })
+        })
     }
 
     fn writable_use(&mut self, instruction: Instruction<'a>) {

@@ -36,6 +36,8 @@ pub(super) struct Scan<'a> {
     pub(super) has_small_types: bool,
     /// The storage buffers and images that are not `NonWritable`.
     pub(super) writable: BTreeSet<Id>,
+    /// For each block that has come up, whether all of its members are `NonWritable`.
+    pub(super) read_only_blocks: BTreeMap<Id, bool>,
     /// The rows of the access chains that lead to something `NonUniform`.
     pub(super) marked_chains: BTreeSet<u32>,
     pub(super) stages: Stages,
@@ -106,6 +108,7 @@ impl<'a> Scan<'a> {
             contents: Vec::new(),
             has_small_types: false,
             writable: BTreeSet::new(),
+            read_only_blocks: BTreeMap::new(),
             marked_chains: BTreeSet::new(),
             stages: Stages::of(analysis),
             row: 0,

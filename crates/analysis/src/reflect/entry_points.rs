@@ -233,34 +233,24 @@ impl<'a> Reflection<'a> {
                     return false;
                 }
                 let own = uses.of_function.entry(function).or_insert_with(|| {
-                    let mut own = Vec::new();
+                    let mut own = BTreeSet::new();
                     for (_, instruction) in analysis.within(analysis.parts[function].1.clone()) {
                         let is_new = |id: &u32| {
                             uses.filter[usize::from(*id as u16)]
-                                && uses
-                                    .indexes
-                                    .get(id)
-                                    .is_some_and(|it| own.binary_search(it).is_err())
+                                && uses.indexes.get(id).is_some_and(|it| !own.contains(it))
                         };
                         // Debug information names variables without using them.
                         if instruction.words()[1..].iter().any(is_new)
                             && !instruction.extended().is_some_and(crate::is_debug_info)
                         {
                             instruction.for_each_operand(|it| {
-                                let index = if let Value::Id(id) = it.value {
-                                    uses.indexes.get(&id.0)
-                                } else {
-                                    None
-                                };
-                                if let Some((&index, Err(at))) =
-                                    index.map(|it| (it, own.binary_search(it)))
-                                {
-                                    own.insert(at, index);
+                                if let Value::Id(id) = it.value {
+                                    own.extend(uses.indexes.get(&id.0).copied());
                                 }
                             });
                         }
                     }
-                    own
+                    Vec::from_iter(own)
                 });
                 found.extend(own.iter());
                 self.afford(own.len())

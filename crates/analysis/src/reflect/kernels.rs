@@ -16,6 +16,9 @@ use crate::decorations::decorating;
 use crate::limits::MAX_MENTIONS;
 use crate::{demangled, name_of};
 
+/// So much of a signature's text counts as one entry of the report.
+const BYTES_OF_A_MEMBER: usize = 64;
+
 impl Reflection<'_> {
     pub(super) fn arguments(&mut self, function: Id) -> Vec<Argument> {
         let Some(function) = self.analysis.function_named(function) else {
@@ -95,9 +98,10 @@ impl Reflection<'_> {
     }
 
     /// The imports and the exports.
-    pub(super) fn symbols(&self) -> (Vec<Symbol>, Vec<Symbol>) {
+    pub(super) fn symbols(&mut self) -> (Vec<Symbol>, Vec<Symbol>) {
         let (mut imports, mut exports) = (Vec::new(), Vec::new());
-        for (_, instruction) in self.analysis.preamble() {
+        let analysis = self.analysis;
+        for (_, instruction) in analysis.preamble() {
             let Some(((id, None), "LinkageAttributes")) = decorating(instruction) else {
                 continue;
             };
@@ -135,6 +139,9 @@ impl Reflection<'_> {
                 }
                 _ => definition.words().get(1).map(spell).unwrap_or_default(),
             };
+            if !self.afford(type_name.len() / BYTES_OF_A_MEMBER) {
+                break;
+            }
             let is_import =
                 name_of(Kind::LinkageType, instruction.word(3 + name.word_count())) == "Import";
             if is_import {

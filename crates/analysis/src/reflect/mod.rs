@@ -45,7 +45,7 @@ pub struct Reflection<'a> {
     spec_constants: Vec<SpecConstant>,
     globals: Vec<Global>,
     /// The `OpMemberName` of each struct and member.
-    member_names: BTreeMap<(Id, u32), Instruction<'a>>,
+    member_names: BTreeMap<(Id, u32), LiteralString<'a>>,
     layouts: BTreeMap<Id, Rc<Layout>>,
     diagnostics: Vec<Diagnostic>,
     /// How much more may be reported; none once something has been left out.
@@ -93,7 +93,9 @@ impl<'a> Reflection<'a> {
                         };
                 }
                 (Opcode::MemberName, &[_, id, member, ..]) => {
-                    _ = all.member_names.insert((Id(id), member), instruction)
+                    _ = all
+                        .member_names
+                        .insert((Id(id), member), instruction.string_at(3))
                 }
                 (Opcode::Variable | Opcode::UntypedVariableKHR, _) => {
                     _ = all.declare_global(row, instruction)
@@ -237,10 +239,7 @@ impl<'a> Reflection<'a> {
     }
 
     fn member_name(&self, id: Id, member: u32) -> String {
-        let name = self
-            .member_names
-            .get(&(id, member))
-            .map(|it| text(it.string_at(3)));
+        let name = self.member_names.get(&(id, member)).map(|&it| text(it));
         name.filter(|it| !it.is_empty())
             .unwrap_or_else(|| format!("_m{member}"))
     }

@@ -9,7 +9,7 @@ use spvlens_module::Id;
 
 use super::Reflection;
 use super::types::{Shape, Type};
-use crate::limits::{MAX_COMPONENTS, MAX_TYPE_DEPTH};
+use crate::limits::{MAX_COMPONENTS, MAX_MATRIX_ROWS, MAX_TYPE_DEPTH};
 
 /// The values that have been worked out. That of an ordinary scalar is read when it is needed.
 pub(super) type Values = BTreeMap<Id, Value>;
@@ -85,10 +85,10 @@ impl Value {
                         Scalar::from_bits(number.scalar_type()?, 0),
                         undefined.clone(),
                     );
-                    if columns == 1 {
-                        Some(scalar)
-                    } else {
-                        Self::composite(vec![scalar; (rows as usize).min(MAX_COMPONENTS)])
+                    match (columns, rows) {
+                        (1, _) => Some(scalar),
+                        (_, ..=MAX_MATRIX_ROWS) => Self::composite(vec![scalar; rows as usize]),
+                        _ => None,
                     }
                 }
                 _ => None,

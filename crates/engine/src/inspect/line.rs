@@ -26,6 +26,8 @@ pub(super) fn on_one_line(text: &str) -> String {
         '\t' => ' ',
         '\0'..'\x20' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(c),
         '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        // These would turn the rest of the row around.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
     text.replace("\r\n", "\n").chars().map(picture).collect()

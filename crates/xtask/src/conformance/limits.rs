@@ -1,7 +1,9 @@
-//! Input beyond the limits, given to the release command under a cap on memory and on CPU time.
+//! Input beyond the limits, or that names one large thing many times, given to the release command
+//! under a cap on memory and on CPU time.
 
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
@@ -30,34 +32,39 @@ pub(super) fn run(product: &Path) -> Result<()> {
         u32::MAX - 1,
     ];
     let bound = bench.write("bound.spv", words.map(u32::to_le_bytes).concat())?;
-    let doubling = String::from_iter(
-        (1..60).map(|level| format!("#define M{level} M{0} + M{0}\n", level - 1)),
-    );
+    let doubling = lines(1..60, |level| {
+        format!("#define M{level} M{0} + M{0}", level - 1)
+    });
     let macros = bench.write("macros.comp", doubling + "M59")?;
-    let structs = String::from_iter(
-        (1..100_000).map(|level| format!("%{} = OpTypeStruct %{level} %{level}\n", level + 1)),
-    );
+    let structs = lines(1..100_000, |level| {
+        format!("%{} = OpTypeStruct %{level} %{level}", level + 1)
+    });
     let types = bench.write("types.spvasm", format!("%1 = OpTypeBool\n{structs}"))?;
+    let shuffle = bench.write("shuffle.spvasm", long_columns())?;
+    let padded = bench.write("padded.spvasm", padded_dimensions())?;
+    let read_only = bench.write("read-only.spvasm", read_only_blocks())?;
     let pointers = format!("f(int {})", "*".repeat(100_000));
 
     // The megabytes of address space, the arguments, and what must be said.
-    let path = |it: &Path| it.to_string_lossy().into_owned();
+    let on = |command: &str, file: &Path| {
+        let words = command.split(' ').map(str::to_owned);
+        Vec::from_iter(words.chain([file.to_string_lossy().into_owned()]))
+    };
     let cases = [
+        (64, on("dis", &large), "larger than the limit of 512 MiB"),
+        (1200, on("dis", &bomb), "512 MiB"),
+        (64, on("dis", &bound), "large-bound"),
+        (64, on("reflect", &bound), "large-bound"),
+        (256, on("intrinsics", &macros), "1048576 tokens"),
+        (128, on("reflect", &types), "over 256 deep"),
+        (64, on("reflect", &shuffle), "shuffled"),
+        (128, on("reflect --c", &padded), "as plain bytes"),
+        (128, on("needs", &read_only), "Vulkan 1.0"),
         (
             64,
-            ["dis".to_owned(), path(&large)],
-            "larger than the limit of 512 MiB",
+            vec!["mangle".to_owned(), pointers],
+            "more than 32 levels",
         ),
-        (1200, ["dis".to_owned(), path(&bomb)], "512 MiB"),
-        (64, ["dis".to_owned(), path(&bound)], "large-bound"),
-        (64, ["reflect".to_owned(), path(&bound)], "large-bound"),
-        (
-            256,
-            ["intrinsics".to_owned(), path(&macros)],
-            "1048576 tokens",
-        ),
-        (128, ["reflect".to_owned(), path(&types)], "over 256 deep"),
-        (64, ["mangle".to_owned(), pointers], "more than 32 levels"),
     ];
     let mut faults = Vec::new();
     for (megabytes, arguments, expected) in &cases {
@@ -70,7 +77,9 @@ pub(super) fn run(product: &Path) -> Result<()> {
             .arg(product)
             .args(arguments)
             .output()?;
-        let said = String::from_utf8_lossy(&output.stderr);
+        let said = [&output.stderr, &output.stdout]
+            .map(|it| String::from_utf8_lossy(it))
+            .concat();
         if !matches!(output.status.code(), Some(0 | 1)) || !said.contains(expected) {
             faults.push(format!(
                 "{} ended with {} and no \"{expected}\": {said:.300}",
@@ -78,6 +87,64 @@ pub(super) fn run(product: &Path) -> Result<()> {
             ));
         }
     }
-    println!("limits: {} inputs beyond them, under caps", cases.len());
+    println!(
+        "limits: {} inputs at or beyond them, under caps",
+        cases.len()
+    );
     conclude(&faults)
+}
+
+fn lines(numbers: Range<u32>, line: impl Fn(u32) -> String) -> String {
+    numbers.map(|it| line(it) + "\n").collect()
+}
+
+/// Each component of a shuffle is a column of 4,096 zeros.
+fn long_columns() -> String {
+    "%f = OpTypeFloat 32  %v = OpTypeVector %f 4096  %m = OpTypeMatrix %v 4
+    %null = OpConstantNull %m  %shuffled = OpSpecConstantOp %v VectorShuffle %null %null"
+        .to_owned()
+        + &" 0".repeat(60_000)
+}
+
+/// Each member has 250 dimensions, and each of those needs padding.
+fn padded_dimensions() -> String {
+    [
+        lines(0..4000, |at| {
+            format!("OpMemberDecorate %block {at} Offset {}", at * 4096)
+        }),
+        lines(1..251, |at| {
+            format!("OpDecorate %a{at} ArrayStride {}", 16 * at)
+        }),
+        "%a0 = OpTypeInt 32 0  %one = OpConstant %a0 1\n".to_owned(),
+        lines(1..251, |at| {
+            format!("%a{at} = OpTypeArray %a{} %one", at - 1)
+        }),
+        format!("%block = OpTypeStruct{}\n", " %a250".repeat(4000)),
+        "%pointer = OpTypePointer Uniform %block  %buffer = OpVariable %pointer Uniform".to_owned(),
+    ]
+    .concat()
+}
+
+/// Each variable is read-only through each of its block's members.
+fn read_only_blocks() -> String {
+    [
+        "OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main \"main\"
+        OpDecorate %block BufferBlock\n"
+            .to_owned(),
+        lines(0..30_000, |at| {
+            format!("OpMemberDecorate %block {at} NonWritable")
+        }),
+        format!(
+            "%int = OpTypeInt 32 0  %block = OpTypeStruct{}\n",
+            " %int".repeat(30_000)
+        ),
+        "%pointer = OpTypePointer Uniform %block\n".to_owned(),
+        lines(0..30_000, |at| {
+            format!("%v{at} = OpVariable %pointer Uniform")
+        }),
+        "%void = OpTypeVoid  %type = OpTypeFunction %void
+        %main = OpFunction %void None %type  %start = OpLabel  OpReturn  OpFunctionEnd"
+            .to_owned(),
+    ]
+    .concat()
 }

@@ -88,6 +88,9 @@ pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
         is_due.get().then(Needs::default)
     });
     let words = move || {
+        if answer.progress.failure().is_some() {
+            return Some("its needs could not be worked out".to_owned());
+        }
         let Needed {
             enable, missing, ..
         } = &answer.latest.get()?.answer;
@@ -110,9 +113,8 @@ pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
             (!missing.is_empty())
                 .then(|| format!("; {} missing", counted(missing.len() as u32, "declaration"))),
         );
-        Some(
-            view! { <button class="needs-link" on:click=move |_| session.show_view(View::Requirements)>{words}</button> },
-        )
+        Some(words)
     };
-    words.into_any()
+    let link = move |words| view! { <button class="needs-link" on:click=move |_| session.show_view(View::Requirements)>{words}</button> };
+    (move || words().map(link)).into_any()
 }

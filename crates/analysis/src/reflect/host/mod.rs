@@ -16,6 +16,7 @@ use self::names::Names;
 use super::layout::{Dimension, Element, Field, Layout};
 use super::spelling::{dimensions, numbers};
 use super::types::{Length, Number, Shape};
+use crate::limits::MAX_WRAPPERS;
 
 struct Struct {
     name: String,
@@ -63,6 +64,7 @@ struct Plan {
     rooms: BTreeMap<Id, Room>,
     planned: BTreeMap<Id, Option<HostType>>,
     names: Names,
+    wrappers: usize,
 }
 
 /// The C and the Rust for `roots` and the structs within them.
@@ -301,6 +303,7 @@ impl Plan {
             .map(u64::from)
             .filter(|&it| it >= element.size && element.size > 0)?;
         if stride > element.size {
+            self.wrappers = Some(self.wrappers + 1).filter(|&it| it <= MAX_WRAPPERS)?;
             let members = vec![Member {
                 name: "value".to_owned(),
                 ty: element,
