@@ -223,7 +223,7 @@ test("the worker ends once it has found that a file is no module", async ({ page
   const ended = page.workers()[0].waitForEvent("close");
   await choose(page, "zeros.spv", Buffer.alloc(4096));
   await ended;
-  await expect(findings(page)).toContainText("Error");
+  await expect(findings(page)).toContainText("this is not a SPIR-V binary");
 });
 
 test("a long search goes on to the end, and a large file's worker ends when another is shown", async ({ page }) => {
