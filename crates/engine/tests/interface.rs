@@ -34,6 +34,26 @@ fn buffer(decorations: &str, types: &str) -> String {
         %pointer = OpTypePointer Uniform %block  %buffer = OpVariable %pointer Uniform")
 }
 
+/// spirv-val rejects the first under every rule, and accepts the second as scalar.
+#[test]
+fn a_member_may_follow_a_last_row_at_once_but_not_a_last_column() {
+    for (order, scalar) in [("ColMajor", "no"), ("RowMajor", "yes")] {
+        let file = buffer(
+            &format!(
+                "OpDecorate %block Block  OpMemberDecorate %block 0 Offset 0
+                OpMemberDecorate %block 0 {order}  OpMemberDecorate %block 0 MatrixStride 16
+                OpMemberDecorate %block 1 Offset 44"
+            ),
+            "%vec3 = OpTypeVector %float 3  %mat3 = OpTypeMatrix %vec3 3  %block = OpTypeStruct %mat3 %float",
+        );
+        let binding = &reflected(file).bindings[0];
+        assert_eq!(
+            Vec::from_iter(binding.rules.iter().map(|it| it.verdict())),
+            ["no", "no", scalar]
+        );
+    }
+}
+
 #[test]
 fn a_two_dimensional_array_of_structs_has_its_offsets() {
     let file = fixture("reports/layout-struct-array.spv");

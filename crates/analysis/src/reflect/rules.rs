@@ -28,7 +28,7 @@ pub(super) struct Conformity {
     standings: [Standing; 3],
     /// A bit for each offset, modulo 16, at which a vector in it would straddle improperly.
     straddles: u16,
-    /// Where the last byte that holds anything ends.
+    /// Where its last member ends, but for that one's padding.
     reach: u64,
     /// The row of a member that overlaps another or itself, and how.
     pub(super) overlap: Option<(u32, String)>,
@@ -216,7 +216,7 @@ fn alignment(rule: Rule, field: &Field) -> u64 {
     }
 }
 
-/// Where the last byte of a member that holds anything ends, and whether a stride is too small.
+/// Where a member ends but for the padding of its last element, and whether a stride is too small.
 fn reach(field: &Field) -> (u64, bool) {
     let (mut end, mut too_close) = (0, false);
     let mut steps = Vec::from_iter(field.arrays.iter().map(|it| (it.length.count(), it.stride)));
@@ -227,9 +227,11 @@ fn reach(field: &Field) -> (u64, bool) {
             lines,
             length,
             stride,
-            ..
+            is_row_major,
         } => {
-            end = bytes(number, length);
+            // spirv-val counts the whole stride of the last column, but not that of the last row.
+            let padded = stride.filter(|_| !is_row_major).unwrap_or(0);
+            end = bytes(number, length).max(padded.into());
             steps.push((Some(lines), stride));
         }
         Element::Struct(ref inner) => end = inner.conformity.reach,

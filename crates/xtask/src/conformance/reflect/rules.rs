@@ -7,9 +7,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fastrand::Rng;
+use serde_json::Value;
 
 use super::reflected;
-use crate::conformance::workbench::{Workbench, conclude};
+use crate::conformance::workbench::{Workbench, conclude, items};
 use crate::tools::Run;
 
 const BLOCKS: usize = 90;
@@ -53,6 +54,7 @@ const OFFSET: u32 = 35;
 pub(super) fn compare(bench: &Workbench<'_>, seed: u64) -> Result<Vec<PathBuf>> {
     let (mut random, mut faults, mut modules, mut met) =
         (Rng::with_seed(seed), Vec::new(), Vec::new(), 0);
+    let mut missed = 0;
     for index in 0..BLOCKS {
         let source = shader(&mut random, RULES[index % 3]);
         bench
@@ -81,7 +83,12 @@ pub(super) fn compare(bench: &Workbench<'_>, seed: u64) -> Result<Vec<PathBuf>> 
                     .arg(&module)
                     .output()?;
                 met += usize::from(output.status.success());
-                if rules[rule][key] != output.status.success() {
+                if rules[rule][key] == output.status.success() {
+                    continue;
+                }
+                if output.status.success() && is_missed_by_validator(block, &rules[rule], key) {
+                    missed += 1;
+                } else {
                     let said = String::from_utf8_lossy(&output.stderr);
                     faults.push(format!(
                         "{key} of {}: {source}{}\n{}\n{said}",
@@ -93,10 +100,34 @@ pub(super) fn compare(bench: &Workbench<'_>, seed: u64) -> Result<Vec<PathBuf>> 
         }
     }
     println!(
-        "reflect: {BLOCKS} random blocks against glslang, and {} verdicts against spirv-val, of which {met} are yes",
+        "reflect: {BLOCKS} random blocks against glslang, and {} verdicts against spirv-val, of which {met} are yes, {missed} of them against the specification",
         modules.len() * QUESTIONS.len()
     );
     conclude(&faults).map(|()| modules)
+}
+
+/// Whether a verdict gives one of the two reasons that "Offset and Stride Assignment" has and spirv-val
+/// does not check: a member in the padding of a row-major matrix, and a relaxed struct's alignment.
+fn is_missed_by_validator(block: &Value, verdict: &Value, key: &str) -> bool {
+    let reason = verdict["reason"].as_str().unwrap_or_default();
+    let mut members = Vec::from_iter(items(&block["members"]));
+    while let Some(member) = members.pop() {
+        let (name, inner) = (
+            member["name"].as_str().unwrap_or_default(),
+            items(&member["members"]),
+        );
+        let is_padding = member["is_row_major"] == true
+            && reason.contains(&format!("in the padding after `{name}`"));
+        let is_alignment = key == "is_satisfied_relaxed"
+            && !inner.is_empty()
+            && reason.starts_with(&format!("`{name}`"))
+            && reason.contains("no multiple of");
+        if is_padding || is_alignment {
+            return true;
+        }
+        members.extend(inner);
+    }
+    false
 }
 
 fn shader(random: &mut Rng, rule: &str) -> String {
@@ -118,7 +149,7 @@ fn shader(random: &mut Rng, rule: &str) -> String {
             let lengths: String = (0..random.usize(..6).saturating_sub(3))
                 .map(|_| format!("[{}]", random.usize(1..4)))
                 .collect();
-            _ = write!(members, " {order}{ty} m{member}{lengths};");
+            _ = write!(members, " {order}{ty} m{level}{member}{lengths};");
         }
         source += &if level == structs {
             format!("layout(binding = 0, {rule}) uniform B {{{members} }};\n")
