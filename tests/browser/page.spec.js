@@ -55,7 +55,8 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
       await expect(page.getByText(text).first()).toBeVisible();
       const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
       expect(overflow, `${route} scrolls sideways`).toBe(0);
-      const { violations } = await new AxeBuilder({ page }).analyze();
+      // The page has no frames, so axe needs no second page to join their results in.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
       const counts = ({ impact, tags }) => ["serious", "critical"].includes(impact) || tags.some((tag) => /^wcag2a+$/.test(tag));
       expect(violations.filter(counts).flatMap(({ id, nodes }) => nodes.map((node) => `${route} ${id}: ${node.html}`))).toEqual([]);
     }
