@@ -22,6 +22,7 @@ pub(crate) fn run() -> Result<()> {
         clippy.args(["--", "-D", "warnings"]);
         Ok(clippy)
     };
+    // The page runs only in a browser, and the command and the tasks only outside one.
     let wasm = [
         "--target",
         WASM_TARGET,
@@ -30,7 +31,7 @@ pub(crate) fn run() -> Result<()> {
     ];
     let linters = [
         ("rustfmt", rustfmt),
-        ("clippy", clippy(&[])?),
+        ("clippy", clippy(&["--exclude=spvlens-web"])?),
         ("clippy for WebAssembly", clippy(&wasm)?),
         ("ESLint and tsc", eslint),
     ];

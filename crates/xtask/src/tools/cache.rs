@@ -86,7 +86,7 @@ impl Cache {
     }
 
     /// Holds other processes off the tool until the file is dropped.
-    fn lock(&self, name: &str) -> io::Result<File> {
+    pub(super) fn lock(&self, name: &str) -> io::Result<File> {
         fs::create_dir_all(&self.0)?;
         let file = File::create(self.0.join(format!("{name}.lock")))?;
         match file.try_lock() {

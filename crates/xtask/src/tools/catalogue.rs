@@ -26,8 +26,8 @@ pub(crate) struct Tool {
 }
 
 pub(super) enum Source {
-    /// A crate for `cargo install`, as `name@version`.
-    Cargo(String),
+    /// A crate for `cargo install`, as `name@version`, and further arguments.
+    Cargo(String, Vec<String>),
     /// Packages on conda-forge.
     Conda(Vec<String>),
 }
@@ -52,7 +52,7 @@ pub(crate) fn trunk() -> Tool {
         name: format!("trunk-{TRUNK}"),
         programs: vec![("trunk", Wanted::AtLeast(TRUNK))],
         sources: vec![
-            Source::Cargo(format!("trunk@{TRUNK}")),
+            Source::Cargo(format!("trunk@{TRUNK}"), Vec::new()),
             Source::Conda(vec![format!("trunk={TRUNK}")]),
         ],
     }
@@ -73,12 +73,26 @@ pub(crate) fn wasm_bindgen() -> Result<Tool> {
     let version =
         locked_version(&lock, "wasm-bindgen").context("Cargo.lock has no wasm-bindgen")?;
     let programs = ["wasm-bindgen", "wasm-bindgen-test-runner"];
+    // Most of what it depends on is for HTTP and TLS, which are slow to compile and need no speed.
+    let optimised = [
+        "walrus",
+        "wasmparser",
+        "wasm-encoder",
+        "wasm-bindgen-cli-support",
+    ]
+    .map(|name| format!("--config=profile.release.package.{name}.opt-level=1"));
+    let settings = optimised
+        .into_iter()
+        .chain(["--config=profile.release.opt-level=0".to_owned()]);
     Ok(Tool {
         name: format!("wasm-bindgen-{version}"),
         programs: programs
             .map(|name| (name, Wanted::Exactly(version.to_owned())))
             .into(),
-        sources: vec![Source::Cargo(format!("wasm-bindgen-cli@{version}"))],
+        sources: vec![Source::Cargo(
+            format!("wasm-bindgen-cli@{version}"),
+            settings.collect(),
+        )],
     })
 }
 
@@ -86,7 +100,10 @@ pub(crate) fn cargo_fuzz() -> Tool {
     Tool {
         name: format!("cargo-fuzz-{CARGO_FUZZ}"),
         programs: vec![("cargo-fuzz", Wanted::AtLeast(CARGO_FUZZ))],
-        sources: vec![Source::Cargo(format!("cargo-fuzz@{CARGO_FUZZ}"))],
+        sources: vec![Source::Cargo(
+            format!("cargo-fuzz@{CARGO_FUZZ}"),
+            Vec::new(),
+        )],
     }
 }
 
@@ -97,7 +114,7 @@ pub(crate) fn geckodriver() -> Tool {
         programs: vec![(name, Wanted::Any)],
         sources: vec![
             Source::Conda(vec![name.to_owned()]),
-            Source::Cargo(name.to_owned()),
+            Source::Cargo(name.to_owned(), Vec::new()),
         ],
     }
 }

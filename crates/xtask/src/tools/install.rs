@@ -101,12 +101,13 @@ impl Shell {
     fn installers(&self, source: &Source, prefix: &Path) -> Vec<Command> {
         match source {
             // The crate's own lock file is tried first, but a mirror may lack a version in it.
-            Source::Cargo(package) => [Some("--locked"), None]
+            Source::Cargo(package, settings) => [Some("--locked"), None]
                 .map(|locked| {
                     let mut cargo = Command::new("cargo");
                     cargo
                         .args(["install", package])
                         .args(locked)
+                        .args(settings)
                         .arg("--root")
                         .arg(prefix);
                     cargo
@@ -130,7 +131,7 @@ impl Shell {
 
 fn missing_installer(source: &Source) -> &'static str {
     match source {
-        Source::Cargo(_) => "Put cargo on PATH, then run",
+        Source::Cargo(..) => "Put cargo on PATH, then run",
         Source::Conda(_) if cfg!(target_os = "macos") => {
             "Install micromamba (`brew install micromamba`), mamba or conda, then run"
         }

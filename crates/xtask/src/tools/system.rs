@@ -277,6 +277,8 @@ pub(super) fn install(shell: &Shell, packages: &[&Package]) -> Result<()> {
         let commands: Vec<_> = lines.map(|line| format!("{sudo}{line}")).collect();
         bail!("missing: {titles}. Run:\n    {}", commands.join(" && "));
     }
+    // A package manager fails while another task runs it.
+    let _lock = shell.cache.lock("system-packages")?;
     super::say(format!("installing {titles}"));
     for line in lines {
         let mut words = line.split(' ');
