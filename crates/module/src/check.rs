@@ -25,11 +25,11 @@ impl Module {
             knows_all_definitions: None,
         };
         let mut order = Order::default();
-        for (index, instruction) in self.instructions().enumerate() {
+        self.visit(|index, instruction| {
             let shape = instruction.shape();
             order.follow(instruction, shape);
             checker.instruction(index, instruction, shape);
-        }
+        });
 
         if let Some([late, early]) = order.fault {
             let name = early

@@ -1,6 +1,7 @@
 //! A module that has been read, and its instructions.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::Diagnostic;
@@ -13,6 +14,20 @@ use crate::shape::Shape;
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
+/// Instructions in one call of [`in_batches`]'s `work`.
+const BATCH: usize = 4096;
+
+/// Calls `work` for consecutive parts of `0..count`.
+///
+/// A browser optimises a hot function only for its next call, so one loop over a whole module would
+/// run unoptimised to its end. The call is indirect so that nothing inlines it.
+#[inline(never)]
+fn in_batches(count: usize, work: &mut dyn FnMut(Range<usize>)) {
+    for start in (0..count).step_by(BATCH) {
+        work(start..count.min(start + BATCH));
+    }
+}
+
 /// A SPIR-V module, or as much of one as could be read. Made by [`Module::read`].
 #[derive(Debug)]
 pub struct Module {
@@ -24,6 +39,8 @@ pub struct Module {
     definitions: IdMap,
     imports: BTreeMap<Id, Import>,
     names: OnceLock<Names>,
+    /// No instruction from this index on suggests a name.
+    pub(crate) naming_end: usize,
     /// Names from assembly, in the order of ids. They come before any that instructions suggest.
     pub(crate) written_names: Vec<(Id, String)>,
     pub(crate) big_endian: bool,
@@ -85,24 +102,29 @@ impl Module {
             starts,
             imports: BTreeMap::new(),
             names: OnceLock::new(),
+            naming_end: 0,
             big_endian: false,
             unread: Vec::new(),
             written_names: Vec::new(),
             framing: Vec::new(),
         };
         let mut definitions = module.id_map();
-        let mut imports = BTreeMap::new();
-        for (index, instruction) in (0..).zip(module.instructions()) {
+        let (mut imports, mut naming_end) = (BTreeMap::new(), 0);
+        module.visit(|index, instruction| {
+            if instruction.shape().may_suggest_name {
+                naming_end = index + 1;
+            }
             let Some(id) = instruction.result_id() else {
-                continue;
+                return;
             };
-            definitions.insert_new(id, index);
+            definitions.insert_new(id, index as u32);
             if instruction.opcode() == Opcode::ExtInstImport {
                 imports
                     .entry(id)
                     .or_insert(Import::named(&instruction.string_at(2).to_string()));
             }
-        }
+        });
+        module.naming_end = naming_end;
         module.definitions = definitions;
         module.imports = imports;
         module
@@ -189,6 +211,16 @@ impl Module {
             self.instructions().filter_map(Instruction::result_id),
         );
         ids.find(|&id| names.get(id) == Some(name))
+    }
+
+    /// Calls `each` with every instruction and its index. In a browser that is quicker than a loop.
+    #[inline]
+    pub(crate) fn visit<'m>(&'m self, mut each: impl FnMut(usize, Instruction<'m>)) {
+        in_batches(self.starts.len(), &mut |batch| {
+            for index in batch {
+                each(index, self.instruction_at(self.starts[index]));
+            }
+        });
     }
 
     #[inline]

@@ -53,9 +53,13 @@ impl Names {
             namer.candidate.clone_from(name);
             namer.assign(*id);
         }
-        module
-            .instructions()
-            .for_each(|instruction| namer.instruction(instruction));
+        for (index, instruction) in module.instructions().enumerate() {
+            // The remaining ids go by their numbers, unless a name may have taken one of those.
+            if index >= module.naming_end && !namer.has_all_digit_name {
+                break;
+            }
+            namer.instruction(instruction);
+        }
         namer.names
     }
 

@@ -48,7 +48,7 @@ impl Module {
     /// An instruction that comes later than it should stays in the section where it is.
     pub fn sections(&self) -> Vec<(Section, Range<usize>)> {
         let mut sections: Vec<(Section, Range<usize>)> = Vec::new();
-        for (index, instruction) in self.instructions().enumerate() {
+        self.visit(|index, instruction| {
             let starts_function = instruction.opcode() == Opcode::Function;
             match sections.last_mut() {
                 Some((current, range))
@@ -60,7 +60,7 @@ impl Module {
                 }
                 _ => sections.push((instruction.shape().section, index..index + 1)),
             }
-        }
+        });
         sections
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Shape {
     pub(crate) has_result_type: bool,
     pub(crate) section: Section,
     pub(crate) is_type_or_constant: bool,
+    /// False if it cannot give an id a friendly name.
+    pub(crate) may_suggest_name: bool,
     /// A bit for each word that is an integer rather than an id.
     integers: u16,
     /// The word counts at which every operand is one of the two.
@@ -97,6 +99,10 @@ impl Shape {
                 entry.and_then(Entry::class),
                 Some("Type-Declaration" | "Constant-Creation")
             ),
+            may_suggest_name: matches!(opcode, Opcode::Name | Opcode::Decorate)
+                || entry.map(Entry::name).is_some_and(|name| {
+                    name.starts_with("OpType") || name.starts_with("OpConstant")
+                }),
             integers,
             plain,
         }

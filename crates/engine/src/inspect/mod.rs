@@ -138,13 +138,15 @@ pub(crate) fn diagnostics(loaded: &Loaded) -> Vec<Diagnostic> {
 
 /// The declarations among the first `preamble` instructions.
 fn declarations(module: &Module, preamble: usize) -> Vec<Declarations> {
+    // Most of a large preamble is names.
+    let mut declaring = Vec::new();
+    for instruction in module.instructions().take(preamble) {
+        if instruction.opcode() != Opcode::Name {
+            declaring.push(instruction);
+        }
+    }
     let list = |&(title, opcode, shown): &(&str, Opcode, &[usize])| {
-        let all = || {
-            module
-                .instructions()
-                .take(preamble)
-                .filter(|i| i.opcode() == opcode)
-        };
+        let all = || declaring.iter().copied().filter(|i| i.opcode() == opcode);
         let mut items = Vec::from_iter(
             all()
                 .take(MAX_DECLARATIONS)
