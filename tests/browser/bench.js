@@ -66,7 +66,7 @@ async function readLargeModule() {
 /** The milliseconds from each key until the page has the answer and is no longer busy. */
 async function type(route, text) {
   const page = await visit(route);
-  await page.locator("main :is(textarea, input[type=search])").first().press("Control+End");
+  await page.locator("main :is(.editor textarea, input.search)").press("Control+End");
   await page.keyboard.type(" ");
   await page.waitForLoadState("networkidle");
   await page.waitForTimeout(500);
