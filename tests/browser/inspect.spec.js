@@ -216,6 +216,19 @@ test("saving a large module shows how far it is, and can be cancelled", async ({
   expect(readFileSync(await (await download).path(), "utf8").match(/OpUndef/g)).toHaveLength(600_000);
 });
 
+for (const [way, lacking] of [["as a stream", "FileReaderSync"], ["in a browser without byte streams", "ReadableStreamBYOBReader"]]) {
+  test(`a large file is read to its last byte ${way}`, async ({ page }) => {
+    const started = page.waitForEvent("worker");
+    await page.goto("#/inspect");
+    await (await started).evaluate((name) => delete self[name], lacking);
+    await choose(page, "long.spv", Buffer.concat([longModule(600_000), Buffer.from("\n")]));
+    await expect(findings(page)).toContainText("ignored 1 byte of padding");
+    await listing(page).press("End");
+    await expect(rows(page).last()).toContainText("%600001 = OpUndef");
+    expect(await page.workers()[0].evaluate((name) => name in self, lacking)).toBe(false);
+  });
+}
+
 test("the worker ends once it has found that a file is no module", async ({ page }) => {
   await page.goto("#/inspect");
   await choose(page, "short.spv", longModule(5));

@@ -36,6 +36,16 @@ impl Contents<'_> {
         }
     }
 
+    /// So many bytes, as `fill` writes them; none if it gives none.
+    pub async fn filled(
+        bytes: usize,
+        fill: impl AsyncFnOnce(&mut [u8]) -> Option<()>,
+    ) -> Option<Self> {
+        let mut words = vec![0_u32; bytes.div_ceil(4)];
+        fill(&mut bytemuck::cast_slice_mut(&mut words)[..bytes]).await?;
+        Some(Self(Storage::Owned { words, bytes }))
+    }
+
     /// The first `count` words, in this machine's byte order.
     pub(crate) fn into_words(self, count: usize, big_endian: bool) -> Vec<u32> {
         let mut words = match self.0 {

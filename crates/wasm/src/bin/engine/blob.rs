@@ -4,7 +4,9 @@ use std::io::{self, Read};
 
 use js_sys::Uint8Array;
 use spvlens_engine::Contents;
-use web_sys::{Blob, FileReaderSync};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
 /// The browser holds this much of a file at a time, rather than a second copy of all of it.
 const PIECE_BYTES: usize = 4 << 20;
@@ -14,6 +16,26 @@ pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, &'static str> {
     Contents::read(&mut Pieces { blob, start: 0 }, blob.size() as usize).map_err(|_| {
         "the browser could not read it; it may be a folder, or have changed since it was chosen"
     })
+}
+
+/// The same through a stream, which for a large blob takes Chromium a third of the time. None if
+/// the blob is small, if the browser has no such stream, or if that fails: [`read`] decides then.
+pub(crate) async fn stream(blob: &Blob) -> Option<Contents<'static>> {
+    let size = Some(blob.size() as usize).filter(|&size| size > PIECE_BYTES)?;
+    let reader = ReadableStreamByobReader::new(&blob.stream()).ok()?;
+    Contents::filled(size, async |mut out| {
+        let mut room = Uint8Array::new_with_length(PIECE_BYTES as u32);
+        while !out.is_empty() {
+            let read = JsFuture::from(reader.read_with_array_buffer_view(&room));
+            let read: ReadableStreamReadResult = read.await.ok()?.unchecked_into();
+            let piece: Uint8Array = read.get_value().dyn_into().ok()?;
+            let count = Some(piece.length() as usize).filter(|&count| count > 0)?;
+            piece.copy_to(out.split_off_mut(..count)?);
+            room = Uint8Array::new(&piece.buffer());
+        }
+        Some(())
+    })
+    .await
 }
 
 struct Pieces<'a> {

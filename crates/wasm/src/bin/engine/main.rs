@@ -69,7 +69,14 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> 
         )),
         (Some(too_large), _) => Err(too_large.message),
         (None, _) => {
-            let file = file.as_ref().map_or(Ok(Contents::from(&[])), blob::read)?;
+            let file = match (&file, request) {
+                // Later requests wait for this one alone, and would overtake another's stream.
+                (Some(file), Request::Open(_)) => blob::stream(file)
+                    .await
+                    .map_or_else(|| blob::read(file), Ok)?,
+                (Some(file), _) => blob::read(file)?,
+                (None, _) => Contents::from(&[]),
+            };
             let answerer = parts::load(Part::of(request, &file))
                 .await
                 .ok_or("the engine could not be loaded; check the connection")?;
