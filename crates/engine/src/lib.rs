@@ -32,9 +32,9 @@ use std::collections::BTreeMap;
 
 use spvlens_analysis::Analysis;
 use spvlens_module::{Loaded, Module};
-use spvlens_protocol::inspect::Opened;
+use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
-use spvlens_protocol::{Diagnostic, Reply, Request};
+use spvlens_protocol::{Diagnostic, Reply, Request, Severity, record};
 
 pub use export::{export, grammar_text, refuse_grammar_size};
 pub use fold::{export_operations, find_operations, fold};
@@ -50,9 +50,16 @@ pub use spvlens_module::{Contents, TextOptions};
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
 pub struct Engine {
-    modules: BTreeMap<u32, Analysis>,
+    modules: BTreeMap<u32, OpenModule>,
     project: Project,
     builtins: mangle::LazyCatalogue,
+}
+
+#[derive(Debug)]
+struct OpenModule {
+    analysis: Analysis,
+    /// The first error in the text or other form that it was read from, which left a part of it out.
+    form_error: Option<Diagnostic>,
 }
 
 impl Default for Engine {
@@ -105,13 +112,39 @@ impl Engine {
         load: fn(Contents<'a>) -> Loaded,
     ) -> Opened {
         self.modules.remove(&number);
-        let (analysis, opened) = inspect::open(load(file));
-        self.modules
-            .extend(analysis.map(|analysis| (number, analysis)));
+        let loaded = load(file);
+        let has_form_error = loaded.diagnostics.iter().any(|it| it.is_error());
+        let (analysis, opened) = inspect::open(loaded);
+        // The findings of the form stand before those of the module.
+        let form_error = opened
+            .diagnostics
+            .iter()
+            .find(|it| has_form_error && it.severity == Severity::Error);
+        self.modules.extend(analysis.map(|analysis| {
+            let form_error = form_error.cloned();
+            (
+                number,
+                OpenModule {
+                    analysis,
+                    form_error,
+                },
+            )
+        }));
         opened
     }
 
+    fn close(&mut self, number: u32) -> Closed {
+        self.modules.remove(&number);
+        record!(Closed {
+            modules: self.modules.len() as u32
+        })
+    }
+
     fn module(&self, number: u32) -> Result<&Analysis, String> {
+        Ok(&self.open_module(number)?.analysis)
+    }
+
+    fn open_module(&self, number: u32) -> Result<&OpenModule, String> {
         self.modules
             .get(&number)
             .ok_or_else(|| format!("module {number} is not open"))

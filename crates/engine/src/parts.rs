@@ -48,7 +48,7 @@ impl Part {
             | R::Measure(_)
             | R::Save(_)
             | R::Draft(_) => Self::Views,
-            R::Needs(_) | R::Survey(_) | R::Tabulate(_) => Self::Needs,
+            R::Needs(_) | R::Survey(_) | R::Exclude(_) | R::Tabulate(_) => Self::Needs,
             R::Reflect(_) | R::MapBlock(_) | R::Connect(_) => Self::Interface,
             R::Search(_) | R::Browse(_) | R::Preview(_) | R::Export(_) => Self::Reference,
             R::Mangle(_) | R::Builtins(_) | R::Types(_) => Self::Mangle,
@@ -86,6 +86,7 @@ fn unknown() -> Result<Reply, String> {
 fn reading(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
         Request::Open(it) => Reply::Open(engine.open(it.module, file, Module::load_binary).into()),
+        Request::Close(it) => Reply::Close(engine.close(it.module).into()),
         Request::Rows(it) => Reply::Rows(inspect::rows(engine.module(it.module)?, it).into()),
         Request::Select(it) => {
             let selection = inspect::select(engine.module(it.module)?, it);
@@ -115,7 +116,8 @@ fn views(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<R
         }
         Request::Measure(it) => Reply::Measure(inspect::measure(engine.module(it.module)?).into()),
         Request::Save(it) => {
-            Reply::Save(inspect::save(engine.module(it.module)?.module(), it).into())
+            let open = engine.open_module(it.module)?;
+            Reply::Save(inspect::save(open.analysis.module(), open.form_error.as_ref(), it)?.into())
         }
         Request::Draft(it) => Reply::Draft(inspect::draft(it).into()),
         _ => return unknown(),
@@ -130,7 +132,8 @@ fn needs(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<R
             needed.diagnostics.append(&mut devices.diagnostics);
             Reply::Needs(needed.into())
         }
-        Request::Survey(it) => Reply::Survey(engine.project.survey(&it.name, &file).into()),
+        Request::Survey(it) => Reply::Survey(engine.project.survey(it, &file).into()),
+        Request::Exclude(it) => Reply::Exclude(engine.project.exclude(&it.names).into()),
         Request::Tabulate(it) => {
             Reply::Tabulate(engine.project.tabulate(&Devices::of(&it.host)?, it).into())
         }
@@ -152,6 +155,10 @@ fn interface(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Resu
                     .into(),
             )
         }
+        Request::Connect(it) if let Some(other) = it.other => Reply::Connect(
+            reflect::connect_open(engine.module(it.module)?, &it.spec, engine.module(other)?)
+                .into(),
+        ),
         Request::Connect(it) => {
             let other = (!file.is_empty()).then(|| Interface::read(file));
             Reply::Connect(

@@ -66,3 +66,15 @@ pub(crate) fn connect(
         diagnostics: other.map(|it| it.diagnostics.clone()).unwrap_or_default()
     })
 }
+
+/// How the stages of two open modules fit. What is wrong with either was said when it was opened.
+pub(crate) fn connect_open(
+    analysis: &Analysis,
+    spec: &[Specialization],
+    other: &Analysis,
+) -> Connected {
+    let mut other = Reflection::new(other, &[]);
+    record!(Connected {
+        connections: Reflection::new(analysis, spec).connect(Some(&mut other))
+    })
+}

@@ -45,7 +45,7 @@ pub(crate) fn pack(bundle: &Bundle) -> Packed {
         .flatten()
         .map(|it| format!("{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(it)));
     record!(Packed {
-        text: text.filter(|it| it.len() <= MAX_PACKED_BYTES as usize)
+        text: text.filter(|it| bundle.is_for_storage || it.len() <= MAX_PACKED_BYTES as usize)
     })
 }
 

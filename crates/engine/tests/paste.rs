@@ -4,7 +4,7 @@ mod open;
 
 use open::{Module, fixture, joined, text};
 use spvlens_engine::Engine;
-use spvlens_protocol::paste::{Recognize, Recognized};
+use spvlens_protocol::paste::{Destination, Recognize, Recognized};
 use spvlens_protocol::share::{Bundle, BundledFile, Unpack};
 use spvlens_protocol::{Reply, record};
 
@@ -113,6 +113,56 @@ fn a_message_has_its_names_and_places_explained() {
         );
     }
     insta::assert_snapshot!(all.join("\n"));
+}
+
+#[test]
+fn a_message_that_quotes_code_is_still_a_message() {
+    let messages = [
+        "error: line 2: Capability Int64 is not allowed by this environment\n  OpCapability Int64\n",
+        "OpCapability Int64\nwas declared, but the feature is off",
+        "[ VUID-VkShaderModuleCreateInfo-pCode-08740 ] Int64\n8: layout(binding = 0) buffer B { uint64_t total; };",
+        "ERROR: 0:3: 'layout(' : needs shaderInt64\n#version 450\nvoid main() {}",
+        "The shader has layout(set = 0), and it is an Int64 one",
+    ];
+    let mut module = Module::fixture("reports/cap-int64-blame.spv");
+    for message in messages {
+        let alone = recognized(message);
+        assert!(
+            alone
+                .clues
+                .first()
+                .is_some_and(|it| it.name.text.ends_with("Int64")),
+            "{message}"
+        );
+        let tools = Vec::from_iter(alone.offers.iter().map(|it| it.destination));
+        assert_eq!(tools, [Destination::Reference], "{message}");
+
+        let against = module.ask(record!(Recognize {
+            text: message.to_owned(),
+            module: Some(0)
+        }));
+        let first_site = against.clues[0].sites[0].row.index;
+        assert_eq!(against.offers[0].row, Some(first_site), "{message}");
+    }
+}
+
+#[test]
+fn prose_in_comments_and_strings_makes_no_message() {
+    let listing = "OpNop\n".repeat(40) + "error: the rest was cut";
+    let cases = [
+        (
+            "// This is the error: it must not be used\nlayout(location = 0) out vec4 c;/* nor is\nthis one to be */",
+            Destination::Intrinsics,
+        ),
+        (
+            "; This is the type\n%1 = OpTypeFlaot 32 ; it is not right\n%2 = OpString \"nor is\nthat the one\"",
+            Destination::Assemble,
+        ),
+        (&listing, Destination::Assemble),
+    ];
+    for (text, tool) in cases {
+        assert_eq!(recognized(text).offers[0].destination, tool, "{text}");
+    }
 }
 
 #[test]

@@ -96,6 +96,8 @@ macro_rules! exchanges {
 exchanges! {
     /// Open the module whose bytes come with the request.
     Open(inspect::Open) -> inspect::Opened,
+    /// Close an open module.
+    Close(inspect::Close) -> inspect::Closed,
     /// A run of an open module's listing.
     Rows(inspect::Rows) -> inspect::Listing,
     /// One instruction of an open module in full.
@@ -116,13 +118,15 @@ exchanges! {
     Needs(needs::Needs) -> needs::Needed,
     /// Add the file that comes with the request to the project.
     Survey(needs::Survey) -> needs::Surveyed,
+    /// Take files out of the project.
+    Exclude(needs::Exclude) -> needs::Surveyed,
     /// What the project's files need.
     Tabulate(needs::Tabulate) -> needs::Tabulated,
     /// What an open module expects of the host.
     Reflect(reflect::Reflect) -> reflect::Reflected,
     /// The layout of one of its blocks, as a picture and as code.
     MapBlock(reflect::MapBlock) -> reflect::BlockMap,
-    /// Whether its stages fit each other, and those of a file that may come with the request.
+    /// Whether its stages fit each other, and those of another module.
     Connect(reflect::Connect) -> reflect::Connected,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,

@@ -38,6 +38,8 @@ pub struct Offer {
     pub preview: String,
     /// What to give the tool, if that is not the text as it is.
     pub text: Option<String>,
+    /// For a message: the row of the open module that it is about.
+    pub row: Option<u32>,
 }
 
 /// A tool.

@@ -19,6 +19,9 @@ pub struct Bundle {
     pub text: String,
     /// The files that it reads.
     pub files: Vec<BundledFile>,
+    /// It is packed for the browser's storage, where [`MAX_PACKED_BYTES`] does not hold.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_for_storage: bool,
 }
 
 /// A file in a [`Bundle`].

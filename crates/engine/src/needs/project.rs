@@ -6,7 +6,8 @@ use spvlens_analysis::Analysis;
 use spvlens_device::Demand;
 use spvlens_module::Module;
 use spvlens_protocol::needs::{
-    Lack, PROJECT_PAGE, Plan, Step, StepKind, Surveyed, Tabulate, Tabulated, TabulatedFile, Verdict,
+    Lack, PROJECT_PAGE, Plan, Step, StepKind, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
+    Verdict,
 };
 use spvlens_protocol::{Diagnostic, Severity, record};
 
@@ -26,6 +27,17 @@ pub struct ProjectFile {
 }
 
 impl ProjectFile {
+    /// A file whose bytes could not be had.
+    pub fn unreadable(reason: &str) -> Self {
+        let finding = record!(Diagnostic {
+            severity: Severity::Error,
+            code: "unreadable".to_owned(),
+            message: reason.to_owned(),
+            offset: Some(0)
+        });
+        Self::of(None, vec![finding])
+    }
+
     pub(super) fn of(analysis: Option<&Analysis>, mut diagnostics: Vec<Diagnostic>) -> Self {
         diagnostics.extend(analysis.into_iter().flat_map(digest::diagnostics));
         diagnostics.retain(|it| it.severity > Severity::Note && it.code != "missing-capability");
@@ -44,16 +56,26 @@ impl ProjectFile {
 }
 
 impl Project {
-    pub(crate) fn survey(&mut self, name: &str, bytes: &[u8]) -> Surveyed {
-        let mut loaded = Module::load(bytes);
-        let diagnostics = crate::inspect::diagnostics(&loaded);
-        self.add(
-            name,
-            ProjectFile::of(
-                loaded.module.take().map(Analysis::new).as_ref(),
-                diagnostics,
-            ),
-        );
+    pub(crate) fn survey(&mut self, request: &Survey, bytes: &[u8]) -> Surveyed {
+        let file = match &request.failure {
+            Some(reason) => ProjectFile::unreadable(reason),
+            None => {
+                let mut loaded = Module::load(bytes);
+                let diagnostics = crate::inspect::diagnostics(&loaded);
+                ProjectFile::of(
+                    loaded.module.take().map(Analysis::new).as_ref(),
+                    diagnostics,
+                )
+            }
+        };
+        self.add(&request.name, file);
+        record!(Surveyed {
+            files: self.0.len() as u32
+        })
+    }
+
+    pub(crate) fn exclude(&mut self, names: &[String]) -> Surveyed {
+        names.iter().for_each(|name| _ = self.0.remove(name));
         record!(Surveyed {
             files: self.0.len() as u32
         })

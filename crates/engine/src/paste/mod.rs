@@ -1,13 +1,15 @@
 //! Which tool a text is for. Each tool's own reader decides, so what is offered will open.
 
 mod clues;
+mod prose;
 
 use spvlens_analysis::Analysis;
+use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Operation;
 use spvlens_mangle::Dialect;
-use spvlens_module::{Form, Module};
+use spvlens_module::{Form, Loaded, Module};
 use spvlens_protocol::mangle::FindBuiltins;
-use spvlens_protocol::paste::{Destination, Offer, Recognized};
+use spvlens_protocol::paste::{Clue, Destination, Offer, Recognized};
 use spvlens_protocol::record;
 use spvlens_protocol::reference::Search;
 
@@ -24,9 +26,6 @@ const QUALIFIERS: [&str; 7] = [
     "spirv_literal",
 ];
 
-/// How a module starts in base64.
-const BASE64_MAGIC: &str = "AwIj";
-
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
 
@@ -36,19 +35,37 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
     let text = &whole[..whole.floor_char_boundary(MAX_RECOGNIZED_BYTES)];
     // What is copied from prose or a log often comes with its quotes.
     let bare = text.trim_matches(['`', '\'', '"', '“', '”', '‘', '’', ';', ',']);
+    let loaded = Module::load(whole.as_bytes());
+    // An opcode alone is assembly too, but it is more often looked up.
+    let is_encoded_module = loaded.module.is_some() && loaded.form != Form::Assembly;
     if !bare.contains(|it: char| it.is_whitespace() || it == '(')
         && bare.len() < MAX_LABEL_BYTES
-        && !bare.starts_with(BASE64_MAGIC)
+        && !is_encoded_module
     {
         let clues = module
             .map(|_| clues::clues(bare, module))
             .unwrap_or_default();
-        return record!(Recognized {
-            offers: for_word(engine, bare),
-            clues
-        });
+        let mut offers = for_word(engine, bare);
+        offers.extend(to_site(&clues));
+        return record!(Recognized { offers, clues });
     }
-    let mut offers = as_module(whole);
+    let is_all_read = |it: &Diagnostic| !it.is_error() && it.code != "text-before";
+    let is_clean_module = loaded.module.is_some() && loaded.diagnostics.iter().all(is_all_read);
+    if is_clean_module || !prose::is_message(text) {
+        let offers = for_code(text, &loaded);
+        if !offers.is_empty() {
+            return record!(Recognized { offers });
+        }
+    }
+    let clues = clues::clues(text, module);
+    record!(Recognized {
+        offers: for_message(text, bare, &clues),
+        clues
+    })
+}
+
+fn for_code(text: &str, loaded: &Loaded) -> Vec<Offer> {
+    let mut offers = as_module(text, loaded);
     offers.extend(as_shader(text));
     if offers.is_empty() {
         // `sqrt(x)` is a prototype too, if `x` is a type.
@@ -58,30 +75,45 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
                 .or_else(|| as_expression(text, false)),
         );
     }
-    if !offers.is_empty() {
-        return record!(Recognized { offers });
-    }
+    offers
+}
 
-    let clues = clues::clues(text, module);
-    let has_symbols = clues.iter().any(|it| it.kind == "symbol");
+/// The open module's instruction comes first, and then the tool for what the message names.
+fn for_message(text: &str, bare: &str, clues: &[Clue]) -> Vec<Offer> {
+    let log = || {
+        clues.iter().any(|it| it.kind == "symbol").then(|| {
+            let preview = "and see why a symbol may not link".to_owned();
+            offer(Destination::Mangle, "Demangle the whole text", preview)
+        })
+    };
     // lld names a symbol that it lacks by its signature.
     let signature = || {
         text.lines()
             .find_map(|line| as_prototype(line.split_once("symbol: ")?.1.trim()))
     };
-    offers.extend(match has_symbols {
-        true => Some(offer(
-            Destination::Mangle,
-            "Demangle the whole text",
-            "and see why a symbol may not link".to_owned(),
-        )),
-        false => signature().or_else(|| {
-            as_term(bare)
-                .filter(|it| it.1 || clues.is_empty())
-                .map(|it| it.0)
-        }),
-    });
-    record!(Recognized { offers, clues })
+    let term = || Some(as_term(bare).filter(|it| it.1 || clues.is_empty())?.0);
+    let first_name = || {
+        let name = &clues.iter().find(|it| it.name.term.is_some())?.name;
+        let mut offer = offer(Destination::Reference, "Look it up", name.text.clone());
+        offer.text = name.term.clone();
+        Some(offer)
+    };
+    let tool = log().or_else(signature).or_else(term).or_else(first_name);
+    to_site(clues).into_iter().chain(tool).collect()
+}
+
+/// Leads to the first instruction of the open module that a clue concerns.
+fn to_site(clues: &[Clue]) -> Option<Offer> {
+    let row = &clues.iter().find_map(|it| it.sites.first())?.row;
+    let result = row.result.iter().map(|id| format!("{id} = "));
+    let preview = result.chain(row.tokens.iter().map(|it| it.text.clone()));
+    let mut offer = offer(
+        Destination::Inspect,
+        "Go to the instruction",
+        preview.collect(),
+    );
+    offer.row = Some(row.index);
+    Some(offer)
 }
 
 fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
@@ -157,8 +189,7 @@ fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
     })
 }
 
-fn as_module(text: &str) -> Vec<Offer> {
-    let loaded = Module::load(text.as_bytes());
+fn as_module(text: &str, loaded: &Loaded) -> Vec<Offer> {
     let Some(module) = &loaded.module else {
         let is_assembly = loaded.form == Form::Assembly;
         return Vec::from_iter(
@@ -172,7 +203,7 @@ fn as_module(text: &str) -> Vec<Offer> {
     let preview = format!(
         "{count} instruction{}, from {}",
         if count == 1 { "" } else { "s" },
-        crate::inspect::form(&loaded, module.header())
+        crate::inspect::form(loaded, module.header())
     );
     let inspect = offer(Destination::Inspect, "Open it as a module", preview);
     let edit = offer(

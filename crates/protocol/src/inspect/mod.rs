@@ -40,6 +40,23 @@ pub struct Opened {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Frees the memory of an open module.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Close {
+    /// The number given to [`Open`].
+    pub module: u32,
+}
+
+/// The answer to [`Close`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Closed {
+    /// How many modules are still open.
+    pub modules: u32,
+}
+
 /// A module at a glance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -93,6 +110,9 @@ pub struct Region {
 }
 
 /// Asks for a piece of an open module as a file. The pieces, joined, are the whole.
+///
+/// If the module was read from a text with errors, instructions are missing from it, and all but an
+/// excerpt is refused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

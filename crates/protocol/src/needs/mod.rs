@@ -6,7 +6,9 @@ mod project;
 use serde::{Deserialize, Serialize};
 
 pub use self::device::{Fit, Host, Lack, Plan, ProfileFile, Step, StepKind, VULKAN_VERSIONS};
-pub use self::project::{PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile};
+pub use self::project::{
+    Exclude, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
+};
 use crate::inspect::{Look, Origin, Row};
 use crate::{Diagnostic, Token};
 

@@ -15,9 +15,20 @@ pub const PROJECT_PAGE: u32 = 100;
 pub struct Survey {
     /// Its name.
     pub name: String,
+    /// Why the file cannot come with the request. It gets a row that says so.
+    pub failure: Option<String>,
 }
 
-/// The answer to [`Survey`].
+/// Takes files out of the project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Exclude {
+    /// Their names.
+    pub names: Vec<String>,
+}
+
+/// The answer to [`Survey`] and [`Exclude`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Surveyed {

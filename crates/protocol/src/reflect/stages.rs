@@ -5,14 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::Specialization;
 use crate::{Diagnostic, Severity};
 
-/// Asks whether the stages of an open module fit each other, and those of the file that comes with
-/// the request.
+/// Asks whether the stages of an open module fit each other, or else those of another: `other`, or
+/// the file that comes with the request.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Connect {
     /// The number given to [`Open`](crate::inspect::Open).
     pub module: u32,
+    /// The number of the other module, if that is open too.
+    pub other: Option<u32>,
     /// Values for its specialization constants. The other file's keep their defaults.
     pub spec: Vec<Specialization>,
 }
