@@ -17,6 +17,10 @@ impl Module {
     /// What may merely be newer than the tables is a warning. Types, control flow and capabilities
     /// are not checked: that is spirv-val's job.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.findings.get_or_init(|| self.check()).clone()
+    }
+
+    fn check(&self) -> Vec<Diagnostic> {
         let mut checker = Checker {
             module: self,
             bound: self.header().bound,

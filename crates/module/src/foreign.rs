@@ -46,22 +46,27 @@ pub(crate) fn describe(bytes: &[u8]) -> Diagnostic {
     let message = match (identify(sample), sample.first_chunk()) {
         _ if sample.is_empty() => return Diagnostic::error("empty-file", "the file is empty", at),
         (Some(kind), _) => format!("this is not a SPIR-V binary: it is {kind}"),
-        (None, Some(_))
-            if sample
-                .iter()
-                .all(|it| it.is_ascii_graphic() || it.is_ascii_whitespace()) =>
-        {
+        (None, Some(_)) if sample.iter().all(is_ascii_text) => {
             format!(
                 "this is not a SPIR-V binary: it is text, with neither assembly nor numbers that start with {MAGIC:#010x}"
             )
         }
         (None, Some(&word)) => format!(
-            "this is not a SPIR-V binary: it starts with {:#010x}, and the magic number is {MAGIC:#010x}",
-            u32::from_le_bytes(word)
+            "this is not a SPIR-V binary: it starts with {:#010x}, and the magic number is {MAGIC:#010x}{}",
+            u32::from_le_bytes(word),
+            if word.contains(&0) && word.iter().any(is_ascii_text) {
+                "; if it is text in UTF-16, it needs a byte order mark"
+            } else {
+                ""
+            }
         ),
         (None, None) => "this is not a SPIR-V binary: it is shorter than one word".to_owned(),
     };
     Diagnostic::error("not-spirv", message, at)
+}
+
+fn is_ascii_text(byte: &u8) -> bool {
+    byte.is_ascii_graphic() || byte.is_ascii_whitespace()
 }
 
 fn identify(sample: &[u8]) -> Option<&'static str> {
@@ -78,12 +83,7 @@ fn identify(sample: &[u8]) -> Option<&'static str> {
     {
         return Some(kind);
     }
-    // The marks are ASCII, so dropping zero bytes finds them in UTF-16 of either order too.
-    let text: String = sample
-        .iter()
-        .filter(|&&byte| byte != 0)
-        .map(|&byte| byte as char)
-        .collect();
+    let text = String::from_utf8_lossy(sample);
     let is_binary = text
         .chars()
         .any(|c| c.is_ascii_control() && !c.is_ascii_whitespace());

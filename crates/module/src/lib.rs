@@ -21,6 +21,7 @@
 mod assemble;
 mod check;
 mod contents;
+mod damage;
 mod foreign;
 mod form;
 mod hash;
@@ -39,7 +40,7 @@ mod types;
 
 pub use assemble::{Assembled, AssemblyOptions, assemble, assembly_words};
 pub use contents::Contents;
-pub use form::{Form, Loaded, decode_text, printable};
+pub use form::{Form, Loaded, decode_text, printable, text_reader, zero_byte_error};
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;
 pub use literal::Number;

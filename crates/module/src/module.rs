@@ -48,6 +48,9 @@ pub struct Module {
     pub(crate) unread: Vec<u8>,
     /// What the reader found wrong with the file as a sequence of instructions.
     pub(crate) framing: Vec<Diagnostic>,
+    /// The first error in the text or the gzip data that it came in. Instructions may be lost there.
+    pub(crate) form_error: Option<String>,
+    pub(crate) findings: OnceLock<Vec<Diagnostic>>,
 }
 
 /// The five words at the start of a module (specification 2.3).
@@ -107,6 +110,8 @@ impl Module {
             unread: Vec::new(),
             written_names: Vec::new(),
             framing: Vec::new(),
+            form_error: None,
+            findings: OnceLock::new(),
         };
         let mut definitions = module.id_map();
         let (mut imports, mut naming_end) = (BTreeMap::new(), 0);

@@ -79,7 +79,10 @@ fn so_does_every_text_however_it_is_saved() {
             text.replace('\n', "\r").into_bytes(),
             format!("\u{feff}\n\n{}", text.replace('\n', "  \n\n")).into_bytes(),
             format!("user@host:~$ cat a.txt\n{text}").into_bytes(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
             format!("\u{feff}{text}")
                 .encode_utf16()
                 .flat_map(u16::to_be_bytes)
@@ -221,6 +224,32 @@ proptest! {
         prop_assert!(loaded.module.is_some() || !loaded.diagnostics.is_empty());
         for diagnostic in [loaded.module_diagnostics(), loaded.diagnostics].concat() {
             prop_assert!(!matches!(diagnostic.location, Location::Text(span) if span.end > loaded.text.len()));
+        }
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_that_cause() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file = Vec::from_iter(
+            "; SPIR-V\nOpCapability Shader\n"
+                .encode_utf16()
+                .flat_map(unit),
+        );
+        let loaded = Module::load(&file);
+        assert!(loaded.module.is_none());
+        assert!(loaded.diagnostics[0].message.contains("byte order mark"));
+    }
+}
+
+#[test]
+fn the_version_comment_counts_whatever_spaces_it_has() {
+    let listing = "; SPIR-V\n; Version: 1.2\n   OpCapability Shader\n";
+    for space in ["\u{a0}", "\u{a0} ", "\t", "  "] {
+        for before in ["", " ", "$ spirv-dis a.spv\n"] {
+            let text = format!("{before}{listing}").replace(' ', space);
+            let module = Module::load(&text).module.expect(&text);
+            assert_eq!(module.header().version.to_string(), "1.2", "{text:?}");
         }
     }
 }

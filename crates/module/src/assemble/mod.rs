@@ -85,14 +85,19 @@ pub(crate) fn starts_with_instruction(text: &[u8]) -> bool {
         .is_some_and(|first| words.is_between_instructions() || first.text.starts_with(b"!0x"))
 }
 
+/// The version that the comments before the first instruction give.
 fn stated_version(text: &[u8]) -> Option<Version> {
-    let lines = text
-        .split(|&it| it == b'\n' || it == b'\r')
-        .map(<[u8]>::trim_ascii);
-    let mut comments = lines.take_while(|line| line.first().is_none_or(|&it| it == b';'));
-    let digits = comments.find_map(|line| line.strip_prefix(b"; Version: 1."))?;
-    let digits = &digits[..digits.iter().take_while(|it| it.is_ascii_digit()).count()];
-    Version::all().find(|version| digits == version.minor.to_string().as_bytes())
+    let end = Words::new(text, 0).peek().map_or(text.len(), |it| it.start);
+    let mut comments = text[..end].split(|&it| it == b'\n' || it == b'\r');
+    let minor = comments.find_map(|line| {
+        let mut words = crate::form::words(line);
+        match [words.next()?, words.next()?, words.next()?] {
+            [";", "Version:", number] => number.strip_prefix("1."),
+            _ => None,
+        }
+    })?;
+    let digits = minor.split(|it: char| !it.is_ascii_digit()).next()?;
+    Version::all().find(|version| digits == version.minor.to_string())
 }
 
 /// An instruction has gone wrong, and this says how.

@@ -13,9 +13,11 @@ use flate2::read::MultiGzDecoder;
 use spvlens_diagnostic::{Diagnostic, Location, Span};
 use spvlens_grammar::MAGIC;
 
-pub use self::text::{decode_text, printable};
+pub(crate) use self::text::words;
+pub use self::text::{decode_text, printable, text_reader, zero_byte_error};
 use crate::assemble::{self, AssemblyOptions};
 use crate::contents::Contents;
+use crate::foreign;
 use crate::id::Id;
 use crate::limits::{MAX_MODULE_BYTES, MAX_QUOTED_BYTES};
 use crate::module::Module;
@@ -114,19 +116,32 @@ impl Module {
         let mut bytes = loaded.inflate(Cow::Borrowed(&file));
         if !has_magic(&bytes) && bytes.len() <= MAX_MODULE_BYTES {
             let text = decode_text(&bytes);
-            if let Some(decoded) = decode(&text) {
-                if !decoded.diagnostics.is_empty() {
-                    loaded.text = printable(&text);
-                }
-                loaded.form = decoded.form;
-                names = decoded.names;
-                loaded.diagnostics.extend(decoded.diagnostics);
-                bytes = loaded.inflate(decoded.bytes.into());
+            let Some(decoded) = decode(&text) else {
+                loaded.size = bytes.len();
+                let is_binary = has_magic(&text);
+                loaded
+                    .diagnostics
+                    .push(foreign::describe(if is_binary { &bytes } else { &text }));
+                return loaded;
+            };
+            if !decoded.diagnostics.is_empty() {
+                loaded.text = printable(&text);
             }
+            loaded.form = decoded.form;
+            names = decoded.names;
+            loaded.diagnostics.extend(decoded.diagnostics);
+            bytes = loaded.inflate(decoded.bytes.into());
         }
         loaded.read(Contents::from(&bytes));
-        if let Some(module) = loaded.module.as_mut().filter(|_| keeps_names) {
-            module.written_names = names;
+        if let Some(module) = &mut loaded.module {
+            module.form_error = loaded
+                .diagnostics
+                .iter()
+                .find(|it| it.is_error())
+                .map(|it| it.message.clone());
+            if keeps_names {
+                module.written_names = names;
+            }
         }
         loaded
     }
@@ -240,10 +255,14 @@ fn decode(text: &[u8]) -> Option<Decoded> {
         .or_else(|| escaped::decode(text))
         .or_else(|| base64::decode(text));
     numbers.or_else(|| {
-        let starts_listing =
-            |line: &[u8]| line == b"; SPIR-V" || line.starts_with(b"OpCapability ");
-        let (start, line) =
-            text::lines(text).find(|(_, line)| starts_listing(line.trim_ascii()))?;
+        let starts_listing = |line: &[u8]| {
+            let mut words = words(line);
+            matches!(
+                [words.next(), words.next(), words.next()],
+                [Some(";"), Some("SPIR-V"), None] | [Some("OpCapability"), Some(_), _]
+            )
+        };
+        let (start, line) = text::lines(text).find(|(_, line)| starts_listing(line))?;
         let mut decoded = assembly(text, start);
         let note = Diagnostic::note(
             "text-before",

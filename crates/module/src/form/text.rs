@@ -1,23 +1,32 @@
 //! A file's bytes as text.
 
-use std::borrow::Cow;
+use std::io::Read;
 
-/// Drops a byte order mark, and turns UTF-16 into UTF-8. All else passes as it is, since the
-/// strings of assembly may hold any bytes.
-pub fn decode_text(bytes: &[u8]) -> Cow<'_, [u8]> {
-    // Every form starts with ASCII, so the place of the zeros tells UTF-16 that has no mark.
-    let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => return rest.into(),
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        [1..128, 0, 1..128, 0, ..] => (bytes, u16::from_le_bytes),
-        [0, 1..128, 0, 1..128, ..] => (bytes, u16::from_be_bytes),
-        _ => return bytes.into(),
-    };
-    let characters = char::decode_utf16(units.as_chunks().0.iter().copied().map(unit));
-    String::from_iter(characters.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)))
-        .into_bytes()
-        .into()
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use spvlens_diagnostic::{Diagnostic, Span};
+
+/// Drops a byte order mark, and turns UTF-16 that has one into UTF-8. All else passes as it is,
+/// since the strings of assembly may hold any bytes.
+pub fn text_reader(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+}
+
+/// All that [`text_reader`] gives for `bytes`.
+pub fn decode_text(bytes: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(bytes.len());
+    // Reading a slice cannot fail.
+    _ = text_reader(bytes).read_to_end(&mut text);
+    text
+}
+
+/// The error for a text that has a zero byte. It says more than those of a parser would.
+pub fn zero_byte_error(code: &'static str, text: &[u8]) -> Option<Diagnostic> {
+    let zero = text.iter().position(|&byte| byte == 0)?;
+    let message = "this is not text: it has a zero byte, as a binary file does, or UTF-16 without a byte order mark";
+    Some(Diagnostic::error(code, message, Span::new(zero, zero + 1)))
 }
 
 /// `text` with a `?` for each byte that is not UTF-8, so that its offsets stay the same.
@@ -46,4 +55,10 @@ pub(super) fn pieces(
             Some((with_offset(next, piece), piece))
         });
     all.filter(|(_, piece)| !piece.is_empty())
+}
+
+/// The words of one line. Copying from a web page puts no-break spaces between them.
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &str> {
+    line.utf8_chunks()
+        .flat_map(|chunk| chunk.valid().split_whitespace())
 }
