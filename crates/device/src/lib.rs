@@ -28,4 +28,4 @@ mod generated {
 pub use demand::Demand;
 pub use opencl::opencl_plan;
 pub use plan::vulkan_plan;
-pub use profile::{Profile, profiles};
+pub use profile::{MAX_PROFILE_BYTES, Profile, profiles};

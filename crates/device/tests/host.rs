@@ -266,3 +266,49 @@ fn a_fault_in_a_file_has_its_cause_and_spoils_no_other() {
         );
     }
 }
+
+#[test]
+fn a_value_of_the_wrong_kind_is_named_in_a_warning() {
+    let faults = |block: &str| {
+        let file = format!(
+            r#"{{"capabilities": {{"a": {block}}}, "profiles": {{"VP_A": {{"api-version": "1.1.0", "capabilities": ["a"]}}}}}}"#
+        );
+        profiles(&host(&[&file])).unwrap().1
+    };
+    let feature = |value| {
+        format!(r#"{{"features": {{"VkPhysicalDeviceFeatures": {{"shaderInt64": {value}}}}}}}"#)
+    };
+    let stages =
+        r#"{"properties": {"VkPhysicalDeviceSubgroupProperties": {"supportedStages": "compute"}}}"#;
+    for (block, words) in [
+        (
+            &*feature(r#""true""#),
+            r#"`shaderInt64` has the value `"true"`"#,
+        ),
+        (&feature("[true]"), "`shaderInt64` has the value `[true]`"),
+        (stages, r#"`supportedStages` has the value `"compute"`"#),
+        (
+            r#"{"extensions": ["VK_KHR_shader_clock"]}"#,
+            "`extensions` has the value",
+        ),
+        (
+            r#"{"extensions": {"VK_KHR_shader_clock": false}}"#,
+            "has the value `false`",
+        ),
+        (
+            r#"{"features": {"shaderInt64": true}}"#,
+            "an object is expected",
+        ),
+    ] {
+        let [(_, fault)] = &faults(block)[..] else {
+            panic!("{block}")
+        };
+        assert!(
+            !fault.is_error() && fault.message.contains(words),
+            "{fault:?}"
+        );
+    }
+    for value in ["true", "false", "1", "0"] {
+        assert!(faults(&feature(value)).is_empty());
+    }
+}

@@ -10,6 +10,7 @@ use spvlens_protocol::needs::{Fit, Host, Lack};
 use spvlens_protocol::record;
 
 use self::read::Declared;
+pub use self::read::MAX_PROFILE_BYTES;
 use crate::demand::{Demand, Switch, describe};
 use crate::registry::{ExtensionRow, Member, bit};
 
@@ -65,14 +66,18 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
         let ends_so = |(_, it): &(usize, Declared)| {
             !ending.is_empty() && it.name.to_lowercase().ends_with(&ending)
         };
-        let all =
-            || Vec::from_iter(known.iter().take(MAX_PROFILES).map(|(_, it)| &*it.name)).join(", ");
-        named.push(known.iter().position(ends_so).ok_or_else(|| {
-            format!(
-                "there is no file or profile `{wanted}`; the profiles are {}",
-                all()
-            )
-        })?);
+        let all = || Vec::from_iter(known.iter().map(|(_, it)| &*it.name)).join(", ");
+        let exact = known.iter().position(|(_, it)| it.name == *wanted);
+        named.push(
+            exact
+                .or_else(|| known.iter().position(ends_so))
+                .ok_or_else(|| {
+                    format!(
+                        "there is no file or profile `{wanted}`; the profiles are {}",
+                        all()
+                    )
+                })?,
+        );
     }
     let is_built_in = |file: usize| file == host.files.len();
     let parents = BTreeSet::from_iter(
@@ -102,12 +107,12 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
     }
     if let Some((file, first)) = checked.get(MAX_PROFILES) {
         let message = format!(
-            "only {MAX_PROFILES} profiles are checked at once; `{}` and those after it are not",
+            "there are more than the limit of {MAX_PROFILES} profiles, so `{}` and those after it are not checked",
             first.name
         );
         faults.push((
             (*file).min(host.files.len().saturating_sub(1)),
-            Diagnostic::warning(
+            Diagnostic::error(
                 "too-many-profiles",
                 message,
                 spvlens_diagnostic::Span::new(0, 0),
@@ -203,7 +208,7 @@ impl Profile {
                 lacking.push(record!(Lack {
                     any_of,
                     wanted_by: demand.subject.clone(),
-                    only_in: only_in.take(4).collect(),
+                    only_in: only_in.collect(),
                     row
                 }));
             }
@@ -214,12 +219,7 @@ impl Profile {
             vulkan: format!("1.{}", self.minor),
             runs: lacking.is_empty(),
             lacking,
-            absent_parents: self
-                .absent_parents
-                .iter()
-                .take(MAX_PROFILES)
-                .cloned()
-                .collect(),
+            absent_parents: self.absent_parents.clone(),
         })
     }
 
