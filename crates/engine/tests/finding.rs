@@ -131,3 +131,64 @@ fn assembly_keeps_the_names_of_its_ids() {
     );
     assert_eq!(module.row_of("%x"), 2);
 }
+
+#[test]
+fn a_place_is_found_as_spvlens_prints_it() {
+    // The header has 20 bytes, so instruction 1,234 is at byte 4,952.
+    let mut module = Module::open("OpNop\n".repeat(2000));
+    for term in [
+        "instruction 1,234",
+        "opcode 0 instruction 1,234 byte 0x1358",
+        "#1,234",
+        "byte 4,952",
+        "4,952 bytes",
+        "error at 0x1358: bad",
+        "error 0x1358 it ends 8 bytes into an instruction",
+        " --> a.spv:0x1358",
+        "0x1358 · word count and opcode",
+        "OpNop ; 0x00001358",
+        r#""offset":4952,"row":1233"#,
+    ] {
+        let rows = Vec::from_iter(module.find(term).places.iter().map(|it| it.row.index));
+        assert_eq!(rows, [1233], "{term}");
+    }
+    for term in [
+        "has the unknown bit 0x40",
+        "ignored 24 bytes of padding",
+        "0x00000100 0x00000200",
+        "selects instruction 99",
+    ] {
+        assert_eq!(module.find(term).places, [], "{term}");
+    }
+    assert_eq!(module.find("instruction 12,34").places[0].row.index, 11);
+}
+
+#[test]
+fn the_place_of_a_cut_leads_to_the_last_instruction() {
+    for length in [REFERENCE.len() - 4, REFERENCE.len() - 10, 1002] {
+        let mut module = Module::open(&REFERENCE[..length]);
+        let error = module.opened.diagnostics.last().unwrap().clone();
+        for term in [
+            error.place(),
+            format!("error at {}: {}", error.place(), error.message),
+        ] {
+            assert_eq!(
+                Some(module.find(&term).places[0].row.index),
+                error.row,
+                "{term}"
+            );
+        }
+    }
+    assert_eq!(Module::open(REFERENCE).find("offset 1448").places, []);
+}
+
+#[test]
+fn a_source_line_leads_to_its_first_instruction() {
+    for name in ["causes/lines.spv", "causes/debug-info.spv"] {
+        let found = Module::fixture(name).find("used by something at locals.comp:9");
+        assert!(
+            text(&found.places[0].row).contains("OpAccessChain"),
+            "{name}"
+        );
+    }
+}

@@ -131,6 +131,24 @@ impl Sources {
         })
     }
 
+    /// The label and the first row of line `number` of the file whose name `text` ends with.
+    pub fn first_row_of(&self, text: &str, number: u32) -> Option<(String, u32)> {
+        let names = (0..self.names.len() as u32).filter(|&name| text.ends_with(self.name(name)));
+        let name = names.max_by_key(|&name| self.name(name).len())?;
+        let (location, span) = (Location { name, number }, |&index: &u32| {
+            &self.spans[index as usize]
+        });
+        let first = self
+            .by_location
+            .partition_point(|index| span(index).location < location);
+        let span = self
+            .by_location
+            .get(first)
+            .map(span)
+            .filter(|it| it.location == location)?;
+        Some((self.label(location), span.rows.start))
+    }
+
     /// The file and the line: `input.comp:8`.
     pub fn label(&self, location: Location) -> String {
         format!("{}:{}", self.name(location.name), location.number)
@@ -171,6 +189,24 @@ impl Sources {
 }
 
 impl Analysis {
+    /// The row of the `DebugDeclare` of the local variable at `row`, whose line declares it.
+    pub fn debug_declaration(&self, row: usize) -> Option<usize> {
+        let variable = self
+            .module
+            .instruction(row)
+            .filter(|it| it.opcode() == Opcode::Variable)?;
+        let (id, end) = (
+            variable.result_id()?,
+            self.parts[self.function_at(row)?].1.end,
+        );
+        let declares = |it: Instruction<'_>| {
+            it.word(6) == Some(id.0) && it.extended().is_some_and(|it| it.name() == "DebugDeclare")
+        };
+        self.within(row..end)
+            .find(|it| declares(it.1))
+            .map(|it| it.0)
+    }
+
     /// The line that the instruction at `row` names, or else the one that it was compiled from.
     pub fn location(&self, row: usize) -> Option<Location> {
         let sources = self.sources();

@@ -2,32 +2,22 @@
 
 use spvlens_analysis::Analysis;
 use spvlens_grammar::Opcode;
-use spvlens_module::{Id, Module};
+use spvlens_module::Id;
 use spvlens_protocol::inspect::{Find, Found, Place};
 use spvlens_protocol::record;
 
+use super::places::{Reading, readings};
 use super::rows::row;
 use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
 
 const HEADER_BYTES: usize = 20;
 
-/// What a word of the term may be.
-#[derive(Clone, Copy, PartialEq)]
-enum Reading<'t> {
-    Id(u32),
-    Name(&'t str),
-    Byte(usize),
-    Word(usize),
-    /// From 1, as spirv-val counts its "lines".
-    Instruction(usize),
-}
-
 pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     let (module, mut speller) = (analysis.module(), Speller::new(analysis, request.look));
     let term = request.term[..request.term.floor_char_boundary(MAX_FIND_BYTES)].trim();
     let place = |reading| {
-        let (reading, index) = locate(module, reading)?;
+        let (reading, index) = locate(analysis, reading)?;
         Some(record!(Place {
             reading,
             row: row(&mut speller, index)?
@@ -111,55 +101,9 @@ pub(crate) fn places_named(message: &str) -> Vec<(String, usize)> {
         .collect()
 }
 
-fn readings(term: &str) -> Vec<Reading<'_>> {
-    let words = term.split(|it: char| !it.is_ascii_alphanumeric() && !"%#_".contains(it));
-    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-    let mut readings = Vec::new();
-    for (index, &word) in words.iter().enumerate() {
-        let beside = |at: usize| {
-            words
-                .get(at)
-                .map(|it| it.to_ascii_lowercase())
-                .unwrap_or_default()
-        };
-        let hex = word
-            .strip_prefix("0x")
-            .map(|digits| u32::from_str_radix(digits, 16));
-        let Ok(number) = hex
-            .clone()
-            .unwrap_or_else(|| word.trim_start_matches(['%', '#']).parse())
-        else {
-            readings.extend(word.starts_with('%').then_some(Reading::Name(word)));
-            continue;
-        };
-        let place = number as usize;
-        readings.extend(
-            match (
-                word.as_bytes()[0],
-                &*beside(index.wrapping_sub(2)),
-                &*beside(index.wrapping_sub(1)),
-            ) {
-                (b'%', ..) | (_, _, "id") => vec![Reading::Id(number)],
-                (b'#', ..) | (_, _, "instruction" | "line") => vec![Reading::Instruction(place)],
-                (_, "word", "offset") | (_, _, "word") => vec![Reading::Word(place)],
-                (_, _, "offset" | "byte") => vec![Reading::Byte(place)],
-                _ if beside(index + 1) == "bytes" || (hex.is_some() && words.len() == 1) => {
-                    vec![Reading::Byte(place)]
-                }
-                _ if words.len() == 1 => vec![
-                    Reading::Id(number),
-                    Reading::Instruction(place),
-                    Reading::Byte(place),
-                ],
-                _ => Vec::new(),
-            },
-        );
-    }
-    readings
-}
-
 /// The reading in words, and the index of its instruction.
-fn locate(module: &Module, reading: Reading<'_>) -> Option<(String, usize)> {
+fn locate(analysis: &Analysis, reading: Reading<'_>) -> Option<(String, usize)> {
+    let module = analysis.module();
     let at = |offset: usize| {
         module
             .index_at(offset)
@@ -172,10 +116,18 @@ fn locate(module: &Module, reading: Reading<'_>) -> Option<(String, usize)> {
             let id = module.id_named(name)?;
             (format!("id {}", id.0), definition(id)?)
         }
-        Reading::Byte(offset @ 1..HEADER_BYTES) => {
+        Reading::Byte(offset @ 0..HEADER_BYTES) => {
             (format!("byte {offset} is in the header, before"), 0)
         }
+        Reading::Byte(offset) if module.is_past_instructions(offset) => (
+            format!("byte {offset} = {offset:#x} is not in a whole instruction, after"),
+            module.index_at(offset)?,
+        ),
         Reading::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
+        Reading::SourceLine(before, number) => {
+            let (label, row) = analysis.sources().first_row_of(before, number)?;
+            (super::label(label.as_bytes()), row as usize)
+        }
         Reading::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),
         Reading::Instruction(number) => (format!("instruction {number}"), number.checked_sub(1)?),
     })

@@ -6,6 +6,7 @@ mod files;
 mod find;
 mod graph;
 mod line;
+mod places;
 pub(crate) mod rows;
 mod save;
 mod select;
