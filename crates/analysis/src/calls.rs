@@ -32,14 +32,21 @@ impl Analysis {
         })
     }
 
+    /// The callee of each call in `function`, in order.
+    pub(crate) fn callees(&self, function: usize) -> impl Iterator<Item = usize> {
+        let calls = self.calls();
+        let own = calls[calls.partition_point(|call| call.0 < function)..].iter();
+        own.take_while(move |call| call.0 == function)
+            .map(|call| call.1)
+    }
+
     /// Visits `root` and all that it calls. `enter` says whether a function is new, and so whether
     /// its calls are followed.
     pub(crate) fn walk_calls(&self, root: usize, enter: &mut dyn FnMut(usize) -> bool) {
-        let (calls, mut pending) = (self.calls(), vec![root]);
+        let mut pending = vec![root];
         while let Some(function) = pending.pop() {
             if enter(function) {
-                let own = calls[calls.partition_point(|call| call.0 < function)..].iter();
-                pending.extend(own.take_while(|call| call.0 == function).map(|call| call.1));
+                pending.extend(self.callees(function));
             }
         }
     }

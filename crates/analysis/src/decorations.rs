@@ -15,6 +15,8 @@ pub(crate) struct Decorations {
     direct: Vec<(Target, &'static str, u32)>,
     /// Each target with a group that is applied to it, in order.
     groups: Vec<(Target, Id)>,
+    /// An id that has more than are looked into.
+    overdecorated: Option<Id>,
 }
 
 impl Analysis {
@@ -30,7 +32,8 @@ impl Analysis {
 
     /// The operands of each decoration `name` that `id` has, alone or through a group.
     pub(crate) fn decorations(&self, id: Id, name: &str) -> impl Iterator<Item = &[u32]> {
-        let Decorations { direct, groups } = self.decorations.get_or_init(|| Decorations::of(self));
+        let Decorations { direct, groups, .. } =
+            self.decorations.get_or_init(|| Decorations::of(self));
         let applied = groups[groups.partition_point(|it| it.0 < (id, None))..]
             .iter()
             .take_while(move |it| it.0 == (id, None));
@@ -47,6 +50,21 @@ impl Analysis {
             })
     }
 
+    /// The row and the message of an error, if some decorations are not looked into.
+    pub(crate) fn decoration_limit(&self) -> Option<(u32, String)> {
+        let id = self
+            .decorations
+            .get_or_init(|| Decorations::of(self))
+            .overdecorated?;
+        let message = format!(
+            "{id} has more than the limit of {MAX_GROUPS} decoration groups or parameter attributes, so the rest are left out"
+        );
+        Some((
+            self.module.definition_index(id).unwrap_or(0) as u32,
+            message,
+        ))
+    }
+
     /// The first operand of a decoration.
     pub(crate) fn decoration_value(&self, target: Target, name: &str) -> Option<u32> {
         self.decoration_of(target, name)?.1.first().copied()
@@ -58,7 +76,8 @@ impl Analysis {
 
     /// The row of a decoration, and its operands.
     pub(crate) fn decoration_of(&self, target: Target, name: &str) -> Option<(u32, &[u32])> {
-        let Decorations { direct, groups } = self.decorations.get_or_init(|| Decorations::of(self));
+        let Decorations { direct, groups, .. } =
+            self.decorations.get_or_init(|| Decorations::of(self));
         let find = |target: Target| {
             let found = direct.get(direct.partition_point(|it| (it.0, it.1) < (target, name)))?;
             let instruction = self
@@ -103,6 +122,17 @@ impl Decorations {
         }
         all.direct.sort_unstable();
         all.groups.sort_unstable();
+        all.groups.dedup();
+        let mut groups = all.groups.chunk_by(|a, b| a.0 == b.0);
+        let mut same = all.direct.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+        let target = groups
+            .find(|it| it.len() > MAX_GROUPS)
+            .map(|it| it[0].0)
+            .or_else(|| {
+                same.find(|it| it.len() > MAX_GROUPS && it[0].1 == "FuncParamAttr")
+                    .map(|it| it[0].0)
+            });
+        all.overdecorated = target.map(|(id, _)| id);
         all
     }
 }

@@ -38,9 +38,9 @@ use self::decorations::Decorations;
 use self::flow::Flow;
 use self::names::Names;
 pub use self::names::demangled;
-pub use self::needs::{Finding, Subject, Trace, Use};
+pub use self::needs::{Finding, Subject, Trace, Use, Users};
 pub use self::nesting::Nesting;
-pub use self::reflect::Reflection;
+pub use self::reflect::{HostStructs, Reflection};
 pub use self::source::{Line, Location, Sources};
 
 /// A module, and what has been worked out about it so far.

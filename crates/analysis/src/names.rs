@@ -74,9 +74,13 @@ fn naming(instruction: Instruction<'_>) -> Option<(Id, usize)> {
 
 /// The signature that a name stands for, if it is mangled as in OpenCL or by glslang.
 pub fn demangled(name: LiteralString<'_>) -> Option<String> {
-    let name = (name.word_count() <= MAX_MANGLED_BYTES / 4).then(|| name.to_string())?;
+    signature_of(&(name.word_count() <= MAX_MANGLED_BYTES / 4).then(|| name.to_string())?)
+}
+
+/// The same for a name of any length.
+pub(crate) fn signature_of(name: &str) -> Option<String> {
     if name.starts_with("_Z") {
-        let read = spvlens_mangle::demangle(&name, None);
+        let read = spvlens_mangle::demangle(name, None);
         return read
             .signature
             .filter(|_| read.span.end == name.len())

@@ -4,6 +4,10 @@ use std::io::{self, Write};
 
 use clap::CommandFactory;
 use serde::Serialize;
+use spvlens_protocol::fold::Folded;
+use spvlens_protocol::intrinsics::{Checked, Declared};
+use spvlens_protocol::reference::Matches;
+use spvlens_protocol::reflect::Reflected;
 
 use crate::Failure;
 use crate::arguments::{Arguments, Command};
@@ -16,16 +20,29 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Dis(arguments) => crate::module::dis(&arguments, out, reporter),
         Command::Asm(arguments) => crate::module::asm(&arguments, out, reporter),
         Command::Needs(arguments) => crate::needs::run(&arguments, out, reporter),
-        Command::Reflect(arguments) => crate::reflect::run(&arguments, out, reporter),
-        Command::Query(arguments) => crate::query::run(&arguments, out, reporter),
+        Command::Reflect(arguments) => with_refusal::<Reflected>(arguments.json, out, |out| {
+            crate::reflect::run(&arguments, out, reporter)
+        }),
+        Command::Query(arguments) => with_refusal::<Matches>(arguments.json, out, |out| {
+            crate::query::run(&arguments, out, reporter)
+        }),
         Command::Export(arguments) => crate::export::run(arguments, out, reporter),
         Command::Mangle(arguments) => crate::mangle::mangle(arguments, out, reporter),
         Command::Demangle(arguments) => crate::mangle::demangle(arguments, out, reporter),
         Command::Builtins(arguments) => crate::mangle::builtins(arguments, out, reporter),
-        Command::Fold(arguments) => crate::fold::fold(arguments, out, reporter),
+        Command::Fold(arguments) => {
+            let arguments = crate::fold::with_late_switches(arguments)?;
+            with_refusal::<Folded>(arguments.json, out, |out| {
+                crate::fold::fold(arguments, out, reporter)
+            })
+        }
         Command::Operations(arguments) => crate::fold::operations(&arguments, out, reporter),
-        Command::Intrinsics(arguments) => crate::intrinsics::check(arguments, out, reporter),
-        Command::Declare(arguments) => crate::intrinsics::declare(&arguments, out, reporter),
+        Command::Intrinsics(arguments) => with_refusal::<Checked>(arguments.json, out, |out| {
+            crate::intrinsics::check(arguments, out, reporter)
+        }),
+        Command::Declare(arguments) => with_refusal::<Declared>(arguments.json, out, |out| {
+            crate::intrinsics::declare(&arguments, out, reporter)
+        }),
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();
@@ -33,6 +50,23 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
             Ok(out.write_all(&script)?)
         }
     }
+}
+
+/// Runs a command. As JSON, an input that is too large gets its line too: an empty `Reply` with
+/// the error.
+fn with_refusal<Reply: Default + Serialize>(
+    is_json: bool,
+    out: &mut dyn Write,
+    command: impl FnOnce(&mut dyn Write) -> Done,
+) -> Done {
+    let done = command(out);
+    if let (true, Err(Failure::TooLarge { name, diagnostic })) = (is_json, &done) {
+        let mut line = serde_json::json!(Reply::default());
+        line["file"] = name.as_str().into();
+        line["diagnostics"] = serde_json::json!([diagnostic]);
+        json_line(&line, out)?;
+    }
+    done
 }
 
 pub(crate) fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {

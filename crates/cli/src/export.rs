@@ -1,13 +1,13 @@
 //! `spvlens export`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
 
+use spvlens_engine::SizeLimit;
 use spvlens_protocol::export::Export;
 use spvlens_protocol::record;
 
 use crate::input::{Input, Source};
+use crate::output::Output;
 use crate::report::Reporter;
 use crate::{Failure, arguments};
 
@@ -22,11 +22,7 @@ pub(crate) fn run(
     });
     let mut bytes = spvlens_engine::Contents::from(&[]);
     if let Some(path) = &arguments.grammar {
-        let input = Input::open(path)?;
-        if let Some(too_large) = spvlens_engine::refuse_grammar_size(input.size) {
-            reporter.in_text(&Source::whole(&input.name, ""), &[too_large]);
-            return Ok(());
-        }
+        let input = Input::open(path)?.limited(SizeLimit::GRAMMAR);
         request.grammar = Some(input.name.clone());
         bytes = input.bytes()?;
     }
@@ -37,7 +33,7 @@ pub(crate) fn run(
         .into_iter()
         .partition(|diagnostic| diagnostic.line.is_some());
     if let Some(name) = &request.grammar {
-        let text = spvlens_engine::grammar_text(&bytes).unwrap_or_default();
+        let text = spvlens_engine::grammar_text(&bytes);
         reporter.in_text(&Source::whole(name, &text), &in_grammar);
     }
     if !in_call.is_empty() {
@@ -51,22 +47,12 @@ pub(crate) fn run(
         let mut kinds = exported.kinds.iter();
         return Ok(kinds.try_for_each(|kind| writeln!(out, "{}", kind.name))?);
     }
-    match arguments.output.filter(|path| path != Path::new("-")) {
-        Some(_) if exported.text.is_empty() => Ok(()),
-        Some(path) => write_whole(&path, &exported.text).map_err(|source| Failure::Write {
-            name: path.display().to_string(),
-            source,
-        }),
-        None => Ok(out.write_all(exported.text.as_bytes())?),
+    if exported.text.is_empty() {
+        return Ok(());
     }
-}
-
-/// Leaves no part of a file behind, which a build system would take for an up-to-date one.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let written = File::create(path)?.write_all(text.as_bytes());
-    if written.is_err() && fs::symlink_metadata(path).is_ok_and(|file| file.is_file()) {
-        // The failure to write is the one worth reporting.
-        _ = fs::remove_file(path);
-    }
-    written
+    Output::at(arguments.output.as_deref()).write(
+        out,
+        || reporter.has_errors(),
+        |out| out.write_all(exported.text.as_bytes()),
+    )
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use spvlens_engine::SizeLimit;
 use spvlens_protocol::fold::{
     self, Explanation, ExportOperations, FindOperations, Folded, Operation, Outcome,
 };
@@ -19,7 +20,7 @@ pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter
         explain,
         file,
         expressions,
-    } = with_late_switches(arguments)?;
+    } = arguments;
     let mut answer = |source: &Source<'_>, out: &mut dyn Write| {
         let mut folded = match source.text.trim() {
             "" if file.is_none() => Folded::default(),
@@ -44,14 +45,16 @@ pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter
         Some(path) => {
             let input = Input::open(path)?;
             let name = input.name.clone();
-            let bytes = input.decoded().bytes()?;
-            answer(&Source::whole(&name, &String::from_utf8_lossy(&bytes)), out)
+            answer(
+                &Source::whole(&name, &input.text(SizeLimit::EXPRESSION)?),
+                out,
+            )
         }
     }
 }
 
 /// An expression may start with a minus, so clap takes a switch that follows one for another.
-fn with_late_switches(mut arguments: Fold) -> Result<Fold, Failure> {
+pub(crate) fn with_late_switches(mut arguments: Fold) -> Result<Fold, Failure> {
     for argument in std::mem::take(&mut arguments.expressions) {
         match argument.as_str() {
             "--json" => arguments.json = true,

@@ -7,11 +7,13 @@ mod batch;
 mod commands;
 mod export;
 mod fold;
+mod folder;
 mod input;
 mod intrinsics;
 mod mangle;
 mod module;
 mod needs;
+mod output;
 mod query;
 mod reflect;
 mod report;
@@ -21,6 +23,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use spvlens_protocol::Diagnostic;
 
 use crate::arguments::Arguments;
 use crate::report::Reporter;
@@ -30,6 +33,12 @@ use crate::report::Reporter;
 enum Failure {
     #[error("cannot read {name}: {source}")]
     Read { name: String, source: io::Error },
+    /// This is an error in the input, so the exit status is 1.
+    #[error("{name}: {}", .diagnostic.message)]
+    TooLarge {
+        name: String,
+        diagnostic: Box<Diagnostic>,
+    },
     #[error("cannot write {name}: {source}")]
     Write { name: String, source: io::Error },
     #[error("cannot write the output: {0}")]
@@ -45,6 +54,10 @@ fn main() -> ExitCode {
     match commands::run(command, &mut out, &mut reporter).and_then(|()| Ok(out.flush()?)) {
         Ok(()) => reporter.status(),
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            reporter.status()
+        }
+        Err(Failure::TooLarge { name, diagnostic }) => {
+            reporter.in_binary(&name, &[*diagnostic]);
             reporter.status()
         }
         Err(failure) => {

@@ -1,37 +1,39 @@
 //! `spvlens dis` and `spvlens asm`.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::cell::LazyCell;
+use std::io::Write;
 use std::path::Path;
 
 use spvlens_engine::{Assembly, Contents, Disassembly, TextOptions};
-use spvlens_protocol::record;
+use spvlens_protocol::{Severity, record};
 
 use crate::Failure;
 use crate::arguments::{Asm, Dis};
 use crate::commands::Done;
 use crate::input::{Input, Source};
+use crate::output::Output;
 use crate::report::Reporter;
 
 pub(crate) fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let Some((name, file)) = read(&arguments.file, reporter, Disassembly::read)? else {
-        return Ok(());
-    };
+    let (name, file) = read(&arguments.file, Disassembly::read)?;
     let options = record!(TextOptions {
         raw_id: arguments.raw_id,
         no_header: arguments.no_header,
         no_indent: arguments.no_indent,
         offsets: arguments.offsets,
     });
-    let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
+    // A stream gets its first lines before the module is checked.
+    let diagnostics = LazyCell::new(|| file.diagnostics());
+    let has_errors = || diagnostics.iter().any(|it| it.severity == Severity::Error);
     let written = if file.has_module() {
-        write(output, out, |out| file.write(options, out))
+        Output::at(arguments.output.as_deref())
+            .write(out, has_errors, |out| file.write(options, out))
     } else {
         Ok(())
     };
-    let (in_text, in_binary): (Vec<_>, Vec<_>) = file
-        .diagnostics()
-        .into_iter()
+    let (in_text, in_binary): (Vec<_>, Vec<_>) = diagnostics
+        .iter()
+        .cloned()
         .partition(|it| it.line.is_some());
     reporter.in_text(&Source::whole(&name, file.text()), &in_text);
     reporter.in_binary(&name, &in_binary);
@@ -46,49 +48,22 @@ pub(crate) fn asm(arguments: &Asm, out: &mut dyn Write, reporter: &mut Reporter)
             arguments.target_env.as_deref(),
         )
     };
-    let Some((name, assembly)) = read(&arguments.file, reporter, assemble)? else {
-        return Ok(());
-    };
+    let (name, assembly) = read(&arguments.file, assemble)?;
     reporter.in_text(&Source::whole(&name, &assembly.text), &assembly.diagnostics);
     assembly.bytes.map_or(Ok(()), |bytes| {
-        write(&arguments.output, out, |out| out.write_all(&bytes))
+        Output::at(Some(&arguments.output)).write(
+            out,
+            || reporter.has_errors(),
+            |out| out.write_all(&bytes),
+        )
     })
 }
 
-/// The file's name and what `convert` makes of it, unless it is too large.
+/// The file's name and what `convert` makes of it.
 pub(crate) fn read<T>(
     path: &Path,
-    reporter: &mut Reporter,
     convert: impl FnOnce(Contents<'static>) -> T,
-) -> Result<Option<(String, T)>, Failure> {
+) -> Result<(String, T), Failure> {
     let input = Input::open(path)?;
-    let (name, mut refusal) = (input.name.clone(), spvlens_engine::refuse_size(input.size));
-    if refusal.is_none() {
-        // The size of a pipe is known only now.
-        let bytes = input.bytes()?;
-        refusal = spvlens_engine::refuse_size(bytes.len() as u64);
-        if refusal.is_none() {
-            return Ok(Some((name, convert(bytes))));
-        }
-    }
-    reporter.in_binary(&name, refusal.as_slice());
-    Ok(None)
-}
-
-/// Has `content` write to the file at `path`, or to `out` for `-`.
-fn write(
-    path: &Path,
-    out: &mut dyn Write,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Done {
-    if path == Path::new("-") {
-        return content(out)
-            .and_then(|()| out.flush())
-            .map_err(Failure::Output);
-    }
-    let written = File::create(path).and_then(|mut file| content(&mut file));
-    written.map_err(|source| Failure::Write {
-        name: path.display().to_string(),
-        source,
-    })
+    Ok((input.name.clone(), convert(input.bytes()?)))
 }

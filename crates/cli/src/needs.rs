@@ -4,18 +4,17 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use spvlens_engine::{Devices, Project, needs_of};
+use spvlens_engine::{Devices, Project, SizeLimit, needs_of, needs_of_unreadable};
 use spvlens_protocol::needs::{
     Fit, Host, Needed, Plan, ProfileFile, Requirement, Site, StepKind, Tabulate,
 };
 use spvlens_protocol::{Diagnostic, Severity, Token, record};
 
-use crate::Failure;
 use crate::arguments::Needs;
-use crate::batch::{self, Skipped};
 use crate::commands::{Done, json_line};
 use crate::input::Input;
 use crate::report::Reporter;
+use crate::{Failure, batch, folder};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -25,47 +24,31 @@ struct Line<'a> {
 }
 
 pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let devices = Devices::of(&host(arguments)?).map_err(Failure::Refused)?;
+    let devices = devices(arguments)?;
     reporter.plain(&devices.diagnostics);
-    let (files, mut project) = (batch::expand(&arguments.files)?, Project::default());
+    let (files, mut project) = (folder::expand(&arguments.files)?, Project::default());
     let is_text = !(arguments.json || arguments.c || arguments.csv);
+    // For one file that was named and is no module, the diagnostic says all.
+    let has_rows = files.len() > 1 || files != arguments.files || !arguments.profiles.is_empty();
     batch::for_each(
         &files,
         |bytes| needs_of(bytes, &devices),
         |file, result| {
-            let mut needed = match result {
-                Ok((needed, kept)) => {
-                    project.add(file, kept);
-                    needed
-                }
-                Err(Skipped::TooLarge(diagnostic)) => record!(Needed {
-                    diagnostics: vec![*diagnostic]
-                }),
-                Err(Skipped::Unopened(failure)) => {
-                    reporter.skip(&failure.to_string());
-                    let diagnostic = record!(Diagnostic {
-                        severity: Severity::Error,
-                        code: "cannot-open".to_owned(),
-                        message: failure.to_string(),
-                        offset: Some(0)
-                    });
-                    let needed = &record!(Needed {
-                        diagnostics: vec![diagnostic]
-                    });
-                    return if arguments.json {
-                        json_line(&Line { file, needed }, out)
-                    } else {
-                        Ok(())
-                    };
-                }
-            };
-            reporter.in_binary(file, &needed.diagnostics);
-            let is_blocked = arguments.vulkan.is_some()
-                && needed
-                    .enable
-                    .steps
-                    .iter()
-                    .any(|step| step.kind == StepKind::Obstacle);
+            let is_reported = matches!(result, Err(Failure::Read { .. }));
+            let (mut needed, kept) = result.unwrap_or_else(|failure| {
+                needs_of_unreadable(vec![unread(failure, reporter)], &devices)
+            });
+            project.add(file, kept);
+            if !is_reported {
+                reporter.in_binary(file, &needed.diagnostics);
+            }
+            let has_obstacle = needed
+                .enable
+                .steps
+                .iter()
+                .any(|step| step.kind == StepKind::Obstacle);
+            let is_blocked =
+                arguments.vulkan.is_some() && (has_obstacle || needed.cannot_tell.is_some());
             if is_blocked || needed.profiles.iter().any(|fit| !fit.runs) {
                 reporter.unmet();
             }
@@ -78,7 +61,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                     },
                     out,
                 )?;
-            } else if is_text && !needed.version.is_empty() {
+            } else if is_text && (has_rows || !needed.version.is_empty()) {
                 report(file, &needed, files.len() == 1, out)?;
             }
             Ok(out.flush()?)
@@ -99,6 +82,9 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
             writeln!(out, "\nAll together need {}", plan.api)?;
             steps(plan, out)?;
         }
+        if let Some(why) = &table.cannot_tell {
+            writeln!(out, "\nThat may be incomplete: {why}")?;
+        }
         return Ok(table.profiles.iter().try_for_each(|it| fit(it, out))?);
     }
     if arguments.c {
@@ -113,15 +99,35 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 it.api
             )
         });
+        let incomplete = table
+            .cannot_tell
+            .iter()
+            .map(|why| format!("the C may be incomplete: {why}"));
         lacks
             .chain(kernels)
+            .chain(incomplete)
             .for_each(|message| crate::report::warning(&message));
     }
     let c = || table.plans.iter().map(|plan| &*plan.c).collect();
     Ok(out.write_all(table.csv.clone().unwrap_or_else(c).as_bytes())?)
 }
 
-fn host(arguments: &Needs) -> Result<Host, Failure> {
+/// Why a file could not be read. The others go on.
+fn unread(failure: Failure, reporter: &mut Reporter) -> Diagnostic {
+    if let Failure::TooLarge { diagnostic, .. } = failure {
+        return *diagnostic;
+    }
+    reporter.skip(&failure.to_string());
+    record!(Diagnostic {
+        severity: Severity::Error,
+        code: "cannot-open".to_owned(),
+        message: failure.to_string(),
+        offset: Some(0)
+    })
+}
+
+fn devices(arguments: &Needs) -> Result<Devices, Failure> {
+    let mut refusals = Vec::new();
     let mut host = record!(Host {
         vulkan: arguments.vulkan.clone()
     });
@@ -132,16 +138,22 @@ fn host(arguments: &Needs) -> Result<Host, Failure> {
             || profile.contains(['/', '\\'])
             || profile.ends_with(".json")
         {
-            let text = String::from_utf8_lossy(&Input::open(path)?.decoded().bytes()?).into_owned();
-            host.files.push(record!(ProfileFile {
-                name: profile.clone(),
-                text
-            }));
+            let name = profile.clone();
+            match Input::open(path)?.text(SizeLimit::PROFILES) {
+                Ok(text) => host.files.push(record!(ProfileFile { name, text })),
+                Err(Failure::TooLarge { mut diagnostic, .. }) => {
+                    diagnostic.message = format!("{name}: {}", diagnostic.message);
+                    refusals.push(*diagnostic);
+                }
+                Err(failure) => return Err(failure),
+            }
         } else {
             host.names.push(profile.clone());
         }
     }
-    Ok(host)
+    let mut devices = Devices::of(&host).map_err(Failure::Refused)?;
+    devices.diagnostics.append(&mut refusals);
+    Ok(devices)
 }
 
 /// One file: in full if it is the only one, and else on a line with what its profiles lack.
@@ -151,6 +163,15 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
         lowest_version: lowest,
         ..
     } = needed;
+    if let Some(why) = needed
+        .cannot_tell
+        .as_ref()
+        .filter(|_| needed.version.is_empty())
+    {
+        writeln!(out, "{file}: cannot tell: {why}")?;
+        let mut profiles = needed.profiles.iter().filter(|_| is_alone);
+        return profiles.try_for_each(|it| fit(it, out));
+    }
     let names = enable
         .steps
         .iter()
@@ -162,6 +183,9 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
         needed.version,
         Vec::from_iter([enable.api.clone()].into_iter().chain(names)).join(", ")
     )?;
+    if let Some(why) = &needed.cannot_tell {
+        writeln!(out, "  cannot tell whether that is all: {why}")?;
+    }
     if !is_alone {
         let mut failed = needed.profiles.iter().filter(|it| !it.runs);
         return failed.try_for_each(|it| {
@@ -233,6 +257,9 @@ fn chain(requirement: &Requirement, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .filter(|_| !is_free)
             .try_for_each(|it| writeln!(out, "     used by {}", site(it)))?;
+        if cause.has_more_users && !is_free {
+            writeln!(out, "     and by others")?;
+        }
     }
     let mut lines = requirement.host.iter().enumerate();
     lines.try_for_each(|(index, line)| {
@@ -276,13 +303,18 @@ fn fit(fit: &Fit, out: &mut dyn Write) -> io::Result<()> {
         "\n{} (Vulkan {}): {}",
         fit.name,
         fit.vulkan,
-        if fit.runs { "yes" } else { "no" }
+        fit.verdict()
     )?;
     for lack in &fit.lacking {
         writeln!(out, "  lacks {}", lack.describe())?;
         lack.site
             .iter()
             .try_for_each(|it| writeln!(out, "    <- {}", site(it)))?;
+    }
+    match &fit.cannot_tell {
+        Some(why) if fit.lacking.is_empty() => writeln!(out, "  {why}")?,
+        Some(why) => writeln!(out, "  cannot tell whether that is all: {why}")?,
+        None => {}
     }
     fit.absent_parents
         .iter()

@@ -23,23 +23,33 @@ struct Line<'a> {
 }
 
 pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let Some((file, interface)) = read(&arguments.file, reporter, Interface::read)? else {
-        return Ok(());
-    };
-    let (spec, mut connections) = (&arguments.spec, Vec::new());
-    let reflected = interface.reflect(spec);
+    let (file, interface) = read(&arguments.file, Interface::read)?;
+    let spec = &arguments.spec;
+    if arguments.c || arguments.rust {
+        let structs = interface.host_structs(spec);
+        reporter.in_binary(&file, &structs.diagnostics);
+        if structs.rust.is_empty() && !reporter.has_errors() {
+            warning("the module has no block with a layout");
+        }
+        let code = if arguments.rust {
+            structs.rust
+        } else {
+            structs.c
+        };
+        return Ok(out.write_all(code.as_bytes())?);
+    }
+    let (mut reflected, mut connections) = (interface.reflect(spec), Vec::new());
     reporter.in_binary(&file, &reflected.diagnostics);
-    if arguments.with.as_ref() == Some(&arguments.file) {
-        connections = interface.connect(spec, None).connections;
-    } else if let Some((name, other)) = arguments
-        .with
-        .as_ref()
-        .map(|it| read(it, reporter, Interface::read))
-        .transpose()?
-        .flatten()
-    {
-        let connected = interface.connect(spec, Some(&other));
-        reporter.in_binary(&name, &connected.diagnostics);
+    if let Some(path) = &arguments.with {
+        let other = (*path != arguments.file)
+            .then(|| read(path, Interface::read))
+            .transpose()?;
+        let connected = interface.connect(spec, other.as_ref().map(|it| &it.1));
+        reporter.in_binary(
+            other.as_ref().map_or(&file, |it| &it.0),
+            &connected.diagnostics,
+        );
+        reflected.diagnostics.extend(connected.diagnostics);
         connections = connected.connections;
     }
     if arguments.with.is_some() && connections.is_empty() {
@@ -61,12 +71,6 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
             },
             out,
         )
-    } else if arguments.c || arguments.rust {
-        let structs = interface.host_structs(spec).unwrap_or_default();
-        if structs[1].is_empty() {
-            warning("the module has no block with a layout");
-        }
-        Ok(out.write_all(structs[usize::from(arguments.rust)].as_bytes())?)
     } else {
         Ok(Page {
             out,

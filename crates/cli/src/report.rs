@@ -29,6 +29,10 @@ impl Reporter {
         })
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.has_errors
+    }
+
     /// Says why one file could not be opened, when the others go on.
     pub(crate) fn skip(&mut self, message: &str) {
         self.has_failures = true;

@@ -102,3 +102,36 @@ fn a_folder_gives_the_union_as_text_c_or_a_table() {
         12
     );
 }
+
+#[test]
+fn a_module_that_may_need_more_gets_no_yes_in_any_form() {
+    let fragment = "OpCapability Shader";
+    let needs = |switches: &[&str]| run(&[&["needs", "-"], switches].concat(), fragment);
+    let text = needs(&["--profile", "2026"]);
+    assert_eq!(text.status, 1);
+    assert!(
+        text.out
+            .contains("(Vulkan 1.4): cannot tell\n  the module has no `OpMemoryModel`"),
+        "{}",
+        text.out
+    );
+    let csv = needs(&["--profile", "2026", "--csv"]);
+    assert!(
+        csv.status == 1 && csv.out.contains(",\"cannot tell: the module has no"),
+        "{}",
+        csv.out
+    );
+    let fit = &needs(&["--profile", "2026", "--json"]).json()[0]["profiles"][0];
+    assert_eq!(
+        (
+            &fit["runs"],
+            &fit["lacking"],
+            fit["cannot_tell"].is_string()
+        ),
+        (&json!(false), &json!([]), true)
+    );
+    assert_eq!(
+        (needs(&["--vulkan", "1.3"]).status, needs(&[]).status),
+        (1, 0)
+    );
+}

@@ -1,11 +1,12 @@
 //! The export request: a grammar file's bytes as text, and its tables as choices.
 
-use std::borrow::Cow;
-
 use spvlens_diagnostic::Positions;
 use spvlens_export::{Format, Grammar, Shape, Table};
+use spvlens_module::{decode_text, zero_byte_error};
 use spvlens_protocol::export::{self, Choice, Export, Exported};
 use spvlens_protocol::{Diagnostic, Severity, record};
+
+use crate::SizeLimit;
 
 /// The headings that choices are listed under, in order.
 const GROUPS: [&str; 5] = [
@@ -75,35 +76,18 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
     Ok(exported)
 }
 
-/// The error for a grammar file of this size, if it is too large, so that a caller need not load it.
-pub fn refuse_grammar_size(bytes: u64) -> Option<Diagnostic> {
-    Grammar::check_size(bytes)
-        .err()
-        .as_ref()
-        .map(about_whole_file)
-}
-
-/// The text that diagnostics about a grammar file point into; `None` if the file is too large.
-///
-/// The file is UTF-8 or UTF-16. JSON opens with an ASCII character, so without a byte order mark
-/// the place of a zero byte tells which (RFC 4627, section 3).
-pub fn grammar_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    Grammar::check_size(bytes.len() as u64).ok()?;
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=0xff, 0, ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=0xff, ..] => (rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return Some(String::from_utf8_lossy(rest)),
-    };
-    let units = rest.as_chunks().0.iter().copied().map(unit);
-    let characters = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
-    Some(characters.collect())
+/// The text that diagnostics about a grammar file point into.
+pub fn grammar_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&decode_text(bytes)).into_owned()
 }
 
 fn read(bytes: &[u8]) -> Result<Grammar, Vec<Diagnostic>> {
-    let Some(text) = grammar_text(bytes) else {
-        return Err(Vec::from_iter(refuse_grammar_size(bytes.len() as u64)));
-    };
+    if let Some(refusal) = SizeLimit::GRAMMAR.refuse(bytes.len() as u64) {
+        return Err(vec![refusal]);
+    }
+    let text = grammar_text(bytes);
     Grammar::parse(&text).map_err(|faults| {
+        let faults = zero_byte_error("not-json", text.as_bytes()).map_or(faults, |it| vec![it]);
         let positions = Positions::new(&text);
         let place = |fault| Diagnostic::in_text(fault, &positions);
         faults.iter().map(place).collect()

@@ -26,6 +26,7 @@ mod paste;
 mod reference;
 mod reflect;
 mod share;
+mod size_limit;
 mod token;
 
 use std::collections::BTreeMap;
@@ -36,16 +37,18 @@ use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Diagnostic, Reply, Request, Severity, record};
 
-pub use export::{export, grammar_text, refuse_grammar_size};
+pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
 pub use inspect::{Assembly, Disassembly, target_environments};
 pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, TextFilter, dialects};
-pub use needs::{Devices, Project, ProjectFile, needs_of};
+pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
 pub use parts::{Answerer, Part};
 pub use reference::{browse, search};
 pub use reflect::Interface;
-pub use spvlens_module::{Contents, TextOptions};
+pub use size_limit::SizeLimit;
+pub use spvlens_analysis::HostStructs;
+pub use spvlens_module::{Contents, TextOptions, text_reader};
 
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]

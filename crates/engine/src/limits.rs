@@ -70,8 +70,6 @@ pub(crate) const MAX_COMMENT_BYTES: usize = 16 << 10;
 pub(crate) const MAX_DUMPED_LINES: u32 = 512;
 /// Bars in a chart of sizes.
 pub(crate) const MAX_SHARES: usize = 16;
-/// Reasons that are given for one requirement.
-pub(crate) const MAX_CAUSES: usize = 4;
 
 /// Bytes of a pasted text that are read for anything but a module.
 pub(crate) const MAX_RECOGNIZED_BYTES: usize = 64 << 10;

@@ -1,9 +1,9 @@
 //! The interface of a module, and of two together.
 
-use spvlens_analysis::{Analysis, Reflection};
+use spvlens_analysis::{Analysis, HostStructs, Reflection};
 use spvlens_module::{Contents, Module};
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reflect::{Connected, Reflected, Specialization};
-use spvlens_protocol::{Diagnostic, record};
 
 /// A file in any form, whose interface can be asked for.
 #[derive(Debug)]
@@ -33,38 +33,53 @@ impl Interface {
         all
     }
 
-    /// C and Rust structs for every block, if the file holds a module.
-    pub fn host_structs(&self, spec: &[Specialization]) -> Option<[String; 2]> {
-        Some(Reflection::new(self.analysis.as_ref()?, spec).host_structs())
+    /// C and Rust structs for every block, likewise.
+    pub fn host_structs(&self, spec: &[Specialization]) -> HostStructs {
+        let analysis = self.analysis.as_ref();
+        let mut structs = analysis
+            .map(|it| Reflection::new(it, spec).host_structs())
+            .unwrap_or_default();
+        structs.diagnostics.splice(..0, self.diagnostics.clone());
+        structs
     }
 
-    /// How its stages fit those of `other`, or else each other.
+    /// How all of its stages fit those of `other`, or else each other.
     pub fn connect(&self, spec: &[Specialization], other: Option<&Self>) -> Connected {
         self.analysis
             .as_ref()
-            .map(|it| connect(it, spec, other))
+            .map(|it| compare(it, spec, other, false))
             .unwrap_or_default()
     }
 }
 
+/// The same for the page, which gets the first pairs of stages.
 pub(crate) fn connect(
     analysis: &Analysis,
     spec: &[Specialization],
     other: Option<&Interface>,
 ) -> Connected {
-    let connections = match other.map(|it| &it.analysis) {
-        Some(None) => Vec::new(),
-        other => Reflection::new(analysis, spec).connect(
-            other
+    compare(analysis, spec, other, true)
+}
+
+fn compare(
+    analysis: &Analysis,
+    spec: &[Specialization],
+    other: Option<&Interface>,
+    is_brief: bool,
+) -> Connected {
+    let mut connected = match other.map(|it| &it.analysis) {
+        Some(None) => Connected::default(),
+        other => {
+            let mut other = other
                 .and_then(Option::as_ref)
-                .map(|it| Reflection::new(it, &[]))
-                .as_mut(),
-        ),
+                .map(|it| Reflection::new(it, &[]));
+            Reflection::new(analysis, spec).connect(other.as_mut(), is_brief)
+        }
     };
-    record!(Connected {
-        connections,
-        diagnostics: other.map(|it| it.diagnostics.clone()).unwrap_or_default()
-    })
+    connected
+        .diagnostics
+        .splice(..0, other.into_iter().flat_map(|it| it.diagnostics.clone()));
+    connected
 }
 
 /// How the stages of two open modules fit. What is wrong with either was said when it was opened.
@@ -73,8 +88,5 @@ pub(crate) fn connect_open(
     spec: &[Specialization],
     other: &Analysis,
 ) -> Connected {
-    let mut other = Reflection::new(other, &[]);
-    record!(Connected {
-        connections: Reflection::new(analysis, spec).connect(Some(&mut other))
-    })
+    Reflection::new(analysis, spec).connect(Some(&mut Reflection::new(other, &[])), true)
 }

@@ -14,18 +14,25 @@ fn ask(format: Format, kinds: Option<&[&str]>, grammar: Option<&[u8]>) -> Export
     Export::answer(reply).unwrap()
 }
 
-/// `text` with CRLF, in each encoding, with and without a byte order mark.
+/// `text` with CRLF: in each encoding with a byte order mark, and in UTF-8 without.
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let text = text.replace('\n', "\r\n");
-    let each = |text: String| {
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        [
-            utf16(u16::to_le_bytes),
-            utf16(u16::to_be_bytes),
-            text.clone().into_bytes(),
-        ]
-    };
-    [format!("\u{feff}{text}"), text].map(each).concat()
+    let marked = format!("\u{feff}{text}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    vec![
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        marked.clone().into_bytes(),
+        text.into_bytes(),
+    ]
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_that_cause() {
+    let grammar =
+        Vec::from_iter(r#"{"instructions": []}"#.encode_utf16().flat_map(u16::to_le_bytes));
+    let exported = ask(Format::C, None, Some(&grammar));
+    assert!(exported.diagnostics[0].message.contains("byte order mark"));
 }
 
 #[test]

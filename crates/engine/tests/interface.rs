@@ -15,7 +15,7 @@ fn reflected(file: impl AsRef<[u8]>) -> Reflected {
 
 fn first_map(file: impl AsRef<[u8]>) -> BlockMap {
     let mut module = Module::open(file);
-    let row = module.ask(Reflect::default()).bindings[0].row;
+    let row = module.ask(record!(Reflect { is_brief: true })).bindings[0].row;
     module.ask(record!(MapBlock { row }))
 }
 

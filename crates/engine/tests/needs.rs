@@ -53,9 +53,9 @@ fn a_capability_is_traced_to_its_source_line_and_its_feature() {
     assert_eq!(
         Vec::from_iter(users),
         [
-            "%36 = OpConstant %34 5 ",
             "%35 = OpUConvert %34 %33 input.comp:8",
-            "%37 = OpIMul %34 %35 %36 input.comp:8"
+            "%37 = OpIMul %34 %35 %36 input.comp:8",
+            "%36 = OpConstant %34 5 "
         ]
     );
     assert_eq!(
@@ -163,7 +163,8 @@ fn an_extension_or_a_version_may_be_missing_too() {
             needed(format!("; SPIR-V\n; Version: 1.0\nOpCapability {text}"))
                 .diagnostics
                 .into_iter()
-                .map(|it| it.code),
+                .map(|it| it.code)
+                .filter(|it| it != "incomplete-module"),
         )
     };
     assert_eq!(codes("DrawParameters"), ["missing-extension"]);

@@ -6,6 +6,9 @@ import start, { Engine as Core } from "./engine.js";
 /** The number under which the methods that take a file open it, out of the way of those that `ask` uses. */
 const OWN_MODULE = 0xffffffff;
 
+/** The errors that say a part of the reply is left out. */
+const INCOMPLETE = ["report-limit", "too-many-profiles", "bad-profile", "term-too-long"];
+
 /** @type {Promise<unknown> | undefined} */
 let started;
 
@@ -44,10 +47,11 @@ export class SpvlensError extends Error {
 /**
  * @template {{ diagnostics: Diagnostic[] }} Reply
  * @param {Reply} reply
+ * @param {string[]} [codes] If given, only the errors that have one of these are thrown.
  * @returns {Reply}
  */
-function checked(reply) {
-  const error = reply.diagnostics.find((it) => it.severity === "error");
+function checked(reply, codes) {
+  const error = reply.diagnostics.find((it) => it.severity === "error" && (codes?.includes(it.code) ?? true));
   if (error) throw new SpvlensError(error.message, reply.diagnostics);
   return reply;
 }
@@ -106,7 +110,7 @@ export class Engine {
    * @returns {needs.Needed} What is missing is in the reply, and is not thrown.
    */
   needs(file, host = {}) {
-    return this.ask("needs", { module: this.#open(file), host });
+    return checked(this.ask("needs", { module: this.#open(file), host }), INCOMPLETE);
   }
 
   /**
@@ -124,7 +128,7 @@ export class Engine {
    * @returns {reference.Match[]} The best first.
    */
   query(term) {
-    return this.ask("search", { term: String(term) }).matches;
+    return checked(this.ask("search", { term: String(term) }), INCOMPLETE).matches;
   }
 
   /**

@@ -161,12 +161,15 @@ impl<'a> Scan<'a> {
                 Opcode::CopyObject | Opcode::Bitcast | Opcode::UConvert | Opcode::SConvert
             )
         };
-        let sources = std::iter::successors(Some(id), |&id| {
+        let mut sources = std::iter::successors(Some(id), |&id| {
             self.definition(Some(id)).filter(is_copy)?.word(3)
         });
-        sources
-            .take(MAX_CHAIN_LENGTH)
-            .any(|id| self.analysis.is_decorated(Id(id), "NonUniform"))
+        let mut nearest = sources.by_ref().take(MAX_CHAIN_LENGTH);
+        let is_marked = nearest.any(|id| self.analysis.is_decorated(Id(id), "NonUniform"));
+        if !is_marked && sources.next().is_some() {
+            self.exceed(MAX_CHAIN_LENGTH, "copies of copies of an index");
+        }
+        is_marked
     }
 
     fn indexing(&mut self, chain: Instruction<'a>) {
@@ -224,6 +227,12 @@ impl<'a> Scan<'a> {
                 }
                 _ => {}
             }
+        }
+        if !pending.is_empty() {
+            self.exceed(
+                MAX_CHAIN_LENGTH,
+                "steps from a `NonUniform` value to its descriptor",
+            );
         }
     }
 }

@@ -2,10 +2,15 @@
 
 use super::scan::Scan;
 use crate::Reflection;
+use crate::limits::MAX_TYPE_DEPTH;
 
 impl Scan<'_> {
     pub(super) fn layouts(&mut self) {
-        for (row, is_uniform, rules) in Reflection::new(self.analysis, &[]).buffer_rules() {
+        let mut reflection = Reflection::new(self.analysis, &[]);
+        if let Some(row) = reflection.too_deep() {
+            self.exceed_at(row, MAX_TYPE_DEPTH, "types within types");
+        }
+        for (row, is_uniform, rules) in reflection.buffer_rules() {
             let [std140, std430, scalar] = &rules[..] else {
                 continue;
             };

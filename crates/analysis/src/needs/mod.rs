@@ -21,6 +21,8 @@ use spvlens_protocol::needs::Verdict;
 
 use self::rules::Level;
 use self::scan::Scan;
+use self::users::Rank;
+pub use self::users::Users;
 use crate::Analysis;
 
 /// What a module needs.
@@ -43,6 +45,8 @@ pub struct Trace {
     pub sets: Vec<(Kind, u32)>,
     /// What the header's version no longer has.
     pub removed: Vec<Use>,
+    /// The row and the message of a limit that was passed, so that the rest may be incomplete.
+    pub limit: Option<(u32, String)>,
 }
 
 /// One thing that a module has or should have.
@@ -87,7 +91,11 @@ pub struct Use {
     /// How many there are.
     pub count: u32,
     /// The first of them.
+    pub first_row: Option<u32>,
+    /// A few of them. Those that compute come first, and constants and variables last.
     pub rows: Vec<u32>,
+    /// That of the first of those.
+    rank: Option<Rank>,
     level: Level,
 }
 
@@ -109,7 +117,7 @@ impl Finding {
         }
     }
 
-    /// The first row that needs it, or else the one that declares it.
+    /// The most telling row that needs it, or else the one that declares it.
     pub fn first_row(&self) -> Option<u32> {
         self.uses
             .first()
@@ -123,8 +131,15 @@ impl Analysis {
     pub fn trace(&self) -> &Trace {
         self.trace.get_or_init(|| {
             let scan = Scan::of(self);
-            let (capabilities, implied) = verdicts::capabilities(&scan);
-            let (extensions, version, removed) = versions::judge(&scan);
+            let (mut capabilities, implied) = verdicts::capabilities(&scan);
+            let (mut extensions, mut version, removed) = versions::judge(&scan);
+            for finding in capabilities
+                .iter_mut()
+                .chain(&mut extensions)
+                .chain([&mut version])
+            {
+                self.put_values_after_code(&mut finding.uses);
+            }
             let feature = |need: &scan::Need| {
                 let member = need.rule?.vulkan.as_deref().filter(|_| !scan.is_kernel)?;
                 let mut finding = Finding::new(Subject::Member(member), Verdict::Needed, None);
@@ -141,7 +156,25 @@ impl Analysis {
                 implied,
                 sets: scan.sets,
                 removed,
+                limit: scan.limit.into_inner(),
             }
         })
+    }
+
+    /// Moves the uses by constants and variables behind the others, if any is by a statement.
+    fn put_values_after_code(&self, uses: &mut [Use]) {
+        let is_value = |it: &Use| {
+            let site = it
+                .rows
+                .first()
+                .and_then(|&row| self.module.instruction(row as usize));
+            it.rank > Some(Rank::Moves) && site.is_some_and(|it| it.result_type().is_some())
+        };
+        if uses
+            .iter()
+            .any(|it| it.rank.is_some_and(|rank| rank <= Rank::Moves))
+        {
+            uses.sort_by_key(is_value);
+        }
     }
 }

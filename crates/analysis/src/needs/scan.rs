@@ -1,6 +1,7 @@
 //! The pass over a module that collects its uses: those that the grammar lists here, and those of
 //! `rules.tsv` in the files beside this one.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::{Category, Entry, Kind, Opcode, Version};
@@ -9,6 +10,7 @@ use spvlens_module::{Id, Instruction, Value};
 use super::Use;
 use super::rules::{Level, RULES, Rule};
 use super::stages::Stages;
+use super::users::{Rank, Ranking};
 use crate::limits::{MAX_ARRAY_DEPTH, MAX_SITES};
 use crate::{Analysis, name_of};
 
@@ -43,6 +45,10 @@ pub(super) struct Scan<'a> {
     pub(super) stages: Stages,
     /// The row that is being looked at.
     pub(super) row: u32,
+    /// The first row of a function.
+    functions_start: u32,
+    /// The first limit that kept a use from being traced: a row, and the message.
+    pub(super) limit: OnceCell<(u32, String)>,
 }
 
 /// The uses of one entry of the grammar, or of one rule.
@@ -51,10 +57,24 @@ pub(super) struct Need {
     pub(super) rule: Option<&'static Rule>,
     pub(super) level: Level,
     count: u32,
-    pub(super) rows: Vec<u32>,
+    pub(super) first_row: Option<u32>,
+    last_row: Option<u32>,
+    sites: Ranking,
 }
 
 impl Need {
+    fn new(entry: Option<Entry>, rule: Option<&'static Rule>, level: Level) -> Self {
+        Self {
+            entry,
+            rule,
+            level,
+            count: 0,
+            first_row: None,
+            last_row: None,
+            sites: Ranking::default(),
+        }
+    }
+
     /// The capabilities of which any one will do.
     pub(super) fn capabilities(&self) -> Vec<Entry> {
         let listed = self
@@ -86,7 +106,9 @@ impl Need {
                 .unwrap_or_default(),
             source: self.rule.map_or(GRAMMAR, |rule| &rule.source),
             count: self.count,
-            rows: self.rows.clone(),
+            first_row: self.first_row,
+            rows: self.sites.rows(),
+            rank: self.sites.best(),
             level: self.level,
         }
     }
@@ -112,6 +134,10 @@ impl<'a> Scan<'a> {
             marked_chains: BTreeSet::new(),
             stages: Stages::of(analysis),
             row: 0,
+            functions_start: analysis.preamble().count() as u32,
+            limit: analysis
+                .decoration_limit()
+                .map_or_else(OnceCell::new, OnceCell::from),
         };
         analysis
             .preamble()
@@ -269,13 +295,7 @@ impl<'a> Scan<'a> {
             .of_entry
             .entry((entry.kind(), entry.value()))
             .or_insert_with(|| {
-                self.needs.push(Need {
-                    entry: Some(entry),
-                    rule: None,
-                    level: Level::Doubt,
-                    count: 0,
-                    rows: Vec::new(),
-                });
+                self.needs.push(Need::new(Some(entry), None, Level::Doubt));
                 self.needs.len() - 1
             })
     }
@@ -290,13 +310,7 @@ impl<'a> Scan<'a> {
             return;
         };
         let index = *self.of_rule.entry(key).or_insert_with(|| {
-            self.needs.push(Need {
-                entry: None,
-                rule: Some(rule),
-                level: Level::Doubt,
-                count: 0,
-                rows: Vec::new(),
-            });
+            self.needs.push(Need::new(None, Some(rule), Level::Doubt));
             self.needs.len() - 1
         });
         self.count(index, level.min(rule.level));
@@ -315,15 +329,38 @@ impl<'a> Scan<'a> {
     fn count(&mut self, index: usize, level: Level) {
         let need = &mut self.needs[index];
         if level > need.level {
-            (need.level, need.count) = (level, 0);
-            need.rows.clear();
+            *need = Need::new(need.entry, need.rule, level);
         }
-        if level == need.level && need.rows.last() != Some(&self.row) {
-            need.count += 1;
-            if need.rows.len() < MAX_SITES {
-                need.rows.push(self.row);
-            }
+        if level != need.level || need.last_row.replace(self.row) == Some(self.row) {
+            return;
         }
+        need.count += 1;
+        need.first_row.get_or_insert(self.row);
+        if !need.sites.is_final(MAX_SITES) {
+            self.add_site(index);
+        }
+    }
+
+    fn add_site(&mut self, index: usize) {
+        let need = &mut self.needs[index];
+        // All instructions of one opcode are alike, and most uses are of an opcode.
+        if need.count as usize > MAX_SITES && need.entry.is_some_and(|it| it.kind() == Kind::Op) {
+            return;
+        }
+        let instruction = self.analysis.module.instruction(self.row as usize);
+        let rank = instruction.map_or(Rank::GlobalDeclaration, |it| {
+            Rank::of(it, self.row >= self.functions_start)
+        });
+        need.sites.add(rank, self.row, MAX_SITES);
+    }
+
+    /// Notes that the current row has more than `limit` of something, so that a use may be missed.
+    pub(super) fn exceed(&self, limit: usize, what: &str) {
+        self.exceed_at(self.row, limit, what);
+    }
+
+    pub(super) fn exceed_at(&self, row: u32, limit: usize, what: &str) {
+        self.limit.get_or_init(|| (row, format!("there are more than the limit of {limit} {what}, so some requirements may be left out")));
     }
 
     pub(super) fn declares(&self, capability: &str) -> bool {
@@ -373,7 +410,7 @@ impl<'a> Scan<'a> {
 
     /// The element of an array of any depth, and that depth.
     pub(super) fn element(&self, mut type_: Instruction<'a>) -> (Instruction<'a>, usize) {
-        for depth in 0..MAX_ARRAY_DEPTH {
+        for depth in 0..=MAX_ARRAY_DEPTH {
             match self
                 .definition(type_.word(2))
                 .filter(|_| matches!(type_.opcode(), Opcode::TypeArray | Opcode::TypeRuntimeArray))
@@ -382,6 +419,7 @@ impl<'a> Scan<'a> {
                 None => return (type_, depth),
             }
         }
+        self.exceed(MAX_ARRAY_DEPTH, "arrays within arrays");
         (type_, MAX_ARRAY_DEPTH)
     }
 

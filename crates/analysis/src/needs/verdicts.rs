@@ -80,13 +80,12 @@ pub(super) fn capabilities(scan: &Scan<'_>) -> (Vec<Finding>, Vec<(Entry, u32)>)
                 if declared.iter().all(|it| !any_of.contains(&it.capability))
                     && implied.iter().all(|(it, _)| !any_of.contains(it)) =>
             {
-                implied.extend(need.rows.first().map(|&row| (wanted, row)));
+                implied.extend(need.first_row.map(|row| (wanted, row)));
             }
             Some(_) => {}
         }
     }
 
-    let mut is_understood = None;
     for it in &declared {
         let mut finding = Finding::new(
             Subject::Capability(it.capability),
@@ -110,7 +109,7 @@ pub(super) fn capabilities(scan: &Scan<'_>) -> (Vec<Finding>, Vec<(Entry, u32)>)
                     need.level == Level::Keep,
                     any_of.len() > 1,
                     need.rule.is_none(),
-                    need.rows.first(),
+                    need.first_row,
                 )
             });
             finding
@@ -123,7 +122,7 @@ pub(super) fn capabilities(scan: &Scan<'_>) -> (Vec<Finding>, Vec<(Entry, u32)>)
             finding.remark =
                 "No use was found, but it may have uses that no rule here knows. Keep it."
                     .to_owned();
-        } else if *is_understood.get_or_insert_with(|| scan.is_understood()) {
+        } else if scan.is_understood() {
             finding.verdict = Verdict::Unused;
             finding.remark =
                 "Nothing needs it, but the host must enable it for as long as it is declared."
@@ -157,9 +156,11 @@ pub(super) fn capabilities(scan: &Scan<'_>) -> (Vec<Finding>, Vec<(Entry, u32)>)
     }
     let unknown = rows
         .iter()
-        .filter(|it| Kind::Capability.by_value(it.1).is_none())
-        .take(MAX_UNKNOWN);
-    findings.extend(unknown.map(|&(row, value)| Finding::unknown(value.to_string(), row)));
+        .filter(|it| Kind::Capability.by_value(it.1).is_none());
+    findings.extend(scan.unknown(
+        "unknown capabilities",
+        unknown.map(|&(row, value)| (row, value.to_string())),
+    ));
     (findings, implied)
 }
 
@@ -237,23 +238,29 @@ fn add_missing(scan: &Scan<'_>, need: &Need, any_of: &[Entry], findings: &mut Ve
     findings.push(finding);
 }
 
-impl Finding {
-    pub(super) fn unknown(name: String, row: u32) -> Self {
-        let mut finding = Self::new(Subject::Unknown(name), Verdict::NotTraced, Some(row));
-        finding.remark = "The tables do not have it.".to_owned();
-        finding
-    }
-}
-
 impl Scan<'_> {
+    /// A finding for each row and name of something that the tables do not have.
+    pub(super) fn unknown(
+        &self,
+        what: &str,
+        mut all: impl Iterator<Item = (u32, String)>,
+    ) -> Vec<Finding> {
+        let finding = |(row, name)| {
+            let mut finding = Finding::new(Subject::Unknown(name), Verdict::NotTraced, Some(row));
+            finding.remark = "The tables do not have it.".to_owned();
+            finding
+        };
+        let findings = all.by_ref().take(MAX_UNKNOWN).map(finding).collect();
+        if let Some((row, _)) = all.next() {
+            self.exceed_at(row, MAX_UNKNOWN, what);
+        }
+        findings
+    }
+
     /// Whether every word has a known meaning. Otherwise nothing can be called unused.
     pub(super) fn is_understood(&self) -> bool {
-        let is_harmless = |code: &str| ["big-endian", "padding", "large-bound"].contains(&code);
-        self.analysis
-            .module
-            .diagnostics()
-            .iter()
-            .all(|it| is_harmless(it.code))
+        self.analysis.module.damage().is_none()
+            && self.limit.get().is_none()
             && self
                 .extensions
                 .keys()

@@ -7,7 +7,6 @@ use spvlens_protocol::needs::Verdict;
 use super::rules::Level;
 use super::scan::Scan;
 use super::{Finding, Subject, Use};
-use crate::limits::MAX_UNKNOWN;
 use crate::name_of;
 
 impl<'a> Scan<'a> {
@@ -146,7 +145,6 @@ pub(super) fn judge(scan: &Scan<'_>) -> (Vec<Finding>, Finding, Vec<Use>) {
         Verdict::Needed
     };
 
-    let mut is_understood = None;
     for finding in &mut declared {
         let Subject::Extension(extension) = finding.subject else {
             continue;
@@ -165,9 +163,7 @@ pub(super) fn judge(scan: &Scan<'_>) -> (Vec<Finding>, Finding, Vec<Use>) {
                     format!("It is part of SPIR-V {since}, so this module could leave it out.")
                 })
                 .unwrap_or_default();
-        } else if (core.is_some() || is_traced())
-            && *is_understood.get_or_insert_with(|| scan.is_understood())
-        {
+        } else if (core.is_some() || is_traced()) && scan.is_understood() {
             finding.verdict = Verdict::Unused;
             finding.remark =
                 "Nothing needs it, but the host must allow it for as long as it is declared."
@@ -179,13 +175,11 @@ pub(super) fn judge(scan: &Scan<'_>) -> (Vec<Finding>, Finding, Vec<Use>) {
                     .to_owned();
         }
     }
-    let unknown = rows
-        .iter()
-        .filter(|it| Extension::by_name(it.1).is_none())
-        .take(MAX_UNKNOWN);
-    let unknown = unknown.map(|&(row, name)| {
-        Finding::unknown(name[..name.floor_char_boundary(200)].to_owned(), row)
-    });
+    let unknown = rows.iter().filter(|it| Extension::by_name(it.1).is_none());
+    let unknown = scan.unknown(
+        "unknown extensions",
+        unknown.map(|&(row, name)| (row, name.clone())),
+    );
     let is_removed = |entry: Entry| {
         entry
             .max_version()
@@ -274,6 +268,8 @@ fn wants(scan: &Scan<'_>) -> Vec<Want> {
                 reason: "imports a set that it provides".to_owned(),
                 source: extension.name(),
                 count: 1,
+                first_row: Some(row as u32),
+                rank: None,
                 rows: vec![row as u32],
                 level,
             };

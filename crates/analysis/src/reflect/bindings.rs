@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use spvlens_grammar::Opcode;
 use spvlens_protocol::record;
-use spvlens_protocol::reflect::{Binding, Mention};
+use spvlens_protocol::reflect::Binding;
 
+use super::allowance::MENTION_BYTES;
 use super::blocks::BUFFERS;
 use super::types::Length;
+use super::uses::Uses;
 use super::{Global, Reflection};
 use crate::limits::MAX_MENTIONS;
 
@@ -22,37 +24,36 @@ pub(super) const CLASSES: [&str; 4] = [
 ];
 
 impl Reflection<'_> {
-    /// `used` has the rows of the variables that an entry point uses.
-    pub(super) fn bindings(&mut self, used: &BTreeSet<u32>, is_brief: bool) -> Vec<Binding> {
+    pub(super) fn bindings(&mut self, uses: &mut Uses) -> Vec<Binding> {
+        let roots = Vec::from_iter(self.entries().iter().map(|it| it.function));
+        let used = self.used_by(&roots, uses);
+        let used = BTreeSet::from_iter(used.into_iter().map(|index| uses.resources[index].row));
         // A kernel's variables of these classes are its constant data.
         let globals = self.globals_in(if self.is_kernel { &[] } else { &CLASSES });
-        let mut all = Vec::from_iter(
-            globals
-                .iter()
-                .map(|it| self.binding(it, used.contains(&it.row), is_brief)),
-        );
-        all.sort_by_key(|it| (it.binding.is_none(), it.set, it.binding));
-        for same in
-            all.chunk_by_mut(|a, b| a.binding.is_some() && (a.set, a.binding) == (b.set, b.binding))
-        {
-            let named = Vec::from_iter(same.iter().take(MAX_MENTIONS).map(|it| {
-                record!(Mention {
-                    name: it.name.clone(),
-                    row: it.row
-                })
-            }));
-            for binding in same {
-                binding.aliases = named
-                    .iter()
-                    .filter(|it| it.row != binding.row)
-                    .cloned()
-                    .collect();
-            }
-        }
-        all
+        let place = |it: &Global| {
+            let value = |name| self.analysis.decoration_value((it.id, None), name);
+            (value("DescriptorSet"), value("Binding"))
+        };
+        let mut placed = Vec::from_iter(globals.iter().map(|it| (place(it), it)));
+        placed.sort_by_key(|&((set, binding), _)| (binding.is_none(), set, binding));
+        let with_aliases = placed
+            .chunk_by(|(a, _), (b, _)| a.1.is_some() && a == b)
+            .flat_map(|same| same.iter().map(move |it| (it.1, same)));
+        self.list("bindings", with_aliases, |this, (global, same)| {
+            let mut binding = this.binding(global, used.contains(&global.row), !this.is_brief);
+            let shown = this.shown(same.len() - 1, MAX_MENTIONS, "aliases of a binding");
+            let others = same.iter().filter(|it| it.1.row != global.row).take(shown);
+            binding.aliases = this.mentions(others.map(|it| (this.global_name(it.1), it.1.row)));
+            Some(binding)
+        })
     }
 
-    pub(super) fn binding(&mut self, global: &Global, is_used: bool, is_brief: bool) -> Binding {
+    pub(super) fn binding(
+        &mut self,
+        global: &Global,
+        is_used: bool,
+        with_members: bool,
+    ) -> Binding {
         let (analysis, element) = (self.analysis, global.ty.element());
         let value = |name| analysis.decoration_value((global.id, None), name);
         let lengths = Vec::from_iter(global.ty.arrays().map(|it| it.2));
@@ -85,7 +86,8 @@ impl Reflection<'_> {
             .flatten()
         {
             (binding.is_block, binding.size) = (true, layout.size);
-            (binding.members, binding.rules) = self.contents(&layout, is_brief);
+            let mut room = with_members.then_some(usize::MAX);
+            (binding.members, binding.rules) = self.contents(&layout, &mut room);
         }
         binding
     }
@@ -120,15 +122,16 @@ impl Reflection<'_> {
     }
 
     /// A decoration counts if the variable has it, or every member of its block.
-    fn access(&mut self, global: &Global, kind: Option<&str>) -> &'static str {
+    fn access(&self, global: &Global, kind: Option<&str>) -> &'static str {
         let block = global.ty.element();
-        let count = Some(block.members().map_or(0, <[_]>::len))
-            .filter(|&count| count > 0 && self.afford(count));
+        let count = Some(block.members().map_or(0, <[_]>::len)).filter(|&count| count > 0);
         let has = |name| {
             let on_member = |member| {
-                self.analysis
-                    .member_decoration(block.id, member, name)
-                    .is_some()
+                self.afford(MENTION_BYTES)
+                    && self
+                        .analysis
+                        .member_decoration(block.id, member, name)
+                        .is_some()
             };
             self.analysis.is_decorated(global.id, name)
                 || count.is_some_and(|count| (0..count as u32).all(on_member))

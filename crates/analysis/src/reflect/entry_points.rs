@@ -1,15 +1,17 @@
 //! Entry points: their modes, the size of their workgroups, and the resources that they reach.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use spvlens_grammar::{Kind, Opcode};
 use spvlens_module::{Id, Instruction, Printer, Value};
 use spvlens_protocol::reflect::{EntryPoint, Mention};
 use spvlens_protocol::{Severity, record};
 
+use super::Reflection;
+use super::allowance::MENTION_BYTES;
+use super::uses::Uses;
 use super::values::{self, whole_number};
-use super::{Global, Reflection, bindings, text};
-use crate::limits::{MAX_BRIEF, MAX_MENTIONS};
+use crate::limits::MAX_BRIEF;
 use crate::name_of;
 
 /// An `OpEntryPoint`.
@@ -23,15 +25,6 @@ pub(super) struct Entry<'a> {
     pub(super) interface: &'a [u32],
 }
 
-/// The resources of a module, and which of them each function refers to.
-pub(super) struct Uses {
-    pub(super) resources: Vec<Global>,
-    /// By id, the index of each. `filter` has a bit for the low bits of each id, to pass over the rest quickly.
-    indexes: BTreeMap<u32, usize>,
-    filter: Box<[bool; 1 << 16]>,
-    of_function: BTreeMap<usize, Vec<usize>>,
-}
-
 impl<'a> Reflection<'a> {
     pub(super) fn entries(&self) -> Vec<Entry<'a>> {
         let entry = |(row, it): (usize, Instruction<'a>)| {
@@ -40,7 +33,7 @@ impl<'a> Reflection<'a> {
             Some(Entry {
                 row: row as u32,
                 stage: name_of(Kind::ExecutionModel, it.word(1)),
-                name: text(name),
+                name: self.text(name),
                 function: Id(it.word(2)?),
                 interface,
             })
@@ -52,8 +45,7 @@ impl<'a> Reflection<'a> {
             .collect()
     }
 
-    /// Also gives the rows of the resources that any of them uses.
-    pub(super) fn entry_points(&mut self) -> (Vec<EntryPoint>, BTreeSet<u32>) {
+    pub(super) fn entry_points(&mut self, uses: &mut Uses) -> Vec<EntryPoint> {
         let (mut modes, mut built_in) = (BTreeMap::<_, Vec<_>>::new(), None);
         for (row, instruction) in self.analysis.preamble() {
             match (instruction.opcode(), instruction.words()) {
@@ -71,79 +63,76 @@ impl<'a> Reflection<'a> {
                 _ => {}
             }
         }
-        let (mut all, mut uses, mut used) = (Vec::new(), self.uses(), BTreeSet::new());
-        for entry in self.entries() {
+        let mut entries = self.entries();
+        self.cut(&mut entries, "entry points");
+        self.list("entry points", entries, |this, entry| {
+            let modes = modes.get(&entry.function).map_or(&[][..], Vec::as_slice);
             let mut point = record!(EntryPoint {
                 name: entry.name.clone(),
                 row: entry.row,
-                stage: entry.stage.to_owned()
+                stage: entry.stage.to_owned(),
+                arguments: this.arguments(entry.function),
             });
-            let own = modes
-                .get(&entry.function)
-                .filter(|it| self.afford(it.len()));
-            for &(row, mode) in own.into_iter().flatten().take(MAX_BRIEF) {
-                let (name, operands) = (
-                    name_of(Kind::ExecutionMode, mode.word(2)),
-                    &mode.words()[3..],
-                );
-                let size = |index: usize| {
-                    if name == "LocalSize" {
-                        operands.get(index).map(|&it| it.into())
-                    } else {
-                        self.whole_number(Id(*operands.get(index)?))
-                    }
-                };
-                if matches!(name, "LocalSize" | "LocalSizeId") {
-                    set_workgroup(&mut point, name, row, &size);
+            this.workgroup(&mut point, modes, built_in.as_ref());
+            let shown = this.shown(modes.len(), MAX_BRIEF, "modes of an entry point");
+            point.modes = this.mentions(
+                modes[..shown]
+                    .iter()
+                    .map(|&(row, mode)| (this.mode(mode), row)),
+            );
+            let used = this.used_by(&[entry.function], uses);
+            let used = used.into_iter().map(|index| &uses.resources[index]);
+            point.resources = this.mentions(used.map(|it| (this.global_name(it), it.row)));
+            Some(point)
+        })
+    }
+
+    /// Sets the size of the workgroup. `built_in` is the value and the row of `WorkgroupSize`.
+    fn workgroup(
+        &mut self,
+        point: &mut EntryPoint,
+        modes: &[(u32, Instruction<'_>)],
+        built_in: Option<&(values::Value, usize)>,
+    ) {
+        self.afford(modes.len() * MENTION_BYTES);
+        for &(row, mode) in modes {
+            let (name, operands) = (
+                name_of(Kind::ExecutionMode, mode.word(2)),
+                &mode.words()[3..],
+            );
+            let size = |index: usize| {
+                if name == "LocalSize" {
+                    operands.get(index).map(|&it| it.into())
+                } else {
+                    self.whole_number(Id(*operands.get(index)?))
                 }
-                point.modes.push(record!(Mention {
-                    name: self.mode(mode),
-                    row
-                }));
+            };
+            if matches!(name, "LocalSize" | "LocalSizeId") {
+                set_workgroup(point, name, row, &size);
             }
-            // The built-in overrides the modes.
-            let has_workgroups = ["GLCompute", "Kernel", "Task", "Mesh"]
-                .iter()
-                .any(|it| entry.stage.starts_with(it));
-            if let Some((value, row)) = built_in.as_ref().filter(|_| has_workgroups) {
-                set_workgroup(&mut point, "WorkgroupSize", *row as u32, &|index| {
-                    whole_number(&value.part(index)?)
-                });
-            }
-            if let Some(source) = point
-                .workgroup_source
-                .as_ref()
-                .filter(|it| it.name != "LocalSize")
-            {
-                self.mark_axes(source.row);
-            }
-            if let Some(source) = point
-                .workgroup_source
-                .as_ref()
-                .filter(|_| point.workgroup_size.is_some_and(|it| it.contains(&0)))
-            {
-                self.report(
-                    Severity::Error,
-                    "empty-workgroup",
-                    source.row,
-                    format!(
-                        "a side of the workgroup of `{}` is 0, but must be at least 1",
-                        point.name
-                    ),
-                );
-            }
-            for index in self.used_by(&entry, &mut uses) {
-                let global = &uses.resources[index];
-                used.insert(global.row);
-                point.resources.push(record!(Mention {
-                    name: self.global_name(global),
-                    row: global.row
-                }));
-            }
-            point.arguments = self.arguments(entry.function);
-            all.push(point);
         }
-        (all, used)
+        // The built-in overrides the modes.
+        let has_workgroups = ["GLCompute", "Kernel", "Task", "Mesh"]
+            .iter()
+            .any(|it| point.stage.starts_with(it));
+        if let Some((value, row)) = built_in.filter(|_| has_workgroups) {
+            set_workgroup(point, "WorkgroupSize", *row as u32, &|index| {
+                whole_number(&value.part(index)?)
+            });
+        }
+        let Some(source) = &point.workgroup_source else {
+            return;
+        };
+        if source.name != "LocalSize" {
+            self.mark_axes(source.row);
+        }
+        if point.workgroup_size.is_some_and(|it| it.contains(&0)) {
+            let message = format!(
+                "a side of the workgroup of `{}` is 0, but must be at least 1",
+                point.name
+            );
+            self.report(Severity::Error, "empty-workgroup", source.row, message);
+        }
     }
 
     /// Says which constants are the sides of the workgroup at `row`, since compilers give them no names.
@@ -174,7 +163,7 @@ impl<'a> Reflection<'a> {
     fn mode(&self, mode: Instruction<'_>) -> String {
         let mut words = Vec::new();
         mode.for_each_operand(|operand| {
-            if !(2..MAX_MENTIONS).contains(&operand.word) {
+            if operand.word < 2 || self.is_exhausted() {
                 return;
             }
             let mut word = String::new();
@@ -198,65 +187,6 @@ impl<'a> Reflection<'a> {
             words.push(word);
         });
         words.join(" ")
-    }
-
-    pub(super) fn uses(&self) -> Uses {
-        let resources = self.globals_in(
-            &[
-                &bindings::CLASSES[..],
-                &["PushConstant", "ShaderRecordBufferKHR"],
-            ]
-            .concat(),
-        );
-        let mut uses = Uses {
-            resources,
-            indexes: BTreeMap::new(),
-            filter: Box::new([false; _]),
-            of_function: BTreeMap::new(),
-        };
-        for (index, resource) in uses.resources.iter().enumerate() {
-            uses.indexes.insert(resource.id.0, index);
-            uses.filter[usize::from(resource.id.0 as u16)] = true;
-        }
-        uses
-    }
-
-    /// The indexes of the resources that an entry point or anything that it calls refers to.
-    pub(super) fn used_by(&mut self, entry: &Entry<'_>, uses: &mut Uses) -> BTreeSet<usize> {
-        let (analysis, mut found, mut seen) = (self.analysis, BTreeSet::new(), BTreeSet::new());
-        if let Some(root) = analysis
-            .function_named(entry.function)
-            .filter(|_| !uses.resources.is_empty())
-        {
-            analysis.walk_calls(root, &mut |function| {
-                if !self.afford(1) || !seen.insert(function) {
-                    return false;
-                }
-                let own = uses.of_function.entry(function).or_insert_with(|| {
-                    let mut own = BTreeSet::new();
-                    for (_, instruction) in analysis.within(analysis.parts[function].1.clone()) {
-                        let is_new = |id: &u32| {
-                            uses.filter[usize::from(*id as u16)]
-                                && uses.indexes.get(id).is_some_and(|it| !own.contains(it))
-                        };
-                        // Debug information names variables without using them.
-                        if instruction.words()[1..].iter().any(is_new)
-                            && !instruction.extended().is_some_and(crate::is_debug_info)
-                        {
-                            instruction.for_each_operand(|it| {
-                                if let Value::Id(id) = it.value {
-                                    own.extend(uses.indexes.get(&id.0).copied());
-                                }
-                            });
-                        }
-                    }
-                    Vec::from_iter(own)
-                });
-                found.extend(own.iter());
-                self.afford(own.len())
-            });
-        }
-        found
     }
 }
 

@@ -3,31 +3,30 @@
 use std::rc::Rc;
 
 use spvlens_fold::ScalarKind;
-use spvlens_grammar::{Kind, Opcode};
-use spvlens_module::Id;
+use spvlens_grammar::{Kind, LiteralString, Opcode};
+use spvlens_module::{Id, Instruction};
 use spvlens_protocol::record;
 use spvlens_protocol::reflect::{Argument, Symbol};
 
+use super::Reflection;
+use super::allowance::MEMBER_BYTES;
 use super::bindings::access;
-use super::spelling::{MAX_POINTERS, dimensions};
+use super::spelling::dimensions;
 use super::types::{Shape, Type};
-use super::{Reflection, text};
 use crate::decorations::decorating;
-use crate::limits::MAX_MENTIONS;
-use crate::{demangled, name_of};
-
-/// So much of a signature's text counts as one entry of the report.
-const BYTES_OF_A_MEMBER: usize = 64;
+use crate::limits::MAX_POINTERS;
+use crate::name_of;
+use crate::names::signature_of;
 
 impl Reflection<'_> {
-    pub(super) fn arguments(&mut self, function: Id) -> Vec<Argument> {
+    pub(super) fn arguments(&self, function: Id) -> Vec<Argument> {
         let Some(function) = self.analysis.function_named(function) else {
             return Vec::new();
         };
         let (analysis, mut all) = (self.analysis, Vec::new());
         for (row, instruction) in analysis.within(analysis.parts[function].1.clone()) {
             match (instruction.opcode(), instruction.words()) {
-                _ if !self.afford(1) => break,
+                _ if !self.afford(MEMBER_BYTES) => break,
                 (Opcode::Label, _) => break,
                 (Opcode::FunctionParameter, &[_, ty, id]) => {
                     all.push(self.argument(row, Id(id), self.type_named(Id(ty))))
@@ -86,7 +85,7 @@ impl Reflection<'_> {
         record!(Argument {
             name: self.name(id),
             row: row as u32,
-            type_name: self.opencl(&ty, MAX_POINTERS),
+            type_name: self.opencl(&ty),
             address_space: space.to_owned(),
             access: mode.map(str::to_owned),
             qualifiers: qualifiers
@@ -99,67 +98,64 @@ impl Reflection<'_> {
 
     /// The imports and the exports.
     pub(super) fn symbols(&mut self) -> (Vec<Symbol>, Vec<Symbol>) {
-        let (mut imports, mut exports) = (Vec::new(), Vec::new());
-        let analysis = self.analysis;
-        for (_, instruction) in analysis.preamble() {
-            let Some(((id, None), "LinkageAttributes")) = decorating(instruction) else {
-                continue;
-            };
-            let name = instruction.string_at(3);
-            let Some((row, definition)) = self
-                .module
-                .definition_index(id)
-                .zip(self.module.definition(id))
-            else {
-                continue;
-            };
-            let spell = |id: &u32| {
-                if self.is_kernel {
-                    self.opencl(&self.type_named(Id(*id)), MAX_POINTERS)
-                } else {
-                    self.glsl(&self.type_named(Id(*id)))
-                }
-            };
-            let signature = definition
-                .word(4)
-                .filter(|_| definition.opcode() == Opcode::Function)
-                .and_then(|it| self.module.definition(Id(it)));
-            let type_name = match signature.map(|it| it.words()) {
-                Some([_, _, result, parameters @ ..]) => {
-                    let more = if parameters.len() > MAX_MENTIONS {
-                        ", …"
-                    } else {
-                        ""
-                    };
-                    format!(
-                        "{}({}{more})",
-                        spell(result),
-                        Vec::from_iter(parameters.iter().take(MAX_MENTIONS).map(spell)).join(", ")
-                    )
-                }
-                _ => definition.words().get(1).map(spell).unwrap_or_default(),
-            };
-            if !self.afford(type_name.len() / BYTES_OF_A_MEMBER) {
-                break;
-            }
-            let is_import =
-                name_of(Kind::LinkageType, instruction.word(3 + name.word_count())) == "Import";
-            if is_import {
-                &mut imports
-            } else {
-                &mut exports
-            }
-            .push(record!(Symbol {
-                name: text(name),
-                row: row as u32,
-                demangled: demangled(name),
-                type_name
-            }));
-        }
-        (imports, exports)
+        let linked = self
+            .analysis
+            .preamble()
+            .filter_map(|(_, it)| match decorating(it)? {
+                ((id, None), "LinkageAttributes") => Some((id, it)),
+                _ => None,
+            });
+        let (imports, exports): (Vec<_>, Vec<_>) = linked.partition(|(_, it)| {
+            name_of(Kind::LinkageType, it.word(3 + it.string_at(3).word_count())) == "Import"
+        });
+        let mut list = |what, all| {
+            self.list(what, all, |this, (id, it): (Id, Instruction<'_>)| {
+                this.symbol(id, it.string_at(3))
+            })
+        };
+        (list("imports", imports), list("exports", exports))
     }
 
-    fn opencl(&self, ty: &Rc<Type>, pointers: usize) -> String {
+    fn symbol(&self, id: Id, name: LiteralString<'_>) -> Option<Symbol> {
+        let definition = self.module.definition(id)?;
+        let spell = |id: &u32| {
+            if self.is_kernel {
+                self.opencl(&self.type_named(Id(*id)))
+            } else {
+                self.glsl(&self.type_named(Id(*id)))
+            }
+        };
+        let signature = definition
+            .word(4)
+            .filter(|_| definition.opcode() == Opcode::Function)
+            .and_then(|it| self.module.definition(Id(it)));
+        let type_name = match signature.map(|it| it.words()) {
+            Some([_, _, result, parameters @ ..]) => {
+                let parameters = parameters.iter().take_while(|_| !self.is_exhausted());
+                format!(
+                    "{}({})",
+                    spell(result),
+                    Vec::from_iter(parameters.map(spell)).join(", ")
+                )
+            }
+            _ => definition.words().get(1).map(spell).unwrap_or_default(),
+        };
+        let name = self.text(name);
+        Some(record!(Symbol {
+            row: self.module.definition_index(id)? as u32,
+            demangled: signature_of(&name).inspect(|it| _ = self.afford(it.len())),
+            name,
+            type_name
+        }))
+    }
+
+    fn opencl(&self, ty: &Rc<Type>) -> String {
+        let spelled = self.spell_opencl(ty, MAX_POINTERS);
+        self.afford(spelled.len());
+        spelled
+    }
+
+    fn spell_opencl(&self, ty: &Rc<Type>, pointers: usize) -> String {
         let element = ty.element();
         let name = match element.shape {
             Shape::Numbers {
@@ -185,10 +181,11 @@ impl Reflection<'_> {
             }
             Shape::Pointer { class, to } if pointers > 0 => {
                 let to = to.map_or("void".to_owned(), |to| {
-                    self.opencl(&self.type_named(to), pointers - 1)
+                    self.spell_opencl(&self.type_named(to), pointers - 1)
                 });
                 format!("{} {to}*", address_space(class))
             }
+            Shape::Pointer { .. } => self.innermost_pointer(element),
             _ => match (
                 self.image(element.id),
                 self.module.definition(element.id).map(|it| it.opcode()),

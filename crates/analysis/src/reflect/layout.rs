@@ -131,7 +131,7 @@ impl Reflection<'_> {
             if !fits {
                 let message = format!(
                     "the size of `{}` overflows: its member `{}` ends beyond the 4 GiB that an offset can reach",
-                    self.name(ty.id),
+                    self.short_name(ty.id),
                     field.name
                 );
                 self.report(Severity::Error, "size-overflow", field.row, message);
@@ -259,7 +259,7 @@ impl Reflection<'_> {
                 format!(
                     "the member `{}` of `{}` lacks {what}",
                     field.name,
-                    self.name(owner.id)
+                    self.short_name(owner.id)
                 ),
             );
         }

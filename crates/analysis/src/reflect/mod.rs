@@ -4,6 +4,7 @@
 //! depend on the other. Whatever refers to something later is malformed, so both form graphs
 //! without rings, and all that follows may recurse.
 
+mod allowance;
 mod bindings;
 mod blocks;
 mod connect;
@@ -16,21 +17,25 @@ mod rules;
 mod specialize;
 mod spelling;
 mod types;
+mod uses;
 mod values;
 mod variables;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use spvlens_grammar::{Kind, LiteralString, Opcode};
 use spvlens_module::{Id, Instruction, Module};
-use spvlens_protocol::reflect::{Reflected, SpecConstant, Specialization};
+use spvlens_protocol::reflect::{Mention, Reflected, SpecConstant, Specialization};
 use spvlens_protocol::{Diagnostic, Severity, record};
 
+use self::allowance::{Allowance, MENTION_BYTES, Unlisted};
+pub use self::blocks::HostStructs;
 use self::layout::Layout;
 use self::types::Type;
 use self::values::Values;
-use crate::limits::{MAX_BRIEF, MAX_DIAGNOSTICS, MAX_NAME_BYTES, MAX_REPORTED};
+use crate::limits::MAX_NAME_BYTES;
 use crate::{Analysis, name_of};
 
 /// A module's types, constants and global variables under one specialization.
@@ -48,8 +53,13 @@ pub struct Reflection<'a> {
     member_names: BTreeMap<(Id, u32), LiteralString<'a>>,
     layouts: BTreeMap<Id, Rc<Layout>>,
     diagnostics: Vec<Diagnostic>,
-    /// How much more may be reported; none once something has been left out.
-    allowance: Option<usize>,
+    unlisted: Option<Unlisted>,
+    /// The findings that say what is left out.
+    omissions: RefCell<Vec<Diagnostic>>,
+    allowance: Allowance,
+    is_brief: bool,
+    /// The row of the first type that is too deep to be read.
+    too_deep: Option<u32>,
 }
 
 /// A variable outside the functions.
@@ -77,8 +87,15 @@ impl<'a> Reflection<'a> {
             member_names: BTreeMap::new(),
             layouts: BTreeMap::new(),
             diagnostics: Vec::new(),
-            allowance: Some(MAX_REPORTED + module.words().len()),
+            unlisted: None,
+            omissions: RefCell::default(),
+            allowance: Allowance::of(module),
+            is_brief: false,
+            too_deep: None,
         };
+        if let Some((row, message)) = analysis.decoration_limit() {
+            all.exceed(row, message);
+        }
         let mut wishes = specialize::Wishes::of(spec);
         for (row, instruction) in analysis.preamble() {
             let name = instruction.opcode().entry().map_or("", |it| it.name());
@@ -128,7 +145,9 @@ impl<'a> Reflection<'a> {
 
     /// Everything. If it `is_brief`, blocks have no members and the lists are cut short.
     pub fn interface(&mut self, is_brief: bool) -> Reflected {
-        let (entry_points, used) = self.entry_points();
+        self.is_brief = is_brief;
+        let mut uses = self.uses();
+        let entry_points = self.entry_points(&mut uses);
         let (imports, exports) = self.symbols();
         let [inputs, outputs, payloads] = self.variables();
         let mut all = record!(Reflected {
@@ -138,46 +157,24 @@ impl<'a> Reflection<'a> {
             payloads,
             imports,
             exports,
-            bindings: self.bindings(&used, is_brief),
+            bindings: self.bindings(&mut uses),
             spec_constants: self.spec_constants.clone()
         });
         (all.push_constants, all.structs) = self
-            .blocks(is_brief)
+            .blocks()
             .into_iter()
             .partition(|it| it.storage_class == "PushConstant");
-        if is_brief {
-            self.cut(&mut all.entry_points, "entry points");
-            self.cut(&mut all.bindings, "bindings");
-            self.cut(&mut all.push_constants, "blocks of push constants");
-            self.cut(&mut all.structs, "structs");
-            self.cut(&mut all.inputs, "inputs");
-            self.cut(&mut all.outputs, "outputs");
-            self.cut(&mut all.payloads, "payloads");
-            self.cut(&mut all.spec_constants, "specialization constants");
-            self.cut(&mut all.imports, "imports");
-            self.cut(&mut all.exports, "exports");
-        }
-        all.diagnostics = self.diagnostics.clone();
-        if self.allowance.is_none() {
-            let message = format!(
-                "the types describe over {MAX_REPORTED} members, components and uses, so some are left out"
-            );
-            all.diagnostics
-                .push(self.diagnostic(Severity::Warning, "report-limit", 0, message));
-        }
+        self.cut(&mut all.bindings, "bindings");
+        self.cut(&mut all.push_constants, "blocks of push constants");
+        self.cut(&mut all.structs, "structs");
+        self.cut(&mut all.inputs, "inputs");
+        self.cut(&mut all.outputs, "outputs");
+        self.cut(&mut all.payloads, "payloads");
+        self.cut(&mut all.spec_constants, "specialization constants");
+        self.cut(&mut all.imports, "imports");
+        self.cut(&mut all.exports, "exports");
+        all.diagnostics = self.findings();
         all
-    }
-
-    fn cut<T>(&mut self, list: &mut Vec<T>, what: &str) {
-        if list.len() > MAX_BRIEF {
-            let message = format!(
-                "of {} {what}, the first {MAX_BRIEF} are shown; `spvlens reflect` lists all",
-                list.len()
-            );
-            self.diagnostics
-                .push(self.diagnostic(Severity::Note, "report-limit", 0, message));
-            list.truncate(MAX_BRIEF);
-        }
     }
 
     fn declare_global(&mut self, row: usize, variable: Instruction<'_>) -> Option<()> {
@@ -203,27 +200,26 @@ impl<'a> Reflection<'a> {
             .collect()
     }
 
-    /// Takes `count` from the allowance, if it has that much.
-    fn afford(&mut self, count: usize) -> bool {
-        self.allowance = self.allowance.and_then(|it| it.checked_sub(count));
-        self.allowance.is_some()
+    /// The name that the module has for `id`, in at most so many bytes.
+    fn name_within(&self, id: Id, most: usize) -> Option<String> {
+        let name = self.analysis.name(id).map(|it| shortened(it.bytes(), most));
+        name.filter(|it| !it.is_empty())
+            .or_else(|| Some(shortened(self.module.written_name(id)?.bytes(), most)))
     }
 
     fn given_name(&self, id: Id) -> Option<String> {
-        let name = self.analysis.name(id).map(text).filter(|it| !it.is_empty());
-        name.or_else(|| {
-            Some(
-                self.module
-                    .written_name(id)?
-                    .chars()
-                    .take(MAX_NAME_BYTES)
-                    .collect(),
-            )
-        })
+        self.name_within(id, self.name_bytes())
+            .inspect(|it| _ = self.afford(it.len()))
     }
 
     fn name(&self, id: Id) -> String {
         self.given_name(id).unwrap_or_else(|| id.to_string())
+    }
+
+    /// The same for a message.
+    fn short_name(&self, id: Id) -> String {
+        self.name_within(id, MAX_NAME_BYTES)
+            .unwrap_or_else(|| id.to_string())
     }
 
     /// A block without an instance name goes by its type.
@@ -239,33 +235,38 @@ impl<'a> Reflection<'a> {
     }
 
     fn member_name(&self, id: Id, member: u32) -> String {
-        let name = self.member_names.get(&(id, member)).map(|&it| text(it));
+        let name = self
+            .member_names
+            .get(&(id, member))
+            .map(|&it| self.text(it));
         name.filter(|it| !it.is_empty())
             .unwrap_or_else(|| format!("_m{member}"))
     }
 
-    fn report(&mut self, severity: Severity, code: &str, row: u32, message: String) {
-        if self.diagnostics.len() < MAX_DIAGNOSTICS {
-            self.diagnostics
-                .push(self.diagnostic(severity, code, row, message));
+    /// A name that the module holds as a string.
+    fn text(&self, string: LiteralString<'_>) -> String {
+        shortened(string.bytes(), self.name_bytes())
+    }
+
+    fn name_bytes(&self) -> usize {
+        if self.is_brief {
+            MAX_NAME_BYTES
+        } else {
+            usize::MAX
         }
     }
 
-    fn diagnostic(&self, severity: Severity, code: &str, row: u32, message: String) -> Diagnostic {
-        let offset = self
-            .module
-            .instruction(row as usize)
-            .map_or(0, |it| it.offset() as u32);
-        record!(Diagnostic {
-            severity,
-            code: code.to_owned(),
-            message,
-            offset: Some(offset),
-            row: Some(row)
-        })
+    /// A mention of each of `all`, for as long as the allowance lasts.
+    fn mentions(&self, all: impl Iterator<Item = (String, u32)>) -> Vec<Mention> {
+        all.take_while(|(name, _)| self.afford(MENTION_BYTES + name.len()))
+            .map(|(name, row)| record!(Mention { name, row }))
+            .collect()
     }
 }
 
-fn text(string: LiteralString<'_>) -> String {
-    String::from_utf8_lossy(&Vec::from_iter(string.bytes().take(MAX_NAME_BYTES))).into_owned()
+/// The text, or its first `most` bytes and an ellipsis.
+fn shortened(mut bytes: impl Iterator<Item = u8>, most: usize) -> String {
+    let kept = Vec::from_iter(bytes.by_ref().take(most));
+    let is_cut = kept.len() == most && bytes.next().is_some();
+    String::from_utf8_lossy(&kept).into_owned() + if is_cut { "…" } else { "" }
 }

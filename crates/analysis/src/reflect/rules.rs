@@ -5,7 +5,9 @@ use spvlens_protocol::record;
 use spvlens_protocol::reflect::LayoutRule;
 
 use super::layout::{Element, Field, Layout, in_order};
+use super::shortened;
 use super::types::Number;
+use crate::limits::MAX_NAME_BYTES;
 
 /// A vector must not lie across a multiple of this, and std140 aligns aggregates to it.
 const LINE: u64 = 16;
@@ -73,9 +75,9 @@ impl Conformity {
                 let how = if too_close {
                     "has a stride that is less than what it must step over".to_owned()
                 } else {
-                    format!("at {offset} overlaps `{previous}`")
+                    format!("at {offset} overlaps `{}`", quoted(previous))
                 };
-                overlap = Some((field.row, format!("`{}` {how}", field.name)));
+                overlap = Some((field.row, format!("`{}` {how}", quoted(&field.name))));
             }
             straddles |= straddling(field).rotate_right(offset % LINE as u32);
             (end, previous) = (end.max(own.saturating_add(offset.into())), &field.name);
@@ -104,9 +106,13 @@ fn standing(rule: Rule, placed: &[(usize, u32, &Field)]) -> Standing {
         is_exact: true,
     };
     // Where the next member may start, and the member that says so.
-    let (mut free, mut previous) = (0_u64, "");
+    let (mut free, mut previous) = (0_u64, String::new());
     for (position, &(index, offset, field)) in placed.iter().enumerate() {
-        let (name, offset, alignment) = (&field.name, u64::from(offset), alignment(rule, field));
+        let (name, offset, alignment) = (
+            quoted(&field.name),
+            u64::from(offset),
+            alignment(rule, field),
+        );
         let is_vector = field.arrays.is_empty() && matches!(field.element, Element::Vector(..));
         let misplaced = |alignment: u64| {
             (offset % alignment != 0)
@@ -164,7 +170,7 @@ fn strides(rule: Rule, field: &Field, alignment: u64) -> (Option<String>, bool) 
         if fault.is_none() && stride % alignment != 0 {
             fault = Some(format!(
                 "`{}` has {what} stride of {stride}, which is no multiple of {alignment}",
-                field.name
+                quoted(&field.name)
             ));
         }
     };
@@ -186,6 +192,11 @@ fn strides(rule: Rule, field: &Field, alignment: u64) -> (Option<String>, bool) 
         size = u64::from(array.stride.unwrap_or(0)) * u64::from(array.length.count().unwrap_or(0));
     }
     (fault, is_exact)
+}
+
+/// A name for a message, which every struct around its own repeats.
+fn quoted(name: &str) -> String {
+    shortened(name.bytes(), MAX_NAME_BYTES)
 }
 
 fn bytes(number: Number, count: u32) -> u64 {

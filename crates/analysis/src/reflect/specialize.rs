@@ -10,9 +10,10 @@ use spvlens_protocol::reflect::{SpecConstant, Specialization};
 use spvlens_protocol::{Severity, record};
 
 use super::Reflection;
+use super::allowance::MENTION_BYTES;
 use super::types::{Shape, Type};
 use super::values::{Value, parse, part_count, scalar_type};
-use crate::limits::{MAX_COMPONENTS, MAX_MENTIONS, MAX_TYPE_DEPTH};
+use crate::limits::{MAX_COMPONENTS, MAX_TYPE_DEPTH};
 
 /// The component of `OpVectorShuffle` that selects nothing.
 const NO_COMPONENT: u32 = u32::MAX;
@@ -58,13 +59,16 @@ impl Reflection<'_> {
             Opcode::ConstantComposite | Opcode::ConstantCompositeReplicateEXT
         ) {
             let value = self.composite(&ty, operands, opcode != Opcode::ConstantComposite);
-            return self.values.extend(value.map(|it| (id, it)));
+            self.keep(id, operands, value);
+            return;
         }
         let mut constant = record!(SpecConstant {
             name: self.name(id),
             row: row as u32,
-            type_name: self.glsl(&ty)
         });
+        if !self.is_exhausted() {
+            constant.type_name = self.glsl(&ty);
+        }
         let value = match (opcode, operands) {
             (Opcode::SpecConstantComposite | Opcode::SpecConstantCompositeReplicateEXT, _) => {
                 constant.expression =
@@ -79,14 +83,46 @@ impl Reflection<'_> {
             }
             _ => None,
         };
-        match value {
-            Some(value) => {
-                self.describe(&mut constant, &ty, &value);
-                self.values.insert(id, value);
-            }
+        match &value {
+            Some(value) => self.describe(&mut constant, &ty, value),
             None => constant.remark = Some("not evaluated: it involves a pointer, an unusual type or operands that do not suit it".to_owned()),
         }
+        let has_met_limit = self.keep(id, operands, value);
+        if self.is_exhausted() {
+            return self.exceed_allowance("specialization constants", self.spec_constants.len());
+        }
+        if has_met_limit {
+            let reason = format!("it involves more than the limit of {MAX_COMPONENTS} components");
+            self.exceed(
+                constant.row,
+                format!("the value of a specialization constant is left out: {reason}"),
+            );
+            constant.remark = Some(format!("not written out: {reason}"));
+        }
         self.spec_constants.push(constant);
+    }
+
+    /// Stores a constant's value, and says whether it or one of its operands met a limit.
+    fn keep(&mut self, id: Id, operands: &[u32], value: Option<Value>) -> bool {
+        let values = &mut self.values;
+        let mut has_met_limit = std::mem::take(&mut values.has_met_limit);
+        match value {
+            Some(value) => _ = values.known.insert(id, value),
+            None => {
+                has_met_limit |= operands
+                    .iter()
+                    .any(|&it| values.too_large.contains(&Id(it)));
+                values.too_large.extend(has_met_limit.then_some(id));
+            }
+        }
+        has_met_limit
+    }
+
+    /// Whether a value may have so many parts.
+    fn has_room_for(&mut self, count: usize) -> bool {
+        let fits = count <= MAX_COMPONENTS && self.afford(count * MENTION_BYTES);
+        self.values.has_met_limit |= !fits;
+        fits
     }
 
     fn settable(
@@ -126,8 +162,7 @@ impl Reflection<'_> {
             .map(|&it| self.value(Id(it)))
             .collect::<Option<_>>()?;
         if is_replicated {
-            let count =
-                part_count(ty).filter(|&count| count <= MAX_COMPONENTS && self.afford(count))?;
+            let count = part_count(ty).filter(|&count| self.has_room_for(count))?;
             parts = vec![parts.pop()?; count];
         }
         Value::composite(parts)
@@ -209,7 +244,7 @@ impl Reflection<'_> {
         };
         let mut parts = whole
             .len()
-            .filter(|&count| count <= MAX_COMPONENTS && self.afford(count))
+            .filter(|&count| self.has_room_for(count))
             .and_then(|_| whole.parts())?;
         let slot = parts.get_mut(index as usize)?;
         *slot = self.insert(part, slot, rest)?;
@@ -219,9 +254,7 @@ impl Reflection<'_> {
     /// A scalar, or the components of a vector.
     fn components(&mut self, value: &Value) -> Option<Vec<Component>> {
         let parts = match value.len() {
-            Some(count) => {
-                (count <= MAX_COMPONENTS && self.afford(count)).then(|| value.parts())??
-            }
+            Some(count) => self.has_room_for(count).then(|| value.parts())??,
             None => vec![value.clone()],
         };
         parts
@@ -251,15 +284,13 @@ impl Reflection<'_> {
                 None => self.name(Id(word)),
             }
         };
-        let shown = Vec::from_iter(operands.iter().enumerate().take(MAX_MENTIONS).map(operand));
+        let operands = operands
+            .iter()
+            .enumerate()
+            .take_while(|_| !self.is_exhausted());
         format!(
-            "{name}({}{})",
-            shown.join(", "),
-            if operands.len() > shown.len() {
-                ", …"
-            } else {
-                ""
-            }
+            "{name}({})",
+            Vec::from_iter(operands.map(operand)).join(", ")
         )
     }
 
@@ -286,17 +317,15 @@ impl Reflection<'_> {
                 None => text.push(close),
             }
             steps += 1;
-            (bits.len() <= MAX_COMPONENTS
-                && steps <= 4 * MAX_COMPONENTS
-                && (steps == 1 || self.afford(1)))
-            .then_some(())
+            let fits = bits.len() <= MAX_COMPONENTS && steps <= 4 * MAX_COMPONENTS;
+            self.values.has_met_limit |= !fits;
+            (fits && (steps == 1 || self.afford(MENTION_BYTES))).then_some(())
         });
         match whole {
             Some(()) => (constant.value, constant.bits) = (Some(text), bits),
             None => {
-                constant.remark = Some(format!(
-                    "not written out: it has over {MAX_COMPONENTS} components, or some of an unusual type"
-                ))
+                constant.remark =
+                    Some("not written out: it has components of an unusual type".to_owned())
             }
         }
         constant.undefined = undefined.map(|it| it.to_string());

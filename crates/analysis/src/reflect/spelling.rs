@@ -10,14 +10,14 @@ use spvlens_protocol::reflect::Image;
 
 use super::Reflection;
 use super::types::{Length, Number, Shape, Type};
+use crate::limits::MAX_POINTERS;
 use crate::name_of;
-
-/// Pointers to pointers that are spelled out. A malformed one may point to itself.
-pub(super) const MAX_POINTERS: usize = 4;
 
 impl Reflection<'_> {
     pub(super) fn glsl(&self, ty: &Rc<Type>) -> String {
-        self.spell(ty, MAX_POINTERS)
+        let spelled = self.spell(ty, MAX_POINTERS);
+        self.afford(spelled.len());
+        spelled
     }
 
     fn spell(&self, ty: &Rc<Type>, pointers: usize) -> String {
@@ -32,12 +32,19 @@ impl Reflection<'_> {
             Shape::Pointer { to: Some(to), .. } if pointers > 0 => {
                 self.spell(&self.type_named(to), pointers - 1) + "*"
             }
+            Shape::Pointer { .. } => self.innermost_pointer(element),
             Shape::Opaque => self
                 .opaque(element.id)
                 .unwrap_or_else(|| self.name(element.id)),
             _ => self.name(element.id),
         };
         name + &dimensions(ty)
+    }
+
+    /// A pointer that is too deep within others to be spelled out.
+    pub(super) fn innermost_pointer(&self, pointer: &Type) -> String {
+        self.exceed(pointer.row, format!("pointers point to pointers deeper than the limit of {MAX_POINTERS}, so the innermost goes by its name"));
+        self.name(pointer.id)
     }
 
     fn opaque(&self, id: Id) -> Option<String> {

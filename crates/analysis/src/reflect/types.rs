@@ -131,9 +131,10 @@ impl Reflection<'_> {
         if depth > MAX_TYPE_DEPTH {
             let message = format!(
                 "`{}` has types within types over {MAX_TYPE_DEPTH} deep, so what it holds is left out",
-                self.name(id)
+                self.short_name(id)
             );
-            self.report(Severity::Warning, "type-too-deep", row as u32, message);
+            self.report(Severity::Error, "type-too-deep", row as u32, message);
+            self.too_deep.get_or_insert(row as u32);
             (shape, depth) = (Shape::Opaque, 0);
         }
         if self.types.len() <= row {
@@ -241,7 +242,7 @@ impl Reflection<'_> {
         ) {
             return self.declare_type(part.row as usize).unwrap_or(part);
         }
-        let (name, inner) = (self.name(whole), self.name(id));
+        let (name, inner) = (self.short_name(whole), self.short_name(id));
         let (code, message) = match id == whole {
             true => (
                 "recursive-type",
@@ -298,14 +299,14 @@ impl Reflection<'_> {
                 Severity::Error,
                 format!(
                     "is `{}`, which is {count} but must be at least 1",
-                    self.name(id)
+                    self.short_name(id)
                 ),
             ),
             None => (
                 Severity::Warning,
                 format!(
                     "comes from `{}`, which has no defined value as an integer",
-                    self.name(id)
+                    self.short_name(id)
                 ),
             ),
         };
@@ -313,7 +314,10 @@ impl Reflection<'_> {
             severity,
             "bad-array-length",
             row,
-            format!("the length of the array `{}` {fault}", self.name(array)),
+            format!(
+                "the length of the array `{}` {fault}",
+                self.short_name(array)
+            ),
         );
         Length::Unknown
     }

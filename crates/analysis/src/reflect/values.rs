@@ -1,6 +1,6 @@
 //! The values of constants. Composites share their parts, so a large one costs little.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use spvlens_fold::{Scalar, ScalarKind, ScalarType};
@@ -12,7 +12,14 @@ use super::types::{Shape, Type};
 use crate::limits::{MAX_COMPONENTS, MAX_MATRIX_ROWS, MAX_TYPE_DEPTH};
 
 /// The values that have been worked out. That of an ordinary scalar is read when it is needed.
-pub(super) type Values = BTreeMap<Id, Value>;
+#[derive(Default)]
+pub(super) struct Values {
+    pub(super) known: BTreeMap<Id, Value>,
+    /// The constants that have none because of a limit.
+    pub(super) too_large: BTreeSet<Id>,
+    /// Whether the one that is being evaluated has met a limit.
+    pub(super) has_met_limit: bool,
+}
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -150,7 +157,7 @@ impl Reflection<'_> {
                 &ty()?,
                 Some("it comes from `OpUndef`; the value used is zero".into()),
             ),
-            _ => self.values.get(&id).cloned(),
+            _ => self.values.known.get(&id).cloned(),
         }
     }
 

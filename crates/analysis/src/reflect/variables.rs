@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use spvlens_grammar::Kind;
 use spvlens_protocol::record;
-use spvlens_protocol::reflect::{Mention, Variable};
+use spvlens_protocol::reflect::Variable;
 
+use super::allowance::MEMBER_BYTES;
 use super::types::{Number, Shape, Type};
 use super::{Global, Reflection};
 use crate::decorations::Target;
@@ -47,31 +48,29 @@ impl Reflection<'_> {
         let (entries, mut listed) = (self.entries(), BTreeMap::<u32, Vec<_>>::new());
         for entry in &entries {
             for &id in entry.interface {
-                let own = listed.entry(id).or_default();
-                own.extend((own.len() < MAX_MENTIONS).then_some(entry));
+                listed.entry(id).or_default().push(entry);
             }
         }
-        [&["Input"][..], &["Output"], &PAYLOADS.map(|it| it.0)].map(|classes| {
-            let mut all = Vec::new();
-            for global in self.globals_in(classes) {
+        let payloads = PAYLOADS.map(|it| it.0);
+        [
+            ("inputs", &["Input"][..]),
+            ("outputs", &["Output"]),
+            ("payloads", &payloads),
+        ]
+        .map(|(what, classes)| {
+            let mut all = self.list(what, self.globals_in(classes), |this, global| {
                 let own = listed.get(&global.id.0).map_or(&[][..], Vec::as_slice);
                 let stage = own
                     .first()
                     .copied()
                     .or(entries.first())
                     .map_or("", |it| it.stage);
-                let mut variable = self.variable(&global, stage);
-                variable.entry_points = own
-                    .iter()
-                    .map(|it| {
-                        record!(Mention {
-                            name: it.name.clone(),
-                            row: it.row
-                        })
-                    })
-                    .collect();
-                all.push(variable);
-            }
+                let mut variable = this.variable(&global, stage);
+                let shown = this.shown(own.len(), MAX_MENTIONS, "entry points of a variable");
+                variable.entry_points =
+                    this.mentions(own[..shown].iter().map(|it| (it.name.clone(), it.row)));
+                Some(variable)
+            });
             all.sort_by_key(|it| (it.location.is_none(), it.location, it.component));
             all
         })
@@ -149,13 +148,17 @@ impl Reflection<'_> {
             _ => None,
         };
         for (index, member) in (0..).zip(element.members().unwrap_or_default()) {
-            if depth == MAX_LISTED_DEPTH || !self.afford(1) {
+            if depth == MAX_LISTED_DEPTH {
+                self.exceed_listed_depth(element.row);
+            }
+            if depth == MAX_LISTED_DEPTH || !self.afford(MEMBER_BYTES) {
                 count = None;
                 break;
             }
             let target = (element.id, Some(index));
             let mut own = self.slot(target, member, next, depth + 1);
             own.name = self.member_name(element.id, index);
+            self.afford(own.name.len());
             own.row = ["Location", "BuiltIn"]
                 .iter()
                 .find_map(|it| analysis.decoration_of(target, it))

@@ -6,6 +6,7 @@ use spvlens_diagnostic::Positions;
 use spvlens_grammar::Version;
 use spvlens_module::{
     AssemblyOptions, Contents, Loaded, Module, TextOptions, assemble, decode_text, printable,
+    zero_byte_error,
 };
 use spvlens_protocol::{Diagnostic, record};
 
@@ -103,13 +104,17 @@ impl Assembly {
             .find(|(name, _)| Some(*name) == environment);
         let version = named.map(|&(_, minor)| Version::new(1, minor));
         let source = decode_text(file);
-        let assembled = assemble(
+        let mut assembled = assemble(
             &source,
             record!(AssemblyOptions {
                 preserve_numeric_ids,
                 version
             }),
         );
+        let has_errors = assembled.diagnostics.iter().any(|it| it.is_error());
+        if has_errors && let Some(cause) = zero_byte_error("not-text", &source) {
+            assembled.diagnostics = vec![cause];
+        }
         let found = &assembled.diagnostics;
         let text = if found.is_empty() {
             String::new()
@@ -118,7 +123,7 @@ impl Assembly {
         };
         let positions = Positions::new(&text);
         Self {
-            bytes: (!found.iter().any(|it| it.is_error())).then(|| {
+            bytes: (!has_errors).then(|| {
                 assembled
                     .words
                     .iter()

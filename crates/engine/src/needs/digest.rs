@@ -2,7 +2,7 @@
 
 use spvlens_analysis::{Analysis, Finding, Subject};
 use spvlens_device::{Demand, Profile, opencl_plan, vulkan_plan};
-use spvlens_diagnostic::{Diagnostic, Location, Positions};
+use spvlens_diagnostic::{Diagnostic, Location, Positions, Severity};
 use spvlens_grammar::{Extension, Item, Kind, Version, VulkanTerm};
 use spvlens_protocol::needs::{Fit, Host, Plan, VULKAN_VERSIONS, Verdict};
 
@@ -12,6 +12,8 @@ pub(crate) struct Digest {
     pub(super) is_kernel: bool,
     /// Each with the row of an instruction that makes it.
     pub(super) demands: Vec<(Demand, Option<u32>)>,
+    /// Why there may be more of them.
+    pub(super) cannot_tell: Option<String>,
 }
 
 impl Digest {
@@ -51,7 +53,13 @@ impl Digest {
         }
         demands.iter_mut().for_each(|it| it.0.narrow(&narrowing));
         demands.extend(features);
+        let module = analysis.module();
+        let cannot_tell = module
+            .damage()
+            .or_else(|| Some(module.missing_part()?.message))
+            .or_else(|| Some(trace.limit.clone()?.1));
         Self {
+            cannot_tell,
             version,
             is_kernel: trace.is_kernel,
             demands,
@@ -67,8 +75,21 @@ impl Digest {
     }
 
     pub(super) fn fit(&self, profile: &Profile) -> Fit {
-        profile.fit(self.demands.iter().map(|(demand, row)| (demand, *row)))
+        let demands = self.demands.iter().map(|(demand, row)| (demand, *row));
+        fit(profile, demands, self.cannot_tell.as_deref())
     }
+}
+
+/// Whether a profile meets `demands`. If they may be incomplete, it is never a yes.
+pub(super) fn fit<'d>(
+    profile: &Profile,
+    demands: impl IntoIterator<Item = (&'d Demand, Option<u32>)>,
+    cannot_tell: Option<&str>,
+) -> Fit {
+    let mut fit = profile.fit(demands.into_iter());
+    fit.runs &= cannot_tell.is_none();
+    fit.cannot_tell = cannot_tell.map(str::to_owned);
+    fit
 }
 
 pub(super) fn plan(is_kernel: bool, demands: &[&Demand], minor: Option<u8>) -> Plan {
@@ -136,7 +157,7 @@ pub(super) fn capabilities(analysis: &Analysis, wanted: impl Fn(Verdict) -> bool
         .collect()
 }
 
-/// What is missing, too new or too old.
+/// What is missing, too new or too old, and a limit that was passed.
 pub(super) fn diagnostics(analysis: &Analysis) -> Vec<spvlens_protocol::Diagnostic> {
     let (trace, module) = (analysis.trace(), analysis.module());
     let groups = [
@@ -170,26 +191,38 @@ pub(super) fn diagnostics(analysis: &Analysis) -> Vec<spvlens_protocol::Diagnost
             .map(|why| ("version-too-high", removed.clone(), why)),
     );
 
-    let diagnostic = |(code, what, why): (&'static str, String, &spvlens_analysis::Use)| {
-        let row = why.rows.first().copied();
-        let offset = row
-            .and_then(|row| module.instruction(row as usize))
-            .map_or(0, |it| it.offset());
-        let message = format!("{what}: the instruction here {}", why.reason);
-        let mut diagnostic = spvlens_protocol::Diagnostic::in_binary(&Diagnostic::error(
-            code,
-            message,
-            Location::Byte(offset),
-        ));
-        diagnostic.severity = if why.is_enforced() {
-            spvlens_protocol::Severity::Error
-        } else {
-            spvlens_protocol::Severity::Warning
-        };
-        diagnostic.row = row;
-        diagnostic
+    let offset = |row: Option<u32>| {
+        let instruction = row.and_then(|row| module.instruction(row as usize));
+        Location::Byte(instruction.map_or(0, |it| it.offset()))
     };
-    found.into_iter().map(diagnostic).collect()
+    let diagnostic = |(code, what, why): (&'static str, String, &spvlens_analysis::Use)| {
+        let severity = if why.is_enforced() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        let message = format!("{what}: the instruction here {}", why.reason);
+        Diagnostic::new(severity, code, message, offset(why.first_row))
+    };
+    let limit = trace
+        .limit
+        .clone()
+        .map(|(row, message)| Diagnostic::error("report-limit", message, offset(Some(row))));
+    // A damaged module has been reported as such.
+    let missing_part = module.missing_part().filter(|_| module.damage().is_none());
+    let all = found
+        .into_iter()
+        .map(diagnostic)
+        .chain(limit)
+        .chain(missing_part);
+    all.map(|it| {
+        let mut diagnostic = spvlens_protocol::Diagnostic::in_binary(&it);
+        diagnostic.row = diagnostic
+            .offset
+            .and_then(|it| Some(module.index_at(it as usize)? as u32));
+        diagnostic
+    })
+    .collect()
 }
 
 /// A [`Host`], with its profiles read.

@@ -3,12 +3,12 @@
 mod digest;
 mod project;
 
-use spvlens_analysis::{Analysis, Finding, Use};
+use spvlens_analysis::{Analysis, Finding, Use, Users};
 use spvlens_device::Demand;
 use spvlens_module::Module;
 use spvlens_protocol::inspect::Look;
 use spvlens_protocol::needs::{Cause, Needed, Requirement, Site, Verdict};
-use spvlens_protocol::{Token, record};
+use spvlens_protocol::{Diagnostic, Token, record};
 
 pub use self::digest::Devices;
 use self::digest::Digest;
@@ -17,24 +17,37 @@ pub use self::project::{Project, ProjectFile};
 use crate::inspect::rows::row;
 use crate::inspect::source::origin;
 use crate::inspect::speller::Speller;
-use crate::limits::MAX_CAUSES;
 use crate::reference::phrase::sentence;
 
-/// What a file in any form needs, and what a [`Project`] keeps of it. If it holds no module, there
-/// are only diagnostics. Those of the profiles are left out.
+/// What a file in any form needs, and what a [`Project`] keeps of it. The diagnostics of the
+/// profiles are left out.
 pub fn needs_of<'a>(
     file: impl Into<crate::Contents<'a>>,
     devices: &Devices,
 ) -> (Needed, ProjectFile) {
     let mut loaded = Module::load(file);
     let mut diagnostics = crate::inspect::diagnostics(&loaded);
-    let analysis = loaded.module.take().map(Analysis::new);
-    let kept = ProjectFile::of(analysis.as_ref(), diagnostics.clone());
-    let mut needed = analysis
-        .map(|it| needs(&it, devices, Look::default()))
-        .unwrap_or_default();
+    let Some(analysis) = loaded.module.take().map(Analysis::new) else {
+        return needs_of_unreadable(diagnostics, devices);
+    };
+    let kept = ProjectFile::of(Some(&analysis), diagnostics.clone());
+    let mut needed = needs(&analysis, devices, Look::default());
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
+    (needed, kept)
+}
+
+/// The same for a file that holds no module or cannot be read, for these reasons.
+pub fn needs_of_unreadable(
+    diagnostics: Vec<Diagnostic>,
+    devices: &Devices,
+) -> (Needed, ProjectFile) {
+    let kept = ProjectFile::of(None, diagnostics.clone());
+    let needed = record!(Needed {
+        profiles: devices.profiles.iter().map(|it| kept.fit(it)).collect(),
+        cannot_tell: kept.cannot_tell().map(str::to_owned),
+        diagnostics,
+    });
     (needed, kept)
 }
 
@@ -53,28 +66,25 @@ pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Neede
             .chain(&trace.features)
             .chain(&trace.extensions)
     };
-    let mut roots = Vec::from_iter(
-        findings()
-            .flat_map(|it| it.uses.iter().take(1))
-            .filter_map(|it| it.rows.first().copied()),
-    );
-    roots.dedup();
+    let causes = findings().filter_map(|it| it.uses.first());
+    let subjects = Vec::from_iter(causes.map(|it| &it.rows[..]));
     let mut writer = Writer {
         speller: Speller::new(analysis, look),
-        users: analysis.users(&roots),
-        roots,
+        users: analysis.users(&subjects),
+        subjects,
         digest: &digest,
         api: &enable.api,
     };
 
     let mut profiles = Vec::from_iter(devices.profiles.iter().map(|profile| digest.fit(profile)));
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
-        // A type has no source line, but its first user in a function may.
-        let users = lack.row.map(|row| writer.users_of(row)).unwrap_or_default();
+        // A type has no source line, but its best user in a function may.
+        let users = lack
+            .row
+            .and_then(|row| writer.users_of(|rows| rows.first() == Some(&row)));
+        let mut users = users.map(Users::rows).unwrap_or_default().into_iter();
         lack.row = users
-            .iter()
-            .copied()
-            .find(|&row| analysis.location(row as usize).is_some())
+            .find(|&row| writer.source_row(row).is_some())
             .or(lack.row);
         lack.site = lack.row.and_then(|row| writer.site(row));
     }
@@ -95,6 +105,7 @@ pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Neede
         version: digest.version.to_string(),
         lowest_version: writer.requirement(&trace.version),
         profiles,
+        cannot_tell: digest.cannot_tell.clone(),
         diagnostics: digest::diagnostics(analysis),
         enable: enable.clone(),
     })
@@ -102,9 +113,9 @@ pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Neede
 
 struct Writer<'a> {
     speller: Speller<'a>,
-    /// The first row of each finding, and the rows that use each of those.
-    roots: Vec<u32>,
-    users: Vec<Vec<u32>>,
+    /// The rows of each finding's first cause, and what uses each list of those.
+    subjects: Vec<&'a [u32]>,
+    users: Vec<Users>,
     digest: &'a Digest,
     api: &'a str,
 }
@@ -137,7 +148,6 @@ impl Writer<'_> {
         let causes = finding
             .uses
             .iter()
-            .take(MAX_CAUSES)
             .enumerate()
             .map(|(index, it)| self.cause(it, index == 0));
         record!(Requirement {
@@ -152,33 +162,40 @@ impl Writer<'_> {
     }
 
     fn cause(&mut self, why: &Use, with_users: bool) -> Cause {
-        let users = why
-            .rows
-            .first()
-            .filter(|_| with_users)
-            .map(|&row| self.users_of(row))
-            .unwrap_or_default();
+        let users = self.users_of(|rows| with_users && rows == why.rows);
+        let users = users.cloned().unwrap_or_default();
         record!(Cause {
             reason: sentence(&why.reason),
             source: why.source.to_owned(),
             count: why.count,
             sites: why.rows.iter().filter_map(|&row| self.site(row)).collect(),
-            users: users.into_iter().filter_map(|row| self.site(row)).collect(),
+            users: users
+                .rows()
+                .into_iter()
+                .filter_map(|row| self.site(row))
+                .collect(),
+            has_more_users: users.has_more,
         })
     }
 
-    fn users_of(&self, row: u32) -> Vec<u32> {
-        self.roots
-            .iter()
-            .position(|&it| it == row)
-            .map(|index| self.users[index].clone())
-            .unwrap_or_default()
+    fn users_of(&self, is_subject: impl Fn(&[u32]) -> bool) -> Option<&Users> {
+        self.users
+            .get(self.subjects.iter().position(|rows| is_subject(rows))?)
+    }
+
+    /// The row whose source line stands for that of `row`, if it has one.
+    fn source_row(&self, row: u32) -> Option<usize> {
+        let (analysis, row) = (self.speller.analysis, row as usize);
+        let mut rows = analysis.debug_declaration(row).into_iter().chain([row]);
+        rows.find(|&row| analysis.location(row).is_some())
     }
 
     fn site(&mut self, index: u32) -> Option<Site> {
         Some(record!(Site {
             row: row(&mut self.speller, index as usize)?,
-            source: origin(self.speller.analysis, index as usize)
+            source: self
+                .source_row(index)
+                .and_then(|row| origin(self.speller.analysis, row))
         }))
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_analysis::Analysis;
-use spvlens_device::Demand;
+use spvlens_device::{Demand, Profile};
 use spvlens_module::Module;
 use spvlens_protocol::needs::{
-    Lack, PROJECT_PAGE, Plan, Step, StepKind, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
-    Verdict,
+    Fit, Lack, PROJECT_PAGE, Plan, Step, StepKind, Survey, Surveyed, Tabulate, Tabulated,
+    TabulatedFile, Verdict,
 };
 use spvlens_protocol::{Diagnostic, Severity, record};
 
@@ -52,6 +52,35 @@ impl ProjectFile {
             missing: names(Verdict::Missing),
             unused: names(Verdict::Unused),
         }
+    }
+
+    /// Why not all that it needs is known.
+    pub(super) fn cannot_tell(&self) -> Option<&str> {
+        match &self.digest {
+            Some(digest) => digest.cannot_tell.as_deref(),
+            None => Some(
+                self.finding
+                    .as_ref()
+                    .map_or("it holds no module", |it| &it.message),
+            ),
+        }
+    }
+
+    pub(super) fn fit(&self, profile: &Profile) -> Fit {
+        match &self.digest {
+            Some(digest) if !digest.is_kernel => digest.fit(profile),
+            _ => digest::fit(profile, [], self.cannot_tell()),
+        }
+    }
+
+    /// Its verdict from each profile. A kernel has none, unless it is damaged and may be no kernel.
+    fn fits(&self, devices: &Devices) -> Vec<Fit> {
+        let is_kernel = self
+            .digest
+            .as_ref()
+            .is_some_and(|it| it.is_kernel && it.cannot_tell.is_none());
+        let profiles = devices.profiles.iter().filter(|_| !is_kernel);
+        profiles.map(|it| self.fit(it)).collect()
     }
 }
 
@@ -105,20 +134,19 @@ impl Project {
             .iter()
             .filter(|it| !it.1.is_empty())
             .map(|(is_kernel, demands)| digest::plan(*is_kernel, demands, devices.minor));
+        let cannot_tell = self.cannot_tell();
+        let shaders = || unions[0].1.iter().map(|&demand| (demand, None));
         let profiles = devices
             .profiles
             .iter()
-            .filter(|_| !unions[0].1.is_empty())
-            .map(|it| it.fit(unions[0].1.iter().map(|&demand| (demand, None))));
+            .filter(|_| !unions[0].1.is_empty() || cannot_tell.is_some())
+            .map(|it| digest::fit(it, shaders(), cannot_tell.as_deref()));
 
         let has_problem = |(_, file): &(&String, &ProjectFile)| {
-            let fails = |digest: &Digest| {
-                !digest.is_kernel && devices.profiles.iter().any(|it| !digest.fit(it).runs)
-            };
             !request.problems_only
                 || file.finding.is_some()
                 || !file.missing.is_empty()
-                || file.digest.as_ref().is_some_and(fails)
+                || file.fits(devices).iter().any(|it| !it.runs)
         };
         let listed = Vec::from_iter(self.0.iter().filter(has_problem));
         let page = listed
@@ -131,15 +159,30 @@ impl Project {
             module_count: digests().count() as u32,
             plans: plans.collect(),
             profiles: profiles.collect(),
+            cannot_tell,
             diagnostics: devices.diagnostics.clone(),
         });
         table.csv = request.with_csv.then(|| {
-            csv(
-                &Vec::from_iter(self.0.iter().map(|(name, file)| row(name, file, devices))),
-                &table,
-            )
+            let rows = self
+                .0
+                .iter()
+                .map(|(name, file)| (row(name, file, devices), file.fits(devices)));
+            csv(&Vec::from_iter(rows), &table)
         });
         table
+    }
+
+    /// The first file whose needs are not all known, and why.
+    fn cannot_tell(&self) -> Option<String> {
+        let mut files = self
+            .0
+            .iter()
+            .filter_map(|(name, file)| Some((name, file.cannot_tell()?)));
+        let (name, why) = files.next()?;
+        Some(match files.count() {
+            0 => format!("{name}: {why}"),
+            others => format!("{name} (the first of {} such files): {why}", others + 1),
+        })
     }
 }
 
@@ -148,8 +191,17 @@ fn row(name: &str, file: &ProjectFile, devices: &Devices) -> TabulatedFile {
         name: name.to_owned(),
         finding: file.finding.clone(),
         missing: file.missing.clone(),
-        unused: file.unused.clone()
+        unused: file.unused.clone(),
+        cannot_tell: file.cannot_tell().map(str::to_owned),
     });
+    let lacking = |fit: &Fit| {
+        fit.lacking
+            .iter()
+            .map(Lack::describe)
+            .chain(fit.describe_cannot_tell())
+            .collect()
+    };
+    row.lacking = file.fits(devices).iter().map(lacking).collect();
     if let Some(digest) = &file.digest {
         let Plan { api, steps, .. } = digest.plan(devices.minor);
         (row.version, row.api) = (digest.version.to_string(), api);
@@ -161,33 +213,25 @@ fn row(name: &str, file: &ProjectFile, devices: &Devices) -> TabulatedFile {
             }
         };
         row.enable = steps.into_iter().map(name).collect();
-        let profiles = devices.profiles.iter().filter(|_| !digest.is_kernel);
-        row.lacking = profiles
-            .map(|it| digest.fit(it).lacking.iter().map(Lack::describe).collect())
-            .collect();
     }
     row
 }
 
 /// A column for each profile and for each thing that any file needs.
-fn csv(files: &[TabulatedFile], table: &Tabulated) -> String {
-    let needs = BTreeSet::from_iter(files.iter().flat_map(|file| &file.enable));
+fn csv(files: &[(TabulatedFile, Vec<Fit>)], table: &Tabulated) -> String {
+    let needs = BTreeSet::from_iter(files.iter().flat_map(|(file, _)| &file.enable));
     let heading = ["file", "SPIR-V", "API", "finding", "missing", "unused"]
         .map(str::to_owned)
         .into_iter();
     let heading = heading
         .chain(table.profiles.iter().map(|it| it.name.clone()))
         .chain(needs.iter().map(|&it| it.clone()));
-    let cells = |file: &TabulatedFile| {
+    let cells = |(file, fits): &(TabulatedFile, Vec<Fit>)| {
         let finding = file
             .finding
             .as_ref()
             .map(|it| format!("{} at {}: {}", it.severity.name(), it.place(), it.message));
-        let verdict = |index| match file.lacking.get(index).map(Vec::as_slice) {
-            None => String::new(),
-            Some([]) => "yes".to_owned(),
-            Some(lacking) => format!("lacks {}", lacking.join("; ").replace('`', "")),
-        };
+        let verdict = |index| fits.get(index).map(verdict).unwrap_or_default();
         let own = [
             file.name.clone(),
             file.version.clone(),
@@ -222,4 +266,15 @@ fn csv(files: &[TabulatedFile], table: &Tabulated) -> String {
         .chain(files.iter().map(cells));
     rows.map(|row: Vec<String>| Vec::from_iter(row.iter().map(quoted)).join(",") + "\r\n")
         .collect()
+}
+
+fn verdict(fit: &Fit) -> String {
+    if fit.runs {
+        return "yes".to_owned();
+    }
+    let lacking = Vec::from_iter(fit.lacking.iter().map(Lack::describe));
+    let lacks = (!lacking.is_empty()).then(|| format!("lacks {}", lacking.join("; ")));
+    Vec::from_iter(lacks.into_iter().chain(fit.describe_cannot_tell()))
+        .join("; ")
+        .replace('`', "")
 }

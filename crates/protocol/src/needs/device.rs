@@ -96,6 +96,9 @@ pub struct Fit {
     pub vulkan: String,
     /// Whether it is sure to have all that the module needs.
     pub runs: bool,
+    /// Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then
+    /// `runs` is false, even with nothing `lacking`. For a project it names the first such file.
+    pub cannot_tell: Option<String>,
     /// What it is not sure to have.
     pub lacking: Vec<Lack>,
     /// Profiles that it inherits from and that were not supplied. They may have what is lacking.
@@ -129,6 +132,24 @@ impl StepKind {
             Self::Property => "property",
             Self::Condition => "condition",
         }
+    }
+}
+
+impl Fit {
+    /// `yes`, `no` or `cannot tell`.
+    pub fn verdict(&self) -> &'static str {
+        match (self.runs, self.lacking.is_empty()) {
+            (true, _) => "yes",
+            (false, false) => "no",
+            (false, true) => "cannot tell",
+        }
+    }
+
+    /// `cannot_tell` as it is listed after what is lacking.
+    pub fn describe_cannot_tell(&self) -> Option<String> {
+        self.cannot_tell
+            .as_ref()
+            .map(|why| format!("cannot tell: {why}"))
     }
 }
 

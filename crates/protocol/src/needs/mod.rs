@@ -49,6 +49,8 @@ pub struct Needed {
     pub enable: Plan,
     /// Whether it runs on each of the host's profiles.
     pub profiles: Vec<Fit>,
+    /// Why all this may be incomplete: the module is damaged, cut short or in part unknown.
+    pub cannot_tell: Option<String>,
     /// What is missing or too new, and what is wrong with the profiles.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -99,10 +101,13 @@ pub struct Cause {
     pub source: String,
     /// How many there are.
     pub count: u32,
-    /// The first of them.
+    /// A few of them. Those that compute come first, and constants and variables last.
     pub sites: Vec<Site>,
-    /// If that is a type, a variable or a decoration: the first instructions that use it.
+    /// In a requirement's first cause, if those are types, variables or decorations: a few
+    /// instructions that use them, in the same order.
     pub users: Vec<Site>,
+    /// Whether other instructions use them too.
+    pub has_more_users: bool,
 }
 
 /// An instruction, and the line that it comes from.

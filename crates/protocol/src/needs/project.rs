@@ -65,6 +65,8 @@ pub struct Tabulated {
     pub plans: Vec<Plan>,
     /// Whether each profile runs all of the shaders.
     pub profiles: Vec<Fit>,
+    /// Why the plans may be incomplete: the first file that is damaged or cannot be read.
+    pub cannot_tell: Option<String>,
     /// What is wrong with the profiles.
     pub diagnostics: Vec<Diagnostic>,
     /// Every file against every requirement and profile.
@@ -89,6 +91,9 @@ pub struct TabulatedFile {
     pub missing: Vec<String>,
     /// Those that it need not.
     pub unused: Vec<String>,
-    /// For each profile, what that lacks. There are none for a kernel.
+    /// Why not all that it needs is known: it is damaged, is no module or cannot be read.
+    pub cannot_tell: Option<String>,
+    /// For each profile, why it is not a yes: what that lacks, and last any `cannot_tell`. There are
+    /// none for a sound kernel.
     pub lacking: Vec<Vec<String>>,
 }

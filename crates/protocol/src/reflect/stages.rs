@@ -25,7 +25,7 @@ pub struct Connect {
 pub struct Connected {
     /// Each two entry points that can share a pipeline, the earlier stage first.
     pub connections: Vec<Connection>,
-    /// What is wrong with the other file.
+    /// What is wrong with the other file, and what was not compared.
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -8,7 +8,7 @@ use spvlens_fold::ScalarKind;
 use spvlens_protocol::Severity;
 use spvlens_protocol::reflect::Joint;
 
-use super::{Side, Verdict, joint};
+use super::{Afford, Side, Verdict, bytes_of, joint};
 use crate::limits::MAX_SLOTS;
 use crate::reflect::Reflection;
 use crate::reflect::entry_points::Entry;
@@ -48,6 +48,9 @@ impl Reflection<'_> {
             .iter()
             .filter(|it| listed.contains(&it.id.0))
         {
+            if self.is_exhausted() {
+                break;
+            }
             let (variable, ty) = (
                 self.variable(global, entry.stage),
                 self.per_vertex(global, entry.stage),
@@ -84,6 +87,9 @@ impl Reflection<'_> {
                         .find_map(|it| it.qualifiers.iter().find(is_rate).cloned()),
                     slots,
                 };
+                if !self.afford(port.name.len()) {
+                    break;
+                }
                 port.stem = stem(&port.name);
                 ports.all.extend((!port.slots.is_empty()).then_some(port));
             }
@@ -106,7 +112,7 @@ impl Reflection<'_> {
             return self.glsl(ty);
         };
         let shown = own.iter().map_while(|it| {
-            *members = members.checked_sub(1)?;
+            *members = members.checked_sub(1).filter(|_| !self.is_exhausted())?;
             Some(self.form(it, members))
         });
         format!("{{{}}}{}", Vec::from_iter(shown).join(", "), dimensions(ty))
@@ -163,7 +169,7 @@ fn occupy(
     Some(())
 }
 
-pub(super) fn compare(producer: &Side, consumer: &Side) -> Vec<Joint> {
+pub(super) fn compare(producer: &Side, consumer: &Side, afford: Afford<'_>) -> Vec<Joint> {
     let (outputs, inputs) = (&producer.outputs, &consumer.inputs);
     let mut joints = Vec::new();
     for input in &inputs.all {
@@ -177,12 +183,16 @@ pub(super) fn compare(producer: &Side, consumer: &Side) -> Vec<Joint> {
         } else {
             output.map(|it| it.row)
         };
-        joints.push(joint(
+        let joint = joint(
             &input.name,
             place(input),
             judge(input, output, outputs),
             row,
-        ));
+        );
+        if !afford(outputs.all.len() + bytes_of(&joint)) {
+            break;
+        }
+        joints.push(joint);
     }
     for output in outputs
         .all
@@ -197,12 +207,10 @@ pub(super) fn compare(producer: &Side, consumer: &Side) -> Vec<Joint> {
                 output.type_name
             ),
         );
-        joints.push(joint(
-            &output.name,
-            place(output),
-            verdict,
-            producer.is_own.then_some(output.row),
-        ));
+        let row = producer.is_own.then_some(output.row);
+        let joint = joint(&output.name, place(output), verdict, row);
+        afford(bytes_of(&joint));
+        joints.push(joint);
     }
     joints
 }

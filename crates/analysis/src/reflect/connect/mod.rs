@@ -3,13 +3,14 @@
 mod locations;
 mod resources;
 
-use spvlens_protocol::reflect::{Connection, Joint};
+use spvlens_protocol::reflect::{Connected, Connection, Joint};
 use spvlens_protocol::{Severity, record};
 
 use self::locations::Ports;
 use self::resources::Resource;
 use super::Reflection;
-use crate::limits::MAX_CONNECTIONS;
+use super::allowance::MEMBER_BYTES;
+use crate::limits::{MAX_BRIEF_CONNECTIONS, MAX_SLOTS, MAX_STAGES};
 
 /// The stages of graphics pipelines in order, each with those that it can feed, nearest first.
 const FEEDS: [(&str, &[&str]); 9] = [
@@ -37,8 +38,13 @@ struct Side {
 
 impl Reflection<'_> {
     /// Compares each entry point with those of `other`, or else with the next stage in this module.
-    pub fn connect(&mut self, other: Option<&mut Reflection<'_>>) -> Vec<Connection> {
-        let (own, foreign) = (self.sides(true), other.map(|it| it.sides(false)));
+    /// If it `is_brief`, only the first pairs are. The diagnostics say what was not compared.
+    pub fn connect(&mut self, mut other: Option<&mut Reflection<'_>>, is_brief: bool) -> Connected {
+        let own = self.sides(true, is_brief);
+        let foreign = other.as_mut().map(|it| it.sides(false, is_brief));
+        for omission in other.iter().flat_map(|it| it.omissions.take()) {
+            self.exceed(0, format!("in the other module, {}", omission.message));
+        }
         let rank = |side: &Side| {
             FEEDS
                 .iter()
@@ -71,50 +77,73 @@ impl Reflection<'_> {
         if pairs.iter().any(feeds) {
             pairs.retain(feeds);
         }
-        let connection = |pair: (&Side, &Side)| {
+        pairs.truncate(self.shown(pairs.len(), MAX_BRIEF_CONNECTIONS, "pairs of stages"));
+        let connections = self.list("pairs of stages", pairs, |this, pair| {
+            this.afford(MEMBER_BYTES + pair.0.title.len() + pair.1.title.len());
+            let afford = &|bytes| this.afford(bytes);
+            let is_cut = feeds(&pair) && (pair.0.outputs.is_cut || pair.1.inputs.is_cut);
+            if is_cut {
+                this.exceed(0, format!("a stage has more than the limit of {MAX_SLOTS} components of inputs or outputs, so the last are not compared"));
+            }
             let variables = if feeds(&pair) {
-                locations::compare(pair.0, pair.1)
+                locations::compare(pair.0, pair.1, afford)
             } else {
                 Vec::new()
             };
             let remark = match (feeds(&pair), pair.0.stage) {
                 (false, _) => Some("Neither stage feeds the other, so only bindings and push constants were compared."),
                 (_, "TaskEXT") => Some("The payload was not compared."),
-                _ => (pair.0.outputs.is_cut || pair.1.inputs.is_cut).then_some("There are far more components than a device has, and the last were not compared."),
+                _ => is_cut.then_some("There are far more components than a device has, and the last were not compared."),
             };
-            record!(Connection {
+            Some(record!(Connection {
                 remark: remark.map(str::to_owned),
                 producer: pair.0.title.clone(),
                 consumer: pair.1.title.clone(),
                 variables,
-                conflicts: resources::compare(pair.0, pair.1)
-            })
-        };
-        pairs
-            .into_iter()
-            .take(MAX_CONNECTIONS)
-            .map(connection)
-            .collect()
+                conflicts: resources::compare(pair.0, pair.1, afford)
+            }))
+        });
+        record!(Connected {
+            connections,
+            diagnostics: self.omissions.take()
+        })
     }
 
-    fn sides(&mut self, is_own: bool) -> Vec<Side> {
-        let (mut uses, mut all) = (self.uses(), Vec::new());
-        for entry in self.entries().into_iter().take(MAX_CONNECTIONS) {
-            let used = self.used_by(&entry, &mut uses);
-            all.push(Side {
+    fn sides(&mut self, is_own: bool, is_brief: bool) -> Vec<Side> {
+        self.is_brief = is_brief;
+        // Those of reading the constants belong to the report on the interface.
+        self.omissions.take();
+        let (mut uses, mut entries) = (self.uses(), self.entries());
+        if let Some(first) = entries.get(MAX_STAGES) {
+            self.exceed(first.row, format!("there are more than the limit of {MAX_STAGES} entry points, so the rest are not compared"));
+            entries.truncate(MAX_STAGES);
+        }
+        self.list("stages to compare", entries, |this, entry| {
+            let used = this.used_by(&[entry.function], &mut uses);
+            let mut resources = Vec::new();
+            for index in used {
+                if this.afford(MEMBER_BYTES) {
+                    resources.extend(this.resource(&uses.resources[index]));
+                }
+            }
+            Some(Side {
                 stage: entry.stage,
                 title: format!("{} {}", entry.stage, entry.name),
                 is_own,
-                inputs: self.ports(&entry, "Input"),
-                outputs: self.ports(&entry, "Output"),
-                resources: used
-                    .into_iter()
-                    .filter_map(|index| self.resource(&uses.resources[index]))
-                    .collect(),
-            });
-        }
-        all
+                inputs: this.ports(&entry, "Input"),
+                outputs: this.ports(&entry, "Output"),
+                resources,
+            })
+        })
     }
+}
+
+/// Takes so many bytes or steps from the allowance, if it has them.
+type Afford<'a> = &'a dyn Fn(usize) -> bool;
+
+/// What a finding takes of the allowance.
+fn bytes_of(joint: &Joint) -> usize {
+    MEMBER_BYTES + joint.name.len() + joint.message.len()
 }
 
 /// A code, how bad it is, and a message.

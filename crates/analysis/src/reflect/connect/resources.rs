@@ -6,8 +6,8 @@ use spvlens_module::Id;
 use spvlens_protocol::Severity;
 use spvlens_protocol::reflect::{Binding, Joint};
 
-use super::{Side, Verdict, joint};
-use crate::limits::{MAX_BRIEF, MAX_LISTED_DEPTH, MAX_MENTIONS};
+use super::{Afford, Side, Verdict, bytes_of, joint};
+use crate::reflect::allowance::{MEMBER_BYTES, MENTION_BYTES};
 use crate::reflect::bindings::DESCRIPTOR_PREFIX;
 use crate::reflect::layout::{Element, Layout};
 use crate::reflect::types::{Number, Shape};
@@ -20,7 +20,7 @@ pub(super) struct Resource {
     /// The set and the binding; none for push constants.
     place: Option<(u32, u32)>,
     binding: Binding,
-    /// A block's members, down to those that are no structs.
+    /// A block's members, down to those that are no structs, in the order of offsets.
     leaves: Vec<Leaf>,
     /// What an image holds.
     texel: Option<Number>,
@@ -36,7 +36,7 @@ struct Leaf {
 
 impl Reflection<'_> {
     pub(super) fn resource(&mut self, global: &Global) -> Option<Resource> {
-        let binding = self.binding(global, true, true);
+        let binding = self.binding(global, true, false);
         let place = if global.class == "PushConstant" {
             None
         } else {
@@ -47,7 +47,8 @@ impl Reflection<'_> {
             .then(|| self.layout(global.ty.element()))
             .flatten()
         {
-            self.leaves(&layout, 0, "", 0, &mut leaves);
+            self.leaves(&layout, 0, "", &mut leaves);
+            leaves.sort_by_key(|it| it.start);
         }
         let sampled = self
             .image_type(global.ty.element().id)
@@ -68,32 +69,19 @@ impl Reflection<'_> {
     }
 
     /// Of an array of structs, the first element stands for all, and `within` has the stride.
-    fn leaves(
-        &mut self,
-        layout: &Layout,
-        start: u64,
-        within: &str,
-        depth: usize,
-        all: &mut Vec<Leaf>,
-    ) {
+    fn leaves(&mut self, layout: &Layout, start: u64, within: &str, all: &mut Vec<Leaf>) {
         for field in &layout.fields {
-            if all.len() >= MAX_BRIEF || !self.afford(1) {
+            if !self.afford(MEMBER_BYTES + field.name.len()) {
                 break;
             }
             let start = start + u64::from(field.offset.unwrap_or(0));
             match &field.element {
-                Element::Struct(inner) if depth < MAX_LISTED_DEPTH => {
+                Element::Struct(inner) => {
                     let stride = field
                         .arrays
                         .last()
                         .and_then(|it| Some(format!(" in elements of {} bytes", it.stride?)));
-                    self.leaves(
-                        inner,
-                        start,
-                        stride.as_deref().unwrap_or(within),
-                        depth + 1,
-                        all,
-                    );
+                    self.leaves(inner, start, stride.as_deref().unwrap_or(within), all);
                 }
                 element => {
                     let mut form = format!("`{}`", self.glsl(&field.ty));
@@ -126,7 +114,8 @@ impl Reflection<'_> {
     }
 }
 
-pub(super) fn compare(first: &Side, second: &Side) -> Vec<Joint> {
+pub(super) fn compare(first: &Side, second: &Side, afford: Afford<'_>) -> Vec<Joint> {
+    afford(MENTION_BYTES * first.resources.len());
     let mut by_place = BTreeMap::<_, Vec<_>>::new();
     first
         .resources
@@ -137,8 +126,11 @@ pub(super) fn compare(first: &Side, second: &Side) -> Vec<Joint> {
         // A stage may declare one binding in several ways, and then any that agrees will do.
         let verdicts: Vec<_> = others
             .iter()
-            .take(MAX_MENTIONS)
-            .map(|it| judge((it, first.stage), (later, second.stage)))
+            .map(|it| {
+                afford(MENTION_BYTES + it.leaves.len() + later.leaves.len())
+                    .then(|| judge((it, first.stage), (later, second.stage)))?
+                    .filter(|verdict| afford(verdict.2.len()))
+            })
             .collect::<Option<_>>()?;
         let place = later
             .place
@@ -156,8 +148,8 @@ pub(super) fn compare(first: &Side, second: &Side) -> Vec<Joint> {
     second
         .resources
         .iter()
-        .take(MAX_BRIEF)
         .filter_map(conflict)
+        .take_while(|it| afford(bytes_of(it)))
         .collect()
 }
 
@@ -216,16 +208,26 @@ fn judge(a: (&Resource, &str), b: (&Resource, &str)) -> Option<Verdict> {
             is_type(b.0),
         );
     }
-    let clash = |x: &Leaf, y: &Leaf| {
-        x.start < y.end
-            && y.start < x.end
-            && (x.start, &x.form) != (y.start, &y.form)
-            && !(x.form.contains('*') && y.form.contains('*'))
-    };
-    let (x, y) =
-        a.0.leaves
-            .iter()
-            .find_map(|x| Some((x, b.0.leaves.iter().find(|y| clash(x, y))?)))?;
+    let (x, y) = first_clash(&a.0.leaves, &b.0.leaves)?;
     let has = |it: &Leaf| format!("has `{}` as {} at {}", it.name, it.form, it.start);
     differ("layout-conflict", Severity::Warning, has(x), has(y))
+}
+
+/// The first two members that share bytes and are not the same. Any two pointers are.
+fn first_clash<'l>(mut a: &'l [Leaf], mut b: &'l [Leaf]) -> Option<(&'l Leaf, &'l Leaf)> {
+    while let ([x, after_x @ ..], [y, after_y @ ..]) = (a, b) {
+        let overlap = x.start < y.end && y.start < x.end;
+        if overlap
+            && (x.start, &x.form) != (y.start, &y.form)
+            && !(x.form.contains('*') && y.form.contains('*'))
+        {
+            return Some((x, y));
+        }
+        if x.end <= y.end {
+            a = after_x;
+        } else {
+            b = after_y;
+        }
+    }
+    None
 }

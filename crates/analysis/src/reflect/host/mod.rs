@@ -67,8 +67,9 @@ struct Plan {
     wrappers: usize,
 }
 
-/// The C and the Rust for `roots` and the structs within them.
-pub(super) fn structs(roots: &[Rc<Layout>]) -> [String; 2] {
+/// The C and the Rust for `roots` and the structs within them, and whether that took no more than
+/// [`MAX_WRAPPERS`].
+pub(super) fn structs(roots: &[Rc<Layout>]) -> ([String; 2], bool) {
     let mut plan = Plan::default();
     roots.iter().for_each(|it| {
         plan.survey(
@@ -80,7 +81,8 @@ pub(super) fn structs(roots: &[Rc<Layout>]) -> [String; 2] {
         )
     });
     roots.iter().for_each(|it| _ = plan.host_struct(it));
-    [write::c(&plan.structs), write::rust(&plan.structs)]
+    let code = [write::c(&plan.structs), write::rust(&plan.structs)];
+    (code, plan.wrappers <= MAX_WRAPPERS)
 }
 
 impl HostType {
@@ -303,7 +305,10 @@ impl Plan {
             .map(u64::from)
             .filter(|&it| it >= element.size && element.size > 0)?;
         if stride > element.size {
-            self.wrappers = Some(self.wrappers + 1).filter(|&it| it <= MAX_WRAPPERS)?;
+            self.wrappers += 1;
+            if self.wrappers > MAX_WRAPPERS {
+                return None;
+            }
             let members = vec![Member {
                 name: "value".to_owned(),
                 ty: element,

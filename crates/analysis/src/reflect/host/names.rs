@@ -27,8 +27,6 @@ const MACROS: [&[&str]; 2] = [
     &["_MAX", "_MIN", "_WIDTH", "_C"],
 ];
 
-const MAX_LENGTH: usize = 200;
-
 /// The names of one scope.
 #[derive(Default)]
 pub(super) struct Names {
@@ -44,7 +42,6 @@ impl Names {
             .split(|it: char| !it.is_ascii_alphanumeric())
             .filter(|it| !it.is_empty());
         let mut stem = Vec::from_iter(words).join("_");
-        stem.truncate(MAX_LENGTH);
         if !stem.starts_with(|it: char| it.is_ascii_alphabetic()) {
             stem.insert_str(0, fallback);
         }
