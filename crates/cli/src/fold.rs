@@ -26,7 +26,8 @@ pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter
             "" if file.is_none() => Folded::default(),
             _ => spvlens_engine::fold(&record!(fold::Fold {
                 text: source.text.to_owned(),
-                explain
+                explain,
+                is_whole: true
             })),
         };
         folded.highlights.clear();

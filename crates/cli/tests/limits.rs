@@ -72,3 +72,24 @@ fn a_profile_that_is_not_checked_fails_the_command() {
         );
     }
 }
+
+#[test]
+fn an_array_is_explained_whole_or_with_an_error() {
+    let explain = |count| {
+        let text = format!("int[]({})", vec!["1"; count].join(", "));
+        run(&["fold", "--json", "--explain", "--file", "-"], text)
+    };
+    let explanation = &explain(300).json()[0]["explanation"];
+    assert_eq!(explanation["components"].as_array().unwrap().len(), 300);
+    assert!(
+        explanation["spirv"]
+            .to_string()
+            .contains("OpConstantComposite")
+    );
+    let refused = explain(8193);
+    assert!(
+        refused.status == 1 && refused.err.contains("limit of 8192"),
+        "{:.200}",
+        refused.err
+    );
+}

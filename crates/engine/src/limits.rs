@@ -36,6 +36,8 @@ pub(crate) const MAX_BUILTIN_NAMES: usize = 40;
 pub(crate) const MAX_PICTURED_COMPONENTS: usize = 32;
 /// Components of a constant that is written as SPIR-V.
 pub(crate) const MAX_DECLARED_COMPONENTS: usize = 256;
+/// Both of those for a script.
+pub(crate) const MAX_EXPLAINED_COMPONENTS: usize = 8192;
 /// Components in the value of a step; the largest matrix fits.
 pub(crate) const MAX_STEP_COMPONENTS: usize = 16;
 /// Characters of a step's exact value, before the exponent.

@@ -5,9 +5,7 @@ use spvlens_glsl::{Constant, DataType};
 use spvlens_protocol::fold::{BitField, Component, FieldKind};
 use spvlens_protocol::record;
 
-use crate::limits::MAX_PICTURED_COMPONENTS;
-
-pub(super) fn components(constant: &Constant) -> Vec<Component> {
+pub(super) fn components(constant: &Constant, most: usize) -> Vec<Component> {
     let component = |(index, scalar): (usize, Scalar)| {
         let fields = match scalar.ty().float_layout() {
             Some(layout) => float_fields(scalar, layout),
@@ -20,7 +18,7 @@ pub(super) fn components(constant: &Constant) -> Vec<Component> {
             fields
         })
     };
-    let first = constant.components().take(MAX_PICTURED_COMPONENTS);
+    let first = constant.components().take(most);
     first.enumerate().map(component).collect()
 }
 

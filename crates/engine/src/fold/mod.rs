@@ -13,6 +13,7 @@ use spvlens_protocol::{Diagnostic, Span, record};
 
 pub use self::operations::{export_operations, find_operations};
 use crate::highlight;
+use crate::limits::{MAX_DECLARED_COMPONENTS, MAX_EXPLAINED_COMPONENTS, MAX_PICTURED_COMPONENTS};
 
 /// Folds a constant expression.
 pub fn fold(request: &Fold) -> Folded {
@@ -23,14 +24,21 @@ pub fn fold(request: &Fold) -> Folded {
         glsl::fold(text)
     };
     let (result, positions) = (folded.result.as_ref(), Positions::new(text));
-    let diagnostics = folded.diagnostics.iter();
+    let count = result
+        .and_then(Reduced::constant)
+        .map_or(0, |it| it.ty().component_count());
+    let too_large = (explain && request.is_whole && count > MAX_EXPLAINED_COMPONENTS).then(|| {
+        let message = format!("the value has more than the limit of {MAX_EXPLAINED_COMPONENTS} components to explain, so the rest of them and the SPIR-V are left out");
+        spvlens_diagnostic::Diagnostic::error("report-limit", message, spvlens_diagnostic::Span::default())
+    });
+    let diagnostics = folded.diagnostics.iter().chain(&too_large);
     record!(Folded {
         type_name: result.and_then(Reduced::ty).map(ToString::to_string),
         value: result.map(Reduced::text),
         bits: result.map(hex).unwrap_or_default(),
         undefined: folded.undefined.map(|reason| reason.to_string()),
         glslang: opinion(&folded),
-        explanation: explain.then(|| explanation(&folded, &positions)),
+        explanation: explain.then(|| explanation(&folded, &positions, request.is_whole)),
         highlights: if explain {
             highlight::glsl(text, &positions)
         } else {
@@ -85,12 +93,21 @@ fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
     }))
 }
 
-fn explanation(folded: &glsl::Folded, positions: &Positions<'_>) -> Explanation {
+fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool) -> Explanation {
+    let [pictured, declared] = if is_whole {
+        [MAX_EXPLAINED_COMPONENTS; 2]
+    } else {
+        [MAX_PICTURED_COMPONENTS, MAX_DECLARED_COMPONENTS]
+    };
     let constant = folded.result.as_ref().and_then(Reduced::constant);
     record!(Explanation {
         undefined_at: folded.undefined_at.map(|span| Span::of(span, positions)),
-        components: constant.map(bits::components).unwrap_or_default(),
-        spirv: constant.and_then(spirv::declarations).unwrap_or_default(),
+        components: constant
+            .map(|it| bits::components(it, pictured))
+            .unwrap_or_default(),
+        spirv: constant
+            .and_then(|it| spirv::declarations(it, declared))
+            .unwrap_or_default(),
         steps: steps::steps(folded, positions),
         omitted_steps: folded.omitted_steps as u32,
         oddities: operations::oddities(&folded.steps),

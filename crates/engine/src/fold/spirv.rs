@@ -9,15 +9,15 @@ use spvlens_module::Module;
 use spvlens_protocol::Token;
 
 use crate::inspect;
-use crate::limits::MAX_DECLARED_COMPONENTS;
 
 const MAGIC: u32 = 0x0723_0203;
 const VERSION_1_0: u32 = 0x0001_0000;
 
 /// The capability, the types and the constants that make `constant`, which comes last.
-pub(super) fn declarations(constant: &Constant) -> Option<Vec<Vec<Token>>> {
+/// None if it has more than `most` components.
+pub(super) fn declarations(constant: &Constant, most: usize) -> Option<Vec<Vec<Token>>> {
     let ty = constant.ty();
-    if ty.component_count() > MAX_DECLARED_COMPONENTS {
+    if ty.component_count() > most {
         return None;
     }
     let mut encoder = Encoder::default();

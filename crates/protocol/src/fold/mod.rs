@@ -16,6 +16,8 @@ pub struct Fold {
     pub text: String,
     /// Also give `explanation` and `highlights`.
     pub explain: bool,
+    /// Explain every component and declare an array of any size, or else give an error.
+    pub is_whole: bool,
 }
 
 /// The answer to [`Fold`].
@@ -63,9 +65,9 @@ pub struct Opinion {
 pub struct Explanation {
     /// The text whose result is undefined.
     pub undefined_at: Option<Span>,
-    /// The first components in full, in the order of `bits`.
+    /// The components in full, in the order of `bits`; only the first unless the request `is_whole`.
     pub components: Vec<Component>,
-    /// The instructions that declare the constant, a line each; none for a large array.
+    /// The instructions that declare the constant, a line each; likewise none for a large array.
     pub spirv: Vec<Vec<Token>>,
     /// A tree for each statement, in which each step comes before its operands.
     pub steps: Vec<Step>,
