@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use logos::Logos;
 use spvlens_diagnostic::{Diagnostic, Span};
 
-use crate::limits::MAX_QUOTED_CHARS;
+use crate::limits::{MAX_DIAGNOSTICS, MAX_QUOTED_CHARS};
 
 /// The class of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,12 +83,18 @@ pub struct Lexed<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Where the comments are, in order.
     pub comments: Vec<Span>,
-    /// An error if the last comment is never closed.
+    /// Warnings for comments that swallow the next line, and an error if the last is never closed.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Splits `source` into tokens. A byte-order mark and every kind of Unicode space are white space.
 pub fn lex(source: &str) -> Lexed<'_> {
+    lex_at(source, 0)
+}
+
+/// The same for a piece of a longer text, in which it begins at `offset`.
+pub fn lex_at(source: &str, offset: usize) -> Lexed<'_> {
+    let moved = |span: Span| Span::new(offset + span.start, offset + span.end);
     let spliced = Spliced::new(source);
     let mut lexed = Lexed::default();
     let (mut starts_line, mut follows_space) = (true, false);
@@ -104,11 +110,17 @@ pub fn lex(source: &str) -> Lexed<'_> {
                 if !closed {
                     let opening = spliced.source_span(Span::new(range.start, range.start + 2));
                     let message = "this comment has no closing `*/`";
-                    lexed
-                        .diagnostics
-                        .push(Diagnostic::error("unclosed-comment", message, opening));
+                    lexed.diagnostics.push(Diagnostic::error(
+                        "unclosed-comment",
+                        message,
+                        moved(opening),
+                    ));
                 }
-                lexed.comments.push(span);
+                if text.starts_with("//") && lexed.diagnostics.len() < MAX_DIAGNOSTICS {
+                    let warning = continued_comment(&source[span.range()], offset + span.start);
+                    lexed.diagnostics.extend(warning);
+                }
+                lexed.comments.push(moved(span));
                 follows_space = true;
                 continue;
             }
@@ -126,13 +138,27 @@ pub fn lex(source: &str) -> Lexed<'_> {
         lexed.tokens.push(Token {
             kind,
             text,
-            span,
+            span: moved(span),
             starts_line,
             follows_space,
         });
         (starts_line, follows_space) = (false, false);
     }
     lexed
+}
+
+/// The warning for a `//` comment at `start` that a backslash joins to a line with code on it. The
+/// second byte of a character in Shift JIS or Big5 can be a backslash that its author never saw.
+fn continued_comment(comment: &str, start: usize) -> Option<Diagnostic> {
+    let (backslash, _) = comment.match_indices('\\').find(|&(at, _)| {
+        let rest = &comment[at + 1..];
+        let next = rest.trim_start();
+        rest.starts_with(['\n', '\r']) && !next.is_empty() && !next.starts_with("//")
+    })?;
+    let span = Span::new(start + backslash, start + backslash + 1);
+    let message = "this comment ends in a backslash, so the next line is part of the comment too";
+    let warning = Diagnostic::warning("continued-comment", message, span);
+    Some(warning.with_fix("Remove the backslash", span, ""))
 }
 
 fn is_space(character: char) -> bool {

@@ -33,10 +33,11 @@ pub use builtin::{is_constant_function, spellings};
 pub use constant::{Constant, DataType};
 pub use expression::{Action, Constants, Folded, Reduced, Step, evaluate, explain, fold};
 pub use glslang::Glslang;
-pub use lexer::{Lexed, Token, TokenKind, lex};
+pub use lexer::{Lexed, Token, TokenKind, lex, lex_at};
 pub use literal::number;
 pub use preprocess::{
-    Environment, ExtensionDirective, Include, Inclusion, Preprocessed, Version, preprocess,
+    Assumptions, Branches, Build, Environment, ExtensionDirective, Include, Inclusion, Macros,
+    Preprocessed, Reachability, SkippedBranch, Version, preprocess, preprocess_build,
 };
 pub use stage::Stage;
 pub use type_name::type_named;

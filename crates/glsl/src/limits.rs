@@ -44,6 +44,21 @@ pub const MAX_MACRO_NESTING: usize = 64;
 /// The most parameters of one macro.
 pub(crate) const MAX_MACRO_PARAMETERS: usize = 256;
 
+/// What a build costs apart from its text, as a number of bytes read.
+pub(crate) const WORK_PER_BUILD: usize = 4096;
+
+/// What a token that a macro takes or produces costs, in the same unit.
+pub(crate) const WORK_PER_EXPANDED_TOKEN: usize = 4;
+
+/// The most names that the search for a build that takes one branch gives values to.
+pub(crate) const MAX_SEARCHED_NAMES: usize = 64;
+
+/// The most tokens of conditions that this search evaluates.
+pub(crate) const MAX_SEARCH_TOKENS: usize = 1 << 17;
+
+/// The most characters of the conditions around a branch that are repeated.
+pub(crate) const MAX_CONDITION_CHARS: usize = 200;
+
 /// The most characters of an `#error` line that its message repeats.
 pub(crate) const MAX_ERROR_CHARS: usize = 200;
 

@@ -86,6 +86,10 @@ impl Stage {
         STAGES[self as usize].1
     }
 
+    pub(crate) fn with_macro(name: &str) -> Option<Self> {
+        Self::all().find(|stage| stage.macro_name() == name)
+    }
+
     pub(crate) fn macro_name(self) -> &'static str {
         STAGES[self as usize].2
     }

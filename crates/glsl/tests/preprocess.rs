@@ -169,3 +169,17 @@ fn other_nesting_needs_no_stack() {
     );
     assert_eq!(run(&condition), ("a".into(), String::new()));
 }
+
+/// glslang warns of the first too. In Shift JIS the second byte of many characters is a backslash.
+#[test]
+fn a_comment_that_swallows_a_line_of_code_is_a_warning() {
+    let codes = |text: &str| {
+        let found = spvlens_glsl::fold(text).diagnostics;
+        Vec::from_iter(found.iter().map(|it| it.code))
+    };
+    for end in ["\n", "\r\n"] {
+        let text = format!("// \u{fffd}\\{end}const float b = 4.5;{end}1");
+        assert_eq!(codes(&text), ["continued-comment"]);
+    }
+    assert_eq!(codes("//  /\\\n// /  \\\n\n/* \\\n */ 1 // a\\b"), [""; 0]);
+}

@@ -1,24 +1,81 @@
 //! The expressions of `#if` and `#elif`. Unlike the language's own they have one type, a 32-bit
 //! integer that wraps, and a name that is no macro is 0.
 
+use std::collections::BTreeMap;
+
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::ScalarType;
 
 use super::expand::Expander;
 use crate::{Token, TokenKind, number};
 
-/// Whether the condition of the directive at `span` is other than zero.
-pub(super) fn holds<'a>(
+/// What stands before the name in the one token that `defined` and an open name become.
+const DEFINED: &str = "defined ";
+
+/// An open name in a condition that is [`expanded`].
+#[derive(Clone, Copy)]
+pub(super) struct Variable<'t> {
+    pub(super) name: &'t str,
+    /// Whether it is the operand of `defined`.
+    pub(super) is_tested_for_definition: bool,
+}
+
+impl<'t> Variable<'t> {
+    pub(super) fn of(token: &'t Token<'_>) -> Option<Self> {
+        let tested = token.text.strip_prefix(DEFINED);
+        (token.kind == TokenKind::Identifier).then(|| Self {
+            name: tested.unwrap_or(&token.text),
+            is_tested_for_definition: tested.is_some(),
+        })
+    }
+
+    /// Its value in a build that defines the name as `assumed`, or not at all.
+    pub(super) fn value(self, assumed: Option<i32>, defaults: &BTreeMap<String, i32>) -> i32 {
+        match self.is_tested_for_definition {
+            true => assumed.is_some().into(),
+            false => (assumed.or_else(|| defaults.get(self.name).copied())).unwrap_or(0),
+        }
+    }
+}
+
+/// The names among `tokens`.
+pub(super) fn names(tokens: &[Token<'_>]) -> Vec<String> {
+    let names = tokens.iter().filter(|it| it.kind == TokenKind::Identifier);
+    names.map(|it| it.text.to_string()).collect()
+}
+
+/// A condition without `defined` and macros. Only the names that are open are left.
+pub(super) fn expanded<'a>(
     line: &[Token<'a>],
     expander: &mut Expander<'a>,
+    is_open: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Token<'a>>, Diagnostic> {
+    let line = replace_defined(line, expander, is_open)?;
+    let mut tokens = expander.expand_condition(&line);
+    for token in &mut tokens {
+        if token.is("defined") {
+            let message = "`defined` cannot come from a macro";
+            return Err(bad_condition(message, token.span));
+        }
+        let is_closed = |it: Variable<'_>| !is_open(it.name) && !expander.is_left_open(it.name);
+        if Variable::of(token).is_some_and(is_closed) {
+            *token = Token::new(TokenKind::Number, "0", token.span);
+        }
+    }
+    Ok(tokens)
+}
+
+/// The value of the [`expanded`] condition of the directive at `span`; `None` if it depends on a
+/// name whose value is unknown.
+pub(super) fn evaluate(
+    tokens: &[Token<'_>],
+    value_of: &dyn Fn(Variable<'_>) -> Option<i32>,
     span: Span,
-) -> Result<bool, Diagnostic> {
-    let line = replace_defined(line, expander)?;
-    let tokens = expander.expand(&line);
+) -> Result<Option<i32>, Diagnostic> {
     let mut pending = Vec::new();
     // The operand just read; `None` where one is due.
     let mut value = None;
-    for token in &tokens {
+    for token in tokens {
         value = match (value, &*token.text) {
             (None, "(") => {
                 pending.push(Pending::Open(token.span));
@@ -32,14 +89,17 @@ pub(super) fn holds<'a>(
                     sign => (0, sign),
                 };
                 pending.push(Pending::Operator {
-                    left,
+                    left: Some(left),
                     operator,
                     precedence: u8::MAX,
                     span: token.span,
                 });
                 None
             }
-            (None, _) => Some(operand(token)?),
+            (None, _) => Some(match Variable::of(token) {
+                Some(variable) => value_of(variable),
+                None => Some(integer(token)?),
+            }),
             (Some(right), ")") => {
                 let value = reduce(&mut pending, right, 0)?;
                 pending
@@ -66,14 +126,14 @@ pub(super) fn holds<'a>(
     let value = reduce(&mut pending, last, 0)?;
     match pending.last() {
         Some(&Pending::Open(open)) => Err(bad_condition("this `(` has no `)`", open)),
-        _ => Ok(value != 0),
+        _ => Ok(value),
     }
 }
 
 enum Pending<'t> {
     Open(Span),
     Operator {
-        left: i32,
+        left: Option<i32>,
         operator: &'t str,
         precedence: u8,
         span: Span,
@@ -83,6 +143,7 @@ enum Pending<'t> {
 fn replace_defined<'a>(
     mut line: &[Token<'a>],
     expander: &Expander<'a>,
+    is_open: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<Token<'a>>, Diagnostic> {
     let mut tokens = Vec::new();
     while let Some((token, rest)) = line.split_first() {
@@ -101,24 +162,21 @@ fn replace_defined<'a>(
                 ));
             }
         };
-        let value = if expander.is_defined(&name.text) {
-            "1"
-        } else {
-            "0"
+        let (kind, text) = match expander.is_defined(&name.text) {
+            true => (TokenKind::Number, "1".to_owned()),
+            false if is_open(&name.text) => {
+                (TokenKind::Identifier, format!("{DEFINED}{}", name.text))
+            }
+            false => (TokenKind::Number, "0".to_owned()),
         };
-        tokens.push(Token::new(TokenKind::Number, value, token.span));
+        tokens.push(Token::new(kind, text, token.span));
         line = rest;
     }
     Ok(tokens)
 }
 
-fn operand(token: &Token<'_>) -> Result<i32, Diagnostic> {
+pub(super) fn integer(token: &Token<'_>) -> Result<i32, Diagnostic> {
     match token.kind {
-        TokenKind::Identifier if token.is("defined") => Err(bad_condition(
-            "`defined` cannot come from a macro",
-            token.span,
-        )),
-        TokenKind::Identifier => Ok(0),
         TokenKind::Number => match number(token)? {
             integer if integer.ty() == ScalarType::Int => Ok(integer.bits() as i32),
             _ => Err(unexpected(token, "an integer without a suffix")),
@@ -144,7 +202,11 @@ fn precedence(operator: &str) -> Option<u8> {
 }
 
 /// Applies the pending operators that bind at least as tightly as `least`, back to the last `(`.
-fn reduce(pending: &mut Vec<Pending<'_>>, mut right: i32, least: u8) -> Result<i32, Diagnostic> {
+fn reduce(
+    pending: &mut Vec<Pending<'_>>,
+    mut right: Option<i32>,
+    least: u8,
+) -> Result<Option<i32>, Diagnostic> {
     while let Some(&Pending::Operator {
         left,
         operator,
@@ -154,30 +216,39 @@ fn reduce(pending: &mut Vec<Pending<'_>>, mut right: i32, least: u8) -> Result<i
         && precedence >= least
     {
         pending.pop();
-        right = match operator {
+        right = match (operator, left, right) {
             // glslang refuses this even on the side of `&&` or `||` that does not count.
-            "/" | "%" if right == 0 => return Err(bad_condition("division by zero", span)),
-            "/" => left.wrapping_div(right),
-            "%" => left.wrapping_rem(right),
-            "*" => left.wrapping_mul(right),
-            "+" => left.wrapping_add(right),
-            "-" => left.wrapping_sub(right),
-            "<<" => left.wrapping_shl(right as u32),
-            ">>" => left.wrapping_shr(right as u32),
-            "&" => left & right,
-            "^" => left ^ right,
-            "|" => left | right,
-            "<" => (left < right).into(),
-            ">" => (left > right).into(),
-            "<=" => (left <= right).into(),
-            ">=" => (left >= right).into(),
-            "==" => (left == right).into(),
-            "!=" => (left != right).into(),
-            "&&" => (left != 0 && right != 0).into(),
-            _ => (left != 0 || right != 0).into(),
+            ("/" | "%", _, Some(0)) => return Err(bad_condition("division by zero", span)),
+            (_, Some(left), Some(right)) => Some(apply(operator, left, right)),
+            ("&&", ..) if left.or(right) == Some(0) => Some(0),
+            ("||", ..) if left.or(right).is_some_and(|known| known != 0) => Some(1),
+            _ => None,
         };
     }
     Ok(right)
+}
+
+fn apply(operator: &str, left: i32, right: i32) -> i32 {
+    match operator {
+        "/" => left.wrapping_div(right),
+        "%" => left.wrapping_rem(right),
+        "*" => left.wrapping_mul(right),
+        "+" => left.wrapping_add(right),
+        "-" => left.wrapping_sub(right),
+        "<<" => left.wrapping_shl(right as u32),
+        ">>" => left.wrapping_shr(right as u32),
+        "&" => left & right,
+        "^" => left ^ right,
+        "|" => left | right,
+        "<" => (left < right).into(),
+        ">" => (left > right).into(),
+        "<=" => (left <= right).into(),
+        ">=" => (left >= right).into(),
+        "==" => (left == right).into(),
+        "!=" => (left != right).into(),
+        "&&" => (left != 0 && right != 0).into(),
+        _ => (left != 0 || right != 0).into(),
+    }
 }
 
 fn unexpected(token: &Token<'_>, expected: &str) -> Diagnostic {

@@ -14,7 +14,7 @@ pub(super) struct Macro<'a> {
 }
 
 impl<'a> Macro<'a> {
-    pub(super) fn number(value: u32) -> Self {
+    pub(super) fn number(value: impl ToString) -> Self {
         let token = Token::new(TokenKind::Number, value.to_string(), Span::default());
         Self {
             parameter_count: None,

@@ -16,6 +16,10 @@ use crate::{Token, TokenKind, lex};
 pub(super) struct Expander<'a> {
     macros: BTreeMap<String, Rc<Defined<'a>>>,
     positions: Positions<'a>,
+    /// The offset of the text that `positions` counts lines in.
+    origin: usize,
+    /// Whether a condition is being expanded.
+    is_in_condition: bool,
     budget: usize,
     /// The limit that was reached, which ends preprocessing.
     overrun: Option<Diagnostic>,
@@ -25,6 +29,8 @@ pub(super) struct Expander<'a> {
 struct Defined<'a> {
     definition: Macro<'a>,
     is_expanding: Cell<bool>,
+    /// Whether another build could give it another value, so that conditions keep its name.
+    is_open: Cell<bool>,
 }
 
 #[derive(Clone)]
@@ -72,10 +78,12 @@ impl<'a> From<Token<'a>> for Piece<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str, origin: usize) -> Self {
         Self {
             macros: BTreeMap::new(),
             positions: Positions::new(source),
+            origin,
+            is_in_condition: false,
             budget: MAX_EXPANDED_TOKENS,
             overrun: None,
             findings: Findings::default(),
@@ -91,9 +99,24 @@ impl<'a> Expander<'a> {
         let defined = Defined {
             definition,
             is_expanding: Cell::new(false),
+            is_open: Cell::new(false),
         };
         self.macros.insert(name.to_owned(), Rc::new(defined));
         agrees
+    }
+
+    /// Has conditions keep the name of this macro.
+    pub(super) fn leave_open(&self, name: &str) {
+        if let Some(defined) = self.macros.get(name) {
+            defined.is_open.set(true);
+        }
+    }
+
+    /// The names in the body of a macro.
+    pub(super) fn names_in(&self, name: &str) -> impl Iterator<Item = String> {
+        let body = (self.macros.get(name).into_iter()).flat_map(|it| &it.definition.body);
+        body.filter(|(token, _)| token.kind == TokenKind::Identifier)
+            .map(|(token, _)| token.text.to_string())
     }
 
     pub(super) fn undefine(&mut self, name: &str) {
@@ -102,6 +125,10 @@ impl<'a> Expander<'a> {
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.macros.contains_key(name)
+    }
+
+    pub(super) fn is_left_open(&self, name: &str) -> bool {
+        self.macros.get(name).is_some_and(|it| it.is_open.get())
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
@@ -114,8 +141,36 @@ impl<'a> Expander<'a> {
         }
     }
 
-    pub(super) fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
-        self.findings.kept.into_iter().chain(self.overrun)
+    /// Gives the diagnostics so far, and allows `tokens` more to be expanded.
+    pub(super) fn resume(&mut self, tokens: usize) -> Vec<Diagnostic> {
+        self.budget = self.budget.saturating_add(tokens).min(MAX_EXPANDED_TOKENS);
+        let mut diagnostics = std::mem::take(&mut self.findings.kept);
+        if let Some(overrun) = self.overrun.take() {
+            self.budget = tokens.min(MAX_EXPANDED_TOKENS);
+            diagnostics.push(overrun);
+        }
+        diagnostics
+    }
+
+    /// How many tokens the macros have taken and produced.
+    pub(super) fn spent(&self) -> usize {
+        MAX_EXPANDED_TOKENS - self.budget
+    }
+
+    /// Runs `action`, and drops what it reports.
+    pub(super) fn quietly<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let count = self.findings.kept.len();
+        let result = action(self);
+        self.findings.kept.truncate(count);
+        result
+    }
+
+    /// As [`Self::expand`], but for the macros that are left open.
+    pub(super) fn expand_condition(&mut self, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+        self.is_in_condition = true;
+        let expanded = self.expand(tokens);
+        self.is_in_condition = false;
+        expanded
     }
 
     /// The tokens with every macro replaced; past a limit, those before the use that reached it.
@@ -146,7 +201,7 @@ impl<'a> Expander<'a> {
             if piece.token.is("__LINE__") {
                 piece.token.text = self
                     .positions
-                    .at(piece.token.span.start)
+                    .at(piece.token.span.start.saturating_sub(self.origin))
                     .line
                     .to_string()
                     .into();
@@ -174,6 +229,10 @@ impl<'a> Expander<'a> {
             input.expanding.push((input.pieces.len(), defined));
             input.pieces.extend(replacement.into_iter().rev());
         }
+        // A limit may have cut their expansions short.
+        for (_, defined) in input.expanding {
+            defined.is_expanding.set(false);
+        }
         output
     }
 
@@ -183,7 +242,8 @@ impl<'a> Expander<'a> {
             return None;
         }
         let defined = self.macros.get(&*piece.token.text)?;
-        piece.is_final = defined.is_expanding.get();
+        piece.is_final =
+            defined.is_expanding.get() || (self.is_in_condition && defined.is_open.get());
         (!piece.is_final).then(|| Rc::clone(defined))
     }
 

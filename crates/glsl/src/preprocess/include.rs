@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_diagnostic::{Diagnostic, Location, Span};
+use spvlens_diagnostic::{Diagnostic, Span};
 
 use super::{Preprocessor, bad_directive, spelling};
 use crate::limits::{MAX_INCLUDE_NESTING, MAX_INCLUDED_BYTES};
-use crate::{Token, lex};
+use crate::{Token, lex_at};
 
 /// A file that an `#include` may name: in full, or failing that by the part after the last slash.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,7 +35,12 @@ pub struct Inclusion {
 pub(super) struct Files<'e> {
     all: &'e [Include],
     by_name: BTreeMap<&'e str, usize>,
-    source_length: usize,
+    /// For each file that a skipped `#include` names, whether it may lead to a sought word.
+    leads: BTreeMap<usize, bool>,
+    /// The bytes that were read to tell that.
+    searched: usize,
+    /// The last offset that belongs to something else.
+    origin: usize,
     /// The last offset that has been given out.
     end: usize,
     /// The directives that are being followed, outermost first.
@@ -44,7 +49,7 @@ pub(super) struct Files<'e> {
 }
 
 impl<'e> Files<'e> {
-    pub(super) fn new(source: &str, all: &'e [Include]) -> Self {
+    pub(super) fn new(origin: usize, all: &'e [Include]) -> Self {
         Self {
             all,
             by_name: all
@@ -52,28 +57,67 @@ impl<'e> Files<'e> {
                 .enumerate()
                 .map(|(index, file)| (&*file.name, index))
                 .collect(),
-            source_length: source.len(),
-            end: source.len(),
+            leads: BTreeMap::new(),
+            searched: 0,
+            origin,
+            end: origin,
             open: Vec::new(),
             is_exhausted: false,
         }
     }
+
+    pub(super) fn bytes_read(&self) -> usize {
+        self.end - self.origin + self.searched
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let found = self.by_name.get(name).or_else(|| self.by_name.get(base));
+        found.copied()
+    }
+}
+
+/// The name that the operands of an `#include` give.
+fn file_name(operands: &[Token<'_>]) -> Option<String> {
+    let written = spelling(operands);
+    let within = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+    (within('"', '"').or_else(|| within('<', '>'))).map(str::to_owned)
 }
 
 impl Preprocessor<'_, '_> {
+    /// Notes an `#include` in a skipped branch.
+    pub(super) fn skip_include(&mut self, operands: &[Token<'_>]) {
+        let (files, Some(name)) = (&mut self.files, file_name(operands)) else {
+            return;
+        };
+        let Some(file) = files.find(&name) else {
+            // The caller may supply it, once it is clear that some build needs it.
+            return match self.tracker.is_skipping_open_branch() {
+                true => self.output.skipped_includes.push(name),
+                false => self.tracker.skip_include(),
+            };
+        };
+        let leads = files.leads.entry(file).or_insert_with(|| {
+            let text = &files.all[file].text;
+            files.searched += text.len();
+            let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            words.any(|word| word == "include" || (self.is_sought)(word))
+        });
+        if *leads {
+            self.tracker.skip_include();
+        }
+    }
+
     pub(super) fn include(&mut self, operands: &[Token<'_>], span: Span) -> Result<(), Diagnostic> {
-        let written = spelling(operands);
-        let within = |open, close| written.strip_prefix(open)?.strip_suffix(close);
-        let Some(name) = within('"', '"').or_else(|| within('<', '>')) else {
+        let Some(name) = file_name(operands) else {
             return Err(bad_directive(
                 "expected a file's name in quotes, or in `<` and `>`",
                 span,
             ));
         };
         let files = &mut self.files;
-        let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let Some(&file) = files.by_name.get(name).or_else(|| files.by_name.get(base)) else {
-            self.output.missing_includes.push(name.to_owned());
+        let Some(file) = files.find(&name) else {
+            self.output.missing_includes.push(name);
             let message = "this file is not supplied, so its macros and declarations are unknown";
             return Err(Diagnostic::note("include-not-read", message, span));
         };
@@ -84,7 +128,7 @@ impl Preprocessor<'_, '_> {
                 "includes nest more than {MAX_INCLUDE_NESTING} deep; does one include itself?"
             ))
         } else {
-            (files.end - files.source_length > MAX_INCLUDED_BYTES)
+            (files.end - files.origin > MAX_INCLUDED_BYTES)
                 .then(|| format!("the includes have more than {MAX_INCLUDED_BYTES} bytes in all"))
         };
         if let Some(message) = excess {
@@ -98,20 +142,12 @@ impl Preprocessor<'_, '_> {
             directive: files.open[0],
         });
 
-        let (lexed, moved) = (lex(text), |span: Span| {
-            Span::new(start + span.start, start + span.end)
-        });
-        for mut diagnostic in lexed.diagnostics {
-            if let Location::Text(span) = &mut diagnostic.location {
-                *span = moved(*span);
-            }
+        let lexed = lex_at(text, start);
+        for diagnostic in lexed.diagnostics {
             self.report(diagnostic);
         }
-        let own = |token: Token<'_>| Token {
-            span: moved(token.span),
-            ..token.into_owned()
-        };
-        self.read(&Vec::from_iter(lexed.tokens.into_iter().map(own)));
+        let tokens = lexed.tokens.into_iter().map(Token::into_owned);
+        self.read(&Vec::from_iter(tokens));
         self.files.open.pop();
         Ok(())
     }

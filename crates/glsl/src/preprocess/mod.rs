@@ -1,18 +1,27 @@
 //! The preprocessor (GLSL 4.60, section 3.3), with glslang's strings and `#` operator.
 
+mod assumptions;
+mod branches;
 mod condition;
 mod definition;
 mod expand;
 mod include;
+mod macros;
 mod predefined;
 
 use spvlens_diagnostic::{Diagnostic, Span, closest};
 
+pub use self::assumptions::{Assumptions, Reachability};
+pub use self::branches::{Branches, SkippedBranch};
+use self::branches::{Test, Tracker};
 use self::definition::Macro;
 use self::expand::Expander;
 pub use self::include::{Include, Inclusion};
-use crate::limits::{MAX_DIAGNOSTICS, MAX_ERROR_CHARS, MAX_SOURCE_BYTES};
-use crate::{Stage, Token, TokenKind, lex};
+pub use self::macros::Macros;
+use crate::limits::{
+    MAX_DIAGNOSTICS, MAX_ERROR_CHARS, MAX_SOURCE_BYTES, WORK_PER_BUILD, WORK_PER_EXPANDED_TOKEN,
+};
+use crate::{Stage, Token, TokenKind, lex, lex_at};
 
 /// What a compiler is told besides the text.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +33,22 @@ pub struct Environment {
     pub defines: Vec<String>,
     /// The files that an `#include` may name.
     pub includes: Vec<Include>,
+}
+
+/// One of several ways in which a text is compiled.
+#[derive(Clone, Debug)]
+pub struct Build {
+    /// The part of the text that is compiled.
+    pub part: Span,
+    /// The stage, which takes the place of the environment's.
+    pub stage: Option<Stage>,
+    /// Further macros.
+    pub assumptions: Assumptions,
+    /// The offset beyond which included files lie, so that those of several builds stay apart. It is
+    /// the length of the text at least.
+    pub last_offset: usize,
+    /// The words for whose sake a skipped branch is worth another build.
+    pub is_sought: fn(&str) -> bool,
 }
 
 /// What `#version` says.
@@ -65,9 +90,11 @@ pub struct Preprocessed<'a> {
     pub inclusions: Vec<Inclusion>,
     /// The name in each active `#include` that was not read.
     pub missing_includes: Vec<String>,
+    /// The same for those in a branch that another build could take.
+    pub skipped_includes: Vec<String>,
     /// Whether there is an active `#pragma`.
     pub has_pragmas: bool,
-    /// Errors and notes.
+    /// Errors, warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -75,30 +102,64 @@ pub struct Preprocessed<'a> {
 ///
 /// A text without `#version` gets the predefined macros of `#version 460`.
 pub fn preprocess<'a>(source: &'a str, environment: &Environment) -> Preprocessed<'a> {
+    let build = Build {
+        part: Span::new(0, source.len()),
+        stage: environment.stage,
+        assumptions: Assumptions::default(),
+        last_offset: source.len(),
+        is_sought: |_| false,
+    };
+    preprocess_build(source, environment, &build).0
+}
+
+/// The same for one build, with the branches that others could take.
+pub fn preprocess_build<'a>(
+    source: &'a str,
+    environment: &Environment,
+    build: &Build,
+) -> (Preprocessed<'a>, Branches) {
     if source.len() > MAX_SOURCE_BYTES {
         let message = format!(
             "the text has {} bytes; the limit is {MAX_SOURCE_BYTES}",
             source.len()
         );
-        return Preprocessed {
+        let refused = Preprocessed {
             diagnostics: vec![Diagnostic::error("too-long", message, Span::default())],
             ..Preprocessed::default()
         };
+        return (refused, Branches::default());
     }
-    let lexed = lex(source);
+    let part = &source[build.part.range()];
+    let lexed = lex_at(part, build.part.start);
+    let version = version(&lexed.tokens);
+    // OpenGL ES has no stage macros.
+    let is_stage_open = build.stage.is_none() && !version.is_some_and(|it| it.is_es);
     let mut preprocessor = Preprocessor {
-        expander: Expander::new(source),
+        expander: Expander::new(part, build.part.start),
         groups: Vec::new(),
-        files: include::Files::new(source, &environment.includes),
+        files: include::Files::new(build.last_offset, &environment.includes),
+        tracker: Tracker::new(&build.assumptions, build.is_sought, is_stage_open),
+        is_sought: build.is_sought,
         output: Preprocessed {
-            version: version(&lexed.tokens),
+            version,
             diagnostics: lexed.diagnostics,
             ..Preprocessed::default()
         },
     };
-    preprocessor.predefine(environment);
+    preprocessor.predefine(environment, build);
     preprocessor.read(&lexed.tokens);
-    preprocessor.output_with_diagnostics()
+
+    let Preprocessor {
+        mut expander,
+        files,
+        tracker,
+        mut output,
+        ..
+    } = preprocessor;
+    let expansion = WORK_PER_EXPANDED_TOKEN * expander.spent();
+    let work = WORK_PER_BUILD + part.len() + files.bytes_read() + expansion;
+    output.diagnostics.extend(expander.resume(0));
+    (output, tracker.finish(&expander, work))
 }
 
 const DIRECTIVES: [&str; 14] = [
@@ -123,6 +184,8 @@ struct Preprocessor<'a, 'e> {
     expander: Expander<'a>,
     /// The open conditionals, outermost first.
     groups: Vec<Group>,
+    tracker: Tracker<'e>,
+    is_sought: fn(&str) -> bool,
     output: Preprocessed<'a>,
 }
 
@@ -130,6 +193,8 @@ struct Group {
     span: Span,
     branch: Branch,
     has_else: bool,
+    /// Whether it stands in active text.
+    is_seen: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -150,10 +215,15 @@ impl<'a> Preprocessor<'a, '_> {
             let ends =
                 |token: &Token<'_>| starts_directive(token) || (is_directive && token.starts_line);
             let length = others.iter().position(ends).unwrap_or(others.len());
+            let piece = &rest[..=length];
+            if !self.is_active() {
+                self.tracker.skip(piece);
+            }
             if is_directive {
-                self.directive(first, &others[..length]);
+                self.directive(first, &piece[1..]);
             } else if self.is_active() {
-                let expanded = self.expander.expand(&rest[..=length]);
+                let expanded = self.expander.expand(piece);
+                self.tracker.text(piece, &expanded, &self.expander);
                 self.output.tokens.extend(expanded);
             }
             if self.is_exhausted() {
@@ -162,6 +232,9 @@ impl<'a> Preprocessor<'a, '_> {
             rest = &others[length..];
         }
         for group in std::mem::replace(&mut self.groups, outer_groups) {
+            if group.is_seen {
+                self.tracker.leave();
+            }
             self.report(bad_directive(
                 "this conditional has no `#endif`",
                 group.span,
@@ -183,24 +256,21 @@ impl<'a> Preprocessor<'a, '_> {
         self.expander.report(diagnostic);
     }
 
-    fn output_with_diagnostics(mut self) -> Preprocessed<'a> {
-        self.output
-            .diagnostics
-            .extend(self.expander.into_diagnostics());
-        self.output
-    }
-
-    fn predefine(&mut self, environment: &Environment) {
+    fn predefine(&mut self, environment: &Environment, build: &Build) {
         let version = self.output.version.unwrap_or(Version {
             number: 460,
             is_es: false,
             span: Span::default(),
         });
-        let stage = environment.stage.filter(|_| !version.is_es);
+        let stage = build.stage.filter(|_| !version.is_es);
         for (name, value) in
             predefined::macros(version).chain(stage.map(|stage| (stage.macro_name(), 1)))
         {
             self.expander.define(name, Macro::number(value));
+        }
+        for (name, value) in build.assumptions.exact() {
+            self.expander.define(name, Macro::number(value));
+            self.expander.leave_open(name);
         }
         for define in &environment.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
@@ -229,22 +299,30 @@ impl<'a> Preprocessor<'a, '_> {
         let span = hash.span.join(operands.last().unwrap_or(name).span);
         let outcome = match &*name.text {
             "if" | "ifdef" | "ifndef" => {
-                let branch = if self.is_active() {
-                    self.test(name, operands, span)
-                } else {
-                    Branch::Past
-                };
+                let (is_seen, mut branch) = (self.is_active(), Branch::Past);
+                if is_seen {
+                    self.tracker.enter();
+                    branch = self.begin_branch(Branch::Sought, name, operands, span);
+                }
                 self.groups.push(Group {
                     span,
                     branch,
                     has_else: false,
+                    is_seen,
                 });
                 Ok(())
             }
             "elif" | "else" | "endif" => self.continue_group(name, operands, span),
+            "include" if self.tracker.is_skipping() => {
+                self.skip_include(operands);
+                Ok(())
+            }
             _ if !self.is_active() => Ok(()),
             "define" => self.define(operands, span),
-            "undef" => only_name(operands, span).map(|name| self.expander.undefine(name)),
+            "undef" => only_name(operands, span).map(|name| {
+                self.expander.undefine(name);
+                self.tracker.undefine(name);
+            }),
             "extension" => self.extension(operands, span),
             "version"
                 if self
@@ -286,16 +364,41 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
+    /// Goes from the branch `before` to the one that `directive` begins, in active text.
     /// A condition that cannot be evaluated counts as false.
-    fn test(&mut self, directive: &Token<'a>, operands: &[Token<'a>], span: Span) -> Branch {
-        let holds = match &*directive.text {
-            "ifdef" | "ifndef" => only_name(operands, span)
-                .map(|name| self.expander.is_defined(name) == directive.is("ifdef")),
-            _ => condition::holds(operands, &mut self.expander, span),
-        };
-        match holds.map_err(|error| self.report(error)) {
-            Ok(true) => Branch::Active,
-            _ => Branch::Sought,
+    fn begin_branch(
+        &mut self,
+        before: Branch,
+        directive: &Token<'a>,
+        operands: &[Token<'a>],
+        span: Span,
+    ) -> Branch {
+        let is_due = before == Branch::Sought;
+        let (mut test, mut holds) = (None, true);
+        if !directive.is("else") && (is_due || self.tracker.may_reach_next()) {
+            let tracker = &self.tracker;
+            let read = |expander: &mut Expander<'a>| {
+                let test = read_test(directive, operands, span, expander, tracker)?;
+                let value = condition::evaluate(&test.tokens, &|it| Some(tracker.value(it)), span)?;
+                Ok((test, value != Some(0)))
+            };
+            let outcome = match is_due {
+                true => read(&mut self.expander),
+                false => self.expander.quietly(read),
+            };
+            let (read, value) = outcome.unwrap_or_else(|error| {
+                if is_due {
+                    self.report(error);
+                }
+                (Test::default(), false)
+            });
+            (test, holds) = (Some(read), value);
+        }
+        self.tracker.branch(span, test, is_due && holds);
+        match (is_due, holds) {
+            (true, true) => Branch::Active,
+            (true, false) => Branch::Sought,
+            (false, _) => Branch::Past,
         }
     }
 
@@ -307,15 +410,16 @@ impl<'a> Preprocessor<'a, '_> {
     ) -> Result<(), Diagnostic> {
         let fault = |what| bad_directive(format!("`#{}` {what}", directive.text), span);
         let mut group = self.groups.pop().ok_or_else(|| fault("has no `#if`"))?;
-        let is_seen = self.is_active();
+        let is_seen = group.is_seen;
+        if is_seen && directive.is("endif") {
+            self.tracker.leave();
+        }
         if !directive.is("endif") {
             let follows_else = group.has_else;
             group.has_else |= directive.is("else");
-            group.branch = match group.branch {
-                Branch::Sought if group.has_else => Branch::Active,
-                Branch::Sought => self.test(directive, operands, span),
-                _ => Branch::Past,
-            };
+            if is_seen {
+                group.branch = self.begin_branch(group.branch, directive, operands, span);
+            }
             self.groups.push(group);
             if follows_else {
                 return Err(fault("comes after `#else`"));
@@ -329,7 +433,13 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn define(&mut self, operands: &[Token<'a>], span: Span) -> Result<(), Diagnostic> {
         let (name, definition) = Macro::parse(operands, span)?;
-        if self.expander.define(&name.text, definition) {
+        let is_default =
+            self.tracker.define(&name.text, &operands[1..]) && definition.parameter_count.is_none();
+        let agrees = self.expander.define(&name.text, definition);
+        if is_default {
+            self.expander.leave_open(&name.text);
+        }
+        if agrees {
             return Ok(());
         }
         let message = format!(
@@ -358,6 +468,36 @@ impl<'a> Preprocessor<'a, '_> {
             )),
         }
     }
+}
+
+/// The condition of an `#if`, `#ifdef`, `#ifndef` or `#elif`.
+fn read_test<'a>(
+    directive: &Token<'a>,
+    operands: &[Token<'a>],
+    span: Span,
+    expander: &mut Expander<'a>,
+    tracker: &Tracker<'_>,
+) -> Result<Test, Diagnostic> {
+    let written = spelling(operands);
+    let (mut line, mut spellings) = (
+        operands.to_vec(),
+        [written.clone(), format!("!({written})")],
+    );
+    if directive.is("ifdef") || directive.is("ifndef") {
+        let name = only_name(operands, span)?;
+        spellings = [format!("defined({name})"), format!("!defined({name})")];
+        line.insert(0, Token::new(TokenKind::Identifier, "defined", span));
+    }
+    if directive.is("ifndef") {
+        spellings.reverse();
+        line.insert(0, Token::new(TokenKind::Punctuator, "!", span));
+    }
+    let tokens = condition::expanded(&line, expander, &|name| tracker.is_open(name))?;
+    Ok(Test {
+        tokens: tokens.into_iter().map(Token::into_owned).collect(),
+        names: condition::names(operands),
+        spellings,
+    })
 }
 
 /// The first `#version`. It is found ahead of the rest, since the predefined macros depend on it.
