@@ -5,6 +5,7 @@ const HEAD = "#version 460\n#extension GL_EXT_spirv_intrinsics : require\n";
 const open = (page, text) => page.goto(`#/intrinsics?q=${encodeURIComponent(text)}`);
 const editor = (page) => page.getByRole("textbox");
 const requirements = (page) => page.getByRole("region", { name: "Requirements" });
+const cards = (page) => page.getByRole("list", { name: "Declarations" }).getByRole("listitem");
 const file = (name, text, encoding) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text, encoding) });
 
 test("numbers have their names in place, and a declaration its SPIR-V", async ({ page }) => {
@@ -43,7 +44,9 @@ test("a fix is applied in one click, and can be undone", async ({ page }) => {
 
 test("the stage, the target and the defines count, and the link keeps them", async ({ page }) => {
   await open(page, "#if defined(GL_FRAGMENT_SHADER) && WIDE\nspirv_execution_mode(capabilities = [4464], 4459, WIDE);\n#endif");
-  await expect(answer(page).getByText("There is no")).toBeVisible();
+  await expect(cards(page).locator(".applicability")).toHaveText("if defined(GL_FRAGMENT_SHADER) && WIDE");
+  await page.getByLabel("Stage").selectOption("vert");
+  await expect(findings(page)).toContainText("nothing was checked");
   await page.getByLabel("Stage").selectOption("frag");
   await page.getByLabel("Defines").pressSequentially("-DWIDE=64 OTHER");
   await expect(answer(page).locator(".lowered")).toHaveText("OpExecutionMode %main DenormPreserve 64");
@@ -52,6 +55,32 @@ test("the stage, the target and the defines count, and the link keeps them", asy
   await page.reload();
   await expect(findings(page)).toContainText("SPIR-V 1.4 or the extension SPV_KHR_float_controls");
   await expect(page.getByLabel("Stage")).toHaveValue("frag");
+});
+
+test("a text in which nothing is read never looks checked", async ({ page }) => {
+  await open(page, "[[vk::ext_instruction(5364)]] void enter();");
+  await expect(findings(page)).toContainText(/error.*this is HLSL/);
+  await editor(page).fill("void main() { spirv_asm { OpNop }; }");
+  await expect(findings(page)).toContainText(/error.*this is Slang/);
+  await editor(page).fill(`${HEAD}void main() {}`);
+  await expect(findings(page)).toContainText("nothing was checked");
+});
+
+test("a misspelt qualifier and a missing semicolon each have a fix", async ({ page }) => {
+  await open(page, "spirv_instuction(id = 127) float flip(float x)\nvoid main() {}");
+  await findings(page).getByRole("button", { name: /spirv_instruction/ }).click();
+  await expect(findings(page).getByRole("listitem")).toHaveCount(1);
+  await findings(page).getByRole("button", { name: /Add/ }).click();
+  await expect(editor(page)).toHaveValue("spirv_instruction(id = 127) float flip(float x);\nvoid main() {}");
+  await expect(findings(page)).toHaveCount(0);
+});
+
+test("a declaration, its finding and its requirement name their pass and their condition", async ({ page }) => {
+  const pass = (gain) => `//!HOOK MAIN\n#define GAIN ${gain}\n`;
+  await open(page, `${pass(1)}${pass(2)}#ifdef FAST\nspirv_instruction(capabilities = [11], id = 133) float f(float x);\n#endif`);
+  await expect(cards(page).locator(".applicability")).toHaveText("in pass 2, if defined(FAST)");
+  await expect(requirements(page).locator(".applicability")).toHaveText("in pass 2, if defined(FAST)");
+  await expect(findings(page).getByRole("listitem")).toHaveText([/if defined\(FAST\): OpFMul takes 2/]);
 });
 
 test("a shader is opened with its include, in any encoding, and its name gives the stage", async ({ page }) => {

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use spvlens_protocol::intrinsics::{self, Check, Checked, Declaration, Include, Requirement};
+use spvlens_protocol::intrinsics::{
+    self, Check, Checked, Declaration, Include, Requirement, applicability,
+};
 use spvlens_protocol::{Token, record};
 
 use crate::Failure;
@@ -94,10 +96,13 @@ fn print(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
         name,
         origin,
         vulkan,
+        pass,
+        condition,
         ..
     } in &checked.requirements
     {
-        writeln!(out, "  {}, {}", name.text, origin.words())?;
+        let when = after(" ", &applicability(*pass, condition.as_deref()));
+        writeln!(out, "  {}, {}{when}", name.text, origin.words())?;
         vulkan
             .iter()
             .try_for_each(|line| writeln!(out, "    {}", joined(line)))?;
@@ -105,17 +110,25 @@ fn print(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+/// `start` and `text`, or nothing.
+fn after(start: &str, text: &Option<String>) -> String {
+    text.as_ref()
+        .map(|it| format!("{start}{it}"))
+        .unwrap_or_default()
+}
+
 fn print_declaration(declaration: &Declaration, out: &mut dyn Write) -> io::Result<()> {
-    let after = |start: &str, text: &Option<String>| {
-        text.as_ref()
-            .map(|it| format!("{start}{it}"))
-            .unwrap_or_default()
-    };
+    let when = applicability(declaration.pass, declaration.condition.as_deref());
     let (file, subject) = (
         after(" of ", &declaration.file),
         after(" ", &declaration.subject),
     );
-    writeln!(out, "line {}{file}:{subject}", declaration.line)?;
+    writeln!(
+        out,
+        "line {}{file}:{subject}{}",
+        declaration.line,
+        after(", ", &when)
+    )?;
     for qualifier in &declaration.qualifiers {
         writeln!(out, "  {}", qualifier.keyword)?;
         for field in &qualifier.fields {

@@ -53,6 +53,10 @@ impl Keyword {
             .map(|&(keyword, _)| keyword)
     }
 
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        KEYWORDS.iter().map(|&(keyword, _)| keyword)
+    }
+
     /// The spelling.
     pub fn name(self) -> &'static str {
         KEYWORDS[self as usize].1

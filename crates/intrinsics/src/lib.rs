@@ -17,16 +17,20 @@
 //! assert!(template.text.ends_with("RESULT_TYPE spvReadClockKHR(uint scope);\n"));
 //! ```
 
+mod builds;
 mod check;
 mod keyword;
+mod language;
 pub mod limits;
 mod lower;
 mod model;
 mod parse;
+mod passes;
 mod places;
 mod report;
 mod requirement;
 mod resolve;
+mod spelling;
 mod usage;
 mod write;
 
@@ -48,7 +52,6 @@ pub use spvlens_glsl::{Environment, Include, Inclusion, Stage};
 pub use write::{Blank, Placeholder, Template, is_declarable, write};
 
 use crate::limits::MAX_QUALIFIERS;
-use crate::report::Report;
 
 /// How a shader is to be compiled.
 #[derive(Clone, Debug, Default)]
@@ -58,22 +61,22 @@ pub struct Options {
     pub environment: Environment,
     /// The version of SPIR-V; by default the newest.
     pub target: Option<Version>,
+    /// The name of its file, which may tell that it is in another language.
+    pub file_name: Option<String>,
 }
 
 /// What the qualifiers of one text say. [`Places`] tells where its spans lie.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Shader {
-    /// The active qualifiers in order, up to [`MAX_QUALIFIERS`].
+    /// The qualifiers that some build has, in order, up to [`MAX_QUALIFIERS`].
     pub qualifiers: Vec<Qualifier>,
     /// Those qualifiers, statement by statement.
     pub declarations: Vec<Declaration>,
-    /// The SPIR-V names that the numbers of all active qualifiers resolve to, each once.
+    /// The SPIR-V names that the numbers of all qualifiers resolve to, each once.
     pub names: Vec<&'static str>,
     /// The module's capabilities and extensions, apart from those of ordinary GLSL.
     pub needs: Vec<Need>,
-    /// Whether it defines `main`, and so can tell which instructions are reached.
-    pub has_main: bool,
     /// The files that were read.
     pub inclusions: Vec<Inclusion>,
     /// The names of those that were not supplied, each once.
@@ -84,6 +87,9 @@ pub struct Shader {
 
 /// Reads and checks `source`. A text without `#version` is a fragment: it need not enable the
 /// extension, and its qualifiers need not be part of a declaration.
+///
+/// A branch that a stage or a define could turn on is read too, and so is each pass of an mpv hook
+/// file. If no qualifier is read, a diagnostic says why.
 pub fn analyse(source: &str, options: &Options) -> Shader {
     if let Some(zero) = source.find('\0') {
         let message = "this is not GLSL text: it has a zero byte, as a binary file does, or UTF-16 without a byte order mark";
@@ -97,26 +103,13 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
             ..Shader::default()
         };
     }
-    let (environment, mut report) = (&options.environment, Report::default());
-    let mut text = spvlens_glsl::preprocess(source, environment);
-    for diagnostic in text.diagnostics.drain(..) {
-        report.push(diagnostic);
-    }
-    let (mut qualifiers, has_main) = parse::qualifiers(source, &text, &mut report);
-    qualifiers.iter_mut().for_each(resolve::resolve);
-    let adds_nothing = |name: &str| {
-        name == parse::EXTENSION || name.ends_with("_directive") || name.ends_with("_include")
-    };
-    let context = check::Context {
-        source,
-        stage: environment.stage,
-        target: options.target.unwrap_or(spvlens_grammar::VERSION),
-        is_plain_glsl: text.version.is_some()
-            && text.missing_includes.is_empty()
-            && !text.has_pragmas
-            && text.extensions.iter().all(|it| adds_nothing(&it.name)),
-    };
-    check::check(&mut qualifiers, &context, &mut report);
+    let builds::Gathered {
+        mut qualifiers,
+        mut needs,
+        inclusions,
+        mut missing_includes,
+        report,
+    } = builds::read(source, options);
 
     let mut seen = BTreeSet::new();
     let entries = qualifiers.iter().flat_map(Qualifier::entries);
@@ -124,7 +117,7 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
         .map(|entry| entry.name())
         .filter(|name| seen.insert(*name))
         .collect();
-    let mut needs = check::needs(&qualifiers, &context);
+    needs.sort_by_key(|need| need.pass);
     needs.truncate(MAX_QUALIFIERS);
 
     let mut diagnostics = report.finish();
@@ -140,23 +133,21 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
         ));
         qualifiers.truncate(MAX_QUALIFIERS);
     }
-    let places = Places::new(source, &environment.includes, &text.inclusions);
+    let places = Places::new(source, &options.environment.includes, &inclusions);
     for diagnostic in &mut diagnostics {
         places.relocate(diagnostic);
         diagnostic.fix.take_if(|fix| loses_text(source, fix));
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.location);
     let mut seen = BTreeSet::new();
-    text.missing_includes
-        .retain(|name| seen.insert(name.clone()));
+    missing_includes.retain(|name| seen.insert(name.clone()));
     Shader {
         declarations: lower::declarations(&qualifiers),
         qualifiers,
         names,
         needs,
-        has_main,
-        inclusions: text.inclusions,
-        missing_includes: text.missing_includes,
+        inclusions,
+        missing_includes,
         diagnostics,
     }
 }

@@ -3,6 +3,10 @@
 /// The most qualifiers that are returned. Later ones are still checked.
 pub const MAX_QUALIFIERS: usize = 2000;
 
+/// The most text that is read for all builds together: the source and its includes once for each, 4 KiB
+/// more, and 4 bytes for each token of a macro's expansion.
+pub const MAX_WORK_BYTES: usize = 16 << 20;
+
 /// The most diagnostics of each severity. A note counts the rest.
 pub const MAX_DIAGNOSTICS: usize = 100;
 

@@ -16,6 +16,10 @@ pub struct Qualifier {
     pub keyword: Keyword,
     /// From the keyword to the closing parenthesis; if a macro wrote it, the macro's use.
     pub span: Span,
+    /// The pass of a hook file that it stands in, from 1.
+    pub pass: Option<u32>,
+    /// If it takes another stage or more defines than were given: what for, as an `#if` would say it.
+    pub condition: Option<String>,
     /// Where it stands.
     pub site: Site,
     /// The name of the function, variable, block, member or parameter that it qualifies.
@@ -44,6 +48,8 @@ pub struct Qualifier {
     pub calls: Vec<Call>,
     /// For an instruction, whether `main` leads to a call of its function's name.
     pub is_reached: bool,
+    /// Whether its shader defines `main`, and so can tell that.
+    pub has_main: bool,
     /// Whether glslang leaves it out of the module because of its place, or of a twin.
     pub is_dropped: bool,
     /// Whether it was read without a syntax error. If not, it holds what was understood.
@@ -54,7 +60,7 @@ pub struct Qualifier {
     pub(crate) is_doubtful: bool,
     /// The number of the statement that it stands in.
     pub(crate) statement: usize,
-    /// Whether it has a name that could be a macro of an include that was not read.
+    /// Whether it has a name that could be a macro of an include that was not read, or of a build.
     pub(crate) has_foreign_name: bool,
     pub(crate) keyword_written: Written,
     /// The parentheses, and the `[` of each list: where a fix adds something.
@@ -210,6 +216,8 @@ impl Qualifier {
         Self {
             keyword,
             span: keyword_written.span,
+            pass: None,
+            condition: None,
             site,
             subject: None,
             further_subjects: Vec::new(),
@@ -224,6 +232,7 @@ impl Qualifier {
             operands: Operands::default(),
             calls: Vec::new(),
             is_reached: false,
+            has_main: false,
             is_surely_reached: false,
             is_dropped: false,
             is_well_formed: true,

@@ -24,6 +24,29 @@ pub struct Place<'a> {
     pub line: usize,
 }
 
+/// The start of a span, in a form that is the same in every build.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    /// Its offset in the source, or that of the `#include` that brought it.
+    pub(crate) in_source: usize,
+    /// The index of the included file, and its offset there.
+    in_file: Option<(usize, usize)>,
+}
+
+impl Position {
+    pub(crate) fn of(span: Span, inclusions: &[Inclusion]) -> Self {
+        let inclusion = inclusion_of(span, inclusions);
+        Self {
+            in_source: inclusion.map_or(span.start, |it| it.directive.start),
+            in_file: inclusion.map(|it| (it.file, span.start - it.start)),
+        }
+    }
+}
+
+fn inclusion_of(span: Span, inclusions: &[Inclusion]) -> Option<&Inclusion> {
+    inclusions[..inclusions.partition_point(|it| it.start <= span.start)].last()
+}
+
 impl<'a> Places<'a> {
     /// For what `source` gave with these `includes`.
     pub fn new(source: &'a str, includes: &'a [Include], inclusions: &'a [Inclusion]) -> Self {
@@ -40,8 +63,7 @@ impl<'a> Places<'a> {
 
     /// Where `span` starts.
     pub fn of(&self, span: Span) -> Place<'a> {
-        let before = self.inclusions.partition_point(|it| it.start <= span.start);
-        let Some(inclusion) = self.inclusions[..before].last() else {
+        let Some(inclusion) = inclusion_of(span, self.inclusions) else {
             let span = Span::new(span.start, span.end.min(self.source_length));
             return Place {
                 span,

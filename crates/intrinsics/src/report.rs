@@ -1,6 +1,6 @@
 //! Diagnostics, collected up to a limit, and the wording that they share.
 
-use spvlens_diagnostic::{Diagnostic, Location, closest};
+use spvlens_diagnostic::{Diagnostic, Location, Severity, closest};
 
 use crate::limits::{MAX_DIAGNOSTICS, MAX_LISTED, MAX_SEARCHES};
 
@@ -9,6 +9,7 @@ use crate::limits::{MAX_DIAGNOSTICS, MAX_LISTED, MAX_SEARCHES};
 pub(crate) struct Report {
     kept: Vec<Diagnostic>,
     counts: [usize; 3],
+    left_out: usize,
     searches: usize,
     first_left_out: Option<Location>,
 }
@@ -20,8 +21,31 @@ impl Report {
         if *count <= MAX_DIAGNOSTICS {
             self.kept.push(diagnostic);
         } else {
+            self.left_out += 1;
             self.first_left_out.get_or_insert(diagnostic.location);
         }
+    }
+
+    /// Adds one that no limit may hide.
+    pub(crate) fn push_always(&mut self, diagnostic: Diagnostic) {
+        self.kept.push(diagnostic);
+    }
+
+    /// Keeps those that `keep` accepts, and it may change them.
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&mut Diagnostic) -> bool) {
+        self.kept.retain_mut(keep);
+    }
+
+    /// Adds the findings of another build.
+    pub(crate) fn append(&mut self, other: Self) {
+        other.kept.into_iter().for_each(|it| self.push(it));
+        // Builds mostly leave out the same ones, so their counts do not add up.
+        self.left_out = self.left_out.max(other.left_out);
+        self.first_left_out = self.first_left_out.or(other.first_left_out);
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.kept.iter().any(|it| it.severity == Severity::Error)
     }
 
     /// The candidate closest to `word`, for as long as the limit on such searches allows.
@@ -36,8 +60,7 @@ impl Report {
 
     pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
         if let Some(place) = self.first_left_out {
-            let left_out = self.counts.iter().sum::<usize>() - self.kept.len();
-            let message = format!("{left_out} more diagnostics are left out");
+            let message = format!("{} more diagnostics are left out", self.left_out);
             self.kept
                 .push(Diagnostic::note("too-many-diagnostics", message, place));
         }

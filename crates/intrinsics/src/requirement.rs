@@ -22,6 +22,10 @@ pub struct Need {
     pub requirement: Requirement,
     /// Where it comes from.
     pub origin: Origin,
+    /// The pass of a hook file that has it, from 1.
+    pub pass: Option<u32>,
+    /// The [condition](crate::Qualifier::condition) of the first qualifier that brings it.
+    pub condition: Option<String>,
 }
 
 /// Where a [`Need`] comes from.

@@ -83,7 +83,7 @@ pub struct Checked {
     /// The names of the numbers in the text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<Hint>,
-    /// Findings in the text.
+    /// Findings in the text. If no qualifier was read, one of them says why.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -109,6 +109,10 @@ pub struct Declaration {
     pub line: u32,
     /// Its first qualifier in the text, or the use of the macro or the `#include` that brought it.
     pub span: Span,
+    /// The pass of an mpv hook file that it stands in, from 1.
+    pub pass: Option<u32>,
+    /// If it takes another stage or more defines than were given: what for, as an `#if` would say it.
+    pub condition: Option<String>,
     /// Its qualifiers.
     pub qualifiers: Vec<Qualifier>,
     /// The instructions that it lowers to, a line each.
@@ -117,6 +121,16 @@ pub struct Declaration {
     pub decorate_string: Option<String>,
     /// Why some of it does not reach the module.
     pub remark: Option<String>,
+}
+
+/// When a declaration or a requirement applies, unless it always does. Code is quoted in backticks.
+pub fn applicability(pass: Option<u32>, condition: Option<&str>) -> Option<String> {
+    let pass = pass.map(|number| format!("in pass {number}"));
+    let parts = Vec::from_iter(
+        pass.into_iter()
+            .chain(condition.map(|it| format!("if `{it}`"))),
+    );
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// One `spirv_*` qualifier.
@@ -153,6 +167,10 @@ pub struct Requirement {
     pub origin: Origin,
     /// The number or the string that declares it or needs it.
     pub span: Option<Span>,
+    /// The pass of an mpv hook file that has it, from 1.
+    pub pass: Option<u32>,
+    /// The condition of the first declaration that brings it.
+    pub condition: Option<String>,
     /// What Vulkan asks for it: alternatives, a line each.
     pub vulkan: Vec<Vec<Token>>,
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::Token;
-use spvlens_protocol::intrinsics::{Checked, Declaration, Field, Qualifier};
+use spvlens_protocol::intrinsics::{Checked, Declaration, Field, Qualifier, applicability};
 
 use crate::components::{Caret, Code, Prose, counted};
 
@@ -73,6 +73,8 @@ fn card(declaration: Memo<Declaration>, caret: Caret) -> AnyView {
 }
 
 fn body(declaration: Declaration) -> AnyView {
+    let when = applicability(declaration.pass, declaration.condition.as_deref())
+        .map(|text| view! { <p class="applicability"><Prose text /></p> });
     let mut subject = declaration.subject;
     let qualifier = move |Qualifier {
                               keyword, fields, ..
@@ -90,6 +92,7 @@ fn body(declaration: Declaration) -> AnyView {
         .remark
         .map(|text| view! { <p class="quiet"><Prose text /></p> });
     view! {
+        {when}
         {declaration.qualifiers.into_iter().map(qualifier).collect_view()}
         <div class="lowered">{declaration.spirv.into_iter().map(line).collect_view()} {canonical} {remark}</div>
     }

@@ -32,12 +32,6 @@ pub(crate) fn Intrinsics(sources: Sources) -> impl IntoView {
             settings::adjusted(request, settings)
         });
     let checked = Memo::new(move |_| answer.latest.get().map(|latest| latest.answer.clone()));
-    let is_bare = move || {
-        checked
-            .read()
-            .as_ref()
-            .is_some_and(|it| it.declarations.is_empty() && it.diagnostics.is_empty())
-    };
     let requirements =
         Memo::new(move |_| checked.read().as_ref().map(|it| it.requirements.clone()));
     view! {
@@ -49,7 +43,6 @@ pub(crate) fn Intrinsics(sources: Sources) -> impl IntoView {
             side_by_side=true
             toolbar=settings::toolbar(sources)
         >
-            <p class="empty" hidden=move || !is_bare()>"There is no " <code>"spirv_"</code> " qualifier in this text."</p>
             <Declarations checked />
             {move || requirements::panel("The module needs", &requirements.get()?)}
         </TextTool>

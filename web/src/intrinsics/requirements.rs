@@ -1,9 +1,9 @@
 //! Capabilities and extensions, with what Vulkan asks for each.
 
 use leptos::prelude::*;
-use spvlens_protocol::intrinsics::{Origin, Requirement};
+use spvlens_protocol::intrinsics::{Origin, Requirement, applicability};
 
-use crate::components::{Caret, sentences, token};
+use crate::components::{Caret, Prose, sentences, token};
 
 pub(super) fn panel(title: &'static str, requirements: &[Requirement]) -> Option<AnyView> {
     let caret = use_context::<Caret>();
@@ -18,9 +18,12 @@ pub(super) fn panel(title: &'static str, requirements: &[Requirement]) -> Option
         } else {
             "capability"
         };
+        let when = applicability(requirement.pass, requirement.condition.as_deref())
+            .map(|text| view! { <p class="applicability"><Prose text /></p> });
         view! {
             <li class:missing=requirement.origin == Origin::Missing>
                 <p class="what"><code class="tokens">{token(&requirement.name, true)}</code> " " <span class="quiet">{kind}</span> " " {origin}</p>
+                {when}
                 <div class="tokens lines">{sentences(&requirement.vulkan)}</div>
             </li>
         }

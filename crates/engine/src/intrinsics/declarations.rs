@@ -15,7 +15,6 @@ pub(super) fn all(
     places: &Places<'_>,
     positions: &Positions<'_>,
 ) -> Vec<Declaration> {
-    let has_main = shader.has_main;
     // A macro may repeat a type in every declaration, and once is enough.
     let mut types = BTreeSet::new();
     let declaration = |declaration: &core::Declaration| {
@@ -26,7 +25,8 @@ pub(super) fn all(
             let (keyword, fields) = (qualifier.keyword, fields(qualifier));
             let is_new = match keyword {
                 Keyword::Type => {
-                    types.insert(Vec::from_iter(fields.iter().map(|it| it.written.clone())))
+                    let written = Vec::from_iter(fields.iter().map(|it| it.written.clone()));
+                    types.insert((qualifier.pass, qualifier.condition.clone(), written))
                 }
                 // The instruction's own fields tell how each parameter is passed.
                 Keyword::Literal | Keyword::ByReference => first.prototype.is_none(),
@@ -44,7 +44,7 @@ pub(super) fn all(
                 Some("A later one takes its place.")
             }
             Some(_) => Some("glslang drops a decoration here."),
-            None => (has_main && first.prototype.is_some() && !first.is_reached).then_some(
+            None => (first.has_main && first.prototype.is_some() && !first.is_reached).then_some(
                 "`main` leads to no call of it, so only its requirements reach the module.",
             ),
         };
@@ -59,6 +59,8 @@ pub(super) fn all(
                 file: place.file.map(str::to_owned),
                 line: place.line as u32,
                 span: Span::of(place.span, positions),
+                pass: first.pass,
+                condition: first.condition.clone(),
                 qualifiers,
                 spirv: declaration
                     .spirv

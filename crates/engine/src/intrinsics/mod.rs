@@ -35,6 +35,7 @@ pub fn check(request: &Check) -> Checked {
             origin,
             span.map(|it| Span::of(places.of(it).span, &positions)),
         );
+        (requirement.pass, requirement.condition) = (need.pass, need.condition.clone());
         requirement
     };
     record!(Checked {
@@ -65,6 +66,7 @@ fn options(request: &Check) -> (Options, Vec<diagnostic::Diagnostic>) {
     let of_file = || request.file_name.as_deref().and_then(Stage::of_file);
     let stage = request.stage.as_deref().and_then(Stage::with_suffix);
     options.environment.stage = stage.or_else(of_file);
+    options.file_name.clone_from(&request.file_name);
     options.environment.defines.clone_from(&request.defines);
     let includes = request.includes.iter().map(|it| Include {
         name: it.name.clone(),

@@ -31,5 +31,6 @@ pub(crate) fn check(qualifiers: &mut [Qualifier], context: &Context<'_>, report:
             calls::check(qualifier, entry, report);
         }
     }
+    modes::check_interlock(qualifiers, context, report);
     requirements::check(qualifiers, context, report);
 }

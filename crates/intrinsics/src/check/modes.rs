@@ -1,17 +1,67 @@
-//! Execution modes that meet another: a twin in the text, or one that glslang writes itself.
+//! Execution modes that an instruction needs, and those that meet another: a twin in the text, or one
+//! that glslang writes itself.
 
 use std::collections::BTreeMap;
 
-use spvlens_diagnostic::Diagnostic;
+use spvlens_diagnostic::{Diagnostic, Severity};
+use spvlens_grammar::{Entry, Kind};
 
+use super::Context;
 use crate::Qualifier;
-use crate::report::Report;
+use crate::report::{Report, list};
 
 /// The modes that glslang gives every shader of their stage, and what to write instead.
 const ALWAYS_EMITTED: [(&str, &str); 2] = [
     ("LocalSize", "use `layout(local_size_x = …) in;`"),
     ("OriginUpperLeft", "leave it out"),
 ];
+
+/// `SPV_EXT_fragment_shader_interlock` lets an entry point reach its instructions only if that has one
+/// of its modes. Reports the first that `main` leads to without.
+pub(super) fn check_interlock(
+    qualifiers: &[Qualifier],
+    context: &Context<'_>,
+    report: &mut Report,
+) {
+    let is_interlock =
+        |entry: &Entry, kind| entry.kind() == kind && entry.name().contains("Interlock");
+    let is_mode = |entry: &Entry| is_interlock(entry, Kind::ExecutionMode);
+    let needing = qualifiers.iter().find_map(|qualifier| {
+        let (entry, span) = qualifier.number.as_ref()?.located()?;
+        let is_used = qualifier.is_reached && qualifier.is_well_formed && !qualifier.is_doubtful;
+        (is_used && is_interlock(&entry, Kind::Op)).then_some((qualifier, entry, span))
+    });
+    let Some((qualifier, entry, span)) = needing else {
+        return;
+    };
+    // GLSL's own layout qualifiers, such as `pixel_interlock_ordered`, give the modes too.
+    if qualifiers
+        .iter()
+        .filter_map(Qualifier::entry)
+        .any(|it| is_mode(&it))
+        || context
+            .tokens
+            .iter()
+            .any(|it| it.text.contains("_interlock_"))
+    {
+        return;
+    }
+    let modes = Kind::ExecutionMode.entries().filter(is_mode);
+    let modes = modes.map(|it| format!("`{}` ({})", it.name(), it.value()));
+    let message = format!(
+        "`{}` needs an interlock execution mode, and no qualifier declares one: {}",
+        entry.name(),
+        list(modes.collect(), "or")
+    );
+    let is_sure =
+        context.is_plain_glsl && qualifier.is_surely_reached && !qualifier.calls.is_empty();
+    let severity = if is_sure {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    report.push(Diagnostic::new(severity, "missing-mode", message, span));
+}
 
 pub(super) fn check(qualifiers: &mut [Qualifier], report: &mut Report) {
     let mut last_ones = BTreeMap::new();

@@ -8,6 +8,8 @@ use spvlens_grammar::{
     Availability, Entry, Environment, Extension, Kind, Opcode, Prerequisite, Version,
 };
 
+use spvlens_glsl::Token;
+
 use crate::report::{Report, list};
 use crate::requirement::{Need, Origin, Requirement, Supply, preferred};
 use crate::usage::is_non_semantic;
@@ -36,6 +38,7 @@ const FIRST_EXTENSION_VALUE: u32 = 4096;
 
 pub(crate) struct Context<'a> {
     pub(crate) source: &'a str,
+    pub(crate) tokens: &'a [Token<'a>],
     pub(crate) stage: Option<Stage>,
     pub(crate) target: Version,
     /// Whether all of the shader is seen, and it has no other `#extension` and no `#pragma`.
@@ -96,6 +99,8 @@ pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need
             needs.push(Need {
                 requirement,
                 origin,
+                pass: None,
+                condition: None,
             });
         }
     };

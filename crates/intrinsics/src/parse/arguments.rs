@@ -54,8 +54,7 @@ impl Parser<'_> {
             length = 2 + arguments.len() + usize::from(is_closed);
             qualifier.span = span_of(&tokens[..length]);
             qualifier.opening = Some(self.written(&tokens[1..2]));
-            qualifier.has_foreign_name =
-                self.has_includes && is_closed && self.has_unknown_name(arguments);
+            qualifier.has_foreign_name = is_closed && self.has_unknown_name(arguments);
             if is_closed {
                 qualifier.closing = Some(self.written(&tokens[length - 1..length]));
                 self.arguments(&mut qualifier, arguments, depth);
@@ -119,15 +118,17 @@ impl Parser<'_> {
                 && !is_key
                 && self.names.get(&token.text).is_none()
                 && Keyword::from_name(&token.text).is_none()
+                && self.may_be_macro(&token.text)
         })
     }
 
     fn refuse(&mut self, qualifier: &mut Qualifier, mut error: Diagnostic) {
         if qualifier.has_foreign_name && matches!(error.code, "syntax" | "literal-required") {
             error.severity = Severity::Note;
-            error
-                .message
-                .push_str(", unless a macro from an `#include` supplies it");
+            error.message.push_str(match self.has_includes {
+                true => ", unless a macro from an `#include` supplies it",
+                false => ", unless a define supplies it; give that to have this checked",
+            });
             error.fix = None;
         }
         qualifier.is_well_formed = false;

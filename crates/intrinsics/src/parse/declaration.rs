@@ -119,6 +119,7 @@ impl Parser<'_> {
             let list;
             (list, rest) = rest.split_at(item_length(rest));
             parameters = self.prototype(&head, list);
+            self.end_prototype(&head, &tokens[tokens.len() - 1], end);
         } else if matches!(site, Site::BlockMember | Site::StructMember) {
             self.declare_members(&head);
         } else {

@@ -36,7 +36,7 @@ enum Target {
 }
 
 impl Functions {
-    pub(super) fn has_main(&self) -> bool {
+    fn has_main(&self) -> bool {
         self.targets.contains_key(&("main".to_owned(), 0))
     }
 
@@ -60,6 +60,7 @@ impl Functions {
             reached
         });
         for qualifier in qualifiers.iter_mut().filter(|it| it.prototype.is_some()) {
+            qualifier.has_main = self.has_main();
             let name = qualifier.subject.as_deref().unwrap_or_default();
             (qualifier.is_reached, qualifier.is_surely_reached) =
                 (possible.contains(name), sure.contains(name));

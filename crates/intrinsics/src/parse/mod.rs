@@ -12,29 +12,31 @@ mod tokens;
 mod traps;
 
 use spvlens_diagnostic::{Diagnostic, Span};
-use spvlens_glsl::{Preprocessed, Token, TokenKind};
+use spvlens_glsl::{Assumptions, Preprocessed, Token, TokenKind};
 
 use self::functions::Functions;
 use self::names::Names;
 use self::scope::Scope;
-use self::tokens::{Tokens, is_name};
+use self::tokens::{Tokens, is_name, item_length};
 use crate::report::Report;
 use crate::{Keyword, Qualifier, Written};
 
 pub(crate) const EXTENSION: &str = "GL_EXT_spirv_intrinsics";
 
-/// The qualifiers, and whether there is a `main`.
+/// The qualifiers of the build that has these `assumptions`.
 pub(crate) fn qualifiers(
     source: &str,
     text: &Preprocessed<'_>,
+    assumptions: &Assumptions,
     report: &mut Report,
-) -> (Vec<Qualifier>, bool) {
+) -> Vec<Qualifier> {
     let has_includes = !text.missing_includes.is_empty();
     let mut parser = Parser {
         source,
         is_fragment: text.version.is_none(),
         is_enabled: text.version.is_none() || has_includes,
         has_includes,
+        assumptions,
         statement: 0,
         scopes: Vec::new(),
         names: Names::new(),
@@ -93,7 +95,7 @@ pub(crate) fn qualifiers(
         parser.report.push(error);
     }
     parser.functions.mark_reached(&mut parser.qualifiers);
-    (parser.qualifiers, parser.functions.has_main())
+    parser.qualifiers
 }
 
 struct Parser<'p> {
@@ -103,6 +105,7 @@ struct Parser<'p> {
     is_enabled: bool,
     /// Whether some include was not read.
     has_includes: bool,
+    assumptions: &'p Assumptions,
     /// The number of the current statement.
     statement: usize,
     scopes: Vec<Scope>,
@@ -129,7 +132,15 @@ impl Parser<'_> {
         (self.is_enabled || tokens.get(1).is_some_and(looks_like_one)).then_some(keyword)
     }
 
+    /// Whether an unknown name could be a macro of a missing include, or of the build that is assumed.
+    fn may_be_macro(&self, name: &str) -> bool {
+        let is_like_one =
+            || !name.contains(char::is_lowercase) || self.assumptions.names().any(|it| it == name);
+        self.has_includes || (!self.assumptions.is_empty() && is_like_one())
+    }
+
     /// An instruction or a mode always begins a statement, so it also ends one that lacks its `;`.
+    /// So does a name after the prototype of an instruction.
     fn statement_length(&self, tokens: Tokens<'_>) -> usize {
         let begins = |index: usize| {
             index > 0
@@ -137,9 +148,32 @@ impl Parser<'_> {
                     .keyword(&tokens[index..])
                     .is_some_and(|keyword| keyword == Keyword::Instruction || keyword.is_mode())
         };
-        (0..tokens.len())
+        let length = (0..tokens.len())
             .find(|&index| ends_statement(&tokens[index]) || begins(index))
-            .unwrap_or(tokens.len())
+            .unwrap_or(tokens.len());
+        if self.keyword(tokens) != Some(Keyword::Instruction) || length < 2 {
+            return length;
+        }
+        // The qualifier and a return type come before the function's name.
+        let type_start = 1 + item_length(&tokens[1..length]);
+        let mut index = type_start;
+        while index < length {
+            let is_list = index > type_start + 1
+                && tokens[index].is("(")
+                && self.keyword(&tokens[index - 1..]).is_none();
+            index += item_length(&tokens[index..length]);
+            if is_list {
+                let is_next = |it: &Token<'_>| {
+                    is_name(it) && (index + 1 < length || !self.may_be_macro(&it.text))
+                };
+                return if index < length && is_next(&tokens[index]) {
+                    index
+                } else {
+                    length
+                };
+            }
+        }
+        length
     }
 
     fn written(&self, tokens: Tokens<'_>) -> Written {

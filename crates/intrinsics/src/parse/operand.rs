@@ -236,8 +236,7 @@ impl Parser<'_> {
     }
 
     fn is_undeclared(&self, tokens: Tokens<'_>) -> bool {
-        let is_all_seen = !self.is_fragment && !self.has_includes;
-        matches!(tokens, [name] if is_all_seen && !name.text.starts_with("gl_") && self.names.get(&name.text).is_none())
+        matches!(tokens, [name] if !self.is_fragment && !self.may_be_macro(&name.text) && !name.text.starts_with("gl_") && self.names.get(&name.text).is_none())
     }
 }
 

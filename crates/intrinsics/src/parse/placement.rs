@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use spvlens_diagnostic::Diagnostic;
+use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_glsl::{Token, type_named};
 
 use super::declaration::Head;
@@ -25,6 +25,26 @@ impl Parser<'_> {
                 mode.keyword
             );
             self.report.push(syntax(message, mode.span));
+        }
+    }
+
+    /// Checks that the prototype of an instruction, whose last token is `last`, has its `;`.
+    pub(super) fn end_prototype(
+        &mut self,
+        head: &Head<'_>,
+        last: &Token<'_>,
+        end: Option<&Token<'_>>,
+    ) {
+        let instruction = self.find(head, Keyword::Instruction);
+        if instruction.is_some_and(|index| self.qualifiers[index].is_well_formed)
+            && end.is_none_or(|end| end.is("}"))
+        {
+            let message = "`spirv_instruction` needs a `;` after its prototype";
+            let error = Diagnostic::error("misplaced", message, last.span);
+            let after = Span::new(last.span.end, last.span.end);
+            let written = self.written(std::slice::from_ref(last));
+            self.report
+                .push(written.offer_edit(error, "Add `;`", after, ";"));
         }
     }
 
@@ -54,7 +74,6 @@ impl Parser<'_> {
                 Keyword::Instruction if opens_braces => {
                     "declares a function that cannot have a body"
                 }
-                Keyword::Instruction if end.is_none() => "needs a `;` after its prototype",
                 Keyword::Literal | Keyword::ByReference => "can only qualify a parameter",
                 Keyword::DecorateId if site == Site::BlockMember => {
                     "cannot qualify a member of a block"

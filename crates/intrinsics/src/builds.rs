@@ -1,0 +1,431 @@
+//! Reads a text once for each way to compile it that brings other qualifiers, and gathers the results.
+//!
+//! The first build of each pass has the stage and the defines that were given. For a branch that it
+//! skips there is another, with just the macros that turn that branch on. So two branches that
+//! exclude each other never meet, and each finding is one that a real compilation has.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::mem::{Discriminant, discriminant};
+
+use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
+use spvlens_glsl::{Assumptions, Branches, Build, Inclusion, Preprocessed, Reachability};
+
+use crate::limits::MAX_WORK_BYTES;
+use crate::passes::{self, Unit};
+use crate::places::Position;
+use crate::report::Report;
+use crate::{
+    Keyword, Need, Options, Origin, Qualifier, TypeName, check, language, parse, resolve, spelling,
+};
+
+/// The faults of the preprocessor that count in a build with assumed macros. The others may only mean
+/// that a real build defines more, or something else.
+const OF_ANY_BUILD: &str = "macro-limit include-limit include-not-read bad-macro-call bad-paste";
+
+/// The findings that depend on what else a build has. They do not count in one that reaches `#error`.
+const OF_WHOLE_BUILD: &str = "extension-not-enabled missing-capability missing-extension \
+missing-mode redeclared undeclared repeated-mode repeated-decoration";
+
+/// What all builds found. Its spans may lie in included files.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    pub(crate) qualifiers: Vec<Qualifier>,
+    pub(crate) needs: Vec<Need>,
+    pub(crate) inclusions: Vec<Inclusion>,
+    pub(crate) missing_includes: Vec<String>,
+    pub(crate) report: Report,
+}
+
+pub(crate) fn read(source: &str, options: &Options) -> Gathered {
+    let first = |unit: Unit| Job {
+        unit,
+        assumptions: Assumptions::default(),
+        cause: Span::new(unit.span.start, unit.span.start),
+    };
+    let mut reader = Reader {
+        source,
+        options,
+        jobs: passes::units(source).into_iter().map(first).collect(),
+        last_offset: source.len(),
+        later_jobs: VecDeque::new(),
+        work: 0,
+        seen: Seen::default(),
+        unsolved: BTreeMap::new(),
+        statements: Vec::new(),
+        has_version: false,
+        has_keyword: false,
+        inline_spirv: None,
+        look: None,
+        gathered: Gathered::default(),
+    };
+    while reader.work <= MAX_WORK_BYTES
+        && let Some(job) = (reader.jobs.pop_front()).or_else(|| reader.later_jobs.pop_front())
+    {
+        reader.run(&job);
+    }
+    reader.finish()
+}
+
+/// A build that is still to be read.
+struct Job {
+    unit: Unit,
+    assumptions: Assumptions,
+    /// The start of the pass, or the directive of the branch that it is for.
+    cause: Span,
+}
+
+impl Job {
+    /// The conditions around `place`, or else the assumptions, if those say more.
+    fn condition(&self, branches: &Branches, place: Span) -> Option<String> {
+        let names_all = |text: &&str| {
+            let words = || text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            (self.assumptions.names()).all(|name| words().any(|word| word == name))
+        };
+        (!self.assumptions.is_empty()).then(|| {
+            let written = branches.condition_at(place).filter(names_all);
+            written.map_or_else(|| self.assumptions.to_string(), str::to_owned)
+        })
+    }
+}
+
+/// What earlier builds have given, so that a later one adds only what is new.
+#[derive(Default)]
+struct Seen {
+    /// By the start of the pass.
+    builds: BTreeSet<(usize, Assumptions)>,
+    /// The branches that some build takes, or is meant to.
+    branches: BTreeSet<Position>,
+    statements: BTreeMap<Position, BTreeSet<String>>,
+    diagnostics: BTreeSet<(Position, String)>,
+    needs: BTreeMap<(Option<u32>, String), Vec<Discriminant<Origin>>>,
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    options: &'a Options,
+    /// The passes, and the builds for branches with a qualifier.
+    jobs: VecDeque<Job>,
+    /// Those for branches that only may bring one.
+    later_jobs: VecDeque<Job>,
+    last_offset: usize,
+    work: usize,
+    seen: Seen,
+    /// The branches with a qualifier for which no build was found, though there may be one.
+    unsolved: BTreeMap<Position, Span>,
+    /// The qualifiers of each statement, with the index that the first has in its build.
+    statements: Vec<(Position, usize, Vec<Qualifier>)>,
+    has_version: bool,
+    /// Whether the active text of some build has one of the keywords.
+    has_keyword: bool,
+    /// The error for a first build that has the inline SPIR-V of another language.
+    inline_spirv: Option<Diagnostic>,
+    /// The error for one that only looks like another language.
+    look: Option<Diagnostic>,
+    gathered: Gathered,
+}
+
+impl Reader<'_> {
+    fn position(&self, span: Span) -> Position {
+        Position::of(span, &self.gathered.inclusions)
+    }
+
+    fn run(&mut self, job: &Job) {
+        let environment = &self.options.environment;
+        let build = Build {
+            part: job.unit.span,
+            stage: environment.stage.or(job.unit.stage),
+            assumptions: job.assumptions.clone(),
+            last_offset: self.last_offset,
+            is_sought: spelling::resembles_keyword,
+        };
+        let (mut text, branches) = spvlens_glsl::preprocess_build(self.source, environment, &build);
+        if text.diagnostics.iter().any(|it| it.code == "too-long") {
+            self.jobs.clear();
+        }
+        if let Some(last) = text.inclusions.last() {
+            self.last_offset = last.start + environment.includes[last.file].text.len();
+        }
+        self.work += branches.work;
+        self.has_version |= text.version.is_some();
+        self.has_keyword |= (text.tokens.iter()).any(|it| Keyword::from_name(&it.text).is_some());
+        self.gathered.inclusions.append(&mut text.inclusions);
+        let missing = text.missing_includes.iter().chain(&text.skipped_includes);
+        self.gathered.missing_includes.extend(missing.cloned());
+        self.plan(job, &branches);
+
+        let is_first = job.assumptions.is_empty();
+        if let Some(error) = language::by_inline_spirv(&text.tokens) {
+            self.inline_spirv = self.inline_spirv.take().or(is_first.then_some(error));
+            return;
+        }
+        let (qualifiers, needs, report) = self.check(&mut text, &build);
+        if is_first && qualifiers.is_empty() && !self.has_version && self.look.is_none() {
+            self.look = language::by_look(&text.tokens, self.options.file_name.as_deref());
+        }
+        self.add_diagnostics(job, &branches, report, &qualifiers);
+        self.add_needs(job, &branches, needs, &qualifiers);
+        self.add_statements(job, &branches, qualifiers);
+    }
+
+    /// Adds a job for each branch that this build skips and no other takes.
+    fn plan(&mut self, job: &Job, branches: &Branches) {
+        for &directive in &branches.taken {
+            self.seen.branches.insert(self.position(directive));
+        }
+        for branch in &branches.skipped {
+            let position = self.position(branch.directive);
+            if self.seen.branches.contains(&position) {
+                continue;
+            }
+            let mut next = Job {
+                unit: job.unit,
+                assumptions: Assumptions::default(),
+                cause: branch.directive,
+            };
+            let jobs = match branch.has_sought {
+                true => &mut self.jobs,
+                false => &mut self.later_jobs,
+            };
+            if self.work > MAX_WORK_BYTES {
+                // It is never run, and only tells what is left.
+                jobs.push_back(next);
+                continue;
+            }
+            let (reachability, work) = branches.reach(branch, &job.assumptions);
+            self.work += work;
+            match reachability {
+                Reachability::With(assumptions) => {
+                    self.seen.branches.insert(position);
+                    next.assumptions = assumptions.clone();
+                    if !assumptions.is_empty()
+                        && self.seen.builds.insert((job.unit.span.start, assumptions))
+                    {
+                        jobs.push_back(next);
+                    }
+                }
+                Reachability::Unknown if branch.has_sought => {
+                    self.unsolved.insert(position, branch.directive);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Parses and checks the text of one build.
+    fn check(
+        &self,
+        text: &mut Preprocessed<'_>,
+        build: &Build,
+    ) -> (Vec<Qualifier>, Vec<Need>, Report) {
+        let (is_first, mut report) = (build.assumptions.is_empty(), Report::default());
+        let is_among = |codes: &str, it: &Diagnostic| codes.split(' ').any(|code| code == it.code);
+        let is_refused = (text.diagnostics.iter()).any(|it| it.code == "error-directive");
+        for diagnostic in text.diagnostics.drain(..) {
+            if is_first || is_among(OF_ANY_BUILD, &diagnostic) {
+                report.push(diagnostic);
+            }
+        }
+        let may_lack_macros = !is_first || !text.missing_includes.is_empty();
+        spelling::correct(&mut text.tokens, may_lack_macros, &mut report);
+        let mut qualifiers = parse::qualifiers(self.source, text, &build.assumptions, &mut report);
+        qualifiers.iter_mut().for_each(resolve::resolve);
+        let adds_nothing = |name: &str| {
+            name == parse::EXTENSION || name.ends_with("_directive") || name.ends_with("_include")
+        };
+        let context = check::Context {
+            source: self.source,
+            tokens: &text.tokens,
+            stage: build.stage.or(build.assumptions.stage()),
+            target: self.options.target.unwrap_or(spvlens_grammar::VERSION),
+            is_plain_glsl: text.version.is_some()
+                && text.missing_includes.is_empty()
+                && !text.has_pragmas
+                && text.extensions.iter().all(|it| adds_nothing(&it.name)),
+        };
+        check::check(&mut qualifiers, &context, &mut report);
+        let needs = check::needs(&qualifiers, &context);
+        report.retain(|diagnostic| {
+            // A real build may well define the macro that guards the `#extension` too.
+            if !is_first
+                && diagnostic.code == "extension-not-enabled"
+                && self.source.contains(parse::EXTENSION)
+            {
+                (diagnostic.severity, diagnostic.fix) = (Severity::Warning, None);
+            }
+            is_first || !(is_refused && is_among(OF_WHOLE_BUILD, diagnostic))
+        });
+        (qualifiers, needs, report)
+    }
+
+    /// Whether an earlier build has read this qualifier, and this one only lacks a macro for it.
+    fn is_worse_reading(&self, qualifier: &Qualifier) -> bool {
+        let position = self.position(qualifier.span);
+        qualifier.has_foreign_name
+            && !qualifier.is_well_formed
+            && (self.seen.statements).contains_key(&position)
+    }
+
+    fn add_diagnostics(
+        &mut self,
+        job: &Job,
+        branches: &Branches,
+        mut report: Report,
+        qualifiers: &[Qualifier],
+    ) {
+        let worse = qualifiers.iter().filter(|it| self.is_worse_reading(it));
+        let worse = Vec::from_iter(worse.map(|it| it.span.range()));
+        report.retain(|diagnostic| {
+            let Location::Text(span) = diagnostic.location else {
+                return true;
+            };
+            let key = (self.position(span), diagnostic.message.clone());
+            let is_new = self.seen.diagnostics.insert(key);
+            let Some(condition) = job.condition(branches, span) else {
+                return true;
+            };
+            (diagnostic.message).insert_str(0, &format!("if `{condition}`: "));
+            is_new && !worse.iter().any(|range| range.contains(&span.start))
+        });
+        self.gathered.report.append(report);
+    }
+
+    fn add_needs(
+        &mut self,
+        job: &Job,
+        branches: &Branches,
+        needs: Vec<Need>,
+        qualifiers: &[Qualifier],
+    ) {
+        // A pass or a branch without qualifiers is not worth the capability of its stage.
+        if qualifiers.is_empty() && (job.unit.pass.is_some() || !job.assumptions.is_empty()) {
+            return;
+        }
+        for mut need in needs {
+            let key = (job.unit.pass, need.requirement.name().to_owned());
+            let (origins, origin) = (
+                self.seen.needs.entry(key).or_default(),
+                discriminant(&need.origin),
+            );
+            if origins.contains(&origin) {
+                continue;
+            }
+            origins.push(origin);
+            let place = match need.origin {
+                Origin::Declared(span) | Origin::Missing(span) => span,
+                Origin::Stage => job.cause,
+            };
+            (need.pass, need.condition) = (job.unit.pass, job.condition(branches, place));
+            self.gathered.needs.push(need);
+        }
+    }
+
+    fn add_statements(&mut self, job: &Job, branches: &Branches, qualifiers: Vec<Qualifier>) {
+        let (mut first, mut added) = (0, Vec::new());
+        for statement in qualifiers.chunk_by(|a, b| a.statement == b.statement) {
+            let (position, content) = (self.position(statement[0].span), content(statement));
+            let is_old = (self.seen.statements.get(&position))
+                .is_some_and(|it| it.contains(&content))
+                || statement.iter().any(|it| self.is_worse_reading(it));
+            if !is_old {
+                let mut own = statement.to_vec();
+                let condition = job.condition(branches, statement[0].span);
+                for qualifier in &mut own {
+                    (qualifier.pass, qualifier.condition) = (job.unit.pass, condition.clone());
+                    added.push((self.position(qualifier.span), String::new()));
+                }
+                added.push((position, content));
+                self.statements.push((position, first, own));
+            }
+            first += statement.len();
+        }
+        for (position, content) in added {
+            self.seen
+                .statements
+                .entry(position)
+                .or_default()
+                .insert(content);
+        }
+    }
+
+    fn finish(mut self) -> Gathered {
+        let mut gathered = std::mem::take(&mut self.gathered);
+        self.statements
+            .sort_by_key(|(position, ..)| position.in_source);
+        for (number, (_, first, statement)) in self.statements.drain(..).enumerate() {
+            let start = gathered.qualifiers.len();
+            for mut qualifier in statement {
+                qualifier.statement = number;
+                let types = qualifier.operands.given.iter_mut().map(|it| &mut it.ty);
+                let passed = (qualifier.calls.iter_mut()).flat_map(|it| &mut it.operands.given);
+                for ty in types
+                    .chain(passed.map(|it| &mut it.ty))
+                    .chain([&mut qualifier.ty])
+                {
+                    if let Some(TypeName::Spirv(index)) = ty {
+                        *index = (*index + start).saturating_sub(first);
+                    }
+                }
+                gathered.qualifiers.push(qualifier);
+            }
+        }
+
+        let is_empty = gathered.qualifiers.is_empty();
+        let look = self.look.take().filter(|_| is_empty && !self.has_version);
+        if let Some(mut finding) = self.inline_spirv.take().or(look) {
+            if is_empty {
+                (gathered.report, gathered.needs) = Default::default();
+            } else {
+                finding.severity = Severity::Warning;
+                (finding.message).insert_str(0, "without further defines, ");
+            }
+            gathered.report.push(finding);
+        }
+        self.report_unread(&mut gathered.report);
+        if is_empty && !gathered.report.has_errors() {
+            (gathered.report).push(language::nothing_read(
+                self.source,
+                self.has_version,
+                self.has_keyword,
+            ));
+        }
+        gathered
+    }
+
+    fn report_unread(&self, report: &mut Report) {
+        for (position, &span) in &self.unsolved {
+            if !self.seen.branches.contains(position) {
+                let message = "the qualifiers of this branch are not checked, since no defines were found that turn it on; give them";
+                report.push(Diagnostic::warning("branch-not-read", message, span));
+            }
+        }
+        let (severity, job) = match (self.jobs.front(), self.later_jobs.front()) {
+            (Some(job), _) => (Severity::Error, job),
+            (_, Some(job)) => (Severity::Warning, job),
+            _ => return,
+        };
+        let message = format!(
+            "this and other branches or passes are not checked: reading the text once for each takes more than {} MiB in all; give the stage and the defines of one build, or split the file",
+            MAX_WORK_BYTES >> 20
+        );
+        report.push_always(Diagnostic::new(severity, "build-limit", message, job.cause));
+    }
+}
+
+/// All that a statement's qualifiers say, to tell whether another build has the same.
+fn content(statement: &[Qualifier]) -> String {
+    let mut words: Vec<&str> = Vec::new();
+    for qualifier in statement {
+        words.push(qualifier.keyword.name());
+        words.extend(qualifier.subject.as_deref());
+        let numbers = qualifier.capabilities.iter().chain(&qualifier.number);
+        let texts = qualifier.extensions.iter().chain(&qualifier.set);
+        let written = (numbers.map(|it| &it.written))
+            .chain(texts.map(|it| &it.written))
+            .chain(qualifier.operands.given.iter().map(|it| &it.written));
+        words.extend(written.map(|it| it.text.as_str()));
+        if let Some(TypeName::Glsl(name)) = &qualifier.ty {
+            words.push(name);
+        }
+    }
+    words.join("\n")
+}
