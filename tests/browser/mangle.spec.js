@@ -119,7 +119,7 @@ test("a pasted log is demangled and copied, and its symbols can be followed", as
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(demangled);
 
   const symbols = region(page, "Symbols").getByRole("listitem");
-  await expect(symbols).toHaveText([/no parameter list/, /spir-2\.0, spir-1\.2/]);
+  await expect(symbols).toHaveText([/no parameter list/, /spir-2\.0, spir-1\.2.*_Z6vload4mPU3AS2Kf/]);
   await symbols.first().getByRole("link").click();
   await findings(page).getByRole("button", { name: /Add/ }).click();
   await expect(headline(page)).toHaveText("get_sub_group_size(void)");
@@ -143,6 +143,54 @@ test("a symbol that is no overload gets the nearest ones, and leads to all", asy
   ]);
   await region(page, "Overloads").getByRole("link").click();
   await expect(headline(page)).toHaveText("_Z6vload4mPU3AS3KDh");
+});
+
+test("a built-in in a spelling that clang's library lacks matches only once it is fixed", async ({ page }) => {
+  await open(page, "_Z6vload4mPKU3AS4f");
+  await expect(findings(page)).toContainText("does not link: a library built by clang for SPIR has _Z6vload4mPU3AS4Kf");
+  await expect(region(page, "Built-in").getByRole("heading", { level: 3 })).toHaveText(["The nearest"]);
+  await findings(page).getByRole("button", { name: /Change/ }).click();
+  await expect(region(page, "Built-in").getByRole("heading", { level: 3 })).toHaveText(["It matches"]);
+});
+
+test("the link of an overload opens the symbol that stands beside it", async ({ page }) => {
+  await open(page, "_Z6vload4jPU3AS4Kf");
+  await page.getByRole("list", { name: /It matches only in a 32-bit library/ }).getByRole("link").click();
+  await expect(headline(page)).toHaveText("_Z6vload4jPU3AS4Kf");
+
+  await open(page, "vload4(size_t, const private float3 *)", "dialect=spir-2.0&switches=32bit&");
+  await expect(headline(page)).toHaveText("_Z6vload4jPKDv3_f");
+  const nearest = page.getByRole("list", { name: "The nearest" }).getByRole("listitem").first();
+  const symbol = await nearest.locator("small code").textContent();
+  await nearest.getByRole("link").click();
+  await expect(headline(page)).toHaveText(symbol);
+});
+
+test("a code in the table of types opens in its dialect, with the switches", async ({ page }) => {
+  await page.goto("#/types?switches=32bit,int-enums");
+  await page.getByRole("link", { name: "size_t", exact: true }).click();
+  await expect(headline(page)).toHaveText("_Z1fj");
+  await page.goBack();
+  await page.getByRole("row", { name: /^memory_order/ }).getByRole("cell").nth(2).getByRole("link").click();
+  await expect(headline(page)).toHaveText("_Z1fi");
+  await expect(answer(page).locator(".tag")).toHaveText("spir-2.0-32bit-int-enums");
+});
+
+test("a dialect chosen earlier counts for a log's text, list and links alike, until it is cleared", async ({ page }) => {
+  const [text, symbols] = [region(page, "Demangled text").locator("output"), region(page, "Symbols").getByRole("listitem")];
+  await open(page, "f(int)");
+  await page.getByRole("radio", { name: /^spir-2\.0/ }).check();
+  await page.getByRole("textbox").fill("_Z1f11ocl_samplerDv4_fS_ _Z3absi");
+  await expect(text).toHaveText("f(sampler_t, float4, float4) abs(int)");
+  await expect(symbols.first()).toContainText("f(sampler_t, float4, float4)");
+  await expect(symbols.first().getByRole("link")).toHaveAttribute("href", /dialect=spir-2\.0/);
+
+  const settings = answer(page).getByRole("group", { name: "Settings" });
+  await expect(settings).toContainText("spir-2.0");
+  await settings.getByRole("button", { name: "Clear" }).click();
+  await expect(text).toHaveText("f(sampler_t, float4, sampler_t) abs(int)");
+  await expect(symbols.first()).toContainText("f(sampler_t, float4, sampler_t)");
+  await expect(settings).toHaveCount(0);
 });
 
 test("the catalogue is fetched on first use, and a failure costs only the check", async ({ page, context }) => {

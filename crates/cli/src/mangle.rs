@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use spvlens_engine::{Engine, TextFilter};
+use spvlens_engine::{Engine, HeaderMangler, LineDiagnostics, TextFilter};
 use spvlens_protocol::mangle::{Direction, FindBuiltins, Run, Translate};
 use spvlens_protocol::record;
 
@@ -17,6 +17,9 @@ pub(crate) fn mangle(arguments: Mangle, out: &mut dyn Write, reporter: &mut Repo
         dialect,
         signatures,
     } = arguments;
+    if input::means_standard_input(&signatures) {
+        return header(&dialect, out, reporter);
+    }
     translate(
         Direction::Mangle,
         Some(&dialect),
@@ -92,6 +95,27 @@ fn translate(
         };
         Ok(writeln!(out, "{}", answer.unwrap_or_default())?)
     })
+}
+
+fn header(dialect: &str, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let mut mangler = HeaderMangler::new(dialect).map_err(Failure::Refused)?;
+    let mut report = |findings: Vec<LineDiagnostics>| {
+        for line in findings {
+            let source = Source {
+                name: STANDARD_INPUT,
+                lines_before: line.lines_before,
+                text: &line.text,
+            };
+            reporter.in_text(&source, &line.diagnostics);
+        }
+    };
+    input::for_each_text(&[], out, |source, out| {
+        let (symbols, findings) = mangler.line(source.text);
+        report(findings);
+        Ok(writeln!(out, "{}", symbols.join(" "))?)
+    })?;
+    report(mangler.finish());
+    Ok(())
 }
 
 fn filter(dialect: Option<&str>, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

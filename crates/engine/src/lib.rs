@@ -41,7 +41,7 @@ pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
 pub use inspect::{Assembly, Disassembly, target_environments};
 pub use intrinsics::{check, declare};
-pub use mangle::{BuiltinsLoader, TextFilter, dialects};
+pub use mangle::{BuiltinsLoader, HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
 pub use parts::{Answerer, Part};
 pub use reference::{browse, search};

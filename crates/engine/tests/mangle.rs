@@ -430,3 +430,106 @@ fn the_catalogue_is_loaded_on_first_use_and_again_after_a_failure() {
     }
     assert_eq!(LOADS.load(Ordering::Relaxed), 2);
 }
+
+/// Each first symbol is how the SPIR mangler, SYCL, clang for x86-64 or a careless hand spells the
+/// overload that clang 19 for spir64 gives the second.
+#[test]
+fn only_the_symbol_that_clangs_library_has_matches() {
+    for (symbol, right) in [
+        ("_Z6vload4mPKU3AS4f", "_Z6vload4mPU3AS4Kf"),
+        ("_Z6vload4jPKU3AS4f", "_Z6vload4jPU3AS4Kf"),
+        (
+            "_Z12write_imagef11ocl_image2dDv2_iDv4_f",
+            "_Z12write_imagef14ocl_image2d_woDv2_iDv4_f",
+        ),
+        (
+            "_Z20atomic_load_explicitPVU3AS4U7_Atomicii",
+            "_Z20atomic_load_explicitPU3AS4VU7_Atomici12memory_order",
+        ),
+        ("_Z3dotDv4_fDv4_f", "_Z3dotDv4_fS_"),
+        ("_Z4modffPU3AS0f", "_Z4modffPf"),
+        ("_Z4modffPU9CLgenericf", "_Z4modffPU3AS4f"),
+    ] {
+        let answer = translate(symbol);
+        let builtin = answer.explanation.unwrap().builtin.unwrap();
+        assert_eq!(builtin.matches, [], "{symbol}");
+        assert_eq!(builtin.nearest[0].symbol.as_deref(), Some(right));
+        assert_eq!(
+            explain(right).builtin.unwrap().matches[0].symbol.as_deref(),
+            Some(right)
+        );
+
+        let listed = translate(&format!("_Z3absi {symbol}")).log.unwrap().symbols;
+        let finding = listed[0].diagnostic.as_ref().unwrap();
+        assert!(
+            finding.severity == Severity::Warning && finding.message.contains(right),
+            "{finding:?}"
+        );
+    }
+    let prototype = translate_in("spir-2.0", "vload4(size_t, const generic float *)");
+    assert_eq!(prototype.diagnostics[0].code, "library-spelling");
+    assert_eq!(prototype.explanation.unwrap().builtin.unwrap().matches, []);
+}
+
+#[test]
+fn an_overload_opened_in_its_dialect_gives_its_symbol() {
+    for symbol in ["_Z6vload4jPU3AS4Kf", "_Z6vload4jPKU3AS4f", "_Z6vload4mPKf"] {
+        let builtin = explain(symbol).builtin.unwrap();
+        assert_eq!(builtin.library.is_some(), !builtin.matches.is_empty());
+        for overload in builtin.matches.iter().chain(&builtin.nearest) {
+            let opened = translate_in(&overload.dialect, &Run::join(&overload.prototype));
+            assert_eq!(opened.symbol, overload.symbol);
+        }
+    }
+}
+
+#[test]
+fn the_text_of_a_log_and_its_list_agree_in_every_dialect() {
+    let symbols = [
+        "_Z1f11ocl_samplerDv4_fS_",
+        "_Z1fPiPfS0_",
+        "_Z1fPU8CLglobaliPU9CLprivateiS2_",
+        "_Z4modffPU3AS0f",
+        "_Z1fPKU3AS1fPU3AS1Kf",
+        "_Z1fPfS_Dv4_fDv4_f",
+        "_ZL1fDv4_f",
+        "_Z37atomic_compare_exchange_weak_explicitPVU7_AtomicjPjj12memory_orderS3_12memory_scope",
+    ];
+    let text = symbols.join("\n");
+    let chosen = [
+        "clang",
+        "clang-cl1.2",
+        "spir-2.0",
+        "spir-1.2-32bit",
+        "friendly",
+    ]
+    .map(|it| translate_in(it, &text));
+    assert_eq!(
+        chosen[3].settings,
+        ["the dialect `spir-1.2`", "32-bit `size_t`"]
+    );
+    assert!(
+        chosen[2]
+            .log
+            .as_ref()
+            .unwrap()
+            .text
+            .starts_with("f(sampler_t, float4, float4)\n")
+    );
+    for answer in chosen.into_iter().chain([translate(&text)]) {
+        let log = answer.log.unwrap();
+        assert!(
+            log.text
+                .contains("\nf(__global int *, __private int *, __private int *)\n")
+        );
+        for (symbol, line) in symbols.iter().zip(log.text.lines()) {
+            let listed = log.symbols.iter().find(|it| it.symbol == *symbol);
+            assert_eq!(
+                listed
+                    .and_then(|it| it.signature.as_deref())
+                    .unwrap_or(symbol),
+                line
+            );
+        }
+    }
+}

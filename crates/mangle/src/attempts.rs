@@ -2,6 +2,7 @@
 
 use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
 
+use crate::catalogue::Builtins;
 use crate::decode::{self, Decoded};
 use crate::dialect::Dialect;
 use crate::scheme::{PREFIX, Scheme};
@@ -19,6 +20,32 @@ pub struct Reading {
     pub signature: Signature,
     /// The dialects that give the symbol for it; at least one.
     pub dialects: Vec<Dialect>,
+}
+
+/// The dialect that a symbol is to be read in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// The one that fits best.
+    Any,
+    /// This one if it spells the symbol so, and otherwise the one that fits best.
+    Preferred(Dialect),
+    /// This one.
+    Required(Dialect),
+}
+
+impl Wanted {
+    pub(crate) fn required(self) -> Option<Dialect> {
+        match self {
+            Self::Required(dialect) => Some(dialect),
+            _ => None,
+        }
+    }
+}
+
+impl From<Option<Dialect>> for Wanted {
+    fn from(required: Option<Dialect>) -> Self {
+        required.map_or(Self::Any, Self::Required)
+    }
 }
 
 /// The dialects to read a symbol in, one for each scheme, the likeliest first.
@@ -85,6 +112,8 @@ pub(crate) struct Attempts<'a> {
     span: Span,
     /// Whether the first dialect was asked for.
     is_told: bool,
+    /// The preferred dialect, if it spells the symbol so.
+    preferred: Option<Dialect>,
     list: Vec<Attempt>,
 }
 
@@ -100,13 +129,14 @@ pub(crate) struct Choice {
     pub(crate) scheme: Scheme,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) signature: Option<Signature>,
-    pub(crate) has_references: bool,
+    /// Whether the signature is beyond doubt, so that it may take the symbol's place in a text.
+    pub(crate) is_certain: bool,
     /// Why there is no answer, or why it is not quite right.
     pub(crate) diagnostic: Option<Diagnostic>,
 }
 
 impl<'a> Attempts<'a> {
-    pub(crate) fn new(text: &'a str, span: Span, wanted: Option<Dialect>) -> Self {
+    pub(crate) fn new(text: &'a str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> Self {
         let symbol = &text[span.range()];
         let attempt = |dialect: Dialect| {
             let outcome = decode::decode(text, span, dialect.scheme);
@@ -119,12 +149,35 @@ impl<'a> Attempts<'a> {
                 is_exact,
             }
         };
-        Self {
+        let mut attempts = Self {
             text,
             span,
-            is_told: wanted.is_some(),
-            list: candidates(symbol, wanted).map(attempt).collect(),
+            is_told: wanted.required().is_some(),
+            preferred: None,
+            list: candidates(symbol, wanted.required()).map(attempt).collect(),
+        };
+        if let Some(best) = attempts.nearest_to_builtin(builtins) {
+            attempts.list.sort_by_key(|attempt| attempt.dialect != best);
         }
+        if let Wanted::Preferred(dialect) = wanted {
+            let is_speller = |reading: &Reading| reading.dialects.contains(&dialect);
+            attempts.preferred = attempts
+                .readings()
+                .iter()
+                .any(is_speller)
+                .then_some(dialect);
+        }
+        attempts
+    }
+
+    /// Of several readings with the name of a built-in, the first that is nearest to an overload.
+    fn nearest_to_builtin(&self, builtins: Builtins<'_>) -> Option<Dialect> {
+        let distinct = Some(self.distinct()).filter(|it| it.len() > 1 && !self.is_told)?;
+        let catalogue = builtins()?;
+        let distances = (distinct.into_iter()).filter_map(|(dialect, signature)| {
+            Some((dialect, catalogue.distance(signature, dialect)?))
+        });
+        distances.min_by_key(|it| it.1).map(|it| it.0)
     }
 
     fn exact(&self) -> impl Iterator<Item = (Dialect, &Decoded)> {
@@ -132,8 +185,9 @@ impl<'a> Attempts<'a> {
         exact.filter_map(|attempt| Some((attempt.dialect, attempt.outcome.as_ref().ok()?)))
     }
 
+    /// Whether there are several readings, and nobody has chosen one.
     pub(crate) fn is_ambiguous(&self) -> bool {
-        self.distinct().len() > 1
+        !self.is_told && self.preferred.is_none() && self.distinct().len() > 1
     }
 
     fn distinct(&self) -> Vec<(Dialect, &Signature)> {
@@ -171,13 +225,18 @@ impl<'a> Attempts<'a> {
 
     pub(crate) fn choose(&self) -> Choice {
         let (first, exact) = (&self.list[0], self.exact().next());
-        let answer = |dialect: Dialect, decoded: &Decoded, diagnostic| Choice {
+        let answer = |dialect: Dialect, decoded: &Decoded, diagnostic: Option<Diagnostic>| Choice {
             scheme: dialect.scheme,
             dialect: Some(dialect),
             signature: Some(decoded.signature.clone()),
-            has_references: decoded.has_references,
+            is_certain: diagnostic.is_none() || self.is_told || !decoded.has_references,
             diagnostic,
         };
+        if let Some(dialect) = self.preferred
+            && let Some((_, decoded)) = self.exact().find(|it| it.0.scheme == dialect.scheme)
+        {
+            return answer(dialect, decoded, None);
+        }
         match (&first.outcome, exact) {
             (Ok(decoded), _) if self.is_told => answer(
                 first.dialect,
@@ -268,7 +327,10 @@ impl<'a> Attempts<'a> {
                 true => warning,
                 false => self.with_spelling(warning, &decoded.signature, first.dialect),
             }),
-            has_references: decoded.has_references,
+            // A foreign address space tells whose rules the back-references follow.
+            is_certain: !is_cpp
+                && !is_static
+                && (decoded.foreign.is_some() || !decoded.has_references),
             signature: Some(decoded.signature),
         }
     }
@@ -302,7 +364,7 @@ impl<'a> Attempts<'a> {
             scheme,
             dialect: None,
             signature: None,
-            has_references: false,
+            is_certain: false,
             diagnostic: Some(diagnostic),
         }
     }

@@ -3,7 +3,8 @@
 use spvlens_diagnostic::{Diagnostic, Span};
 
 use crate::anatomy::{Anatomy, Part, PartKind};
-use crate::attempts::{Attempts, Choice, Reading, ambiguity, spellers};
+use crate::attempts::{Attempts, Choice, Reading, Wanted, ambiguity, spellers};
+use crate::catalogue::Builtins;
 use crate::dialect::Dialect;
 use crate::friendly::{self, FriendlyName};
 use crate::lexer::is_identifier;
@@ -19,6 +20,8 @@ pub struct Demangled {
     pub span: Span,
     /// The answer. There is none after an error, or for a variable of friendly IR.
     pub signature: Option<Signature>,
+    /// Whether it is mangled, and yet a [`Filter`](crate::Filter) leaves it as it is.
+    pub is_left_in_text: bool,
     /// The dialect that it was read in; `None` if it follows no dialect's rules.
     pub dialect: Option<Dialect>,
     /// Each signature that some dialect spells exactly so, the likeliest first.
@@ -43,11 +46,16 @@ pub struct Demangled {
 /// assert_eq!(readings[1].dialects[0].to_string(), "spir-2.0");
 /// ```
 pub fn demangle(text: &str, dialect: Option<Dialect>) -> Demangled {
+    demangle_with(text, dialect.into(), &|| None)
+}
+
+/// As [`demangle`]. Of several readings, the one that is nearest to one of the `builtins` comes first.
+pub fn demangle_with(text: &str, wanted: Wanted, builtins: Builtins<'_>) -> Demangled {
     let span = text::locate(text);
     let symbol = &text[span.range()];
     let mut demangled = match symbol.starts_with(PREFIX) {
-        true => mangled(text, span, dialect),
-        false => plain(symbol, span, dialect),
+        true => mangled(text, span, wanted, builtins),
+        false => plain(symbol, span, wanted.required()),
     };
     let remarks = demangled.remarks();
     demangled.diagnostics.extend(remarks);
@@ -58,21 +66,22 @@ pub fn demangle(text: &str, dialect: Option<Dialect>) -> Demangled {
     demangled
 }
 
-fn mangled(text: &str, span: Span, wanted: Option<Dialect>) -> Demangled {
+fn mangled(text: &str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> Demangled {
     let symbol = &text[span.range()];
-    let attempts = Attempts::new(text, span, wanted);
+    let attempts = Attempts::new(text, span, wanted, builtins);
     let Choice {
         scheme,
         dialect,
         signature,
         diagnostic,
-        ..
+        is_certain,
     } = attempts.choose();
     let readings = attempts.readings();
-    let doubt = ambiguity(&readings, span).filter(|_| wanted.is_none());
+    let doubt = ambiguity(&readings, span).filter(|_| attempts.is_ambiguous());
     Demangled {
         span,
         signature,
+        is_left_in_text: !is_certain,
         dialect,
         readings,
         anatomy: decode::anatomy(symbol, scheme),

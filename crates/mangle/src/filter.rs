@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
 
-use crate::attempts::{Attempts, ambiguity, candidates};
+use crate::attempts::{Attempts, Wanted, ambiguity, candidates};
+use crate::catalogue::Builtins;
 use crate::decode::decode;
 use crate::dialect::Dialect;
 use crate::limits::MAX_FILTER_DIAGNOSTICS;
-use crate::signature::Signature;
+use crate::scheme::Scheme;
+use crate::signature::{Signature, Type};
 use crate::text::{ellipsis, underscored_words};
 
 /// Replaces each OpenCL symbol in a text by its signature.
@@ -25,20 +27,22 @@ use crate::text::{ellipsis, underscored_words};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Filter {
-    dialect: Option<Dialect>,
+    wanted: Wanted,
     /// A buffer for one signature's text.
     signature: Vec<u8>,
     replaced: Vec<Span>,
+    unlike_clang: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
     /// How many more diagnostics it may give.
     allowance: usize,
 }
 
 impl Filter {
-    /// A filter for symbols of `dialect`, or else of the dialect that fits each best.
-    pub fn new(dialect: Option<Dialect>) -> Self {
+    /// A filter for symbols of the `wanted` dialect, or else of the dialect that fits each best.
+    pub fn new(wanted: impl Into<Wanted>) -> Self {
         Self {
-            dialect,
+            wanted: wanted.into(),
+            unlike_clang: Vec::new(),
             signature: Vec::new(),
             replaced: Vec::new(),
             diagnostics: Vec::new(),
@@ -54,7 +58,22 @@ impl Filter {
     ///
     /// Only those of `out`.
     pub fn apply(&mut self, text: &[u8], out: &mut dyn Write) -> io::Result<Vec<Diagnostic>> {
+        self.apply_with(text, out, &|| None)
+    }
+
+    /// As [`apply`](Self::apply), reading each symbol as [`demangle_with`](crate::demangle_with) does.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn apply_with(
+        &mut self,
+        text: &[u8],
+        out: &mut dyn Write,
+        builtins: Builtins<'_>,
+    ) -> io::Result<Vec<Diagnostic>> {
         self.replaced.clear();
+        self.unlike_clang.clear();
         let (mut copied, mut written) = (0, 0);
         for span in underscored_words(text) {
             // Mach-O puts one more underscore before every symbol.
@@ -62,8 +81,16 @@ impl Filter {
             if let word @ [b'_', b'Z', b'1'..=b'9', ..] =
                 &word[usize::from(word.starts_with(b"__"))..]
                 && let Ok(symbol) = str::from_utf8(word)
-                && let Some(signature) = self.read(symbol, span, &text[span.end..])
+                && let Some((signature, is_clangs)) =
+                    self.read(symbol, span, &text[span.end..], builtins)
             {
+                if !is_clangs
+                    && builtins().is_some_and(|it| it.overloads(&signature.name).len() > 0)
+                    && signature.symbol(Dialect::CLANG).ok().as_deref() != Some(symbol)
+                {
+                    self.unlike_clang
+                        .push(Span::new(span.end - symbol.len(), span.end));
+                }
                 self.signature.clear();
                 write!(self.signature, "{signature}")?;
                 out.write_all(&text[copied..span.start])?;
@@ -82,23 +109,43 @@ impl Filter {
         &self.replaced
     }
 
-    /// The signature of the symbol that stands at `place`, if there is no doubt that it is OpenCL's.
-    fn read(&mut self, symbol: &str, place: Span, after: &[u8]) -> Option<Signature> {
+    /// Where the symbols are, in the text of the last [`apply_with`](Self::apply_with), that have
+    /// the name of a built-in and that clang would spell otherwise.
+    pub fn unlike_clang(&self) -> &[Span] {
+        &self.unlike_clang
+    }
+
+    /// The signature of the symbol that stands at `place`, if there is no doubt that it is OpenCL's,
+    /// and whether it is already clear that clang spells it so.
+    fn read(
+        &mut self,
+        symbol: &str,
+        place: Span,
+        after: &[u8],
+        builtins: Builtins<'_>,
+    ) -> Option<(Signature, bool)> {
         if ellipsis(after).is_some() {
             let message = "the symbol is cut short by an ellipsis";
             self.report(Diagnostic::warning("truncated-symbol", message, place));
             return None;
         }
         let whole = Span::new(0, symbol.len());
-        let likeliest = candidates(symbol, self.dialect).next()?;
+        let likeliest = candidates(symbol, self.wanted.required()).next()?;
         // Only in how they count back-references can two dialects read one symbol differently.
         if let Ok(decoded) = decode(symbol, whole, likeliest.scheme)
-            && (self.dialect.is_some() || !decoded.has_references)
+            && (self.wanted.required().is_some() || !decoded.has_references)
         {
-            return Some(decoded.signature);
+            // Only a type that is written twice could have been a back-reference.
+            let types = decoded.signature.parameters.types.iter();
+            let may_repeat = types.filter(|it| !matches!(it, Type::Scalar(_))).count() > 1;
+            return Some((
+                decoded.signature,
+                likeliest.scheme == Scheme::Clang && !may_repeat,
+            ));
         }
-        let attempts = Attempts::new(symbol, whole, self.dialect);
+        let attempts = Attempts::new(symbol, whole, self.wanted, builtins);
         let choice = attempts.choose();
+        let is_clangs = choice.scheme == Scheme::Clang && choice.diagnostic.is_none();
         match choice.diagnostic {
             None if self.allowance > 0 && attempts.is_ambiguous() => {
                 self.report(ambiguity(&attempts.readings(), place)?);
@@ -114,11 +161,10 @@ impl Filter {
                         place,
                     ));
                 }
-                "other-spelling" if !choice.has_references => {}
-                _ => return None,
+                _ => {}
             },
         }
-        choice.signature
+        (choice.signature.filter(|_| choice.is_certain)).map(|it| (it, is_clangs))
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -46,6 +46,9 @@ pub(crate) struct Tokens<'a> {
     pub(crate) conditions: Vec<Span>,
 }
 
+/// The words that begin an attribute, which goes on in parentheses.
+pub(crate) const ATTRIBUTES: [&str; 4] = ["__attribute__", "__attribute", "__declspec", "_Pragma"];
+
 /// Whether `byte` can be part of an identifier, and so of a symbol.
 pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
@@ -78,7 +81,7 @@ pub(crate) fn tokens(text: &str) -> Result<Tokens<'_>, Diagnostic> {
             .copied()
             .filter(|previous| previous.text == "[");
         match (token.text, previous) {
-            ("__attribute__" | "__attribute" | "__declspec", _) => {
+            (word, _) if ATTRIBUTES.contains(&word) => {
                 tokens.attribute(&mut lexer, token.span, 0)?;
             }
             ("[", Some(previous)) => {

@@ -27,6 +27,7 @@ mod dialect;
 mod encode;
 mod filter;
 mod friendly;
+mod header;
 mod lexer;
 pub mod limits;
 mod mangle;
@@ -41,12 +42,13 @@ mod unmangled;
 mod vocabulary;
 
 pub use anatomy::{Anatomy, Part, PartKind, Slot};
-pub use attempts::Reading;
-pub use catalogue::{Catalogue, Found, Near, Overload, Verdict};
-pub use demangle::{Demangled, demangle};
+pub use attempts::{Reading, Wanted};
+pub use catalogue::{Builtins, Catalogue, Found, Near, Overload, Verdict};
+pub use demangle::{Demangled, demangle, demangle_with};
 pub use dialect::{Dialect, Switch};
 pub use filter::Filter;
 pub use friendly::{FriendlyName, FriendlyTarget, Postfix};
+pub use header::{Header, HeaderLine, LineFindings};
 pub use mangle::{Mangled, mangle};
 pub use parse::Prototype;
 pub use signature::{

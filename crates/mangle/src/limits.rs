@@ -17,6 +17,12 @@ pub const MAX_NESTING: usize = 32;
 /// The most bytes in a word of a typedef. Each use of the typedef may write that word out again.
 pub(crate) const MAX_TYPEDEF_TAG_BYTES: usize = 256;
 
+/// How many tokens macros may take and produce for each byte of a text, after the first million.
+pub(crate) const EXPANDED_TOKENS_PER_BYTE: usize = 64;
+
+/// The most lines of one macro's call.
+pub(crate) const MAX_MACRO_CALL_LINES: usize = 64;
+
 /// The most diagnostics that a [`Filter`](crate::Filter) gives. It goes on filtering after them.
 pub const MAX_FILTER_DIAGNOSTICS: usize = 20;
 

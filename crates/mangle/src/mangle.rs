@@ -1,11 +1,13 @@
 //! Mangles one prototype, and says what is worth knowing about it.
 
-use spvlens_diagnostic::Diagnostic;
+use spvlens_diagnostic::{Diagnostic, Location};
 
 use crate::dialect::Dialect;
 use crate::encode;
 use crate::friendly::{self, FriendlyName};
-use crate::parse::{self, Prototype};
+use crate::header::{Expanded, Preprocessor};
+use crate::limits::MAX_PROTOTYPE_BYTES;
+use crate::parse::{self, Prototype, Scope};
 use crate::scheme::PREFIX;
 use crate::signature::{Scalar, Signature, Type};
 
@@ -25,8 +27,80 @@ pub struct Mangled {
 
 /// The symbol for a prototype, written as in a header or a kernel.
 pub fn mangle(prototype: &str, dialect: Dialect) -> Mangled {
+    match prototype.contains('#') && prototype.len() <= MAX_PROTOTYPE_BYTES {
+        true => preprocessed(prototype, dialect),
+        false => in_scope(prototype, dialect, &mut Scope::default()),
+    }
+}
+
+/// The same for a text with directives.
+fn preprocessed(text: &str, dialect: Dialect) -> Mangled {
+    let mut preprocessor = Preprocessor::new(dialect);
+    let (mut tokens, mut diagnostics, mut guesses, mut offset) = (vec![], vec![], vec![], 0);
+    for line in text.split_inclusive('\n') {
+        let mut start = offset;
+        for piece in line.trim_end_matches(['\r', '\n']).split('\r') {
+            tokens.extend(preprocessor.line(piece, start, &mut diagnostics));
+            guesses.extend(preprocessor.last_guess.take());
+            start += piece.len() + 1;
+        }
+        offset += line.len();
+    }
+    // Of a piece cut from a header, nobody expects every `#if` and `#endif`.
+    diagnostics.extend(preprocessor.finish());
+    diagnostics.retain(|it| it.code != "bad-directive");
+
+    let mut scope = Scope::default();
+    scope.has_includes = preprocessor.has_includes;
+    if !tokens.iter().any(|token| token.is("(")) && !diagnostics.iter().any(Diagnostic::is_error) {
+        // Whoever gives only a prototype that is switched off still asks for its symbol.
+        let mut mangled = in_scope(text, dialect, &mut scope);
+        mangled
+            .diagnostics
+            .extend(mangled.prototype.as_ref().map(|it| {
+                let message =
+                    "this prototype is in a branch that is off, so it is read without its macros";
+                Diagnostic::warning("conditional", message, it.name)
+            }));
+        return mangled;
+    }
+    let expanded = Expanded::new(&tokens);
+    let mut mangled = in_scope(&expanded.text, dialect, &mut scope);
+    if let Some(Prototype {
+        name, parameters, ..
+    }) = &mut mangled.prototype
+    {
+        for span in parameters.iter_mut().chain([&mut *name]) {
+            *span = expanded.source(*span);
+        }
+        let list = tokens
+            .iter()
+            .skip_while(|it| it.span.start < parameters.last().unwrap_or(name).end);
+        let end = list.map(|it| it.span.end).next().unwrap_or(text.len());
+        diagnostics.retain(|it| matches!(it.location, Location::Text(span) if span.start < end));
+        let guess = guesses
+            .into_iter()
+            .find(|span| (name.end..end).contains(&span.start));
+        diagnostics.extend(guess.map(|span| {
+            let message = format!(
+                "`{}` is taken to be undefined; for the other branch, `#define` it first",
+                &text[span.range()]
+            );
+            Diagnostic::warning("conditional", message, span)
+        }));
+    }
+    mangled
+        .symbol
+        .take_if(|_| diagnostics.iter().any(Diagnostic::is_error));
+    diagnostics.extend(mangled.diagnostics.drain(..).map(|it| expanded.place(it)));
+    mangled.diagnostics = diagnostics;
+    mangled
+}
+
+/// The same for a text as it is written, after the declarations of `scope`.
+pub(crate) fn in_scope(prototype: &str, dialect: Dialect, scope: &mut Scope) -> Mangled {
     let mut diagnostics = Vec::new();
-    let prototype = parse::prototype(prototype, &mut diagnostics)
+    let prototype = parse::prototype(prototype, scope, &mut diagnostics)
         .map_err(|error| diagnostics.push(error))
         .ok();
     let symbol = (prototype.as_ref()).and_then(|read| spell(read, dialect, &mut diagnostics));

@@ -31,26 +31,50 @@ pub struct Prototype {
 impl FromStr for Signature {
     type Err = Diagnostic;
 
-    /// Reads a prototype. [`mangle`](crate::mangle) also gives the warnings.
+    /// Reads a prototype as it is written. [`mangle`](crate::mangle) also expands macros and gives
+    /// the warnings.
     fn from_str(text: &str) -> Result<Self> {
-        Ok(prototype(text, &mut Vec::new())?.signature)
+        Ok(prototype(text, &mut Scope::default(), &mut Vec::new())?.signature)
     }
 }
 
+/// What the text before a declaration has left.
+#[derive(Default)]
+pub(crate) struct Scope {
+    /// What each typedef stands for, if that is understood.
+    typedefs: BTreeMap<String, Option<(Qualifiers, Type)>>,
+    /// Whether there may be more in an included file.
+    pub(crate) has_includes: bool,
+}
+
+impl Scope {
+    pub(crate) fn has_typedef(&self, name: &str) -> bool {
+        self.typedefs.contains_key(name)
+    }
+}
+
+/// Adds the typedef that `text` is to `scope`, and gives the findings in it.
+pub(crate) fn typedef(text: &str, scope: &mut Scope) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    match lexer::tokens(text) {
+        Ok(tokens) => Parser::new(&tokens.list, scope, &mut diagnostics).declaration(),
+        Err(error) => diagnostics.push(error),
+    }
+    diagnostics
+}
+
 /// Reads `text` up to its first error, adding the lesser findings to `diagnostics`.
-pub(crate) fn prototype(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result<Prototype> {
+pub(crate) fn prototype(
+    text: &str,
+    scope: &mut Scope,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Prototype> {
     if text.len() > MAX_PROTOTYPE_BYTES {
         let message = format!("the prototype is longer than {MAX_PROTOTYPE_BYTES} bytes");
         return Err(Diagnostic::error("size-limit", message, Span::default()));
     }
     let tokens = lexer::tokens(text)?;
-    let mut parser = Parser {
-        tokens: &tokens.list,
-        at: 0,
-        depth: 0,
-        typedefs: BTreeMap::new(),
-        diagnostics,
-    };
+    let mut parser = Parser::new(&tokens.list, scope, diagnostics);
     parser.declarations();
     let start = parser.at;
     let name = parser.function_name()?;
@@ -109,12 +133,25 @@ struct Parser<'a> {
     at: usize,
     /// How many levels the current parameter has so far.
     depth: usize,
-    /// What each typedef stands for, if that is understood.
-    typedefs: BTreeMap<&'a str, Option<(Qualifiers, Type)>>,
+    scope: &'a mut Scope,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(
+        tokens: &'a [Token<'a>],
+        scope: &'a mut Scope,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        Self {
+            tokens,
+            at: 0,
+            depth: 0,
+            scope,
+            diagnostics,
+        }
+    }
+
     /// Passes over the return type and whatever else precedes the name, none of which is mangled.
     fn function_name(&mut self) -> Result<Token<'a>> {
         loop {

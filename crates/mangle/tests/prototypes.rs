@@ -25,7 +25,10 @@ fn reads_prototypes_as_people_paste_them() {
         "REQD_SIZE(64, 1, 1) __kernel void vload4(ulong n, \\\n global const float *p)",
         "#define A(x) \\\r\n  (x)\nconstant sampler_t s = (0); struct S { int a[2]; }; vload4(ulong, global const float *)",
         "typedef const float real; typedef real global *in; typedef size_t n; vload4(n offset, const in p)",
-        "vload4(ulong,\n#ifdef A\nglobal\n# else\n#if B\n#endif\nlocal\n#endif\nconst float *)",
+        "vload4(ulong,\n#ifdef A\nlocal\n# else\n#if B\n#endif\nglobal\n#endif\nconst float *)",
+        "#define IN(T) const \\\r\n global T *\r\n#if 0\r\nf(int);\r\n#endif\r\nvload4(ulong, IN(float) p)",
+        "#if cl_khr_fp64\ntypedef float real;\n#else\ntypedef half real;\n#endif\nvload4(ulong, global const real *)",
+        "#ifdef OFF\nvload4(ulong, global const float *);\n#endif",
         "extern \"C\" float4 vload4(ulong, global const float *)",
         "float4 vload4(size_t, const global float *); // _Z6vload4mPU3AS1Kf",
     ] {

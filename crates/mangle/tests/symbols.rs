@@ -260,7 +260,7 @@ fn says_where_and_why_dialects_differ() {
 
 #[test]
 fn filter_leaves_all_but_whole_opencl_symbols() {
-    let kept = b"_ZN3foo3barEv _Z3fooRi _Z3maxIiET_S0_ _Z1fP3FooS0_ _Z4modffPU3AS0f _ZL1fi printf \
+    let kept = b"_ZN3foo3barEv _Z3fooRi _Z3maxIiET_S0_ _Z1fP3FooS0_ _ZL1fi printf \
         _Z2g4P1AP1BS2_ _Z2g1PvP1AS1_ _Z1fPiPfS0_ x_Z3absi _Z3absi_x \xff\xc3\r\n";
     assert_eq!(filtered(kept, None), (kept.to_vec(), vec![]));
 }

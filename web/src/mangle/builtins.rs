@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::mangle::{self as protocol, Builtin, FindBuiltins, Function, Overload, Run};
 use spvlens_protocol::{Fix, record};
 
-use super::{runs, titles};
+use super::{dialects, runs, titles};
 use crate::components::{
     Diagnostics, Example, Examples, Intro, SearchBox, Status, counted, grouped,
 };
@@ -98,14 +98,16 @@ fn results(found: &protocol::Builtins) -> Option<AnyView> {
 
 /// The overloads that a signature is, and the nearest others.
 pub(super) fn verdict(builtin: Builtin) -> AnyView {
-    let list = |title: &'static str, overloads: &[Overload]| {
+    let list = |title: String, overloads: &[Overload]| {
         let item = |overload| {
             let (prototype, symbol, versions) = cells(overload);
             view! { <li>{prototype}<small>{symbol}" · OpenCL C "{versions}</small></li> }
         };
         let items = overloads.iter().map(item).collect_view();
-        (!items.is_empty()).then(|| view! { <h3>{title}</h3><ul aria-label=title>{items}</ul> })
+        (!items.is_empty())
+            .then(|| view! { <h3>{title.clone()}</h3><ul aria-label=title.clone()>{items}</ul> })
     };
+    let library = builtin.library.as_ref().map(|it| format!(" only in {it}"));
     view! {
         <section class="panel sheet verdict" aria-label="Built-in">
             <header>
@@ -114,8 +116,8 @@ pub(super) fn verdict(builtin: Builtin) -> AnyView {
                     <code>{builtin.name.clone()}</code>" has "{counted(builtin.count, "overload")}
                 </a>
             </header>
-            {list("It matches", &builtin.matches)}
-            {list("The nearest", &builtin.nearest)}
+            {list(format!("It matches{}", library.unwrap_or_default()), &builtin.matches)}
+            {list("The nearest".to_owned(), &builtin.nearest)}
         </section>
     }
     .into_any()
@@ -123,7 +125,11 @@ pub(super) fn verdict(builtin: Builtin) -> AnyView {
 
 /// The prototype as a link to its translation, the symbol, and the versions.
 fn cells(overload: &Overload) -> (AnyView, AnyView, String) {
-    let link = Tool::Mangle.link(&Run::join(&overload.prototype));
+    let link = dialects::link(
+        &Run::join(&overload.prototype),
+        Some(&overload.dialect),
+        &[],
+    );
     (
         view! { <a class="prototype" href=link><code>{runs(&overload.prototype)}</code></a> }
             .into_any(),

@@ -20,6 +20,31 @@ pub(super) fn adjusted(mut request: Translate, settings: &Settings) -> Translate
     request
 }
 
+/// The link that opens `text` in this dialect and with these switches.
+pub(super) fn link(text: &str, dialect: Option<&str>, switches: &[String]) -> String {
+    let mut settings = Settings::default();
+    settings.set(DIALECT, dialect.unwrap_or_default());
+    settings.set(SWITCHES, &switches.join(","));
+    Tool::Mangle.address(&settings, Some(text))
+}
+
+/// The settings that are in effect, whatever the text is, and the button that clears them.
+#[component]
+pub(super) fn InEffect(translation: Memo<Translation>) -> impl IntoView {
+    let router = expect_context::<Router>();
+    let words = Memo::new(move |_| translation.read().settings.join(", "));
+    let clear = move |_| router.adjust(Tool::Mangle, |settings| *settings = Settings::default());
+    move || {
+        let text = Some(words.get()).filter(|text| !text.is_empty())?;
+        Some(view! {
+            <p class="in-effect" role="group" aria-label="Settings">
+                <span>"Chosen: " <Prose text /></span>
+                <button class="button small" on:click=clear>"Clear"</button>
+            </p>
+        })
+    }
+}
+
 pub(super) fn switches_in(settings: &Settings) -> Vec<String> {
     let names = settings
         .get(SWITCHES)

@@ -5,9 +5,9 @@ use spvlens_protocol::mangle::{Log, LogSymbol};
 
 use super::runs;
 use crate::components::{CopyButton, Prose};
-use crate::route::Tool;
+use crate::route::{Settings, Tool};
 
-pub(super) fn log(log: Log) -> AnyView {
+pub(super) fn log(log: Log, settings: &Settings) -> AnyView {
     let Log {
         text,
         shown,
@@ -15,7 +15,10 @@ pub(super) fn log(log: Log) -> AnyView {
         symbols,
         ..
     } = log;
-    let symbols = symbols.into_iter().map(symbol).collect_view();
+    let symbols = symbols
+        .into_iter()
+        .map(|it| symbol(it, settings))
+        .collect_view();
     view! {
         <section class="panel sheet log" aria-label="Demangled text">
             <header>
@@ -38,7 +41,7 @@ pub(super) fn log(log: Log) -> AnyView {
     .into_any()
 }
 
-fn symbol(symbol: LogSymbol) -> AnyView {
+fn symbol(symbol: LogSymbol, settings: &Settings) -> AnyView {
     let LogSymbol {
         symbol,
         signature,
@@ -57,7 +60,7 @@ fn symbol(symbol: LogSymbol) -> AnyView {
     });
     view! {
         <li class="logged">
-            <a href=Tool::Mangle.link(&symbol)><code>{symbol.clone()}</code></a>
+            <a href=Tool::Mangle.address(settings, Some(&symbol))><code>{symbol.clone()}</code></a>
             <div><code>{signature}</code><small>{dialects.join(", ")}</small></div>
             {finding}
         </li>

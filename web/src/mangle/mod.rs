@@ -10,10 +10,11 @@ use leptos::prelude::*;
 use spvlens_protocol::mangle::{Direction, Run, Translate, Translation};
 
 pub(crate) use self::builtins::Builtins;
-use self::dialects::{Dialects, Readings};
+use self::dialects::{Dialects, InEffect, Readings};
 pub(crate) use self::types::Types;
 use crate::components::{Example, Groups, Headline, TextTool, use_text_answer};
 use crate::route::Tool;
+use crate::router::Router;
 
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -38,6 +39,7 @@ pub(crate) fn Mangle() -> impl IntoView {
     });
     let explanation =
         Memo::new(move |_| translation.read().explanation.clone().unwrap_or_default());
+    let settings = expect_context::<Router>().settings(Tool::Mangle);
     let pointer = anatomy::Pointer::default();
     view! {
         <TextTool
@@ -46,7 +48,8 @@ pub(crate) fn Mangle() -> impl IntoView {
             label="A prototype, a symbol or a log"
             examples=EXAMPLES
         >
-            {move || translation.read().log.clone().map(log::log)}
+            <InEffect translation />
+            {move || translation.read().log.clone().map(|it| log::log(it, &settings.read()))}
             <Readings translation />
             {move || outcome(&translation.read(), pointer)}
             <Dialects translation explanation />

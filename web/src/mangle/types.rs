@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::mangle::{self as protocol, ListTypes, TypeRow};
 use spvlens_protocol::record;
 
-use super::dialects::{Switches, switches_in};
+use super::dialects::{Switches, link, switches_in};
 use super::titles;
 use crate::components::{Intro, Status};
 use crate::engine::{Stale, use_answer};
@@ -44,11 +44,13 @@ fn table(types: &protocol::Types) -> Option<AnyView> {
         .into_iter()
         .chain(types.dialects.iter().map(String::as_str))
         .chain(["Since SPIR"]);
+    let on = types.switches.iter().filter(|it| it.is_on);
+    let switches = Vec::from_iter(on.map(|it| it.name.clone()));
     let group = |rows: &[TypeRow]| {
         view! {
             <tbody>
                 <tr><th class="label" scope="rowgroup" colspan=types.dialects.len() + 2>{rows[0].group.clone()}</th></tr>
-                {rows.iter().map(row).collect_view()}
+                {rows.iter().map(|it| row(it, &types.dialects, &switches)).collect_view()}
             </tbody>
         }
     };
@@ -67,21 +69,33 @@ fn table(types: &protocol::Types) -> Option<AnyView> {
     })
 }
 
-fn row(row: &TypeRow) -> AnyView {
-    let first = row.codes.iter().flatten().next();
-    let cell = |code: &Option<String>| {
+/// Each code links to its symbol, and the type to that of its first code.
+fn row(row: &TypeRow, dialects: &[String], switches: &[String]) -> AnyView {
+    let columns = || row.codes.iter().zip(dialects);
+    let first = columns().find(|(code, _)| code.is_some());
+    let cell = |(code, dialect): (&Option<String>, &String)| {
+        let href = link(&row.prototype, Some(dialect), switches);
         let content = match code.clone() {
             None => view! { <span class="quiet">"none"</span> }.into_any(),
-            Some(text) if code.as_ref() == first => view! { <code>{text}</code> }.into_any(),
-            Some(text) => view! { <code><mark>{text}</mark></code> }.into_any(),
+            Some(text) if first.is_some_and(|first| first.0 == code) => {
+                view! { <a class="prototype" href=href><code>{text}</code></a> }.into_any()
+            }
+            Some(text) => {
+                view! { <a class="prototype" href=href><code><mark>{text}</mark></code></a> }
+                    .into_any()
+            }
         };
         view! { <td>{content}</td> }
     };
-    let link = Tool::Mangle.link(&format!("f({})", row.text));
+    let link = link(
+        &row.prototype,
+        first.map(|first| first.1.as_str()),
+        switches,
+    );
     view! {
         <tr>
             <th scope="row"><a class="prototype" href=link><code>{row.text.clone()}</code></a></th>
-            {row.codes.iter().map(cell).collect_view()}
+            {columns().map(cell).collect_view()}
             <td class="quiet">{row.oldest_spir.clone().unwrap_or_else(|| "none".to_owned())}</td>
         </tr>
     }

@@ -4,13 +4,16 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::{Diagnostic, Positions, Severity, Span};
-use spvlens_mangle::{Catalogue, Dialect, Found, Signature};
+use spvlens_mangle::{Catalogue, Dialect, Found, Signature, Switch, Verdict};
 use spvlens_protocol::mangle::{Builtin, Builtins, FindBuiltins, Function, Overload};
 use spvlens_protocol::record;
 
 use super::dialects::Settings;
 use super::{Context, Subject, runs};
 use crate::limits::MAX_BUILTIN_NAMES;
+
+/// The codes of the findings that a symbol is not spelt as clang spells it.
+pub(super) const SPELLING_CODES: [&str; 3] = ["library-spelling", "other-spelling", "no-dialect"];
 
 /// Gives the text of the catalogue of built-ins, or says what the user can do about its absence.
 pub type BuiltinsLoader = fn() -> Result<Cow<'static, str>, String>;
@@ -30,7 +33,12 @@ impl LazyCatalogue {
         }
     }
 
-    fn get(&self) -> Result<&Catalogue, String> {
+    /// The one that the program carries.
+    pub(crate) fn built_in() -> Self {
+        Self::new(|| Ok(Catalogue::SOURCE.into()))
+    }
+
+    pub(super) fn get(&self) -> Result<&Catalogue, String> {
         if let Some(catalogue) = self.loaded.get() {
             return Ok(catalogue);
         }
@@ -98,7 +106,7 @@ fn miss(term: &str, found: &Found<'_>) -> spvlens_protocol::Diagnostic {
 
 impl<'a> Context<'a> {
     /// The catalogue. It is asked for once a request, so that a log does not repeat a failure.
-    fn catalogue(&self) -> &Result<&'a Catalogue, String> {
+    pub(super) fn catalogue(&self) -> &Result<&'a Catalogue, String> {
         self.loaded.get_or_init(|| self.catalogue.get())
     }
 }
@@ -138,15 +146,22 @@ pub(super) fn check(
     }
     let (signature, verdict) = subject.signature.zip(verdict)?;
 
-    // A prototype may be the user's own overload, and is not tied to one version of the language.
     let is_symbol = subject.symbol.is_some();
+    // The nearest overloads of a symbol are spelt so that they link, and those of a prototype as it is.
+    let spelt = if is_symbol {
+        library_dialect(dialect)
+    } else {
+        dialect
+    };
+
+    // A prototype may be the user's own overload, and is not tied to one version of the language.
     let finding = match (verdict.matches.is_empty(), is_symbol) {
         (true, true) => Some((Severity::Warning, "no-overload")),
         (true, false) => Some((Severity::Note, "no-overload")),
         (false, true) => Some((Severity::Note, "other-overload")),
         (false, false) => None,
     };
-    if let Some(((severity, code), mut message)) = finding.zip(verdict.difference) {
+    if let Some(((severity, code), mut message)) = finding.zip(verdict.difference.clone()) {
         if is_symbol && subject.dialect.is_some() && verdict.is_private_for_generic {
             message += ". A call compiled as OpenCL C 1.2 has this code for a private pointer, and one from SYCL for a generic one";
         }
@@ -158,7 +173,7 @@ pub(super) fn check(
         let best = verdict
             .nearest
             .first()
-            .and_then(|near| near.overload.signature.symbol(dialect).ok());
+            .and_then(|near| near.overload.signature.symbol(spelt).ok());
         diagnostics.push(
             match best
                 .zip(subject.symbol)
@@ -169,18 +184,22 @@ pub(super) fn check(
             },
         );
     }
-    let nearest = verdict.nearest.iter().filter(|_| finding.is_some());
+    let own = verdict.matches.iter();
+    let own = own.map(|each| overload(each, library_dialect(verdict.dialect), &[]));
+    let (matches, mut nearest): (Vec<_>, Vec<_>) =
+        own.partition(|each| each.symbol.as_deref() == subject.spelling);
+    // A script that names a dialect for its prototypes has asked for that spelling.
+    if matches.is_empty() && subject.spelling.is_some() && (is_symbol || context.explain) {
+        report_spelling(subject, name, &nearest, diagnostics);
+    }
+    let others = verdict.nearest.iter().filter(|_| finding.is_some());
+    nearest.extend(others.map(|near| overload(&near.overload, spelt, &near.parameters)));
     let builtin = record!(Builtin {
         name: signature.name.clone(),
         count: catalogue.overloads(&signature.name).len() as u32,
-        matches: verdict
-            .matches
-            .iter()
-            .map(|each| overload(each, verdict.dialect, &[]))
-            .collect(),
-        nearest: nearest
-            .map(|near| overload(&near.overload, dialect, &near.parameters))
-            .collect(),
+        library: other_library(&verdict).filter(|_| !matches.is_empty()),
+        matches,
+        nearest,
     });
     let meant = verdict.matches.into_iter().next().filter(|_| is_symbol);
     Some(Checked {
@@ -189,12 +208,74 @@ pub(super) fn check(
     })
 }
 
+/// clang, for the target of `dialect`. An overload states its address spaces, so the version of
+/// OpenCL C makes no difference to its symbol.
+fn library_dialect(dialect: Dialect) -> Dialect {
+    match dialect.has(Switch::Bits32) {
+        true => Dialect::CLANG.with(Switch::Bits32),
+        false => Dialect::CLANG,
+    }
+}
+
+/// The library that has the overload, if that of the subject's dialect lacks it.
+fn other_library(verdict: &Verdict) -> Option<String> {
+    verdict.difference.as_ref()?;
+    let versions = verdict.matches.first()?.versions.join(" or ");
+    let width = if verdict.dialect.has(Switch::Bits32) {
+        "32-bit "
+    } else {
+        ""
+    };
+    Some(format!("a {width}library for OpenCL C {versions}"))
+}
+
+/// Reports that the subject is one of the `overloads`, if there are any, in another spelling.
+fn report_spelling(
+    subject: &Subject<'_>,
+    name: Span,
+    overloads: &[Overload],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let symbols = Vec::from_iter(overloads.iter().filter_map(|each| each.symbol.as_deref()));
+    let Some(&first) = symbols.first() else {
+        return;
+    };
+    let has = format!(
+        "a library built by clang for SPIR has `{}`",
+        symbols.join("` or `")
+    );
+    let known = (diagnostics.iter()).position(|it| SPELLING_CODES.contains(&it.code));
+    let mut finding = match known.map(|index| diagnostics.remove(index)) {
+        Some(finding) if finding.message.contains(first) => finding,
+        Some(mut finding) => {
+            finding.message += &format!("; {has}");
+            finding
+        }
+        None => {
+            let whose = subject.dialect.unwrap_or_default().title();
+            let message = format!("this is the spelling of {whose}, and does not link: {has}");
+            let severity = subject.symbol.map_or(Severity::Note, |_| Severity::Warning);
+            Diagnostic::new(
+                severity,
+                SPELLING_CODES[0],
+                message,
+                subject.symbol.unwrap_or(name),
+            )
+        }
+    };
+    if let (Some(span), 1) = (subject.symbol, symbols.len()) {
+        finding = finding.with_fix(format!("Change to `{first}`"), span, first);
+    }
+    diagnostics.push(finding);
+}
+
 fn overload(overload: &spvlens_mangle::Overload, dialect: Dialect, marked: &[usize]) -> Overload {
     let returns = format!("{} ", overload.returns);
     record!(Overload {
         prototype: runs::signature(&returns, &overload.signature, &|index| marked
             .contains(&index)),
         symbol: overload.signature.symbol(dialect).ok(),
+        dialect: dialect.to_string(),
         versions: overload
             .versions
             .iter()

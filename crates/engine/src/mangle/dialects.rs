@@ -1,6 +1,6 @@
 //! Dialects and switches by name, and the table of what each makes of a type.
 
-use spvlens_mangle::{Dialect, Switch, TypeRow};
+use spvlens_mangle::{Dialect, Switch, TypeRow, Wanted};
 use spvlens_protocol::mangle::{self as reply, ListTypes, Types};
 use spvlens_protocol::record;
 
@@ -26,6 +26,7 @@ pub fn dialects() -> Vec<(String, String)> {
 }
 
 /// The dialect that a request names, apart from the switches that it or the dialect's name turns on.
+#[derive(Debug)]
 pub(super) struct Settings {
     pub(super) dialect: Option<Dialect>,
     switches: Vec<Switch>,
@@ -70,6 +71,22 @@ impl Settings {
         self.dialect.map(|dialect| self.switched(dialect))
     }
 
+    /// The dialect for symbols. Unless `is_required`, it settles only those that it spells.
+    pub(super) fn wanted(&self, is_required: bool) -> Wanted {
+        match self.dialect {
+            Some(dialect) if !is_required => Wanted::Preferred(dialect),
+            _ => self.whole().into(),
+        }
+    }
+
+    /// Each thing that is set, a name that means nothing included.
+    pub(super) fn words(&self) -> Vec<String> {
+        let dialect = self.dialect.map(|it| format!("the dialect `{it}`"));
+        let switches = self.switches.iter().map(|it| it.title().to_owned());
+        let fault = self.fault.as_ref().map(|_| "an unknown name".to_owned());
+        dialect.into_iter().chain(switches).chain(fault).collect()
+    }
+
     pub(super) fn switches(&self) -> Vec<reply::Switch> {
         let describe = |switch: &Switch| {
             record!(reply::Switch {
@@ -90,6 +107,7 @@ pub(crate) fn list_types(request: &ListTypes) -> Types {
             group: row.group.to_owned(),
             codes: Dialect::ALL.iter().map(code).collect(),
             oldest_spir: row.oldest_spir().map(|version| version.to_string()),
+            prototype: format!("f({})", row.text),
             text: row.text,
         })
     };

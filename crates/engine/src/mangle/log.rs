@@ -5,16 +5,24 @@ use std::io::{self, Write};
 
 use spvlens_diagnostic::{self as core, Positions, Span};
 use spvlens_mangle::Filter;
-use spvlens_protocol::mangle::{Log, LogSymbol, Translation};
+use spvlens_mangle::limits::MAX_FILTER_DIAGNOSTICS;
+use spvlens_protocol::mangle::{Log, LogSymbol, Reading, Translation};
 use spvlens_protocol::{Diagnostic, record};
 
+use super::builtins::SPELLING_CODES;
 use super::dialects::Settings;
-use super::{Context, runs};
+use super::{Context, LazyCatalogue, runs};
 use crate::limits::{MAX_CHECKED_SYMBOLS, MAX_LISTED_SYMBOLS, MAX_LOG_BYTES, MAX_SHOWN_LOG_BYTES};
 
 /// Demangles the OpenCL symbols in a stream of any length, as c++filt would.
 #[derive(Debug)]
-pub struct TextFilter(Filter);
+pub struct TextFilter {
+    filter: Filter,
+    settings: Settings,
+    catalogue: LazyCatalogue,
+    /// The symbols that were held against the built-ins, for being spelt unlike clang's.
+    checked: BTreeSet<Vec<u8>>,
+}
 
 impl TextFilter {
     /// A filter for the dialect of this name, or else for the one that fits each symbol.
@@ -23,9 +31,13 @@ impl TextFilter {
     ///
     /// If there is no such dialect.
     pub fn new(dialect: Option<&str>) -> Result<Self, String> {
-        Ok(Self(Filter::new(
-            Settings::read(dialect, &[]).checked()?.whole(),
-        )))
+        let settings = Settings::read(dialect, &[]).checked()?;
+        Ok(Self {
+            filter: Filter::new(settings.wanted(true)),
+            settings,
+            catalogue: LazyCatalogue::built_in(),
+            checked: BTreeSet::new(),
+        })
     }
 
     /// Writes whole lines to `out` with their symbols demangled, and returns the findings in them.
@@ -34,7 +46,15 @@ impl TextFilter {
     ///
     /// Only those of `out`.
     pub fn apply(&mut self, lines: &[u8], out: &mut dyn Write) -> io::Result<Vec<Diagnostic>> {
-        let findings = self.0.apply(lines, out)?;
+        let mut findings = self
+            .filter
+            .apply_with(lines, out, &|| self.catalogue.get().ok())?;
+        for &place in self.filter.unlike_clang() {
+            let symbol = &lines[place.range()];
+            if self.checked.len() < MAX_FILTER_DIAGNOSTICS && self.checked.insert(symbol.to_vec()) {
+                findings.extend(self.check(&String::from_utf8_lossy(symbol), place));
+            }
+        }
         if findings.is_empty() {
             return Ok(Vec::new());
         }
@@ -45,12 +65,29 @@ impl TextFilter {
             .map(|finding| Diagnostic::in_text(finding, &positions))
             .collect())
     }
+
+    /// Why the built-in `symbol`, which stands at `place`, is not in clang's library.
+    fn check(&self, symbol: &str, place: Span) -> Option<core::Diagnostic> {
+        let context = Context::new(symbol, &self.settings, &self.catalogue);
+        let found = context
+            .demangle(Span::new(0, symbol.len()), false)
+            .diagnostics;
+        found.into_iter().rev().find_map(|finding| {
+            let mut codes = SPELLING_CODES.into_iter().chain(["no-overload"]);
+            let code = codes.find(|code| *code == finding.code)?;
+            Some(core::Diagnostic::warning(code, finding.message, place))
+        })
+    }
 }
 
 pub(super) fn translate(context: &Context<'_>) -> Translation {
-    let mut filter = Filter::new(context.settings.whole().filter(|_| context.is_told));
+    let mut filter = Filter::new(context.settings.wanted(context.is_told));
     let mut out = Bounded(Vec::new());
-    if filter.apply(context.text.as_bytes(), &mut out).is_err() {
+    let builtins = || context.catalogue().clone().ok();
+    if filter
+        .apply_with(context.text.as_bytes(), &mut out, &builtins)
+        .is_err()
+    {
         let message = format!(
             "demangled, this text is longer than {} MiB; `spvlens demangle` filters one of any length",
             MAX_LOG_BYTES >> 20
@@ -128,7 +165,9 @@ impl Census {
         let mut places = spvlens_mangle::symbols(context.text)
             .filter(|place| seen.insert(&context.text[place.range()]));
         for place in places.by_ref().take(MAX_CHECKED_SYMBOLS) {
-            let translation = context.demangle(place, false);
+            let demangled = context.read(place);
+            let is_left = demangled.is_left_in_text;
+            let translation = context.describe_symbol(place, demangled, false);
             let is_cpp =
                 |finding: &Diagnostic| matches!(&*finding.code, "not-opencl" | "cpp-symbol");
             if translation.diagnostics.iter().any(is_cpp) {
@@ -140,14 +179,19 @@ impl Census {
                 .diagnostics
                 .into_iter()
                 .max_by_key(|finding| finding.severity);
+            let is_chosen = |it: &Reading| {
+                it.dialects
+                    .iter()
+                    .any(|name| Some(name) == translation.dialect.as_ref())
+            };
             let dialects = translation
                 .readings
                 .into_iter()
-                .next()
-                .map(|reading| reading.dialects);
+                .find(is_chosen)
+                .map(|it| it.dialects);
             let symbol = record!(LogSymbol {
                 symbol: context.text[place.range()].to_owned(),
-                signature: translation.signature,
+                signature: translation.signature.filter(|_| !is_left),
                 dialects: dialects.unwrap_or_default(),
                 diagnostic: gravest,
             });

@@ -4,13 +4,14 @@ mod builtins;
 mod dialects;
 mod explain;
 mod friendly;
+mod header;
 mod log;
 mod runs;
 
 use std::cell::OnceCell;
 
 use spvlens_diagnostic::{self as core, Location, Positions, Span};
-use spvlens_mangle::{Anatomy, Catalogue, Demangled, Dialect, Signature, TextKind};
+use spvlens_mangle::{Anatomy, Catalogue, Demangled, Dialect, Mangled, Signature, TextKind};
 use spvlens_protocol::mangle::{Direction, Translate, Translation};
 use spvlens_protocol::{Diagnostic, record};
 
@@ -19,6 +20,7 @@ pub(crate) use self::builtins::{LazyCatalogue, find_builtins};
 use self::dialects::Settings;
 pub use self::dialects::dialects;
 pub(crate) use self::dialects::list_types;
+pub use self::header::{HeaderMangler, LineDiagnostics};
 pub use self::log::TextFilter;
 use crate::highlight;
 
@@ -37,13 +39,9 @@ pub(crate) fn translate(
         settings.checked()?
     };
     let context = Context {
-        text,
-        positions: Positions::new(text),
-        settings,
         is_told: request.direction.is_some(),
         explain: request.explain,
-        catalogue,
-        loaded: OnceCell::new(),
+        ..Context::new(text, &settings, catalogue)
     };
     let direction = request
         .direction
@@ -65,6 +63,7 @@ pub(crate) fn translate(
             Diagnostic::in_text(&warning, &context.positions)
         }));
     if request.explain {
+        translation.settings = settings.words();
         translation.highlights = match direction {
             Direction::Mangle => highlight::opencl(text, &context.positions),
             Direction::Filter => highlight::symbols(text, &context.positions),
@@ -78,7 +77,7 @@ pub(crate) fn translate(
 struct Context<'a> {
     text: &'a str,
     positions: Positions<'a>,
-    settings: Settings,
+    settings: &'a Settings,
     /// Whether a symbol must be read in the request's dialect.
     is_told: bool,
     explain: bool,
@@ -90,13 +89,42 @@ struct Context<'a> {
 struct Subject<'a> {
     /// Where the symbol is, unless the text is a prototype.
     symbol: Option<Span>,
+    /// The symbol that is given or made.
+    spelling: Option<&'a str>,
     signature: Option<&'a Signature>,
     dialect: Option<Dialect>,
     name: Option<Span>,
     parameter: &'a dyn Fn(usize) -> Option<Span>,
 }
 
-impl Context<'_> {
+impl<'a> Subject<'a> {
+    fn of(mangled: &'a Mangled, parameter: &'a dyn Fn(usize) -> Option<Span>) -> Self {
+        let prototype = mangled.prototype.as_ref();
+        Self {
+            symbol: None,
+            spelling: mangled.symbol.as_deref(),
+            signature: prototype.map(|prototype| &prototype.signature),
+            dialect: Some(mangled.dialect),
+            name: prototype.map(|prototype| prototype.name),
+            parameter,
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    /// For a script, which names its dialect and wants no explanation.
+    fn new(text: &'a str, settings: &'a Settings, catalogue: &'a LazyCatalogue) -> Self {
+        Self {
+            text,
+            positions: Positions::new(text),
+            settings,
+            is_told: true,
+            explain: false,
+            catalogue,
+            loaded: OnceCell::new(),
+        }
+    }
+
     fn mangle(&self) -> Translation {
         let likeliest = || {
             let signature = self.text.parse::<Signature>();
@@ -108,22 +136,17 @@ impl Context<'_> {
         let dialect = self
             .settings
             .switched(self.settings.dialect.unwrap_or_else(likeliest));
-        let mangled = spvlens_mangle::mangle(self.text, dialect);
-        let prototype = mangled.prototype.as_ref();
-        let subject = Subject {
-            symbol: None,
-            signature: prototype.map(|prototype| &prototype.signature),
-            dialect: Some(dialect),
-            name: prototype.map(|prototype| prototype.name),
-            parameter: &|index| prototype?.parameters.get(index).copied(),
-        };
+        let mut mangled = spvlens_mangle::mangle(self.text, dialect);
+        let diagnostics = std::mem::take(&mut mangled.diagnostics);
+        let parameter = |index| mangled.prototype.as_ref()?.parameters.get(index).copied();
+        let subject = Subject::of(&mangled, &parameter);
         let symbol = mangled.symbol.as_deref();
         let anatomy = self.explain.then(|| {
             symbol
                 .map(|symbol| Anatomy::of(symbol, dialect))
                 .unwrap_or_default()
         });
-        let mut translation = self.describe(&subject, anatomy.as_ref(), mangled.diagnostics);
+        let mut translation = self.describe(&subject, anatomy.as_ref(), diagnostics);
         translation.signature = translation.signature.filter(|_| symbol.is_some());
         translation.symbol = mangled.symbol;
         translation
@@ -131,7 +154,15 @@ impl Context<'_> {
 
     /// Demangles the symbol in this stretch of the text.
     fn demangle(&self, stretch: Span, explain: bool) -> Translation {
-        let mut demangled = self.read(&self.text[stretch.range()]);
+        self.describe_symbol(stretch, self.read(stretch), explain)
+    }
+
+    fn describe_symbol(
+        &self,
+        stretch: Span,
+        mut demangled: Demangled,
+        explain: bool,
+    ) -> Translation {
         let shift = |span: Span| Span::new(stretch.start + span.start, stretch.start + span.end);
         let mut diagnostics = std::mem::take(&mut demangled.diagnostics);
         // An explanation shows the readings themselves.
@@ -148,6 +179,7 @@ impl Context<'_> {
         let is_read = !diagnostics.iter().any(core::Diagnostic::is_error);
         let subject = Subject {
             symbol: Some(shift(demangled.span)),
+            spelling: Some(&demangled.anatomy.symbol),
             signature: demangled.signature.as_ref(),
             dialect: demangled.dialect,
             name: demangled.name().map(shift),
@@ -162,21 +194,12 @@ impl Context<'_> {
         translation
     }
 
-    fn read(&self, symbol: &str) -> Demangled {
-        let Some(dialect) = self.settings.dialect else {
-            return spvlens_mangle::demangle(symbol, None);
-        };
-        if self.is_told {
-            return spvlens_mangle::demangle(symbol, Some(self.settings.switched(dialect)));
-        }
-        let guessed = spvlens_mangle::demangle(symbol, None);
-        if !(guessed.readings.iter()).any(|reading| reading.dialects.contains(&dialect)) {
-            return guessed;
-        }
-        let mut preferred = spvlens_mangle::demangle(symbol, Some(dialect));
-        // The order of the readings does not depend on which one is chosen.
-        preferred.readings = guessed.readings;
-        preferred
+    fn read(&self, stretch: Span) -> Demangled {
+        let (symbol, wanted) = (
+            &self.text[stretch.range()],
+            self.settings.wanted(self.is_told),
+        );
+        spvlens_mangle::demangle_with(symbol, wanted, &|| self.catalogue().clone().ok())
     }
 
     /// What both directions say of a function. It is explained if there is an `anatomy`.

@@ -30,6 +30,9 @@ pub struct Catalogue {
     names: Vec<(String, usize)>,
 }
 
+/// Gives the catalogue if there is one. It is called only when that is needed, which is seldom.
+pub type Builtins<'a> = &'a dyn Fn() -> Option<&'a Catalogue>;
+
 #[derive(Clone, Debug)]
 struct Row {
     versions: u8,

@@ -103,6 +103,12 @@ impl Catalogue {
         Some(verdict)
     }
 
+    /// How far `signature` is from the nearest overload of the built-in of its name, if there is one.
+    pub(crate) fn distance(&self, signature: &Signature, dialect: Dialect) -> Option<usize> {
+        let overloads = self.overloads(&signature.name);
+        (overloads.map(|it| cost(&differences(signature, &it.signature, dialect)))).min()
+    }
+
     /// `symbol` with another length before its name, if that makes it an overload of a built-in.
     /// Whoever edits a symbol by hand tends to forget the length.
     pub fn with_right_length(&self, symbol: &str) -> Option<String> {

@@ -8,7 +8,7 @@ use crate::limits::MAX_TYPEDEF_TAG_BYTES;
 use crate::signature::{Pointee, Qualifiers, Type};
 use crate::vocabulary::tagged_type;
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     /// Passes over what is declared before the first function, and remembers the typedefs.
     pub(super) fn declarations(&mut self) {
         loop {
@@ -22,41 +22,63 @@ impl<'a> Parser<'a> {
             if is_function || rest[length + 1].kind == Kind::End {
                 return;
             }
-            let end = self.at + length + 1;
-            if is_typedef {
-                self.at += 1;
-                self.typedef(&rest[1..length]);
-            }
-            (self.at, self.depth) = (end, 0);
+            self.declaration();
         }
     }
 
-    fn typedef(&mut self, tokens: &'a [Token<'a>]) {
-        let is_simple = (tokens.iter()).all(|token| {
+    /// Passes over one declaration that is no function, up to and including its `;`.
+    pub(super) fn declaration(&mut self) {
+        let rest = &self.tokens[self.at..];
+        let Some(length) = rest.iter().position(|token| token.text == ";") else {
+            return;
+        };
+        let end = self.at + length + 1;
+        let is_typedef = self.eat("typedef");
+        let is_simple = (rest[..length].iter()).all(|token| {
             matches!(token.kind, Kind::Word | Kind::Members)
                 && token.text.len() <= MAX_TYPEDEF_TAG_BYTES
-                || token.text == "*"
+                || matches!(token.text, "*" | ",")
         });
-        let meaning = match tokens {
-            _ if !is_simple => None,
-            // A struct, union or enum without a tag is known by its typedef's name.
-            [_, members, name] if members.kind == Kind::Members => Some(Pointee::Object(
-                Qualifiers::default(),
-                tagged_type(name.text),
-            )),
-            _ => self.declared().ok().filter(|_| self.peek().text == ";"),
-        };
-        let words = tokens.iter().filter(|token| token.kind == Kind::Word);
-        match (meaning, words.clone().next_back()) {
-            (Some(Pointee::Object(qualifiers, ty)), Some(name)) => {
-                self.typedefs.insert(name.text, Some((qualifiers, ty)));
+        if (rest[..length].iter()).any(|token| token.text == "typedef")
+            && !(is_typedef && is_simple && self.typedef().is_some())
+        {
+            // Any of the words may be a name that is declared, and the last one is.
+            let words = rest[..length].iter().filter(|it| it.kind == Kind::Word);
+            for word in words.clone() {
+                self.scope
+                    .typedefs
+                    .entry(word.text.to_owned())
+                    .or_insert(None);
             }
-            (_, last) => {
-                // Any of the words may be a name that is declared, and the last one is.
-                for word in words {
-                    self.typedefs.entry(word.text).or_insert(None);
-                }
-                self.typedefs.extend(last.map(|name| (name.text, None)));
+            let last = words.map(|name| (name.text.to_owned(), None)).next_back();
+            self.scope.typedefs.extend(last);
+        }
+        (self.at, self.depth) = (end, 0);
+    }
+
+    /// Reads what follows `typedef`; `None` if that is not understood.
+    fn typedef(&mut self) -> Option<()> {
+        let start = self.peek().span;
+        let (qualifiers, ty) = match &self.tokens[self.at..] {
+            // A struct, union or enum without a tag is known by its first typedef's name.
+            [_, members, name, ..] if members.kind == Kind::Members && name.kind == Kind::Word => {
+                self.at += 2;
+                (Qualifiers::default(), tagged_type(name.text))
+            }
+            _ => self.specifiers().ok()?,
+        };
+        loop {
+            let before = self.at;
+            let declared = self.derived(start, qualifiers, ty.clone()).ok()?;
+            let name = self.tokens[before..self.at].last()?;
+            let (Pointee::Object(own, ty), Kind::Word) = (declared, name.kind) else {
+                return None;
+            };
+            self.scope
+                .typedefs
+                .insert(name.text.to_owned(), Some((own, ty)));
+            if !self.eat(",") {
+                return (self.peek().text == ";").then_some(());
             }
         }
     }
@@ -67,7 +89,7 @@ impl<'a> Parser<'a> {
         word: Token<'_>,
         qualifiers: &mut Qualifiers,
     ) -> Result<Option<Type>> {
-        let Some(meaning) = self.typedefs.get(word.text) else {
+        let Some(meaning) = self.scope.typedefs.get(word.text) else {
             return Ok(None);
         };
         let (own, ty) = meaning.as_ref().ok_or_else(|| {

@@ -34,9 +34,20 @@ impl Parser<'_> {
     }
 
     /// The type that the next words and their declarator give.
-    pub(super) fn declared(&mut self) -> Result<Pointee> {
-        let (start, depth) = (self.peek().span, self.depth);
+    fn declared(&mut self) -> Result<Pointee> {
+        let start = self.peek().span;
         let (qualifiers, ty) = self.specifiers()?;
+        self.derived(start, qualifiers, ty)
+    }
+
+    /// The type that the next declarator makes of the one whose words began at `start`.
+    pub(super) fn derived(
+        &mut self,
+        start: Span,
+        qualifiers: Qualifiers,
+        ty: Type,
+    ) -> Result<Pointee> {
+        let depth = self.depth;
         // A typedef brings its own levels.
         self.depth += (0..MAX_NESTING)
             .take_while(|&levels| ty.is_deeper_than(levels))

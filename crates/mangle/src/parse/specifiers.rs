@@ -182,6 +182,12 @@ impl Parser<'_> {
             let warning = Diagnostic::warning("unknown-type", message, word.span);
             self.diagnostics
                 .push(change_to(warning, word.span, &builtin));
+        } else if self.scope.has_includes {
+            let message = format!(
+                "`{}` is taken for a struct, union or enum; if an included file has a typedef or a macro for it, put that before this",
+                word.text
+            );
+            (self.diagnostics).push(Diagnostic::warning("unknown-type", message, word.span));
         }
         Ok(())
     }

@@ -96,8 +96,10 @@ pub struct Builtin {
     pub name: String,
     /// How many overloads it has.
     pub count: u32,
-    /// The overloads that the signature is.
+    /// The overloads whose symbol in a library built by clang is this very one.
     pub matches: Vec<Overload>,
-    /// The nearest others, with the parameters that differ marked.
+    /// Which library that is, unless it is the one for the dialect: `a 32-bit library`.
+    pub library: Option<String>,
+    /// The nearest others, with the parameters that differ marked. If none is, the spelling differs.
     pub nearest: Vec<Overload>,
 }

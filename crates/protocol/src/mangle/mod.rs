@@ -59,6 +59,8 @@ pub struct Translation {
     pub explanation: Option<Explanation>,
     /// For a text with symbols in it, what it holds.
     pub log: Option<Log>,
+    /// The request's dialect and switches in words, a piece each. Code is quoted in backticks.
+    pub settings: Vec<String>,
     /// Colours for the text.
     pub highlights: Vec<Highlight>,
     /// Findings in the text.
@@ -117,7 +119,7 @@ pub struct Log {
 pub struct LogSymbol {
     /// The symbol.
     pub symbol: String,
-    /// Its signature; `None` if it cannot be read.
+    /// Its signature; `None` if it cannot be read, or only with such doubt that the text keeps it.
     pub signature: Option<String>,
     /// The names of the dialects that spell it so.
     pub dialects: Vec<String>,

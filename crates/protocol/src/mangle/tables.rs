@@ -52,6 +52,8 @@ pub struct Overload {
     pub prototype: Vec<Run>,
     /// The symbol; `None` if the dialect lacks one of the types.
     pub symbol: Option<String>,
+    /// The dialect of that symbol, with its switches.
+    pub dialect: String,
     /// The versions of OpenCL C that have it.
     pub versions: Vec<String>,
 }
@@ -85,6 +87,8 @@ pub struct TypeRow {
     pub group: String,
     /// The type in OpenCL C.
     pub text: String,
+    /// A prototype that has it as its one parameter.
+    pub prototype: String,
     /// Its code in each dialect; `None` where the dialect lacks it.
     pub codes: Vec<Option<String>>,
     /// The oldest version of SPIR that has it.
