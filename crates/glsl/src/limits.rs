@@ -47,8 +47,8 @@ pub(crate) const MAX_MACRO_PARAMETERS: usize = 256;
 /// What a build costs apart from its text, as a number of bytes read.
 pub(crate) const WORK_PER_BUILD: usize = 4096;
 
-/// What a token that a macro takes or produces costs, in the same unit.
-pub(crate) const WORK_PER_EXPANDED_TOKEN: usize = 4;
+/// What a token costs, in the same unit, that a macro takes or produces or that a search evaluates.
+pub(crate) const WORK_PER_TOKEN: usize = 4;
 
 /// The most names that the search for a build that takes one branch gives values to.
 pub(crate) const MAX_SEARCHED_NAMES: usize = 64;

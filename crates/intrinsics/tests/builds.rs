@@ -185,7 +185,7 @@ fn a_branch_is_followed_into_the_file_that_it_includes() {
 }
 
 #[test]
-fn many_branches_are_all_read_or_else_an_error() {
+fn many_branches_are_read_singly_or_together_or_else_are_an_error() {
     let guarded = |count| {
         source(&String::from_iter(
             (0..count).map(|n| format!("#ifdef A{n} | good(f{n}) | #endif | ")),
@@ -193,8 +193,22 @@ fn many_branches_are_all_read_or_else_an_error() {
     };
     let shader = analyse(&guarded(150), &Options::default());
     assert_eq!((shader.qualifiers.len(), shader.diagnostics), (150, vec![]));
-    let padded = guarded(40) + &format!("/* {} */", " ".repeat(1 << 20));
-    assert!(summary(&analyse(&padded, &Options::default())).ends_with("; Error build-limit"));
+
+    let padding = format!("/* {} */", " ".repeat(1 << 20));
+    let clash = "#ifdef B\nspirv_instruction(id = 126) float f39(float x);\n#endif\n#ifdef C\nbad(g)\n#endif\n";
+    let found = summary(&analyse(
+        &(guarded(40) + clash + &padding),
+        &Options::default(),
+    ));
+    let end = "f39 if defined(A39); f39 if defined(B); g if defined(C); Note branches-combined; Error operand-count";
+    assert!(
+        found.ends_with(end) && found.matches(" if ").count() == 42,
+        "{found}"
+    );
+
+    let chain = String::from_iter((1..40).map(|n| format!("#elif N == {n} | good(f) | ")));
+    let exclusive = source(&format!("#if 0 | {chain}#endif | {padding}"));
+    assert!(summary(&analyse(&exclusive, &Options::default())).ends_with("; Error build-limit"));
 }
 
 #[test]

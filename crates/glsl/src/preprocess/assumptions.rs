@@ -1,17 +1,15 @@
 //! The macros that a build is assumed to define, and the search for those that turn a branch on.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use spvlens_diagnostic::Span;
 
 use super::branches::{Branches, Constraint, SkippedBranch};
 use super::condition::{self, Variable};
-use crate::limits::{MAX_SEARCH_TOKENS, MAX_SEARCHED_NAMES};
+use crate::limits::{MAX_SEARCH_TOKENS, MAX_SEARCHED_NAMES, WORK_PER_TOKEN};
 use crate::{Stage, TokenKind};
 
-/// Macros that a build defines besides those of its [`Environment`](super::Environment). They
-/// display as a condition: `defined(FAST) && WIDTH == 64`.
+/// Macros that a build defines besides those of its [`Environment`](super::Environment).
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Assumptions(BTreeMap<String, Assumed>);
 
@@ -49,7 +47,33 @@ impl Assumptions {
 
     /// The stage whose macro is among them.
     pub fn stage(&self) -> Option<Stage> {
-        self.names().find_map(Stage::with_macro)
+        Stage::all().find(|stage| self.0.contains_key(stage.macro_name()))
+    }
+
+    /// As a condition, such as `defined(FAST) && WIDTH == 64`, cut short once it has `length` bytes.
+    pub fn condition(&self, length: usize) -> String {
+        let mut text = String::new();
+        for (name, assumed) in &self.0 {
+            text += if text.is_empty() { "" } else { " && " };
+            if text.len() > length {
+                return text + "…";
+            }
+            text += &match assumed {
+                Assumed::Defined => format!("defined({name})"),
+                Assumed::Example(value) | Assumed::Exactly(value) => format!("{name} == {value}"),
+            };
+        }
+        text
+    }
+
+    /// Adds `other`, unless it has another stage or another value for a macro, and says if it did.
+    pub fn join(&mut self, other: &Self) -> bool {
+        let agrees = |(name, assumed)| self.0.get::<String>(name).is_none_or(|own| own == assumed);
+        let may_join = other.0.iter().all(agrees) && other.stage() == self.stage();
+        if may_join {
+            self.0.extend(other.0.clone());
+        }
+        may_join
     }
 
     pub(super) fn value(&self, name: &str) -> Option<i32> {
@@ -68,16 +92,6 @@ impl Assumptions {
     }
 }
 
-impl fmt::Display for Assumptions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let terms = self.0.iter().map(|(name, assumed)| match assumed {
-            Assumed::Defined => format!("defined({name})"),
-            Assumed::Example(value) | Assumed::Exactly(value) => format!("{name} == {value}"),
-        });
-        f.write_str(&Vec::from_iter(terms).join(" && "))
-    }
-}
-
 impl Branches {
     /// Looks for a build that takes `branch` and differs little from this one, which assumed
     /// `current`. Also gives the cost of the search, in the unit of [`work`](Self::work).
@@ -92,7 +106,7 @@ impl Branches {
             names: Vec::new(),
             chosen: Vec::new(),
             is_exhaustive: true,
-            tokens: 0,
+            tokens: current.0.len(),
         };
         search.gather();
         let reachability = match search.extend() {
@@ -100,7 +114,7 @@ impl Branches {
             false if search.is_exhaustive => Reachability::Never,
             false => Reachability::Unknown,
         };
-        (reachability, search.tokens)
+        (reachability, WORK_PER_TOKEN * search.tokens)
     }
 }
 
@@ -202,7 +216,7 @@ impl Search<'_> {
         };
         let value = |it: Variable<'_>| Some(it.value(assumed(it.name)?, &self.branches.defaults));
         let stages = Stage::all().filter(|it| matches!(assumed(it.macro_name()), Some(Some(_))));
-        let mut tokens = 1;
+        let mut tokens = self.names.len() + 1;
         let may_hold = stages.count() <= 1
             && self.constraints.iter().all(|constraint| {
                 let test = &self.branches.tests[constraint.test].tokens;

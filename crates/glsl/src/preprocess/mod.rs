@@ -19,7 +19,7 @@ use self::expand::Expander;
 pub use self::include::{Include, Inclusion};
 pub use self::macros::Macros;
 use crate::limits::{
-    MAX_DIAGNOSTICS, MAX_ERROR_CHARS, MAX_SOURCE_BYTES, WORK_PER_BUILD, WORK_PER_EXPANDED_TOKEN,
+    MAX_DIAGNOSTICS, MAX_ERROR_CHARS, MAX_SOURCE_BYTES, WORK_PER_BUILD, WORK_PER_TOKEN,
 };
 use crate::{Stage, Token, TokenKind, lex, lex_at};
 
@@ -156,7 +156,7 @@ pub fn preprocess_build<'a>(
         mut output,
         ..
     } = preprocessor;
-    let expansion = WORK_PER_EXPANDED_TOKEN * expander.spent();
+    let expansion = WORK_PER_TOKEN * expander.spent();
     let work = WORK_PER_BUILD + part.len() + files.bytes_read() + expansion;
     output.diagnostics.extend(expander.resume(0));
     (output, tracker.finish(&expander, work))

@@ -102,6 +102,13 @@ impl Splitter {
         self.braces = None;
         let current = std::mem::take(&mut self.current);
         let last = current.tokens.last()?.span;
+        // Attributes alone belong to the line before.
+        if is_attribute(&current.tokens[0].text)
+            && current.length + current.depth == 0
+            && !current.is_broken
+        {
+            return None;
+        }
         if !current.is_other {
             return Some(Declaration::Prototype(current.tokens));
         }

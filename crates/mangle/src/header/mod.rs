@@ -97,6 +97,8 @@ impl Header {
         if was_in_body && declarations.is_empty() {
             // A macro that cannot be expanded does no harm there.
             diagnostics.retain(|diagnostic| !diagnostic.is_error());
+        } else if diagnostics.iter().any(Diagnostic::is_error) && !self.splitter.is_in_body() {
+            self.splitter.abandon();
         }
         let answer = self.answer(declarations, diagnostics, review);
 
@@ -157,15 +159,13 @@ impl Header {
     }
 
     fn by_line(&self, diagnostics: Vec<Diagnostic>) -> Vec<LineFindings> {
-        let mut findings = BTreeMap::new();
+        let (mut findings, unknown) = (BTreeMap::new(), (0, String::new()));
         for mut diagnostic in diagnostics {
             let Location::Text(span) = diagnostic.location else {
                 continue;
             };
             let line = self.lines.range(..=span.start).next_back();
-            let Some((&offset, (number, text))) = line.or(self.lines.last_key_value()) else {
-                continue;
-            };
+            let (&offset, (number, text)) = line.unwrap_or((&0, &unknown));
             let within = |at: usize| at.saturating_sub(offset).min(text.len());
             let local = |span: Span| Span::new(within(span.start), within(span.end));
             diagnostic.location = local(span).into();

@@ -142,9 +142,12 @@ impl Preprocessor {
             return Vec::new();
         }
         let lexed = lex_at(&text, start);
+        // The comment after one of these often repeats a condition of several lines.
+        let is_closing = (lexed.tokens.get(1)).is_some_and(|it| it.is("endif") || it.is("else"));
         for diagnostic in lexed.diagnostics {
             match diagnostic.location {
                 Location::Text(span) if diagnostic.is_error() => self.comment = Some(span),
+                _ if is_closing => {}
                 _ => diagnostics.push(diagnostic),
             }
         }

@@ -2,16 +2,20 @@
 //!
 //! The first build of each pass has the stage and the defines that were given. For a branch that it
 //! skips there is another, with just the macros that turn that branch on. So two branches that
-//! exclude each other never meet, and each finding is one that a real compilation has.
+//! exclude each other never meet, and each finding is one that a real compilation has. Only when
+//! there are too many for that are several turned on together.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+mod queue;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::{Discriminant, discriminant};
 
 use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
 use spvlens_glsl::{Assumptions, Branches, Build, Inclusion, Preprocessed, Reachability};
 
+use self::queue::{Job, Queue};
 use crate::limits::MAX_WORK_BYTES;
-use crate::passes::{self, Unit};
+use crate::passes;
 use crate::places::Position;
 use crate::report::Report;
 use crate::{
@@ -26,6 +30,9 @@ const OF_ANY_BUILD: &str = "macro-limit include-limit include-not-read bad-macro
 const OF_WHOLE_BUILD: &str = "extension-not-enabled missing-capability missing-extension \
 missing-mode redeclared undeclared repeated-mode repeated-decoration";
 
+/// Those that two branches may bring on each other. They do not count in a combined build.
+const OF_CLASHES: &str = "redeclared repeated-mode repeated-decoration repeated-key";
+
 /// What all builds found. Its spans may lie in included files.
 #[derive(Default)]
 pub(crate) struct Gathered {
@@ -37,18 +44,15 @@ pub(crate) struct Gathered {
 }
 
 pub(crate) fn read(source: &str, options: &Options) -> Gathered {
-    let first = |unit: Unit| Job {
-        unit,
-        assumptions: Assumptions::default(),
-        cause: Span::new(unit.span.start, unit.span.start),
-    };
     let mut reader = Reader {
         source,
         options,
-        jobs: passes::units(source).into_iter().map(first).collect(),
+        queue: Queue {
+            jobs: passes::units(source).into_iter().map(Job::first).collect(),
+            ..Queue::default()
+        },
+        first_combined: None,
         last_offset: source.len(),
-        later_jobs: VecDeque::new(),
-        work: 0,
         seen: Seen::default(),
         unsolved: BTreeMap::new(),
         statements: Vec::new(),
@@ -58,34 +62,10 @@ pub(crate) fn read(source: &str, options: &Options) -> Gathered {
         look: None,
         gathered: Gathered::default(),
     };
-    while reader.work <= MAX_WORK_BYTES
-        && let Some(job) = (reader.jobs.pop_front()).or_else(|| reader.later_jobs.pop_front())
-    {
-        reader.run(&job);
+    while let Some((job, parts)) = reader.queue.next() {
+        reader.run(&job, parts);
     }
     reader.finish()
-}
-
-/// A build that is still to be read.
-struct Job {
-    unit: Unit,
-    assumptions: Assumptions,
-    /// The start of the pass, or the directive of the branch that it is for.
-    cause: Span,
-}
-
-impl Job {
-    /// The conditions around `place`, or else the assumptions, if those say more.
-    fn condition(&self, branches: &Branches, place: Span) -> Option<String> {
-        let names_all = |text: &&str| {
-            let words = || text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-            (self.assumptions.names()).all(|name| words().any(|word| word == name))
-        };
-        (!self.assumptions.is_empty()).then(|| {
-            let written = branches.condition_at(place).filter(names_all);
-            written.map_or_else(|| self.assumptions.to_string(), str::to_owned)
-        })
-    }
 }
 
 /// What earlier builds have given, so that a later one adds only what is new.
@@ -103,12 +83,10 @@ struct Seen {
 struct Reader<'a> {
     source: &'a str,
     options: &'a Options,
-    /// The passes, and the builds for branches with a qualifier.
-    jobs: VecDeque<Job>,
-    /// Those for branches that only may bring one.
-    later_jobs: VecDeque<Job>,
+    queue: Queue,
+    /// The cause of the first build that stands for several.
+    first_combined: Option<Span>,
     last_offset: usize,
-    work: usize,
     seen: Seen,
     /// The branches with a qualifier for which no build was found, though there may be one.
     unsolved: BTreeMap<Position, Span>,
@@ -129,7 +107,8 @@ impl Reader<'_> {
         Position::of(span, &self.gathered.inclusions)
     }
 
-    fn run(&mut self, job: &Job) {
+    /// Reads one build, which may be combined from `parts`.
+    fn run(&mut self, job: &Job, parts: Vec<Job>) {
         let environment = &self.options.environment;
         let build = Build {
             part: job.unit.span,
@@ -140,25 +119,25 @@ impl Reader<'_> {
         };
         let (mut text, branches) = spvlens_glsl::preprocess_build(self.source, environment, &build);
         if text.diagnostics.iter().any(|it| it.code == "too-long") {
-            self.jobs.clear();
+            self.queue.jobs.clear();
         }
         if let Some(last) = text.inclusions.last() {
             self.last_offset = last.start + environment.includes[last.file].text.len();
         }
-        self.work += branches.work;
+        self.queue.work += branches.work;
         self.has_version |= text.version.is_some();
         self.has_keyword |= (text.tokens.iter()).any(|it| Keyword::from_name(&it.text).is_some());
         self.gathered.inclusions.append(&mut text.inclusions);
         let missing = text.missing_includes.iter().chain(&text.skipped_includes);
         self.gathered.missing_includes.extend(missing.cloned());
-        self.plan(job, &branches);
+        self.plan(job, parts, &branches);
 
         let is_first = job.assumptions.is_empty();
         if let Some(error) = language::by_inline_spirv(&text.tokens) {
             self.inline_spirv = self.inline_spirv.take().or(is_first.then_some(error));
             return;
         }
-        let (qualifiers, needs, report) = self.check(&mut text, &build);
+        let (qualifiers, needs, report) = self.check(&mut text, &build, job.is_combined);
         if is_first && qualifiers.is_empty() && !self.has_version && self.look.is_none() {
             self.look = language::by_look(&text.tokens, self.options.file_name.as_deref());
         }
@@ -168,10 +147,16 @@ impl Reader<'_> {
     }
 
     /// Adds a job for each branch that this build skips and no other takes.
-    fn plan(&mut self, job: &Job, branches: &Branches) {
-        for &directive in &branches.taken {
-            self.seen.branches.insert(self.position(directive));
+    fn plan(&mut self, job: &Job, parts: Vec<Job>, branches: &Branches) {
+        let taken = BTreeSet::from_iter(branches.taken.iter().map(|&it| self.position(it)));
+        for mut part in parts {
+            self.first_combined.get_or_insert(part.cause);
+            if !taken.contains(&self.position(part.cause)) {
+                part.must_be_alone = true;
+                self.queue.jobs.push_back(part);
+            }
         }
+        self.seen.branches.extend(taken);
         for branch in &branches.skipped {
             let position = self.position(branch.directive);
             if self.seen.branches.contains(&position) {
@@ -181,18 +166,22 @@ impl Reader<'_> {
                 unit: job.unit,
                 assumptions: Assumptions::default(),
                 cause: branch.directive,
+                work: branches.work,
+                is_combined: job.is_combined,
+                must_be_alone: false,
             };
+            let is_exhausted = self.queue.is_exhausted();
             let jobs = match branch.has_sought {
-                true => &mut self.jobs,
-                false => &mut self.later_jobs,
+                true => &mut self.queue.jobs,
+                false => &mut self.queue.later_jobs,
             };
-            if self.work > MAX_WORK_BYTES {
+            if is_exhausted {
                 // It is never run, and only tells what is left.
                 jobs.push_back(next);
                 continue;
             }
             let (reachability, work) = branches.reach(branch, &job.assumptions);
-            self.work += work;
+            self.queue.work += work;
             match reachability {
                 Reachability::With(assumptions) => {
                     self.seen.branches.insert(position);
@@ -216,6 +205,7 @@ impl Reader<'_> {
         &self,
         text: &mut Preprocessed<'_>,
         build: &Build,
+        is_combined: bool,
     ) -> (Vec<Qualifier>, Vec<Need>, Report) {
         let (is_first, mut report) = (build.assumptions.is_empty(), Report::default());
         let is_among = |codes: &str, it: &Diagnostic| codes.split(' ').any(|code| code == it.code);
@@ -252,7 +242,9 @@ impl Reader<'_> {
             {
                 (diagnostic.severity, diagnostic.fix) = (Severity::Warning, None);
             }
-            is_first || !(is_refused && is_among(OF_WHOLE_BUILD, diagnostic))
+            let is_doubtful = (is_refused && is_among(OF_WHOLE_BUILD, diagnostic))
+                || (is_combined && is_among(OF_CLASHES, diagnostic));
+            is_first || !is_doubtful
         });
         (qualifiers, needs, report)
     }
@@ -398,7 +390,11 @@ impl Reader<'_> {
                 report.push(Diagnostic::warning("branch-not-read", message, span));
             }
         }
-        let (severity, job) = match (self.jobs.front(), self.later_jobs.front()) {
+        if let Some(span) = self.first_combined {
+            let message = "there are too many branches to read each by itself, so several were turned on together; a capability or an extension that only another of them declares is not found missing";
+            report.push_always(Diagnostic::note("branches-combined", message, span));
+        }
+        let (severity, job) = match (self.queue.jobs.front(), self.queue.later_jobs.front()) {
             (Some(job), _) => (Severity::Error, job),
             (_, Some(job)) => (Severity::Warning, job),
             _ => return,
