@@ -72,6 +72,10 @@ fn a_branch_that_a_build_could_take_is_listed_with_its_condition() {
             "f if defined(A)",
         ),
         (
+            "#ifdef A | #define ON 1 | #else | #define ON 0 | #endif | #ifdef B | #if ON | good(f) | #endif | #endif",
+            "f if defined(A) && defined(B)",
+        ),
+        (
             "#ifdef A | #define OP 133 | #else | #define OP 127 | #endif | spirv_instruction(id = OP) float f(float x);",
             "f; f if defined(A); Error operand-count",
         ),

@@ -28,7 +28,7 @@ enum Assumed {
 pub enum Reachability {
     /// One with these macros does.
     With(Assumptions),
-    /// None does.
+    /// None does, as long as the text defines its own macros as it did in this one.
     Never,
     /// None was found, but the conditions are too involved to rule one out.
     Unknown,
@@ -96,13 +96,13 @@ impl Branches {
     /// Looks for a build that takes `branch` and differs little from this one, which assumed
     /// `current`. Also gives the cost of the search, in the unit of [`work`](Self::work).
     pub fn reach(&self, branch: &SkippedBranch, current: &Assumptions) -> (Reachability, usize) {
-        let chain = std::iter::successors(Some(&self.constraints[branch.constraint]), |it| {
-            it.next.map(|next| &self.constraints[next])
-        });
+        if branch.is_impossible {
+            return (Reachability::Never, 0);
+        }
         let mut search = Search {
             branches: self,
             current,
-            constraints: chain.collect(),
+            constraints: self.constraints_of(branch).collect(),
             names: Vec::new(),
             chosen: Vec::new(),
             is_exhaustive: true,

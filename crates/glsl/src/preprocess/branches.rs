@@ -11,7 +11,7 @@ use spvlens_diagnostic::Span;
 use super::assumptions::Assumptions;
 use super::condition::{self, Variable};
 use super::expand::Expander;
-use crate::limits::MAX_CONDITION_CHARS;
+use crate::limits::{MAX_CONDITION_CHARS, MAX_SEARCHED_NAMES};
 use crate::{Stage, Token, TokenKind};
 
 /// What compilers of other languages predefine, and what else no build of a shader defines.
@@ -22,7 +22,7 @@ __HLSL_VERSION __hlsl_dx_compiler __spirv__ __SLANG__ __METAL_VERSION__ __OPENCL
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Branches {
-    /// The skipped ones that depend on an open name and bear on a sought word, in order.
+    /// The skipped ones that bear on a sought word, in order.
     pub skipped: Vec<SkippedBranch>,
     /// The directives of those that were taken.
     pub taken: Vec<Span>,
@@ -48,9 +48,10 @@ pub struct SkippedBranch {
     /// The last of the constraints under which it is taken.
     pub(super) constraint: usize,
     /// Whether only another definition of some macro could turn it on.
-    is_impossible: bool,
+    pub(super) is_impossible: bool,
     has_include: bool,
-    defines: Vec<String>,
+    /// The macros that it defines or undefines.
+    pub defines: Vec<String>,
 }
 
 /// The condition of one directive. An empty one is false.
@@ -73,6 +74,21 @@ pub(super) struct Constraint {
 }
 
 impl Branches {
+    /// The names in the innermost conditions that lead to `branch`, as they are written.
+    pub fn names(&self, branch: &SkippedBranch) -> impl Iterator<Item = &str> {
+        let tests = self.constraints_of(branch).map(|it| &self.tests[it.test]);
+        let names = tests.take(MAX_SEARCHED_NAMES).flat_map(|it| &it.names);
+        names.take(MAX_SEARCHED_NAMES).map(String::as_str)
+    }
+
+    pub(super) fn constraints_of(
+        &self,
+        branch: &SkippedBranch,
+    ) -> impl Iterator<Item = &Constraint> {
+        let next = |it: &&Constraint| it.next.map(|next| &self.constraints[next]);
+        std::iter::successors(Some(&self.constraints[branch.constraint]), next)
+    }
+
     /// The conditions around `place` as they are written, if one holds only by an assumption.
     pub fn condition_at(&self, place: Span) -> Option<&str> {
         let (_, (end, condition)) = self.conditions.range(..=place.start).next_back()?;
@@ -331,7 +347,7 @@ impl<'b> Tracker<'b> {
                 let names = self.branches.tests[constraint.test].names.clone();
                 self.add_inputs(names, expander);
             }
-            kept.extend((!branch.is_impossible).then_some(branch));
+            kept.extend((branch.has_sought || !branch.is_impossible).then_some(branch));
         }
         kept.reverse();
         Branches {

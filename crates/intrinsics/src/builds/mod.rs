@@ -75,6 +75,8 @@ struct Seen {
     builds: BTreeSet<(usize, Assumptions)>,
     /// The branches that some build takes, or is meant to.
     branches: BTreeSet<Position>,
+    /// Each branch that was turned on again for the sake of a later one, with that one.
+    retried: BTreeSet<(Position, Position)>,
     statements: BTreeMap<Position, BTreeSet<String>>,
     diagnostics: BTreeSet<(Position, String)>,
     needs: BTreeMap<(Option<u32>, String), Vec<Discriminant<Origin>>>,
@@ -157,45 +159,65 @@ impl Reader<'_> {
             }
         }
         self.seen.branches.extend(taken);
-        for branch in &branches.skipped {
+        // By the names in their conditions, the branches with a qualifier that no define turns on here.
+        // An earlier branch may define one of those names, and so is worth taking from this build too.
+        let mut blocked: BTreeMap<&str, Vec<Position>> = BTreeMap::new();
+        let mut jobs = Vec::new();
+        for branch in branches.skipped.iter().rev() {
             let position = self.position(branch.directive);
-            if self.seen.branches.contains(&position) {
+            let helped = branch
+                .defines
+                .iter()
+                .filter_map(|name| blocked.get(&**name));
+            let mut is_retried = false;
+            for &other in helped.flatten() {
+                if self.queue.is_exhausted() {
+                    break;
+                }
+                is_retried |= self.seen.retried.insert((position, other));
+                self.queue.work += size_of::<(Position, Position)>();
+            }
+            if self.seen.branches.contains(&position) && !is_retried {
                 continue;
             }
-            let mut next = Job {
+            let (reachability, work) = match self.queue.is_exhausted() {
+                true => (Reachability::Unknown, 0),
+                false => branches.reach(branch, &job.assumptions),
+            };
+            self.queue.work += work;
+            let next = |assumptions| Job {
                 unit: job.unit,
-                assumptions: Assumptions::default(),
+                assumptions,
                 cause: branch.directive,
                 work: branches.work,
                 is_combined: job.is_combined,
                 must_be_alone: false,
             };
-            let is_exhausted = self.queue.is_exhausted();
-            let jobs = match branch.has_sought {
-                true => &mut self.queue.jobs,
-                false => &mut self.queue.later_jobs,
-            };
-            if is_exhausted {
-                // It is never run, and only tells what is left.
-                jobs.push_back(next);
-                continue;
-            }
-            let (reachability, work) = branches.reach(branch, &job.assumptions);
-            self.queue.work += work;
             match reachability {
                 Reachability::With(assumptions) => {
                     self.seen.branches.insert(position);
-                    next.assumptions = assumptions.clone();
-                    if !assumptions.is_empty()
-                        && self.seen.builds.insert((job.unit.span.start, assumptions))
-                    {
-                        jobs.push_back(next);
+                    let key = (job.unit.span.start, assumptions.clone());
+                    if !assumptions.is_empty() && self.seen.builds.insert(key) {
+                        jobs.push((next(assumptions), branch.has_sought));
                     }
                 }
-                Reachability::Unknown if branch.has_sought => {
-                    self.unsolved.insert(position, branch.directive);
+                // It is never run, and only tells what is left.
+                Reachability::Unknown if self.queue.is_exhausted() => {
+                    jobs.push((next(Assumptions::default()), branch.has_sought));
                 }
-                _ => {}
+                _ if !branch.has_sought => {}
+                Reachability::Unknown => _ = self.unsolved.insert(position, branch.directive),
+                Reachability::Never => {
+                    for name in branches.names(branch) {
+                        blocked.entry(name).or_default().push(position);
+                    }
+                }
+            }
+        }
+        for (job, has_sought) in jobs.into_iter().rev() {
+            match has_sought {
+                true => self.queue.jobs.push_back(job),
+                false => self.queue.later_jobs.push_back(job),
             }
         }
     }
