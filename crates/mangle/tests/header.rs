@@ -45,6 +45,7 @@ fn a_line_that_fails_spoils_no_later_one() {
         ("some words", "syntax"),
         ("oops: (a", "syntax"),
         ("}", "syntax"),
+        ("a{bs(int)", "syntax"),
         ("x = 1", "syntax"),
         ("struct S {", "syntax"),
         ("typedef int T", "syntax"),
@@ -60,8 +61,8 @@ fn a_line_that_fails_spoils_no_later_one() {
 #[test]
 fn the_first_lines_of_functions_are_a_list_too() {
     check(
-        "void f(int x) {|int g(float y) {|h(uint) {",
-        "_Z1fi|_Z1gf|_Z1hj",
+        "void f(int x) {|int g(float y) {|h(uint) {|i(Foo)",
+        "_Z1fi|_Z1gf|_Z1hj|_Z1i3Foo",
         "",
     );
 }

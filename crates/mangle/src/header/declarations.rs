@@ -34,6 +34,8 @@ struct Current {
     /// How many tokens it has outside attributes and brackets.
     length: usize,
     has_parameters: bool,
+    /// Whether it has `struct`, `union` or `enum`, and so may have members.
+    has_tag: bool,
     /// Whether it has `typedef`, members or an initializer, and so is no function.
     is_other: bool,
     /// Whether it has a token that no declaration has there.
@@ -138,6 +140,11 @@ impl Splitter {
                 self.linkages -= 1;
                 return None;
             }
+            "{" if !(current.has_parameters || current.is_other || current.has_tag)
+                && current.length > 0 =>
+            {
+                current.is_broken = true
+            }
             "{" => {
                 self.braces = Some(Braces { depth: 1, indent });
                 // The prototype of a body may have ended on the line before.
@@ -155,7 +162,8 @@ impl Splitter {
             text if !is_outside || is_attribute(text) => {}
             "typedef" | "=" if !current.has_parameters => current.is_other = true,
             text if is_word(&token) => {
-                let is_tag = follows(|text| matches!(text, "struct" | "union" | "enum"));
+                let is_tag = follows(is_tag_keyword);
+                current.has_tag |= is_tag_keyword(text);
                 current.has_unknown_word |= !is_tag && !is_known(text, scope);
                 current.length += 1;
             }
@@ -256,10 +264,13 @@ impl Start {
         }
         let has_return_type = words.len() > 1 && words[0] != "*";
         let is_typed = classify(&first.text).is_some() || scope.has_typedef(&first.text);
+        let is_bare = after.is_some_and(<[_]>::is_empty);
         Some(Self {
             has_return_type,
-            is_no_call: has_return_type || (is_typed && name.contains(char::is_lowercase)),
-            is_bare: after.is_some_and(<[_]>::is_empty),
+            // A name in capitals may be a macro, which takes types and needs no `;`.
+            is_no_call: has_return_type
+                || ((is_typed || is_bare) && name.contains(char::is_lowercase)),
+            is_bare,
         })
     }
 }
@@ -276,6 +287,10 @@ fn after_group<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
 
 fn is_word(token: &Token<'_>) -> bool {
     token.kind == TokenKind::Identifier
+}
+
+fn is_tag_keyword(word: &str) -> bool {
+    matches!(word, "struct" | "union" | "enum")
 }
 
 fn is_attribute(word: &str) -> bool {
