@@ -7,6 +7,9 @@ const BUILD = { folder: "", files: [] };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
+/** How long the server has to send the page before the stored one is shown. */
+const PATIENCE_MS = 1000;
+
 /** Several sites may share an origin, and so its caches. */
 const PREFIX = `spvlens ${worker.registration.scope} `;
 const CACHE = PREFIX + BUILD.folder;
@@ -33,7 +36,7 @@ async function activate() {
 }
 
 /**
- * The page comes from the network if it can, so that a new deployment shows at once.
+ * The page comes from the network if that answers soon, so that a new deployment shows at once.
  * @param {Request} request
  */
 async function respond(request) {
@@ -42,8 +45,16 @@ async function respond(request) {
     const options = { ignoreVary: true };
     return (await caches.match(request, { ...options, cacheName: CACHE })) ?? (await caches.match(request, options)) ?? fetch(request);
   }
-  const fresh = await fetch(request.url, { cache: "no-cache" }).catch(() => Response.error());
-  return fresh.ok && !fresh.redirected ? fresh : ((await caches.match("./", { cacheName: CACHE })) ?? fetch(request));
+  const stored = await caches.match("./", { cacheName: CACHE });
+  if (!stored) return fetch(request);
+  try {
+    const fresh = await fetch(request.url, { cache: "no-cache", signal: AbortSignal.timeout(PATIENCE_MS) });
+    // A server may stall after the headers too.
+    const body = await fresh.blob();
+    return fresh.ok && !fresh.redirected ? new Response(body, fresh) : stored;
+  } catch {
+    return stored;
+  }
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

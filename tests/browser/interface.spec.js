@@ -70,6 +70,22 @@ test("two stages are held against each other", async ({ page }) => {
   await expect(selected(page)).toContainText("%inMaterial = OpVariable");
 });
 
+test("300 entry points that each use 300 buffers take few elements, and the rest is there on demand", async ({ page }) => {
+  await open(page, fixture("interface/300-entry-points.spv"), "Interface");
+  const cards = part(page, "Entry points").locator(".entry-point");
+  await expect(part(page, "Layouts").getByRole("figure")).toHaveCount(3);
+  expect(await page.locator("*").count()).toBeLessThan(5000);
+
+  const uses = cards.first().locator(".fact", { hasText: "Uses" });
+  await expect(uses.locator(".name")).toHaveCount(12);
+  for (const count of [62, 112, 162, 212, 262, 300]) {
+    await uses.getByRole("button", { name: /^Show \d+/ }).click();
+    await expect(uses.locator(".name")).toHaveCount(count);
+  }
+  await part(page, "Entry points").getByRole("button", { name: "Show 50 of 288 more" }).last().click();
+  await expect(cards).toHaveCount(62);
+});
+
 test("a kernel shows its arguments, and a malformed type its cause", async ({ page }) => {
   await open(page, fixture("interface/kernel.spvasm"), "Interface");
   await expect(page.getByRole("row", { name: "items" })).toContainText(/global Item\*.*read-only, restrict/);

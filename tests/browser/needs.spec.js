@@ -55,7 +55,7 @@ test("what is missing or unused says so, a bad profile too, and a kernel gets Op
   await open(page, fixture("needs/descriptors.vert.spv"), "Requirements");
   await expect(pane(page).locator("[data-verdict=missing] summary")).toHaveText("UniformBufferArrayDynamicIndexingmissing");
   await pane(page).locator("input[type=file]").setInputFiles({ name: "cut.json", mimeType: "", buffer: Buffer.from('{\n"profiles": ') });
-  await expect(pane(page).getByRole("list", { name: "Findings" })).toContainText("cut.json:2:12: this is not JSON");
+  await expect(page.getByRole("alert")).toContainText("cut.json:2:12: this is not JSON");
   await choose(page, "unused.spv", fixture("reports/cap-unused.spv"));
   await expect(pane(page).locator("[data-name=Float64]")).toContainText("the host must enable it for as long as it is declared");
   await choose(page, "kernel.spvasm", fixture("needs/kernel.spvasm"));

@@ -40,6 +40,15 @@ test("after one visit every tool works with no network, and the site can be inst
   }
 });
 
+for (const [when, stall] of [["never answers", () => {}], ["stops after the headers", (response) => response.writeHead(200).write("<!doctype html>")]]) {
+  test(`the stored site loads from a server that ${when}`, async ({ context }) => {
+    server.removeAllListeners("request").on("request", (_, response) => stall(response));
+    const other = await context.newPage();
+    await other.goto(`${url}#/fold?q=6*7`);
+    await expect(other.locator("output")).toHaveText("42");
+  });
+}
+
 test("a new deployment replaces the old whole, while an open page keeps its own", async ({ page, context }) => {
   const first = deploy("second");
   const fresh = await context.newPage();

@@ -1,5 +1,5 @@
 // The start, and the box on every page that takes anything.
-import { answer, choose, expect, fixture, listing, selected, tab, test } from "./site.js";
+import { answer, choose, expect, fixture, listing, open, paste, selected, tab, test } from "./site.js";
 
 const box = (page) => page.getByRole("textbox", { name: "Paste anything" });
 const offers = (page) => page.getByRole("list", { name: "Tools for it" }).getByRole("button");
@@ -64,6 +64,29 @@ test("a message is explained, and against the module once one is open", async ({
   await clues(page).first().getByRole("button", { name: "OpIMul" }).click();
   await expect(selected(page)).toContainText("%37 = OpIMul");
   await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
+test("a message that is pasted over a module is explained against it, whatever it quotes", async ({ page }) => {
+  await open(page, fixture("reports/cap-int64-blame.spv"));
+  const quotes = ["", "\n  OpCapability Int64", "\n8: layout(binding = 0) buffer B { uint64_t total; };"];
+  for (const quote of quotes) {
+    await listing(page).press("Home");
+    await paste(page, `vkCreateShaderModule(): SPIR-V Capability Int64 was declared, but the feature is not enabled.${quote}`);
+    await expect(clues(page).first()).toContainText("The open module needs Int64");
+    await expect(offers(page).first()).toContainText("Go to the instruction");
+    const instruction = await offers(page).first().locator("code").textContent();
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    await expect(selected(page)).toContainText(instruction);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("a.spv");
+  }
+});
+
+test("without a module, Enter looks up what a message names", async ({ page }) => {
+  await page.goto("");
+  await box(page).fill("error: line 2: Capability Int64 is not allowed here\n  OpCapability Int64");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("searchbox")).toHaveValue("Capability:Int64");
 });
 
 test("what is nothing of the kind says so, and ? lists the shortcuts", async ({ page }) => {

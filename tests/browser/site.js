@@ -1,5 +1,6 @@
 // What every test starts with: the built site under a sub-path, watched for stray requests and errors.
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "./serve.js";
 
@@ -74,4 +75,54 @@ export async function goTo(page, term) {
   await box.press("Enter");
   await expect(selected(page)).toContainText(term);
   await box.press("Escape");
+}
+
+export const fileTabs = (page) => page.getByRole("navigation", { name: "Open files" }).getByRole("button");
+
+export const fileTab = (page, name) => page.getByRole("navigation", { name: "Open files" }).getByRole("button", { name, exact: true });
+
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+
+export const notices = (page) => page.getByRole("region", { name: "Notices" });
+
+export const showView = (page, name) => page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+
+/** Writes a file in the test's own folder, and gives its path. */
+export function onDisk(name, bytes) {
+  const path = test.info().outputPath(name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, bytes);
+  return path;
+}
+
+/** Drags files or folders from the disk onto the page. */
+export async function dropPaths(page, ...files) {
+  await expect(page.locator("main h1").first()).toBeVisible();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
+  await session.detach();
+}
+
+/** Presses Ctrl+V outside any box, with `text` on the clipboard. */
+export async function paste(page, text) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await heading(page).click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+/** Presses Share, and gives the link and the names of the files that the dialog lists. */
+export async function share(page) {
+  await page.getByRole("button", { name: "Share" }).click();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  const files = await page.getByRole("region", { name: "Files in the link" }).locator("code").allTextContents();
+  return { link, files };
+}
+
+/** Opens a link where nothing of this visit is known. */
+export async function elsewhere(page, link) {
+  const other = await page.context().newPage();
+  await other.goto(link);
+  return other;
 }

@@ -1,32 +1,48 @@
 //! The frame around the tools.
 
 use leptos::prelude::*;
-use web_sys::FileList;
 
 use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
+use crate::intake::{Arrival, Inbox};
 use crate::overlay::{self, Overlay};
 use crate::parts::{self, Part};
 use crate::route::Tool;
 use crate::router::Router;
 use crate::theme::ThemeSwitch;
-use crate::{fold, inspect, intrinsics, mangle, reference};
+use crate::workspace::Workspace;
+use crate::{fold, gestures, inspect, intrinsics, mangle, reference};
 
 /// What lasts while tools come and go.
 #[derive(Clone, Copy)]
 pub(crate) struct Tools {
     pub(crate) router: Router,
-    pub(crate) session: inspect::Session,
+    /// The worker of the text tools.
+    pub(crate) helper: Connection,
+    pub(crate) inbox: Inbox,
     pub(crate) grammar: reference::GrammarFile,
     pub(crate) sources: intrinsics::Sources,
     pub(crate) overlay: RwSignal<Option<Overlay>>,
     /// What is in the box that takes anything.
     pub(crate) pasted: RwSignal<String>,
+    workspace: StoredValue<Option<Workspace>>,
+    owner: StoredValue<Owner>,
 }
 
 impl Tools {
     pub(crate) fn current(self) -> Option<Tool> {
         untrack(|| self.router.tool())
+    }
+
+    /// It is restored on first use, which keeps its code out of the first download.
+    pub(crate) fn workspace(self) -> Workspace {
+        self.workspace.get_value().unwrap_or_else(|| {
+            let owner = self.owner.get_value();
+            let restore = || Workspace::restore(self.router, self.helper, owner.clone());
+            let workspace = owner.with(|| untrack(restore));
+            self.workspace.set_value(Some(workspace));
+            workspace
+        })
     }
 }
 
@@ -43,19 +59,21 @@ pub(crate) fn App() -> impl IntoView {
     });
     provide_context(router);
     // The text tools have a worker of their own, so that loading a file never holds up typing.
-    provide_context(Connection::named("engine"));
-    let session = inspect::Session::new(router);
-    let grammar = reference::GrammarFile::new();
-    let sources = intrinsics::Sources::new(router);
-    let overlay = overlay::listen();
+    let helper = Connection::named("engine");
+    provide_context(helper);
+    let (inbox, overlay) = (Inbox::new(), overlay::listen());
     provide_context(Tools {
         router,
-        session,
-        grammar,
-        sources,
+        helper,
+        inbox,
+        grammar: reference::GrammarFile::new(),
+        sources: intrinsics::Sources::new(router),
         overlay,
         pasted: RwSignal::default(),
+        workspace: StoredValue::new(None),
+        owner: StoredValue::new(Owner::current().unwrap_or_default()),
     });
+    gestures::ignore_second_clicks();
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {
@@ -75,17 +93,6 @@ pub(crate) fn App() -> impl IntoView {
         Some(Tool::Project) => "Drop modules, folders and profiles",
         _ => "Drop to inspect",
     });
-    let open_dropped = move |files: &FileList| match tool.get_untracked() {
-        Some(Tool::Export) => grammar.open(files),
-        Some(Tool::Intrinsics)
-            if files
-                .get(0)
-                .is_some_and(|file| !file.name().ends_with(".spv")) =>
-        {
-            sources.open(files)
-        }
-        _ => session.open_files(files),
-    };
 
     view! {
         <header class="top">
@@ -99,10 +106,11 @@ pub(crate) fn App() -> impl IntoView {
             {overlay::button(overlay, Overlay::Shortcuts, "help", "Keyboard shortcuts")}
             <ThemeSwitch />
         </header>
+        <div class="notices">{move || inbox.is_used().then(|| parts::show(Part::Intake))}</div>
         <main tabindex="-1">
             {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| parts::show(part_of(tool)))}
         </main>
-        <DropTarget label=drop_label open=open_dropped open_folder=move |entries| session.open_folders(entries) />
+        <DropTarget label=drop_label open=move |dropped| inbox.put(Arrival::Drop(dropped)) />
         <div class="overlay">{move || overlay.get().map(|_| parts::show(Part::Overlay))}</div>
         <HoverCard />
     }

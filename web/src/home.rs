@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 
 use crate::app::Tools;
-use crate::components::on_pick;
 use crate::paste;
 use crate::route::Tool;
 
@@ -69,7 +68,7 @@ pub(crate) fn view(tools: Tools) -> AnyView {
             <label class="drop-zone small">
                 <strong>"Or drop a module or a folder anywhere"</strong>
                 <span class="button primary picker">"Choose a file"</span>
-                <input class="visually-hidden" type="file" multiple on:change=on_pick(move |files| tools.session.open_files(files)) />
+                <input class="visually-hidden" type="file" multiple on:change=tools.inbox.picker() />
             </label>
             <nav class="cards" aria-label="What each tool does">{TOOLS.map(card)}</nav>
         </div>

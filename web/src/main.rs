@@ -8,15 +8,19 @@
 
 mod app;
 mod components;
+mod drafts;
 mod engine;
 mod fold;
+mod gestures;
 mod home;
 mod inspect;
+mod intake;
 mod intrinsics;
 mod mangle;
 mod overlay;
 mod parts;
 mod paste;
+mod pause;
 mod reference;
 mod route;
 mod router;
@@ -25,6 +29,7 @@ mod storage;
 #[cfg(test)]
 mod testing;
 mod theme;
+mod workspace;
 
 use leptos::prelude::*;
 

@@ -9,6 +9,7 @@ use leptos::task::spawn_local;
 use web_sys::Element;
 
 use crate::app::Tools;
+use crate::gestures::command_letter;
 use crate::parts::{self, Part};
 use crate::{paste, share};
 
@@ -39,7 +40,10 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
             ("Ctrl+F", "Find a text, an id or an offset"),
             ("Enter or Shift+Enter", "The next or the previous result"),
             ("Ctrl+A Ctrl+C", "Select all, and copy as assembly"),
-            ("Ctrl+V", "Open the module on the clipboard"),
+            (
+                "Ctrl+V",
+                "Open the module on the clipboard, or explain the message there",
+            ),
         ],
     ),
     (
@@ -70,13 +74,11 @@ pub(crate) fn listen() -> RwSignal<Option<Overlay>> {
         let is_typing = event_target::<Element>(&event)
             .matches("textarea, select, input:is([type=search], [type=text])")
             .unwrap_or_default();
-        let overlay = match (
-            &*event.key(),
-            event.ctrl_key() || event.meta_key(),
-            is_typing,
-        ) {
-            ("k", true, _) | ("/", false, false) => Overlay::Paste,
-            ("?", false, false) => Overlay::Shortcuts,
+        let is_plain = !(is_typing || event.ctrl_key() || event.meta_key());
+        let overlay = match &*event.key() {
+            _ if command_letter(&event) == Some('k') => Overlay::Paste,
+            "/" if is_plain => Overlay::Paste,
+            "?" if is_plain => Overlay::Shortcuts,
             _ => return,
         };
         event.prevent_default();

@@ -11,7 +11,9 @@ use leptos::task::spawn_local;
 use crate::app::Tools;
 use crate::components::Failure;
 use crate::route::Tool;
-use crate::{components, fold, home, inspect, intrinsics, mangle, overlay, reference, share};
+use crate::{
+    components, drafts, fold, home, inspect, intake, intrinsics, mangle, overlay, reference, share,
+};
 
 /// Makes the view for the current address.
 type Entry = fn(Tools) -> AnyView;
@@ -55,6 +57,8 @@ parts! {
     card: Card = |_| components::Card().into_any(),
     home: Home = home::view,
     overlay: Overlay = overlay::dialog,
+    intake: Intake = intake::view,
+    drafts: Drafts = drafts::view,
     share: Share = share::opening,
     inspect: Inspect = inspect::start,
     reader: Reader = inspect::reader,
@@ -84,7 +88,7 @@ pub(crate) fn show(part: Part) -> AnyView {
         LOADED.with(|all| all[part as usize].get())
     });
     if let Some(entry) = entry() {
-        return entry(tools);
+        return untrack(|| entry(tools));
     }
     let outcome = RwSignal::new(None);
     let start = move |()| {

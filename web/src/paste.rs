@@ -2,15 +2,18 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
+use spvlens_protocol::needs::Site;
 use spvlens_protocol::paste::{Clue, Destination, Offer, Recognize};
 use spvlens_protocol::record;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use crate::app::Tools;
-use crate::components::{Code, Status, sentences};
+use crate::components::{Code, Status, sentences, unlinked};
 use crate::engine::{Stale, use_answer};
-use crate::route::Tool;
+use crate::intake::Arrival;
+use crate::route::{Settings, Tool};
+use crate::workspace::{Document, View};
 
 const SAMPLES: [(&str, &str); 6] = [
     ("A number", "4460"),
@@ -31,20 +34,26 @@ const SAMPLES: [(&str, &str); 6] = [
 ];
 
 pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
-    let (module, input) = (tools.session.holder(), NodeRef::<Textarea>::new());
+    let (workspace, input) = (tools.workspace(), NodeRef::<Textarea>::new());
+    let module = Memo::new(move |_| workspace.shown.get().filter(|it| it.opened().is_some()));
     let is_blank = move || text.read().trim().is_empty();
-    let request = move || {
-        (!is_blank()).then(|| {
-            record!(Recognize {
-                text: text.get(),
-                module: module.map(|_| 0)
+    let ask = move |connection, has_module: bool| {
+        use_answer(connection, Stale::Drop, move || {
+            let module = module.get().map(Document::number);
+            (!is_blank() && module.is_some() == has_module).then(|| {
+                record!(Recognize {
+                    text: text.get(),
+                    module
+                })
             })
         })
     };
-    let answer = use_answer(module.unwrap_or_else(expect_context), Stale::Drop, request);
+    // Only the worker that holds the module can explain a message against it.
+    let answers = [ask(tools.helper, false), ask(workspace.connection(), true)];
+    let answer = move || answers[usize::from(module.read().is_some())];
     let (chosen, is_entered) = (RwSignal::new(0), RwSignal::new(false));
     let offers = move || {
-        answer
+        answer()
             .latest
             .get()
             .map(|it| it.answer.offers.clone())
@@ -54,7 +63,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
     // An Enter that comes before the answer waits for it.
     Effect::new(move || {
         if is_entered.get()
-            && answer
+            && answer()
                 .latest
                 .get()
                 .is_some_and(|it| it.request.text == *text.read_untracked())
@@ -111,14 +120,14 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
         }
     };
     let results = move || {
-        let latest = answer.latest.get()?;
+        let latest = answer().latest.get()?;
         let (clues, is_unknown) = (
             &latest.answer.clues,
             latest.answer.clues.is_empty() && latest.answer.offers.is_empty(),
         );
         Some(view! {
             <ul class="offers" aria-label="Tools for it">{offers().into_iter().enumerate().map(offer).collect_view()}</ul>
-            <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(tools, it)).collect_view()}</ul>
+            <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(module.get_untracked(), it)).collect_view()}</ul>
             <p class="empty" hidden=!is_unknown>"This is no SPIR-V name, symbol, prototype, expression or module, and it mentions none."</p>
         })
     };
@@ -148,7 +157,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             ></textarea>
             <div class="examples" role="group" aria-label="Examples"><span>"Try"</span> {SAMPLES.map(sample)}</div>
             <section class="recognized" aria-label="What it is" aria-live="polite" hidden=is_blank>
-                <Status progress=answer.progress />
+                {move || view! { <Status progress=answer().progress /> }}
                 {results}
             </section>
         </div>
@@ -156,7 +165,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
     .into_any()
 }
 
-fn clue(tools: Tools, it: &Clue) -> AnyView {
+fn clue(module: Option<Document>, it: &Clue) -> AnyView {
     let name = match &*it.kind {
         "symbol" => view! { <code class="tokens"><a class="string" href=Tool::Mangle.link(&it.name.text)>{it.name.text.clone()}</a></code> }.into_any(),
         _ => view! { <Code tokens=vec![it.name.clone()] /> }.into_any(),
@@ -167,11 +176,21 @@ fn clue(tools: Tools, it: &Clue) -> AnyView {
             <div>
                 {name}
                 <div class="tokens lines">{sentences(&it.lines)}</div>
-                {Vec::from_iter(it.sites.iter().map(|site| tools.session.site_from_afar(site)))}
+                {Vec::from_iter(it.sites.iter().filter_map(|it| Some(site(module?, it))))}
             </div>
         </li>
     }
     .into_any()
+}
+
+/// An instruction of the open module and its source line, which lead there from any tool.
+fn site(document: Document, site: &Site) -> AnyView {
+    let (row, result) = (site.row.index, site.row.result.clone().map(|id| id + " = "));
+    let tokens = site.row.tokens.iter().map(unlinked).collect_view();
+    let source = site.source.clone().map(|it| {
+        view! { <button class="place" on:click=move |_| document.show_row(row, Some(View::Source))>{it.label}</button> }
+    });
+    view! { <div class="site"><button class="tokens" on:click=move |_| document.show_row(row, None)>{result} {tokens}</button> {source}</div> }.into_any()
 }
 
 fn tool_of(destination: Destination) -> Tool {
@@ -199,12 +218,14 @@ fn follow(tools: Tools, offer: &Offer, text: String) {
             .into_iter()
             .for_each(|it| _ = it.unchecked_into::<HtmlElement>().focus())
     });
-    match tool_of(offer.destination) {
-        Tool::Inspect => tools.session.open_text("pasted text", &text, false),
-        tool => {
-            tools.router.go(tool, text);
-            // The preview was made without any setting that the tool was left with.
-            tools.router.adjust(tool, |it| *it = Default::default());
-        }
+    let workspace = tools.workspace();
+    match (
+        tool_of(offer.destination),
+        offer.row.zip(workspace.shown.get_untracked()),
+    ) {
+        (_, Some((row, document))) => document.show_row(row, None),
+        (Tool::Inspect, _) => tools.inbox.put(Arrival::Module(text)),
+        // The preview was made without any setting that the tool was left with.
+        (tool, _) => tools.router.visit(tool, Settings::default(), text),
     }
 }

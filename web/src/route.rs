@@ -5,6 +5,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 /// What is escaped in a link: the same as `encodeURIComponent` escapes, and a little more.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
+/// The setting that holds the id of the document that the inspector or its editor shows.
+pub(crate) const FILE: &str = "file";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     Inspect,
@@ -94,6 +97,14 @@ impl Tool {
         }
     }
 
+    /// Whether its text is work that someone may have typed, and not a term to search for.
+    pub(crate) fn has_editor(self) -> bool {
+        matches!(
+            self,
+            Self::Assemble | Self::Mangle | Self::Fold | Self::Intrinsics
+        )
+    }
+
     /// What it is called among the other views under its tab.
     pub(crate) fn view_label(self) -> &'static str {
         match self {
@@ -121,23 +132,12 @@ impl Tool {
                 )
         };
         let text = text.filter(|text| !is_needless(text));
-        let pairs = settings
-            .0
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()));
-        let mut address = self.path();
-        for (index, (key, value)) in pairs
-            .chain(text.map(|text| (self.parameter(), text)))
-            .enumerate()
-        {
-            address.push(if index == 0 { '?' } else { '&' });
-            address.extend(
-                utf8_percent_encode(key, ESCAPED)
-                    .chain(["="])
-                    .chain(utf8_percent_encode(value, ESCAPED)),
-            );
-        }
-        address
+        let query = encode(
+            &mut settings
+                .pairs()
+                .chain(text.map(|text| (self.parameter(), text))),
+        );
+        self.path() + if query.is_empty() { "" } else { "?" } + &query
     }
 
     pub(crate) fn path(self) -> String {
@@ -177,6 +177,34 @@ impl Settings {
         pairs.find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
     }
 
+    pub(crate) fn number(&self, key: &str) -> Option<u32> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
+    }
+
+    /// Reads `key=value&key=value`.
+    pub(crate) fn read(query: &str) -> Self {
+        let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+        Self(
+            pairs
+                .map(|(key, value)| (decode(key), decode(value)))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn write(&self) -> String {
+        encode(&mut self.pairs())
+    }
+
     /// An empty value takes the key away.
     pub(crate) fn set(&mut self, key: &str, value: &str) {
         self.0.retain(|pair| pair.0 != key);
@@ -201,13 +229,6 @@ pub(crate) fn parse(fragment: &str) -> Option<(Tool, Settings, Option<String>)> 
             .into_iter()
             .find(|tool| tool.name().eq_ignore_ascii_case(name))?,
     };
-    // A textarea holds every line end as LF, and spans must count what it holds.
-    let decode = |encoded| {
-        percent_decode_str(encoded)
-            .decode_utf8_lossy()
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-    };
     let mut settings = Settings::default();
     while !query.is_empty() {
         if let Some(text) = query
@@ -219,21 +240,35 @@ pub(crate) fn parse(fragment: &str) -> Option<(Tool, Settings, Option<String>)> 
                 .split_once('&')
                 .filter(|_| tool == Tool::Inspect)
                 .unwrap_or((text, ""));
-            settings.0.extend(
-                rest.split('&')
-                    .filter_map(|pair| pair.split_once('='))
-                    .map(|(key, value)| (decode(key), decode(value))),
-            );
+            settings.append(&Settings::read(rest));
             return Some((tool, settings, Some(decode(text))));
         }
         let pair;
         (pair, query) = query.split_once('&').unwrap_or((query, ""));
-        settings.0.extend(
-            pair.split_once('=')
-                .map(|(key, value)| (decode(key), decode(value))),
-        );
+        settings.append(&Settings::read(pair));
     }
     Some((tool, settings, None))
+}
+
+fn encode(pairs: &mut dyn Iterator<Item = (&str, &str)>) -> String {
+    let mut query = String::new();
+    for (key, value) in pairs {
+        query.extend((!query.is_empty()).then_some('&'));
+        query.extend(
+            utf8_percent_encode(key, ESCAPED)
+                .chain(["="])
+                .chain(utf8_percent_encode(value, ESCAPED)),
+        );
+    }
+    query
+}
+
+/// A textarea holds every line end as LF, and spans must count what it holds.
+fn decode(encoded: &str) -> String {
+    percent_decode_str(encoded)
+        .decode_utf8_lossy()
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 #[cfg(test)]

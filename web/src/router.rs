@@ -1,87 +1,92 @@
 //! The current tool, and the text and settings of each, kept in step with the address and the history.
 
-use std::time::Duration;
-
 use js_sys::Array;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::route::{Settings, Tool, parse};
+use crate::drafts::Drafts;
+use crate::pause::Pause;
+use crate::route::{FILE, Settings, Tool, parse};
 use crate::storage::Store;
 
 /// A longer text goes into the history entry's state instead. Firefox takes addresses of up to
 /// 1 MiB, and a byte may become three.
 const MAX_ADDRESS_TEXT_BYTES: usize = 256 << 10;
 
-/// That state is `[STATE_VERSION, text]`.
+/// That state is `[STATE_VERSION, text]`. Any other entry that the page has written has `true`.
 const STATE_VERSION: &str = "spvlens.v1";
 
-/// Changing a long address costs the browser far more than a keystroke may, so during typing it
-/// waits for a pause of this length.
-const TYPING_PAUSE: Duration = Duration::from_millis(400);
-
 #[derive(Clone, Copy)]
-pub(crate) struct Router {
+pub(crate) struct Router(&'static State);
+
+struct State {
     tool: RwSignal<Option<Tool>>,
-    texts: [RwSignal<String>; Tool::ALL.len()],
-    settings: [RwSignal<Settings>; Tool::ALL.len()],
-    /// Runs from an edit until the pause after it.
-    typing: StoredValue<Option<TimeoutHandle>>,
+    inputs: [ToolInput; Tool::ALL.len()],
+    /// Changing the address costs the browser far more than a keystroke may, so it waits for this.
+    pause: Pause,
+}
+
+struct ToolInput {
+    text: RwSignal<String>,
+    settings: RwSignal<Settings>,
+    drafts: Drafts,
+    /// Whether the storage took the text.
+    is_stored: RwSignal<bool>,
 }
 
 impl Router {
     /// Starts following the address. A tool that it gives no text starts as it was left before a reload,
     /// or else with `initial`.
     pub(crate) fn listen(initial: impl Fn(Tool) -> &'static str) -> Self {
-        let texts = Tool::ALL.map(|tool| RwSignal::new(initial(tool).to_owned()));
-        let router = Self {
-            tool: RwSignal::new(None),
-            texts,
-            settings: Tool::ALL.map(|_| RwSignal::default()),
-            typing: StoredValue::new(None),
+        let input = |tool| {
+            let stored = Store::Tab.get(&key(tool)).and_then(|route| parse(&route));
+            let (settings, text) = stored.map_or_else(
+                || (Settings::default(), initial(tool).to_owned()),
+                |(_, settings, text)| (settings, text.unwrap_or_default()),
+            );
+            ToolInput {
+                drafts: Drafts::stored(tool, text != initial(tool)),
+                text: RwSignal::new(text),
+                settings: RwSignal::new(settings),
+                is_stored: RwSignal::new(true),
+            }
         };
-        for (tool, settings, text) in Tool::ALL
-            .into_iter()
-            .filter_map(|tool| parse(&Store::Tab.get(&key(tool))?))
-        {
-            router.settings[tool as usize].set(settings);
-            router.texts[tool as usize].set(text.unwrap_or_default());
-        }
+        let router = Self(Box::leak(Box::new(State {
+            tool: RwSignal::new(None),
+            inputs: Tool::ALL.map(input),
+            pause: Pause::default(),
+        })));
         router.follow_address();
         // Unlike `hashchange`, this also comes between two entries that differ only in their state.
         window_event_listener(ev::popstate, move |_| router.follow_address());
         // Following a link or going to the address bar takes the focus from the editor first.
-        window_event_listener(ev::focusout, move |_| router.finish_typing());
-        window_event_listener(ev::beforeunload, move |_| router.finish_typing());
+        window_event_listener(ev::focusout, move |_| router.catch_up());
+        window_event_listener(ev::click, move |_| router.catch_up());
+        window_event_listener(ev::beforeunload, move |_| router.catch_up());
         router
     }
 
     /// `None` if the address names no tool.
     pub(crate) fn tool(self) -> Option<Tool> {
-        self.tool.get()
+        self.0.tool.get()
     }
 
     pub(crate) fn text(self, tool: Tool) -> ReadSignal<String> {
-        self.texts[tool as usize].read_only()
+        self.input(tool).text.read_only()
     }
 
     pub(crate) fn settings(self, tool: Tool) -> ReadSignal<Settings> {
-        self.settings[tool as usize].read_only()
+        self.input(tool).settings.read_only()
     }
 
-    /// Changes the settings of `tool` within the current step.
-    pub(crate) fn adjust(self, tool: Tool, change: impl FnOnce(&mut Settings)) {
-        self.settings[tool as usize].update(change);
-        self.write_address();
+    pub(crate) fn drafts(self, tool: Tool) -> Drafts {
+        self.input(tool).drafts
     }
 
-    /// Changes the settings of `tool` as a new step in the history.
-    pub(crate) fn advance(self, tool: Tool, change: impl FnOnce(&mut Settings)) {
-        if let Ok(history) = window().history() {
-            _ = history.push_state(&JsValue::NULL, "");
-        }
-        self.adjust(tool, change);
+    /// Whether the text of `tool` would last over a reload in another tool.
+    pub(crate) fn is_stored(self, tool: Tool) -> bool {
+        self.input(tool).is_stored.get()
     }
 
     /// The link back to `tool` as it was left.
@@ -93,119 +98,176 @@ impl Router {
         }
     }
 
-    /// Shows `tool` with `text`, as a new step in the history unless that is what is shown.
+    /// Changes the settings of `tool` within the current step.
+    pub(crate) fn adjust(self, tool: Tool, change: impl FnOnce(&mut Settings)) {
+        self.input(tool).settings.update(change);
+        self.write(tool);
+    }
+
+    /// The same for a change that may come many times a second.
+    pub(crate) fn adjust_often(self, tool: Tool, settings: Settings) {
+        self.input(tool).settings.set(settings);
+        self.write_at_pause(tool);
+    }
+
+    /// Changes the text of `tool` within the current step, as the visitor types.
+    pub(crate) fn edit(self, tool: Tool, text: String) {
+        self.input(tool).text.set(text);
+        self.drafts(tool).note_typing();
+        self.write_at_pause(tool);
+    }
+
+    /// Shows `tool` with `text` and the settings that it has, as [`Self::visit`] does.
     pub(crate) fn go(self, tool: Tool, text: String) {
-        self.finish_typing();
-        let is_shown =
-            self.tool.get_untracked() == Some(tool) && *self.text(tool).read_untracked() == text;
-        if let (false, Ok(history)) = (is_shown, window().history()) {
-            _ = history.push_state(&JsValue::NULL, "");
+        self.visit(tool, self.settings(tool).get_untracked(), text);
+    }
+
+    /// Shows `tool`, as a new step in the history unless that is what is shown.
+    pub(crate) fn visit(self, tool: Tool, settings: Settings, text: String) {
+        let is_shown = self.is_current(tool)
+            && *self.text(tool).read_untracked() == text
+            && *self.settings(tool).read_untracked() == settings;
+        if !is_shown {
+            self.add_step();
         }
-        self.show(tool, text);
-        self.write_address();
+        self.replace(tool, settings, text);
+    }
+
+    /// Starts a new step in the history, which the next change is written to.
+    pub(crate) fn add_step(self) {
+        self.catch_up();
+        if let Ok(history) = window().history() {
+            _ = history.push_state(&JsValue::TRUE, "");
+        }
     }
 
     /// Shows `tool` in the place of the current step.
     pub(crate) fn replace(self, tool: Tool, settings: Settings, text: String) {
-        self.settings[tool as usize].set(settings);
-        self.show(tool, text);
-        self.write_address();
+        self.0.tool.set(Some(tool));
+        self.prepare(tool, settings, text);
     }
 
-    /// Changes the text of `tool` within the current step.
-    pub(crate) fn edit(self, tool: Tool, text: String) {
-        self.show(tool, text);
-        // A paste, or the first key after a pause, is written at once.
-        if !self.stop_timer() {
-            self.write_address();
+    /// Sets what `tool` shows, without going there.
+    pub(crate) fn prepare(self, tool: Tool, settings: Settings, text: String) {
+        self.set_input(tool, settings, text);
+        self.write(tool);
+    }
+
+    fn input(self, tool: Tool) -> &'static ToolInput {
+        &self.0.inputs[tool as usize]
+    }
+
+    fn is_current(self, tool: Tool) -> bool {
+        self.0.tool.get_untracked() == Some(tool)
+    }
+
+    /// Every text but a typed one arrives through this, so none takes a typed one away.
+    fn set_input(self, tool: Tool, settings: Settings, text: String) {
+        let input = self.input(tool);
+        if *input.text.read_untracked() != text {
+            let (old_settings, old_text) =
+                (input.settings.get_untracked(), input.text.get_untracked());
+            input.drafts.make_way(old_settings, &old_text, &text);
+            input.text.set(text);
         }
-        self.typing
-            .set_value(set_timeout_with_handle(move || self.finish_typing(), TYPING_PAUSE).ok());
+        input.settings.set(settings);
     }
 
-    fn finish_typing(self) {
-        if self.stop_timer() {
-            self.write_address();
+    /// A paste, or the first key after a pause, is written at once.
+    fn write_at_pause(self, tool: Tool) {
+        if !self.0.pause.after(move || self.write(tool)) {
+            self.write(tool);
         }
     }
 
-    /// Returns whether it was running.
-    fn stop_timer(self) -> bool {
-        self.typing
-            .write_value()
-            .take()
-            .inspect(TimeoutHandle::clear)
-            .is_some()
+    fn catch_up(self) {
+        if let Some(tool) = self
+            .0
+            .tool
+            .get_untracked()
+            .filter(|_| self.0.pause.cancel())
+        {
+            self.write(tool);
+        }
     }
 
-    fn show(self, tool: Tool, text: String) {
-        self.texts[tool as usize].set(text);
-        self.tool.set(Some(tool));
-    }
-
-    fn write_address(self) {
-        let (Some(tool), Ok(history)) = (self.tool.get_untracked(), window().history()) else {
+    fn write(self, tool: Tool) {
+        self.store(tool);
+        let (true, Ok(history)) = (self.is_current(tool), window().history()) else {
             return;
         };
         let (text, settings) = (
             self.text(tool).read_untracked(),
             self.settings(tool).read_untracked(),
         );
-        let (state, address) = if text.len() > MAX_ADDRESS_TEXT_BYTES {
-            (
-                Array::of2(&STATE_VERSION.into(), &text.as_str().into()).into(),
-                tool.address(&settings, None),
-            )
-        } else {
-            (JsValue::NULL, tool.address(&settings, Some(&text)))
+        let (state, text) = match text.as_str() {
+            // The workspace has a document's text.
+            _ if settings.get(FILE).is_some() => (JsValue::TRUE, None),
+            text if text.len() > MAX_ADDRESS_TEXT_BYTES => {
+                (Array::of2(&STATE_VERSION.into(), &text.into()).into(), None)
+            }
+            text => (JsValue::TRUE, Some(text)),
         };
         // If the browser refuses, the text is still in the editor, and the next edit tries again.
-        _ = history.replace_state_with_url(&state, "", Some(&address));
-        self.remember(tool);
+        _ = history.replace_state_with_url(&state, "", Some(&tool.address(&settings, text)));
     }
 
     /// The address holds only the current tool's text, and a reload must lose no other's.
-    fn remember(self, tool: Tool) {
-        if !matches!(tool, Tool::Inspect | Tool::Share) {
-            let address = tool.address(
-                &self.settings(tool).read_untracked(),
-                Some(&self.text(tool).read_untracked()),
-            );
-            Store::Tab.set(&key(tool), Some(&address));
+    fn store(self, tool: Tool) {
+        let input = self.input(tool);
+        let text = input.text.read_untracked();
+        // What only passes through on its way to a tool must not take the room that it will need there.
+        if tool == Tool::Share || tool == Tool::Home && text.len() > MAX_ADDRESS_TEXT_BYTES {
+            return Store::Tab.remove(&key(tool));
+        }
+        let route = tool.address(&input.settings.read_untracked(), Some(&text));
+        let is_stored = Store::Tab.set(&key(tool), &route);
+        if input.is_stored.get_untracked() != is_stored {
+            input.is_stored.set(is_stored);
         }
     }
 
     fn follow_address(self) {
-        self.stop_timer();
+        if let Some(left) = self
+            .0
+            .tool
+            .get_untracked()
+            .filter(|_| self.0.pause.cancel())
+        {
+            self.store(left);
+        }
         let Some((tool, settings, text)) = parse(&location().hash().unwrap_or_default()) else {
-            return self.tool.set(None);
+            return self.0.tool.set(None);
         };
-        let text = text.or_else(text_in_state);
-        // A bare path returns to the tool as it was left, unless the address is all of its state.
-        if text.is_some() || !settings.is_empty() || matches!(tool, Tool::Types | Tool::Inspect) {
-            self.settings[tool as usize].set(settings);
+        let state = window()
+            .history()
+            .and_then(|it| it.state())
+            .unwrap_or_default();
+        self.0.tool.set(Some(tool));
+        if let Some(text) = text.or_else(|| text_in(&state)) {
+            self.set_input(tool, settings, text);
+            return self.store(tool);
         }
-        match text {
-            Some(text) => {
-                self.show(tool, text);
-                self.remember(tool);
-            }
-            None if tool == Tool::Inspect => self.show(tool, String::new()),
-            None => {
-                self.tool.set(Some(tool));
-                // Writing the text out lets a reload, or Back from an example, return to it.
-                self.write_address();
-            }
+        // A bare path that has just been followed returns to the tool as it was left.
+        let input = self.input(tool);
+        if !settings.is_empty() || state.is_truthy() || tool == Tool::Types {
+            input.settings.set(settings);
         }
+        // The inspector's text is the name of an example, which only an address that has it shows.
+        if tool == Tool::Inspect {
+            input.text.set(String::new());
+        }
+        // Writing it all out lets a reload, or Back from an example, return to it.
+        self.write(tool);
     }
 }
 
 fn key(tool: Tool) -> String {
-    format!("tool{}", &tool.path()[1..])
+    format!("v1.tool{}", &tool.path()[1..])
 }
 
-fn text_in_state() -> Option<String> {
-    let state: Array = window().history().ok()?.state().ok()?.dyn_into().ok()?;
+fn text_in(state: &JsValue) -> Option<String> {
+    let state: &Array = state.dyn_ref()?;
     state
         .get(1)
         .as_string()

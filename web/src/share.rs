@@ -9,100 +9,195 @@ use web_sys::File;
 
 use crate::app::Tools;
 use crate::components::{
-    CopyButton, Failure, Prose, Status, bytes_of, counted, download, file_of, grouped,
+    CopyButton, Failure, Prose, Status, bytes_of, counted, download, file_of, finding, grouped,
+    on_demand,
 };
 use crate::engine::{Stale, use_answer};
 use crate::route::{Settings, Tool, parse};
+use crate::workspace::SharedFile;
 
 /// Beyond this many characters, chat programs and issue trackers begin to cut a link.
 const LONG_LINK: usize = 8000;
 
+/// A link without files stays readable up to this length.
+const MAX_PLAIN_LINK: usize = 400;
+
+/// What a link is made from.
+struct Shared {
+    tool: Tool,
+    settings: Settings,
+    text: String,
+    files: Vec<SharedFile>,
+}
+
 /// The content of the Share dialog.
 pub(crate) fn sharing(tools: Tools) -> AnyView {
+    let shared = StoredValue::new_local(untrack(|| gather(tools)));
+    let all = shared.read_value();
+    // The indexes of the files that the visitor has taken out.
+    let left_out = RwSignal::new(Vec::new());
+    let rows = all.files.iter().enumerate();
+    let rows = rows.map(|(index, it)| {
+        (
+            index,
+            it.name.clone(),
+            it.role,
+            it.file.as_ref().map(|it| it.size()),
+        )
+    });
+    let (rows, more) = on_demand(rows.collect(), 50, move |(index, name, role, size)| {
+        file_row(*index, name, role, *size, left_out)
+    });
+    let outcome = move || {
+        let (all, left_out) = (shared.read_value(), left_out.read());
+        let files = all
+            .files
+            .iter()
+            .enumerate()
+            .filter(|it| !left_out.contains(&it.0));
+        outcome(&all, files.map(|it| it.1.clone()).collect())
+    };
+    view! {
+        {outcome}
+        <section class="shared-files" aria-label="Files in the link" hidden=all.files.is_empty()>
+            <h3 class="label">"Files in the link"</h3>
+            <ul>{rows}</ul>
+            {more}
+        </section>
+    }
+    .into_any()
+}
+
+fn gather(tools: Tools) -> Shared {
     let tool = tools
         .current()
         .filter(|&it| it != Tool::Share)
         .unwrap_or(Tool::Home);
-    let (text, mut settings) = untrack(|| {
-        (
-            tools.router.text(tool).get(),
-            tools.router.settings(tool).get(),
-        )
-    });
-    let files = untrack(|| match tool.tab() {
-        Tool::Inspect => tools.session.shared_files(tool, &mut settings),
-        _ if tool == Tool::Export => Vec::from_iter(tools.grammar.file().map(|it| ("grammar", it))),
-        _ if tool == Tool::Intrinsics => tools
-            .sources
-            .includes
-            .read()
-            .iter()
-            .filter_map(|it| Some(("include", file_of(&it.name, it.text.as_bytes())?)))
-            .collect(),
+    let (mut text, mut settings) = (
+        tools.router.text(tool).get(),
+        tools.router.settings(tool).get(),
+    );
+    let shared = |role, file: File| SharedFile {
+        role,
+        name: file.name(),
+        file: Some(file),
+    };
+    let files = match tool {
+        _ if tool.tab() == Tool::Inspect => {
+            tools
+                .workspace()
+                .shared_files(tool, &mut settings, &mut text)
+        }
+        Tool::Export => Vec::from_iter(tools.grammar.file().map(|it| shared("grammar", it))),
+        Tool::Intrinsics => {
+            let includes = tools.sources.named_by(&text).into_iter();
+            let files = includes.filter_map(|it| file_of(&it.name, it.text.as_bytes()));
+            files.map(|it| shared("include", it)).collect()
+        }
         _ => Vec::new(),
-    });
-    let base = location()
-        .href()
-        .unwrap_or_default()
-        .split('#')
-        .next()
-        .unwrap_or_default()
-        .to_owned();
-    let plain = format!("{base}{}", tool.address(&settings, Some(&text)));
-    // A short text is left readable in its link.
-    if files.is_empty() && plain.len() <= 400 {
+    };
+    Shared {
+        tool,
+        settings,
+        text,
+        files,
+    }
+}
+
+/// A file that the view can do without can be left out.
+fn file_row(
+    index: usize,
+    name: &str,
+    role: &str,
+    size: Option<f64>,
+    left_out: RwSignal<Vec<usize>>,
+) -> AnyView {
+    let (purpose, is_needed) = match role {
+        "stage" => ("the other stage", false),
+        "profile" => ("device or profile", false),
+        "include" => ("included file", false),
+        role => (role, true),
+    };
+    let size = size.map_or("not open".to_owned(), |it| counted(it as u32, "byte"));
+    let toggle = move |event| match event_target_checked(&event) {
+        true => left_out.write().retain(|&it| it != index),
+        false => left_out.write().push(index),
+    };
+    view! {
+        <li>
+            <label>
+                <input type="checkbox" checked disabled=is_needed on:change=toggle />
+                <code>{name.to_owned()}</code> " " <span class="quiet">{format!("{purpose}, {size}")}</span>
+            </label>
+        </li>
+    }
+    .into_any()
+}
+
+/// The link that holds `files`, or why there is none.
+fn outcome(shared: &Shared, files: Vec<SharedFile>) -> AnyView {
+    let Shared {
+        tool,
+        settings,
+        text,
+        ..
+    } = shared;
+    let address = location().href().unwrap_or_default();
+    let base = address.split('#').next().unwrap_or_default().to_owned();
+    let plain = format!("{base}{}", tool.address(settings, Some(text)));
+    if files.is_empty() && plain.len() <= MAX_PLAIN_LINK {
         return link(plain, 0);
     }
-
-    let (bundle, count) = (RwSignal::new(None), files.len());
-    let is_too_large = files.iter().map(|it| it.1.size()).sum::<f64>() > MAX_BUNDLE_BYTES.into();
-    let mut inputs = Vec::from_iter(files.iter().map(|it| it.1.clone()));
-    inputs.extend(
-        file_of(
-            &format!("{}.txt", tool.title().to_lowercase()),
-            text.as_bytes(),
-        )
-        .filter(|_| !text.is_empty()),
-    );
-    let inputs = StoredValue::new_local(inputs);
-    if is_too_large {
-        return too_large(inputs);
+    let error = |text: String| finding("error", view! { <Prose text /> }.into_any());
+    if let Some(absent) = files.iter().find(|it| it.file.is_none()) {
+        return error(format!(
+            "`{}` is not open, so a link cannot hold it. Choose the file again first.",
+            absent.name
+        ));
     }
-    let unread = RwSignal::new(None);
+
+    let mut downloads = Vec::from_iter(files.iter().filter_map(|it| it.file.clone()));
+    let is_too_large = downloads.iter().map(|it| it.size()).sum::<f64>() > MAX_BUNDLE_BYTES.into();
+    let text_name = format!("{}.txt", tool.title().to_lowercase());
+    downloads.extend(
+        file_of(&text_name, text.as_bytes()).filter(|_| tool.has_editor() || files.is_empty()),
+    );
+    let downloads = StoredValue::new_local(downloads);
+    if is_too_large {
+        return too_large(downloads);
+    }
+    let (bundle, unread, count) = (RwSignal::new(None), RwSignal::new(None), files.len());
+    let mut all = record!(Bundle {
+        route: tool.address(settings, None),
+        text: text.clone()
+    });
     spawn_local(async move {
-        let mut all = record!(Bundle {
-            route: tool.address(&settings, None),
-            text
-        });
-        for (role, file) in files {
-            let Some(bytes) = bytes_of(&file).await else {
+        for SharedFile { role, name, file } in files {
+            let Some(bytes) = async { bytes_of(file.as_ref()?).await }.await else {
                 unread.try_set(Some(format!(
-                    "`{}` could not be read; it may have changed since it was opened",
-                    file.name()
+                    "`{name}` could not be read; it may have changed since it was opened"
                 )));
                 return;
             };
             all.files.push(record!(BundledFile {
                 role: role.to_owned(),
-                name: file.name(),
+                name,
                 bytes
             }));
         }
         bundle.try_set(Some(all));
     });
     let answer = use_answer(expect_context(), Stale::Drop, move || bundle.get());
-    let outcome = move || match (
+    let packed = move || match (
         unread.get(),
         answer.latest.get().map(|it| it.answer.text.clone()),
     ) {
-        (Some(text), _) => {
-            view! { <p class="finding error" role="alert"><Prose text /></p> }.into_any()
-        }
+        (Some(text), _) => error(text),
         (_, Some(Some(packed))) => link(format!("{base}{}", Tool::Share.link(&packed)), count),
-        (_, Some(None)) => too_large(inputs),
+        (_, Some(None)) => too_large(downloads),
         _ => view! { <p class="quiet">"Packing…"</p> }.into_any(),
     };
-    view! { <Status progress=answer.progress /> {outcome} }.into_any()
+    view! { <Status progress=answer.progress /> {packed} }.into_any()
 }
 
 fn link(address: String, files: usize) -> AnyView {
@@ -157,7 +252,9 @@ pub(crate) fn opening(tools: Tools) -> AnyView {
                 parse(&latest.answer.route)
                     .filter(|it| it.0 != Tool::Share)
                     .map(|(tool, settings, _)| {
-                        untrack(|| restore(tools, tool, settings, &latest.answer))
+                        untrack(|| {
+                            restore(tools, tool, settings, &latest.answer, &latest.request.text)
+                        })
                     })
                     .is_none(),
             );
@@ -182,26 +279,28 @@ pub(crate) fn opening(tools: Tools) -> AnyView {
     view! { <div class="page intro">{content}</div> }.into_any()
 }
 
-fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle) {
+fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle, packed: &str) {
     let of = |role: &'static str| bundle.files.iter().filter(move |it| it.role == role);
-    let files = |role| Vec::from_iter(of(role).filter_map(|it| file_of(&it.name, &it.bytes)));
+    let text = |it: &BundledFile| String::from_utf8_lossy(&it.bytes).into_owned();
     match tool {
-        Tool::Export => tools.grammar.set(files("grammar").pop()),
-        Tool::Intrinsics => tools.sources.includes.set(
-            of("include")
-                .map(|it| {
-                    record!(Include {
-                        name: it.name.clone(),
-                        text: String::from_utf8_lossy(&it.bytes).into_owned()
-                    })
+        Tool::Export => tools.grammar.set_shared(of("grammar").next()),
+        Tool::Intrinsics => {
+            let include = |it: &BundledFile| {
+                record!(Include {
+                    name: it.name.clone(),
+                    text: text(it)
                 })
-                .collect(),
-        ),
-        _ => tools.session.take_shared(
-            tool,
-            &mut settings,
-            ["module", "stage", "profile"].map(files),
-        ),
+            };
+            tools
+                .sources
+                .add_shared(of("include").map(include).collect());
+        }
+        _ if tool.tab() == Tool::Inspect => {
+            tools
+                .workspace()
+                .open_shared(tool, &mut settings, bundle, packed)
+        }
+        _ => {}
     }
     tools.router.replace(tool, settings, bundle.text.clone());
 }

@@ -6,7 +6,7 @@ use leptos_use_preferences::use_preferred_dark;
 use crate::storage::Store;
 
 /// Holds `light` or `dark`.
-const STORAGE_KEY: &str = "theme";
+const STORAGE_KEY: &str = "v1.theme";
 
 /// The button that changes the theme.
 #[component]
@@ -30,8 +30,11 @@ pub(crate) fn ThemeSwitch() -> impl IntoView {
     let switch = move |_| {
         let choice = Some(other()).filter(|&theme| theme != system());
         chosen.set(choice);
-        Store::Browser.set(STORAGE_KEY, choice);
+        match choice {
+            Some(theme) => _ = Store::Browser.set(STORAGE_KEY, theme),
+            None => Store::Browser.remove(STORAGE_KEY),
+        }
     };
     let label = move || format!("Switch to the {} theme", other());
-    view! { <button class="theme" title=label aria-label=label on:click=switch></button> }
+    view! { <button class="theme repeats" title=label aria-label=label on:click=switch></button> }
 }

@@ -42,6 +42,11 @@ pub(crate) fn token(token: &Token, is_tab_stop: bool) -> AnyView {
     }
 }
 
+/// A token within a button, where it must be no link.
+pub(crate) fn unlinked(token: &Token) -> AnyView {
+    view! { <span class=class_of(token.style)>{token.text.clone()}</span> }.into_any()
+}
+
 /// A run of tokens.
 #[component]
 pub(crate) fn Code(tokens: Vec<Token>) -> impl IntoView {

@@ -42,3 +42,13 @@ pub(crate) fn Diagnostics(
     let items = diagnostics.into_iter().map(item).collect_view();
     (!items.is_empty()).then(|| view! { <ul class="findings" aria-label="Findings">{items}</ul> })
 }
+
+/// Something that the page itself has to say. `severity` is `error`, `warning` or `note`.
+pub(crate) fn finding(severity: &'static str, content: AnyView) -> AnyView {
+    let role = if severity == "error" {
+        "alert"
+    } else {
+        "status"
+    };
+    view! { <div class=format!("finding {severity}") role=role><span class="severity">{severity}</span> " " {content}</div> }.into_any()
+}

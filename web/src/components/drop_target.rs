@@ -2,16 +2,17 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::{DragEvent, FileList, FileSystemEntry};
+use web_sys::{DragEvent, File, FileSystemEntry};
+
+/// The loose files and the folders of one drop.
+pub(crate) type Dropped = (Vec<File>, Vec<FileSystemEntry>);
 
 /// Listens on the window, and covers it while a file is dragged over it.
 #[component]
 pub(crate) fn DropTarget(
     /// What dropping will do.
     label: Signal<&'static str>,
-    open: impl Fn(&FileList) + 'static,
-    /// Takes all that was dropped instead, if any of it is a folder.
-    open_folder: impl Fn(Vec<FileSystemEntry>) + 'static,
+    open: impl Fn(Dropped) + 'static,
 ) -> impl IntoView {
     // Moving between elements enters the new one before it leaves the old.
     let depth = RwSignal::new(0_u32);
@@ -30,20 +31,18 @@ pub(crate) fn DropTarget(
     });
     window_event_listener(ev::drop, move |event| {
         depth.set(0);
-        let items = event.data_transfer().map(|transfer| transfer.items());
-        let entries = (0..)
-            .map_while(|index| items.as_ref()?.get(index))
-            .filter_map(|item| item.webkit_get_as_entry().ok()?);
-        let entries = Vec::from_iter(entries);
-        if entries.iter().any(FileSystemEntry::is_directory) {
-            event.prevent_default();
-            return open_folder(entries);
+        let Some(transfer) = event.data_transfer().filter(|_| carries_files(&event)) else {
+            return;
+        };
+        event.prevent_default();
+        let (items, mut files, mut folders) = (transfer.items(), Vec::new(), Vec::new());
+        for item in (0..items.length()).filter_map(|index| items.get(index)) {
+            match item.webkit_get_as_entry() {
+                Ok(Some(entry)) if entry.is_directory() => folders.push(entry),
+                _ => files.extend(item.get_as_file().ok().flatten()),
+            }
         }
-        let files = event.data_transfer().and_then(|transfer| transfer.files());
-        if let Some(files) = files.filter(|files| files.length() > 0) {
-            event.prevent_default();
-            open(&files);
-        }
+        open((files, folders));
     });
     view! { <div class="drop-target" hidden=move || depth.get() == 0>{label}</div> }
 }

@@ -5,15 +5,21 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
-/// Every file at any depth whose name is `wanted`, with its path. What cannot be listed or opened is
-/// given without a file.
+/// Every file at any depth whose name is `wanted`, with its path within the folder. What cannot be
+/// listed or opened is given without a file.
 pub(crate) async fn files_under(
-    mut pending: Vec<FileSystemEntry>,
+    folder: &FileSystemEntry,
     wanted: fn(&str) -> bool,
 ) -> Vec<(String, Option<File>)> {
-    let mut found = Vec::new();
+    let (mut pending, mut found) = (vec![folder.clone()], Vec::new());
+    let root = folder.full_path();
     while let Some(entry) = pending.pop() {
-        let path = entry.full_path().trim_start_matches('/').to_owned();
+        let path = entry.full_path();
+        let path = path
+            .strip_prefix(&root)
+            .unwrap_or(&path)
+            .trim_start_matches('/')
+            .to_owned();
         if entry.is_directory() {
             let reader = entry
                 .unchecked_ref::<FileSystemDirectoryEntry>()

@@ -1,5 +1,6 @@
 //! What the tools share.
 
+mod afresh;
 mod batches;
 mod code;
 mod copy_button;
@@ -11,6 +12,7 @@ mod folder;
 mod headline;
 mod hover_card;
 mod mirror;
+mod on_demand;
 mod search_box;
 mod source_file;
 mod status;
@@ -18,18 +20,24 @@ mod text_tool;
 mod viewport;
 mod virtual_list;
 
+pub(crate) use afresh::afresh;
 pub(crate) use batches::in_batches;
-pub(crate) use code::{Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, token};
+pub(crate) use code::{
+    Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, token, unlinked,
+};
 pub(crate) use copy_button::CopyButton;
-pub(crate) use diagnostics::Diagnostics;
-pub(crate) use drop_target::DropTarget;
+pub(crate) use diagnostics::{Diagnostics, finding};
+pub(crate) use drop_target::{DropTarget, Dropped};
 pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, text_of};
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};
+pub(crate) use on_demand::on_demand;
 pub(crate) use search_box::SearchBox;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};
-pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool, use_text_answer};
+pub(crate) use text_tool::{
+    Caret, Example, Examples, Intro, TextTool, use_answer_to_text, use_text_answer,
+};
 pub(crate) use viewport::ROW_HEIGHT;
 pub(crate) use virtual_list::{ScrollPosition, VirtualList};

@@ -10,6 +10,7 @@ use super::editor::Editor;
 use super::mirror::Feedback;
 use super::{Diagnostics, Status};
 use crate::engine::{Answer, Progress, Stale, use_answer};
+use crate::parts::{self, Part};
 use crate::route::{Settings, Tool};
 use crate::router::Router;
 
@@ -43,8 +44,14 @@ pub(crate) fn Intro(tool: Tool, purpose: &'static str) -> impl IntoView {
 
 /// Links to examples. Each is a step in the history, so Back returns to what was typed.
 #[component]
-pub(crate) fn Examples(tool: Tool, examples: &'static [Example]) -> impl IntoView {
-    let text = expect_context::<Router>().text(tool);
+pub(crate) fn Examples(
+    tool: Tool,
+    examples: &'static [Example],
+    /// The text that is shown, if that is not the tool's own.
+    #[prop(optional)]
+    text: Option<Signal<String>>,
+) -> impl IntoView {
+    let text = text.unwrap_or_else(|| expect_context::<Router>().text(tool).into());
     let link = move |example: &'static Example| {
         let current = move || (*text.read() == example.text).then_some("true");
         view! { <a href=tool.link(example.text) aria-current=current>{example.label}</a> }
@@ -61,6 +68,8 @@ pub(crate) fn Examples(tool: Tool, examples: &'static [Example]) -> impl IntoVie
 #[derive(Clone, Copy)]
 pub(crate) struct Input {
     tool: Tool,
+    text: Signal<String>,
+    edit: Callback<String>,
     feedback: Memo<Feedback>,
     progress: Progress,
 }
@@ -104,7 +113,18 @@ pub(crate) fn use_text_answer<A: TextRequest>(
     adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
 ) -> (Answer<A>, Input) {
     let router = expect_context::<Router>();
-    let (text, settings) = (router.text(tool), router.settings(tool));
+    let edit = Callback::new(move |edited| router.edit(tool, edited));
+    use_answer_to_text(tool, router.text(tool).into(), edit, adjust)
+}
+
+/// The same for a text that is kept elsewhere, and changed through `edit`.
+pub(crate) fn use_answer_to_text<A: TextRequest>(
+    tool: Tool,
+    text: Signal<String>,
+    edit: Callback<String>,
+    adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
+) -> (Answer<A>, Input) {
+    let settings = expect_context::<Router>().settings(tool);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(text.get())
             .filter(|text| !text.trim().is_empty())
@@ -121,6 +141,8 @@ pub(crate) fn use_text_answer<A: TextRequest>(
         answer,
         Input {
             tool,
+            text,
+            edit,
             feedback,
             progress: answer.progress,
         },
@@ -145,11 +167,13 @@ pub(crate) fn TextTool(
 ) -> impl IntoView {
     let Input {
         tool,
+        text,
+        edit,
         feedback,
         progress,
     } = input;
     let router = expect_context::<Router>();
-    let text = router.text(tool);
+    let has_drafts = Memo::new(move |_| !router.drafts(tool).is_empty() || !router.is_stored(tool));
     let textarea = NodeRef::<Textarea>::new();
     let pointed = RwSignal::new(None);
     let caret = Caret { textarea, pointed };
@@ -165,7 +189,6 @@ pub(crate) fn TextTool(
         ..feedback.get()
     });
 
-    let edit = Callback::new(move |edited| router.edit(tool, edited));
     let reveal =
         Callback::new(move |found: Diagnostic| caret.select(found.span.unwrap_or_default()));
     let apply = Callback::new(move |fix: Fix| {
@@ -179,10 +202,11 @@ pub(crate) fn TextTool(
     view! {
         <div class="page" class:side-by-side=side_by_side>
             <Intro tool purpose />
-            <Examples tool examples />
+            <Examples tool examples text />
+            {move || has_drafts.get().then(|| parts::show(Part::Drafts))}
             {toolbar}
             <div class="panes">
-                <Editor label text=text.into() feedback=looks edit textarea />
+                <Editor label text feedback=looks edit textarea />
                 <section class="answer" aria-label="Answer" aria-busy=move || progress.is_busy().to_string()>
                     <Status progress />
                     <div aria-live="polite">

@@ -59,6 +59,15 @@ impl ScrollPosition {
             .set(f64::from(row.saturating_sub(self.page().min(12) / 4)));
     }
 
+    /// The row at the top edge, with its fraction.
+    pub(crate) fn top(self) -> f64 {
+        self.position.get_untracked()
+    }
+
+    pub(crate) fn set_top(self, row: f64) {
+        self.position.set(row);
+    }
+
     /// Sends the keys to the list.
     pub(crate) fn focus(self) {
         if let Some(element) = self

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::{Array, Function, Object};
+use js_sys::{Array, Function, Object, Promise};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use spvlens_protocol::{Ask, Request};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use crate::components::asset;
@@ -22,8 +23,8 @@ pub(crate) trait Question {
     fn message(self) -> Result<Message, JsValue>;
 }
 
-/// A question as plain data, and whether it opens a module.
-pub(crate) type Message = (JsValue, bool);
+/// A question as plain data, and the number of the module that it opens or closes, with whether it opens it.
+pub(crate) type Message = (JsValue, Option<(u32, bool)>);
 
 impl<A: Ask> Question for A {
     type Answer = <A as Ask>::Answer;
@@ -34,10 +35,12 @@ impl<A: Ask> Question for A {
 }
 
 fn engine_message(request: &Request) -> Result<Message, JsValue> {
-    Ok((
-        serde_wasm_bindgen::to_value(request)?,
-        matches!(request, Request::Open(_)),
-    ))
+    let module = match request {
+        Request::Open(it) => Some((it.module, true)),
+        Request::Close(it) => Some((it.module, false)),
+        _ => None,
+    };
+    Ok((serde_wasm_bindgen::to_value(request)?, module))
 }
 
 /// A worker that runs an engine, or the layout of graphs. If it dies, the next request starts another.
@@ -52,13 +55,20 @@ struct State {
     is_listening: bool,
     /// Messages that wait for the worker to listen.
     queue: Vec<Array>,
-    /// The last message that opened a module. A new worker gets it first, and so has the file open.
-    retained: Option<Array>,
+    /// What opened each module. A new worker gets these first, and so has the same files open.
+    openings: Vec<Opening>,
+    ended_workers: u32,
     /// The messages that have no answer yet, by their ids.
     waiting: BTreeMap<u32, (Array, Callback)>,
-    next_id: u32,
+    last_id: u32,
     on_message: Option<Function>,
     on_error: Option<Function>,
+}
+
+struct Opening {
+    module: u32,
+    id: u32,
+    message: Array,
 }
 
 impl Connection {
@@ -93,9 +103,45 @@ impl Connection {
         )
     }
 
+    /// The same as a future, which never ends if the worker is [reset](Self::reset) first.
+    pub(crate) async fn answer<A: Question>(
+        self,
+        request: A,
+        file: Option<Blob>,
+    ) -> Result<A::Answer, String> {
+        let reply = self.reply(request.message(), file).await;
+        reply.and_then(|reply| decode::<A>(&reply))
+    }
+
+    async fn reply(
+        self,
+        request: Result<Message, JsValue>,
+        file: Option<Blob>,
+    ) -> Result<JsValue, String> {
+        let mut request = Some(request);
+        let promise = Promise::new(&mut |resolve, reject| {
+            let settle = Box::new(move |reply: Result<JsValue, String>| {
+                _ = match reply {
+                    Ok(reply) => resolve.call1(&JsValue::NULL, &reply),
+                    Err(reason) => reject.call1(&JsValue::NULL, &reason.into()),
+                }
+            });
+            if let Some(request) = request.take() {
+                self.send(request, file.as_ref(), settle);
+            }
+        });
+        let reply = JsFuture::from(promise).await;
+        reply.map_err(|reason| reason.as_string().unwrap_or_default())
+    }
+
+    /// The id that the next request will get.
+    pub(crate) fn next_id(self) -> u32 {
+        self.0.with_value(|state| state.last_id.wrapping_add(1))
+    }
+
     /// Has a worker that is not running yet fetch the code for such a request.
     pub(crate) fn warm_up(self, request: impl Question) {
-        if !self.is_running() {
+        if self.0.with_value(|state| state.worker.is_none()) {
             self.0
                 .update_value(|state| _ = request.message().and_then(|it| state.post(it, None)));
         }
@@ -105,12 +151,7 @@ impl Connection {
     pub(crate) fn cancel(self, id: u32) {
         let cancelled = self.0.try_update_value(|state| {
             let cancelled = state.waiting.remove(&id)?;
-            state.waiting = state.stop();
-            if !state.waiting.is_empty() && state.start().is_ok() {
-                state
-                    .queue
-                    .extend(state.waiting.values().map(|it| it.0.clone()));
-            }
+            state.restart();
             Some(cancelled)
         });
         if let Some((_, then)) = cancelled.flatten() {
@@ -118,27 +159,31 @@ impl Connection {
         }
     }
 
-    /// Whether any request is still unanswered.
-    pub(crate) fn is_busy(self) -> bool {
-        self.0.with_value(|state| !state.waiting.is_empty())
+    /// Closes a module by ending the worker, which stops the work on it and frees its memory. The
+    /// request that opens it is not answered. A new worker gets the other modules and requests.
+    pub(crate) fn restart_without(self, module: u32) {
+        self.0.update_value(|state| {
+            state.drop_opening(module);
+            state.restart();
+        });
     }
 
-    /// Whether there is a worker. After a crash there is none until the next request.
-    pub(crate) fn is_running(self) -> bool {
-        self.0.with_value(|state| state.worker.is_some())
+    /// How many workers have been ended or have died. With each went all but its open modules.
+    pub(crate) fn ended_workers(self) -> u32 {
+        self.0.with_value(|state| state.ended_workers)
     }
 
     /// Ends the worker, which stops its work and frees its memory. Nothing asked before is answered.
     pub(crate) fn reset(self) {
         self.0.update_value(|state| {
             state.stop();
-            state.retained = None;
+            state.openings.clear();
         });
     }
 
     fn send(self, request: Result<Message, JsValue>, file: Option<&Blob>, then: Callback) -> u32 {
         let posted = self.0.try_update_value(|state| state.post(request?, file));
-        let id = self.0.with_value(|state| state.next_id);
+        let id = self.0.with_value(|state| state.last_id);
         match posted {
             Some(Ok(message)) => self
                 .0
@@ -203,22 +248,44 @@ fn decode<A: Question>(reply: &JsValue) -> Result<A::Answer, String> {
 }
 
 impl State {
-    fn post(&mut self, (request, opens): Message, file: Option<&Blob>) -> Result<Array, JsValue> {
-        self.next_id = self.next_id.wrapping_add(1);
-        let message = Array::of2(&self.next_id.into(), &request);
+    fn post(&mut self, (request, module): Message, file: Option<&Blob>) -> Result<Array, JsValue> {
+        self.last_id = self.last_id.wrapping_add(1);
+        let message = Array::of2(&self.last_id.into(), &request);
         if let Some(file) = file {
             message.push(file);
         }
-        if opens {
-            self.retained = None;
+        if let Some((module, _)) = module {
+            self.drop_opening(module);
         }
         self.start()?;
-        if opens {
-            self.retained = Some(message.clone());
+        if let Some((module, true)) = module {
+            self.openings.push(Opening {
+                module,
+                id: self.last_id,
+                message: message.clone(),
+            });
         }
         self.queue.push(message.clone());
         self.flush();
         Ok(message)
+    }
+
+    fn drop_opening(&mut self, module: u32) {
+        if let Some(index) = self.openings.iter().position(|it| it.module == module) {
+            self.waiting.remove(&self.openings.remove(index).id);
+        }
+    }
+
+    /// Ends the worker, and starts another if any request is unanswered.
+    fn restart(&mut self) {
+        self.waiting = self.stop();
+        if !self.waiting.is_empty() && self.start().is_ok() {
+            for (id, (message, _)) in &self.waiting {
+                if self.openings.iter().all(|it| it.id != *id) {
+                    self.queue.push(message.clone());
+                }
+            }
+        }
     }
 
     fn start(&mut self) -> Result<(), JsValue> {
@@ -230,7 +297,8 @@ impl State {
             worker.set_onmessage(self.on_message.as_ref());
             worker.set_onerror(self.on_error.as_ref());
             self.worker = Some(worker);
-            self.queue.extend(self.retained.clone());
+            self.queue
+                .extend(self.openings.iter().map(|it| it.message.clone()));
         }
         Ok(())
     }
@@ -250,6 +318,7 @@ impl State {
             worker.set_onmessage(None);
             worker.set_onerror(None);
             worker.terminate();
+            self.ended_workers += 1;
         }
         self.is_listening = false;
         self.queue.clear();

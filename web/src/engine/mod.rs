@@ -4,4 +4,4 @@ mod answer;
 mod connection;
 
 pub(crate) use answer::{Answer, Progress, Stale, use_answer, use_answer_about};
-pub(crate) use connection::{Connection, Question};
+pub(crate) use connection::{Connection, Message, Question};

@@ -1,13 +1,16 @@
 //! A module as text to type or to paste, checked as it changes.
+//!
+//! The text is that of the edit which the address names, or else it stands in the address itself.
 
 use leptos::prelude::*;
 use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Draft, Drafted};
 
-use super::Session;
 use super::reader::facts;
-use crate::components::{Example, TextTool, use_text_answer};
-use crate::route::Tool;
+use super::{landing, tabs};
+use crate::components::{Example, TextTool, afresh, use_answer_to_text, use_text_answer};
+use crate::route::{FILE, Tool};
+use crate::workspace::{Document, Workspace};
 
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -17,9 +20,53 @@ pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "A hex dump", text: include_str!("dump.txt") },
 ];
 
+pub(super) fn view(workspace: Workspace) -> AnyView {
+    let has_text = Memo::new(move |_| match workspace.edited.get() {
+        Some(edit) => edit.input.text().is_some(),
+        None => workspace
+            .router
+            .settings(Tool::Assemble)
+            .read()
+            .get(FILE)
+            .is_none(),
+    });
+    let content = afresh(move || match (has_text.get(), workspace.edited.get()) {
+        (true, edit) => view! { <Editor workspace edit /> }.into_any(),
+        (false, edit) => {
+            let state = move || {
+                edit.map_or_else(
+                    || landing::unknown_address(workspace, Tool::Assemble),
+                    landing::attempt,
+                )
+            };
+            let start = Tool::Assemble.link(EXAMPLES[0].text);
+            view! { <div class="page landing">{state} <p class="editor-link"><a href=start>"Type assembly in the editor"</a></p></div> }.into_any()
+        }
+    });
+    view! { {tabs::bar(workspace)} {content} }.into_any()
+}
+
 #[component]
-pub(crate) fn Assemble(session: Session) -> impl IntoView {
-    let (answer, input) = use_text_answer::<Draft>(Tool::Assemble, |request, _| request);
+fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
+    let (answer, input) = match edit {
+        Some(edit) => use_answer_to_text::<Draft>(
+            Tool::Assemble,
+            Memo::new(move |_| edit.input.text().unwrap_or_default().to_string()).into(),
+            Callback::new(move |text: String| edit.set_typed_text(&text)),
+            |request, _| request,
+        ),
+        None => use_text_answer(Tool::Assemble, |request, _| request),
+    };
+    let toolbar = edit.map(|edit| {
+        view! {
+            <div class="actions edited">
+                <span>"Editing " <code>{edit.label.clone()}</code></span>
+                <button class="button small" on:click=move |_| workspace.close(edit)>"Close"</button>
+            </div>
+        }
+    });
+    let inspect =
+        Callback::new(move |()| edit.unwrap_or_else(|| workspace.adopt_typed_text()).show());
     view! {
         <TextTool
             input
@@ -27,13 +74,14 @@ pub(crate) fn Assemble(session: Session) -> impl IntoView {
             label="A module as text"
             examples=EXAMPLES
             side_by_side=true
+            toolbar=toolbar.into_any()
         >
-            {move || outcome(&answer.latest.get()?.answer, session)}
+            {move || outcome(&answer.latest.get()?.answer, inspect)}
         </TextTool>
     }
 }
 
-fn outcome(drafted: &Drafted, session: Session) -> Option<AnyView> {
+fn outcome(drafted: &Drafted, inspect: Callback<()>) -> Option<AnyView> {
     let summary = drafted
         .summary
         .as_ref()
@@ -42,18 +90,11 @@ fn outcome(drafted: &Drafted, session: Session) -> Option<AnyView> {
         .diagnostics
         .iter()
         .any(|it| it.severity == Severity::Error);
-    let inspect = move |_| {
-        session.open_text(
-            "edited.spvasm",
-            &session.router.text(Tool::Assemble).get_untracked(),
-            true,
-        )
-    };
     let view = view! {
         <section class="panel sheet draft" aria-label="Module">
             <header>
                 <h2 class="label">{if has_errors { "What could be read" } else { "The module" }}</h2>
-                <button class="button small primary" on:click=inspect>"Inspect or save it"</button>
+                <button class="button small primary" on:click=move |_| inspect.run(())>"Inspect or save it"</button>
             </header>
             {facts(summary)}
             <p class="quiet">"This checks the encoding and the ids. It is not validation; spirv-val does that."</p>

@@ -4,40 +4,45 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{Chart, DUMP_LINE_BYTES, Dump, DumpedWord, Measure, Share};
 use spvlens_protocol::record;
 
-use super::Session;
-use crate::components::{Code, ScrollPosition, Status, VirtualList, counted, grouped};
+use super::views;
+use crate::components::{Code, Status, VirtualList, counted, grouped};
 use crate::engine::{Stale, use_answer};
+use crate::workspace::{Document, View};
 
 const WORDS_IN_A_LINE: u32 = DUMP_LINE_BYTES / 4;
 
-pub(super) fn pane(session: Session, bytes: u32) -> AnyView {
-    let (buttons, chosen) = session.choice("bytes", "Form", &["Hex", "Words", "Size"]);
+pub(super) fn pane(document: Document, bytes: u32) -> AnyView {
+    let (buttons, chosen) = views::choice(document, "bytes", "Form", &["Hex", "Words", "Size"]);
     let is_chart = Memo::new(move |_| chosen.get() == 2);
     view! {
         <section class="pane" aria-label="Bytes">
             <header>{buttons}</header>
-            {move || if is_chart.get() { sizes(session, bytes) } else { hex(session, bytes, chosen) }}
+            {move || if is_chart.get() { sizes(document, bytes) } else { hex(document, bytes, chosen) }}
         </section>
     }
     .into_any()
 }
 
-fn hex(session: Session, bytes: u32, form: Memo<usize>) -> AnyView {
-    let scroll = ScrollPosition::default();
-    let answer = use_answer(session.connection, Stale::Keep, move || {
+fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
+    let (scroll, has_moved) = views::use_list_position(document, View::Bytes);
+    let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (start, count) = scroll.wanted();
         Some(record!(Dump {
+            module: document.number(),
             start,
             count,
             as_words: form.get() == 1
         }))
     });
     // A long instruction may start far above the word that was clicked.
-    let (selected, clicked) = (session.use_selected_row(false), StoredValue::new(None));
+    let (selected, clicked) = (
+        views::use_selected_row(document, false),
+        StoredValue::new(None),
+    );
     Effect::new(move || {
         if let Some(row) = selected
             .get()
-            .filter(|row| clicked.write_value().take() != Some(row.index))
+            .filter(|row| has_moved() & (clicked.write_value().take() != Some(row.index)))
         {
             scroll.show(row.offset / DUMP_LINE_BYTES);
         }
@@ -45,17 +50,18 @@ fn hex(session: Session, bytes: u32, form: Memo<usize>) -> AnyView {
 
     let width = format!("{bytes:#06x}").len();
     let cell = move |offset: u32, word: &DumpedWord, text: &str| {
-        let (row, fault) = (word.row, session.fault(&|at, _| at / 4 == offset / 4));
+        let (row, fault) = (word.row, document.fault(&|at, _| at / 4 == offset / 4));
         let title = format!(
             "{offset:#x} · {}",
             fault.as_ref().map_or(&word.about, |it| &it.1)
         );
         let choose = move |_| {
             clicked.set_value(row);
-            row.inspect(|&row| session.select(row));
+            row.inspect(|&row| document.view.select(row));
         };
         let is_selected = move || {
-            session
+            document
+                .view
                 .selected_rows()
                 .zip(row)
                 .is_some_and(|(rows, row)| (rows.start..rows.end).contains(&row))
@@ -107,8 +113,12 @@ fn hex(session: Session, bytes: u32, form: Memo<usize>) -> AnyView {
     .into_any()
 }
 
-fn sizes(session: Session, total: u32) -> AnyView {
-    let answer = use_answer(session.connection, Stale::Drop, || Some(Measure::default()));
+fn sizes(document: Document, total: u32) -> AnyView {
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
+        Some(record!(Measure {
+            module: document.number()
+        }))
+    });
     let chart = move |Chart { title, shares, .. }| {
         let largest = shares.iter().map(|share| share.bytes).max().unwrap_or(1);
         let bar = |Share {
@@ -119,7 +129,7 @@ fn sizes(session: Session, total: u32) -> AnyView {
                        ..
                    }| {
             let part = |whole: u32| (u64::from(bytes) * 2000 / u64::from(whole.max(1))).div_ceil(2);
-            let go = row.map(|row| view! { <button class="place" title="Go to the first" on:click=move |_| session.select(row)>{counted(count, "row")}</button> });
+            let go = row.map(|row| view! { <button class="place" title="Go to the first" on:click=move |_| document.view.select(row)>{counted(count, "row")}</button> });
             view! {
                 <tr>
                     <th scope="row"><Code tokens=vec![name] /></th>

@@ -7,18 +7,20 @@ use spvlens_protocol::inspect::{Find, Found, Place};
 use spvlens_protocol::record;
 use web_sys::KeyboardEvent;
 
-use super::Session;
 use super::listing::row_button;
+use super::views;
 use crate::components::{Status, in_batches};
 use crate::engine::{Stale, use_answer};
+use crate::gestures::command_letter;
+use crate::workspace::{Document, WIDE};
 
 /// The rows that one request looks through. Between two, the listing gets its turn.
 const SLICE_ROWS: u32 = 250_000;
 
 /// The box, with the results in the place of `children` while it holds a term.
 #[component]
-pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl IntoView {
-    let (term, input) = (RwSignal::new(String::new()), NodeRef::<Input>::new());
+pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl IntoView {
+    let (term, input) = (document.view.term, NodeRef::<Input>::new());
     // Where each page so far starts, after the first.
     let pages = RwSignal::new(Vec::<u32>::new());
     let is_idle = move || term.read().trim().is_empty();
@@ -34,11 +36,12 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
             .get()
             .max(pages.read().last().copied().unwrap_or(0))
     };
-    let answer = use_answer(session.connection, Stale::Drop, move || {
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
         (!is_idle()).then(|| {
             record!(Find {
+                module: document.number(),
                 term: term.get(),
-                look: session.switches.look(),
+                look: document.look(),
                 start: start(),
                 max_rows: Some(SLICE_ROWS)
             })
@@ -86,7 +89,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
             if pages.with_untracked(Vec::is_empty) {
                 position.set_value(Some(rows.len() - 1));
                 step.set(0);
-                return session.select(rows[rows.len() - 1]);
+                return document.view.select(rows[rows.len() - 1]);
             }
             pages.write().pop();
             return;
@@ -99,8 +102,8 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
         position.set_value(Some(next % rows.len()));
         // One search is one step in the history, however many results are looked at.
         match std::mem::replace(&mut *has_moved.write_value(), true) {
-            true => session.select(rows[next % rows.len()]),
-            false => session.step_to(rows[next % rows.len()]),
+            true => document.view.select(rows[next % rows.len()]),
+            false => document.step_to(rows[next % rows.len()]),
         }
     });
     let search = move |text| {
@@ -114,7 +117,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
         "Enter" => step.update(|by| *by += if event.shift_key() { -1 } else { 1 }),
         "Escape" => {
             search(String::new());
-            session.scroll.focus();
+            document.view.scroll.focus();
         }
         _ => {}
     };
@@ -122,14 +125,15 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
     let shortcut = window_event_listener(ev::keydown, move |event| {
         if let Some(input) = input
             .get_untracked()
-            .filter(|_| event.key() == "f" && (event.ctrl_key() || event.meta_key()))
+            .filter(|_| command_letter(&event) == Some('f'))
         {
             event.prevent_default();
             let focus = move || {
                 _ = input.focus();
                 input.select();
             };
-            if session.is_wide.try_update(std::mem::take) == Some(true) {
+            if untrack(|| views::is_wide(document)) {
+                document.set(WIDE, "");
                 request_animation_frame(focus)
             } else {
                 focus()
@@ -147,7 +151,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
     };
     let results = move || {
         let found = found.get()?;
-        let place = |place: &Place| view! { <h2 class="label">{place.reading.clone()}</h2> <ul>{row_button(session, &place.row)}</ul> };
+        let place = |place: &Place| view! { <h2 class="label">{place.reading.clone()}</h2> <ul>{row_button(document, &place.row)}</ul> };
         let (next, has_nothing) = (
             found.next.filter(|_| !found.matches.is_empty()),
             listed_places(&found, pages).is_empty() && found.matches.is_empty(),
@@ -163,7 +167,7 @@ pub(super) fn Finder(session: Session, rows: u32, children: Children) -> impl In
         Some(view! {
             {listed_places(&found, pages).iter().map(place).collect_view()}
             <h2 class="label" hidden=found.matches.is_empty()>"Rows with this text"</h2>
-            <ul>{in_batches(found.matches.clone(), move |row| row_button(session, row))}</ul>
+            <ul>{in_batches(found.matches.clone(), move |row| row_button(document, row))}</ul>
             <p class="empty" role="status">{status}</p>
             <div class="pager">
                 <button class="button small" hidden=move || pages.read().is_empty() on:click=move |_| turn(None)>"Earlier"</button>

@@ -5,28 +5,32 @@ use spvlens_protocol::inspect::{Row, Rows};
 use spvlens_protocol::{Style, Token, record};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
-use super::Session;
 use super::save::Saver;
-use super::views::View;
-use crate::components::{Status, VirtualList, counted, token};
+use crate::components::{Status, VirtualList, counted, token, unlinked};
 use crate::engine::{Stale, use_answer};
+use crate::gestures::command_letter;
+use crate::workspace::Document;
+use crate::workspace::View;
 
 /// Deeper rows are indented no further.
 const MAX_INDENT: u32 = 24;
 
 #[component]
-pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> impl IntoView {
+pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -> impl IntoView {
     // Every offset is as wide as the last, so that the rows line up.
     let offset_width = format!("{bytes:#06x}").len();
-    let shown = Signal::derive(move || rows.saturating_sub(session.folds.read().hidden_count()));
-    let answer = use_answer(session.connection, Stale::Keep, move || {
-        let ((position, count), folds) = (session.scroll.wanted(), session.folds.read());
+    let shown =
+        Signal::derive(move || rows.saturating_sub(document.view.folds.read().hidden_count()));
+    let answer = use_answer(document.connection(), Stale::Keep, move || {
+        let ((position, count), folds) =
+            (document.view.scroll.wanted(), document.view.folds.read());
         Some(record!(Rows {
+            module: document.number(),
             start: folds.row_at(position),
             count,
             hidden: folds.hidden_among(position, count),
-            with_source: session.view() == View::Source,
-            look: session.switches.look(),
+            with_source: document.chosen_view() == View::Source,
+            look: document.look(),
         }))
     });
     let fetched = move |index: u32| {
@@ -34,7 +38,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
     };
     let enclosing = move || {
-        let (selected, latest) = (session.selected.get()?, answer.latest.get()?);
+        let (selected, latest) = (document.view.selected.get()?, answer.latest.get()?);
         let head = latest
             .answer
             .rows
@@ -43,18 +47,19 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         head.map(|row| row.index)
     };
     let row = Callback::new(move |position: u32| {
-        let index = move || session.folds.read().row_at(position);
+        let index = move || document.view.folds.read().row_at(position);
         let row = Memo::new(move |_| fetched(index()));
         let is_from_line = move || {
-            row.read()
-                .as_ref()
-                .is_some_and(|row| row.source.is_some() && row.source == session.source_line.get())
+            row.read().as_ref().is_some_and(|row| {
+                row.source.is_some() && row.source == document.view.source_line.get()
+            })
         };
         let is_in_range = move || {
-            session
+            document
+                .view
                 .anchor
                 .get()
-                .and(session.selected_rows())
+                .and(document.view.selected_rows())
                 .is_some_and(|rows| (rows.start..rows.end).contains(&index()))
         };
         view! {
@@ -62,10 +67,10 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
                 class="row"
                 class:in-range=is_in_range
                 class:from-line=is_from_line
-                aria-current=move || (session.selected.get().map(|row| session.folds.read().position_of(row)) == Some(position)).then_some("true")
+                aria-current=move || (document.view.selected.get().map(|row| document.view.folds.read().position_of(row)) == Some(position)).then_some("true")
                 data-position=position
             >
-                {move || row.read().as_ref().map(|row| line(session, row, offset_width))}
+                {move || row.read().as_ref().map(|row| line(document, row, offset_width))}
             </div>
         }
         .into_any()
@@ -74,7 +79,7 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
     let row_under = move |event: &MouseEvent| {
         let row = event_target::<Element>(event).closest(".row").ok()??;
         let position = row.get_attribute("data-position")?.parse().ok()?;
-        Some(session.folds.read_untracked().row_at(position))
+        Some(document.view.folds.read_untracked().row_at(position))
     };
     // The row that the pointer was last dragged over.
     let dragged = StoredValue::new(None);
@@ -84,11 +89,11 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
         };
         if event.button() == 0 {
             dragged.set_value(Some(row));
-            session.pick(row, event.shift_key());
+            document.view.pick(row, event.shift_key());
         }
         if event.shift_key() {
             event.prevent_default();
-            session.scroll.focus();
+            document.view.scroll.focus();
         }
     };
     // The browser's own selection would lose the rows that scroll away.
@@ -103,14 +108,14 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
             if let Ok(Some(text)) = window().get_selection() {
                 _ = text.remove_all_ranges();
             }
-            session.pick(row, true);
+            document.view.pick(row, true);
         }
     };
     let on_key = move |event: KeyboardEvent| {
         let (Some(last), false) = (shown.get_untracked().checked_sub(1), event.alt_key()) else {
             return;
         };
-        let is_command = event.ctrl_key() || event.meta_key();
+        let letter = command_letter(&event);
         let has_text = || {
             window()
                 .get_selection()
@@ -118,32 +123,34 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
                 .flatten()
                 .is_some_and(|it| !it.is_collapsed())
         };
-        let head = untrack(|| session.selected.get().and_then(fetched))
+        let head = untrack(|| document.view.selected.get().and_then(fetched))
             .and_then(|row| Some((row.index, row.fold_end?)));
-        let is_closed = head.map(|(row, _)| session.folds.read_untracked().is_closed(row));
+        let is_closed = head.map(|(row, _)| document.view.folds.read_untracked().is_closed(row));
         match (&*event.key(), head) {
-            ("a", _) if is_command => {
-                session.pick(untrack(|| session.folds.read().row_at(last)), false);
-                session.pick(0, true);
+            _ if letter == Some('a') => {
+                document
+                    .view
+                    .pick(untrack(|| document.view.folds.read().row_at(last)), false);
+                document.view.pick(0, true);
             }
-            ("c", _) if is_command && !has_text() => untrack(|| session.selected_rows())
+            _ if letter == Some('c') && !has_text() => untrack(|| document.view.selected_rows())
                 .into_iter()
                 .for_each(|rows| saver.copy(Some(rows))),
             (key @ ("ArrowLeft" | "ArrowRight"), Some((row, end)))
                 if is_closed == Some(key == "ArrowRight") =>
             {
-                toggle(session, row, end)
+                toggle(document, row, end)
             }
-            ("ArrowLeft", _) if let Some(row) = untrack(enclosing) => session.select(row),
+            ("ArrowLeft", _) if let Some(row) = untrack(enclosing) => document.view.select(row),
             (key, _) => {
-                let Some(position) = target(session, key).map(|it| it.min(last)) else {
+                let Some(position) = target(document, key).map(|it| it.min(last)) else {
                     return;
                 };
-                session.pick(
-                    untrack(|| session.folds.read().row_at(position)),
+                document.view.pick(
+                    untrack(|| document.view.folds.read().row_at(position)),
                     event.shift_key(),
                 );
-                session.scroll.reveal(position);
+                document.view.scroll.reveal(position);
             }
         }
         event.prevent_default();
@@ -155,28 +162,28 @@ pub(super) fn Listing(session: Session, saver: Saver, rows: u32, bytes: u32) -> 
             event.stop_propagation();
         }
     };
-    let row_height = Signal::derive(move || session.switches.row_height());
+    let row_height = Signal::derive(move || document.workspace.switches.row_height());
     view! {
-        <div class="listing tokens" data-switches=move || session.switches.words() on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mousedown=press on:mouseover=drag on:mouseup=move |_| dragged.set_value(None)>
+        <div class="listing tokens" data-switches=move || document.workspace.switches.words() on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mousedown=press on:mouseover=drag on:mouseup=move |_| dragged.set_value(None)>
             <Status progress=answer.progress />
-            <VirtualList label="Listing" rows=shown row_height scroll=session.scroll row />
+            <VirtualList label="Listing" rows=shown row_height scroll=document.view.scroll row />
         </div>
     }
 }
 
-fn toggle(session: Session, head: u32, end: u32) {
-    session.folds.write().toggle(head, end);
+fn toggle(document: Document, head: u32, end: u32) {
+    document.view.folds.write().toggle(head, end);
 }
 
 /// A screenful of these is built within a frame, so a row has no node for what it lacks.
-fn line(session: Session, row: &Row, offset_width: usize) -> Vec<AnyView> {
+fn line(document: Document, row: &Row, offset_width: usize) -> Vec<AnyView> {
     let (index, offset) = (row.index, row.offset);
     let token = |piece: &Token| match piece.style {
         Style::Plain if piece.text == " " => " ".into_any(),
         _ => token(piece, false),
     };
     let mut parts = Vec::new();
-    if let Some((severity, message)) = session.fault(&|at, row| row == Some(index) && at >= offset)
+    if let Some((severity, message)) = document.fault(&|at, row| row == Some(index) && at >= offset)
     {
         parts.push(
             view! { <span class="gutter" data-fault=severity title=message></span> }.into_any(),
@@ -203,46 +210,37 @@ fn line(session: Session, row: &Row, offset_width: usize) -> Vec<AnyView> {
         view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }.into_any()
     };
     parts.extend(row.tags.iter().map(tag));
-    parts.extend(row.fold_end.map(|end| fold_buttons(session, index, end)));
+    parts.extend(row.fold_end.map(|end| fold_buttons(document, index, end)));
     parts
 }
 
 /// The buttons of a row that heads those before `end`.
-fn fold_buttons(session: Session, index: u32, end: u32) -> AnyView {
-    let is_closed = move || session.folds.read().is_closed(index);
+fn fold_buttons(document: Document, index: u32, end: u32) -> AnyView {
+    let is_closed = move || document.view.folds.read().is_closed(index);
     let label = move || if is_closed() { "Expand" } else { "Collapse" };
     let count = counted(end - index - 1, "more row");
     view! {
-        <button class="fold" tabindex="-1" aria-label=label aria-expanded=move || (!is_closed()).to_string() on:click=move |_| toggle(session, index, end)></button>
-        <button class="folded" tabindex="-1" hidden=move || !is_closed() on:click=move |_| toggle(session, index, end)>{count}</button>
+        <button class="fold" tabindex="-1" aria-label=label aria-expanded=move || (!is_closed()).to_string() on:click=move |_| toggle(document, index, end)></button>
+        <button class="folded" tabindex="-1" hidden=move || !is_closed() on:click=move |_| toggle(document, index, end)>{count}</button>
     }
     .into_any()
 }
 
 /// A row on one line of a narrow pane, as a button that goes to it.
-pub(super) fn row_button(session: Session, row: &Row) -> AnyView {
-    view! { <li>{row_link(session, row)}</li> }.into_any()
+pub(super) fn row_button(document: Document, row: &Row) -> AnyView {
+    view! { <li>{row_link(document, row)}</li> }.into_any()
 }
 
 /// The same outside a list.
-pub(super) fn row_link(session: Session, row: &Row) -> AnyView {
+pub(super) fn row_link(document: Document, row: &Row) -> AnyView {
     let index = row.index;
     let result = row
         .result
         .clone()
         .map(|id| view! { <span class="id">{id}</span> " = " });
-    let unlinked = |piece: &Token| {
-        token(
-            &record!(Token {
-                text: piece.text.clone(),
-                style: piece.style
-            }),
-            false,
-        )
-    };
-    let current = move || (session.selected.get() == Some(index)).then_some("true");
+    let current = move || (document.view.selected.get() == Some(index)).then_some("true");
     view! {
-        <button class="tokens" aria-current=current on:click=move |_| session.jump(index)>
+        <button class="tokens" aria-current=current on:click=move |_| document.jump(index)>
             {result} {row.tokens.iter().map(unlinked).collect_view()}
         </button>
     }
@@ -250,19 +248,20 @@ pub(super) fn row_link(session: Session, row: &Row) -> AnyView {
 }
 
 /// The position that `key` moves the selection to. With none in view it starts from the top of the view.
-fn target(session: Session, key: &str) -> Option<u32> {
-    let visible = untrack(|| session.scroll.visible());
-    let selected = session
+fn target(document: Document, key: &str) -> Option<u32> {
+    let visible = untrack(|| document.view.scroll.visible());
+    let selected = document
+        .view
         .selected
         .get_untracked()
-        .map(|row| session.folds.read_untracked().position_of(row))
+        .map(|row| document.view.folds.read_untracked().position_of(row))
         .filter(|row| visible.contains(row));
     let from = selected.unwrap_or(visible.start);
     Some(match key {
         "ArrowDown" => selected.map_or(from, |row| row + 1),
         "ArrowUp" => from.saturating_sub(1),
-        "PageDown" => from + session.scroll.page(),
-        "PageUp" => from.saturating_sub(session.scroll.page()),
+        "PageDown" => from + document.view.scroll.page(),
+        "PageUp" => from.saturating_sub(document.view.scroll.page()),
         "Home" => 0,
         "End" => u32::MAX,
         _ => return None,

@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Declarations, Region, Summary};
 
-use super::Session;
 use crate::components::{Code, grouped, in_batches};
+use crate::workspace::Document;
 
 #[component]
-pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
+pub(super) fn Outline(document: Document, summary: Summary) -> impl IntoView {
     let declarations = |list: Declarations| {
         let more = more(list.count, list.items.len());
         let item =
@@ -23,13 +23,15 @@ pub(super) fn Outline(session: Session, summary: Summary) -> impl IntoView {
     let region = move |region: &Region| {
         let (name, start, count) = (region.name.clone(), region.start, region.count);
         let go = move |_| {
-            session.go_to(start);
-            session
+            document.view.go_to(start);
+            document
+                .view
                 .scroll
-                .jump(session.folds.read_untracked().position_of(start));
+                .jump(document.view.folds.read_untracked().position_of(start));
         };
         let is_current = move || {
-            session
+            document
+                .view
                 .selected
                 .get()
                 .is_some_and(|row| (start..start + count).contains(&row))

@@ -5,84 +5,82 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{MAX_EDITED_BYTES, Opened, Summary};
+use spvlens_protocol::inspect::{Opened, Summary};
 use web_sys::{Element, MouseEvent};
 
 use super::finder::Finder;
 use super::listing::Listing;
 use super::outline::Outline;
 use super::save::Saver;
-use super::views::{self, View};
-use super::{PICKER, Session, needs};
-use crate::components::{Diagnostics, Prose, counted, grouped};
-use crate::route::Tool;
-
-/// The setting that is there while the listing is hidden.
-const WIDE: &str = "wide";
+use super::{PICKER, needs, views};
+use crate::components::{Diagnostics, Prose, counted, finding, grouped};
+use crate::workspace::{Document, View};
 
 #[component]
-pub(super) fn Module(session: Session, opened: Arc<Opened>) -> impl IntoView {
+pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
-    let saver = Saver::new(session);
+    let saver = Saver::new(document, &opened);
     // Built together, the header and the rest would be one long task.
     let due = RwSignal::new(None);
     let later = summary.clone();
     set_timeout(move || _ = due.try_set(Some(later)), Duration::ZERO);
-    // Only the file's own text has the lines that could not be read.
-    let has_faulty_text = opened.diagnostics.iter().any(|it| it.line.is_some());
-    let is_assembly = summary.form == "assembly text";
-    session
-        .is_wide
-        .set(untrack(|| !session.setting(WIDE).is_empty()));
-    let note_width = move |&is_wide: &bool, _: Option<&bool>, _| {
-        session.router.adjust(Tool::Inspect, |it| {
-            it.set(WIDE, if is_wide { "1" } else { "" })
-        })
-    };
-    Effect::watch(move || session.is_wide.get(), note_width, false);
     let reveal = Callback::new(move |found: Diagnostic| match found.row {
-        Some(row) => session.go_to(row),
-        None if has_faulty_text => saver.edit(true),
+        Some(row) => document.view.go_to(row),
+        None if found.line.is_some() => saver.edit(),
         None => {}
     });
     let failure = move || {
         let text = saver.failure.get()?;
-        Some(
-            view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <Prose text /></p> },
-        )
+        Some(finding("error", view! { <Prose text /> }.into_any()))
     };
     view! {
         <div class="module-header">
-            <h1>{session.name()}</h1>
+            <h1>{document.label.clone()}</h1>
             {facts(&summary)}
-            {needs::headline(session, summary.bytes)}
+            {needs::headline(document, summary.bytes)}
             <div class="actions">
-                <button class="button" hidden={summary.bytes > MAX_EDITED_BYTES} on:click=move |_| saver.edit(has_faulty_text || is_assembly)>
-                    "Edit as text"
-                </button>
+                {saver.edit_buttons(summary.bytes)}
                 {saver.menu()}
                 <label class="button picker" for=PICKER>"Open…"</label>
-                <button class="button" on:click=move |_| session.close()>"Close"</button>
+                <button class="button" on:click=move |_| document.workspace.close(document)>"Close"</button>
             </div>
         </div>
         <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
-        {views::bar(session, saver, summary.rows)}
-        {move || due.get().map(|summary| view! { <Workspace session saver summary /> })}
+        {views::bar(document, saver, summary.rows)}
+        {move || due.get().map(|summary| view! { <Panes document saver summary /> })}
     }
 }
 
 #[component]
-fn Workspace(session: Session, saver: Saver, summary: Summary) -> impl IntoView {
+fn Panes(document: Document, saver: Saver, summary: Summary) -> impl IntoView {
     let (rows, bytes) = (summary.rows, summary.bytes);
-    let view = Memo::new(move |_| session.view());
+    let view = Memo::new(move |_| document.chosen_view());
     let is_split = move || view.get() != View::Listing;
-    session.follow_address(rows);
+    let is_wide = Memo::new(move |_| is_split() && views::is_wide(document));
+    // Someone who arrives at a row can go on from it with the keys.
+    Effect::new(move || {
+        let has_no_focus = leptos::prelude::document()
+            .active_element()
+            .is_none_or(|it| it.matches("body, main") == Ok(true));
+        if has_no_focus && document.view.selected.get_untracked().is_some() {
+            document.view.scroll.focus();
+        }
+    });
     view! {
-        <div class="workspace" class:split=is_split class:wide=move || is_split() && session.is_wide.get() on:click=move |event| { session.follow_id(&event); bring_listing_near(&event) }>
-            <Finder session rows><Outline session summary /></Finder>
-            <Listing session saver rows bytes />
-            {move || view.get().pane(session)}
+        <div class="workspace" class:split=is_split class:wide=is_wide on:click=move |event| { follow_id(document, &event); bring_listing_near(&event) }>
+            <Finder document rows><Outline document summary /></Finder>
+            <Listing document saver rows bytes />
+            {move || views::pane(document, view.get())}
         </div>
+    }
+}
+
+/// Goes to the definition, if the click was on an id.
+fn follow_id(document: Document, event: &MouseEvent) {
+    let row = event_target::<Element>(event).get_attribute("data-row");
+    if let Some(row) = row.and_then(|it| it.parse().ok()) {
+        event.prevent_default();
+        document.jump(row);
     }
 }
 

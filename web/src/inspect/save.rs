@@ -5,15 +5,14 @@ use std::time::Duration;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::inspect::{Format, Ids, RowRange, Save};
-use spvlens_protocol::record;
+use spvlens_protocol::inspect::{Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save};
+use spvlens_protocol::{Severity, record};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, FocusEvent};
 
-use super::Session;
 use crate::components::{counted, download, text_of};
-use crate::route::Tool;
+use crate::workspace::{Document, Origin};
 
 /// The most text that is put on the clipboard.
 const MAX_COPIED_BYTES: u32 = 64 << 20;
@@ -24,7 +23,13 @@ const CONFIRMATION: Duration = Duration::from_millis(1500);
 /// Writes the module that is open, and says how that goes.
 #[derive(Clone, Copy)]
 pub(super) struct Saver {
-    session: Session,
+    document: Document,
+    /// Whether the file is assembly text.
+    is_assembly: bool,
+    /// Whether it is a text with findings, which only that text itself shows.
+    has_faulty_text: bool,
+    /// Whether lines of it could not be read.
+    has_text_errors: bool,
     is_busy: RwSignal<bool>,
     /// The bytes so far of what takes several pieces.
     written: RwSignal<u64>,
@@ -44,9 +49,16 @@ struct Job {
 }
 
 impl Saver {
-    pub(super) fn new(session: Session) -> Self {
+    pub(super) fn new(document: Document, opened: &Opened) -> Self {
+        let in_text = || opened.diagnostics.iter().filter(|it| it.line.is_some());
         Self {
-            session,
+            document,
+            is_assembly: opened
+                .summary
+                .as_ref()
+                .is_some_and(|it| it.form == "assembly text"),
+            has_faulty_text: in_text().next().is_some(),
+            has_text_errors: in_text().any(|it| it.severity == Severity::Error),
             is_busy: RwSignal::default(),
             written: RwSignal::default(),
             epoch: StoredValue::new(0),
@@ -60,14 +72,14 @@ impl Saver {
         let item = move |(label, format, suffix): (&'static str, Format, &'static str)| {
             let save = move |_| {
                 is_open.set(false);
-                let name = self.session.name();
-                let name = format!(
-                    "{}.{suffix}",
-                    name.trim_end_matches(".gz")
-                        .rsplit_once('.')
-                        .map_or(&*name, |it| it.0)
-                );
-                self.write(format, None, u64::MAX, move |file| download(&file, &name));
+                let name = format!("{}.{suffix}", self.document.file_stem());
+                // The engine writes no module with lines missing, but the text can be had as it is.
+                let is_as_written =
+                    format == Format::Assembly && self.is_assembly && self.has_text_errors;
+                match untrack(|| self.document.input.file()).filter(|_| is_as_written) {
+                    Some(file) => download(&file, &name),
+                    None => self.write(format, None, u64::MAX, move |file| download(&file, &name)),
+                }
             };
             view! { <button on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
         };
@@ -106,12 +118,36 @@ impl Saver {
         .into_any()
     }
 
-    /// Takes the module to the editor: as the file's own text if `as_written`, and else as assembly.
-    pub(super) fn edit(self, as_written: bool) {
+    /// The way to the editor for a module of so many bytes.
+    pub(super) fn edit_buttons(self, bytes: u32) -> AnyView {
+        let is_too_large = bytes > MAX_EDITED_BYTES && self.document.input.origin != Origin::Edit;
+        let edit = move || self.document.changed_edit();
+        view! {
+            <button class="button" hidden=is_too_large title=move || edit().map(|it| format!("Go on with {}", it.label)) on:click=move |_| self.edit()>
+                "Edit as text"
+            </button>
+            <button class="button" hidden=move || is_too_large || edit().is_none() title="Start again from this module, in another tab" on:click=move |_| self.start_edit()>
+                "New edit"
+            </button>
+        }
+        .into_any()
+    }
+
+    /// Goes to the editor, and there to what has been typed already, if anything has.
+    pub(super) fn edit(self) {
+        let own = Some(self.document).filter(|it| it.input.origin == Origin::Edit);
+        match own.or_else(|| untrack(|| self.document.changed_edit())) {
+            Some(edit) => edit.show_in_editor(),
+            None => self.start_edit(),
+        }
+    }
+
+    /// A text is edited as it was written, unless it is a sound array or dump.
+    fn start_edit(self) {
         let open = move |file: Blob| {
             spawn_local(async move {
                 match text_of(&file).await {
-                    Ok(text) => self.session.router.go(Tool::Assemble, text),
+                    Ok(text) => self.document.start_edit(&text),
                     Err(cause) => {
                         _ = self
                             .failure
@@ -120,7 +156,9 @@ impl Saver {
                 }
             });
         };
-        match self.session.file().filter(|_| as_written) {
+        match untrack(|| self.document.input.file())
+            .filter(|_| self.is_assembly || self.has_faulty_text)
+        {
             Some(file) => open(file.into()),
             None => self.write(Format::Assembly, None, u64::MAX, open),
         }
@@ -128,7 +166,13 @@ impl Saver {
 
     /// Copies the selection if it is several rows, and else all.
     pub(super) fn copy_button(self) -> AnyView {
-        let rows = move || self.session.anchor.get().and(self.session.selected_rows());
+        let rows = move || {
+            self.document
+                .view
+                .anchor
+                .get()
+                .and(self.document.view.selected_rows())
+        };
         let label = move || match rows() {
             _ if self.has_copied.get() => "Copied".to_owned(),
             Some(rows) => format!("Copy {}", counted(rows.end - rows.start, "row")),
@@ -188,8 +232,9 @@ impl Saver {
         self.is_busy.set(true);
         self.failure.set(None);
         let request = record!(Save {
+            module: self.document.number(),
             format,
-            raw_ids: untrack(|| self.session.switches.look()).ids == Ids::Numbers,
+            raw_ids: untrack(|| self.document.look()).ids == Ids::Numbers,
             start: rows.map_or(0, |it| it.start),
             end: rows.map(|it| it.end)
         });
@@ -208,9 +253,9 @@ impl Saver {
 
     /// Each piece becomes a `Blob` at once, so that the page never holds the whole.
     fn gather(self, mut job: Job) {
-        let (connection, epoch) = (self.session.connection, self.epoch.get_value());
+        let (connection, epoch) = (self.document.connection(), self.epoch.get_value());
         connection.ask(job.request.clone(), None, move |saved| {
-            // Another module may have been opened since.
+            // It may have been cancelled, or another document may be shown.
             if self.epoch.try_get_value() != Some(epoch) {
                 return;
             }

@@ -4,30 +4,31 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{NamedOperand, Row, Select, Selection};
 use spvlens_protocol::record;
 
-use super::Session;
 use super::listing::row_button;
 use super::outline::more;
-use super::views::View;
 use crate::components::{Code, Status, counted, grouped};
 use crate::engine::{Stale, use_answer};
+use crate::workspace::Document;
+use crate::workspace::View;
 
 #[component]
-pub(super) fn SelectionPane(session: Session) -> impl IntoView {
+pub(super) fn SelectionPane(document: Document) -> impl IntoView {
     // The row whose uses are being paged through, and where each page after the first starts.
     let pages = RwSignal::new((0, Vec::<u32>::new()));
     let skipped = move |row| {
         pages.with(|(of, starts)| starts.last().copied().filter(|_| *of == row).unwrap_or(0))
     };
-    let answer = use_answer(session.connection, Stale::Drop, move || {
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
         Some(record!(Select {
-            row: session.selected.get()?,
-            skipped_uses: skipped(session.selected.get()?),
-            look: session.switches.look()
+            module: document.number(),
+            row: document.view.selected.get()?,
+            skipped_uses: skipped(document.view.selected.get()?),
+            look: document.look()
         }))
     });
     let content = move || {
         match answer.latest.get() {
-        Some(latest) => details(session, latest.answer.clone(), references(session, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
+        Some(latest) => details(document, latest.answer.clone(), references(document, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
         None => view! {
             <p class="empty">
                 "Select a row to see its operands, its type and its uses. Click an id to go to its definition, "
@@ -47,14 +48,14 @@ pub(super) fn SelectionPane(session: Session) -> impl IntoView {
 
 /// The instructions that name, decorate or use the result.
 fn references(
-    session: Session,
+    document: Document,
     selection: &Selection,
     skipped: u32,
     pages: RwSignal<(u32, Vec<u32>)>,
 ) -> AnyView {
     let list = |rows: &[Row]| {
         rows.iter()
-            .map(|row| row_button(session, row))
+            .map(|row| row_button(document, row))
             .collect_view()
     };
     let (row, end, count) = (
@@ -94,7 +95,7 @@ fn references(
     .into_any()
 }
 
-fn details(session: Session, selection: Selection, references: AnyView) -> impl IntoView {
+fn details(document: Document, selection: Selection, references: AnyView) -> impl IntoView {
     let Selection {
         row,
         offset,
@@ -123,13 +124,15 @@ fn details(session: Session, selection: Selection, references: AnyView) -> impl 
         view! { <li><span class="quiet">{name}</span> <Code tokens /> {meaning}</li> }
     };
     let word = |(index, word): (u32, u32)| {
-        let (severity, message) = session.fault(&|at, _| at / 4 == offset / 4 + index).unzip();
+        let (severity, message) = document
+            .fault(&|at, _| at / 4 == offset / 4 + index)
+            .unzip();
         view! { <li data-fault=severity title=message>{format!("{word:08x}")}</li> }
     };
     let source = source.map(|origin| {
         view! {
             <h3 class="label">"Source"</h3>
-            <button class="place" on:click=move |_| session.show_view(View::Source)>{origin.label}</button>
+            <button class="place" on:click=move |_| document.show_view(View::Source)>{origin.label}</button>
             <p class="source-line"><Code tokens=origin.tokens /></p>
         }
     });

@@ -5,21 +5,20 @@ use spvlens_protocol::inspect::{ReadSource, SourceFile, SourceLine, SourcePlace}
 use spvlens_protocol::record;
 use web_sys::KeyboardEvent;
 
-use super::Session;
-use crate::components::{Prose, ScrollPosition, Status, VirtualList, counted, token};
+use super::views;
+use crate::components::{Prose, Status, VirtualList, counted, token};
 use crate::engine::{Stale, use_answer};
+use crate::workspace::{Document, View};
 
 const HOW: &str = "`glslang -g` or `-gVS`, `dxc -Zi` and `slangc -g` embed the source.";
 
-pub(super) fn pane(session: Session) -> AnyView {
-    let (file, scroll, marked) = (
-        RwSignal::new(0),
-        ScrollPosition::default(),
-        session.source_line,
-    );
-    let answer = use_answer(session.connection, Stale::Keep, move || {
+pub(super) fn pane(document: Document) -> AnyView {
+    let (file, marked) = (document.view.source_file, document.view.source_line);
+    let (scroll, has_moved) = views::use_list_position(document, View::Source);
+    let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (index, count) = scroll.wanted();
         Some(record!(ReadSource {
+            module: document.number(),
             start: SourcePlace {
                 file: file.get(),
                 index
@@ -42,11 +41,11 @@ pub(super) fn pane(session: Session) -> AnyView {
             .cloned()
     };
 
-    let selected = session.use_selected_row(true);
+    let selected = views::use_selected_row(document, true);
     Effect::new(move || {
         let place = selected.read().as_ref().and_then(|row| row.source);
         marked.set(place);
-        if let Some(place) = place {
+        if let Some(place) = place.filter(|_| has_moved()) {
             file.set(place.file);
             scroll.show(place.index);
         }
@@ -57,7 +56,8 @@ pub(super) fn pane(session: Session) -> AnyView {
             file: file.get_untracked(),
             index,
         });
-        let after = session
+        let after = document
+            .view
             .selected
             .get_untracked()
             .filter(|_| marked.get_untracked() == place);
@@ -68,7 +68,7 @@ pub(super) fn pane(session: Session) -> AnyView {
         rows.iter()
             .find(|&&row| Some(row) > after)
             .or(rows.first())
-            .inspect(|&&row| session.select(row));
+            .inspect(|&&row| document.view.select(row));
     };
     let on_key = move |event: KeyboardEvent| {
         let here = marked

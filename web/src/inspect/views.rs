@@ -1,163 +1,173 @@
-//! The views of a module, each of which stands beside its listing, and the bar that chooses one.
+//! The views of a module, each of which stands beside its listing, and what they have in common.
 
+use leptos::html::Div;
 use leptos::prelude::*;
-use spvlens_protocol::inspect::Divide;
+use spvlens_protocol::inspect::{Divide, Row, Rows};
+use spvlens_protocol::record;
 
-use super::Session;
-use super::folds::Folds;
 use super::save::Saver;
 use super::selection;
+use crate::components::ScrollPosition;
+use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
-use crate::route::Tool;
+use crate::workspace::{Document, Folds, View, WIDE};
 
-/// The setting that names the view.
-const VIEW: &str = "view";
+/// For so many frames a pane waits for the content that it was scrolled to.
+const MAX_WAITED_FRAMES: u32 = 120;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum View {
-    Listing,
-    Requirements,
-    Interface,
-    Graph,
-    Source,
-    Bytes,
-}
-
-impl View {
-    const ALL: [Self; 6] = [
-        Self::Listing,
-        Self::Requirements,
-        Self::Interface,
-        Self::Graph,
-        Self::Source,
-        Self::Bytes,
-    ];
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Listing => "Listing",
-            Self::Requirements => "Requirements",
-            Self::Interface => "Interface",
-            Self::Graph => "Graph",
-            Self::Source => "Source",
-            Self::Bytes => "Bytes",
-        }
-    }
-
-    /// What stands beside the listing.
-    pub(super) fn pane(self, session: Session) -> AnyView {
-        match self {
-            Self::Listing => view! { <selection::SelectionPane session /> }.into_any(),
-            Self::Requirements => parts::show(Part::Needs),
-            Self::Interface => parts::show(Part::Interface),
-            Self::Graph | Self::Source | Self::Bytes => parts::show(Part::Pictures),
-        }
+/// What stands beside the listing.
+pub(super) fn pane(document: Document, view: View) -> AnyView {
+    match view {
+        View::Listing => view! { <selection::SelectionPane document /> }.into_any(),
+        View::Requirements => parts::show(Part::Needs),
+        View::Interface => parts::show(Part::Interface),
+        View::Graph | View::Source | View::Bytes => parts::show(Part::Pictures),
     }
 }
 
-impl Session {
-    pub(super) fn view(self) -> View {
-        let chosen = self.setting(VIEW);
-        View::ALL
-            .into_iter()
-            .find(|view| view.title().eq_ignore_ascii_case(&chosen))
-            .unwrap_or(View::Listing)
-    }
-
-    /// Shows `view` as a step in the history.
-    pub(super) fn show_view(self, view: View) {
-        if untrack(|| self.view()) != view {
-            self.note_place();
-            self.router.advance(Tool::Inspect, |_| {});
-            self.set_view(view);
-        }
-    }
-
-    /// The same within the current step.
-    pub(super) fn set_view(self, view: View) {
-        let name = if view == View::Listing {
-            ""
-        } else {
-            view.title()
-        };
-        self.router
-            .adjust(Tool::Inspect, |it| it.set(VIEW, &name.to_lowercase()));
-    }
-
-    /// A setting of the address; empty if it is not there.
-    pub(super) fn setting(self, key: &str) -> String {
-        self.router
-            .settings(Tool::Inspect)
-            .read()
-            .get(key)
-            .unwrap_or_default()
-            .to_owned()
-    }
-
-    /// Buttons for the values of a setting, and the index of the chosen one. The first is the default.
-    pub(super) fn choice(
-        self,
-        key: &'static str,
-        label: &'static str,
-        choices: &'static [&'static str],
-    ) -> (AnyView, Memo<usize>) {
-        let word = |choice: &str| choice.to_lowercase().replace(' ', "-");
-        let chosen = Memo::new(move |_| {
-            choices
-                .iter()
-                .position(|it| word(it) == self.setting(key))
-                .unwrap_or(0)
-        });
-        let button = move |(index, &choice): (usize, &&'static str)| {
-            let choose = move |_| {
-                self.router.adjust(Tool::Inspect, |it| {
-                    it.set(key, &word(if index == 0 { "" } else { choice }))
-                })
-            };
-            view! { <button aria-current=move || (chosen.get() == index).then_some("true") on:click=choose>{choice}</button> }
-        };
-        let buttons = choices.iter().enumerate().map(button).collect_view();
-        (
-            view! { <div class="segments" role="group" aria-label=label>{buttons}</div> }
-                .into_any(),
-            chosen,
-        )
-    }
+/// Whether the view beside the listing has the whole width.
+pub(super) fn is_wide(document: Document) -> bool {
+    !document.setting(WIDE).is_empty()
 }
 
 /// The tabs of the views, and the switches of the listing.
-pub(super) fn bar(session: Session, saver: Saver, rows: u32) -> AnyView {
-    let is_wide = session.is_wide;
+pub(super) fn bar(document: Document, saver: Saver, rows: u32) -> AnyView {
     let tab = move |view: View| {
-        let current = move || (session.view() == view).then_some("true");
-        view! { <button aria-current=current on:click=move |_| session.show_view(view)>{view.title()}</button> }
+        let current = move || (document.chosen_view() == view).then_some("true");
+        view! { <button aria-current=current on:click=move |_| document.show_view(view)>{view.title()}</button> }
     };
-    let has_folds = move || session.folds.read().hidden_count() > 0;
-    let fold_all = move |_| match untrack(has_folds) {
-        true => session.folds.set(Folds::default()),
-        false => {
-            _ = session
-                .connection
-                .ask(Divide::default(), None, move |divided| match divided {
-                    // Another module may have been opened since.
-                    _ if saver.failure.is_disposed() => {}
-                    Ok(divided) => session.folds.set(Folds::all(&divided.starts, rows)),
-                    Err(reason) => saver.failure.set(Some(reason)),
-                })
+    let folds = document.view.folds;
+    let has_folds = move || folds.read().hidden_count() > 0;
+    let fold_all = move |_| {
+        if untrack(has_folds) {
+            return folds.set(Folds::default());
         }
+        let request = record!(Divide {
+            module: document.number()
+        });
+        document
+            .connection()
+            .ask(request, None, move |divided| match divided {
+                // The document may have been read again since.
+                _ if saver.failure.is_disposed() => {}
+                Ok(divided) => folds.set(Folds::all(&divided.starts, rows)),
+                Err(reason) => saver.failure.set(Some(reason)),
+            });
+    };
+    let widen = move |_| {
+        document.set(
+            WIDE,
+            if untrack(|| is_wide(document)) {
+                ""
+            } else {
+                "1"
+            },
+        )
     };
     view! {
         <div class="view-bar">
             <nav aria-label="Views">{View::ALL.map(tab)}</nav>
             <div class="actions">
-                {session.switches.view()}
+                {document.workspace.switches.view()}
                 <button class="button small" on:click=fold_all>{move || if has_folds() { "Expand all" } else { "Collapse all" }}</button>
                 {saver.copy_button()}
-                <button class="button small widen" hidden=move || session.view() == View::Listing on:click=move |_| is_wide.update(|it| *it ^= true)>
-                    {move || if is_wide.get() { "Show listing" } else { "Hide listing" }}
+                <button class="button small widen" hidden=move || document.chosen_view() == View::Listing on:click=widen>
+                    {move || if is_wide(document) { "Show listing" } else { "Hide listing" }}
                 </button>
             </div>
         </div>
     }
     .into_any()
+}
+
+/// Buttons for the values of a setting, and the index of the chosen one. The first is the default.
+pub(super) fn choice(
+    document: Document,
+    key: &'static str,
+    label: &'static str,
+    choices: &'static [&'static str],
+) -> (AnyView, Memo<usize>) {
+    let word = |choice: &str| choice.to_lowercase().replace(' ', "-");
+    let chosen = Memo::new(move |_| {
+        let setting = document.setting(key);
+        choices
+            .iter()
+            .position(|it| word(it) == setting)
+            .unwrap_or(0)
+    });
+    let button = move |(index, &choice): (usize, &&'static str)| {
+        let choose = move |_| document.set(key, &word(if index == 0 { "" } else { choice }));
+        view! { <button aria-current=move || (chosen.get() == index).then_some("true") on:click=choose>{choice}</button> }
+    };
+    let buttons = choices.iter().enumerate().map(button).collect_view();
+    let buttons = view! { <div class="segments" role="group" aria-label=label>{buttons}</div> };
+    (buttons.into_any(), chosen)
+}
+
+/// The selected row, as the engine has it.
+pub(super) fn use_selected_row(document: Document, with_source: bool) -> Memo<Option<Row>> {
+    let request = move || {
+        Some(record!(Rows {
+            module: document.number(),
+            start: document.view.selected.get()?,
+            count: 1,
+            with_source
+        }))
+    };
+    let answer = use_answer(document.connection(), Stale::Drop, request);
+    Memo::new(move |_| answer.latest.get()?.answer.rows.first().cloned())
+}
+
+/// A pane's content in a box that scrolls, and that returns to where it was left in this document.
+pub(super) fn scrolled(
+    document: Document,
+    view: View,
+    class: &'static str,
+    content: AnyView,
+) -> AnyView {
+    let (element, panes) = (NodeRef::<Div>::new(), document.view.panes);
+    let wanted = StoredValue::new(panes.read_value()[view as usize].offset as i32);
+    scroll_back(element, wanted, MAX_WAITED_FRAMES);
+    let on_scroll = move |_| {
+        if let Some(element) = element.get_untracked().filter(|_| wanted.get_value() == 0) {
+            panes.write_value()[view as usize].offset = element.scroll_top().into();
+        }
+    };
+    view! { <div node_ref=element class=class tabindex="0" on:scroll=on_scroll on:wheel=move |_| wanted.set_value(0)>{content}</div> }.into_any()
+}
+
+/// The content comes in several answers, and until the last the box may be too short.
+fn scroll_back(element: NodeRef<Div>, wanted: StoredValue<i32>, frames: u32) {
+    request_animation_frame(move || {
+        let Some(offset) = wanted.try_get_value().filter(|&offset| offset > 0) else {
+            return;
+        };
+        let is_there = element.get_untracked().is_some_and(|it| {
+            it.set_scroll_top(offset);
+            it.scroll_top() >= offset - 1
+        });
+        match is_there || frames == 0 {
+            true => wanted.set_value(0),
+            false => scroll_back(element, wanted, frames - 1),
+        }
+    });
+}
+
+/// The position of a pane that is a virtual list and follows the selection. It starts where it was left
+/// in this document, and the function says whether the selection has moved since, so that it must follow.
+pub(super) fn use_list_position(
+    document: Document,
+    view: View,
+) -> (ScrollPosition, impl Fn() -> bool) {
+    let (scroll, panes) = (ScrollPosition::default(), document.view.panes);
+    scroll.set_top(panes.read_value()[view as usize].offset);
+    Effect::new(move || {
+        scroll.visible();
+        panes.write_value()[view as usize].offset = scroll.top();
+    });
+    let has_moved = move || {
+        let selected = document.view.selected.get_untracked();
+        std::mem::replace(&mut panes.write_value()[view as usize].followed, selected) != selected
+    };
+    (scroll, has_moved)
 }

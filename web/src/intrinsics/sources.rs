@@ -4,12 +4,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::intrinsics::{Include, STAGES};
 use spvlens_protocol::record;
-use web_sys::FileList;
+use web_sys::{File, FileList};
 
 use super::settings::STAGE;
 use crate::components::{files_in, text_of};
-use crate::route::Tool;
+use crate::route::{Settings, Tool};
 use crate::router::Router;
+use crate::storage::Store;
+
+/// Holds the includes that came in a link and so are on no disk, as `name=text&name=text`.
+const SHARED_KEY: &str = "v2.includes";
 
 /// They last while other tools are shown.
 #[derive(Clone, Copy)]
@@ -22,27 +26,55 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) fn new(router: Router) -> Self {
+        let include = |(name, text): (&str, &str)| {
+            record!(Include {
+                name: name.to_owned(),
+                text: text.to_owned()
+            })
+        };
         Self {
             router,
-            includes: RwSignal::default(),
+            includes: RwSignal::new(stored().pairs().map(include).collect()),
             failure: RwSignal::default(),
         }
     }
 
+    /// Takes the includes of a link.
+    pub(crate) fn add_shared(self, includes: Vec<Include>) {
+        self.add(includes.clone());
+        let mut all = stored();
+        includes.iter().for_each(|it| all.set(&it.name, &it.text));
+        if !includes.is_empty() && !Store::Tab.set(SHARED_KEY, &all.write()) {
+            let warning = "The included files will not last over a reload: the browser's storage is full or blocked.";
+            self.failure.set(Some(warning.to_owned()));
+        }
+    }
+
+    /// The includes that `shader` names, or that those name in turn.
+    pub(crate) fn named_by(self, shader: &str) -> Vec<Include> {
+        let (mut rest, mut named) = (self.includes.get_untracked(), Vec::<Include>::new());
+        for index in 0.. {
+            let text = match index {
+                0 => shader,
+                _ if index > named.len() => break,
+                _ => &named[index - 1].text,
+            };
+            let found = Vec::from_iter(rest.extract_if(.., |it| is_named_in(text, it)));
+            named.extend(found);
+        }
+        named
+    }
+
+    pub(super) fn open(self, files: &FileList) {
+        self.open_files(files_in(files));
+    }
+
     /// The shader is the first file that neither another nor the editor includes.
-    pub(crate) fn open(self, files: &FileList) {
+    pub(crate) fn open_files(self, files: Vec<File>) {
         self.read(files, move |files| {
             let text = self.router.text(Tool::Intrinsics).get_untracked();
             let texts = || files.iter().map(|file| &file.text).chain([&text]);
-            let is_included = |file: &Include| {
-                let mut lines = texts()
-                    .flat_map(|text| text.lines())
-                    .filter(|line| line.contains("include"));
-                lines.any(|line| {
-                    line.split(['"', '<', '>', '/'])
-                        .any(|part| part == file.name)
-                })
-            };
+            let is_included = |file| texts().any(|text| is_named_in(text, file));
             let Some(shader) = files
                 .iter()
                 .position(|file| !is_included(file))
@@ -52,20 +84,18 @@ impl Sources {
             };
             let mut suffixes = shader.name.rsplit('.').take(2).map(str::to_lowercase);
             let stage = suffixes.find(|suffix| STAGES.iter().any(|stage| stage.0 == suffix));
-            self.router.go(Tool::Intrinsics, shader.text);
-            self.router.adjust(Tool::Intrinsics, |it| {
-                it.set(STAGE, &stage.unwrap_or_default())
-            });
+            let mut settings = self.router.settings(Tool::Intrinsics).get_untracked();
+            settings.set(STAGE, &stage.unwrap_or_default());
+            self.router.visit(Tool::Intrinsics, settings, shader.text);
         });
     }
 
     pub(super) fn include(self, files: &FileList) {
-        self.read(files, |_| {});
+        self.read(files_in(files), |_| {});
     }
 
     /// What `take` leaves of the files becomes includes.
-    fn read(self, files: &FileList, take: impl FnOnce(&mut Vec<Include>) + 'static) {
-        let files = files_in(files);
+    fn read(self, files: Vec<File>, take: impl FnOnce(&mut Vec<Include>) + 'static) {
         self.failure.set(None);
         spawn_local(async move {
             let mut read = Vec::new();
@@ -79,17 +109,26 @@ impl Sources {
                 }
             }
             take(&mut read);
-            self.includes.update(|includes| {
-                includes.retain(|old| read.iter().all(|new| new.name != old.name));
-                includes.extend(read);
-            });
+            self.add(read);
         });
+    }
+
+    fn add(self, includes: Vec<Include>) {
+        includes.iter().for_each(|it| self.remove(&it.name));
+        self.includes.write().extend(includes);
+    }
+
+    fn remove(self, name: &str) {
+        self.includes.write().retain(|it| it.name != name);
+        let mut all = stored();
+        all.set(name, "");
+        Store::Tab.set(SHARED_KEY, &all.write());
     }
 
     pub(super) fn chips(self) -> Vec<AnyView> {
         let chip = |include: &Include| {
             let (name, label) = (include.name.clone(), format!("Remove {}", include.name));
-            let remove = move |_| self.includes.write().retain(|other| other.name != name);
+            let remove = move |_| self.remove(&name);
             view! { <button class="button small" aria-label=label on:click=remove><code>{include.name.clone()}</code> " ×"</button> }.into_any()
         };
         self.includes.read().iter().map(chip).collect()
@@ -100,4 +139,17 @@ impl Sources {
         let view = view! { <p class="finding error" role="alert"><span class="severity">"Error"</span> " " <span class="prose">{text}</span></p> };
         Some(view.into_any())
     }
+}
+
+fn stored() -> Settings {
+    Settings::read(&Store::Tab.get(SHARED_KEY).unwrap_or_default())
+}
+
+fn is_named_in(text: &str, file: &Include) -> bool {
+    let name = file.name.rsplit('/').next();
+    let mut lines = text.lines().filter(|line| line.contains("include"));
+    lines.any(|line| {
+        line.split(['"', '<', '>', '/', '\\'])
+            .any(|part| Some(part) == name)
+    })
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use spvlens_protocol::intrinsics::{Declare, Declared, Placeholder};
 use spvlens_protocol::{Fix, Token, record};
+use web_sys::MouseEvent;
 
 use super::requirements;
 use crate::components::{
@@ -76,14 +77,49 @@ fn template(declared: &Declared) -> Option<AnyView> {
             <dd class="tokens lines">{sentences(std::slice::from_ref(meaning))}</dd>
         }
     };
+    let (router, is_asking) = (expect_context::<Router>(), RwSignal::new(false));
+    let (text, draft) = (
+        StoredValue::new(declared.text.clone()),
+        router.text(Tool::Intrinsics),
+    );
+    let ask_first = move |event: MouseEvent| {
+        let has_draft =
+            router.drafts(Tool::Intrinsics).is_typed() && !draft.read_untracked().trim().is_empty();
+        if has_draft && !(event.ctrl_key() || event.meta_key()) {
+            event.prevent_default();
+            is_asking.set(true);
+        }
+    };
+    let append = move |_| {
+        let both = format!(
+            "{}\n\n{}",
+            draft.read_untracked().trim_end(),
+            text.get_value()
+        );
+        router.edit(Tool::Intrinsics, both.clone());
+        router.go(Tool::Intrinsics, both);
+    };
+    let question = move || {
+        is_asking.get().then(|| {
+            view! {
+                <div class="finding note" role="alertdialog" aria-label="Check has a draft">
+                    <span class="prose">"Check has a draft that you typed."</span>
+                    <button class="button small" on:click=append>"Add this to it"</button>
+                    <a class="button small" href=Tool::Intrinsics.link(&text.get_value())>"Set the draft aside"</a>
+                    <button class="button small" on:click=move |_| is_asking.set(false)>"Cancel"</button>
+                </div>
+            }
+        })
+    };
     let has_legend = !declared.placeholders.is_empty() || declared.notes.is_some();
     let view = view! {
         <section class="panel sheet template" aria-label="Declaration">
             <header>
                 <h2><code class="tokens">{token(subject, true)}</code></h2>
-                <a class="button small" href=Tool::Intrinsics.link(&declared.text)>"Open in Check"</a>
+                <a class="button small" href=Tool::Intrinsics.link(&declared.text) on:click=ask_first>"Open in Check"</a>
                 <CopyButton text=declared.text.clone() />
             </header>
+            {question}
             <pre tabindex="0"><Code tokens=declared.tokens.clone() /></pre>
             <dl hidden=!has_legend>
                 {declared.placeholders.iter().map(placeholder).collect_view()}

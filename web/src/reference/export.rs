@@ -4,14 +4,22 @@
 //! defaults: `rust:Capability,Op`.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use spvlens_protocol::export::{self, Choice, Exported, Format};
+use spvlens_protocol::share::BundledFile;
 use spvlens_protocol::{Diagnostic, record};
-use web_sys::{File, FileList};
+use web_sys::File;
 
-use crate::components::{Diagnostics, Intro, Status, grouped, on_pick, source_file};
+use crate::components::{
+    Diagnostics, Intro, Status, file_of, grouped, on_pick, source_file, text_of,
+};
 use crate::engine::{Stale, use_answer_about};
 use crate::route::Tool;
 use crate::router::Router;
+use crate::storage::Store;
+
+/// Holds the name of a grammar that came in a link, and on the lines after that its text.
+const SHARED_KEY: &str = "v2.grammar";
 
 /// The visitor's own grammar. It lasts while other tools are shown.
 #[derive(Clone, Copy)]
@@ -27,12 +35,29 @@ impl GrammarFile {
     }
 
     pub(crate) fn set(self, file: Option<File>) {
+        Store::Tab.remove(SHARED_KEY);
         self.0.set(file);
     }
 
-    pub(crate) fn open(self, files: &FileList) {
-        if let Some(file) = files.get(0) {
-            self.0.set(Some(file));
+    /// A link's grammar is on no disk, so it is stored.
+    pub(crate) fn set_shared(self, shared: Option<&BundledFile>) {
+        let file = shared.and_then(|it| file_of(&it.name, &it.bytes));
+        self.set(file.clone());
+        spawn_local(async move {
+            if let Some(file) = file
+                && let Ok(text) = text_of(&file).await
+            {
+                Store::Tab.set(SHARED_KEY, &format!("{}\n{text}", file.name()));
+            }
+        });
+    }
+
+    fn restore(self) {
+        let stored = Store::Tab
+            .get(SHARED_KEY)
+            .filter(|_| self.0.read_untracked().is_none());
+        if let Some((name, text)) = stored.as_ref().and_then(|it| it.split_once('\n')) {
+            self.0.set(file_of(name, text.as_bytes()));
         }
     }
 }
@@ -40,6 +65,7 @@ impl GrammarFile {
 #[component]
 pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
     let router = expect_context::<Router>();
+    grammar.restore();
     let request = Memo::new(move |_| parse(&router.text(Tool::Export).read()));
     // Kinds that were ticked for one grammar may not be in the next.
     Effect::watch(
@@ -59,7 +85,7 @@ pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
             </label>
         }
     };
-    let pick = on_pick(move |files| grammar.open(files));
+    let pick = on_pick(move |files| grammar.set(files.get(0)));
     view! {
         <div class="page reference export">
             <Intro tool=Tool::Export purpose="The tables as source code, from the built-in grammar or from yours." />
@@ -71,7 +97,7 @@ pub(crate) fn Export(grammar: GrammarFile) -> impl IntoView {
                     <input class="visually-hidden" type="file" on:change=pick />
                     "Use a grammar file…"
                 </label>
-                <button class="button" hidden=move || grammar.0.read().is_none() on:click=move |_| grammar.0.set(None)>
+                <button class="button" hidden=move || grammar.0.read().is_none() on:click=move |_| grammar.set(None)>
                     "Use the built-in tables"
                 </button>
             </div>

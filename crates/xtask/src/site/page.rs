@@ -1,6 +1,7 @@
 //! `dist/`, from the `index.html` that Trunk reads and the programs that have been built.
 //!
-//! All that a page loads is in a folder named after its content, so two builds never mix.
+//! All that a page loads is in a folder named after everything that is published, so two builds never
+//! mix, and a change to any file makes a new one.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -17,11 +18,14 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
 /// What stands for the build in the service worker's source.
 const BUILD: &str = r#"{ folder: "", files: [] }"#;
 
+/// What stands for the folder in `index.html` while its name is worked out.
+const FOLDER: &str = "{folder}/";
+
 /// What stays beside `index.html`.
 const AT_THE_TOP: [&str; 3] = ["NOTICE.md", "icon.svg", "manifest.json"];
 
-pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
-    let (root, mut styles) = (tools::root(), String::new());
+pub(super) fn write(root: &Path, assets: &Path, dist: &Path) -> Result<()> {
+    let mut styles = String::new();
     if dist.exists() {
         fs::remove_dir_all(dist)?;
     }
@@ -66,23 +70,16 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
         copy(&root.join("web").join(script), &assets.join(script))?;
     }
 
-    let mut hasher = DefaultHasher::new();
-    html.hash(&mut hasher);
-    for file in files(assets)? {
-        (file.strip_prefix(assets)?, fs::read(&file)?).hash(&mut hasher);
-    }
-    let folder = format!("{:016x}/", hasher.finish());
-    copy(assets, &dist.join(&folder))?;
     let head = [
-        format!(r#"<link rel="stylesheet" href="{folder}page.css" />"#),
-        format!(r#"<link rel="modulepreload" href="{folder}page.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{folder}page-parts.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{folder}parts.js" />"#),
-        format!(r#"<link rel="preload" href="{folder}page_bg.wasm" as="fetch" crossorigin />"#),
-        format!(r#"<script type="module" src="{folder}start.js"></script>"#),
+        format!(r#"<link rel="stylesheet" href="{FOLDER}page.css" />"#),
+        format!(r#"<link rel="modulepreload" href="{FOLDER}page.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{FOLDER}page-parts.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{FOLDER}parts.js" />"#),
+        format!(r#"<link rel="preload" href="{FOLDER}page_bg.wasm" as="fetch" crossorigin />"#),
+        format!(r#"<script type="module" src="{FOLDER}start.js"></script>"#),
     ];
     let html = html
-        .replacen("<html", &format!(r#"<html data-assets="{folder}""#), 1)
+        .replacen("<html", &format!(r#"<html data-assets="{FOLDER}""#), 1)
         .replacen(
             "<title>",
             &format!(
@@ -95,9 +92,19 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
             &format!("  {}\n  </head>", head.join("\n    ")),
             1,
         );
+    let worker = fs::read_to_string(root.join("web/offline.js"))?;
+
+    let mut hasher = DefaultHasher::new();
+    (&html, &worker).hash(&mut hasher);
+    for base in [dist, assets] {
+        for file in files(base)? {
+            (file.strip_prefix(base)?, fs::read(&file)?).hash(&mut hasher);
+        }
+    }
+    let folder = format!("{:016x}/", hasher.finish());
+    copy(assets, &dist.join(&folder))?;
     let path = |file: &PathBuf| Some(file.strip_prefix(dist).ok()?.to_str()?.replace('\\', "/"));
     let build = serde_json::json!({ "folder": folder, "files": Vec::from_iter(files(dist)?.iter().filter_map(path)) });
-    let worker = fs::read_to_string(root.join("web/offline.js"))?;
     ensure!(
         worker.contains(BUILD),
         "web/offline.js has no place for the build"
@@ -106,7 +113,7 @@ pub(super) fn write(assets: &Path, dist: &Path) -> Result<()> {
         dist.join("offline.js"),
         worker.replace(BUILD, &build.to_string()),
     )?;
-    fs::write(dist.join("index.html"), html)?;
+    fs::write(dist.join("index.html"), html.replace(FOLDER, &folder))?;
     tools::say(format!("wrote {}", dist.display()));
     Ok(())
 }
@@ -135,4 +142,50 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
         fs::copy(&file, target)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The name of the build's folder.
+    fn build(root: &Path) -> String {
+        let (assets, dist) = (tempfile::tempdir().unwrap(), root.join("dist"));
+        write(root, assets.path(), &dist).unwrap();
+        let mut entries = fs::read_dir(&dist).unwrap().map(|it| it.unwrap().path());
+        let folder = entries.find(|it| it.is_dir()).unwrap();
+        let name = folder.file_name().unwrap().to_str().unwrap().to_owned();
+        let html = fs::read_to_string(dist.join("index.html")).unwrap();
+        assert!(html.contains(&format!("{name}/start.js")));
+        name
+    }
+
+    #[test]
+    fn a_change_to_any_published_file_makes_a_new_build() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path();
+        for name in [
+            "index.html",
+            "NOTICE.md",
+            "web",
+            "crates/mangle/src/generated",
+        ] {
+            copy(&tools::root().join(name), &root.join(name)).unwrap();
+        }
+        let mut builds = vec![build(root)];
+        assert_eq!(build(root), builds[0]);
+        let web =
+            ["icon.svg", "manifest.json", "offline.js", "worker.js"].map(|it| format!("web/{it}"));
+        for name in web
+            .iter()
+            .map(String::as_str)
+            .chain(["NOTICE.md", "index.html"])
+        {
+            let text = fs::read_to_string(root.join(name)).unwrap();
+            fs::write(root.join(name), text + " ").unwrap();
+            let changed = build(root);
+            assert!(!builds.contains(&changed), "{name}");
+            builds.push(changed);
+        }
+    }
 }

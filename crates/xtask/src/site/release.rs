@@ -72,7 +72,7 @@ pub(super) fn build(shell: &mut Shell) -> Result<()> {
         }
         split.map_or(Ok(()), |it| it.pack(name, assets.path()))?;
     }
-    page::write(assets.path(), &tools::root().join("dist"))
+    page::write(&tools::root(), assets.path(), &tools::root().join("dist"))
 }
 
 /// wasm-opt, if it can be had. A build works without it.

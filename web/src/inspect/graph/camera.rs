@@ -210,8 +210,8 @@ impl Camera {
                     <div style:transform=transform>{picture}</div>
                 </div>
                 <div class="zoom" hidden=is_empty>
-                    <button class="button small" aria-label="Zoom out" on:click=move |_| self.zoom(1.0 / ZOOM_STEP, None)>"−"</button>
-                    <button class="button small" aria-label="Zoom in" title="Or Ctrl and the wheel" on:click=move |_| self.zoom(ZOOM_STEP, None)>"+"</button>
+                    <button class="button small repeats" aria-label="Zoom out" on:click=move |_| self.zoom(1.0 / ZOOM_STEP, None)>"−"</button>
+                    <button class="button small repeats" aria-label="Zoom in" title="Or Ctrl and the wheel" on:click=move |_| self.zoom(ZOOM_STEP, None)>"+"</button>
                     <button class="button small" on:click=move |_| self.fit(SCALES[0])>"Fit"</button>
                 </div>
             </div>

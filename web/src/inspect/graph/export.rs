@@ -18,9 +18,9 @@ const PROPERTIES: [&str; 8] = [
 ];
 
 /// Downloads the picture in `frame`, in the colours of the theme.
-pub(super) fn download(frame: &Element, module: &str) {
+pub(super) fn download(frame: &Element, stem: &str) {
     if let Ok(file) = standalone(frame) {
-        crate::components::download(&file, &format!("{}.svg", module.trim_end_matches(".spv")));
+        crate::components::download(&file, &format!("{stem}.svg"));
     }
 }
 

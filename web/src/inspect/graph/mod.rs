@@ -13,9 +13,10 @@ use spvlens_protocol::record;
 
 use self::camera::Camera;
 use self::picture::Sketch;
-use super::Session;
+use super::views;
 use crate::components::Status;
 use crate::engine::{Stale, use_answer};
+use crate::workspace::Document;
 
 const KINDS: [GraphKind; 4] = [
     GraphKind::ControlFlow,
@@ -28,14 +29,15 @@ const DEFAULT_DEPTH: u32 = 3;
 /// The setting that holds another.
 const DEPTH: &str = "depth";
 
-pub(super) fn pane(session: Session) -> AnyView {
-    let (buttons, chosen) = session.choice(
+pub(super) fn pane(document: Document) -> AnyView {
+    let (buttons, chosen) = views::choice(
+        document,
         "graph",
         "Kind of graph",
         &["Control flow", "Inputs", "Users", "Calls"],
     );
     let kind = move || KINDS[chosen.get()];
-    let first_depth = untrack(|| session.setting(DEPTH))
+    let first_depth = untrack(|| document.setting(DEPTH))
         .parse()
         .unwrap_or(DEFAULT_DEPTH)
         .clamp(1, MAX_GRAPH_DEPTH);
@@ -44,12 +46,12 @@ pub(super) fn pane(session: Session) -> AnyView {
     // The graph follows the selection, but not a click in the graph itself, which would move it
     // from under the pointer.
     let (root, clicked) = (
-        RwSignal::new(session.selected.get_untracked()),
+        RwSignal::new(document.view.selected.get_untracked()),
         StoredValue::new(None),
     );
     Effect::new(move || {
         chosen.track();
-        let selected = session.selected.get();
+        let selected = document.view.selected.get();
         if clicked
             .write_value()
             .take()
@@ -60,20 +62,21 @@ pub(super) fn pane(session: Session) -> AnyView {
     });
     let choose = Callback::new(move |(row, is_new_root): (u32, bool)| {
         clicked.set_value((!is_new_root).then_some(row));
-        session.select(row);
+        document.view.select(row);
     });
 
-    let drawn = use_answer(session.connection, Stale::Drop, move || {
+    let drawn = use_answer(document.connection(), Stale::Drop, move || {
         Some(record!(Draw {
+            module: document.number(),
             kind: kind(),
             row: root.get(),
             depth: depth.get(),
             labels_only: labels_only.get(),
-            look: session.switches.look()
+            look: document.look()
         }))
     });
     let sketch = Memo::new(move |_| Some(Sketch(Arc::new(drawn.latest.get()?.answer.clone()))));
-    let arranged = use_answer(session.layout, Stale::Drop, move || {
+    let arranged = use_answer(document.workspace.layout, Stale::Drop, move || {
         sketch.get().filter(|it| !it.0.nodes.is_empty())
     });
 
@@ -108,7 +111,7 @@ pub(super) fn pane(session: Session) -> AnyView {
         frame
             .get_untracked()
             .into_iter()
-            .for_each(|frame| export::download(&frame, &session.name()))
+            .for_each(|frame| export::download(&frame, &document.file_stem()))
     };
     let follows_values = move || matches!(kind(), GraphKind::Inputs | GraphKind::Users);
     let deepen = move |event| {
@@ -117,16 +120,14 @@ pub(super) fn pane(session: Session) -> AnyView {
             .into_iter()
             .for_each(|it: u32| {
                 depth.set(it.clamp(1, MAX_GRAPH_DEPTH));
-                session.router.adjust(crate::route::Tool::Inspect, |all| {
-                    all.set(DEPTH, &it.to_string())
-                });
+                document.set(DEPTH, &it.to_string());
             })
     };
     let picture = move || {
         arranged
             .latest
             .get()
-            .map(|it| it.request.view(&it.answer, session.selected, choose))
+            .map(|it| it.request.view(&it.answer, document.view.selected, choose))
     };
     view! {
         <section class="pane graph-pane" aria-label="Graph">

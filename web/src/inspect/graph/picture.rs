@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use web_sys::KeyboardEvent;
 
 use crate::components::class_of;
-use crate::engine::Question;
+use crate::engine::{Message, Question};
 
 const LINE_HEIGHT: i32 = 17;
 const PADDING: [i32; 2] = [9, 5];
@@ -23,7 +23,7 @@ pub(super) struct Sketch(pub(super) Arc<Drawing>);
 impl Question for Sketch {
     type Answer = Arranged;
 
-    fn message(self) -> Result<(JsValue, bool), JsValue> {
+    fn message(self) -> Result<Message, JsValue> {
         let link = |arrow: &Arrow| {
             let ends = [arrow.from, arrow.to];
             let [from, to] = if arrow.kind == ArrowKind::Back {
@@ -52,7 +52,7 @@ impl Question for Sketch {
                 .collect(),
             links: self.0.arrows.iter().map(link).collect(),
         });
-        Ok((serde_wasm_bindgen::to_value(&request)?, false))
+        Ok((serde_wasm_bindgen::to_value(&request)?, None))
     }
 }
 

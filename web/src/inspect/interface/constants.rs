@@ -3,14 +3,13 @@
 use leptos::prelude::*;
 use spvlens_protocol::reflect::{Reflect, SpecConstant};
 
-use super::table::{self, group, link, live, number, prose, table, text};
-use super::{SPEC, spec};
+use super::spec;
+use super::table::{self, FIRST_ROWS, group, link, live, number, prose, table, text};
 use crate::components::clipped;
 use crate::engine::Answer;
-use crate::inspect::Session;
-use crate::route::Tool;
+use crate::workspace::{Document, SPEC};
 
-pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
+pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
     let count = Memo::new(move |_| {
         answer
             .latest
@@ -27,18 +26,20 @@ pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
         })
     };
     live(move || {
-        let rows = (0..count.get())
-            .map(|index| row(session, constant(index)))
-            .collect();
-        let reset = move |_| session.router.adjust(Tool::Inspect, |it| it.set(SPEC, ""));
-        let reset = view! { <button class="button small reset" aria-disabled=move || spec(session).is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
-        let parts = table(&["#Id", "Name", "Type", "Value"], rows)
-            .map(|table| vec![table, reset.into_any()]);
+        let reset = move |_| document.set(SPEC, "");
+        let reset = view! { <button class="button small reset" aria-disabled=move || spec(document).is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
+        let parts = table(
+            &["#Id", "Name", "Type", "Value"],
+            (0..count.get()).collect(),
+            FIRST_ROWS,
+            move |&index| row(document, constant(index)),
+        )
+        .map(|table| vec![table, reset.into_any()]);
         table::section("Specialization constants", parts.unwrap_or_default())
     })
 }
 
-fn row(session: Session, constant: Memo<SpecConstant>) -> Vec<AnyView> {
+fn row(document: Document, constant: Memo<SpecConstant>) -> Vec<AnyView> {
     let first = constant.get_untracked();
     let outcome = live(move || {
         let it = constant.get();
@@ -77,37 +78,35 @@ fn row(session: Session, constant: Memo<SpecConstant>) -> Vec<AnyView> {
     let value = first
         .spec_id
         .filter(|_| first.default.is_some())
-        .map(|id| field(session, id, constant))
+        .map(|id| field(document, id, constant))
         .into_iter()
         .chain([outcome]);
     vec![
         number(first.spec_id),
-        link(session, &first.name, first.row, 0),
+        link(document, &first.name, first.row, 0),
         live(move || text("type", constant.get().type_name)),
         group("items", value.collect()),
     ]
 }
 
-fn field(session: Session, id: u32, constant: Memo<SpecConstant>) -> AnyView {
+fn field(document: Document, id: u32, constant: Memo<SpecConstant>) -> AnyView {
     let (first, id) = (constant.get_untracked(), id.to_string());
     let (default, key) = (first.default.unwrap_or_default(), id.clone());
     let typed = Memo::new(move |_| {
-        spec(session)
+        spec(document)
             .into_iter()
             .find(|it| it.id == key)
             .map(|it| it.value)
     });
     let set = move |value: String| {
         let mut all = Vec::from_iter(
-            spec(session)
+            spec(document)
                 .iter()
                 .filter(|it| it.id != id)
                 .map(|it| format!("{}={}", it.id, it.value)),
         );
         all.extend((!value.is_empty()).then(|| format!("{id}={value}")));
-        session
-            .router
-            .adjust(Tool::Inspect, |it| it.set(SPEC, &all.join("\n")));
+        document.set(SPEC, &all.join("\n"));
     };
     if first.type_name == "bool" {
         let is_on = move || constant.read().value.as_deref() == Some("true");

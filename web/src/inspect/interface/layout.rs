@@ -7,10 +7,10 @@ use spvlens_protocol::reflect::{
 };
 
 use super::spec;
-use super::table::{self, group, link, live, number, prose, table, text};
+use super::table::{self, FIRST_ROWS, group, link, list, live, number, prose, table, text};
 use crate::components::{CopyButton, Status, counted};
 use crate::engine::{Answer, Stale, use_answer};
-use crate::inspect::Session;
+use crate::workspace::Document;
 
 /// The blocks that are open at first.
 const OPEN_BLOCKS: usize = 3;
@@ -54,7 +54,7 @@ fn titles(all: &Reflected) -> Vec<(u32, String, String)> {
         .collect()
 }
 
-pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
+pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
     let titles = Memo::new(move |_| {
         answer
             .latest
@@ -63,7 +63,7 @@ pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
             .unwrap_or_default()
     });
     let rows = Memo::new(move |_| Vec::from_iter(titles.read().iter().map(|it| it.0)));
-    let block = move |(index, row): (usize, u32)| {
+    let block = move |&(index, row): &(usize, u32)| {
         let is_open = RwSignal::new(index < OPEN_BLOCKS);
         let summary = live(move || {
             let (_, name, extent) = titles.read().get(index).cloned().unwrap_or_default();
@@ -71,7 +71,7 @@ pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
         });
         let body = live(move || {
             if is_open.get() {
-                body(session, row)
+                body(document, row)
             } else {
                 ().into_any()
             }
@@ -87,15 +87,20 @@ pub(super) fn section(session: Session, answer: Answer<Reflect>) -> AnyView {
     live(move || {
         table::section(
             "Layouts",
-            rows.get().into_iter().enumerate().map(block).collect(),
+            list(
+                rows.get().into_iter().enumerate().collect(),
+                FIRST_ROWS,
+                block,
+            ),
         )
     })
 }
 
-fn body(session: Session, row: u32) -> AnyView {
-    let answer = use_answer(session.connection, Stale::Drop, move || {
+fn body(document: Document, row: u32) -> AnyView {
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
         Some(record!(MapBlock {
-            spec: spec(session),
+            module: document.number(),
+            spec: spec(document),
             row
         }))
     });
@@ -104,20 +109,22 @@ fn body(session: Session, row: u32) -> AnyView {
         answer
             .latest
             .get()
-            .map_or(().into_any(), |it| block(session, &it.answer, language))
+            .map_or(().into_any(), |it| block(document, &it.answer, language))
     });
     view! { <Status progress=answer.progress /> {drawn} }.into_any()
 }
 
-fn block(session: Session, it: &BlockMap, language: RwSignal<Option<usize>>) -> AnyView {
+fn block(document: Document, it: &BlockMap, language: RwSignal<Option<usize>>) -> AnyView {
     let mut rows = Vec::new();
     (0..)
         .zip(&it.block.members)
-        .for_each(|(index, it)| member(session, it, index, 0, &mut rows));
-    let mut parts = vec![map(session, &it.lines)];
+        .for_each(|(index, it)| flatten(it, index, 0, &mut rows));
+    let mut parts = vec![map(document, &it.lines)];
     parts.extend(table(
         &["#Offset", "#Size", "Member", "Type", "Strides"],
         rows,
+        FIRST_ROWS,
+        move |(it, index, depth)| member(document, it, *index, *depth),
     ));
     parts.extend(it.remark.clone().map(|it| prose("quiet", it)));
     parts.extend(it.block.rules.iter().map(rule));
@@ -128,7 +135,7 @@ fn block(session: Session, it: &BlockMap, language: RwSignal<Option<usize>>) -> 
     group("body", parts)
 }
 
-fn map(session: Session, lines: &[MapLine]) -> AnyView {
+fn map(document: Document, lines: &[MapLine]) -> AnyView {
     let cell = |it: &MapCell| {
         let (class, title, row) = match it.kind {
             CellKind::Padding => ("padding".to_owned(), it.detail.clone(), None),
@@ -146,7 +153,7 @@ fn map(session: Session, lines: &[MapLine]) -> AnyView {
             format!("{} / span {}", it.start + 2, it.width),
             it.label.clone(),
         );
-        view! { <span class=class title=title style=("grid-column", place) on:click=move |_| row.into_iter().for_each(|row| session.step_to(row))><bdi>{label}</bdi></span> }
+        view! { <span class=class title=title style=("grid-column", place) on:click=move |_| row.into_iter().for_each(|row| document.step_to(row))><bdi>{label}</bdi></span> }
     };
     let line = |it: &MapLine| {
         group(
@@ -167,25 +174,32 @@ fn map(session: Session, lines: &[MapLine]) -> AnyView {
     view! { <figure class="byte-map" aria-label="Byte map" hidden=lines.is_empty()>{ruler} {Vec::from_iter(lines.iter().map(line))}</figure> }.into_any()
 }
 
-/// `index` is that of the block's own member, which gives the colour.
-fn member(session: Session, it: &Member, index: u32, depth: usize, rows: &mut Vec<Vec<AnyView>>) {
+/// A member and all within it, each with the `index` of the block's own member and its depth.
+fn flatten(it: &Member, index: u32, depth: usize, rows: &mut Vec<(Member, u32, usize)>) {
+    let mut alone = it.clone();
+    let members = std::mem::take(&mut alone.members);
+    rows.push((alone, index, depth));
+    members
+        .iter()
+        .for_each(|it| flatten(it, index, depth + 1, rows));
+}
+
+/// `index` gives the colour.
+fn member(document: Document, it: &Member, index: u32, depth: usize) -> Vec<AnyView> {
     let swatch = (depth == 0)
         .then(|| view! { <i class=format!("swatch tone-{}", index % TONES)></i> })
         .into_any();
     let name = group(
         "member",
-        vec![swatch, link(session, &it.name, it.row, depth)],
+        vec![swatch, link(document, &it.name, it.row, depth)],
     );
-    rows.push(vec![
+    vec![
         number(it.absolute_offset),
         number(it.size),
         name,
         text("type", &it.type_name),
         text("quiet", it.remarks().join(", ")),
-    ]);
-    it.members
-        .iter()
-        .for_each(|it| member(session, it, index, depth + 1, rows));
+    ]
 }
 
 fn rule(it: &LayoutRule) -> AnyView {

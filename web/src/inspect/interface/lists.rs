@@ -5,11 +5,23 @@ use spvlens_protocol::reflect::{
     Argument, Binding, EntryPoint, Mention, Reflected, Symbol, Variable,
 };
 
-use super::table::{enumerant, group, link, number, prose, section, table, text};
-use crate::inspect::Session;
+use super::table::{
+    FIRST_NESTED, FIRST_ROWS, enumerant, group, link, list, number, prose, section, table, text,
+};
+use crate::workspace::Document;
 
-pub(super) fn entry_points(session: Session, all: &Reflected) -> AnyView {
-    let mut cards = Vec::from_iter(all.entry_points.iter().map(|it| entry_point(session, it)));
+/// The entry points that are named at first beside a variable.
+const FIRST_OWNERS: usize = 3;
+
+pub(super) fn entry_points(document: Document, all: &Reflected) -> AnyView {
+    let first = if all.entry_points.len() > 2 {
+        FIRST_NESTED
+    } else {
+        FIRST_ROWS
+    };
+    let mut cards = list(all.entry_points.clone(), FIRST_NESTED, move |it| {
+        entry_point(document, it, first)
+    });
     cards.extend(
         cards
             .is_empty()
@@ -18,12 +30,13 @@ pub(super) fn entry_points(session: Session, all: &Reflected) -> AnyView {
     section("Entry points", cards)
 }
 
-fn entry_point(session: Session, it: &EntryPoint) -> AnyView {
-    let mention = |it: &Mention| link(session, &it.name, it.row, 0);
+/// Each of its lists starts with its `first` items.
+fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
+    let mention = move |it: &Mention| link(document, &it.name, it.row, 0);
     let mut parts = vec![group(
         "title",
         vec![
-            link(session, &it.name, it.row, 0),
+            link(document, &it.name, it.row, 0),
             enumerant("ExecutionModel", &it.stage),
         ],
     )];
@@ -45,13 +58,13 @@ fn entry_point(session: Session, it: &EntryPoint) -> AnyView {
             .map(|source| vec![text("size", size), text("quiet", "by"), mention(source)])
             .unwrap_or_default(),
     );
-    fact("Modes", it.modes.iter().map(mention).collect());
-    fact("Uses", it.resources.iter().map(mention).collect());
-    let argument = |(index, it): (u32, &Argument)| {
+    fact("Modes", list(it.modes.clone(), first, mention));
+    fact("Uses", list(it.resources.clone(), first, mention));
+    let argument = move |(index, it): &(u32, Argument)| {
         let remarks = Vec::from_iter(it.access.iter().chain(&it.qualifiers).cloned());
         vec![
-            number(Some(index)),
-            link(session, &it.name, it.row, 0),
+            number(Some(*index)),
+            link(document, &it.name, it.row, 0),
             text("type", &it.type_name),
             text("", &it.address_space),
             text("quiet", remarks.join(", ")),
@@ -59,13 +72,15 @@ fn entry_point(session: Session, it: &EntryPoint) -> AnyView {
     };
     parts.extend(table(
         &["#Argument", "Name", "Type", "Space", "Access"],
-        (0..).zip(&it.arguments).map(argument).collect(),
+        (0..).zip(it.arguments.clone()).collect(),
+        first,
+        argument,
     ));
     group("panel entry-point", parts)
 }
 
-pub(super) fn descriptors(session: Session, bindings: &[Binding]) -> AnyView {
-    let row = |it: &Binding| {
+pub(super) fn descriptors(document: Document, bindings: &[Binding]) -> AnyView {
+    let row = move |it: &Binding| {
         let kind = it
             .descriptor_type
             .as_deref()
@@ -86,7 +101,7 @@ pub(super) fn descriptors(session: Session, bindings: &[Binding]) -> AnyView {
             group(
                 "stack",
                 vec![
-                    link(session, &it.name, it.row, 0),
+                    link(document, &it.name, it.row, 0),
                     text("type", &it.type_name),
                 ],
             ),
@@ -97,12 +112,14 @@ pub(super) fn descriptors(session: Session, bindings: &[Binding]) -> AnyView {
         "Descriptors",
         Vec::from_iter(table(
             &["#Set", "#Binding", "Name", "Descriptor type"],
-            bindings.iter().map(row).collect(),
+            bindings.to_vec(),
+            FIRST_ROWS,
+            row,
         )),
     )
 }
 
-pub(super) fn variables_and_symbols(session: Session, all: &Reflected) -> AnyView {
+pub(super) fn variables_and_symbols(document: Document, all: &Reflected) -> AnyView {
     let mut sections = Vec::new();
     for (title, variables) in [
         ("Inputs", &all.inputs),
@@ -110,18 +127,25 @@ pub(super) fn variables_and_symbols(session: Session, all: &Reflected) -> AnyVie
         ("Payloads", &all.payloads),
     ] {
         let mut rows = Vec::new();
-        variables
-            .iter()
-            .for_each(|it| variable(session, it, 0, all.entry_points.len() > 1, &mut rows));
+        variables.iter().for_each(|it| flatten(it, 0, &mut rows));
+        let has_many = all.entry_points.len() > 1;
+        let row = move |(it, depth): &(Variable, usize)| {
+            variable(document, it, *depth, has_many && *depth == 0)
+        };
         sections.push(section(
             title,
-            Vec::from_iter(table(&["#Location", "Name", "Type", "Details"], rows)),
+            Vec::from_iter(table(
+                &["#Location", "Name", "Type", "Details"],
+                rows,
+                FIRST_ROWS,
+                row,
+            )),
         ));
     }
-    let symbol = |it: &Symbol| {
+    let symbol = move |it: &Symbol| {
         vec![
             link(
-                session,
+                document,
                 it.demangled.as_ref().unwrap_or(&it.name),
                 it.row,
                 0,
@@ -134,50 +158,53 @@ pub(super) fn variables_and_symbols(session: Session, all: &Reflected) -> AnyVie
             title,
             Vec::from_iter(table(
                 &["Name", "Type"],
-                symbols.iter().map(symbol).collect(),
+                symbols.clone(),
+                FIRST_ROWS,
+                symbol,
             )),
         ));
     }
     sections.into_any()
 }
 
-/// Rows that one table has room for.
-const MAX_ROWS: usize = 1000;
+/// A variable and all its members, each with its depth.
+fn flatten(it: &Variable, depth: usize, rows: &mut Vec<(Variable, usize)>) {
+    let mut alone = it.clone();
+    let members = std::mem::take(&mut alone.members);
+    rows.push((alone, depth));
+    members.iter().for_each(|it| flatten(it, depth + 1, rows));
+}
 
 fn variable(
-    session: Session,
+    document: Document,
     it: &Variable,
     depth: usize,
     names_entry_points: bool,
-    rows: &mut Vec<Vec<AnyView>>,
-) {
-    let owners = it
-        .entry_points
-        .iter()
-        .filter(|_| names_entry_points)
-        .map(|it| format!("in {}", it.name));
+) -> Vec<AnyView> {
+    let owners = if names_entry_points {
+        it.entry_points.clone()
+    } else {
+        Vec::new()
+    };
+    let owners = list(owners, FIRST_OWNERS, |it| {
+        text("quiet", format!("in {}", it.name))
+    });
     let remarks = Vec::from_iter(
         it.component
             .map(|it| format!("component {it}"))
             .into_iter()
-            .chain(it.qualifiers.iter().cloned())
-            .chain(owners),
+            .chain(it.qualifiers.iter().cloned()),
     );
     let details = it
         .builtin
         .iter()
         .map(|it| enumerant("BuiltIn", it))
-        .chain([text("quiet", remarks.join(", "))]);
-    rows.push(vec![
+        .chain([text("quiet", remarks.join(", "))])
+        .chain(owners);
+    vec![
         text("", it.locations().unwrap_or_default()),
-        link(session, &it.name, it.row, depth),
+        link(document, &it.name, it.row, depth),
         text("type", &it.type_name),
         group("items", details.collect()),
-    ]);
-    for member in &it.members {
-        if rows.len() >= MAX_ROWS {
-            return rows.push(vec![number(None), text("quiet", "and more")]);
-        }
-        variable(session, member, depth + 1, false, rows);
-    }
+    ]
 }

@@ -10,25 +10,21 @@ use leptos::prelude::*;
 use spvlens_protocol::reflect::{Reflect, Reflected, Specialization};
 use spvlens_protocol::{Diagnostic, record};
 
-use super::Session;
+use super::views;
 use crate::components::{Diagnostics, Status};
 use crate::engine::{Answer, Stale, use_answer};
+use crate::workspace::{Document, SPEC, View};
 
-/// The setting that has a line `id=value` for each constant that is set.
-pub(super) const SPEC: &str = "spec";
-
-/// The setting that holds the serial number of the file whose stages are compared.
-pub(super) const WITH: &str = "with";
-
-pub(super) fn pane(session: Session) -> AnyView {
-    let answer = use_answer(session.connection, Stale::Drop, move || {
+pub(super) fn pane(document: Document) -> AnyView {
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
         Some(record!(Reflect {
-            spec: spec(session),
+            module: document.number(),
+            spec: spec(document),
             is_brief: true
         }))
     });
     let reveal = Callback::new(move |found: Diagnostic| {
-        found.row.into_iter().for_each(|row| session.step_to(row))
+        found.row.into_iter().for_each(|row| document.step_to(row))
     });
     // A refused value is explained beside its box.
     let findings = move |all: &Reflected| {
@@ -42,22 +38,22 @@ pub(super) fn pane(session: Session) -> AnyView {
     };
     // What is typed into or opened stays in place, and the rest is drawn anew.
     let parts = vec![
-        drawn(answer, move |all| lists::entry_points(session, all)),
-        constants::section(session, answer),
+        drawn(answer, move |all| lists::entry_points(document, all)),
+        constants::section(document, answer),
         drawn(answer, findings),
         drawn(answer, move |all| {
-            lists::descriptors(session, &all.bindings)
+            lists::descriptors(document, &all.bindings)
         }),
-        layout::section(session, answer),
+        layout::section(document, answer),
         drawn(answer, move |all| {
-            lists::variables_and_symbols(session, all)
+            lists::variables_and_symbols(document, all)
         }),
-        stages::section(session, answer),
+        stages::section(document, answer),
     ];
     view! {
         <section class="pane" aria-label="Interface">
             <Status progress=answer.progress />
-            <div class="scrolled interface" tabindex="0">{parts}</div>
+            {views::scrolled(document, View::Interface, "scrolled interface", parts.into_any())}
         </section>
     }
     .into_any()
@@ -76,7 +72,7 @@ fn drawn(
 }
 
 /// The constants that the address sets.
-fn spec(session: Session) -> Vec<Specialization> {
+fn spec(document: Document) -> Vec<Specialization> {
     let wish = |line: &str| {
         line.split_once('=').map(|(id, value)| {
             record!(Specialization {
@@ -85,5 +81,5 @@ fn spec(session: Session) -> Vec<Specialization> {
             })
         })
     };
-    session.setting(SPEC).lines().filter_map(wish).collect()
+    document.setting(SPEC).lines().filter_map(wish).collect()
 }

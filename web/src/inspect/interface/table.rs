@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use spvlens_protocol::{Style, Token, record};
 
-use crate::components::{Prose, token};
-use crate::inspect::Session;
+use crate::components::{Prose, on_demand, token};
+use crate::workspace::Document;
 
 /// A titled part, which is left out if it has nothing.
 pub(super) fn section(title: &'static str, parts: Vec<AnyView>) -> AnyView {
@@ -15,25 +15,52 @@ pub(super) fn section(title: &'static str, parts: Vec<AnyView>) -> AnyView {
         .into_any()
 }
 
-/// None without rows. A head that starts with `#` is that of a column of numbers.
-pub(super) fn table(heads: &'static [&'static str], rows: Vec<Vec<AnyView>>) -> Option<AnyView> {
-    let class = |column: usize| heads[column].starts_with('#').then_some("figure");
-    let head = |(column, head): (usize, &&'static str)| view! { <th scope="col" class=class(column)>{head.trim_start_matches('#')}</th> };
-    let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().enumerate().map(|(column, cell)| view! { <td class=class(column)>{cell}</td> }).collect_view()}</tr> };
-    let (is_empty, head, body) = (
-        rows.is_empty(),
-        heads.iter().enumerate().map(head).collect_view(),
-        rows.into_iter().map(row).collect_view(),
-    );
-    (!is_empty).then(|| {
-        group(
-            "wide-table",
-            vec![
-                view! { <table><thead><tr>{head}</tr></thead> <tbody>{body}</tbody></table> }
-                    .into_any(),
-            ],
+/// The rows that a table starts with.
+pub(super) const FIRST_ROWS: usize = 100;
+
+/// The same for a table in each item of a list, and the items of such a list.
+pub(super) const FIRST_NESTED: usize = 12;
+
+/// None without items. A head that starts with `#` is that of a column of numbers.
+pub(super) fn table<T: Send + Sync + 'static>(
+    heads: &'static [&'static str],
+    items: Vec<T>,
+    first: usize,
+    cells: impl Fn(&T) -> Vec<AnyView> + Send + Sync + 'static,
+) -> Option<AnyView> {
+    (!items.is_empty()).then(|| {
+        framed(
+            heads,
+            on_demand(items, first, move |it| row(heads, cells(it))),
         )
     })
+}
+
+fn framed(heads: &'static [&'static str], (body, more): (AnyView, AnyView)) -> AnyView {
+    let head = |head: &&'static str| view! { <th scope="col" class=class_of(head)>{head.trim_start_matches('#')}</th> };
+    let table = view! { <table><thead><tr>{heads.iter().map(head).collect_view()}</tr></thead> <tbody>{body}</tbody></table> };
+    group("wide-table", vec![table.into_any(), more])
+}
+
+fn row(heads: &'static [&'static str], cells: Vec<AnyView>) -> AnyView {
+    let cell = |(head, cell): (&&str, AnyView)| view! { <td class=class_of(head)>{cell}</td> };
+    view! { <tr>{heads.iter().zip(cells).map(cell).collect_view()}</tr> }.into_any()
+}
+
+fn class_of(head: &str) -> Option<&'static str> {
+    head.starts_with('#').then_some("figure")
+}
+
+/// The `first` items, and the button for more; nothing without items.
+pub(super) fn list<T: Send + Sync + 'static>(
+    items: Vec<T>,
+    first: usize,
+    view: impl Fn(&T) -> AnyView + Send + Sync + 'static,
+) -> Vec<AnyView> {
+    match items.is_empty() {
+        true => Vec::new(),
+        false => <[_; 2]>::from(on_demand(items, first, view)).into(),
+    }
 }
 
 /// What is drawn again whenever a signal that it reads changes.
@@ -60,9 +87,9 @@ pub(super) fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
 }
 
 /// A name that leads to its instruction, as a member so many structs deep.
-pub(super) fn link(session: Session, name: &str, row: u32, depth: usize) -> AnyView {
-    let current = move || (session.selected.get() == Some(row)).then_some("true");
-    view! { <button class="name" style=("--depth", depth.to_string()) aria-current=current on:click=move |_| session.step_to(row)>{name.to_owned()}</button> }.into_any()
+pub(super) fn link(document: Document, name: &str, row: u32, depth: usize) -> AnyView {
+    let current = move || (document.view.selected.get() == Some(row)).then_some("true");
+    view! { <button class="name" style=("--depth", depth.to_string()) aria-current=current on:click=move |_| document.step_to(row)>{name.to_owned()}</button> }.into_any()
 }
 
 /// An enumerant of `kind`, which leads to the Reference.

@@ -5,12 +5,12 @@ use spvlens_protocol::needs::{Cause, Requirement, Site, Verdict};
 use spvlens_protocol::{Style, Token, record};
 
 use crate::components::{Code, grouped, sentences};
-use crate::inspect::Session;
 use crate::inspect::listing::row_link;
-use crate::inspect::views::View;
+use crate::workspace::Document;
+use crate::workspace::View;
 
 /// It starts closed if it is needed and costs the host nothing. `tag` stands for its verdict.
-pub(super) fn requirement(session: Session, it: &Requirement, tag: Option<String>) -> AnyView {
+pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<String>) -> AnyView {
     let is_free = it.host.iter().any(|line| {
         line.first()
             .is_some_and(|first| first.text.starts_with("nothing"))
@@ -22,7 +22,7 @@ pub(super) fn requirement(session: Session, it: &Requirement, tag: Option<String
         style: Style::Enumerant,
         term: it.term.clone()
     });
-    let declaration = it.row.map(|row| view! { <button class="place" on:click=move |_| session.step_to(row)>"declaration"</button> });
+    let declaration = it.row.map(|row| view! { <button class="place" on:click=move |_| document.step_to(row)>"declaration"</button> });
     let host = (!it.host.is_empty()).then(|| {
         let title = if it.host.len() > 1 {
             "Takes one of"
@@ -36,7 +36,7 @@ pub(super) fn requirement(session: Session, it: &Requirement, tag: Option<String
             <summary><code>{it.name.clone()}</code> <span class="verdict">{tag.unwrap_or(it.verdict.name().to_owned())}</span></summary>
             <div class="tokens lines remark" hidden=it.remark.is_empty()>{sentences(std::slice::from_ref(&it.remark))}</div>
             <dl>
-                {it.causes.iter().map(|it| cause(session, it)).collect_view()}
+                {it.causes.iter().map(|it| cause(document, it)).collect_view()}
                 {host}
                 <dt hidden=it.term.is_none() && it.row.is_none()>"See"</dt>
                 <dd class="see" hidden=it.term.is_none() && it.row.is_none()><Code tokens=vec![name] /> {declaration}</dd>
@@ -46,8 +46,8 @@ pub(super) fn requirement(session: Session, it: &Requirement, tag: Option<String
     .into_any()
 }
 
-fn cause(session: Session, cause: &Cause) -> AnyView {
-    let sites = |sites: &[Site]| sites.iter().map(|it| site(session, it)).collect_view();
+fn cause(document: Document, cause: &Cause) -> AnyView {
+    let sites = |sites: &[Site]| sites.iter().map(|it| site(document, it)).collect_view();
     let more = Some(cause.count - cause.sites.len() as u32).filter(|&count| count > 0);
     let users = (!cause.users.is_empty())
         .then(|| view! { <dt>"Used by"</dt> <dd>{sites(&cause.users)}</dd> });
@@ -66,15 +66,15 @@ fn cause(session: Session, cause: &Cause) -> AnyView {
 }
 
 /// An instruction and its source line, each of which leads there.
-pub(super) fn site(session: Session, site: &Site) -> AnyView {
+pub(super) fn site(document: Document, site: &Site) -> AnyView {
     let row = site.row.index;
     let source = site.source.clone().map(|origin| {
         let show = move |_| {
-            session.show_view(View::Source);
-            session.select(row);
+            document.show_view(View::Source);
+            document.view.select(row);
         };
         let text: String = origin.tokens.iter().map(|token| &*token.text).collect();
         view! { <button class="place" title=text on:click=show>{origin.label}</button> }
     });
-    view! { <div class="site">{row_link(session, &site.row)} {source}</div> }.into_any()
+    view! { <div class="site">{row_link(document, &site.row)} {source}</div> }.into_any()
 }

@@ -4,20 +4,18 @@ mod chain;
 mod plan;
 mod profiles;
 mod project;
-mod table;
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::Rows;
 use spvlens_protocol::needs::{Needed, Needs, StepKind};
 use spvlens_protocol::record;
 
-pub(super) use self::profiles::Profiles;
-pub(super) use self::project::Project;
-pub(crate) use self::table::ProjectPage;
-use super::Session;
-use super::views::View;
-use crate::components::{Diagnostics, Status, counted};
+pub(super) use self::project::project_page;
+use super::views;
+use crate::components::{Diagnostics, Prose, Status, counted, finding};
 use crate::engine::{Stale, use_answer};
+use crate::intake::Inbox;
+use crate::workspace::{Document, View};
 
 /// Of a larger module the needs are worked out only when asked for, so that its rows come first.
 const MAX_HEADLINED_BYTES: u32 = 4 << 20;
@@ -25,44 +23,52 @@ const MAX_HEADLINED_BYTES: u32 = 4 << 20;
 /// The names that the header has room for.
 const HEADLINED_STEPS: usize = 2;
 
-pub(super) fn pane(session: Session) -> AnyView {
+pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
     let request = move || {
         Some(record!(Needs {
-            host: session.profiles.host(),
-            look: session.switches.look()
+            module: document.number(),
+            host: document.workspace.profiles.host(),
+            look: document.look()
         }))
     };
-    let answer = use_answer(session.connection, Stale::Drop, request);
+    let answer = use_answer(document.connection(), Stale::Drop, request);
+    let report = move || answer.latest.get().map(|it| report(document, &it.answer));
     view! {
         <section class="pane" aria-label="Requirements">
             <Status progress=answer.progress />
-            <header>{session.profiles.controls()}</header>
-            <div class="scrolled needs" tabindex="0">{move || answer.latest.get().map(|it| report(session, &it.answer))}</div>
+            <header>{profiles::controls(document.workspace.profiles, inbox)}</header>
+            {views::scrolled(document, View::Requirements, "scrolled needs", report.into_any())}
         </section>
     }
     .into_any()
 }
 
-fn report(session: Session, needed: &Needed) -> AnyView {
+fn report(document: Document, needed: &Needed) -> AnyView {
     let is_kernel = needed.enable.c.is_empty();
     let list = |title: &'static str, requirements: &[_]| {
         let items = requirements
             .iter()
-            .map(|it| chain::requirement(session, it, None))
+            .map(|it| chain::requirement(document, it, None))
             .collect_view();
         view! { <section aria-label=title hidden=requirements.is_empty()><h2 class="label">{title}</h2> {items}</section> }
     };
     // Once the visitor has supplied a device, its verdict is what they are after.
-    let comes_first = untrack(|| !session.profiles.host().files.is_empty());
+    let comes_first = untrack(|| !document.workspace.profiles.host().files.is_empty());
     let verdicts = |is_first| {
         (!is_kernel && is_first == comes_first)
-            .then(|| profiles::verdicts(session, &needed.profiles))
+            .then(|| profiles::verdicts(Some(document), &needed.profiles))
     };
+    document.view.uses_profiles.set_value(!is_kernel);
+    let unchecked = (is_kernel && comes_first).then(|| {
+        let text = "This is an OpenCL kernel. The devices and profiles are Vulkan's, so it is checked against none of them.";
+        finding("note", view! { <Prose text=text.to_owned() /> }.into_any())
+    });
     let reveal = Callback::new(move |found: spvlens_protocol::Diagnostic| {
-        found.row.into_iter().for_each(|row| session.step_to(row))
+        found.row.into_iter().for_each(|row| document.step_to(row))
     });
     view! {
         <Diagnostics diagnostics=needed.diagnostics.clone() reveal />
+        {unchecked}
         {verdicts(true)}
         {plan::plan(&needed.enable, true)}
         {list("Capabilities", &needed.capabilities)}
@@ -70,7 +76,7 @@ fn report(session: Session, needed: &Needed) -> AnyView {
         {list("Extensions", &needed.extensions)}
         <section aria-label="Version">
             <h2 class="label">"Lowest version"</h2>
-            {chain::requirement(session, &needed.lowest_version, Some(format!("the header says {}", needed.version)))}
+            {chain::requirement(document, &needed.lowest_version, Some(format!("the header says {}", needed.version)))}
         </section>
         {verdicts(false)}
     }
@@ -78,14 +84,17 @@ fn report(session: Session, needed: &Needed) -> AnyView {
 }
 
 /// What the module needs, in a few words that lead to the rest.
-pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
+pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
     // Its code is a download of its own, which must not compete with that for the first rows.
     let is_due = RwSignal::new(false);
-    session.connection.ask(Rows::default(), None, move |_| {
-        _ = is_due.try_set(bytes <= MAX_HEADLINED_BYTES)
-    });
-    let answer = use_answer(session.connection, Stale::Drop, move || {
-        is_due.get().then(Needs::default)
+    let module = document.number();
+    document
+        .connection()
+        .ask(record!(Rows { module }), None, move |_| {
+            _ = is_due.try_set(bytes <= MAX_HEADLINED_BYTES)
+        });
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
+        is_due.get().then(|| record!(Needs { module }))
     });
     let words = move || {
         if answer.progress.failure().is_some() {
@@ -115,6 +124,6 @@ pub(super) fn headline(session: Session, bytes: u32) -> AnyView {
         );
         Some(words)
     };
-    let link = move |words| view! { <button class="needs-link" on:click=move |_| session.show_view(View::Requirements)>{words}</button> };
+    let link = move |words| view! { <button class="needs-link" on:click=move |_| document.show_view(View::Requirements)>{words}</button> };
     (move || words().map(link)).into_any()
 }

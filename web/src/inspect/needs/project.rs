@@ -1,157 +1,268 @@
-//! Many files, read one after another by a worker of their own.
+//! The project's page: every file against its requirements and the profiles.
 
+use std::ops::Range;
+
+use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::needs::Survey;
+use spvlens_protocol::needs::{PROJECT_PAGE, Tabulate, Tabulated, TabulatedFile};
 use spvlens_protocol::record;
-use web_sys::{File, FileSystemEntry};
+use web_sys::Blob;
 
-use crate::components::files_under;
-use crate::engine::Connection;
-use crate::inspect::{Session, examples};
-use crate::route::Tool;
+use super::{plan, profiles};
+use crate::components::{
+    Diagnostics, Failure, Intro, Prose, Status, afresh, counted, download, files_in, finding,
+    grouped, on_pick,
+};
+use crate::engine::{Stale, use_answer};
+use crate::intake::{Arrival, Inbox};
+use crate::route::{Settings, Tool};
+use crate::workspace::{EXAMPLES, Folder, Project, View, Workspace, fetch_example};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Project {
-    pub(super) connection: Connection,
-    /// Each with its path.
-    pub(super) files: RwSignal<Vec<(String, File)>, LocalStorage>,
-    /// How many of them have been read.
-    pub(super) done: RwSignal<usize>,
-    /// What could not be read, and why.
-    pub(super) failures: RwSignal<Vec<String>>,
-    /// Changes when the table is worth making again.
-    pub(super) revision: RwSignal<u32>,
-    is_reading: StoredValue<bool>,
+/// The profiles that have a column at one time.
+const PROFILE_COLUMNS: usize = 8;
+
+/// The names that the note about a reload lists.
+const MAX_ABSENT_NAMES: usize = 5;
+
+/// Which part of the table is shown.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    skipped_files: RwSignal<u32>,
+    skipped_profiles: RwSignal<usize>,
 }
 
-/// Whether a file in a folder is taken for a module.
-pub(super) fn is_module(path: &str) -> bool {
-    [".spv", ".spvasm", ".spirv", ".spv.gz"]
-        .iter()
-        .any(|ending| path.to_lowercase().ends_with(ending))
-}
-
-impl Session {
-    /// Adds files to the project, and shows it.
-    pub(crate) fn open_project(self, files: Vec<(String, File)>) {
-        self.router.go(Tool::Project, String::new());
-        self.project.add(files);
-    }
-
-    pub(super) fn open_examples(self) {
-        spawn_local(async move {
-            let mut listed = Vec::new();
-            for name in examples::names() {
-                let file = examples::fetch(name).await.ok().and_then(|it| {
-                    File::new_with_blob_sequence(&js_sys::Array::of1(&it), name).ok()
+pub(crate) fn project_page(workspace: Workspace, inbox: Inbox) -> AnyView {
+    let router = workspace.router;
+    router.adjust(Tool::Project, |it| workspace.profiles.take_setting(it));
+    let link = Memo::new(move |_| workspace.project_link());
+    afresh(
+        move || match (link.get(), untrack(|| workspace.project())) {
+            (_, Some(project)) => view! { <ProjectPage workspace project inbox /> }.into_any(),
+            // After a reload, or Back from another link, the address still has the link to unpack.
+            (link, None) => {
+                queue_microtask(move || {
+                    router.replace(Tool::Share, Settings::default(), link.unwrap_or_default())
                 });
-                listed.push((name.to_owned(), file));
+                ().into_any()
             }
-            self.open_listed(listed);
+        },
+    )
+}
+
+#[component]
+fn ProjectPage(workspace: Workspace, project: Project, inbox: Inbox) -> impl IntoView {
+    let (window, problems_only) = (Window::default(), RwSignal::new(false));
+    let request = move || {
+        record!(Tabulate {
+            host: workspace.profiles.host(),
+            skipped: window.skipped_files.get(),
+            problems_only: problems_only.get()
+        })
+    };
+    let (total, has_rows) = (
+        move || project.len(),
+        Memo::new(move |_| project.done.get() > 0),
+    );
+    // Clearing the project ends its worker, and with that any request of the table's.
+    let table = move || {
+        has_rows.get().then(|| {
+            window.skipped_files.set(0);
+            let answer = use_answer(project.connection, Stale::Keep, move || Some(request()));
+            let again = move |_: &u32, _: Option<&u32>, _| {
+                window.skipped_files.update(|it| *it *= u32::from((*it as usize) < untrack(total)));
+                answer.progress.retry();
+            };
+            Effect::watch(move || project.revision.get(), again, false);
+            // A table that was cancelled or crashed took the worker along, and all that it had read.
+            Effect::new(move || {
+                if answer.progress.failure().is_some() {
+                    untrack(|| project.resume());
+                }
+            });
+            view! { <Status progress=answer.progress /> {move || answer.latest.get().map(|it| results(workspace, project, &it.answer, it.request.skipped, window))} }
+        })
+    };
+    let save = move |_| {
+        let mut request = untrack(request);
+        request.with_csv = true;
+        project.connection.ask(request, None, move |table| {
+            let csv = table.map(|it| {
+                Blob::new_with_str_sequence(&Array::of1(&it.csv.unwrap_or_default().into()))
+            });
+            match csv {
+                Ok(Ok(file)) => download(&file, "requirements.csv"),
+                failed => project.failure.set(Some(format!(
+                    "the table was not written: {}",
+                    failed.err().unwrap_or_default()
+                ))),
+            }
         });
-    }
-
-    pub(crate) fn open_folders(self, entries: Vec<FileSystemEntry>) {
-        spawn_local(async move { self.open_listed(files_under(entries, is_module).await) });
-    }
-
-    pub(super) fn open_listed(self, listed: Vec<(String, Option<File>)>) {
-        let mut failures = Vec::from_iter(
-            listed
-                .iter()
-                .filter(|it| it.1.is_none())
-                .map(|it| format!("`{}` could not be read", it.0)),
+    };
+    let try_examples = move |_| {
+        spawn_local(async move {
+            let mut files = Vec::new();
+            for example in &EXAMPLES {
+                match fetch_example(example.name).await {
+                    Ok(file) => files.push(file),
+                    Err(reason) => return project.failure.set(Some(reason)),
+                }
+            }
+            project.add_files(files).await;
+        })
+    };
+    let folder = move |Folder { label, .. }| {
+        let (title, own) = (format!("Remove {label}"), label.clone());
+        view! { <button class="button small chip" title=title.clone() aria-label=title on:click=move |_| project.remove_folder(&own)><span>{label} "/"</span> "×"</button> }
+    };
+    let failure = move || {
+        let (reason, retry) = (
+            project.failure.get()?,
+            Callback::new(move |()| project.resume()),
         );
-        failures.extend(
-            listed
-                .is_empty()
-                .then(|| "the folder has no `.spv` or `.spvasm` file".to_owned()),
-        );
-        self.project.failures.write().extend(failures);
-        self.open_project(
-            listed
-                .into_iter()
-                .filter_map(|(path, file)| Some((path, file?)))
-                .collect(),
-        );
+        Some(view! { <div role="alert"><Failure reason retry /></div> })
+    };
+    let is_reading = move || project.done.get() < total();
+    view! {
+        <div class="page project needs">
+            <Intro tool=Tool::Project purpose="What many modules need together, and which devices run them." />
+            {move || absent(&project.absent.read())}
+            <div class="drop-zone" class:small=move || { total() > 0 }>
+                <strong>"Drop modules or a folder anywhere"</strong>
+                <div class="actions">
+                    <label class="button picker">"Choose files…" <input class="visually-hidden" type="file" multiple on:change=inbox.picker() /></label>
+                    <label class="button picker">"Choose a folder…" <input class="visually-hidden" type="file" prop:webkitdirectory=true on:change=on_pick(move |files| inbox.put(Arrival::Folder(files_in(files)))) /></label>
+                    <button class="button" hidden=move || total() == 0 on:click=move |_| workspace.clear_project()>"Clear"</button>
+                    <button class="button" hidden=move || total() != 0 on:click=try_examples>"Try the examples"</button>
+                </div>
+            </div>
+            <div class="actions" role="group" aria-label="Folders" hidden=move || project.folders.read().len() < 2>
+                {move || project.folders.get().into_iter().map(folder).collect_view()}
+            </div>
+            <div class="actions" role="status" hidden=move || !is_reading()>
+                <progress aria-label="Files read" max=total value=project.done></progress>
+                {move || format!("{} of {}", grouped(project.done.get() as u32), counted(total() as u32, "file"))}
+                <button class="button small" on:click=move |_| project.stop()>"Stop"</button>
+            </div>
+            {failure}
+            <div class="actions" hidden=move || !has_rows.get() && workspace.profiles.files.read().is_empty()>
+                {profiles::controls(workspace.profiles, inbox)}
+                <label class="switch"><input type="checkbox" bind:checked=problems_only on:change=move |_| window.skipped_files.set(0) />"Only problems"</label>
+                <button class="button small primary" disabled=move || is_reading() || !has_rows.get() on:click=save>"Download CSV"</button>
+            </div>
+            {table}
+        </div>
     }
 }
 
-impl Project {
-    pub(crate) fn add(self, files: Vec<(String, File)>) {
-        self.files.write().extend(files);
-        self.resume();
-    }
-
-    /// Each file under its path.
-    pub(crate) fn all(self) -> Vec<File> {
-        let files = self.files.read();
-        files
+/// Names what the project had before a reload.
+fn absent(names: &[String]) -> Option<AnyView> {
+    let mut listed = Vec::from_iter(
+        names
             .iter()
-            .filter_map(|(path, file)| {
-                File::new_with_blob_sequence(&js_sys::Array::of1(file), path).ok()
-            })
-            .collect()
-    }
+            .take(MAX_ABSENT_NAMES)
+            .map(|it| format!("`{it}`")),
+    )
+    .join(", ");
+    listed.extend(
+        (names.len() > MAX_ABSENT_NAMES)
+            .then(|| format!(" and {} more", names.len() - MAX_ABSENT_NAMES)),
+    );
+    let text = format!(
+        "Before the reload this project had {listed}. Files from your disk are never stored, so add them again."
+    );
+    (!names.is_empty()).then(|| finding("note", view! { <Prose text /> }.into_any()))
+}
 
-    pub(crate) fn new() -> Self {
-        Self {
-            connection: Connection::named("engine"),
-            files: RwSignal::new_local(Vec::new()),
-            done: RwSignal::default(),
-            failures: RwSignal::default(),
-            revision: RwSignal::default(),
-            is_reading: StoredValue::new(false),
+fn results(
+    workspace: Workspace,
+    project: Project,
+    table: &Tabulated,
+    first: u32,
+    window: Window,
+) -> AnyView {
+    let (skipped, profile_count) = (window.skipped_files, table.profiles.len());
+    let start = Some(window.skipped_profiles.get())
+        .filter(|&it| it < profile_count)
+        .unwrap_or(0);
+    let shown = start..profile_count.min(start + PROFILE_COLUMNS);
+    let other_profiles = format!(
+        "Profiles {} to {} of {profile_count}: show the next",
+        start + 1,
+        shown.end
+    );
+    let columns = table.profiles[shown.clone()].iter().map(|it| view! { <th title=it.name.clone()>{it.label.replace("Khronos Vulkan ", "").replace(" profile", "")}</th> });
+    let (end, count) = (first + table.files.len() as u32, table.listed_count);
+    let title = if count > PROJECT_PAGE {
+        format!(
+            "Files {} to {} of {}",
+            grouped(first + 1),
+            grouped(end),
+            grouped(count)
+        )
+    } else {
+        counted(count, "file")
+    };
+    view! {
+        <Diagnostics diagnostics=table.diagnostics.clone() />
+        <div class="together">
+            <div>{table.plans.iter().map(|it| plan::plan(it, false)).collect_view()}</div>
+            {profiles::verdicts(None, &table.profiles)}
+        </div>
+        <section class="panel sheet" aria-label="Files">
+            <header>
+                <h2>{title}</h2>
+                <div class="actions repeats">
+                    <button class="button small" hidden={profile_count <= PROFILE_COLUMNS} on:click=move |_| window.skipped_profiles.set(start + PROFILE_COLUMNS)>{other_profiles}</button>
+                    <button class="button small" hidden=first == 0 on:click=move |_| skipped.set(first.saturating_sub(PROJECT_PAGE))>"Earlier"</button>
+                    <button class="button small" hidden={end >= count} on:click=move |_| skipped.set(end)>"Later"</button>
+                </div>
+            </header>
+            <div class="wide-table" tabindex="0">
+                <table>
+                    <thead><tr><th>"File"</th><th>"SPIR-V"</th><th>"Needs"</th>{columns.collect_view()}</tr></thead>
+                    <tbody>{table.files.iter().map(|file| row(workspace, project, file, shown.clone())).collect_view()}</tbody>
+                </table>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn row(
+    workspace: Workspace,
+    project: Project,
+    file: &TabulatedFile,
+    profiles: Range<usize>,
+) -> AnyView {
+    let path = file.name.clone();
+    let open = move |_| {
+        let path = path.clone();
+        spawn_local(async move {
+            if let Some(document) = workspace.open_from_project(project, &path).await {
+                document.set_view(View::Requirements);
+                document.show();
+            }
+        })
+    };
+    let verdict = |index| match file.lacking.get(index).map(Vec::as_slice) {
+        None => view! { <td></td> }.into_any(),
+        Some(lacking) => {
+            let (title, runs) = (lacking.join("\n").replace('`', ""), lacking.is_empty());
+            view! { <td data-runs=runs.to_string() title=title><span class="verdict">{if runs { "yes" } else { "no" }}</span></td> }.into_any()
         }
+    };
+    let names = |verdict: &'static str, names: &[String]| {
+        (!names.is_empty()).then(|| view! { <p data-verdict=verdict><span class="verdict">{verdict}</span> " " <code>{names.join(", ")}</code></p> })
+    };
+    let finding = file.finding.clone().map(|it| view! { <p data-verdict="missing"><span class="verdict">{it.severity.name()}</span> " " <Prose text=it.message /></p> });
+    view! {
+        <tr>
+            <th scope="row"><button class="place" on:click=open>{file.name.clone()}</button></th>
+            <td>{file.version.clone()}</td>
+            <td>{file.api.clone()} " " <code class="quiet">{file.enable.join(", ")}</code> {finding} {names("missing", &file.missing)} {names("unused", &file.unused)}</td>
+            {profiles.map(verdict).collect_view()}
+        </tr>
     }
-
-    /// Keeps what has been read, and drops the rest.
-    pub(super) fn stop(self) {
-        self.files.write().truncate(self.done.get_untracked() + 1);
-    }
-
-    pub(crate) fn clear(self) {
-        self.connection.reset();
-        self.is_reading.set_value(false);
-        self.files.set(Vec::new());
-        self.failures.set(Vec::new());
-        self.done.set(0);
-    }
-
-    fn resume(self) {
-        if !self.is_reading.get_value() {
-            self.next();
-        }
-    }
-
-    fn next(self) {
-        let done = self.done.get_untracked();
-        let entry = self.files.read_untracked().get(done).cloned();
-        self.is_reading.set_value(entry.is_some());
-        // A table costs as much as its files, so it is made ever more rarely.
-        if entry.is_none() || (done >= 32 && done.is_power_of_two()) {
-            *self.revision.write() += 1;
-        }
-        let Some((name, file)) = entry else { return };
-        self.connection.ask(
-            record!(Survey { name: name.clone() }),
-            Some(&file),
-            move |answer| {
-                match answer {
-                    Ok(_) => self.done.set(done + 1),
-                    Err(why) => {
-                        self.failures.write().push(format!("`{name}`: {why}"));
-                        self.files.write().remove(done);
-                        // The others went with the worker.
-                        if !self.connection.is_running() {
-                            self.done.set(0);
-                        }
-                    }
-                }
-                // A failure may be reported within the call that asks.
-                spawn_local(async move { self.next() });
-            },
-        );
-    }
+    .into_any()
 }

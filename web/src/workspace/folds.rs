@@ -3,7 +3,7 @@
 use spvlens_protocol::inspect::RowRange;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Folds {
+pub(crate) struct Folds {
     /// The rows after the head of each collapsed part, in order. Any two are nested or apart.
     closed: Vec<RowRange>,
     /// The outermost of those, each with the number of hidden rows up to its end.
@@ -12,7 +12,7 @@ pub(super) struct Folds {
 
 impl Folds {
     /// Collapses each of the parts that start at these rows, and together run up to `end`.
-    pub(super) fn all(starts: &[u32], end: u32) -> Self {
+    pub(crate) fn all(starts: &[u32], end: u32) -> Self {
         let ends = starts.iter().skip(1).chain([&end]);
         let bodies = starts.iter().zip(ends).map(|(&head, &end)| RowRange {
             start: head + 1,
@@ -32,13 +32,13 @@ impl Folds {
         Self { closed, hidden }
     }
 
-    pub(super) fn is_closed(&self, head: u32) -> bool {
+    pub(crate) fn is_closed(&self, head: u32) -> bool {
         self.closed
             .binary_search_by_key(&(head + 1), |it| it.start)
             .is_ok()
     }
 
-    pub(super) fn toggle(&mut self, head: u32, end: u32) {
+    pub(crate) fn toggle(&mut self, head: u32, end: u32) {
         let mut closed = std::mem::take(&mut self.closed);
         match closed.binary_search_by_key(&(head + 1), |it| it.start) {
             Ok(index) => _ = closed.remove(index),
@@ -54,25 +54,25 @@ impl Folds {
     }
 
     /// Expands all that hides `row`.
-    pub(super) fn open_around(&mut self, row: u32) {
+    pub(crate) fn open_around(&mut self, row: u32) {
         self.closed
             .retain(|range| !(range.start..range.end).contains(&row));
         *self = Self::of(std::mem::take(&mut self.closed));
     }
 
-    pub(super) fn hidden_count(&self) -> u32 {
+    pub(crate) fn hidden_count(&self) -> u32 {
         self.hidden.last().map_or(0, |it| it.1)
     }
 
     /// The position of `row`, or of the head that hides it.
-    pub(super) fn position_of(&self, row: u32) -> u32 {
+    pub(crate) fn position_of(&self, row: u32) -> u32 {
         let before = self.hidden.partition_point(|(range, _)| range.start <= row);
         self.hidden[..before]
             .last()
             .map_or(row, |(range, count)| row.max(range.end - 1) - count)
     }
 
-    pub(super) fn row_at(&self, position: u32) -> u32 {
+    pub(crate) fn row_at(&self, position: u32) -> u32 {
         let before = self
             .hidden
             .partition_point(|(range, count)| range.end - count <= position);
@@ -80,7 +80,7 @@ impl Folds {
     }
 
     /// The hidden rows among so many positions from `position`.
-    pub(super) fn hidden_among(&self, position: u32, count: u32) -> Vec<RowRange> {
+    pub(crate) fn hidden_among(&self, position: u32, count: u32) -> Vec<RowRange> {
         let before = |position| {
             self.hidden
                 .partition_point(|(range, count)| range.end - count <= position)

@@ -4,12 +4,11 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{Ids, Look};
 use spvlens_protocol::record;
 
+use crate::components::ROW_HEIGHT;
 use crate::storage::Store;
 
-use crate::components::ROW_HEIGHT;
-
-/// Holds four words, such as `names plain offsets medium`. The key carries the format's version.
-const STORAGE_KEY: &str = "listing";
+/// Holds four words, such as `names plain offsets medium`.
+const STORAGE_KEY: &str = "v1.listing";
 
 /// The choices of each switch: the word that is stored, and its label. The first is the default.
 type Choices = &'static [(&'static str, &'static str)];
@@ -34,11 +33,11 @@ const SIZE: usize = 3;
 
 /// The word of each switch.
 #[derive(Clone, Copy)]
-pub(super) struct Switches(RwSignal<[&'static str; 4]>);
+pub(crate) struct Switches(RwSignal<[&'static str; 4]>);
 
 impl Switches {
     /// Storage may be blocked or full; the choices then last until the page closes.
-    pub(super) fn stored() -> Self {
+    pub(crate) fn stored() -> Self {
         let stored = Store::Browser.get(STORAGE_KEY).unwrap_or_default();
         let chosen = |choices: Choices| {
             choices
@@ -50,13 +49,13 @@ impl Switches {
         let words = RwSignal::new(SWITCHES.map(chosen));
         Effect::watch(
             move || words.get(),
-            move |words, _, _| Store::Browser.set(STORAGE_KEY, Some(&words.join(" "))),
+            move |words, _, _| _ = Store::Browser.set(STORAGE_KEY, &words.join(" ")),
             false,
         );
         Self(words)
     }
 
-    pub(super) fn look(self) -> Look {
+    pub(crate) fn look(self) -> Look {
         let words = self.0.get();
         let ids = match words[IDS] {
             "ids" => Ids::Numbers,
@@ -69,7 +68,7 @@ impl Switches {
         })
     }
 
-    pub(super) fn row_height(self) -> f64 {
+    pub(crate) fn row_height(self) -> f64 {
         match self.0.get()[SIZE] {
             "small" => 16.0,
             "large" => 25.0,
@@ -78,11 +77,11 @@ impl Switches {
     }
 
     /// The words, for the stylesheet to match.
-    pub(super) fn words(self) -> String {
+    pub(crate) fn words(self) -> String {
         self.0.get().join(" ")
     }
 
-    pub(super) fn view(self) -> AnyView {
+    pub(crate) fn view(self) -> AnyView {
         let menu = move |switch: usize, label: &'static str| {
             let option = move |&(word, label): &(&'static str, &'static str)| view! { <option value=word selected=self.0.get_untracked()[switch] == word>{label}</option> };
             let choose = move |event| {

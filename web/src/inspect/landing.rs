@@ -1,0 +1,122 @@
+//! What the inspector shows in the place of a module: the ways to open one, and why the address gives none.
+
+use leptos::prelude::*;
+
+use super::PICKER;
+use crate::components::{Diagnostics, Failure, Prose, finding};
+use crate::route::{FILE, Tool};
+use crate::workspace::{
+    Content, Document, EXAMPLES, Example, NO_SUCH_EXAMPLE, Origin, Stage, Workspace,
+};
+
+pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView {
+    let state = move || match document {
+        Some(document) => attempt(document),
+        None => unknown_address(workspace, Tool::Inspect),
+    };
+    let card = |it: &Example| {
+        view! {
+            <a class="card" href=Tool::Inspect.link(it.name)>
+                <span class="label">{it.kind}</span>
+                <code>{it.name}</code>
+                <span class="quiet">{it.about}</span>
+            </a>
+        }
+    };
+    view! {
+        <div class="page landing">
+            <div class="intro">
+                <h1>"Read a SPIR-V module"</h1>
+                <p>"Its listing, graphs and source, what it needs from a device and why, and what it expects of the host."</p>
+            </div>
+            {state}
+            <label class="drop-zone" for=PICKER>
+                <strong>"Drop or paste a module anywhere"</strong>
+                <span class="button primary picker">"Choose a file"</span>
+                <span class="quiet">"A binary, assembly, an array, a hex dump, base64 or gzip. It stays on this computer."</span>
+            </label>
+            <p class="editor-link">
+                "Or " <a href=Tool::Assemble.path()>"type assembly in the editor"</a> ", or "
+                <a href=Tool::Project.path()>"see what a whole folder needs"</a>
+            </p>
+            <h2 class="label">"Or start with an example"</h2>
+            <nav class="cards" aria-label="Examples">{EXAMPLES.iter().map(card).collect_view()}</nav>
+        </div>
+    }
+    .into_any()
+}
+
+/// Says so if the address of `tool` names a document that the workspace does not have.
+pub(super) fn unknown_address(workspace: Workspace, tool: Tool) -> AnyView {
+    let router = workspace.router;
+    let (severity, text) = if tool == Tool::Inspect && !router.text(tool).read().is_empty() {
+        ("error", NO_SUCH_EXAMPLE)
+    } else if router.settings(tool).read().get(FILE).is_none() || workspace.is_migrating.get() {
+        return ().into_any();
+    } else {
+        (
+            "note",
+            "This address names a file that is not open in this browser tab. Choose the file again; to pass one on, use Share.",
+        )
+    };
+    finding(
+        severity,
+        view! { <Prose text=text.to_owned() /> }.into_any(),
+    )
+}
+
+/// How far a document has got on its way to being shown.
+pub(super) fn attempt(document: Document) -> AnyView {
+    let panel = |class: &'static str,
+                 role: &'static str,
+                 title: [&'static str; 2],
+                 body: AnyView,
+                 close: &'static str| {
+        view! {
+            <section class=class role=role>
+                <h2>{title[0]} <code>{document.label.clone()}</code> {title[1]}</h2>
+                {body}
+                <button class="button" on:click=move |_| document.workspace.close(document)>{close}</button>
+            </section>
+        }
+        .into_any()
+    };
+    let refused = |why: AnyView| panel("attempt", "alert", ["Cannot open ", ""], why, "Close");
+    match (document.input.content.get(), document.stage.get()) {
+        (Content::NotStored, _) => {
+            let why = match document.input.origin {
+                Origin::Disk => {
+                    "Files from your disk are never stored. Choose the file again, or drop it here, and it opens where you left it."
+                }
+                _ => {
+                    "The browser's storage had no room for it, so it did not last over the reload."
+                }
+            };
+            let why = view! { <p>{why}</p> }.into_any();
+            panel(
+                "attempt absent",
+                "status",
+                ["", " is no longer open"],
+                why,
+                "Close",
+            )
+        }
+        (Content::Failed(reason), _) | (_, Stage::Failed(reason)) => {
+            let retry = Callback::new(move |()| document.retry());
+            refused(view! { <Failure reason retry /> }.into_any())
+        }
+        (_, Stage::Read(opened)) => {
+            refused(view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any())
+        }
+        _ => {
+            let bar = view! { <div class="progress busy"></div> }.into_any();
+            panel(
+                "attempt loading",
+                "status",
+                ["Reading ", "…"],
+                bar,
+                "Cancel",
+            )
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Takes what the visitor drops, chooses or pastes to where it belongs, and says what became of it.
+
+mod files;
+mod notices;
+
+use std::collections::VecDeque;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use spvlens_protocol::paste::{Destination, Recognize};
+use spvlens_protocol::record;
+use web_sys::{Event, File};
+
+use self::notices::Notices;
+use crate::app::Tools;
+use crate::components::{Dropped, files_in, on_pick};
+use crate::overlay::Overlay;
+use crate::workspace::Origin;
+
+pub(crate) enum Arrival {
+    /// What it is for depends on the tool that it was dropped on.
+    Drop(Dropped),
+    /// Modules and profiles.
+    Files(Vec<File>),
+    /// All files of a folder that was chosen.
+    Folder(Vec<File>),
+    /// Text from the clipboard, which may be anything.
+    Paste(String),
+    /// Text that is known to be a module.
+    Module(String),
+}
+
+/// Where arrivals wait while the code that takes them is downloaded, and for one another.
+#[derive(Clone, Copy)]
+pub(crate) struct Inbox {
+    waiting: RwSignal<VecDeque<Arrival>, LocalStorage>,
+    is_used: RwSignal<bool>,
+}
+
+impl Inbox {
+    pub(crate) fn new() -> Self {
+        Self {
+            waiting: RwSignal::new_local(VecDeque::new()),
+            is_used: RwSignal::new(false),
+        }
+    }
+
+    pub(crate) fn is_used(self) -> bool {
+        self.is_used.get()
+    }
+
+    pub(crate) fn put(self, arrival: Arrival) {
+        self.waiting.write().push_back(arrival);
+        self.is_used.maybe_update(|it| !std::mem::replace(it, true));
+    }
+
+    /// A handler for the `change` event of a file input.
+    pub(crate) fn picker(self) -> impl Fn(Event) {
+        on_pick(move |files| self.put(Arrival::Files(files_in(files))))
+    }
+}
+
+/// Empties the inbox from now on, and shows the notices.
+pub(crate) fn view(tools: Tools) -> AnyView {
+    let (waiting, notices, is_busy) =
+        (tools.inbox.waiting, Notices::new(), StoredValue::new(false));
+    Effect::new(move || {
+        if waiting.read().is_empty() || std::mem::replace(&mut *is_busy.write_value(), true) {
+            return;
+        }
+        spawn_local(async move {
+            while let Some(arrival) = waiting.try_update_untracked(VecDeque::pop_front).flatten() {
+                notices.clear();
+                take(tools, notices, arrival).await;
+            }
+            is_busy.set_value(false);
+        });
+    });
+    notices.view()
+}
+
+async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
+    let open_text = |text: &str| {
+        tools
+            .workspace()
+            .add_text("pasted text", Origin::Paste, text)
+            .show()
+    };
+    match arrival {
+        Arrival::Drop(dropped) => files::take_dropped(tools, notices, dropped).await,
+        Arrival::Files(files) => files::take(tools, notices, files, Vec::new()).await,
+        Arrival::Folder(files) => {
+            files::take(
+                tools,
+                notices,
+                Vec::new(),
+                vec![files::chosen_folder(files)],
+            )
+            .await
+        }
+        Arrival::Module(text) => open_text(&text),
+        Arrival::Paste(text) if is_module(tools, &text).await => open_text(&text),
+        Arrival::Paste(text) => {
+            tools.pasted.set(text);
+            tools.overlay.set(Some(Overlay::Paste));
+        }
+    }
+}
+
+/// If the engine fails, the box that takes anything says so, and keeps the text.
+async fn is_module(tools: Tools, text: &str) -> bool {
+    let request = record!(Recognize {
+        text: text.to_owned()
+    });
+    let offers = tools.helper.answer(request, None).await.map(|it| it.offers);
+    offers.is_ok_and(|all| all.iter().any(|it| it.destination == Destination::Inspect))
+}

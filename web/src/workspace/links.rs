@@ -1,0 +1,118 @@
+//! The workspace's side of shared links: what goes into one, and opening what came in one.
+
+use leptos::prelude::*;
+use spvlens_protocol::share::Bundle;
+use web_sys::File;
+
+use super::profiles::VULKAN;
+use super::project::LINK;
+use super::{Content, Document, Origin, View, WITH, Workspace};
+use crate::components::file_of;
+use crate::route::{FILE, Settings, Tool};
+
+/// A file that a view uses.
+#[derive(Clone)]
+pub(crate) struct SharedFile {
+    /// As in [`BundledFile`](spvlens_protocol::share::BundledFile).
+    pub(crate) role: &'static str,
+    pub(crate) name: String,
+    /// None if the page does not have it now.
+    pub(crate) file: Option<File>,
+}
+
+impl Workspace {
+    /// The files that `tool` shows. What means nothing elsewhere leaves `settings` and `text`.
+    pub(crate) fn shared_files(
+        self,
+        tool: Tool,
+        settings: &mut Settings,
+        text: &mut String,
+    ) -> Vec<SharedFile> {
+        let of = |role, document: Document| SharedFile {
+            role,
+            name: document.input.name.clone(),
+            file: document.input.file(),
+        };
+        let (mut files, mut has_requirements, mut uses_profiles) = (Vec::new(), false, false);
+        match (tool, self.current()) {
+            (Tool::Project, _) => {
+                let project = self.project().map(|it| it.files()).unwrap_or_default();
+                files.extend(project.into_iter().map(|(name, file)| SharedFile {
+                    role: "module",
+                    name,
+                    file: Some(file),
+                }));
+                (has_requirements, uses_profiles) = (!files.is_empty(), !files.is_empty());
+            }
+            (Tool::Assemble, Some(edit)) => {
+                *text = edit.input.text().unwrap_or_default().to_string()
+            }
+            (Tool::Inspect, Some(document)) => {
+                files.extend(
+                    (document.input.origin != Origin::Example).then(|| of("module", document)),
+                );
+                files.extend(document.other_stage().map(|it| of("stage", it)));
+                has_requirements = document.chosen_view() == View::Requirements;
+                uses_profiles = has_requirements && document.view.uses_profiles.get_value();
+            }
+            _ => {}
+        }
+        // The other stage's id is this visitor's alone, and unpacking gives it another.
+        if settings.number(WITH).is_some_and(|id| id != 0) {
+            settings.set(WITH, "");
+        }
+        settings.set(FILE, "");
+        settings.set(LINK, "");
+        if has_requirements {
+            settings.set(VULKAN, &self.profiles.vulkan.get().unwrap_or_default());
+        }
+        let profiles = self.profiles.files.get().into_iter();
+        files.extend(
+            profiles
+                .filter(|it| uses_profiles && !it.is_absent())
+                .map(|it| SharedFile {
+                    role: "profile",
+                    name: it.name.clone(),
+                    file: it.file(),
+                }),
+        );
+        files
+    }
+
+    /// Opens the files of a link, and makes `settings` name them.
+    pub(crate) fn open_shared(
+        self,
+        tool: Tool,
+        settings: &mut Settings,
+        bundle: &Bundle,
+        packed: &str,
+    ) {
+        let of = |role: &'static str| bundle.files.iter().filter(move |it| it.role == role);
+        for it in of("profile") {
+            self.profiles
+                .add(&it.name, &String::from_utf8_lossy(&it.bytes), Origin::Link);
+        }
+        if tool == Tool::Project {
+            settings.set(LINK, packed);
+            self.shared_project.link.set(Some(packed.to_owned()));
+            self.shared_project.clear();
+            let files = of("module").map(|it| (it.name.clone(), file_of(&it.name, &it.bytes)));
+            return self.shared_project.append(files.collect());
+        }
+        for (role, key) in [("module", FILE), ("stage", WITH)] {
+            for file in of(role).filter_map(|it| file_of(&it.name, &it.bytes)) {
+                settings.set(
+                    key,
+                    &self.add_shared(&file.name(), file).number().to_string(),
+                );
+            }
+        }
+    }
+
+    pub(super) fn add_shared(self, name: &str, file: File) -> Document {
+        let document = self.add(name, Origin::Link);
+        document.set_content(Content::File(file));
+        self.store_content(document);
+        document
+    }
+}

@@ -1,0 +1,369 @@
+//! Many files, read one after another by a worker of their own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use spvlens_protocol::needs::{Exclude, Survey};
+use spvlens_protocol::record;
+use web_sys::File;
+
+use super::disk::DiskFile;
+use super::{Document, Workspace, numbered};
+use crate::engine::Connection;
+use crate::route::Tool;
+use crate::storage::Store;
+
+/// The setting of a shared project that holds its link, which a reload unpacks again.
+pub(super) const LINK: &str = "link";
+
+/// Holds the name of each folder and loose file of the visitor's own project, one a line.
+const NAMES_KEY: &str = "v2.project";
+
+#[derive(Clone, Copy)]
+pub(crate) struct Project {
+    pub(crate) connection: Connection,
+    /// The link that it came from. The visitor's own has none.
+    pub(super) link: RwSignal<Option<String>>,
+    /// Those that have been read come first.
+    entries: RwSignal<Vec<Entry>, LocalStorage>,
+    pub(crate) folders: RwSignal<Vec<Folder>>,
+    /// How many files have been read.
+    pub(crate) done: RwSignal<usize>,
+    /// Changes when the table is worth making again.
+    pub(crate) revision: RwSignal<u32>,
+    /// The folders and files that it had before a reload, until any is added.
+    pub(crate) absent: RwSignal<Vec<String>>,
+    /// Why reading has stopped.
+    pub(crate) failure: RwSignal<Option<String>>,
+    /// Changes when reading starts again, so that the reading before stops.
+    epoch: StoredValue<u32>,
+    /// How many workers had ended when the first file was read. Another has none of the files.
+    worker: StoredValue<u32>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// Its name in the table, which starts with its folder's label.
+    path: String,
+    /// None if the browser could not open it.
+    file: Option<DiskFile>,
+    /// Why the worker could not read it.
+    failure: Option<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Folder {
+    pub(crate) name: String,
+    /// Its name, numbered if another has that too.
+    pub(crate) label: String,
+}
+
+impl Workspace {
+    /// The project that the address names; none while that is a link that has not been unpacked.
+    pub(crate) fn project(self) -> Option<Project> {
+        match self.project_link() {
+            None => Some(self.own_project),
+            link => Some(self.shared_project).filter(|it| *it.link.read() == link),
+        }
+    }
+
+    pub(crate) fn project_link(self) -> Option<String> {
+        let settings = self.router.settings(Tool::Project).read();
+        settings.get(LINK).map(str::to_owned)
+    }
+
+    /// The project that is shown, or else the visitor's own, which this goes to.
+    pub(crate) fn show_project(self) -> Project {
+        let is_shown = untrack(|| self.router.tool()) == Some(Tool::Project);
+        untrack(|| self.project())
+            .filter(|_| is_shown)
+            .unwrap_or_else(|| {
+                self.router
+                    .visit(Tool::Project, Default::default(), String::new());
+                self.own_project
+            })
+    }
+
+    /// Empties the visitor's project, or leaves a shared one for it.
+    pub(crate) fn clear_project(self) {
+        match untrack(|| self.project_link()) {
+            Some(_) => self
+                .router
+                .visit(Tool::Project, Default::default(), String::new()),
+            None => self.own_project.clear(),
+        }
+    }
+
+    /// The document for a row of a project.
+    pub(crate) async fn open_from_project(self, project: Project, path: &str) -> Option<Document> {
+        let mut documents = self.documents.get_untracked().into_iter();
+        let is_own = project.link.read_untracked().is_none();
+        if is_own
+            && self
+                .labels_in_project
+                .read_value()
+                .iter()
+                .any(|it| it == path)
+            && let Some(open) = documents.find(|it| it.label == path)
+        {
+            return Some(open);
+        }
+        let file = project.by_path().remove(path)??.file;
+        if is_own {
+            return Some(self.open_file(path, file, &[]).await.document);
+        }
+        let is_it = |it: &Document| untrack(|| it.input.file()).as_ref() == Some(&file);
+        Some(
+            documents
+                .find(is_it)
+                .unwrap_or_else(|| self.add_shared(path, file.clone())),
+        )
+    }
+
+    /// Adds the open documents to the visitor's project, in the place of those that were added so before.
+    pub(crate) fn show_documents_as_project(self) {
+        let documents = self.documents.get_untracked();
+        let project = self.show_project();
+        let labels = Vec::from_iter(documents.iter().map(|it| it.label.clone()));
+        let earlier = std::mem::replace(&mut *self.labels_in_project.write_value(), labels.clone());
+        project.remove(&|path| earlier.iter().chain(&labels).any(|label| label == path));
+        let files = documents.iter().map(|it| untrack(|| it.input.file()));
+        project.append(labels.into_iter().zip(files).collect());
+    }
+}
+
+impl Project {
+    pub(super) fn own() -> Self {
+        let names = Store::Tab.get(NAMES_KEY).unwrap_or_default();
+        let project = Self::shared();
+        project
+            .absent
+            .set(names.lines().map(str::to_owned).collect());
+        project
+    }
+
+    pub(super) fn shared() -> Self {
+        Self {
+            connection: Connection::named("engine"),
+            link: RwSignal::default(),
+            entries: RwSignal::new_local(Vec::new()),
+            folders: RwSignal::default(),
+            done: RwSignal::default(),
+            revision: RwSignal::default(),
+            absent: RwSignal::default(),
+            failure: RwSignal::default(),
+            epoch: StoredValue::default(),
+            worker: StoredValue::default(),
+        }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.entries.read().len()
+    }
+
+    /// Each file under its path.
+    pub(crate) fn files(self) -> Vec<(String, File)> {
+        let file = |it: &Entry| Some((it.path.clone(), it.file.clone()?.file));
+        self.entries
+            .read_untracked()
+            .iter()
+            .filter_map(file)
+            .collect()
+    }
+
+    /// Adds loose files. Each takes the place of its earlier version, and a namesake gets a number.
+    pub(crate) async fn add_files(self, files: Vec<File>) {
+        let mut old = self.by_path();
+        let (mut replaced, mut added) = (BTreeSet::new(), BTreeMap::new());
+        for file in files {
+            let name = file.name();
+            let mut passed = BTreeSet::new();
+            let path = loop {
+                let path = numbered(&name, &|path| {
+                    added.contains_key(path) || passed.contains(path)
+                });
+                match old.get(&path) {
+                    Some(Some(earlier)) if !earlier.may_be(&file).await => passed.insert(path),
+                    _ => break path,
+                };
+            };
+            replaced.extend(old.remove_entry(&path).map(|it| it.0));
+            added.insert(path, Some(file));
+        }
+        self.remove(&|path| replaced.contains(path));
+        self.append(added.into_iter().collect());
+    }
+
+    /// Adds a folder's files, each under its path in it. They take the place of all that the same folder
+    /// had before. Gives its label, and whether that was so.
+    pub(crate) async fn add_folder(
+        self,
+        name: &str,
+        files: Vec<(String, Option<File>)>,
+    ) -> (String, bool) {
+        let (folders, mut same) = (self.folders.get_untracked(), None);
+        for folder in folders.iter().filter(|it| it.name == name) {
+            if self.may_be_folder(&folder.label, &files).await {
+                same = Some(folder.label.clone());
+                break;
+            }
+        }
+        let is_again = same.is_some();
+        let label = same
+            .unwrap_or_else(|| numbered(name, &|label| folders.iter().any(|it| it.label == label)));
+        self.remove_folder(&label);
+        self.folders
+            .write()
+            .extend((!files.is_empty()).then(|| Folder {
+                name: name.to_owned(),
+                label: label.clone(),
+            }));
+        let paths = files
+            .into_iter()
+            .map(|(path, file)| (format!("{label}/{path}"), file));
+        self.append(paths.collect());
+        (label, is_again)
+    }
+
+    /// It is another folder if a file from before is still on disk as it was, and is not among `files`.
+    async fn may_be_folder(self, label: &str, files: &[(String, Option<File>)]) -> bool {
+        let new = BTreeMap::from_iter(
+            files
+                .iter()
+                .filter_map(|(path, file)| Some((format!("{label}/{path}"), file.as_ref()?))),
+        );
+        for (path, old) in self.by_path() {
+            if let Some(old) = old.filter(|_| is_within(&path, label))
+                && !new.get(&path).is_some_and(|new| old.looks_like(new))
+                && old.is_unchanged().await
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(crate) fn remove_folder(self, label: &str) {
+        self.folders.write().retain(|it| it.label != label);
+        self.remove(&|path| is_within(path, label));
+    }
+
+    /// Keeps what has been read, and drops the rest.
+    pub(crate) fn stop(self) {
+        self.entries.write().truncate(self.done.get_untracked() + 1);
+    }
+
+    pub(super) fn clear(self) {
+        self.connection.reset();
+        self.entries.set(Vec::new());
+        self.folders.set(Vec::new());
+        self.changed();
+    }
+
+    /// Adds files under paths that it does not have.
+    pub(super) fn append(self, files: Vec<(String, Option<File>)>) {
+        let entry = |(path, file): (String, Option<File>)| Entry {
+            path,
+            failure: file
+                .is_none()
+                .then(|| "the browser could not open it".to_owned()),
+            file: file.map(DiskFile::new),
+        };
+        self.entries.write().extend(files.into_iter().map(entry));
+        self.changed();
+    }
+
+    fn remove(self, is_removed: &dyn Fn(&str) -> bool) {
+        let (done, mut entries) = (self.done.get_untracked(), self.entries.get_untracked());
+        let paths = || entries.iter().map(|it| &it.path);
+        let names = Vec::from_iter(paths().filter(|it| is_removed(it)).cloned());
+        if names.is_empty() {
+            return;
+        }
+        self.done
+            .set(paths().take(done).filter(|it| !is_removed(it)).count());
+        entries.retain(|it| !is_removed(&it.path));
+        self.entries.set(entries);
+        self.connection
+            .ask(record!(Exclude { names }), None, |_| {});
+        self.changed();
+    }
+
+    fn by_path(self) -> BTreeMap<String, Option<DiskFile>> {
+        let entries = self.entries.get_untracked();
+        entries.into_iter().map(|it| (it.path, it.file)).collect()
+    }
+
+    fn changed(self) {
+        self.absent.set(Vec::new());
+        if self.link.read_untracked().is_none() {
+            let entries = self.entries.read_untracked();
+            let names =
+                BTreeSet::from_iter(entries.iter().filter_map(|it| it.path.split('/').next()));
+            Store::Tab.set(NAMES_KEY, &Vec::from_iter(names).join("\n"));
+        }
+        self.resume();
+    }
+
+    /// Reads the files that the worker does not have.
+    pub(crate) fn resume(self) {
+        self.failure.set(None);
+        self.epoch.update_value(|it| *it += 1);
+        self.next(self.epoch.get_value());
+    }
+
+    fn next(self, epoch: u32) {
+        if self.epoch.get_value() != epoch {
+            return;
+        }
+        let worker = self.connection.ended_workers();
+        if std::mem::replace(&mut *self.worker.write_value(), worker) != worker {
+            self.done.set(0);
+        }
+        let done = self.done.get_untracked();
+        let entry = self.entries.read_untracked().get(done).cloned();
+        // A table costs as much as its files, so it is made ever more rarely.
+        if entry.is_none() || (done >= 32 && done.is_power_of_two()) {
+            *self.revision.write() += 1;
+        }
+        let Some(Entry {
+            path,
+            file,
+            failure,
+        }) = entry
+        else {
+            return;
+        };
+        let is_first_try = failure.is_none();
+        let request = record!(Survey {
+            name: path,
+            failure
+        });
+        spawn_local(async move {
+            let file = file.map(|it| it.file.into());
+            let has_file = file.is_some();
+            match self
+                .connection
+                .answer(request, file.filter(|_| is_first_try))
+                .await
+            {
+                _ if self.epoch.get_value() != epoch => return,
+                Ok(_) => self.done.set(done + 1),
+                // It is asked about again, for a row that has the reason.
+                Err(reason) if is_first_try => self.entries.write()[done].failure = Some(reason),
+                // So it is the engine that fails, and not the file.
+                Err(reason) => {
+                    self.entries.write()[done].failure.take_if(|_| has_file);
+                    return self.failure.set(Some(reason));
+                }
+            }
+            self.next(epoch);
+        });
+    }
+}
+
+fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.starts_with('/'))
+}
