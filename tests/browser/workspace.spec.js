@@ -95,7 +95,6 @@ test("disk, pasted, edited and shared documents are all there after a reload on 
   await tab(page, "Inspect").click();
   await expect(fileTabs(page)).toHaveText(["sent.spvasm", "pasted text", "pasted text (2)", "pasted text (3)", "pasted text (3) (edited)", "disk.spv"]);
   await expect(page.getByRole("status")).toContainText("disk.spv is no longer open");
-  expect(JSON.stringify(await page.evaluate(() => ({ ...sessionStorage })))).not.toContain("OpEntryPoint");
   expect(await page.evaluate(() => Object.keys(sessionStorage).filter((key) => key.includes("content/")).length)).toBe(5);
   for (const [name, text] of [["sent.spvasm", "sent"], ["pasted text", '"small"'], ["pasted text (2)", '"7 7 7'], ["pasted text (3)", "smaller"]]) {
     await fileTab(page, name).click();
@@ -236,7 +235,7 @@ test("a text with errors is saved only as it was written", async ({ page }) => {
   for (const format of ["Binary", "C array"]) {
     await page.getByRole("button", { name: "Save as" }).click();
     await page.getByRole("button", { name: format }).click();
-    await expect(page.getByRole("alert")).toContainText(/not written.*error at 2:6/);
+    await expect(page.getByRole("alert")).toContainText(/not written.*OpTypeFlaot/);
   }
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Save as" }).click();

@@ -17,6 +17,9 @@ const MAX_ADDRESS_TEXT_BYTES: usize = 256 << 10;
 /// That state is `[STATE_VERSION, text]`. Any other entry that the page has written has `true`.
 const STATE_VERSION: &str = "spvlens.v1";
 
+/// Holds the address that was behind the typing when the page was left. A reload still comes with that.
+const OUTDATED_KEY: &str = "v2.outdated";
+
 #[derive(Clone, Copy)]
 pub(crate) struct Router(&'static State);
 
@@ -57,13 +60,28 @@ impl Router {
             inputs: Tool::ALL.map(input),
             pause: Pause::default(),
         })));
-        router.follow_address();
+        let outdated = Store::Tab.get(OUTDATED_KEY).filter(|it| *it == fragment());
+        Store::Tab.remove(OUTDATED_KEY);
+        match outdated.and_then(|it| parse(&it)) {
+            Some((tool, ..)) => {
+                router.0.tool.set(Some(tool));
+                router.write(tool);
+            }
+            None => router.follow_address(),
+        }
         // Unlike `hashchange`, this also comes between two entries that differ only in their state.
         window_event_listener(ev::popstate, move |_| router.follow_address());
         // Following a link or going to the address bar takes the focus from the editor first.
         window_event_listener(ev::focusout, move |_| router.catch_up());
         window_event_listener(ev::click, move |_| router.catch_up());
-        window_event_listener(ev::beforeunload, move |_| router.catch_up());
+        window_event_listener(ev::beforeunload, move |_| {
+            let before = fragment();
+            router.catch_up();
+            let is_stored = untrack(|| router.tool().is_some_and(|tool| router.is_stored(tool)));
+            if is_stored && before != fragment() {
+                Store::Tab.set(OUTDATED_KEY, &before);
+            }
+        });
         router
     }
 
@@ -236,7 +254,7 @@ impl Router {
         {
             self.store(left);
         }
-        let Some((tool, settings, text)) = parse(&location().hash().unwrap_or_default()) else {
+        let Some((tool, settings, text)) = parse(&fragment()) else {
             return self.0.tool.set(None);
         };
         let state = window()
@@ -260,6 +278,10 @@ impl Router {
         // Writing it all out lets a reload, or Back from an example, return to it.
         self.write(tool);
     }
+}
+
+fn fragment() -> String {
+    location().hash().unwrap_or_default()
 }
 
 fn key(tool: Tool) -> String {

@@ -82,5 +82,8 @@ pub(crate) const MAX_SLOTS: usize = 4096;
 /// Entry points of one module that are compared with others.
 pub(crate) const MAX_STAGES: usize = 256;
 
+/// Resources that a brief report lists for all entry points together, and at least for each.
+pub(crate) const BRIEF_RESOURCES: (usize, usize) = (2000, 12);
+
 /// Pairs of entry points in a brief comparison.
 pub(crate) const MAX_BRIEF_CONNECTIONS: usize = 16;

@@ -35,7 +35,7 @@ use spvlens_analysis::Analysis;
 use spvlens_module::{Loaded, Module};
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
-use spvlens_protocol::{Diagnostic, Reply, Request, Severity, record};
+use spvlens_protocol::{Diagnostic, Reply, Request, record};
 
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
@@ -53,16 +53,9 @@ pub use spvlens_module::{Contents, TextOptions, text_reader};
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
 pub struct Engine {
-    modules: BTreeMap<u32, OpenModule>,
+    modules: BTreeMap<u32, Analysis>,
     project: Project,
     builtins: mangle::LazyCatalogue,
-}
-
-#[derive(Debug)]
-struct OpenModule {
-    analysis: Analysis,
-    /// The first error in the text or other form that it was read from, which left a part of it out.
-    form_error: Option<Diagnostic>,
 }
 
 impl Default for Engine {
@@ -115,24 +108,9 @@ impl Engine {
         load: fn(Contents<'a>) -> Loaded,
     ) -> Opened {
         self.modules.remove(&number);
-        let loaded = load(file);
-        let has_form_error = loaded.diagnostics.iter().any(|it| it.is_error());
-        let (analysis, opened) = inspect::open(loaded);
-        // The findings of the form stand before those of the module.
-        let form_error = opened
-            .diagnostics
-            .iter()
-            .find(|it| has_form_error && it.severity == Severity::Error);
-        self.modules.extend(analysis.map(|analysis| {
-            let form_error = form_error.cloned();
-            (
-                number,
-                OpenModule {
-                    analysis,
-                    form_error,
-                },
-            )
-        }));
+        let (analysis, opened) = inspect::open(load(file));
+        self.modules
+            .extend(analysis.map(|analysis| (number, analysis)));
         opened
     }
 
@@ -144,10 +122,6 @@ impl Engine {
     }
 
     fn module(&self, number: u32) -> Result<&Analysis, String> {
-        Ok(&self.open_module(number)?.analysis)
-    }
-
-    fn open_module(&self, number: u32) -> Result<&OpenModule, String> {
         self.modules
             .get(&number)
             .ok_or_else(|| format!("module {number} is not open"))

@@ -116,8 +116,7 @@ fn views(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<R
         }
         Request::Measure(it) => Reply::Measure(inspect::measure(engine.module(it.module)?).into()),
         Request::Save(it) => {
-            let open = engine.open_module(it.module)?;
-            Reply::Save(inspect::save(open.analysis.module(), open.form_error.as_ref(), it)?.into())
+            Reply::Save(inspect::save(engine.module(it.module)?.module(), it)?.into())
         }
         Request::Draft(it) => Reply::Draft(inspect::draft(it).into()),
         _ => return unknown(),
@@ -143,11 +142,13 @@ fn needs(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<R
 
 fn interface(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
-        Request::Reflect(it) => Reply::Reflect(
-            Reflection::new(engine.module(it.module)?, &it.spec)
-                .interface(it.is_brief)
-                .into(),
-        ),
+        Request::Reflect(it) => {
+            let mut reflection = Reflection::new(engine.module(it.module)?, &it.spec);
+            Reply::Reflect(Box::new(match it.entry_point.filter(|_| it.is_brief) {
+                Some(row) => reflection.entry_point(row),
+                None => reflection.interface(it.is_brief),
+            }))
+        }
         Request::MapBlock(it) => {
             let map = Reflection::new(engine.module(it.module)?, &it.spec).map(it.row);
             Reply::MapBlock(

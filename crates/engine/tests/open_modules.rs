@@ -44,7 +44,7 @@ fn a_text_with_errors_is_not_saved_but_its_rows_can_be_copied() {
     ask(engine, Open::default(), text).unwrap();
     for format in [Format::Binary, Format::C, Format::Assembly] {
         let reason = ask(engine, record!(Save { format }), &[]).unwrap_err();
-        assert!(reason.contains("error at 2:6"), "{reason}");
+        assert!(reason.contains("OpTypeFlaot"), "{reason}");
     }
     let excerpt = record!(Save {
         format: Format::Assembly,

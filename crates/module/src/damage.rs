@@ -9,6 +9,11 @@ use crate::module::{Instruction, Module};
 const HARMLESS: [&str; 3] = ["big-endian", "padding", "large-bound"];
 
 impl Module {
+    /// The first error in the text or the gzip data that it came in. Instructions may be lost there.
+    pub fn form_error(&self) -> Option<&str> {
+        self.form_error.as_deref()
+    }
+
     /// The gravest sign that instructions are lost, damaged or unknown.
     ///
     /// A module that is cut off between two functions shows only as an id that is undefined.

@@ -48,7 +48,6 @@ pub struct Module {
     pub(crate) unread: Vec<u8>,
     /// What the reader found wrong with the file as a sequence of instructions.
     pub(crate) framing: Vec<Diagnostic>,
-    /// The first error in the text or the gzip data that it came in. Instructions may be lost there.
     pub(crate) form_error: Option<String>,
     pub(crate) findings: OnceLock<Vec<Diagnostic>>,
 }

@@ -32,7 +32,7 @@ pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, te
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};
-pub(crate) use on_demand::on_demand;
+pub(crate) use on_demand::{STEP as ON_DEMAND_STEP, label_for_more, on_demand};
 pub(crate) use search_box::SearchBox;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};

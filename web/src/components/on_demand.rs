@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::grouped;
 
 /// How many items one press of the button adds.
-const STEP: usize = 50;
+pub(crate) const STEP: usize = 50;
 
 /// The views of the `first` items, and the button that adds more, if there are any.
 pub(crate) fn on_demand<T: Send + Sync + 'static>(
@@ -30,8 +30,7 @@ fn growing(length: usize, first: usize, item: Callback<usize, AnyView>) -> (AnyV
     let shown = RwSignal::new(first);
     let label = move || match length - shown.get() {
         0 => format!("All {} are shown", grouped(length as u32)),
-        rest if rest <= STEP => format!("Show {rest} more"),
-        rest => format!("Show {STEP} of {} more", grouped(rest as u32)),
+        rest => label_for_more(rest),
     };
     // It stays when all are shown, and so does the focus.
     let button = view! {
@@ -41,4 +40,12 @@ fn growing(length: usize, first: usize, item: Callback<usize, AnyView>) -> (AnyV
     };
     let items = view! { <For each=move || 0..shown.get() key=|index| *index children=move |index| item.run(index) /> };
     (items.into_any(), button.into_any())
+}
+
+/// What the button says while so many items are not shown.
+pub(crate) fn label_for_more(rest: usize) -> String {
+    match rest <= STEP {
+        true => format!("Show {rest} more"),
+        false => format!("Show {STEP} of {} more", grouped(rest as u32)),
+    }
 }

@@ -39,12 +39,26 @@ impl DiskFile {
         }
     }
 
-    /// Whether a file of its name may be this one again. One that already differed on arrival is not.
-    pub(super) async fn may_be(&self, other: &File) -> bool {
-        self.looks_like(other)
-            || other.last_modified() >= self.arrival
-            || !self.is_unchanged().await
+    /// Whether a file of its name is this one again. One that already differed on arrival is not.
+    pub(super) async fn likeness(&self, other: &File) -> Option<Likeness> {
+        if self.looks_like(other) {
+            Some(Likeness::SameSizeAndDate)
+        } else if !self.is_unchanged().await {
+            Some(Likeness::ChangedOnDisk)
+        } else {
+            (other.last_modified() >= self.arrival).then_some(Likeness::WrittenSince)
+        }
     }
+}
+
+/// Why a namesake is taken for a file that is open, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Likeness {
+    WrittenSince,
+    /// Only the name of the open one has lasted over a reload.
+    Awaited,
+    ChangedOnDisk,
+    SameSizeAndDate,
 }
 
 /// A file that has been opened.
@@ -114,15 +128,13 @@ impl Workspace {
             .filter(is_namesake)
         {
             let is_shown = Some(document) == shown;
-            let certainty = match document.disk_file.get_value() {
-                Some(old) if old.looks_like(file) => 3,
-                Some(old) if !old.is_unchanged().await => 2,
-                Some(old) if old.may_be(file).await => 0,
-                Some(_) => continue,
-                // After a reload it is waiting to be chosen again.
-                None => 1,
+            let likeness = match document.disk_file.get_value() {
+                Some(old) => old.likeness(file).await,
+                None => Some(Likeness::Awaited),
             };
-            let rank = (certainty, document.input.name == name, is_shown);
+            let Some(rank) = likeness.map(|it| (it, document.input.name == name, is_shown)) else {
+                continue;
+            };
             if best.is_none_or(|(best, _)| rank > best) {
                 best = Some((rank, document));
             }

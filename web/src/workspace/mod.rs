@@ -285,7 +285,13 @@ impl Workspace {
 
 /// `name`, with a number after it if it `is_taken`.
 fn numbered(name: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
-    let others = (2..).map(|number: u32| format!("{name} ({number})"));
-    let mut labels = [name.to_owned()].into_iter().chain(others);
-    labels.find(|label| !is_taken(label)).unwrap_or_default()
+    labels(name)
+        .find(|label| !is_taken(label))
+        .unwrap_or_default()
+}
+
+/// `name`, `name (2)`, and so on.
+fn labels(name: &str) -> impl Iterator<Item = String> {
+    let others = (2..).map(move |number: u32| format!("{name} ({number})"));
+    [name.to_owned()].into_iter().chain(others)
 }

@@ -9,7 +9,7 @@ use spvlens_protocol::record;
 use web_sys::File;
 
 use super::disk::DiskFile;
-use super::{Document, Workspace, numbered};
+use super::{Document, Workspace, labels, numbered};
 use crate::engine::Connection;
 use crate::route::Tool;
 use crate::storage::Store;
@@ -174,24 +174,27 @@ impl Project {
 
     /// Adds loose files. Each takes the place of its earlier version, and a namesake gets a number.
     pub(crate) async fn add_files(self, files: Vec<File>) {
-        let mut old = self.by_path();
-        let (mut replaced, mut added) = (BTreeSet::new(), BTreeMap::new());
+        let (old, mut added) = (self.by_path(), BTreeMap::new());
         for file in files {
-            let name = file.name();
-            let mut passed = BTreeSet::new();
-            let path = loop {
-                let path = numbered(&name, &|path| {
-                    added.contains_key(path) || passed.contains(path)
-                });
-                match old.get(&path) {
-                    Some(Some(earlier)) if !earlier.may_be(&file).await => passed.insert(path),
-                    _ => break path,
-                };
-            };
-            replaced.extend(old.remove_entry(&path).map(|it| it.0));
-            added.insert(path, Some(file));
+            let (mut best, mut free) = (None, None);
+            for path in labels(&file.name()) {
+                match old.get(&path).filter(|_| !added.contains_key(&path)) {
+                    Some(Some(earlier)) => {
+                        let likeness = earlier.likeness(&file).await;
+                        if likeness > best.as_ref().map(|it: &(_, _)| it.0) {
+                            best = likeness.map(|it| (it, path));
+                        }
+                    }
+                    _ if added.contains_key(&path) => {}
+                    _ => {
+                        free = Some(path);
+                        break;
+                    }
+                }
+            }
+            added.extend(best.map(|it| it.1).or(free).map(|path| (path, Some(file))));
         }
-        self.remove(&|path| replaced.contains(path));
+        self.remove(&|path| added.contains_key(path));
         self.append(added.into_iter().collect());
     }
 

@@ -11,7 +11,7 @@ use super::Reflection;
 use super::allowance::MENTION_BYTES;
 use super::uses::Uses;
 use super::values::{self, whole_number};
-use crate::limits::MAX_BRIEF;
+use crate::limits::{BRIEF_RESOURCES, MAX_BRIEF};
 use crate::name_of;
 
 /// An `OpEntryPoint`.
@@ -45,7 +45,8 @@ impl<'a> Reflection<'a> {
             .collect()
     }
 
-    pub(super) fn entry_points(&mut self, uses: &mut Uses) -> Vec<EntryPoint> {
+    /// All of them, or `only` the one at that row.
+    pub(super) fn entry_points(&mut self, uses: &mut Uses, only: Option<u32>) -> Vec<EntryPoint> {
         let (mut modes, mut built_in) = (BTreeMap::<_, Vec<_>>::new(), None);
         for (row, instruction) in self.analysis.preamble() {
             match (instruction.opcode(), instruction.words()) {
@@ -64,7 +65,12 @@ impl<'a> Reflection<'a> {
             }
         }
         let mut entries = self.entries();
+        entries.retain(|it| only.is_none_or(|row| row == it.row));
         self.cut(&mut entries, "entry points");
+        let most_resources = match self.is_brief && only.is_none() {
+            true => (BRIEF_RESOURCES.0 / entries.len().max(1)).max(BRIEF_RESOURCES.1),
+            false => usize::MAX,
+        };
         self.list("entry points", entries, |this, entry| {
             let modes = modes.get(&entry.function).map_or(&[][..], Vec::as_slice);
             let mut point = record!(EntryPoint {
@@ -81,7 +87,12 @@ impl<'a> Reflection<'a> {
                     .map(|&(row, mode)| (this.mode(mode), row)),
             );
             let used = this.used_by(&[entry.function], uses);
-            let used = used.into_iter().map(|index| &uses.resources[index]);
+            let unlisted = used.len().saturating_sub(most_resources) as u32;
+            point.unlisted_resources = (unlisted > 0).then_some(unlisted);
+            let used = used
+                .into_iter()
+                .take(most_resources)
+                .map(|index| &uses.resources[index]);
             point.resources = this.mentions(used.map(|it| (this.global_name(it), it.row)));
             Some(point)
         })

@@ -147,7 +147,7 @@ impl<'a> Reflection<'a> {
     pub fn interface(&mut self, is_brief: bool) -> Reflected {
         self.is_brief = is_brief;
         let mut uses = self.uses();
-        let entry_points = self.entry_points(&mut uses);
+        let entry_points = self.entry_points(&mut uses, None);
         let (imports, exports) = self.symbols();
         let [inputs, outputs, payloads] = self.variables();
         let mut all = record!(Reflected {
@@ -175,6 +175,15 @@ impl<'a> Reflection<'a> {
         self.cut(&mut all.exports, "exports");
         all.diagnostics = self.findings();
         all
+    }
+
+    /// A brief report of the entry point at `row` alone, with all of its resources.
+    pub fn entry_point(&mut self, row: u32) -> Reflected {
+        self.is_brief = true;
+        let mut uses = self.uses();
+        record!(Reflected {
+            entry_points: self.entry_points(&mut uses, Some(row))
+        })
     }
 
     fn declare_global(&mut self, row: usize, variable: Instruction<'_>) -> Option<()> {

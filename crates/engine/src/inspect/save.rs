@@ -4,24 +4,18 @@ use std::io::Write;
 
 use spvlens_module::{Module, TextOptions};
 use spvlens_protocol::inspect::{Format, Save, Saved};
-use spvlens_protocol::{Diagnostic, record};
+use spvlens_protocol::record;
 
 use crate::limits::{SAVED_ROWS, SAVED_WORDS};
 
 const WORDS_IN_A_LINE: usize = 8;
 
 /// Writing to a vector cannot fail, so those results are dropped.
-pub(crate) fn save(
-    module: &Module,
-    form_error: Option<&Diagnostic>,
-    request: &Save,
-) -> Result<Saved, String> {
+pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
     let is_excerpt = request.format == Format::Assembly && request.end.is_some();
-    if let Some(error) = form_error.filter(|_| !is_excerpt) {
+    if let Some(error) = module.form_error().filter(|_| !is_excerpt) {
         return Err(format!(
-            "instructions would be missing, because of the error at {}: {}",
-            error.place(),
-            error.message
+            "instructions would be missing, because of this error: {error}"
         ));
     }
     let (total, step) = match request.format {

@@ -311,6 +311,8 @@ fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     for (name, _) in inspect::places_named(text)
         .into_iter()
         .filter(|it| size.is_none_or(|size| it.1 >= size))
+        // Where a module is cut off, its last instruction has been found.
+        .filter(|it| module.is_none_or(|open| !open.module().is_past_instructions(it.1)))
     {
         let line = size.map_or(
             "Open the module to see the instruction there.".to_owned(),

@@ -133,7 +133,8 @@ fn module(file: &[u8]) {
     ask(
         engine,
         record!(Save {
-            format: inspect::Format::Assembly
+            format: inspect::Format::Assembly,
+            end: Some(u32::MAX)
         }),
         &[],
     );

@@ -135,14 +135,18 @@ impl StepKind {
     }
 }
 
+pub(super) fn verdict(runs: bool, lacks_anything: bool) -> &'static str {
+    match (runs, lacks_anything) {
+        (true, _) => "yes",
+        (false, true) => "no",
+        (false, false) => "cannot tell",
+    }
+}
+
 impl Fit {
     /// `yes`, `no` or `cannot tell`.
     pub fn verdict(&self) -> &'static str {
-        match (self.runs, self.lacking.is_empty()) {
-            (true, _) => "yes",
-            (false, false) => "no",
-            (false, true) => "cannot tell",
-        }
+        verdict(self.runs, !self.lacking.is_empty())
     }
 
     /// `cannot_tell` as it is listed after what is lacking.

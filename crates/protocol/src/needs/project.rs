@@ -97,3 +97,12 @@ pub struct TabulatedFile {
     /// none for a sound kernel.
     pub lacking: Vec<Vec<String>>,
 }
+
+impl TabulatedFile {
+    /// What [`Fit::verdict`] gives for the profile of that index.
+    pub fn verdict(&self, profile: usize) -> Option<&'static str> {
+        let reasons = self.lacking.get(profile)?.len();
+        let lacks = reasons > usize::from(self.cannot_tell.is_some());
+        Some(super::device::verdict(reasons == 0, lacks))
+    }
+}

@@ -22,6 +22,8 @@ pub struct Reflect {
     pub spec: Vec<Specialization>,
     /// Leaves out the members of blocks, which [`MapBlock`] has, and cuts long lists short.
     pub is_brief: bool,
+    /// The row of an entry point. A brief answer then has it alone, and lists all of its resources.
+    pub entry_point: Option<u32>,
 }
 
 /// A value for a specialization constant.
@@ -81,6 +83,9 @@ pub struct EntryPoint {
     pub workgroup_source: Option<Mention>,
     /// The descriptors and push constants that it or a function that it calls refers to.
     pub resources: Vec<Mention>,
+    /// How many more there are, if a brief answer leaves any out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlisted_resources: Option<u32>,
     /// The arguments of a kernel.
     pub arguments: Vec<Argument>,
 }

@@ -1,6 +1,6 @@
 //! Splits a program into a main module and parts, and packs the parts as `web/parts.js` reads them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,16 @@ use wasm_split_cli_support::{Options, transform};
 /// A shared piece of more bytes gets a pack of its own. Smaller ones are repeated in each part's pack,
 /// since one download compresses a third better than a hundred.
 const MAX_REPEATED_BYTES: usize = 60_000;
+
+/// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
+const BASES: [(&str, &str); 6] = [
+    ("intake", "inspect"),
+    ("reader", "intake"),
+    ("assembly", "inspect"),
+    ("needs", "reader"),
+    ("interface", "reader"),
+    ("pictures", "reader"),
+];
 
 pub(super) struct Split {
     pub(super) main: PathBuf,
@@ -58,36 +68,47 @@ impl Split {
         let mut script = format!(
             "import {{ initSync }} from \"./{name}.js\";\nimport {{ loader }} from \"./parts.js\";\nconst part = loader(() => initSync());\n"
         );
-        for (part, indexes) in &self.parts {
-            let mut packs = BTreeMap::<_, Vec<u8>>::new();
-            for &index in indexes {
-                let code = fs::read(&self.pieces[index])?;
-                let is_shared = self.parts.values().filter(|it| it.contains(&index)).count() > 1;
-                let owner = if is_shared && code.len() > MAX_REPEATED_BYTES {
-                    &index.to_string()
-                } else {
-                    part
-                };
-                // Hosts compress a file that ends so.
-                let pack = packs
-                    .entry(format!("{name}-{owner}.pack.wasm"))
-                    .or_default();
-                pack.extend(
-                    [index, code.len()]
-                        .into_iter()
-                        .flat_map(|it| (it as u32).to_le_bytes())
-                        .chain(code),
-                );
+        for part in self.parts.keys() {
+            let mut files = Vec::new();
+            for (file, pack) in self.packs_of(part)? {
+                let file = format!("{name}-{file}.pack.wasm");
+                fs::write(assets.join(&file), pack)?;
+                files.push(file);
             }
             writeln!(
                 script,
-                "export const __wasm_split_load_{part} = part({:?});",
-                Vec::from_iter(packs.keys())
+                "export const __wasm_split_load_{part} = part({files:?});"
             )?;
-            packs
-                .iter()
-                .try_for_each(|(file, pack)| fs::write(assets.join(file), pack))?;
         }
         Ok(fs::write(assets.join(format!("{name}-parts.js")), script)?)
+    }
+
+    /// The packs that `part` loads, by their names. Hosts compress them, since their files end in `.wasm`.
+    fn packs_of(&self, part: &str) -> Result<BTreeMap<String, Vec<u8>>> {
+        let mut chain = vec![part];
+        while let Some((_, base)) = BASES.iter().find(|it| chain.last() == Some(&it.0)) {
+            chain.push(base);
+        }
+        let (mut packs, mut packed) = (BTreeMap::<_, Vec<u8>>::new(), BTreeSet::new());
+        for part in chain.into_iter().rev() {
+            let indexes = self
+                .parts
+                .get(part)
+                .with_context(|| format!("there is no part {part}"))?;
+            for &index in indexes.iter().filter(|&&index| packed.insert(index)) {
+                let code = fs::read(&self.pieces[index])?;
+                let is_shared = self.parts.values().filter(|it| it.contains(&index)).count() > 1;
+                let owner = match is_shared && code.len() > MAX_REPEATED_BYTES {
+                    true => index.to_string(),
+                    false => part.to_owned(),
+                };
+                let header = [index, code.len()].map(|it| (it as u32).to_le_bytes());
+                packs
+                    .entry(owner)
+                    .or_default()
+                    .extend(header.as_flattened().iter().chain(&code));
+            }
+        }
+        Ok(packs)
     }
 }

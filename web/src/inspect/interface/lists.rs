@@ -1,13 +1,17 @@
 //! Entry points, descriptors, inputs, outputs and symbols.
 
 use leptos::prelude::*;
+use spvlens_protocol::record;
 use spvlens_protocol::reflect::{
-    Argument, Binding, EntryPoint, Mention, Reflected, Symbol, Variable,
+    Argument, Binding, EntryPoint, Mention, Reflect, Reflected, Symbol, Variable,
 };
 
 use super::table::{
-    FIRST_NESTED, FIRST_ROWS, enumerant, group, link, list, number, prose, section, table, text,
+    FIRST_NESTED, FIRST_ROWS, enumerant, group, link, list, live, number, prose, section, table,
+    text,
 };
+use crate::components::{ON_DEMAND_STEP, label_for_more};
+use crate::engine::{Stale, use_answer};
 use crate::workspace::Document;
 
 /// The entry points that are named at first beside a variable.
@@ -59,7 +63,7 @@ fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
             .unwrap_or_default(),
     );
     fact("Modes", list(it.modes.clone(), first, mention));
-    fact("Uses", list(it.resources.clone(), first, mention));
+    fact("Uses", resources(document, it, first));
     let argument = move |(index, it): &(u32, Argument)| {
         let remarks = Vec::from_iter(it.access.iter().chain(&it.qualifiers).cloned());
         vec![
@@ -77,6 +81,41 @@ fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
         argument,
     ));
     group("panel entry-point", parts)
+}
+
+/// With many entry points the report has only the first resources of each, and the rest are asked for.
+fn resources(document: Document, it: &EntryPoint, first: usize) -> Vec<AnyView> {
+    let mention = move |it: &Mention| link(document, &it.name, it.row, 0);
+    let Some(unlisted) = it.unlisted_resources else {
+        return list(it.resources.clone(), first, mention);
+    };
+    let (row, listed, is_asked) = (it.row, it.resources.clone(), RwSignal::new(false));
+    let answer = use_answer(document.connection(), Stale::Drop, move || {
+        is_asked.get().then(|| {
+            record!(Reflect {
+                module: document.number(),
+                is_brief: true,
+                entry_point: Some(row)
+            })
+        })
+    });
+    let (count, total) = (first.min(listed.len()), listed.len() + unlisted as usize);
+    let ask = move |_| {
+        is_asked.set(true);
+        answer.progress.retry();
+    };
+    let all = live(move || {
+        match answer.latest.get().and_then(|it| it.answer.entry_points.first().cloned()) {
+        Some(whole) => list(whole.resources, count + ON_DEMAND_STEP, mention).into_any(),
+        None => view! {
+            {listed[..count].iter().map(mention).collect_view()}
+            <button class="button small more" on:click=ask>{label_for_more(total - count)}</button>
+            {answer.progress.failure().map(|reason| prose("fault", reason))}
+        }
+        .into_any(),
+    }
+    });
+    vec![all]
 }
 
 pub(super) fn descriptors(document: Document, bindings: &[Binding]) -> AnyView {

@@ -4,10 +4,13 @@ use leptos::prelude::*;
 use spvlens_protocol::needs::{Cause, Requirement, Site, Verdict};
 use spvlens_protocol::{Style, Token, record};
 
-use crate::components::{Code, grouped, sentences};
+use crate::components::{Code, grouped, on_demand, sentences};
 use crate::inspect::listing::row_link;
 use crate::workspace::Document;
 use crate::workspace::View;
+
+/// The reasons that are shown at first for one requirement.
+const FIRST_CAUSES: usize = 4;
 
 /// It starts closed if it is needed and costs the host nothing. `tag` stands for its verdict.
 pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<String>) -> AnyView {
@@ -31,12 +34,16 @@ pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<Stri
         };
         view! { <dt>{title}</dt> <dd class="tokens lines">{sentences(&it.host)}</dd> }
     });
+    let (causes, more_causes) = on_demand(it.causes.clone(), FIRST_CAUSES, move |it| {
+        cause(document, it)
+    });
     view! {
         <details class="requirement" open=is_open data-name=it.name.clone() data-verdict=it.verdict.name()>
             <summary><code>{it.name.clone()}</code> <span class="verdict">{tag.unwrap_or(it.verdict.name().to_owned())}</span></summary>
             <div class="tokens lines remark" hidden=it.remark.is_empty()>{sentences(std::slice::from_ref(&it.remark))}</div>
             <dl>
-                {it.causes.iter().map(|it| cause(document, it)).collect_view()}
+                {causes}
+                {(it.causes.len() > FIRST_CAUSES).then(|| view! { <dt></dt> <dd>{more_causes}</dd> })}
                 {host}
                 <dt hidden=it.term.is_none() && it.row.is_none()>"See"</dt>
                 <dd class="see" hidden=it.term.is_none() && it.row.is_none()><Code tokens=vec![name] /> {declaration}</dd>
@@ -50,7 +57,7 @@ fn cause(document: Document, cause: &Cause) -> AnyView {
     let sites = |sites: &[Site]| sites.iter().map(|it| site(document, it)).collect_view();
     let more = Some(cause.count - cause.sites.len() as u32).filter(|&count| count > 0);
     let users = (!cause.users.is_empty())
-        .then(|| view! { <dt>"Used by"</dt> <dd>{sites(&cause.users)}</dd> });
+        .then(|| view! { <dt>"Used by"</dt> <dd>{sites(&cause.users)} {cause.has_more_users.then(|| view! { <small class="quiet">"and more"</small> })}</dd> });
     view! {
         <dt>"Because"</dt>
         <dd>

@@ -101,7 +101,10 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
             return Some("its needs could not be worked out".to_owned());
         }
         let Needed {
-            enable, missing, ..
+            enable,
+            missing,
+            cannot_tell,
+            ..
         } = &answer.latest.get()?.answer;
         let names = Vec::from_iter(
             enable
@@ -111,7 +114,12 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
                 .map(|it| &*it.name),
         );
         let mut words = format!(
-            "needs {}",
+            "needs {}{}",
+            if cannot_tell.is_some() {
+                "at least "
+            } else {
+                ""
+            },
             [&[&*enable.api], &names[..names.len().min(HEADLINED_STEPS)]]
                 .concat()
                 .join(", ")

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::needs::{Fit, Lack, VULKAN_VERSIONS};
 
 use super::chain::site;
-use crate::components::{Prose, on_demand};
+use crate::components::{Prose, finding, on_demand};
 use crate::intake::Inbox;
 use crate::workspace::{Document, Input, Profiles};
 
@@ -51,9 +51,9 @@ pub(super) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
         let absent = |name: &String| view! { <li class="quiet">"It inherits from " <code>{name.clone()}</code> ", which was not supplied. Add that file too."</li> };
         let (lacking, more) = on_demand(fit.lacking.clone(), FIRST_LACKS, lack);
         view! {
-            <li class="fit" data-runs=fit.runs.to_string()>
+            <li class="fit" data-runs=fit.runs.to_string() data-answer=fit.verdict()>
                 <p title=fit.name.clone()>
-                    <span class="verdict">{if fit.runs { "yes" } else { "no" }}</span> " "
+                    <span class="verdict">{fit.verdict()}</span> " "
                     <strong>{fit.label.clone()}</strong> <span class="quiet">" · Vulkan " {fit.vulkan.clone()}</span>
                 </p>
                 <ul>{lacking} {fit.absent_parents.iter().map(absent).collect_view()}</ul>
@@ -64,9 +64,15 @@ pub(super) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
     view! {
         <section aria-label="Will it run there?" hidden=fits.is_empty()>
             <h2 class="label">"Will it run there?"</h2>
+            {fits.first().and_then(|it| it.cannot_tell.clone()).map(cannot_tell)}
             <ul>{fits.iter().map(verdict).collect_view()}</ul>
             <p class="quiet">"This compares versions, features and extensions, not limits or formats. Drop the file that " <code>"vulkaninfo --json"</code> " writes to check a device."</p>
         </section>
     }
     .into_any()
+}
+
+fn cannot_tell(why: String) -> AnyView {
+    let text = format!("No profile gets a yes, because not all that is needed is known: {why}");
+    finding("warning", view! { <Prose text /> }.into_any())
 }

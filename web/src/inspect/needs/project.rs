@@ -249,7 +249,8 @@ fn row(
         None => view! { <td></td> }.into_any(),
         Some(lacking) => {
             let (title, runs) = (lacking.join("\n").replace('`', ""), lacking.is_empty());
-            view! { <td data-runs=runs.to_string() title=title><span class="verdict">{if runs { "yes" } else { "no" }}</span></td> }.into_any()
+            let verdict = file.verdict(index);
+            view! { <td data-runs=runs.to_string() data-answer=verdict title=title><span class="verdict">{verdict}</span></td> }.into_any()
         }
     };
     let names = |verdict: &'static str, names: &[String]| {
