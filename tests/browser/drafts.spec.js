@@ -22,7 +22,7 @@ test("Open in Check can add to a draft", async ({ page }) => {
 
 test("Open in Check can set a draft aside, which lasts over a reload", async ({ page }) => {
   await openInCheck(page);
-  await page.getByRole("link", { name: "Set the draft aside" }).click();
+  await page.getByRole("button", { name: "Set the draft aside" }).click();
   await expect(shader(page)).not.toHaveValue(/mine/);
   await tab(page, "Fold").click();
   await page.reload();

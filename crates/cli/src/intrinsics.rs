@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use spvlens_engine::SizeLimit;
 use spvlens_protocol::intrinsics::{
     self, Check, Checked, Declaration, Include, Requirement, applicability,
 };
@@ -29,7 +30,7 @@ pub(crate) fn check(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut R
     let input = Input::open(&file)?;
     let name = input.name.clone();
     let mut request = record!(Check {
-        text: text_of(input)?,
+        text: input.text(SizeLimit::SHADER)?,
         file_name: Some(name.clone()),
         defines,
         stage,
@@ -59,10 +60,6 @@ pub(crate) fn check(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut R
     }
 }
 
-fn text_of(input: Input) -> Result<String, Failure> {
-    Ok(String::from_utf8_lossy(&input.decoded().bytes()?).into_owned())
-}
-
 /// Those of `names` that one of `folders` has. Their own folders join the list.
 fn includes(names: &[String], folders: &mut Vec<PathBuf>) -> Result<Vec<Include>, Failure> {
     let mut found = Vec::new();
@@ -76,7 +73,7 @@ fn includes(names: &[String], folders: &mut Vec<PathBuf>) -> Result<Vec<Include>
         };
         found.push(record!(Include {
             name: name.clone(),
-            text: text_of(Input::open(&path)?)?
+            text: Input::open(&path)?.text(SizeLimit::TEXT)?
         }));
         let folder = path.parent().map(PathBuf::from);
         folders.extend(folder.filter(|folder| !folders.contains(folder)));

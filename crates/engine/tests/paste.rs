@@ -37,6 +37,7 @@ fn a_text_is_offered_to_the_tools_that_can_take_it() {
         ),
         ("dot(float4, float4)", "Mangle"),
         ("spirv_decorate(11, 4440) in int v;", "Intrinsics"),
+        ("spirv_instuction(id = 1) void f();", "Intrinsics"),
         ("%1 = OpTypeFloat 32", "Inspect Assemble"),
         (
             "OpCapability Shader\n%1 = OpTypeFlaot 32",

@@ -43,7 +43,7 @@ pub(super) fn view(workspace: Workspace) -> AnyView {
             view! { <div class="page landing">{state} <p class="editor-link"><a href=start>"Type assembly in the editor"</a></p></div> }.into_any()
         }
     });
-    view! { {tabs::bar(workspace)} {content} }.into_any()
+    view! { <div class="inspect editing">{tabs::bar(workspace)} {content}</div> }.into_any()
 }
 
 #[component]
@@ -59,7 +59,7 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
     };
     let toolbar = edit.map(|edit| {
         view! {
-            <div class="actions edited">
+            <div class="edited">
                 <span>"Editing " <code>{edit.label.clone()}</code></span>
                 <button class="button small" on:click=move |_| workspace.close(edit)>"Close"</button>
             </div>

@@ -64,6 +64,7 @@ impl Inbox {
 pub(crate) fn view(tools: Tools) -> AnyView {
     let (waiting, notices, is_busy) =
         (tools.inbox.waiting, Notices::new(), StoredValue::new(false));
+    let last_tool = StoredValue::new(None);
     Effect::new(move || {
         if waiting.read().is_empty() || std::mem::replace(&mut *is_busy.write_value(), true) {
             return;
@@ -74,7 +75,14 @@ pub(crate) fn view(tools: Tools) -> AnyView {
                 take(tools, notices, arrival).await;
             }
             is_busy.set_value(false);
+            last_tool.set_value(tools.current());
         });
+    });
+    // They are about what the arrival led to.
+    Effect::new(move || {
+        if tools.router.tool() != last_tool.get_value() && !is_busy.get_value() {
+            notices.clear();
+        }
     });
     notices.view()
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use leptos::ev;
 use leptos::prelude::*;
 
 use crate::components::{Prose, finding};
@@ -61,8 +60,6 @@ impl Notices {
     }
 
     pub(super) fn view(self) -> AnyView {
-        let leaving = window_event_listener(ev::popstate, move |_| self.clear());
-        on_cleanup(move || leaving.remove());
         let notice = move |(index, it): (usize, &Notice)| {
             let choose = move |_| {
                 let choice = self.0.write().remove(index).choice;

@@ -11,7 +11,7 @@ use crate::components::{
     token,
 };
 use crate::engine::{Stale, use_answer};
-use crate::route::Tool;
+use crate::route::{Settings, Tool};
 use crate::router::Router;
 
 #[rustfmt::skip]
@@ -105,7 +105,7 @@ fn template(declared: &Declared) -> Option<AnyView> {
                 <div class="finding note" role="alertdialog" aria-label="Check has a draft">
                     <span class="prose">"Check has a draft that you typed."</span>
                     <button class="button small" on:click=append>"Add this to it"</button>
-                    <a class="button small" href=Tool::Intrinsics.link(&text.get_value())>"Set the draft aside"</a>
+                    <button class="button small" on:click=move |_| router.visit(Tool::Intrinsics, Settings::default(), text.get_value())>"Set the draft aside"</button>
                     <button class="button small" on:click=move |_| is_asking.set(false)>"Cancel"</button>
                 </div>
             }

@@ -38,6 +38,12 @@ impl LazyCatalogue {
         Self::new(|| Ok(Catalogue::SOURCE.into()))
     }
 
+    /// The signature that Mangle would give for `symbol`.
+    pub(crate) fn signature_of(&self, symbol: &str) -> Option<String> {
+        let read = spvlens_mangle::demangle_with(symbol, None.into(), &|| self.get().ok());
+        read.signature.map(|it| it.to_string())
+    }
+
     pub(super) fn get(&self) -> Result<&Catalogue, String> {
         if let Some(catalogue) = self.loaded.get() {
             return Ok(catalogue);

@@ -13,7 +13,7 @@ use crate::inspect::{self, rows};
 use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
 use crate::needs::{self, host_line, items_needing};
 use crate::reference::sentence;
-use crate::token;
+use crate::{Engine, token};
 
 /// What a word of the message is.
 #[derive(PartialEq)]
@@ -24,7 +24,7 @@ enum Named<'t> {
     Symbol(&'t str),
 }
 
-pub(super) fn clues(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+pub(super) fn clues(engine: &Engine, text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     let words = Vec::from_iter(
         text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
             .filter(|it| !it.is_empty()),
@@ -44,7 +44,7 @@ pub(super) fn clues(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     let clue = |named: &Named<'_>| match *named {
         Named::Item(item) => of_item(item, module, needed.as_ref()),
         Named::Host(name) => of_host_name(name, needed.as_ref()),
-        Named::Symbol(symbol) => of_symbol(symbol, module),
+        Named::Symbol(symbol) => of_symbol(engine, symbol, module),
     };
     let mut all = Vec::from_iter(found.iter().map(clue));
     // A message names a capability and then each feature for it, and one list of instructions will do.
@@ -256,11 +256,11 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
     clue.lines.push(line);
 }
 
-fn of_symbol(symbol: &str, module: Option<&Analysis>) -> Clue {
-    let signature = spvlens_mangle::demangle(symbol, None).signature;
+fn of_symbol(engine: &Engine, symbol: &str, module: Option<&Analysis>) -> Clue {
+    let signature = engine.builtins.signature_of(symbol);
     let line = signature.map_or(
         sentence("It cannot be read as a symbol of OpenCL C."),
-        |it| vec![token::styled(&it.to_string(), Style::Function)],
+        |it| vec![token::styled(&it, Style::Function)],
     );
     let named = module.into_iter().flat_map(|analysis| {
         let is_it = move |id| {

@@ -6,6 +6,7 @@ mod prose;
 use spvlens_analysis::Analysis;
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Operation;
+use spvlens_intrinsics::Keyword;
 use spvlens_mangle::Dialect;
 use spvlens_module::{Form, Loaded, Module};
 use spvlens_protocol::mangle::FindBuiltins;
@@ -15,16 +16,6 @@ use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
 use crate::{Engine, search};
-
-const QUALIFIERS: [&str; 7] = [
-    "spirv_instruction",
-    "spirv_execution_mode",
-    "spirv_decorate",
-    "spirv_storage_class",
-    "spirv_type",
-    "spirv_by_reference",
-    "spirv_literal",
-];
 
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
@@ -43,7 +34,7 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
         && !is_encoded_module
     {
         let clues = module
-            .map(|_| clues::clues(bare, module))
+            .map(|_| clues::clues(engine, bare, module))
             .unwrap_or_default();
         let mut offers = for_word(engine, bare);
         offers.extend(to_site(&clues));
@@ -57,7 +48,7 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
             return record!(Recognized { offers });
         }
     }
-    let clues = clues::clues(text, module);
+    let clues = clues::clues(engine, text, module);
     record!(Recognized {
         offers: for_message(text, bare, &clues),
         clues
@@ -121,7 +112,7 @@ fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
         offer.text = Some(text);
         offer
     };
-    if let Some(symbol) = as_symbol(word) {
+    if let Some(symbol) = as_symbol(engine, word) {
         return vec![symbol];
     }
     let (exact, near): (Vec<_>, Vec<_>) = as_term(word).into_iter().partition(|it| it.1);
@@ -227,10 +218,17 @@ fn as_module(text: &str, loaded: &Loaded) -> Vec<Offer> {
 }
 
 fn as_shader(text: &str) -> Option<Offer> {
-    let words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-    let count = words
-        .filter(|word| QUALIFIERS.iter().any(|it| word.starts_with(it)))
-        .count();
+    // One that is misspelt counts too, since Intrinsics says so.
+    let is_part = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    let is_qualifier = |&(start, _): &(usize, &str)| {
+        let after = text[start..].trim_start_matches(is_part);
+        let word = &text[start..text.len() - after.len()];
+        after.trim_start().starts_with('(') || Keyword::from_name(word).is_some()
+    };
+    let words = text
+        .match_indices("spirv_")
+        .filter(|it| !text[..it.0].ends_with(is_part));
+    let count = words.filter(is_qualifier).count();
     let preview = format!(
         "{count} qualifier{} of GL_EXT_spirv_intrinsics",
         if count == 1 { "" } else { "s" }
@@ -242,16 +240,14 @@ fn as_shader(text: &str) -> Option<Offer> {
     .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
 }
 
-fn as_symbol(word: &str) -> Option<Offer> {
+fn as_symbol(engine: &Engine, word: &str) -> Option<Offer> {
     let symbol = word.trim_start_matches('@');
     let signature = symbol
         .trim_start_matches('_')
         .starts_with('Z')
-        .then(|| spvlens_mangle::demangle(symbol, None).signature)
+        .then(|| engine.builtins.signature_of(symbol))
         .filter(|_| symbol.starts_with('_'))?;
-    let preview = signature.map_or("it cannot be read to its end".to_owned(), |it| {
-        it.to_string()
-    });
+    let preview = signature.unwrap_or("it cannot be read to its end".to_owned());
     let mut offer = offer(Destination::Mangle, "Demangle it", preview);
     offer.text = Some(symbol.to_owned());
     Some(offer)

@@ -70,7 +70,7 @@ impl Split {
         );
         for part in self.parts.keys() {
             let mut files = Vec::new();
-            for (file, pack) in self.packs_of(part)? {
+            for (file, pack) in self.packs_of(part, if name == "page" { &BASES } else { &[] })? {
                 let file = format!("{name}-{file}.pack.wasm");
                 fs::write(assets.join(&file), pack)?;
                 files.push(file);
@@ -84,9 +84,9 @@ impl Split {
     }
 
     /// The packs that `part` loads, by their names. Hosts compress them, since their files end in `.wasm`.
-    fn packs_of(&self, part: &str) -> Result<BTreeMap<String, Vec<u8>>> {
+    fn packs_of(&self, part: &str, bases: &[(&str, &str)]) -> Result<BTreeMap<String, Vec<u8>>> {
         let mut chain = vec![part];
-        while let Some((_, base)) = BASES.iter().find(|it| chain.last() == Some(&it.0)) {
+        while let Some((_, base)) = bases.iter().find(|it| chain.last() == Some(&it.0)) {
             chain.push(base);
         }
         let (mut packs, mut packed) = (BTreeMap::<_, Vec<u8>>::new(), BTreeSet::new());
