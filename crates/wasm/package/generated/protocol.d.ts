@@ -114,6 +114,8 @@ export namespace fold {
     text?: string;
     /** Also give `explanation` and `highlights`. */
     explain?: boolean;
+    /** Explain every component and declare an array of any size, or else give an error. */
+    is_whole?: boolean;
   }
 
   /** The answer to [`Fold`]. */
@@ -150,9 +152,9 @@ export namespace fold {
   export interface Explanation {
     /** The text whose result is undefined. */
     undefined_at: Span | null;
-    /** The first components in full, in the order of `bits`. */
+    /** The components in full, in the order of `bits`; only the first unless the request `is_whole`. */
     components: Component[];
-    /** The instructions that declare the constant, a line each; none for a large array. */
+    /** The instructions that declare the constant, a line each; likewise none for a large array. */
     spirv: Token[][];
     /** A tree for each statement, in which each step comes before its operands. */
     steps: Step[];
@@ -583,6 +585,18 @@ export namespace inspect {
     diagnostics: Diagnostic[];
   }
 
+  /** Frees the memory of an open module. */
+  export interface Close {
+    /** The number given to [`Open`]. */
+    module?: number;
+  }
+
+  /** The answer to [`Close`]. */
+  export interface Closed {
+    /** How many modules are still open. */
+    modules: number;
+  }
+
   /** A module at a glance. */
   export interface Summary {
     /** The header's SPIR-V version. */
@@ -629,7 +643,7 @@ export namespace inspect {
     count: number;
   }
 
-  /** Asks for a piece of an open module as a file. The pieces, joined, are the whole. */
+  /** Asks for a piece of an open module as a file. The pieces, joined, are the whole. If the module was read from a text with errors, instructions are missing from it, and all but an excerpt is refused. */
   export interface Save {
     /** The number given to [`Open`]. */
     module?: number;
@@ -772,7 +786,7 @@ export namespace intrinsics {
     highlights?: Highlight[];
     /** The names of the numbers in the text. */
     hints?: Hint[];
-    /** Findings in the text. */
+    /** Findings in the text. If no qualifier was read, one of them says why. */
     diagnostics: Diagnostic[];
   }
 
@@ -794,6 +808,10 @@ export namespace intrinsics {
     line: number;
     /** Its first qualifier in the text, or the use of the macro or the `#include` that brought it. */
     span: Span;
+    /** The pass of an mpv hook file that it stands in, from 1. */
+    pass: number | null;
+    /** If it takes another stage or more defines than were given: what for, as an `#if` would say it. */
+    condition: string | null;
     /** Its qualifiers. */
     qualifiers: Qualifier[];
     /** The instructions that it lowers to, a line each. */
@@ -832,6 +850,10 @@ export namespace intrinsics {
     origin: Origin;
     /** The number or the string that declares it or needs it. */
     span: Span | null;
+    /** The pass of an mpv hook file that has it, from 1. */
+    pass: number | null;
+    /** The condition of the first declaration that brings it. */
+    condition: string | null;
     /** What Vulkan asks for it: alternatives, a line each. */
     vulkan: Token[][];
   }
@@ -955,9 +977,11 @@ export namespace mangle {
     name: string;
     /** How many overloads it has. */
     count: number;
-    /** The overloads that the signature is. */
+    /** The overloads whose symbol in a library built by clang is this very one. */
     matches: Overload[];
-    /** The nearest others, with the parameters that differ marked. */
+    /** Which library that is, unless it is the one for the dialect: `a 32-bit library`. */
+    library: string | null;
+    /** The nearest others, with the parameters that differ marked. If none is, the spelling differs. */
     nearest: Overload[];
   }
 
@@ -994,6 +1018,8 @@ export namespace mangle {
     explanation: Explanation | null;
     /** For a text with symbols in it, what it holds. */
     log: Log | null;
+    /** The request's dialect and switches in words, a piece each. Code is quoted in backticks. */
+    settings: string[];
     /** Colours for the text. */
     highlights: Highlight[];
     /** Findings in the text. */
@@ -1042,7 +1068,7 @@ export namespace mangle {
   export interface LogSymbol {
     /** The symbol. */
     symbol: string;
-    /** Its signature; `None` if it cannot be read. */
+    /** Its signature; `None` if it cannot be read, or only with such doubt that the text keeps it. */
     signature: string | null;
     /** The names of the dialects that spell it so. */
     dialects: string[];
@@ -1088,6 +1114,8 @@ export namespace mangle {
     prototype: Run[];
     /** The symbol; `None` if the dialect lacks one of the types. */
     symbol: string | null;
+    /** The dialect of that symbol, with its switches. */
+    dialect: string;
     /** The versions of OpenCL C that have it. */
     versions: string[];
   }
@@ -1114,6 +1142,8 @@ export namespace mangle {
     group: string;
     /** The type in OpenCL C. */
     text: string;
+    /** A prototype that has it as its one parameter. */
+    prototype: string;
     /** Its code in each dialect; `None` where the dialect lacks it. */
     codes: (string | null)[];
     /** The oldest version of SPIR that has it. */
@@ -1181,6 +1211,8 @@ export namespace needs {
     vulkan: string;
     /** Whether it is sure to have all that the module needs. */
     runs: boolean;
+    /** Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. */
+    cannot_tell: string | null;
     /** What it is not sure to have. */
     lacking: Lack[];
     /** Profiles that it inherits from and that were not supplied. They may have what is lacking. */
@@ -1233,6 +1265,8 @@ export namespace needs {
     enable: Plan;
     /** Whether it runs on each of the host's profiles. */
     profiles: Fit[];
+    /** Why all this may be incomplete: the module is damaged, cut short or in part unknown. */
+    cannot_tell: string | null;
     /** What is missing or too new, and what is wrong with the profiles. */
     diagnostics: Diagnostic[];
   }
@@ -1266,10 +1300,12 @@ export namespace needs {
     source: string;
     /** How many there are. */
     count: number;
-    /** The first of them. */
+    /** A few of them. Those that compute come first, and constants and variables last. */
     sites: Site[];
-    /** If that is a type, a variable or a decoration: the first instructions that use it. */
+    /** In a requirement's first cause, if those are types, variables or decorations: a few instructions that use them, in the same order. */
     users: Site[];
+    /** Whether other instructions use them too. */
+    has_more_users: boolean;
   }
 
   /** An instruction, and the line that it comes from. */
@@ -1284,9 +1320,17 @@ export namespace needs {
   export interface Survey {
     /** Its name. */
     name?: string;
+    /** Why the file cannot come with the request. It gets a row that says so. */
+    failure?: string | null;
   }
 
-  /** The answer to [`Survey`]. */
+  /** Takes files out of the project. */
+  export interface Exclude {
+    /** Their names. */
+    names?: string[];
+  }
+
+  /** The answer to [`Survey`] and [`Exclude`]. */
   export interface Surveyed {
     /** How many files the project now has. */
     files: number;
@@ -1316,6 +1360,8 @@ export namespace needs {
     plans: Plan[];
     /** Whether each profile runs all of the shaders. */
     profiles: Fit[];
+    /** Why the plans may be incomplete: the first file that is damaged or cannot be read. */
+    cannot_tell: string | null;
     /** What is wrong with the profiles. */
     diagnostics: Diagnostic[];
     /** Every file against every requirement and profile. */
@@ -1338,7 +1384,9 @@ export namespace needs {
     missing: string[];
     /** Those that it need not. */
     unused: string[];
-    /** For each profile, what that lacks. There are none for a kernel. */
+    /** Why not all that it needs is known: it is damaged, is no module or cannot be read. */
+    cannot_tell: string | null;
+    /** For each profile, why it is not a yes: what that lacks, and last any `cannot_tell`. There are none for a sound kernel. */
     lacking: string[][];
   }
 }
@@ -1370,6 +1418,8 @@ export namespace paste {
     preview: string;
     /** What to give the tool, if that is not the text as it is. */
     text: string | null;
+    /** For a message: the row of the open module that it is about. */
+    row: number | null;
   }
 
   /** A tool. */
@@ -1840,6 +1890,8 @@ export namespace reflect {
     spec?: Specialization[];
     /** Leaves out the members of blocks, which [`MapBlock`] has, and cuts long lists short. */
     is_brief?: boolean;
+    /** The row of an entry point. A brief answer then has it alone, and lists all of its resources. */
+    entry_point?: number | null;
   }
 
   /** A value for a specialization constant. */
@@ -1892,6 +1944,8 @@ export namespace reflect {
     workgroup_source: Mention | null;
     /** The descriptors and push constants that it or a function that it calls refers to. */
     resources: Mention[];
+    /** How many more there are, if a brief answer leaves any out. */
+    unlisted_resources?: number;
     /** The arguments of a kernel. */
     arguments: Argument[];
   }
@@ -2034,10 +2088,12 @@ export namespace reflect {
     remark: string | null;
   }
 
-  /** Asks whether the stages of an open module fit each other, and those of the file that comes with the request. */
+  /** Asks whether the stages of an open module fit each other, or else those of another: `other`, or the file that comes with the request. */
   export interface Connect {
     /** The number given to [`Open`](crate::inspect::Open). */
     module?: number;
+    /** The number of the other module, if that is open too. */
+    other?: number | null;
     /** Values for its specialization constants. The other file's keep their defaults. */
     spec?: Specialization[];
   }
@@ -2046,7 +2102,7 @@ export namespace reflect {
   export interface Connected {
     /** Each two entry points that can share a pipeline, the earlier stage first. */
     connections: Connection[];
-    /** What is wrong with the other file. */
+    /** What is wrong with the other file, and what was not compared. */
     diagnostics: Diagnostic[];
   }
 
@@ -2090,6 +2146,8 @@ export namespace share {
     text?: string;
     /** The files that it reads. */
     files?: BundledFile[];
+    /** It is packed for the browser's storage, where [`MAX_PACKED_BYTES`] does not hold. */
+    is_for_storage?: boolean;
   }
 
   /** A file in a [`Bundle`]. */
@@ -2119,6 +2177,8 @@ export namespace share {
 export interface Exchanges {
   /** Open the module whose bytes come with the request. */
   open: { request: inspect.Open; reply: inspect.Opened };
+  /** Close an open module. */
+  close: { request: inspect.Close; reply: inspect.Closed };
   /** A run of an open module's listing. */
   rows: { request: inspect.Rows; reply: inspect.Listing };
   /** One instruction of an open module in full. */
@@ -2139,13 +2199,15 @@ export interface Exchanges {
   needs: { request: needs.Needs; reply: needs.Needed };
   /** Add the file that comes with the request to the project. */
   survey: { request: needs.Survey; reply: needs.Surveyed };
+  /** Take files out of the project. */
+  exclude: { request: needs.Exclude; reply: needs.Surveyed };
   /** What the project's files need. */
   tabulate: { request: needs.Tabulate; reply: needs.Tabulated };
   /** What an open module expects of the host. */
   reflect: { request: reflect.Reflect; reply: reflect.Reflected };
   /** The layout of one of its blocks, as a picture and as code. */
   map_block: { request: reflect.MapBlock; reply: reflect.BlockMap };
-  /** Whether its stages fit each other, and those of a file that may come with the request. */
+  /** Whether its stages fit each other, and those of another module. */
   connect: { request: reflect.Connect; reply: reflect.Connected };
   /** A piece of an open module as a file. */
   save: { request: inspect.Save; reply: inspect.Saved };
