@@ -18,6 +18,27 @@ use crate::{
 /// Makes the view for the current address.
 type Entry = fn(Tools) -> AnyView;
 
+pub(crate) const NOT_LOADED: &str =
+    "this part of the page could not be loaded; check the connection, or reload";
+
+/// An async function that downloads what `$value` can reach, and gives that.
+macro_rules! loader {
+    ($visibility:vis $name:ident: $type:ty = $value:expr) => {
+        #[cfg(feature = "split")]
+        #[wasm_split_helpers::wasm_split($name, fallible)]
+        $visibility fn $name() -> Result<$type, wasm_split_helpers::SplitLoaderError> {
+            Ok($value)
+        }
+
+        #[cfg(not(feature = "split"))]
+        $visibility async fn $name() -> Result<$type, ()> {
+            Ok($value)
+        }
+    };
+}
+
+loader!(pub(crate) questions: intake::Questions = intake::QUESTIONS);
+
 macro_rules! parts {
     ($($name:ident: $part:ident = $entry:expr,)*) => {
         #[derive(Clone, Copy, PartialEq)]
@@ -29,18 +50,7 @@ macro_rules! parts {
             static LOADED: [Cell<Option<Entry>>; [$(Part::$part),*].len()] = Default::default();
         }
 
-        $(
-            #[cfg(feature = "split")]
-            #[wasm_split_helpers::wasm_split($name, fallible)]
-            fn $name() -> Result<Entry, wasm_split_helpers::SplitLoaderError> {
-                Ok($entry)
-            }
-
-            #[cfg(not(feature = "split"))]
-            async fn $name() -> Result<Entry, ()> {
-                Ok($entry)
-            }
-        )*
+        $(loader!($name: Entry = $entry);)*
 
         /// Gives whether it could be downloaded.
         pub(crate) async fn load(part: Part) -> bool {
@@ -102,9 +112,7 @@ pub(crate) fn show(part: Part) -> AnyView {
             view! { <div class="awaited"><div class="progress busy"></div></div> }.into_any()
         }
         _ => {
-            let reason =
-                "this part of the page could not be loaded; check the connection, or reload"
-                    .to_owned();
+            let reason = NOT_LOADED.to_owned();
             view! { <div class="awaited" role="alert"><Failure reason retry=Callback::new(start) /></div> }.into_any()
         }
     };

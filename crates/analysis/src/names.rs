@@ -1,6 +1,7 @@
 //! The names that a compiler left in a module, and what the mangled ones say.
 
 use spvlens_grammar::{Kind, LiteralString, Opcode};
+use spvlens_mangle::signature_of;
 use spvlens_module::{Id, Instruction, Printer, Value};
 
 use crate::Analysis;
@@ -75,61 +76,4 @@ fn naming(instruction: Instruction<'_>) -> Option<(Id, usize)> {
 /// The signature that a name stands for, if it is mangled as in OpenCL or by glslang.
 pub fn demangled(name: LiteralString<'_>) -> Option<String> {
     signature_of(&(name.word_count() <= MAX_MANGLED_BYTES / 4).then(|| name.to_string())?)
-}
-
-/// The same for a name of any length.
-pub(crate) fn signature_of(name: &str) -> Option<String> {
-    if name.starts_with("_Z") {
-        let read = spvlens_mangle::demangle(name, None);
-        return read
-            .signature
-            .filter(|_| read.span.end == name.len())
-            .map(|it| it.to_string());
-    }
-    let (function, codes) = name.split_once('(')?;
-    let is_word = |it: char| it.is_ascii_alphanumeric() || "_@:-[];".contains(it);
-    let is_mangled = !function.is_empty()
-        && function.chars().chain(codes.chars()).all(is_word)
-        && (codes.is_empty() || codes.ends_with(';'));
-    let types = codes
-        .split_terminator(';')
-        .map(|code| glsl_type(code).unwrap_or_else(|| code.to_owned()));
-    is_mangled.then(|| format!("{function}({})", Vec::from_iter(types).join(", ")))
-}
-
-/// A parameter's code in one of glslang's names: `vf3`, `mf23[2]`, `struct-Light-f11`.
-fn glsl_type(code: &str) -> Option<String> {
-    let mut element = code;
-    while element.ends_with(']') {
-        element = element.rsplit_once('[')?.0;
-    }
-    let arrays = &code[element.len()..];
-    if let Some(rest) = element.strip_prefix("struct-") {
-        return Some(rest.split_once('-')?.0.to_owned() + arrays);
-    }
-    let sizes = if element.starts_with('m') { 2 } else { 1 };
-    let (base, size) = element.split_at(element.len().checked_sub(sizes)?);
-    let (scalar, prefix) = match base.trim_start_matches(['v', 'm']) {
-        "f" => ("float", ""),
-        "d" => ("double", "d"),
-        "i" => ("int", "i"),
-        "u" => ("uint", "u"),
-        "b" => ("bool", "b"),
-        "f16" => ("float16_t", "f16"),
-        "i8" => ("int8_t", "i8"),
-        "u8" => ("uint8_t", "u8"),
-        "i16" => ("int16_t", "i16"),
-        "u16" => ("uint16_t", "u16"),
-        "i64" => ("int64_t", "i64"),
-        "u64" => ("uint64_t", "u64"),
-        _ => return None,
-    };
-    let name = match (base.as_bytes()[0], size.split_at(1)) {
-        (b'v', _) => format!("{prefix}vec{size}"),
-        (b'm', (columns, rows)) if columns == rows => format!("{prefix}mat{rows}"),
-        (b'm', (columns, rows)) => format!("{prefix}mat{columns}x{rows}"),
-        (_, ("1", _)) => scalar.to_owned(),
-        _ => return None,
-    };
-    Some(name + arrays)
 }

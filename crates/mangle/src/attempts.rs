@@ -136,7 +136,8 @@ pub(crate) struct Choice {
 }
 
 impl<'a> Attempts<'a> {
-    pub(crate) fn new(text: &'a str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> Self {
+    /// In the order of the candidates, after the `required` dialect.
+    pub(crate) fn unranked(text: &'a str, span: Span, required: Option<Dialect>) -> Self {
         let symbol = &text[span.range()];
         let attempt = |dialect: Dialect| {
             let outcome = decode::decode(text, span, dialect.scheme);
@@ -149,13 +150,17 @@ impl<'a> Attempts<'a> {
                 is_exact,
             }
         };
-        let mut attempts = Self {
+        Self {
             text,
             span,
-            is_told: wanted.required().is_some(),
+            is_told: required.is_some(),
             preferred: None,
-            list: candidates(symbol, wanted.required()).map(attempt).collect(),
-        };
+            list: candidates(symbol, required).map(attempt).collect(),
+        }
+    }
+
+    pub(crate) fn new(text: &'a str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> Self {
+        let mut attempts = Self::unranked(text, span, wanted.required());
         if let Some(best) = attempts.nearest_to_builtin(builtins) {
             attempts.list.sort_by_key(|attempt| attempt.dialect != best);
         }

@@ -2,13 +2,14 @@
 
 use js_sys::Reflect;
 use leptos::prelude::*;
-use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};
-use spvlens_protocol::{Severity, record};
+use spvlens_protocol::needs::ProfileFile;
+use spvlens_protocol::record;
 use web_sys::File;
 
 use super::notices::Notices;
 use crate::app::Tools;
 use crate::components::{Dropped, counted, files_under, text_of};
+use crate::parts;
 use crate::route::Tool;
 use crate::workspace::{Arrived, Document, Origin, Project, View, Workspace};
 
@@ -71,7 +72,7 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
         .partition(|it| it.name().to_lowercase().ends_with(".json"));
     let mut profiles = Vec::new();
     for file in json {
-        match add_profile(workspace, &file).await {
+        match add_profile(tools, &file).await {
             Ok(()) => profiles.push(format!("`{}`", file.name())),
             Err(reason) => notices.error(format!(
                 "`{}` was not added as a device or profile: {reason}",
@@ -116,28 +117,19 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
     }
 }
 
-async fn add_profile(workspace: Workspace, file: &File) -> Result<(), String> {
+async fn add_profile(tools: Tools, file: &File) -> Result<(), String> {
     let text = text_of(file).await.map_err(|cause| format!("it {cause}"))?;
-    let files = vec![record!(ProfileFile {
+    let ask = parts::questions().await.map_err(|_| parts::NOT_LOADED)?;
+    let profile = record!(ProfileFile {
         name: file.name(),
         text: text.clone()
-    })];
-    // That worker's project is empty, so the table has only what is wrong with the profile.
-    let request = record!(Tabulate {
-        host: record!(Host { files })
     });
-    let table = workspace.helper.answer(request, None).await?;
-    match table
-        .diagnostics
-        .into_iter()
-        .find(|it| it.severity == Severity::Error)
-    {
-        Some(error) => Err(error.message),
-        None => {
-            workspace.profiles.add(&file.name(), &text, Origin::Disk);
-            Ok(())
-        }
-    }
+    (ask.check_profile)(tools, profile).await?;
+    tools
+        .workspace()
+        .profiles
+        .add(&file.name(), &text, Origin::Disk);
+    Ok(())
 }
 
 /// Gives the first.

@@ -2,19 +2,20 @@
 
 mod files;
 mod notices;
+mod questions;
 
 use std::collections::VecDeque;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::paste::{Destination, Recognize};
-use spvlens_protocol::record;
 use web_sys::{Event, File};
 
 use self::notices::Notices;
+pub(crate) use self::questions::{QUESTIONS, Questions};
 use crate::app::Tools;
 use crate::components::{Dropped, files_in, on_pick};
 use crate::overlay::Overlay;
+use crate::parts;
 use crate::workspace::Origin;
 
 pub(crate) enum Arrival {
@@ -115,11 +116,9 @@ async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
     }
 }
 
-/// If the engine fails, the box that takes anything says so, and keeps the text.
 async fn is_module(tools: Tools, text: &str) -> bool {
-    let request = record!(Recognize {
-        text: text.to_owned()
-    });
-    let offers = tools.helper.answer(request, None).await.map(|it| it.offers);
-    offers.is_ok_and(|all| all.iter().any(|it| it.destination == Destination::Inspect))
+    match parts::questions().await {
+        Ok(ask) => (ask.is_module)(tools, text.to_owned()).await,
+        Err(_) => false,
+    }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use spvlens_fold::ScalarKind;
 use spvlens_grammar::{Kind, LiteralString, Opcode};
+use spvlens_mangle::signature_of;
 use spvlens_module::{Id, Instruction};
 use spvlens_protocol::record;
 use spvlens_protocol::reflect::{Argument, Symbol};
@@ -16,7 +17,6 @@ use super::types::{Shape, Type};
 use crate::decorations::decorating;
 use crate::limits::MAX_POINTERS;
 use crate::name_of;
-use crate::names::signature_of;
 
 impl Reflection<'_> {
     pub(super) fn arguments(&self, function: Id) -> Vec<Argument> {

@@ -13,8 +13,9 @@ use wasm_split_cli_support::{Options, transform};
 const MAX_REPEATED_BYTES: usize = 60_000;
 
 /// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
-const BASES: [(&str, &str); 6] = [
+const BASES: [(&str, &str); 7] = [
     ("intake", "inspect"),
+    ("questions", "intake"),
     ("reader", "intake"),
     ("assembly", "inspect"),
     ("needs", "reader"),

@@ -1,0 +1,47 @@
+//! What the engine is asked about a pasted text or a profile. Reading its replies takes code that the
+//! opening of a module need not wait for, so this is a part of its own.
+
+use std::pin::Pin;
+
+use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};
+use spvlens_protocol::paste::{Destination, Recognize};
+use spvlens_protocol::{Severity, record};
+
+use crate::app::Tools;
+
+type Answer<T> = Pin<Box<dyn Future<Output = T>>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Questions {
+    /// If the engine fails, the box that takes anything says so, and keeps the text.
+    pub(super) is_module: fn(Tools, String) -> Answer<bool>,
+    /// Gives what is wrong with it.
+    pub(super) check_profile: fn(Tools, ProfileFile) -> Answer<Result<(), String>>,
+}
+
+pub(crate) const QUESTIONS: Questions = Questions {
+    is_module: |tools, text| Box::pin(is_module(tools, text)),
+    check_profile: |tools, file| Box::pin(check_profile(tools, file)),
+};
+
+async fn is_module(tools: Tools, text: String) -> bool {
+    let request = record!(Recognize { text });
+    let offers = tools.helper.answer(request, None).await.map(|it| it.offers);
+    offers.is_ok_and(|all| all.iter().any(|it| it.destination == Destination::Inspect))
+}
+
+async fn check_profile(tools: Tools, file: ProfileFile) -> Result<(), String> {
+    // That worker's project is empty, so the table has only what is wrong with the profile.
+    let request = record!(Tabulate {
+        host: record!(Host { files: vec![file] })
+    });
+    let mut found = tools
+        .helper
+        .answer(request, None)
+        .await?
+        .diagnostics
+        .into_iter();
+    found
+        .find(|it| it.severity == Severity::Error)
+        .map_or(Ok(()), |error| Err(error.message))
+}
