@@ -1,4 +1,4 @@
-import { choose, expect, fixture, goTo, listing, moduleOf, open, selected, test } from "./site.js";
+import { dropPaths, expect, fixture, goTo, listing, moduleOf, onDisk, open, selected, test } from "./site.js";
 
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
 const box = (page) => page.getByRole("searchbox", { name: "Find in the module" });
@@ -69,9 +69,11 @@ test("a change of view keeps the selection, and Back undoes a search", async ({ 
 
 test("two files of one name stay open, each at its own place", async ({ page }) => {
   const tabs = page.getByRole("navigation", { name: "Open files" }).getByRole("button");
-  await open(page, fixture("reference.spv"));
+  const [first, second] = [onDisk("one/a.spv", fixture("reference.spv")), onDisk("two/a.spv", fixture("control/lines.spv"))];
+  await page.goto("#/inspect");
+  await dropPaths(page, first);
   await goTo(page, "OpReturn");
-  await choose(page, "a.spv", fixture("control/lines.spv"));
+  await dropPaths(page, second);
   await expect(tabs).toHaveText(["a.spv", "a.spv (2)"]);
   await expect(listing(page)).toContainText("control.frag");
   await goTo(page, "OpKill");

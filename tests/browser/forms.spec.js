@@ -25,7 +25,7 @@ test("each form is recognised and named, and the files stay open side by side", 
   await tabs(page).filter({ hasText: "xxd.txt" }).click();
   await expect(header(page)).toContainText("a hex dump");
   await page.getByRole("button", { name: "Close" }).click();
-  await expect(header(page)).toContainText("assembly text");
+  await expect(header(page)).toContainText("binary with gzip");
   await expect(tabs(page)).toHaveCount(3);
 });
 

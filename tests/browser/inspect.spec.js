@@ -184,7 +184,7 @@ test("the open module survives another tool, and a worker that dies", async ({ p
 test("work that takes long can be cancelled, and the module stays open", async ({ page }) => {
   await page.goto("#/inspect");
   await choose(page, "long.spv", longModule(5000));
-  await expect(page.getByRole("button", { name: "needs Vulkan" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "needs at least Vulkan" })).toBeVisible();
   for (const worker of page.workers()) await worker.evaluate(() => (self.onmessage = null));
   await page.getByRole("searchbox", { name: "Find in the module" }).fill("%4321 =");
   const found = page.getByRole("region", { name: "Found" });
@@ -232,7 +232,7 @@ for (const [way, lacking] of [["as a stream", "FileReaderSync"], ["in a browser 
 test("the worker ends once it has found that a file is no module", async ({ page }) => {
   await page.goto("#/inspect");
   await choose(page, "short.spv", longModule(5));
-  await expect(page.getByRole("button", { name: "needs Vulkan" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "needs at least Vulkan" })).toBeVisible();
   const ended = page.workers()[0].waitForEvent("close");
   await choose(page, "zeros.spv", Buffer.alloc(4096));
   await ended;
