@@ -4,7 +4,6 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::needs::Site;
 use spvlens_protocol::paste::{Clue, Destination, Offer, Recognize};
-use spvlens_protocol::record;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
@@ -40,11 +39,9 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
     let ask = move |connection, has_module: bool| {
         use_answer(connection, Stale::Drop, move || {
             let module = module.get().map(Document::number);
-            (!is_blank() && module.is_some() == has_module).then(|| {
-                record!(Recognize {
-                    text: text.get(),
-                    module
-                })
+            (!is_blank() && module.is_some() == has_module).then(|| Recognize {
+                text: text.get(),
+                module,
             })
         })
     };
@@ -202,7 +199,7 @@ fn tool_of(destination: Destination) -> Tool {
         Destination::Intrinsics => Tool::Intrinsics,
         Destination::Builtins => Tool::Builtins,
         Destination::Operations => Tool::Operations,
-        _ => Tool::Reference,
+        Destination::Reference => Tool::Reference,
     }
 }
 

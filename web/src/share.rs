@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::intrinsics::Include;
-use spvlens_protocol::record;
 use spvlens_protocol::share::{Bundle, BundledFile, MAX_BUNDLE_BYTES, MAX_PACKED_BYTES, Unpack};
 use web_sys::File;
 
@@ -167,10 +166,11 @@ fn outcome(shared: &Shared, files: Vec<SharedFile>) -> AnyView {
         return too_large(downloads);
     }
     let (bundle, unread, count) = (RwSignal::new(None), RwSignal::new(None), files.len());
-    let mut all = record!(Bundle {
+    let mut all = Bundle {
         route: tool.address(settings, None),
-        text: text.clone()
-    });
+        text: text.clone(),
+        ..Default::default()
+    };
     spawn_local(async move {
         for SharedFile { role, name, file } in files {
             let Some(bytes) = async { bytes_of(file.as_ref()?).await }.await else {
@@ -179,11 +179,11 @@ fn outcome(shared: &Shared, files: Vec<SharedFile>) -> AnyView {
                 )));
                 return;
             };
-            all.files.push(record!(BundledFile {
+            all.files.push(BundledFile {
                 role: role.to_owned(),
                 name,
-                bytes
-            }));
+                bytes,
+            });
         }
         bundle.try_set(Some(all));
     });
@@ -243,7 +243,7 @@ fn too_large(inputs: StoredValue<Vec<File>, LocalStorage>) -> AnyView {
 pub(crate) fn opening(tools: Tools) -> AnyView {
     let packed = tools.router.text(Tool::Share);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Unpack { text: packed.get() }))
+        Some(Unpack { text: packed.get() })
     });
     let is_unknown = RwSignal::new(false);
     Effect::new(move || {
@@ -285,11 +285,9 @@ fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle, pa
     match tool {
         Tool::Export => tools.grammar.set_shared(of("grammar").next()),
         Tool::Intrinsics => {
-            let include = |it: &BundledFile| {
-                record!(Include {
-                    name: it.name.clone(),
-                    text: text(it)
-                })
+            let include = |it: &BundledFile| Include {
+                name: it.name.clone(),
+                text: text(it),
             };
             tools
                 .sources

@@ -8,7 +8,6 @@ use spvlens_protocol::export::Format;
 use spvlens_protocol::fold::Part;
 use spvlens_protocol::intrinsics::{STAGES, TARGETS};
 use spvlens_protocol::needs::VULKAN_VERSIONS;
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::Specialization;
 
 const EXIT_STATUS: &str = "
@@ -165,10 +164,10 @@ fn specialization(text: &str) -> Result<Specialization, &'static str> {
     let (id, value) = text
         .split_once('=')
         .ok_or("it must be an id, = and a value, as in 0=64")?;
-    Ok(record!(Specialization {
+    Ok(Specialization {
         id: id.to_owned(),
-        value: value.to_owned()
-    }))
+        value: value.to_owned(),
+    })
 }
 
 #[derive(Args)]

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use spvlens_engine::SizeLimit;
 use spvlens_protocol::export::Export;
-use spvlens_protocol::record;
 
 use crate::input::{Input, Source};
 use crate::output::Output;
@@ -16,10 +15,11 @@ pub(crate) fn run(
     out: &mut dyn Write,
     reporter: &mut Reporter,
 ) -> Result<(), Failure> {
-    let mut request = record!(Export {
+    let mut request = Export {
         format: arguments.format,
         kinds: (arguments.list || !arguments.kinds.is_empty()).then_some(arguments.kinds),
-    });
+        ..Default::default()
+    };
     let mut bytes = spvlens_engine::Contents::from(&[]);
     if let Some(path) = &arguments.grammar {
         let input = Input::open(path)?.limited(SizeLimit::GRAMMAR);

@@ -6,7 +6,6 @@ use spvlens_engine::SizeLimit;
 use spvlens_protocol::fold::{
     self, Explanation, ExportOperations, FindOperations, Folded, Operation, Outcome,
 };
-use spvlens_protocol::record;
 
 use crate::Failure;
 use crate::arguments::{Fold, Operations};
@@ -24,11 +23,11 @@ pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter
     let mut answer = |source: &Source<'_>, out: &mut dyn Write| {
         let mut folded = match source.text.trim() {
             "" if file.is_none() => Folded::default(),
-            _ => spvlens_engine::fold(&record!(fold::Fold {
+            _ => spvlens_engine::fold(&fold::Fold {
                 text: source.text.to_owned(),
                 explain,
-                is_whole: true
-            })),
+                is_whole: true,
+            }),
         };
         folded.highlights.clear();
         reporter.in_text(source, &folded.diagnostics);
@@ -154,12 +153,12 @@ pub(crate) fn operations(
     reporter: &mut Reporter,
 ) -> Done {
     if let Some(part) = arguments.export {
-        let exported = spvlens_engine::export_operations(&record!(ExportOperations { part }));
+        let exported = spvlens_engine::export_operations(&ExportOperations { part });
         return Ok(out.write_all(exported.text.as_bytes())?);
     }
-    let request = record!(FindOperations {
-        term: arguments.words.join(" ")
-    });
+    let request = FindOperations {
+        term: arguments.words.join(" "),
+    };
     let found = spvlens_engine::find_operations(&request);
     reporter.in_text(&Source::whole("<term>", &request.term), &found.diagnostics);
     if arguments.json {

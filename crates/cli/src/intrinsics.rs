@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use spvlens_engine::SizeLimit;
+use spvlens_protocol::Token;
 use spvlens_protocol::intrinsics::{
     self, Check, Checked, Declaration, Include, Requirement, applicability,
 };
-use spvlens_protocol::{Token, record};
 
 use crate::Failure;
 use crate::arguments::{Declare, Intrinsics};
@@ -29,13 +29,14 @@ pub(crate) fn check(arguments: Intrinsics, out: &mut dyn Write, reporter: &mut R
     } = arguments;
     let input = Input::open(&file)?;
     let name = input.name.clone();
-    let mut request = record!(Check {
+    let mut request = Check {
         text: input.text(SizeLimit::SHADER)?,
         file_name: Some(name.clone()),
         defines,
         stage,
-        target
-    });
+        target,
+        ..Default::default()
+    };
     folders.splice(
         ..0,
         file.parent()
@@ -71,10 +72,10 @@ fn includes(names: &[String], folders: &mut Vec<PathBuf>) -> Result<Vec<Include>
         else {
             continue;
         };
-        found.push(record!(Include {
+        found.push(Include {
             name: name.clone(),
-            text: Input::open(&path)?.text(SizeLimit::TEXT)?
-        }));
+            text: Input::open(&path)?.text(SizeLimit::TEXT)?,
+        });
         let folder = path.parent().map(PathBuf::from);
         folders.extend(folder.filter(|folder| !folders.contains(folder)));
     }
@@ -158,9 +159,9 @@ fn joined(tokens: &[Token]) -> String {
 
 pub(crate) fn declare(arguments: &Declare, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let mut answer = |source: &Source<'_>, out: &mut dyn Write| {
-        let mut declared = spvlens_engine::declare(&record!(intrinsics::Declare {
-            term: source.text.to_owned()
-        }));
+        let mut declared = spvlens_engine::declare(&intrinsics::Declare {
+            term: source.text.to_owned(),
+        });
         reporter.in_text(source, &declared.diagnostics);
         if arguments.json {
             declared.tokens.clear();

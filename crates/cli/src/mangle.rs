@@ -4,7 +4,6 @@ use std::io::Write;
 
 use spvlens_engine::{Engine, HeaderMangler, LineDiagnostics, TextFilter};
 use spvlens_protocol::mangle::{Direction, FindBuiltins, Run, Translate};
-use spvlens_protocol::record;
 
 use crate::Failure;
 use crate::arguments::{Builtins, Demangle, Mangle};
@@ -44,10 +43,11 @@ pub(crate) fn demangle(arguments: Demangle, out: &mut dyn Write, reporter: &mut 
 }
 
 pub(crate) fn builtins(arguments: Builtins, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let request = record!(FindBuiltins {
+    let request = FindBuiltins {
         term: arguments.words.join(" "),
         dialect: Some(arguments.dialect),
-    });
+        ..Default::default()
+    };
     let found = Engine::default()
         .find_builtins(&request)
         .map_err(Failure::Refused)?;
@@ -81,11 +81,12 @@ fn translate(
         if source.text.trim().is_empty() {
             return Ok(writeln!(out)?);
         }
-        let request = record!(Translate {
+        let request = Translate {
             text: source.text.to_owned(),
             direction: Some(direction),
             dialect: dialect.map(str::to_owned),
-        });
+            ..Default::default()
+        };
         let reply = engine.translate(&request).map_err(Failure::Refused)?;
         reporter.in_text(source, &reply.diagnostics);
         let answer = if direction == Direction::Mangle {

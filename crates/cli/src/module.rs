@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use spvlens_engine::{Assembly, Contents, Disassembly, TextOptions};
-use spvlens_protocol::{Severity, record};
+use spvlens_protocol::Severity;
 
 use crate::Failure;
 use crate::arguments::{Asm, Dis};
@@ -16,12 +16,12 @@ use crate::report::Reporter;
 
 pub(crate) fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let (name, file) = read(&arguments.file, Disassembly::read)?;
-    let options = record!(TextOptions {
+    let options = TextOptions {
         raw_id: arguments.raw_id,
         no_header: arguments.no_header,
         no_indent: arguments.no_indent,
         offsets: arguments.offsets,
-    });
+    };
     // A stream gets its first lines before the module is checked.
     let diagnostics = LazyCell::new(|| file.diagnostics());
     let has_errors = || diagnostics.iter().any(|it| it.severity == Severity::Error);

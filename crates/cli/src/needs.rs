@@ -8,7 +8,7 @@ use spvlens_engine::{Devices, Project, SizeLimit, needs_of, needs_of_unreadable}
 use spvlens_protocol::needs::{
     Fit, Host, Needed, Plan, ProfileFile, Requirement, Site, StepKind, Tabulate,
 };
-use spvlens_protocol::{Diagnostic, Severity, Token, record};
+use spvlens_protocol::{Diagnostic, Severity, Token};
 
 use crate::arguments::Needs;
 use crate::commands::{Done, json_line};
@@ -73,9 +73,10 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
     }
     let table = project.tabulate(
         &devices,
-        &record!(Tabulate {
-            with_csv: arguments.csv
-        }),
+        &Tabulate {
+            with_csv: arguments.csv,
+            ..Default::default()
+        },
     );
     if is_text {
         for plan in &table.plans {
@@ -118,19 +119,21 @@ fn unread(failure: Failure, reporter: &mut Reporter) -> Diagnostic {
         return *diagnostic;
     }
     reporter.skip(&failure.to_string());
-    record!(Diagnostic {
+    Diagnostic {
         severity: Severity::Error,
         code: "cannot-open".to_owned(),
         message: failure.to_string(),
-        offset: Some(0)
-    })
+        offset: Some(0),
+        ..Default::default()
+    }
 }
 
 fn devices(arguments: &Needs) -> Result<Devices, Failure> {
     let mut refusals = Vec::new();
-    let mut host = record!(Host {
-        vulkan: arguments.vulkan.clone()
-    });
+    let mut host = Host {
+        vulkan: arguments.vulkan.clone(),
+        ..Default::default()
+    };
     for profile in &arguments.profiles {
         let path = Path::new(profile);
         if path.is_file()
@@ -140,7 +143,7 @@ fn devices(arguments: &Needs) -> Result<Devices, Failure> {
         {
             let name = profile.clone();
             match Input::open(path)?.text(SizeLimit::PROFILES) {
-                Ok(text) => host.files.push(record!(ProfileFile { name, text })),
+                Ok(text) => host.files.push(ProfileFile { name, text }),
                 Err(Failure::TooLarge { mut diagnostic, .. }) => {
                     diagnostic.message = format!("{name}: {}", diagnostic.message);
                     refusals.push(*diagnostic);

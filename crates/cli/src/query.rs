@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Browse, Details, Group, Page, Row, Search};
 
 use crate::Failure;
@@ -16,13 +15,24 @@ pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporte
         // A blank line would list everything.
         let term = Some(source.text.to_owned()).filter(|term| !term.trim().is_empty());
         if arguments.json {
-            let found = term.map(|term| spvlens_engine::search(&record!(Search { term })));
+            let found = term.map(|term| {
+                spvlens_engine::search(&Search {
+                    term,
+                    ..Default::default()
+                })
+            });
             let found = found.unwrap_or_default();
             reporter.in_text(source, &found.diagnostics);
             return json_line(&found, out);
         }
         let details = if arguments.names { 0 } else { u32::MAX };
-        let page = term.map(|term| spvlens_engine::browse(&record!(Browse { term, details })));
+        let page = term.map(|term| {
+            spvlens_engine::browse(&Browse {
+                term,
+                details,
+                ..Default::default()
+            })
+        });
         let page = page.unwrap_or_default();
         reporter.in_text(source, &page.diagnostics);
         Ok(match arguments.names {

@@ -82,7 +82,6 @@ impl From<Span> for Location {
 
 /// An edit that would resolve a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fix {
     /// What the edit does, as a button would say it.
     pub label: String,
@@ -94,7 +93,6 @@ pub struct Fix {
 
 /// One finding about an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,

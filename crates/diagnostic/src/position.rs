@@ -5,7 +5,6 @@ const STRIDE: usize = 128;
 
 /// A place in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Position {
     /// The line, from 1. LF, CRLF and a lone CR each end a line.
     pub line: usize,

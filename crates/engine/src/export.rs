@@ -4,7 +4,7 @@ use spvlens_diagnostic::Positions;
 use spvlens_export::{Format, Grammar, Shape, Table};
 use spvlens_module::{decode_text, zero_byte_error};
 use spvlens_protocol::export::{self, Choice, Export, Exported};
-use spvlens_protocol::{Diagnostic, Severity, record};
+use spvlens_protocol::{Diagnostic, Severity};
 
 use crate::SizeLimit;
 
@@ -28,11 +28,14 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
         export::Format::Header => Format::Header,
         export::Format::Rust => Format::Rust,
         export::Format::Json => Format::Json,
-        _ => return Err("this engine does not know that format".to_owned()),
     };
-    let mut exported = record!(Exported {
-        file_name: format.file_name().to_owned()
-    });
+    let mut exported = Exported {
+        file_name: format.file_name().to_owned(),
+        text: String::new(),
+        source: String::new(),
+        kinds: Vec::new(),
+        diagnostics: Vec::new(),
+    };
     let grammar = match request.grammar {
         Some(_) => read(bytes),
         None => Ok(Grammar::built_in()),
@@ -55,21 +58,25 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
         let tables = grammar.tables(format).filter(|table| group(table) == index);
         let mut tables: Vec<_> = tables.collect();
         tables.sort_unstable_by(|a, b| a.name().cmp(b.name()));
-        exported.kinds.extend(tables.into_iter().map(|table| {
-            record!(Choice {
+        exported
+            .kinds
+            .extend(tables.into_iter().map(|table| Choice {
                 name: table.name().to_owned(),
                 group: heading.to_owned(),
                 entries: table.value_count() as u32,
                 chosen: selection.contains(table),
-            })
-        }));
+            }));
     }
-    let refusals = selection.refusals().iter().map(|refusal| {
-        record!(Diagnostic {
-            severity: Severity::Error,
-            code: refusal.code.to_owned(),
-            message: refusal.message.clone(),
-        })
+    let refusals = selection.refusals().iter().map(|refusal| Diagnostic {
+        severity: Severity::Error,
+        code: refusal.code.to_owned(),
+        message: refusal.message.clone(),
+        line: None,
+        column: None,
+        span: None,
+        offset: None,
+        row: None,
+        fix: None,
     });
     let findings = selection.diagnostics().iter().map(about_whole_file);
     exported.diagnostics = refusals.chain(findings).collect();

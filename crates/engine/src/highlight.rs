@@ -3,7 +3,7 @@
 use spvlens_diagnostic::Positions;
 use spvlens_glsl::{Token, TokenKind};
 use spvlens_mangle::WordClass;
-use spvlens_protocol::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style, record};
+use spvlens_protocol::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style};
 
 const GLSL_KEYWORDS: &[&str] = &[
     "break",
@@ -82,11 +82,9 @@ pub(crate) fn assembly(text: &str, positions: &Positions<'_>) -> Vec<Highlight> 
         text.get(span.range())
             .is_some_and(|piece| !piece.trim().is_empty())
     });
-    let highlight = |(span, style)| {
-        record!(Highlight {
-            span: Span::of(span, positions),
-            style
-        })
+    let highlight = |(span, style)| Highlight {
+        span: Span::of(span, positions),
+        style,
     };
     found.into_iter().map(highlight).collect()
 }
@@ -113,10 +111,10 @@ pub(crate) fn symbols(text: &str, positions: &Positions<'_>) -> Vec<Highlight> {
 }
 
 fn coloured(span: spvlens_diagnostic::Span, style: Style, positions: &Positions<'_>) -> Highlight {
-    record!(Highlight {
+    Highlight {
         span: Span::of(span, positions),
-        style
-    })
+        style,
+    }
 }
 
 fn highlight(

@@ -6,9 +6,9 @@
 //!
 //! ```
 //! use spvlens_engine::Engine;
-//! use spvlens_protocol::{Ask, record, reference::Search};
+//! use spvlens_protocol::{Ask, reference::Search};
 //!
-//! let request = record!(Search { term: "Capability:11".to_owned() });
+//! let request = Search { term: "Capability:11".to_owned(), limit: None };
 //! let reply = Engine::default().answer(&request.into(), &[]);
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
@@ -35,7 +35,7 @@ use spvlens_analysis::Analysis;
 use spvlens_module::{Loaded, Module};
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
-use spvlens_protocol::{Diagnostic, Reply, Request, record};
+use spvlens_protocol::{Diagnostic, Reply, Request};
 
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
@@ -116,9 +116,9 @@ impl Engine {
 
     fn close(&mut self, number: u32) -> Closed {
         self.modules.remove(&number);
-        record!(Closed {
-            modules: self.modules.len() as u32
-        })
+        Closed {
+            modules: self.modules.len() as u32,
+        }
     }
 
     fn module(&self, number: u32) -> Result<&Analysis, String> {

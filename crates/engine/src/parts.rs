@@ -14,7 +14,6 @@ pub type Answerer = fn(&mut Engine, &Request, Contents<'_>) -> Result<Reply, Str
 
 /// A group of requests that are asked together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Part {
     /// Opening a binary, and its listing.
     Reading,

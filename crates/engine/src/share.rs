@@ -11,7 +11,6 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
-use spvlens_protocol::record;
 use spvlens_protocol::share::{Bundle, BundledFile, MAX_BUNDLE_BYTES, MAX_PACKED_BYTES, Packed};
 
 const VERSION: u32 = 1;
@@ -44,9 +43,9 @@ pub(crate) fn pack(bundle: &Bundle) -> Packed {
         .then(compress)
         .flatten()
         .map(|it| format!("{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(it)));
-    record!(Packed {
-        text: text.filter(|it| bundle.is_for_storage || it.len() <= MAX_PACKED_BYTES as usize)
-    })
+    Packed {
+        text: text.filter(|it| bundle.is_for_storage || it.len() <= MAX_PACKED_BYTES as usize),
+    }
 }
 
 pub(crate) fn unpack(text: &str) -> Result<Bundle, String> {
@@ -104,18 +103,17 @@ pub(crate) fn unpack(text: &str) -> Result<Bundle, String> {
         .map(|(head, files)| (head, files.as_chunks()))
     {
         Some(([route, text], (files, []))) if rest.is_empty() => {
-            let file = |&[role, name, bytes]: &[&[u8]; 3]| {
-                record!(BundledFile {
-                    role: string(role),
-                    name: string(name),
-                    bytes: bytes.to_vec()
-                })
+            let file = |&[role, name, bytes]: &[&[u8]; 3]| BundledFile {
+                role: string(role),
+                name: string(name),
+                bytes: bytes.to_vec(),
             };
-            Ok(record!(Bundle {
+            Ok(Bundle {
                 route: string(route),
                 text: string(text),
-                files: files.iter().map(file).collect()
-            }))
+                files: files.iter().map(file).collect(),
+                is_for_storage: false,
+            })
         }
         _ => Err(DAMAGED.to_owned()),
     }

@@ -1,13 +1,15 @@
 //! SPIR-V names as tokens that link to the Reference.
 
 use spvlens_grammar::{Category, Extension, Item, Kind, Operand};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 pub(crate) fn styled(text: &str, style: Style) -> Token {
-    record!(Token {
+    Token {
         text: text.to_owned(),
-        style
-    })
+        style,
+        term: None,
+        row: None,
+    }
 }
 
 pub(crate) fn plain(text: &str) -> Token {
@@ -16,11 +18,12 @@ pub(crate) fn plain(text: &str) -> Token {
 
 /// Text that leads to a search for `term`.
 pub(crate) fn linked(text: &str, style: Style, term: String) -> Token {
-    record!(Token {
+    Token {
         text: text.to_owned(),
         style,
-        term: Some(term)
-    })
+        term: Some(term),
+        row: None,
+    }
 }
 
 pub(crate) fn item(item: impl Into<Item>) -> Token {

@@ -4,12 +4,15 @@ mod open;
 
 use open::{Module, joined, text};
 use spvlens_protocol::needs::{Host, Needed, Needs, Requirement, Site};
-use spvlens_protocol::record;
 
 fn needed(mut module: Module) -> Needed {
-    module.ask(record!(Needs {
-        host: record!(Host { with_roadmap: true })
-    }))
+    module.ask(Needs {
+        host: Host {
+            with_roadmap: true,
+            ..Default::default()
+        },
+        ..Default::default()
+    })
 }
 
 fn named<'n>(needed: &'n Needed, name: &str) -> &'n Requirement {

@@ -4,8 +4,8 @@ mod open;
 
 use open::{Module, fixture};
 use spvlens_engine::Engine;
+use spvlens_protocol::Ask;
 use spvlens_protocol::needs::{Host, Needs, Survey, Tabulate};
-use spvlens_protocol::{Ask, record};
 
 const SHADER: &str = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
     OpEntryPoint GLCompute %main "main"  OpExecutionMode %main LocalSize 1 1 1
@@ -14,12 +14,18 @@ const SHADER: &str = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
     %callee = OpFunction %void None %type  %3 = OpLabel  OpReturn  OpFunctionEnd"#;
 
 fn host() -> Host {
-    record!(Host { with_roadmap: true })
+    Host {
+        with_roadmap: true,
+        ..Default::default()
+    }
 }
 
 /// The verdict of each built-in profile.
 fn verdicts(file: impl AsRef<[u8]>) -> Vec<&'static str> {
-    let needed = Module::open(file).ask(record!(Needs { host: host() }));
+    let needed = Module::open(file).ask(Needs {
+        host: host(),
+        ..Default::default()
+    });
     needed.profiles.iter().map(|it| it.verdict()).collect()
 }
 
@@ -55,7 +61,10 @@ fn nor_does_text_with_an_error_or_a_module_with_a_part_missing_or_unknown() {
 #[test]
 fn what_a_damaged_module_is_seen_to_lack_is_still_named() {
     let file = fixture("reports/cap-int64-blame.spv");
-    let needed = Module::open(&file[..600]).ask(record!(Needs { host: host() }));
+    let needed = Module::open(&file[..600]).ask(Needs {
+        host: host(),
+        ..Default::default()
+    });
     let fit = &needed.profiles[0];
     assert_eq!((fit.verdict(), &*fit.lacking[0].wanted_by), ("no", "Int64"));
     assert!(fit.cannot_tell.as_ref().unwrap().contains("cut short"));
@@ -76,17 +85,19 @@ fn one_such_file_denies_its_project_a_yes() {
         let files = [("a", damaged), ("b", &reference)];
         for (name, file) in &files[..1 + usize::from(has_company)] {
             engine.answer(
-                &record!(Survey {
-                    name: name.to_string()
-                })
+                &Survey {
+                    name: name.to_string(),
+                    ..Default::default()
+                }
                 .into(),
                 file,
             );
         }
-        let request = record!(Tabulate {
+        let request = Tabulate {
             host: host(),
-            problems_only: true
-        });
+            problems_only: true,
+            ..Default::default()
+        };
         let table = Tabulate::answer(engine.answer(&request.into(), &[])).unwrap();
         assert_eq!(
             Vec::from_iter(table.profiles.iter().map(|it| it.verdict())),

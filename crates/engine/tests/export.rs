@@ -1,15 +1,15 @@
 //! The export request as the page asks it.
 
 use spvlens_engine::Engine;
+use spvlens_protocol::Ask;
 use spvlens_protocol::export::{Export, Exported, Format};
-use spvlens_protocol::{Ask, record};
 
 fn ask(format: Format, kinds: Option<&[&str]>, grammar: Option<&[u8]>) -> Exported {
-    let request = record!(Export {
+    let request = Export {
         format,
         kinds: kinds.map(|kinds| kinds.iter().map(|&kind| kind.to_owned()).collect()),
         grammar: grammar.map(|_| "grammar.json".to_owned()),
-    });
+    };
     let reply = Engine::default().answer(&request.into(), grammar.unwrap_or_default());
     Export::answer(reply).unwrap()
 }

@@ -4,7 +4,6 @@ mod open;
 
 use open::{Module, text};
 use spvlens_protocol::inspect::Find;
-use spvlens_protocol::record;
 
 const LOGGED: &[u8] = include_bytes!("../../../tests/fixtures/reports/log-byte-offset.spv");
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
@@ -59,10 +58,11 @@ fn a_text_is_found_in_any_case_a_page_at_a_time() {
         ["OpMemoryModel Logical GLSL450"]
     );
     let first = module.find("op");
-    let second = module.ask(record!(Find {
+    let second = module.ask(Find {
         term: "op".to_owned(),
-        start: first.next.unwrap()
-    }));
+        start: first.next.unwrap(),
+        ..Default::default()
+    });
     assert!(
         first
             .matches

@@ -1,14 +1,15 @@
 //! Fold's replies as the page gets them.
 
 use spvlens_engine::{find_operations, fold};
+use spvlens_protocol::Span;
 use spvlens_protocol::fold::{Explanation, FindOperations, Fold, Folded, Operations, Outcome};
-use spvlens_protocol::{Span, record};
 
 fn folded(text: &str) -> Folded {
-    fold(&record!(Fold {
+    fold(&Fold {
         text: text.to_owned(),
-        explain: true
-    }))
+        explain: true,
+        ..Default::default()
+    })
 }
 
 fn explained(text: &str) -> Explanation {
@@ -16,9 +17,9 @@ fn explained(text: &str) -> Explanation {
 }
 
 fn found(term: &str) -> Operations {
-    find_operations(&record!(FindOperations {
-        term: term.to_owned()
-    }))
+    find_operations(&FindOperations {
+        term: term.to_owned(),
+    })
 }
 
 #[test]

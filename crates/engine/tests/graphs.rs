@@ -6,16 +6,16 @@ use open::{Module, fixture, joined, numbers};
 use spvlens_protocol::inspect::{
     ArrowKind, Draw, Drawing, Dump, GraphKind, Ids, Look, Measure, ReadSource, Select,
 };
-use spvlens_protocol::record;
 
 fn draw(module: &mut Module, kind: GraphKind, id: &str, depth: u32) -> Drawing {
     let row = Some(module.row_of(id));
-    module.ask(record!(Draw {
+    module.ask(Draw {
         kind,
         row,
         depth,
-        look: numbers()
-    }))
+        look: numbers(),
+        ..Default::default()
+    })
 }
 
 fn name(drawing: &Drawing, node: u32) -> String {
@@ -150,10 +150,10 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
             bytes[20 + 4 * below(sound.len() / 4 - 5)] = below(256) as u8;
         }
         let mut module = Module::open(&bytes);
-        let look = record!(Look {
+        let look = Look {
             ids: Ids::Both,
-            inline_constants: below(2) == 0
-        });
+            inline_constants: below(2) == 0,
+        };
         let count = module.rows(look).len();
         assert_eq!(count as u32, module.opened.summary.as_ref().unwrap().rows);
         let row = below(count) as u32;
@@ -163,12 +163,13 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
             GraphKind::Users,
             GraphKind::Calls,
         ] {
-            let drawing = module.ask(record!(Draw {
+            let drawing = module.ask(Draw {
                 kind,
                 row: Some(row),
                 depth: 12,
-                look
-            }));
+                look,
+                ..Default::default()
+            });
             assert!(
                 drawing
                     .arrows
@@ -176,9 +177,18 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
                     .all(|arrow| (arrow.from.max(arrow.to) as usize) < drawing.nodes.len())
             );
         }
-        module.ask(record!(Select { row }));
-        module.ask(record!(ReadSource { count: 99 }));
-        module.ask(record!(Dump { count: 500 }));
+        module.ask(Select {
+            row,
+            ..Default::default()
+        });
+        module.ask(ReadSource {
+            count: 99,
+            ..Default::default()
+        });
+        module.ask(Dump {
+            count: 500,
+            ..Default::default()
+        });
         module.ask(Measure::default());
     }
 }

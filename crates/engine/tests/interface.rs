@@ -6,7 +6,6 @@ use std::fmt::Write;
 
 use open::{Module, fixture};
 use spvlens_engine::Interface;
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::{BlockMap, CellKind, MapBlock, Member, Reflect, Reflected};
 
 fn reflected(file: impl AsRef<[u8]>) -> Reflected {
@@ -15,8 +14,17 @@ fn reflected(file: impl AsRef<[u8]>) -> Reflected {
 
 fn first_map(file: impl AsRef<[u8]>) -> BlockMap {
     let mut module = Module::open(file);
-    let row = module.ask(record!(Reflect { is_brief: true })).bindings[0].row;
-    module.ask(record!(MapBlock { row }))
+    let row = module
+        .ask(Reflect {
+            is_brief: true,
+            ..Default::default()
+        })
+        .bindings[0]
+        .row;
+    module.ask(MapBlock {
+        row,
+        ..Default::default()
+    })
 }
 
 fn places(members: &[Member]) -> String {

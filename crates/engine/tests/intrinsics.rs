@@ -4,7 +4,6 @@ use spvlens_engine::check;
 use spvlens_grammar::Version;
 use spvlens_intrinsics::Stage;
 use spvlens_protocol::intrinsics::{Check, STAGES, TARGETS};
-use spvlens_protocol::record;
 
 #[test]
 fn every_stage_is_offered() {
@@ -38,11 +37,12 @@ fn every_target_is_offered_with_the_vulkan_version_that_takes_it() {
 #[test]
 fn an_unknown_setting_is_an_error_and_the_text_is_still_checked() {
     let (stage, target) = (Some("pixel".to_owned()), Some("2.0".to_owned()));
-    let checked = check(&record!(Check {
+    let checked = check(&Check {
         text: "spirv_decorate(14)".to_owned(),
         stage,
-        target
-    }));
+        target,
+        ..Default::default()
+    });
     assert_eq!(
         Vec::from_iter(checked.diagnostics.iter().map(|it| &*it.code)),
         ["bad-setting"; 2]

@@ -6,13 +6,14 @@ use spvlens_engine::Engine;
 use spvlens_protocol::mangle::{
     Direction, Explanation, FindBuiltins, ListTypes, Run, Translate, Translation,
 };
-use spvlens_protocol::{Ask, Diagnostic, Severity, record};
+use spvlens_protocol::{Ask, Diagnostic, Severity};
 
 fn request(text: &str) -> Translate {
-    record!(Translate {
+    Translate {
         text: text.to_owned(),
-        explain: true
-    })
+        explain: true,
+        ..Default::default()
+    }
 }
 
 fn translate(text: &str) -> Translation {
@@ -144,9 +145,10 @@ fn a_wrong_setting_is_a_warning_for_people_and_a_refusal_for_scripts() {
         ),
         ("_Z1fi", "unknown-setting")
     );
-    let request = record!(Translate {
-        switches: vec!["16bit".to_owned()]
-    });
+    let request = Translate {
+        switches: vec!["16bit".to_owned()],
+        ..Default::default()
+    };
     assert!(
         Engine::default()
             .translate(&request)
@@ -418,9 +420,10 @@ fn the_catalogue_is_loaded_on_first_use_and_again_after_a_failure() {
         ("abs(int)", "no-catalogue")
     );
     for _ in 0..2 {
-        let request = record!(FindBuiltins {
-            term: "get_global_id".to_owned()
-        });
+        let request = FindBuiltins {
+            term: "get_global_id".to_owned(),
+            ..Default::default()
+        };
         assert_eq!(
             engine.find_builtins(&request).unwrap().overloads[0]
                 .symbol

@@ -7,10 +7,13 @@ use std::fmt::Write;
 use open::{Module, fixture, joined, numbers, text};
 use spvlens_engine::Engine;
 use spvlens_protocol::needs::{Host, Needed, Needs, Requirement, Survey, Tabulate, Verdict};
-use spvlens_protocol::{Ask, Severity, record};
+use spvlens_protocol::{Ask, Severity};
 
 fn needed(file: impl AsRef<[u8]>) -> Needed {
-    Module::open(file).ask(record!(Needs { look: numbers() }))
+    Module::open(file).ask(Needs {
+        look: numbers(),
+        ..Default::default()
+    })
 }
 
 fn report(name: &str) -> Needed {
@@ -73,10 +76,14 @@ fn what_is_unused_must_be_enabled_all_the_same() {
 
 #[test]
 fn an_atomic_on_an_image_needs_the_feature_for_images() {
-    let host = record!(Host {
-        vulkan: Some("1.1".to_owned())
+    let host = Host {
+        vulkan: Some("1.1".to_owned()),
+        ..Default::default()
+    };
+    let needed = Module::fixture("reports/cap-int64-image.spv").ask(Needs {
+        host,
+        ..Default::default()
     });
-    let needed = Module::fixture("reports/cap-int64-image.spv").ask(record!(Needs { host }));
     assert_eq!(
         steps(&needed),
         [
@@ -199,23 +206,26 @@ fn a_project_has_a_row_for_each_file_and_a_plan_for_all() {
         ("new", "reports/version-too-new.spv"),
     ] {
         engine.answer(
-            &record!(Survey {
-                name: name.to_owned()
-            })
+            &Survey {
+                name: name.to_owned(),
+                ..Default::default()
+            }
             .into(),
             &fixture(file),
         );
     }
-    let host = record!(Host {
-        names: vec!["2022".to_owned()]
-    });
+    let host = Host {
+        names: vec!["2022".to_owned()],
+        ..Default::default()
+    };
     let table = Tabulate::answer(
         engine.answer(
-            &record!(Tabulate {
+            &Tabulate {
                 host,
                 problems_only: true,
-                with_csv: true
-            })
+                with_csv: true,
+                ..Default::default()
+            }
             .into(),
             &[],
         ),

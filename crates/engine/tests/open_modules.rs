@@ -7,7 +7,7 @@ use spvlens_engine::Engine;
 use spvlens_protocol::inspect::{Close, Format, Open, Rows, Save};
 use spvlens_protocol::needs::{Exclude, Survey, Tabulate};
 use spvlens_protocol::reflect::Connect;
-use spvlens_protocol::{Ask, Reply, record};
+use spvlens_protocol::{Ask, Reply};
 
 fn ask<A: Ask>(engine: &mut Engine, request: A, file: &[u8]) -> Result<A::Answer, String> {
     match engine.answer(&request.into(), file) {
@@ -21,20 +21,39 @@ fn two_open_modules_are_compared_as_a_module_and_a_file_are() {
     let engine = &mut Engine::default();
     let [fragment, vertex] =
         ["frag", "vert"].map(|it| fixture(&format!("interface/scene.{it}.spv")));
-    ask(engine, record!(Open { module: 7 }), &fragment).unwrap();
-    ask(engine, record!(Open { module: 9 }), &vertex).unwrap();
-    let both = record!(Connect {
+    ask(engine, Open { module: 7 }, &fragment).unwrap();
+    ask(engine, Open { module: 9 }, &vertex).unwrap();
+    let both = Connect {
         module: 7,
-        other: Some(9)
-    });
-    let with_file = ask(engine, record!(Connect { module: 7 }), &vertex).unwrap();
+        other: Some(9),
+        ..Default::default()
+    };
+    let with_file = ask(
+        engine,
+        Connect {
+            module: 7,
+            ..Default::default()
+        },
+        &vertex,
+    )
+    .unwrap();
     assert_eq!(with_file.connections.len(), 1);
     assert_eq!(ask(engine, both.clone(), &[]), Ok(with_file));
 
-    let closed = ask(engine, record!(Close { module: 9 }), &[]).unwrap();
+    let closed = ask(engine, Close { module: 9 }, &[]).unwrap();
     assert_eq!(closed.modules, 1);
     assert_eq!(ask(engine, both, &[]).unwrap_err(), "module 9 is not open");
-    assert!(ask(engine, record!(Rows { module: 7 }), &[]).is_ok());
+    assert!(
+        ask(
+            engine,
+            Rows {
+                module: 7,
+                ..Default::default()
+            },
+            &[]
+        )
+        .is_ok()
+    );
 }
 
 #[test]
@@ -43,13 +62,22 @@ fn a_text_with_errors_is_not_saved_but_its_rows_can_be_copied() {
     let text = b"OpCapability Shader\n%1 = OpTypeFlaot 32";
     ask(engine, Open::default(), text).unwrap();
     for format in [Format::Binary, Format::C, Format::Assembly] {
-        let reason = ask(engine, record!(Save { format }), &[]).unwrap_err();
+        let reason = ask(
+            engine,
+            Save {
+                format,
+                ..Default::default()
+            },
+            &[],
+        )
+        .unwrap_err();
         assert!(reason.contains("OpTypeFlaot"), "{reason}");
     }
-    let excerpt = record!(Save {
+    let excerpt = Save {
         format: Format::Assembly,
-        end: Some(1)
-    });
+        end: Some(1),
+        ..Default::default()
+    };
     let copied = ask(engine, excerpt, &[]).unwrap().bytes;
     assert_eq!(copied.trim_ascii(), b"OpCapability Shader");
 }
@@ -58,10 +86,18 @@ fn a_text_with_errors_is_not_saved_but_its_rows_can_be_copied() {
 fn an_excluded_file_leaves_the_project() {
     let engine = &mut Engine::default();
     for name in ["gone.spv", "kept.spv"].map(str::to_owned) {
-        ask(engine, record!(Survey { name }), &fixture("reference.spv")).unwrap();
+        ask(
+            engine,
+            Survey {
+                name,
+                ..Default::default()
+            },
+            &fixture("reference.spv"),
+        )
+        .unwrap();
     }
     let names = vec!["gone.spv".to_owned()];
-    ask(engine, record!(Exclude { names }), &[]).unwrap();
+    ask(engine, Exclude { names }, &[]).unwrap();
     let files = ask(engine, Tabulate::default(), &[]).unwrap().files;
     assert_eq!(
         Vec::from_iter(files.iter().map(|it| &it.name)),

@@ -4,14 +4,15 @@ mod open;
 
 use open::{Module, fixture, joined, text};
 use spvlens_engine::Engine;
+use spvlens_protocol::Reply;
 use spvlens_protocol::paste::{Destination, Recognize, Recognized};
 use spvlens_protocol::share::{Bundle, BundledFile, Unpack};
-use spvlens_protocol::{Reply, record};
 
 fn recognized(text: &str) -> Recognized {
-    Module::open("").ask(record!(Recognize {
-        text: text.to_owned()
-    }))
+    Module::open("").ask(Recognize {
+        text: text.to_owned(),
+        ..Default::default()
+    })
 }
 
 #[test]
@@ -98,10 +99,10 @@ fn a_message_has_its_names_and_places_explained() {
         SPIR-V Capability Int64 was declared, but one of the following requirements is required (VkPhysicalDeviceFeatures::shaderInt64).
         The Shader needs SPV_KHR_shader_clock, VK_KHR_shader_clock and scalarBlockLayout. Unsupported SPIR-V capability: SpvCapabilityImageBasic (13),
         capability 39, one of these capabilities: Shader Kernel, and OpIMul at offset 99999, 1516 bytes into the SPIR-V binary; undefined reference to `_Z3absi'";
-    let against = Module::fixture("reports/log-byte-offset.spv").ask(record!(Recognize {
+    let against = Module::fixture("reports/log-byte-offset.spv").ask(Recognize {
         text: message.to_owned(),
-        module: Some(0)
-    }));
+        module: Some(0),
+    });
     let mut all = Vec::new();
     for clue in recognized(message).clues.iter().chain(&against.clues) {
         all.push(format!("{} {}", clue.kind, clue.name.text));
@@ -138,10 +139,10 @@ fn a_message_that_quotes_code_is_still_a_message() {
         let tools = Vec::from_iter(alone.offers.iter().map(|it| it.destination));
         assert_eq!(tools, [Destination::Reference], "{message}");
 
-        let against = module.ask(record!(Recognize {
+        let against = module.ask(Recognize {
             text: message.to_owned(),
-            module: Some(0)
-        }));
+            module: Some(0),
+        });
         let first_site = against.clues[0].sites[0].row.index;
         assert_eq!(against.offers[0].row, Some(first_site), "{message}");
     }
@@ -168,18 +169,19 @@ fn prose_in_comments_and_strings_makes_no_message() {
 
 #[test]
 fn a_link_gives_back_all_that_was_packed_or_says_that_it_is_damaged() {
-    let file = record!(BundledFile {
+    let file = BundledFile {
         role: "module".to_owned(),
         name: "é.spv".to_owned(),
-        bytes: fixture("reference.spv")
-    });
-    let bundle = record!(Bundle {
+        bytes: fixture("reference.spv"),
+    };
+    let bundle = Bundle {
         route: "#/inspect?at=3".to_owned(),
         text: "😀\r\n".to_owned(),
-        files: vec![file]
-    });
+        files: vec![file],
+        ..Default::default()
+    };
     let packed = Module::open("").ask(bundle.clone()).text.unwrap();
-    let unpack = |text: String| Engine::default().answer(&record!(Unpack { text }).into(), &[]);
+    let unpack = |text: String| Engine::default().answer(&Unpack { text }.into(), &[]);
     assert_eq!(
         unpack(format!("{}\r\n {}).", &packed[..70], &packed[70..])),
         Reply::Unpack(bundle.into())

@@ -3,10 +3,10 @@
 mod open;
 
 use open::{Module, fixture, joined, numbers, text};
+use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{
     Divide, Dump, Format, Ids, Look, Measure, ReadSource, RowRange, Rows, Save, SourcePlace,
 };
-use spvlens_protocol::{Style, record};
 
 /// The first row that has `part`, with its note.
 fn row_with(module: &mut Module, look: Look, part: &str) -> (String, String) {
@@ -56,7 +56,13 @@ fn blocks_nest_by_their_constructs_and_say_what_they_do() {
 fn hidden_rows_are_passed_over_and_every_part_has_a_head() {
     let mut module = Module::fixture("control/lines.spv");
     let hidden = vec![RowRange { start: 1, end: 4 }, RowRange { start: 5, end: 9 }];
-    let rows = module.ask(record!(Rows { count: 4, hidden })).rows;
+    let rows = module
+        .ask(Rows {
+            count: 4,
+            hidden,
+            ..Default::default()
+        })
+        .rows;
     assert_eq!(
         Vec::from_iter(rows.iter().map(|row| row.index)),
         [0, 4, 9, 10]
@@ -89,11 +95,14 @@ fn ids_may_have_both_spellings_and_constants_may_stand_in_line() {
         %9 = OpCompositeConstruct %2 %5 %6 %7  OpControlBarrier %3 %3 %4"#,
     );
     let (both, inline) = (
-        record!(Look { ids: Ids::Both }),
-        record!(Look {
+        Look {
+            ids: Ids::Both,
+            ..Default::default()
+        },
+        Look {
             ids: Ids::Numbers,
-            inline_constants: true
-        }),
+            inline_constants: true,
+        },
     );
     assert_eq!(
         row_with(&mut module, both, "Construct").0,
@@ -153,10 +162,10 @@ fn the_operands_of_debug_information_are_decoded() {
         row_with(&mut module, numbers(), "%40 = ").1,
         "Version 1, DWARF Version 4, Language GLSL"
     );
-    let inline = record!(Look {
+    let inline = Look {
         ids: Ids::Numbers,
-        inline_constants: true
-    });
+        inline_constants: true,
+    };
     assert_eq!(
         row_with(&mut module, inline, "%115 = ").0,
         r#"%115 = OpExtInst %5 %1 DebugLocalVariable "total" %19 %43 9 0 %55 FlagIsLocal"#
@@ -184,10 +193,11 @@ fn source_lines_and_instructions_lead_to_each_other() {
             ),
         ] {
             let row = rows.iter().find(|row| text(row).contains(opcode)).unwrap();
-            let source = module.ask(record!(ReadSource {
+            let source = module.ask(ReadSource {
                 start: row.source.unwrap(),
-                count: 1
-            }));
+                count: 1,
+                ..Default::default()
+            });
             let line = &source.lines[0];
             assert_eq!(
                 (
@@ -220,7 +230,10 @@ fn a_text_may_be_continued_and_renumbered_and_a_file_may_have_none() {
         OpLine %3 40 0  %5 = OpUndef %8  OpLine %2 7 0  OpBranch %6
         %6 = OpLabel  OpLine %1 99 0  %7 = OpUndef %8  OpNoLine  OpReturn  OpFunctionEnd",
     );
-    let source = module.ask(record!(ReadSource { count: 9 }));
+    let source = module.ask(ReadSource {
+        count: 9,
+        ..Default::default()
+    });
     let files = source
         .files
         .iter()
@@ -250,10 +263,11 @@ fn a_text_may_be_continued_and_renumbered_and_a_file_may_have_none() {
         Vec::from_iter(source.lines[1].tokens.iter().map(|it| it.style)),
         [Style::Comment, Style::Plain, Style::Number]
     );
-    let absent = module.ask(record!(ReadSource {
+    let absent = module.ask(ReadSource {
         start: SourcePlace { file: 1, index: 0 },
-        count: 9
-    }));
+        count: 9,
+        ..Default::default()
+    });
     assert_eq!(absent.lines[0].number, Some(7));
     assert_eq!(
         module.select("%6").source,
@@ -273,17 +287,23 @@ fn the_hex_is_the_whole_file_in_its_own_order() {
         "damaged/zero-word-count.spv",
     ] {
         let mut module = Module::fixture(name);
-        let words = module.ask(record!(Dump { count: 500 })).words;
+        let words = module
+            .ask(Dump {
+                count: 500,
+                ..Default::default()
+            })
+            .words;
         let bytes = words
             .iter()
             .flat_map(|word| word.hex.split(' '))
             .map(|hex| u8::from_str_radix(hex, 16).unwrap());
         assert_eq!(Vec::from_iter(bytes), fixture(name), "{name}");
         let words = module
-            .ask(record!(Dump {
+            .ask(Dump {
                 count: 2,
-                as_words: true
-            }))
+                as_words: true,
+                ..Default::default()
+            })
             .words;
         let about = |index: usize| (&*words[index].hex, &*words[index].about, words[index].row);
         assert_eq!(
@@ -322,10 +342,11 @@ fn each_chart_accounts_for_every_byte() {
 
 #[test]
 fn an_excerpt_is_its_rows_alone() {
-    let saved = Module::fixture("reference.spv").ask(record!(Save {
+    let saved = Module::fixture("reference.spv").ask(Save {
         format: Format::Assembly,
-        end: Some(2)
-    }));
+        end: Some(2),
+        ..Default::default()
+    });
     let expected =
         "               OpCapability Shader\n          %1 = OpExtInstImport \"GLSL.std.450\"\n";
     assert_eq!(

@@ -4,21 +4,22 @@ use std::collections::BTreeSet;
 
 use spvlens_engine::{Engine, browse, search};
 use spvlens_protocol::reference::{Browse, Details, Graph, Group, Match, Page, Preview, Search};
-use spvlens_protocol::{Ask, Token, record};
+use spvlens_protocol::{Ask, Token};
 
 fn ask(term: &str) -> Page {
-    browse(&record!(Browse {
+    browse(&Browse {
         term: term.to_owned(),
         details: 1,
-        controls: true
-    }))
+        controls: true,
+        ..Default::default()
+    })
 }
 
 fn best(term: &str) -> Match {
-    search(&record!(Search {
+    search(&Search {
         term: term.to_owned(),
-        limit: Some(1)
-    }))
+        limit: Some(1),
+    })
     .matches
     .remove(0)
 }
@@ -33,9 +34,9 @@ fn details(term: &str) -> Details {
 }
 
 fn gist(term: &str) -> Vec<String> {
-    let request = record!(Preview {
-        term: term.to_owned()
-    });
+    let request = Preview {
+        term: term.to_owned(),
+    };
     read(
         &Preview::answer(Engine::default().answer(&request.into(), &[]))
             .unwrap()
@@ -296,10 +297,10 @@ fn every_table_in_the_index_can_be_listed() {
         1 + 71 + 16 + 1
     );
     for table in index {
-        let listed = search(&record!(Search {
+        let listed = search(&Search {
             term: table.term,
-            limit: Some(1)
-        }));
+            limit: Some(1),
+        });
         assert_eq!(listed.total, table.count.unwrap_or(0));
         assert!(
             listed
@@ -329,10 +330,10 @@ fn every_link_in_an_entry_finds_something() {
     }
     assert!(terms.contains("VkPhysicalDeviceFeatures::shaderInt64"));
     for term in terms {
-        let found = search(&record!(Search {
+        let found = search(&Search {
             term: term.clone(),
-            limit: Some(1)
-        }));
+            limit: Some(1),
+        });
         let mut best = found.matches.iter().chain(&found.tables);
         assert!(best.any(|found| found.exact), "{term}");
     }

@@ -4,7 +4,7 @@ use spvlens_engine::Engine;
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{Open, Row, Rows, Select};
 use spvlens_protocol::reference::Search;
-use spvlens_protocol::{Ask, Reply, Span, Style, Token, record};
+use spvlens_protocol::{Ask, Reply, Span, Style, Token};
 
 const OPERANDS: &[u8] = include_bytes!("../../../tests/fixtures/disassembly/operands.spv");
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
@@ -28,7 +28,15 @@ fn joined(tokens: &[Token]) -> String {
 }
 
 fn all_rows(engine: &mut Engine) -> Vec<Row> {
-    ask(engine, record!(Rows { count: u32::MAX }), &[]).rows
+    ask(
+        engine,
+        Rows {
+            count: u32::MAX,
+            ..Default::default()
+        },
+        &[],
+    )
+    .rows
 }
 
 #[test]
@@ -100,7 +108,12 @@ fn every_name_in_a_listing_links_to_itself_and_every_id_to_its_definition() {
             Style::Keyword | Style::Function | Style::Enumerant => {
                 let term = token.term.clone().unwrap();
                 assert_eq!(
-                    ask_alone(record!(Search { term })).matches[0].name,
+                    ask_alone(Search {
+                        term,
+                        ..Default::default()
+                    })
+                    .matches[0]
+                        .name,
                     token.text
                 );
             }
@@ -142,7 +155,15 @@ fn a_selection_names_operands_down_to_a_masks_parameters_and_an_extended_sets() 
             .find(|row| row.result.as_deref() == Some(result))
             .unwrap()
             .index;
-        let operands = ask(&mut engine, record!(Select { row }), &[]).operands;
+        let operands = ask(
+            &mut engine,
+            Select {
+                row,
+                ..Default::default()
+            },
+            &[],
+        )
+        .operands;
         operands
             .into_iter()
             .map(|operand| operand.name)
@@ -171,10 +192,11 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
     assert!(
         ask(
             &mut engine,
-            record!(Rows {
+            Rows {
                 start: u32::MAX,
-                count: 9
-            }),
+                count: 9,
+                ..Default::default()
+            },
             &[]
         )
         .rows
@@ -190,10 +212,11 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
 
 #[test]
 fn spans_count_utf16_units_and_columns_count_characters() {
-    let folded = ask_alone(record!(Fold {
+    let folded = ask_alone(Fold {
         text: "/* 😀 */\n/*é*/ 1 + nope()".to_owned(),
-        explain: true
-    }));
+        explain: true,
+        ..Default::default()
+    });
     let error = &folded.diagnostics[0];
     assert_eq!(
         (error.line, error.column, error.span),

@@ -3,24 +3,22 @@
 mod open;
 
 use open::{Module, fixture};
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::{Reflect, Reflected, SpecConstant, Specialization};
 
 /// `spec` is pairs such as `0:64`, with spaces between them.
 fn specialized(file: impl AsRef<[u8]>, spec: &str) -> Reflected {
-    let wish = |(id, value): (&str, &str)| {
-        record!(Specialization {
-            id: id.to_owned(),
-            value: value.to_owned()
-        })
+    let wish = |(id, value): (&str, &str)| Specialization {
+        id: id.to_owned(),
+        value: value.to_owned(),
     };
-    Module::open(file).ask(record!(Reflect {
+    Module::open(file).ask(Reflect {
         spec: spec
             .split(' ')
             .filter_map(|it| it.split_once(':'))
             .map(wish)
-            .collect()
-    }))
+            .collect(),
+        ..Default::default()
+    })
 }
 
 fn named<'r>(all: &'r Reflected, name: &str) -> &'r SpecConstant {

@@ -5,7 +5,7 @@ mod open;
 use open::Module;
 use spvlens_engine::Interface;
 use spvlens_protocol::reflect::{Reflect, Reflected};
-use spvlens_protocol::{Diagnostic, Severity, record};
+use spvlens_protocol::{Diagnostic, Severity};
 
 const TYPES: &str = "%void = OpTypeVoid  %type = OpTypeFunction %void  %int = OpTypeInt 32 1
     %sampler = OpTypeSampler  %pointer = OpTypePointer UniformConstant %sampler\n";
@@ -81,14 +81,20 @@ fn long_names_are_whole() {
             .contains(&format!("int32_t {name}"))
     );
 
-    let brief = Module::open(&text).ask(record!(Reflect { is_brief: true }));
+    let brief = Module::open(&text).ask(Reflect {
+        is_brief: true,
+        ..Default::default()
+    });
     assert!(brief.entry_points[0].name.ends_with("n…"));
 }
 
 #[test]
 fn lists_within_an_entry_are_whole() {
     assert_eq!(reflected(&aliases(20)).bindings[0].aliases.len(), 19);
-    let brief = Module::open(aliases(20)).ask(record!(Reflect { is_brief: true }));
+    let brief = Module::open(aliases(20)).ask(Reflect {
+        is_brief: true,
+        ..Default::default()
+    });
     assert!(brief.diagnostics[0].message.contains("first 16 aliases"));
 
     let twenty = " %int".repeat(20);

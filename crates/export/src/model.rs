@@ -30,7 +30,6 @@ pub struct Table {
 
 /// What a table's entries are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Shape {
     /// Instructions, core or extended.
     Instructions,

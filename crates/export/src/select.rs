@@ -34,7 +34,6 @@ pub struct Selection<'g> {
 
 /// Why a name cannot be asked for. The fault is the caller's, not the grammar's.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Refusal {
     /// A kebab-case name that scripts may rely on.
     pub code: &'static str,

@@ -40,7 +40,6 @@ impl Extras {
 
 /// Where an operation comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Origin {
     /// The 113 operations of the revision of Mesa's GLSL IR that [`Rules::Mesa`] follows.
     Base,
@@ -52,7 +51,6 @@ pub enum Origin {
 
 /// Why an operation gives no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum FoldError {
     /// The operands fit none of the [signatures](Operation::signatures).
     #[error("no signature takes these operands")]

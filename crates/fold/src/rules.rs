@@ -4,7 +4,6 @@ use std::fmt;
 
 /// Whose meaning an operation has where Mesa, GLSL and SPIR-V part ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Rules {
     /// The base revision of Mesa's constant folder, with its oddities: `rcp(0.0)` is 0. Operands
     /// have exactly the listed types, and a result is undefined where Mesa's C code is.
@@ -19,7 +18,6 @@ pub enum Rules {
 /// Why a result cannot be relied on. It displays as a sentence that also says whose value is
 /// given in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Undefined {
     /// The rules that leave the result open.
     pub rules: Rules,

@@ -53,7 +53,6 @@ impl Scalars {
 
 /// The component type of an operand or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Element {
     /// The signature's type parameter.
     Generic,
@@ -67,7 +66,6 @@ pub enum Element {
 
 /// The dimensions of an operand or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Shape {
     /// So many components; 1 is a scalar.
     Fixed(u8),
@@ -116,7 +114,6 @@ pub const fn fixed(scalar: ScalarType, count: u8) -> Slot {
 
 /// One overload for each scalar type in a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Signature {
     /// The types that [`Element::Generic`] stands for.
     pub scalars: Scalars,
@@ -128,7 +125,6 @@ pub struct Signature {
 
 /// The overload that fits some operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Overload {
     /// The types that the operands must be converted to.
     pub operands: Vec<Type>,

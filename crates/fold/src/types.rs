@@ -6,7 +6,6 @@ use std::fmt;
 ///
 /// Types are ordered so that each of GLSL's implicit conversions leads to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum ScalarType {
     /// `bool`
     Bool,
@@ -49,7 +48,6 @@ pub enum ScalarKind {
 
 /// The fields of a floating-point number below its sign bit, highest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FloatLayout {
     /// The width of the biased exponent, in bits.
     pub exponent: u32,

@@ -9,7 +9,6 @@ use crate::Constant;
 
 /// What glslang makes of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Glslang<T> {
     /// It folds it to this.
     Gives(T),

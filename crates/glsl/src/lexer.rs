@@ -9,7 +9,6 @@ use crate::limits::{MAX_DIAGNOSTICS, MAX_QUOTED_CHARS};
 
 /// The class of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TokenKind {
     /// A name or a keyword.
     Identifier,
@@ -26,7 +25,6 @@ pub enum TokenKind {
 
 /// One token.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Token<'a> {
     /// Its class.
     pub kind: TokenKind,
@@ -77,7 +75,6 @@ impl<'a> Token<'a> {
 
 /// The tokens of a text.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Lexed<'a> {
     /// The tokens, in order.
     pub tokens: Vec<Token<'a>>,

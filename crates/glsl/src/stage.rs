@@ -2,7 +2,6 @@
 
 /// The stage that a shader is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stage {
     /// `.vert`
     Vertex,

@@ -6,7 +6,6 @@ use spvlens_grammar::{Entry, Kind, Opcode};
 
 /// Which qualifier one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Keyword {
     /// `spirv_instruction`
     Instruction,

@@ -55,7 +55,6 @@ use crate::limits::MAX_QUALIFIERS;
 
 /// How a shader is to be compiled.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// Its stage, defines and includes.
     pub environment: Environment,
@@ -67,7 +66,6 @@ pub struct Options {
 
 /// What the qualifiers of one text say. [`Places`] tells where its spans lie.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Shader {
     /// The qualifiers that some build has, in order, up to [`MAX_QUALIFIERS`].
     pub qualifiers: Vec<Qualifier>,

@@ -12,7 +12,6 @@ use crate::{Argument, Keyword, Operand, Operands, Passing, Qualifier, Site, Type
 
 /// One statement that has qualifiers.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Declaration {
     /// The indices of its qualifiers.
     pub qualifiers: Range<usize>,
@@ -24,7 +23,6 @@ pub struct Declaration {
 
 /// An instruction as spirv-dis would print it, with names made up for its ids.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Line {
     /// What stands between the spaces.
     pub words: Vec<Word>,
@@ -34,7 +32,6 @@ pub struct Line {
 
 /// A piece of a [`Line`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Word {
     /// A name from the grammar, or the bits of a mask. A number stands for one that it lacks.
     Entries(Vec<Result<Entry, u32>>),

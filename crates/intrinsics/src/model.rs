@@ -10,7 +10,6 @@ use crate::Keyword;
 
 /// One `spirv_*` qualifier.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Qualifier {
     /// Which of the ten it is.
     pub keyword: Keyword,
@@ -72,7 +71,6 @@ pub struct Qualifier {
 
 /// What is given for the operands of an entry, paired with those of the grammar.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Operands {
     /// In order.
     pub given: Vec<Operand>,
@@ -84,7 +82,6 @@ pub struct Operands {
 
 /// A call of an instruction's function.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Call {
     /// From the name to the closing parenthesis.
     pub span: Span,
@@ -105,7 +102,6 @@ pub enum TypeName {
 
 /// The place of a declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Site {
     /// Outside every function.
     Global,
@@ -121,7 +117,6 @@ pub enum Site {
 
 /// A piece of the text after preprocessing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Written {
     /// Its spelling, cut short if it is long.
     pub text: String,
@@ -133,7 +128,6 @@ pub struct Written {
 
 /// A number that selects an entry of the grammar.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Number {
     /// The token.
     pub written: Written,
@@ -145,7 +139,6 @@ pub struct Number {
 
 /// A string literal.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Text {
     /// The token.
     pub written: Written,
@@ -155,7 +148,6 @@ pub struct Text {
 
 /// The function that an instruction declares.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Prototype {
     /// The return type.
     pub return_type: Written,
@@ -165,7 +157,6 @@ pub struct Prototype {
 
 /// An argument or a parameter that becomes an operand.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Operand {
     /// The argument, or the parameter's declaration.
     pub written: Written,
@@ -183,7 +174,6 @@ pub struct Operand {
 
 /// What an operand is given as.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Argument {
     /// One literal word.
     Literal(Scalar),
@@ -201,7 +191,6 @@ pub enum Argument {
 
 /// How a call's argument becomes an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Passing {
     /// As the id of its value.
     Value,

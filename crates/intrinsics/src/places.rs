@@ -14,7 +14,6 @@ pub struct Places<'a> {
 
 /// Where something stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Place<'a> {
     /// In the source: the thing itself, or the `#include` that brought it.
     pub span: Span,

@@ -16,7 +16,6 @@ pub enum Requirement {
 
 /// A requirement of the shader as a whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Need {
     /// What it is.
     pub requirement: Requirement,
@@ -30,7 +29,6 @@ pub struct Need {
 
 /// Where a [`Need`] comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Origin {
     /// glslang declares it for the stage.
     Stage,

@@ -18,7 +18,6 @@ restrict sample sampler shared short smooth static struct template this typedef 
 
 /// A declaration to paste.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Template {
     /// The GLSL, which ends with a line break.
     pub text: String,
@@ -32,7 +31,6 @@ pub struct Template {
 
 /// A name that stands for what the grammar does not give.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Placeholder {
     /// In capitals.
     pub name: String,
@@ -44,7 +42,6 @@ pub struct Placeholder {
 
 /// What belongs in the place of a [`Placeholder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Blank {
     /// A type of GLSL, or a `spirv_type`.
     Type,

@@ -2,17 +2,15 @@
 //!
 //! ```
 //! use spvlens_protocol::layout::{Arrange, Link};
-//! use spvlens_protocol::record;
 //!
-//! let links = vec![record!(Link { from: 0, to: 1 })];
-//! let arranged = spvlens_layout::arrange(&record!(Arrange { boxes: vec![[80, 20]; 2], links }));
+//! let links = vec![Link { from: 0, to: 1, ..Link::default() }];
+//! let arranged = spvlens_layout::arrange(&Arrange { boxes: vec![[80, 20]; 2], links });
 //! assert!(arranged.boxes[0][1] + 20 < arranged.boxes[1][1]);
 //! ```
 
 use dagre::graph::{Graph, GraphOptions};
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
-use spvlens_protocol::record;
 
 const MARGIN: i32 = 16;
 /// How far an arrow runs straight where it meets a box; less than half the gap between ranks.
@@ -105,10 +103,10 @@ pub fn arrange(request: &Arrange) -> Arranged {
             }
             points.reverse();
         }
-        record!(Route {
+        Route {
             points,
-            label: point(edge.x, edge.y)
-        })
+            label: point(edge.x, edge.y),
+        }
     };
     let routes = request.links.iter().enumerate().map(route).collect();
     with_margin(request, boxes, routes)
@@ -134,10 +132,10 @@ fn port(([x, y], [width, height]): Frame, toward: [i32; 2]) -> [[i32; 2]; 2] {
 fn loop_beside(([x, y], [width, height]): Frame, label_width: i32) -> Route {
     let (right, top, bottom) = (x + width, y + height / 4, y + height * 3 / 4);
     let far = right + LOOP_REACH - 4;
-    record!(Route {
+    Route {
         points: vec![[right, top], [far, top], [far, bottom], [right, bottom]],
         label: [far + label_width / 2, y + height / 2],
-    })
+    }
 }
 
 /// Moves everything to within the margin, and measures the whole.
@@ -167,9 +165,9 @@ fn with_margin(request: &Arrange, mut boxes: Vec<[i32; 2]>, mut routes: Vec<Rout
             .chain(routed)
             .for_each(|point| point[axis] += shift);
     }
-    record!(Arranged {
+    Arranged {
         size,
         boxes,
-        routes
-    })
+        routes,
+    }
 }

@@ -1,7 +1,6 @@
 //! Any graph gets a picture in which boxes are apart and arrows join them.
 
 use spvlens_protocol::layout::{Arrange, Link};
-use spvlens_protocol::record;
 
 #[test]
 fn boxes_never_overlap_and_arrows_touch_their_boxes() {
@@ -13,18 +12,16 @@ fn boxes_never_overlap_and_arrows_touch_their_boxes() {
     for _ in 0..150 {
         let count = 1 + below(12);
         let boxes = Vec::from_iter((0..count).map(|_| [40 + below(300), 27 + below(130)]));
-        let link = |_| {
-            record!(Link {
-                from: below(count),
-                to: below(count),
-                label: [below(2) * 40, 12],
-                weight: 1 + below(3) as u8
-            })
+        let link = |_| Link {
+            from: below(count),
+            to: below(count),
+            label: [below(2) * 40, 12],
+            weight: 1 + below(3) as u8,
         };
-        let request = record!(Arrange {
+        let request = Arrange {
             links: (0..count * 3 / 2).map(link).collect(),
-            boxes
-        });
+            boxes,
+        };
         let arranged = spvlens_layout::arrange(&request);
 
         let span = |node: u32, axis: usize| {

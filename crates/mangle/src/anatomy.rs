@@ -17,7 +17,6 @@ use crate::dialect::Dialect;
 /// assert_eq!(anatomy.slots[0].meaning, "float4");
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Anatomy {
     /// The symbol, in which the spans count.
     pub symbol: String,
@@ -29,7 +28,6 @@ pub struct Anatomy {
 
 /// One piece of a symbol.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Part {
     /// What the piece is.
     pub kind: PartKind,
@@ -45,7 +43,6 @@ pub struct Part {
 
 /// The role of a [`Part`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum PartKind {
     /// `_Z`, which marks a mangled name.
     Prefix,
@@ -65,7 +62,6 @@ pub enum PartKind {
 
 /// A row of the substitution table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Slot {
     /// The back-reference that names it: `S_`, `S0_` and so on.
     pub reference: String,

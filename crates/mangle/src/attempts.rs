@@ -14,7 +14,6 @@ const MAX_QUOTED_BYTES: usize = 80;
 
 /// One meaning of a symbol.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reading {
     /// The signature.
     pub signature: Signature,

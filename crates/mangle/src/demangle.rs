@@ -14,7 +14,6 @@ use crate::{decode, text, unmangled};
 
 /// What [`demangle`] made of a text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Demangled {
     /// Where the symbol is in the text.
     pub span: Span,

@@ -27,7 +27,6 @@ pub struct Dialect {
 
 /// An option of a [`Dialect`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Switch {
     /// `size_t` and its kin have 32 bits.
     Bits32,

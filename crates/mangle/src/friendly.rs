@@ -19,7 +19,6 @@ pub(crate) const NAMESPACE: &str = "__spirv_";
 /// assert_eq!(name.postfixes[2].enumerant, Some(("FPRoundingMode", "RTE")));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FriendlyName<'a> {
     /// The kind of thing that it stands for.
     pub target: FriendlyTarget,
@@ -35,7 +34,6 @@ pub struct FriendlyName<'a> {
 
 /// What a [`FriendlyName`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FriendlyTarget {
     /// A core instruction: `__spirv_Dot`.
     Instruction,
@@ -47,7 +45,6 @@ pub enum FriendlyTarget {
 
 /// A piece at the end of a [`FriendlyName`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Postfix<'a> {
     /// The piece, with its underscore.
     pub text: &'a str,

@@ -13,7 +13,6 @@ use crate::signature::{Scalar, Signature, Type};
 
 /// What [`mangle`] made of a text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Mangled {
     /// What was read. It is there even if the dialect has no symbol for it.
     pub prototype: Option<Prototype>,

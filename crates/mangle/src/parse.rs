@@ -18,7 +18,6 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// A signature, with where its pieces are in the text that it was read from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Prototype {
     /// The name and the parameter types, as they were written.
     pub signature: Signature,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 /// What a symbol records of a function. The return type is no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Signature {
     /// The function's name.
     pub name: String,
@@ -14,7 +13,6 @@ pub struct Signature {
 
 /// A parameter list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Parameters {
     /// The types, with arrays adjusted to pointers and each parameter's own qualifiers dropped.
     /// Empty for `(void)`.
@@ -25,7 +23,6 @@ pub struct Parameters {
 
 /// An OpenCL C type without qualifiers of its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Type {
     /// A scalar, or `void`.
     Scalar(Scalar),
@@ -49,7 +46,6 @@ pub enum Type {
 
 /// What a pointer points at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Pointee {
     /// A single object.
     Object(Qualifiers, Type),
@@ -59,7 +55,6 @@ pub enum Pointee {
 
 /// The qualifiers of a type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Qualifiers {
     /// The address space; `None` leaves it to the dialect.
     pub space: Option<AddressSpace>,
@@ -76,7 +71,6 @@ macro_rules! named {
     ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal,)+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum $type {
             $(#[doc = concat!("`", $name, "`.")] $variant,)+
         }

@@ -15,7 +15,6 @@ use crate::unmangled;
 
 /// A version of SPIR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum SpirVersion {
     /// SPIR 1.2.
     V1_2,
@@ -25,7 +24,6 @@ pub enum SpirVersion {
 
 /// What a dialect has against a signature. After an error it has no symbol for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Objection {
     /// An error or a warning.
     pub severity: Severity,

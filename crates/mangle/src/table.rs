@@ -15,7 +15,6 @@ use crate::vocabulary::ATOMIC_FLAG;
 /// assert_eq!(row.code(Dialect::SPIR_2_0).unwrap(), "PU3AS18ocl_pipe");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TypeRow {
     /// The title of the rows that it belongs with.
     pub group: &'static str,

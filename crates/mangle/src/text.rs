@@ -10,7 +10,6 @@ use crate::{friendly, unmangled};
 
 /// What a text is meant as, whether or not it is well formed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TextKind {
     /// Something to [`mangle`](crate::mangle).
     Prototype,

@@ -6,7 +6,6 @@ use crate::signature::{Access, AddressSpace, Image, Opaque, Scalar, Type};
 
 /// What OpenCL C makes of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum WordClass {
     /// A built-in type, or part of the name of one.
     Type,

@@ -54,7 +54,6 @@ pub struct Module {
 
 /// The five words at the start of a module (specification 2.3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Header {
     /// The SPIR-V version.
     pub version: Version,

@@ -10,7 +10,6 @@ use crate::module::Instruction;
 
 /// An operand of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Operand<'m> {
     /// Its first word, counted from the start of the instruction.
     pub word: usize,
@@ -22,7 +21,6 @@ pub struct Operand<'m> {
 
 /// The value of an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Value<'m> {
     /// The id of the result's type.
     ResultType(Id),

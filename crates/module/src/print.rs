@@ -20,7 +20,6 @@ const PAIRS: [[u8; 2]; 100] = {
 
 /// What a token of an instruction's text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Role {
     /// The id that the instruction defines. It comes first.
     ResultId(Id),

@@ -9,7 +9,6 @@ use crate::shape::Shape;
 
 /// A part of a module. The order is the one that the specification requires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Section {
     /// `OpCapability`.
     Capabilities,

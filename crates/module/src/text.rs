@@ -16,7 +16,6 @@ const CHUNK_BYTES: usize = 64 << 10;
 
 /// The switches of spirv-dis. The default is what it does with none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TextOptions {
     /// Call ids by their numbers.
     pub raw_id: bool,

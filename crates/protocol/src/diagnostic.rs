@@ -22,7 +22,6 @@ pub enum Severity {
 
 /// One finding. It has `line`, `column` and `span` in a text, and `offset` in a binary.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
@@ -52,7 +51,6 @@ pub struct Diagnostic {
 
 /// An edit that would resolve a diagnostic.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fix {
     /// What the edit does.
     pub label: String,

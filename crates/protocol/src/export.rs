@@ -7,7 +7,6 @@ use crate::Diagnostic;
 /// Asks for tables as C, Rust or JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Export {
     /// What to write.
     pub format: Format,
@@ -21,7 +20,6 @@ pub struct Export {
 /// What an export is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
     /// C functions that name the enumerators of `spirv.h`.
     #[default]
@@ -52,7 +50,6 @@ impl Format {
 
 /// The answer to [`Export`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Exported {
     /// What to save the text as.
     pub file_name: String,
@@ -68,7 +65,6 @@ pub struct Exported {
 
 /// A kind that can be exported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Choice {
     /// What to ask for it by.
     pub name: String,

@@ -37,7 +37,6 @@ pub const TARGETS: &[(&str, &str)] = &[
 /// Asks what the qualifiers in a shader, or in a piece of one, mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Check {
     /// The GLSL.
     pub text: String,
@@ -57,7 +56,6 @@ pub struct Check {
 
 /// A file that an `#include` may name: in full, or failing that by the part after the last slash.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Include {
     /// Its name.
     pub name: String,
@@ -67,7 +65,6 @@ pub struct Include {
 
 /// The answer to [`Check`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Checked {
     /// The SPIR-V names that the qualifiers' numbers resolve to, each once.
     pub names: Vec<String>,
@@ -89,7 +86,6 @@ pub struct Checked {
 
 /// A few words on a piece of a text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Hint {
     /// The piece.
     pub span: Span,
@@ -99,7 +95,6 @@ pub struct Hint {
 
 /// One statement that has qualifiers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Declaration {
     /// The name of what it declares, if that is known.
     pub subject: Option<String>,
@@ -135,7 +130,6 @@ pub fn applicability(pass: Option<u32>, condition: Option<&str>) -> Option<Strin
 
 /// One `spirv_*` qualifier.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Qualifier {
     /// Which of the ten it is.
     pub keyword: String,
@@ -145,7 +139,6 @@ pub struct Qualifier {
 
 /// One thing that a qualifier says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Field {
     /// What the piece is: `opcode`, `capability`, or an operand's name.
     pub label: String,
@@ -157,7 +150,6 @@ pub struct Field {
 
 /// A capability or an extension.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Requirement {
     /// Its name.
     pub name: Token,
@@ -178,7 +170,6 @@ pub struct Requirement {
 /// Where a [`Requirement`] comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Origin {
     /// A qualifier declares it.
     #[default]
@@ -203,7 +194,6 @@ impl Origin {
 /// Asks for the declaration of an instruction, type, decoration, built-in, mode or storage class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Declare {
     /// A term of the Reference. Its best match of those kinds is written.
     pub term: String,
@@ -211,7 +201,6 @@ pub struct Declare {
 
 /// The answer to [`Declare`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Declared {
     /// What was matched.
     pub subject: Option<Token>,
@@ -233,7 +222,6 @@ pub struct Declared {
 
 /// A name that stands for what the grammar does not give.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Placeholder {
     /// In capitals.
     pub name: String,

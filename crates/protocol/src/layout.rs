@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// Asks where boxes of these sizes go.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Arrange {
     /// The width and height of each box.
     pub boxes: Vec<[u32; 2]>,
@@ -19,7 +18,6 @@ pub struct Arrange {
 /// An arrow to be routed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Link {
     /// The index of the box that should be the higher.
     pub from: u32,
@@ -33,7 +31,6 @@ pub struct Link {
 
 /// The answer to [`Arrange`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Arranged {
     /// The width and height of the whole.
     pub size: [i32; 2],
@@ -45,7 +42,6 @@ pub struct Arranged {
 
 /// The way of an arrow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Route {
     /// From the edge of one box to that of the other; none if the link names no box.
     pub points: Vec<[i32; 2]>,

@@ -3,13 +3,13 @@
 //! The page, the JavaScript exports and the command all speak this. It holds no logic and no
 //! SPIR-V tables, so the page can depend on it and stay small.
 //!
-//! Field names are the JSON keys. Every structure may gain fields, so other crates build one with
-//! [`record!`]. Spans count UTF-16 code units, and 64-bit values are text.
+//! Field names are the JSON keys. The producer of a reply names every field, so the compiler asks
+//! it for a new one. Spans count UTF-16 code units, and 64-bit values are text.
 //!
 //! ```
-//! use spvlens_protocol::{Request, record, reference::Search};
+//! use spvlens_protocol::{Request, reference::Search};
 //!
-//! let request = Request::from(record!(Search { term: "4460".to_owned() }));
+//! let request = Request::from(Search { term: "4460".to_owned(), limit: None });
 //! assert!(matches!(request, Request::Search(search) if search.limit.is_none()));
 //! ```
 
@@ -60,7 +60,6 @@ macro_rules! exchanges {
         /// Anything that the engine can be asked.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
         pub enum Request {
             $($(#[$doc])* $name($request),)*
         }
@@ -68,7 +67,6 @@ macro_rules! exchanges {
         /// The answer to the [`Request`] of the same name.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
         pub enum Reply {
             $($(#[$doc])* $name(Box<$answer>),)*
             /// The request could not be understood, or names a module that is not open.

@@ -8,7 +8,6 @@ use crate::needs::Site;
 /// Asks what a text is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Recognize {
     /// The text.
     pub text: String,
@@ -18,7 +17,6 @@ pub struct Recognize {
 
 /// The answer to [`Recognize`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Recognized {
     /// The tools that can take it, the likeliest first.
     pub offers: Vec<Offer>,
@@ -28,7 +26,6 @@ pub struct Recognized {
 
 /// One way to read a text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Offer {
     /// Where it leads.
     pub destination: Destination,
@@ -45,7 +42,6 @@ pub struct Offer {
 /// A tool.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Destination {
     /// The Reference.
     #[default]
@@ -68,7 +64,6 @@ pub enum Destination {
 
 /// Something that a message names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Clue {
     /// `capability`, `extension`, `feature`, `instruction`, `symbol` or `place`.
     pub kind: String,

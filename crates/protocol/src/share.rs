@@ -11,7 +11,6 @@ pub const MAX_BUNDLE_BYTES: u32 = 16 << 20;
 /// All that a link restores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Bundle {
     /// The route with its settings, but without its text.
     pub route: String,
@@ -27,7 +26,6 @@ pub struct Bundle {
 /// A file in a [`Bundle`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct BundledFile {
     /// `module`, `stage`, `profile`, `include` or `grammar`.
     pub role: String,
@@ -40,7 +38,6 @@ pub struct BundledFile {
 
 /// The answer to a [`Bundle`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Packed {
     /// Characters that need no escaping in an address; none if they would be too many.
     pub text: Option<String>,
@@ -49,7 +46,6 @@ pub struct Packed {
 /// Asks for the [`Bundle`] that was packed. It is refused with the reason if the text is damaged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Unpack {
     /// What [`Packed`] had.
     pub text: String,

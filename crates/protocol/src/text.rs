@@ -17,7 +17,6 @@ pub struct Span {
 /// What a piece of code is, which decides its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Style {
     /// Punctuation, spacing and ordinary names.
     #[default]
@@ -46,7 +45,6 @@ pub enum Style {
 
 /// A piece of code that the engine wrote.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Token {
     /// The text.
     pub text: String,
@@ -62,7 +60,6 @@ pub struct Token {
 
 /// The colour of a piece of the request's own text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Highlight {
     /// The piece. The highlights of one text are in order and do not overlap.
     pub span: Span,

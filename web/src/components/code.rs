@@ -19,7 +19,7 @@ pub(crate) fn class_of(style: Style) -> &'static str {
         Style::Comment => "comment",
         Style::Unknown => "unknown",
         Style::Placeholder => "placeholder",
-        _ => "",
+        Style::Plain => "",
     }
 }
 
@@ -127,7 +127,7 @@ pub(crate) fn clipped(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use leptos::prelude::*;
-    use spvlens_protocol::{Token, record};
+    use spvlens_protocol::Token;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::{Code, Prose, grouped};
@@ -136,13 +136,15 @@ mod tests {
     #[wasm_bindgen_test]
     fn a_name_links_to_the_reference_and_markup_stays_text() {
         let tokens = vec![
-            record!(Token {
+            Token {
                 text: "Int64".into(),
-                term: Some("Capability:Int64".into())
-            }),
-            record!(Token {
-                text: "<img src=x>".into()
-            }),
+                term: Some("Capability:Int64".into()),
+                ..Default::default()
+            },
+            Token {
+                text: "<img src=x>".into(),
+                ..Default::default()
+            },
         ];
         let page = Mounted::new(|| view! { <Code tokens /> });
         assert_eq!(

@@ -77,7 +77,7 @@ fn piece((text, look): Piece) -> impl IntoView {
 
 #[cfg(test)]
 mod tests {
-    use spvlens_protocol::{Diagnostic, Severity, Span, record};
+    use spvlens_protocol::{Diagnostic, Severity, Span};
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
@@ -94,10 +94,11 @@ mod tests {
     #[wasm_bindgen_test]
     async fn the_mirror_follows_typing_and_keeps_the_underline_in_place() {
         let span = Some(Span { start: 4, end: 7 });
-        let diagnostics = vec![record!(Diagnostic {
+        let diagnostics = vec![Diagnostic {
             severity: Severity::Warning,
-            span
-        })];
+            span,
+            ..Default::default()
+        }];
         let page = mount(Feedback {
             text: "1 + foo".to_owned(),
             diagnostics,

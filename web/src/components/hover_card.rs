@@ -2,7 +2,6 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{self, Preview};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
@@ -49,9 +48,9 @@ pub(crate) fn HoverCard() -> impl IntoView {
 pub(crate) fn Card() -> impl IntoView {
     let anchor: RwSignal<Option<Anchor>> = expect_context();
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Preview {
-            term: anchor.read().as_ref()?.term.clone()
-        }))
+        Some(Preview {
+            term: anchor.read().as_ref()?.term.clone(),
+        })
     });
     move || {
         let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);

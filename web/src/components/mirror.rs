@@ -125,7 +125,6 @@ fn looks(feedback: &Feedback, length: usize) -> Vec<Look> {
 
 #[cfg(test)]
 mod tests {
-    use spvlens_protocol::record;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
@@ -134,14 +133,15 @@ mod tests {
     fn feedback() -> Feedback {
         Feedback {
             text: "😀 12 +".to_owned(),
-            highlights: vec![record!(Highlight {
+            highlights: vec![Highlight {
                 span: Span { start: 3, end: 5 },
-                style: Style::Number
-            })],
-            diagnostics: vec![record!(Diagnostic {
+                style: Style::Number,
+            }],
+            diagnostics: vec![Diagnostic {
                 severity: Severity::Error,
-                span: Some(Span { start: 7, end: 7 })
-            })],
+                span: Some(Span { start: 7, end: 7 }),
+                ..Default::default()
+            }],
             ..Feedback::default()
         }
     }
@@ -167,10 +167,10 @@ mod tests {
     #[wasm_bindgen_test]
     fn a_hint_stays_with_its_line() {
         let mut feedback = feedback();
-        feedback.hints = vec![record!(Hint {
+        feedback.hints = vec![Hint {
             span: Span { start: 3, end: 5 },
-            text: "twelve".into()
-        })];
+            text: "twelve".into(),
+        }];
         let hints = |text| {
             Vec::from_iter(
                 lines(text, &feedback)

@@ -2,7 +2,7 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, inspect, intrinsics, mangle, record};
+use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, inspect, intrinsics, mangle};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
@@ -87,8 +87,8 @@ pub(crate) trait TextRequest:
 macro_rules! text_requests {
     ($($request:ty $(: $hints:ident)?),*) => {$(
         impl TextRequest for $request {
-            fn about(text: String) -> Self {
-                record!(Self { text, explain: true })
+            #[allow(clippy::needless_update, reason = "only some requests have further fields")]
+ fn about(text: String) -> Self { Self { text, explain: true, ..Self::default() }
             }
 
             fn feedback(&self, answer: &Self::Answer) -> Feedback {

@@ -77,7 +77,7 @@ fn field(field: &BitField) -> AnyView {
         FieldKind::Sign => ("sign", Some("sign")),
         FieldKind::Exponent => ("exponent", Some("exponent")),
         FieldKind::Fraction => ("fraction", Some("mantissa")),
-        _ => ("digits", None),
+        FieldKind::Digits => ("digits", None),
     };
     let bit = |digit| view! { <b class:set={digit == '1'}>{digit}</b> };
     let name = title.filter(|_| field.binary.len() > 1);

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::fold::{ExportOperations, Part};
-use spvlens_protocol::record;
 
 use crate::components::{Intro, Status, source_file};
 use crate::engine::{Stale, use_answer};
@@ -15,7 +14,7 @@ pub(crate) fn ExportC() -> impl IntoView {
     let part =
         Memo::new(move |_| Part::named(&router.text(Tool::ExportC).read()).unwrap_or_default());
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(ExportOperations { part: part.get() }))
+        Some(ExportOperations { part: part.get() })
     });
     let button = move |&choice: &Part| {
         let choose = move |_| router.edit(Tool::ExportC, choice.name().to_owned());

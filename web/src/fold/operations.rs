@@ -1,8 +1,8 @@
 //! The catalogue of Mesa's operations.
 
 use leptos::prelude::*;
+use spvlens_protocol::Fix;
 use spvlens_protocol::fold::{FindOperations, Operation, Origin};
-use spvlens_protocol::{Fix, record};
 use web_sys::Element;
 
 use crate::components::{
@@ -27,7 +27,7 @@ pub(crate) fn Operations() -> impl IntoView {
     let router = expect_context::<Router>();
     let term = router.text(Tool::Operations);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(FindOperations { term: term.get() }))
+        Some(FindOperations { term: term.get() })
     });
     let found = Memo::new(move |_| {
         let latest = answer.latest.get();
@@ -69,7 +69,7 @@ fn entry((operation, is_open): (Operation, bool)) -> AnyView {
         _ if operation.needs.is_some() => "run time",
         Origin::Base => "",
         Origin::Added => "added",
-        _ => "GLSL only",
+        Origin::Glsl => "GLSL only",
     };
     let summary = view! {
         <summary>

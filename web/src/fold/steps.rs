@@ -104,6 +104,6 @@ fn meaning(outcome: Outcome) -> &'static str {
         Outcome::Undefined => "Another compiler or GPU may give any other value",
         Outcome::Unknown => "It depends on a variable",
         Outcome::Skipped => "The operator above it does not use it",
-        _ => "There is an error in it",
+        Outcome::Failed => "There is an error in it",
     }
 }

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Chart, DUMP_LINE_BYTES, Dump, DumpedWord, Measure, Share};
-use spvlens_protocol::record;
 
 use super::views;
 use crate::components::{Code, Status, VirtualList, counted, grouped};
@@ -27,12 +26,12 @@ fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
     let (scroll, has_moved) = views::use_list_position(document, View::Bytes);
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (start, count) = scroll.wanted();
-        Some(record!(Dump {
+        Some(Dump {
             module: document.number(),
             start,
             count,
-            as_words: form.get() == 1
-        }))
+            as_words: form.get() == 1,
+        })
     });
     // A long instruction may start far above the word that was clicked.
     let (selected, clicked) = (
@@ -115,9 +114,9 @@ fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
 
 fn sizes(document: Document, total: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(Measure {
-            module: document.number()
-        }))
+        Some(Measure {
+            module: document.number(),
+        })
     });
     let chart = move |Chart { title, shares, .. }| {
         let largest = shares.iter().map(|share| share.bytes).max().unwrap_or(1);

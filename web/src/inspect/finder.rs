@@ -4,7 +4,6 @@ use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Find, Found, Place};
-use spvlens_protocol::record;
 use web_sys::KeyboardEvent;
 
 use super::listing::row_button;
@@ -37,14 +36,12 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
             .max(pages.read().last().copied().unwrap_or(0))
     };
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        (!is_idle()).then(|| {
-            record!(Find {
-                module: document.number(),
-                term: term.get(),
-                look: document.look(),
-                start: start(),
-                max_rows: Some(SLICE_ROWS)
-            })
+        (!is_idle()).then(|| Find {
+            module: document.number(),
+            term: term.get(),
+            look: document.look(),
+            start: start(),
+            max_rows: Some(SLICE_ROWS),
         })
     });
     let found = Memo::new(move |_| answer.latest.get().map(|latest| latest.answer.clone()));

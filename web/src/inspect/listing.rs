@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::save::Saver;
@@ -24,14 +24,14 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let ((position, count), folds) =
             (document.view.scroll.wanted(), document.view.folds.read());
-        Some(record!(Rows {
+        Some(Rows {
             module: document.number(),
             start: folds.row_at(position),
             count,
             hidden: folds.hidden_among(position, count),
             with_source: document.chosen_view() == View::Source,
             look: document.look(),
-        }))
+        })
     });
     let fetched = move |index: u32| {
         let rows = &answer.latest.get()?.answer.rows;

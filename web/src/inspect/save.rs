@@ -5,8 +5,8 @@ use std::time::Duration;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save};
-use spvlens_protocol::{Severity, record};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, FocusEvent};
@@ -231,13 +231,13 @@ impl Saver {
         self.written.set(0);
         self.is_busy.set(true);
         self.failure.set(None);
-        let request = record!(Save {
+        let request = Save {
             module: self.document.number(),
             format,
             raw_ids: untrack(|| self.document.look()).ids == Ids::Numbers,
             start: rows.map_or(0, |it| it.start),
-            end: rows.map(|it| it.end)
-        });
+            end: rows.map(|it| it.end),
+        };
         self.gather(Job {
             request,
             pieces: Array::new(),

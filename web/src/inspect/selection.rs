@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{NamedOperand, Row, Select, Selection};
-use spvlens_protocol::record;
 
 use super::listing::row_button;
 use super::outline::more;
@@ -19,12 +18,12 @@ pub(super) fn SelectionPane(document: Document) -> impl IntoView {
         pages.with(|(of, starts)| starts.last().copied().filter(|_| *of == row).unwrap_or(0))
     };
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(Select {
+        Some(Select {
             module: document.number(),
             row: document.view.selected.get()?,
             skipped_uses: skipped(document.view.selected.get()?),
-            look: document.look()
-        }))
+            look: document.look(),
+        })
     });
     let content = move || {
         match answer.latest.get() {

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{ReadSource, SourceFile, SourceLine, SourcePlace};
-use spvlens_protocol::record;
 use web_sys::KeyboardEvent;
 
 use super::views;
@@ -17,14 +16,14 @@ pub(super) fn pane(document: Document) -> AnyView {
     let (scroll, has_moved) = views::use_list_position(document, View::Source);
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (index, count) = scroll.wanted();
-        Some(record!(ReadSource {
+        Some(ReadSource {
             module: document.number(),
             start: SourcePlace {
                 file: file.get(),
-                index
+                index,
             },
-            count
-        }))
+            count,
+        })
     });
     let files = Memo::new(move |_| Some(answer.latest.get()?.answer.files.clone()));
     let current = Memo::new(move |_| files.get()?.get(file.get() as usize).cloned());

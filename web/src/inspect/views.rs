@@ -3,7 +3,6 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Divide, Row, Rows};
-use spvlens_protocol::record;
 
 use super::save::Saver;
 use super::selection;
@@ -42,9 +41,9 @@ pub(super) fn bar(document: Document, saver: Saver, rows: u32) -> AnyView {
         if untrack(has_folds) {
             return folds.set(Folds::default());
         }
-        let request = record!(Divide {
-            module: document.number()
-        });
+        let request = Divide {
+            module: document.number(),
+        };
         document
             .connection()
             .ask(request, None, move |divided| match divided {
@@ -107,12 +106,13 @@ pub(super) fn choice(
 /// The selected row, as the engine has it.
 pub(super) fn use_selected_row(document: Document, with_source: bool) -> Memo<Option<Row>> {
     let request = move || {
-        Some(record!(Rows {
+        Some(Rows {
             module: document.number(),
             start: document.view.selected.get()?,
             count: 1,
-            with_source
-        }))
+            with_source,
+            ..Default::default()
+        })
     };
     let answer = use_answer(document.connection(), Stale::Drop, request);
     Memo::new(move |_| answer.latest.get()?.answer.rows.first().cloned())

@@ -3,7 +3,6 @@
 use js_sys::Reflect;
 use leptos::prelude::*;
 use spvlens_protocol::needs::ProfileFile;
-use spvlens_protocol::record;
 use web_sys::File;
 
 use super::notices::Notices;
@@ -120,10 +119,10 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
 async fn add_profile(tools: Tools, file: &File) -> Result<(), String> {
     let text = text_of(file).await.map_err(|cause| format!("it {cause}"))?;
     let ask = parts::questions().await.map_err(|_| parts::NOT_LOADED)?;
-    let profile = record!(ProfileFile {
+    let profile = ProfileFile {
         name: file.name(),
-        text: text.clone()
-    });
+        text: text.clone(),
+    };
     (ask.check_profile)(tools, profile).await?;
     tools
         .workspace()

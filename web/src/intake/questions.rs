@@ -3,9 +3,9 @@
 
 use std::pin::Pin;
 
+use spvlens_protocol::Severity;
 use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};
 use spvlens_protocol::paste::{Destination, Recognize};
-use spvlens_protocol::{Severity, record};
 
 use crate::app::Tools;
 
@@ -25,16 +25,23 @@ pub(crate) const QUESTIONS: Questions = Questions {
 };
 
 async fn is_module(tools: Tools, text: String) -> bool {
-    let request = record!(Recognize { text });
+    let request = Recognize {
+        text,
+        ..Default::default()
+    };
     let offers = tools.helper.answer(request, None).await.map(|it| it.offers);
     offers.is_ok_and(|all| all.iter().any(|it| it.destination == Destination::Inspect))
 }
 
 async fn check_profile(tools: Tools, file: ProfileFile) -> Result<(), String> {
     // That worker's project is empty, so the table has only what is wrong with the profile.
-    let request = record!(Tabulate {
-        host: record!(Host { files: vec![file] })
-    });
+    let request = Tabulate {
+        host: Host {
+            files: vec![file],
+            ..Default::default()
+        },
+        ..Default::default()
+    };
     let mut found = tools
         .helper
         .answer(request, None)

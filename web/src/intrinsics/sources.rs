@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::intrinsics::{Include, STAGES};
-use spvlens_protocol::record;
 use web_sys::{File, FileList};
 
 use super::settings::STAGE;
@@ -26,11 +25,9 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) fn new(router: Router) -> Self {
-        let include = |(name, text): (&str, &str)| {
-            record!(Include {
-                name: name.to_owned(),
-                text: text.to_owned()
-            })
+        let include = |(name, text): (&str, &str)| Include {
+            name: name.to_owned(),
+            text: text.to_owned(),
         };
         Self {
             router,
@@ -101,10 +98,10 @@ impl Sources {
             let mut read = Vec::new();
             for file in files {
                 match text_of(&file).await {
-                    Ok(text) => read.push(record!(Include {
+                    Ok(text) => read.push(Include {
                         name: file.name(),
-                        text
-                    })),
+                        text,
+                    }),
                     Err(cause) => self.failure.set(Some(format!("{} {cause}", file.name()))),
                 }
             }

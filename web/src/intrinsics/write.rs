@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::intrinsics::{Declare, Declared, Placeholder};
-use spvlens_protocol::{Fix, Token, record};
+use spvlens_protocol::{Fix, Token};
 use web_sys::MouseEvent;
 
 use super::requirements;
@@ -33,7 +33,7 @@ pub(crate) fn Write() -> impl IntoView {
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(term.get())
             .filter(|term| !term.trim().is_empty())
-            .map(|term| record!(Declare { term }))
+            .map(|term| Declare { term })
     });
     let apply = Callback::new(move |fix: Fix| {
         let mut units = Vec::from_iter(term.read_untracked().encode_utf16());

@@ -1,8 +1,8 @@
 //! OpenCL C's built-in functions: the search, and the overloads nearest to a signature.
 
 use leptos::prelude::*;
+use spvlens_protocol::Fix;
 use spvlens_protocol::mangle::{self as protocol, Builtin, FindBuiltins, Function, Overload, Run};
-use spvlens_protocol::{Fix, record};
 
 use super::{dialects, runs, titles};
 use crate::components::{
@@ -32,10 +32,11 @@ pub(crate) fn Builtins() -> impl IntoView {
     let raised = RwSignal::new((STEP, String::new()));
     let limit = move || raised.with(|(limit, of)| if *term.read() == *of { *limit } else { STEP });
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(FindBuiltins {
+        Some(FindBuiltins {
             term: term.get(),
-            limit: Some(limit())
-        }))
+            limit: Some(limit()),
+            ..Default::default()
+        })
     });
     let found = Memo::new(move |_| {
         answer

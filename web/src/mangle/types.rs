@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::mangle::{self as protocol, ListTypes, TypeRow};
-use spvlens_protocol::record;
 
 use super::dialects::{Switches, link, switches_in};
 use super::titles;
@@ -15,9 +14,9 @@ use crate::router::Router;
 pub(crate) fn Types() -> impl IntoView {
     let settings = expect_context::<Router>().settings(Tool::Types);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(ListTypes {
-            switches: switches_in(&settings.read())
-        }))
+        Some(ListTypes {
+            switches: switches_in(&settings.read()),
+        })
     });
     let types = Memo::new(move |_| {
         answer

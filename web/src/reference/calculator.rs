@@ -1,7 +1,6 @@
 //! A mask's bits as tick boxes.
 
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Bit, Mask};
 
 use crate::components::Headline;
@@ -26,7 +25,13 @@ pub(super) fn Calculator(mask: Signal<Option<Mask>>) -> impl IntoView {
             let later = bits
                 .iter()
                 .position(|bit| bit.name.is_none() && bit.value > last);
-            bits.insert(later.unwrap_or(bits.len()), record!(Bit { value: last }));
+            bits.insert(
+                later.unwrap_or(bits.len()),
+                Bit {
+                    value: last,
+                    ..Default::default()
+                },
+            );
         }
         bits
     };

@@ -1,7 +1,6 @@
 //! One instruction, enumerant, extension or table.
 
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Browse, Details, Link, Row};
 use web_sys::Element;
 
@@ -89,11 +88,12 @@ fn line(row: &Row) -> impl IntoView + use<> {
 #[component]
 fn Fetched(term: String) -> impl IntoView {
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Browse {
+        Some(Browse {
             term: term.clone(),
             limit: Some(1),
-            details: 1
-        }))
+            details: 1,
+            ..Default::default()
+        })
     });
     let content = move || {
         let latest = answer.latest.get()?;

@@ -5,9 +5,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::export::{self, Choice, Exported, Format};
 use spvlens_protocol::share::BundledFile;
-use spvlens_protocol::{Diagnostic, record};
 use web_sys::File;
 
 use crate::components::{
@@ -240,7 +240,7 @@ fn label(format: Format) -> &'static str {
         Format::C => "C",
         Format::Header => "C header",
         Format::Rust => "Rust",
-        _ => "JSON",
+        Format::Json => "JSON",
     }
 }
 
@@ -250,14 +250,15 @@ fn parse(text: &str) -> export::Export {
         .map_or((text, None), |(f, k)| (f, Some(k)));
     let is_named = |known: &&Format| known.name().eq_ignore_ascii_case(format);
     let names = |kinds: &str| kinds.split_terminator(',').map(str::to_owned).collect();
-    record!(export::Export {
+    export::Export {
         format: Format::ALL
             .iter()
             .find(is_named)
             .copied()
             .unwrap_or_default(),
         kinds: kinds.map(names),
-    })
+        ..Default::default()
+    }
 }
 
 fn ask(router: Router, format: Format, kinds: Option<Vec<String>>) {

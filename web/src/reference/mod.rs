@@ -10,8 +10,8 @@ mod results;
 
 use leptos::html::Section;
 use leptos::prelude::*;
+use spvlens_protocol::Fix;
 use spvlens_protocol::reference::Browse;
-use spvlens_protocol::{Fix, record};
 
 pub(crate) use export::{Export, GrammarFile};
 
@@ -45,12 +45,12 @@ pub(crate) fn Reference() -> impl IntoView {
     let term = router.text(Tool::Reference);
     let listed_in_full = RwSignal::new(None::<String>);
     let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(record!(Browse {
+        Some(Browse {
             term: term.get(),
             limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
             details: MAX_OPEN,
             controls: true,
-        }))
+        })
     });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
     let apply = Callback::new(move |fix: Fix| {

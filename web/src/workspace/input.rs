@@ -5,7 +5,6 @@ use std::sync::Arc;
 use js_sys::{Array, Math};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::record;
 use spvlens_protocol::share::{Bundle, BundledFile, MAX_BUNDLE_BYTES, Unpack};
 use web_sys::File;
 
@@ -194,7 +193,7 @@ impl Input {
             return self.content.set(Content::Text(text.into()));
         }
         self.content.set(Content::Awaited);
-        helper.ask(record!(Unpack { text }), None, move |bundle| {
+        helper.ask(Unpack { text }, None, move |bundle| {
             let content = |bundle: Bundle| match bundle.files.first() {
                 Some(it) => {
                     file_of(&self.name, &it.bytes).map_or(Content::NotStored, Content::File)
@@ -217,16 +216,20 @@ impl Input {
 }
 
 async fn pack(helper: Connection, content: Content) -> Option<String> {
-    let mut bundle = record!(Bundle {
-        is_for_storage: true
-    });
+    let mut bundle = Bundle {
+        is_for_storage: true,
+        ..Default::default()
+    };
     match content {
         Content::Text(text) if text.len() <= MAX_BUNDLE_BYTES as usize => {
             bundle.text = (*text).into()
         }
         Content::File(file) if file.size() <= MAX_BUNDLE_BYTES.into() => {
             let bytes = bytes_of(&file).await?;
-            bundle.files.push(record!(BundledFile { bytes }));
+            bundle.files.push(BundledFile {
+                bytes,
+                ..Default::default()
+            });
         }
         _ => return None,
     }

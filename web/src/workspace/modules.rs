@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Close, Open, Opened};
-use spvlens_protocol::record;
 
 use super::{Document, Stage};
 use crate::engine::Connection;
@@ -67,7 +66,7 @@ impl Modules {
         if is_reading || held.bytes > MAX_SMALL_BYTES {
             self.connection.restart_without(module);
         } else {
-            self.connection.ask(record!(Close { module }), None, |_| {});
+            self.connection.ask(Close { module }, None, |_| {});
         }
         document.stage.set(Stage::Unread);
     }
@@ -91,7 +90,7 @@ impl Modules {
         });
         let module = document.number();
         self.connection
-            .ask(record!(Open { module }), Some(&file), move |answer| {
+            .ask(Open { module }, Some(&file), move |answer| {
                 document
                     .workspace
                     .modules

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::needs::{Host, ProfileFile, VULKAN_VERSIONS};
-use spvlens_protocol::record;
 
 use super::input::random_id;
 use super::{Content, Input, Origin, numbered};
@@ -60,16 +59,17 @@ impl Profiles {
 
     pub(crate) fn host(self) -> Host {
         let file = |input: &&Input| {
-            Some(record!(ProfileFile {
+            Some(ProfileFile {
                 name: input.name.clone(),
-                text: input.text()?.to_string()
-            }))
+                text: input.text()?.to_string(),
+            })
         };
-        record!(Host {
+        Host {
             vulkan: self.vulkan.get(),
             files: self.files.read().iter().filter_map(file).collect(),
-            with_roadmap: true
-        })
+            with_roadmap: true,
+            ..Default::default()
+        }
     }
 
     /// A file from disk takes the place of its namesake from disk. One from a link replaces none.

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::needs::{Exclude, Survey};
-use spvlens_protocol::record;
 use web_sys::File;
 
 use super::disk::DiskFile;
@@ -288,8 +287,7 @@ impl Project {
             .set(paths().take(done).filter(|it| !is_removed(it)).count());
         entries.retain(|it| !is_removed(&it.path));
         self.entries.set(entries);
-        self.connection
-            .ask(record!(Exclude { names }), None, |_| {});
+        self.connection.ask(Exclude { names }, None, |_| {});
         self.changed();
     }
 
@@ -339,10 +337,10 @@ impl Project {
             return;
         };
         let is_first_try = failure.is_none();
-        let request = record!(Survey {
+        let request = Survey {
             name: path,
-            failure
-        });
+            failure,
+        };
         spawn_local(async move {
             let file = file.map(|it| it.file.into());
             let has_file = file.is_some();

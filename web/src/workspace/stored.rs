@@ -2,7 +2,6 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::share::Unpack;
 
 use super::{Content, Document, Input, Origin, Workspace};
@@ -57,22 +56,21 @@ impl Workspace {
             return;
         };
         self.is_migrating.set(true);
-        self.helper
-            .ask(record!(Unpack { text }), None, move |bundle| {
-                self.is_migrating.set(false);
-                let Ok(bundle) = bundle else { return };
-                for it in bundle.files {
-                    let is_new = untrack(|| self.find(&it.role)).is_none();
-                    if let (true, Ok(id), Some(file)) =
-                        (is_new, it.role.parse(), file_of(&it.name, &it.bytes))
-                    {
-                        let document = self.insert(id, &it.name, Origin::Link);
-                        document.set_content(Content::File(file));
-                        self.store_content(document);
-                    }
+        self.helper.ask(Unpack { text }, None, move |bundle| {
+            self.is_migrating.set(false);
+            let Ok(bundle) = bundle else { return };
+            for it in bundle.files {
+                let is_new = untrack(|| self.find(&it.role)).is_none();
+                if let (true, Ok(id), Some(file)) =
+                    (is_new, it.role.parse(), file_of(&it.name, &it.bytes))
+                {
+                    let document = self.insert(id, &it.name, Origin::Link);
+                    document.set_content(Content::File(file));
+                    self.store_content(document);
                 }
-                self.finish_migration();
-            });
+            }
+            self.finish_migration();
+        });
     }
 
     /// The old key goes once each document is stored under its own.

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Ids, Look};
-use spvlens_protocol::record;
 
 use crate::components::ROW_HEIGHT;
 use crate::storage::Store;
@@ -62,10 +61,10 @@ impl Switches {
             "both" => Ids::Both,
             _ => Ids::Names,
         };
-        record!(Look {
+        Look {
             ids,
-            inline_constants: words[CONSTANTS] == "inline"
-        })
+            inline_constants: words[CONSTANTS] == "inline",
+        }
     }
 
     pub(crate) fn row_height(self) -> f64 {

@@ -3,7 +3,6 @@
 use spvlens_fold::{FloatLayout, Scalar};
 use spvlens_glsl::{Constant, DataType};
 use spvlens_protocol::fold::{BitField, Component, FieldKind};
-use spvlens_protocol::record;
 
 pub(super) fn components(constant: &Constant, most: usize) -> Vec<Component> {
     let component = |(index, scalar): (usize, Scalar)| {
@@ -11,12 +10,12 @@ pub(super) fn components(constant: &Constant, most: usize) -> Vec<Component> {
             Some(layout) => float_fields(scalar, layout),
             None => byte_fields(scalar),
         };
-        record!(Component {
+        Component {
             selector: selector(constant.ty(), index),
             value: scalar.to_string(),
             exact: scalar.exact_decimal(),
-            fields
-        })
+            fields,
+        }
     };
     let first = constant.components().take(most);
     first.enumerate().map(component).collect()
@@ -95,9 +94,9 @@ fn byte_fields(scalar: Scalar) -> Vec<BitField> {
 }
 
 fn field(kind: FieldKind, bits: u64, width: u32, meaning: String) -> BitField {
-    record!(BitField {
+    BitField {
         kind,
         binary: format!("{bits:0width$b}", width = width as usize),
-        meaning
-    })
+        meaning,
+    }
 }

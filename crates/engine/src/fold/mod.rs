@@ -9,7 +9,7 @@ use spvlens_diagnostic::Positions;
 use spvlens_fold::{Scalar, ScalarType};
 use spvlens_glsl::{self as glsl, Glslang, Reduced};
 use spvlens_protocol::fold::{Explanation, Fold, Folded, Opinion};
-use spvlens_protocol::{Diagnostic, Span, record};
+use spvlens_protocol::{Diagnostic, Span};
 
 pub use self::operations::{export_operations, find_operations};
 use crate::highlight;
@@ -32,7 +32,7 @@ pub fn fold(request: &Fold) -> Folded {
         spvlens_diagnostic::Diagnostic::error("report-limit", message, spvlens_diagnostic::Span::default())
     });
     let diagnostics = folded.diagnostics.iter().chain(&too_large);
-    record!(Folded {
+    Folded {
         type_name: result.and_then(Reduced::ty).map(ToString::to_string),
         value: result.map(Reduced::text),
         bits: result.map(hex).unwrap_or_default(),
@@ -47,7 +47,7 @@ pub fn fold(request: &Fold) -> Folded {
         diagnostics: diagnostics
             .map(|it| Diagnostic::in_text(it, &positions))
             .collect(),
-    })
+    }
 }
 
 fn hex(result: &Reduced) -> Vec<String> {
@@ -56,7 +56,13 @@ fn hex(result: &Reduced) -> Vec<String> {
 }
 
 fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
-    let without_value = |reason| Some(record!(Opinion { reason }));
+    let without_value = |reason| {
+        Some(Opinion {
+            reason,
+            value: None,
+            bits: Vec::new(),
+        })
+    };
     let result =
         match folded.glslang.as_ref()? {
             Glslang::Gives(result) => result,
@@ -72,7 +78,6 @@ fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
                 "it folds an index to another value, which is out of range, and refuses the shader"
                     .to_owned(),
             ),
-            _ => return None,
         };
     let scalar = result.ty().map(|ty| ty.element().scalar());
     let reason = match (folded.undefined, folded.glslang_bug) {
@@ -86,11 +91,11 @@ fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
         }
         _ => "it folds in double precision, and rounds only at the end".to_owned(),
     };
-    Some(record!(Opinion {
+    Some(Opinion {
         value: Some(result.text()),
         bits: hex(result),
-        reason
-    }))
+        reason,
+    })
 }
 
 fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool) -> Explanation {
@@ -100,7 +105,7 @@ fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool)
         [MAX_PICTURED_COMPONENTS, MAX_DECLARED_COMPONENTS]
     };
     let constant = folded.result.as_ref().and_then(Reduced::constant);
-    record!(Explanation {
+    Explanation {
         undefined_at: folded.undefined_at.map(|span| Span::of(span, positions)),
         components: constant
             .map(|it| bits::components(it, pictured))
@@ -111,5 +116,5 @@ fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool)
         steps: steps::steps(folded, positions),
         omitted_steps: folded.omitted_steps as u32,
         oddities: operations::oddities(&folded.steps),
-    })
+    }
 }

@@ -9,7 +9,7 @@ use spvlens_protocol::export::Exported;
 use spvlens_protocol::fold::{
     self as protocol, ExportOperations, FindOperations, Operations, Part,
 };
-use spvlens_protocol::{Diagnostic, Token, record};
+use spvlens_protocol::{Diagnostic, Token};
 
 use crate::limits::MAX_OPERATION_TERM_BYTES;
 use crate::token;
@@ -33,13 +33,13 @@ pub fn find_operations(request: &FindOperations) -> Operations {
     let mut found = Vec::from_iter(searched.iter().filter_map(ranked));
     found.sort_by_key(|&(rank, _)| rank);
     let nothing = found.is_empty().then(|| no_match(&request.term, term));
-    record!(Operations {
+    Operations {
         operations: found
             .into_iter()
             .map(|(_, entry)| with_result(entry))
             .collect(),
         diagnostics: nothing.into_iter().collect(),
-    })
+    }
 }
 
 /// Writes the base operations as a C header.
@@ -54,11 +54,13 @@ pub fn export_operations(request: &ExportOperations) -> Exported {
         .iter()
         .filter(|it| it.origin() == Origin::Base)
         .count();
-    record!(Exported {
+    Exported {
         file_name: file_name.to_owned(),
         text: part.source(),
         source: format!("the {count} base operations of Mesa's GLSL IR"),
-    })
+        kinds: Vec::new(),
+        diagnostics: Vec::new(),
+    }
 }
 
 /// The operations that `steps` call as Mesa's and that have a note.
@@ -87,7 +89,7 @@ fn entry(operation: Operation) -> protocol::Operation {
     };
     let mut spellings = Vec::from_iter(spvlens_glsl::spellings(operation).map(String::from));
     spellings.dedup();
-    record!(protocol::Operation {
+    protocol::Operation {
         name: operation.name().to_owned(),
         path: operation.path(),
         enum_name: operation.enum_name(),
@@ -96,7 +98,7 @@ fn entry(operation: Operation) -> protocol::Operation {
         origin: match operation.origin() {
             Origin::Base => protocol::Origin::Base,
             Origin::Added => protocol::Origin::Added,
-            _ => protocol::Origin::Glsl,
+            Origin::Glsl => protocol::Origin::Glsl,
         },
         summary: operation.summary().to_owned(),
         signatures: operation
@@ -110,7 +112,8 @@ fn entry(operation: Operation) -> protocol::Operation {
         in_todays_mesa: operation.in_todays_mesa().map(String::from),
         in_glsl: operation.in_glsl().map(String::from),
         example: operation.example(),
-    })
+        result: None,
+    }
 }
 
 fn with_result(mut entry: protocol::Operation) -> protocol::Operation {

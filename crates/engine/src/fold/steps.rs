@@ -3,8 +3,8 @@
 use spvlens_diagnostic::Positions;
 use spvlens_fold::{Loss, Scalar, Value};
 use spvlens_glsl::{self as glsl, Action, Constant, Glslang};
+use spvlens_protocol::Span;
 use spvlens_protocol::fold::{Outcome, Step};
-use spvlens_protocol::{Span, record};
 
 use crate::limits::{MAX_STEP_COMPONENTS, MAX_STEP_DIGITS};
 
@@ -15,7 +15,7 @@ pub(super) fn steps(folded: &glsl::Folded, positions: &Positions<'_>) -> Vec<Ste
         let in_glslang = step.in_glslang.as_ref().zip(value);
         let in_glslang =
             in_glslang.filter(|&(wide, exact)| differs && !is_same_number(wide, exact));
-        record!(Step {
+        Step {
             depth: step.depth as u32,
             span: Span::of(step.span, positions),
             text: step.text.clone(),
@@ -31,7 +31,7 @@ pub(super) fn steps(folded: &glsl::Folded, positions: &Positions<'_>) -> Vec<Ste
             in_glslang: in_glslang.map(|(wide, _)| reading(wide)),
             outcome: outcome(step),
             undefined: step.undefined.map(|reason| reason.to_string()),
-        })
+        }
     };
     folded.steps.iter().map(step).collect()
 }

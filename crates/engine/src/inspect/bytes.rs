@@ -7,7 +7,7 @@ use spvlens_module::{Id, Instruction, Module, Section};
 use spvlens_protocol::inspect::{
     Chart, DUMP_LINE_BYTES, Dump, Dumped, DumpedWord, Measured, Share,
 };
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use super::line::label;
 use crate::limits::{MAX_DUMPED_LINES, MAX_SHARES};
@@ -43,9 +43,13 @@ pub(crate) fn dump(module: &Module, request: &Dump) -> Dumped {
                 '.'
             }
         };
-        let mut word = record!(DumpedWord {
-            text: bytes.iter().map(shown).collect::<String>()
-        });
+        let mut word = DumpedWord {
+            text: bytes.iter().map(shown).collect::<String>(),
+            hex: String::new(),
+            row: None,
+            is_first: false,
+            about: String::new(),
+        };
         if request.as_words && !is_big && bytes.len() == 4 {
             bytes.reverse();
         }
@@ -75,9 +79,9 @@ pub(crate) fn dump(module: &Module, request: &Dump) -> Dumped {
     };
     let indexes =
         first..first.saturating_add(request.count.min(MAX_DUMPED_LINES) as usize * per_line);
-    record!(Dumped {
-        words: indexes.map_while(word).collect()
-    })
+    Dumped {
+        words: indexes.map_while(word).collect(),
+    }
 }
 
 fn opcode_name(instruction: Instruction<'_>) -> Token {
@@ -104,12 +108,12 @@ impl Tally {
     }
 
     fn named(self, name: Token) -> Share {
-        record!(Share {
+        Share {
             name,
             bytes: self.bytes as u32,
             count: self.count as u32,
-            row: self.row.map(|row| row as u32)
-        })
+            row: self.row.map(|row| row as u32),
+        }
     }
 }
 
@@ -192,14 +196,14 @@ pub(crate) fn measure(analysis: &Analysis) -> Measured {
         ("By function", largest(functions, &function)),
     ];
     let charts = charts.into_iter().filter(|(_, shares)| !shares.is_empty());
-    record!(Measured {
+    Measured {
         charts: charts
-            .map(|(title, shares)| record!(Chart {
+            .map(|(title, shares)| Chart {
                 title: title.to_owned(),
-                shares
-            }))
-            .collect()
-    })
+                shares,
+            })
+            .collect(),
+    }
 }
 
 /// The largest, each named after its first row, and then the sum of the others.

@@ -3,8 +3,8 @@
 use spvlens_analysis::Analysis;
 use spvlens_diagnostic::Positions;
 use spvlens_module::{Form, Module};
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{Draft, Drafted};
-use spvlens_protocol::{Diagnostic, record};
 
 use crate::highlight;
 
@@ -22,7 +22,7 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
     .concat();
     found.sort_by_key(|diagnostic| diagnostic.location);
     let is_coloured = request.explain && loaded.form == Form::Assembly;
-    record!(Drafted {
+    Drafted {
         summary: loaded
             .module
             .take()
@@ -36,5 +36,5 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
             .iter()
             .map(|it| Diagnostic::in_text(it, &positions))
             .collect(),
-    })
+    }
 }

@@ -8,7 +8,7 @@ use spvlens_module::{
     AssemblyOptions, Contents, Loaded, Module, TextOptions, assemble, decode_text, printable,
     zero_byte_error,
 };
-use spvlens_protocol::{Diagnostic, record};
+use spvlens_protocol::Diagnostic;
 
 /// The names of spirv-as, each with the minor number of its newest SPIR-V.
 const ENVIRONMENTS: [(&str, u8); 26] = [
@@ -85,7 +85,6 @@ impl Disassembly {
 
 /// What a file of assembly text gives.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Assembly {
     /// The module, unless there is an error.
     pub bytes: Option<Vec<u8>>,
@@ -106,10 +105,10 @@ impl Assembly {
         let source = decode_text(file);
         let mut assembled = assemble(
             &source,
-            record!(AssemblyOptions {
+            AssemblyOptions {
                 preserve_numeric_ids,
-                version
-            }),
+                version,
+            },
         );
         let has_errors = assembled.diagnostics.iter().any(|it| it.is_error());
         if has_errors && let Some(cause) = zero_byte_error("not-text", &source) {

@@ -4,7 +4,6 @@ use spvlens_analysis::Analysis;
 use spvlens_grammar::Opcode;
 use spvlens_module::Id;
 use spvlens_protocol::inspect::{Find, Found, Place};
-use spvlens_protocol::record;
 
 use super::places::{Reading, readings};
 use super::rows::row;
@@ -18,10 +17,10 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     let term = request.term[..request.term.floor_char_boundary(MAX_FIND_BYTES)].trim();
     let place = |reading| {
         let (reading, index) = locate(analysis, reading)?;
-        Some(record!(Place {
+        Some(Place {
             reading,
-            row: row(&mut speller, index)?
-        }))
+            row: row(&mut speller, index)?,
+        })
     };
     let mut places = Vec::from_iter(
         readings(term)
@@ -76,14 +75,14 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
         .take(LISTED_ROWS)
         .filter_map(|index| row(&mut speller, index))
         .collect();
-    record!(Found {
+    Found {
         places,
         matches,
         next: indexes
             .next()
             .or((stop < end).then_some(stop))
-            .map(|index| index as u32)
-    })
+            .map(|index| index as u32),
+    }
 }
 
 /// The byte offsets and the words that a message names, which mean something without a module,

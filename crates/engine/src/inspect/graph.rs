@@ -3,8 +3,8 @@
 use spvlens_analysis::{Analysis, is_debug_info};
 use spvlens_grammar::Opcode;
 use spvlens_module::Role;
+use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{Draw, Drawing, GraphKind, NodeLine, RowRange};
-use spvlens_protocol::{Style, record};
 
 use super::line::{Line, label};
 use super::speller::Speller;
@@ -98,5 +98,5 @@ fn finish(row: u32, line: Line<'_>) -> NodeLine {
     tokens
         .iter_mut()
         .for_each(|token| (token.term, token.row) = (None, None));
-    record!(NodeLine { row, tokens })
+    NodeLine { row, tokens }
 }

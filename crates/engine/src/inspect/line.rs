@@ -2,7 +2,7 @@
 
 use spvlens_grammar::Kind;
 use spvlens_module::{Id, Module, Role};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::limits::MAX_LABEL_BYTES;
 use crate::token;
@@ -64,16 +64,20 @@ impl<'m> Line<'m> {
                     None => Style::Unknown,
                 };
                 let row = self.module.definition_index(id);
-                record!(Token {
+                Token {
                     style,
-                    row: row.map(|row| row as u32)
-                })
+                    row: row.map(|row| row as u32),
+                    text: String::new(),
+                    term: None,
+                }
             }
             Role::Number => token::styled("", Style::Number),
-            Role::String => record!(Token {
+            Role::String => Token {
                 style: Style::String,
-                term: string_term(text)
-            }),
+                term: string_term(text),
+                text: String::new(),
+                row: None,
+            },
             Role::Separator => Token::default(),
             _ => token::styled("", Style::Unknown),
         };

@@ -20,7 +20,7 @@ use spvlens_diagnostic::Positions;
 use spvlens_grammar::Opcode;
 use spvlens_module::{Form, Header, Instruction, Loaded, Module, Printer, Role, Section, Value};
 use spvlens_protocol::inspect::{Declarations, Opened, Region, Summary};
-use spvlens_protocol::{Diagnostic, Token, record};
+use spvlens_protocol::{Diagnostic, Token};
 
 pub(crate) use self::bytes::{dump, measure};
 pub(crate) use self::draft::draft;
@@ -51,10 +51,10 @@ pub(crate) fn open(mut loaded: Loaded) -> (Option<Analysis>, Opened) {
     let summary = analysis.as_ref().map(|analysis| summary(analysis, &loaded));
     (
         analysis,
-        record!(Opened {
+        Opened {
             summary,
-            diagnostics
-        }),
+            diagnostics,
+        },
     )
 }
 
@@ -68,18 +68,18 @@ fn summary(analysis: &Analysis, loaded: &Loaded) -> Summary {
             Section::Function => label(analysis.title(rows.start).as_bytes()),
             _ => section.title().to_owned(),
         };
-        record!(Region {
+        Region {
             name,
             start: rows.start as u32,
-            count: rows.len() as u32
-        })
+            count: rows.len() as u32,
+        }
     };
     let preamble = sections
         .iter()
         .rfind(|(section, _)| *section <= Section::Debug);
     let preamble = preamble.map_or(0, |(_, rows)| rows.end);
 
-    record!(Summary {
+    Summary {
         version: header.version.to_string(),
         generator: header.generator_name(),
         generator_version: header.generator_version,
@@ -95,7 +95,7 @@ fn summary(analysis: &Analysis, loaded: &Loaded) -> Summary {
             .map(region)
             .collect(),
         function_count: functions.len() as u32,
-    })
+    }
 }
 
 /// What the page says a file was.
@@ -157,11 +157,11 @@ fn declarations(module: &Module, preamble: usize) -> Vec<Declarations> {
         let listed = items.len();
         items.dedup();
         let count = (all().count() - (listed - items.len())) as u32;
-        record!(Declarations {
+        Declarations {
             title: title.to_owned(),
             items,
-            count
-        })
+            count,
+        }
     };
     DECLARATIONS
         .iter()

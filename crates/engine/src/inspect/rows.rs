@@ -2,8 +2,8 @@
 
 use spvlens_analysis::Analysis;
 use spvlens_module::{Module, Printer, Role};
+use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Divided, Listing, Row, Rows};
-use spvlens_protocol::{Token, record};
 
 use super::line::{Line, label};
 use super::speller::Speller;
@@ -34,19 +34,19 @@ pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
         next += 1;
         Some(row)
     };
-    record!(Listing {
-        rows: (0..request.count.min(MAX_ROWS)).map_while(listed).collect()
-    })
+    Listing {
+        rows: (0..request.count.min(MAX_ROWS)).map_while(listed).collect(),
+    }
 }
 
 pub(crate) fn divide(analysis: &Analysis) -> Divided {
-    record!(Divided {
+    Divided {
         starts: analysis
             .parts()
             .iter()
             .map(|(_, rows)| rows.start as u32)
-            .collect()
-    })
+            .collect(),
+    }
 }
 
 /// The instruction alone, without its place among the others.
@@ -59,12 +59,17 @@ pub(crate) fn row(speller: &mut Speller<'_>, index: usize) -> Option<Row> {
         Role::Separator if line.tokens.is_empty() => {}
         _ => line.push_for(constant, role, text),
     });
-    Some(record!(Row {
+    Some(Row {
         index: index as u32,
         offset: instruction.offset() as u32,
         result,
-        tokens: line.on_one_line()
-    }))
+        tokens: line.on_one_line(),
+        depth: 0,
+        fold_end: None,
+        tags: Vec::new(),
+        note: Vec::new(),
+        source: None,
+    })
 }
 
 /// All of a small module, as lines that link to no row.

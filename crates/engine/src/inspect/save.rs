@@ -4,7 +4,6 @@ use std::io::Write;
 
 use spvlens_module::{Module, TextOptions};
 use spvlens_protocol::inspect::{Format, Save, Saved};
-use spvlens_protocol::record;
 
 use crate::limits::{SAVED_ROWS, SAVED_WORDS};
 
@@ -35,10 +34,11 @@ pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
         Format::Assembly => {
             _ = module.write_part(
                 part,
-                record!(TextOptions {
+                TextOptions {
                     raw_id: request.raw_ids,
-                    no_header: request.end.is_some()
-                }),
+                    no_header: request.end.is_some(),
+                    ..Default::default()
+                },
                 &mut bytes,
             )
         }
@@ -65,5 +65,5 @@ pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
                 .flat_map(|word| word.to_le_bytes()),
         ),
     }
-    Ok(record!(Saved { bytes, next }))
+    Ok(Saved { bytes, next })
 }

@@ -3,8 +3,8 @@
 use spvlens_analysis::{Analysis, demangled};
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, Value};
+use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
-use spvlens_protocol::{Style, record};
 
 use super::line::Line;
 use super::rows::row;
@@ -42,11 +42,11 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
                 .declared
                 .map_or("Word", token::operand_name)
                 .to_owned();
-            operands.push(record!(NamedOperand {
+            operands.push(NamedOperand {
                 name,
                 tokens: line.tokens,
-                meaning: meaning.on_one_line()
-            }));
+                meaning: meaning.on_one_line(),
+            });
         }
     });
     let (mut decorations, mut uses) = (Vec::new(), Vec::new());
@@ -67,7 +67,7 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
             .collect()
     };
     let words = instruction.words();
-    Some(record!(Selection {
+    Some(Selection {
         row: request.row,
         offset: instruction.offset() as u32,
         name: match instruction.opcode().entry() {
@@ -85,7 +85,7 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
         source: origin(analysis, request.row as usize),
         words: words.iter().copied().take(MAX_SELECTED_WORDS).collect(),
         word_count: words.len() as u32,
-    }))
+    })
 }
 
 /// Whether `user` only names or decorates `id`.

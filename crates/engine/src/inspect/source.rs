@@ -2,7 +2,7 @@
 
 use spvlens_analysis::{Analysis, Line};
 use spvlens_protocol::inspect::{Origin, ReadSource, SourceLine, SourcePlace, SourceText};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use super::line::{label, on_one_line};
 use crate::limits::{LISTED_ROWS, MAX_COMMENT_BYTES, MAX_ROW_BYTES, MAX_ROWS, MAX_SOURCE_FILES};
@@ -11,30 +11,28 @@ use crate::{highlight, token};
 pub(crate) fn read_source(analysis: &Analysis, request: &ReadSource) -> SourceText {
     let (sources, start) = (analysis.sources(), request.start);
     let indexes = start.index..start.index.saturating_add(request.count.min(MAX_ROWS));
-    let line = |line: Line<'_>| {
-        record!(SourceLine {
-            number: line.number,
-            tokens: coloured(&line),
-            rows: line
-                .rows
-                .iter()
-                .take(LISTED_ROWS)
-                .map(|rows| rows.start)
-                .collect(),
-            instruction_count: line.rows.iter().map(|rows| rows.len() as u32).sum(),
-        })
+    let line = |line: Line<'_>| SourceLine {
+        number: line.number,
+        tokens: coloured(&line),
+        rows: line
+            .rows
+            .iter()
+            .take(LISTED_ROWS)
+            .map(|rows| rows.start)
+            .collect(),
+        instruction_count: line.rows.iter().map(|rows| rows.len() as u32).sum(),
     };
     let mut files = Vec::from_iter(sources.files().take(MAX_SOURCE_FILES));
     files
         .iter_mut()
         .for_each(|file| file.name = label(file.name.as_bytes()));
-    record!(SourceText {
+    SourceText {
         files,
         lines: indexes
             .map_while(|index| sources.line(SourcePlace { index, ..start }))
             .map(line)
-            .collect()
-    })
+            .collect(),
+    }
 }
 
 /// Where the instruction at `row` comes from.
@@ -46,11 +44,11 @@ pub(crate) fn origin(analysis: &Analysis, row: usize) -> Option<Origin> {
     let mut line = place.and_then(|place| sources.line(place));
     line.iter_mut()
         .for_each(|line| line.text = line.text.trim());
-    Some(record!(Origin {
+    Some(Origin {
         label: label(sources.label(location).as_bytes()),
         place,
-        tokens: line.as_ref().map(coloured).unwrap_or_default()
-    }))
+        tokens: line.as_ref().map(coloured).unwrap_or_default(),
+    })
 }
 
 fn coloured(line: &Line<'_>) -> Vec<Token> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use spvlens_diagnostic::Positions;
 use spvlens_intrinsics::{self as core, Keyword, Line, Places, Shader, Site, Word};
 use spvlens_protocol::intrinsics::{Declaration, Qualifier};
-use spvlens_protocol::{Span, Style, Token, record};
+use spvlens_protocol::{Span, Style, Token};
 
 use super::fields::{fields, selected};
 use crate::token;
@@ -32,11 +32,9 @@ pub(super) fn all(
                 Keyword::Literal | Keyword::ByReference => first.prototype.is_none(),
                 _ => true,
             };
-            qualifiers.extend(is_new.then(|| {
-                record!(Qualifier {
-                    keyword: keyword.name().to_owned(),
-                    fields
-                })
+            qualifiers.extend(is_new.then(|| Qualifier {
+                keyword: keyword.name().to_owned(),
+                fields,
             }));
         }
         let remark = match own.iter().find(|it| it.is_dropped) {
@@ -53,23 +51,21 @@ pub(super) fn all(
             .iter()
             .filter(|it| it.site != Site::Parameter)
             .chain([first]);
-        (!qualifiers.is_empty()).then(|| {
-            record!(Declaration {
-                subject: subjects.filter_map(|it| it.subject.clone()).next(),
-                file: place.file.map(str::to_owned),
-                line: place.line as u32,
-                span: Span::of(place.span, positions),
-                pass: first.pass,
-                condition: first.condition.clone(),
-                qualifiers,
-                spirv: declaration
-                    .spirv
-                    .iter()
-                    .map(|it| line(it, places))
-                    .collect(),
-                decorate_string: declaration.decorate_string.clone(),
-                remark: remark.map(str::to_owned),
-            })
+        (!qualifiers.is_empty()).then(|| Declaration {
+            subject: subjects.filter_map(|it| it.subject.clone()).next(),
+            file: place.file.map(str::to_owned),
+            line: place.line as u32,
+            span: Span::of(place.span, positions),
+            pass: first.pass,
+            condition: first.condition.clone(),
+            qualifiers,
+            spirv: declaration
+                .spirv
+                .iter()
+                .map(|it| line(it, places))
+                .collect(),
+            decorate_string: declaration.decorate_string.clone(),
+            remark: remark.map(str::to_owned),
         })
     };
     shader.declarations.iter().filter_map(declaration).collect()

@@ -4,7 +4,7 @@ use spvlens_diagnostic::{self as diagnostic, Positions, Span};
 use spvlens_grammar::{self as grammar, Category, Closeness, Entry, Item};
 use spvlens_intrinsics::{self as core, Blank, Template};
 use spvlens_protocol::intrinsics::{Declare, Declared, Placeholder};
-use spvlens_protocol::{Diagnostic, Style, Token, record};
+use spvlens_protocol::{Diagnostic, Style, Token};
 
 use crate::limits::MAX_OTHER_DECLARATIONS;
 use crate::reference::{lines, sentence};
@@ -62,13 +62,13 @@ pub fn declare(request: &Declare) -> Declared {
         .skip(best.iter().len())
         .take(MAX_OTHER_DECLARATIONS);
     let positions = Positions::new(term);
-    record!(Declared {
+    Declared {
         subject: best.map(token::item),
         tokens: tokens(&template),
         placeholders: template.placeholders.iter().map(placeholder).collect(),
         notes: lines(
             "Notes",
-            template.notes.iter().map(|note| sentence(note)).collect()
+            template.notes.iter().map(|note| sentence(note)).collect(),
         ),
         requirements: template
             .requirements
@@ -81,7 +81,7 @@ pub fn declare(request: &Declare) -> Declared {
             .iter()
             .map(|it| Diagnostic::in_text(it, &positions))
             .collect(),
-    })
+    }
 }
 
 /// Several tables can have one name, so all but the core instructions say which.
@@ -156,9 +156,9 @@ fn placeholder(placeholder: &core::Placeholder) -> Placeholder {
             "The rest of the declaration: other qualifiers, the type and the name".to_owned(),
         ),
     };
-    record!(Placeholder {
+    Placeholder {
         name: placeholder.name.clone(),
         blank: blank.to_owned(),
-        meaning: sentence(&meaning)
-    })
+        meaning: sentence(&meaning),
+    }
 }

@@ -3,7 +3,7 @@
 use spvlens_grammar::{self as grammar, Category, Entry, Quantifier};
 use spvlens_intrinsics::{self as core, Argument, Keyword, Operand, Passing};
 use spvlens_protocol::intrinsics::Field;
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::token;
 
@@ -132,11 +132,11 @@ fn unknown(text: &str) -> Token {
 }
 
 fn field(label: &str, written: &str, meaning: Vec<Token>) -> Field {
-    record!(Field {
+    Field {
         label: label.to_owned(),
         written: written.to_owned(),
-        meaning
-    })
+        meaning,
+    }
 }
 
 /// An enumerant, or the bits of a mask with `separator` between them.

@@ -10,7 +10,7 @@ use spvlens_diagnostic::{self as diagnostic, Positions};
 use spvlens_grammar::{Extension, Item, Version};
 use spvlens_intrinsics::{self as core, Include, Need, Options, Places, Shader, Stage};
 use spvlens_protocol::intrinsics::{Check, Checked, Hint, Origin, Requirement};
-use spvlens_protocol::{Diagnostic, Span, record};
+use spvlens_protocol::{Diagnostic, Span};
 
 pub use self::declare::declare;
 use crate::{highlight, reference, token};
@@ -38,7 +38,7 @@ pub fn check(request: &Check) -> Checked {
         (requirement.pass, requirement.condition) = (need.pass, need.condition.clone());
         requirement
     };
-    record!(Checked {
+    Checked {
         names: shader.names.iter().map(|&name| name.to_owned()).collect(),
         declarations: declarations::all(&shader, &places, &positions),
         requirements: shader.needs.iter().map(need).collect(),
@@ -57,7 +57,7 @@ pub fn check(request: &Check) -> Checked {
             .iter()
             .map(|it| Diagnostic::in_text(it, &positions))
             .collect(),
-    })
+    }
 }
 
 /// A setting that names nothing is reported, and the default is taken.
@@ -99,14 +99,18 @@ fn requirement(requirement: &core::Requirement) -> Requirement {
             Extension::by_name(name).map(Item::from),
         ),
     };
-    record!(Requirement {
+    Requirement {
         name,
         is_extension: matches!(requirement, core::Requirement::Extension(_)),
         vulkan: item.map_or_else(
             || vec![vec![token::plain("Not in the tables")]],
-            reference::in_vulkan
+            reference::in_vulkan,
         ),
-    })
+        origin: Default::default(),
+        span: None,
+        pass: None,
+        condition: None,
+    }
 }
 
 /// The name of each number, once for each place: a macro's use has those of its body.
@@ -130,11 +134,9 @@ fn hints(shader: &Shader, text: &str, positions: &Positions<'_>) -> Vec<Hint> {
         let is_shown = span.end <= text.len().min(spvlens_protocol::MAX_HIGHLIGHTED_BYTES);
         is_shown && !name.is_empty() && seen.insert((*span, name.clone()))
     });
-    let hint = |(span, text)| {
-        record!(Hint {
-            span: Span::of(span, positions),
-            text
-        })
+    let hint = |(span, text)| Hint {
+        span: Span::of(span, positions),
+        text,
     };
     named.into_iter().map(hint).collect()
 }

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use spvlens_diagnostic::{Diagnostic, Positions, Severity, Span};
 use spvlens_mangle::{Catalogue, Dialect, Found, Signature, Switch, Verdict};
 use spvlens_protocol::mangle::{Builtin, Builtins, FindBuiltins, Function, Overload};
-use spvlens_protocol::record;
 
 use super::dialects::Settings;
 use super::{Context, Subject, runs};
@@ -70,13 +69,11 @@ pub(crate) fn find_builtins(
         .unwrap_or_default();
     let limit = request.limit.map_or(usize::MAX, |limit| limit as usize);
     let found = catalogue.get()?.search(&request.term, limit);
-    let function = |&(name, count): &(&str, usize)| {
-        record!(Function {
-            name: name.to_owned(),
-            count: count as u32
-        })
+    let function = |&(name, count): &(&str, usize)| Function {
+        name: name.to_owned(),
+        count: count as u32,
     };
-    Ok(record!(Builtins {
+    Ok(Builtins {
         function_count: found.names.len() as u32,
         overload_count: found.names.iter().map(|&(_, count)| count as u32).sum(),
         functions: found
@@ -91,7 +88,7 @@ pub(crate) fn find_builtins(
             .map(|each| overload(each, dialect, &[]))
             .collect(),
         diagnostics: Vec::from_iter(found.names.is_empty().then(|| miss(&request.term, &found))),
-    }))
+    })
 }
 
 fn miss(term: &str, found: &Found<'_>) -> spvlens_protocol::Diagnostic {
@@ -200,13 +197,13 @@ pub(super) fn check(
     }
     let others = verdict.nearest.iter().filter(|_| finding.is_some());
     nearest.extend(others.map(|near| overload(&near.overload, spelt, &near.parameters)));
-    let builtin = record!(Builtin {
+    let builtin = Builtin {
         name: signature.name.clone(),
         count: catalogue.overloads(&signature.name).len() as u32,
         library: other_library(&verdict).filter(|_| !matches.is_empty()),
         matches,
         nearest,
-    });
+    };
     let meant = verdict.matches.into_iter().next().filter(|_| is_symbol);
     Some(Checked {
         builtin,
@@ -277,9 +274,10 @@ fn report_spelling(
 
 fn overload(overload: &spvlens_mangle::Overload, dialect: Dialect, marked: &[usize]) -> Overload {
     let returns = format!("{} ", overload.returns);
-    record!(Overload {
-        prototype: runs::signature(&returns, &overload.signature, &|index| marked
-            .contains(&index)),
+    Overload {
+        prototype: runs::signature(&returns, &overload.signature, &|index| {
+            marked.contains(&index)
+        }),
         symbol: overload.signature.symbol(dialect).ok(),
         dialect: dialect.to_string(),
         versions: overload
@@ -287,5 +285,5 @@ fn overload(overload: &spvlens_mangle::Overload, dialect: Dialect, marked: &[usi
             .iter()
             .map(|&version| version.to_owned())
             .collect(),
-    })
+    }
 }

@@ -2,7 +2,6 @@
 
 use spvlens_mangle::{Dialect, Switch, TypeRow, Wanted};
 use spvlens_protocol::mangle::{self as reply, ListTypes, Types};
-use spvlens_protocol::record;
 
 /// The name of every dialect with every choice of its switches, and who spells symbols that way.
 pub fn dialects() -> Vec<(String, String)> {
@@ -88,12 +87,10 @@ impl Settings {
     }
 
     pub(super) fn switches(&self) -> Vec<reply::Switch> {
-        let describe = |switch: &Switch| {
-            record!(reply::Switch {
-                name: switch.name().to_owned(),
-                title: switch.title().to_owned(),
-                is_on: self.switches.contains(switch),
-            })
+        let describe = |switch: &Switch| reply::Switch {
+            name: switch.name().to_owned(),
+            title: switch.title().to_owned(),
+            is_on: self.switches.contains(switch),
         };
         Switch::ALL.iter().map(describe).collect()
     }
@@ -103,17 +100,17 @@ pub(crate) fn list_types(request: &ListTypes) -> Types {
     let settings = Settings::read(None, &request.switches);
     let describe = |row: TypeRow| {
         let code = |&dialect| row.code(settings.switched(dialect)).ok();
-        record!(reply::TypeRow {
+        reply::TypeRow {
             group: row.group.to_owned(),
             codes: Dialect::ALL.iter().map(code).collect(),
             oldest_spir: row.oldest_spir().map(|version| version.to_string()),
             prototype: format!("f({})", row.text),
             text: row.text,
-        })
+        }
     };
-    record!(Types {
+    Types {
         dialects: Dialect::ALL.iter().map(Dialect::to_string).collect(),
         switches: settings.switches(),
         rows: TypeRow::all().into_iter().map(describe).collect(),
-    })
+    }
 }

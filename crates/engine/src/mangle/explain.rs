@@ -2,8 +2,8 @@
 
 use spvlens_diagnostic::{Diagnostic, Severity};
 use spvlens_mangle::{Anatomy, Dialect, FriendlyName, PartKind, Signature, Switch};
+use spvlens_protocol::Span;
 use spvlens_protocol::mangle::{Explanation, Part, Piece, Slot, Spelling};
-use spvlens_protocol::{Span, record};
 
 use super::{Context, Subject, runs};
 use crate::limits::MAX_EXPLAINED_SYMBOL_BYTES;
@@ -39,31 +39,35 @@ pub(super) fn explanation(
         each.map(|dialect| spelling(signature, dialect, chosen, anatomy))
             .collect()
     };
-    record!(Explanation {
+    Explanation {
         parts: parts(context, subject, anatomy),
         slots: slots(anatomy),
         spellings: signature.map(spell).unwrap_or_default(),
         switches: context.settings.switches(),
-    })
+        facts: Vec::new(),
+        builtin: None,
+    }
 }
 
 fn parts(context: &Context<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec<Part> {
     let entries = subject
         .signature
         .map(|signature| runs::entries(&signature.parameters));
-    let piece = |part: &spvlens_mangle::Part| {
-        record!(Piece {
-            code: anatomy.code(part.span).to_owned(),
-            offset: part.span.start as u32,
-            meaning: part.meaning.clone(),
-            refers_to: part.refers_to.map(|slot| slot as u32),
-            is_unread: part.kind == PartKind::Unread,
-        })
+    let piece = |part: &spvlens_mangle::Part| Piece {
+        code: anatomy.code(part.span).to_owned(),
+        offset: part.span.start as u32,
+        meaning: part.meaning.clone(),
+        refers_to: part.refers_to.map(|slot| slot as u32),
+        is_unread: part.kind == PartKind::Unread,
     };
     let describe = |group: &[spvlens_mangle::Part]| {
-        let mut part = record!(Part {
-            pieces: group.iter().map(piece).collect()
-        });
+        let mut part = Part {
+            pieces: group.iter().map(piece).collect(),
+            role: String::new(),
+            meaning: String::new(),
+            before: String::new(),
+            span: None,
+        };
         let span = match (group[0].kind, group[0].parameter) {
             (_, Some(index)) => {
                 part.meaning = entries
@@ -95,13 +99,12 @@ fn parts(context: &Context<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec
 }
 
 fn slots(anatomy: &Anatomy) -> Vec<Slot> {
-    let describe = |slot: &spvlens_mangle::Slot| {
-        record!(Slot {
-            reference: slot.reference.clone(),
-            code: anatomy.code(slot.span).to_owned(),
-            offset: slot.span.start as u32,
-            meaning: slot.meaning.clone(),
-        })
+    let describe = |slot: &spvlens_mangle::Slot| Slot {
+        reference: slot.reference.clone(),
+        code: anatomy.code(slot.span).to_owned(),
+        offset: slot.span.start as u32,
+        meaning: slot.meaning.clone(),
+        uses: 0,
     };
     let mut slots: Vec<_> = anatomy.slots.iter().map(describe).collect();
     for slot in anatomy.parts.iter().filter_map(|part| part.refers_to) {
@@ -117,11 +120,13 @@ fn spelling(
     chosen: Option<Dialect>,
     explained: &Anatomy,
 ) -> Spelling {
-    let mut spelling = record!(Spelling {
+    let mut spelling = Spelling {
         dialect: dialect.plain().to_string(),
         title: dialect.title().to_owned(),
         is_chosen: chosen.is_some_and(|chosen| chosen.plain() == dialect.plain()),
-    });
+        symbol: Vec::new(),
+        remark: String::new(),
+    };
     let symbol = match signature.symbol(dialect) {
         Ok(symbol) => symbol,
         Err(refusal) => {

@@ -3,8 +3,8 @@
 use spvlens_diagnostic::{Diagnostic, closest};
 use spvlens_grammar::{Entry, Kind};
 use spvlens_mangle::{FriendlyName, FriendlyTarget, Postfix};
+use spvlens_protocol::Style;
 use spvlens_protocol::reference::Group;
-use spvlens_protocol::{Style, record};
 
 use super::Subject;
 use crate::token;
@@ -80,11 +80,10 @@ fn of_entry(title: &str, entry: Entry) -> Vec<Group> {
     let operands: Vec<_> = operands
         .map(|operand| token::plain(token::operand_name(operand)))
         .collect();
-    let group = |title: &str, names| {
-        record!(Group {
-            title: title.to_owned(),
-            names
-        })
+    let group = |title: &str, names| Group {
+        title: title.to_owned(),
+        names,
+        lines: Vec::new(),
     };
     let mut groups = vec![group(title, vec![token::item(entry)])];
     groups.extend((!operands.is_empty()).then(|| group("Operands", operands)));
@@ -106,8 +105,9 @@ fn of_postfix(postfix: &Postfix<'_>) -> Group {
             token::item(entry),
         ]);
     }
-    record!(Group {
+    Group {
         title: postfix.text.to_owned(),
-        lines: vec![line]
-    })
+        lines: vec![line],
+        names: Vec::new(),
+    }
 }

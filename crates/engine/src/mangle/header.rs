@@ -16,7 +16,6 @@ pub struct HeaderMangler {
 
 /// The findings in one line of a stream.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct LineDiagnostics {
     /// How many lines come before it.
     pub lines_before: u32,

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use spvlens_diagnostic::{self as core, Positions, Span};
 use spvlens_mangle::Filter;
 use spvlens_mangle::limits::MAX_FILTER_DIAGNOSTICS;
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::mangle::{Log, LogSymbol, Reading, Translation};
-use spvlens_protocol::{Diagnostic, record};
 
 use super::builtins::SPELLING_CODES;
 use super::dialects::Settings;
@@ -93,9 +93,18 @@ pub(super) fn translate(context: &Context<'_>) -> Translation {
             MAX_LOG_BYTES >> 20
         );
         let error = core::Diagnostic::error("size-limit", message, Span::default());
-        return record!(Translation {
-            diagnostics: vec![Diagnostic::in_text(&error, &context.positions)]
-        });
+        return Translation {
+            diagnostics: vec![Diagnostic::in_text(&error, &context.positions)],
+            direction: Default::default(),
+            dialect: None,
+            symbol: None,
+            signature: None,
+            readings: Vec::new(),
+            explanation: None,
+            log: None,
+            settings: Vec::new(),
+            highlights: Vec::new(),
+        };
     }
     let text = String::from_utf8_lossy(&out.0).into_owned();
     let shown = &text[..text.floor_char_boundary(MAX_SHOWN_LOG_BYTES)];
@@ -137,7 +146,7 @@ pub(super) fn translate(context: &Context<'_>) -> Translation {
     symbols.sort_by_key(|(_, symbol)| {
         std::cmp::Reverse(symbol.diagnostic.as_ref().map(|finding| finding.severity))
     });
-    translation.log = Some(record!(Log {
+    translation.log = Some(Log {
         shown: runs::marked(shown, marks),
         summary: summary + ".",
         symbols: symbols
@@ -146,7 +155,7 @@ pub(super) fn translate(context: &Context<'_>) -> Translation {
             .map(|(_, symbol)| symbol)
             .collect(),
         text,
-    }));
+    });
     translation
 }
 
@@ -189,12 +198,12 @@ impl Census {
                 .into_iter()
                 .find(is_chosen)
                 .map(|it| it.dialects);
-            let symbol = record!(LogSymbol {
+            let symbol = LogSymbol {
                 symbol: context.text[place.range()].to_owned(),
                 signature: translation.signature.filter(|_| !is_left),
                 dialects: dialects.unwrap_or_default(),
                 diagnostic: gravest,
-            });
+            };
             symbols.push((place, symbol));
         }
         Self {

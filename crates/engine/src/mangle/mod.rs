@@ -12,8 +12,8 @@ use std::cell::OnceCell;
 
 use spvlens_diagnostic::{self as core, Location, Positions, Span};
 use spvlens_mangle::{Anatomy, Catalogue, Demangled, Dialect, Mangled, Signature, TextKind};
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::mangle::{Direction, Translate, Translation};
-use spvlens_protocol::{Diagnostic, record};
 
 pub use self::builtins::BuiltinsLoader;
 pub(crate) use self::builtins::{LazyCatalogue, find_builtins};
@@ -48,12 +48,12 @@ pub(crate) fn translate(
         .unwrap_or_else(|| match TextKind::of(text) {
             TextKind::Symbol => Direction::Demangle,
             TextKind::Log => Direction::Filter,
-            _ => Direction::Mangle,
+            TextKind::Prototype => Direction::Mangle,
         });
     let mut translation = match direction {
         Direction::Filter => log::translate(&context),
         Direction::Demangle => context.demangle(Span::new(0, text.len()), request.explain),
-        _ => context.mangle(),
+        Direction::Mangle => context.mangle(),
     };
     translation.direction = direction;
     translation
@@ -67,7 +67,7 @@ pub(crate) fn translate(
         translation.highlights = match direction {
             Direction::Mangle => highlight::opencl(text, &context.positions),
             Direction::Filter => highlight::symbols(text, &context.positions),
-            _ => Vec::new(),
+            Direction::Demangle => Vec::new(),
         };
     }
     Ok(translation)
@@ -220,11 +220,17 @@ impl<'a> Context<'a> {
             explanation
         });
         let placed = |diagnostic| Diagnostic::in_text(diagnostic, &self.positions);
-        record!(Translation {
+        Translation {
             dialect: subject.dialect.map(|dialect| dialect.to_string()),
             signature: subject.signature.map(Signature::to_string),
             explanation,
             diagnostics: diagnostics.iter().map(placed).collect(),
-        })
+            direction: Default::default(),
+            symbol: None,
+            readings: Vec::new(),
+            log: None,
+            settings: Vec::new(),
+            highlights: Vec::new(),
+        }
     }
 }

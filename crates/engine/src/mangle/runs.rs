@@ -3,17 +3,16 @@
 use spvlens_diagnostic::Span;
 use spvlens_mangle::{Parameters, Signature};
 use spvlens_protocol::mangle::{Reading, Run};
-use spvlens_protocol::record;
 
 /// `text` with `marks`, which are in order and do not overlap.
 pub(super) fn marked(text: &str, marks: impl IntoIterator<Item = Span>) -> Vec<Run> {
     let (mut runs, mut at) = (Vec::new(), 0);
     let mut add = |text: &str, is_marked| {
         if !text.is_empty() {
-            runs.push(record!(Run {
+            runs.push(Run {
                 text: text.to_owned(),
-                is_marked
-            }));
+                is_marked,
+            });
         }
     };
     for mark in marks {
@@ -63,10 +62,10 @@ pub(super) fn readings(readings: &[spvlens_mangle::Reading]) -> Vec<Reading> {
         let differs = |index: usize| {
             other.parameters.types.get(index) != own.signature.parameters.types.get(index)
         };
-        record!(Reading {
+        Reading {
             signature: signature("", &own.signature, &differs),
             dialects: own.dialects.iter().map(ToString::to_string).collect(),
-        })
+        }
     };
     readings.iter().enumerate().map(describe).collect()
 }

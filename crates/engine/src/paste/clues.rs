@@ -3,10 +3,10 @@
 use spvlens_analysis::Analysis;
 use spvlens_device::Demand;
 use spvlens_grammar::{Extension, Item, Kind, Opcode};
+use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{Find, Look};
 use spvlens_protocol::needs::{Needed, Requirement, Site, Verdict};
 use spvlens_protocol::paste::Clue;
-use spvlens_protocol::{Style, record};
 
 use crate::inspect::speller::Speller;
 use crate::inspect::{self, rows};
@@ -100,9 +100,12 @@ fn identify<'t>(word: &'t str, before: &str) -> Option<Named<'t>> {
 }
 
 fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Clue {
-    let mut clue = record!(Clue {
-        name: token::item(item)
-    });
+    let mut clue = Clue {
+        name: token::item(item),
+        kind: String::new(),
+        lines: Vec::new(),
+        sites: Vec::new(),
+    };
     if let Item::Entry(entry) = item
         && entry.kind() == Kind::Op
     {
@@ -187,10 +190,12 @@ fn of_host_name(name: &str, needed: Option<&Needed>) -> Clue {
     } else {
         "feature"
     };
-    let mut clue = record!(Clue {
+    let mut clue = Clue {
         kind: kind.to_owned(),
-        name: token::styled(name, Style::Id)
-    });
+        name: token::styled(name, Style::Id),
+        lines: Vec::new(),
+        sites: Vec::new(),
+    };
     clue.name.term = (!items.is_empty()).then(|| name.to_owned());
     let purpose = if items.is_empty() {
         "No capability stands for it.".to_owned()
@@ -276,27 +281,26 @@ fn of_symbol(engine: &Engine, symbol: &str, module: Option<&Analysis>) -> Clue {
                 it.opcode() == Opcode::Function && it.result_id().is_some_and(is_it)
             })
     });
-    record!(Clue {
+    Clue {
         kind: "symbol".to_owned(),
         name: token::styled(symbol, Style::String),
         lines: vec![line],
-        sites: sites(module, named.map(|it| it.0))
-    })
+        sites: sites(module, named.map(|it| it.0)),
+    }
 }
 
 fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
-    let clue = |name: &str, lines, sites| {
-        record!(Clue {
-            kind: "place".to_owned(),
-            name: token::styled(name, Style::Number),
-            lines,
-            sites
-        })
+    let clue = |name: &str, lines, sites| Clue {
+        kind: "place".to_owned(),
+        name: token::styled(name, Style::Number),
+        lines,
+        sites,
     };
-    let request = record!(Find {
+    let request = Find {
         term: text.to_owned(),
-        max_rows: Some(1)
-    });
+        max_rows: Some(1),
+        ..Find::default()
+    };
     let found = module
         .map(|it| inspect::find(it, &request).places)
         .unwrap_or_default();
@@ -329,10 +333,10 @@ fn sites(module: Option<&Analysis>, indexes: impl Iterator<Item = usize>) -> Vec
     };
     let mut speller = Speller::new(analysis, Look::default());
     let site = |index| {
-        Some(record!(Site {
+        Some(Site {
             row: rows::row(&mut speller, index)?,
-            source: inspect::source::origin(analysis, index)
-        }))
+            source: inspect::source::origin(analysis, index),
+        })
     };
     indexes.take(MAX_CLUE_SITES).filter_map(site).collect()
 }

@@ -11,7 +11,6 @@ use spvlens_mangle::Dialect;
 use spvlens_module::{Form, Loaded, Module};
 use spvlens_protocol::mangle::FindBuiltins;
 use spvlens_protocol::paste::{Clue, Destination, Offer, Recognized};
-use spvlens_protocol::record;
 use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
@@ -38,21 +37,24 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
             .unwrap_or_default();
         let mut offers = for_word(engine, bare);
         offers.extend(to_site(&clues));
-        return record!(Recognized { offers, clues });
+        return Recognized { offers, clues };
     }
     let is_all_read = |it: &Diagnostic| !it.is_error() && it.code != "text-before";
     let is_clean_module = loaded.module.is_some() && loaded.diagnostics.iter().all(is_all_read);
     if is_clean_module || !prose::is_message(text) {
         let offers = for_code(text, &loaded);
         if !offers.is_empty() {
-            return record!(Recognized { offers });
+            return Recognized {
+                offers,
+                clues: Vec::new(),
+            };
         }
     }
     let clues = clues::clues(engine, text, module);
-    record!(Recognized {
+    Recognized {
         offers: for_message(text, bare, &clues),
-        clues
-    })
+        clues,
+    }
 }
 
 fn for_code(text: &str, loaded: &Loaded) -> Vec<Offer> {
@@ -148,10 +150,11 @@ fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
             )
         }));
         let found = engine
-            .find_builtins(&record!(FindBuiltins {
+            .find_builtins(&FindBuiltins {
                 term: word.to_owned(),
-                limit: Some(0)
-            }))
+                limit: Some(0),
+                dialect: None,
+            })
             .unwrap_or_default();
         let function = found.functions.iter().find(|it| it.name == word);
         offers.extend(function.map(|it| {
@@ -173,11 +176,13 @@ fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
     if preview.len() > MAX_LABEL_BYTES {
         preview.replace_range(preview.floor_char_boundary(MAX_LABEL_BYTES).., "…");
     }
-    record!(Offer {
+    Offer {
         destination,
         action: action.to_owned(),
-        preview
-    })
+        preview,
+        text: None,
+        row: None,
+    }
 }
 
 fn as_module(text: &str, loaded: &Loaded) -> Vec<Offer> {
@@ -261,10 +266,10 @@ fn as_term(term: &str) -> Option<(Offer, bool)> {
         && !term.contains("VUID-")
         && !term.contains(['\n', '(', '+', '*', '/', '<', '>', '&', '^', '~']);
     let found = (is_term && term.split_whitespace().count() <= MAX_TERM_WORDS).then(|| {
-        search(&record!(Search {
+        search(&Search {
             term: term.to_owned(),
-            limit: Some(3)
-        }))
+            limit: Some(3),
+        })
     })?;
     let mut names = Vec::from_iter(
         found

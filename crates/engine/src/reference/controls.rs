@@ -1,7 +1,6 @@
 //! What a browser of the tables offers around a search: the index, the facets and lists to copy.
 
 use spvlens_grammar::{Category, Filter, Found, Item, Kind, Table};
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Choice, Facet, List, Page};
 
 pub(super) fn add(found: &Found, page: &mut Page) {
@@ -42,20 +41,20 @@ fn kinds(found: &Found, counts: &[(Table, usize)]) -> Facet {
     let tables = tables
         .into_iter()
         .map(|(table, count)| table_choice(found, table, count));
-    record!(Facet {
+    Facet {
         title: "Kind".to_owned(),
-        choices: [any].into_iter().chain(tables).collect()
-    })
+        choices: [any].into_iter().chain(tables).collect(),
+    }
 }
 
 fn table_choice(found: &Found, table: Table, count: Option<usize>) -> Choice {
-    record!(Choice {
+    Choice {
         label: table.name().to_owned(),
         group: heading(table).1,
         count: count.map(|count| count as u32),
         chosen: found.query.table() == Some(table),
         term: found.query.with_table(Some(table)),
-    })
+    }
 }
 
 /// What a table is listed under, and where that heading comes among the others.
@@ -87,28 +86,30 @@ fn facet(found: &Found, filters: &[(Filter, usize)]) -> Facet {
         let chosen = query.filters().any(|other| other == filter);
         let (group, label) = wording(filter);
         if count > 0 || chosen {
-            choices.push(record!(Choice {
+            choices.push(Choice {
                 label,
                 group: group.to_owned(),
                 count: Some(count as u32),
                 chosen,
                 term: query.with_filter(key, Some(filter)),
-            }));
+            });
         }
     }
-    record!(Facet {
+    Facet {
         title: title.to_owned(),
-        choices
-    })
+        choices,
+    }
 }
 
 fn any(label: &str, chosen: bool, term: String) -> Choice {
     let label = label.to_owned();
-    record!(Choice {
+    Choice {
         label,
         chosen,
-        term
-    })
+        term,
+        group: String::new(),
+        count: None,
+    }
 }
 
 /// A filter's heading and its label.
@@ -150,7 +151,5 @@ fn lists(found: &Found) -> Vec<List> {
         ),
     ];
     let filled = lists.into_iter().filter(|(_, text)| !text.is_empty());
-    filled
-        .map(|(label, text)| record!(List { label, text }))
-        .collect()
+    filled.map(|(label, text)| List { label, text }).collect()
 }

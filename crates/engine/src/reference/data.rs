@@ -1,7 +1,6 @@
 //! The facts about a match, as data.
 
 use spvlens_grammar::{self as grammar, Entry, Item, Kind, Quantifier, SpecConstantRule};
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Match, OpenClTerm, Operand, VulkanTerm};
 
 use super::{describe, details, environments};
@@ -10,7 +9,7 @@ use crate::token;
 pub(super) fn facts(found: &grammar::Match) -> Match {
     let item = found.item;
     let set = item.table().kind().and_then(Kind::set);
-    let mut facts = record!(Match {
+    let mut facts = Match {
         kind: item.table().name().to_owned(),
         set: owned(set.map(Kind::name)),
         name: item.name().into_owned(),
@@ -25,7 +24,20 @@ pub(super) fn facts(found: &grammar::Match) -> Match {
         vulkan: item.vulkan_terms().iter().map(vulkan_term).collect(),
         opencl: item.opencl_terms().iter().map(opencl_term).collect(),
         links: details::links(item),
-    });
+        aliases: Vec::new(),
+        latest_name: None,
+        link_name: None,
+        min_version: None,
+        max_version: None,
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+        spec_constant_op: Vec::new(),
+        providers: Vec::new(),
+        llvm: None,
+        implies: Vec::new(),
+        implied_by: Vec::new(),
+        enables: Vec::new(),
+    };
     match item {
         Item::Entry(entry) => add_entry(entry, &mut facts),
         Item::Extension(extension) => {
@@ -69,11 +81,11 @@ fn operand(operand: &grammar::Operand) -> Operand {
         Quantifier::Optional => "?",
         Quantifier::Any => "*",
     };
-    record!(Operand {
+    Operand {
         name: token::operand_name(operand).to_owned(),
         kind: operand.kind.name().to_owned(),
         quantifier: quantifier.to_owned(),
-    })
+    }
 }
 
 fn rule_name(rule: &SpecConstantRule) -> String {
@@ -88,19 +100,19 @@ fn rule_name(rule: &SpecConstantRule) -> String {
 }
 
 fn vulkan_term(term: &grammar::VulkanTerm) -> VulkanTerm {
-    record!(VulkanTerm {
+    VulkanTerm {
         requires: strings(term.requires),
         structure: owned(term.member.map(|member| member.structure)),
         member: owned(term.member.map(|member| member.name)),
         value: owned(term.member.and_then(|member| member.value)),
-    })
+    }
 }
 
 fn opencl_term(term: &grammar::OpenClTerm) -> OpenClTerm {
-    record!(OpenClTerm {
+    OpenClTerm {
         requires: strings(term.requires),
         also_needs: owned(term.also_needs),
-    })
+    }
 }
 
 fn owned(text: Option<&str>) -> Option<String> {

@@ -1,7 +1,6 @@
 //! An item in a few words: what it is, where it can be used and what it needs.
 
 use spvlens_grammar::{self as grammar, Availability, Category, Entry, Item, Kind};
-use spvlens_protocol::record;
 use spvlens_protocol::reference::{Group, Row};
 
 use super::environments;
@@ -24,21 +23,23 @@ pub(super) fn row(found: &grammar::Match) -> Row {
         [] => "Neither API".to_owned(),
         _ => environments.join(", "),
     };
-    record!(Row {
+    Row {
         name: item.name().into_owned(),
         value: item.value().map(value).unwrap_or_default(),
         description: description(item) + &in_set.unwrap_or_default(),
         status: status(item),
         environments: environments::allowing(item).map(listed).unwrap_or_default(),
         llvm: match item {
-            Item::Extension(extension) =>
-                environments::in_llvm(extension).map_or("Not listed".to_owned(), listed),
+            Item::Extension(extension) => {
+                environments::in_llvm(extension).map_or("Not listed".to_owned(), listed)
+            }
             _ => String::new(),
         },
         term: item.term(),
         exact: super::is_exact(found),
         unlocked_by: found.unlocked_by.map(str::to_owned),
-    })
+        details: None,
+    }
 }
 
 /// What a capability enables or an extension adds, table by table, with capabilities first.

@@ -1,8 +1,8 @@
 //! Everything about one item, for people to read.
 
 use spvlens_grammar::{Category, Entry, Item, Kind, Quantifier, SpecConstantRule};
+use spvlens_protocol::Style;
 use spvlens_protocol::reference::{Details, Group, Link};
-use spvlens_protocol::{Style, record};
 
 use super::phrase::{Line, fact, lines, names, quoted, sentence, tokens};
 use super::{describe, environments, graph, layout};
@@ -39,14 +39,14 @@ pub(super) fn details(item: Item) -> Details {
         facts.push(lines("Parameters", parameters(item)));
     }
 
-    record!(Details {
+    Details {
         is_declarable: entry.is_some_and(|entry| spvlens_intrinsics::write(entry).is_ok()),
         facts: facts.into_iter().flatten().collect(),
         layout,
         graph: entry.and_then(graph::implications),
         consequences: consequences(item).into_iter().flatten().collect(),
         links: links(item),
-    })
+    }
 }
 
 /// What fits in a hover card.
@@ -61,11 +61,9 @@ pub(super) fn gist(item: Item) -> Vec<Group> {
 }
 
 pub(super) fn links(item: Item) -> Vec<Link> {
-    let link = |link: spvlens_grammar::Link| {
-        record!(Link {
-            label: link.document.to_owned(),
-            url: link.url
-        })
+    let link = |link: spvlens_grammar::Link| Link {
+        label: link.document.to_owned(),
+        url: link.url,
     };
     item.links().into_iter().map(link).collect()
 }

@@ -5,7 +5,7 @@
 
 use spvlens_grammar::{Entry, Kind};
 use spvlens_protocol::reference::{Edge, Graph, Node};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::limits::{MAX_GRAPH_FAN, MAX_GRAPH_SIDE};
 use crate::token;
@@ -53,23 +53,21 @@ pub(super) fn implications(capability: Entry) -> Option<Graph> {
             .unwrap_or(0)
     };
     let leftmost = tree.iter().map(|node| node.column).min()?;
-    let place = |node: &Branch| {
-        record!(Node {
-            label: node.label.clone(),
-            x: (leftmost..node.column)
-                .map(|column| width_of(column) + GAP)
-                .sum(),
-            y: node.y.abs_diff(top),
-            width: width_of(node.column),
-        })
+    let place = |node: &Branch| Node {
+        label: node.label.clone(),
+        x: (leftmost..node.column)
+            .map(|column| width_of(column) + GAP)
+            .sum(),
+        y: node.y.abs_diff(top),
+        width: width_of(node.column),
     };
     let nodes: Vec<_> = tree.iter().map(place).collect();
-    Some(record!(Graph {
+    Some(Graph {
         width: nodes.iter().map(|node| node.x + node.width).max()?,
         height: nodes.iter().map(|node| node.y).max()?.div_ceil(2) + 1,
         edges: edges(&tree),
         nodes,
-    }))
+    })
 }
 
 fn implies(from: Entry, to: Entry) -> bool {
@@ -146,7 +144,7 @@ fn edges(tree: &[Branch]) -> Vec<Edge> {
             };
             if is_joined {
                 let (from, to) = (from as u32, to as u32);
-                edges.push(record!(Edge { from, to }));
+                edges.push(Edge { from, to });
             }
         }
     }

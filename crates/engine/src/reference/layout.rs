@@ -2,7 +2,7 @@
 
 use spvlens_grammar::{Category, Entry, Kind, Opcode, Operand, Quantifier};
 use spvlens_protocol::reference::Word;
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::token;
 
@@ -23,13 +23,12 @@ pub(super) fn words(entry: Entry) -> Vec<Word> {
 
     let (fewest, may_be_more) = word_count(&operands);
     let number = |text: String| token::styled(&text, Style::Number);
-    let half = |bits: &str, name: &str, content: Token| {
-        record!(Word {
-            place: "word 0".to_owned(),
-            name: name.to_owned(),
-            content,
-            note: format!("{bits} 16 bits")
-        })
+    let half = |bits: &str, name: &str, content: Token| Word {
+        place: "word 0".to_owned(),
+        name: name.to_owned(),
+        content,
+        note: format!("{bits} 16 bits"),
+        optional: false,
     };
     let more = if may_be_more { " or more" } else { "" };
     let mut words = vec![
@@ -52,17 +51,18 @@ pub(super) fn words(entry: Entry) -> Vec<Word> {
             .into_iter()
             .chain(length_note(operand.kind))
             .collect();
-        words.push(record!(Word {
+        words.push(Word {
             place: place.map_or("next".to_owned(), |place| format!("word {place}")),
             name: token::operand_name(operand).to_owned(),
             content: match (operand.name, operand.kind) {
-                (_, Kind::LiteralExtInstInteger) if instruction != entry =>
-                    number(entry.value().to_string()),
+                (_, Kind::LiteralExtInstInteger) if instruction != entry => {
+                    number(entry.value().to_string())
+                }
                 _ => token::item(operand.kind),
             },
             note: notes.join("; "),
             optional: how_often.is_some(),
-        }));
+        });
         let is_one_word =
             operand.quantifier != Quantifier::Any && length_note(operand.kind).is_none();
         place = place.filter(|_| is_one_word).map(|place| place + 1);

@@ -12,10 +12,10 @@ mod readings;
 
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::{self as grammar, Closeness, Found, Item};
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reference::{
     Bit, Browse, Card, Group, LiteralString, Mask, Matches, Page, Preview, Search,
 };
-use spvlens_protocol::{Diagnostic, record};
 
 pub(crate) use self::environments::in_vulkan;
 pub(crate) use self::phrase::{lines, sentence};
@@ -33,7 +33,7 @@ pub fn search(request: &Search) -> Matches {
             .map(|line: String| format!("{}: {line}", group.title))
             .collect::<Vec<_>>()
     };
-    record!(Matches {
+    Matches {
         matches: outcome.matches.iter().map(data::facts).collect(),
         total: outcome.total,
         tables: outcome.tables.iter().map(data::facts).collect(),
@@ -41,7 +41,7 @@ pub fn search(request: &Search) -> Matches {
         mask: outcome.found.mask.map(mask),
         string: outcome.found.query.string_words().map(string),
         diagnostics: outcome.diagnostics,
-    })
+    }
 }
 
 /// Finds everything that a term could mean, and describes it.
@@ -56,7 +56,7 @@ pub fn browse(request: &Browse) -> Page {
         }
         row
     };
-    let mut page = record!(Page {
+    let mut page = Page {
         rows: outcome.matches.iter().map(&mut row).collect(),
         total: outcome.total,
         tables: outcome.tables.iter().map(&mut row).collect(),
@@ -64,7 +64,10 @@ pub fn browse(request: &Browse) -> Page {
         mask: outcome.found.mask.map(mask),
         string: outcome.found.query.string_words().map(string),
         diagnostics: outcome.diagnostics,
-    });
+        index: Vec::new(),
+        facets: Vec::new(),
+        lists: Vec::new(),
+    };
     let near_tables = outcome
         .found
         .matches
@@ -84,12 +87,12 @@ pub(crate) fn preview(request: &Preview) -> Card {
         .matches
         .first()
         .filter(|best| best.item.term() == request.term);
-    record!(Card {
+    Card {
         row: best.map(describe::row),
         facts: best
             .map(|best| details::gist(best.item))
             .unwrap_or_default(),
-    })
+    }
 }
 
 /// What both kinds of answer are made from.
@@ -148,21 +151,21 @@ fn mask(mask: grammar::Mask) -> Mask {
         .bits(mask.value())
         .filter_map(Result::err)
         .map(|bit| (None, bit));
-    record!(Mask {
+    Mask {
         kind: grammar::Table::Kind(kind).to_string(),
         value: mask.value(),
         names: mask.to_string(),
         unknown_bits: mask.unknown_bits(),
         bits: named
             .chain(unknown)
-            .map(|(name, value)| record!(Bit { name, value }))
+            .map(|(name, value)| Bit { name, value })
             .collect(),
-    })
+    }
 }
 
 fn string(words: &[u32]) -> LiteralString {
-    record!(LiteralString {
+    LiteralString {
         text: grammar::LiteralString::at_start_of(words).to_string(),
         words: words.to_vec(),
-    })
+    }
 }

@@ -2,7 +2,7 @@
 
 use spvlens_grammar::{Extension, Item, Kind};
 use spvlens_protocol::reference::Group;
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::token::{self, plain};
 
@@ -18,13 +18,21 @@ pub(super) fn names<I: Into<Item>>(
 
 pub(super) fn tokens(title: &str, names: Vec<Token>) -> Option<Group> {
     let title = title.to_owned();
-    (!names.is_empty()).then(|| record!(Group { title, names }))
+    (!names.is_empty()).then(|| Group {
+        title,
+        names,
+        lines: Vec::new(),
+    })
 }
 
 /// Sentences under a title, unless there are none.
 pub(crate) fn lines(title: &str, lines: Vec<Line>) -> Option<Group> {
     let title = title.to_owned();
-    (!lines.is_empty()).then(|| record!(Group { title, lines }))
+    (!lines.is_empty()).then(|| Group {
+        title,
+        lines,
+        names: Vec::new(),
+    })
 }
 
 /// One sentence under a title, written as for [`sentence`].

@@ -5,7 +5,7 @@ use spvlens_grammar::{Found, Kind, LiteralString, MAGIC, Mask, Opcode, Version, 
 use spvlens_module::Module;
 use spvlens_protocol::inspect::{Ids, Look, Row, Rows};
 use spvlens_protocol::reference::Group;
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use super::layout;
 use super::phrase::{fact, lines};
@@ -130,10 +130,14 @@ fn instructions(words: &[u32]) -> Option<Group> {
         .flat_map(|word| word.to_le_bytes())
         .collect();
     let module = Module::read(&bytes).ok().filter(|_| words.len() > 1)?;
-    let request = record!(Rows {
+    let request = Rows {
         count: u32::MAX,
-        look: record!(Look { ids: Ids::Numbers })
-    });
+        look: Look {
+            ids: Ids::Numbers,
+            ..Look::default()
+        },
+        ..Rows::default()
+    };
     let line = |row: Row| {
         let result = row
             .result

@@ -17,7 +17,7 @@ use spvlens_protocol::needs::{Host, Needs, ProfileFile};
 use spvlens_protocol::paste::Recognize;
 use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
 use spvlens_protocol::share::Unpack;
-use spvlens_protocol::{Ask, Reply, record};
+use spvlens_protocol::{Ask, Reply};
 
 pub(crate) type Exercise = fn(&[u8]);
 
@@ -83,17 +83,18 @@ fn module(file: &[u8]) {
     let Some(summary) = ask(engine, Open::default(), file).summary else {
         return;
     };
-    let look = record!(Look {
+    let look = Look {
         ids: Ids::Both,
-        inline_constants: true
-    });
+        inline_constants: true,
+    };
     let listed = ask(
         engine,
-        record!(Rows {
+        Rows {
             count: 400,
             with_source: true,
-            look
-        }),
+            look,
+            ..Default::default()
+        },
         &[],
     );
     assert_eq!(listed.rows.len() as u32, summary.rows.min(400));
@@ -101,7 +102,14 @@ fn module(file: &[u8]) {
         .step_by(summary.rows as usize / 4 + 1)
         .map(|row| (row + file.len() as u32) % summary.rows)
     {
-        ask(engine, record!(Select { row }), &[]);
+        ask(
+            engine,
+            Select {
+                row,
+                ..Default::default()
+            },
+            &[],
+        );
         for kind in [
             GraphKind::ControlFlow,
             GraphKind::Inputs,
@@ -110,40 +118,64 @@ fn module(file: &[u8]) {
         ] {
             ask(
                 engine,
-                record!(Draw {
+                Draw {
                     kind,
                     row: Some(row),
-                    depth: 3
-                }),
+                    depth: 3,
+                    ..Default::default()
+                },
                 &[],
             );
         }
     }
     ask(
         engine,
-        record!(Find {
-            term: "%5 0x40".to_owned()
-        }),
+        Find {
+            term: "%5 0x40".to_owned(),
+            ..Default::default()
+        },
         &[],
     );
     ask(engine, Divide::default(), &[]);
-    ask(engine, record!(ReadSource { count: 50 }), &[]);
-    ask(engine, record!(Dump { count: 16 }), &[]);
+    ask(
+        engine,
+        ReadSource {
+            count: 50,
+            ..Default::default()
+        },
+        &[],
+    );
+    ask(
+        engine,
+        Dump {
+            count: 16,
+            ..Default::default()
+        },
+        &[],
+    );
     ask(engine, Measure::default(), &[]);
     ask(
         engine,
-        record!(Save {
+        Save {
             format: inspect::Format::Assembly,
-            end: Some(u32::MAX)
-        }),
+            end: Some(u32::MAX),
+            ..Default::default()
+        },
         &[],
     );
     ask(engine, Needs::default(), &[]);
-    let spec = vec![record!(Specialization {
+    let spec = vec![Specialization {
         id: "0".to_owned(),
-        value: "0".to_owned()
-    })];
-    let all = ask(engine, record!(Reflect { spec: spec.clone() }), &[]);
+        value: "0".to_owned(),
+    }];
+    let all = ask(
+        engine,
+        Reflect {
+            spec: spec.clone(),
+            ..Default::default()
+        },
+        &[],
+    );
     let bound = all
         .bindings
         .iter()
@@ -160,10 +192,11 @@ fn module(file: &[u8]) {
     {
         ask(
             engine,
-            record!(MapBlock {
+            MapBlock {
                 row,
-                spec: spec.clone()
-            }),
+                spec: spec.clone(),
+                ..Default::default()
+            },
             &[],
         );
     }
@@ -181,8 +214,14 @@ fn form(file: &[u8]) {
         read.has_module() || !read.diagnostics().is_empty(),
         "a refusal must have its reason"
     );
-    read.write(record!(TextOptions { offsets: true }), &mut io::sink())
-        .unwrap();
+    read.write(
+        TextOptions {
+            offsets: true,
+            ..Default::default()
+        },
+        &mut io::sink(),
+    )
+    .unwrap();
 }
 
 fn assembly(text: &[u8]) {
@@ -193,10 +232,10 @@ fn assembly(text: &[u8]) {
     );
     ask(
         &mut Engine::default(),
-        record!(Draft {
+        Draft {
             text: String::from_utf8_lossy(text).into_owned(),
-            explain: true
-        }),
+            explain: true,
+        },
         &[],
     );
     Interface::read(text).host_structs(&[]);
@@ -207,12 +246,13 @@ fn translate(text: &[u8], direction: Direction) {
     let dialect = ["clang", "spir-1.2", "spir-2.0", "friendly"]
         .get(text.len() % 5)
         .map(|&it| it.to_owned());
-    let request = record!(Translate {
+    let request = Translate {
         text: String::from_utf8_lossy(text).into_owned(),
         direction: Some(direction),
         dialect,
-        explain: true
-    });
+        explain: true,
+        ..Default::default()
+    };
     MANGLER.translate(&request).unwrap();
 }
 
@@ -227,22 +267,28 @@ fn symbol(text: &[u8]) {
 
 fn glsl(text: &[u8]) {
     let text = String::from_utf8_lossy(text).into_owned();
-    spvlens_engine::fold(&record!(Fold {
+    spvlens_engine::fold(&Fold {
         text: text.clone(),
-        explain: true
-    }));
-    spvlens_engine::check(&record!(Check {
+        explain: true,
+        ..Default::default()
+    });
+    spvlens_engine::check(&Check {
         text,
-        explain: true
-    }));
+        explain: true,
+        ..Default::default()
+    });
 }
 
 fn profile(text: &[u8]) {
-    let file = record!(ProfileFile {
+    let file = ProfileFile {
         name: "a.json".to_owned(),
-        text: String::from_utf8_lossy(text).into_owned()
-    });
-    let devices = Devices::of(&record!(Host { files: vec![file] })).unwrap();
+        text: String::from_utf8_lossy(text).into_owned(),
+    };
+    let devices = Devices::of(&Host {
+        files: vec![file],
+        ..Default::default()
+    })
+    .unwrap();
     needs_of(
         b"OpCapability Int8 OpCapability GroupNonUniformQuad OpCapability RayQueryKHR",
         &devices,
@@ -253,10 +299,11 @@ fn grammar(text: &[u8]) {
     for format in [Format::C, Format::Header, Format::Rust, Format::Json] {
         ask(
             &mut Engine::default(),
-            record!(Export {
+            Export {
                 format,
-                grammar: Some("a.json".to_owned())
-            }),
+                grammar: Some("a.json".to_owned()),
+                ..Default::default()
+            },
             text,
         );
     }
@@ -271,10 +318,10 @@ fn paste(text: &[u8]) {
     );
     ask(
         engine,
-        record!(Recognize {
+        Recognize {
             text: String::from_utf8_lossy(text).into_owned(),
-            module: text.len().is_multiple_of(2).then_some(0)
-        }),
+            module: text.len().is_multiple_of(2).then_some(0),
+        },
         &[],
     );
 }
@@ -282,9 +329,9 @@ fn paste(text: &[u8]) {
 /// Here a refusal is the proper answer to damage.
 fn link(text: &[u8]) {
     Engine::default().answer(
-        &record!(Unpack {
-            text: String::from_utf8_lossy(text).into_owned()
-        })
+        &Unpack {
+            text: String::from_utf8_lossy(text).into_owned(),
+        }
         .into(),
         &[],
     );

@@ -7,7 +7,7 @@ use spvlens_engine::Engine;
 use spvlens_protocol::inspect::{
     Find, Found, Ids, Look, Open, Opened, Row, Rows, Select, Selection,
 };
-use spvlens_protocol::{Ask, Token, record};
+use spvlens_protocol::{Ask, Token};
 
 pub(crate) struct Module {
     engine: Engine,
@@ -31,10 +31,11 @@ impl Module {
     }
 
     pub(crate) fn find(&mut self, term: &str) -> Found {
-        self.ask(record!(Find {
+        self.ask(Find {
             term: term.to_owned(),
-            look: numbers()
-        }))
+            look: numbers(),
+            ..Default::default()
+        })
     }
 
     pub(crate) fn row_of(&mut self, id: &str) -> u32 {
@@ -43,15 +44,19 @@ impl Module {
 
     pub(crate) fn select(&mut self, id: &str) -> Selection {
         let row = self.row_of(id);
-        self.ask(record!(Select { row }))
+        self.ask(Select {
+            row,
+            ..Default::default()
+        })
     }
 
     pub(crate) fn rows(&mut self, look: Look) -> Vec<Row> {
-        self.ask(record!(Rows {
+        self.ask(Rows {
             count: u32::MAX,
             look,
-            with_source: true
-        }))
+            with_source: true,
+            ..Default::default()
+        })
         .rows
     }
 }
@@ -65,7 +70,10 @@ pub(crate) fn fixture(name: &str) -> Vec<u8> {
 }
 
 pub(crate) fn numbers() -> Look {
-    record!(Look { ids: Ids::Numbers })
+    Look {
+        ids: Ids::Numbers,
+        ..Default::default()
+    }
 }
 
 pub(crate) fn joined(tokens: &[Token]) -> String {

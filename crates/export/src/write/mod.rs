@@ -8,7 +8,6 @@ use crate::model::{Grammar, Table};
 
 /// What an export is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// C functions that name the enumerators of `spirv.h`.
     C,

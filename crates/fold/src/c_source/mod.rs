@@ -5,7 +5,6 @@ use crate::{Operation, Origin, Rules, ScalarType};
 /// A piece of C for the operations of [`Origin::Base`]. Each is a header that compiles by itself,
 /// as C99 or as C++, and they can be included together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CPart {
     /// The three below.
     All,

@@ -27,7 +27,6 @@ const WRAPPED: &str = "the low bits of the exact result";
 
 /// What an operation gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// The result, or a stand-in of the right type if that is undefined.
     pub value: Value,
@@ -39,7 +38,6 @@ pub struct Outcome {
 
 /// How a result was made to fit its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Loss {
     /// It is a neighbour of the true result, or an infinity for one that is too large.
     Rounded,

@@ -13,7 +13,6 @@ macro_rules! operations {
     )*})*) => {
         /// An operation on constants.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum Operation {
             $($(#[doc = $summary] $variant,)*)*
         }

@@ -29,7 +29,6 @@ use crate::{Constant, DataType, Glslang, Token};
 
 /// What a text folds to.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Folded {
     /// The result. There is none exactly when `diagnostics` has an error.
     pub result: Option<Reduced>,
@@ -55,7 +54,6 @@ pub enum Reduced {
     /// All of it is constant.
     Constant(Constant),
     /// It depends on unknown variables.
-    #[non_exhaustive]
     Symbolic {
         /// Its type, unless that depends on a variable that is not declared.
         ty: Option<DataType>,

@@ -13,7 +13,6 @@ use crate::{Constant, DataType, Token, TokenKind, literal};
 
 /// One node of an expression, with its result.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Step {
     /// How many steps it lies under; 0 for a whole statement.
     pub depth: usize,
@@ -43,7 +42,6 @@ pub struct Step {
 
 /// What a [`Step`] does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Action {
     /// Reads a number, `true` or `false`.
     Literal,

@@ -20,7 +20,6 @@ __HLSL_VERSION __hlsl_dx_compiler __spirv__ __SLANG__ __METAL_VERSION__ __OPENCL
 
 /// What one build made of the conditionals of a text.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Branches {
     /// The skipped ones that bear on a sought word, in order.
     pub skipped: Vec<SkippedBranch>,
@@ -38,7 +37,6 @@ pub struct Branches {
 
 /// A branch that was not taken.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct SkippedBranch {
     /// The directive that begins it.
     pub directive: Span,

@@ -22,7 +22,6 @@ pub struct Include {
 
 /// One reading of an included file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Inclusion {
     /// Its index in [`Environment::includes`](super::Environment::includes).
     pub file: usize,

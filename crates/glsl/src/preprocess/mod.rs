@@ -25,7 +25,6 @@ use crate::{Stage, Token, TokenKind, lex, lex_at};
 
 /// What a compiler is told besides the text.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Environment {
     /// The stage. Without one, no stage macro is defined.
     pub stage: Option<Stage>,
@@ -53,7 +52,6 @@ pub struct Build {
 
 /// What `#version` says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Version {
     /// The number, such as 460.
     pub number: u32,
@@ -65,7 +63,6 @@ pub struct Version {
 
 /// One `#extension` directive.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ExtensionDirective {
     /// The extension, or `all`.
     pub name: String,
@@ -77,7 +74,6 @@ pub struct ExtensionDirective {
 
 /// A text after preprocessing.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Preprocessed<'a> {
     /// The active tokens. One from a macro's body has the span of the outermost use; one from an
     /// argument keeps its own, which lies inside that.

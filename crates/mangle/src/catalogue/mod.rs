@@ -42,7 +42,6 @@ struct Row {
 
 /// One declaration of a built-in function. It displays as a prototype.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Overload {
     /// The return type.
     pub returns: Type,

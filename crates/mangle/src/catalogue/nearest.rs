@@ -9,7 +9,6 @@ use crate::signature::{AddressSpace, Signature, Type};
 
 /// How a signature stands to the overloads of a built-in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Verdict {
     /// The overloads that it is, in any version of OpenCL C. A SPIR symbol, which records no image's
     /// access, can be several.
@@ -31,7 +30,6 @@ pub struct Verdict {
 
 /// An overload that a signature comes close to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Near {
     /// The overload.
     pub overload: Overload,

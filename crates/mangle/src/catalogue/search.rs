@@ -12,7 +12,6 @@ use crate::vocabulary::builtin_type;
 
 /// What [`Catalogue::search`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Found<'a> {
     /// The functions, the best first, each with the number of its overloads that match.
     pub names: Vec<(&'a str, usize)>,

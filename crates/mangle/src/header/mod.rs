@@ -44,7 +44,6 @@ pub struct Header {
 
 /// The answer to one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct HeaderLine {
     /// The symbols of the prototypes that end on it.
     pub symbols: Vec<String>,
@@ -54,7 +53,6 @@ pub struct HeaderLine {
 
 /// The findings in one line of a [`Header`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LineFindings {
     /// How many lines come before it.
     pub lines_before: usize,

@@ -22,7 +22,6 @@ use crate::module::{HEADER_WORDS, Import};
 
 /// How to assemble.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct AssemblyOptions {
     /// Let `%12` be id 12. Otherwise all ids are numbered as they first appear.
     pub preserve_numeric_ids: bool,
@@ -32,7 +31,6 @@ pub struct AssemblyOptions {
 
 /// What a text assembles to.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Assembled {
     /// The header, and every instruction that has no error.
     pub words: Vec<u32>,

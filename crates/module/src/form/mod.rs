@@ -24,7 +24,6 @@ use crate::module::Module;
 
 /// How a module is written down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Form {
     /// Its words, in either byte order.
     #[default]
@@ -43,7 +42,6 @@ pub enum Form {
 
 /// A file, read as a module.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Loaded {
     /// `None` if the file holds no module at all; a diagnostic then says what it is.
     pub module: Option<Module>,

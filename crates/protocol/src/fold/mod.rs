@@ -10,7 +10,6 @@ use crate::{Diagnostic, Highlight, Span, Token};
 /// Asks what an expression folds to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Fold {
     /// Any directives and declarations, then the expression.
     pub text: String,
@@ -22,7 +21,6 @@ pub struct Fold {
 
 /// The answer to [`Fold`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Folded {
     /// The GLSL name of the result's type; `None` after an error, or if it depends on a variable
     /// that is not declared.
@@ -49,7 +47,6 @@ pub struct Folded {
 
 /// Another compiler's result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Opinion {
     /// As GLSL; `None` if it gives no constant that can be told.
     pub value: Option<String>,
@@ -61,7 +58,6 @@ pub struct Opinion {
 
 /// What goes with a result on the page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Explanation {
     /// The text whose result is undefined.
     pub undefined_at: Option<Span>,
@@ -79,7 +75,6 @@ pub struct Explanation {
 
 /// One node of an expression, with its result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Step {
     /// How many steps it lies under.
     pub depth: u32,
@@ -109,7 +104,6 @@ pub struct Step {
 /// What became of a [`Step`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// It lost nothing.
     #[default]
@@ -145,7 +139,6 @@ impl Outcome {
 
 /// One component of a result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Component {
     /// How GLSL selects it: `.x` or `[1][0]`; empty for a scalar.
     pub selector: String,
@@ -159,7 +152,6 @@ pub struct Component {
 
 /// Neighbouring bits that mean something together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BitField {
     /// What they are.
     pub kind: FieldKind,
@@ -172,7 +164,6 @@ pub struct BitField {
 /// The role of a [`BitField`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum FieldKind {
     /// A float's sign.
     Sign,

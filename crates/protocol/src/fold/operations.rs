@@ -7,7 +7,6 @@ use crate::{Diagnostic, Token};
 /// Asks for the operations that match some words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct FindOperations {
     /// Words of any name, type or description; with none, all are listed.
     pub term: String,
@@ -15,7 +14,6 @@ pub struct FindOperations {
 
 /// The answer to [`FindOperations`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Operations {
     /// The matches, best first, and otherwise in the order of Mesa's enum.
     pub operations: Vec<Operation>,
@@ -25,7 +23,6 @@ pub struct Operations {
 
 /// One row of the table. Code in its sentences is quoted in backticks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Operation {
     /// `bit_not`
     pub name: String,
@@ -62,7 +59,6 @@ pub struct Operation {
 /// Where an [`Operation`] comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Origin {
     /// The revision of Mesa that `ir::` follows.
     #[default]
@@ -87,7 +83,6 @@ impl Origin {
 /// Asks for the base operations as a C header.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ExportOperations {
     /// What to write.
     pub part: Part,
@@ -96,7 +91,6 @@ pub struct ExportOperations {
 /// What an [`ExportOperations`] holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Part {
     /// The three below.
     #[default]

@@ -10,7 +10,6 @@ pub const DUMP_LINE_BYTES: u32 = 16;
 /// Asks for a run of the binary in hex, with whatever follows its last whole instruction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Dump {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -24,7 +23,6 @@ pub struct Dump {
 
 /// The answer to [`Dump`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Dumped {
     /// The words, in order. The last of a file may be short.
     pub words: Vec<DumpedWord>,
@@ -32,7 +30,6 @@ pub struct Dumped {
 
 /// Four bytes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DumpedWord {
     /// In hex.
     pub hex: String,
@@ -49,7 +46,6 @@ pub struct DumpedWord {
 /// Asks where a module's size goes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Measure {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -57,7 +53,6 @@ pub struct Measure {
 
 /// The answer to [`Measure`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Measured {
     /// By section, by opcode and by function.
     pub charts: Vec<Chart>,
@@ -65,7 +60,6 @@ pub struct Measured {
 
 /// One way to divide the size.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Chart {
     /// Which way.
     pub title: String,
@@ -75,7 +69,6 @@ pub struct Chart {
 
 /// A bar of a [`Chart`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Share {
     /// What it is.
     pub name: Token,

@@ -11,7 +11,6 @@ pub const MAX_GRAPH_DEPTH: u32 = 12;
 /// Asks for a graph around an instruction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Draw {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -31,7 +30,6 @@ pub struct Draw {
 /// What a graph shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum GraphKind {
     /// The blocks of one function.
     #[default]
@@ -46,7 +44,6 @@ pub enum GraphKind {
 
 /// The answer to [`Draw`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Drawing {
     /// What it is the graph of; or, if there are no nodes, why not.
     pub caption: String,
@@ -60,7 +57,6 @@ pub struct Drawing {
 
 /// A block, an instruction or a function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Node {
     /// The rows that it stands for.
     pub rows: RowRange,
@@ -74,7 +70,6 @@ pub struct Node {
 
 /// A line in a [`Node`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct NodeLine {
     /// The row that it leads to.
     pub row: u32,
@@ -84,7 +79,6 @@ pub struct NodeLine {
 
 /// An edge of a [`Drawing`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Arrow {
     /// The index of the node at its tail.
     pub from: u32,
@@ -99,7 +93,6 @@ pub struct Arrow {
 /// What an [`Arrow`] means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ArrowKind {
     /// A branch, a use or a call.
     #[default]

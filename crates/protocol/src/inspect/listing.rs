@@ -8,7 +8,6 @@ use crate::Token;
 /// How instructions are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Look {
     /// What ids are called.
     pub ids: Ids,
@@ -19,7 +18,6 @@ pub struct Look {
 /// What ids are called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Ids {
     /// `%main`, as in spirv-dis.
     #[default]
@@ -42,7 +40,6 @@ pub struct RowRange {
 /// Asks for a run of the listing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Rows {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -60,7 +57,6 @@ pub struct Rows {
 
 /// The answer to [`Rows`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Listing {
     /// The rows, in order.
     pub rows: Vec<Row>,
@@ -68,7 +64,6 @@ pub struct Listing {
 
 /// An instruction on one line. A very long one ends in an ellipsis.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Row {
     /// Which row it is.
     pub index: u32,
@@ -98,7 +93,6 @@ pub struct Row {
 /// Asks for one instruction in full.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Select {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -112,7 +106,6 @@ pub struct Select {
 
 /// The answer to [`Select`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Selection {
     /// Which row it is.
     pub row: u32,
@@ -147,7 +140,6 @@ pub struct Selection {
 
 /// An operand under the specification's name for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct NamedOperand {
     /// The name.
     pub name: String,
@@ -160,7 +152,6 @@ pub struct NamedOperand {
 /// Asks where a text, an id, an instruction's number or a byte offset is in an open module.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Find {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -176,7 +167,6 @@ pub struct Find {
 
 /// The answer to [`Find`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Found {
     /// What the ids and numbers in the term may point at, the likeliest first.
     pub places: Vec<Place>,
@@ -188,7 +178,6 @@ pub struct Found {
 
 /// One reading of a [`Find`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Place {
     /// How the term was read: `byte 0x5ec`.
     pub reading: String,
@@ -199,7 +188,6 @@ pub struct Place {
 /// Asks for the rows of every section and function, however many there are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Divide {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -207,7 +195,6 @@ pub struct Divide {
 
 /// The answer to [`Divide`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Divided {
     /// The first row of each. It ends where the next starts.
     pub starts: Vec<u32>,

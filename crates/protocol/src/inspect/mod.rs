@@ -24,7 +24,6 @@ pub const MAX_EDITED_BYTES: u32 = 256 << 10;
 /// Opens the file that comes with the request, in any form, in place of whatever was open under that number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Open {
     /// The number by which later requests name the module. The caller chooses it.
     pub module: u32,
@@ -32,7 +31,6 @@ pub struct Open {
 
 /// The answer to [`Open`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Opened {
     /// `None` if the bytes are not a module at all; a diagnostic then says what they are.
     pub summary: Option<Summary>,
@@ -43,7 +41,6 @@ pub struct Opened {
 /// Frees the memory of an open module.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Close {
     /// The number given to [`Open`].
     pub module: u32,
@@ -51,7 +48,6 @@ pub struct Close {
 
 /// The answer to [`Close`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Closed {
     /// How many modules are still open.
     pub modules: u32,
@@ -59,7 +55,6 @@ pub struct Closed {
 
 /// A module at a glance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Summary {
     /// The header's SPIR-V version.
     pub version: String,
@@ -87,7 +82,6 @@ pub struct Summary {
 
 /// The declarations of one sort.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Declarations {
     /// What they are, such as `Capabilities`.
     pub title: String,
@@ -99,7 +93,6 @@ pub struct Declarations {
 
 /// A named run of rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Region {
     /// The section's title, or the function's name, demangled.
     pub name: String,
@@ -115,7 +108,6 @@ pub struct Region {
 /// excerpt is refused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Save {
     /// The number given to [`Open`].
     pub module: u32,
@@ -132,7 +124,6 @@ pub struct Save {
 /// What a module is saved as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
     /// Little-endian words.
     #[default]
@@ -145,7 +136,6 @@ pub enum Format {
 
 /// The answer to [`Save`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Saved {
     /// The piece. In JavaScript it is a `Uint8Array`.
     #[serde(with = "serde_bytes")]
@@ -157,7 +147,6 @@ pub struct Saved {
 /// Asks what is wrong with a module written as text: assembly, or any other form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Draft {
     /// The text.
     pub text: String,
@@ -167,7 +156,6 @@ pub struct Draft {
 
 /// The answer to [`Draft`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Drafted {
     /// The module, as far as the text gives one.
     pub summary: Option<Summary>,

@@ -7,7 +7,6 @@ use crate::Token;
 /// Asks for the source files, and a run of lines from one of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ReadSource {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
@@ -28,7 +27,6 @@ pub struct SourcePlace {
 
 /// The answer to [`ReadSource`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SourceText {
     /// The files that the module holds or refers to.
     pub files: Vec<SourceFile>,
@@ -38,7 +36,6 @@ pub struct SourceText {
 
 /// One of a module's source files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SourceFile {
     /// Its name.
     pub name: String,
@@ -50,7 +47,6 @@ pub struct SourceFile {
 
 /// A line of a [`SourceFile`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SourceLine {
     /// The number that the compiler gave it, after `#line`, if any.
     pub number: Option<u32>,
@@ -64,7 +60,6 @@ pub struct SourceLine {
 
 /// Where an instruction comes from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Origin {
     /// The file and the line: `input.comp:8`.
     pub label: String,

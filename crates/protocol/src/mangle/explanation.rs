@@ -8,7 +8,6 @@ use crate::reference::Group;
 
 /// What there is to say about a function under both of its names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Explanation {
     /// The symbol in parts, in order and without gaps; none if it is too long.
     pub parts: Vec<Part>,
@@ -26,7 +25,6 @@ pub struct Explanation {
 
 /// The prefix, the name or a parameter of a symbol.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Part {
     /// What it is for, such as `parameter 1`; empty where the pieces say it.
     pub role: String,
@@ -42,7 +40,6 @@ pub struct Part {
 
 /// One code of a symbol.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Piece {
     /// The code.
     pub code: String,
@@ -58,7 +55,6 @@ pub struct Piece {
 
 /// A row of the substitution table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Slot {
     /// The back-reference that names it.
     pub reference: String,
@@ -74,7 +70,6 @@ pub struct Slot {
 
 /// A signature's symbol in one dialect.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Spelling {
     /// The dialect's name, without switches.
     pub dialect: String,
@@ -90,7 +85,6 @@ pub struct Spelling {
 
 /// How a signature stands to the built-in function of its name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Builtin {
     /// The name.
     pub name: String,

@@ -12,7 +12,6 @@ use crate::{Diagnostic, Highlight};
 /// Asks for the other name of a function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Translate {
     /// A prototype, a symbol, or a text with symbols in it.
     pub text: String,
@@ -30,7 +29,6 @@ pub struct Translate {
 /// Which way a name is translated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Direction {
     /// From a prototype to a symbol.
     #[default]
@@ -43,7 +41,6 @@ pub enum Direction {
 
 /// The answer to [`Translate`]. For a text with just one symbol, it is about that too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Translation {
     /// Which way it went.
     pub direction: Direction,
@@ -69,7 +66,6 @@ pub struct Translation {
 
 /// One meaning of a symbol.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Reading {
     /// The signature. The parameters that the first other reading has otherwise are marked.
     pub signature: Vec<Run>,
@@ -79,7 +75,6 @@ pub struct Reading {
 
 /// A stretch of a symbol, a signature or a log.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Run {
     /// The text.
     pub text: String,
@@ -89,7 +84,6 @@ pub struct Run {
 
 /// A switch of the dialects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Switch {
     /// Its name in a request.
     pub name: String,
@@ -101,7 +95,6 @@ pub struct Switch {
 
 /// A text with symbols in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Log {
     /// The whole text, with each OpenCL symbol replaced by its signature.
     pub text: String,
@@ -115,7 +108,6 @@ pub struct Log {
 
 /// A symbol in a [`Log`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct LogSymbol {
     /// The symbol.
     pub symbol: String,

@@ -8,7 +8,6 @@ use crate::Diagnostic;
 /// Searches the overloads of OpenCL C's built-in functions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct FindBuiltins {
     /// Words of a name or of a type, or a symbol or a prototype. An empty term finds all.
     pub term: String,
@@ -20,7 +19,6 @@ pub struct FindBuiltins {
 
 /// The answer to [`FindBuiltins`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Builtins {
     /// How many functions match.
     pub function_count: u32,
@@ -36,7 +34,6 @@ pub struct Builtins {
 
 /// A built-in function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Function {
     /// The name.
     pub name: String,
@@ -46,7 +43,6 @@ pub struct Function {
 
 /// One declaration of a built-in function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Overload {
     /// The prototype, with its return type.
     pub prototype: Vec<Run>,
@@ -61,7 +57,6 @@ pub struct Overload {
 /// Asks for the table of types.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ListTypes {
     /// The names of switches to turn on, in each dialect that has them.
     pub switches: Vec<String>,
@@ -69,7 +64,6 @@ pub struct ListTypes {
 
 /// The answer to [`ListTypes`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Types {
     /// The dialects' names, one for each column.
     pub dialects: Vec<String>,
@@ -81,7 +75,6 @@ pub struct Types {
 
 /// A type's codes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TypeRow {
     /// The title of the rows that it belongs with.
     pub group: String,

@@ -10,7 +10,6 @@ pub const VULKAN_VERSIONS: [&str; 5] = ["1.0", "1.1", "1.2", "1.3", "1.4"];
 /// Where modules should run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Host {
     /// One of [`VULKAN_VERSIONS`]. Without it, the lowest that takes the modules as they are.
     pub vulkan: Option<String>,
@@ -26,7 +25,6 @@ pub struct Host {
 /// Vulkan profiles as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ProfileFile {
     /// What to call it in a diagnostic.
     pub name: String,
@@ -36,7 +34,6 @@ pub struct ProfileFile {
 
 /// The least that a host must have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Plan {
     /// The API and its version: `Vulkan 1.2`, `OpenCL 2.1`.
     pub api: String,
@@ -48,7 +45,6 @@ pub struct Plan {
 
 /// One thing that the host must have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Step {
     /// What it is.
     pub kind: StepKind,
@@ -67,7 +63,6 @@ pub struct Step {
 /// What a [`Step`] is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum StepKind {
     /// Something that this version of the API cannot give at all.
     Obstacle,
@@ -86,7 +81,6 @@ pub enum StepKind {
 
 /// Whether a module runs on a profile or a device.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fit {
     /// The profile's name.
     pub name: String,
@@ -107,7 +101,6 @@ pub struct Fit {
 
 /// Something that a profile lacks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Lack {
     /// Any one of these would do. With none, Vulkan does not allow it at all.
     pub any_of: Vec<String>,

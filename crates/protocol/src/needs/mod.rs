@@ -15,7 +15,6 @@ use crate::{Diagnostic, Token};
 /// Asks what an open module needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Needs {
     /// The number given to [`Open`](crate::inspect::Open).
     pub module: u32,
@@ -27,7 +26,6 @@ pub struct Needs {
 
 /// The answer to [`Needs`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Needed {
     /// The capabilities that the module declares.
     pub declared: Vec<String>,
@@ -57,7 +55,6 @@ pub struct Needed {
 
 /// A capability, an extension, a feature or a version, and why the module has it or should.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Requirement {
     /// Its name.
     pub name: String,
@@ -78,7 +75,6 @@ pub struct Requirement {
 /// Whether a module needs something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Verdict {
     /// It is declared and used.
     #[default]
@@ -93,7 +89,6 @@ pub enum Verdict {
 
 /// The instructions to which one rule applies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Cause {
     /// What they do.
     pub reason: Vec<Token>,
@@ -112,7 +107,6 @@ pub struct Cause {
 
 /// An instruction, and the line that it comes from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Site {
     /// The instruction.
     pub row: Row,

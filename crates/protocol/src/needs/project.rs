@@ -11,7 +11,6 @@ pub const PROJECT_PAGE: u32 = 100;
 /// Adds the file that comes with the request to the project, in the place of one of that name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Survey {
     /// Its name.
     pub name: String,
@@ -22,7 +21,6 @@ pub struct Survey {
 /// Takes files out of the project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Exclude {
     /// Their names.
     pub names: Vec<String>,
@@ -30,7 +28,6 @@ pub struct Exclude {
 
 /// The answer to [`Survey`] and [`Exclude`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Surveyed {
     /// How many files the project now has.
     pub files: u32,
@@ -39,7 +36,6 @@ pub struct Surveyed {
 /// Asks for the table of the project's files, in the order of their names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Tabulate {
     /// Where they should run.
     pub host: Host,
@@ -53,7 +49,6 @@ pub struct Tabulate {
 
 /// The answer to [`Tabulate`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Tabulated {
     /// A page of the files.
     pub files: Vec<TabulatedFile>,
@@ -75,7 +70,6 @@ pub struct Tabulated {
 
 /// One file of a project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TabulatedFile {
     /// Its name.
     pub name: String,

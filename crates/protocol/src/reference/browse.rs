@@ -8,7 +8,6 @@ use crate::Diagnostic;
 /// Asks what a term could mean, in words and pictures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Browse {
     /// The term as it was typed, with its table and its filters.
     pub term: String,
@@ -22,7 +21,6 @@ pub struct Browse {
 
 /// The answer to [`Browse`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Page {
     /// The matches, best first.
     pub rows: Vec<Row>,
@@ -48,7 +46,6 @@ pub struct Page {
 
 /// A match in one line. A text that does not apply to it is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Row {
     /// The canonical name.
     pub name: String,
@@ -75,7 +72,6 @@ pub struct Row {
 /// Asks for the gist of one item.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Preview {
     /// The item's own term, as a token or a row has it.
     pub term: String,
@@ -83,7 +79,6 @@ pub struct Preview {
 
 /// The answer to [`Preview`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Card {
     /// The item; `None` if the term is no item's own.
     pub row: Option<Row>,
@@ -93,7 +88,6 @@ pub struct Card {
 
 /// One way to narrow a search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Facet {
     /// `Kind`, `Version`, `Vendor` or `Environment`.
     pub title: String,
@@ -103,7 +97,6 @@ pub struct Facet {
 
 /// A table or a filter that a search could have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Choice {
     /// What it is called.
     pub label: String,
@@ -119,7 +112,6 @@ pub struct Choice {
 
 /// Names in a form that something else reads.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct List {
     /// What form that is.
     pub label: String,

@@ -6,7 +6,6 @@ use crate::Token;
 
 /// Everything about a match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Details {
     /// What it is and what it needs.
     pub facts: Vec<Group>,
@@ -24,7 +23,6 @@ pub struct Details {
 
 /// Names or sentences under a title.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Group {
     /// The title.
     pub title: String,
@@ -38,7 +36,6 @@ pub struct Group {
 
 /// A part of an instruction: half of the first word, or an operand.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Word {
     /// Where it starts: `word 2`.
     pub place: String,
@@ -54,7 +51,6 @@ pub struct Word {
 
 /// Names with arrows between them, left to right. Widths count characters, and heights lines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Graph {
     /// The width of the picture.
     pub width: u32,
@@ -68,7 +64,6 @@ pub struct Graph {
 
 /// A box in a [`Graph`], one line high.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Node {
     /// A name, or a count of those that are left out.
     pub label: Token,
@@ -82,7 +77,6 @@ pub struct Node {
 
 /// An arrow in a [`Graph`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Edge {
     /// The index of the node that implies.
     pub from: u32,
@@ -92,7 +86,6 @@ pub struct Edge {
 
 /// A place in a specification.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Link {
     /// The document's name.
     pub label: String,

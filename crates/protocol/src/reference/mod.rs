@@ -12,7 +12,6 @@ pub use self::search::{Match, Matches, OpenClTerm, Operand, Search, VulkanTerm};
 
 /// A value of a mask kind, with every bit that it could have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Mask {
     /// The kind, as it stands before the colon in a term.
     pub kind: String,
@@ -28,7 +27,6 @@ pub struct Mask {
 
 /// A bit of a mask. A few debug-info flags stand for two.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Bit {
     /// Its name; `None` if it is unknown.
     pub name: Option<String>,
@@ -38,7 +36,6 @@ pub struct Bit {
 
 /// A literal string both ways.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct LiteralString {
     /// The text.
     pub text: String,

@@ -8,7 +8,6 @@ use crate::Diagnostic;
 /// Asks what a term could mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Search {
     /// The term as it was typed, with its table and its filters.
     pub term: String,
@@ -18,7 +17,6 @@ pub struct Search {
 
 /// The answer to [`Search`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Matches {
     /// The matches, best first.
     pub matches: Vec<Match>,
@@ -38,7 +36,6 @@ pub struct Matches {
 
 /// An instruction, an enumerant, an extension, a value of a mask, or a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Match {
     /// The operand kind, `Op`, `Extension`, or an extended set's import name.
     pub kind: String,
@@ -109,7 +106,6 @@ pub struct Match {
 
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Operand {
     /// The specification's name for it.
     pub name: String,
@@ -121,7 +117,6 @@ pub struct Operand {
 
 /// One way to make Vulkan allow something, from vk.xml.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct VulkanTerm {
     /// Versions and device extensions, of which the device needs any one.
     pub requires: Vec<String>,
@@ -136,7 +131,6 @@ pub struct VulkanTerm {
 
 /// One way to be sure that an OpenCL device allows something.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OpenClTerm {
     /// Versions or an extension, of which the device needs any one; empty if every device will do.
     pub requires: Vec<String>,

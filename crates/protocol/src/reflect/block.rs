@@ -6,7 +6,6 @@ use super::Specialization;
 
 /// A struct with a layout that is no descriptor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Block {
     /// The variable's name, or else the struct's.
     pub name: String,
@@ -29,7 +28,6 @@ pub struct Block {
 
 /// A member of a struct with a layout.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Member {
     /// Its name, or `_m` and its index.
     pub name: String,
@@ -58,7 +56,6 @@ pub struct Member {
 
 /// How a layout stands to one set of rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct LayoutRule {
     /// `std140`, `std430` or `scalar`.
     pub name: String,
@@ -75,7 +72,6 @@ pub struct LayoutRule {
 /// Asks for one block of an open module in full.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct MapBlock {
     /// The number given to [`Open`](crate::inspect::Open).
     pub module: u32,
@@ -87,7 +83,6 @@ pub struct MapBlock {
 
 /// The answer to [`MapBlock`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BlockMap {
     /// Its members and rules.
     pub block: Block,
@@ -103,7 +98,6 @@ pub struct BlockMap {
 
 /// Sixteen bytes of a block, or any number of such lines that one cell fills.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MapLine {
     /// The first byte.
     pub offset: u32,
@@ -113,7 +107,6 @@ pub struct MapLine {
 
 /// A part of a [`MapLine`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MapCell {
     /// Its first byte within the line.
     pub start: u32,
@@ -134,7 +127,6 @@ pub struct MapCell {
 /// What a cell stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum CellKind {
     /// A scalar, a vector, or a column or row of a matrix.
     #[default]

@@ -14,7 +14,6 @@ use crate::Diagnostic;
 /// Asks for the interface of an open module.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Reflect {
     /// The number given to [`Open`](crate::inspect::Open).
     pub module: u32,
@@ -29,7 +28,6 @@ pub struct Reflect {
 /// A value for a specialization constant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Specialization {
     /// Its `SpecId`, or its name.
     pub id: String,
@@ -39,7 +37,6 @@ pub struct Specialization {
 
 /// The answer to [`Reflect`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Reflected {
     /// Each entry point.
     pub entry_points: Vec<EntryPoint>,
@@ -67,7 +64,6 @@ pub struct Reflected {
 
 /// An entry point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct EntryPoint {
     /// The name that the host asks for.
     pub name: String,
@@ -92,7 +88,6 @@ pub struct EntryPoint {
 
 /// Something that is written elsewhere.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Mention {
     /// What it is called.
     pub name: String,
@@ -102,7 +97,6 @@ pub struct Mention {
 
 /// An argument of a kernel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Argument {
     /// Its name.
     pub name: String,
@@ -121,7 +115,6 @@ pub struct Argument {
 
 /// A function or a variable with linkage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Symbol {
     /// The name for the linker.
     pub name: String,
@@ -136,7 +129,6 @@ pub struct Symbol {
 
 /// A descriptor, or an array of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Binding {
     /// The descriptor set, if it is decorated with one.
     pub set: Option<u32>,
@@ -177,7 +169,6 @@ pub struct Binding {
 
 /// What an image's type says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Image {
     /// The `Dim`.
     pub dim: String,
@@ -193,7 +184,6 @@ pub struct Image {
 
 /// An input, an output or a payload, or a member of one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Variable {
     /// Its name, or else its block's.
     pub name: String,
@@ -220,7 +210,6 @@ pub struct Variable {
 
 /// A specialization constant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SpecConstant {
     /// Its name.
     pub name: String,

@@ -9,7 +9,6 @@ use crate::{Diagnostic, Severity};
 /// the file that comes with the request.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Connect {
     /// The number given to [`Open`](crate::inspect::Open).
     pub module: u32,
@@ -21,7 +20,6 @@ pub struct Connect {
 
 /// The answer to [`Connect`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Connected {
     /// Each two entry points that can share a pipeline, the earlier stage first.
     pub connections: Vec<Connection>,
@@ -31,7 +29,6 @@ pub struct Connected {
 
 /// Two entry points in one pipeline.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Connection {
     /// The stage and the name of the earlier one.
     pub producer: String,
@@ -47,7 +44,6 @@ pub struct Connection {
 
 /// A variable that two stages have in common, or should.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Joint {
     /// Its name.
     pub name: String,

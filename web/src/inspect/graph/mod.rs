@@ -9,7 +9,6 @@ use std::sync::Arc;
 use leptos::html::Div;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Draw, GraphKind, MAX_GRAPH_DEPTH};
-use spvlens_protocol::record;
 
 use self::camera::Camera;
 use self::picture::Sketch;
@@ -66,14 +65,14 @@ pub(super) fn pane(document: Document) -> AnyView {
     });
 
     let drawn = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(Draw {
+        Some(Draw {
             module: document.number(),
             kind: kind(),
             row: root.get(),
             depth: depth.get(),
             labels_only: labels_only.get(),
-            look: document.look()
-        }))
+            look: document.look(),
+        })
     });
     let sketch = Memo::new(move |_| Some(Sketch(Arc::new(drawn.latest.get()?.answer.clone()))));
     let arranged = use_answer(document.workspace.layout, Stale::Drop, move || {

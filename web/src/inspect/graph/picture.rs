@@ -6,7 +6,6 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Arrow, ArrowKind, Drawing, Node, NodeLine};
 use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
-use spvlens_protocol::record;
 use wasm_bindgen::JsValue;
 use web_sys::KeyboardEvent;
 
@@ -36,14 +35,14 @@ impl Question for Sketch {
             } else {
                 [width_of(&arrow.label) as u32, 12]
             };
-            record!(Link {
+            Link {
                 from,
                 to,
                 label,
-                weight: if arrow.kind == ArrowKind::Plain { 3 } else { 1 }
-            })
+                weight: if arrow.kind == ArrowKind::Plain { 3 } else { 1 },
+            }
         };
-        let request = record!(Arrange {
+        let request = Arrange {
             boxes: self
                 .0
                 .nodes
@@ -51,7 +50,7 @@ impl Question for Sketch {
                 .map(|node| size_of(node).map(|it| it as u32))
                 .collect(),
             links: self.0.arrows.iter().map(link).collect(),
-        });
+        };
         Ok((serde_wasm_bindgen::to_value(&request)?, None))
     }
 }

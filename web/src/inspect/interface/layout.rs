@@ -1,7 +1,6 @@
 //! Each block as a map of its bytes, a table of its members, and structs for the host.
 
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::{
     BlockMap, CellKind, LayoutRule, MapBlock, MapCell, MapLine, Member, Reflect, Reflected,
 };
@@ -98,11 +97,11 @@ pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
 
 fn body(document: Document, row: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(MapBlock {
+        Some(MapBlock {
             module: document.number(),
             spec: spec(document),
-            row
-        }))
+            row,
+        })
     });
     let language = RwSignal::new(None);
     let drawn = live(move || {

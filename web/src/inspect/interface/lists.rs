@@ -1,7 +1,6 @@
 //! Entry points, descriptors, inputs, outputs and symbols.
 
 use leptos::prelude::*;
-use spvlens_protocol::record;
 use spvlens_protocol::reflect::{
     Argument, Binding, EntryPoint, Mention, Reflect, Reflected, Symbol, Variable,
 };
@@ -91,12 +90,11 @@ fn resources(document: Document, it: &EntryPoint, first: usize) -> Vec<AnyView> 
     };
     let (row, listed, is_asked) = (it.row, it.resources.clone(), RwSignal::new(false));
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        is_asked.get().then(|| {
-            record!(Reflect {
-                module: document.number(),
-                is_brief: true,
-                entry_point: Some(row)
-            })
+        is_asked.get().then(|| Reflect {
+            module: document.number(),
+            is_brief: true,
+            entry_point: Some(row),
+            ..Default::default()
         })
     });
     let (count, total) = (first.min(listed.len()), listed.len() + unlisted as usize);

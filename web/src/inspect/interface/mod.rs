@@ -7,8 +7,8 @@ mod stages;
 mod table;
 
 use leptos::prelude::*;
+use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reflect::{Reflect, Reflected, Specialization};
-use spvlens_protocol::{Diagnostic, record};
 
 use super::views;
 use crate::components::{Diagnostics, Status};
@@ -17,11 +17,12 @@ use crate::workspace::{Document, SPEC, View};
 
 pub(super) fn pane(document: Document) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(Reflect {
+        Some(Reflect {
             module: document.number(),
             spec: spec(document),
-            is_brief: true
-        }))
+            is_brief: true,
+            ..Default::default()
+        })
     });
     let reveal = Callback::new(move |found: Diagnostic| {
         found.row.into_iter().for_each(|row| document.step_to(row))
@@ -74,11 +75,9 @@ fn drawn(
 /// The constants that the address sets.
 fn spec(document: Document) -> Vec<Specialization> {
     let wish = |line: &str| {
-        line.split_once('=').map(|(id, value)| {
-            record!(Specialization {
-                id: id.to_owned(),
-                value: value.to_owned()
-            })
+        line.split_once('=').map(|(id, value)| Specialization {
+            id: id.to_owned(),
+            value: value.to_owned(),
         })
     };
     document.setting(SPEC).lines().filter_map(wish).collect()

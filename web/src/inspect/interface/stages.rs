@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use spvlens_protocol::Severity;
 use spvlens_protocol::reflect::{Connect, Connected, Connection, Joint, Reflect};
-use spvlens_protocol::{Severity, record};
 
 use super::spec;
 use super::table::{self, FIRST_NESTED, FIRST_ROWS, group, link, list, live, prose, table, text};
@@ -121,9 +121,10 @@ async fn choose_neighbouring_stage(document: Document) {
         else {
             continue;
         };
-        let request = record!(Connect {
-            module: document.number()
-        });
+        let request = Connect {
+            module: document.number(),
+            ..Default::default()
+        };
         let connected = document
             .connection()
             .answer(request, Some(file.into()))
@@ -159,11 +160,11 @@ fn against(document: Document, other: Document) -> AnyView {
 
 fn compared(document: Document, other: Option<u32>) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(record!(Connect {
+        Some(Connect {
             module: document.number(),
             other,
-            spec: spec(document)
-        }))
+            spec: spec(document),
+        })
     });
     let drawn = live(move || {
         let Some(Connected {

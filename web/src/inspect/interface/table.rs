@@ -1,7 +1,7 @@
 //! The tables of the Interface view, and what stands in their cells.
 
 use leptos::prelude::*;
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::components::{Prose, on_demand, token};
 use crate::workspace::Document;
@@ -95,11 +95,12 @@ pub(super) fn link(document: Document, name: &str, row: u32, depth: usize) -> An
 /// An enumerant of `kind`, which leads to the Reference.
 pub(super) fn enumerant(kind: &str, name: &str) -> AnyView {
     let token = token(
-        &record!(Token {
+        &Token {
             text: name.to_owned(),
             style: Style::Enumerant,
-            term: Some(format!("{kind}:{name}"))
-        }),
+            term: Some(format!("{kind}:{name}")),
+            ..Default::default()
+        },
         true,
     );
     group("tokens", vec![token])

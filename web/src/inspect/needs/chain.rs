@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::needs::{Cause, Requirement, Site, Verdict};
-use spvlens_protocol::{Style, Token, record};
+use spvlens_protocol::{Style, Token};
 
 use crate::components::{Code, grouped, on_demand, sentences};
 use crate::inspect::listing::row_link;
@@ -20,11 +20,12 @@ pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<Stri
     });
     let is_open =
         it.verdict != Verdict::Needed || !(is_free || (tag.is_some() && it.causes.is_empty()));
-    let name = record!(Token {
+    let name = Token {
         text: it.name.clone(),
         style: Style::Enumerant,
-        term: it.term.clone()
-    });
+        term: it.term.clone(),
+        ..Default::default()
+    };
     let declaration = it.row.map(|row| view! { <button class="place" on:click=move |_| document.step_to(row)>"declaration"</button> });
     let host = (!it.host.is_empty()).then(|| {
         let title = if it.host.len() > 1 {

@@ -8,7 +8,6 @@ mod project;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::Rows;
 use spvlens_protocol::needs::{Needed, Needs, StepKind};
-use spvlens_protocol::record;
 
 pub(super) use self::project::project_page;
 use super::views;
@@ -25,11 +24,11 @@ const HEADLINED_STEPS: usize = 2;
 
 pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
     let request = move || {
-        Some(record!(Needs {
+        Some(Needs {
             module: document.number(),
             host: document.workspace.profiles.host(),
-            look: document.look()
-        }))
+            look: document.look(),
+        })
     };
     let answer = use_answer(document.connection(), Stale::Drop, request);
     let report = move || answer.latest.get().map(|it| report(document, &it.answer));
@@ -88,13 +87,19 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
     // Its code is a download of its own, which must not compete with that for the first rows.
     let is_due = RwSignal::new(false);
     let module = document.number();
-    document
-        .connection()
-        .ask(record!(Rows { module }), None, move |_| {
-            _ = is_due.try_set(bytes <= MAX_HEADLINED_BYTES)
-        });
+    document.connection().ask(
+        Rows {
+            module,
+            ..Default::default()
+        },
+        None,
+        move |_| _ = is_due.try_set(bytes <= MAX_HEADLINED_BYTES),
+    );
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        is_due.get().then(|| record!(Needs { module }))
+        is_due.get().then(|| Needs {
+            module,
+            ..Default::default()
+        })
     });
     let words = move || {
         if answer.progress.failure().is_some() {

@@ -6,7 +6,6 @@ use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::needs::{PROJECT_PAGE, Tabulate, Tabulated, TabulatedFile};
-use spvlens_protocol::record;
 use web_sys::Blob;
 
 use super::{plan, profiles};
@@ -53,12 +52,11 @@ pub(crate) fn project_page(workspace: Workspace, inbox: Inbox) -> AnyView {
 #[component]
 fn ProjectPage(workspace: Workspace, project: Project, inbox: Inbox) -> impl IntoView {
     let (window, problems_only) = (Window::default(), RwSignal::new(false));
-    let request = move || {
-        record!(Tabulate {
-            host: workspace.profiles.host(),
-            skipped: window.skipped_files.get(),
-            problems_only: problems_only.get()
-        })
+    let request = move || Tabulate {
+        host: workspace.profiles.host(),
+        skipped: window.skipped_files.get(),
+        problems_only: problems_only.get(),
+        ..Default::default()
     };
     let (total, has_rows) = (
         move || project.len(),

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use js_sys::{Array, Promise};
 use spvlens_engine::{Contents, Engine, Part};
 use spvlens_protocol::inspect::Opened;
-use spvlens_protocol::{Reply, Request, record};
+use spvlens_protocol::{Reply, Request};
 use spvlens_wasm::{reply_to_js, request_from_js};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -62,9 +62,10 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> 
         request,
     ) {
         (Some(too_large), Request::Open(_)) => Ok(Reply::Open(
-            record!(Opened {
-                diagnostics: vec![too_large]
-            })
+            Opened {
+                diagnostics: vec![too_large],
+                summary: None,
+            }
             .into(),
         )),
         (Some(too_large), _) => Err(too_large.message),

@@ -21,7 +21,7 @@ macro_rules! parts {
         pub(crate) async fn load(part: Part) -> Option<Answerer> {
             match part {
                 $(Part::$part => $name().await.ok(),)*
-                _ => None,
+
             }
         }
     };
