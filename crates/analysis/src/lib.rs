@@ -8,10 +8,9 @@
 //!
 //! ```
 //! use spvlens_analysis::Analysis;
-//! use spvlens_module::Module;
 //!
 //! let text = "%1 = OpFunction %8 None %9  %2 = OpLabel  OpBranch %2  OpFunctionEnd";
-//! let analysis = Analysis::new(Module::load(text.as_bytes()).module.unwrap());
+//! let analysis = Analysis::new(spvlens_container::load(text.as_bytes()).module.unwrap());
 //! assert_eq!(analysis.nesting(1).tags, ["loop"]);
 //! ```
 

@@ -1,8 +1,8 @@
 //! The export request: a grammar file's bytes as text, and its tables as choices.
 
+use spvlens_container::{decode_text, zero_byte_error};
 use spvlens_diagnostic::Positions;
 use spvlens_export::{Format, Grammar, Shape, Table};
-use spvlens_module::{decode_text, zero_byte_error};
 use spvlens_protocol::export::{self, Choice, Export, Exported};
 use spvlens_protocol::{Diagnostic, Severity};
 

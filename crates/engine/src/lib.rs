@@ -32,14 +32,15 @@ mod token;
 use std::collections::BTreeMap;
 
 use spvlens_analysis::Analysis;
-use spvlens_module::{Loaded, Module};
+use spvlens_container::Loaded;
+use spvlens_module::Module;
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Diagnostic, Reply, Request};
 
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
-pub use inspect::{Assembly, Disassembly, target_environments};
+pub use inspect::{Assembly, Disassembly};
 pub use intrinsics::{check, declare};
 pub use mangle::{BuiltinsLoader, HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
@@ -48,7 +49,8 @@ pub use reference::{browse, search};
 pub use reflect::Interface;
 pub use size_limit::SizeLimit;
 pub use spvlens_analysis::HostStructs;
-pub use spvlens_module::{Contents, TextOptions, text_reader};
+pub use spvlens_container::text_reader;
+pub use spvlens_module::{Contents, TextOptions, target_environments};
 
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]

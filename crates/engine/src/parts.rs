@@ -1,7 +1,7 @@
 //! Which code answers which request. No part refers to another, so a build can download each apart.
 
 use spvlens_analysis::Reflection;
-use spvlens_module::{Contents, Module};
+use spvlens_module::Contents;
 use spvlens_protocol::{Reply, Request};
 
 use crate::{
@@ -40,7 +40,7 @@ impl Part {
     pub fn of(request: &Request, start: &[u8]) -> Self {
         use Request as R;
         match request {
-            R::Open(_) if !Module::is_binary(start) => Self::Views,
+            R::Open(_) if !spvlens_container::is_binary(start) => Self::Views,
             R::Draw(_)
             | R::ReadSource(_)
             | R::Dump(_)
@@ -84,7 +84,11 @@ fn unknown() -> Result<Reply, String> {
 
 fn reading(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
-        Request::Open(it) => Reply::Open(engine.open(it.module, file, Module::load_binary).into()),
+        Request::Open(it) => Reply::Open(
+            engine
+                .open(it.module, file, spvlens_container::load_binary)
+                .into(),
+        ),
         Request::Close(it) => Reply::Close(engine.close(it.module).into()),
         Request::Rows(it) => Reply::Rows(inspect::rows(engine.module(it.module)?, it).into()),
         Request::Select(it) => {
@@ -103,9 +107,11 @@ fn reading(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result
 
 fn views(engine: &mut Engine, request: &Request, file: Contents<'_>) -> Result<Reply, String> {
     Ok(match request {
-        Request::Open(it) => {
-            Reply::Open(engine.open(it.module, file, Module::load_with_names).into())
-        }
+        Request::Open(it) => Reply::Open(
+            engine
+                .open(it.module, file, spvlens_container::load_with_names)
+                .into(),
+        ),
         Request::Draw(it) => Reply::Draw(inspect::draw(engine.module(it.module)?, it).into()),
         Request::ReadSource(it) => {
             Reply::ReadSource(inspect::read_source(engine.module(it.module)?, it).into())

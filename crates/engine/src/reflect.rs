@@ -1,7 +1,7 @@
 //! The interface of a module, and of two together.
 
 use spvlens_analysis::{Analysis, HostStructs, Reflection};
-use spvlens_module::{Contents, Module};
+use spvlens_module::Contents;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reflect::{Connected, Reflected, Specialization};
 
@@ -15,7 +15,7 @@ pub struct Interface {
 impl Interface {
     /// Reads as much of `file` as it can.
     pub fn read<'a>(file: impl Into<Contents<'a>>) -> Self {
-        let loaded = Module::load_with_names(file);
+        let loaded = spvlens_container::load_with_names(file);
         Self {
             diagnostics: crate::inspect::diagnostics(&loaded),
             analysis: loaded.module.map(Analysis::new),

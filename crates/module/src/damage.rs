@@ -14,6 +14,11 @@ impl Module {
         self.form_error.as_deref()
     }
 
+    /// Records the [`form_error`](Self::form_error).
+    pub fn set_form_error(&mut self, message: String) {
+        self.form_error = Some(message);
+    }
+
     /// The gravest sign that instructions are lost, damaged or unknown.
     ///
     /// A module that is cut off between two functions shows only as an id that is undefined.

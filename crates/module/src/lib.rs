@@ -1,9 +1,10 @@
-//! SPIR-V modules: the forms that they come in, the reader, an index of instructions and ids,
-//! friendly names, the disassembler and the assembler.
+//! SPIR-V modules: the binary reader, an index of instructions and ids, friendly names, the
+//! disassembler and the assembler.
 //!
 //! A module is its words and the offset of each instruction; operands are decoded when asked for.
 //! A damaged module is read as far as it can be. This crate touches no file and knows nothing of
-//! the page or the command.
+//! the page or the command. Only the items that `docs/library.md` names are stable; the rest is
+//! internal to spvlens.
 //!
 //! ```
 //! use spvlens_module::{Module, TextOptions};
@@ -22,8 +23,6 @@ mod assemble;
 mod check;
 mod contents;
 mod damage;
-mod foreign;
-mod form;
 mod hash;
 mod id;
 mod limits;
@@ -38,9 +37,11 @@ mod shape;
 mod text;
 mod types;
 
-pub use assemble::{Assembled, AssemblyOptions, assemble, assembly_words};
+pub use assemble::{
+    Assembled, AssemblyOptions, assemble, assemble_with_names, assembly_words, quoted,
+    starts_with_instruction, target_environments, target_version, word_origins,
+};
 pub use contents::Contents;
-pub use form::{Form, Loaded, decode_text, printable, text_reader, zero_byte_error};
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;
 pub use literal::Number;

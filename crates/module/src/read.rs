@@ -4,7 +4,7 @@ use spvlens_diagnostic::{Diagnostic, Location};
 use spvlens_grammar::{MAGIC, Opcode};
 
 use crate::contents::Contents;
-use crate::foreign;
+
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Module};
 
@@ -15,7 +15,7 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// Says what the bytes are instead, if they do not start with a header or are too many.
+    /// If the bytes do not start with a header or are too many.
     pub fn read<'a>(file: impl Into<Contents<'a>>) -> Result<Self, Diagnostic> {
         Self::read_contents(file.into())
     }
@@ -25,7 +25,8 @@ impl Module {
         Self::check_size(bytes.len() as u64)?;
         let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
         if !big_endian && !bytes.starts_with(&MAGIC.to_le_bytes()) {
-            return Err(foreign::describe(bytes));
+            let message = "this is not a SPIR-V binary: it does not start with the magic number";
+            return Err(Diagnostic::error("not-spirv", message, Location::Byte(0)));
         }
         if bytes.len() < HEADER_WORDS * 4 {
             let message = format!(

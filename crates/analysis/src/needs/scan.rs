@@ -454,8 +454,6 @@ fn is_ray_flags(operand: &str) -> bool {
 mod tests {
     use std::collections::BTreeSet;
 
-    use spvlens_module::Module;
-
     use super::Scan;
     use crate::Analysis;
     use crate::needs::rules::{lines, rows_of};
@@ -471,7 +469,8 @@ mod tests {
             ))
             .unwrap()
             {
-                let module = Module::load(&std::fs::read(file.unwrap().path()).unwrap()).module;
+                let module =
+                    spvlens_container::load(&std::fs::read(file.unwrap().path()).unwrap()).module;
                 keys.extend(
                     module
                         .into_iter()

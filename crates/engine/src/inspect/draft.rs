@@ -1,8 +1,8 @@
 //! A module as it is being typed.
 
 use spvlens_analysis::Analysis;
+use spvlens_container::Form;
 use spvlens_diagnostic::Positions;
-use spvlens_module::{Form, Module};
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{Draft, Drafted};
 
@@ -14,7 +14,10 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
         Some(rest) => format!("   {rest}"),
         None => request.text.clone(),
     };
-    let (mut loaded, positions) = (Module::load(text.as_bytes()), Positions::new(&request.text));
+    let (mut loaded, positions) = (
+        spvlens_container::load(text.as_bytes()),
+        Positions::new(&request.text),
+    );
     let mut found = [
         loaded.diagnostics.clone(),
         loaded.module_diagnostics_in(&text),

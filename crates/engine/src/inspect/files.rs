@@ -2,48 +2,10 @@
 
 use std::io::{self, Write};
 
+use spvlens_container::{Loaded, decode_text, printable, zero_byte_error};
 use spvlens_diagnostic::Positions;
-use spvlens_grammar::Version;
-use spvlens_module::{
-    AssemblyOptions, Contents, Loaded, Module, TextOptions, assemble, decode_text, printable,
-    zero_byte_error,
-};
+use spvlens_module::{AssemblyOptions, Contents, TextOptions, assemble, target_version};
 use spvlens_protocol::Diagnostic;
-
-/// The names of spirv-as, each with the minor number of its newest SPIR-V.
-const ENVIRONMENTS: [(&str, u8); 26] = [
-    ("spv1.0", 0),
-    ("spv1.1", 1),
-    ("spv1.2", 2),
-    ("spv1.3", 3),
-    ("spv1.4", 4),
-    ("spv1.5", 5),
-    ("spv1.6", 6),
-    ("vulkan1.0", 0),
-    ("vulkan1.1", 3),
-    ("vulkan1.1spv1.4", 4),
-    ("vulkan1.2", 5),
-    ("vulkan1.3", 6),
-    ("vulkan1.4", 6),
-    ("opencl1.2", 0),
-    ("opencl1.2embedded", 0),
-    ("opencl2.0", 0),
-    ("opencl2.0embedded", 0),
-    ("opencl2.1", 0),
-    ("opencl2.1embedded", 0),
-    ("opencl2.2", 2),
-    ("opencl2.2embedded", 2),
-    ("opengl4.0", 0),
-    ("opengl4.1", 0),
-    ("opengl4.2", 0),
-    ("opengl4.3", 0),
-    ("opengl4.5", 0),
-];
-
-/// The names that [`Assembly::of`] takes.
-pub fn target_environments() -> impl Iterator<Item = &'static str> {
-    ENVIRONMENTS.iter().map(|&(name, _)| name)
-}
 
 /// A file in any form, to be written out as assembly.
 #[derive(Debug)]
@@ -52,7 +14,7 @@ pub struct Disassembly(Loaded);
 impl Disassembly {
     /// Reads a file.
     pub fn read<'a>(file: impl Into<Contents<'a>>) -> Self {
-        Self(Module::load(file))
+        Self(spvlens_container::load(file))
     }
 
     /// Whether it holds a module, or part of one.
@@ -95,13 +57,10 @@ pub struct Assembly {
 }
 
 impl Assembly {
-    /// Assembles as spirv-as does. Without one of the [`target_environments`], the text's version
+    /// Assembles as spirv-as does. Without one of the [`target_environments`](crate::target_environments), the text's version
     /// comment counts.
     pub fn of(file: &[u8], preserve_numeric_ids: bool, environment: Option<&str>) -> Self {
-        let named = ENVIRONMENTS
-            .iter()
-            .find(|(name, _)| Some(*name) == environment);
-        let version = named.map(|&(_, minor)| Version::new(1, minor));
+        let version = environment.and_then(target_version);
         let source = decode_text(file);
         let mut assembled = assemble(
             &source,

@@ -2,10 +2,10 @@
 
 use spvlens_analysis::Analysis;
 use spvlens_grammar::Opcode;
+use spvlens_message::{self as message, Place as Named};
 use spvlens_module::Id;
 use spvlens_protocol::inspect::{Find, Found, Place};
 
-use super::places::{Reading, readings};
 use super::rows::row;
 use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
@@ -23,7 +23,7 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
         })
     };
     let mut places = Vec::from_iter(
-        readings(term)
+        message::places(term)
             .into_iter()
             .take(MAX_PLACES)
             .filter_map(place),
@@ -87,13 +87,13 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
 
 /// The byte offsets and the words that a message names, which mean something without a module,
 /// each with its byte.
-pub(crate) fn places_named(message: &str) -> Vec<(String, usize)> {
+pub(crate) fn places_named(text: &str) -> Vec<(String, usize)> {
     let place = |reading| match reading {
-        Reading::Byte(offset) => Some((format!("byte {offset} = {offset:#x}"), offset)),
-        Reading::Word(index) => Some((format!("word {index}"), index.saturating_mul(4))),
+        Named::Byte(offset) => Some((format!("byte {offset} = {offset:#x}"), offset)),
+        Named::Word(index) => Some((format!("word {index}"), index.saturating_mul(4))),
         _ => None,
     };
-    readings(message)
+    message::places(text)
         .into_iter()
         .filter_map(place)
         .take(MAX_PLACES)
@@ -101,7 +101,7 @@ pub(crate) fn places_named(message: &str) -> Vec<(String, usize)> {
 }
 
 /// The reading in words, and the index of its instruction.
-fn locate(analysis: &Analysis, reading: Reading<'_>) -> Option<(String, usize)> {
+fn locate(analysis: &Analysis, reading: Named<'_>) -> Option<(String, usize)> {
     let module = analysis.module();
     let at = |offset: usize| {
         module
@@ -110,24 +110,24 @@ fn locate(analysis: &Analysis, reading: Reading<'_>) -> Option<(String, usize)> 
     };
     let definition = |id| at(module.definition(id)?.offset());
     Some(match reading {
-        Reading::Id(number) => (format!("id {number}"), definition(Id(number))?),
-        Reading::Name(name) => {
+        Named::Id(number) => (format!("id {number}"), definition(Id(number))?),
+        Named::Name(name) => {
             let id = module.id_named(name)?;
             (format!("id {}", id.0), definition(id)?)
         }
-        Reading::Byte(offset @ 0..HEADER_BYTES) => {
+        Named::Byte(offset @ 0..HEADER_BYTES) => {
             (format!("byte {offset} is in the header, before"), 0)
         }
-        Reading::Byte(offset) if module.is_past_instructions(offset) => (
+        Named::Byte(offset) if module.is_past_instructions(offset) => (
             format!("byte {offset} = {offset:#x} is not in a whole instruction, after"),
             module.index_at(offset)?,
         ),
-        Reading::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
-        Reading::SourceLine(before, number) => {
+        Named::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
+        Named::SourceLine(before, number) => {
             let (label, row) = analysis.sources().first_row_of(before, number)?;
             (super::label(label.as_bytes()), row as usize)
         }
-        Reading::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),
-        Reading::Instruction(number) => (format!("instruction {number}"), number.checked_sub(1)?),
+        Named::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),
+        Named::Instruction(number) => (format!("instruction {number}"), number.checked_sub(1)?),
     })
 }

@@ -6,7 +6,7 @@ mod files;
 mod find;
 mod graph;
 mod line;
-mod places;
+
 pub(crate) mod rows;
 mod save;
 mod select;
@@ -16,15 +16,16 @@ pub(crate) mod speller;
 use std::ops::Range;
 
 use spvlens_analysis::Analysis;
+use spvlens_container::{Form, Loaded};
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::Opcode;
-use spvlens_module::{Form, Header, Instruction, Loaded, Module, Printer, Role, Section, Value};
+use spvlens_module::{Header, Instruction, Module, Printer, Role, Section, Value};
 use spvlens_protocol::inspect::{Declarations, Opened, Region, Summary};
 use spvlens_protocol::{Diagnostic, Token};
 
 pub(crate) use self::bytes::{dump, measure};
 pub(crate) use self::draft::draft;
-pub use self::files::{Assembly, Disassembly, target_environments};
+pub use self::files::{Assembly, Disassembly};
 pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 use self::line::{Line, label};

@@ -1,13 +1,11 @@
 //! An open module as a file, a piece at a time.
 
-use std::io::Write;
+use spvlens_container::write_c_array;
 
 use spvlens_module::{Module, TextOptions};
 use spvlens_protocol::inspect::{Format, Save, Saved};
 
 use crate::limits::{SAVED_ROWS, SAVED_WORDS};
-
-const WORDS_IN_A_LINE: usize = 8;
 
 /// Writing to a vector cannot fail, so those results are dropped.
 pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
@@ -25,7 +23,7 @@ pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
                 .min(request.end.unwrap_or(u32::MAX) as usize),
             SAVED_ROWS,
         ),
-        _ => (module.words().len(), SAVED_WORDS),
+        Format::Binary | Format::C => (module.words().len(), SAVED_WORDS),
     };
     let start = total.min(request.start as usize);
     let (part, mut bytes) = (start..total.min(start + step), Vec::new());
@@ -42,24 +40,8 @@ pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
                 &mut bytes,
             )
         }
-        Format::C => {
-            if start == 0 {
-                _ = writeln!(
-                    bytes,
-                    "#include <stdint.h>\n\nstatic const uint32_t spirv_words[{total}] = {{"
-                );
-            }
-            for line in module.words()[part].chunks(WORDS_IN_A_LINE) {
-                bytes.extend(b"   ");
-                line.iter()
-                    .for_each(|word| _ = write!(bytes, " {word:#010x},"));
-                bytes.push(b'\n');
-            }
-            if next.is_none() {
-                bytes.extend(b"};\n");
-            }
-        }
-        _ => bytes.extend(
+        Format::C => _ = write_c_array(module.words(), part, &mut bytes),
+        Format::Binary => bytes.extend(
             module.words()[part]
                 .iter()
                 .flat_map(|word| word.to_le_bytes()),

@@ -5,7 +5,6 @@ mod project;
 
 use spvlens_analysis::{Analysis, Finding, Use, Users};
 use spvlens_device::Demand;
-use spvlens_module::Module;
 use spvlens_protocol::inspect::Look;
 use spvlens_protocol::needs::{Cause, Needed, Requirement, Site, Verdict};
 use spvlens_protocol::{Diagnostic, Token, record};
@@ -25,7 +24,7 @@ pub fn needs_of<'a>(
     file: impl Into<crate::Contents<'a>>,
     devices: &Devices,
 ) -> (Needed, ProjectFile) {
-    let mut loaded = Module::load(file);
+    let mut loaded = spvlens_container::load(file);
     let mut diagnostics = crate::inspect::diagnostics(&loaded);
     let Some(analysis) = loaded.module.take().map(Analysis::new) else {
         return needs_of_unreadable(diagnostics, devices);

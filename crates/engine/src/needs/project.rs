@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_analysis::Analysis;
 use spvlens_device::{Demand, Profile};
-use spvlens_module::Module;
 use spvlens_protocol::needs::{
     Fit, Lack, PROJECT_PAGE, Plan, Step, StepKind, Survey, Surveyed, Tabulate, Tabulated,
     TabulatedFile, Verdict,
@@ -89,7 +88,7 @@ impl Project {
         let file = match &request.failure {
             Some(reason) => ProjectFile::unreadable(reason),
             None => {
-                let mut loaded = Module::load(bytes);
+                let mut loaded = spvlens_container::load(bytes);
                 let diagnostics = crate::inspect::diagnostics(&loaded);
                 ProjectFile::of(
                     loaded.module.take().map(Analysis::new).as_ref(),

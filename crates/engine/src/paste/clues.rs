@@ -2,7 +2,8 @@
 
 use spvlens_analysis::Analysis;
 use spvlens_device::Demand;
-use spvlens_grammar::{Extension, Item, Kind, Opcode};
+use spvlens_grammar::{Item, Kind, Opcode};
+use spvlens_message::Name;
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{Find, Look};
 use spvlens_protocol::needs::{Needed, Requirement, Site, Verdict};
@@ -15,36 +16,15 @@ use crate::needs::{self, host_line, items_needing};
 use crate::reference::sentence;
 use crate::{Engine, token};
 
-/// What a word of the message is.
-#[derive(PartialEq)]
-enum Named<'t> {
-    Item(Item),
-    /// A feature or an extension of Vulkan's.
-    Host(&'t str),
-    Symbol(&'t str),
-}
-
 pub(super) fn clues(engine: &Engine, text: &str, module: Option<&Analysis>) -> Vec<Clue> {
-    let words = Vec::from_iter(
-        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
-            .filter(|it| !it.is_empty()),
-    );
-    let (mut found, mut before) = (Vec::new(), String::new());
-    for &word in &words {
-        let named = identify(word, &before);
-        // A list of capabilities goes on for as long as its words are such.
-        if before != "capabilities" || named.is_none() {
-            before = word.to_ascii_lowercase();
-        }
-        found.extend(named.filter(|it| found.len() < MAX_CLUES && !found.contains(it)));
-    }
+    let found = spvlens_message::names(text, MAX_CLUES, is_vulkan_name);
     let needed = module
-        .filter(|_| found.iter().any(|it| !matches!(it, Named::Symbol(_))))
+        .filter(|_| found.iter().any(|it| !matches!(it, Name::Symbol(_))))
         .map(needs::needs_alone);
-    let clue = |named: &Named<'_>| match *named {
-        Named::Item(item) => of_item(item, module, needed.as_ref()),
-        Named::Host(name) => of_host_name(name, needed.as_ref()),
-        Named::Symbol(symbol) => of_symbol(engine, symbol, module),
+    let clue = |named: &Name<'_>| match *named {
+        Name::Item(item) => of_item(item, module, needed.as_ref()),
+        Name::Vulkan(name) => of_host_name(name, needed.as_ref()),
+        Name::Symbol(symbol) => of_symbol(engine, symbol, module),
     };
     let mut all = Vec::from_iter(found.iter().map(clue));
     // A message names a capability and then each feature for it, and one list of instructions will do.
@@ -60,43 +40,8 @@ pub(super) fn clues(engine: &Engine, text: &str, module: Option<&Analysis>) -> V
     [places(text, module), all].concat()
 }
 
-/// `before` is the word before it, in lower case.
-fn identify<'t>(word: &'t str, before: &str) -> Option<Named<'t>> {
-    let follows = |what: &str| before.contains(what);
-    if let Ok(number) = word.parse() {
-        let kind = [("capability", Kind::Capability), ("opcode", Kind::Op)]
-            .into_iter()
-            .find(|it| follows(it.0))?
-            .1;
-        return Some(Named::Item(kind.by_value(number)?.into()));
-    }
-    if word.starts_with("_Z") || word.starts_with("__Z") {
-        return Some(Named::Symbol(word));
-    }
-    let bare = word.strip_prefix("Spv").unwrap_or(word);
-    // Many capabilities are plain words too, such as `Shader` and `Image`.
-    let is_coined = word
-        .chars()
-        .skip(1)
-        .any(|it| it.is_ascii_uppercase() || it.is_ascii_digit());
-    let capability = Kind::Capability
-        .by_name(bare.strip_prefix("Capability").unwrap_or(bare))
-        .filter(|_| is_coined || follows("capabilit"));
-    let instruction = Kind::Op
-        .by_name(bare)
-        .filter(|it| !matches!(it.name(), "OpCapability" | "OpExtension"));
-    let item = capability
-        .or(instruction)
-        .map(Item::from)
-        .or_else(|| Extension::by_name(word).map(Item::from));
-    let is_host_name = || {
-        is_coined
-            && !word.starts_with("VK_VERSION")
-            && word != "VK_TRUE"
-            && (Demand::of_member(word).is_some() || items_needing(word).next().is_some())
-    };
-    item.map(Named::Item)
-        .or_else(|| is_host_name().then_some(Named::Host(word)))
+fn is_vulkan_name(word: &str) -> bool {
+    Demand::of_member(word).is_some() || items_needing(word).next().is_some()
 }
 
 fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Clue {

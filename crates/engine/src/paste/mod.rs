@@ -1,14 +1,13 @@
 //! Which tool a text is for. Each tool's own reader decides, so what is offered will open.
 
 mod clues;
-mod prose;
 
 use spvlens_analysis::Analysis;
+use spvlens_container::{Form, Loaded};
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Operation;
 use spvlens_intrinsics::Keyword;
 use spvlens_mangle::Dialect;
-use spvlens_module::{Form, Loaded, Module};
 use spvlens_protocol::mangle::FindBuiltins;
 use spvlens_protocol::paste::{Clue, Destination, Offer, Recognized};
 use spvlens_protocol::reference::Search;
@@ -25,7 +24,7 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
     let text = &whole[..whole.floor_char_boundary(MAX_RECOGNIZED_BYTES)];
     // What is copied from prose or a log often comes with its quotes.
     let bare = text.trim_matches(['`', '\'', '"', '“', '”', '‘', '’', ';', ',']);
-    let loaded = Module::load(whole.as_bytes());
+    let loaded = spvlens_container::load(whole.as_bytes());
     // An opcode alone is assembly too, but it is more often looked up.
     let is_encoded_module = loaded.module.is_some() && loaded.form != Form::Assembly;
     if !bare.contains(|it: char| it.is_whitespace() || it == '(')
@@ -41,7 +40,7 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
     }
     let is_all_read = |it: &Diagnostic| !it.is_error() && it.code != "text-before";
     let is_clean_module = loaded.module.is_some() && loaded.diagnostics.iter().all(is_all_read);
-    if is_clean_module || !prose::is_message(text) {
+    if is_clean_module || !spvlens_message::is_message(text) {
         let offers = for_code(text, &loaded);
         if !offers.is_empty() {
             return Recognized {

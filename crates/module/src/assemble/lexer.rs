@@ -2,6 +2,8 @@
 
 use spvlens_diagnostic::Span;
 
+use crate::limits::MAX_QUOTED_BYTES;
+
 /// A run of bytes; one in quotes may hold anything.
 #[derive(Clone, Copy)]
 pub(super) struct Word<'t> {
@@ -21,7 +23,7 @@ impl Word<'_> {
 
     /// In backticks, cut short, for a message.
     pub(super) fn quoted(self) -> String {
-        crate::form::quoted(self.text)
+        quoted(self.text)
     }
 
     fn is_opcode(self) -> bool {
@@ -126,4 +128,18 @@ impl<'t> Iterator for Words<'t> {
         self.last = word.span();
         Some(word)
     }
+}
+
+/// `text` in backticks, cut short, for a message.
+pub fn quoted(text: &[u8]) -> String {
+    let start = text
+        .split(|&it| it == b'\n' || it == b'\r')
+        .next()
+        .unwrap_or_default();
+    let start = &start[..start.len().min(MAX_QUOTED_BYTES)];
+    format!(
+        "`{}{}`",
+        String::from_utf8_lossy(start),
+        if start.len() < text.len() { "…" } else { "" }
+    )
 }

@@ -3,6 +3,7 @@
 //! It also takes a number where the tables have no name, with a warning, so that the listing of a
 //! module that is too new can be assembled again. An instruction with an error is left out.
 
+mod environment;
 mod ids;
 mod lexer;
 mod number;
@@ -13,12 +14,14 @@ use hashbrown::HashMap;
 use spvlens_diagnostic::{Diagnostic, Severity, Span, closest};
 use spvlens_grammar::{Entry, Kind, LiteralString, MAGIC, Opcode, VERSION, Version};
 
+pub use self::environment::{target_environments, target_version};
 use self::ids::Ids;
+pub use self::lexer::quoted;
 use self::lexer::{Word, Words};
 use crate::id::{Id, IdMap};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_MODULE_BYTES};
 use crate::literal::NumberType;
-use crate::module::{HEADER_WORDS, Import};
+use crate::module::{HEADER_WORDS, Import, Module};
 
 /// How to assemble.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +47,8 @@ pub fn assemble(text: &[u8], options: AssemblyOptions) -> Assembled {
 }
 
 /// For each word of the module that starts an instruction or is an id, its index and its text.
-pub(crate) fn origins(text: &[u8], start: usize, options: AssemblyOptions) -> Vec<(usize, Span)> {
-    Assembler::run_on(text, start, options, true)
+pub fn word_origins(text: &[u8], options: AssemblyOptions) -> Vec<(usize, Span)> {
+    Assembler::run_on(text, 0, options, true)
         .origins
         .unwrap_or_default()
 }
@@ -56,7 +59,7 @@ pub fn assembly_words(text: &[u8]) -> impl Iterator<Item = Span> {
 }
 
 /// Assembles what follows `start`, and also gives each id that has a name there.
-pub(crate) fn with_names(
+pub fn assemble_with_names(
     text: &[u8],
     start: usize,
     options: AssemblyOptions,
@@ -64,6 +67,13 @@ pub(crate) fn with_names(
     let assembler = Assembler::run_on(text, start, options, false);
     let names = assembler.ids.names();
     (assembler.into(), names)
+}
+
+impl Module {
+    /// Makes ids go by the names that [`assemble_with_names`] gave. Call it before any name is asked for.
+    pub fn set_written_names(&mut self, names: Vec<(crate::Id, String)>) {
+        self.written_names = names;
+    }
 }
 
 impl From<Assembler<'_>> for Assembled {
@@ -76,7 +86,7 @@ impl From<Assembler<'_>> for Assembled {
 }
 
 /// Whether the first thing after any comments is an instruction.
-pub(crate) fn starts_with_instruction(text: &[u8]) -> bool {
+pub fn starts_with_instruction(text: &[u8]) -> bool {
     let words = Words::new(text, 0);
     words
         .peek()
@@ -88,9 +98,10 @@ fn stated_version(text: &[u8]) -> Option<Version> {
     let end = Words::new(text, 0).peek().map_or(text.len(), |it| it.start);
     let mut comments = text[..end].split(|&it| it == b'\n' || it == b'\r');
     let minor = comments.find_map(|line| {
-        let mut words = crate::form::words(line);
+        let line = String::from_utf8_lossy(line);
+        let mut words = line.split_whitespace();
         match [words.next()?, words.next()?, words.next()?] {
-            [";", "Version:", number] => number.strip_prefix("1."),
+            [";", "Version:", number] => number.strip_prefix("1.").map(str::to_owned),
             _ => None,
         }
     })?;

@@ -12,7 +12,7 @@ use crate::tools::{self, Run, Shell, WASM_TARGET, catalogue};
 const PROGRAMS: [(&str, &str, &str, bool); 3] = [
     ("page", "spvlens-web", "spvlens-web", true),
     ("engine", "spvlens-wasm", "engine", true),
-    ("layout", "spvlens-layout", "layout", false),
+    ("layout", "spvlens-graph-layout", "layout", false),
 ];
 
 pub(super) fn build(shell: &mut Shell) -> Result<()> {

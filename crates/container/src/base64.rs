@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Decoded, Form};
+use crate::form::{Decoded, Form};
 
 /// How the magic number starts in each byte order, and how gzip data does.
 const STARTS: [&[u8]; 3] = [b"AwIjB", b"ByMCA", b"H4sI"];
@@ -15,7 +15,7 @@ const LENIENT: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::RequireNone),
 );
 
-pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
     let starts_here = |&at: &usize| {
         let is_start = STARTS.iter().any(|it| text[at..].starts_with(it));
         is_start && !text[..at].last().is_some_and(u8::is_ascii_alphanumeric)

@@ -1,10 +1,11 @@
 //! Bytes as string literals of C, Python or Rust: `"\x03\x02#\x07"`.
 
 use spvlens_diagnostic::Span;
+use spvlens_module::quoted;
 
-use super::{Decoded, Form, has_magic, quoted};
+use crate::form::{Decoded, Form, is_binary};
 
-pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
     let is_opening = |at: &usize| {
         matches!(
             text[*at..],
@@ -23,7 +24,7 @@ pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
                     "expected an escape for one byte, found {}",
                     quoted(&text[span.range()])
                 );
-                return has_magic(&decoded.bytes).then(|| decoded.failing(message, span));
+                return is_binary(&decoded.bytes).then(|| decoded.failing(message, span));
             };
             decoded.bytes.push(byte);
             at += length;
@@ -34,7 +35,7 @@ pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
             .take_while(|it| it.is_ascii_whitespace() || b"+\\b".contains(it))
             .count();
     }
-    has_magic(&decoded.bytes).then_some(decoded)
+    is_binary(&decoded.bytes).then_some(decoded)
 }
 
 /// The byte that `text` starts with, and how long it is there.

@@ -1,21 +1,25 @@
 //! The places in a module that a text names, as logs, spvlens's messages and the page write them.
 
-/// What a word of the text may be.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reading<'t> {
+/// A place in a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place<'t> {
+    /// The definition of the id with this number.
     Id(u32),
+    /// The definition of the id with this name, which starts with `%`.
     Name(&'t str),
+    /// A byte offset.
     Byte(usize),
+    /// A word offset.
     Word(usize),
-    /// From 1, as spirv-val counts its "lines".
+    /// An instruction, counted from 1 as spirv-val counts its "lines".
     Instruction(usize),
-    /// A text that ends with the name of a source file, and a line of that.
+    /// A text that ends with the name of a source file, and a line of that file.
     SourceLine(&'t str, u32),
 }
 
-/// In the order of the text.
-pub(super) fn readings(text: &str) -> Vec<Reading<'_>> {
-    let (words, mut readings) = (words(text), Vec::new());
+/// The places that `text` names, in its order. A number alone may be several kinds of place.
+pub fn places(text: &str) -> Vec<Place<'_>> {
+    let (words, mut places) = (words(text), Vec::new());
     for (index, &(start, word)) in words.iter().enumerate() {
         let beside = |distance: isize| {
             let word = index
@@ -24,7 +28,7 @@ pub(super) fn readings(text: &str) -> Vec<Reading<'_>> {
             word.map(|it| it.1.to_ascii_lowercase()).unwrap_or_default()
         };
         let Some(number) = number(word) else {
-            readings.extend(word.starts_with('%').then_some(Reading::Name(word)));
+            places.extend(word.starts_with('%').then_some(Place::Name(word)));
             continue;
         };
         let (place, before) = (number as usize, &text[..start]);
@@ -39,30 +43,30 @@ pub(super) fn readings(text: &str) -> Vec<Reading<'_>> {
             && (words.len() == 2
                 || matches!(&*beside(-1), "at" | "after")
                 || (beside(2) == "into" && !matches!(&*beside(3), "it" | "an")));
-        readings.extend(match (word.as_bytes()[0], &*beside(-2), &*beside(-1)) {
-            (b'%', ..) | (_, _, "id") => vec![Reading::Id(number)],
+        places.extend(match (word.as_bytes()[0], &*beside(-2), &*beside(-1)) {
+            (b'%', ..) | (_, _, "id") => vec![Place::Id(number)],
             // That is the number of an extended instruction.
             (_, "selects", "instruction") => Vec::new(),
-            (b'#', ..) | (_, _, "instruction" | "line") => vec![Reading::Instruction(place)],
+            (b'#', ..) | (_, _, "instruction" | "line") => vec![Place::Instruction(place)],
             // The JSON counts rows from 0.
-            (_, _, "row") => vec![Reading::Instruction(place.saturating_add(1))],
-            (_, "word", "offset") | (_, _, "word") => vec![Reading::Word(place)],
-            (_, _, "offset" | "byte") => vec![Reading::Byte(place)],
-            _ if is_offset || is_distance => vec![Reading::Byte(place)],
+            (_, _, "row") => vec![Place::Instruction(place.saturating_add(1))],
+            (_, "word", "offset") | (_, _, "word") => vec![Place::Word(place)],
+            (_, _, "offset" | "byte") => vec![Place::Byte(place)],
+            _ if is_offset || is_distance => vec![Place::Byte(place)],
             _ if words.len() == 1 => vec![
-                Reading::Id(number),
-                Reading::Instruction(place),
-                Reading::Byte(place),
+                Place::Id(number),
+                Place::Instruction(place),
+                Place::Byte(place),
             ],
             _ => {
                 let file = before
                     .strip_suffix(':')
                     .filter(|it| it.ends_with(char::is_alphabetic));
-                Vec::from_iter(file.map(|file| Reading::SourceLine(file, number)))
+                Vec::from_iter(file.map(|file| Place::SourceLine(file, number)))
             }
         });
     }
-    readings
+    places
 }
 
 /// Each word with its offset. A number whose digits are grouped, such as `1,234`, is one word.

@@ -22,7 +22,7 @@ fn boxes_never_overlap_and_arrows_touch_their_boxes() {
             links: (0..count * 3 / 2).map(link).collect(),
             boxes,
         };
-        let arranged = spvlens_layout::arrange(&request);
+        let arranged = spvlens_graph_layout::arrange(&request);
 
         let span = |node: u32, axis: usize| {
             let start = arranged.boxes[node as usize][axis];

@@ -1,8 +1,9 @@
 //! A list of words or bytes, alone or in the source code of any language with C's comments.
 
 use spvlens_diagnostic::Span;
+use spvlens_module::quoted;
 
-use super::{Decoded, Form, has_magic, quoted};
+use crate::form::{Decoded, Form, is_binary};
 
 /// A list is the module if it starts with the magic number and has at least a header's worth.
 const LEAST_NUMBERS: usize = 5;
@@ -83,7 +84,7 @@ impl<'t> Iterator for Tokens<'t> {
     }
 }
 
-pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
     let mut tokens = Tokens { text, position: 0 };
     let (form, width) = loop {
         if let Some(found) = kind_of_list(tokens.clone()) {
@@ -119,7 +120,7 @@ fn kind_of_list(tokens: Tokens<'_>) -> Option<(Form, usize)> {
                 .by_ref()
                 .take(4 / width)
                 .flat_map(|bytes| bytes.into_iter().take(width));
-            has_magic(&Vec::from_iter(first)) && numbers.nth(LEAST_NUMBERS - 2).is_some()
+            is_binary(&Vec::from_iter(first)) && numbers.nth(LEAST_NUMBERS - 2).is_some()
         })
 }
 

@@ -9,8 +9,9 @@ use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use spvlens_container::{Form, load};
 use spvlens_diagnostic::Location;
-use spvlens_module::{Form, Module};
+use spvlens_module::Module;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/forms");
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
@@ -34,7 +35,7 @@ fn text(name: &str) -> String {
 /// The form of `file`, which must give the reference module.
 #[track_caller]
 fn form_of(name: &str, file: &[u8]) -> Form {
-    let (loaded, reference) = (Module::load(file), Module::read(REFERENCE).unwrap());
+    let (loaded, reference) = (load(file), Module::read(REFERENCE).unwrap());
     assert!(
         !loaded.diagnostics.iter().any(|it| it.is_error()),
         "{name}: {:?}",
@@ -171,7 +172,7 @@ fn so_do_their_relatives() {
 fn a_star_repeats_the_line_before_it() {
     let dump = "0000000 07230203 00010000 00000000 00000001\n0000020 00000000 00010000 00010000 00010000\n\
         0000040 00010000 00010000 00010000 00010000\n*\n0000140 00010000\n0000144\n";
-    let loaded = Module::load(dump.as_bytes());
+    let loaded = load(dump.as_bytes());
     assert_eq!((loaded.size, loaded.diagnostics), (0o144, Vec::new()));
     assert_eq!(loaded.module.unwrap().instructions().len(), 20);
 }
@@ -181,7 +182,7 @@ fn a_fault_has_its_place_and_what_came_before_is_read() {
     let dump = text("xxd.txt");
     let gzip = fs::read(format!("{FOLDER}/reference.spv.gz")).unwrap();
     let describe = |file: &[u8]| {
-        let loaded = Module::load(file);
+        let loaded = load(file);
         let place = match loaded.diagnostics[0].location {
             Location::Text(span) => format!("`{}`", &loaded.text[span.range()]),
             other => format!("{other:?}"),
@@ -220,7 +221,7 @@ proptest! {
             let start = index.index(file.len());
             file.splice(start..file.len().min(start + length), [byte]);
         }
-        let loaded = Module::load(&file);
+        let loaded = load(&file);
         prop_assert!(loaded.module.is_some() || !loaded.diagnostics.is_empty());
         for diagnostic in [loaded.module_diagnostics(), loaded.diagnostics].concat() {
             prop_assert!(!matches!(diagnostic.location, Location::Text(span) if span.end > loaded.text.len()));
@@ -236,7 +237,7 @@ fn utf16_without_a_byte_order_mark_is_refused_with_that_cause() {
                 .encode_utf16()
                 .flat_map(unit),
         );
-        let loaded = Module::load(&file);
+        let loaded = load(&file);
         assert!(loaded.module.is_none());
         assert!(loaded.diagnostics[0].message.contains("byte order mark"));
     }
@@ -248,7 +249,7 @@ fn the_version_comment_counts_whatever_spaces_it_has() {
     for space in ["\u{a0}", "\u{a0} ", "\t", "  "] {
         for before in ["", " ", "$ spirv-dis a.spv\n"] {
             let text = format!("{before}{listing}").replace(' ', space);
-            let module = Module::load(&text).module.expect(&text);
+            let module = load(&text).module.expect(&text);
             assert_eq!(module.header().version.to_string(), "1.2", "{text:?}");
         }
     }

@@ -11,7 +11,7 @@ const COMMON_WORDS: &str = "are be been but cannot could declared does expected 
 const SEVERITIES: [&str; 4] = ["error", "warning", "failed", "fatal"];
 
 /// Whether `text` is mainly prose, leaving its comments and strings aside.
-pub(super) fn is_message(text: &str) -> bool {
+pub fn is_message(text: &str) -> bool {
     let code = without_comments_and_strings(text);
     let lines = code.lines().map(str::trim).filter(|it| !it.is_empty());
     let (prose, other): (Vec<_>, Vec<_>) = lines.partition(|line| is_prose(line));

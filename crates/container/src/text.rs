@@ -38,12 +38,12 @@ pub fn printable(text: &[u8]) -> String {
 }
 
 /// Each line that is not empty, with its offset.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
     pieces(text, |byte| byte == b'\n' || byte == b'\r')
 }
 
 /// Each run of bytes that are no separators, with its offset.
-pub(super) fn pieces(
+pub(crate) fn pieces(
     text: &[u8],
     is_separator: fn(u8) -> bool,
 ) -> impl Iterator<Item = (usize, &[u8])> + Clone {

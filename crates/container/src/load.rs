@@ -1,44 +1,18 @@
-//! The forms that a module comes in, told apart by their content alone.
-
-mod array;
-mod base64;
-mod dump;
-mod escaped;
-mod text;
+//! From a file in any form to its module.
 
 use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 use spvlens_diagnostic::{Diagnostic, Location, Span};
-use spvlens_grammar::MAGIC;
+use spvlens_module::{
+    AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
+    starts_with_instruction, word_origins,
+};
 
-pub(crate) use self::text::words;
-pub use self::text::{decode_text, printable, text_reader, zero_byte_error};
-use crate::assemble::{self, AssemblyOptions};
-use crate::contents::Contents;
-use crate::foreign;
-use crate::id::Id;
-use crate::limits::{MAX_MODULE_BYTES, MAX_QUOTED_BYTES};
-use crate::module::Module;
-
-/// How a module is written down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
-    /// Its words, in either byte order.
-    #[default]
-    Binary,
-    /// Assembly text, whose numeric ids are kept.
-    Assembly,
-    /// A list of 32-bit numbers, alone or as an array in source code.
-    Words,
-    /// A list of bytes, likewise.
-    Bytes,
-    /// Hex digits, with or without offsets and a column of characters.
-    HexDump,
-    /// Base64.
-    Base64,
-}
+use crate::form::{Decoded, Form, is_binary};
+use crate::text::{self, decode_text, printable, words};
+use crate::{array, base64, dump, escaped, foreign};
 
 /// A file, read as a module.
 #[derive(Debug, Default)]
@@ -57,92 +31,61 @@ pub struct Loaded {
     pub text: String,
 }
 
-/// The bytes that a text stands for, up to its first fault.
-struct Decoded {
-    form: Form,
-    bytes: Vec<u8>,
-    diagnostics: Vec<Diagnostic>,
-    /// The ids that assembly has names for.
-    names: Vec<(Id, String)>,
+/// Reads a module in any [`Form`], compressed or not.
+pub fn load<'a>(file: impl Into<Contents<'a>>) -> Loaded {
+    load_any(file.into(), false)
 }
 
-impl Decoded {
-    fn new(form: Form) -> Self {
-        Self {
-            form,
-            bytes: Vec::new(),
-            diagnostics: Vec::new(),
-            names: Vec::new(),
-        }
-    }
-
-    fn failing(mut self, message: String, span: Span) -> Self {
-        self.diagnostics
-            .push(Diagnostic::error("bad-form", message, span));
-        self
-    }
+/// Like [`load`], but ids keep the names that assembly gives them, which spirv-dis would lose.
+pub fn load_with_names<'a>(file: impl Into<Contents<'a>>) -> Loaded {
+    load_any(file.into(), true)
 }
 
-impl Module {
-    /// Reads a module in any [`Form`], compressed or not.
-    pub fn load<'a>(file: impl Into<Contents<'a>>) -> Loaded {
-        Self::load_with(file.into(), false)
-    }
+/// Like [`load`] for a file that [`is_binary`]. It links none of the code for the other forms.
+pub fn load_binary(file: Contents<'_>) -> Loaded {
+    let mut loaded = Loaded::default();
+    loaded.read(file);
+    loaded
+}
 
-    /// The same, but the ids that assembly has names for go by those, which spirv-dis would lose.
-    pub fn load_with_names<'a>(file: impl Into<Contents<'a>>) -> Loaded {
-        Self::load_with(file.into(), true)
+fn load_any(file: Contents<'_>, keeps_names: bool) -> Loaded {
+    if is_binary(&file) {
+        return load_binary(file);
     }
-
-    /// Whether a file that starts so is a plain binary.
-    pub fn is_binary(start: &[u8]) -> bool {
-        has_magic(start)
-    }
-
-    /// What [`load`](Self::load) does for such a file, without the code for other forms.
-    pub fn load_binary(file: Contents<'_>) -> Loaded {
-        let mut loaded = Loaded::default();
-        loaded.read(file);
-        loaded
-    }
-
-    fn load_with(file: Contents<'_>, keeps_names: bool) -> Loaded {
-        if has_magic(&file) {
-            return Self::load_binary(file);
+    let (mut names, mut loaded) = (Vec::new(), Loaded::default());
+    let is_unrecognized = |bytes: &[u8]| !is_binary(bytes) && bytes.len() <= MAX_MODULE_BYTES;
+    let mut bytes = loaded.inflate(Cow::Borrowed(&file));
+    if is_unrecognized(&bytes) {
+        let text = decode_text(&bytes);
+        let Some(decoded) = decode(&text) else {
+            loaded.size = bytes.len();
+            let shown = if is_binary(&text) { &*bytes } else { &text };
+            loaded.diagnostics.push(foreign::describe(shown));
+            return loaded;
+        };
+        if !decoded.diagnostics.is_empty() {
+            loaded.text = printable(&text);
         }
-        let (mut names, mut loaded) = (Vec::new(), Loaded::default());
-        let mut bytes = loaded.inflate(Cow::Borrowed(&file));
-        if !has_magic(&bytes) && bytes.len() <= MAX_MODULE_BYTES {
-            let text = decode_text(&bytes);
-            let Some(decoded) = decode(&text) else {
-                loaded.size = bytes.len();
-                let is_binary = has_magic(&text);
-                loaded
-                    .diagnostics
-                    .push(foreign::describe(if is_binary { &bytes } else { &text }));
-                return loaded;
-            };
-            if !decoded.diagnostics.is_empty() {
-                loaded.text = printable(&text);
-            }
-            loaded.form = decoded.form;
-            names = decoded.names;
-            loaded.diagnostics.extend(decoded.diagnostics);
-            bytes = loaded.inflate(decoded.bytes.into());
-        }
-        loaded.read(Contents::from(&bytes));
-        if let Some(module) = &mut loaded.module {
-            module.form_error = loaded
-                .diagnostics
-                .iter()
-                .find(|it| it.is_error())
-                .map(|it| it.message.clone());
-            if keeps_names {
-                module.written_names = names;
-            }
-        }
-        loaded
+        loaded.form = decoded.form;
+        names = decoded.names;
+        loaded.diagnostics.extend(decoded.diagnostics);
+        bytes = loaded.inflate(decoded.bytes.into());
     }
+    if is_unrecognized(&bytes) {
+        loaded.size = bytes.len();
+        loaded.diagnostics.push(foreign::describe(&bytes));
+        return loaded;
+    }
+    loaded.read(Contents::from(&bytes));
+    if let Some(module) = &mut loaded.module {
+        if let Some(error) = loaded.diagnostics.iter().find(|it| it.is_error()) {
+            module.set_form_error(error.message.clone());
+        }
+        if keeps_names {
+            module.set_written_names(names);
+        }
+    }
+    loaded
 }
 
 impl Loaded {
@@ -153,7 +96,7 @@ impl Loaded {
             .ok();
     }
 
-    /// The module's own findings. After a fault in the form they would only be its echoes.
+    /// The module's own diagnostics. There are none after an error in the form, which would cause them.
     pub fn module_diagnostics(&self) -> Vec<Diagnostic> {
         let is_whole = !self
             .diagnostics
@@ -166,10 +109,10 @@ impl Loaded {
             .unwrap_or_default()
     }
 
-    /// The same, placed in `text` if that is the assembly that was loaded.
+    /// The module's own diagnostics, placed in `text` if that is the assembly that was loaded.
     pub fn module_diagnostics_in(&self, text: &str) -> Vec<Diagnostic> {
         let mut found = self.module_diagnostics();
-        let is_plain = assemble::starts_with_instruction(text.as_bytes());
+        let is_plain = starts_with_instruction(text.as_bytes());
         let Some(module) = self
             .module
             .as_ref()
@@ -177,7 +120,7 @@ impl Loaded {
         else {
             return found;
         };
-        let origins = assemble::origins(text.as_bytes(), 0, KEEPING_IDS);
+        let origins = word_origins(text.as_bytes(), KEEPING_IDS);
         for diagnostic in &mut found {
             let Location::Byte(offset) = diagnostic.location else {
                 continue;
@@ -235,12 +178,8 @@ const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
 
 const GZIP: &[u8] = b"\x1f\x8b\x08";
 
-fn has_magic(bytes: &[u8]) -> bool {
-    bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
-}
-
 fn decode(text: &[u8]) -> Option<Decoded> {
-    if assemble::starts_with_instruction(text) {
+    if starts_with_instruction(text) {
         return Some(assembly(text, 0));
     }
     // A binary file of another kind may hold anything.
@@ -273,7 +212,7 @@ fn decode(text: &[u8]) -> Option<Decoded> {
 }
 
 fn assembly(text: &[u8], start: usize) -> Decoded {
-    let (assembled, names) = assemble::with_names(text, start, KEEPING_IDS);
+    let (assembled, names) = assemble_with_names(text, start, KEEPING_IDS);
     let bytes = assembled
         .words
         .iter()
@@ -285,18 +224,4 @@ fn assembly(text: &[u8], start: usize) -> Decoded {
         diagnostics: assembled.diagnostics,
         names,
     }
-}
-
-/// `text` in backticks, cut short, for a message.
-pub(crate) fn quoted(text: &[u8]) -> String {
-    let start = text
-        .split(|&it| it == b'\n' || it == b'\r')
-        .next()
-        .unwrap_or_default();
-    let start = &start[..start.len().min(MAX_QUOTED_BYTES)];
-    format!(
-        "`{}{}`",
-        String::from_utf8_lossy(start),
-        if start.len() < text.len() { "…" } else { "" }
-    )
 }

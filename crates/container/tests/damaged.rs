@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 
+use spvlens_container::load;
 use spvlens_diagnostic::Severity::{Error, Warning};
 use spvlens_diagnostic::{Diagnostic, Location, Severity};
 use spvlens_module::{MAX_MODULE_BYTES, Module};
@@ -44,7 +45,7 @@ const CASES: &[(&str, usize, Severity, usize)] = &[
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
 
 fn read(bytes: &[u8]) -> (usize, Vec<Diagnostic>) {
-    let loaded = Module::load(bytes);
+    let loaded = load(bytes);
     let count = loaded
         .module
         .as_ref()
@@ -164,11 +165,7 @@ fn source_code_is_recognised_in_utf16_too() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes),
     );
-    assert!(
-        Module::load(&utf16).diagnostics[0]
-            .message
-            .contains("GLSL source")
-    );
+    assert!(load(&utf16).diagnostics[0].message.contains("GLSL source"));
 }
 
 #[test]

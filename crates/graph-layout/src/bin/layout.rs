@@ -17,7 +17,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
 
 fn answer(event: MessageEvent) -> Result<(), JsValue> {
     let message: Array = event.data().unchecked_into();
-    let arranged = spvlens_layout::arrange(&serde_wasm_bindgen::from_value(message.get(1))?);
+    let arranged = spvlens_graph_layout::arrange(&serde_wasm_bindgen::from_value(message.get(1))?);
     let reply = Object::new();
     Reflect::set(
         &reply,

@@ -1,10 +1,10 @@
 //! Hex dumps: those of xxd, hexdump, od and debuggers, and bare hex digits.
 
 use spvlens_diagnostic::Span;
+use spvlens_module::{MAX_MODULE_BYTES, quoted};
 
-use super::text::{lines, pieces};
-use super::{Decoded, Form, has_magic, quoted};
-use crate::limits::MAX_MODULE_BYTES;
+use crate::form::{Decoded, Form, is_binary};
+use crate::text::{lines, pieces};
 
 /// What the first line shows of all.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Layout {
                 let is_offset = row.offset.ends_with(b":")
                     || start.windows(2).any(|it| it == b">:")
                     || (row.offset.len() >= 4 && row.offset.iter().all(u8::is_ascii_hexdigit));
-                has_magic(&row.bytes)
+                is_binary(&row.bytes)
                     && if it.has_offsets {
                         is_offset
                     } else {
@@ -101,7 +101,7 @@ fn number(digits: &[u8], radix: u32) -> Option<u64> {
         .filter(|_| !text.starts_with('+'))
 }
 
-pub(super) fn decode(text: &[u8]) -> Option<Decoded> {
+pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
     let (start, layout) = lines(text).find_map(|(start, line)| Some((start, Layout::of(line)?)))?;
     let lines = lines(&text[start..]).map(|(at, line)| (start + at, line));
     let lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty());

@@ -4,7 +4,7 @@
 //! use spvlens_protocol::layout::{Arrange, Link};
 //!
 //! let links = vec![Link { from: 0, to: 1, ..Link::default() }];
-//! let arranged = spvlens_layout::arrange(&Arrange { boxes: vec![[80, 20]; 2], links });
+//! let arranged = spvlens_graph_layout::arrange(&Arrange { boxes: vec![[80, 20]; 2], links });
 //! assert!(arranged.boxes[0][1] + 20 < arranged.boxes[1][1]);
 //! ```
 

@@ -1,0 +1,29 @@
+//! Bytes in, modules out: finds the SPIR-V module in a file, whether that is a binary, assembly,
+//! an array in source code, a hex dump, base64, or gzip of any of them. For any other file it says
+//! what that is.
+//!
+//! This crate opens no file and knows nothing of what a module's instructions mean. Only the items
+//! that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
+//! ```
+//! use spvlens_container::{Form, load};
+//!
+//! let loaded = load("{ 0x07230203, 0x00010000, 0, 1, 0, 0x00020011, 1 }");
+//! assert_eq!(loaded.form, Form::Words);
+//! assert_eq!(loaded.module.unwrap().instructions().len(), 1);
+//! ```
+
+mod array;
+mod base64;
+mod dump;
+mod escaped;
+mod foreign;
+mod form;
+mod load;
+mod text;
+mod write;
+
+pub use form::{Form, is_binary};
+pub use load::{Loaded, load, load_binary, load_with_names};
+pub use text::{decode_text, printable, text_reader, zero_byte_error};
+pub use write::write_c_array;
