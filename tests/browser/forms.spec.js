@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { answer, choose, expect, findings, fixture, listing, moduleOf, test } from "./site.js";
 
 const header = (page) => page.getByRole("list", { name: "Header" });
@@ -52,6 +53,16 @@ test("a module is edited as text, with findings as one types", async ({ page }) 
   await page.getByRole("textbox").pressSequentially("OpStore %nowhere %uv");
   await expect(page.locator("[data-finding]")).toHaveText("%nowhere");
   await expect(findings(page)).toContainText("OpStore uses %nowhere, which is undefined");
+});
+
+test("gzipped assembly is saved and edited as the text that was written", async ({ page }) => {
+  const text = "; my comment\nOpCapability Shader\nOpCapability Int46\n";
+  await page.goto("#/inspect");
+  await choose(page, "a.spvasm.gz", gzipSync(text));
+  await expect(header(page)).toContainText("assembly text with gzip");
+  expect((await saved(page, "Assembly")).bytes.toString()).toBe(text);
+  await page.getByRole("button", { name: "Edit as text" }).click();
+  await expect(page.getByRole("textbox")).toHaveValue(text);
 });
 
 test("a module of several pieces is saved in each form, and each opens as the same words", async ({ page }) => {

@@ -48,7 +48,7 @@ test("modules go both ways, 64 bits are kept, and errors have their places", () 
     import { readFileSync } from "node:fs";
     import { load } from "spvlens";
     const [engine, file] = [await load(), readFileSync(${JSON.stringify(inCheckout("tests/fixtures/disassembly/operands.spv"))})];
-    const caught = (work) => { try { work(); } catch (error) { return [error.name, error.message, error.diagnostics]; } };
+    const caught = (work) => { try { work(); } catch (error) { return [error.name, error.code, error.message, error.diagnostics]; } };
     console.log(engine.disassemble(new Uint32Array(new Uint8Array(file).buffer)));
     console.log(file.subarray(20).equals(engine.assemble(engine.disassemble(file, { raw_ids: true })).subarray(20)));
     console.log(engine.reflect("OpDecorate %n SpecId 1  %t = OpTypeInt 64 0  %n = OpSpecConstant %t 0", { n: 2n ** 64n - 3n }).spec_constants[0].bits);
@@ -57,8 +57,8 @@ test("modules go both ways, 64 bits are kept, and errors have their places", () 
     console.log(caught(() => engine.ask("rows", { module: 7 })));`);
   expect(text).toBe(readFileSync(inCheckout("tests/fixtures/disassembly/default.txt"), "utf8"));
   expect([isSame, bits, signature]).toEqual([true, ["0xfffffffffffffffd"], "abs(int)"]);
-  expect(damage).toEqual(["SpvlensError", expect.stringContaining("cut short"), [expect.objectContaining({ code: "truncated", offset: 28 })]]);
-  expect(refusal).toEqual(["SpvlensError", "module 7 is not open", []]);
+  expect(damage).toEqual(["SpvlensError", "truncated", expect.stringContaining("cut short"), [expect.objectContaining({ code: "truncated", offset: 28 })]]);
+  expect(refusal).toEqual(["SpvlensError", "module-not-open", "module 7 is not open", []]);
 });
 
 test("its types are exact", () => {

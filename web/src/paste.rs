@@ -3,7 +3,7 @@
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::needs::Site;
-use spvlens_protocol::paste::{Clue, Destination, Offer, Recognize};
+use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognize};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
@@ -163,13 +163,12 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
 }
 
 fn clue(module: Option<Document>, it: &Clue) -> AnyView {
-    let name = match &*it.kind {
-        "symbol" => view! { <code class="tokens"><a class="string" href=Tool::Mangle.link(&it.name.text)>{it.name.text.clone()}</a></code> }.into_any(),
+    let name = match it.kind { ClueKind::Symbol => view! { <code class="tokens"><a class="string" href=Tool::Mangle.link(&it.name.text)>{it.name.text.clone()}</a></code> }.into_any(),
         _ => view! { <Code tokens=vec![it.name.clone()] /> }.into_any(),
     };
     view! {
         <li>
-            <span class="label">{it.kind.clone()}</span>
+            <span class="label">{it.kind.to_string()}</span>
             <div>
                 {name}
                 <div class="tokens lines">{sentences(&it.lines)}</div>

@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::intrinsics::Include;
-use spvlens_protocol::share::{Bundle, BundledFile, MAX_BUNDLE_BYTES, MAX_PACKED_BYTES, Unpack};
+use spvlens_protocol::share::{
+    Bundle, BundledFile, FileRole, MAX_BUNDLE_BYTES, MAX_PACKED_BYTES, Unpack,
+};
 use web_sys::File;
 
 use crate::app::Tools;
@@ -40,7 +42,7 @@ pub(crate) fn sharing(tools: Tools) -> AnyView {
         (
             index,
             it.name.clone(),
-            it.role,
+            it.role.clone(),
             it.file.as_ref().map(|it| it.size()),
         )
     });
@@ -87,11 +89,13 @@ fn gather(tools: Tools) -> Shared {
                 .workspace()
                 .shared_files(tool, &mut settings, &mut text)
         }
-        Tool::Export => Vec::from_iter(tools.grammar.file().map(|it| shared("grammar", it))),
+        Tool::Export => {
+            Vec::from_iter(tools.grammar.file().map(|it| shared(FileRole::Grammar, it)))
+        }
         Tool::Intrinsics => {
             let includes = tools.sources.named_by(&text).into_iter();
             let files = includes.filter_map(|it| file_of(&it.name, it.text.as_bytes()));
-            files.map(|it| shared("include", it)).collect()
+            files.map(|it| shared(FileRole::Include, it)).collect()
         }
         _ => Vec::new(),
     };
@@ -107,15 +111,15 @@ fn gather(tools: Tools) -> Shared {
 fn file_row(
     index: usize,
     name: &str,
-    role: &str,
+    role: &FileRole,
     size: Option<f64>,
     left_out: RwSignal<Vec<usize>>,
 ) -> AnyView {
     let (purpose, is_needed) = match role {
-        "stage" => ("the other stage", false),
-        "profile" => ("device or profile", false),
-        "include" => ("included file", false),
-        role => (role, true),
+        FileRole::Stage => ("the other stage", false),
+        FileRole::Profile => ("device or profile", false),
+        FileRole::Include => ("included file", false),
+        FileRole::Module | FileRole::Grammar | FileRole::Other(_) => (role.name(), true),
     };
     let size = size.map_or("not open".to_owned(), |it| counted(it as u32, "byte"));
     let toggle = move |event| match event_target_checked(&event) {
@@ -179,11 +183,7 @@ fn outcome(shared: &Shared, files: Vec<SharedFile>) -> AnyView {
                 )));
                 return;
             };
-            all.files.push(BundledFile {
-                role: role.to_owned(),
-                name,
-                bytes,
-            });
+            all.files.push(BundledFile { role, name, bytes });
         }
         bundle.try_set(Some(all));
     });
@@ -280,10 +280,10 @@ pub(crate) fn opening(tools: Tools) -> AnyView {
 }
 
 fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle, packed: &str) {
-    let of = |role: &'static str| bundle.files.iter().filter(move |it| it.role == role);
+    let of = |role: FileRole| bundle.files.iter().filter(move |it| it.role == role);
     let text = |it: &BundledFile| String::from_utf8_lossy(&it.bytes).into_owned();
     match tool {
-        Tool::Export => tools.grammar.set_shared(of("grammar").next()),
+        Tool::Export => tools.grammar.set_shared(of(FileRole::Grammar).next()),
         Tool::Intrinsics => {
             let include = |it: &BundledFile| Include {
                 name: it.name.clone(),
@@ -291,7 +291,7 @@ fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle, pa
             };
             tools
                 .sources
-                .add_shared(of("include").map(include).collect());
+                .add_shared(of(FileRole::Include).map(include).collect());
         }
         _ if tool.tab() == Tool::Inspect => {
             tools

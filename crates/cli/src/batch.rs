@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::Failure;
-use crate::commands::Done;
+use crate::failure::{Done, Failure};
 use crate::input::{Input, name_of};
 
 /// Files whose results are held before they are printed.

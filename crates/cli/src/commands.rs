@@ -1,6 +1,6 @@
 //! Each subcommand: a request to the engine, and its reply as lines.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::CommandFactory;
 use serde::Serialize;
@@ -9,11 +9,10 @@ use spvlens_protocol::intrinsics::{Checked, Declared};
 use spvlens_protocol::reference::Matches;
 use spvlens_protocol::reflect::Reflected;
 
-use crate::Failure;
 use crate::arguments::{Arguments, Command};
+use crate::failure::{Done, Failure};
+use crate::json::json_line;
 use crate::report::Reporter;
-
-pub(crate) type Done = Result<(), Failure>;
 
 pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     match command {
@@ -67,9 +66,4 @@ fn with_refusal<Reply: Default + Serialize>(
         json_line(&line, out)?;
     }
     done
-}
-
-pub(crate) fn json_line(reply: &impl Serialize, out: &mut dyn Write) -> Done {
-    serde_json::to_writer(&mut *out, reply).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
 }

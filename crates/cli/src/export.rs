@@ -5,10 +5,11 @@ use std::io::Write;
 use spvlens_engine::SizeLimit;
 use spvlens_protocol::export::Export;
 
+use crate::arguments;
+use crate::failure::Failure;
 use crate::input::{Input, Source};
 use crate::output::Output;
 use crate::report::Reporter;
-use crate::{Failure, arguments};
 
 pub(crate) fn run(
     arguments: arguments::Export,
@@ -26,7 +27,7 @@ pub(crate) fn run(
         request.grammar = Some(input.name.clone());
         bytes = input.bytes()?;
     }
-    let exported = spvlens_engine::export(&request, &bytes).map_err(Failure::Refused)?;
+    let exported = spvlens_engine::export(&request, &bytes);
 
     let (in_grammar, in_call): (Vec<_>, Vec<_>) = exported
         .diagnostics

@@ -7,10 +7,10 @@ use spvlens_protocol::fold::{
     self, Explanation, ExportOperations, FindOperations, Folded, Operation, Outcome,
 };
 
-use crate::Failure;
 use crate::arguments::{Fold, Operations};
-use crate::commands::{Done, json_line};
+use crate::failure::{Done, Failure};
 use crate::input::{self, Input, Source};
+use crate::json::json_line;
 use crate::report::Reporter;
 
 pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

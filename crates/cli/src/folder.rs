@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::name_of;
 
 const MODULE_ENDINGS: [&str; 4] = [".spv", ".spvasm", ".spirv", ".spv.gz"];

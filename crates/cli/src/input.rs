@@ -6,7 +6,7 @@ use std::path::Path;
 
 use spvlens_engine::{Contents, SizeLimit, text_reader};
 
-use crate::Failure;
+use crate::failure::Failure;
 
 pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 

@@ -9,10 +9,10 @@ use spvlens_protocol::intrinsics::{
     self, Check, Checked, Declaration, Include, Requirement, applicability,
 };
 
-use crate::Failure;
 use crate::arguments::{Declare, Intrinsics};
-use crate::commands::{Done, json_line};
+use crate::failure::{Done, Failure};
 use crate::input::{self, Input, Source};
+use crate::json::json_line;
 use crate::report::Reporter;
 
 /// Each round reads the files that the last one named, so this bounds how deep they are followed.

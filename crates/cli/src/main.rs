@@ -6,10 +6,12 @@ mod arguments;
 mod batch;
 mod commands;
 mod export;
+mod failure;
 mod fold;
 mod folder;
 mod input;
 mod intrinsics;
+mod json;
 mod mangle;
 mod module;
 mod needs;
@@ -23,29 +25,10 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use spvlens_protocol::Diagnostic;
 
 use crate::arguments::Arguments;
+use crate::failure::Failure;
 use crate::report::Reporter;
-
-/// Why a command could not do its work at all.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("cannot read {name}: {source}")]
-    Read { name: String, source: io::Error },
-    /// This is an error in the input, so the exit status is 1.
-    #[error("{name}: {}", .diagnostic.message)]
-    TooLarge {
-        name: String,
-        diagnostic: Box<Diagnostic>,
-    },
-    #[error("cannot write {name}: {source}")]
-    Write { name: String, source: io::Error },
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-    #[error("{0}")]
-    Refused(String),
-}
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;

@@ -5,9 +5,8 @@ use std::io::Write;
 use spvlens_engine::{Engine, HeaderMangler, LineDiagnostics, TextFilter};
 use spvlens_protocol::mangle::{Direction, FindBuiltins, Run, Translate};
 
-use crate::Failure;
 use crate::arguments::{Builtins, Demangle, Mangle};
-use crate::commands::Done;
+use crate::failure::Done;
 use crate::input::{self, Input, STANDARD_INPUT, Source};
 use crate::report::Reporter;
 
@@ -48,9 +47,7 @@ pub(crate) fn builtins(arguments: Builtins, out: &mut dyn Write, reporter: &mut 
         dialect: Some(arguments.dialect),
         ..Default::default()
     };
-    let found = Engine::default()
-        .find_builtins(&request)
-        .map_err(Failure::Refused)?;
+    let found = Engine::default().find_builtins(&request)?;
     reporter.in_text(
         &Source::whole("<arguments>", &request.term),
         &found.diagnostics,
@@ -87,7 +84,7 @@ fn translate(
             dialect: dialect.map(str::to_owned),
             ..Default::default()
         };
-        let reply = engine.translate(&request).map_err(Failure::Refused)?;
+        let reply = engine.translate(&request)?;
         reporter.in_text(source, &reply.diagnostics);
         let answer = if direction == Direction::Mangle {
             reply.symbol
@@ -99,7 +96,7 @@ fn translate(
 }
 
 fn header(dialect: &str, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let mut mangler = HeaderMangler::new(dialect).map_err(Failure::Refused)?;
+    let mut mangler = HeaderMangler::new(dialect)?;
     let mut report = |findings: Vec<LineDiagnostics>| {
         for line in findings {
             let source = Source {
@@ -120,7 +117,7 @@ fn header(dialect: &str, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
 }
 
 fn filter(dialect: Option<&str>, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let mut filter = TextFilter::new(dialect).map_err(Failure::Refused)?;
+    let mut filter = TextFilter::new(dialect)?;
     let mut lines_before = 0_u32;
     Input::standard().for_each_line(|line, may_wait| {
         let diagnostics = filter.apply(line, out)?;

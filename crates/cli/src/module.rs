@@ -7,9 +7,8 @@ use std::path::Path;
 use spvlens_engine::{Assembly, Contents, Disassembly, TextOptions};
 use spvlens_protocol::Severity;
 
-use crate::Failure;
 use crate::arguments::{Asm, Dis};
-use crate::commands::Done;
+use crate::failure::{Done, Failure};
 use crate::input::{Input, Source};
 use crate::output::Output;
 use crate::report::Reporter;

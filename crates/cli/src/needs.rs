@@ -11,10 +11,11 @@ use spvlens_protocol::needs::{
 use spvlens_protocol::{Diagnostic, Severity, Token};
 
 use crate::arguments::Needs;
-use crate::commands::{Done, json_line};
+use crate::failure::{Done, Failure};
 use crate::input::Input;
+use crate::json::json_line;
 use crate::report::Reporter;
-use crate::{Failure, batch, folder};
+use crate::{batch, folder};
 
 #[derive(Serialize)]
 struct Line<'a> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::commands::Done;
+use crate::failure::{Done, Failure};
 use crate::input::name_of;
-use crate::{Failure, report};
+use crate::report;
 
 /// Links that are followed, as on Linux. Opening a longer chain fails, and says why.
 const MAX_LINKS: usize = 40;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use spvlens_protocol::reference::{Browse, Details, Group, Page, Row, Search};
 
-use crate::Failure;
 use crate::arguments::Query;
-use crate::commands::{Done, json_line};
+use crate::failure::{Done, Failure};
 use crate::input::{self, Source};
+use crate::json::json_line;
 use crate::report::Reporter;
 
 pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

@@ -10,7 +10,8 @@ use spvlens_protocol::reflect::{
 };
 
 use crate::arguments::Reflect;
-use crate::commands::{Done, json_line};
+use crate::failure::Done;
+use crate::json::json_line;
 use crate::module::read;
 use crate::report::{Reporter, warning};
 

@@ -19,11 +19,13 @@ mod dump;
 mod escaped;
 mod foreign;
 mod form;
+mod gzip;
 mod load;
 mod text;
 mod write;
 
 pub use form::{Form, is_binary};
+pub use gzip::decompress;
 pub use load::{Loaded, load, load_binary, load_with_names};
 pub use text::{decode_text, printable, text_reader, zero_byte_error};
 pub use write::write_c_array;

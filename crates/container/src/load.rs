@@ -1,9 +1,7 @@
 //! From a file in any form to its module.
 
 use std::borrow::Cow;
-use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
 use spvlens_diagnostic::{Diagnostic, Location, Span};
 use spvlens_module::{
     AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
@@ -12,7 +10,7 @@ use spvlens_module::{
 
 use crate::form::{Decoded, Form, is_binary};
 use crate::text::{self, decode_text, printable, words};
-use crate::{array, base64, dump, escaped, foreign};
+use crate::{array, base64, dump, escaped, foreign, gzip};
 
 /// A file, read as a module.
 #[derive(Debug, Default)]
@@ -149,24 +147,12 @@ impl Loaded {
         found
     }
 
-    /// What gzip data holds, as far as it can be read; any other bytes as they are.
     fn inflate<'b>(&mut self, bytes: Cow<'b, [u8]>) -> Cow<'b, [u8]> {
-        if !bytes.starts_with(GZIP) {
+        let Some((content, error)) = gzip::decompress(&bytes) else {
             return bytes;
-        }
+        };
         self.is_gzipped = true;
-        let mut content = Vec::new();
-        if let Err(cause) = MultiGzDecoder::new(&*bytes)
-            .take(MAX_MODULE_BYTES as u64 + 1)
-            .read_to_end(&mut content)
-        {
-            let message = format!("the gzip data is cut short or damaged: {cause}");
-            self.diagnostics.push(Diagnostic::error(
-                "bad-gzip",
-                message,
-                Location::Byte(content.len()),
-            ));
-        }
+        self.diagnostics.extend(error);
         content.into()
     }
 }
@@ -175,8 +161,6 @@ const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
     preserve_numeric_ids: true,
     version: None,
 };
-
-const GZIP: &[u8] = b"\x1f\x8b\x08";
 
 fn decode(text: &[u8]) -> Option<Decoded> {
     if starts_with_instruction(text) {

@@ -18,24 +18,14 @@ const GROUPS: [&str; 5] = [
 ];
 
 /// Writes tables as source code. `bytes` is the grammar file, if the request names one.
-///
-/// # Errors
-///
-/// If this engine does not know the format.
-pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
+pub fn export(request: &Export, bytes: &[u8]) -> Exported {
     let format = match request.format {
         export::Format::C => Format::C,
         export::Format::Header => Format::Header,
         export::Format::Rust => Format::Rust,
         export::Format::Json => Format::Json,
     };
-    let mut exported = Exported {
-        file_name: format.file_name().to_owned(),
-        text: String::new(),
-        source: String::new(),
-        kinds: Vec::new(),
-        diagnostics: Vec::new(),
-    };
+    let file_name = format.file_name().to_owned();
     let grammar = match request.grammar {
         Some(_) => read(bytes),
         None => Ok(Grammar::built_in()),
@@ -43,8 +33,13 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
     let grammar = match grammar {
         Ok(grammar) => grammar,
         Err(diagnostics) => {
-            exported.diagnostics = diagnostics;
-            return Ok(exported);
+            return Exported {
+                file_name,
+                text: String::new(),
+                source: String::new(),
+                kinds: Vec::new(),
+                diagnostics,
+            };
         }
     };
     let selection = match &request.kinds {
@@ -52,20 +47,17 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
         None => grammar.select_defaults(format),
     };
 
-    exported.text = selection.write().unwrap_or_default();
-    exported.source = grammar.title();
+    let mut kinds = Vec::new();
     for (index, heading) in GROUPS.into_iter().enumerate() {
         let tables = grammar.tables(format).filter(|table| group(table) == index);
         let mut tables: Vec<_> = tables.collect();
         tables.sort_unstable_by(|a, b| a.name().cmp(b.name()));
-        exported
-            .kinds
-            .extend(tables.into_iter().map(|table| Choice {
-                name: table.name().to_owned(),
-                group: heading.to_owned(),
-                entries: table.value_count() as u32,
-                chosen: selection.contains(table),
-            }));
+        kinds.extend(tables.into_iter().map(|table| Choice {
+            name: table.name().to_owned(),
+            group: heading.to_owned(),
+            entries: table.value_count() as u32,
+            chosen: selection.contains(table),
+        }));
     }
     let refusals = selection.refusals().iter().map(|refusal| Diagnostic {
         severity: Severity::Error,
@@ -79,8 +71,13 @@ pub fn export(request: &Export, bytes: &[u8]) -> Result<Exported, String> {
         fix: None,
     });
     let findings = selection.diagnostics().iter().map(about_whole_file);
-    exported.diagnostics = refusals.chain(findings).collect();
-    Ok(exported)
+    Exported {
+        file_name,
+        text: selection.write().unwrap_or_default(),
+        source: grammar.title(),
+        kinds,
+        diagnostics: refusals.chain(findings).collect(),
+    }
 }
 
 /// The text that diagnostics about a grammar file point into.

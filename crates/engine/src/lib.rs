@@ -9,7 +9,7 @@
 //! use spvlens_protocol::{Ask, reference::Search};
 //!
 //! let request = Search { term: "Capability:11".to_owned(), limit: None };
-//! let reply = Engine::default().answer(&request.into(), &[]);
+//! let reply = Engine::default().answer(&request.into(), &[]).unwrap();
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
 
@@ -36,7 +36,7 @@ use spvlens_container::Loaded;
 use spvlens_module::Module;
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
-use spvlens_protocol::{Diagnostic, Reply, Request};
+use spvlens_protocol::{Diagnostic, Refusal, RefusalCode, Reply, Request};
 
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
@@ -83,7 +83,7 @@ impl Engine {
     /// # Errors
     ///
     /// If there is no such dialect or switch.
-    pub fn translate(&self, request: &Translate) -> Result<Translation, String> {
+    pub fn translate(&self, request: &Translate) -> Result<Translation, Refusal> {
         mangle::translate(request, &self.builtins)
     }
 
@@ -92,15 +92,17 @@ impl Engine {
     /// # Errors
     ///
     /// If there is no such dialect, or the catalogue cannot be loaded.
-    pub fn find_builtins(&self, request: &FindBuiltins) -> Result<Builtins, String> {
+    pub fn find_builtins(&self, request: &FindBuiltins) -> Result<Builtins, Refusal> {
         mangle::find_builtins(request, &self.builtins)
     }
 
-    /// The reply to `request`. Only [`Request::Open`], [`Request::Survey`],
-    /// [`Request::Connect`] and [`Request::Export`] read `bytes`.
-    pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Reply {
+    /// The reply to `request`. `bytes` are the file that comes with it, if it takes one.
+    ///
+    /// # Errors
+    ///
+    /// Those that [`RefusalCode`] lists.
+    pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply, Refusal> {
         Part::of(request, bytes).answerer()(self, request, bytes.into())
-            .unwrap_or_else(Reply::Refused)
     }
 
     fn open<'a>(
@@ -123,10 +125,10 @@ impl Engine {
         }
     }
 
-    fn module(&self, number: u32) -> Result<&Analysis, String> {
-        self.modules
-            .get(&number)
-            .ok_or_else(|| format!("module {number} is not open"))
+    fn module(&self, number: u32) -> Result<&Analysis, Refusal> {
+        self.modules.get(&number).ok_or_else(|| {
+            RefusalCode::ModuleNotOpen.because(format!("module {number} is not open"))
+        })
     }
 }
 

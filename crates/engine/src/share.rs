@@ -22,7 +22,7 @@ pub(crate) fn pack(bundle: &Bundle) -> Packed {
     let files = bundle
         .files
         .iter()
-        .flat_map(|it| [it.role.as_bytes(), it.name.as_bytes(), &it.bytes]);
+        .flat_map(|it| [it.role.name().as_bytes(), it.name.as_bytes(), &it.bytes]);
     let mut content = Vec::new();
     for field in [bundle.route.as_bytes(), bundle.text.as_bytes()]
         .into_iter()
@@ -104,7 +104,7 @@ pub(crate) fn unpack(text: &str) -> Result<Bundle, String> {
     {
         Some(([route, text], (files, []))) if rest.is_empty() => {
             let file = |&[role, name, bytes]: &[&[u8]; 3]| BundledFile {
-                role: string(role),
+                role: string(role).into(),
                 name: string(name),
                 bytes: bytes.to_vec(),
             };

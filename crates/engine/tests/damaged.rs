@@ -84,21 +84,23 @@ fn one_such_file_denies_its_project_a_yes() {
         let mut engine = Engine::default();
         let files = [("a", damaged), ("b", &reference)];
         for (name, file) in &files[..1 + usize::from(has_company)] {
-            engine.answer(
-                &Survey {
-                    name: name.to_string(),
-                    ..Default::default()
-                }
-                .into(),
-                file,
-            );
+            engine
+                .answer(
+                    &Survey {
+                        name: name.to_string(),
+                        ..Default::default()
+                    }
+                    .into(),
+                    file,
+                )
+                .unwrap();
         }
         let request = Tabulate {
             host: host(),
             problems_only: true,
             ..Default::default()
         };
-        let table = Tabulate::answer(engine.answer(&request.into(), &[])).unwrap();
+        let table = Tabulate::answer(engine.answer(&request.into(), &[]).unwrap()).unwrap();
         assert_eq!(
             Vec::from_iter(table.profiles.iter().map(|it| it.verdict())),
             ["cannot tell"; 3]

@@ -10,7 +10,9 @@ fn ask(format: Format, kinds: Option<&[&str]>, grammar: Option<&[u8]>) -> Export
         kinds: kinds.map(|kinds| kinds.iter().map(|&kind| kind.to_owned()).collect()),
         grammar: grammar.map(|_| "grammar.json".to_owned()),
     };
-    let reply = Engine::default().answer(&request.into(), grammar.unwrap_or_default());
+    let reply = Engine::default()
+        .answer(&request.into(), grammar.unwrap_or_default())
+        .unwrap();
     Export::answer(reply).unwrap()
 }
 

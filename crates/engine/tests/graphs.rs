@@ -4,12 +4,12 @@ mod open;
 
 use open::{Module, fixture, joined, numbers};
 use spvlens_protocol::inspect::{
-    ArrowKind, Draw, Drawing, Dump, GraphKind, Ids, Look, Measure, ReadSource, Select,
+    ArrowKind, DrawGraph, Drawing, DumpWords, GraphKind, Ids, Look, MeasureSize, ReadSource, Select,
 };
 
 fn draw(module: &mut Module, kind: GraphKind, id: &str, depth: u32) -> Drawing {
     let row = Some(module.row_of(id));
-    module.ask(Draw {
+    module.ask(DrawGraph {
         kind,
         row,
         depth,
@@ -163,7 +163,7 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
             GraphKind::Users,
             GraphKind::Calls,
         ] {
-            let drawing = module.ask(Draw {
+            let drawing = module.ask(DrawGraph {
                 kind,
                 row: Some(row),
                 depth: 12,
@@ -185,10 +185,10 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
             count: 99,
             ..Default::default()
         });
-        module.ask(Dump {
+        module.ask(DumpWords {
             count: 500,
             ..Default::default()
         });
-        module.ask(Measure::default());
+        module.ask(MeasureSize::default());
     }
 }

@@ -153,6 +153,7 @@ fn a_wrong_setting_is_a_warning_for_people_and_a_refusal_for_scripts() {
         Engine::default()
             .translate(&request)
             .unwrap_err()
+            .message
             .contains("16bit")
     );
 }
@@ -402,7 +403,8 @@ fn the_catalogue_is_loaded_on_first_use_and_again_after_a_failure() {
         0 => Err("offline".to_owned()),
         _ => Ok(spvlens_mangle::Catalogue::SOURCE.into()),
     });
-    let types = ListTypes::answer(engine.answer(&ListTypes::default().into(), &[])).unwrap();
+    let types =
+        ListTypes::answer(engine.answer(&ListTypes::default().into(), &[]).unwrap()).unwrap();
     assert!(
         types
             .rows

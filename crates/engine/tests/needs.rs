@@ -205,30 +205,34 @@ fn a_project_has_a_row_for_each_file_and_a_plan_for_all() {
         ("kernel", "needs/kernel.spvasm"),
         ("new", "reports/version-too-new.spv"),
     ] {
-        engine.answer(
-            &Survey {
-                name: name.to_owned(),
-                ..Default::default()
-            }
-            .into(),
-            &fixture(file),
-        );
+        engine
+            .answer(
+                &Survey {
+                    name: name.to_owned(),
+                    ..Default::default()
+                }
+                .into(),
+                &fixture(file),
+            )
+            .unwrap();
     }
     let host = Host {
         names: vec!["2022".to_owned()],
         ..Default::default()
     };
     let table = Tabulate::answer(
-        engine.answer(
-            &Tabulate {
-                host,
-                problems_only: true,
-                with_csv: true,
-                ..Default::default()
-            }
-            .into(),
-            &[],
-        ),
+        engine
+            .answer(
+                &Tabulate {
+                    host,
+                    problems_only: true,
+                    with_csv: true,
+                    ..Default::default()
+                }
+                .into(),
+                &[],
+            )
+            .unwrap(),
     )
     .unwrap();
     assert_eq!(

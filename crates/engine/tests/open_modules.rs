@@ -3,17 +3,18 @@
 mod open;
 
 use open::fixture;
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use spvlens_engine::Engine;
-use spvlens_protocol::inspect::{Close, Format, Open, Rows, Save};
+use spvlens_protocol::inspect::{Close, Decompress, Encoding, Format, Open, Rows, Save};
 use spvlens_protocol::needs::{Exclude, Survey, Tabulate};
 use spvlens_protocol::reflect::Connect;
-use spvlens_protocol::{Ask, Reply};
+use spvlens_protocol::{Ask, Refusal, RefusalCode};
 
-fn ask<A: Ask>(engine: &mut Engine, request: A, file: &[u8]) -> Result<A::Answer, String> {
-    match engine.answer(&request.into(), file) {
-        Reply::Refused(reason) => Err(reason),
-        reply => Ok(A::answer(reply).unwrap()),
-    }
+fn ask<A: Ask>(engine: &mut Engine, request: A, file: &[u8]) -> Result<A::Answer, Refusal> {
+    Ok(A::answer(engine.answer(&request.into(), file)?).unwrap())
 }
 
 #[test]
@@ -42,7 +43,10 @@ fn two_open_modules_are_compared_as_a_module_and_a_file_are() {
 
     let closed = ask(engine, Close { module: 9 }, &[]).unwrap();
     assert_eq!(closed.modules, 1);
-    assert_eq!(ask(engine, both, &[]).unwrap_err(), "module 9 is not open");
+    assert_eq!(
+        ask(engine, both, &[]).unwrap_err(),
+        RefusalCode::ModuleNotOpen.because("module 9 is not open")
+    );
     assert!(
         ask(
             engine,
@@ -71,7 +75,8 @@ fn a_text_with_errors_is_not_saved_but_its_rows_can_be_copied() {
             &[],
         )
         .unwrap_err();
-        assert!(reason.contains("OpTypeFlaot"), "{reason}");
+        assert_eq!(reason.code, RefusalCode::IncompleteModule);
+        assert!(reason.message.contains("OpTypeFlaot"), "{reason:?}");
     }
     let excerpt = Save {
         format: Format::Assembly,
@@ -103,4 +108,21 @@ fn an_excluded_file_leaves_the_project() {
         Vec::from_iter(files.iter().map(|it| &it.name)),
         ["kept.spv"]
     );
+}
+
+#[test]
+fn gzipped_assembly_is_known_as_assembly_and_gives_back_its_text() {
+    let (text, engine) = (b"; mine\nOpCapability Int46\n", &mut Engine::default());
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(text).unwrap();
+    let file = encoder.finish().unwrap();
+    let form = ask(engine, Open::default(), &file)
+        .unwrap()
+        .summary
+        .unwrap()
+        .form;
+    assert_eq!((form.encoding, form.is_gzipped), (Encoding::Assembly, true));
+    for file in [&file[..], text] {
+        assert_eq!(ask(engine, Decompress {}, file).unwrap().bytes, text);
+    }
 }

@@ -4,9 +4,9 @@ mod open;
 
 use open::{Module, fixture, joined, text};
 use spvlens_engine::Engine;
-use spvlens_protocol::Reply;
 use spvlens_protocol::paste::{Destination, Recognize, Recognized};
-use spvlens_protocol::share::{Bundle, BundledFile, Unpack};
+use spvlens_protocol::share::{Bundle, BundledFile, FileRole, Unpack};
+use spvlens_protocol::{RefusalCode, Reply};
 
 fn recognized(text: &str) -> Recognized {
     Module::open("").ask(Recognize {
@@ -170,7 +170,7 @@ fn prose_in_comments_and_strings_makes_no_message() {
 #[test]
 fn a_link_gives_back_all_that_was_packed_or_says_that_it_is_damaged() {
     let file = BundledFile {
-        role: "module".to_owned(),
+        role: FileRole::Module,
         name: "é.spv".to_owned(),
         bytes: fixture("reference.spv"),
     };
@@ -184,11 +184,11 @@ fn a_link_gives_back_all_that_was_packed_or_says_that_it_is_damaged() {
     let unpack = |text: String| Engine::default().answer(&Unpack { text }.into(), &[]);
     assert_eq!(
         unpack(format!("{}\r\n {}).", &packed[..70], &packed[70..])),
-        Reply::Unpack(bundle.into())
+        Ok(Reply::Unpack(bundle.into()))
     );
     for end in 0..packed.len() {
         assert!(
-            matches!(unpack(packed[..end].to_owned()), Reply::Refused(_)),
+            unpack(packed[..end].to_owned()).is_err_and(|it| it.code == RefusalCode::BadLink),
             "cut after {end}"
         );
     }

@@ -5,7 +5,8 @@ mod open;
 use open::{Module, fixture, joined, numbers, text};
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{
-    Divide, Dump, Format, Ids, Look, Measure, ReadSource, RowRange, Rows, Save, SourcePlace,
+    DumpWords, Format, Ids, ListSections, Look, MeasureSize, ReadSource, RowRange, Rows, Save,
+    SourcePlace,
 };
 
 /// The first row that has `part`, with its note.
@@ -68,7 +69,7 @@ fn hidden_rows_are_passed_over_and_every_part_has_a_head() {
         [0, 4, 9, 10]
     );
     let (starts, rows) = (
-        module.ask(Divide::default()).starts,
+        module.ask(ListSections::default()).starts,
         module.rows(Look::default()),
     );
     let heads = starts
@@ -288,7 +289,7 @@ fn the_hex_is_the_whole_file_in_its_own_order() {
     ] {
         let mut module = Module::fixture(name);
         let words = module
-            .ask(Dump {
+            .ask(DumpWords {
                 count: 500,
                 ..Default::default()
             })
@@ -299,7 +300,7 @@ fn the_hex_is_the_whole_file_in_its_own_order() {
             .map(|hex| u8::from_str_radix(hex, 16).unwrap());
         assert_eq!(Vec::from_iter(bytes), fixture(name), "{name}");
         let words = module
-            .ask(Dump {
+            .ask(DumpWords {
                 count: 2,
                 as_words: true,
                 ..Default::default()
@@ -319,7 +320,7 @@ fn the_hex_is_the_whole_file_in_its_own_order() {
 #[test]
 fn each_chart_accounts_for_every_byte() {
     let mut module = Module::fixture("control/debug-info.spv");
-    let charts = module.ask(Measure::default()).charts;
+    let charts = module.ask(MeasureSize::default()).charts;
     let sums = Vec::from_iter(
         charts
             .iter()

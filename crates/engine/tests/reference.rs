@@ -38,7 +38,7 @@ fn gist(term: &str) -> Vec<String> {
         term: term.to_owned(),
     };
     read(
-        &Preview::answer(Engine::default().answer(&request.into(), &[]))
+        &Preview::answer(Engine::default().answer(&request.into(), &[]).unwrap())
             .unwrap()
             .facts,
     )

@@ -4,13 +4,13 @@ use spvlens_engine::Engine;
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{Open, Row, Rows, Select};
 use spvlens_protocol::reference::Search;
-use spvlens_protocol::{Ask, Reply, Span, Style, Token};
+use spvlens_protocol::{Ask, RefusalCode, Span, Style, Token};
 
 const OPERANDS: &[u8] = include_bytes!("../../../tests/fixtures/disassembly/operands.spv");
 const REFERENCE: &[u8] = include_bytes!("../../../tests/fixtures/reference.spv");
 
 fn ask<A: Ask>(engine: &mut Engine, request: A, bytes: &[u8]) -> A::Answer {
-    A::answer(engine.answer(&request.into(), bytes)).unwrap()
+    A::answer(engine.answer(&request.into(), bytes).unwrap()).unwrap()
 }
 
 fn ask_alone<A: Ask>(request: A) -> A::Answer {
@@ -207,7 +207,10 @@ fn a_file_that_is_no_module_closes_the_one_that_was_open() {
         "not-spirv"
     );
     let reply = engine.answer(&Rows::default().into(), &[]);
-    assert_eq!(reply, Reply::Refused("module 0 is not open".to_owned()));
+    assert_eq!(
+        reply,
+        Err(RefusalCode::ModuleNotOpen.because("module 0 is not open"))
+    );
 }
 
 #[test]

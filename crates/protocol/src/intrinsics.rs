@@ -225,8 +225,29 @@ pub struct Declared {
 pub struct Placeholder {
     /// In capitals.
     pub name: String,
-    /// What belongs there: `type`, `integer`, `float`, `string`, `constant`, `direction` or `declaration`.
-    pub blank: String,
+    /// What belongs there.
+    pub blank: Blank,
     /// The same in words.
     pub meaning: Vec<Token>,
+}
+
+/// What belongs in the place of a [`Placeholder`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blank {
+    /// A GLSL type.
+    #[default]
+    Type,
+    /// An integer literal.
+    Integer,
+    /// A float literal.
+    Float,
+    /// A string literal.
+    String,
+    /// A constant or a name.
+    Constant,
+    /// `in` or `out`.
+    Direction,
+    /// The rest of a declaration.
+    Declaration,
 }

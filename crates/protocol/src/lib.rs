@@ -24,6 +24,7 @@ pub mod needs;
 pub mod paste;
 pub mod reference;
 pub mod reflect;
+mod refusal;
 pub mod share;
 mod text;
 
@@ -31,6 +32,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use refusal::{Refusal, RefusalCode};
 pub use text::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style, Token};
 
 /// Builds a protocol structure from the fields given, leaving the rest at their defaults.
@@ -69,8 +71,6 @@ macro_rules! exchanges {
         #[serde(rename_all = "snake_case")]
         pub enum Reply {
             $($(#[$doc])* $name(Box<$answer>),)*
-            /// The request could not be understood, or names a module that is not open.
-            Refused(String),
         }
 
         $(
@@ -103,15 +103,19 @@ exchanges! {
     /// Search an open module.
     Find(inspect::Find) -> inspect::Found,
     /// The rows of every section and function of an open module.
-    Divide(inspect::Divide) -> inspect::Divided,
+    #[serde(rename = "divide")]
+    ListSections(inspect::ListSections) -> inspect::Sections,
     /// A graph of an open module.
-    Draw(inspect::Draw) -> inspect::Drawing,
+    #[serde(rename = "draw")]
+    DrawGraph(inspect::DrawGraph) -> inspect::Drawing,
     /// A run of the source that an open module carries.
     ReadSource(inspect::ReadSource) -> inspect::SourceText,
     /// A run of an open module in hex.
-    Dump(inspect::Dump) -> inspect::Dumped,
+    #[serde(rename = "dump")]
+    DumpWords(inspect::DumpWords) -> inspect::Dumped,
     /// Where an open module's size goes.
-    Measure(inspect::Measure) -> inspect::Measured,
+    #[serde(rename = "measure")]
+    MeasureSize(inspect::MeasureSize) -> inspect::Measured,
     /// What an open module needs.
     Needs(needs::Needs) -> needs::Needed,
     /// Add the file that comes with the request to the project.
@@ -129,7 +133,10 @@ exchanges! {
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.
-    Draft(inspect::Draft) -> inspect::Drafted,
+    #[serde(rename = "draft")]
+    CheckText(inspect::CheckText) -> inspect::CheckedText,
+    /// Undo the gzip of the file that comes with the request.
+    Decompress(inspect::Decompress) -> inspect::Decompressed,
     /// Say which tools a text is for, and explain the names in a message.
     Recognize(paste::Recognize) -> paste::Recognized,
     /// Pack the page's state for a link.

@@ -1,5 +1,7 @@
 //! Whatever the user is holding.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Token;
@@ -65,12 +67,38 @@ pub enum Destination {
 /// Something that a message names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clue {
-    /// `capability`, `extension`, `feature`, `instruction`, `symbol` or `place`.
-    pub kind: String,
+    /// What it is.
+    pub kind: ClueKind,
     /// Its name.
     pub name: Token,
     /// What there is to say of it, a sentence a line.
     pub lines: Vec<Vec<Token>>,
     /// The instructions of the open module that it concerns.
     pub sites: Vec<Site>,
+}
+
+/// What a [`Clue`] is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClueKind {
+    /// A SPIR-V capability.
+    #[default]
+    Capability,
+    /// A SPIR-V or Vulkan extension.
+    Extension,
+    /// A Vulkan feature.
+    Feature,
+    /// An opcode.
+    Instruction,
+    /// A mangled symbol.
+    Symbol,
+    /// An id, an offset or a line.
+    Place,
+}
+
+/// As in JSON.
+impl fmt::Display for ClueKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }

@@ -27,13 +27,67 @@ pub struct Bundle {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BundledFile {
-    /// `module`, `stage`, `profile`, `include` or `grammar`.
-    pub role: String,
+    /// What it is for.
+    pub role: FileRole,
     /// Its name.
     pub name: String,
     /// Its content.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+}
+
+/// What a [`BundledFile`] is for. In JSON and in links it is `module`, `stage`, `profile`,
+/// `include` or `grammar`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum FileRole {
+    /// A module that is shown.
+    #[default]
+    Module,
+    /// The module that it is connected with.
+    Stage,
+    /// A device or a Vulkan profile.
+    Profile,
+    /// A file that a shader includes.
+    Include,
+    /// A grammar to export.
+    Grammar,
+    /// Any other word, so that a bundle from another release still opens.
+    Other(String),
+}
+
+impl FileRole {
+    /// Its spelling in JSON and in links.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Module => "module",
+            Self::Stage => "stage",
+            Self::Profile => "profile",
+            Self::Include => "include",
+            Self::Grammar => "grammar",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+impl From<String> for FileRole {
+    fn from(name: String) -> Self {
+        let known = [
+            Self::Module,
+            Self::Stage,
+            Self::Profile,
+            Self::Include,
+            Self::Grammar,
+        ];
+        let role = known.into_iter().find(|role| role.name() == name);
+        role.unwrap_or(Self::Other(name))
+    }
+}
+
+impl From<FileRole> for String {
+    fn from(role: FileRole) -> Self {
+        role.name().to_owned()
+    }
 }
 
 /// The answer to a [`Bundle`].

@@ -34,11 +34,14 @@ export async function load(wasm = new URL("engine_bg.wasm", import.meta.url)) {
 export class SpvlensError extends Error {
   /**
    * @param {string} message
+   * @param {string} code
    * @param {Diagnostic[]} [diagnostics]
    */
-  constructor(message, diagnostics = []) {
+  constructor(message, code, diagnostics = []) {
     super(message);
     this.name = "SpvlensError";
+    /** The `RefusalCode` of a refused request, or the code of the error in the input. @readonly @type {string} */
+    this.code = code;
     /** All that was found, warnings too, each with its place. @readonly @type {Diagnostic[]} */
     this.diagnostics = diagnostics;
   }
@@ -52,7 +55,7 @@ export class SpvlensError extends Error {
  */
 function checked(reply, codes) {
   const error = reply.diagnostics.find((it) => it.severity === "error" && (codes?.includes(it.code) ?? true));
-  if (error) throw new SpvlensError(error.message, reply.diagnostics);
+  if (error) throw new SpvlensError(error.message, error.code, reply.diagnostics);
   return reply;
 }
 
@@ -77,13 +80,13 @@ export class Engine {
    * @template {keyof Exchanges} Kind
    * @param {Kind} kind
    * @param {Exchanges[Kind]["request"]} request
-   * @param {Source} [file] For `open`, `survey`, `connect` and `export`.
+   * @param {Source} [file] For `open`, `survey`, `connect`, `export` and `decompress`.
    * @returns {Exchanges[Kind]["reply"]}
    */
   ask(kind, request, file) {
-    if (!this.#core) throw new SpvlensError("this engine has been freed");
+    if (!this.#core) throw new SpvlensError("this engine has been freed", "engine-freed");
     const reply = this.#core.answer({ [kind]: request }, file === undefined ? file : bytesOf(file));
-    if (!(kind in reply)) throw new SpvlensError(String(reply.refused));
+    if (!(kind in reply)) throw new SpvlensError(String(reply.refused), String(reply.code));
     return /** @type {Exchanges[Kind]["reply"]} */ (reply[kind]);
   }
 

@@ -11,7 +11,7 @@
 
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use spvlens_protocol::{Reply, Request};
+use spvlens_protocol::{Refusal, RefusalCode, Reply, Request};
 use wasm_bindgen::prelude::*;
 
 /// Answers requests, and keeps the modules that they open.
@@ -29,24 +29,28 @@ impl Engine {
         Self::default()
     }
 
-    /// The reply to `request`; `{ refused: reason }` if it is not one. `bytes` are those of its file.
+    /// The reply to `request`; `{ refused: reason, code }` if it is refused.
+    /// `bytes` are those of its file.
     pub fn answer(&mut self, request: JsValue, bytes: Option<Vec<u8>>) -> JsValue {
         let reply = request_from_js(request)
-            .map(|request| self.0.answer(&request, &bytes.unwrap_or_default()));
-        reply_to_js(&reply.unwrap_or_else(Reply::Refused))
+            .and_then(|request| self.0.answer(&request, &bytes.unwrap_or_default()));
+        reply_to_js(&reply)
     }
 }
 
 #[doc(hidden)]
-pub fn request_from_js(request: JsValue) -> Result<Request, String> {
+pub fn request_from_js(request: JsValue) -> Result<Request, Refusal> {
     serde_wasm_bindgen::from_value(request)
-        .map_err(|error| format!("this is not a request: {error}"))
+        .map_err(|error| RefusalCode::BadRequest.because(format!("this is not a request: {error}")))
 }
 
 /// As JSON would give it: `null` for a missing value. Only bytes are a `Uint8Array`.
 #[doc(hidden)]
-pub fn reply_to_js(reply: &Reply) -> JsValue {
-    reply
-        .serialize(&Serializer::json_compatible().serialize_bytes_as_arrays(false))
-        .unwrap_or_else(JsValue::from)
+pub fn reply_to_js(reply: &Result<Reply, Refusal>) -> JsValue {
+    let serializer = Serializer::json_compatible().serialize_bytes_as_arrays(false);
+    match reply {
+        Ok(reply) => reply.serialize(&serializer),
+        Err(refusal) => refusal.serialize(&serializer),
+    }
+    .unwrap_or_else(JsValue::from)
 }

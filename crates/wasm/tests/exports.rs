@@ -168,7 +168,12 @@ fn what_is_not_a_request_is_refused() {
         .into_iter()
         .chain([JsValue::NULL])
     {
-        let reason = Reflect::get(&engine.answer(request, None), &"refused".into()).unwrap();
+        let refusal = engine.answer(request, None);
+        assert_eq!(
+            Reflect::get(&refusal, &"code".into()).unwrap(),
+            "bad-request"
+        );
+        let reason = Reflect::get(&refusal, &"refused".into()).unwrap();
         assert!(
             reason
                 .as_string()

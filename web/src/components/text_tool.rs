@@ -104,7 +104,7 @@ macro_rules! text_requests {
     )*};
 }
 
-text_requests!(fold::Fold, inspect::Draft, intrinsics::Check: hints, mangle::Translate);
+text_requests!(fold::Fold, inspect::CheckText, intrinsics::Check: hints, mangle::Translate);
 
 /// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
 /// the rest of the request.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::{Array, Function, Object, Promise};
+use js_sys::{Array, Function, Object, Promise, Reflect};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use spvlens_protocol::{Ask, Request};
@@ -232,18 +232,22 @@ impl Connection {
     }
 }
 
-/// A reply is an object with one value: the answer, or as text the reason for a refusal. Reading it
-/// as the answer's own type keeps the code for replies that only scripts get out of the page.
+/// A reply is a refusal, or an object whose one value is the answer. Reading that as the answer's
+/// own type keeps the code for replies that only scripts get out of the page.
 fn decode<A: Question>(reply: &JsValue) -> Result<A::Answer, String> {
-    let value = reply
-        .dyn_ref()
-        .map(Object::values)
-        .unwrap_or_default()
-        .get(0);
-    match value.as_string() {
-        Some(reason) => Err(reason),
-        None => serde_wasm_bindgen::from_value(value)
-            .map_err(|_| "the engine is from another build; reload the page".to_owned()),
+    serde_wasm_bindgen::from_value(answer_in(reply)?)
+        .map_err(|_| "the engine is from another build; reload the page".to_owned())
+}
+
+fn answer_in(reply: &JsValue) -> Result<JsValue, String> {
+    let refusal = Reflect::get(reply, &"refused".into()).ok();
+    match refusal.and_then(|it| it.as_string()) {
+        Some(message) => Err(message),
+        None => Ok(reply
+            .dyn_ref()
+            .map(Object::values)
+            .unwrap_or_default()
+            .get(0)),
     }
 }
 

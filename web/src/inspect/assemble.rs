@@ -4,7 +4,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::Severity;
-use spvlens_protocol::inspect::{Draft, Drafted};
+use spvlens_protocol::inspect::{CheckText, CheckedText};
 
 use super::reader::facts;
 use super::{landing, tabs};
@@ -49,7 +49,7 @@ pub(super) fn view(workspace: Workspace) -> AnyView {
 #[component]
 fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
     let (answer, input) = match edit {
-        Some(edit) => use_answer_to_text::<Draft>(
+        Some(edit) => use_answer_to_text::<CheckText>(
             Tool::Assemble,
             Memo::new(move |_| edit.input.text().unwrap_or_default().to_string()).into(),
             Callback::new(move |text: String| edit.set_typed_text(&text)),
@@ -81,7 +81,7 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
     }
 }
 
-fn outcome(drafted: &Drafted, inspect: Callback<()>) -> Option<AnyView> {
+fn outcome(drafted: &CheckedText, inspect: Callback<()>) -> Option<AnyView> {
     let summary = drafted
         .summary
         .as_ref()

@@ -1,7 +1,9 @@
 //! The module in hex, and where its size goes.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Chart, DUMP_LINE_BYTES, Dump, DumpedWord, Measure, Share};
+use spvlens_protocol::inspect::{
+    Chart, DUMP_LINE_BYTES, DumpWords, DumpedWord, MeasureSize, Share,
+};
 
 use super::views;
 use crate::components::{Code, Status, VirtualList, counted, grouped};
@@ -26,7 +28,7 @@ fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
     let (scroll, has_moved) = views::use_list_position(document, View::Bytes);
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (start, count) = scroll.wanted();
-        Some(Dump {
+        Some(DumpWords {
             module: document.number(),
             start,
             count,
@@ -114,7 +116,7 @@ fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
 
 fn sizes(document: Document, total: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
-        Some(Measure {
+        Some(MeasureSize {
             module: document.number(),
         })
     });

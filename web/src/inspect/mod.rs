@@ -21,7 +21,7 @@ use std::time::Duration;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::inspect::Divide;
+use spvlens_protocol::inspect::ListSections;
 use web_sys::Element;
 
 pub(crate) use assemble::EXAMPLES as ASSEMBLY_EXAMPLES;
@@ -45,7 +45,7 @@ pub(crate) fn start(tools: Tools) -> AnyView {
         for part in [Part::Intake, Part::Reader] {
             spawn_local(async move { _ = parts::load(part).await });
         }
-        workspace.connection().warm_up(Divide::default());
+        workspace.connection().warm_up(ListSections::default());
     };
     set_timeout(warm_up, WARM_UP_DELAY);
     let content = afresh(move || match workspace.shown.get() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{Opened, Summary};
+use spvlens_protocol::inspect::{Form, Opened, Summary};
 use web_sys::{Element, MouseEvent};
 
 use super::finder::Finder;
@@ -115,7 +115,7 @@ pub(super) fn facts(summary: &Summary) -> AnyView {
         format!("id bound {}", grouped(summary.bound)),
         counted(summary.bytes, "byte"),
     ];
-    let form = (summary.form != "binary").then(|| format!("read from {}", summary.form));
+    let form = (summary.form != Form::default()).then(|| format!("read from {}", summary.form));
     let items = facts
         .into_iter()
         .chain(form)

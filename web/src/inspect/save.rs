@@ -6,7 +6,9 @@ use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::Severity;
-use spvlens_protocol::inspect::{Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save};
+use spvlens_protocol::inspect::{
+    Decompress, Encoding, Form, Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save,
+};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, FocusEvent};
@@ -24,8 +26,7 @@ const CONFIRMATION: Duration = Duration::from_millis(1500);
 #[derive(Clone, Copy)]
 pub(super) struct Saver {
     document: Document,
-    /// Whether the file is assembly text.
-    is_assembly: bool,
+    form: Form,
     /// Whether it is a text with findings, which only that text itself shows.
     has_faulty_text: bool,
     /// Whether lines of it could not be read.
@@ -53,10 +54,11 @@ impl Saver {
         let in_text = || opened.diagnostics.iter().filter(|it| it.line.is_some());
         Self {
             document,
-            is_assembly: opened
+            form: opened
                 .summary
                 .as_ref()
-                .is_some_and(|it| it.form == "assembly text"),
+                .map(|it| it.form)
+                .unwrap_or_default(),
             has_faulty_text: in_text().next().is_some(),
             has_text_errors: in_text().any(|it| it.severity == Severity::Error),
             is_busy: RwSignal::default(),
@@ -75,11 +77,8 @@ impl Saver {
                 let name = format!("{}.{suffix}", self.document.file_stem());
                 // The engine writes no module with lines missing, but the text can be had as it is.
                 let is_as_written =
-                    format == Format::Assembly && self.is_assembly && self.has_text_errors;
-                match untrack(|| self.document.input.file()).filter(|_| is_as_written) {
-                    Some(file) => download(&file, &name),
-                    None => self.write(format, None, u64::MAX, move |file| download(&file, &name)),
-                }
+                    format == Format::Assembly && self.is_assembly() && self.has_text_errors;
+                self.get(format, is_as_written, move |file| download(&file, &name));
             };
             view! { <button on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
         };
@@ -156,11 +155,37 @@ impl Saver {
                 }
             });
         };
-        match untrack(|| self.document.input.file())
-            .filter(|_| self.is_assembly || self.has_faulty_text)
-        {
-            Some(file) => open(file.into()),
-            None => self.write(Format::Assembly, None, u64::MAX, open),
+        self.get(
+            Format::Assembly,
+            self.is_assembly() || self.has_faulty_text,
+            open,
+        );
+    }
+
+    fn is_assembly(self) -> bool {
+        self.form.encoding == Encoding::Assembly
+    }
+
+    /// Gives the whole module in `format`, or else the text that it was read from, without its gzip.
+    fn get(self, format: Format, is_as_written: bool, then: impl FnOnce(Blob) + 'static) {
+        match untrack(|| self.document.input.file()).filter(|_| is_as_written) {
+            None => self.write(format, None, u64::MAX, then),
+            Some(file) if !self.form.is_gzipped => then(file.into()),
+            Some(file) => {
+                let connection = self.document.connection();
+                connection.ask(Decompress {}, Some(&file), move |answer| {
+                    // Another document may be shown by now.
+                    if self.failure.is_disposed() {
+                        return;
+                    }
+                    match answer.and_then(|it| blob_of(&it.bytes)) {
+                        Ok(text) => then(text),
+                        Err(reason) => self
+                            .failure
+                            .set(Some(format!("the file was not decompressed: {reason}"))),
+                    }
+                });
+            }
         }
     }
 
@@ -259,12 +284,9 @@ impl Saver {
             if self.epoch.try_get_value() != Some(epoch) {
                 return;
             }
-            let blob = |parts: &Array| {
-                Blob::new_with_u8_array_sequence(parts)
-                    .map_err(|_| "the browser has no room for it".to_owned())
-            };
+
             let next = saved.and_then(|saved| {
-                let piece = blob(&Array::of1(&Uint8Array::from(&saved.bytes[..])))?;
+                let piece = blob_of(&saved.bytes)?;
                 job.pieces.push(&piece);
                 self.written.update(|it| *it += saved.bytes.len() as u64);
                 Ok(saved
@@ -276,7 +298,7 @@ impl Saver {
                 return self.gather(job);
             }
             self.finish();
-            match next.and_then(|_| blob(&job.pieces)) {
+            match next.and_then(|_| joined(&job.pieces)) {
                 Ok(whole) => (job.then)(whole),
                 Err(reason) => self
                     .failure
@@ -284,4 +306,13 @@ impl Saver {
             }
         });
     }
+}
+
+fn blob_of(bytes: &[u8]) -> Result<Blob, String> {
+    joined(&Array::of1(&Uint8Array::from(bytes)))
+}
+
+fn joined(pieces: &Array) -> Result<Blob, String> {
+    Blob::new_with_u8_array_sequence(pieces)
+        .map_err(|_| "the browser has no room for it".to_owned())
 }

@@ -2,7 +2,7 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Divide, Row, Rows};
+use spvlens_protocol::inspect::{ListSections, Row, Rows};
 
 use super::save::Saver;
 use super::selection;
@@ -41,7 +41,7 @@ pub(super) fn bar(document: Document, saver: Saver, rows: u32) -> AnyView {
         if untrack(has_folds) {
             return folds.set(Folds::default());
         }
-        let request = Divide {
+        let request = ListSections {
             module: document.number(),
         };
         document

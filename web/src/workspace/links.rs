@@ -1,7 +1,7 @@
 //! The workspace's side of shared links: what goes into one, and opening what came in one.
 
 use leptos::prelude::*;
-use spvlens_protocol::share::Bundle;
+use spvlens_protocol::share::{Bundle, FileRole};
 use web_sys::File;
 
 use super::profiles::VULKAN;
@@ -13,8 +13,7 @@ use crate::route::{FILE, Settings, Tool};
 /// A file that a view uses.
 #[derive(Clone)]
 pub(crate) struct SharedFile {
-    /// As in [`BundledFile`](spvlens_protocol::share::BundledFile).
-    pub(crate) role: &'static str,
+    pub(crate) role: FileRole,
     pub(crate) name: String,
     /// None if the page does not have it now.
     pub(crate) file: Option<File>,
@@ -38,7 +37,7 @@ impl Workspace {
             (Tool::Project, _) => {
                 let project = self.project().map(|it| it.files()).unwrap_or_default();
                 files.extend(project.into_iter().map(|(name, file)| SharedFile {
-                    role: "module",
+                    role: FileRole::Module,
                     name,
                     file: Some(file),
                 }));
@@ -49,9 +48,10 @@ impl Workspace {
             }
             (Tool::Inspect, Some(document)) => {
                 files.extend(
-                    (document.input.origin != Origin::Example).then(|| of("module", document)),
+                    (document.input.origin != Origin::Example)
+                        .then(|| of(FileRole::Module, document)),
                 );
-                files.extend(document.other_stage().map(|it| of("stage", it)));
+                files.extend(document.other_stage().map(|it| of(FileRole::Stage, it)));
                 has_requirements = document.chosen_view() == View::Requirements;
                 uses_profiles = has_requirements && document.view.uses_profiles.get_value();
             }
@@ -71,7 +71,7 @@ impl Workspace {
             profiles
                 .filter(|it| uses_profiles && !it.is_absent())
                 .map(|it| SharedFile {
-                    role: "profile",
+                    role: FileRole::Profile,
                     name: it.name.clone(),
                     file: it.file(),
                 }),
@@ -87,8 +87,8 @@ impl Workspace {
         bundle: &Bundle,
         packed: &str,
     ) {
-        let of = |role: &'static str| bundle.files.iter().filter(move |it| it.role == role);
-        for it in of("profile") {
+        let of = |role: FileRole| bundle.files.iter().filter(move |it| it.role == role);
+        for it in of(FileRole::Profile) {
             self.profiles
                 .add(&it.name, &String::from_utf8_lossy(&it.bytes), Origin::Link);
         }
@@ -96,10 +96,11 @@ impl Workspace {
             settings.set(LINK, packed);
             self.shared_project.link.set(Some(packed.to_owned()));
             self.shared_project.clear();
-            let files = of("module").map(|it| (it.name.clone(), file_of(&it.name, &it.bytes)));
+            let files =
+                of(FileRole::Module).map(|it| (it.name.clone(), file_of(&it.name, &it.bytes)));
             return self.shared_project.append(files.collect());
         }
-        for (role, key) in [("module", FILE), ("stage", WITH)] {
+        for (role, key) in [(FileRole::Module, FILE), (FileRole::Stage, WITH)] {
             for file in of(role).filter_map(|it| file_of(&it.name, &it.bytes)) {
                 settings.set(
                     key,

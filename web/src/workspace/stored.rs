@@ -60,9 +60,10 @@ impl Workspace {
             self.is_migrating.set(false);
             let Ok(bundle) = bundle else { return };
             for it in bundle.files {
-                let is_new = untrack(|| self.find(&it.role)).is_none();
+                // Format 1 kept a document's id in the place of the role.
+                let is_new = untrack(|| self.find(it.role.name())).is_none();
                 if let (true, Ok(id), Some(file)) =
-                    (is_new, it.role.parse(), file_of(&it.name, &it.bytes))
+                    (is_new, it.role.name().parse(), file_of(&it.name, &it.bytes))
                 {
                     let document = self.insert(id, &it.name, Origin::Link);
                     document.set_content(Content::File(file));

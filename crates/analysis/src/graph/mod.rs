@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Section};
-use spvlens_protocol::inspect::{Arrow, Draw, Drawing, GraphKind, Node, RowRange};
+use spvlens_protocol::inspect::{Arrow, DrawGraph, Drawing, GraphKind, Node, RowRange};
 use spvlens_protocol::record;
 
 use crate::Analysis;
@@ -17,7 +17,7 @@ use crate::limits::{MAX_ARROWS, MAX_NODES};
 
 impl Analysis {
     /// The graph that `request` asks for. Its nodes have no `lines` yet.
-    pub fn draw(&self, request: &Draw) -> Drawing {
+    pub fn draw(&self, request: &DrawGraph) -> Drawing {
         let row = request
             .row
             .map(|row| row as usize)

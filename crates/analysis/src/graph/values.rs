@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, Value};
-use spvlens_protocol::inspect::{Arrow, ArrowKind, Draw, Drawing, GraphKind, MAX_GRAPH_DEPTH};
+use spvlens_protocol::inspect::{Arrow, ArrowKind, DrawGraph, Drawing, GraphKind, MAX_GRAPH_DEPTH};
 use spvlens_protocol::record;
 
 use crate::Analysis;
@@ -17,7 +17,7 @@ use crate::limits::{MAX_ARROWS, MAX_CHAIN_LENGTH, MAX_NODES};
 /// The row that a value comes from, the row that it goes to, and whether it goes by a store.
 type Step = (usize, usize, bool);
 
-pub(super) fn draw(analysis: &Analysis, root: usize, request: &Draw) -> Drawing {
+pub(super) fn draw(analysis: &Analysis, root: usize, request: &DrawGraph) -> Drawing {
     let is_forward = request.kind == GraphKind::Users;
     let (mut rows, mut steps, mut is_partial) = (BTreeSet::from([root]), BTreeSet::new(), false);
     let mut frontier = rows.clone();

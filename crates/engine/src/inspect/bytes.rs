@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use spvlens_analysis::Analysis;
 use spvlens_module::{Id, Instruction, Module, Section};
 use spvlens_protocol::inspect::{
-    Chart, DUMP_LINE_BYTES, Dump, Dumped, DumpedWord, Measured, Share,
+    Chart, DUMP_LINE_BYTES, DumpWords, Dumped, DumpedWord, Measured, Share,
 };
 use spvlens_protocol::{Style, Token};
 
@@ -16,7 +16,7 @@ use crate::token;
 /// Specification 2.3.
 const HEADER: [&str; 5] = ["Magic number", "Version", "Generator", "Id bound", "Schema"];
 
-pub(crate) fn dump(module: &Module, request: &Dump) -> Dumped {
+pub(crate) fn dump(module: &Module, request: &DumpWords) -> Dumped {
     let is_big = module.header().big_endian;
     let per_line = DUMP_LINE_BYTES as usize / 4;
     let first = (request.start as usize).saturating_mul(per_line);

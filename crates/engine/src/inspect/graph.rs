@@ -4,13 +4,13 @@ use spvlens_analysis::{Analysis, is_debug_info};
 use spvlens_grammar::Opcode;
 use spvlens_module::Role;
 use spvlens_protocol::Style;
-use spvlens_protocol::inspect::{Draw, Drawing, GraphKind, NodeLine, RowRange};
+use spvlens_protocol::inspect::{DrawGraph, Drawing, GraphKind, NodeLine, RowRange};
 
 use super::line::{Line, label};
 use super::speller::Speller;
 use crate::limits::{MAX_NODE_BYTES, MAX_NODE_LINES};
 
-pub(crate) fn draw(analysis: &Analysis, request: &Draw) -> Drawing {
+pub(crate) fn draw(analysis: &Analysis, request: &DrawGraph) -> Drawing {
     let (mut drawing, mut speller) = (analysis.draw(request), Speller::new(analysis, request.look));
     drawing.caption = label(drawing.caption.as_bytes());
     for node in &mut drawing.nodes {

@@ -1,7 +1,7 @@
 //! An open module as a summary, rows and selections.
 
 mod bytes;
-mod draft;
+mod check_text;
 mod files;
 mod find;
 mod graph;
@@ -16,21 +16,21 @@ pub(crate) mod speller;
 use std::ops::Range;
 
 use spvlens_analysis::Analysis;
-use spvlens_container::{Form, Loaded};
+use spvlens_container::Loaded;
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::Opcode;
 use spvlens_module::{Header, Instruction, Module, Printer, Role, Section, Value};
-use spvlens_protocol::inspect::{Declarations, Opened, Region, Summary};
+use spvlens_protocol::inspect::{Declarations, Encoding, Form, Opened, Region, Summary};
 use spvlens_protocol::{Diagnostic, Token};
 
 pub(crate) use self::bytes::{dump, measure};
-pub(crate) use self::draft::draft;
+pub(crate) use self::check_text::check_text;
 pub use self::files::{Assembly, Disassembly};
 pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 use self::line::{Line, label};
-pub(crate) use self::rows::{divide, lines, rows};
-pub(crate) use self::save::save;
+pub(crate) use self::rows::{lines, list_sections, rows};
+pub(crate) use self::save::{decompress, save};
 pub(crate) use self::select::select;
 pub(crate) use self::source::read_source;
 use crate::limits::{MAX_DECLARATIONS, MAX_LABEL_BYTES, MAX_OUTLINE_FUNCTIONS};
@@ -99,21 +99,20 @@ fn summary(analysis: &Analysis, loaded: &Loaded) -> Summary {
     }
 }
 
-/// What the page says a file was.
-pub(crate) fn form(loaded: &Loaded, header: Header) -> String {
-    let form = match loaded.form {
-        Form::Assembly => "assembly text",
-        Form::Words => "a list of words",
-        Form::Bytes => "a list of bytes",
-        Form::HexDump => "a hex dump",
-        Form::Base64 => "base64",
-        _ if header.big_endian => "big-endian binary",
-        _ => "binary",
-    };
-    format!(
-        "{form}{}",
-        if loaded.is_gzipped { " with gzip" } else { "" }
-    )
+pub(crate) fn form(loaded: &Loaded, header: Header) -> Form {
+    use spvlens_container::Form as Written;
+    Form {
+        encoding: match loaded.form {
+            Written::Binary if header.big_endian => Encoding::BigEndianBinary,
+            Written::Binary => Encoding::Binary,
+            Written::Assembly => Encoding::Assembly,
+            Written::Words => Encoding::Words,
+            Written::Bytes => Encoding::Bytes,
+            Written::HexDump => Encoding::HexDump,
+            Written::Base64 => Encoding::Base64,
+        },
+        is_gzipped: loaded.is_gzipped,
+    }
 }
 
 /// The faults of the form, and then those of the module with their rows.

@@ -3,7 +3,7 @@
 use spvlens_analysis::Analysis;
 use spvlens_module::{Module, Printer, Role};
 use spvlens_protocol::Token;
-use spvlens_protocol::inspect::{Divided, Listing, Row, Rows};
+use spvlens_protocol::inspect::{Listing, Row, Rows, Sections};
 
 use super::line::{Line, label};
 use super::speller::Speller;
@@ -39,8 +39,8 @@ pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
     }
 }
 
-pub(crate) fn divide(analysis: &Analysis) -> Divided {
-    Divided {
+pub(crate) fn list_sections(analysis: &Analysis) -> Sections {
+    Sections {
         starts: analysis
             .parts()
             .iter()

@@ -1,19 +1,20 @@
-//! An open module as a file, a piece at a time.
+//! Files to save: an open module a piece at a time, and the content of a gzip file.
 
 use spvlens_container::write_c_array;
 
 use spvlens_module::{Module, TextOptions};
-use spvlens_protocol::inspect::{Format, Save, Saved};
+use spvlens_protocol::inspect::{Decompressed, Format, Save, Saved};
+use spvlens_protocol::{Refusal, RefusalCode};
 
 use crate::limits::{SAVED_ROWS, SAVED_WORDS};
 
 /// Writing to a vector cannot fail, so those results are dropped.
-pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
+pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, Refusal> {
     let is_excerpt = request.format == Format::Assembly && request.end.is_some();
     if let Some(error) = module.form_error().filter(|_| !is_excerpt) {
-        return Err(format!(
+        return Err(RefusalCode::IncompleteModule.because(format!(
             "instructions would be missing, because of this error: {error}"
-        ));
+        )));
     }
     let (total, step) = match request.format {
         Format::Assembly => (
@@ -48,4 +49,12 @@ pub(crate) fn save(module: &Module, request: &Save) -> Result<Saved, String> {
         ),
     }
     Ok(Saved { bytes, next })
+}
+
+/// Opening the file has reported any damage to its gzip data.
+pub(crate) fn decompress(file: &[u8]) -> Decompressed {
+    let content = spvlens_container::decompress(file);
+    Decompressed {
+        bytes: content.map_or_else(|| file.to_vec(), |(bytes, _)| bytes),
+    }
 }

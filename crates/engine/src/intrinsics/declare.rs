@@ -3,7 +3,7 @@
 use spvlens_diagnostic::{self as diagnostic, Positions, Span};
 use spvlens_grammar::{self as grammar, Category, Closeness, Entry, Item};
 use spvlens_intrinsics::{self as core, Blank, Template};
-use spvlens_protocol::intrinsics::{Declare, Declared, Placeholder};
+use spvlens_protocol::intrinsics::{self as protocol, Declare, Declared, Placeholder};
 use spvlens_protocol::{Diagnostic, Style, Token};
 
 use crate::limits::MAX_OTHER_DECLARATIONS;
@@ -130,35 +130,38 @@ fn placeholder(placeholder: &core::Placeholder) -> Placeholder {
         _ => format!(", from `{}`", kind.name()),
     };
     let (blank, meaning) = match placeholder.blank {
-        Blank::Type => ("type", format!("The type of {named}")),
+        Blank::Type => (protocol::Blank::Type, format!("The type of {named}")),
         Blank::Pointee => (
-            "type",
+            protocol::Blank::Type,
             format!("The type of the variable that {named} points to"),
         ),
         Blank::Literal(kind) => match kind.category() {
-            Category::String => ("string", format!("A string for {named}")),
-            Category::Float => ("float", format!("A float literal for {named}")),
+            Category::String => (protocol::Blank::String, format!("A string for {named}")),
+            Category::Float => (
+                protocol::Blank::Float,
+                format!("A float literal for {named}"),
+            ),
             _ if of == kind.name() && kind.entries().len() > 0 => {
-                ("integer", format!("A number from `{of}`"))
+                (protocol::Blank::Integer, format!("A number from `{of}`"))
             }
             _ => (
-                "integer",
+                protocol::Blank::Integer,
                 format!("An integer literal for {named}{}", table(kind)),
             ),
         },
         Blank::Constant(kind) => (
-            "constant",
+            protocol::Blank::Constant,
             format!("A constant or a name for {named}{}", table(kind)),
         ),
-        Blank::Direction => ("direction", "`in` or `out`".to_owned()),
-        _ => (
-            "declaration",
+        Blank::Direction => (protocol::Blank::Direction, "`in` or `out`".to_owned()),
+        Blank::Declaration => (
+            protocol::Blank::Declaration,
             "The rest of the declaration: other qualifiers, the type and the name".to_owned(),
         ),
     };
     Placeholder {
         name: placeholder.name.clone(),
-        blank: blank.to_owned(),
+        blank,
         meaning: sentence(&meaning),
     }
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use spvlens_diagnostic::{Diagnostic, Positions, Severity, Span};
 use spvlens_mangle::{Catalogue, Dialect, Found, Signature, Switch, Verdict};
 use spvlens_protocol::mangle::{Builtin, Builtins, FindBuiltins, Function, Overload};
+use spvlens_protocol::{Refusal, RefusalCode};
 
 use super::dialects::Settings;
 use super::{Context, Subject, runs};
@@ -62,13 +63,16 @@ impl LazyCatalogue {
 pub(crate) fn find_builtins(
     request: &FindBuiltins,
     catalogue: &LazyCatalogue,
-) -> Result<Builtins, String> {
+) -> Result<Builtins, Refusal> {
     let dialect = Settings::read(request.dialect.as_deref(), &[])
         .checked()?
         .whole()
         .unwrap_or_default();
     let limit = request.limit.map_or(usize::MAX, |limit| limit as usize);
-    let found = catalogue.get()?.search(&request.term, limit);
+    let catalogue = catalogue
+        .get()
+        .map_err(|cause| RefusalCode::NotLoaded.because(cause))?;
+    let found = catalogue.search(&request.term, limit);
     let function = |&(name, count): &(&str, usize)| Function {
         name: name.to_owned(),
         count: count as u32,

@@ -2,6 +2,7 @@
 
 use spvlens_mangle::{Dialect, Switch, TypeRow, Wanted};
 use spvlens_protocol::mangle::{self as reply, ListTypes, Types};
+use spvlens_protocol::{Refusal, RefusalCode};
 
 /// The name of every dialect with every choice of its switches, and who spells symbols that way.
 pub fn dialects() -> Vec<(String, String)> {
@@ -54,9 +55,9 @@ impl Settings {
     }
 
     /// Refuses a name that means nothing.
-    pub(super) fn checked(self) -> Result<Self, String> {
+    pub(super) fn checked(self) -> Result<Self, Refusal> {
         match self.fault {
-            Some(fault) => Err(fault),
+            Some(fault) => Err(RefusalCode::UnknownName.because(fault)),
             None => Ok(self),
         }
     }

@@ -2,7 +2,7 @@
 
 use spvlens_diagnostic::Positions;
 use spvlens_mangle::{Header, LineFindings, Mangled};
-use spvlens_protocol::Diagnostic;
+use spvlens_protocol::{Diagnostic, Refusal};
 
 use super::dialects::Settings;
 use super::{Context, LazyCatalogue, Subject, builtins, friendly};
@@ -31,7 +31,7 @@ impl HeaderMangler {
     /// # Errors
     ///
     /// If there is no such dialect.
-    pub fn new(dialect: &str) -> Result<Self, String> {
+    pub fn new(dialect: &str) -> Result<Self, Refusal> {
         let settings = Settings::read(Some(dialect), &[]).checked()?;
         Ok(Self {
             header: Header::new(settings.whole().unwrap_or_default()),

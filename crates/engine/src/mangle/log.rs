@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use spvlens_diagnostic::{self as core, Positions, Span};
 use spvlens_mangle::Filter;
 use spvlens_mangle::limits::MAX_FILTER_DIAGNOSTICS;
-use spvlens_protocol::Diagnostic;
 use spvlens_protocol::mangle::{Log, LogSymbol, Reading, Translation};
+use spvlens_protocol::{Diagnostic, Refusal};
 
 use super::builtins::SPELLING_CODES;
 use super::dialects::Settings;
@@ -30,7 +30,7 @@ impl TextFilter {
     /// # Errors
     ///
     /// If there is no such dialect.
-    pub fn new(dialect: Option<&str>) -> Result<Self, String> {
+    pub fn new(dialect: Option<&str>) -> Result<Self, Refusal> {
         let settings = Settings::read(dialect, &[]).checked()?;
         Ok(Self {
             filter: Filter::new(settings.wanted(true)),

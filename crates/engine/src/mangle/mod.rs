@@ -12,8 +12,8 @@ use std::cell::OnceCell;
 
 use spvlens_diagnostic::{self as core, Location, Positions, Span};
 use spvlens_mangle::{Anatomy, Catalogue, Demangled, Dialect, Mangled, Signature, TextKind};
-use spvlens_protocol::Diagnostic;
 use spvlens_protocol::mangle::{Direction, Translate, Translation};
+use spvlens_protocol::{Diagnostic, Refusal};
 
 pub use self::builtins::BuiltinsLoader;
 pub(crate) use self::builtins::{LazyCatalogue, find_builtins};
@@ -27,7 +27,7 @@ use crate::highlight;
 pub(crate) fn translate(
     request: &Translate,
     catalogue: &LazyCatalogue,
-) -> Result<Translation, String> {
+) -> Result<Translation, Refusal> {
     let (text, settings) = (
         &request.text,
         Settings::read(request.dialect.as_deref(), &request.switches),

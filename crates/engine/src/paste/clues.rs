@@ -7,16 +7,17 @@ use spvlens_message::Name;
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{Find, Look};
 use spvlens_protocol::needs::{Needed, Requirement, Site, Verdict};
-use spvlens_protocol::paste::Clue;
+use spvlens_protocol::paste::{Clue, ClueKind};
 
 use crate::inspect::speller::Speller;
 use crate::inspect::{self, rows};
 use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
+use crate::mangle::LazyCatalogue;
 use crate::needs::{self, host_line, items_needing};
 use crate::reference::sentence;
-use crate::{Engine, token};
+use crate::token;
 
-pub(super) fn clues(engine: &Engine, text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+pub(super) fn clues(builtins: &LazyCatalogue, text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     let found = spvlens_message::names(text, MAX_CLUES, is_vulkan_name);
     let needed = module
         .filter(|_| found.iter().any(|it| !matches!(it, Name::Symbol(_))))
@@ -24,12 +25,12 @@ pub(super) fn clues(engine: &Engine, text: &str, module: Option<&Analysis>) -> V
     let clue = |named: &Name<'_>| match *named {
         Name::Item(item) => of_item(item, module, needed.as_ref()),
         Name::Vulkan(name) => of_host_name(name, needed.as_ref()),
-        Name::Symbol(symbol) => of_symbol(engine, symbol, module),
+        Name::Symbol(symbol) => of_symbol(builtins, symbol, module),
     };
     let mut all = Vec::from_iter(found.iter().map(clue));
     // A message names a capability and then each feature for it, and one list of instructions will do.
     for index in 1..all.len() {
-        if all[index].kind != "instruction"
+        if all[index].kind != ClueKind::Instruction
             && !all[index].sites.is_empty()
             && all[..index].iter().any(|it| it.sites == all[index].sites)
         {
@@ -46,15 +47,18 @@ fn is_vulkan_name(word: &str) -> bool {
 
 fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Clue {
     let mut clue = Clue {
+        kind: match item {
+            Item::Entry(entry) if entry.kind() == Kind::Op => ClueKind::Instruction,
+            Item::Extension(_) => ClueKind::Extension,
+            _ => ClueKind::Capability,
+        },
         name: token::item(item),
-        kind: String::new(),
         lines: Vec::new(),
         sites: Vec::new(),
     };
     if let Item::Entry(entry) = item
         && entry.kind() == Kind::Op
     {
-        clue.kind = "instruction".to_owned();
         let capabilities = Vec::from_iter(entry.capabilities().iter().map(|it| format!("`{it}`")));
         let needs = if capabilities.is_empty() {
             "no capability".to_owned()
@@ -75,12 +79,6 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
         );
         return clue;
     }
-    clue.kind = if matches!(item, Item::Extension(_)) {
-        "extension"
-    } else {
-        "capability"
-    }
-    .to_owned();
     let own = needed.and_then(|it| requirement(it, &item.name()));
     let demand = Demand::of_item(item);
     let (api, ways) = match demand.lowest_minor() {
@@ -131,12 +129,12 @@ fn of_host_name(name: &str, needed: Option<&Needed>) -> Clue {
             .map(|it| format!("`{}`", it.name())),
     );
     let kind = if name.starts_with("VK_") && name.contains(|it: char| it.is_ascii_lowercase()) {
-        "extension"
+        ClueKind::Extension
     } else {
-        "feature"
+        ClueKind::Feature
     };
     let mut clue = Clue {
-        kind: kind.to_owned(),
+        kind,
         name: token::styled(name, Style::Id),
         lines: Vec::new(),
         sites: Vec::new(),
@@ -206,8 +204,8 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
     clue.lines.push(line);
 }
 
-fn of_symbol(engine: &Engine, symbol: &str, module: Option<&Analysis>) -> Clue {
-    let signature = engine.builtins.signature_of(symbol);
+fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&Analysis>) -> Clue {
+    let signature = builtins.signature_of(symbol);
     let line = signature.map_or(
         sentence("It cannot be read as a symbol of OpenCL C."),
         |it| vec![token::styled(&it, Style::Function)],
@@ -227,7 +225,7 @@ fn of_symbol(engine: &Engine, symbol: &str, module: Option<&Analysis>) -> Clue {
             })
     });
     Clue {
-        kind: "symbol".to_owned(),
+        kind: ClueKind::Symbol,
         name: token::styled(symbol, Style::String),
         lines: vec![line],
         sites: sites(module, named.map(|it| it.0)),
@@ -236,7 +234,7 @@ fn of_symbol(engine: &Engine, symbol: &str, module: Option<&Analysis>) -> Clue {
 
 fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     let clue = |name: &str, lines, sites| Clue {
-        kind: "place".to_owned(),
+        kind: ClueKind::Place,
         name: token::styled(name, Style::Number),
         lines,
         sites,

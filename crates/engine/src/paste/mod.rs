@@ -9,16 +9,21 @@ use spvlens_fold::Operation;
 use spvlens_intrinsics::Keyword;
 use spvlens_mangle::Dialect;
 use spvlens_protocol::mangle::FindBuiltins;
-use spvlens_protocol::paste::{Clue, Destination, Offer, Recognized};
+use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognized};
 use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
-use crate::{Engine, search};
+use crate::mangle::{LazyCatalogue, find_builtins};
+use crate::reference::search;
 
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
 
-pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>) -> Recognized {
+pub(crate) fn recognize(
+    builtins: &LazyCatalogue,
+    whole: &str,
+    module: Option<&Analysis>,
+) -> Recognized {
     let whole = whole.trim_start_matches('\u{feff}').trim();
     // Only a module is worth reading to its end.
     let text = &whole[..whole.floor_char_boundary(MAX_RECOGNIZED_BYTES)];
@@ -32,9 +37,9 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
         && !is_encoded_module
     {
         let clues = module
-            .map(|_| clues::clues(engine, bare, module))
+            .map(|_| clues::clues(builtins, bare, module))
             .unwrap_or_default();
-        let mut offers = for_word(engine, bare);
+        let mut offers = for_word(builtins, bare);
         offers.extend(to_site(&clues));
         return Recognized { offers, clues };
     }
@@ -49,7 +54,7 @@ pub(crate) fn recognize(engine: &Engine, whole: &str, module: Option<&Analysis>)
             };
         }
     }
-    let clues = clues::clues(engine, text, module);
+    let clues = clues::clues(builtins, text, module);
     Recognized {
         offers: for_message(text, bare, &clues),
         clues,
@@ -73,7 +78,7 @@ fn for_code(text: &str, loaded: &Loaded) -> Vec<Offer> {
 /// The open module's instruction comes first, and then the tool for what the message names.
 fn for_message(text: &str, bare: &str, clues: &[Clue]) -> Vec<Offer> {
     let log = || {
-        clues.iter().any(|it| it.kind == "symbol").then(|| {
+        clues.iter().any(|it| it.kind == ClueKind::Symbol).then(|| {
             let preview = "and see why a symbol may not link".to_owned();
             offer(Destination::Mangle, "Demangle the whole text", preview)
         })
@@ -108,12 +113,12 @@ fn to_site(clues: &[Clue]) -> Option<Offer> {
     Some(offer)
 }
 
-fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
+fn for_word(builtins: &LazyCatalogue, word: &str) -> Vec<Offer> {
     let leading = |text: String, mut offer: Offer| {
         offer.text = Some(text);
         offer
     };
-    if let Some(symbol) = as_symbol(engine, word) {
+    if let Some(symbol) = as_symbol(builtins, word) {
         return vec![symbol];
     }
     let (exact, near): (Vec<_>, Vec<_>) = as_term(word).into_iter().partition(|it| it.1);
@@ -148,13 +153,12 @@ fn for_word(engine: &Engine, word: &str) -> Vec<Offer> {
                 ),
             )
         }));
-        let found = engine
-            .find_builtins(&FindBuiltins {
-                term: word.to_owned(),
-                limit: Some(0),
-                dialect: None,
-            })
-            .unwrap_or_default();
+        let request = FindBuiltins {
+            term: word.to_owned(),
+            limit: Some(0),
+            dialect: None,
+        };
+        let found = find_builtins(&request, builtins).unwrap_or_default();
         let function = found.functions.iter().find(|it| it.name == word);
         offers.extend(function.map(|it| {
             leading(
@@ -244,12 +248,12 @@ fn as_shader(text: &str) -> Option<Offer> {
     .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
 }
 
-fn as_symbol(engine: &Engine, word: &str) -> Option<Offer> {
+fn as_symbol(builtins: &LazyCatalogue, word: &str) -> Option<Offer> {
     let symbol = word.trim_start_matches('@');
     let signature = symbol
         .trim_start_matches('_')
         .starts_with('Z')
-        .then(|| engine.builtins.signature_of(symbol))
+        .then(|| builtins.signature_of(symbol))
         .filter(|_| symbol.starts_with('_'))?;
     let preview = signature.unwrap_or("it cannot be read to its end".to_owned());
     let mut offer = offer(Destination::Mangle, "Demangle it", preview);

@@ -5,11 +5,12 @@ use std::io;
 use std::sync::LazyLock;
 
 use spvlens_engine::{Assembly, Devices, Disassembly, Engine, Interface, TextOptions, needs_of};
+use spvlens_protocol::Ask;
 use spvlens_protocol::export::{Export, Format};
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{
-    self, Divide, Draft, Draw, Dump, Find, GraphKind, Ids, Look, Measure, Open, ReadSource, Rows,
-    Save, Select,
+    self, CheckText, DrawGraph, DumpWords, Find, GraphKind, Ids, ListSections, Look, MeasureSize,
+    Open, ReadSource, Rows, Save, Select,
 };
 use spvlens_protocol::intrinsics::Check;
 use spvlens_protocol::mangle::{Direction, Translate};
@@ -17,7 +18,6 @@ use spvlens_protocol::needs::{Host, Needs, ProfileFile};
 use spvlens_protocol::paste::Recognize;
 use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
 use spvlens_protocol::share::Unpack;
-use spvlens_protocol::{Ask, Reply};
 
 pub(crate) type Exercise = fn(&[u8]);
 
@@ -72,10 +72,8 @@ static MANGLER: LazyLock<Engine> = LazyLock::new(Engine::default);
 
 /// Any reply will do but a refusal, which the page shows as a fault of its own.
 fn ask<A: Ask>(engine: &mut Engine, request: A, bytes: &[u8]) -> A::Answer {
-    match engine.answer(&request.into(), bytes) {
-        Reply::Refused(reason) => panic!("refused: {reason}"),
-        reply => A::answer(reply).expect("the reply is of another kind"),
-    }
+    let reply = engine.answer(&request.into(), bytes).expect("refused");
+    A::answer(reply).expect("the reply is of another kind")
 }
 
 fn module(file: &[u8]) {
@@ -118,7 +116,7 @@ fn module(file: &[u8]) {
         ] {
             ask(
                 engine,
-                Draw {
+                DrawGraph {
                     kind,
                     row: Some(row),
                     depth: 3,
@@ -136,7 +134,7 @@ fn module(file: &[u8]) {
         },
         &[],
     );
-    ask(engine, Divide::default(), &[]);
+    ask(engine, ListSections::default(), &[]);
     ask(
         engine,
         ReadSource {
@@ -147,13 +145,13 @@ fn module(file: &[u8]) {
     );
     ask(
         engine,
-        Dump {
+        DumpWords {
             count: 16,
             ..Default::default()
         },
         &[],
     );
-    ask(engine, Measure::default(), &[]);
+    ask(engine, MeasureSize::default(), &[]);
     ask(
         engine,
         Save {
@@ -232,7 +230,7 @@ fn assembly(text: &[u8]) {
     );
     ask(
         &mut Engine::default(),
-        Draft {
+        CheckText {
             text: String::from_utf8_lossy(text).into_owned(),
             explain: true,
         },
@@ -328,7 +326,7 @@ fn paste(text: &[u8]) {
 
 /// Here a refusal is the proper answer to damage.
 fn link(text: &[u8]) {
-    Engine::default().answer(
+    _ = Engine::default().answer(
         &Unpack {
             text: String::from_utf8_lossy(text).into_owned(),
         }

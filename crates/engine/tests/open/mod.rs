@@ -17,7 +17,12 @@ pub(crate) struct Module {
 impl Module {
     pub(crate) fn open(file: impl AsRef<[u8]>) -> Self {
         let mut engine = Engine::default();
-        let opened = Open::answer(engine.answer(&Open::default().into(), file.as_ref())).unwrap();
+        let opened = Open::answer(
+            engine
+                .answer(&Open::default().into(), file.as_ref())
+                .unwrap(),
+        )
+        .unwrap();
         Self { engine, opened }
     }
 
@@ -27,7 +32,7 @@ impl Module {
     }
 
     pub(crate) fn ask<A: Ask>(&mut self, request: A) -> A::Answer {
-        A::answer(self.engine.answer(&request.into(), &[])).unwrap()
+        A::answer(self.engine.answer(&request.into(), &[]).unwrap()).unwrap()
     }
 
     pub(crate) fn find(&mut self, term: &str) -> Found {

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Token;
 
-/// The bytes in one line of a [`Dump`].
+/// The bytes in one line of a [`DumpWords`].
 pub const DUMP_LINE_BYTES: u32 = 16;
 
 /// Asks for a run of the binary in hex, with whatever follows its last whole instruction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Dump {
+pub struct DumpWords {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
     /// The first line.
@@ -21,7 +21,7 @@ pub struct Dump {
     pub as_words: bool,
 }
 
-/// The answer to [`Dump`].
+/// The answer to [`DumpWords`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dumped {
     /// The words, in order. The last of a file may be short.
@@ -46,12 +46,12 @@ pub struct DumpedWord {
 /// Asks where a module's size goes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Measure {
+pub struct MeasureSize {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
 }
 
-/// The answer to [`Measure`].
+/// The answer to [`MeasureSize`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
     /// By section, by opcode and by function.

@@ -11,7 +11,7 @@ pub const MAX_GRAPH_DEPTH: u32 = 12;
 /// Asks for a graph around an instruction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Draw {
+pub struct DrawGraph {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
     /// Which graph.
@@ -42,7 +42,7 @@ pub enum GraphKind {
     Calls,
 }
 
-/// The answer to [`Draw`].
+/// The answer to [`DrawGraph`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drawing {
     /// What it is the graph of; or, if there are no nodes, why not.

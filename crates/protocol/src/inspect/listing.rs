@@ -188,14 +188,14 @@ pub struct Place {
 /// Asks for the rows of every section and function, however many there are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Divide {
+pub struct ListSections {
     /// The number given to [`Open`](super::Open).
     pub module: u32,
 }
 
-/// The answer to [`Divide`].
+/// The answer to [`ListSections`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Divided {
+pub struct Sections {
     /// The first row of each. It ends where the next starts.
     pub starts: Vec<u32>,
 }

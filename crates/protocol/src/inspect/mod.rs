@@ -1,19 +1,23 @@
 //! Reading a module. A row is an instruction, counted from 0.
 
 mod bytes;
+mod form;
 mod graph;
 mod listing;
 mod source;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::bytes::{Chart, DUMP_LINE_BYTES, Dump, Dumped, DumpedWord, Measure, Measured, Share};
+pub use self::bytes::{
+    Chart, DUMP_LINE_BYTES, DumpWords, Dumped, DumpedWord, MeasureSize, Measured, Share,
+};
+pub use self::form::{Encoding, Form};
 pub use self::graph::{
-    Arrow, ArrowKind, Draw, Drawing, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
+    Arrow, ArrowKind, DrawGraph, Drawing, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
 };
 pub use self::listing::{
-    Divide, Divided, Find, Found, Ids, Listing, Look, NamedOperand, Place, Row, RowRange, Rows,
-    Select, Selection,
+    Find, Found, Ids, ListSections, Listing, Look, NamedOperand, Place, Row, RowRange, Rows,
+    Sections, Select, Selection,
 };
 pub use self::source::{Origin, ReadSource, SourceFile, SourceLine, SourcePlace, SourceText};
 use crate::{Diagnostic, Highlight, Token};
@@ -64,8 +68,8 @@ pub struct Summary {
     pub generator_version: u16,
     /// The header's id bound.
     pub bound: u32,
-    /// The form that it came in, in words: `binary`, `gzip of assembly text`.
-    pub form: String,
+    /// The form that it came in.
+    pub form: Form,
     /// Its size as a binary.
     pub bytes: u32,
     /// How many instructions could be read.
@@ -144,19 +148,32 @@ pub struct Saved {
     pub next: Option<u32>,
 }
 
+/// Asks for what the gzip file that comes with the request holds, as far as it can be read. Any
+/// other file comes back as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Decompress {}
+
+/// The answer to [`Decompress`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Decompressed {
+    /// The content. In JavaScript it is a `Uint8Array`.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
 /// Asks what is wrong with a module written as text: assembly, or any other form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Draft {
+pub struct CheckText {
     /// The text.
     pub text: String,
     /// Also give `highlights`.
     pub explain: bool,
 }
 
-/// The answer to [`Draft`].
+/// The answer to [`CheckText`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Drafted {
+pub struct CheckedText {
     /// The module, as far as the text gives one.
     pub summary: Option<Summary>,
     /// Colours for the text.

@@ -10,12 +10,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use syn::{
-    Attribute, Expr, ExprLit, Fields, GenericArgument, Item, Lit, LitStr, Meta, PathArguments,
-    Type, UseTree,
+    Attribute, Expr, ExprLit, Fields, GenericArgument, Item, ItemEnum, ItemStruct, Lit, LitStr,
+    Meta, PathArguments, Type, UseTree,
 };
 
 /// The modules whose items stand at the top.
-const AT_THE_TOP: [&str; 2] = ["diagnostic", "text"];
+const AT_THE_TOP: [&str; 3] = ["diagnostic", "refusal", "text"];
 
 /// The messages of the page's layout worker, which is no part of the engine.
 const LEFT_OUT: &str = "layout";
@@ -63,6 +63,7 @@ pub(super) fn declarations(source: &Path) -> Result<String> {
     }
     out += "\n/** Each kind of request, with its reply. */\nexport interface Exchanges {\n";
     let root = fs::read_to_string(source.join("lib.rs"))?;
+    let mut key = None;
     for line in root
         .split_once("\nexchanges! {\n")
         .context("lib.rs has no exchanges")?
@@ -70,6 +71,10 @@ pub(super) fn declarations(source: &Path) -> Result<String> {
         .lines()
         .map(str::trim)
     {
+        if let Some(rest) = line.strip_prefix("#[serde(rename = \"") {
+            key = Some(rest.trim_end_matches("\")]").to_owned());
+            continue;
+        }
         match (
             line.strip_prefix("/// "),
             &Vec::from_iter(
@@ -82,7 +87,7 @@ pub(super) fn declarations(source: &Path) -> Result<String> {
             (_, [name, request, _, _, reply, _]) => writeln!(
                 out,
                 "  {}: {{ request: {request}; reply: {reply} }};",
-                snake_case(name)
+                key.take().unwrap_or_else(|| snake_case(name))
             )?,
             _ => out += &format!("{line}\n"),
         }
@@ -125,6 +130,14 @@ impl Writer {
         let mut out = String::new();
         for item in items {
             match item {
+                Item::Struct(ItemStruct { attrs, ident, .. })
+                | Item::Enum(ItemEnum { attrs, ident, .. })
+                    if serde(attrs)?.get("into").is_some_and(|ty| ty == "String") =>
+                {
+                    writeln!(out, "\n{}export type {ident} = string;", comment(attrs, ""))?;
+                }
+                // It is only a field of a type that crosses as a string.
+                Item::Enum(it) if !derives_serialize(&it.attrs) => {}
                 Item::Struct(it) => {
                     writeln!(
                         out,
@@ -164,12 +177,17 @@ impl Writer {
                         .all(|it| matches!(it.fields, Fields::Unit))
                         && serde(&it.attrs)?.contains_key("rename_all") =>
                 {
+                    let separator = match &*serde(&it.attrs)?["rename_all"] {
+                        "snake_case" => "_",
+                        "kebab-case" => "-",
+                        other => bail!("{} is in {other}, which has no counterpart", it.ident),
+                    };
                     let name = |it: &syn::Variant| {
                         Ok(format!(
                             "{:?}",
-                            serde(&it.attrs)?
-                                .remove("rename")
-                                .unwrap_or(snake_case(&it.ident.to_string()))
+                            serde(&it.attrs)?.remove("rename").unwrap_or(
+                                snake_case(&it.ident.to_string()).replace('_', separator)
+                            )
                         ))
                     };
                     writeln!(
@@ -248,6 +266,9 @@ fn serde(attributes: &[Attribute]) -> Result<BTreeMap<String, String>> {
         attribute.parse_nested_meta(|meta| {
             let known = [
                 "default",
+                "from",
+                "into",
+                "try_from",
                 "rename",
                 "rename_all",
                 "skip_serializing_if",
@@ -269,6 +290,15 @@ fn serde(attributes: &[Attribute]) -> Result<BTreeMap<String, String>> {
         })?;
     }
     Ok(all)
+}
+
+fn derives_serialize(attributes: &[Attribute]) -> bool {
+    let lists = attributes
+        .iter()
+        .filter_map(|it| it.meta.require_list().ok());
+    lists
+        .filter(|it| it.path.is_ident("derive"))
+        .any(|it| it.tokens.to_string().contains("Serialize"))
 }
 
 fn comment(attributes: &[Attribute], indent: &str) -> String {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Draw, GraphKind, MAX_GRAPH_DEPTH};
+use spvlens_protocol::inspect::{DrawGraph, GraphKind, MAX_GRAPH_DEPTH};
 
 use self::camera::Camera;
 use self::picture::Sketch;
@@ -65,7 +65,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     });
 
     let drawn = use_answer(document.connection(), Stale::Drop, move || {
-        Some(Draw {
+        Some(DrawGraph {
             module: document.number(),
             kind: kind(),
             row: root.get(),

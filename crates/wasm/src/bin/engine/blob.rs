@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use js_sys::Uint8Array;
 use spvlens_engine::Contents;
+use spvlens_protocol::{Refusal, RefusalCode};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
@@ -12,9 +13,9 @@ use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamRead
 const PIECE_BYTES: usize = 4 << 20;
 
 /// The whole of a blob that is within the limit on files.
-pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, &'static str> {
+pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, Refusal> {
     Contents::read(&mut Pieces { blob, start: 0 }, blob.size() as usize).map_err(|_| {
-        "the browser could not read it; it may be a folder, or have changed since it was chosen"
+        RefusalCode::UnreadableFile.because("the browser could not read it; it may be a folder, or have changed since it was chosen")
     })
 }
 

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use js_sys::{Array, Promise};
 use spvlens_engine::{Contents, Engine, Part};
 use spvlens_protocol::inspect::Opened;
-use spvlens_protocol::{Reply, Request};
+use spvlens_protocol::{Refusal, RefusalCode, Reply, Request};
 use spvlens_wasm::{reply_to_js, request_from_js};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -45,7 +45,7 @@ fn receive(message: Array) {
     let answered = future_to_promise(async move {
         _ = JsFuture::from(earlier).await;
         let reply = async { answer(&request?, message.get(2).dyn_into().ok()).await };
-        let reply = reply_to_js(&reply.await.unwrap_or_else(Reply::Refused));
+        let reply = reply_to_js(&reply.await);
         scope()
             .post_message(&Array::of2(&message.get(0), &reply))
             .map(|()| JsValue::NULL)
@@ -55,7 +55,7 @@ fn receive(message: Array) {
     }
 }
 
-async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> {
+async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, Refusal> {
     match (
         file.as_ref()
             .and_then(|it| spvlens_engine::refuse_size(it.size() as u64)),
@@ -68,7 +68,7 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> 
             }
             .into(),
         )),
-        (Some(too_large), _) => Err(too_large.message),
+        (Some(too_large), _) => Err(RefusalCode::FileTooLarge.because(too_large.message)),
         (None, _) => {
             let file = match (&file, request) {
                 // Later requests wait for this one alone, and would overtake another's stream.
@@ -78,9 +78,10 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, String> 
                 (Some(file), _) => blob::read(file)?,
                 (None, _) => Contents::from(&[]),
             };
-            let answerer = parts::load(Part::of(request, &file))
-                .await
-                .ok_or("the engine could not be loaded; check the connection")?;
+            let answerer = parts::load(Part::of(request, &file)).await.ok_or_else(|| {
+                RefusalCode::NotLoaded
+                    .because("the engine could not be loaded; check the connection")
+            })?;
             ENGINE.with_borrow_mut(|engine| answerer(engine, request, file))
         }
     }

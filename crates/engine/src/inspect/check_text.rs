@@ -4,11 +4,11 @@ use spvlens_analysis::Analysis;
 use spvlens_container::Form;
 use spvlens_diagnostic::Positions;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{Draft, Drafted};
+use spvlens_protocol::inspect::{CheckText, CheckedText};
 
 use crate::highlight;
 
-pub(crate) fn draft(request: &Draft) -> Drafted {
+pub(crate) fn check_text(request: &CheckText) -> CheckedText {
     // The spans must count a byte order mark, which loading would drop. No form minds spaces.
     let text = match request.text.strip_prefix('\u{feff}') {
         Some(rest) => format!("   {rest}"),
@@ -25,7 +25,7 @@ pub(crate) fn draft(request: &Draft) -> Drafted {
     .concat();
     found.sort_by_key(|diagnostic| diagnostic.location);
     let is_coloured = request.explain && loaded.form == Form::Assembly;
-    Drafted {
+    CheckedText {
         summary: loaded
             .module
             .take()
