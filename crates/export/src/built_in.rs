@@ -53,7 +53,7 @@ fn entry(row: tables::Entry, is_core: bool) -> Entry {
         value: row.value(),
         aliases: owned(row.aliases()),
         // The grammar's tag for the chapter, which the tables hold in words.
-        class: row.class().map(|class| class.replace(' ', "_")),
+        class: row.class().map(|class| class.name().replace(' ', "_")),
         version: match row.min_version() {
             Some(version) => Some(version.to_string()),
             None => is_core.then(|| NEVER_CORE.to_owned()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Kind, Version};
+use crate::{InstructionClass, Kind, OperandName, Version};
 
 /// An instruction, an extended instruction or an enumerant.
 #[derive(Clone, Copy)]
@@ -21,6 +21,13 @@ pub struct Operand {
     pub quantifier: Quantifier,
     /// The specification's name for it; empty if it has none.
     pub name: &'static str,
+}
+
+impl Operand {
+    /// Whether it has that name, in any of its spellings.
+    pub fn is(&self, name: OperandName) -> bool {
+        name.0.contains(&self.name)
+    }
 }
 
 /// How often an operand occurs.
@@ -78,9 +85,9 @@ impl Entry {
             .chain(renamed)
     }
 
-    /// The specification's chapter for a core instruction, such as `Memory`.
-    pub fn class(self) -> Option<&'static str> {
-        self.row.class
+    /// The specification's chapter for a core instruction.
+    pub fn class(self) -> Option<InstructionClass> {
+        self.row.class.map(InstructionClass)
     }
 
     /// The operands or parameters. Those of an extended instruction start after its number.

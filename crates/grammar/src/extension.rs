@@ -5,7 +5,7 @@ use crate::{Category, Entry, Kind, Version};
 
 /// An extension that the grammar, vk.xml, OpenCL's environment or LLVM's back end names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Extension(&'static str);
+pub struct Extension(pub(crate) &'static str);
 
 /// The minor version that incorporated each, from the specification's list of changes. The grammar
 /// cannot tell: some of these add no entry, and others share a core entry without being core.

@@ -88,6 +88,21 @@ impl Kind {
         self.table().name
     }
 
+    /// The same without the revision of a non-semantic set.
+    pub fn family(self) -> &'static str {
+        revised_family(self.name()).unwrap_or(self.name())
+    }
+
+    /// Whether it is an extended set that may be ignored (`SPV_KHR_non_semantic_info`).
+    pub fn is_non_semantic(self) -> bool {
+        self.name().starts_with("NonSemantic.")
+    }
+
+    /// Whether it is one of the extended sets of debug information.
+    pub fn is_debug_info(self) -> bool {
+        self.category() == Category::ExtendedSet && self.name().contains("DebugInfo")
+    }
+
     /// What the kind holds.
     #[inline]
     pub fn category(self) -> Category {

@@ -22,6 +22,7 @@
 mod availability;
 mod capability;
 mod entry;
+mod enumerant;
 mod environment;
 mod extension;
 mod item;
@@ -40,16 +41,21 @@ mod version;
 #[rustfmt::skip]
 mod generated {
     pub(crate) mod entries;
+    /// A newtype for each enumeration and mask, with a constant for each enumerant: `StorageClass::Input`.
+    pub mod enumerants;
     pub(crate) mod environments;
     pub(crate) mod kinds;
+    mod names;
     mod opcodes;
     pub(crate) mod registry;
 }
 
 pub use availability::{Availability, Prerequisite};
 pub use entry::{Entry, Operand, Quantifier};
+pub use enumerant::{Enumerant, InstructionClass, OperandName};
 pub use environment::{Environment, Llvm, OpenClTerm, VulkanMember, VulkanTerm};
 pub use extension::Extension;
+pub use generated::enumerants;
 pub use item::{Item, Table};
 pub use kind::{Category, Kind};
 pub use mask::Mask;

@@ -1,7 +1,7 @@
 //! Opcodes of core instructions.
 
 use crate::generated::kinds::KINDS;
-use crate::{Entry, Kind};
+use crate::{Entry, InstructionClass, Kind};
 
 /// The low half of an instruction's first word. Any value fits, known to the tables or not.
 ///
@@ -24,6 +24,17 @@ static ROW_OF_OPCODE: [u16; OPCODE_COUNT] = {
 };
 
 impl Opcode {
+    /// The opcode of `entry`, if that is a core instruction.
+    pub fn of(entry: Entry) -> Option<Self> {
+        (entry.kind == Kind::Op).then(|| Self(entry.value() as u16))
+    }
+
+    /// The specification's chapter for it.
+    #[inline]
+    pub fn class(self) -> Option<InstructionClass> {
+        self.entry()?.class()
+    }
+
     /// The instruction with this opcode.
     #[inline]
     pub fn entry(self) -> Option<Entry> {

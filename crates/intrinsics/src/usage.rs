@@ -1,6 +1,6 @@
 //! What the specifications say of entries and operands, and the grammar shows only in their names.
 
-use spvlens_grammar::{Category, Entry, Kind, Operand, Quantifier};
+use spvlens_grammar::{Category, Entry, InstructionClass, Kind, Operand, Quantifier};
 
 use crate::Keyword;
 use crate::resolve::given_operands;
@@ -75,9 +75,13 @@ pub(crate) fn is_terminator(entry: Entry) -> bool {
 /// Whether the instruction stands outside functions, by section 2.4 of SPIR-V.
 pub(crate) fn is_module_level(entry: Entry) -> bool {
     match entry.class() {
-        Some("Annotation" | "Mode-Setting" | "Constant-Creation") => true,
-        Some("Debug") => !entry.name().ends_with("Line"),
-        Some("Extension") => {
+        Some(
+            InstructionClass::Annotation
+            | InstructionClass::ModeSetting
+            | InstructionClass::ConstantCreation,
+        ) => true,
+        Some(InstructionClass::Debug) => !entry.name().ends_with("Line"),
+        Some(InstructionClass::Extension) => {
             !entry.name().starts_with("OpExtInst") || entry.name() == "OpExtInstImport"
         }
         _ => false,

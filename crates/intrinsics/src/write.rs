@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use spvlens_grammar::{
-    Category, Entry, Environment, Extension, Kind, Operand, Quantifier, Version,
+    Category, Entry, Environment, Extension, InstructionClass, Kind, Operand, Quantifier, Version,
 };
 
 use crate::report::list;
@@ -133,10 +133,12 @@ fn keyword(entry: Entry) -> Result<Keyword, &'static str> {
     };
     let has_result = entry.operands().iter().any(|it| it.kind == Kind::IdResult);
     let is_structural = match entry.class() {
-        Some("Control-Flow") => ["Phi", "Merge", "Label", "Branch", "Switch"]
+        Some(InstructionClass::ControlFlow) => ["Phi", "Merge", "Label", "Branch", "Switch"]
             .iter()
             .any(|it| entry.name().contains(it)),
-        Some("Function" | "Debug" | "Graph") => true,
+        Some(InstructionClass::Function | InstructionClass::Debug | InstructionClass::Graph) => {
+            true
+        }
         _ => ["OpVariable", "OpUntypedVariableKHR"].contains(&entry.name()),
     };
     match usage::keyword_for(entry).map(|(keyword, _)| keyword) {

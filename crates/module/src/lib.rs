@@ -36,6 +36,16 @@ mod section;
 mod shape;
 mod text;
 mod types;
+mod view;
+
+/// A view of each instruction, with its operands by the specification's names.
+///
+/// [`Instruction::op`] gives them. Instructions with the same operands share the view of the first. Each
+/// extended set, and each operand kind with parameters, has a module here.
+#[allow(missing_docs, clippy::enum_variant_names)]
+#[rustfmt::skip]
+#[path = "generated/op.rs"]
+pub mod op;
 
 pub use assemble::{
     Assembled, AssemblyOptions, assemble, assemble_with_names, assembly_words, quoted,
@@ -45,8 +55,9 @@ pub use contents::Contents;
 pub use id::Id;
 pub use limits::MAX_MODULE_BYTES;
 pub use literal::Number;
-pub use module::{Header, Instruction, Module};
+pub use module::{Header, Instruction, InstructionIndex, Module};
 pub use operands::{Operand, Value};
 pub use print::{Printer, Role};
 pub use section::Section;
 pub use text::TextOptions;
+pub use view::{Cases, Fixed, List, NumberWords, Operation, Parameterized, Parameters};

@@ -57,6 +57,11 @@ pub struct Number<'m> {
 }
 
 impl Number<'_> {
+    /// Its bits, unless there are more than 64.
+    pub fn bits(self) -> Option<u64> {
+        crate::NumberWords(self.words).bits()
+    }
+
     /// Appends what spirv-dis prints, which may be nothing.
     pub(crate) fn spell(self, out: &mut String) {
         let (bits, signed_value) = match *self.words {

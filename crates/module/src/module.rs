@@ -9,7 +9,6 @@ use spvlens_grammar::{Entry, Kind, LiteralString, Opcode, Version};
 
 use crate::id::{Id, IdMap};
 use crate::names::Names;
-use crate::operands::Value;
 use crate::shape::Shape;
 
 pub(crate) const HEADER_WORDS: usize = 5;
@@ -69,11 +68,23 @@ pub struct Header {
     pub big_endian: bool,
 }
 
+/// The place of an instruction among all of a module's, from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstructionIndex(pub u32);
+
+impl From<InstructionIndex> for usize {
+    #[inline]
+    fn from(index: InstructionIndex) -> Self {
+        index.0 as Self
+    }
+}
+
 /// One instruction of a [`Module`].
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'m> {
     pub(crate) module: &'m Module,
-    start: usize,
+    index: InstructionIndex,
+    start: u32,
     words: &'m [u32],
 }
 
@@ -157,14 +168,13 @@ impl Module {
 
     /// Every instruction, in order.
     pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> {
-        self.starts.iter().map(|&start| self.instruction_at(start))
+        (0..self.starts.len()).map(|index| self.instruction_at(index))
     }
 
     /// The instruction at `index`, counting from 0.
+    #[inline]
     pub fn instruction(&self, index: usize) -> Option<Instruction<'_>> {
-        self.starts
-            .get(index)
-            .map(|&start| self.instruction_at(start))
+        (index < self.starts.len()).then(|| self.instruction_at(index))
     }
 
     /// The index of the last instruction that starts at or before the byte at `offset` in the file.
@@ -186,13 +196,13 @@ impl Module {
         self.definitions.get(id).map(|index| index as usize)
     }
 
-    /// Each instruction that has `id` as an operand other than its result, with its index.
-    pub fn uses(&self, id: Id) -> impl Iterator<Item = (usize, Instruction<'_>)> {
-        // Few instructions have the number at all, so few are decoded, and no index is needed.
-        self.instructions().enumerate().filter(move |(_, instruction)| {
+    /// Each instruction that uses `id`. This answers one question sooner than an index can be built.
+    pub fn uses(&self, id: Id) -> impl Iterator<Item = Instruction<'_>> {
+        // Few instructions have the number at all, so few are decoded.
+        self.instructions().filter(move |instruction| {
             let mut is_used = false;
             if instruction.words[1..].contains(&id.0) {
-                instruction.for_each_operand(|it| is_used |= matches!(it.value, Value::Id(used) | Value::ResultType(used) if used == id));
+                instruction.for_each_used_id(|used| is_used |= used == id);
             }
             is_used
         })
@@ -221,7 +231,7 @@ impl Module {
     pub(crate) fn visit<'m>(&'m self, mut each: impl FnMut(usize, Instruction<'m>)) {
         in_batches(self.starts.len(), &mut |batch| {
             for index in batch {
-                each(index, self.instruction_at(self.starts[index]));
+                each(index, self.instruction_at(index));
             }
         });
     }
@@ -246,12 +256,13 @@ impl Module {
     }
 
     #[inline]
-    fn instruction_at(&self, start: u32) -> Instruction<'_> {
-        let start = start as usize;
+    fn instruction_at(&self, index: usize) -> Instruction<'_> {
+        let start = self.starts[index] as usize;
         let count = (self.words[start] >> 16) as usize;
         Instruction {
             module: self,
-            start,
+            index: InstructionIndex(index as u32),
+            start: start as u32,
             words: &self.words[start..start + count],
         }
     }
@@ -277,9 +288,15 @@ impl<'m> Instruction<'m> {
         self.words
     }
 
+    /// Its place among the instructions.
+    #[inline]
+    pub fn index(self) -> InstructionIndex {
+        self.index
+    }
+
     /// Where it starts in the file, in bytes.
     pub fn offset(self) -> usize {
-        self.start * 4
+        self.start as usize * 4
     }
 
     /// The id that it defines.

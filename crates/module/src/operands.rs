@@ -1,7 +1,7 @@
 //! The one operand decoder, driven by the grammar.
 
 use spvlens_grammar::{
-    Category, Entry, Kind, LiteralString, Opcode, Operand as Declared, Quantifier,
+    Category, Entry, Kind, LiteralString, Opcode, Operand as Declared, OperandName, Quantifier,
 };
 
 use crate::id::Id;
@@ -72,6 +72,56 @@ impl<'m> Instruction<'m> {
     #[inline]
     pub fn for_each_operand(self, visit: impl FnMut(Operand<'m>)) {
         self.decode(visit);
+    }
+
+    /// Calls `visit` with each id that it uses, its result type too.
+    #[inline]
+    pub fn for_each_used_id(self, mut visit: impl FnMut(Id)) {
+        let (shape, words) = (self.shape(), self.words());
+        if !shape.is_plain(words.len()) {
+            return self.for_each_used_id_slowly(&mut visit);
+        }
+        for (index, &word) in words.iter().enumerate().skip(1) {
+            if index != usize::from(shape.result) && !shape.is_integer(index) {
+                visit(Id(word));
+            }
+        }
+    }
+
+    fn for_each_used_id_slowly(self, visit: &mut dyn FnMut(Id)) {
+        self.for_each_operand(|operand| {
+            if let Value::Id(id) | Value::ResultType(id) = operand.value {
+                visit(id);
+            }
+        });
+    }
+
+    /// The first operand of that name, for a rule that holds for a whole family of instructions.
+    pub fn operand(self, name: OperandName) -> Option<Value<'m>> {
+        let mut found = None;
+        self.for_each_operand(|it| {
+            found = found.or(it.declared.filter(|it| it.is(name)).and(Some(it.value)));
+        });
+        found
+    }
+
+    /// The same, if it is an id.
+    pub fn id_operand(self, name: OperandName) -> Option<Id> {
+        match self.operand(name)? {
+            Value::Id(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Each value of an `OpSwitch` with its label, as far as the selector's type lets them be read.
+    pub fn cases(self) -> Vec<(Number<'m>, Id)> {
+        let (mut cases, mut value) = (Vec::new(), None);
+        self.for_each_operand(|operand| match operand.value {
+            Value::Number(number) if self.opcode() == Opcode::Switch => value = Some(number),
+            Value::Id(label) => cases.extend(value.map(|value| (value, label))),
+            _ => {}
+        });
+        cases
     }
 
     /// As [`Self::for_each_operand`], also giving the first fault.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spvlens_grammar::Opcode;
+use spvlens_grammar::{InstructionClass, Opcode};
 
 use crate::module::{Instruction, Module};
 use crate::shape::Shape;
@@ -105,11 +105,10 @@ pub(crate) fn of(opcode: Opcode) -> Section {
         }
         (Opcode::Function, _) => Section::Function,
         (Opcode::Line | Opcode::NoLine, _) => Section::Globals,
-        (Opcode::SamplerImageAddressingModeNV, _) | (_, Some(Some("Mode-Setting"))) => {
-            Section::Modes
-        }
-        (_, Some(Some("Debug"))) => Section::Debug,
-        (_, Some(Some("Annotation"))) => Section::Annotations,
+        (Opcode::SamplerImageAddressingModeNV, _)
+        | (_, Some(Some(InstructionClass::ModeSetting))) => Section::Modes,
+        (_, Some(Some(InstructionClass::Debug))) => Section::Debug,
+        (_, Some(Some(InstructionClass::Annotation))) => Section::Annotations,
         _ => Section::Globals,
     }
 }

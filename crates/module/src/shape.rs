@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use spvlens_grammar::{Category, Entry, Kind, Opcode, Operand, Quantifier};
+use spvlens_grammar::{Category, Entry, InstructionClass, Kind, Opcode, Operand, Quantifier};
 
 use crate::section::{self, Section};
 
@@ -97,7 +97,7 @@ impl Shape {
             section: section::of(opcode),
             is_type_or_constant: matches!(
                 entry.and_then(Entry::class),
-                Some("Type-Declaration" | "Constant-Creation")
+                Some(InstructionClass::TypeDeclaration | InstructionClass::ConstantCreation)
             ),
             may_suggest_name: matches!(opcode, Opcode::Name | Opcode::Decorate)
                 || entry.map(Entry::name).is_some_and(|name| {

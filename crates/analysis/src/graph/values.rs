@@ -145,7 +145,10 @@ fn users(analysis: &Analysis, frontier: &BTreeSet<usize>, take: &mut dyn FnMut(S
 }
 
 fn only_describes(instruction: Instruction<'_>) -> bool {
-    let class = instruction.opcode().entry().and_then(|entry| entry.class());
+    let class = instruction
+        .opcode()
+        .entry()
+        .and_then(|entry| Some(entry.class()?.name()));
     matches!(class, Some("Debug" | "Annotation" | "Mode-Setting"))
         || instruction.extended().is_some_and(is_debug_info)
 }

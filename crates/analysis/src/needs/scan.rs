@@ -442,7 +442,7 @@ pub(super) fn class_of(instruction: Instruction<'_>) -> &'static str {
     instruction
         .opcode()
         .entry()
-        .and_then(|entry| entry.class())
+        .and_then(|entry| Some(entry.class()?.name()))
         .unwrap_or_default()
 }
 

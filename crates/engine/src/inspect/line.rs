@@ -1,5 +1,6 @@
 //! Printed text as the tokens of a reply.
 
+use spvlens_grammar::InstructionClass;
 use spvlens_grammar::Kind;
 use spvlens_module::{Id, Module, Role};
 use spvlens_protocol::{Style, Token};
@@ -58,8 +59,8 @@ impl<'m> Line<'m> {
             Role::ResultId(_) => token::styled("", Style::Id),
             Role::ResultType(id) | Role::Id(id) => {
                 let definition = self.module.definition(id);
-                let style = match definition.map(|i| i.opcode().entry().and_then(|e| e.class())) {
-                    Some(Some("Type-Declaration")) => Style::Type,
+                let style = match definition.map(|i| i.opcode().class()) {
+                    Some(Some(InstructionClass::TypeDeclaration)) => Style::Type,
                     Some(_) => Style::Id,
                     None => Style::Unknown,
                 };

@@ -1,6 +1,7 @@
 //! One instruction in full, with what refers to it.
 
 use spvlens_analysis::{Analysis, demangled};
+use spvlens_grammar::InstructionClass;
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, Value};
 use spvlens_protocol::Style;
@@ -51,13 +52,13 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
     });
     let (mut decorations, mut uses) = (Vec::new(), Vec::new());
     if let Some(id) = instruction.result_id() {
-        for (index, user) in module.uses(id) {
+        for user in module.uses(id) {
             if describes(user, id) {
                 &mut decorations
             } else {
                 &mut uses
             }
-            .push(index);
+            .push(usize::from(user.index()));
         }
     }
     let mut page = |indexes: &[usize], skipped: u32| {
@@ -91,7 +92,7 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
 /// Whether `user` only names or decorates `id`.
 fn describes(user: Instruction<'_>, id: Id) -> bool {
     let is_name = matches!(user.opcode(), Opcode::Name | Opcode::MemberName);
-    let is_annotation = user.opcode().entry().and_then(|entry| entry.class()) == Some("Annotation");
+    let is_annotation = user.opcode().class() == Some(InstructionClass::Annotation);
     let applies_group = matches!(
         user.opcode(),
         Opcode::GroupDecorate | Opcode::GroupMemberDecorate

@@ -1,6 +1,7 @@
 //! An instruction in the [`Look`] that the reader chose.
 
 use spvlens_analysis::{Analysis, demangled, is_debug_info};
+use spvlens_grammar::InstructionClass;
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, Operand, Printer, Role, Value};
 use spvlens_protocol::Token;
@@ -164,8 +165,7 @@ enum Piece<'m> {
 
 /// A name or a decoration is about the id itself, not its value.
 fn is_target(instruction: Instruction<'_>, operand: &Operand<'_>) -> bool {
-    let is_annotation =
-        || instruction.opcode().entry().and_then(|entry| entry.class()) == Some("Annotation");
+    let is_annotation = || instruction.opcode().class() == Some(InstructionClass::Annotation);
     operand.word == 1 && (instruction.opcode() == Opcode::Name || is_annotation())
 }
 

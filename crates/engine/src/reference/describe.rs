@@ -1,5 +1,6 @@
 //! An item in a few words: what it is, where it can be used and what it needs.
 
+use spvlens_grammar::InstructionClass;
 use spvlens_grammar::{self as grammar, Availability, Category, Entry, Item, Kind};
 use spvlens_protocol::reference::{Group, Row};
 
@@ -77,8 +78,8 @@ fn description(item: Item) -> String {
         }
         .to_owned(),
         (Item::Entry(entry), Some(Category::Instruction)) => match entry.class() {
-            None | Some("Reserved") => "Instruction".to_owned(),
-            Some(class) => format!("{class} instruction"),
+            None | Some(InstructionClass::Reserved) => "Instruction".to_owned(),
+            Some(class) => format!("{} instruction", class.name()),
         },
         (_, Some(Category::ExtendedSet)) => format!("{table} instruction"),
         (Item::Entry(entry), Some(Category::Mask)) if entry.value() != 0 => format!("{table} bit"),

@@ -152,6 +152,21 @@ impl Registry {
     }
 }
 
+impl Entry {
+    /// The chapter of the specification, if it is in one.
+    pub(crate) fn class_name(&self) -> Option<String> {
+        let class = self.class.as_deref().filter(|class| *class != "@exclude")?;
+        Some(class.replace('_', " "))
+    }
+}
+
+impl Operand {
+    /// Names are AsciiDoc: 'italics', D~ref~ subscripts, and " +" before a line break.
+    pub(crate) fn plain_name(&self) -> String {
+        self.name.replace(" +\n", " ").replace(['\'', '~'], "")
+    }
+}
+
 impl Grammar {
     fn load(path: &Path) -> Result<Self> {
         let text = fs::read_to_string(path)?;

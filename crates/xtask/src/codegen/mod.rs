@@ -1,5 +1,5 @@
-//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`
-//! and `crates/device`, and clang's OpenCL C header as the catalogue in `crates/mangle`.
+//! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`,
+//! `crates/module` and `crates/device`, and clang's OpenCL C header as the catalogue in `crates/mangle`.
 
 pub(crate) mod builtins;
 mod corrections;
@@ -8,6 +8,7 @@ mod emit;
 pub(crate) mod environments;
 pub(crate) mod khronos;
 mod typescript;
+mod vocabulary;
 mod vulkan;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,12 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let mut files = emit::files(&registry, environments.extensions())?;
     files.insert("environments.rs", environments.source()?);
     update("crates/grammar/src/generated", &files, check)?;
+    let views = format!("{}\n{}", emit::NOTICE, vocabulary::views(&registry)?);
+    update(
+        "crates/module/src/generated",
+        &[("op.rs", views)].into(),
+        check,
+    )?;
     update(
         "crates/device/src/generated",
         &device::files(&tools::vk_xml()?)?,
