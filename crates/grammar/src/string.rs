@@ -50,6 +50,11 @@ impl<'w> LiteralString<'w> {
             .take_while(|&byte| byte != 0)
     }
 
+    /// Its words, with the terminator.
+    pub fn words(self) -> &'w [u32] {
+        self.words
+    }
+
     /// How many words it takes.
     #[inline]
     pub fn word_count(self) -> usize {

@@ -336,6 +336,12 @@ impl<'m> Instruction<'m> {
         self.words.get(index).copied()
     }
 
+    /// Where in the module's words `string`, which is one of its operands, lies.
+    pub fn words_of(self, string: LiteralString<'m>) -> Option<Range<u32>> {
+        let start = self.start + self.words.element_offset(string.words().first()?)? as u32;
+        Some(start..start + string.word_count() as u32)
+    }
+
     /// The string that starts at word `index`; empty if the instruction ends before that.
     pub fn string_at(self, index: usize) -> LiteralString<'m> {
         LiteralString::at_start_of(self.words.get(index..).unwrap_or_default())
