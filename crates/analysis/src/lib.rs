@@ -45,7 +45,7 @@ pub use self::source::{Line, Location, Sources};
 /// A module, and what has been worked out about it so far.
 #[derive(Debug)]
 pub struct Analysis {
-    module: Module,
+    module: Wrapped,
     /// Every section and function, in order.
     parts: Vec<(Section, Range<usize>)>,
     /// The control flow of each part.
@@ -58,14 +58,30 @@ pub struct Analysis {
     trace: OnceLock<Trace>,
 }
 
+#[derive(Debug)]
+struct Wrapped(spvlens_model::Model);
+
+impl std::ops::Deref for Wrapped {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        self.0.module()
+    }
+}
+
 impl Analysis {
+    /// The model of the module.
+    pub fn model(&self) -> &spvlens_model::Model {
+        &self.module.0
+    }
+
     /// Takes a module and finds its sections.
     pub fn new(module: Module) -> Self {
         let parts = module.sections();
         Self {
             flows: parts.iter().map(|_| OnceLock::new()).collect(),
             parts,
-            module,
+            module: Wrapped(spvlens_model::Model::new(module)),
             names: OnceLock::new(),
             sources: OnceLock::new(),
             decorations: OnceLock::new(),
