@@ -33,6 +33,7 @@ use std::collections::BTreeMap;
 
 use spvlens_analysis::Analysis;
 use spvlens_container::Loaded;
+use spvlens_mangle::{BuiltinsLoader, LazyCatalogue};
 use spvlens_module::Module;
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
@@ -42,7 +43,7 @@ pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};
 pub use inspect::{Assembly, Disassembly};
 pub use intrinsics::{check, declare};
-pub use mangle::{BuiltinsLoader, HeaderMangler, LineDiagnostics, TextFilter, dialects};
+pub use mangle::{HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
 pub use parts::{Answerer, Part};
 pub use reference::{browse, search};
@@ -57,7 +58,7 @@ pub use spvlens_module::{Contents, TextOptions, target_environments};
 pub struct Engine {
     modules: BTreeMap<u32, Analysis>,
     project: Project,
-    builtins: mangle::LazyCatalogue,
+    builtins: LazyCatalogue,
 }
 
 impl Default for Engine {
@@ -74,7 +75,7 @@ impl Engine {
         Self {
             modules: BTreeMap::new(),
             project: Project::default(),
-            builtins: mangle::LazyCatalogue::new(load),
+            builtins: LazyCatalogue::new(load),
         }
     }
 

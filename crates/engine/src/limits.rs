@@ -26,9 +26,7 @@ pub(crate) const MAX_EXPLAINED_SYMBOL_BYTES: usize = 4 << 10;
 pub(crate) const MAX_LOG_BYTES: usize = 32 << 20;
 /// Bytes of that which are shown. Copying gives it all.
 pub(crate) const MAX_SHOWN_LOG_BYTES: usize = 64 << 10;
-/// Distinct symbols of a log that are checked.
-pub(crate) const MAX_CHECKED_SYMBOLS: usize = 2000;
-/// Those that are listed, the doubtful ones first.
+/// Symbols of a log that are listed, the doubtful ones first.
 pub(crate) const MAX_LISTED_SYMBOLS: usize = 100;
 /// Functions that a search of the built-ins names above its overloads.
 pub(crate) const MAX_BUILTIN_NAMES: usize = 40;

@@ -17,6 +17,7 @@
 //! ```
 
 mod c_source;
+mod encode;
 mod evaluate;
 mod operation;
 mod print;
@@ -28,6 +29,7 @@ mod types;
 mod value;
 
 pub use c_source::CPart;
+pub use encode::encode_constant;
 pub use evaluate::spirv::{apply_instruction, regroup};
 pub use evaluate::{Loss, Outcome, bitcast, convert};
 pub use operation::{FoldError, Origin};

@@ -131,6 +131,18 @@ fn plain(symbol: &str, span: Span, wanted: Option<Dialect>) -> Demangled {
 }
 
 impl Demangled {
+    /// The symbol, unless it has an error.
+    pub fn symbol(&self) -> Option<&str> {
+        let has_error = self.diagnostics.iter().any(Diagnostic::is_error);
+        (!has_error).then_some(&self.anatomy.symbol)
+    }
+
+    /// The signature as text. A variable has none, and gives its name.
+    pub fn text(&self) -> Option<String> {
+        let signature = self.signature.as_ref().map(Signature::to_string);
+        signature.or_else(|| self.symbol().map(str::to_owned))
+    }
+
     /// Where the function's name is in the text, if it could be read.
     pub fn name(&self) -> Option<Span> {
         let is_length = |part: &&Part| self.anatomy.code(part.span).parse::<u64>().is_ok();

@@ -1,11 +1,13 @@
 //! Demangles the symbols in running text.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
 
 use crate::attempts::{Attempts, Wanted, ambiguity, candidates};
 use crate::catalogue::Builtins;
+use crate::check::Checker;
 use crate::decode::decode;
 use crate::dialect::Dialect;
 use crate::limits::MAX_FILTER_DIAGNOSTICS;
@@ -31,7 +33,10 @@ pub struct Filter {
     /// A buffer for one signature's text.
     signature: Vec<u8>,
     replaced: Vec<Span>,
+    /// The symbols in the last text that have the name of a built-in, and that clang spells otherwise.
     unlike_clang: Vec<Span>,
+    /// Those of all texts that have been checked, so that each is reported once.
+    checked: BTreeSet<String>,
     diagnostics: Vec<Diagnostic>,
     /// How many more diagnostics it may give.
     allowance: usize,
@@ -43,6 +48,7 @@ impl Filter {
         Self {
             wanted: wanted.into(),
             unlike_clang: Vec::new(),
+            checked: BTreeSet::new(),
             signature: Vec::new(),
             replaced: Vec::new(),
             diagnostics: Vec::new(),
@@ -104,15 +110,32 @@ impl Filter {
         Ok(std::mem::take(&mut self.diagnostics))
     }
 
+    /// As [`apply_with`](Self::apply_with), and also warns of built-ins that will not link.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn apply_checked(
+        &mut self,
+        text: &[u8],
+        out: &mut dyn Write,
+        checker: &Checker<'_>,
+    ) -> io::Result<Vec<Diagnostic>> {
+        let mut diagnostics = self.apply_with(text, out, &|| checker.catalogue().ok())?;
+        for &span in &self.unlike_clang {
+            let symbol = String::from_utf8_lossy(&text[span.range()]);
+            if self.checked.len() < MAX_FILTER_DIAGNOSTICS
+                && self.checked.insert(symbol.to_string())
+            {
+                diagnostics.extend(checker.link_warning(&symbol, self.wanted, span));
+            }
+        }
+        Ok(diagnostics)
+    }
+
     /// Where the signatures are in what the last [`apply`](Self::apply) wrote.
     pub fn replaced(&self) -> &[Span] {
         &self.replaced
-    }
-
-    /// Where the symbols are, in the text of the last [`apply_with`](Self::apply_with), that have
-    /// the name of a built-in and that clang would spell otherwise.
-    pub fn unlike_clang(&self) -> &[Span] {
-        &self.unlike_clang
     }
 
     /// The signature of the symbol that stands at `place`, if there is no doubt that it is OpenCL's,

@@ -1,7 +1,7 @@
 //! OpenCL C prototypes to linker symbols and back, as clang, Khronos's SPIR mangler and SPIR-V
 //! friendly IR spell them.
 //!
-//! This crate knows nothing of SPIR-V's grammar or modules, and nothing of how its answers are shown.
+//! This crate knows nothing of SPIR-V modules, and nothing of how its answers are shown.
 //!
 //! ```
 //! use spvlens_mangle::{Dialect, demangle, mangle};
@@ -20,6 +20,7 @@
 mod anatomy;
 mod attempts;
 mod catalogue;
+mod check;
 mod compare;
 mod decode;
 mod demangle;
@@ -44,7 +45,10 @@ mod vocabulary;
 
 pub use anatomy::{Anatomy, Part, PartKind, Slot};
 pub use attempts::{Reading, Wanted};
-pub use catalogue::{Builtins, Catalogue, Found, Near, Overload, Verdict};
+pub use catalogue::{
+    Builtins, BuiltinsLoader, Catalogue, Found, LazyCatalogue, Near, Overload, Verdict,
+};
+pub use check::{Checked, Checker, Comparison, LogSymbol, LogSymbols, SpelledOverload, Subject};
 pub use demangle::{Demangled, demangle, demangle_with};
 pub use dialect::{Dialect, Switch};
 pub use filter::Filter;

@@ -26,6 +26,9 @@ pub(crate) const MAX_MACRO_CALL_LINES: usize = 64;
 /// The most diagnostics that a [`Filter`](crate::Filter) gives. It goes on filtering after them.
 pub const MAX_FILTER_DIAGNOSTICS: usize = 20;
 
+/// The most distinct symbols of a log that are checked.
+pub const MAX_CHECKED_SYMBOLS: usize = 2000;
+
 /// The most words of a search in the [`Catalogue`](crate::Catalogue) that count.
 pub(crate) const MAX_SEARCH_WORDS: usize = 16;
 

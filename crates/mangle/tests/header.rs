@@ -6,7 +6,7 @@ use spvlens_mangle::{Dialect, Header};
 fn read(text: &str, dialect: Dialect) -> (Vec<String>, String) {
     let (mut header, mut symbols, mut findings) = (Header::new(dialect), Vec::new(), Vec::new());
     for line in text.lines() {
-        let answer = header.line(line, &mut |_, _| {});
+        let answer = header.line(line, None);
         symbols.push(answer.symbols.join(" "));
         findings.extend(answer.findings);
     }

@@ -2,18 +2,19 @@
 
 mod bits;
 mod operations;
-mod spirv;
+
 mod steps;
 
 use spvlens_diagnostic::Positions;
 use spvlens_fold::{Scalar, ScalarType};
-use spvlens_glsl::{self as glsl, Glslang, Reduced};
+use spvlens_glsl::{self as glsl, Constant, Glslang, Reduced};
+use spvlens_module::Module;
 use spvlens_protocol::fold::{Explanation, Fold, Folded, Opinion};
-use spvlens_protocol::{Diagnostic, Span};
+use spvlens_protocol::{Diagnostic, Span, Token};
 
 pub use self::operations::{export_operations, find_operations};
-use crate::highlight;
 use crate::limits::{MAX_DECLARED_COMPONENTS, MAX_EXPLAINED_COMPONENTS, MAX_PICTURED_COMPONENTS};
+use crate::{highlight, inspect};
 
 /// Folds a constant expression.
 pub fn fold(request: &Fold) -> Folded {
@@ -111,10 +112,18 @@ fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool)
             .map(|it| bits::components(it, pictured))
             .unwrap_or_default(),
         spirv: constant
-            .and_then(|it| spirv::declarations(it, declared))
+            .and_then(|it| declarations(it, declared))
             .unwrap_or_default(),
         steps: steps::steps(folded, positions),
         omitted_steps: folded.omitted_steps as u32,
         oddities: operations::oddities(&folded.steps),
     }
+}
+
+/// `constant` as lines of assembly, unless it has more than `most` components.
+fn declarations(constant: &Constant, most: usize) -> Option<Vec<Vec<Token>>> {
+    let ty = Some(constant.ty()).filter(|ty| ty.component_count() <= most)?;
+    let words = spvlens_fold::encode_constant(constant.elements(), ty.sizes())?;
+    let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+    Some(inspect::lines(&Module::read(&bytes).ok()?))
 }

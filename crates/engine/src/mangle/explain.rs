@@ -1,20 +1,26 @@
 //! A symbol in parts, and beside the other dialects' symbols.
 
-use spvlens_diagnostic::{Diagnostic, Severity};
-use spvlens_mangle::{Anatomy, Dialect, FriendlyName, PartKind, Signature, Switch};
+use spvlens_diagnostic::{Diagnostic, Positions, Severity};
+use spvlens_mangle::{
+    Anatomy, Comparison, Dialect, FriendlyName, PartKind, Signature, Subject, Switch,
+};
 use spvlens_protocol::Span;
 use spvlens_protocol::mangle::{Explanation, Part, Piece, Slot, Spelling};
 
-use super::{Context, Subject, runs};
+use super::dialects::Settings;
+use super::{builtins, friendly, runs};
 use crate::limits::MAX_EXPLAINED_SYMBOL_BYTES;
 
 pub(super) fn explanation(
-    context: &Context<'_>,
+    settings: &Settings,
+    positions: &Positions<'_>,
     subject: &Subject<'_>,
-    meant: Option<&(Signature, Dialect)>,
+    comparison: Option<&Comparison>,
     anatomy: &Anatomy,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Explanation {
+    let facts = subject.friendly_name().map_or(Vec::new(), friendly::facts);
+    let builtin = comparison.map(builtins::builtin);
     if anatomy.symbol.len() > MAX_EXPLAINED_SYMBOL_BYTES {
         let message =
             format!("a symbol of more than {MAX_EXPLAINED_SYMBOL_BYTES} bytes is not taken apart");
@@ -23,16 +29,23 @@ pub(super) fn explanation(
                 .name
                 .map(|name| Diagnostic::note("long-symbol", message, name)),
         );
-        return Explanation::default();
+        return Explanation {
+            parts: Vec::new(),
+            slots: Vec::new(),
+            spellings: Vec::new(),
+            switches: Vec::new(),
+            facts,
+            builtin,
+        };
     }
-    let (signature, chosen) = match meant {
+    let (signature, chosen) = match comparison.and_then(|it| it.meant.as_ref()) {
         Some((signature, dialect)) => (Some(signature), subject.dialect.and(Some(*dialect))),
         None => (subject.signature, subject.dialect),
     };
     let switched = |dialect: &Dialect| {
         let needed = (Switch::ALL.iter().copied())
             .filter(|&switch| chosen.is_some_and(|chosen| chosen.has(switch)));
-        needed.fold(context.settings.switched(*dialect), Dialect::with)
+        needed.fold(settings.switched(*dialect), Dialect::with)
     };
     let spell = |signature| {
         let each = Dialect::ALL.iter().map(switched);
@@ -40,16 +53,16 @@ pub(super) fn explanation(
             .collect()
     };
     Explanation {
-        parts: parts(context, subject, anatomy),
+        parts: parts(positions, subject, anatomy),
         slots: slots(anatomy),
         spellings: signature.map(spell).unwrap_or_default(),
-        switches: context.settings.switches(),
-        facts: Vec::new(),
-        builtin: None,
+        switches: settings.switches(),
+        facts,
+        builtin,
     }
 }
 
-fn parts(context: &Context<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec<Part> {
+fn parts(positions: &Positions<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec<Part> {
     let entries = subject
         .signature
         .map(|signature| runs::entries(&signature.parameters));
@@ -81,7 +94,7 @@ fn parts(context: &Context<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec
                     "..." => "any more".to_owned(),
                     _ => format!("parameter {}", index + 1),
                 };
-                (subject.parameter)(index)
+                subject.parameter(index)
             }
             (PartKind::Name, _) => {
                 part.meaning = subject
@@ -92,7 +105,7 @@ fn parts(context: &Context<'_>, subject: &Subject<'_>, anatomy: &Anatomy) -> Vec
             }
             _ => None,
         };
-        part.span = span.map(|span| Span::of(span, &context.positions));
+        part.span = span.map(|span| Span::of(span, positions));
         part
     };
     anatomy.groups().map(describe).collect()

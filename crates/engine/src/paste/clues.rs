@@ -3,6 +3,7 @@
 use spvlens_analysis::Analysis;
 use spvlens_device::Demand;
 use spvlens_grammar::{Item, Kind, Opcode};
+use spvlens_mangle::LazyCatalogue;
 use spvlens_message::Name;
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{Find, Look};
@@ -12,7 +13,7 @@ use spvlens_protocol::paste::{Clue, ClueKind};
 use crate::inspect::speller::Speller;
 use crate::inspect::{self, rows};
 use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
-use crate::mangle::LazyCatalogue;
+
 use crate::needs::{self, host_line, items_needing};
 use crate::reference::sentence;
 use crate::token;

@@ -7,13 +7,13 @@ use spvlens_container::{Form, Loaded};
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Operation;
 use spvlens_intrinsics::Keyword;
-use spvlens_mangle::Dialect;
+use spvlens_mangle::{Dialect, LazyCatalogue};
 use spvlens_protocol::mangle::FindBuiltins;
 use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognized};
 use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
-use crate::mangle::{LazyCatalogue, find_builtins};
+use crate::mangle::find_builtins;
 use crate::reference::search;
 
 /// A longer line is no search term.

@@ -1,11 +1,13 @@
 //! The overloads of OpenCL C's built-in functions.
 
 mod difference;
+mod lazy;
 mod nearest;
 mod search;
 
 use std::fmt;
 
+pub use self::lazy::{BuiltinsLoader, LazyCatalogue};
 pub use self::nearest::{Near, Verdict};
 pub use self::search::Found;
 use crate::signature::{Signature, Type};

@@ -12,8 +12,9 @@ use spvlens_diagnostic::{Diagnostic, Location, Span};
 use self::declarations::{Declaration, Splitter};
 pub(crate) use self::expanded::Expanded;
 pub(crate) use self::preprocess::Preprocessor;
+use crate::check::{Checker, Subject};
 use crate::dialect::Dialect;
-use crate::mangle::{self, Mangled};
+use crate::mangle;
 use crate::parse::{self, Scope};
 
 /// Reads lines of OpenCL C, and answers each with the symbols of the prototypes that end on it.
@@ -26,7 +27,7 @@ use crate::parse::{self, Scope};
 ///
 /// let mut header = Header::new(Dialect::CLANG);
 /// let lines = ["typedef float4 color;", "color shade(color c,", "            int n);"];
-/// let symbols = lines.map(|line| header.line(line, &mut |_, _| {}).symbols.concat());
+/// let symbols = lines.map(|line| header.line(line, None).symbols.concat());
 /// assert_eq!(symbols, ["", "", "_Z5shadeDv4_fi"]);
 /// ```
 pub struct Header {
@@ -62,9 +63,6 @@ pub struct LineFindings {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Looks at a prototype's text and at what it gave, and may add diagnostics.
-type Review<'a> = &'a mut dyn FnMut(&str, &mut Mangled);
-
 impl Header {
     /// At the start of a text, with the macros that clang predefines for `dialect`.
     pub fn new(dialect: Dialect) -> Self {
@@ -80,9 +78,8 @@ impl Header {
         }
     }
 
-    /// Reads the next line, which has no line end. `review` sees each prototype with its macros
-    /// expanded.
-    pub fn line(&mut self, line: &str, review: Review<'_>) -> HeaderLine {
+    /// Reads the next line, which has no line end. With a `checker`, each prototype is also checked.
+    pub fn line(&mut self, line: &str, checker: Option<&Checker<'_>>) -> HeaderLine {
         let (offset, mut diagnostics) = (self.offset, Vec::new());
         self.lines.insert(offset, (self.count, line.to_owned()));
         (self.offset, self.count) = (offset + line.len() + 1, self.count + 1);
@@ -98,7 +95,7 @@ impl Header {
         } else if diagnostics.iter().any(Diagnostic::is_error) && !self.splitter.is_in_body() {
             self.splitter.abandon();
         }
-        let answer = self.answer(declarations, diagnostics, review);
+        let answer = self.answer(declarations, diagnostics, checker);
 
         if !self.preprocessor.has_opened_since(offset) {
             self.recent.push(offset);
@@ -115,15 +112,14 @@ impl Header {
     pub fn finish(mut self) -> Vec<LineFindings> {
         let diagnostics = self.preprocessor.finish();
         let declarations = Vec::from_iter(self.splitter.abandon());
-        self.answer(declarations, diagnostics, &mut |_, _| {})
-            .findings
+        self.answer(declarations, diagnostics, None).findings
     }
 
     fn answer(
         &mut self,
         declarations: Vec<Declaration>,
         mut diagnostics: Vec<Diagnostic>,
-        review: Review<'_>,
+        checker: Option<&Checker<'_>>,
     ) -> HeaderLine {
         // What a macro that failed has left of a prototype would give a wrong symbol.
         let is_expanded = !diagnostics.iter().any(Diagnostic::is_error);
@@ -134,7 +130,10 @@ impl Header {
                     let expanded = Expanded::new(&tokens);
                     let mut mangled =
                         mangle::in_scope(&expanded.text, self.dialect, &mut self.scope);
-                    review(&expanded.text, &mut mangled);
+                    if let Some(checker) = checker {
+                        let subject = Subject::of_prototype(&expanded.text, &mangled);
+                        mangled.diagnostics = checker.check(&subject, false).diagnostics;
+                    }
                     symbols.extend(mangled.symbol);
                     diagnostics
                         .extend(mangled.diagnostics.into_iter().map(|it| expanded.place(it)));

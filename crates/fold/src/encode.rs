@@ -1,35 +1,38 @@
-//! A constant as SPIR-V. It is encoded as a module, so that the one disassembler prints it.
+//! A constant as a SPIR-V module.
 
 use std::collections::BTreeMap;
 
-use spvlens_fold::{Scalar, ScalarKind, ScalarType, Type, Value};
-use spvlens_glsl::Constant;
-use spvlens_grammar::{Kind, Opcode};
-use spvlens_module::Module;
-use spvlens_protocol::Token;
+use spvlens_grammar::{Kind, MAGIC, Opcode};
 
-use crate::inspect;
+use crate::scalar::Scalar;
+use crate::types::{ScalarKind, ScalarType, Type};
+use crate::value::Value;
 
-const MAGIC: u32 = 0x0723_0203;
 const VERSION_1_0: u32 = 0x0001_0000;
 
-/// The capability, the types and the constants that make `constant`, which comes last.
-/// None if it has more than `most` components.
-pub(super) fn declarations(constant: &Constant, most: usize) -> Option<Vec<Vec<Token>>> {
-    let ty = constant.ty();
-    if ty.component_count() > most {
+/// The words of a module that declares one constant, which comes last, after its capability, its
+/// types and its constituents.
+///
+/// `sizes` are the constant's array dimensions, outermost first, and none if it is no array. The
+/// `elements` have one type, and their number is the product of the sizes. `None` if it is not.
+pub fn encode_constant(elements: &[Value], sizes: &[usize]) -> Option<Vec<u32>> {
+    let element = elements.first()?.ty();
+    let count = sizes
+        .iter()
+        .try_fold(1, |count: usize, &size| count.checked_mul(size));
+    if count != Some(elements.len()) {
         return None;
     }
     let mut encoder = Encoder::default();
-    if let Some(name) = capability(ty.element().scalar()) {
+    if let Some(name) = capability(element.scalar()) {
         encoder.emit(
             Opcode::Capability,
             &[Kind::Capability.by_name(name)?.value()],
         );
     }
-    let mut part_type = encoder.ty(ty.element());
-    let mut parts = Vec::from_iter(constant.elements().iter().map(|it| encoder.value(it)));
-    for &size in ty.sizes().iter().rev() {
+    let mut part_type = encoder.ty(element);
+    let mut parts = Vec::from_iter(elements.iter().map(|it| encoder.value(it)));
+    for &size in sizes.iter().rev() {
         let length = encoder.scalar(Scalar::from(size as u32));
         part_type = encoder.declare(Opcode::TypeArray, None, &[part_type, length]);
         let array =
@@ -37,9 +40,7 @@ pub(super) fn declarations(constant: &Constant, most: usize) -> Option<Vec<Vec<T
         parts = parts.chunks(size).map(array).collect();
     }
     let header = [MAGIC, VERSION_1_0, 0, encoder.ids.len() as u32 + 1, 0];
-    let words = header.iter().chain(&encoder.words);
-    let bytes = Vec::from_iter(words.flat_map(|word| word.to_le_bytes()));
-    Some(inspect::lines(&Module::read(&bytes).ok()?))
+    Some([&header[..], &encoder.words].concat())
 }
 
 fn capability(scalar: ScalarType) -> Option<&'static str> {
@@ -129,5 +130,36 @@ impl Encoder {
             ty,
             &words[..scalar.ty().width().div_ceil(32) as usize],
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_declares_each_type_and_constant_once() {
+        let words = encode_constant(&[Value::from(2_u32), Value::from(2_u32)], &[2]).unwrap();
+        let expected = [
+            &[MAGIC, VERSION_1_0, 0, 5, 0][..],
+            &[4 << 16 | 21, 1, 32, 0],   // %1 = OpTypeInt 32 0
+            &[4 << 16 | 43, 1, 2, 2],    // %2 = OpConstant %1 2
+            &[4 << 16 | 28, 3, 1, 2],    // %3 = OpTypeArray %1 %2
+            &[5 << 16 | 44, 3, 4, 2, 2], // %4 = OpConstantComposite %3 %2 %2
+        ];
+        assert_eq!(words, expected.concat());
+    }
+
+    #[test]
+    fn a_double_takes_its_capability_and_two_words_with_the_low_one_first() {
+        let words = encode_constant(&[Value::from(1.0_f64)], &[]).unwrap();
+        assert_eq!(words[5..7], [2 << 16 | 17, 10]);
+        assert!(words.ends_with(&[0, 0x3ff0_0000]));
+    }
+
+    #[test]
+    fn elements_must_fill_the_array() {
+        assert_eq!(encode_constant(&[Value::from(1)], &[0]), None);
+        assert_eq!(encode_constant(&[], &[]), None);
     }
 }

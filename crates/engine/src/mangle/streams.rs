@@ -1,16 +1,58 @@
-//! A header, or a list of prototypes, mangled a line at a time.
+//! Texts of any length, which the command mangles or demangles a few lines at a time.
+
+use std::io::{self, Write};
 
 use spvlens_diagnostic::Positions;
-use spvlens_mangle::{Header, LineFindings, Mangled};
+use spvlens_mangle::{Checker, Filter, Header, LazyCatalogue, LineFindings};
 use spvlens_protocol::{Diagnostic, Refusal};
 
 use super::dialects::Settings;
-use super::{Context, LazyCatalogue, Subject, builtins, friendly};
+
+/// Demangles the OpenCL symbols in a stream of any length, as c++filt would.
+#[derive(Debug)]
+pub struct TextFilter {
+    filter: Filter,
+    catalogue: LazyCatalogue,
+}
+
+impl TextFilter {
+    /// A filter for the dialect of this name, or else for the one that fits each symbol.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such dialect.
+    pub fn new(dialect: Option<&str>) -> Result<Self, Refusal> {
+        let settings = Settings::read(dialect, &[]).checked()?;
+        Ok(Self {
+            filter: Filter::new(settings.wanted(true)),
+            catalogue: LazyCatalogue::built_in(),
+        })
+    }
+
+    /// Writes whole lines to `out` with their symbols demangled, and returns the findings in them.
+    ///
+    /// # Errors
+    ///
+    /// Only those of `out`.
+    pub fn apply(&mut self, lines: &[u8], out: &mut dyn Write) -> io::Result<Vec<Diagnostic>> {
+        let findings = self
+            .filter
+            .apply_checked(lines, out, &Checker::new(&self.catalogue))?;
+        if findings.is_empty() {
+            return Ok(Vec::new());
+        }
+        let text = String::from_utf8_lossy(lines);
+        let positions = Positions::new(&text);
+        Ok(findings
+            .iter()
+            .map(|finding| Diagnostic::in_text(finding, &positions))
+            .collect())
+    }
+}
 
 /// Mangles the prototypes in a stream of any length, each on the line where it ends.
 pub struct HeaderMangler {
     header: Header,
-    settings: Settings,
     catalogue: LazyCatalogue,
 }
 
@@ -35,23 +77,13 @@ impl HeaderMangler {
         let settings = Settings::read(Some(dialect), &[]).checked()?;
         Ok(Self {
             header: Header::new(settings.whole().unwrap_or_default()),
-            settings,
             catalogue: LazyCatalogue::built_in(),
         })
     }
 
     /// The symbols of the prototypes that end on the next line, and the findings that it brings.
     pub fn line(&mut self, line: &str) -> (Vec<String>, Vec<LineDiagnostics>) {
-        let mut review = |text: &str, mangled: &mut Mangled| {
-            let mut found = Vec::new();
-            let parameter = |index| mangled.prototype.as_ref()?.parameters.get(index).copied();
-            let subject = Subject::of(mangled, &parameter);
-            friendly::facts(text, &subject, &mut found);
-            let context = Context::new(text, &self.settings, &self.catalogue);
-            builtins::check(&context, &subject, &mut found);
-            mangled.diagnostics.append(&mut found);
-        };
-        let answer = self.header.line(line, &mut review);
+        let answer = self.header.line(line, Some(&Checker::new(&self.catalogue)));
         (answer.symbols, placed(answer.findings))
     }
 
