@@ -2,9 +2,20 @@
 //!
 //! `cargo xtask conformance` finds each of these. Remove an entry when the pinned files catch up.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 
 use super::khronos::{Entry, Grammar, Operand, Registry};
+
+impl Registry {
+    /// Reads the `include/spirv` folder of SPIRV-Headers, and applies the corrections.
+    pub(crate) fn load(headers: &Path) -> Result<Self> {
+        let mut registry = Self::read(headers)?;
+        apply(&mut registry)?;
+        Ok(registry)
+    }
+}
 
 /// Instructions and capabilities that have since been promoted, and the names that they took.
 const RENAMED: &[(&str, &str)] = &[
@@ -52,7 +63,7 @@ const GENERATORS: &[(u16, &str)] = &[
     (51, "apilatosba Apila Jai Compiler"),
 ];
 
-pub(super) fn apply(registry: &mut Registry) -> Result<()> {
+fn apply(registry: &mut Registry) -> Result<()> {
     for &(name, latest) in RENAMED {
         entry(&mut registry.core, name)?.latest_name = Some(latest);
     }

@@ -117,8 +117,8 @@ pub(crate) struct Kind {
 }
 
 impl Registry {
-    /// Reads the `include/spirv` folder of SPIRV-Headers, and applies the corrections.
-    pub(crate) fn load(headers: &Path) -> Result<Self> {
+    /// Reads the `include/spirv` folder of SPIRV-Headers as it is.
+    pub(super) fn read(headers: &Path) -> Result<Self> {
         let folder = headers.join("unified1");
         let mut sets = Vec::new();
         for file in fs::read_dir(&folder)? {
@@ -141,14 +141,12 @@ impl Registry {
         sets.sort_by_key(|(rank, _)| *rank);
         let xml = fs::read_to_string(headers.join("spir-v.xml"))?;
         let xml = roxmltree::Document::parse(&xml)?;
-        let mut registry = Self {
+        Ok(Self {
             core: Grammar::load(&folder.join("spirv.core.grammar.json"))?,
             sets: sets.into_iter().map(|(_, set)| set).collect(),
             generators: generators(&xml)?,
             reserved: reserved(&xml)?,
-        };
-        super::corrections::apply(&mut registry)?;
-        Ok(registry)
+        })
     }
 }
 

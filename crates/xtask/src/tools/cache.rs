@@ -9,7 +9,7 @@ use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
 
-use super::say;
+use super::process::say;
 
 /// Tells whether a folder holds a working copy of a tool.
 pub(super) type Check<'a> = &'a dyn Fn(&Path) -> bool;

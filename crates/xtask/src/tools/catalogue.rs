@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::rust::WASM_TARGET;
+use super::checkout::{WASM_TARGET, root};
 use super::version::Wanted;
 
 const RUST: &str = "1.96.0";
@@ -68,8 +68,7 @@ pub(crate) fn binaryen() -> Tool {
 
 /// wasm-bindgen's programs, which read only what the same version of its crate wrote.
 pub(crate) fn wasm_bindgen() -> Result<Tool> {
-    let lock =
-        fs::read_to_string(super::root().join("Cargo.lock")).context("cannot read Cargo.lock")?;
+    let lock = fs::read_to_string(root().join("Cargo.lock")).context("cannot read Cargo.lock")?;
     let version =
         locked_version(&lock, "wasm-bindgen").context("Cargo.lock has no wasm-bindgen")?;
     let programs = ["wasm-bindgen", "wasm-bindgen-test-runner"];

@@ -6,8 +6,9 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use super::process::Run;
+use super::shell::Shell;
 use super::system::{self, CLANG};
-use super::{Run, Shell};
 
 /// The release whose `opencl-c.h` the catalogue of built-ins is made from.
 const MAJOR_VERSION: &str = "19";

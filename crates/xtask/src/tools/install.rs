@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 
 use super::cache::Check;
 use super::catalogue::{Source, Tool};
-use super::process::{Run, line};
-use super::{Shell, say};
+use super::process::{Run, line, say};
+use super::shell::Shell;
 
 /// The programs that can install from conda-forge, fastest first.
 const CONDA_CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];

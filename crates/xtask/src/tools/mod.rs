@@ -2,6 +2,7 @@
 
 mod cache;
 pub(crate) mod catalogue;
+mod checkout;
 mod clang;
 mod install;
 mod node;
@@ -12,28 +13,16 @@ pub(crate) mod system;
 mod version;
 
 use std::env::consts::EXE_SUFFIX;
-use std::fmt::Display;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub(crate) use checkout::{WASM_TARGET, root};
 pub(crate) use clang::Clang;
-pub(crate) use process::Run;
-pub(crate) use rust::{Metadata, Package, Part, WASM_TARGET};
+pub(crate) use process::{Run, say};
+pub(crate) use rust::{Metadata, Package, Part};
 pub(crate) use shell::Shell;
-
-/// Tells the user what is going on.
-pub(crate) fn say(message: impl Display) {
-    eprintln!("xtask: {message}");
-}
-
-/// The root of the checkout.
-pub(crate) fn root() -> PathBuf {
-    let mut root = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
-    root.pop();
-    root.pop();
-    root
-}
 
 /// The `include/spirv` folder of the pinned SPIRV-Headers.
 pub(crate) fn spirv_headers() -> Result<PathBuf> {

@@ -5,7 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Run, Shell, catalogue, root, system};
+use super::checkout::root;
+use super::process::Run;
+use super::shell::Shell;
+use super::{catalogue, system};
 
 impl Shell {
     /// npm for the package of browser tests, with Node and that package's dependencies set up.

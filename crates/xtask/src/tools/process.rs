@@ -1,14 +1,13 @@
 //! Running programs, with errors that say which one failed.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-
-use super::say;
 
 pub(crate) trait Run {
     /// Shows the command, then runs it with the user's terminal.
@@ -86,4 +85,9 @@ fn quoted(word: &OsStr) -> String {
     } else {
         format!("\"{word}\"")
     }
+}
+
+/// Tells the user what is going on.
+pub(crate) fn say(message: impl Display) {
+    eprintln!("xtask: {message}");
 }

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
-use super::{Run, Shell, catalogue, say};
-
-pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
+use super::catalogue;
+use super::checkout::WASM_TARGET;
+use super::process::{Run, say};
+use super::shell::Shell;
 
 /// How long rustup gets for one download. Behind some firewalls it waits instead of failing.
 const RUSTUP_SECONDS: u64 = 120;

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::cache::Cache;
-use super::root;
+use super::checkout::root;
 
 /// The user's environment, with the tools that were set up in front of PATH.
 pub(crate) struct Shell {

@@ -5,7 +5,8 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Run, Shell};
+use super::process::{Run, say};
+use super::shell::Shell;
 
 /// A program that the system provides.
 pub(crate) struct Program {
@@ -279,7 +280,7 @@ pub(super) fn install(shell: &Shell, packages: &[&Package]) -> Result<()> {
     }
     // A package manager fails while another task runs it.
     let _lock = shell.cache.lock("system-packages")?;
-    super::say(format!("installing {titles}"));
+    say(format!("installing {titles}"));
     for line in lines {
         let mut words = line.split(' ');
         let mut command = shell.command(words.next().unwrap_or_default())?;

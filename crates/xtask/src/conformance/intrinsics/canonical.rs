@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, anyhow};
 use fastrand::Rng;
 
-use super::{PRELUDE, Shader};
+use super::shader::{PRELUDE, Shader};
 use crate::conformance::workbench::{Workbench, items};
 
 const VARIABLES: usize = 400;

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::{PRELUDE, Shader, errors};
+use super::shader::{PRELUDE, Shader, errors};
 use crate::codegen::khronos::{Entry, Registry};
 use crate::conformance::sweep::UNREADABLE;
 use crate::conformance::workbench::{Workbench, items, text};

@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::{PRELUDE, Shader};
+use super::shader::{PRELUDE, Shader};
 use crate::conformance::workbench::{Workbench, items, text};
 use crate::tools::{self, Run};
 

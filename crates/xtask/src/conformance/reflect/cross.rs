@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::reflected;
+use super::reply::reflected;
 use crate::conformance::workbench::{Workbench, conclude, items};
 
 /// Each of spirv-cross's lists, with the descriptor types that it has.

@@ -1,14 +1,14 @@
 //! `spvlens reflect` against spirv-cross, glslang, spirv-val and the compilers of C and Rust.
 
 mod cross;
+mod reply;
 mod rules;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::Result;
 
 use super::workbench::{Workbench, files};
 use crate::tools::{self, Run, Shell, system};
@@ -36,16 +36,6 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64) -> Result<()
     }
     modules.extend(rules::compare(&bench, seed)?);
     compile(&bench, &shell, &modules)
-}
-
-fn reflected(bench: &Workbench<'_>, module: &Path) -> Result<Value> {
-    let output = bench
-        .product()
-        .args(["reflect", "--json"])
-        .arg(module)
-        .output()?;
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| format!("no reply for {}", module.display()))
 }
 
 /// The structs hold their own checks of offsets and sizes.

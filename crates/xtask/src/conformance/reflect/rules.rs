@@ -9,7 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::reflected;
+use super::reply::reflected;
 use crate::conformance::workbench::{Workbench, conclude, items};
 use crate::tools::Run;
 
