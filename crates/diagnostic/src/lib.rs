@@ -2,6 +2,8 @@
 //!
 //! This crate knows nothing of SPIR-V, and nothing of how a diagnostic is shown.
 //!
+//! Only the items that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
 //! ```
 //! use spvlens_diagnostic::{Diagnostic, Span, closest};
 //!

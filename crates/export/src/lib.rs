@@ -2,6 +2,8 @@
 //!
 //! This crate knows nothing of files, text encodings or modules.
 //!
+//! This crate is internal to spvlens, and its Rust items may change in any release.
+//!
 //! ```
 //! use spvlens_export::{Format, Grammar};
 //!

@@ -4,6 +4,8 @@
 //! evaluation and [its C](CPart). Each step rounds once, to its own type, to nearest with ties to even, and gives the
 //! same bits on every target. This crate parses nothing and knows nothing of source positions.
 //!
+//! Only the items that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
 //! ```
 //! use spvlens_fold::{Operation, Rules, Value};
 //!

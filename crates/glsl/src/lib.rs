@@ -5,6 +5,8 @@
 //! [`lex`] or [`preprocess`], then [`evaluate`]. The arithmetic itself is `spvlens-fold`'s. This
 //! crate knows nothing of SPIR-V, of function bodies, or of how results are shown.
 //!
+//! Only the items that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
 //! ```
 //! use spvlens_glsl::fold;
 //!

@@ -1,5 +1,7 @@
 //! Places the boxes and arrows of a graph, with dagre. It knows nothing of what they stand for.
 //!
+//! This crate is internal to spvlens, and its Rust items may change in any release.
+//!
 //! ```
 //! use spvlens_protocol::layout::{Arrange, Link};
 //!

@@ -4,6 +4,8 @@
 //! Ordinary GLSL is passed over, not checked. This crate opens no file, and knows nothing of modules
 //! or of how results are shown.
 //!
+//! Only the items that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
 //! ```
 //! use spvlens_grammar::Kind;
 //! use spvlens_intrinsics::{Options, analyse, write};

@@ -3,6 +3,8 @@
 //!
 //! This crate knows nothing of SPIR-V modules, and nothing of how its answers are shown.
 //!
+//! Only the items that `docs/library.md` names are stable; the rest is internal to spvlens.
+//!
 //! ```
 //! use spvlens_mangle::{Dialect, demangle, mangle};
 //!

@@ -6,6 +6,8 @@
 //! Field names are the JSON keys. The producer of a reply names every field, so the compiler asks
 //! it for a new one. Spans count UTF-16 code units, and 64-bit values are text.
 //!
+//! This crate is internal to spvlens, and its Rust items may change in any release.
+//!
 //! ```
 //! use spvlens_protocol::{Request, reference::Search};
 //!

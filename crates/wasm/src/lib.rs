@@ -3,6 +3,8 @@
 //! Requests and replies are the plain objects of `spvlens-protocol`. This crate only converts them;
 //! it knows nothing of what they mean.
 //!
+//! This crate is internal to spvlens, and its Rust items may change in any release.
+//!
 //! ```js
 //! const engine = new Engine();
 //! engine.answer({ search: { term: "4460" } }).search.matches[0].name;
