@@ -6,7 +6,7 @@ use spvlens_export::{Format, Grammar, Shape, Table};
 use spvlens_protocol::export::{self, Choice, Export, Exported};
 use spvlens_protocol::{Diagnostic, Severity};
 
-use crate::SizeLimit;
+use crate::size_limit::SizeLimit;
 
 /// The headings that choices are listed under, in order.
 const GROUPS: [&str; 5] = [

@@ -7,14 +7,24 @@ use spvlens_protocol::RefusalCode::{BadLink, BadRequest, NoSuchRow, UnknownName}
 use spvlens_protocol::needs::Host;
 use spvlens_protocol::{Refusal, Reply, Request};
 
+use crate::engine::Engine;
 use crate::needs::Devices;
 use crate::reflect::Interface;
-use crate::{
-    Engine, export, fold, inspect, intrinsics, mangle, needs, paste, reference, reflect, share,
-};
+use crate::{export, fold, inspect, intrinsics, mangle, needs, paste, reference, reflect, share};
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
 pub type Answerer = fn(&mut Engine, &Request, Contents<'_>) -> Result<Reply, Refusal>;
+
+impl Engine {
+    /// The reply to `request`. `bytes` are the file that comes with it, if it takes one.
+    ///
+    /// # Errors
+    ///
+    /// Those that [`RefusalCode`](spvlens_protocol::RefusalCode) lists.
+    pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply, Refusal> {
+        Part::of(request, bytes).answerer()(self, request, bytes.into())
+    }
+}
 
 /// Makes [`Part`] and its two functions from one table. A row is a request, a condition on its file
 /// if another part takes the same request, and the expression for its answer.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_grammar::{Kind, MAGIC, Opcode};
+use spvlens_grammar::enumerants::Capability;
+use spvlens_grammar::{MAGIC, Opcode};
 
 use crate::scalar::Scalar;
 use crate::types::{ScalarKind, ScalarType, Type};
@@ -24,11 +25,8 @@ pub fn encode_constant(elements: &[Value], sizes: &[usize]) -> Option<Vec<u32>> 
         return None;
     }
     let mut encoder = Encoder::default();
-    if let Some(name) = capability(element.scalar()) {
-        encoder.emit(
-            Opcode::Capability,
-            &[Kind::Capability.by_name(name)?.value()],
-        );
+    if let Some(capability) = capability(element.scalar()) {
+        encoder.emit(Opcode::Capability, &[capability.0]);
     }
     let mut part_type = encoder.ty(element);
     let mut parts = Vec::from_iter(elements.iter().map(|it| encoder.value(it)));
@@ -43,13 +41,13 @@ pub fn encode_constant(elements: &[Value], sizes: &[usize]) -> Option<Vec<u32>> 
     Some([&header[..], &encoder.words].concat())
 }
 
-fn capability(scalar: ScalarType) -> Option<&'static str> {
+fn capability(scalar: ScalarType) -> Option<Capability> {
     Some(match (scalar.is_float(), scalar.width()) {
-        (false, 8) => "Int8",
-        (false, 16) => "Int16",
-        (false, 64) => "Int64",
-        (true, 16) => "Float16",
-        (true, 64) => "Float64",
+        (false, 8) => Capability::Int8,
+        (false, 16) => Capability::Int16,
+        (false, 64) => Capability::Int64,
+        (true, 16) => Capability::Float16,
+        (true, 64) => Capability::Float64,
         _ => return None,
     })
 }

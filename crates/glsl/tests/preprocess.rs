@@ -63,9 +63,11 @@ fn a_body_has_the_span_of_the_use_and_an_argument_its_own() {
 
 #[test]
 fn the_environment_defines_macros() {
-    let mut environment = Environment::default();
-    environment.stage = Stage::of_file("shaders/Sky.rmiss.glsl");
-    environment.defines = ["ON", "N=4", "TWICE(x)=x x"].map(String::from).into();
+    let environment = Environment {
+        stage: Stage::of_file("shaders/Sky.rmiss.glsl"),
+        defines: ["ON", "N=4", "TWICE(x)=x x"].map(String::from).into(),
+        ..Default::default()
+    };
     let source = "ON TWICE(N) GL_MISS_SHADER_EXT GL_VERTEX_SHADER";
     assert_eq!(run_in(&environment, source).0, "1 4 4 1 GL_VERTEX_SHADER");
     let es = "#version 320 es\nGL_ES GL_MISS_SHADER_EXT GL_EXT_spirv_intrinsics";

@@ -261,3 +261,42 @@ pub(crate) const fn opencl(
 pub(crate) const fn llvm(name: &'static str, environments: &'static [Environment]) -> Llvm {
     Llvm { name, environments }
 }
+
+impl Version {
+    /// The newest version that a version or an extension of Vulkan or OpenCL takes. `name` may be
+    /// in any case, and spelt as `Vulkan 1.2`, `VK_VERSION_1_2` or `VK_API_VERSION_1_2`.
+    ///
+    /// ```
+    /// use spvlens_grammar::Version;
+    ///
+    /// assert_eq!(Version::newest_for("Vulkan 1.2"), Some(Version::new(1, 5)));
+    /// ```
+    pub fn newest_for(name: &str) -> Option<Self> {
+        let name = name
+            .to_ascii_lowercase()
+            .replace("vulkan ", "vk_version_")
+            .replace("vk_api_", "vk_");
+        let is_named = |required: &str| {
+            required
+                .replace('.', "_")
+                .eq_ignore_ascii_case(&name.replace('.', "_"))
+        };
+        let is_taken = |version: &Version| {
+            let opencl = version.opencl_terms().iter().flat_map(|term| term.requires);
+            let vulkan = version.vulkan_terms().iter().flat_map(|term| term.requires);
+            opencl.chain(vulkan).any(|required| is_named(required))
+        };
+        Self::all().filter(is_taken).last()
+    }
+}
+
+impl Item {
+    /// Whether it is of a sort that Vulkan and OpenCL list one by one: a capability or an extension.
+    pub fn is_listed_by_environments(self) -> bool {
+        !matches!(self, Item::Kind(_))
+            && self
+                .table()
+                .kind()
+                .is_none_or(|kind| kind == Kind::Capability)
+    }
+}

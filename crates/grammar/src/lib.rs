@@ -35,6 +35,7 @@ mod spec_constant;
 mod specification;
 mod string;
 mod version;
+mod word_count;
 
 // Constants keep the specification's spelling, and rows stay one to a line.
 #[allow(non_upper_case_globals)]
@@ -65,6 +66,7 @@ pub use spec_constant::SpecConstantRule;
 pub use specification::Link;
 pub use string::LiteralString;
 pub use version::Version;
+pub use word_count::{OperandLength, WordCount};
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;

@@ -78,7 +78,8 @@ impl Keyword {
         self.table() == Some(Kind::Op)
     }
 
-    pub(crate) fn is_mode(self) -> bool {
+    /// Whether it declares an execution mode.
+    pub fn is_mode(self) -> bool {
         self.table() == Some(Kind::ExecutionMode)
     }
 

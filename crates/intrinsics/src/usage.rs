@@ -1,6 +1,6 @@
 //! What the specifications say of entries and operands, and the grammar shows only in their names.
 
-use spvlens_grammar::{Category, Entry, InstructionClass, Kind, Operand, Quantifier};
+use spvlens_grammar::{Category, Entry, InstructionClass, Kind, Opcode, Operand, Quantifier};
 
 use crate::Keyword;
 use crate::resolve::given_operands;
@@ -32,8 +32,17 @@ const OTHER_POINTERS: [(&str, &str); 19] = [
     ("OpTraceRayMotionNV", "Payload"),
 ];
 
-const TERMINATORS: &str = "OpKill OpReturn OpReturnValue OpUnreachable OpTerminateInvocation OpAbortKHR \
-OpIgnoreIntersectionKHR OpTerminateRayKHR OpEmitMeshTasksEXT";
+const TERMINATORS: [Opcode; 9] = [
+    Opcode::Kill,
+    Opcode::Return,
+    Opcode::ReturnValue,
+    Opcode::Unreachable,
+    Opcode::TerminateInvocation,
+    Opcode::AbortKHR,
+    Opcode::IgnoreIntersectionKHR,
+    Opcode::TerminateRayKHR,
+    Opcode::EmitMeshTasksEXT,
+];
 
 /// Whether `operand` of the instruction `entry` must be a pointer.
 pub(crate) fn is_pointer(entry: Entry, operand: &Operand) -> bool {
@@ -48,6 +57,12 @@ pub(crate) fn is_pointer(entry: Entry, operand: &Operand) -> bool {
             || (operand.name == "Payload" && entry.name().starts_with("OpHitObject")))
 }
 
+/// Whether `entry` is an instruction that declares a type. The class does not tell, since the
+/// grammar files some of them under `Reserved` or under their extension's class.
+pub(crate) fn declares_type(entry: Entry) -> bool {
+    entry.name().starts_with("OpType")
+}
+
 /// Whether an id operand of a type declaration is a type, as against a constant.
 pub(crate) fn is_type(operand: &Operand) -> bool {
     operand.name.contains("Type") || operand.name.contains("type")
@@ -59,8 +74,7 @@ pub(crate) fn type_operand(entry: Entry) -> Option<&'static str> {
     let is_type = |it: &Operand| {
         it.kind == Kind::IdRef && it.quantifier == Quantifier::One && names.contains(&it.name)
     };
-    let is_core = [Kind::Op, Kind::ExecutionMode].contains(&entry.kind())
-        && !entry.name().starts_with("OpType");
+    let is_core = [Kind::Op, Kind::ExecutionMode].contains(&entry.kind()) && !declares_type(entry);
     given_operands(entry)
         .find(is_type)
         .filter(|_| is_core)
@@ -69,7 +83,7 @@ pub(crate) fn type_operand(entry: Entry) -> Option<&'static str> {
 
 /// Whether the instruction must be the last of its block.
 pub(crate) fn is_terminator(entry: Entry) -> bool {
-    TERMINATORS.split(' ').any(|name| name == entry.name())
+    Opcode::of(entry).is_some_and(|it| TERMINATORS.contains(&it))
 }
 
 /// Whether the instruction stands outside functions, by section 2.4 of SPIR-V.
@@ -80,10 +94,13 @@ pub(crate) fn is_module_level(entry: Entry) -> bool {
             | InstructionClass::ModeSetting
             | InstructionClass::ConstantCreation,
         ) => true,
-        Some(InstructionClass::Debug) => !entry.name().ends_with("Line"),
-        Some(InstructionClass::Extension) => {
-            !entry.name().starts_with("OpExtInst") || entry.name() == "OpExtInstImport"
+        Some(InstructionClass::Debug) => {
+            !matches!(Opcode::of(entry), Some(Opcode::Line | Opcode::NoLine))
         }
+        Some(InstructionClass::Extension) => !matches!(
+            Opcode::of(entry),
+            Some(Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR)
+        ),
         _ => false,
     }
 }
@@ -101,7 +118,7 @@ pub(crate) fn keyword_for(entry: Entry) -> Option<(Keyword, &'static str)> {
         |category| categories().next().is_some() && categories().all(|other| other == category);
     let has = |category| categories().any(|other| other == category);
     Some(match entry.kind() {
-        Kind::Op if entry.name().starts_with("OpType") => (Keyword::Type, ""),
+        Kind::Op if declares_type(entry) => (Keyword::Type, ""),
         Kind::ExecutionMode if all(Category::Id) => (Keyword::ExecutionModeId, "ids"),
         Kind::ExecutionMode if !has(Category::Id) => (Keyword::ExecutionMode, "no ids"),
         Kind::Decoration if all(Category::Id) => (Keyword::DecorateId, "ids"),

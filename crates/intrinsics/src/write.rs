@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use spvlens_grammar::enumerants::{Capability, Decoration};
 use spvlens_grammar::{
-    Category, Entry, Environment, Extension, InstructionClass, Kind, Operand, Quantifier, Version,
+    Category, Entry, Environment, Extension, InstructionClass, Kind, Opcode, Operand, Quantifier,
+    Version,
 };
 
 use crate::report::list;
@@ -133,13 +135,25 @@ fn keyword(entry: Entry) -> Result<Keyword, &'static str> {
     };
     let has_result = entry.operands().iter().any(|it| it.kind == Kind::IdResult);
     let is_structural = match entry.class() {
-        Some(InstructionClass::ControlFlow) => ["Phi", "Merge", "Label", "Branch", "Switch"]
-            .iter()
-            .any(|it| entry.name().contains(it)),
+        Some(InstructionClass::ControlFlow) => matches!(
+            Opcode::of(entry),
+            Some(
+                Opcode::Phi
+                    | Opcode::LoopMerge
+                    | Opcode::SelectionMerge
+                    | Opcode::Label
+                    | Opcode::Branch
+                    | Opcode::BranchConditional
+                    | Opcode::Switch
+            )
+        ),
         Some(InstructionClass::Function | InstructionClass::Debug | InstructionClass::Graph) => {
             true
         }
-        _ => ["OpVariable", "OpUntypedVariableKHR"].contains(&entry.name()),
+        _ => matches!(
+            Opcode::of(entry),
+            Some(Opcode::Variable | Opcode::UntypedVariableKHR)
+        ),
     };
     match usage::keyword_for(entry).map(|(keyword, _)| keyword) {
         _ if entry.kind() == Kind::BuiltIn => Ok(Keyword::Decorate),
@@ -206,8 +220,8 @@ impl Writer {
 
     fn require(&mut self) {
         let (entry, mut supply) = (self.entry, Supply::new(Version::new(1, 0)));
-        Kind::Capability
-            .by_name("Shader")
+        Capability::Shader
+            .entry()
             .into_iter()
             .for_each(|shader| supply.add_capability(shader));
         let choices = if supply.enables(entry) {
@@ -226,9 +240,7 @@ impl Writer {
                 .flat_map(|&it| supply.lacking(it)),
         );
         let set_extension = match self.set() {
-            Some(set) if usage::is_non_semantic(set.name()) => {
-                Extension::by_name("SPV_KHR_non_semantic_info")
-            }
+            Some(set) if set.is_non_semantic() => Some(Extension::SPV_KHR_non_semantic_info),
             set => set.and_then(Kind::extension),
         };
         requirements.extend(set_extension.map(|it| Requirement::Extension(it.name().to_owned())));
@@ -277,10 +289,8 @@ impl Writer {
         };
         let mut arguments = Vec::from_iter(list("capabilities"));
         arguments.extend(self.set().map(|set| format!("set = \"{}\"", set.name())));
-        let built_in = Kind::Decoration
-            .by_name("BuiltIn")
-            .filter(|_| entry.kind() == Kind::BuiltIn);
-        arguments.extend(built_in.map(|decoration| decoration.value().to_string()));
+        arguments
+            .extend((entry.kind() == Kind::BuiltIn).then(|| Decoration::BuiltIn.0.to_string()));
         arguments.push(format!(
             "{}{}",
             if keyword.has_id() { "id = " } else { "" },

@@ -277,8 +277,10 @@ fn another_language_is_named() {
 #[test]
 fn glsl_is_not_taken_for_another_language() {
     // RetroArch's GLSL has Slang's suffix.
-    let mut options = Options::default();
-    options.file_name = Some("crt.slang".to_owned());
+    let options = Options {
+        file_name: Some("crt.slang".to_owned()),
+        ..Default::default()
+    };
     assert_eq!(
         summary(&analyse("#version 450\nvoid main() {}", &options)),
         "Note no-qualifiers"

@@ -51,7 +51,7 @@ fn a_filter_warns_once_of_a_built_in_that_clang_spells_otherwise() {
         );
         Vec::from_iter(found.unwrap().into_iter().map(|it| it.code))
     };
-    assert_eq!(codes(), ["no-dialect"]);
+    assert_eq!(codes(), ["other-spelling"]);
     assert!(codes().is_empty());
 }
 

@@ -53,8 +53,8 @@ fn identify<'t>(word: &'t str, before: &str, is_vulkan_name: fn(&str) -> bool) -
         .filter(|_| is_identifier || follows("capabilit"));
     let instruction = Kind::Op.by_name(bare).filter(|it| {
         !matches!(
-            Opcode(it.value() as u16),
-            Opcode::Capability | Opcode::Extension
+            Opcode::of(*it),
+            Some(Opcode::Capability | Opcode::Extension)
         )
     });
     let item = capability

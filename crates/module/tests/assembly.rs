@@ -7,9 +7,10 @@ use spvlens_diagnostic::Location;
 use spvlens_module::{AssemblyOptions, Module, TextOptions, assemble};
 
 fn options(preserve_numeric_ids: bool) -> AssemblyOptions {
-    let mut options = AssemblyOptions::default();
-    options.preserve_numeric_ids = preserve_numeric_ids;
-    options
+    AssemblyOptions {
+        preserve_numeric_ids,
+        version: None,
+    }
 }
 
 #[test]

@@ -13,8 +13,10 @@ fn read(words: &[u32]) -> Module {
 }
 
 fn module(text: &str) -> Module {
-    let mut options = AssemblyOptions::default();
-    options.preserve_numeric_ids = true;
+    let options = AssemblyOptions {
+        preserve_numeric_ids: true,
+        version: None,
+    };
     let assembled = assemble(text.as_bytes(), options);
     assert!(
         assembled.diagnostics.iter().all(|it| !it.is_error()),

@@ -6,6 +6,7 @@ use spvlens_intrinsics::{self as core, Blank, Template};
 use spvlens_protocol::intrinsics::{self as protocol, Declare, Declared, Placeholder};
 use spvlens_protocol::{Diagnostic, Style, Token};
 
+use super::requirement::requirement;
 use crate::limits::MAX_OTHER_DECLARATIONS;
 use crate::reference::{lines, sentence};
 use crate::{highlight, token};
@@ -70,11 +71,7 @@ pub fn declare(request: &Declare) -> Declared {
             "Notes",
             template.notes.iter().map(|note| sentence(note)).collect(),
         ),
-        requirements: template
-            .requirements
-            .iter()
-            .map(super::requirement)
-            .collect(),
+        requirements: template.requirements.iter().map(requirement).collect(),
         others: others.map(|&(entry, _)| other(entry)).collect(),
         text: template.text,
         diagnostics: diagnostics

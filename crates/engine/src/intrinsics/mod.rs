@@ -3,17 +3,19 @@
 mod declarations;
 mod declare;
 mod fields;
+mod requirement;
 
 use std::collections::BTreeSet;
 
 use spvlens_diagnostic::{self as diagnostic, Positions};
-use spvlens_grammar::{Extension, Item, Version};
+use spvlens_grammar::Version;
 use spvlens_intrinsics::{self as core, Include, Need, Options, Places, Shader, Stage};
-use spvlens_protocol::intrinsics::{Check, Checked, Hint, Origin, Requirement};
+use spvlens_protocol::intrinsics::{Check, Checked, Hint, Origin};
 use spvlens_protocol::{Diagnostic, Span};
 
 pub use self::declare::declare;
-use crate::{highlight, reference, token};
+use self::requirement::requirement;
+use crate::highlight;
 
 /// Explains and checks the qualifiers in a shader, or in a piece of one.
 pub fn check(request: &Check) -> Checked {
@@ -89,28 +91,6 @@ fn options(request: &Check) -> (Options, Vec<diagnostic::Diagnostic>) {
         ))
     };
     (options, settings.into_iter().filter_map(error).collect())
-}
-
-fn requirement(requirement: &core::Requirement) -> Requirement {
-    let (name, item) = match requirement {
-        core::Requirement::Capability(entry) => (token::item(*entry), Some(Item::from(*entry))),
-        core::Requirement::Extension(name) => (
-            token::extension(name),
-            Extension::by_name(name).map(Item::from),
-        ),
-    };
-    Requirement {
-        name,
-        is_extension: matches!(requirement, core::Requirement::Extension(_)),
-        vulkan: item.map_or_else(
-            || vec![vec![token::plain("Not in the tables")]],
-            reference::in_vulkan,
-        ),
-        origin: Default::default(),
-        span: None,
-        pass: None,
-        condition: None,
-    }
 }
 
 /// The name of each number, once for each place: a macro's use has those of its body.

@@ -21,7 +21,7 @@ use crate::reference::phrase::sentence;
 /// What a file in any form needs, and what a [`Project`] keeps of it. The diagnostics of the
 /// profiles are left out.
 pub fn needs_of<'a>(
-    file: impl Into<crate::Contents<'a>>,
+    file: impl Into<spvlens_module::Contents<'a>>,
     devices: &Devices,
 ) -> (Needed, ProjectFile) {
     let mut loaded = spvlens_container::load(file);

@@ -1,6 +1,8 @@
 //! The facts about a match, as data.
 
-use spvlens_grammar::{self as grammar, Entry, Item, Kind, Quantifier, SpecConstantRule};
+use spvlens_grammar::{
+    self as grammar, Entry, Extension, Item, Kind, Quantifier, SpecConstantRule,
+};
 use spvlens_protocol::reference::{Match, OpenClTerm, Operand, VulkanTerm};
 
 use super::{describe, details, environments};
@@ -9,14 +11,37 @@ use crate::token;
 pub(super) fn facts(found: &grammar::Match) -> Match {
     let item = found.item;
     let set = item.table().kind().and_then(Kind::set);
-    let mut facts = Match {
+    let (entry, extension) = match item {
+        Item::Entry(entry) => (Some(entry), None),
+        Item::Extension(extension) => (None, Some(extension)),
+        _ => (None, None),
+    };
+    let exact = describe::is_exact(found);
+    // These lists are long, so only an exact match has them.
+    let related = |list: fn(Entry) -> Vec<Entry>| {
+        let entries = entry.filter(|_| exact).into_iter().flat_map(list);
+        entries.map(|it| it.name().to_owned()).collect()
+    };
+    let enabled = if exact {
+        describe::enabled_by(item)
+    } else {
+        Vec::new()
+    };
+    let since = entry
+        .and_then(Entry::min_version)
+        .or(extension.and_then(Extension::core_since));
+    let providers = entry.into_iter().flat_map(Entry::providers);
+    let rules = entry
+        .and_then(Entry::in_spec_constant_op)
+        .unwrap_or_default();
+    Match {
         kind: item.table().name().to_owned(),
         set: owned(set.map(Kind::name)),
         name: item.name().into_owned(),
         value: item.value(),
         operands: describe::operands(item).iter().map(operand).collect(),
         term: item.term(),
-        exact: super::is_exact(found),
+        exact,
         unlocked_by: owned(found.unlocked_by),
         availability: describe::availability(item).replace('`', ""),
         provisional: item.is_provisional(),
@@ -24,54 +49,29 @@ pub(super) fn facts(found: &grammar::Match) -> Match {
         vulkan: item.vulkan_terms().iter().map(vulkan_term).collect(),
         opencl: item.opencl_terms().iter().map(opencl_term).collect(),
         links: details::links(item),
-        aliases: Vec::new(),
-        latest_name: None,
-        link_name: None,
-        min_version: None,
-        max_version: None,
-        capabilities: Vec::new(),
-        extensions: Vec::new(),
-        spec_constant_op: Vec::new(),
-        providers: Vec::new(),
-        llvm: None,
-        implies: Vec::new(),
-        implied_by: Vec::new(),
-        enables: Vec::new(),
-    };
-    match item {
-        Item::Entry(entry) => add_entry(entry, &mut facts),
-        Item::Extension(extension) => {
-            facts.min_version = extension.core_since().map(|version| version.to_string());
-            facts.llvm = environments::in_llvm(extension).as_deref().map(strings);
-        }
-        _ => {}
-    }
-    if facts.exact {
-        let enabled = describe::enabled_by(item).into_iter();
-        facts.enables = enabled.map(|entry| Item::from(entry).term()).collect();
-    }
-    facts
-}
-
-fn add_entry(entry: Entry, facts: &mut Match) {
-    let rules = entry.in_spec_constant_op().unwrap_or_default();
-    facts.aliases = strings(entry.aliases());
-    facts.latest_name = owned(Some(entry.latest_name()).filter(|&name| name != entry.name()));
-    facts.link_name = entry.link_name();
-    facts.min_version = entry.min_version().map(|version| version.to_string());
-    facts.max_version = entry.max_version().map(|version| version.to_string());
-    facts.capabilities = strings(entry.capabilities());
-    facts.extensions = strings(entry.extensions());
-    facts.providers = entry
-        .providers()
-        .iter()
-        .map(|e| e.name().to_owned())
-        .collect();
-    facts.spec_constant_op = rules.iter().map(rule_name).collect();
-    if facts.exact {
-        let named = |entries: Vec<Entry>| entries.iter().map(|e| e.name().to_owned()).collect();
-        facts.implies = named(entry.implies());
-        facts.implied_by = named(entry.implied_by());
+        aliases: strings(entry.map_or(&[], Entry::aliases)),
+        latest_name: owned(
+            entry
+                .map(Entry::latest_name)
+                .filter(|&name| name != item.name()),
+        ),
+        link_name: entry.and_then(Entry::link_name),
+        min_version: since.map(|it| it.to_string()),
+        max_version: entry.and_then(Entry::max_version).map(|it| it.to_string()),
+        capabilities: strings(entry.map_or(&[], Entry::capabilities)),
+        extensions: strings(entry.map_or(&[], Entry::extensions)),
+        spec_constant_op: rules.iter().map(rule_name).collect(),
+        providers: providers.map(|it| it.name().to_owned()).collect(),
+        llvm: extension
+            .and_then(environments::in_llvm)
+            .as_deref()
+            .map(strings),
+        implies: related(Entry::implies),
+        implied_by: related(Entry::implied_by),
+        enables: enabled
+            .into_iter()
+            .map(|it| Item::from(it).term())
+            .collect(),
     }
 }
 

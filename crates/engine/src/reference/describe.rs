@@ -1,7 +1,7 @@
 //! An item in a few words: what it is, where it can be used and what it needs.
 
 use spvlens_grammar::InstructionClass;
-use spvlens_grammar::{self as grammar, Availability, Category, Entry, Item, Kind};
+use spvlens_grammar::{self as grammar, Availability, Category, Closeness, Entry, Item, Kind};
 use spvlens_protocol::reference::{Group, Row};
 
 use super::environments;
@@ -37,7 +37,7 @@ pub(super) fn row(found: &grammar::Match) -> Row {
             _ => String::new(),
         },
         term: item.term(),
-        exact: super::is_exact(found),
+        exact: is_exact(found),
         unlocked_by: found.unlocked_by.map(str::to_owned),
         details: None,
     }
@@ -175,4 +175,8 @@ pub(super) fn requirements(item: Item) -> Vec<Group> {
         }
         _ => Vec::new(),
     }
+}
+
+pub(super) fn is_exact(found: &grammar::Match) -> bool {
+    found.closeness <= Closeness::Mentioned
 }

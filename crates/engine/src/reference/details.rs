@@ -1,5 +1,6 @@
 //! Everything about one item, for people to read.
 
+use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{Category, Entry, Item, Kind, Quantifier, SpecConstantRule};
 use spvlens_protocol::Style;
 use spvlens_protocol::reference::{Details, Group, Link};
@@ -218,7 +219,9 @@ fn spec_constant_operations() -> Vec<Option<Group>> {
         match entry.in_spec_constant_op().as_deref() {
             None => {}
             Some([SpecConstantRule::Always]) => always.push(entry),
-            Some([SpecConstantRule::Capability(c)]) if c.name() == "Kernel" => {
+            Some([SpecConstantRule::Capability(c)])
+                if Capability::of(*c) == Some(Capability::Kernel) =>
+            {
                 in_kernels.push(entry)
             }
             Some(rules) => others.push(sentence(&format!(

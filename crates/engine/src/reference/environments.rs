@@ -1,7 +1,7 @@
 //! What Vulkan, OpenCL and LLVM's back end make of an item, in words.
 
 use spvlens_grammar::{
-    self as grammar, Entry, Environment, Extension, Item, Kind, Prerequisite, VK_HEADER_VERSION,
+    self as grammar, Entry, Environment, Extension, Item, Prerequisite, VK_HEADER_VERSION,
 };
 use spvlens_protocol::reference::Group;
 
@@ -11,7 +11,8 @@ const EVERY_DEVICE: &str = "every device";
 
 /// For a capability or an extension, the environments that allow it.
 pub(super) fn allowing(item: Item) -> Option<Vec<&'static str>> {
-    is_listed_by_khronos(item).then(|| those_that(|environment| environment.allows(item)))
+    item.is_listed_by_environments()
+        .then(|| those_that(|environment| environment.allows(item)))
 }
 
 /// The environments that LLVM lists an extension for, if it knows it.
@@ -27,14 +28,6 @@ fn those_that(hold: impl Fn(&Environment) -> bool) -> Vec<&'static str> {
     environments.filter(hold).map(Environment::name).collect()
 }
 
-fn is_listed_by_khronos(item: Item) -> bool {
-    !matches!(item, Item::Kind(_))
-        && item
-            .table()
-            .kind()
-            .is_none_or(|kind| kind == Kind::Capability)
-}
-
 /// What Vulkan asks for a capability or an extension, an alternative a line.
 pub(crate) fn in_vulkan(item: Item) -> Vec<Line> {
     let terms = alternatives("", item.vulkan_terms().iter().map(vulkan_term).collect());
@@ -46,7 +39,7 @@ pub(crate) fn in_vulkan(item: Item) -> Vec<Line> {
 pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
     let opencl: Vec<_> = item.opencl_terms().iter().map(opencl_term).collect();
     match item {
-        _ if is_listed_by_khronos(item) => vec![
+        _ if item.is_listed_by_environments() => vec![
             lines("Vulkan", in_vulkan(item)),
             alternatives("OpenCL", opencl).or_else(|| {
                 fact(

@@ -1,6 +1,6 @@
 //! The words of an instruction (section 2.3).
 
-use spvlens_grammar::{Category, Entry, Kind, Opcode, Operand, Quantifier};
+use spvlens_grammar::{Entry, Kind, OperandLength, Quantifier, WordCount};
 use spvlens_protocol::reference::Word;
 use spvlens_protocol::{Style, Token};
 
@@ -8,20 +8,13 @@ use crate::token;
 
 /// The two halves of the first word, then each operand. Empty for an enumerant.
 pub(super) fn words(entry: Entry) -> Vec<Word> {
-    // An extended instruction's operands follow the four of the `OpExtInst` that holds it.
-    let (instruction, own) = match (entry.kind().category(), Opcode::ExtInst.entry()) {
-        (Category::Instruction, _) => (entry, &[][..]),
-        (Category::ExtendedSet, Some(holder)) => (holder, entry.operands()),
-        _ => return Vec::new(),
+    let Some((instruction, operands)) = entry.encoding() else {
+        return Vec::new();
     };
-    let held =
-        instruction
-            .operands()
-            .iter()
-            .take(if instruction == entry { usize::MAX } else { 4 });
-    let operands: Vec<_> = held.chain(own).copied().collect();
-
-    let (fewest, may_be_more) = word_count(&operands);
+    let WordCount {
+        fewest,
+        may_be_more,
+    } = WordCount::of(&operands);
     let number = |text: String| token::styled(&text, Style::Number);
     let half = |bits: &str, name: &str, content: Token| Word {
         place: "word 0".to_owned(),
@@ -70,23 +63,12 @@ pub(super) fn words(entry: Entry) -> Vec<Word> {
     words
 }
 
-/// The fewest words of an instruction with these operands, and whether it may have more.
-pub(super) fn word_count(operands: &[Operand]) -> (u32, bool) {
-    let is_required = |operand: &&Operand| operand.quantifier == Quantifier::One;
-    let varies = |operand: &Operand| !is_required(&operand) || length_note(operand.kind).is_some();
-    let required = operands.iter().filter(is_required).count();
-    (1 + required as u32, operands.iter().any(varies))
-}
-
-/// How long an operand of this kind is, unless that is always one word.
 fn length_note(kind: Kind) -> Option<&'static str> {
-    match kind.category() {
-        Category::String | Category::TypedNumber => Some("one word or more"),
-        Category::Pair(..) => Some("in pairs"),
-        Category::SpecConstantOpcode => Some("then its operands"),
-        _ if kind.entries().any(|entry| !entry.operands().is_empty()) => {
-            Some("then its parameters")
-        }
-        _ => None,
+    match kind.operand_length() {
+        OperandLength::OneWord => None,
+        OperandLength::OneWordOrMore => Some("one word or more"),
+        OperandLength::Pair => Some("in pairs"),
+        OperandLength::WithOperands => Some("then its operands"),
+        OperandLength::WithParameters => Some("then its parameters"),
     }
 }

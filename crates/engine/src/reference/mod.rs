@@ -11,12 +11,13 @@ pub(crate) mod phrase;
 mod readings;
 
 use spvlens_diagnostic::Positions;
-use spvlens_grammar::{self as grammar, Closeness, Found, Item};
+use spvlens_grammar::{self as grammar, Found, Item};
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reference::{
     Bit, Browse, Card, Group, LiteralString, Mask, Matches, Page, Preview, Search,
 };
 
+use self::describe::is_exact;
 pub(crate) use self::environments::in_vulkan;
 pub(crate) use self::phrase::{lines, sentence};
 use self::readings::Weight;
@@ -137,10 +138,6 @@ impl Outcome {
 
 fn is_table(found: &grammar::Match) -> bool {
     matches!(found.item, Item::Kind(_))
-}
-
-fn is_exact(found: &grammar::Match) -> bool {
-    found.closeness <= Closeness::Mentioned
 }
 
 fn mask(mask: grammar::Mask) -> Mask {

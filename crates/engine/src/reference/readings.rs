@@ -1,13 +1,12 @@
 //! What a term can be besides a name or a number in a table.
 
 use spvlens_analysis::Analysis;
-use spvlens_grammar::{Found, Kind, LiteralString, MAGIC, Mask, Opcode, Version, generator_name};
+use spvlens_grammar::{Entry, Found, Kind, LiteralString, MAGIC, Mask, Version, generator_name};
 use spvlens_module::Module;
 use spvlens_protocol::inspect::{Ids, Look, Row, Rows};
 use spvlens_protocol::reference::Group;
 use spvlens_protocol::{Style, Token};
 
-use super::layout;
 use super::phrase::{fact, lines};
 use crate::inspect;
 use crate::token::{self, plain};
@@ -76,15 +75,13 @@ fn header_word(word: u32) -> Option<Group> {
 }
 
 fn first_word(word: u32) -> Option<Group> {
-    let (count, entry) = (word >> 16, Opcode(word as u16).entry()?);
-    let (fewest, may_be_more) = layout::word_count(entry.operands());
+    let (count, entry) = (word >> 16, Entry::of_first_word(word)?);
     let plural = if count == 1 { "" } else { "s" };
-    let fits = count == fewest || (count > fewest && may_be_more);
+
     fact(
         "As a first word",
         &format!("`{}`, {count} word{plural} long", entry.name()),
     )
-    .filter(|_| fits)
 }
 
 fn generator(word: u32) -> Option<Group> {
@@ -120,7 +117,7 @@ fn masks(number: u32) -> Option<Group> {
 fn instructions(words: &[u32]) -> Option<Group> {
     let mut rest = words;
     while let Some(&first) = rest.first().filter(|_| words.len() > 1) {
-        first_word(first)?;
+        Entry::of_first_word(first)?;
         rest = rest.get((first >> 16) as usize..)?;
     }
     let header = [MAGIC, 0x0001_0000, 0, u32::MAX, 0];
@@ -167,21 +164,7 @@ fn instructions(words: &[u32]) -> Option<Group> {
 
 /// What a version or an extension of the host's API unlocks that is in no table.
 fn versions_taken(name: &str) -> Option<Group> {
-    let name = name
-        .to_ascii_lowercase()
-        .replace("vulkan ", "vk_version_")
-        .replace("vk_api_", "vk_");
-    let is_named = |required: &str| {
-        required
-            .replace('.', "_")
-            .eq_ignore_ascii_case(&name.replace('.', "_"))
-    };
-    let is_taken = |version: &Version| {
-        let opencl = version.opencl_terms().iter().flat_map(|term| term.requires);
-        let vulkan = version.vulkan_terms().iter().flat_map(|term| term.requires);
-        opencl.chain(vulkan).any(|required| is_named(required))
-    };
-    let newest = Version::all().filter(is_taken).last()?;
+    let newest = Version::newest_for(name)?;
     let earlier = if newest.minor > 0 { " and earlier" } else { "" };
     fact("Takes SPIR-V", &format!("{newest}{earlier}"))
 }

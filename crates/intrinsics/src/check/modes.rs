@@ -4,16 +4,29 @@
 use std::collections::BTreeMap;
 
 use spvlens_diagnostic::{Diagnostic, Severity};
-use spvlens_grammar::{Entry, Kind};
+use spvlens_grammar::enumerants::ExecutionMode;
+use spvlens_grammar::{Entry, Kind, Opcode};
 
 use super::Context;
 use crate::Qualifier;
 use crate::report::{Report, list};
 
 /// The modes that glslang gives every shader of their stage, and what to write instead.
-const ALWAYS_EMITTED: [(&str, &str); 2] = [
-    ("LocalSize", "use `layout(local_size_x = …) in;`"),
-    ("OriginUpperLeft", "leave it out"),
+const ALWAYS_EMITTED: [(ExecutionMode, &str); 2] = [
+    (
+        ExecutionMode::LocalSize,
+        "use `layout(local_size_x = …) in;`",
+    ),
+    (ExecutionMode::OriginUpperLeft, "leave it out"),
+];
+
+const INTERLOCK_MODES: [ExecutionMode; 6] = [
+    ExecutionMode::PixelInterlockOrderedEXT,
+    ExecutionMode::PixelInterlockUnorderedEXT,
+    ExecutionMode::SampleInterlockOrderedEXT,
+    ExecutionMode::SampleInterlockUnorderedEXT,
+    ExecutionMode::ShadingRateInterlockOrderedEXT,
+    ExecutionMode::ShadingRateInterlockUnorderedEXT,
 ];
 
 /// `SPV_EXT_fragment_shader_interlock` lets an entry point reach its instructions only if that has one
@@ -23,13 +36,18 @@ pub(super) fn check_interlock(
     context: &Context<'_>,
     report: &mut Report,
 ) {
-    let is_interlock =
-        |entry: &Entry, kind| entry.kind() == kind && entry.name().contains("Interlock");
-    let is_mode = |entry: &Entry| is_interlock(entry, Kind::ExecutionMode);
+    let is_interlock = |entry| {
+        matches!(
+            Opcode::of(entry),
+            Some(Opcode::BeginInvocationInterlockEXT | Opcode::EndInvocationInterlockEXT)
+        )
+    };
+    let is_mode =
+        |&entry: &Entry| ExecutionMode::of(entry).is_some_and(|it| INTERLOCK_MODES.contains(&it));
     let needing = qualifiers.iter().find_map(|qualifier| {
         let (entry, span) = qualifier.number.as_ref()?.located()?;
         let is_used = qualifier.is_reached && qualifier.is_well_formed && !qualifier.is_doubtful;
-        (is_used && is_interlock(&entry, Kind::Op)).then_some((qualifier, entry, span))
+        (is_used && is_interlock(entry)).then_some((qualifier, entry, span))
     });
     let Some((qualifier, entry, span)) = needing else {
         return;
@@ -95,7 +113,10 @@ pub(super) fn check(qualifiers: &mut [Qualifier], report: &mut Report) {
                 message,
                 qualifier.span,
             ));
-        } else if let Some((_, advice)) = ALWAYS_EMITTED.iter().find(|(mode, _)| *mode == name) {
+        } else if let Some((_, advice)) = ALWAYS_EMITTED
+            .iter()
+            .find(|it| Some(it.0) == ExecutionMode::of(entry))
+        {
             let message = format!(
                 "glslang emits `{name}` itself, and an entry point may have it only once; {advice}"
             );

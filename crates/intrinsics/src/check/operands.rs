@@ -199,7 +199,7 @@ pub(super) fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
     let literal_expected = |actual| fault(Severity::Error, "literal-expected", "a literal", actual);
     let wrong_literal =
         |severity, expected, actual| fault(severity, "wrong-literal", expected, actual);
-    let declares_type = entry.name().starts_with("OpType");
+    let declares_type = usage::declares_type(entry);
     let is_plain = matches!(&operand.ty, Some(TypeName::Glsl(name)) if type_named(name).is_some());
     // `out` has a warning of its own.
     let is_written = found

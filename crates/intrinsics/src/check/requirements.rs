@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
+use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{
     Availability, Entry, Environment, Extension, Kind, Opcode, Prerequisite, Version,
 };
@@ -16,21 +17,21 @@ use crate::usage::is_non_semantic;
 use crate::{Keyword, Number, Qualifier, Site, Stage, Written};
 
 /// Every shader has the first, and glslang adds the others for the instructions that need them.
-const AUTOMATIC: [&str; 4] = [
-    "Shader",
-    "DerivativeControl",
-    "InterpolationFunction",
-    "ImageQuery",
+const AUTOMATIC: [Capability; 4] = [
+    Capability::Shader,
+    Capability::DerivativeControl,
+    Capability::InterpolationFunction,
+    Capability::ImageQuery,
 ];
 
 /// The capabilities that came with an extension or with subgroups, and that glslang may still emit
 /// for GLSL 4.60 with no `#extension`.
-const OF_PLAIN_GLSL: [&str; 5] = [
-    "DrawParameters",
-    "SubgroupVoteKHR",
-    "AtomicStorageOps",
-    "ShaderViewportIndexLayerEXT",
-    "VulkanMemoryModel",
+const OF_PLAIN_GLSL: [Capability; 5] = [
+    Capability::DrawParameters,
+    Capability::SubgroupVoteKHR,
+    Capability::AtomicStorageOps,
+    Capability::ShaderViewportIndexLayerEXT,
+    Capability::VulkanMemoryModel,
 ];
 
 /// Enumerants from here on are handed out to extensions.
@@ -142,9 +143,7 @@ pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need
 fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
     let mut supply = Supply::new(context.target);
     let stages = Stage::all().filter(|&other| context.stage.is_none_or(|stage| stage == other));
-    let automatic = AUTOMATIC
-        .iter()
-        .filter_map(|name| Kind::Capability.by_name(name));
+    let automatic = AUTOMATIC.into_iter().filter_map(Capability::entry);
     // glslang also knows this one instruction, and declares its capability and its extension.
     let partition = qualifiers
         .iter()
@@ -171,18 +170,19 @@ fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
 }
 
 fn stage_capability(stage: Stage) -> Option<Entry> {
-    Kind::Capability.by_name(match stage {
-        Stage::Geometry => "Geometry",
-        Stage::TessellationControl | Stage::TessellationEvaluation => "Tessellation",
+    let capability = match stage {
+        Stage::Geometry => Capability::Geometry,
+        Stage::TessellationControl | Stage::TessellationEvaluation => Capability::Tessellation,
         Stage::RayGeneration
         | Stage::Intersection
         | Stage::AnyHit
         | Stage::ClosestHit
         | Stage::Miss
-        | Stage::Callable => "RayTracingKHR",
-        Stage::Task | Stage::Mesh => "MeshShadingEXT",
+        | Stage::Callable => Capability::RayTracingKHR,
+        Stage::Task | Stage::Mesh => Capability::MeshShadingEXT,
         _ => return None,
-    })
+    };
+    capability.entry()
 }
 
 struct Checker<'a> {
@@ -275,7 +275,7 @@ impl Checker<'_> {
             .filter(|_| qualifier.keyword == Keyword::Instruction)?;
         let (span, name) = (set.written.span, &set.written.text);
         let extension = match qualifier.table {
-            _ if is_non_semantic(&set.value) => Extension::by_name("SPV_KHR_non_semantic_info")?,
+            _ if is_non_semantic(&set.value) => Extension::SPV_KHR_non_semantic_info,
             Some(table) if !Environment::Vulkan.allows(table) => {
                 return Some(Diagnostic::warning(
                     "not-in-vulkan",
@@ -358,9 +358,7 @@ impl Checker<'_> {
 
 fn is_beyond_plain_glsl(capability: Entry) -> bool {
     let is_late = capability.value() >= FIRST_EXTENSION_VALUE
-        || capability.name().starts_with("GroupNonUniform");
-    is_late
-        && !OF_PLAIN_GLSL
-            .iter()
-            .any(|name| Kind::Capability.by_name(name) == Some(capability))
+        || (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad)
+            .contains(&Capability(capability.value()));
+    is_late && !OF_PLAIN_GLSL.contains(&Capability(capability.value()))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_grammar::Kind;
+use spvlens_grammar::enumerants::Decoration;
 
 use super::Parser;
 use super::declaration::Head;
@@ -50,8 +50,7 @@ impl Parser<'_> {
                     );
                 }
                 Keyword::Decorate
-                    if number == Kind::Decoration.by_name("Location").map(|it| it.value())
-                        && head.has_location =>
+                    if number == Some(Decoration::Location.0) && head.has_location =>
                 {
                     let message =
                         "`layout` also gives a `Location`, and a variable may have only one";
