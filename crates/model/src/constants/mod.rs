@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use spvlens_fold::Scalar;
 use spvlens_grammar::{Category, Entry, InstructionClass, Kind};
 use spvlens_module::op::Op;
-use spvlens_module::{Id, Instruction, Operand};
+use spvlens_module::{Id, Instruction, Operand, Section};
 
 pub use self::value::Constant;
 use self::value::{Reason, Value};
@@ -130,6 +130,16 @@ impl Model {
     pub fn is_constant(&self, id: Id) -> bool {
         self.definition(id)
             .is_some_and(|it| it.opcode().class() == Some(InstructionClass::ConstantCreation))
+    }
+
+    /// Each instruction that declares a specialization constant, or derives one from those.
+    pub fn spec_constants(&self) -> impl Iterator<Item = Instruction<'_>> {
+        // The grammar has no class for them, and extensions add more.
+        let is_one = |entry: Entry| entry.name().starts_with("OpSpecConstant");
+        let values = self
+            .preamble_from(Section::Globals)
+            .filter(|it| it.result_type().is_some());
+        values.filter(move |it| it.opcode().entry().is_some_and(is_one))
     }
 
     /// The bits of a scalar constant as its instruction has them: for a specialization constant, its default.

@@ -1,0 +1,151 @@
+//! Types as GLSL writes them.
+
+use spvlens_fold::ScalarKind;
+use spvlens_grammar::Opcode;
+use spvlens_grammar::enumerants::{Dim, FPEncoding};
+use spvlens_model::{Length, MAX_DIMENSIONS, NumberType, Numbers, Type, TypeKind};
+use spvlens_module::op::TypeImage;
+
+use crate::Reflection;
+use crate::limits::MAX_POINTERS;
+use crate::report::WHOLE_MODULE;
+
+/// The `Sampled` operand of an image that is used with a sampler.
+const WITH_SAMPLER: u32 = 1;
+
+impl Reflection<'_> {
+    /// `vec3[4]`, or the name of a struct.
+    pub fn glsl(&self, ty: Type<'_>) -> String {
+        self.report.spend_on(self.spell(ty, MAX_POINTERS))
+    }
+
+    fn spell(&self, ty: Type<'_>, pointers: usize) -> String {
+        let element = ty.element();
+        let name = match (self.constants.numbers(element), element.kind()) {
+            (Some(it), _) => numbers(it),
+            (_, TypeKind::Pointer { pointee: None, .. }) => "void*".to_owned(),
+            (
+                _,
+                TypeKind::Pointer {
+                    pointee: Some(to), ..
+                },
+            ) if pointers > 0 => self.spell(to, pointers - 1) + "*",
+            (_, TypeKind::Pointer { .. }) => self.innermost_pointer(element),
+            _ => self
+                .opaque(element)
+                .unwrap_or_else(|| self.name(element.id())),
+        };
+        name + &self.dimensions(ty)
+    }
+
+    /// A pointer that is too deep within others to be spelled out.
+    pub(crate) fn innermost_pointer(&self, pointer: Type<'_>) -> String {
+        let message = format!(
+            "pointers point to pointers deeper than the limit of {MAX_POINTERS}, so the innermost goes by its name"
+        );
+        self.report
+            .exceed(pointer.index().unwrap_or(WHOLE_MODULE), message);
+        self.name(pointer.id())
+    }
+
+    fn opaque(&self, ty: Type<'_>) -> Option<String> {
+        Some(match ty.opcode()? {
+            Opcode::TypeImage => self.image(ty.image()?, false),
+            Opcode::TypeSampledImage => self.image(ty.image()?, true),
+            Opcode::TypeAccelerationStructureKHR => "accelerationStructureEXT".to_owned(),
+            Opcode::TypeRayQueryKHR => "rayQueryEXT".to_owned(),
+            Opcode::TypeStruct | Opcode::TypeOpaque => return None,
+            opcode => {
+                let (first, rest) = opcode.entry()?.name().strip_prefix("OpType")?.split_at(1);
+                first.to_lowercase() + rest
+            }
+        })
+    }
+
+    fn image(&self, image: TypeImage, is_combined: bool) -> String {
+        let texel = self
+            .constants
+            .numbers(self.model.type_named(image.sampled_type));
+        let prefix = texel.map(|it| names(it.number).1).unwrap_or_default();
+        let dim = if image.dim == Dim::Rect {
+            "2DRect"
+        } else {
+            image.dim.name()
+        };
+        let (kind, dim) = match image.dim {
+            Dim::SubpassData => ("subpassInput", ""),
+            Dim::TileImageDataEXT => ("attachmentEXT", ""),
+            _ if is_combined => ("sampler", dim),
+            _ if image.sampled == WITH_SAMPLER => ("texture", dim),
+            _ => ("image", dim),
+        };
+        let ends = [
+            (image.ms != 0, "MS"),
+            (image.arrayed != 0, "Array"),
+            (image.depth == 1 && is_combined, "Shadow"),
+        ];
+        format!("{prefix}{kind}{dim}{}", String::from_iter(chosen(ends)))
+    }
+
+    /// The lengths of the arrays around its element, outermost first. Too many count as one that is unknown.
+    pub(crate) fn lengths(&self, ty: Type<'_>) -> Vec<Length> {
+        match ty.dimensions() {
+            0 => Vec::new(),
+            1..=MAX_DIMENSIONS => ty.arrays().map(|it| self.constants.length(it)).collect(),
+            _ => vec![Length::Unknown(None)],
+        }
+    }
+
+    /// `[3][2]`
+    pub(crate) fn dimensions(&self, ty: Type<'_>) -> String {
+        let dimension = |length| match length {
+            Length::Fixed(count) | Length::Specialized(count) => format!("[{count}]"),
+            Length::Runtime => "[]".to_owned(),
+            Length::Unknown(_) => "[?]".to_owned(),
+        };
+        self.lengths(ty).into_iter().map(dimension).collect()
+    }
+}
+
+/// The words whose conditions hold.
+pub(crate) fn chosen<const N: usize>(words: [(bool, &str); N]) -> impl Iterator<Item = &str> {
+    words.into_iter().filter(|it| it.0).map(|it| it.1)
+}
+
+pub(crate) fn numbers(
+    Numbers {
+        number,
+        columns,
+        rows,
+    }: Numbers,
+) -> String {
+    let (name, prefix) = names(number);
+    match (columns, rows) {
+        (1, 1) => name,
+        (1, _) => format!("{prefix}vec{rows}"),
+        _ if columns == rows => format!("{prefix}mat{rows}"),
+        _ => format!("{prefix}mat{columns}x{rows}"),
+    }
+}
+
+/// A scalar's name, and what the names of its vectors start with.
+fn names(number: NumberType) -> (String, String) {
+    let (name, prefix) = match (number.scalar_type(), number.encoding) {
+        (Some(ty), _) => (ty.name(), ty.prefix()),
+        (_, Some(FPEncoding::BFloat16KHR)) => ("bfloat16_t", "bf16"),
+        (_, Some(FPEncoding::Float8E4M3EXT)) => ("floate4m3_t", "fe4m3"),
+        (_, Some(FPEncoding::Float8E5M2EXT)) => ("floate5m2_t", "fe5m2"),
+        _ => {
+            let name = match number.kind {
+                ScalarKind::Signed => "int",
+                ScalarKind::Unsigned => "uint",
+                _ => "float",
+            };
+            return (
+                format!("{name}{}_t", number.width),
+                format!("{}{}", &name[..1], number.width),
+            );
+        }
+    };
+    (name.to_owned(), prefix.to_owned())
+}
