@@ -21,7 +21,6 @@ mod flow;
 mod graph;
 mod limits;
 mod names;
-mod needs;
 mod nesting;
 mod reflect;
 mod source;
@@ -37,7 +36,6 @@ use self::decorations::Decorations;
 use self::flow::Flow;
 use self::names::Names;
 pub use self::names::demangled;
-pub use self::needs::{Finding, Subject, Trace, Use, Users};
 pub use self::nesting::Nesting;
 pub use self::reflect::{HostStructs, Reflection};
 pub use self::source::{Line, Location, Sources};
@@ -55,7 +53,7 @@ pub struct Analysis {
     decorations: OnceLock<Decorations>,
     /// The caller and the callee of each call, as indexes of parts, in order.
     calls: OnceLock<Vec<(usize, usize)>>,
-    trace: OnceLock<Trace>,
+    requirements: OnceLock<spvlens_needs::Requirements>,
 }
 
 #[derive(Debug)]
@@ -75,6 +73,12 @@ impl Analysis {
         &self.module.0
     }
 
+    /// What the module needs.
+    pub fn requirements(&self) -> &spvlens_needs::Requirements {
+        self.requirements
+            .get_or_init(|| spvlens_needs::Requirements::of(self.model()))
+    }
+
     /// Takes a module and finds its sections.
     pub fn new(module: Module) -> Self {
         let parts = module.sections();
@@ -86,7 +90,7 @@ impl Analysis {
             sources: OnceLock::new(),
             decorations: OnceLock::new(),
             calls: OnceLock::new(),
-            trace: OnceLock::new(),
+            requirements: OnceLock::new(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use spvlens_engine::{Devices, Project, SizeLimit, needs_of, needs_of_unreadable};
 use spvlens_protocol::needs::{
-    Fit, Host, Needed, Plan, ProfileFile, Requirement, Site, StepKind, Tabulate,
+    Api, Fit, HeaderVersion, Host, HostNeeds, Needed, Plan, ProfileFile, Requirement, Site, StepKind, Tabulate,
 };
 use spvlens_protocol::{Diagnostic, Severity, Token};
 
@@ -62,7 +62,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                     },
                     out,
                 )?;
-            } else if is_text && (has_rows || !needed.version.is_empty()) {
+            } else if is_text && (has_rows || needed.version != HeaderVersion::NoModule) {
                 report(file, &needed, files.len() == 1, out)?;
             }
             Ok(out.flush()?)
@@ -95,7 +95,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 .iter()
                 .map(|it| format!("{} lacks {}", fit.name, it.describe()))
         });
-        let kernels = table.plans.iter().filter(|it| it.c.is_empty()).map(|it| {
+        let kernels = table.plans.iter().filter(|it| matches!(it.api, Api::OpenCl(_))).map(|it| {
             format!(
                 "there is no C for {}, in which nothing has to be enabled",
                 it.api
@@ -170,7 +170,7 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
     if let Some(why) = needed
         .cannot_tell
         .as_ref()
-        .filter(|_| needed.version.is_empty())
+        .filter(|_| needed.version == HeaderVersion::NoModule)
     {
         writeln!(out, "{file}: cannot tell: {why}")?;
         let mut profiles = needed.profiles.iter().filter(|_| is_alone);
@@ -185,7 +185,7 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
         out,
         "{file}: SPIR-V {}, needs {}",
         needed.version,
-        Vec::from_iter([enable.api.clone()].into_iter().chain(names)).join(", ")
+        Vec::from_iter([enable.api.to_string()].into_iter().chain(names)).join(", ")
     )?;
     if let Some(why) = &needed.cannot_tell {
         writeln!(out, "  cannot tell whether that is all: {why}")?;
@@ -233,10 +233,7 @@ fn chain(requirement: &Requirement, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  {}", joined(&requirement.remark))?;
     }
     // What every host has needs no more than one reason.
-    let is_free = requirement
-        .host
-        .iter()
-        .any(|line| joined(line).starts_with("nothing"));
+    let is_free = matches!(requirement.host, HostNeeds::Nothing(_));
     for cause in requirement
         .causes
         .iter()
@@ -265,13 +262,13 @@ fn chain(requirement: &Requirement, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "     and by others")?;
         }
     }
-    let mut lines = requirement.host.iter().enumerate();
+    let mut lines = requirement.host.lines().into_iter().enumerate();
     lines.try_for_each(|(index, line)| {
         writeln!(
             out,
             "  {} {}",
             if index == 0 { "->" } else { "or" },
-            joined(line)
+            joined(&line)
         )
     })
 }

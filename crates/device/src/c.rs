@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::demand::Switch;
-use crate::plan::Planner;
+use crate::vulkan::Planner;
 use crate::registry::ExtensionRow;
 
 pub(crate) fn statements(

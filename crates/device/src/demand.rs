@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spvlens_grammar::{Item, OpenClTerm, Version, VulkanTerm};
+use spvlens_grammar::{Extension, Item, Kind, OpenClTerm, Version, VulkanTerm};
 
 use crate::registry::{ExtensionRow, Member, bit, minor_of};
 
@@ -115,6 +115,15 @@ impl Demand {
             self.ways.retain(is_insisted_on);
         }
     }
+}
+
+/// The capabilities and extensions that a feature or an extension of Vulkan's allows.
+pub fn items_needing(name: &str) -> impl Iterator<Item = Item> {
+    let is_named = move |term: &VulkanTerm| {
+        term.member.map_or(term.requires.contains(&name), |it| it.name == name || it.value == Some(name))
+    };
+    let items = Kind::Capability.entries().map(Item::from).chain(Extension::all().map(Item::from));
+    items.filter(move |it| it.vulkan_terms().iter().any(is_named))
 }
 
 fn ways_of(term: &VulkanTerm) -> Vec<Vec<Switch>> {

@@ -1,7 +1,8 @@
 //! The host's side of a module's needs: the least to enable in Vulkan or to ask of OpenCL, the C that
 //! does it, and whether a Vulkan profile has it.
 //!
-//! This crate is told what is demanded, and knows nothing of modules or files.
+//! This crate is told what is demanded, and knows nothing of modules, files or the page. It is
+//! internal to spvlens, and may change with any release.
 //!
 //! ```
 //! use spvlens_device::{Demand, vulkan_plan};
@@ -15,17 +16,21 @@
 
 mod c;
 mod demand;
+mod demands;
 mod opencl;
 mod plan;
 mod profile;
 mod registry;
+mod vulkan;
 
 #[rustfmt::skip]
 mod generated {
     pub(crate) mod registry;
 }
 
-pub use demand::Demand;
+pub use demand::{Demand, items_needing};
+pub use demands::{Demands, Placed};
 pub use opencl::opencl_plan;
-pub use plan::vulkan_plan;
-pub use profile::{MAX_PROFILE_BYTES, Profile, profiles};
+pub use plan::{Api, Plan, Step, StepKind};
+pub use profile::{Lack, MAX_PROFILE_BYTES, Profile, profiles};
+pub use vulkan::vulkan_plan;

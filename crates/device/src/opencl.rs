@@ -1,10 +1,8 @@
 //! What an OpenCL device must have.
 
 use spvlens_grammar::OpenClTerm;
-use spvlens_protocol::needs::{Plan, Step, StepKind};
-use spvlens_protocol::record;
 
-use crate::Demand;
+use crate::{Api, Demand, Plan, Step, StepKind};
 
 /// From this version on features are optional, so what it asks holds for the later ones too.
 const OPTIONAL: &str = "OpenCL 3.0";
@@ -16,67 +14,39 @@ pub fn opencl_plan(demands: &[&Demand]) -> Plan {
             .opencl
             .iter()
             .flat_map(|term| term.requires)
-            .find(|name| name.starts_with("OpenCL"))
-            .copied()
+            .find_map(|name| name.strip_prefix("OpenCL "))
     };
     let versions: Option<Vec<_>> = demands
         .iter()
         .filter(|demand| demand.is_version)
         .map(first_version)
         .collect();
-    let api = versions.into_iter().flatten().max().unwrap_or("OpenCL");
+    let api = Api::OpenCl(versions.into_iter().flatten().max());
     // Any other version of OpenCL may take that SPIR-V too, and says so here.
     let newest = demands
         .iter()
         .filter(|demand| demand.is_version)
         .map(|demand| &demand.subject)
         .max();
-    let listed = |name: &String| {
-        record!(Step {
-            kind: StepKind::Condition,
-            name: format!("`CL_DEVICE_IL_VERSION` lists {name}"),
-            wanted_by: vec![name.clone()]
-        })
-    };
+    let listed = |name: &String| Step::new(StepKind::Condition, format!("`CL_DEVICE_IL_VERSION` lists {name}"), name);
     let mut steps = Vec::from_iter(newest.map(listed));
     for demand in demands {
-        let Some(mut ways) = demand.beyond(api).filter(|_| !demand.is_version) else {
+        let Some(mut ways) = demand.alternatives(api).filter(|_| !demand.is_version) else {
             continue;
         };
-        let (name, wanted_by) = (ways.remove(0), vec![demand.subject.clone()]);
-        match steps
-            .iter_mut()
-            .find(|step| step.name == name && step.alternatives == ways)
-        {
-            Some(same) => same.wanted_by.extend(
-                wanted_by
-                    .into_iter()
-                    .filter(|it| !same.wanted_by.contains(it))
-                    .collect::<Vec<_>>(),
-            ),
-            None => steps.push(record!(Step {
-                kind: StepKind::Condition,
-                name,
-                wanted_by,
-                alternatives: ways
-            })),
+        let name = ways.remove(0);
+        match steps.iter_mut().find(|step| step.name == name && step.alternatives == ways) {
+            Some(same) if same.wanted_by.contains(&demand.subject) => {}
+            Some(same) => same.wanted_by.push(demand.subject.clone()),
+            None => steps.push(Step { alternatives: ways, ..Step::new(StepKind::Condition, name, &demand.subject) }),
         }
     }
-    record!(Plan {
-        api: api.to_owned(),
-        steps
-    })
+    Plan { api, steps, c: String::new() }
 }
 
 impl Demand {
-    /// Its alternatives on a device of the version `api`, with names in backticks.
-    pub fn in_opencl(&self, api: &str) -> Vec<String> {
-        self.beyond(api)
-            .unwrap_or_else(|| vec![format!("nothing in {api}")])
-    }
-
-    /// At least one alternative, unless every device of that version will do.
-    fn beyond(&self, api: &str) -> Option<Vec<String>> {
+    /// At least one alternative, unless every device of the version `api` will do.
+    pub(crate) fn in_opencl(&self, api: &str) -> Option<Vec<String>> {
         let applies = |term: &OpenClTerm| {
             term.requires.is_empty()
                 || term.requires.contains(&api)

@@ -6,12 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_protocol::needs::{Fit, Host, Lack};
-use spvlens_protocol::record;
 
 use self::read::Declared;
 pub use self::read::MAX_PROFILE_BYTES;
-use crate::demand::{Demand, Switch, describe};
+use crate::Placed;
+use crate::demand::{Switch, describe};
 use crate::registry::{ExtensionRow, Member, bit};
 
 const ROADMAP: &str = include_str!("../generated/roadmap.json");
@@ -22,14 +21,31 @@ const MAX_PROFILES: usize = 64;
 /// A profile or a device, with all that it inherits.
 #[derive(Debug)]
 pub struct Profile {
-    name: String,
-    label: String,
-    minor: u8,
+    /// Its name.
+    pub name: String,
+    /// Its label, or else its name.
+    pub label: String,
+    /// Its minor version of Vulkan.
+    pub minor: u8,
     /// What its version and its unconditional blocks give.
     base: Block,
     /// Groups of blocks. A device has at least one of each group.
     choices: Vec<Vec<Arc<Block>>>,
-    absent_parents: Vec<String>,
+    /// Profiles that it inherits from and that were not supplied.
+    pub absent_parents: Vec<String>,
+}
+
+/// A demand that a profile is not sure to meet.
+#[derive(Debug)]
+pub struct Lack {
+    /// Any one of these would do. With none, Vulkan does not allow it at all.
+    pub any_of: Vec<String>,
+    /// The demand's subject.
+    pub wanted_by: String,
+    /// The profile's blocks that have it, if each is only one of several alternatives.
+    pub only_in: Vec<String>,
+    /// The index of an instruction that makes the demand.
+    pub instruction: Option<u32>,
 }
 
 /// One entry of a file's `capabilities`.
@@ -44,14 +60,17 @@ struct Block {
 /// The index of a file, and what is wrong in its text.
 type Fault = (usize, Diagnostic);
 
-/// The profiles that `host` asks for, and the faults of its files.
+/// The profiles to check, and the faults of `files`, which are JSON.
+///
+/// `names` choose profiles, built in or from the files, by their names or the ends of those. Of a file
+/// from which none is chosen, each profile is checked that no other inherits from.
 ///
 /// # Errors
 ///
-/// If it names a profile that there is not.
-pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
+/// If no profile has one of the names.
+pub fn profiles(files: &[&str], names: &[String], with_roadmap: bool) -> Result<(Vec<Profile>, Vec<Fault>), String> {
     let (mut faults, mut known) = (Vec::new(), Vec::new());
-    let texts = host.files.iter().map(|file| &*file.text).chain([ROADMAP]);
+    let texts = files.iter().copied().chain([ROADMAP]);
     for (file, text) in texts.enumerate() {
         let (declared, found) = read::file(text);
         known.extend(declared.into_iter().map(|it| (file, it)));
@@ -61,7 +80,7 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
     let by_name = BTreeMap::from_iter(known.iter().rev().map(|(_, it)| (&*it.name, it)));
 
     let mut named = Vec::new();
-    for wanted in &host.names {
+    for wanted in names {
         let ending = wanted.to_lowercase().replace(['-', ' '], "_");
         let ends_so = |(_, it): &(usize, Declared)| {
             !ending.is_empty() && it.name.to_lowercase().ends_with(&ending)
@@ -79,7 +98,7 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
                 })?,
         );
     }
-    let is_built_in = |file: usize| file == host.files.len();
+    let is_built_in = |file: usize| file == files.len();
     let parents = BTreeSet::from_iter(
         known
             .iter()
@@ -88,7 +107,7 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
     let is_checked =
         |&(index, (file, profile)): &(usize, &(usize, Declared))| match is_built_in(*file) {
             _ if named.contains(&index) => true,
-            true => host.with_roadmap,
+            true => with_roadmap,
             false => {
                 !parents.contains(&profile.name)
                     && named.iter().all(|&other| known[other].0 != *file)
@@ -101,7 +120,7 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
             .filter(is_checked)
             .map(|(_, it)| it),
     );
-    // Profiles that inherit from each other in a ring would otherwise all be passed over.
+    // Profiles that inherit from each other in a cycle would otherwise all be passed over.
     if checked.iter().all(|(file, _)| is_built_in(*file)) && named.is_empty() {
         checked.extend(known.first().filter(|(file, _)| !is_built_in(*file)));
     }
@@ -111,7 +130,7 @@ pub fn profiles(host: &Host) -> Result<(Vec<Profile>, Vec<Fault>), String> {
             first.name
         );
         faults.push((
-            (*file).min(host.files.len().saturating_sub(1)),
+            (*file).min(files.len().saturating_sub(1)),
             Diagnostic::error(
                 "too-many-profiles",
                 message,
@@ -177,10 +196,10 @@ impl Profile {
         profile
     }
 
-    /// Whether it meets `demands`. Each comes with the row of an instruction that makes it.
-    pub fn fit<'d>(&self, demands: impl Iterator<Item = (&'d Demand, Option<u32>)>) -> Fit {
+    /// Those of `demands` that it is not sure to meet.
+    pub fn lacking(&self, demands: &[Placed]) -> Vec<Lack> {
         let mut lacking = Vec::<Lack>::new();
-        for (demand, row) in demands {
+        for (demand, instruction) in demands {
             let is_met = |extra: Option<&Block>| {
                 demand.ways.iter().any(|way| {
                     way.iter().all(|&switch| {
@@ -205,22 +224,10 @@ impl Profile {
                 .filter(|block| is_met(Some(block)))
                 .map(|block| block.name.clone());
             if any_of.is_empty() || lacking.iter().all(|it| it.any_of != any_of) {
-                lacking.push(record!(Lack {
-                    any_of,
-                    wanted_by: demand.subject.clone(),
-                    only_in: only_in.collect(),
-                    row
-                }));
+                lacking.push(Lack { any_of, wanted_by: demand.subject.clone(), only_in: only_in.collect(), instruction: *instruction });
             }
         }
-        record!(Fit {
-            name: self.name.clone(),
-            label: self.label.clone(),
-            vulkan: format!("1.{}", self.minor),
-            runs: lacking.is_empty(),
-            lacking,
-            absent_parents: self.absent_parents.clone(),
-        })
+        lacking
     }
 
     fn has(&self, block: &Block, switch: Switch) -> bool {

@@ -1,17 +1,19 @@
 //! What a module needs, as chains from its instructions to what the host enables.
 
-mod digest;
+mod csv;
+mod devices;
 mod project;
 
-use spvlens_analysis::{Analysis, Finding, Use, Users};
-use spvlens_device::Demand;
+use spvlens_analysis::Analysis;
+use spvlens_device::{Demand, Demands};
+use spvlens_model::Model;
+use spvlens_module::InstructionIndex;
+use spvlens_needs::{self as core, Requirements, Subject, Users};
 use spvlens_protocol::inspect::Look;
-use spvlens_protocol::needs::{Cause, Needed, Requirement, Site, Verdict};
-use spvlens_protocol::{Diagnostic, Token, record};
+use spvlens_protocol::needs::{Api, Cause, HeaderVersion, HostNeeds, Needed, Plan, Requirement, Site, Verdict};
+use spvlens_protocol::{Diagnostic, Token};
 
-pub use self::digest::Devices;
-use self::digest::Digest;
-pub(crate) use self::digest::items_needing;
+pub use self::devices::Devices;
 pub use self::project::{Project, ProjectFile};
 use crate::inspect::rows::row;
 use crate::inspect::source::origin;
@@ -29,7 +31,7 @@ pub fn needs_of<'a>(
     let Some(analysis) = loaded.module.take().map(Analysis::new) else {
         return needs_of_unreadable(diagnostics, devices);
     };
-    let kept = ProjectFile::of(Some(&analysis), diagnostics.clone());
+    let kept = ProjectFile::of(analysis.model(), analysis.requirements(), diagnostics.clone());
     let mut needed = needs(&analysis, devices, Look::default());
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
@@ -37,16 +39,22 @@ pub fn needs_of<'a>(
 }
 
 /// The same for a file that holds no module or cannot be read, for these reasons.
-pub fn needs_of_unreadable(
-    diagnostics: Vec<Diagnostic>,
-    devices: &Devices,
-) -> (Needed, ProjectFile) {
-    let kept = ProjectFile::of(None, diagnostics.clone());
-    let needed = record!(Needed {
+pub fn needs_of_unreadable(diagnostics: Vec<Diagnostic>, devices: &Devices) -> (Needed, ProjectFile) {
+    let kept = ProjectFile::without_module(diagnostics.clone());
+    let needed = Needed {
+        declared: Vec::new(),
+        missing: Vec::new(),
+        unused: Vec::new(),
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+        features: Vec::new(),
+        version: HeaderVersion::NoModule,
+        lowest_version: Requirement::default(),
+        enable: Plan { api: Api::Unknown, steps: Vec::new(), c: String::new() },
         profiles: devices.profiles.iter().map(|it| kept.fit(it)).collect(),
-        cannot_tell: kept.cannot_tell().map(str::to_owned),
+        cannot_tell: kept.cannot_tell.clone(),
         diagnostics,
-    });
+    };
     (needed, kept)
 }
 
@@ -56,162 +64,150 @@ pub(crate) fn needs_alone(analysis: &Analysis) -> Needed {
 }
 
 pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Needed {
-    let (trace, digest) = (analysis.trace(), Digest::of(analysis));
-    let enable = digest.plan(devices.minor);
-    let findings = || {
-        trace
-            .capabilities
-            .iter()
-            .chain(&trace.features)
-            .chain(&trace.extensions)
-    };
-    let causes = findings().filter_map(|it| it.uses.first());
-    let subjects = Vec::from_iter(causes.map(|it| &it.rows[..]));
+    let (model, needs) = (analysis.model(), analysis.requirements());
+    let demands = devices::demands(model, needs);
+    let plan = demands.plan(devices.minor);
+    let all = needs.capabilities.iter().chain(&needs.features).chain(&needs.extensions);
+    let subjects = Vec::from_iter(all.filter_map(|it| Some(&it.causes.first()?.sites[..])));
     let mut writer = Writer {
         speller: Speller::new(analysis, look),
-        users: analysis.users(&subjects),
+        users: core::users(model, &subjects),
         subjects,
-        digest: &digest,
-        api: &enable.api,
+        demands: &demands,
+        api: plan.api,
     };
 
-    let mut profiles = Vec::from_iter(devices.profiles.iter().map(|profile| digest.fit(profile)));
+    let fit = |profile| devices::fit(profile, &demands.list, needs.incomplete.as_deref());
+    let mut profiles = Vec::from_iter(devices.profiles.iter().map(fit));
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
-        // A type has no source line, but its best user in a function may.
-        let users = lack
-            .row
-            .and_then(|row| writer.users_of(|rows| rows.first() == Some(&row)));
-        let mut users = users.map(Users::rows).unwrap_or_default().into_iter();
-        lack.row = users
-            .find(|&row| writer.source_row(row).is_some())
-            .or(lack.row);
-        lack.site = lack.row.and_then(|row| writer.site(row));
+        if let Some(index) = lack.row.map(|it| writer.with_source_line(InstructionIndex(it))) {
+            (lack.row, lack.site) = (Some(index.0), writer.site(index));
+        }
     }
-    let mut list =
-        |findings: &[Finding]| findings.iter().map(|it| writer.requirement(it)).collect();
-    let (capabilities, extensions, features) = (
-        list(&trace.capabilities),
-        list(&trace.extensions),
-        list(&trace.features),
-    );
-    record!(Needed {
-        declared: digest::capabilities(analysis, |it| it != Verdict::Missing),
-        missing: digest::capabilities(analysis, |it| it == Verdict::Missing),
-        unused: digest::capabilities(analysis, |it| it == Verdict::Unused),
-        capabilities,
-        extensions,
-        features,
-        version: digest.version.to_string(),
-        lowest_version: writer.requirement(&trace.version),
+    let mut list = |all: &[core::Requirement]| all.iter().map(|it| writer.requirement(it)).collect();
+    Needed {
+        declared: capabilities(needs, |it| it != core::Verdict::Missing),
+        missing: capabilities(needs, |it| it == core::Verdict::Missing),
+        unused: capabilities(needs, |it| it == core::Verdict::Unused),
+        capabilities: list(&needs.capabilities),
+        extensions: list(&needs.extensions),
+        features: list(&needs.features),
+        version: header_version(model),
+        lowest_version: writer.requirement(&needs.version),
+        enable: devices::plan(plan),
         profiles,
-        cannot_tell: digest.cannot_tell.clone(),
-        diagnostics: digest::diagnostics(analysis),
-        enable: enable.clone(),
-    })
+        cannot_tell: needs.incomplete.clone(),
+        diagnostics: diagnostics(model, needs),
+    }
+}
+
+/// The names of the capabilities whose verdict is `wanted`.
+fn capabilities(needs: &Requirements, wanted: fn(core::Verdict) -> bool) -> Vec<String> {
+    let chosen = needs.capabilities.iter().filter(|it| wanted(it.verdict));
+    chosen.map(|it| it.subject.name()).collect()
+}
+
+fn header_version(model: &Model) -> HeaderVersion {
+    HeaderVersion::Known(model.module().header().version.to_string())
+}
+
+fn diagnostics(model: &Model, needs: &Requirements) -> Vec<Diagnostic> {
+    let mut all = Vec::from_iter(needs.diagnostics.iter().map(Diagnostic::in_binary));
+    for it in &mut all {
+        it.row = it.offset.and_then(|it| Some(model.module().index_at(it as usize)? as u32));
+    }
+    all
 }
 
 struct Writer<'a> {
     speller: Speller<'a>,
-    /// The rows of each finding's first cause, and what uses each list of those.
-    subjects: Vec<&'a [u32]>,
+    /// The sites of each requirement's first cause, and what uses each list of those.
+    subjects: Vec<&'a [InstructionIndex]>,
     users: Vec<Users>,
-    digest: &'a Digest,
-    api: &'a str,
+    demands: &'a Demands,
+    api: spvlens_device::Api,
 }
 
 impl Writer<'_> {
-    fn requirement(&mut self, finding: &Finding) -> Requirement {
-        let name = digest::name(&finding.subject);
-        // The digest's demands have been narrowed by use.
-        let narrowed = self
-            .digest
-            .demands
-            .iter()
-            .map(|it| &it.0)
-            .find(|it| it.subject() == name)
-            .cloned();
-        let ways = |demand: Demand| match self
-            .api
-            .strip_prefix("Vulkan 1.")
-            .and_then(|minor| minor.parse().ok())
-        {
-            Some(minor) => demand.in_vulkan(minor),
-            None => demand.in_opencl(self.api),
-        };
-        let host = match finding.subject {
-            spvlens_analysis::Subject::Version(version) => {
-                vec![first_api(version, self.digest.is_kernel)]
-            }
-            _ => narrowed.map(ways).unwrap_or_default(),
-        };
-        let causes = finding
-            .uses
-            .iter()
-            .enumerate()
-            .map(|(index, it)| self.cause(it, index == 0));
-        record!(Requirement {
-            term: digest::item(&finding.subject).map(|item| item.term()),
-            verdict: finding.verdict,
-            row: finding.row,
-            remark: sentence(&finding.remark),
-            causes: causes.collect(),
-            host: host.iter().map(|line| host_line(line)).collect(),
+    fn requirement(&mut self, requirement: &core::Requirement) -> Requirement {
+        let subject = &requirement.subject;
+        let name = devices::demand(subject).map_or_else(String::new, |it| it.subject().to_owned());
+        let causes = requirement.causes.iter().enumerate();
+        Requirement {
+            term: devices::item(subject).map(|item| item.term()),
+            verdict: match requirement.verdict {
+                core::Verdict::Needed => Verdict::Needed,
+                core::Verdict::Missing => Verdict::Missing,
+                core::Verdict::Unused => Verdict::Unused,
+                core::Verdict::NotTraced => Verdict::NotTraced,
+            },
+            row: requirement.declaration.map(|it| it.0),
+            remark: sentence(&requirement.remark),
+            causes: causes.map(|(index, it)| self.cause(it, index == 0)).collect(),
+            host: self.host(subject, &name),
             name,
-        })
+        }
     }
 
-    fn cause(&mut self, why: &Use, with_users: bool) -> Cause {
-        let users = self.users_of(|rows| with_users && rows == why.rows);
-        let users = users.cloned().unwrap_or_default();
-        record!(Cause {
-            reason: sentence(&why.reason),
-            source: why.source.to_owned(),
-            count: why.count,
-            sites: why.rows.iter().filter_map(|&row| self.site(row)).collect(),
-            users: users
-                .rows()
-                .into_iter()
-                .filter_map(|row| self.site(row))
-                .collect(),
+    fn host(&self, subject: &Subject, name: &str) -> HostNeeds {
+        let lines = if let Subject::Version(version) = *subject {
+            let alone = Demands { is_kernel: self.demands.is_kernel, list: vec![(Demand::of_version(version), None)] };
+            Some(vec![alone.plan(None).api.to_string()])
+        } else {
+            // The module's own demands have been narrowed by use.
+            let own = self.demands.list.iter().find(|it| it.0.subject() == name);
+            own.map_or(Some(Vec::new()), |it| it.0.alternatives(self.api))
+        };
+        match lines {
+            Some(lines) => HostNeeds::AnyOf(lines.iter().map(|it| host_line(it)).collect()),
+            None => HostNeeds::Nothing(devices::api(self.api)),
+        }
+    }
+
+    fn cause(&mut self, cause: &core::Cause, with_users: bool) -> Cause {
+        let users = self.users_of(|sites| with_users && sites == cause.sites);
+        let mut sites = |all: &[InstructionIndex]| all.iter().filter_map(|&it| self.site(it)).collect();
+        Cause {
+            reason: sentence(&cause.reason),
+            source: cause.source.to_owned(),
+            count: cause.count,
+            sites: sites(&cause.sites),
+            users: sites(&users.indexes()),
             has_more_users: users.has_more,
-        })
+        }
     }
 
-    fn users_of(&self, is_subject: impl Fn(&[u32]) -> bool) -> Option<&Users> {
-        self.users
-            .get(self.subjects.iter().position(|rows| is_subject(rows))?)
+    fn users_of(&self, is_subject: impl Fn(&[InstructionIndex]) -> bool) -> Users {
+        let found = self.subjects.iter().position(|sites| is_subject(sites));
+        found.map(|it| self.users[it].clone()).unwrap_or_default()
     }
 
-    /// The row whose source line stands for that of `row`, if it has one.
-    fn source_row(&self, row: u32) -> Option<usize> {
-        let (analysis, row) = (self.speller.analysis, row as usize);
+    /// A type has no source line, so this gives its best user that has one, or else `index` itself.
+    fn with_source_line(&self, index: InstructionIndex) -> InstructionIndex {
+        let users = self.users_of(|sites| sites.first() == Some(&index)).indexes();
+        users.into_iter().find(|&it| self.source_row(it).is_some()).unwrap_or(index)
+    }
+
+    /// The instruction whose source line stands for that of `index`, if it has one.
+    fn source_row(&self, index: InstructionIndex) -> Option<usize> {
+        let (analysis, row) = (self.speller.analysis, index.into());
         let mut rows = analysis.debug_declaration(row).into_iter().chain([row]);
         rows.find(|&row| analysis.location(row).is_some())
     }
 
-    fn site(&mut self, index: u32) -> Option<Site> {
-        Some(record!(Site {
-            row: row(&mut self.speller, index as usize)?,
-            source: self
-                .source_row(index)
-                .and_then(|row| origin(self.speller.analysis, row))
-        }))
+    fn site(&mut self, index: InstructionIndex) -> Option<Site> {
+        Some(Site {
+            row: row(&mut self.speller, index.into())?,
+            source: self.source_row(index).and_then(|row| origin(self.speller.analysis, row)),
+        })
     }
 }
 
 /// Only what the Reference knows is a link.
 pub(crate) fn host_line(line: &str) -> Vec<Token> {
     let mut tokens = sentence(line);
-    for token in tokens
-        .iter_mut()
-        .filter(|it| it.text.starts_with("Vk") || it.text.starts_with("VK_"))
-    {
-        token.term = digest::host_term(&token.text);
+    for token in tokens.iter_mut().filter(|it| it.text.starts_with("Vk") || it.text.starts_with("VK_")) {
+        token.term = devices::host_term(&token.text);
     }
     tokens
-}
-
-/// The lowest version of the API that takes a version of SPIR-V.
-fn first_api(version: spvlens_grammar::Version, is_kernel: bool) -> String {
-    digest::plan(is_kernel, &[&Demand::of_version(version)], None).api
 }

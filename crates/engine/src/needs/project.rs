@@ -1,25 +1,28 @@
 //! Many files against their requirements and against profiles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use spvlens_analysis::Analysis;
-use spvlens_device::{Demand, Profile};
-use spvlens_protocol::needs::{
-    Fit, Lack, PROJECT_PAGE, Plan, Step, StepKind, Survey, Surveyed, Tabulate, Tabulated,
-    TabulatedFile, Verdict,
-};
-use spvlens_protocol::{Diagnostic, Severity, record};
+use spvlens_device::{Demands, Profile, Step, StepKind};
+use spvlens_model::Model;
+use spvlens_needs::{Requirements, Verdict};
+use spvlens_protocol::needs::{Api, Fit, HeaderVersion, Lack, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile};
+use spvlens_protocol::{Diagnostic, Severity};
 
-use super::digest::{self, Devices, Digest};
+use super::devices::{self, Devices};
+use super::{capabilities, csv, header_version};
 
 /// What each file needs, by its name.
 #[derive(Debug, Default)]
 pub struct Project(BTreeMap<String, ProjectFile>);
 
 /// What is kept of one file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct ProjectFile {
-    digest: Option<Digest>,
+    version: HeaderVersion,
+    /// None if it holds no module.
+    demands: Option<Demands>,
+    /// Why not all that it needs is known.
+    pub(super) cannot_tell: Option<String>,
     finding: Option<Diagnostic>,
     missing: Vec<String>,
     unused: Vec<String>,
@@ -28,59 +31,72 @@ pub struct ProjectFile {
 impl ProjectFile {
     /// A file whose bytes could not be had.
     pub fn unreadable(reason: &str) -> Self {
-        let finding = record!(Diagnostic {
-            severity: Severity::Error,
-            code: "unreadable".to_owned(),
-            message: reason.to_owned(),
-            offset: Some(0)
-        });
-        Self::of(None, vec![finding])
+        let finding = spvlens_diagnostic::Diagnostic::error("unreadable", reason, spvlens_diagnostic::Location::Byte(0));
+        Self::without_module(vec![Diagnostic::in_binary(&finding)])
     }
 
-    pub(super) fn of(analysis: Option<&Analysis>, mut diagnostics: Vec<Diagnostic>) -> Self {
-        diagnostics.extend(analysis.into_iter().flat_map(digest::diagnostics));
-        diagnostics.retain(|it| it.severity > Severity::Note && it.code != "missing-capability");
-        let names = |verdict| {
-            analysis
-                .map(|it| digest::capabilities(it, |it| it == verdict))
-                .unwrap_or_default()
-        };
+    pub(super) fn without_module(diagnostics: Vec<Diagnostic>) -> Self {
+        let finding = gravest(diagnostics);
         Self {
-            digest: analysis.map(Digest::of),
-            finding: diagnostics.into_iter().rev().max_by_key(|it| it.severity),
-            missing: names(Verdict::Missing),
-            unused: names(Verdict::Unused),
+            version: HeaderVersion::NoModule,
+            demands: None,
+            cannot_tell: Some(finding.as_ref().map_or("it holds no module", |it| &it.message).to_owned()),
+            finding,
+            missing: Vec::new(),
+            unused: Vec::new(),
         }
     }
 
-    /// Why not all that it needs is known.
-    pub(super) fn cannot_tell(&self) -> Option<&str> {
-        match &self.digest {
-            Some(digest) => digest.cannot_tell.as_deref(),
-            None => Some(
-                self.finding
-                    .as_ref()
-                    .map_or("it holds no module", |it| &it.message),
-            ),
+    /// `diagnostics` are those of reading the module.
+    pub(super) fn of(model: &Model, needs: &Requirements, mut diagnostics: Vec<Diagnostic>) -> Self {
+        diagnostics.extend(super::diagnostics(model, needs));
+        Self {
+            version: header_version(model),
+            demands: Some(devices::demands(model, needs)),
+            cannot_tell: needs.incomplete.clone(),
+            finding: gravest(diagnostics),
+            missing: capabilities(needs, |it| it == Verdict::Missing),
+            unused: capabilities(needs, |it| it == Verdict::Unused),
         }
     }
 
     pub(super) fn fit(&self, profile: &Profile) -> Fit {
-        match &self.digest {
-            Some(digest) if !digest.is_kernel => digest.fit(profile),
-            _ => digest::fit(profile, [], self.cannot_tell()),
-        }
+        let of_shader = self.demands.as_ref().filter(|it| !it.is_kernel);
+        devices::fit(profile, of_shader.map_or(&[], |it| &it.list), self.cannot_tell.as_deref())
     }
 
     /// Its verdict from each profile. A kernel has none, unless it is damaged and may be no kernel.
     fn fits(&self, devices: &Devices) -> Vec<Fit> {
-        let is_kernel = self
-            .digest
-            .as_ref()
-            .is_some_and(|it| it.is_kernel && it.cannot_tell.is_none());
+        let is_kernel = self.cannot_tell.is_none() && self.demands.as_ref().is_some_and(|it| it.is_kernel);
         let profiles = devices.profiles.iter().filter(|_| !is_kernel);
         profiles.map(|it| self.fit(it)).collect()
     }
+
+    fn row(&self, name: &str, devices: &Devices) -> TabulatedFile {
+        let plan = self.demands.as_ref().map(|it| it.plan(devices.minor));
+        let brief = |step: &Step| match step.kind {
+            StepKind::Condition => step.wanted_by.join(", "),
+            _ => step.name.replace('`', ""),
+        };
+        let lacking = |fit: &Fit| fit.lacking.iter().map(Lack::describe).chain(fit.describe_cannot_tell()).collect();
+        TabulatedFile {
+            name: name.to_owned(),
+            finding: self.finding.clone(),
+            version: self.version.clone(),
+            api: plan.as_ref().map_or(Api::Unknown, |it| devices::api(it.api)),
+            enable: plan.iter().flat_map(|it| &it.steps).map(brief).collect(),
+            missing: self.missing.clone(),
+            unused: self.unused.clone(),
+            cannot_tell: self.cannot_tell.clone(),
+            lacking: self.fits(devices).iter().map(lacking).collect(),
+        }
+    }
+}
+
+/// The first of the highest severity. A missing capability has a column of its own.
+fn gravest(mut diagnostics: Vec<Diagnostic>) -> Option<Diagnostic> {
+    diagnostics.retain(|it| it.severity > Severity::Note && it.code != "missing-capability");
+    diagnostics.into_iter().rev().max_by_key(|it| it.severity)
 }
 
 impl Project {
@@ -90,23 +106,19 @@ impl Project {
             None => {
                 let mut loaded = spvlens_container::load(bytes);
                 let diagnostics = crate::inspect::diagnostics(&loaded);
-                ProjectFile::of(
-                    loaded.module.take().map(Analysis::new).as_ref(),
-                    diagnostics,
-                )
+                match loaded.module.take().map(Model::new) {
+                    Some(model) => ProjectFile::of(&model, &Requirements::of(&model), diagnostics),
+                    None => ProjectFile::without_module(diagnostics),
+                }
             }
         };
         self.add(&request.name, file);
-        record!(Surveyed {
-            files: self.0.len() as u32
-        })
+        Surveyed { files: self.0.len() as u32 }
     }
 
     pub(crate) fn exclude(&mut self, names: &[String]) -> Surveyed {
         names.iter().for_each(|name| _ = self.0.remove(name));
-        record!(Surveyed {
-            files: self.0.len() as u32
-        })
+        Surveyed { files: self.0.len() as u32 }
     }
 
     /// Adds a file, in the place of one of that name.
@@ -116,164 +128,41 @@ impl Project {
 
     /// The table. Of `request`, the host is not read: `devices` stands for it.
     pub fn tabulate(&self, devices: &Devices, request: &Tabulate) -> Tabulated {
-        let digests = || self.0.values().filter_map(|file| file.digest.as_ref());
-        let union = |is_kernel: bool| {
-            let mut all = BTreeMap::<&str, Vec<&Demand>>::new();
-            for (demand, _) in digests()
-                .filter(|it| it.is_kernel == is_kernel)
-                .flat_map(|it| &it.demands)
-            {
-                let same = all.entry(demand.subject()).or_default();
-                same.extend((!same.contains(&demand)).then_some(demand));
-            }
-            Vec::from_iter(all.into_values().flatten())
-        };
-        let unions = [false, true].map(|is_kernel| (is_kernel, union(is_kernel)));
-        let plans = unions
-            .iter()
-            .filter(|it| !it.1.is_empty())
-            .map(|(is_kernel, demands)| digest::plan(*is_kernel, demands, devices.minor));
+        let modules = || self.0.values().filter_map(|file| file.demands.as_ref());
+        let [shaders, kernels] = [false, true].map(|is_kernel| Demands::union(is_kernel, modules()));
+        let plans = [&shaders, &kernels].into_iter().filter(|it| !it.list.is_empty());
         let cannot_tell = self.cannot_tell();
-        let shaders = || unions[0].1.iter().map(|&demand| (demand, None));
-        let profiles = devices
-            .profiles
-            .iter()
-            .filter(|_| !unions[0].1.is_empty() || cannot_tell.is_some())
-            .map(|it| digest::fit(it, shaders(), cannot_tell.as_deref()));
+        let profiles = devices.profiles.iter().filter(|_| !shaders.list.is_empty() || cannot_tell.is_some());
+        let profiles = Vec::from_iter(profiles.map(|it| devices::fit(it, &shaders.list, cannot_tell.as_deref())));
 
-        let has_problem = |(_, file): &(&String, &ProjectFile)| {
-            !request.problems_only
-                || file.finding.is_some()
-                || !file.missing.is_empty()
-                || file.fits(devices).iter().any(|it| !it.runs)
+        let is_listed = |(_, file): &(&String, &ProjectFile)| {
+            !request.problems_only || file.finding.is_some() || !file.missing.is_empty() || file.fits(devices).iter().any(|it| !it.runs)
         };
-        let listed = Vec::from_iter(self.0.iter().filter(has_problem));
-        let page = listed
-            .iter()
-            .skip(request.skipped as usize)
-            .take(PROJECT_PAGE as usize);
-        let mut table = record!(Tabulated {
-            files: page.map(|(name, file)| row(name, file, devices)).collect(),
+        let listed = Vec::from_iter(self.0.iter().filter(is_listed));
+        let page = listed.iter().skip(request.skipped as usize).take(PROJECT_PAGE as usize);
+        let csv = request.with_csv.then(|| {
+            let rows = self.0.iter().map(|(name, file)| (file.row(name, devices), file.fits(devices)));
+            csv::table(&Vec::from_iter(rows), &profiles)
+        });
+        Tabulated {
+            files: page.map(|(name, file)| file.row(name, devices)).collect(),
             listed_count: listed.len() as u32,
-            module_count: digests().count() as u32,
-            plans: plans.collect(),
-            profiles: profiles.collect(),
+            module_count: modules().count() as u32,
+            plans: plans.map(|it| devices::plan(it.plan(devices.minor))).collect(),
+            profiles,
             cannot_tell,
             diagnostics: devices.diagnostics.clone(),
-        });
-        table.csv = request.with_csv.then(|| {
-            let rows = self
-                .0
-                .iter()
-                .map(|(name, file)| (row(name, file, devices), file.fits(devices)));
-            csv(&Vec::from_iter(rows), &table)
-        });
-        table
+            csv,
+        }
     }
 
     /// The first file whose needs are not all known, and why.
     fn cannot_tell(&self) -> Option<String> {
-        let mut files = self
-            .0
-            .iter()
-            .filter_map(|(name, file)| Some((name, file.cannot_tell()?)));
+        let mut files = self.0.iter().filter_map(|(name, file)| Some((name, file.cannot_tell.as_ref()?)));
         let (name, why) = files.next()?;
         Some(match files.count() {
             0 => format!("{name}: {why}"),
             others => format!("{name} (the first of {} such files): {why}", others + 1),
         })
     }
-}
-
-fn row(name: &str, file: &ProjectFile, devices: &Devices) -> TabulatedFile {
-    let mut row = record!(TabulatedFile {
-        name: name.to_owned(),
-        finding: file.finding.clone(),
-        missing: file.missing.clone(),
-        unused: file.unused.clone(),
-        cannot_tell: file.cannot_tell().map(str::to_owned),
-    });
-    let lacking = |fit: &Fit| {
-        fit.lacking
-            .iter()
-            .map(Lack::describe)
-            .chain(fit.describe_cannot_tell())
-            .collect()
-    };
-    row.lacking = file.fits(devices).iter().map(lacking).collect();
-    if let Some(digest) = &file.digest {
-        let Plan { api, steps, .. } = digest.plan(devices.minor);
-        (row.version, row.api) = (digest.version.to_string(), api);
-        let name = |step: Step| {
-            if step.kind == StepKind::Condition {
-                step.wanted_by.join(", ")
-            } else {
-                step.name.replace('`', "")
-            }
-        };
-        row.enable = steps.into_iter().map(name).collect();
-    }
-    row
-}
-
-/// A column for each profile and for each thing that any file needs.
-fn csv(files: &[(TabulatedFile, Vec<Fit>)], table: &Tabulated) -> String {
-    let needs = BTreeSet::from_iter(files.iter().flat_map(|(file, _)| &file.enable));
-    let heading = ["file", "SPIR-V", "API", "finding", "missing", "unused"]
-        .map(str::to_owned)
-        .into_iter();
-    let heading = heading
-        .chain(table.profiles.iter().map(|it| it.name.clone()))
-        .chain(needs.iter().map(|&it| it.clone()));
-    let cells = |(file, fits): &(TabulatedFile, Vec<Fit>)| {
-        let finding = file
-            .finding
-            .as_ref()
-            .map(|it| format!("{} at {}: {}", it.severity.name(), it.place(), it.message));
-        let verdict = |index| fits.get(index).map(verdict).unwrap_or_default();
-        let own = [
-            file.name.clone(),
-            file.version.clone(),
-            file.api.clone(),
-            finding.unwrap_or_default(),
-            file.missing.join(" "),
-            file.unused.join(" "),
-        ];
-        let marks = needs
-            .iter()
-            .map(|&need| if file.enable.contains(need) { "x" } else { "" }.to_owned());
-        Vec::from_iter(
-            own.into_iter()
-                .chain((0..table.profiles.len()).map(verdict))
-                .chain(marks),
-        )
-    };
-    let quoted = |cell: &String| {
-        // A spreadsheet would run a name that starts like a formula.
-        let guard = if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            "'"
-        } else {
-            ""
-        };
-        match cell.contains([',', '"', '\n', '\r']) {
-            true => format!("\"{guard}{}\"", cell.replace('"', "\"\"")),
-            false => format!("{guard}{cell}"),
-        }
-    };
-    let rows = [heading.collect()]
-        .into_iter()
-        .chain(files.iter().map(cells));
-    rows.map(|row: Vec<String>| Vec::from_iter(row.iter().map(quoted)).join(",") + "\r\n")
-        .collect()
-}
-
-fn verdict(fit: &Fit) -> String {
-    if fit.runs {
-        return "yes".to_owned();
-    }
-    let lacking = Vec::from_iter(fit.lacking.iter().map(Lack::describe));
-    let lacks = (!lacking.is_empty()).then(|| format!("lacks {}", lacking.join("; ")));
-    Vec::from_iter(lacks.into_iter().chain(fit.describe_cannot_tell()))
-        .join("; ")
-        .replace('`', "")
 }

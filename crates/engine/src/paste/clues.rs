@@ -1,7 +1,7 @@
 //! The names, symbols and places in a message from a validation layer, a driver or a linker.
 
 use spvlens_analysis::Analysis;
-use spvlens_device::Demand;
+use spvlens_device::{Api, Demand, items_needing};
 use spvlens_grammar::{Item, Kind, Opcode};
 use spvlens_mangle::LazyCatalogue;
 use spvlens_message::Name;
@@ -13,8 +13,7 @@ use spvlens_protocol::paste::{Clue, ClueKind};
 use crate::inspect::speller::Speller;
 use crate::inspect::{self, rows};
 use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
-
-use crate::needs::{self, host_line, items_needing};
+use crate::needs::{self, host_line};
 use crate::reference::sentence;
 use crate::token;
 
@@ -82,37 +81,33 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
     }
     let own = needed.and_then(|it| requirement(it, &item.name()));
     let demand = Demand::of_item(item);
-    let (api, ways) = match demand.lowest_minor() {
-        Some(minor) => ("Vulkan", demand.in_vulkan(minor.max(USUAL_MINOR))),
-        None => ("OpenCL", demand.in_opencl("OpenCL 3.0")),
+    let (name, api) = match demand.lowest_minor() {
+        Some(minor) => ("Vulkan", Api::Vulkan(minor.max(USUAL_MINOR))),
+        None => ("OpenCL", Api::OpenCl(Some("3.0"))),
     };
-    let is_free = |ways: &[String]| ways.iter().any(|it| it.starts_with("nothing"));
-    match own {
+    match (own, demand.alternatives(api)) {
         // Those ways have been narrowed by the module's uses.
-        Some(own) => clue
+        (Some(own), _) => clue
             .lines
-            .extend(own.host.iter().enumerate().map(|(index, way)| {
+            .extend(own.host.lines().iter().enumerate().map(|(index, way)| {
                 [
                     &sentence(if index == 0 { "It takes " } else { "or " }),
                     &way[..],
                 ]
                 .concat()
             })),
-        None if ways.is_empty() => clue
-            .lines
-            .push(sentence("Neither Vulkan nor OpenCL provides for it.")),
-        None if is_free(&ways) => {
-            let first = (0..=USUAL_MINOR)
-                .find(|&minor| api == "Vulkan" && is_free(&demand.in_vulkan(minor)));
-            clue.lines.push(sentence(&format!(
-                "{api} {} has it, with nothing to enable.",
-                first.map_or("3.0".to_owned(), |minor| format!("1.{minor}"))
-            )));
-        }
-        None => clue.lines.push(host_line(&format!(
-            "In {api} it takes {}.",
+        (None, Some(ways)) => clue.lines.push(host_line(&format!(
+            "In {name} it takes {}.",
             ways.join(", or ")
         ))),
+        (None, None) => {
+            let mut earlier = (0..=USUAL_MINOR).map(Api::Vulkan);
+            let first = earlier.find(|&it| demand.alternatives(it).is_none());
+            clue.lines.push(sentence(&format!(
+                "{} has it, with nothing to enable.",
+                first.unwrap_or(api)
+            )));
+        }
     }
     if needed.is_some() {
         explain(&mut clue, own);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Site;
+use super::{Api, Site};
 
 /// The versions that a [`Plan`] can be made for.
 pub const VULKAN_VERSIONS: [&str; 5] = ["1.0", "1.1", "1.2", "1.3", "1.4"];
@@ -35,8 +35,8 @@ pub struct ProfileFile {
 /// The least that a host must have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The API and its version: `Vulkan 1.2`, `OpenCL 2.1`.
-    pub api: String,
+    /// The API and its version.
+    pub api: Api,
     /// What comes on top of that.
     pub steps: Vec<Step>,
     /// For Vulkan, C statements that enable it.

@@ -2,6 +2,7 @@
 
 mod device;
 mod project;
+mod versions;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,7 @@ pub use self::device::{Fit, Host, Lack, Plan, ProfileFile, Step, StepKind, VULKA
 pub use self::project::{
     Exclude, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
 };
+pub use self::versions::{Api, HeaderVersion};
 use crate::inspect::{Look, Origin, Row};
 use crate::{Diagnostic, Token};
 
@@ -40,7 +42,7 @@ pub struct Needed {
     /// The features and properties that Vulkan asks for although no capability stands for them.
     pub features: Vec<Requirement>,
     /// The header's version of SPIR-V.
-    pub version: String,
+    pub version: HeaderVersion,
     /// The lowest version that the contents need, given the declared extensions.
     pub lowest_version: Requirement,
     /// What the host must enable.
@@ -68,8 +70,19 @@ pub struct Requirement {
     pub remark: Vec<Token>,
     /// What needs it.
     pub causes: Vec<Cause>,
-    /// What the host must have for it: any one of these.
-    pub host: Vec<Vec<Token>>,
+    /// What the host must have for it.
+    pub host: HostNeeds,
+}
+
+/// What the host must have for a requirement: any one of these lines. If every device of the API has
+/// it, the one line is such as `nothing in Vulkan 1.2`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Vec<Token>>", into = "Vec<Vec<Token>>")]
+pub enum HostNeeds {
+    /// Every device of this API has it.
+    Nothing(Api),
+    /// Any one of these will do.
+    AnyOf(Vec<Vec<Token>>),
 }
 
 /// Whether a module needs something.
@@ -112,6 +125,41 @@ pub struct Site {
     pub row: Row,
     /// The line, if the module says.
     pub source: Option<Origin>,
+}
+
+impl HostNeeds {
+    /// How the line of [`Self::Nothing`] starts.
+    const NOTHING: &str = "nothing in ";
+
+    /// The alternatives in words.
+    pub fn lines(&self) -> Vec<Vec<Token>> {
+        self.clone().into()
+    }
+}
+
+impl Default for HostNeeds {
+    fn default() -> Self {
+        Self::AnyOf(Vec::new())
+    }
+}
+
+impl From<HostNeeds> for Vec<Vec<Token>> {
+    fn from(needs: HostNeeds) -> Self {
+        match needs {
+            HostNeeds::Nothing(api) => vec![vec![Token { text: format!("{}{api}", HostNeeds::NOTHING), ..Token::default() }]],
+            HostNeeds::AnyOf(lines) => lines,
+        }
+    }
+}
+
+impl From<Vec<Vec<Token>>> for HostNeeds {
+    fn from(lines: Vec<Vec<Token>>) -> Self {
+        let first = lines.iter().flatten().next();
+        match first.and_then(|it| it.text.strip_prefix(Self::NOTHING)) {
+            Some(api) => Self::Nothing(api.to_owned().into()),
+            None => Self::AnyOf(lines),
+        }
+    }
 }
 
 impl Verdict {

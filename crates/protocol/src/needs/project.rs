@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, Host, Plan};
+use super::{Api, Fit, HeaderVersion, Host, Plan};
 use crate::Diagnostic;
 
 /// The files in one page of a [`Tabulate`].
@@ -75,10 +75,10 @@ pub struct TabulatedFile {
     pub name: String,
     /// The gravest thing that is wrong with it, other than a missing capability.
     pub finding: Option<Diagnostic>,
-    /// The header's version of SPIR-V; empty if the file holds no module.
-    pub version: String,
+    /// The header's version of SPIR-V.
+    pub version: HeaderVersion,
     /// The API and the version that it needs.
-    pub api: String,
+    pub api: Api,
     /// What it needs on top of that.
     pub enable: Vec<String>,
     /// The capabilities that it should declare.

@@ -35,6 +35,17 @@ export interface Fix {
   replacement: string;
 }
 
+/** What a request gets in place of its reply. Errors in a file or a text are not refusals: the reply lists those as diagnostics. */
+export interface Refusal {
+  /** The reason in words. */
+  refused: string;
+  /** The reason for scripts. */
+  code: RefusalCode;
+}
+
+/** The reason for a [`Refusal`]. */
+export type RefusalCode = "bad-request" | "module-not-open" | "no-such-row" | "unknown-name" | "incomplete-module" | "bad-link" | "file-too-large" | "unreadable-file" | "not-loaded";
+
 /** A half-open range of UTF-16 code units in a request's text. */
 export interface Span {
   /** The first unit. */
@@ -281,7 +292,7 @@ export namespace fold {
 
 export namespace inspect {
   /** Asks for a run of the binary in hex, with whatever follows its last whole instruction. */
-  export interface Dump {
+  export interface DumpWords {
     /** The number given to [`Open`](super::Open). */
     module?: number;
     /** The first line. */
@@ -292,7 +303,7 @@ export namespace inspect {
     as_words?: boolean;
   }
 
-  /** The answer to [`Dump`]. */
+  /** The answer to [`DumpWords`]. */
   export interface Dumped {
     /** The words, in order. The last of a file may be short. */
     words: DumpedWord[];
@@ -313,12 +324,12 @@ export namespace inspect {
   }
 
   /** Asks where a module's size goes. */
-  export interface Measure {
+  export interface MeasureSize {
     /** The number given to [`Open`](super::Open). */
     module?: number;
   }
 
-  /** The answer to [`Measure`]. */
+  /** The answer to [`MeasureSize`]. */
   export interface Measured {
     /** By section, by opcode and by function. */
     charts: Chart[];
@@ -344,8 +355,11 @@ export namespace inspect {
     row: number | null;
   }
 
+  /** How a module was written down. In JSON it is words: `binary`, `assembly text with gzip`. */
+  export type Form = string;
+
   /** Asks for a graph around an instruction. */
-  export interface Draw {
+  export interface DrawGraph {
     /** The number given to [`Open`](super::Open). */
     module?: number;
     /** Which graph. */
@@ -363,7 +377,7 @@ export namespace inspect {
   /** What a graph shows. */
   export type GraphKind = "control_flow" | "inputs" | "users" | "calls";
 
-  /** The answer to [`Draw`]. */
+  /** The answer to [`DrawGraph`]. */
   export interface Drawing {
     /** What it is the graph of; or, if there are no nodes, why not. */
     caption: string;
@@ -560,13 +574,13 @@ export namespace inspect {
   }
 
   /** Asks for the rows of every section and function, however many there are. */
-  export interface Divide {
+  export interface ListSections {
     /** The number given to [`Open`](super::Open). */
     module?: number;
   }
 
-  /** The answer to [`Divide`]. */
-  export interface Divided {
+  /** The answer to [`ListSections`]. */
+  export interface Sections {
     /** The first row of each. It ends where the next starts. */
     starts: number[];
   }
@@ -607,8 +621,8 @@ export namespace inspect {
     generator_version: number;
     /** The header's id bound. */
     bound: number;
-    /** The form that it came in, in words: `binary`, `gzip of assembly text`. */
-    form: string;
+    /** The form that it came in. */
+    form: Form;
     /** Its size as a binary. */
     bytes: number;
     /** How many instructions could be read. */
@@ -668,16 +682,26 @@ export namespace inspect {
     next: number | null;
   }
 
+  /** Asks for what the gzip file that comes with the request holds, as far as it can be read. Any other file comes back as it is. */
+  export interface Decompress {
+  }
+
+  /** The answer to [`Decompress`]. */
+  export interface Decompressed {
+    /** The content. In JavaScript it is a `Uint8Array`. */
+    bytes: Uint8Array;
+  }
+
   /** Asks what is wrong with a module written as text: assembly, or any other form. */
-  export interface Draft {
+  export interface CheckText {
     /** The text. */
     text?: string;
     /** Also give `highlights`. */
     explain?: boolean;
   }
 
-  /** The answer to [`Draft`]. */
-  export interface Drafted {
+  /** The answer to [`CheckText`]. */
+  export interface CheckedText {
     /** The module, as far as the text gives one. */
     summary: Summary | null;
     /** Colours for the text. */
@@ -891,11 +915,14 @@ export namespace intrinsics {
   export interface Placeholder {
     /** In capitals. */
     name: string;
-    /** What belongs there: `type`, `integer`, `float`, `string`, `constant`, `direction` or `declaration`. */
-    blank: string;
+    /** What belongs there. */
+    blank: Blank;
     /** The same in words. */
     meaning: Token[];
   }
+
+  /** What belongs in the place of a [`Placeholder`]. */
+  export type Blank = "type" | "integer" | "float" | "string" | "constant" | "direction" | "declaration";
 }
 
 export namespace mangle {
@@ -1174,8 +1201,8 @@ export namespace needs {
 
   /** The least that a host must have. */
   export interface Plan {
-    /** The API and its version: `Vulkan 1.2`, `OpenCL 2.1`. */
-    api: string;
+    /** The API and its version. */
+    api: Api;
     /** What comes on top of that. */
     steps: Step[];
     /** For Vulkan, C statements that enable it. */
@@ -1258,7 +1285,7 @@ export namespace needs {
     /** The features and properties that Vulkan asks for although no capability stands for them. */
     features: Requirement[];
     /** The header's version of SPIR-V. */
-    version: string;
+    version: HeaderVersion;
     /** The lowest version that the contents need, given the declared extensions. */
     lowest_version: Requirement;
     /** What the host must enable. */
@@ -1285,9 +1312,12 @@ export namespace needs {
     remark: Token[];
     /** What needs it. */
     causes: Cause[];
-    /** What the host must have for it: any one of these. */
-    host: Token[][];
+    /** What the host must have for it. */
+    host: HostNeeds;
   }
+
+  /** What the host must have for a requirement: any one of these lines. If every device of the API has it, the one line is such as `nothing in Vulkan 1.2`. */
+  export type HostNeeds = Token[][];
 
   /** Whether a module needs something. */
   export type Verdict = "needed" | "missing" | "unused" | "not_traced";
@@ -1374,10 +1404,10 @@ export namespace needs {
     name: string;
     /** The gravest thing that is wrong with it, other than a missing capability. */
     finding: Diagnostic | null;
-    /** The header's version of SPIR-V; empty if the file holds no module. */
-    version: string;
+    /** The header's version of SPIR-V. */
+    version: HeaderVersion;
     /** The API and the version that it needs. */
-    api: string;
+    api: Api;
     /** What it needs on top of that. */
     enable: string[];
     /** The capabilities that it should declare. */
@@ -1389,6 +1419,12 @@ export namespace needs {
     /** For each profile, why it is not a yes: what that lacks, and last any `cannot_tell`. There are none for a sound kernel. */
     lacking: string[][];
   }
+
+  /** An API and its version: `Vulkan 1.2`, `OpenCL 2.1`, `OpenCL`, or empty for a file without a module. */
+  export type Api = string;
+
+  /** The version of SPIR-V in a header, such as `1.5`, or empty for a file without a module. */
+  export type HeaderVersion = string;
 }
 
 export namespace paste {
@@ -1427,8 +1463,8 @@ export namespace paste {
 
   /** Something that a message names. */
   export interface Clue {
-    /** `capability`, `extension`, `feature`, `instruction`, `symbol` or `place`. */
-    kind: string;
+    /** What it is. */
+    kind: ClueKind;
     /** Its name. */
     name: Token;
     /** What there is to say of it, a sentence a line. */
@@ -1436,6 +1472,9 @@ export namespace paste {
     /** The instructions of the open module that it concerns. */
     sites: needs.Site[];
   }
+
+  /** What a [`Clue`] is. */
+  export type ClueKind = "capability" | "extension" | "feature" | "instruction" | "symbol" | "place";
 }
 
 export namespace reference {
@@ -2152,13 +2191,16 @@ export namespace share {
 
   /** A file in a [`Bundle`]. */
   export interface BundledFile {
-    /** `module`, `stage`, `profile`, `include` or `grammar`. */
-    role?: string;
+    /** What it is for. */
+    role?: FileRole;
     /** Its name. */
     name?: string;
     /** Its content. */
     bytes?: Uint8Array;
   }
+
+  /** What a [`BundledFile`] is for. In JSON and in links it is `module`, `stage`, `profile`, `include` or `grammar`. */
+  export type FileRole = string;
 
   /** The answer to a [`Bundle`]. */
   export interface Packed {
@@ -2186,15 +2228,15 @@ export interface Exchanges {
   /** Search an open module. */
   find: { request: inspect.Find; reply: inspect.Found };
   /** The rows of every section and function of an open module. */
-  divide: { request: inspect.Divide; reply: inspect.Divided };
+  divide: { request: inspect.ListSections; reply: inspect.Sections };
   /** A graph of an open module. */
-  draw: { request: inspect.Draw; reply: inspect.Drawing };
+  draw: { request: inspect.DrawGraph; reply: inspect.Drawing };
   /** A run of the source that an open module carries. */
   read_source: { request: inspect.ReadSource; reply: inspect.SourceText };
   /** A run of an open module in hex. */
-  dump: { request: inspect.Dump; reply: inspect.Dumped };
+  dump: { request: inspect.DumpWords; reply: inspect.Dumped };
   /** Where an open module's size goes. */
-  measure: { request: inspect.Measure; reply: inspect.Measured };
+  measure: { request: inspect.MeasureSize; reply: inspect.Measured };
   /** What an open module needs. */
   needs: { request: needs.Needs; reply: needs.Needed };
   /** Add the file that comes with the request to the project. */
@@ -2212,7 +2254,9 @@ export interface Exchanges {
   /** A piece of an open module as a file. */
   save: { request: inspect.Save; reply: inspect.Saved };
   /** Check a module that is written as text. */
-  draft: { request: inspect.Draft; reply: inspect.Drafted };
+  draft: { request: inspect.CheckText; reply: inspect.CheckedText };
+  /** Undo the gzip of the file that comes with the request. */
+  decompress: { request: inspect.Decompress; reply: inspect.Decompressed };
   /** Say which tools a text is for, and explain the names in a message. */
   recognize: { request: paste.Recognize; reply: paste.Recognized };
   /** Pack the page's state for a link. */

@@ -1,5 +1,6 @@
 //! `cargo xtask codegen`: the Khronos grammar and registries as the Rust tables in `crates/grammar`,
-//! `crates/module` and `crates/device`, and clang's OpenCL C header as the catalogue in `crates/mangle`.
+//! `crates/module` and `crates/device`, the table of rules as the enum in `crates/needs`, and clang's
+//! OpenCL C header as the catalogue in `crates/mangle`.
 
 pub(crate) mod builtins;
 mod corrections;
@@ -7,6 +8,7 @@ mod device;
 mod emit;
 pub(crate) mod environments;
 pub(crate) mod khronos;
+pub(crate) mod rules;
 mod typescript;
 mod vocabulary;
 mod vulkan;
@@ -37,6 +39,8 @@ pub(crate) fn run(check: bool) -> Result<()> {
         &device::files(&tools::vk_xml()?)?,
         check,
     )?;
+    let rules = [("rules.rs", rules::source()?)].into();
+    update("crates/needs/src/generated", &rules, check)?;
     let types = typescript::declarations(&tools::root().join("crates/protocol/src"))?;
     update(
         "crates/wasm/package/generated",

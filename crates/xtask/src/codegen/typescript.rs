@@ -132,9 +132,10 @@ impl Writer {
             match item {
                 Item::Struct(ItemStruct { attrs, ident, .. })
                 | Item::Enum(ItemEnum { attrs, ident, .. })
-                    if serde(attrs)?.get("into").is_some_and(|ty| ty == "String") =>
+                    if let Some(into) = serde(attrs)?.get("into") =>
                 {
-                    writeln!(out, "\n{}export type {ident} = string;", comment(attrs, ""))?;
+                    let ty = self.ty(&syn::parse_str(into)?)?;
+                    writeln!(out, "\n{}export type {ident} = {ty};", comment(attrs, ""))?;
                 }
                 // It is only a field of a type that crosses as a string.
                 Item::Enum(it) if !derives_serialize(&it.attrs) => {}

@@ -15,8 +15,6 @@ use crate::tools::{self, Run, Shell, system};
 /// The capabilities that valid modules may be found to lack, and why each finding is right.
 const JUSTIFIED: &str = include_str!("../../data/missing.tsv");
 
-const RULES: &str = include_str!("../../../analysis/src/needs/rules.tsv");
-
 const OP_EXTENSION: u32 = 10;
 const OP_CAPABILITY: u32 = 17;
 
@@ -245,7 +243,7 @@ fn without(words: &[u32], rows: &[usize]) -> Vec<u32> {
 /// Each valid-usage id that a rule cites must be in the specification.
 fn check_sources() -> Result<()> {
     let known = fs::read_to_string(tools::vk_xml()?.with_file_name("validusage.json"))?;
-    let cited = RULES
+    let cited = crate::codegen::rules::TABLE
         .lines()
         .chain(JUSTIFIED.lines())
         .flat_map(|line| line.split(['\t', ' ']))

@@ -1,7 +1,7 @@
 //! One requirement, from the instructions that need it to what the host enables.
 
 use leptos::prelude::*;
-use spvlens_protocol::needs::{Cause, Requirement, Site, Verdict};
+use spvlens_protocol::needs::{Cause, HostNeeds, Requirement, Site, Verdict};
 use spvlens_protocol::{Style, Token};
 
 use crate::components::{Code, grouped, on_demand, sentences};
@@ -14,10 +14,7 @@ const FIRST_CAUSES: usize = 4;
 
 /// It starts closed if it is needed and costs the host nothing. `tag` stands for its verdict.
 pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<String>) -> AnyView {
-    let is_free = it.host.iter().any(|line| {
-        line.first()
-            .is_some_and(|first| first.text.starts_with("nothing"))
-    });
+    let (is_free, lines) = (matches!(it.host, HostNeeds::Nothing(_)), it.host.lines());
     let is_open =
         it.verdict != Verdict::Needed || !(is_free || (tag.is_some() && it.causes.is_empty()));
     let name = Token {
@@ -27,13 +24,13 @@ pub(super) fn requirement(document: Document, it: &Requirement, tag: Option<Stri
         ..Default::default()
     };
     let declaration = it.row.map(|row| view! { <button class="place" on:click=move |_| document.step_to(row)>"declaration"</button> });
-    let host = (!it.host.is_empty()).then(|| {
-        let title = if it.host.len() > 1 {
+    let host = (!lines.is_empty()).then(|| {
+        let title = if lines.len() > 1 {
             "Takes one of"
         } else {
             "Takes"
         };
-        view! { <dt>{title}</dt> <dd class="tokens lines">{sentences(&it.host)}</dd> }
+        view! { <dt>{title}</dt> <dd class="tokens lines">{sentences(&lines)}</dd> }
     });
     let (causes, more_causes) = on_demand(it.causes.clone(), FIRST_CAUSES, move |it| {
         cause(document, it)

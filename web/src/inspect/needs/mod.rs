@@ -7,7 +7,7 @@ mod project;
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::Rows;
-use spvlens_protocol::needs::{Needed, Needs, StepKind};
+use spvlens_protocol::needs::{Api, Needed, Needs, StepKind};
 
 pub(super) use self::project::project_page;
 use super::views;
@@ -43,7 +43,7 @@ pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
 }
 
 fn report(document: Document, needed: &Needed) -> AnyView {
-    let is_kernel = needed.enable.c.is_empty();
+    let is_kernel = matches!(needed.enable.api, Api::OpenCl(_));
     let list = |title: &'static str, requirements: &[_]| {
         let items = requirements
             .iter()
@@ -125,7 +125,7 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
             } else {
                 ""
             },
-            [&[&*enable.api], &names[..names.len().min(HEADLINED_STEPS)]]
+            [&[&*enable.api.to_string()], &names[..names.len().min(HEADLINED_STEPS)]]
                 .concat()
                 .join(", ")
         );

@@ -16,7 +16,7 @@ pub(super) fn plan(plan: &Plan, has_chains: bool) -> AnyView {
     view! {
         <section class="plan panel" aria-label=format!("To enable in {}", plan.api)>
             <header>
-                <h2>{plan.api.clone()} <span class="quiet">{if plan.steps.is_empty() { ", and nothing to enable" } else { ", with" }}</span></h2>
+                <h2>{plan.api.to_string()} <span class="quiet">{if plan.steps.is_empty() { ", and nothing to enable" } else { ", with" }}</span></h2>
                 {(!plan.c.is_empty()).then(|| view! { <CopyButton text=plan.c.clone() label="Copy as C".to_owned() /> })}
             </header>
             <ul>{plan.steps.iter().map(|it| step(it, has_chains)).collect_view()}</ul>

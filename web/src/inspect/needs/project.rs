@@ -258,8 +258,8 @@ fn row(
     view! {
         <tr>
             <th scope="row"><button class="place" on:click=open>{file.name.clone()}</button></th>
-            <td>{file.version.clone()}</td>
-            <td>{file.api.clone()} " " <code class="quiet">{file.enable.join(", ")}</code> {finding} {names("missing", &file.missing)} {names("unused", &file.unused)}</td>
+            <td>{file.version.to_string()}</td>
+            <td>{file.api.to_string()} " " <code class="quiet">{file.enable.join(", ")}</code> {finding} {names("missing", &file.missing)} {names("unused", &file.unused)}</td>
             {profiles.map(verdict).collect_view()}
         </tr>
     }
