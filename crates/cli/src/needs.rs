@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 use spvlens_engine::{Devices, Project, SizeLimit, needs_of, needs_of_unreadable};
 use spvlens_protocol::needs::{
-    Api, Fit, HeaderVersion, Host, HostNeeds, Needed, Plan, ProfileFile, Requirement, Site, StepKind, Tabulate,
+    Api, Fit, HeaderVersion, Host, HostNeeds, Needed, Plan, ProfileFile, Requirement, Site,
+    StepKind, Tabulate,
 };
 use spvlens_protocol::{Diagnostic, Severity, Token};
 
@@ -95,12 +96,16 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 .iter()
                 .map(|it| format!("{} lacks {}", fit.name, it.describe()))
         });
-        let kernels = table.plans.iter().filter(|it| matches!(it.api, Api::OpenCl(_))).map(|it| {
-            format!(
-                "there is no C for {}, in which nothing has to be enabled",
-                it.api
-            )
-        });
+        let kernels = table
+            .plans
+            .iter()
+            .filter(|it| matches!(it.api, Api::OpenCl(_)))
+            .map(|it| {
+                format!(
+                    "there is no C for {}, in which nothing has to be enabled",
+                    it.api
+                )
+            });
         let incomplete = table
             .cannot_tell
             .iter()

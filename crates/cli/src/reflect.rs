@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use spvlens_engine::Interface;
+use spvlens_engine::{Interface, Language};
 use spvlens_protocol::Severity;
 use spvlens_protocol::reflect::{
     Binding, Block, Connection, EntryPoint, LayoutRule, Member, Reflected, SpecConstant, Variable,
@@ -27,17 +27,17 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
     let (file, interface) = read(&arguments.file, Interface::read)?;
     let spec = &arguments.spec;
     if arguments.c || arguments.rust {
-        let structs = interface.host_structs(spec);
+        let language = if arguments.rust {
+            Language::Rust
+        } else {
+            Language::C
+        };
+        let structs = interface.host_structs(spec, language);
         reporter.in_binary(&file, &structs.diagnostics);
-        if structs.rust.is_empty() && !reporter.has_errors() {
+        if !structs.has_struct && !reporter.has_errors() {
             warning("the module has no block with a layout");
         }
-        let code = if arguments.rust {
-            structs.rust
-        } else {
-            structs.c
-        };
-        return Ok(out.write_all(code.as_bytes())?);
+        return Ok(out.write_all(structs.source.as_bytes())?);
     }
     let (mut reflected, mut connections) = (interface.reflect(spec), Vec::new());
     reporter.in_binary(&file, &reflected.diagnostics);
@@ -166,7 +166,7 @@ impl Page<'_> {
         for argument in &it.arguments {
             let start = [
                 Some(format!("{} {}", argument.type_name, argument.name)),
-                argument.access.clone(),
+                argument.access.map(|it| it.name().to_owned()),
             ];
             self.line(
                 2,

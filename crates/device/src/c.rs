@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::demand::Switch;
-use crate::vulkan::Planner;
 use crate::registry::ExtensionRow;
+use crate::vulkan::Planner;
 
 pub(crate) fn statements(
     switches: &BTreeSet<Switch>,

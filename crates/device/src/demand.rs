@@ -120,9 +120,14 @@ impl Demand {
 /// The capabilities and extensions that a feature or an extension of Vulkan's allows.
 pub fn items_needing(name: &str) -> impl Iterator<Item = Item> {
     let is_named = move |term: &VulkanTerm| {
-        term.member.map_or(term.requires.contains(&name), |it| it.name == name || it.value == Some(name))
+        term.member.map_or(term.requires.contains(&name), |it| {
+            it.name == name || it.value == Some(name)
+        })
     };
-    let items = Kind::Capability.entries().map(Item::from).chain(Extension::all().map(Item::from));
+    let items = Kind::Capability
+        .entries()
+        .map(Item::from)
+        .chain(Extension::all().map(Item::from));
     items.filter(move |it| it.vulkan_terms().iter().any(is_named))
 }
 

@@ -28,20 +28,36 @@ pub fn opencl_plan(demands: &[&Demand]) -> Plan {
         .filter(|demand| demand.is_version)
         .map(|demand| &demand.subject)
         .max();
-    let listed = |name: &String| Step::new(StepKind::Condition, format!("`CL_DEVICE_IL_VERSION` lists {name}"), name);
+    let listed = |name: &String| {
+        Step::new(
+            StepKind::Condition,
+            format!("`CL_DEVICE_IL_VERSION` lists {name}"),
+            name,
+        )
+    };
     let mut steps = Vec::from_iter(newest.map(listed));
     for demand in demands {
         let Some(mut ways) = demand.alternatives(api).filter(|_| !demand.is_version) else {
             continue;
         };
         let name = ways.remove(0);
-        match steps.iter_mut().find(|step| step.name == name && step.alternatives == ways) {
+        match steps
+            .iter_mut()
+            .find(|step| step.name == name && step.alternatives == ways)
+        {
             Some(same) if same.wanted_by.contains(&demand.subject) => {}
             Some(same) => same.wanted_by.push(demand.subject.clone()),
-            None => steps.push(Step { alternatives: ways, ..Step::new(StepKind::Condition, name, &demand.subject) }),
+            None => steps.push(Step {
+                alternatives: ways,
+                ..Step::new(StepKind::Condition, name, &demand.subject)
+            }),
         }
     }
-    Plan { api, steps, c: String::new() }
+    Plan {
+        api,
+        steps,
+        c: String::new(),
+    }
 }
 
 impl Demand {

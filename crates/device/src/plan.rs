@@ -58,7 +58,13 @@ pub enum StepKind {
 
 impl Step {
     pub(crate) fn new(kind: StepKind, name: String, wanted_by: &str) -> Self {
-        Self { kind, name, structure: None, wanted_by: vec![wanted_by.to_owned()], alternatives: Vec::new() }
+        Self {
+            kind,
+            name,
+            structure: None,
+            wanted_by: vec![wanted_by.to_owned()],
+            alternatives: Vec::new(),
+        }
     }
 }
 

@@ -98,7 +98,11 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
     let c = crate::c::statements(&chosen, &planner, obstacles.is_empty());
     let mut steps = Vec::from_iter(obstacles.into_iter().chain(steps.into_values()));
     steps.sort_by_key(|step| step.kind);
-    Plan { api: Api::Vulkan(minor), steps, c }
+    Plan {
+        api: Api::Vulkan(minor),
+        steps,
+        c,
+    }
 }
 
 impl Demand {
@@ -263,6 +267,12 @@ impl Planner {
             }
             _ => (StepKind::Extension, None),
         };
-        Step { kind, name: switch.to_string(), structure, wanted_by: Vec::new(), alternatives: Vec::new() }
+        Step {
+            kind,
+            name: switch.to_string(),
+            structure,
+            wanted_by: Vec::new(),
+            alternatives: Vec::new(),
+        }
     }
 }

@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_analysis::Analysis;
 use spvlens_container::Loaded;
 use spvlens_mangle::{BuiltinsLoader, LazyCatalogue};
+use spvlens_model::Model;
 use spvlens_module::Contents;
 use spvlens_protocol::inspect::{Closed, Opened};
 use spvlens_protocol::mangle::{Builtins, FindBuiltins, Translate, Translation};
 use spvlens_protocol::{Refusal, RefusalCode};
 
 use crate::needs::Project;
+use crate::open_module::OpenModule;
 use crate::{inspect, mangle};
 
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
 pub struct Engine {
-    modules: BTreeMap<u32, Analysis>,
+    modules: BTreeMap<u32, OpenModule>,
     pub(crate) project: Project,
     pub(crate) builtins: LazyCatalogue,
 }
@@ -64,9 +65,9 @@ impl Engine {
         load: fn(Contents<'a>) -> Loaded,
     ) -> Opened {
         self.modules.remove(&number);
-        let (analysis, opened) = inspect::open(load(file));
+        let (model, opened) = inspect::open(load(file));
         self.modules
-            .extend(analysis.map(|analysis| (number, analysis)));
+            .extend(model.map(|it| (number, OpenModule::new(it))));
         opened
     }
 
@@ -77,7 +78,11 @@ impl Engine {
         }
     }
 
-    pub(crate) fn module(&self, number: u32) -> Result<&Analysis, Refusal> {
+    pub(crate) fn model(&self, number: u32) -> Result<&Model, Refusal> {
+        self.module(number).map(|it| &it.model)
+    }
+
+    pub(crate) fn module(&self, number: u32) -> Result<&OpenModule, Refusal> {
         self.modules.get(&number).ok_or_else(|| {
             RefusalCode::ModuleNotOpen.because(format!("module {number} is not open"))
         })

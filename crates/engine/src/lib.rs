@@ -24,6 +24,7 @@ mod intrinsics;
 mod limits;
 mod mangle;
 mod needs;
+mod open_module;
 mod parts;
 mod paste;
 mod reference;
@@ -44,11 +45,11 @@ pub use mangle::{HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
 pub use parts::{Answerer, Part};
 pub use reference::{browse, search};
-pub use reflect::Interface;
+pub use reflect::{HostStructs, Interface};
 pub use size_limit::SizeLimit;
-pub use spvlens_analysis::HostStructs;
 pub use spvlens_container::text_reader;
 pub use spvlens_module::{Contents, TextOptions, target_environments};
+pub use spvlens_reflect::Language;
 
 /// The largest file that can be opened, in bytes.
 pub const MAX_FILE_BYTES: u64 = spvlens_module::MAX_MODULE_BYTES as u64;

@@ -79,3 +79,27 @@ pub(crate) const MAX_CLUES: usize = 16;
 
 /// Instructions that are shown for each.
 pub(crate) const MAX_CLUE_SITES: usize = 4;
+
+/// Boxes in a graph. Of a larger one, those nearest to the selection are drawn.
+pub(crate) const MAX_NODES: usize = 120;
+
+/// Arrows in a graph, likewise.
+pub(crate) const MAX_ARROWS: usize = 240;
+
+/// Case values in the label of one arrow.
+pub(crate) const MAX_LABELLED_CASES: usize = 3;
+
+/// The longest name that the listing demangles.
+pub(crate) const MAX_MANGLED_BYTES: usize = 1024;
+
+/// Entries in each list of a brief interface, and members in the map of a block.
+pub(crate) const MAX_BRIEF: usize = 500;
+
+/// Aliases of a binding, and entry points of a variable, that a brief interface names.
+pub(crate) const MAX_MENTIONS: usize = 16;
+
+/// Resources that a brief interface lists for all entry points together.
+pub(crate) const BRIEF_RESOURCES: usize = 2000;
+
+/// Resources that it lists at least for each.
+pub(crate) const MIN_BRIEF_RESOURCES: usize = 12;

@@ -1,6 +1,5 @@
 //! Which code answers which request. No part refers to another, so a build can download each apart.
 
-use spvlens_analysis::Reflection;
 use spvlens_container::{is_binary, load_binary, load_with_names};
 use spvlens_module::Contents;
 use spvlens_protocol::RefusalCode::{BadLink, BadRequest, NoSuchRow, UnknownName};
@@ -76,20 +75,20 @@ routes! { |engine, file|
     Reading {
         Open(it) if is_binary(file) => engine.open(it.module, file, load_binary),
         Close(it) => engine.close(it.module),
-        Rows(it) => inspect::rows(engine.module(it.module)?, it),
-        Select(it) => inspect::select(engine.module(it.module)?, it)
+        Rows(it) => inspect::rows(engine.model(it.module)?, it),
+        Select(it) => inspect::select(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no row {}", it.row)))?,
-        Find(it) => inspect::find(engine.module(it.module)?, it),
-        ListSections(it) => inspect::list_sections(engine.module(it.module)?),
+        Find(it) => inspect::find(engine.model(it.module)?, it),
+        ListSections(it) => inspect::list_sections(engine.model(it.module)?),
     }
     /// A module's graphs, source and bytes, saving and editing it, and opening its other forms.
     Views {
         Open(it) => engine.open(it.module, file, load_with_names),
-        DrawGraph(it) => inspect::draw(engine.module(it.module)?, it),
-        ReadSource(it) => inspect::read_source(engine.module(it.module)?, it),
-        DumpWords(it) => inspect::dump(engine.module(it.module)?.module(), it),
-        MeasureSize(it) => inspect::measure(engine.module(it.module)?),
-        Save(it) => inspect::save(engine.module(it.module)?.module(), it)?,
+        DrawGraph(it) => inspect::draw(engine.model(it.module)?, it),
+        ReadSource(it) => inspect::read_source(engine.model(it.module)?, it),
+        DumpWords(it) => inspect::dump(engine.model(it.module)?.module(), it),
+        MeasureSize(it) => inspect::measure(engine.model(it.module)?),
+        Save(it) => inspect::save(engine.model(it.module)?.module(), it)?,
         CheckText(it) => inspect::check_text(it),
         Decompress(_) => inspect::decompress(&file),
     }
@@ -107,23 +106,16 @@ routes! { |engine, file|
     }
     /// What a module expects of the host.
     Interface {
-        Reflect(it) => {
-            let mut reflection = Reflection::new(engine.module(it.module)?, &it.spec);
-            match it.entry_point.filter(|_| it.is_brief) {
-                Some(row) => reflection.entry_point(row),
-                None => reflection.interface(it.is_brief),
-            }
-        },
-        MapBlock(it) => Reflection::new(engine.module(it.module)?, &it.spec)
-            .map(it.row)
+        Reflect(it) => reflect::reflect(engine.model(it.module)?, it),
+        MapBlock(it) => reflect::map_block(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no block at row {}", it.row)))?,
         Connect(it) => {
-            let module = engine.module(it.module)?;
+            let model = engine.model(it.module)?;
             match it.other {
-                Some(other) => reflect::connect_open(module, &it.spec, engine.module(other)?),
+                Some(other) => reflect::connect_open(model, &it.spec, engine.model(other)?),
                 None => {
                     let other = (!file.is_empty()).then(|| Interface::read(file));
-                    reflect::connect(module, &it.spec, other.as_ref())
+                    reflect::connect(model, &it.spec, other.as_ref())
                 }
             }
         },

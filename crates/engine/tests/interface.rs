@@ -6,7 +6,9 @@ use std::fmt::Write;
 
 use open::{Module, fixture};
 use spvlens_engine::Interface;
-use spvlens_protocol::reflect::{BlockMap, CellKind, MapBlock, Member, Reflect, Reflected};
+use spvlens_protocol::reflect::{
+    BlockMap, CellKind, CountKind, MapBlock, Member, Reflect, Reflected, Specialization,
+};
 
 fn reflected(file: impl AsRef<[u8]>) -> Reflected {
     Module::open(file).ask(Reflect::default())
@@ -236,7 +238,7 @@ fn a_kernel_has_arguments_symbols_and_natural_layouts() {
             it.type_name,
             it.name,
             it.address_space,
-            it.access.as_deref().unwrap_or("-"),
+            it.access.map_or("-", |it| it.name()),
             it.qualifiers.concat()
         )
     });
@@ -393,88 +395,44 @@ fn awkward_names_and_offsets_still_give_structs() {
     insta::assert_snapshot!(first_map(fixture("interface/awkward.spvasm")).c);
 }
 
-/// The findings for a stage that has `%pointer` to `%own` as its one variable, of this class.
-fn between(stages: [(&str, &str, &str); 2]) -> Vec<String> {
-    let [first, second] = stages.map(|(stage, class, types)| {
-        let text = format!(
-            r#"OpEntryPoint {stage} %main "main" %v  OpDecorate %v Location 0  OpDecorate %v DescriptorSet 0  OpDecorate %v Binding 0
-            OpDecorate %wide ArrayStride 32  OpDecorate %narrow ArrayStride 16  OpMemberDecorate %patch 0 Patch
-            %float = OpTypeFloat 32  %uint = OpTypeInt 32 0  %two = OpConstant %uint 2  %one = OpTypeStruct %float  %patch = OpTypeStruct %float
-            %wide = OpTypeArray %one %two  %narrow = OpTypeArray %one %two  {types}
-            %pointer = OpTypePointer {class} %own  %v = OpVariable %pointer {class}
-            %main = OpFunction %own None %own  %start = OpLabel  %value = OpLoad %own %v  OpReturn  OpFunctionEnd"#
-        );
-        Interface::read(text.as_bytes())
-    });
-    let found = first.connect(&[], Some(&second)).connections.remove(0);
-    let joints = found
-        .variables
-        .iter()
-        .chain(&found.conflicts)
-        .map(|it| format!("{} {}", it.severity.map_or("ok", |it| it.name()), it.code));
-    joints.chain(found.remark.clone()).collect()
-}
-
 #[test]
-fn stages_differ_in_what_their_types_do_not_name() {
-    let both = |classes: [&'static str; 2], types: [&'static str; 2]| {
-        between([
-            ("Vertex", classes[0], types[0]),
-            ("Fragment", classes[1], types[1]),
-        ])
+fn lengths_layouts_and_a_workgroup_size_by_id_follow() {
+    let module = "OpEntryPoint GLCompute %main \"main\"  OpExecutionModeId %main LocalSizeId %twice %n %n
+        OpDecorate %n SpecId 3  OpDecorate %array ArrayStride 16  OpMemberDecorate %block 0 Offset 4
+        %int = OpTypeInt 32 1  %n = OpSpecConstant %int 2  %twice = OpSpecConstantOp %int IAdd %n %n
+        %array = OpTypeArray %int %twice  %block = OpTypeStruct %array  %blocks = OpTypeArray %block %n
+        %pointer = OpTypePointer Uniform %blocks  %buffers = OpVariable %pointer Uniform";
+    let specialized = |value: &str| {
+        let spec = vec![Specialization {
+            id: "3".to_owned(),
+            value: value.to_owned(),
+        }];
+        Module::open(module).ask(Reflect {
+            spec,
+            ..Default::default()
+        })
     };
+    let all = specialized("5");
+    let (binding, point) = (&all.bindings[0], &all.entry_points[0]);
     assert_eq!(
-        both(
-            ["Uniform"; 2],
-            ["%own = OpTypeStruct %wide", "%own = OpTypeStruct %narrow"]
+        (
+            binding.count,
+            binding.count_kind,
+            binding.size,
+            &*binding.members[0].type_name
         ),
-        ["warning layout-conflict"]
-    );
-    let images = [
-        "%own = OpTypeImage %float 2D 0 0 0 1 Unknown",
-        "%own = OpTypeImage %uint 2D 0 0 0 1 Unknown",
-    ];
-    assert_eq!(
-        both(["UniformConstant"; 2], images),
-        ["error image-conflict"]
-    );
-    let structs = [
-        "%pair = OpTypeStruct %float %float  %own = OpTypeArray %pair %two",
-        "%own = OpTypeArray %one %two",
-    ];
-    assert_eq!(
-        both(["Output", "Input"], structs),
-        ["warning type-mismatch"]
+        (Some(5), CountKind::Specialized, Some(164), "int[10]")
     );
     assert_eq!(
-        both(
-            ["Output", "Input"],
-            [
-                "%own = OpTypeArray %uint %two",
-                "%own = OpTypeArray %float %two"
-            ]
-        ),
-        ["error type-mismatch"]
+        (point.workgroup_size, &*point.modes[0].name),
+        (Some([10, 5, 5]), "LocalSizeId 10 5 5")
     );
-
-    let patches = (
-        "TessellationControl",
-        "Output",
-        "%own = OpTypeArray %patch %two",
-    );
+    let none = specialized("0");
     assert_eq!(
-        between([
-            patches,
-            (
-                "TessellationEvaluation",
-                "Input",
-                "%own = OpTypeArray %wide %two"
-            )
-        ]),
-        ["error rate-mismatch"]
-    );
-    assert!(
-        between([patches, ("Fragment", "Input", "%own = OpTypeBool")])[0]
-            .starts_with("Neither stage feeds")
+        (none.bindings[0].size, &*none.diagnostics[0].message),
+        (
+            None,
+            "the length of the array `array` is `twice`, which is 0 but must be at least 1"
+        )
     );
 }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use open::{Module, fixture, joined, numbers, text};
 use spvlens_engine::Engine;
-use spvlens_protocol::needs::{Host, Needed, Needs, Requirement, Survey, Tabulate, Verdict};
+use spvlens_protocol::needs::{Host, Needed, Needs, Requirement, Survey, Tabulate};
 use spvlens_protocol::{Ask, Severity};
 
 fn needed(file: impl AsRef<[u8]>) -> Needed {
@@ -141,44 +141,6 @@ fn an_implied_capability_costs_its_feature_only_if_it_is_used() {
     assert_eq!(
         steps(&needed),
         ["multiViewport", "shaderBufferInt64Atomics", "shaderInt64"]
-    );
-}
-
-#[test]
-fn nothing_is_called_unused_on_a_guess() {
-    let verdict = |declarations: &str, body, name| {
-        named(
-            &shader(&format!("OpCapability {name} {declarations}"), "", body),
-            name,
-        )
-        .verdict
-    };
-    assert_eq!(verdict("", "", "Int64"), Verdict::Unused);
-    assert_eq!(verdict("", "!0x0001ea60", "Int64"), Verdict::NotTraced);
-    assert_eq!(
-        verdict("OpExtension \"SPV_KHR_tomorrow\"", "", "Int64"),
-        Verdict::NotTraced
-    );
-    assert_eq!(verdict("", "", "Float16ImageAMD"), Verdict::NotTraced);
-    assert_eq!(verdict("", "", "64999"), Verdict::NotTraced);
-}
-
-#[test]
-fn an_extension_or_a_version_may_be_missing_too() {
-    let codes = |text: &str| {
-        Vec::from_iter(
-            needed(format!("; SPIR-V\n; Version: 1.0\nOpCapability {text}"))
-                .diagnostics
-                .into_iter()
-                .map(|it| it.code)
-                .filter(|it| it != "incomplete-module"),
-        )
-    };
-    assert_eq!(codes("DrawParameters"), ["missing-extension"]);
-    assert_eq!(codes("GroupNonUniform"), ["version-too-low"]);
-    assert_eq!(
-        codes("DrawParameters OpExtension \"SPV_KHR_shader_draw_parameters\""),
-        [""; 0]
     );
 }
 
@@ -372,9 +334,4 @@ fn amd_ballots_need_only_their_extension() {
         (&needed.missing[..], steps(&needed)),
         (&[][..], vec!["VK_AMD_shader_ballot"])
     );
-}
-
-#[test]
-fn a_file_that_is_cut_short_is_not_taken_for_a_library() {
-    assert_eq!(needed(&fixture("reference.spv")[..70]).missing, [""; 0]);
 }

@@ -3,7 +3,7 @@
 mod open;
 
 use open::Module;
-use spvlens_engine::Interface;
+use spvlens_engine::{Interface, Language};
 use spvlens_protocol::reflect::{Reflect, Reflected};
 use spvlens_protocol::{Diagnostic, Severity};
 
@@ -76,8 +76,8 @@ fn long_names_are_whole() {
     assert_eq!(all.exports[0].name, format!("_Z3000{name}i"));
     assert!(
         Interface::read(&text)
-            .host_structs(&[])
-            .c
+            .host_structs(&[], Language::C)
+            .source
             .contains(&format!("int32_t {name}"))
     );
 
@@ -188,13 +188,12 @@ fn past_the_size_of_a_list_its_entries_are_still_whole() {
 fn each_other_limit_is_an_error() {
     assert_eq!(reflected(&nested(48)).diagnostics, []);
     assert_eq!(
-        Interface::read(&nested(49)).host_structs(&[]).diagnostics,
+        Interface::read(&nested(49))
+            .host_structs(&[], Language::C)
+            .diagnostics,
         []
     );
     let array = format!("{TYPES} %many = OpConstant %int 5000  %array = OpTypeArray %int %many");
-    let groups = lines(65, |at| {
-        format!("%g{at} = OpDecorationGroup  OpGroupDecorate %g{at} %int")
-    });
     let pointers = lines(40, |at| {
         format!("%p{} = OpTypePointer Input %p{at}", at + 1)
     });
@@ -203,9 +202,8 @@ fn each_other_limit_is_an_error() {
         nested(49).replace("PushConstant", "Input"),
         format!("{array} %all = OpSpecConstantCompositeReplicateEXT %array %many"),
         format!(
-            "{array} %all = OpConstantCompositeReplicateEXT %array %many  %first = OpSpecConstantOp %int CompositeExtract %all 0"
+            "{array} %all = OpConstantCompositeReplicateEXT %array %many  %changed = OpSpecConstantOp %array CompositeInsert %many %all 0"
         ),
-        groups + TYPES,
         format!("%p0 = OpTypeBool {pointers} %v = OpVariable %p40 Input"),
     ] {
         assert_eq!(

@@ -142,11 +142,7 @@ impl<'m> Function<'m> {
                         && slot(Id(*word)).is_some_and(|it| !variables.contains(&it))
                 };
                 // Few instructions have such a number at all. Debug information names variables without using them.
-                if instruction.words().iter().any(may_be_new)
-                    && !instruction
-                        .extended()
-                        .is_some_and(|it| it.kind().is_debug_info())
-                {
+                if instruction.words().iter().any(may_be_new) && !instruction.is_debug_info() {
                     instruction.for_each_used_id(|id| variables.extend(slot(id)));
                 }
             }

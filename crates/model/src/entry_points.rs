@@ -51,6 +51,14 @@ pub struct Workgroup {
     pub sides: [Option<Id>; 3],
 }
 
+impl Workgroup {
+    /// The name of the mode or the built-in that sets it.
+    pub fn source(self) -> &'static str {
+        self.mode
+            .map_or(BuiltIn::WorkgroupSize.name(), ExecutionMode::name)
+    }
+}
+
 /// A set of the execution models that the tables have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ExecutionModels(u64);
@@ -207,6 +215,15 @@ impl<'m> EntryPoint<'m> {
             .into_iter()
             .flatten()
             .filter_map(move |&index| self.mode_at(index))
+    }
+
+    /// How many those are.
+    pub fn mode_count(self) -> usize {
+        self.model
+            .entry_point_table()
+            .modes
+            .get(&self.function_id)
+            .map_or(0, Vec::len)
     }
 
     fn mode_at(

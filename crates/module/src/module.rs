@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use spvlens_diagnostic::Diagnostic;
-use spvlens_grammar::{Entry, Kind, LiteralString, Opcode, Version};
+use spvlens_grammar::{Entry, InstructionClass, Kind, LiteralString, Opcode, Version};
 
 use crate::id::{Id, IdMap};
 use crate::names::Names;
@@ -330,9 +330,25 @@ impl<'m> Instruction<'m> {
             .by_value(self.word(4)?)
     }
 
+    /// Whether it belongs to one of the extended sets of debug information.
+    #[inline]
+    pub fn is_debug_info(self) -> bool {
+        self.extended().is_some_and(|it| it.kind().is_debug_info())
+    }
+
+    /// Whether it names or decorates `id`, which is one of its operands.
+    pub fn describes(self, id: Id) -> bool {
+        let is_first = self.word(1) == Some(id.0);
+        match self.opcode() {
+            Opcode::Name | Opcode::MemberName => is_first,
+            Opcode::GroupDecorate | Opcode::GroupMemberDecorate => !is_first,
+            opcode => is_first && opcode.class() == Some(InstructionClass::Annotation),
+        }
+    }
+
     /// Its word at `index`, if it has that many.
     #[inline]
-    pub fn word(self, index: usize) -> Option<u32> {
+    pub(crate) fn word(self, index: usize) -> Option<u32> {
         self.words.get(index).copied()
     }
 
@@ -343,7 +359,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// The string that starts at word `index`; empty if the instruction ends before that.
-    pub fn string_at(self, index: usize) -> LiteralString<'m> {
+    pub(crate) fn string_at(self, index: usize) -> LiteralString<'m> {
         LiteralString::at_start_of(self.words.get(index..).unwrap_or_default())
     }
 

@@ -130,13 +130,21 @@ impl Requirements {
         let scan = Scan::of(model);
         let (mut capabilities, implied) = capabilities::judge(&scan);
         let (mut extensions, mut version) = extensions::judge(&scan);
-        for it in capabilities.iter_mut().chain(&mut extensions).chain([&mut version]) {
+        for it in capabilities
+            .iter_mut()
+            .chain(&mut extensions)
+            .chain([&mut version])
+        {
             ranking::put_statements_first(model, &mut it.causes);
         }
-        let features = scan.usages.iter().filter(|_| !scan.is_kernel).filter_map(|usage| {
-            let subject = Subject::Vulkan(usage.row()?.vulkan?);
-            Some(Requirement::caused(subject, Verdict::Needed, usage.cause()))
-        });
+        let features = scan
+            .usages
+            .iter()
+            .filter(|_| !scan.is_kernel)
+            .filter_map(|usage| {
+                let subject = Subject::Vulkan(usage.row()?.vulkan?);
+                Some(Requirement::caused(subject, Verdict::Needed, usage.cause()))
+            });
         let mut sets = Vec::<(Kind, _)>::new();
         for &(index, name) in &scan.imports {
             let set = Kind::extended_set(name).filter(|set| sets.iter().all(|it| it.0 != *set));
@@ -159,15 +167,28 @@ impl Requirements {
 
 impl Requirement {
     fn new(subject: Subject, verdict: Verdict, declaration: Option<InstructionIndex>) -> Self {
-        Self { subject, verdict, declaration, remark: String::new(), causes: Vec::new() }
+        Self {
+            subject,
+            verdict,
+            declaration,
+            remark: String::new(),
+            causes: Vec::new(),
+        }
     }
 
     fn caused(subject: Subject, verdict: Verdict, cause: Cause) -> Self {
-        Self { causes: vec![cause], ..Self::new(subject, verdict, None) }
+        Self {
+            causes: vec![cause],
+            ..Self::new(subject, verdict, None)
+        }
     }
 
     /// One for each declaration of something that the tables do not have, up to a limit on `what`.
-    fn unknown(scan: &Scan<'_>, what: &str, names: &mut dyn Iterator<Item = (InstructionIndex, String)>) -> Vec<Self> {
+    fn unknown(
+        scan: &Scan<'_>,
+        what: &str,
+        names: &mut dyn Iterator<Item = (InstructionIndex, String)>,
+    ) -> Vec<Self> {
         let listed = names.take(MAX_UNKNOWN).map(|(index, name)| Self {
             remark: "The tables do not have it.".to_owned(),
             ..Self::new(Subject::Unknown(name), Verdict::NotTraced, Some(index))
@@ -182,7 +203,9 @@ impl Requirement {
     /// The most telling instruction that needs it, or else the one that declares it.
     pub fn best_site(&self) -> Option<InstructionIndex> {
         let cause = self.causes.first();
-        cause.and_then(|it| it.sites.first().copied()).or(self.declaration)
+        cause
+            .and_then(|it| it.sites.first().copied())
+            .or(self.declaration)
     }
 }
 

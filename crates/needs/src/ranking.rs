@@ -21,7 +21,11 @@ impl Rank {
     pub(crate) fn of(model: &Model, instruction: Instruction<'_>) -> Self {
         match instruction.opcode() {
             _ if model.is_global(instruction.index()) => Self::GlobalDeclaration,
-            Opcode::Variable | Opcode::UntypedVariableKHR | Opcode::Undef | Opcode::Function | Opcode::FunctionParameter => Self::LocalDeclaration,
+            Opcode::Variable
+            | Opcode::UntypedVariableKHR
+            | Opcode::Undef
+            | Opcode::Function
+            | Opcode::FunctionParameter => Self::LocalDeclaration,
             Opcode::Phi | Opcode::CopyObject | Opcode::ReturnValue => Self::Moves,
             opcode if opcode.class() == Some(InstructionClass::Memory) => Self::Moves,
             _ => Self::Computes,
@@ -36,12 +40,15 @@ pub(crate) struct Ranking(Vec<(Rank, InstructionIndex)>);
 impl Ranking {
     /// Whether no later instruction can be among the best `most`.
     pub(crate) fn is_final(&self, most: usize) -> bool {
-        self.0.get(most - 1).is_some_and(|it| it.0 == Rank::Computes)
+        self.0
+            .get(most - 1)
+            .is_some_and(|it| it.0 == Rank::Computes)
     }
 
     /// Adds an instruction that is later than those before. False if one had to be left out.
     pub(crate) fn add(&mut self, rank: Rank, index: InstructionIndex, most: usize) -> bool {
-        self.0.insert(self.0.partition_point(|it| it.0 <= rank), (rank, index));
+        self.0
+            .insert(self.0.partition_point(|it| it.0 <= rank), (rank, index));
         let fits = self.0.len() <= most;
         self.0.truncate(most);
         fits
@@ -62,7 +69,10 @@ pub(crate) fn put_statements_first(model: &Model, causes: &mut [Cause]) {
         let site = it.sites.first().and_then(|&index| model.instruction(index));
         it.rank > Some(Rank::Moves) && site.is_some_and(|it| it.result_type().is_some())
     };
-    if causes.iter().any(|it| it.rank.is_some_and(|rank| rank <= Rank::Moves)) {
+    if causes
+        .iter()
+        .any(|it| it.rank.is_some_and(|rank| rank <= Rank::Moves))
+    {
         causes.sort_by_key(is_value);
     }
 }

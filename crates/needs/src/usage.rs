@@ -28,7 +28,14 @@ pub(crate) struct Usage {
 
 impl Usage {
     pub(crate) fn new(used: Used, level: Level, first: InstructionIndex) -> Self {
-        Self { used, level, count: 0, first, last: None, sites: Ranking::default() }
+        Self {
+            used,
+            level,
+            count: 0,
+            first,
+            last: None,
+            sites: Ranking::default(),
+        }
     }
 
     /// Counts a use by the instruction at `index`.
@@ -42,9 +49,12 @@ impl Usage {
         }
         self.count += 1;
         // All instructions of one opcode have one rank, and most uses are of an opcode.
-        let has_enough = self.count as usize > MAX_SITES && self.entry().is_some_and(|it| it.kind() == Kind::Op);
+        let has_enough =
+            self.count as usize > MAX_SITES && self.entry().is_some_and(|it| it.kind() == Kind::Op);
         if !has_enough && !self.sites.is_final(MAX_SITES) {
-            let rank = model.instruction(index).map_or(Rank::GlobalDeclaration, |it| Rank::of(model, it));
+            let rank = model
+                .instruction(index)
+                .map_or(Rank::GlobalDeclaration, |it| Rank::of(model, it));
             self.sites.add(rank, index, MAX_SITES);
         }
     }
@@ -69,7 +79,11 @@ impl Usage {
             // What a capability lists are those that it implies.
             Used::Entry(entry) if entry.kind() == Kind::Capability => Vec::new(),
             Used::Entry(entry) => entry.listed_capabilities().collect(),
-            Used::Rule(row) => row.capabilities.iter().filter_map(|it| it.entry()).collect(),
+            Used::Rule(row) => row
+                .capabilities
+                .iter()
+                .filter_map(|it| it.entry())
+                .collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use spvlens_grammar::{InstructionClass, Opcode};
 use spvlens_model::Model;
-use spvlens_module::{Instruction, InstructionIndex, Section};
+use spvlens_module::{InstructionIndex, Section};
 
 use crate::limits::{MAX_GLOBAL_USERS, MAX_USERS};
 use crate::ranking::{Rank, Ranking};
@@ -23,7 +23,11 @@ impl Users {
 
     fn add(&mut self, rank: Rank, index: InstructionIndex) {
         // The globals come before all others.
-        let most = if rank == Rank::GlobalDeclaration { MAX_GLOBAL_USERS } else { MAX_USERS };
+        let most = if rank == Rank::GlobalDeclaration {
+            MAX_GLOBAL_USERS
+        } else {
+            MAX_USERS
+        };
         self.has_more |= !self.ranking.add(rank, index, most);
     }
 }
@@ -57,9 +61,13 @@ fn in_one_pass(model: &Model, subjects: &[&[InstructionIndex]]) -> Vec<Users> {
         }
         let mut bits = 0;
         instruction.for_each_used_id(|id| {
-            bits |= module.definition_index(id).and_then(|it| made_of.get(it)).unwrap_or(&0) & open;
+            bits |= module
+                .definition_index(id)
+                .and_then(|it| made_of.get(it))
+                .unwrap_or(&0)
+                & open;
         });
-        if bits == 0 || is_debug_info(instruction) {
+        if bits == 0 || instruction.is_debug_info() {
             continue;
         }
         // A struct's user may well touch only its other members.
@@ -90,8 +98,4 @@ fn declared_by(model: &Model, index: InstructionIndex) -> Option<usize> {
         Some(it) => model.module().definition_index(it.target),
         None => instruction.result_id().and(Some(index.into())),
     }
-}
-
-fn is_debug_info(instruction: Instruction<'_>) -> bool {
-    instruction.extended().is_some_and(|it| it.kind().is_debug_info())
 }

@@ -71,6 +71,16 @@ impl Severity {
     }
 }
 
+impl From<core::Severity> for Severity {
+    fn from(severity: core::Severity) -> Self {
+        match severity {
+            core::Severity::Note => Self::Note,
+            core::Severity::Warning => Self::Warning,
+            core::Severity::Error => Self::Error,
+        }
+    }
+}
+
 impl Span {
     /// The UTF-16 span of a span of bytes.
     pub fn of(span: core::Span, text: &Positions<'_>) -> Self {
@@ -95,11 +105,7 @@ impl Diagnostic {
         };
         let start = span.map(|span| text.at(span.start));
         Self {
-            severity: match diagnostic.severity {
-                core::Severity::Note => Severity::Note,
-                core::Severity::Warning => Severity::Warning,
-                core::Severity::Error => Severity::Error,
-            },
+            severity: diagnostic.severity.into(),
             code: diagnostic.code.to_owned(),
             message: diagnostic.message.clone(),
             line: start.map(|start| start.line as u32),

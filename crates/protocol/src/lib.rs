@@ -37,18 +37,6 @@ pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use refusal::{Refusal, RefusalCode};
 pub use text::{Highlight, MAX_HIGHLIGHTED_BYTES, Span, Style, Token};
 
-/// Builds a protocol structure from the fields given, leaving the rest at their defaults.
-#[macro_export]
-macro_rules! record {
-    ($type:ty { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
-        let mut record = <$type>::default();
-        $(record.$field = $crate::record!(@value $field $($value)?);)*
-        record
-    }};
-    (@value $field:ident) => { $field };
-    (@value $field:ident $value:expr) => { $value };
-}
-
 /// A request together with the type of its reply.
 pub trait Ask: Into<Request> {
     /// What the engine answers with.

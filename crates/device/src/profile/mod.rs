@@ -68,7 +68,11 @@ type Fault = (usize, Diagnostic);
 /// # Errors
 ///
 /// If no profile has one of the names.
-pub fn profiles(files: &[&str], names: &[String], with_roadmap: bool) -> Result<(Vec<Profile>, Vec<Fault>), String> {
+pub fn profiles(
+    files: &[&str],
+    names: &[String],
+    with_roadmap: bool,
+) -> Result<(Vec<Profile>, Vec<Fault>), String> {
     let (mut faults, mut known) = (Vec::new(), Vec::new());
     let texts = files.iter().copied().chain([ROADMAP]);
     for (file, text) in texts.enumerate() {
@@ -224,7 +228,12 @@ impl Profile {
                 .filter(|block| is_met(Some(block)))
                 .map(|block| block.name.clone());
             if any_of.is_empty() || lacking.iter().all(|it| it.any_of != any_of) {
-                lacking.push(Lack { any_of, wanted_by: demand.subject.clone(), only_in: only_in.collect(), instruction: *instruction });
+                lacking.push(Lack {
+                    any_of,
+                    wanted_by: demand.subject.clone(),
+                    only_in: only_in.collect(),
+                    instruction: *instruction,
+                });
             }
         }
         lacking

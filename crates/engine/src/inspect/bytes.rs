@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_analysis::Analysis;
-use spvlens_module::{Id, Instruction, Module, Section};
+use spvlens_model::Model;
+use spvlens_module::{Instruction, Module, Section};
 use spvlens_protocol::inspect::{
     Chart, DUMP_LINE_BYTES, DumpWords, Dumped, DumpedWord, Measured, Share,
 };
 use spvlens_protocol::{Style, Token};
 
 use super::line::label;
+use super::names::title;
 use crate::limits::{MAX_DUMPED_LINES, MAX_SHARES};
 use crate::token;
 
@@ -117,8 +118,8 @@ impl Tally {
     }
 }
 
-pub(crate) fn measure(analysis: &Analysis) -> Measured {
-    let module = analysis.module();
+pub(crate) fn measure(model: &Model) -> Measured {
+    let module = model.module();
     let offset = |row| {
         module
             .instruction(row)
@@ -132,7 +133,7 @@ pub(crate) fn measure(analysis: &Analysis) -> Measured {
         .named(token::plain(name))
     };
     let (mut sections, mut functions) = (BTreeMap::<Section, Tally>::new(), Vec::new());
-    for (section, rows) in analysis.parts() {
+    for (section, rows) in model.sections() {
         let tally = Tally {
             bytes: offset(rows.end) - offset(rows.start),
             count: rows.len(),
@@ -175,17 +176,17 @@ pub(crate) fn measure(analysis: &Analysis) -> Measured {
         let instruction = module.instruction(row)?;
         let mut name = opcode_name(instruction);
         if instruction.extended().is_some() {
-            let import = module.definition(Id(instruction.word(3)?))?;
-            name = token::styled(
-                &label(import.string_at(2).to_string().as_bytes()),
-                Style::Function,
-            );
+            let call = instruction
+                .as_ext_inst()
+                .or(instruction.as_ext_inst_with_forward_refs_khr())?;
+            let import = module.definition(call.set)?.as_ext_inst_import()?;
+            name = token::styled(&label(import.name.to_string().as_bytes()), Style::Function);
         }
         Some(name)
     };
     let function = |row| {
         Some(token::styled(
-            &label(analysis.title(row).as_bytes()),
+            &label(title(model, row).as_bytes()),
             Style::Function,
         ))
     };

@@ -1,8 +1,8 @@
 //! A module as it is being typed.
 
-use spvlens_analysis::Analysis;
 use spvlens_container::Form;
 use spvlens_diagnostic::Positions;
+use spvlens_model::Model;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::{CheckText, CheckedText};
 
@@ -29,7 +29,7 @@ pub(crate) fn check_text(request: &CheckText) -> CheckedText {
         summary: loaded
             .module
             .take()
-            .map(|module| super::summary(&Analysis::new(module), &loaded)),
+            .map(|module| super::summary(&Model::new(module), &loaded)),
         highlights: if is_coloured {
             highlight::assembly(&text, &positions)
         } else {

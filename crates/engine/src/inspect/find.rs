@@ -1,22 +1,23 @@
 //! Searching a module: for a text, and for the places that a log names.
 
-use spvlens_analysis::Analysis;
 use spvlens_grammar::Opcode;
 use spvlens_message::{self as message, Place as Named};
+use spvlens_model::Model;
 use spvlens_module::Id;
 use spvlens_protocol::inspect::{Find, Found, Place};
 
+use super::nesting::nesting;
 use super::rows::row;
 use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
 
 const HEADER_BYTES: usize = 20;
 
-pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
-    let (module, mut speller) = (analysis.module(), Speller::new(analysis, request.look));
+pub(crate) fn find(model: &Model, request: &Find) -> Found {
+    let (module, mut speller) = (model.module(), Speller::new(model, request.look));
     let term = request.term[..request.term.floor_char_boundary(MAX_FIND_BYTES)].trim();
     let place = |reading| {
-        let (reading, index) = locate(analysis, reading)?;
+        let (reading, index) = locate(model, reading)?;
         Some(Place {
             reading,
             row: row(&mut speller, index)?,
@@ -31,7 +32,7 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
     let mut seen = std::collections::BTreeSet::new();
     places.retain(|place| seen.insert(place.row.index));
 
-    let (mut searched, mut line) = (Speller::new(analysis, request.look), Vec::new());
+    let (mut searched, mut line) = (Speller::new(model, request.look), Vec::new());
     let wanted = Vec::from_iter(term.split_whitespace())
         .join(" ")
         .to_ascii_lowercase();
@@ -54,7 +55,7 @@ pub(crate) fn find(analysis: &Analysis, request: &Find) -> Found {
                     .for_each(|token| line.extend(token.text.bytes()));
             }
             Some((_, Opcode::Label)) => {
-                line.extend(format!("\n{}", analysis.nesting(index).tags.join("\n")).bytes())
+                line.extend(format!("\n{}", nesting(model, index).tags.join("\n")).bytes())
             }
             _ => {}
         }
@@ -101,8 +102,8 @@ pub(crate) fn places_named(text: &str) -> Vec<(String, usize)> {
 }
 
 /// The reading in words, and the index of its instruction.
-fn locate(analysis: &Analysis, reading: Named<'_>) -> Option<(String, usize)> {
-    let module = analysis.module();
+fn locate(model: &Model, reading: Named<'_>) -> Option<(String, usize)> {
+    let module = model.module();
     let at = |offset: usize| {
         module
             .index_at(offset)
@@ -124,8 +125,8 @@ fn locate(analysis: &Analysis, reading: Named<'_>) -> Option<(String, usize)> {
         ),
         Named::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),
         Named::SourceLine(before, number) => {
-            let (label, row) = analysis.sources().first_row_of(before, number)?;
-            (super::label(label.as_bytes()), row as usize)
+            let (label, index) = model.sources().first_instruction_of(before, number)?;
+            (super::label(label.as_bytes()), index.into())
         }
         Named::Word(index) => (format!("word {index}"), at(index.checked_mul(4)?)?),
         Named::Instruction(number) => (format!("instruction {number}"), number.checked_sub(1)?),

@@ -6,6 +6,8 @@ mod files;
 mod find;
 mod graph;
 mod line;
+mod names;
+mod nesting;
 
 pub(crate) mod rows;
 mod save;
@@ -15,10 +17,10 @@ pub(crate) mod speller;
 
 use std::ops::Range;
 
-use spvlens_analysis::Analysis;
 use spvlens_container::Loaded;
 use spvlens_diagnostic::Positions;
-use spvlens_grammar::Opcode;
+use spvlens_grammar::{Kind, Opcode};
+use spvlens_model::Model;
 use spvlens_module::{Header, Instruction, Module, Printer, Role, Section, Value};
 use spvlens_protocol::inspect::{Declarations, Encoding, Form, Opened, Region, Summary};
 use spvlens_protocol::{Diagnostic, Token};
@@ -29,29 +31,31 @@ pub use self::files::{Assembly, Disassembly};
 pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 use self::line::{Line, label};
+use self::names::title;
 pub(crate) use self::rows::{lines, list_sections, rows};
 pub(crate) use self::save::{decompress, save};
 pub(crate) use self::select::select;
 pub(crate) use self::source::read_source;
 use crate::limits::{MAX_DECLARATIONS, MAX_LABEL_BYTES, MAX_OUTLINE_FUNCTIONS};
 
-/// The title of each list in a summary, its instruction, and which operands say what it declares.
-const DECLARATIONS: [(&str, Opcode, &[usize]); 6] = [
-    ("Entry points", Opcode::EntryPoint, &[0, 2]),
-    ("Capabilities", Opcode::Capability, &[0]),
-    ("Extensions", Opcode::Extension, &[0]),
-    ("Imports", Opcode::ExtInstImport, &[1]),
-    ("Memory model", Opcode::MemoryModel, &[0, 1]),
-    ("Source", Opcode::Source, &[0, 1]),
+/// The title of each list in a summary, its instruction, and the kinds of the operands that say what it declares.
+#[rustfmt::skip]
+const DECLARATIONS: [(&str, Opcode, &[Kind]); 6] = [
+    ("Entry points", Opcode::EntryPoint, &[Kind::ExecutionModel, Kind::LiteralString]),
+    ("Capabilities", Opcode::Capability, &[Kind::Capability]),
+    ("Extensions", Opcode::Extension, &[Kind::LiteralString]),
+    ("Imports", Opcode::ExtInstImport, &[Kind::LiteralString]),
+    ("Memory model", Opcode::MemoryModel, &[Kind::AddressingModel, Kind::MemoryModel]),
+    ("Source", Opcode::Source, &[Kind::SourceLanguage, Kind::LiteralInteger]),
 ];
 
 /// The module in a file, if there is one, and what to say of it.
-pub(crate) fn open(mut loaded: Loaded) -> (Option<Analysis>, Opened) {
+pub(crate) fn open(mut loaded: Loaded) -> (Option<Model>, Opened) {
     let diagnostics = diagnostics(&loaded);
-    let analysis = loaded.module.take().map(Analysis::new);
-    let summary = analysis.as_ref().map(|analysis| summary(analysis, &loaded));
+    let model = loaded.module.take().map(Model::new);
+    let summary = model.as_ref().map(|model| summary(model, &loaded));
     (
-        analysis,
+        model,
         Opened {
             summary,
             diagnostics,
@@ -59,14 +63,14 @@ pub(crate) fn open(mut loaded: Loaded) -> (Option<Analysis>, Opened) {
     )
 }
 
-fn summary(analysis: &Analysis, loaded: &Loaded) -> Summary {
-    let (module, parts) = (analysis.module(), analysis.parts());
+fn summary(model: &Model, loaded: &Loaded) -> Summary {
+    let (module, parts) = (model.module(), model.sections());
     let header = module.header();
     let (sections, functions) =
         parts.split_at(parts.partition_point(|(section, _)| *section != Section::Function));
     let region = |(section, rows): &(Section, Range<usize>)| {
         let name = match section {
-            Section::Function => label(analysis.title(rows.start).as_bytes()),
+            Section::Function => label(title(model, rows.start).as_bytes()),
             _ => section.title().to_owned(),
         };
         Region {
@@ -146,7 +150,7 @@ fn declarations(module: &Module, preamble: usize) -> Vec<Declarations> {
             declaring.push(instruction);
         }
     }
-    let list = |&(title, opcode, shown): &(&str, Opcode, &[usize])| {
+    let list = |&(title, opcode, shown): &(&str, Opcode, &[Kind])| {
         let all = || declaring.iter().copied().filter(|i| i.opcode() == opcode);
         let mut items = Vec::from_iter(
             all()
@@ -170,11 +174,10 @@ fn declarations(module: &Module, preamble: usize) -> Vec<Declarations> {
         .collect()
 }
 
-fn declaration(module: &Module, instruction: Instruction<'_>, shown: &[usize]) -> Vec<Token> {
+fn declaration(module: &Module, instruction: Instruction<'_>, shown: &[Kind]) -> Vec<Token> {
     let mut line = Line::new(module, MAX_LABEL_BYTES);
-    let mut position = 0;
     instruction.for_each_operand(|operand| {
-        if shown.contains(&position) {
+        if operand.declared.is_some_and(|it| shown.contains(&it.kind)) {
             if !line.tokens.is_empty() {
                 line.push(Role::Separator, b" ");
             }
@@ -185,7 +188,6 @@ fn declaration(module: &Module, instruction: Instruction<'_>, shown: &[usize]) -
                 }
             }
         }
-        position += 1;
     });
     line.on_one_line()
 }

@@ -1,17 +1,19 @@
 //! The rows of the listing.
 
-use spvlens_analysis::Analysis;
+use spvlens_model::Model;
 use spvlens_module::{Module, Printer, Role};
 use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Listing, Row, Rows, Sections};
 
 use super::line::{Line, label};
+use super::nesting::nesting;
+use super::source::place_of;
 use super::speller::Speller;
 use crate::limits::{MAX_ROW_BYTES, MAX_ROWS, MAX_SELECTION_BYTES};
 
-pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
+pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
     let (mut speller, mut hidden) = (
-        Speller::new(analysis, request.look),
+        Speller::new(model, request.look),
         request.hidden.iter().peekable(),
     );
     let mut next = request.start as usize;
@@ -19,17 +21,15 @@ pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
         while let Some(range) = hidden.next_if(|range| range.start as usize <= next) {
             next = next.max(range.end as usize);
         }
-        let (mut row, nesting) = (row(&mut speller, next)?, analysis.nesting(next));
-        row.note = speller.note(analysis.module().instruction(next)?);
+        let (mut row, nesting) = (row(&mut speller, next)?, nesting(model, next));
+        row.note = speller.note(model.module().instruction(next)?);
         (row.depth, row.tags) = (nesting.depth, nesting.tags);
         row.fold_end = nesting
             .end
             .filter(|&end| end > next + 1)
             .map(|end| end as u32);
         if request.with_source {
-            row.source = analysis
-                .location(next)
-                .and_then(|location| analysis.sources().place(location));
+            row.source = place_of(model, next);
         }
         next += 1;
         Some(row)
@@ -39,10 +39,10 @@ pub(crate) fn rows(analysis: &Analysis, request: &Rows) -> Listing {
     }
 }
 
-pub(crate) fn list_sections(analysis: &Analysis) -> Sections {
+pub(crate) fn list_sections(model: &Model) -> Sections {
     Sections {
-        starts: analysis
-            .parts()
+        starts: model
+            .sections()
             .iter()
             .map(|(_, rows)| rows.start as u32)
             .collect(),
@@ -51,7 +51,7 @@ pub(crate) fn list_sections(analysis: &Analysis) -> Sections {
 
 /// The instruction alone, without its place among the others.
 pub(crate) fn row(speller: &mut Speller<'_>, index: usize) -> Option<Row> {
-    let module = speller.analysis.module();
+    let module = speller.model.module();
     let instruction = module.instruction(index)?;
     let (mut line, mut result) = (Line::new(module, MAX_ROW_BYTES), None);
     speller.instruction(instruction, &mut |constant, role, text| match role {

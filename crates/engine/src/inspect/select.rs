@@ -1,13 +1,12 @@
 //! One instruction in full, with what refers to it.
 
-use spvlens_analysis::{Analysis, demangled};
-use spvlens_grammar::InstructionClass;
-use spvlens_grammar::Opcode;
-use spvlens_module::{Id, Instruction, Value};
+use spvlens_model::Model;
+use spvlens_module::Value;
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
 
 use super::line::Line;
+use super::names::demangled;
 use super::rows::row;
 use super::source::origin;
 use super::speller::Speller;
@@ -16,10 +15,10 @@ use crate::limits::{
 };
 use crate::token;
 
-pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection> {
-    let module = analysis.module();
+pub(crate) fn select(model: &Model, request: &Select) -> Option<Selection> {
+    let module = model.module();
     let instruction = module.instruction(request.row as usize)?;
-    let mut speller = Speller::new(analysis, request.look);
+    let mut speller = Speller::new(model, request.look);
     let (mut operands, mut operand_count, mut room) = (Vec::new(), 0, MAX_SELECTION_BYTES);
     instruction.for_each_operand(|operand| {
         operand_count += 1;
@@ -32,7 +31,7 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
             });
             let mangled = match operand.value {
                 Value::String(string) => Some(string),
-                Value::Id(id) | Value::ResultId(id) => analysis.name(id),
+                Value::Id(id) | Value::ResultId(id) => model.name(id),
                 _ => None,
             };
             mangled
@@ -53,7 +52,7 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
     let (mut decorations, mut uses) = (Vec::new(), Vec::new());
     if let Some(id) = instruction.result_id() {
         for user in module.uses(id) {
-            if describes(user, id) {
+            if user.describes(id) {
                 &mut decorations
             } else {
                 &mut uses
@@ -83,19 +82,8 @@ pub(crate) fn select(analysis: &Analysis, request: &Select) -> Option<Selection>
         decoration_count: decorations.len() as u32,
         uses: page(&uses, request.skipped_uses),
         use_count: instruction.result_id().map(|_| uses.len() as u32),
-        source: origin(analysis, request.row as usize),
+        source: origin(model, instruction),
         words: words.iter().copied().take(MAX_SELECTED_WORDS).collect(),
         word_count: words.len() as u32,
     })
-}
-
-/// Whether `user` only names or decorates `id`.
-fn describes(user: Instruction<'_>, id: Id) -> bool {
-    let is_name = matches!(user.opcode(), Opcode::Name | Opcode::MemberName);
-    let is_annotation = user.opcode().class() == Some(InstructionClass::Annotation);
-    let applies_group = matches!(
-        user.opcode(),
-        Opcode::GroupDecorate | Opcode::GroupMemberDecorate
-    );
-    (is_name || is_annotation) && (user.words()[1] == id.0) != applies_group
 }

@@ -1,43 +1,62 @@
 //! Embedded source, in colour.
 
-use spvlens_analysis::{Analysis, Line};
-use spvlens_protocol::inspect::{Origin, ReadSource, SourceLine, SourcePlace, SourceText};
+use spvlens_model::{self as core, Line, Model};
+use spvlens_module::Instruction;
+use spvlens_protocol::inspect::{
+    Origin, ReadSource, SourceFile, SourceLine, SourcePlace, SourceText,
+};
 use spvlens_protocol::{Style, Token};
 
 use super::line::{label, on_one_line};
 use crate::limits::{LISTED_ROWS, MAX_COMMENT_BYTES, MAX_ROW_BYTES, MAX_ROWS, MAX_SOURCE_FILES};
 use crate::{highlight, token};
 
-pub(crate) fn read_source(analysis: &Analysis, request: &ReadSource) -> SourceText {
-    let (sources, start) = (analysis.sources(), request.start);
+pub(crate) fn read_source(model: &Model, request: &ReadSource) -> SourceText {
+    let (sources, start) = (model.sources(), request.start);
     let indexes = start.index..start.index.saturating_add(request.count.min(MAX_ROWS));
     let line = |line: Line<'_>| SourceLine {
         number: line.number,
         tokens: coloured(&line),
         rows: line
-            .rows
+            .instructions
             .iter()
             .take(LISTED_ROWS)
             .map(|rows| rows.start)
             .collect(),
-        instruction_count: line.rows.iter().map(|rows| rows.len() as u32).sum(),
+        instruction_count: line.instructions.iter().map(|rows| rows.len() as u32).sum(),
     };
-    let mut files = Vec::from_iter(sources.files().take(MAX_SOURCE_FILES));
-    files
-        .iter_mut()
-        .for_each(|file| file.name = label(file.name.as_bytes()));
+    let file = |it: core::SourceFile<'_>| SourceFile {
+        name: label(it.name.as_bytes()),
+        is_embedded: it.is_embedded,
+        lines: it.line_count,
+    };
     SourceText {
-        files,
+        files: sources.files().take(MAX_SOURCE_FILES).map(file).collect(),
         lines: indexes
-            .map_while(|index| sources.line(SourcePlace { index, ..start }))
+            .map_while(|index| {
+                sources.line(core::SourcePlace {
+                    file: start.file,
+                    index,
+                })
+            })
             .map(line)
             .collect(),
     }
 }
 
-/// Where the instruction at `row` comes from.
-pub(crate) fn origin(analysis: &Analysis, row: usize) -> Option<Origin> {
-    let (sources, location) = (analysis.sources(), analysis.location(row)?);
+/// The line that the instruction at `row` comes from.
+pub(super) fn place_of(model: &Model, row: usize) -> Option<SourcePlace> {
+    let location = model.location(model.module().instruction(row)?)?;
+    model.sources().place(location).map(source_place)
+}
+
+fn source_place(core::SourcePlace { file, index }: core::SourcePlace) -> SourcePlace {
+    SourcePlace { file, index }
+}
+
+/// Where `instruction` comes from.
+pub(crate) fn origin(model: &Model, instruction: Instruction<'_>) -> Option<Origin> {
+    let (sources, location) = (model.sources(), model.location(instruction)?);
     let place = sources
         .place(location)
         .filter(|place| (place.file as usize) < MAX_SOURCE_FILES);
@@ -46,7 +65,7 @@ pub(crate) fn origin(analysis: &Analysis, row: usize) -> Option<Origin> {
         .for_each(|line| line.text = line.text.trim());
     Some(Origin {
         label: label(sources.label(location).as_bytes()),
-        place,
+        place: place.map(source_place),
         tokens: line.as_ref().map(coloured).unwrap_or_default(),
     })
 }

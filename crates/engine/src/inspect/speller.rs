@@ -1,32 +1,32 @@
 //! An instruction in the [`Look`] that the reader chose.
 
-use spvlens_analysis::{Analysis, demangled, is_debug_info};
-use spvlens_grammar::InstructionClass;
 use spvlens_grammar::Opcode;
+use spvlens_model::Model;
 use spvlens_module::{Id, Instruction, Operand, Printer, Role, Value};
 use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Ids, Look};
 
 use super::line::Line;
+use super::names::demangled;
 use crate::limits::{MAX_INLINED_PARTS, MAX_INLINED_STRING_WORDS, MAX_ROW_BYTES};
 
 /// Takes each token, with the constant that it stands for if it is in the place of an id.
 pub(super) type Sink<'s> = dyn FnMut(Option<Id>, Role, &[u8]) + 's;
 
 pub(crate) struct Speller<'a> {
-    pub(crate) analysis: &'a Analysis,
+    pub(crate) model: &'a Model,
     look: Look,
     printer: Printer<'a>,
 }
 
 impl<'a> Speller<'a> {
-    pub(crate) fn new(analysis: &'a Analysis, look: Look) -> Self {
+    pub(crate) fn new(model: &'a Model, look: Look) -> Self {
         let printer = match look.ids {
             Ids::Numbers => Printer::with_raw_ids(),
-            _ => Printer::with_names(analysis.module()),
+            _ => Printer::with_names(model.module()),
         };
         Self {
-            analysis,
+            model,
             look,
             printer,
         }
@@ -68,7 +68,7 @@ impl<'a> Speller<'a> {
             return false;
         };
         let mut pieces = Vec::new();
-        match self.analysis.enumerant(instruction, operand) {
+        match self.model.enumerant(instruction, operand) {
             Some(value) => pieces.push(Piece::Value(value)),
             None if self.gather(id, &mut pieces).is_none() => return false,
             None => {}
@@ -87,7 +87,7 @@ impl<'a> Speller<'a> {
     /// Each composite adds a piece before its parts, so the limit on pieces also ends a ring.
     fn gather(&self, id: Id, pieces: &mut Vec<Piece<'a>>) -> Option<()> {
         let constant = self
-            .analysis
+            .model
             .module()
             .definition(id)
             .filter(|_| pieces.len() < 2 * MAX_INLINED_PARTS + 8)?;
@@ -106,16 +106,14 @@ impl<'a> Speller<'a> {
                 pieces.push(Piece::Value(literal?));
             }
             Opcode::ConstantComposite => {
-                let parts = constant
-                    .words()
-                    .get(3..)
-                    .filter(|parts| !parts.is_empty())?;
-                for (index, &part) in parts.iter().enumerate() {
+                let parts = Some(constant.as_constant_composite()?.constituents)
+                    .filter(|it| !it.is_empty())?;
+                for (index, part) in parts.iter().enumerate() {
                     pieces.push(Piece::Text(
                         Role::Separator,
                         if index == 0 { "(" } else { ", " },
                     ));
-                    self.gather(Id(part), pieces)?;
+                    self.gather(part, pieces)?;
                 }
                 pieces.push(Piece::Text(Role::Separator, ")"));
             }
@@ -127,15 +125,14 @@ impl<'a> Speller<'a> {
     /// What a row's text does not say: the signature of a mangled name, or the constants among the
     /// operands of debug information.
     pub(super) fn note(&mut self, instruction: Instruction<'a>) -> Vec<Token> {
-        let (analysis, module) = (self.analysis, self.analysis.module());
+        let (model, module) = (self.model, self.model.module());
         let mut line = Line::new(module, MAX_ROW_BYTES);
-        let mut name = match instruction.opcode() {
-            Opcode::Function => instruction.result_id().and_then(|id| analysis.name(id)),
-            Opcode::FunctionCall => instruction.word(3).and_then(|id| analysis.name(Id(id))),
-            _ => None,
-        };
-        let is_decoded =
-            !self.look.inline_constants && instruction.extended().is_some_and(is_debug_info);
+        let function = instruction
+            .as_function()
+            .map(|it| it.result)
+            .or(instruction.as_function_call().map(|it| it.function));
+        let mut name = function.and_then(|id| model.name(id));
+        let is_decoded = !self.look.inline_constants && instruction.is_debug_info();
         instruction.for_each_operand(|operand| match (operand.value, operand.declared) {
             (Value::String(string), _) => name = Some(string),
             (_, Some(declared)) if is_decoded && line.room > 0 => {
@@ -165,8 +162,7 @@ enum Piece<'m> {
 
 /// A name or a decoration is about the id itself, not its value.
 fn is_target(instruction: Instruction<'_>, operand: &Operand<'_>) -> bool {
-    let is_annotation = || instruction.opcode().class() == Some(InstructionClass::Annotation);
-    operand.word == 1 && (instruction.opcode() == Opcode::Name || is_annotation())
+    matches!(operand.value, Value::Id(id) if instruction.describes(id))
 }
 
 #[inline]

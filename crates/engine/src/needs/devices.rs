@@ -26,24 +26,45 @@ impl Devices {
     pub fn of(host: &Host) -> Result<Self, String> {
         let minor = |name: &String| {
             let minor = VULKAN_VERSIONS.iter().position(|it| it == name);
-            minor.map(|it| it as u8).ok_or_else(|| format!("`{name}` is not one of Vulkan's versions: {}", VULKAN_VERSIONS.join(", ")))
+            minor.map(|it| it as u8).ok_or_else(|| {
+                format!(
+                    "`{name}` is not one of Vulkan's versions: {}",
+                    VULKAN_VERSIONS.join(", ")
+                )
+            })
         };
         let texts = Vec::from_iter(host.files.iter().map(|it| &*it.text));
         let (profiles, faults) = device::profiles(&texts, &host.names, host.with_roadmap)?;
         let diagnostics = faults.iter().filter_map(|(file, fault)| {
             let file = host.files.get(*file)?;
             let mut diagnostic = Diagnostic::in_text(fault, &Positions::new(&file.text));
-            diagnostic.message = format!("{}:{}: {}", file.name, diagnostic.place(), diagnostic.message);
+            diagnostic.message = format!(
+                "{}:{}: {}",
+                file.name,
+                diagnostic.place(),
+                diagnostic.message
+            );
             Some(diagnostic)
         });
-        Ok(Self { minor: host.vulkan.as_ref().map(minor).transpose()?, profiles, diagnostics: diagnostics.collect() })
+        Ok(Self {
+            minor: host.vulkan.as_ref().map(minor).transpose()?,
+            profiles,
+            diagnostics: diagnostics.collect(),
+        })
     }
 }
 
 pub(super) fn demands(model: &Model, needs: &Requirements) -> Demands {
     let placed = |it: &Requirement| Some((demand(&it.subject)?, it.best_site().map(|it| it.0)));
-    let declared = needs.capabilities.iter().chain(&needs.extensions).filter_map(placed);
-    let implied = needs.implied.iter().map(|&(it, index)| (Demand::of_item(it.into()), Some(index.0)));
+    let declared = needs
+        .capabilities
+        .iter()
+        .chain(&needs.extensions)
+        .filter_map(placed);
+    let implied = needs
+        .implied
+        .iter()
+        .map(|&(it, index)| (Demand::of_item(it.into()), Some(index.0)));
     Demands::of_module(
         model.declarations().is_kernel(),
         model.module().header().version,
@@ -106,7 +127,11 @@ pub(super) fn plan(plan: device::Plan) -> Plan {
         wanted_by: step.wanted_by,
         alternatives: step.alternatives,
     };
-    Plan { api: api(plan.api), steps: plan.steps.into_iter().map(step).collect(), c: plan.c }
+    Plan {
+        api: api(plan.api),
+        steps: plan.steps.into_iter().map(step).collect(),
+        c: plan.c,
+    }
 }
 
 pub(super) fn api(api: device::Api) -> Api {
@@ -119,5 +144,6 @@ pub(super) fn api(api: device::Api) -> Api {
 /// The term that finds a name of Vulkan's or OpenCL's, if the Reference ties anything to it.
 pub(super) fn host_term(name: &str) -> Option<String> {
     let bare = name.rsplit("::").next()?;
-    (bare.to_ascii_lowercase().starts_with("cl_") || items_needing(bare).next().is_some()).then(|| bare.to_owned())
+    (bare.to_ascii_lowercase().starts_with("cl_") || items_needing(bare).next().is_some())
+        .then(|| bare.to_owned())
 }

@@ -4,13 +4,14 @@ mod csv;
 mod devices;
 mod project;
 
-use spvlens_analysis::Analysis;
 use spvlens_device::{Demand, Demands};
 use spvlens_model::Model;
-use spvlens_module::InstructionIndex;
+use spvlens_module::{Instruction, InstructionIndex};
 use spvlens_needs::{self as core, Requirements, Subject, Users};
 use spvlens_protocol::inspect::Look;
-use spvlens_protocol::needs::{Api, Cause, HeaderVersion, HostNeeds, Needed, Plan, Requirement, Site, Verdict};
+use spvlens_protocol::needs::{
+    Api, Cause, HeaderVersion, HostNeeds, Needed, Plan, Requirement, Site, Verdict,
+};
 use spvlens_protocol::{Diagnostic, Token};
 
 pub use self::devices::Devices;
@@ -18,6 +19,7 @@ pub use self::project::{Project, ProjectFile};
 use crate::inspect::rows::row;
 use crate::inspect::source::origin;
 use crate::inspect::speller::Speller;
+use crate::open_module::OpenModule;
 use crate::reference::phrase::sentence;
 
 /// What a file in any form needs, and what a [`Project`] keeps of it. The diagnostics of the
@@ -28,18 +30,21 @@ pub fn needs_of<'a>(
 ) -> (Needed, ProjectFile) {
     let mut loaded = spvlens_container::load(file);
     let mut diagnostics = crate::inspect::diagnostics(&loaded);
-    let Some(analysis) = loaded.module.take().map(Analysis::new) else {
+    let Some(module) = loaded.module.take().map(Model::new).map(OpenModule::new) else {
         return needs_of_unreadable(diagnostics, devices);
     };
-    let kept = ProjectFile::of(analysis.model(), analysis.requirements(), diagnostics.clone());
-    let mut needed = needs(&analysis, devices, Look::default());
+    let kept = ProjectFile::of(&module.model, module.requirements(), diagnostics.clone());
+    let mut needed = needs(&module, devices, Look::default());
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
     (needed, kept)
 }
 
 /// The same for a file that holds no module or cannot be read, for these reasons.
-pub fn needs_of_unreadable(diagnostics: Vec<Diagnostic>, devices: &Devices) -> (Needed, ProjectFile) {
+pub fn needs_of_unreadable(
+    diagnostics: Vec<Diagnostic>,
+    devices: &Devices,
+) -> (Needed, ProjectFile) {
     let kept = ProjectFile::without_module(diagnostics.clone());
     let needed = Needed {
         declared: Vec::new(),
@@ -50,7 +55,11 @@ pub fn needs_of_unreadable(diagnostics: Vec<Diagnostic>, devices: &Devices) -> (
         features: Vec::new(),
         version: HeaderVersion::NoModule,
         lowest_version: Requirement::default(),
-        enable: Plan { api: Api::Unknown, steps: Vec::new(), c: String::new() },
+        enable: Plan {
+            api: Api::Unknown,
+            steps: Vec::new(),
+            c: String::new(),
+        },
         profiles: devices.profiles.iter().map(|it| kept.fit(it)).collect(),
         cannot_tell: kept.cannot_tell.clone(),
         diagnostics,
@@ -59,18 +68,22 @@ pub fn needs_of_unreadable(diagnostics: Vec<Diagnostic>, devices: &Devices) -> (
 }
 
 /// With no device in mind.
-pub(crate) fn needs_alone(analysis: &Analysis) -> Needed {
-    needs(analysis, &Devices::default(), Look::default())
+pub(crate) fn needs_alone(module: &OpenModule) -> Needed {
+    needs(module, &Devices::default(), Look::default())
 }
 
-pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Needed {
-    let (model, needs) = (analysis.model(), analysis.requirements());
+pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
+    let (model, needs) = (&module.model, module.requirements());
     let demands = devices::demands(model, needs);
     let plan = demands.plan(devices.minor);
-    let all = needs.capabilities.iter().chain(&needs.features).chain(&needs.extensions);
+    let all = needs
+        .capabilities
+        .iter()
+        .chain(&needs.features)
+        .chain(&needs.extensions);
     let subjects = Vec::from_iter(all.filter_map(|it| Some(&it.causes.first()?.sites[..])));
     let mut writer = Writer {
-        speller: Speller::new(analysis, look),
+        speller: Speller::new(model, look),
         users: core::users(model, &subjects),
         subjects,
         demands: &demands,
@@ -80,11 +93,15 @@ pub(crate) fn needs(analysis: &Analysis, devices: &Devices, look: Look) -> Neede
     let fit = |profile| devices::fit(profile, &demands.list, needs.incomplete.as_deref());
     let mut profiles = Vec::from_iter(devices.profiles.iter().map(fit));
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
-        if let Some(index) = lack.row.map(|it| writer.with_source_line(InstructionIndex(it))) {
+        if let Some(index) = lack
+            .row
+            .map(|it| writer.with_source_line(InstructionIndex(it)))
+        {
             (lack.row, lack.site) = (Some(index.0), writer.site(index));
         }
     }
-    let mut list = |all: &[core::Requirement]| all.iter().map(|it| writer.requirement(it)).collect();
+    let mut list =
+        |all: &[core::Requirement]| all.iter().map(|it| writer.requirement(it)).collect();
     Needed {
         declared: capabilities(needs, |it| it != core::Verdict::Missing),
         missing: capabilities(needs, |it| it == core::Verdict::Missing),
@@ -114,7 +131,9 @@ fn header_version(model: &Model) -> HeaderVersion {
 fn diagnostics(model: &Model, needs: &Requirements) -> Vec<Diagnostic> {
     let mut all = Vec::from_iter(needs.diagnostics.iter().map(Diagnostic::in_binary));
     for it in &mut all {
-        it.row = it.offset.and_then(|it| Some(model.module().index_at(it as usize)? as u32));
+        it.row = it
+            .offset
+            .and_then(|it| Some(model.module().index_at(it as usize)? as u32));
     }
     all
 }
@@ -128,7 +147,7 @@ struct Writer<'a> {
     api: spvlens_device::Api,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn requirement(&mut self, requirement: &core::Requirement) -> Requirement {
         let subject = &requirement.subject;
         let name = devices::demand(subject).map_or_else(String::new, |it| it.subject().to_owned());
@@ -143,7 +162,9 @@ impl Writer<'_> {
             },
             row: requirement.declaration.map(|it| it.0),
             remark: sentence(&requirement.remark),
-            causes: causes.map(|(index, it)| self.cause(it, index == 0)).collect(),
+            causes: causes
+                .map(|(index, it)| self.cause(it, index == 0))
+                .collect(),
             host: self.host(subject, &name),
             name,
         }
@@ -151,7 +172,10 @@ impl Writer<'_> {
 
     fn host(&self, subject: &Subject, name: &str) -> HostNeeds {
         let lines = if let Subject::Version(version) = *subject {
-            let alone = Demands { is_kernel: self.demands.is_kernel, list: vec![(Demand::of_version(version), None)] };
+            let alone = Demands {
+                is_kernel: self.demands.is_kernel,
+                list: vec![(Demand::of_version(version), None)],
+            };
             Some(vec![alone.plan(None).api.to_string()])
         } else {
             // The module's own demands have been narrowed by use.
@@ -166,7 +190,8 @@ impl Writer<'_> {
 
     fn cause(&mut self, cause: &core::Cause, with_users: bool) -> Cause {
         let users = self.users_of(|sites| with_users && sites == cause.sites);
-        let mut sites = |all: &[InstructionIndex]| all.iter().filter_map(|&it| self.site(it)).collect();
+        let mut sites =
+            |all: &[InstructionIndex]| all.iter().filter_map(|&it| self.site(it)).collect();
         Cause {
             reason: sentence(&cause.reason),
             source: cause.source.to_owned(),
@@ -184,21 +209,32 @@ impl Writer<'_> {
 
     /// A type has no source line, so this gives its best user that has one, or else `index` itself.
     fn with_source_line(&self, index: InstructionIndex) -> InstructionIndex {
-        let users = self.users_of(|sites| sites.first() == Some(&index)).indexes();
-        users.into_iter().find(|&it| self.source_row(it).is_some()).unwrap_or(index)
+        let users = self
+            .users_of(|sites| sites.first() == Some(&index))
+            .indexes();
+        users
+            .into_iter()
+            .find(|&it| self.with_line(it).is_some())
+            .unwrap_or(index)
     }
 
     /// The instruction whose source line stands for that of `index`, if it has one.
-    fn source_row(&self, index: InstructionIndex) -> Option<usize> {
-        let (analysis, row) = (self.speller.analysis, index.into());
-        let mut rows = analysis.debug_declaration(row).into_iter().chain([row]);
-        rows.find(|&row| analysis.location(row).is_some())
+    fn with_line(&self, index: InstructionIndex) -> Option<Instruction<'a>> {
+        let model = self.speller.model;
+        let instruction = model.instruction(index)?;
+        let mut candidates = model
+            .debug_declaration(instruction)
+            .into_iter()
+            .chain([instruction]);
+        candidates.find(|&it| model.location(it).is_some())
     }
 
     fn site(&mut self, index: InstructionIndex) -> Option<Site> {
         Some(Site {
             row: row(&mut self.speller, index.into())?,
-            source: self.source_row(index).and_then(|row| origin(self.speller.analysis, row)),
+            source: self
+                .with_line(index)
+                .and_then(|it| origin(self.speller.model, it)),
         })
     }
 }
@@ -206,7 +242,10 @@ impl Writer<'_> {
 /// Only what the Reference knows is a link.
 pub(crate) fn host_line(line: &str) -> Vec<Token> {
     let mut tokens = sentence(line);
-    for token in tokens.iter_mut().filter(|it| it.text.starts_with("Vk") || it.text.starts_with("VK_")) {
+    for token in tokens
+        .iter_mut()
+        .filter(|it| it.text.starts_with("Vk") || it.text.starts_with("VK_"))
+    {
         token.term = devices::host_term(&token.text);
     }
     tokens

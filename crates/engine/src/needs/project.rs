@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use spvlens_device::{Demands, Profile, Step, StepKind};
 use spvlens_model::Model;
 use spvlens_needs::{Requirements, Verdict};
-use spvlens_protocol::needs::{Api, Fit, HeaderVersion, Lack, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile};
+use spvlens_protocol::needs::{
+    Api, Fit, HeaderVersion, Lack, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated,
+    TabulatedFile,
+};
 use spvlens_protocol::{Diagnostic, Severity};
 
 use super::devices::{self, Devices};
@@ -31,7 +34,11 @@ pub struct ProjectFile {
 impl ProjectFile {
     /// A file whose bytes could not be had.
     pub fn unreadable(reason: &str) -> Self {
-        let finding = spvlens_diagnostic::Diagnostic::error("unreadable", reason, spvlens_diagnostic::Location::Byte(0));
+        let finding = spvlens_diagnostic::Diagnostic::error(
+            "unreadable",
+            reason,
+            spvlens_diagnostic::Location::Byte(0),
+        );
         Self::without_module(vec![Diagnostic::in_binary(&finding)])
     }
 
@@ -40,7 +47,12 @@ impl ProjectFile {
         Self {
             version: HeaderVersion::NoModule,
             demands: None,
-            cannot_tell: Some(finding.as_ref().map_or("it holds no module", |it| &it.message).to_owned()),
+            cannot_tell: Some(
+                finding
+                    .as_ref()
+                    .map_or("it holds no module", |it| &it.message)
+                    .to_owned(),
+            ),
             finding,
             missing: Vec::new(),
             unused: Vec::new(),
@@ -48,7 +60,11 @@ impl ProjectFile {
     }
 
     /// `diagnostics` are those of reading the module.
-    pub(super) fn of(model: &Model, needs: &Requirements, mut diagnostics: Vec<Diagnostic>) -> Self {
+    pub(super) fn of(
+        model: &Model,
+        needs: &Requirements,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Self {
         diagnostics.extend(super::diagnostics(model, needs));
         Self {
             version: header_version(model),
@@ -62,12 +78,17 @@ impl ProjectFile {
 
     pub(super) fn fit(&self, profile: &Profile) -> Fit {
         let of_shader = self.demands.as_ref().filter(|it| !it.is_kernel);
-        devices::fit(profile, of_shader.map_or(&[], |it| &it.list), self.cannot_tell.as_deref())
+        devices::fit(
+            profile,
+            of_shader.map_or(&[], |it| &it.list),
+            self.cannot_tell.as_deref(),
+        )
     }
 
     /// Its verdict from each profile. A kernel has none, unless it is damaged and may be no kernel.
     fn fits(&self, devices: &Devices) -> Vec<Fit> {
-        let is_kernel = self.cannot_tell.is_none() && self.demands.as_ref().is_some_and(|it| it.is_kernel);
+        let is_kernel =
+            self.cannot_tell.is_none() && self.demands.as_ref().is_some_and(|it| it.is_kernel);
         let profiles = devices.profiles.iter().filter(|_| !is_kernel);
         profiles.map(|it| self.fit(it)).collect()
     }
@@ -78,12 +99,20 @@ impl ProjectFile {
             StepKind::Condition => step.wanted_by.join(", "),
             _ => step.name.replace('`', ""),
         };
-        let lacking = |fit: &Fit| fit.lacking.iter().map(Lack::describe).chain(fit.describe_cannot_tell()).collect();
+        let lacking = |fit: &Fit| {
+            fit.lacking
+                .iter()
+                .map(Lack::describe)
+                .chain(fit.describe_cannot_tell())
+                .collect()
+        };
         TabulatedFile {
             name: name.to_owned(),
             finding: self.finding.clone(),
             version: self.version.clone(),
-            api: plan.as_ref().map_or(Api::Unknown, |it| devices::api(it.api)),
+            api: plan
+                .as_ref()
+                .map_or(Api::Unknown, |it| devices::api(it.api)),
             enable: plan.iter().flat_map(|it| &it.steps).map(brief).collect(),
             missing: self.missing.clone(),
             unused: self.unused.clone(),
@@ -113,12 +142,16 @@ impl Project {
             }
         };
         self.add(&request.name, file);
-        Surveyed { files: self.0.len() as u32 }
+        Surveyed {
+            files: self.0.len() as u32,
+        }
     }
 
     pub(crate) fn exclude(&mut self, names: &[String]) -> Surveyed {
         names.iter().for_each(|name| _ = self.0.remove(name));
-        Surveyed { files: self.0.len() as u32 }
+        Surveyed {
+            files: self.0.len() as u32,
+        }
     }
 
     /// Adds a file, in the place of one of that name.
@@ -129,26 +162,45 @@ impl Project {
     /// The table. Of `request`, the host is not read: `devices` stands for it.
     pub fn tabulate(&self, devices: &Devices, request: &Tabulate) -> Tabulated {
         let modules = || self.0.values().filter_map(|file| file.demands.as_ref());
-        let [shaders, kernels] = [false, true].map(|is_kernel| Demands::union(is_kernel, modules()));
-        let plans = [&shaders, &kernels].into_iter().filter(|it| !it.list.is_empty());
+        let [shaders, kernels] =
+            [false, true].map(|is_kernel| Demands::union(is_kernel, modules()));
+        let plans = [&shaders, &kernels]
+            .into_iter()
+            .filter(|it| !it.list.is_empty());
         let cannot_tell = self.cannot_tell();
-        let profiles = devices.profiles.iter().filter(|_| !shaders.list.is_empty() || cannot_tell.is_some());
-        let profiles = Vec::from_iter(profiles.map(|it| devices::fit(it, &shaders.list, cannot_tell.as_deref())));
+        let profiles = devices
+            .profiles
+            .iter()
+            .filter(|_| !shaders.list.is_empty() || cannot_tell.is_some());
+        let profiles = Vec::from_iter(
+            profiles.map(|it| devices::fit(it, &shaders.list, cannot_tell.as_deref())),
+        );
 
         let is_listed = |(_, file): &(&String, &ProjectFile)| {
-            !request.problems_only || file.finding.is_some() || !file.missing.is_empty() || file.fits(devices).iter().any(|it| !it.runs)
+            !request.problems_only
+                || file.finding.is_some()
+                || !file.missing.is_empty()
+                || file.fits(devices).iter().any(|it| !it.runs)
         };
         let listed = Vec::from_iter(self.0.iter().filter(is_listed));
-        let page = listed.iter().skip(request.skipped as usize).take(PROJECT_PAGE as usize);
+        let page = listed
+            .iter()
+            .skip(request.skipped as usize)
+            .take(PROJECT_PAGE as usize);
         let csv = request.with_csv.then(|| {
-            let rows = self.0.iter().map(|(name, file)| (file.row(name, devices), file.fits(devices)));
+            let rows = self
+                .0
+                .iter()
+                .map(|(name, file)| (file.row(name, devices), file.fits(devices)));
             csv::table(&Vec::from_iter(rows), &profiles)
         });
         Tabulated {
             files: page.map(|(name, file)| file.row(name, devices)).collect(),
             listed_count: listed.len() as u32,
             module_count: modules().count() as u32,
-            plans: plans.map(|it| devices::plan(it.plan(devices.minor))).collect(),
+            plans: plans
+                .map(|it| devices::plan(it.plan(devices.minor)))
+                .collect(),
             profiles,
             cannot_tell,
             diagnostics: devices.diagnostics.clone(),
@@ -158,7 +210,10 @@ impl Project {
 
     /// The first file whose needs are not all known, and why.
     fn cannot_tell(&self) -> Option<String> {
-        let mut files = self.0.iter().filter_map(|(name, file)| Some((name, file.cannot_tell.as_ref()?)));
+        let mut files = self
+            .0
+            .iter()
+            .filter_map(|(name, file)| Some((name, file.cannot_tell.as_ref()?)));
         let (name, why) = files.next()?;
         Some(match files.count() {
             0 => format!("{name}: {why}"),

@@ -1,6 +1,5 @@
 //! The names, symbols and places in a message from a validation layer, a driver or a linker.
 
-use spvlens_analysis::Analysis;
 use spvlens_device::{Api, Demand, items_needing};
 use spvlens_grammar::{Item, Kind, Opcode};
 use spvlens_mangle::LazyCatalogue;
@@ -14,10 +13,15 @@ use crate::inspect::speller::Speller;
 use crate::inspect::{self, rows};
 use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
 use crate::needs::{self, host_line};
+use crate::open_module::OpenModule;
 use crate::reference::sentence;
 use crate::token;
 
-pub(super) fn clues(builtins: &LazyCatalogue, text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+pub(super) fn clues(
+    builtins: &LazyCatalogue,
+    text: &str,
+    module: Option<&OpenModule>,
+) -> Vec<Clue> {
     let found = spvlens_message::names(text, MAX_CLUES, is_vulkan_name);
     let needed = module
         .filter(|_| found.iter().any(|it| !matches!(it, Name::Symbol(_))))
@@ -45,7 +49,7 @@ fn is_vulkan_name(word: &str) -> bool {
     Demand::of_member(word).is_some() || items_needing(word).next().is_some()
 }
 
-fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Clue {
+fn of_item(item: Item, module: Option<&OpenModule>, needed: Option<&Needed>) -> Clue {
     let mut clue = Clue {
         kind: match item {
             Item::Entry(entry) if entry.kind() == Kind::Op => ClueKind::Instruction,
@@ -71,7 +75,7 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
         )));
         let rows = module
             .into_iter()
-            .flat_map(|it| it.module().instructions().enumerate());
+            .flat_map(|it| it.model.module().instructions().enumerate());
         clue.sites = sites(
             module,
             rows.filter(|it| u32::from(it.1.opcode().0) == entry.value())
@@ -87,15 +91,16 @@ fn of_item(item: Item, module: Option<&Analysis>, needed: Option<&Needed>) -> Cl
     };
     match (own, demand.alternatives(api)) {
         // Those ways have been narrowed by the module's uses.
-        (Some(own), _) => clue
-            .lines
-            .extend(own.host.lines().iter().enumerate().map(|(index, way)| {
-                [
-                    &sentence(if index == 0 { "It takes " } else { "or " }),
-                    &way[..],
-                ]
-                .concat()
-            })),
+        (Some(own), _) => {
+            clue.lines
+                .extend(own.host.lines().iter().enumerate().map(|(index, way)| {
+                    [
+                        &sentence(if index == 0 { "It takes " } else { "or " }),
+                        &way[..],
+                    ]
+                    .concat()
+                }))
+        }
         (None, Some(ways)) => clue.lines.push(host_line(&format!(
             "In {name} it takes {}.",
             ways.join(", or ")
@@ -200,19 +205,19 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
     clue.lines.push(line);
 }
 
-fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&Analysis>) -> Clue {
+fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&OpenModule>) -> Clue {
     let signature = builtins.signature_of(symbol);
     let line = signature.map_or(
         sentence("It cannot be read as a symbol of OpenCL C."),
         |it| vec![token::styled(&it, Style::Function)],
     );
-    let named = module.into_iter().flat_map(|analysis| {
+    let named = module.into_iter().flat_map(|OpenModule { model, .. }| {
         let is_it = move |id| {
-            analysis
+            model
                 .name(id)
                 .is_some_and(|name| name.bytes().eq(symbol.bytes()))
         };
-        analysis
+        model
             .module()
             .instructions()
             .enumerate()
@@ -228,7 +233,7 @@ fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&Analysis>) 
     }
 }
 
-fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
+fn places(text: &str, module: Option<&OpenModule>) -> Vec<Clue> {
     let clue = |name: &str, lines, sites| Clue {
         kind: ClueKind::Place,
         name: token::styled(name, Style::Number),
@@ -241,7 +246,7 @@ fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
         ..Find::default()
     };
     let found = module
-        .map(|it| inspect::find(it, &request).places)
+        .map(|it| inspect::find(&it.model, &request).places)
         .unwrap_or_default();
     let mut all = Vec::from_iter(found.iter().map(|it| {
         clue(
@@ -250,12 +255,12 @@ fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
             sites(module, [it.row.index as usize].into_iter()),
         )
     }));
-    let size = module.map(|it| 4 * it.module().words().len());
+    let size = module.map(|it| 4 * it.model.module().words().len());
     for (name, _) in inspect::places_named(text)
         .into_iter()
         .filter(|it| size.is_none_or(|size| it.1 >= size))
         // Where a module is cut off, its last instruction has been found.
-        .filter(|it| module.is_none_or(|open| !open.module().is_past_instructions(it.1)))
+        .filter(|it| module.is_none_or(|open| !open.model.module().is_past_instructions(it.1)))
     {
         let line = size.map_or(
             "Open the module to see the instruction there.".to_owned(),
@@ -266,15 +271,15 @@ fn places(text: &str, module: Option<&Analysis>) -> Vec<Clue> {
     all
 }
 
-fn sites(module: Option<&Analysis>, indexes: impl Iterator<Item = usize>) -> Vec<Site> {
-    let Some(analysis) = module else {
+fn sites(module: Option<&OpenModule>, indexes: impl Iterator<Item = usize>) -> Vec<Site> {
+    let Some(OpenModule { model, .. }) = module else {
         return Vec::new();
     };
-    let mut speller = Speller::new(analysis, Look::default());
+    let mut speller = Speller::new(model, Look::default());
     let site = |index| {
         Some(Site {
             row: rows::row(&mut speller, index)?,
-            source: inspect::source::origin(analysis, index),
+            source: inspect::source::origin(model, model.module().instruction(index)?),
         })
     };
     indexes.take(MAX_CLUE_SITES).filter_map(site).collect()

@@ -2,7 +2,6 @@
 
 mod clues;
 
-use spvlens_analysis::Analysis;
 use spvlens_container::{Form, Loaded};
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Operation;
@@ -14,6 +13,7 @@ use spvlens_protocol::reference::Search;
 
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
 use crate::mangle::find_builtins;
+use crate::open_module::OpenModule;
 use crate::reference::search;
 
 /// A longer line is no search term.
@@ -22,7 +22,7 @@ const MAX_TERM_WORDS: usize = 6;
 pub(crate) fn recognize(
     builtins: &LazyCatalogue,
     whole: &str,
-    module: Option<&Analysis>,
+    module: Option<&OpenModule>,
 ) -> Recognized {
     let whole = whole.trim_start_matches('\u{feff}').trim();
     // Only a module is worth reading to its end.

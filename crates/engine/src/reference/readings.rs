@@ -1,7 +1,7 @@
 //! What a term can be besides a name or a number in a table.
 
-use spvlens_analysis::Analysis;
 use spvlens_grammar::{Entry, Found, Kind, LiteralString, MAGIC, Mask, Version, generator_name};
+use spvlens_model::Model;
 use spvlens_module::Module;
 use spvlens_protocol::inspect::{Ids, Look, Row, Rows};
 use spvlens_protocol::reference::Group;
@@ -154,7 +154,7 @@ fn instructions(words: &[u32]) -> Option<Group> {
     };
     lines(
         "As instructions",
-        inspect::rows(&Analysis::new(module), &request)
+        inspect::rows(&Model::new(module), &request)
             .rows
             .into_iter()
             .map(line)

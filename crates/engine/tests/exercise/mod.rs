@@ -236,7 +236,7 @@ fn assembly(text: &[u8]) {
         },
         &[],
     );
-    Interface::read(text).host_structs(&[]);
+    Interface::read(text).host_structs(&[], spvlens_engine::Language::C);
     module(text);
 }
 

@@ -11,7 +11,12 @@ use crate::limits::MAX_CHAIN_LENGTH;
 use crate::rules::{Descriptor, Level, ROWS, Rule};
 
 /// The stages of `vertexPipelineStoresAndAtomics`.
-const VERTEX_PIPELINE: &[ExecutionModel] = &[ExecutionModel::Vertex, ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation, ExecutionModel::Geometry];
+const VERTEX_PIPELINE: &[ExecutionModel] = &[
+    ExecutionModel::Vertex,
+    ExecutionModel::TessellationControl,
+    ExecutionModel::TessellationEvaluation,
+    ExecutionModel::Geometry,
+];
 const FRAGMENT: &[ExecutionModel] = &[ExecutionModel::Fragment];
 
 impl Scan<'_> {
@@ -19,13 +24,23 @@ impl Scan<'_> {
         let has = |capability| self.declared.has(capability);
         match op {
             // With these, a descriptor can be chosen without an access chain whose type shows it.
-            Op::MemoryModel(_) if self.has_untyped_pointers() || has(Capability::VariablePointers) || has(Capability::VariablePointersStorageBuffer) => {
-                self.may_apply(|it| matches!(it, Rule::DynamicIndexing(_) | Rule::NonUniformIndexing(_)));
+            Op::MemoryModel(_)
+                if self.has_untyped_pointers()
+                    || has(Capability::VariablePointers)
+                    || has(Capability::VariablePointersStorageBuffer) =>
+            {
+                self.may_apply(|it| {
+                    matches!(it, Rule::DynamicIndexing(_) | Rule::NonUniformIndexing(_))
+                });
                 if self.has_untyped_pointers() {
                     self.apply_at_most(Rule::RuntimeDescriptorArray, Level::MaybeUsed);
                 }
             }
-            Op::TypeAccelerationStructureKHR(_) if has(Capability::RayQueryKHR) || has(Capability::RayTracingKHR) => self.apply(Rule::AccelerationStructure),
+            Op::TypeAccelerationStructureKHR(_)
+                if has(Capability::RayQueryKHR) || has(Capability::RayTracingKHR) =>
+            {
+                self.apply(Rule::AccelerationStructure)
+            }
             Op::AccessChain(chain) | Op::InBoundsAccessChain(chain) => self.indexing(chain),
             _ => {}
         }
@@ -35,25 +50,40 @@ impl Scan<'_> {
         if !self.writable.is_empty() && !self.model.is_global(self.current) {
             let mut is_used = false;
             instruction.for_each_used_id(|id| is_used |= self.writable.contains(&id));
-            self.apply_if(is_used && self.current_stages.has_any(FRAGMENT), Rule::WritableInFragment);
-            self.apply_if(is_used && self.current_stages.has_any(VERTEX_PIPELINE), Rule::WritableInVertexPipeline);
+            self.apply_if(
+                is_used && self.current_stages.has_any(FRAGMENT),
+                Rule::WritableInFragment,
+            );
+            self.apply_if(
+                is_used && self.current_stages.has_any(VERTEX_PIPELINE),
+                Rule::WritableInVertexPipeline,
+            );
         }
     }
 
     fn resource(&mut self, variable: Variable<'_>) {
-        let is_resource = variable.is_descriptor() && variable.storage_class != StorageClass::AtomicCounter;
+        let is_resource =
+            variable.is_descriptor() && variable.storage_class != StorageClass::AtomicCounter;
         let Some(data) = variable.data_type.filter(|_| is_resource) else {
             return;
         };
         let (model, block) = (self.model, data.element());
         if let TypeKind::Array { length: None, .. } = data.kind() {
             let is_heap = model.is_decorated(variable.id, Decoration::BuiltIn);
-            self.apply_at_most(Rule::RuntimeDescriptorArray, Level::Error.only_if(!is_heap, Level::Justifies));
+            self.apply_at_most(
+                Rule::RuntimeDescriptorArray,
+                Level::Error.only_if(!is_heap, Level::Justifies),
+            );
         }
         if (self.stages.has_any(FRAGMENT) || self.stages.has_any(VERTEX_PIPELINE))
-            && variable.descriptor_type().is_some_and(DescriptorType::is_storage)
+            && variable
+                .descriptor_type()
+                .is_some_and(DescriptorType::is_storage)
             && !model.is_decorated(variable.id, Decoration::NonWritable)
-            && !*self.read_only_blocks.entry(block.id()).or_insert_with(|| block.has_on_every_member(Decoration::NonWritable))
+            && !*self
+                .read_only_blocks
+                .entry(block.id())
+                .or_insert_with(|| block.has_on_every_member(Decoration::NonWritable))
         {
             self.writable.insert(variable.id);
         }
@@ -61,20 +91,40 @@ impl Scan<'_> {
 
     /// An access chain may choose a descriptor by an index that is not constant.
     fn indexing(&mut self, chain: &AccessChain<'_>) {
-        let TypeKind::Pointer { storage_class, pointee: Some(array) } = self.model.type_of(chain.base).kind() else {
+        let TypeKind::Pointer {
+            storage_class,
+            pointee: Some(array),
+        } = self.model.type_of(chain.base).kind()
+        else {
             return;
         };
         let indexes = chain.indexes.iter().take(array.dimensions() as usize);
-        let mut dynamic = indexes.filter(|&it| !self.is_kernel && !self.model.is_constant(it)).peekable();
-        let Some(kind) = dynamic.peek().and_then(|_| indexed_as(array.descriptor_type(storage_class)?)) else {
+        let mut dynamic = indexes
+            .filter(|&it| !self.is_kernel && !self.model.is_constant(it))
+            .peekable();
+        let Some(kind) = dynamic
+            .peek()
+            .and_then(|_| indexed_as(array.descriptor_type(storage_class)?))
+        else {
             return;
         };
-        let is_non_uniform = dynamic.any(|it| self.is_non_uniform(it)) || self.non_uniform_chains.contains(&chain.result);
+        let is_non_uniform = dynamic.any(|it| self.is_non_uniform(it))
+            || self.non_uniform_chains.contains(&chain.result);
         // Compilers declare one of the two capabilities, and either one justifies the other.
         let non_uniform = Rule::NonUniformIndexing(kind);
-        let is_covered = is_non_uniform || ROWS[non_uniform.index()].capabilities.iter().any(|&it| self.declared.has(it));
-        self.apply_at_most(Rule::DynamicIndexing(kind), Level::Warning.only_if(!is_covered, Level::Justifies));
-        self.apply_at_most(non_uniform, Level::Warning.only_if(is_non_uniform, Level::Justifies));
+        let is_covered = is_non_uniform
+            || ROWS[non_uniform.index()]
+                .capabilities
+                .iter()
+                .any(|&it| self.declared.has(it));
+        self.apply_at_most(
+            Rule::DynamicIndexing(kind),
+            Level::Warning.only_if(!is_covered, Level::Justifies),
+        );
+        self.apply_at_most(
+            non_uniform,
+            Level::Warning.only_if(is_non_uniform, Level::Justifies),
+        );
     }
 
     /// Whether this id, or one that it is a mere copy or conversion of, is `NonUniform`.
@@ -90,7 +140,11 @@ impl Scan<'_> {
                 _ => return false,
             };
         }
-        self.exceed(self.current, MAX_CHAIN_LENGTH, "copies of copies of an index");
+        self.exceed(
+            self.current,
+            MAX_CHAIN_LENGTH,
+            "copies of copies of an index",
+        );
         false
     }
 
@@ -99,11 +153,20 @@ impl Scan<'_> {
         if decorated.decoration.value != Decoration::NonUniform {
             return;
         }
-        let is_handle = |ty| matches!(self.model.type_named(ty).opcode(), Some(Opcode::TypeImage | Opcode::TypeSampler | Opcode::TypeSampledImage));
+        let is_handle = |ty| {
+            matches!(
+                self.model.type_named(ty).opcode(),
+                Some(Opcode::TypeImage | Opcode::TypeSampler | Opcode::TypeSampledImage)
+            )
+        };
         let mut pending = vec![decorated.target.id];
         for _ in 0..MAX_CHAIN_LENGTH {
             let Some(id) = pending.pop() else { return };
-            match self.model.definition(id).map_or(Op::Unreadable, Instruction::op) {
+            match self
+                .model
+                .definition(id)
+                .map_or(Op::Unreadable, Instruction::op)
+            {
                 Op::AccessChain(it) | Op::InBoundsAccessChain(it) => {
                     self.non_uniform_chains.insert(id);
                     pending.push(it.base);
@@ -117,7 +180,11 @@ impl Scan<'_> {
             }
         }
         if !pending.is_empty() {
-            self.exceed(self.current, MAX_CHAIN_LENGTH, "steps from a `NonUniform` value to its descriptor");
+            self.exceed(
+                self.current,
+                MAX_CHAIN_LENGTH,
+                "steps from a `NonUniform` value to its descriptor",
+            );
         }
     }
 }
@@ -128,7 +195,11 @@ fn indexed_as(descriptor: DescriptorType) -> Option<Descriptor> {
     Some(match descriptor {
         D::UniformBuffer => Descriptor::UniformBuffer,
         D::StorageBuffer => Descriptor::StorageBuffer,
-        D::Sampler | D::SampledImage | D::CombinedImageSampler | D::SampleWeightImage | D::BlockMatchImage => Descriptor::SampledImage,
+        D::Sampler
+        | D::SampledImage
+        | D::CombinedImageSampler
+        | D::SampleWeightImage
+        | D::BlockMatchImage => Descriptor::SampledImage,
         D::StorageImage => Descriptor::StorageImage,
         D::UniformTexelBuffer => Descriptor::UniformTexelBuffer,
         D::StorageTexelBuffer => Descriptor::StorageTexelBuffer,

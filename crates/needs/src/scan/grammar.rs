@@ -19,7 +19,10 @@ pub(super) struct OpcodeFacts {
 impl Scan<'_> {
     /// Gives the instruction's class.
     pub(super) fn grammar(&mut self, instruction: Instruction<'_>) -> Option<InstructionClass> {
-        let (entry, opcode) = (instruction.opcode().entry()?, usize::from(instruction.opcode().0));
+        let (entry, opcode) = (
+            instruction.opcode().entry()?,
+            usize::from(instruction.opcode().0),
+        );
         if self.of_opcode.len() <= opcode {
             self.of_opcode.resize(opcode + 1, None);
         }
@@ -28,14 +31,22 @@ impl Scan<'_> {
         self.usages[facts.usage].add(self.model, self.current, facts.level);
         if facts.has_enumerants {
             instruction.for_each_operand(|operand| match (operand.value, operand.declared) {
-                (Value::Named(entry) | Value::Opcode(entry), _) => self.use_entry(entry, Level::Error),
+                (Value::Named(entry) | Value::Opcode(entry), _) => {
+                    self.use_entry(entry, Level::Error)
+                }
                 (Value::Mask(kind, mask), _) => self.use_bits(kind, mask),
-                (Value::Id(id), Some(declared)) if declared.kind == Kind::IdScope => self.scope(instruction, declared, id),
-                (Value::Id(id), Some(declared)) if declared.kind == Kind::IdMemorySemantics => match self.model.integer(id) {
-                    Some(mask) => self.use_bits(Kind::MemorySemantics, mask),
-                    None => self.may_use_any(Kind::MemorySemantics),
-                },
-                (Value::Id(id), Some(declared)) if declared.is(OperandName::RayFlags) => self.ray_flags(id),
+                (Value::Id(id), Some(declared)) if declared.kind == Kind::IdScope => {
+                    self.scope(instruction, declared, id)
+                }
+                (Value::Id(id), Some(declared)) if declared.kind == Kind::IdMemorySemantics => {
+                    match self.model.integer(id) {
+                        Some(mask) => self.use_bits(Kind::MemorySemantics, mask),
+                        None => self.may_use_any(Kind::MemorySemantics),
+                    }
+                }
+                (Value::Id(id), Some(declared)) if declared.is(OperandName::RayFlags) => {
+                    self.ray_flags(id)
+                }
                 _ => {}
             });
         }
@@ -44,9 +55,13 @@ impl Scan<'_> {
 
     fn opcode_facts(&mut self, entry: Entry) -> OpcodeFacts {
         let is_plain = |it: &Operand| {
-            matches!(it.kind, Kind::IdRef | Kind::IdResult | Kind::IdResultType | Kind::LiteralInteger) && !it.is(OperandName::RayFlags)
+            matches!(
+                it.kind,
+                Kind::IdRef | Kind::IdResult | Kind::IdResultType | Kind::LiteralInteger
+            ) && !it.is(OperandName::RayFlags)
         };
-        let is_allowed = entry.listed_capabilities().eq(Capability::Groups.entry()) && self.has_amd_ballot();
+        let is_allowed =
+            entry.listed_capabilities().eq(Capability::Groups.entry()) && self.has_amd_ballot();
         OpcodeFacts {
             usage: self.usage_of(entry),
             level: Level::Error.only_if(!is_allowed, Level::Justifies),
@@ -56,7 +71,8 @@ impl Scan<'_> {
 
     /// That extension allows the instructions and operations that the grammar gives to `Groups`.
     fn has_amd_ballot(&self) -> bool {
-        self.declared.has_extension(Extension::SPV_AMD_shader_ballot)
+        self.declared
+            .has_extension(Extension::SPV_AMD_shader_ballot)
     }
 
     /// Notes that the current instruction uses an entry of the grammar.
@@ -77,12 +93,15 @@ impl Scan<'_> {
     }
 
     fn use_bits(&mut self, kind: Kind, mask: u32) {
-        kind.bits(mask).flatten().for_each(|bit| self.use_entry(bit, Level::Error));
+        kind.bits(mask)
+            .flatten()
+            .for_each(|bit| self.use_entry(bit, Level::Error));
     }
 
     /// For an operand whose value is known only at run time.
     pub(super) fn may_use_any(&mut self, kind: Kind) {
-        kind.entries().for_each(|it| self.use_entry(it, Level::MaybeUsed));
+        kind.entries()
+            .for_each(|it| self.use_entry(it, Level::MaybeUsed));
     }
 
     fn ray_flags(&mut self, id: Id) {
@@ -100,10 +119,17 @@ impl Scan<'_> {
 
 /// Whether the grammar lists `capability` among those that enable `entry`.
 pub(super) fn lists(entry: Entry, capability: Capability) -> bool {
-    entry.listed_capabilities().any(|it| it.value() == capability.0)
+    entry
+        .listed_capabilities()
+        .any(|it| it.value() == capability.0)
 }
 
 /// Whether `entry` is a group operation over a whole group, and not over clusters or partitions.
 pub(super) fn is_reduction_or_scan(entry: Entry) -> bool {
-    matches!(GroupOperation::of(entry), Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan))
+    matches!(
+        GroupOperation::of(entry),
+        Some(
+            GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan
+        )
+    )
 }

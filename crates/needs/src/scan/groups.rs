@@ -16,7 +16,10 @@ const STAGES: [(&[ExecutionModel], Stage); 13] = {
     [
         (&[E::Vertex], Stage::VERTEX_BIT),
         (&[E::TessellationControl], Stage::TESSELLATION_CONTROL_BIT),
-        (&[E::TessellationEvaluation], Stage::TESSELLATION_EVALUATION_BIT),
+        (
+            &[E::TessellationEvaluation],
+            Stage::TESSELLATION_EVALUATION_BIT,
+        ),
         (&[E::Geometry], Stage::GEOMETRY_BIT),
         (&[E::Fragment], Stage::FRAGMENT_BIT),
         (&[E::TaskEXT, E::TaskNV], Stage::TASK_BIT_EXT),
@@ -31,27 +34,50 @@ const STAGES: [(&[ExecutionModel], Stage); 13] = {
 };
 
 impl Scan<'_> {
-    pub(super) fn groups(&mut self, instruction: Instruction<'_>, op: &Op<'_>, class: Option<InstructionClass>) {
-        if class != Some(InstructionClass::NonUniform) && !matches!(op, Op::GroupNonUniformRotateKHR(_)) {
+    pub(super) fn groups(
+        &mut self,
+        instruction: Instruction<'_>,
+        op: &Op<'_>,
+        class: Option<InstructionClass>,
+    ) {
+        if class != Some(InstructionClass::NonUniform)
+            && !matches!(op, Op::GroupNonUniformRotateKHR(_))
+        {
             return;
         }
         if let Some(Value::Named(operation)) = instruction.operand(OperandName::Operation) {
             let entry = instruction.opcode().entry();
-            let is_arithmetic = entry.is_some_and(|it| lists(it, Capability::GroupNonUniformArithmetic));
-            self.apply_if(is_arithmetic && is_reduction_or_scan(operation), Rule::GroupArithmetic);
+            let is_arithmetic =
+                entry.is_some_and(|it| lists(it, Capability::GroupNonUniformArithmetic));
+            self.apply_if(
+                is_arithmetic && is_reduction_or_scan(operation),
+                Rule::GroupArithmetic,
+            );
         }
-        let value = instruction.id_operand(OperandName::Value).or_else(|| instruction.id_operand(OperandName::X));
-        let is_extended = is_extended_type(self.model.result_type(instruction)) || value.is_some_and(|it| is_extended_type(self.model.type_of(it)));
+        let value = instruction
+            .id_operand(OperandName::Value)
+            .or_else(|| instruction.id_operand(OperandName::X));
+        let is_extended = is_extended_type(self.model.result_type(instruction))
+            || value.is_some_and(|it| is_extended_type(self.model.type_of(it)));
         self.apply_if(is_extended, Rule::GroupExtendedTypes);
         for (models, stage) in STAGES {
-            self.apply_if(self.current_stages.has_any(models), Rule::GroupOperationIn(stage));
+            self.apply_if(
+                self.current_stages.has_any(models),
+                Rule::GroupOperationIn(stage),
+            );
         }
         match op {
             Op::GroupNonUniformQuadBroadcast(_) | Op::GroupNonUniformQuadSwap(_) => {
-                let has_quads = |it| matches!(it, ExecutionModel::Fragment | ExecutionModel::GLCompute);
-                self.apply_if(!self.current_stages.iter().all(has_quads), Rule::QuadInOtherStage);
+                let has_quads =
+                    |it| matches!(it, ExecutionModel::Fragment | ExecutionModel::GLCompute);
+                self.apply_if(
+                    !self.current_stages.iter().all(has_quads),
+                    Rule::QuadInOtherStage,
+                );
             }
-            Op::GroupNonUniformRotateKHR(it) => self.apply_if(it.cluster_size.is_some(), Rule::ClusteredRotate),
+            Op::GroupNonUniformRotateKHR(it) => {
+                self.apply_if(it.cluster_size.is_some(), Rule::ClusteredRotate)
+            }
             _ => {}
         }
     }
@@ -65,12 +91,21 @@ impl Scan<'_> {
         };
         self.use_entry(entry, Level::Error);
         let opcode = instruction.opcode();
-        let is_for_memory = !operand.is(OperandName::Execution) && !matches!(opcode.class(), Some(InstructionClass::TypeDeclaration | InstructionClass::Annotation));
+        let is_for_memory = !operand.is(OperandName::Execution)
+            && !matches!(
+                opcode.class(),
+                Some(InstructionClass::TypeDeclaration | InstructionClass::Annotation)
+            );
         let level = |is_asked| Level::Error.only_if(is_asked && is_for_memory, Level::MaybeUsed);
         match (Scope(entry.value()), opcode) {
             (Scope::Device, Opcode::ReadClockKHR) => self.apply(Rule::Clock(ClockScope::Device)),
-            (Scope::Subgroup, Opcode::ReadClockKHR) => self.apply(Rule::Clock(ClockScope::Subgroup)),
-            (Scope::Device, _) => self.apply_at_most(Rule::DeviceScope, level(self.declared.has(Capability::VulkanMemoryModel))),
+            (Scope::Subgroup, Opcode::ReadClockKHR) => {
+                self.apply(Rule::Clock(ClockScope::Subgroup))
+            }
+            (Scope::Device, _) => self.apply_at_most(
+                Rule::DeviceScope,
+                level(self.declared.has(Capability::VulkanMemoryModel)),
+            ),
             (Scope::Subgroup, _) => self.apply_at_most(Rule::SubgroupScope, level(!self.is_kernel)),
             _ => {}
         }
@@ -79,5 +114,6 @@ impl Scan<'_> {
 
 /// Whether it is one of the types of `shaderSubgroupExtendedTypes`.
 fn is_extended_type(ty: Type<'_>) -> bool {
-    ty.component().is_some_and(|it| it.width == 16 || (it.is_integer() && matches!(it.width, 8 | 64)))
+    ty.component()
+        .is_some_and(|it| it.width == 16 || (it.is_integer() && matches!(it.width, 8 | 64)))
 }

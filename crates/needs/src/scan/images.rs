@@ -15,11 +15,18 @@ const WITH_SAMPLER: u32 = 1;
 const WITHOUT_SAMPLER: u32 = 2;
 
 impl Scan<'_> {
-    pub(super) fn images(&mut self, instruction: Instruction<'_>, op: &Op<'_>, class: Option<InstructionClass>) {
+    pub(super) fn images(
+        &mut self,
+        instruction: Instruction<'_>,
+        op: &Op<'_>,
+        class: Option<InstructionClass>,
+    ) {
         match op {
             Op::TypeImage(image) => self.image_type(image),
             Op::TypeSampler(_) => self.apply_if(self.is_kernel, Rule::KernelImage),
-            Op::ImageRead(it) | Op::ImageSparseRead(it) => self.image_access(it.image, Access::Read),
+            Op::ImageRead(it) | Op::ImageSparseRead(it) => {
+                self.image_access(it.image, Access::Read)
+            }
             Op::ImageWrite(it) => self.image_access(it.image, Access::Write),
             _ => {}
         }
@@ -34,10 +41,16 @@ impl Scan<'_> {
 
     fn image_type(&mut self, image: &TypeImage) {
         let texel = self.model.type_named(image.sampled_type).number();
-        self.apply_if(texel.is_some_and(|it| it.is_integer() && it.width == 64), Rule::Int64Texels);
+        self.apply_if(
+            texel.is_some_and(|it| it.is_integer() && it.width == 64),
+            Rule::Int64Texels,
+        );
         if self.is_kernel {
             self.apply(Rule::KernelImage);
-            self.apply_if(image.access_qualifier == Some(AccessQualifier::ReadWrite), Rule::KernelReadWriteImage);
+            self.apply_if(
+                image.access_qualifier == Some(AccessQualifier::ReadWrite),
+                Rule::KernelReadWriteImage,
+            );
         }
         let level = Level::Warning.only_if(image.sampled != KNOWN_AT_RUN_TIME, Level::Justifies);
         if image.sampled != WITHOUT_SAMPLER && is_cube_array(image) {
@@ -47,7 +60,10 @@ impl Scan<'_> {
             self.storage_image(image, level);
             if image.ms != 0 {
                 let is_storage = image.sampled == WITHOUT_SAMPLER && !is_attachment(image);
-                self.apply_at_most(Rule::StorageMultisample, Level::Error.only_if(is_storage, Level::MaybeUsed));
+                self.apply_at_most(
+                    Rule::StorageMultisample,
+                    Level::Error.only_if(is_storage, Level::MaybeUsed),
+                );
             }
         }
     }
@@ -62,27 +78,48 @@ impl Scan<'_> {
             _ => {}
         }
         if image.ms != 0 {
-            self.apply_at_most(Rule::StorageMultisampleArray, level.only_if(image.arrayed != 0, Level::MaybeUsed));
+            self.apply_at_most(
+                Rule::StorageMultisampleArray,
+                level.only_if(image.arrayed != 0, Level::MaybeUsed),
+            );
         }
     }
 
     fn image_access(&mut self, image: Id, access: Access) {
-        let (TypeKind::Image(image), false) = (self.model.type_of(image).kind(), self.is_kernel) else {
+        let (TypeKind::Image(image), false) = (self.model.type_of(image).kind(), self.is_kernel)
+        else {
             return;
         };
         if image.sampled == WITHOUT_SAMPLER {
             self.storage_image(&image, Level::Error);
         }
-        self.apply_if(image.image_format == ImageFormat::Unknown && !is_attachment(&image), Rule::WithoutFormat(access));
+        self.apply_if(
+            image.image_format == ImageFormat::Unknown && !is_attachment(&image),
+            Rule::WithoutFormat(access),
+        );
     }
 
     fn image_operands(&mut self, op: &Op<'_>, mask: ImageOperands) {
-        let is_gather = matches!(op, Op::ImageGather(_) | Op::ImageSparseGather(_) | Op::ImageDrefGather(_) | Op::ImageSparseDrefGather(_));
-        let is_storage = matches!(op, Op::ImageRead(_) | Op::ImageSparseRead(_) | Op::ImageWrite(_));
+        let is_gather = matches!(
+            op,
+            Op::ImageGather(_)
+                | Op::ImageSparseGather(_)
+                | Op::ImageDrefGather(_)
+                | Op::ImageSparseDrefGather(_)
+        );
+        let is_storage = matches!(
+            op,
+            Op::ImageRead(_) | Op::ImageSparseRead(_) | Op::ImageWrite(_)
+        );
         for bit in mask.bits() {
             match bit {
-                ImageOperands::Lod if self.is_kernel => self.apply_at_most(Rule::KernelLod, Level::Warning.only_if(!self.has_zero_lod(op), Level::MaybeUsed)),
-                ImageOperands::Lod | ImageOperands::Bias if is_gather => self.apply(Rule::GatherWithLod),
+                ImageOperands::Lod if self.is_kernel => self.apply_at_most(
+                    Rule::KernelLod,
+                    Level::Warning.only_if(!self.has_zero_lod(op), Level::MaybeUsed),
+                ),
+                ImageOperands::Lod | ImageOperands::Bias if is_gather => {
+                    self.apply(Rule::GatherWithLod)
+                }
                 ImageOperands::Lod if is_storage => self.apply(Rule::StorageWithLod),
                 ImageOperands::Offset if !is_gather => self.apply(Rule::SampleOffset),
                 ImageOperands::Offsets => self.apply(Rule::GatherOffsets),
@@ -100,8 +137,14 @@ impl Scan<'_> {
             _ => None,
         };
         let lod = operands.and_then(|it| Some(it.get::<image_operands::Lod>()?.id_ref));
-        let is_fixed = |&id: &Id| self.model.definition(id).is_some_and(|it| it.as_spec_constant().is_none());
-        lod.filter(is_fixed).and_then(|id| self.model.literal(id)).is_some_and(|it| it.bits() == 0)
+        let is_fixed = |&id: &Id| {
+            self.model
+                .definition(id)
+                .is_some_and(|it| it.as_spec_constant().is_none())
+        };
+        lod.filter(is_fixed)
+            .and_then(|id| self.model.literal(id))
+            .is_some_and(|it| it.bits() == 0)
     }
 }
 

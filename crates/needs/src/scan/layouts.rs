@@ -15,14 +15,24 @@ impl Scan<'_> {
             return;
         }
         for variable in self.model.global_variables() {
-            if let (S::Uniform | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR, Some(data)) = (variable.storage_class, variable.data_type) {
+            if let (
+                S::Uniform | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR,
+                Some(data),
+            ) = (variable.storage_class, variable.data_type)
+            {
                 self.current = variable.index;
-                self.block(data.element(), variable.descriptor_type() == Some(DescriptorType::UniformBuffer));
+                self.block(
+                    data.element(),
+                    variable.descriptor_type() == Some(DescriptorType::UniformBuffer),
+                );
             }
         }
         let mut seen = BTreeSet::new();
         for pointer in self.model.types() {
-            if let TypeKind::Pointer { storage_class: S::PhysicalStorageBuffer, pointee: Some(data) } = pointer.kind()
+            if let TypeKind::Pointer {
+                storage_class: S::PhysicalStorageBuffer,
+                pointee: Some(data),
+            } = pointer.kind()
                 && let Some(index) = data.element().index()
                 && seen.insert(data.element().id())
             {
@@ -38,7 +48,11 @@ impl Scan<'_> {
             return;
         };
         if layout.has_too_many_dimensions() {
-            self.exceed(self.current, MAX_DIMENSIONS as usize, "arrays within arrays");
+            self.exceed(
+                self.current,
+                MAX_DIMENSIONS as usize,
+                "arrays within arrays",
+            );
         }
         let relaxed = |rule| layout.verdict(rule).filter(|it| it.is_satisfied_relaxed);
         let std140 = relaxed(LayoutRule::Std140).filter(|_| is_uniform);
@@ -47,7 +61,12 @@ impl Scan<'_> {
                 self.apply_if(is_uniform && std140.is_none(), Rule::Std430Layout);
                 self.apply_if(!met.is_satisfied, Rule::RelaxedLayout);
             }
-            None => self.apply_if(layout.verdict(LayoutRule::Scalar).is_some_and(|it| it.is_satisfied), Rule::ScalarLayout),
+            None => self.apply_if(
+                layout
+                    .verdict(LayoutRule::Scalar)
+                    .is_some_and(|it| it.is_satisfied),
+                Rule::ScalarLayout,
+            ),
         }
     }
 }

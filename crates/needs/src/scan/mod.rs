@@ -132,7 +132,8 @@ impl<'m> Scan<'m> {
     fn apply_at_most(&mut self, rule: Rule, level: Level) {
         let row = &ROWS[rule.index()];
         let usage = *self.of_rule[rule.index()].get_or_insert_with(|| {
-            self.usages.push(Usage::new(Used::Rule(row), Level::MaybeUsed, self.current));
+            self.usages
+                .push(Usage::new(Used::Rule(row), Level::MaybeUsed, self.current));
             self.usages.len() - 1
         });
         self.usages[usage].add(self.model, self.current, level.min(row.level));
@@ -147,20 +148,29 @@ impl<'m> Scan<'m> {
 
     /// The place of an entry of the grammar in `usages`.
     fn usage_of(&mut self, entry: Entry) -> usize {
-        *self.of_entry.entry((entry.kind(), entry.value())).or_insert_with(|| {
-            self.usages.push(Usage::new(Used::Entry(entry), Level::MaybeUsed, self.current));
-            self.usages.len() - 1
-        })
+        *self
+            .of_entry
+            .entry((entry.kind(), entry.value()))
+            .or_insert_with(|| {
+                self.usages.push(Usage::new(
+                    Used::Entry(entry),
+                    Level::MaybeUsed,
+                    self.current,
+                ));
+                self.usages.len() - 1
+            })
     }
 
     /// The variable that `instruction` declares. Its view says cheaply that most declare none.
     fn variable(&self, instruction: Instruction<'_>, op: &Op<'_>) -> Option<Variable<'m>> {
-        matches!(op, Op::Variable(_) | Op::UntypedVariableKHR(_)).then(|| self.model.variable(instruction))?
+        matches!(op, Op::Variable(_) | Op::UntypedVariableKHR(_))
+            .then(|| self.model.variable(instruction))?
     }
 
     /// Through an untyped pointer or a descriptor heap, an access does not show what it reaches.
     fn has_untyped_pointers(&self) -> bool {
-        self.declared.has(Capability::UntypedPointersKHR) || self.declared.has(Capability::DescriptorHeapEXT)
+        self.declared.has(Capability::UntypedPointersKHR)
+            || self.declared.has(Capability::DescriptorHeapEXT)
     }
 
     /// Notes that there is more than `limit` of something at `index`, so that a use may be missed.
@@ -171,7 +181,9 @@ impl<'m> Scan<'m> {
     /// Whether every word has a known meaning. Otherwise nothing can be called unused.
     pub(crate) fn is_understood(&self) -> bool {
         let mut extensions = self.declared.extensions.keys();
-        self.damage.is_none() && self.limit.get().is_none() && extensions.all(|name| Extension::by_name(name).is_some())
+        self.damage.is_none()
+            && self.limit.get().is_none()
+            && extensions.all(|name| Extension::by_name(name).is_some())
     }
 
     /// The header's version.
@@ -181,7 +193,9 @@ impl<'m> Scan<'m> {
 }
 
 /// Declared names in the order of their declarations.
-pub(crate) fn in_order(names: &BTreeMap<String, InstructionIndex>) -> Vec<(InstructionIndex, &str)> {
+pub(crate) fn in_order(
+    names: &BTreeMap<String, InstructionIndex>,
+) -> Vec<(InstructionIndex, &str)> {
     let mut all = Vec::from_iter(names.iter().map(|(name, &index)| (index, &**name)));
     all.sort_unstable_by_key(|it| it.0);
     all

@@ -12,7 +12,10 @@ impl Scan<'_> {
     pub(super) fn stages(&mut self, op: &Op<'_>) {
         match op {
             // A file that is cut short may have had an entry point.
-            Op::MemoryModel(_) => self.apply_if(!self.model.has_entry_point() && self.model.module().unread().is_empty(), Rule::NoEntryPoint),
+            Op::MemoryModel(_) => self.apply_if(
+                !self.model.has_entry_point() && self.model.module().unread().is_empty(),
+                Rule::NoEntryPoint,
+            ),
             Op::EntryPoint(it) => match it.execution_model {
                 ExecutionModel::MeshEXT => self.apply(Rule::MeshShader(Vendor::EXT)),
                 ExecutionModel::MeshNV => self.apply(Rule::MeshShader(Vendor::NV)),
@@ -26,7 +29,9 @@ impl Scan<'_> {
                 }
             }
             Op::ExtInstWithForwardRefsKHR(_) => self.apply(Rule::ForwardReferences),
-            Op::AccessChain(it) | Op::InBoundsAccessChain(it) => self.interface_access(it.base, Some(it.indexes)),
+            Op::AccessChain(it) | Op::InBoundsAccessChain(it) => {
+                self.interface_access(it.base, Some(it.indexes))
+            }
             Op::Load(it) => self.interface_access(it.pointer, None),
             Op::Store(it) => self.interface_access(it.pointer, None),
             Op::CopyMemory(it) => {
@@ -46,7 +51,11 @@ impl Scan<'_> {
     /// Notes the built-in that `pointer` is, or that an access chain's `indexes` select in it.
     fn interface_access(&mut self, pointer: Id, indexes: Option<List<'_, Id>>) {
         let model = self.model;
-        let TypeKind::Pointer { storage_class: StorageClass::Input | StorageClass::Output, pointee } = model.type_of(pointer).kind() else {
+        let TypeKind::Pointer {
+            storage_class: StorageClass::Input | StorageClass::Output,
+            pointee,
+        } = model.type_of(pointer).kind()
+        else {
             return;
         };
         let built_in = |target: Target| model.decoration::<decoration::BuiltIn>(target);
@@ -68,19 +77,35 @@ impl Scan<'_> {
         };
         match built_in {
             BuiltIn::PointSize => {
-                in_stages(&[E::TessellationControl, E::TessellationEvaluation], Rule::PointSize(PointSizeStage::Tessellation));
+                in_stages(
+                    &[E::TessellationControl, E::TessellationEvaluation],
+                    Rule::PointSize(PointSizeStage::Tessellation),
+                );
                 in_stages(&[E::Geometry], Rule::PointSize(PointSizeStage::Geometry));
             }
-            BuiltIn::ClipDistance => self.apply_at_most(Rule::Distance(DistanceKind::ClipDistance), level),
-            BuiltIn::CullDistance => self.apply_at_most(Rule::Distance(DistanceKind::CullDistance), level),
-            BuiltIn::Layer => in_stages(&[E::Vertex, E::TessellationEvaluation], Rule::LayerBeforeGeometry),
+            BuiltIn::ClipDistance => {
+                self.apply_at_most(Rule::Distance(DistanceKind::ClipDistance), level)
+            }
+            BuiltIn::CullDistance => {
+                self.apply_at_most(Rule::Distance(DistanceKind::CullDistance), level)
+            }
+            BuiltIn::Layer => in_stages(
+                &[E::Vertex, E::TessellationEvaluation],
+                Rule::LayerBeforeGeometry,
+            ),
             BuiltIn::ViewportIndex => {
-                in_stages(&[E::Vertex, E::TessellationEvaluation], Rule::ViewportIndexBeforeGeometry);
+                in_stages(
+                    &[E::Vertex, E::TessellationEvaluation],
+                    Rule::ViewportIndexBeforeGeometry,
+                );
                 self.apply(Rule::ViewportIndex);
             }
             BuiltIn::PrimitiveShadingRateKHR if level == Level::Error => {
                 self.apply(Rule::PrimitiveShadingRate);
-                self.apply_if(self.current_stages.has_any(&[E::MeshEXT]), Rule::MeshShadingRate);
+                self.apply_if(
+                    self.current_stages.has_any(&[E::MeshEXT]),
+                    Rule::MeshShadingRate,
+                );
             }
             _ => {}
         }
@@ -95,11 +120,26 @@ fn mode_rule(it: Parameterized<'_, ExecutionMode>) -> Option<Rule> {
         M::EarlyAndLateFragmentTestsAMD => Some(Rule::EarlyAndLateFragmentTests),
         M::SubgroupUniformControlFlowKHR => Some(Rule::SubgroupUniformControlFlow),
         M::MaximallyReconvergesKHR => Some(Rule::MaximalReconvergence),
-        M::DenormPreserve => float_control(FloatMode::DenormPreserve, it.get::<mode::DenormPreserve>()?.target_width),
-        M::DenormFlushToZero => float_control(FloatMode::DenormFlushToZero, it.get::<mode::DenormFlushToZero>()?.target_width),
-        M::SignedZeroInfNanPreserve => float_control(FloatMode::SignedZeroInfNanPreserve, it.get::<mode::SignedZeroInfNanPreserve>()?.target_width),
-        M::RoundingModeRTE => float_control(FloatMode::RoundingModeRTE, it.get::<mode::RoundingModeRTE>()?.target_width),
-        M::RoundingModeRTZ => float_control(FloatMode::RoundingModeRTZ, it.get::<mode::RoundingModeRTZ>()?.target_width),
+        M::DenormPreserve => float_control(
+            FloatMode::DenormPreserve,
+            it.get::<mode::DenormPreserve>()?.target_width,
+        ),
+        M::DenormFlushToZero => float_control(
+            FloatMode::DenormFlushToZero,
+            it.get::<mode::DenormFlushToZero>()?.target_width,
+        ),
+        M::SignedZeroInfNanPreserve => float_control(
+            FloatMode::SignedZeroInfNanPreserve,
+            it.get::<mode::SignedZeroInfNanPreserve>()?.target_width,
+        ),
+        M::RoundingModeRTE => float_control(
+            FloatMode::RoundingModeRTE,
+            it.get::<mode::RoundingModeRTE>()?.target_width,
+        ),
+        M::RoundingModeRTZ => float_control(
+            FloatMode::RoundingModeRTZ,
+            it.get::<mode::RoundingModeRTZ>()?.target_width,
+        ),
         _ => None,
     }
 }

@@ -3,8 +3,8 @@
 use spvlens_grammar::InstructionClass;
 use spvlens_grammar::enumerants::{Capability, Decoration, StorageClass};
 use spvlens_model::{Type, TypeKind, Variable};
-use spvlens_module::op::Op;
 use spvlens_module::Instruction;
+use spvlens_module::op::Op;
 
 use super::Scan;
 use super::types::{Contents, FLOAT16, INT8, INT16};
@@ -19,7 +19,12 @@ const SMALL_TYPES: [(Contents, SmallType, StorageWidth, Capability); 3] = [
 ];
 
 impl Scan<'_> {
-    pub(super) fn storage(&mut self, instruction: Instruction<'_>, op: &Op<'_>, class: Option<InstructionClass>) {
+    pub(super) fn storage(
+        &mut self,
+        instruction: Instruction<'_>,
+        op: &Op<'_>,
+        class: Option<InstructionClass>,
+    ) {
         if let Some(variable) = self.variable(instruction, op) {
             self.variable_storage(variable);
         }
@@ -36,9 +41,13 @@ impl Scan<'_> {
         let is = |decoration| self.model.is_decorated(data.element().id(), decoration);
         let rule: fn(_) -> _ = match variable.storage_class {
             S::Uniform if !is(Decoration::BufferBlock) => |it| Some(Rule::UniformStorage(it)),
-            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => |it| Some(Rule::BufferStorage(it)),
+            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => {
+                |it| Some(Rule::BufferStorage(it))
+            }
             S::PushConstant => |it| Some(Rule::PushConstantStorage(it)),
-            S::Input | S::Output => |it| matches!(it, StorageWidth::Bits16).then_some(Rule::InterfaceStorage),
+            S::Input | S::Output => {
+                |it| matches!(it, StorageWidth::Bits16).then_some(Rule::InterfaceStorage)
+            }
             S::Workgroup if is(Decoration::Block) => {
                 self.apply(Rule::WorkgroupBlock);
                 |it| Some(Rule::WorkgroupStorage(it))
@@ -49,38 +58,89 @@ impl Scan<'_> {
     }
 
     /// `data` is kept in memory for which `rule` gives the rule of each width, if a storage capability exists.
-    pub(super) fn stored(&mut self, data: Type<'_>, level: Level, rule: fn(StorageWidth) -> Option<Rule>) {
-        let contents = if self.is_kernel { 0 } else { self.contents_of(data) };
+    pub(super) fn stored(
+        &mut self,
+        data: Type<'_>,
+        level: Level,
+        rule: fn(StorageWidth) -> Option<Rule>,
+    ) {
+        let contents = if self.is_kernel {
+            0
+        } else {
+            self.contents_of(data)
+        };
         for &(bit, _, width, capability) in SMALL_TYPES.iter().filter(|it| contents & it.0 != 0) {
             match rule(width) {
                 None => self.arithmetic(bit, level),
-                Some(rule) if self.has_untyped_pointers() => self.apply_at_most(rule, Level::Justifies),
+                Some(rule) if self.has_untyped_pointers() => {
+                    self.apply_at_most(rule, Level::Justifies)
+                }
                 // spirv-val does not look at storage once the type is fully allowed.
-                Some(rule) if self.declared.has(capability) => self.apply_at_most(rule, Level::Warning),
+                Some(rule) if self.declared.has(capability) => {
+                    self.apply_at_most(rule, Level::Warning)
+                }
                 Some(rule) => self.apply_at_most(rule, level),
             }
         }
     }
 
     pub(super) fn may_use_small_storage(&mut self) {
-        self.may_apply(|it| matches!(it, Rule::BufferStorage(_) | Rule::UniformStorage(_) | Rule::PushConstantStorage(_) | Rule::InterfaceStorage | Rule::WorkgroupStorage(_)));
+        self.may_apply(|it| {
+            matches!(
+                it,
+                Rule::BufferStorage(_)
+                    | Rule::UniformStorage(_)
+                    | Rule::PushConstantStorage(_)
+                    | Rule::InterfaceStorage
+                    | Rule::WorkgroupStorage(_)
+            )
+        });
     }
 
     /// With a storage capability alone, a small value may only be loaded, stored, copied and
     /// converted to another width, and only as a scalar, a vector or a matrix.
-    fn small_values(&mut self, instruction: Instruction<'_>, op: &Op<'_>, class: Option<InstructionClass>) {
+    fn small_values(
+        &mut self,
+        instruction: Instruction<'_>,
+        op: &Op<'_>,
+        class: Option<InstructionClass>,
+    ) {
         let result = self.model.result_type(instruction);
         let made = self.contents_of(result);
-        let is_aggregate = || matches!(result.kind(), TypeKind::Struct(_) | TypeKind::Array { length: Some(_), .. });
+        let is_aggregate = || {
+            matches!(
+                result.kind(),
+                TypeKind::Struct(_)
+                    | TypeKind::Array {
+                        length: Some(_),
+                        ..
+                    }
+            )
+        };
         match op {
-            Op::Load(_) if made != 0 && is_aggregate() => return self.arithmetic(made, Level::Error),
-            Op::Load(_) | Op::Store(_) | Op::CopyObject(_) | Op::FConvert(_) | Op::UConvert(_) | Op::SConvert(_) => return,
+            Op::Load(_) if made != 0 && is_aggregate() => {
+                return self.arithmetic(made, Level::Error);
+            }
+            Op::Load(_)
+            | Op::Store(_)
+            | Op::CopyObject(_)
+            | Op::FConvert(_)
+            | Op::UConvert(_)
+            | Op::SConvert(_) => return,
             _ => {}
         }
-        let is_constant = matches!(op, Op::Undef(_)) || class == Some(InstructionClass::ConstantCreation);
+        let is_constant =
+            matches!(op, Op::Undef(_)) || class == Some(InstructionClass::ConstantCreation);
         self.arithmetic(made, Level::Error.only_if(is_constant, Level::Warning));
-        let is_non_semantic = instruction.extended().is_some_and(|it| it.kind().is_non_semantic());
-        if !is_non_semantic && !matches!(class, Some(InstructionClass::Debug | InstructionClass::Annotation)) {
+        let is_non_semantic = instruction
+            .extended()
+            .is_some_and(|it| it.kind().is_non_semantic());
+        if !is_non_semantic
+            && !matches!(
+                class,
+                Some(InstructionClass::Debug | InstructionClass::Annotation)
+            )
+        {
             let mut taken = 0;
             instruction.for_each_used_id(|id| taken |= self.contents_of(self.model.type_of(id)));
             self.arithmetic(taken, Level::Error);

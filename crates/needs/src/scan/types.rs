@@ -36,16 +36,23 @@ impl Scan<'_> {
                 self.opaque_component(it.component_type);
                 match encoding(it.component_type) {
                     Some(FPEncoding::BFloat16KHR) => self.apply(Rule::BFloat16Matrix),
-                    Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => self.apply(Rule::Float8Matrix),
+                    Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => {
+                        self.apply(Rule::Float8Matrix)
+                    }
                     _ => {}
                 }
             }
             Op::TypeCooperativeMatrixNV(it) => self.opaque_component(it.component_type),
             Op::TypeTensorARM(it) => self.opaque_component(it.element_type),
             Op::TypeImage(it) => self.opaque_component(it.sampled_type),
-            Op::Dot(it) => self.apply_if(encoding(it.result_type) == Some(FPEncoding::BFloat16KHR), Rule::BFloat16Dot),
+            Op::Dot(it) => self.apply_if(
+                encoding(it.result_type) == Some(FPEncoding::BFloat16KHR),
+                Rule::BFloat16Dot,
+            ),
             Op::SDot(it) | Op::UDot(it) | Op::SUDot(it) => self.integer_dot(it.vector_1),
-            Op::SDotAccSat(it) | Op::UDotAccSat(it) | Op::SUDotAccSat(it) => self.integer_dot(it.vector_1),
+            Op::SDotAccSat(it) | Op::UDotAccSat(it) | Op::SUDotAccSat(it) => {
+                self.integer_dot(it.vector_1)
+            }
             Op::FmaKHR(it) => {
                 if let Some(width) = FloatWidth::of(width(model.type_named(it.result_type))) {
                     self.apply(Rule::Fma(width));
@@ -55,7 +62,9 @@ impl Scan<'_> {
             | Op::BitReverse(op::BitReverse { base, .. })
             | Op::BitFieldInsert(op::BitFieldInsert { base, .. })
             | Op::BitFieldSExtract(op::BitFieldSExtract { base, .. })
-            | Op::BitFieldUExtract(op::BitFieldSExtract { base, .. }) => self.apply_if(width(model.type_of(base)) != 32, Rule::Non32BitOperation),
+            | Op::BitFieldUExtract(op::BitFieldSExtract { base, .. }) => {
+                self.apply_if(width(model.type_of(base)) != 32, Rule::Non32BitOperation)
+            }
             _ => {}
         }
     }
@@ -64,15 +73,23 @@ impl Scan<'_> {
     fn type_declaration(&mut self, ty: Type<'_>) -> Contents {
         match ty.kind() {
             TypeKind::Scalar(number) => return self.scalar_type(number),
-            TypeKind::Vector { count: Count::Literal(count), .. } => match count {
+            TypeKind::Vector {
+                count: Count::Literal(count),
+                ..
+            } => match count {
                 2..=4 => {}
                 8 | 16 => self.apply(Rule::Vector8Or16),
                 _ => self.apply(Rule::OtherVector),
             },
-            TypeKind::Pointer { storage_class, pointee } => match (storage_class, pointee) {
+            TypeKind::Pointer {
+                storage_class,
+                pointee,
+            } => match (storage_class, pointee) {
                 (StorageClass::StorageBuffer, _) => return BUFFER_POINTER,
                 (StorageClass::Workgroup, _) => return WORKGROUP_POINTER,
-                (StorageClass::PhysicalStorageBuffer, Some(pointee)) => self.stored(pointee, Level::Warning, |it| Some(Rule::BufferStorage(it))),
+                (StorageClass::PhysicalStorageBuffer, Some(pointee)) => {
+                    self.stored(pointee, Level::Warning, |it| Some(Rule::BufferStorage(it)))
+                }
                 _ => {}
             },
             _ => {}
@@ -89,12 +106,23 @@ impl Scan<'_> {
         let (rule, contents, allowed_by): (_, _, &[_]) = match (number.is_integer(), number.width) {
             (true, 32) => return 0,
             (true, 64) => (Rule::Int64Type, 0, &[]),
-            (true, 16) => (Rule::Int16Type, INT16, &[Extension::SPV_AMD_gpu_shader_int16]),
+            (true, 16) => (
+                Rule::Int16Type,
+                INT16,
+                &[Extension::SPV_AMD_gpu_shader_int16],
+            ),
             (true, 8) => (Rule::Int8Type, INT8, &[]),
             (true, 4) => (Rule::Int4Type, 0, &[]),
             (true, _) => (Rule::OtherIntType, 0, &[]),
             (false, 64) => (Rule::Float64Type, 0, &[]),
-            (false, 16) => (Rule::Float16Type, FLOAT16, &[Extension::SPV_AMD_gpu_shader_half_float, Extension::SPV_AMD_gpu_shader_half_float_fetch]),
+            (false, 16) => (
+                Rule::Float16Type,
+                FLOAT16,
+                &[
+                    Extension::SPV_AMD_gpu_shader_half_float,
+                    Extension::SPV_AMD_gpu_shader_half_float_fetch,
+                ],
+            ),
             (false, _) => return 0,
         };
         let is_allowed = allowed_by.iter().any(|&it| self.declared.has_extension(it));
@@ -109,7 +137,10 @@ impl Scan<'_> {
 
     /// The components of an image, a tensor or a cooperative matrix justify arithmetic on their type.
     fn opaque_component(&mut self, ty: Id) {
-        self.arithmetic(self.contents_of(self.model.type_named(ty)), Level::Justifies);
+        self.arithmetic(
+            self.contents_of(self.model.type_named(ty)),
+            Level::Justifies,
+        );
     }
 
     fn integer_dot(&mut self, input: Id) {
@@ -124,7 +155,10 @@ impl Scan<'_> {
 
     #[inline]
     pub(super) fn contents_of(&self, ty: Type<'_>) -> Contents {
-        ty.ordinal().and_then(|it| self.contents.get(it)).copied().unwrap_or(0)
+        ty.ordinal()
+            .and_then(|it| self.contents.get(it))
+            .copied()
+            .unwrap_or(0)
     }
 }
 

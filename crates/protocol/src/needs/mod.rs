@@ -146,7 +146,10 @@ impl Default for HostNeeds {
 impl From<HostNeeds> for Vec<Vec<Token>> {
     fn from(needs: HostNeeds) -> Self {
         match needs {
-            HostNeeds::Nothing(api) => vec![vec![Token { text: format!("{}{api}", HostNeeds::NOTHING), ..Token::default() }]],
+            HostNeeds::Nothing(api) => vec![vec![Token {
+                text: format!("{}{api}", HostNeeds::NOTHING),
+                ..Token::default()
+            }]],
             HostNeeds::AnyOf(lines) => lines,
         }
     }

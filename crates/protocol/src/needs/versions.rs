@@ -67,7 +67,11 @@ impl fmt::Display for HeaderVersion {
 
 impl From<String> for HeaderVersion {
     fn from(text: String) -> Self {
-        if text.is_empty() { Self::NoModule } else { Self::Known(text) }
+        if text.is_empty() {
+            Self::NoModule
+        } else {
+            Self::Known(text)
+        }
     }
 }
 

@@ -107,8 +107,8 @@ pub struct Argument {
     pub type_name: String,
     /// `global`, `constant`, `local`, `generic` or `private`.
     pub address_space: String,
-    /// For a pointer, an image or a pipe: `read-only`, `write-only`, `read-write` or `no access`.
-    pub access: Option<String>,
+    /// For a pointer, an image or a pipe.
+    pub access: Option<Access>,
     /// `restrict`, `volatile` and `by value`.
     pub qualifiers: Vec<String>,
 }
@@ -145,10 +145,10 @@ pub struct Binding {
     pub descriptor_type: Option<String>,
     /// The number of descriptors, unless that is left to run time or could not be evaluated.
     pub count: Option<u32>,
-    /// `single`, `fixed`, `specialized` or `runtime`.
-    pub count_kind: String,
-    /// `read-only`, `write-only`, `read-write` or `no access`, as it is declared.
-    pub access: String,
+    /// What gives that number.
+    pub count_kind: CountKind,
+    /// As it is declared.
+    pub access: Access,
     /// For an image, the operands of its type.
     pub image: Option<Image>,
     /// For an input attachment, its index.
@@ -165,6 +165,34 @@ pub struct Binding {
     pub members: Vec<Member>,
     /// The layout rules that a block meets or breaks.
     pub rules: Vec<LayoutRule>,
+}
+
+/// What gives the number of a binding's descriptors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CountKind {
+    /// It is no array.
+    #[default]
+    Single,
+    /// Ordinary constants.
+    Fixed,
+    /// A specialization constant.
+    Specialized,
+    /// The host.
+    Runtime,
+}
+
+/// What may be done with a descriptor or an argument.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Access {
+    #[default]
+    ReadOnly,
+    WriteOnly,
+    ReadWrite,
+    #[serde(rename = "no access")]
+    NoAccess,
 }
 
 /// What an image's type says.

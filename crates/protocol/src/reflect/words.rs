@@ -1,21 +1,26 @@
 //! The phrases that the page and the command both make of an interface.
 
-use super::{Binding, Block, LayoutRule, Member, Variable};
+use super::{Access, Binding, Block, CountKind, LayoutRule, Member, Variable};
 
 impl Binding {
     /// What there is to say beyond its place, its type and its size.
     pub fn remarks(&self) -> Vec<String> {
-        let count = match (&*self.count_kind, self.count) {
-            ("single", _) => None,
-            ("runtime", _) => Some("as many as the host binds".to_owned()),
-            (kind, Some(count)) => Some(format!("{count} of them, {kind}")),
-            (kind, None) => Some(format!("a {kind} number of them")),
+        let kind = if self.count_kind == CountKind::Fixed {
+            "fixed"
+        } else {
+            "specialized"
+        };
+        let count = match (self.count_kind, self.count) {
+            (CountKind::Single, _) => None,
+            (CountKind::Runtime, _) => Some("as many as the host binds".to_owned()),
+            (_, Some(count)) => Some(format!("{count} of them, {kind}")),
+            (_, None) => Some(format!("a {kind} number of them")),
         };
         let aliases = Vec::from_iter(self.aliases.iter().map(|it| &*it.name));
         let all = [
             count,
             self.image.as_ref().and_then(|it| it.format.clone()),
-            Some(self.access.clone()).filter(|_| {
+            Some(self.access.name().to_owned()).filter(|_| {
                 self.descriptor_type
                     .as_ref()
                     .is_some_and(|it| it.contains("STORAGE"))
@@ -26,6 +31,18 @@ impl Binding {
             (!self.is_used).then(|| "not used".to_owned()),
         ];
         all.into_iter().flatten().collect()
+    }
+}
+
+impl Access {
+    /// As JSON spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "read-only",
+            Self::WriteOnly => "write-only",
+            Self::ReadWrite => "read-write",
+            Self::NoAccess => "no access",
+        }
     }
 }
 

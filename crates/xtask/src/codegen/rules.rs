@@ -24,16 +24,23 @@ pub(super) fn vulkan_names() -> impl Iterator<Item = String> {
 
 /// The table's lines, with each list in braces written out.
 fn rows() -> impl Iterator<Item = String> {
-    let lines = TABLE.lines().filter(|it| !it.is_empty() && !it.starts_with('#'));
+    let lines = TABLE
+        .lines()
+        .filter(|it| !it.is_empty() && !it.starts_with('#'));
     lines.flat_map(|line| expand(line.to_owned(), 1))
 }
 
 fn expand(row: String, number: u8) -> Vec<String> {
-    let Some((before, (list, after))) = row.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?))) else {
+    let Some((before, (list, after))) = row
+        .split_once('{')
+        .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    else {
         return vec![row];
     };
     let with = |item: &str| format!("{before}{item}{after}").replace(&format!("${number}"), item);
-    list.split(',').flat_map(|item| expand(with(item), number + 1)).collect()
+    list.split(',')
+        .flat_map(|item| expand(with(item), number + 1))
+        .collect()
 }
 
 pub(super) fn source() -> Result<String> {
@@ -47,13 +54,16 @@ pub(super) fn source() -> Result<String> {
     let (mut arms, mut table) = (String::new(), String::new());
     for (index, row) in rows().enumerate() {
         let cells = Vec::from_iter(row.split('\t')).try_into().ok();
-        let [rule, needs, level, vulkan, reason, source] = cells.with_context(|| format!("not six cells: {row}"))?;
+        let [rule, needs, level, vulkan, reason, source] =
+            cells.with_context(|| format!("not six cells: {row}"))?;
         match rule.trim_end_matches(')').split_once('(') {
             None => declare("Rule", rule),
             Some((name, arguments)) => {
                 let mut types = Vec::new();
                 for argument in arguments.split(", ") {
-                    let (ty, variant) = argument.split_once("::").with_context(|| format!("a parameter has no type: {rule}"))?;
+                    let (ty, variant) = argument
+                        .split_once("::")
+                        .with_context(|| format!("a parameter has no type: {rule}"))?;
                     declare(ty, variant);
                     types.push(ty);
                 }
@@ -61,7 +71,9 @@ pub(super) fn source() -> Result<String> {
             }
         }
         let minor = needs.strip_prefix("1.");
-        let version = minor.map_or("None".to_owned(), |it| format!("Some(Version::new(1, {it}))"));
+        let version = minor.map_or("None".to_owned(), |it| {
+            format!("Some(Version::new(1, {it}))")
+        });
         let names = needs.split('|').filter(|&it| it != "-" && minor.is_none());
         let capabilities = Vec::from_iter(names.map(|it| format!("Capability::{it}"))).join(", ");
         let vulkan = Some(vulkan).filter(|&it| it != "-");

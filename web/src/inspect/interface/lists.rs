@@ -64,7 +64,12 @@ fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
     fact("Modes", list(it.modes.clone(), first, mention));
     fact("Uses", resources(document, it, first));
     let argument = move |(index, it): &(u32, Argument)| {
-        let remarks = Vec::from_iter(it.access.iter().chain(&it.qualifiers).cloned());
+        let remarks = Vec::from_iter(
+            it.access
+                .map(|it| it.name().to_owned())
+                .into_iter()
+                .chain(it.qualifiers.clone()),
+        );
         vec![
             number(Some(*index)),
             link(document, &it.name, it.row, 0),

@@ -125,9 +125,12 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
             } else {
                 ""
             },
-            [&[&*enable.api.to_string()], &names[..names.len().min(HEADLINED_STEPS)]]
-                .concat()
-                .join(", ")
+            [
+                &[&*enable.api.to_string()],
+                &names[..names.len().min(HEADLINED_STEPS)]
+            ]
+            .concat()
+            .join(", ")
         );
         let more = enable.steps.len() - names.len().min(HEADLINED_STEPS);
         words.extend((more > 0).then(|| format!(" and {more} more")));
