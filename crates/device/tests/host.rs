@@ -1,9 +1,7 @@
 //! Plans and profiles. The expected names are vk.xml's.
 
-use spvlens_device::{Demand, opencl_plan, profiles, vulkan_plan};
+use spvlens_device::{Api, Demand, Lack, Profile, StepKind, opencl_plan, profiles, vulkan_plan};
 use spvlens_grammar::{Environment, Extension, Kind, Version};
-use spvlens_protocol::needs::{Fit, Host, ProfileFile, StepKind};
-use spvlens_protocol::record;
 
 const PHONE: &str = include_str!("../../../tests/fixtures/profiles/phone.json");
 const ELDER: &str = include_str!("../../../tests/fixtures/profiles/elder.json");
@@ -41,31 +39,31 @@ fn plan(names: &str, minor: Option<u8>) -> String {
             .chain(step.alternatives.iter().map(|it| format!(" or {it}")))
             .collect()
     });
-    Vec::from_iter([plan.api.clone()].into_iter().chain(steps)).join(", ")
+    Vec::from_iter([plan.api.to_string()].into_iter().chain(steps)).join(", ")
 }
 
-fn host(texts: &[&str]) -> Host {
-    let file = |text: &&str| {
-        record!(ProfileFile {
-            text: (*text).to_owned()
-        })
-    };
-    record!(Host {
-        files: texts.iter().map(file).collect()
-    })
-}
-
-fn fit(host: &Host, names: &str) -> Fit {
-    let (found, faults) = profiles(host).unwrap();
+/// The one profile that these files and names choose.
+fn profile(files: &[&str], names: &[String]) -> Profile {
+    let (mut found, faults) = profiles(files, names, false).unwrap();
     assert_eq!((found.len(), faults), (1, vec![]));
-    found[0].fit(demands(names).iter().map(|it| (it, None)))
+    found.remove(0)
 }
 
-fn lacking(host: &Host, names: &str) -> Vec<String> {
-    fit(host, names)
-        .lacking
+fn host(files: &[&str]) -> Profile {
+    profile(files, &[])
+}
+
+fn lacks(profile: &Profile, names: &str) -> Vec<Lack> {
+    profile.lacking(&Vec::from_iter(
+        demands(names).into_iter().map(|it| (it, None)),
+    ))
+}
+
+/// What would do for each demand that is not met.
+fn lacking(profile: &Profile, names: &str) -> Vec<String> {
+    lacks(profile, names)
         .iter()
-        .map(|it| it.describe())
+        .map(|it| format!("{}: {}", it.wanted_by, it.any_of.join(" or ")))
         .collect()
 }
 
@@ -150,7 +148,7 @@ fn a_kernel_gets_a_version_and_conditions() {
             .concat()
             .join(" or ")
     });
-    assert_eq!(plan.api, "OpenCL 2.1");
+    assert_eq!(plan.api, Api::OpenCl(Some("2.1")));
     assert_eq!(
         Vec::from_iter(steps),
         [
@@ -165,76 +163,75 @@ fn a_kernel_gets_a_version_and_conditions() {
 fn a_profile_has_what_any_struct_gives_and_what_is_mandatory() {
     let had =
         "1.3 Int8 GroupNonUniform GroupNonUniformVote MultiView ShaderClockKHR shaderSubgroupClock";
-    assert!(fit(&host(&[PHONE]), had).runs);
-    let lacks = lacking(&host(&[PHONE]), "1.5 Float16 shaderDeviceClock Linkage");
+    assert!(lacks(&host(&[PHONE]), had).is_empty());
     assert_eq!(
-        lacks,
+        lacking(&host(&[PHONE]), "1.5 Float16 shaderDeviceClock Linkage"),
         [
-            "`Vulkan 1.2`, for `SPIR-V 1.5`",
-            "`shaderFloat16` or `VK_AMD_gpu_shader_half_float`, for `Float16`",
-            "`shaderDeviceClock`",
-            "`Linkage`, which Vulkan does not allow"
+            "SPIR-V 1.5: Vulkan 1.2",
+            "Float16: shaderFloat16 or VK_AMD_gpu_shader_half_float",
+            "shaderDeviceClock: shaderDeviceClock",
+            "Linkage: "
         ]
     );
     assert_eq!(
         lacking(&host(&[ELDER]), "MultiView"),
-        ["`multiview`, for `MultiView`"]
+        ["MultiView: multiview"]
     );
 }
 
 #[test]
 fn only_what_every_alternative_has_is_sure() {
+    let [lack] = &lacks(&host(&[PHONE]), "Int16 Int64")[..] else {
+        panic!()
+    };
     assert_eq!(
-        lacking(&host(&[PHONE]), "Int16 Int64"),
-        ["`shaderInt64`, for `Int64`; only its alternative `wide` has that"]
+        (&*lack.wanted_by, &*lack.only_in.concat()),
+        ("Int64", "wide")
     );
 }
 
 #[test]
 fn a_parent_is_inherited_from_or_else_named() {
+    assert_eq!(host(&[PHONE]).absent_parents, ["VP_TEST_elder"]);
+    let both = host(&[ELDER, PHONE]);
     assert_eq!(
-        fit(&host(&[PHONE]), "Int64").absent_parents,
-        ["VP_TEST_elder"]
+        (
+            &*both.name,
+            lacks(&both, "Int64").len(),
+            both.absent_parents.len()
+        ),
+        ("VP_TEST_phone", 0, 0)
     );
-    let both = fit(&host(&[ELDER, PHONE]), "Int64");
-    assert_eq!(
-        (&*both.name, both.runs, both.absent_parents.len()),
-        ("VP_TEST_phone", true, 0)
-    );
-    let ring = ELDER.replace(r#""label""#, r#""profiles": ["VP_TEST_phone"], "label""#);
-    assert!(fit(&host(&[&ring, PHONE]), "Int8").runs);
+    let cycle = ELDER.replace(r#""label""#, r#""profiles": ["VP_TEST_phone"], "label""#);
+    assert!(lacks(&host(&[&cycle, PHONE]), "Int8").is_empty());
 }
 
 #[test]
 fn the_roadmap_is_built_in() {
-    let named = |name: &str| {
-        record!(Host {
-            names: vec![name.to_owned()]
-        })
-    };
+    let named = |name: &str| profile(&[], &[name.to_owned()]);
     assert_eq!(
         lacking(
             &named("VP_KHR_roadmap_2022"),
             "RuntimeDescriptorArray Int16"
         ),
-        ["`shaderInt16`, for `Int16`"]
+        ["Int16: shaderInt16"]
     );
     assert!(
-        fit(
+        lacks(
             &named("roadmap-2024"),
             "RuntimeDescriptorArray Int16 QuadControlKHR"
         )
-        .runs
+        .is_empty()
     );
     assert!(
-        fit(
+        lacks(
             &named("2026"),
             "RuntimeDescriptorArray CooperativeMatrixKHR"
         )
-        .runs
+        .is_empty()
     );
     assert!(
-        profiles(&named("2025"))
+        profiles(&[], &["2025".to_owned()], false)
             .unwrap_err()
             .contains("VP_KHR_roadmap_2024")
     );
@@ -252,10 +249,14 @@ fn a_fault_in_a_file_has_its_cause_and_spoils_no_other() {
         ),
         (&"[".repeat(100_000), "recursion limit"),
     ] {
-        let (found, faults) = profiles(&host(&[
-            &format!("\u{feff}{}", ELDER.replace("elder", "other")),
-            text,
-        ]))
+        let (found, faults) = profiles(
+            &[
+                &format!("\u{feff}{}", ELDER.replace("elder", "other")),
+                text,
+            ],
+            &[],
+            false,
+        )
         .unwrap();
         assert!(
             !found.is_empty()
@@ -273,7 +274,7 @@ fn a_value_of_the_wrong_kind_is_named_in_a_warning() {
         let file = format!(
             r#"{{"capabilities": {{"a": {block}}}, "profiles": {{"VP_A": {{"api-version": "1.1.0", "capabilities": ["a"]}}}}}}"#
         );
-        profiles(&host(&[&file])).unwrap().1
+        profiles(&[&file], &[], false).unwrap().1
     };
     let feature = |value| {
         format!(r#"{{"features": {{"VkPhysicalDeviceFeatures": {{"shaderInt64": {value}}}}}}}"#)

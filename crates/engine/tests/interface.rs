@@ -386,7 +386,10 @@ fn types_that_double_or_nest_without_end_are_cut_short() {
                 .any(|it| it.code == code),
             "{code}"
         );
-        assert!(first_map(&module).remark.is_some());
+        match code {
+            "type-too-deep" => assert!(!reflected(&module).bindings[0].is_block),
+            _ => assert!(first_map(&module).remark.is_some()),
+        }
     }
 }
 

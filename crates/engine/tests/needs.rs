@@ -62,7 +62,7 @@ fn a_capability_is_traced_to_its_source_line_and_its_feature() {
         ]
     );
     assert_eq!(
-        joined(&int64.host[0]),
+        joined(&int64.host.lines()[0]),
         "VkPhysicalDeviceFeatures::shaderInt64"
     );
 }
@@ -92,7 +92,7 @@ fn an_atomic_on_an_image_needs_the_feature_for_images() {
             "VK_EXT_shader_image_atomic_int64"
         ]
     );
-    assert_eq!(named(&needed, "Int64Atomics").host.len(), 1);
+    assert_eq!(named(&needed, "Int64Atomics").host.lines().len(), 1);
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn a_header_may_ask_for_more_than_the_contents() {
     let needed = report("version-too-new");
     assert_eq!(
         (
-            &*needed.version,
-            &*needed.enable.api,
+            &*needed.version.to_string(),
+            &*needed.enable.api.to_string(),
             &*needed.lowest_version.name
         ),
         ("1.5", "Vulkan 1.2", "SPIR-V 1.0")
@@ -204,7 +204,7 @@ fn a_project_has_a_row_for_each_file_and_a_plan_for_all() {
     assert_eq!(
         (
             table.module_count,
-            &*table.plans[0].api,
+            &*table.plans[0].api.to_string(),
             table.plans[0].steps.len(),
             table.plans.len()
         ),

@@ -63,7 +63,7 @@ fn a_body_has_the_span_of_the_use_and_an_argument_its_own() {
 
 #[test]
 fn the_environment_defines_macros() {
-    let environment = Environment {
+    let mut environment = Environment {
         stage: Stage::of_file("shaders/Sky.rmiss.glsl"),
         defines: ["ON", "N=4", "TWICE(x)=x x"].map(String::from).into(),
         ..Default::default()

@@ -115,8 +115,9 @@ fn dominators_and_post_dominators_meet_their_definitions_on_random_graphs() {
                 .zip(&graph)
                 .any(|(&is_reached, next)| is_reached && next.is_empty())
         };
-        let dominates = |a, b| reached(&graph, 0, None)[b] && !reached(&graph, 0, Some(a))[b];
-        let post_dominates = |a, b| ends(b, None) && !ends(b, Some(a));
+        let dominates =
+            |a: usize, b: usize| reached(&graph, 0, None)[b] && !reached(&graph, 0, Some(a))[b];
+        let post_dominates = |a: usize, b: usize| ends(b, None) && !ends(b, Some(a));
         // The immediate one is the strict dominator that all the others dominate.
         let immediate = |b, relation: &dyn Fn(usize, usize) -> bool| {
             let strict = Vec::from_iter((0..count).filter(|&a| a != b && relation(a, b)));

@@ -27,6 +27,8 @@ pub(crate) enum Part {
     Peers,
     /// Ten times the input, in each shape
     Scaling,
+    /// The peak of memory at 10 MB, in each shape
+    Memory,
     /// 100 MB: the command's memory, and the page in Chromium
     Large,
 }
@@ -44,6 +46,7 @@ pub(crate) fn run(only: Option<Part>) -> Result<()> {
         match part {
             Part::Peers => peers(&product, &reference, scratch.path())?,
             Part::Scaling => scaling(&product, &reference, scratch.path())?,
+            Part::Memory => memory(&product, scratch.path())?,
             Part::Large => large(&product, &reference, scratch.path())?,
         }
     }
@@ -134,15 +137,44 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     Ok(())
 }
 
+fn memory(product: &Path, scratch: &Path) -> Result<()> {
+    const COMMANDS: [&str; 3] = ["needs", "reflect --json", "reflect --c"];
+    println!(
+        "\nPeak resident memory over the size of the file, at 10 MB\n{:<16}{}",
+        "shape",
+        COMMANDS.map(|it| format!("{it:>16}")).concat()
+    );
+    for shape in Shape::ALL {
+        let file = generate(shape, 10, scratch)?;
+        forget_peak()?;
+        print!("{:<16}", shape.name());
+        for arguments in COMMANDS {
+            let peak = usage(
+                Command::new(product).args(arguments.split(' ')).arg(&file),
+                None,
+            )?
+            .maxrss;
+            print!("{:>15.1}x", peak as f64 / file.metadata()?.len() as f64);
+        }
+        println!();
+    }
+    Ok(())
+}
+
+/// On Linux a child's peak of memory starts at its parent's, which has just held a module.
+fn forget_peak() -> Result<()> {
+    if cfg!(target_os = "linux") {
+        fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak of memory")?;
+    }
+    Ok(())
+}
+
 fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     site::build()?;
     let mut shell = Shell::with_rust(&[])?;
     let ([chromium], mut npm) = (system::provide(&shell, [&system::CHROMIUM])?, shell.npm()?);
     let file = generate(Shape::Typical, 100, scratch)?;
-    // On Linux a child's peak starts at its parent's, which has just held the module.
-    if cfg!(target_os = "linux") {
-        fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak of memory")?;
-    }
+    forget_peak()?;
     let (size, ours) = (
         file.metadata()?.len() as f64,
         usage(Command::new(product).arg("dis").arg(&file), None)?,
