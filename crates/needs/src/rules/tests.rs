@@ -160,7 +160,9 @@ fn indexed(descriptor: Descriptor) -> Case {
         ),
     };
     let types = format!("%e = {ty}  %pe = OpTypePointer {class} %e  %t = OpTypeArray %e %two");
-    variable(class, &types).running("%r = OpAccessChain %pe %v %any")
+    variable(class, &types)
+        .annotated("OpDecorate %e Block")
+        .running("%r = OpAccessChain %pe %v %any")
 }
 
 /// A block of a float and then a `member`, at this offset.
@@ -364,6 +366,15 @@ fn each_rule_applies_to_its_case_and_with_no_other_parameters() {
         (applied != [row.rule]).then_some((row.rule, applied))
     });
     assert_eq!(Vec::from_iter(wrong), []);
+}
+
+#[test]
+fn an_array_within_a_buffer_is_no_array_of_descriptors() {
+    let case = Case {
+        annotations: String::new(),
+        ..indexed(Descriptor::UniformBuffer)
+    };
+    assert_eq!(rules_of(&case), [Rule::ChangesOtherInstructions]);
 }
 
 #[test]

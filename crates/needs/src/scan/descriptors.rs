@@ -108,6 +108,14 @@ impl Scan<'_> {
         else {
             return;
         };
+        // An array within a buffer has the same storage class as an array of buffers.
+        let is = |decoration| self.model.is_decorated(array.element().id(), decoration);
+        if storage_class != StorageClass::UniformConstant
+            && !is(Decoration::Block)
+            && !is(Decoration::BufferBlock)
+        {
+            return;
+        }
         let is_non_uniform = dynamic.any(|it| self.is_non_uniform(it))
             || self.non_uniform_chains.contains(&chain.result);
         // Compilers declare one of the two capabilities, and either one justifies the other.
