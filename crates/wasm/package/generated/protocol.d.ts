@@ -2007,8 +2007,8 @@ export namespace reflect {
     type: string;
     /** `global`, `constant`, `local`, `generic` or `private`. */
     address_space: string;
-    /** For a pointer, an image or a pipe: `read-only`, `write-only`, `read-write` or `no access`. */
-    access: string | null;
+    /** For a pointer, an image or a pipe. */
+    access: Access | null;
     /** `restrict`, `volatile` and `by value`. */
     qualifiers: string[];
   }
@@ -2041,10 +2041,10 @@ export namespace reflect {
     descriptor_type: string | null;
     /** The number of descriptors, unless that is left to run time or could not be evaluated. */
     count: number | null;
-    /** `single`, `fixed`, `specialized` or `runtime`. */
-    count_kind: string;
-    /** `read-only`, `write-only`, `read-write` or `no access`, as it is declared. */
-    access: string;
+    /** What gives that number. */
+    count_kind: CountKind;
+    /** As it is declared. */
+    access: Access;
     /** For an image, the operands of its type. */
     image: Image | null;
     /** For an input attachment, its index. */
@@ -2062,6 +2062,12 @@ export namespace reflect {
     /** The layout rules that a block meets or breaks. */
     rules: LayoutRule[];
   }
+
+  /** What gives the number of a binding's descriptors. */
+  export type CountKind = "single" | "fixed" | "specialized" | "runtime";
+
+  /** What may be done with a descriptor or an argument. */
+  export type Access = "read-only" | "write-only" | "read-write" | "no access";
 
   /** What an image's type says. */
   export interface Image {
