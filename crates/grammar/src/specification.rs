@@ -60,6 +60,13 @@ pub struct Link {
     pub url: String,
 }
 
+impl Link {
+    /// The section of the SPIR-V specification that has this anchor.
+    pub fn to_section(anchor: &str) -> Self {
+        core_link(anchor)
+    }
+}
+
 impl Item {
     /// The texts that define it, the most useful first.
     pub fn links(self) -> Vec<Link> {

@@ -1,6 +1,6 @@
 //! Entry points, their execution modes, and the stages that each function runs in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::enumerants::{BuiltIn, Decoration, ExecutionMode, ExecutionModel};
 use spvlens_grammar::{Kind, LiteralString};
@@ -30,6 +30,7 @@ pub(crate) struct EntryPoints {
     indexes: Vec<InstructionIndex>,
     /// The instructions that give each function a mode.
     modes: BTreeMap<Id, Vec<InstructionIndex>>,
+    distinct_modes: BTreeSet<(Id, ExecutionMode)>,
     /// The last of those that sets the size of the workgroup.
     local_sizes: BTreeMap<Id, InstructionIndex>,
     /// The first constant that is decorated `BuiltIn WorkgroupSize`.
@@ -66,9 +67,9 @@ pub struct ExecutionModels(u64);
 impl ExecutionModels {
     /// Its members, by their values.
     pub fn iter(self) -> impl Iterator<Item = ExecutionModel> {
-        let all = Kind::ExecutionModel.entries().enumerate();
-        all.filter(move |it| self.0 >> it.0 & 1 == 1)
-            .map(|it| ExecutionModel(it.1.value()))
+        let count = (u64::BITS - self.0.leading_zeros()) as usize;
+        let all = Kind::ExecutionModel.entries().take(count).enumerate();
+        all.filter(move |it| self.0 >> it.0 & 1 == 1).map(|it| ExecutionModel(it.1.value()))
     }
 
     /// How many it has.
@@ -113,6 +114,7 @@ impl EntryPoints {
                     all.has_other_kind = true
                 }
                 Op::ExecutionMode(it) | Op::ExecutionModeId(it) => {
+                    all.distinct_modes.insert((it.entry_point, it.mode.value));
                     all.modes
                         .entry(it.entry_point)
                         .or_default()
@@ -215,6 +217,11 @@ impl<'m> EntryPoint<'m> {
             .into_iter()
             .flatten()
             .filter_map(move |&index| self.mode_at(index))
+    }
+
+    /// Whether `mode` is among those.
+    pub fn has_mode(self, mode: ExecutionMode) -> bool {
+        self.model.entry_point_table().distinct_modes.contains(&(self.function_id, mode))
     }
 
     /// How many those are.

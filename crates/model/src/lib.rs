@@ -30,6 +30,7 @@ mod interning;
 mod layout;
 mod names;
 mod source;
+mod spelling;
 mod types;
 mod uses;
 mod variables;

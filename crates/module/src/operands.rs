@@ -74,6 +74,12 @@ impl<'m> Instruction<'m> {
         self.decode(visit);
     }
 
+    /// Whether it has the operands that its opcode asks for, and the tables know every one.
+    #[inline]
+    pub fn is_understood(self) -> bool {
+        self.shape().is_plain(self.words().len()) || self.decode(|_| {}).is_none()
+    }
+
     /// Calls `visit` with each id that it uses, its result type too.
     #[inline]
     pub fn for_each_used_id(self, mut visit: impl FnMut(Id)) {

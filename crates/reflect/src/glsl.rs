@@ -1,9 +1,8 @@
 //! Types as GLSL writes them.
 
-use spvlens_fold::ScalarKind;
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{Dim, FPEncoding};
-use spvlens_model::{Length, MAX_DIMENSIONS, NumberType, Numbers, Type, TypeKind};
+use spvlens_grammar::enumerants::Dim;
+use spvlens_model::{Length, MAX_DIMENSIONS, Type, TypeKind};
 use spvlens_module::op::TypeImage;
 
 use crate::Reflection;
@@ -22,7 +21,7 @@ impl Reflection<'_> {
     fn spell(&self, ty: Type<'_>, pointers: usize) -> String {
         let element = ty.element();
         let name = match (self.constants.numbers(element), element.kind()) {
-            (Some(it), _) => numbers(it),
+            (Some(it), _) => it.to_string(),
             (_, TypeKind::Pointer { pointee: None, .. }) => "void*".to_owned(),
             (
                 _,
@@ -66,7 +65,7 @@ impl Reflection<'_> {
         let texel = self
             .constants
             .numbers(self.model.type_named(image.sampled_type));
-        let prefix = texel.map(|it| names(it.number).1).unwrap_or_default();
+        let prefix = texel.map(|it| it.number.glsl_prefix()).unwrap_or_default();
         let dim = if image.dim == Dim::Rect {
             "2DRect"
         } else {
@@ -112,40 +111,3 @@ pub(crate) fn chosen<const N: usize>(words: [(bool, &str); N]) -> impl Iterator<
     words.into_iter().filter(|it| it.0).map(|it| it.1)
 }
 
-pub(crate) fn numbers(
-    Numbers {
-        number,
-        columns,
-        rows,
-    }: Numbers,
-) -> String {
-    let (name, prefix) = names(number);
-    match (columns, rows) {
-        (1, 1) => name,
-        (1, _) => format!("{prefix}vec{rows}"),
-        _ if columns == rows => format!("{prefix}mat{rows}"),
-        _ => format!("{prefix}mat{columns}x{rows}"),
-    }
-}
-
-/// A scalar's name, and what the names of its vectors start with.
-fn names(number: NumberType) -> (String, String) {
-    let (name, prefix) = match (number.scalar_type(), number.encoding) {
-        (Some(ty), _) => (ty.name(), ty.prefix()),
-        (_, Some(FPEncoding::BFloat16KHR)) => ("bfloat16_t", "bf16"),
-        (_, Some(FPEncoding::Float8E4M3EXT)) => ("floate4m3_t", "fe4m3"),
-        (_, Some(FPEncoding::Float8E5M2EXT)) => ("floate5m2_t", "fe5m2"),
-        _ => {
-            let name = match number.kind {
-                ScalarKind::Signed => "int",
-                ScalarKind::Unsigned => "uint",
-                _ => "float",
-            };
-            return (
-                format!("{name}{}_t", number.width),
-                format!("{}{}", &name[..1], number.width),
-            );
-        }
-    };
-    (name.to_owned(), prefix.to_owned())
-}

@@ -3,7 +3,6 @@
 use spvlens_model::{Dimension, Element, Layout, Length, NumberType, Numbers};
 use spvlens_module::InstructionIndex;
 
-use crate::glsl::numbers;
 use crate::limits::{MAX_LISTED_DEPTH, MAX_MAPPED, MAX_MAPPED_ARRAY_BYTES};
 use crate::{Member, Reflection};
 
@@ -115,11 +114,7 @@ impl Map<'_> {
             index,
         };
         let vector = |number: NumberType, rows| {
-            numbers(Numbers {
-                number,
-                columns: 1,
-                rows,
-            })
+Numbers { number, columns: 1, rows }.to_string()
         };
         match (arrays, member.element) {
             (

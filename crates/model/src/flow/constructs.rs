@@ -185,6 +185,17 @@ impl<'f> Construct<'f> {
         self.flow.block(self.node().entry)
     }
 
+    /// Its number among the function's constructs, from 0.
+    pub fn ordinal(self) -> usize {
+        self.index as usize
+    }
+
+    /// Whether `block` is in it, or in a construct within it. A loop has its continue construct.
+    pub fn contains(self, block: Block<'_>) -> bool {
+        let merge = self.entry().merge_block().filter(|_| !matches!(self.kind(), ConstructKind::Case | ConstructKind::Continue));
+        self.entry().structurally_dominates(block) && !merge.is_some_and(|it| it.structurally_dominates(block))
+    }
+
     /// The construct that it is in.
     pub fn parent(self) -> Option<Self> {
         Some(Self {

@@ -1,0 +1,163 @@
+//! The environment that a module is checked for, and the rules that a device or a caller relaxes.
+
+use std::fmt;
+
+use spvlens_grammar::Version;
+use spvlens_module::{target_environments, target_version};
+
+/// One of the names that `--target-env` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Environment {
+    name: &'static str,
+    /// Whose rules apply beside SPIR-V's own.
+    pub api: Api,
+    /// The version of that API; of SPIR-V if there is none.
+    pub api_version: Version,
+    /// The newest SPIR-V that it takes.
+    pub spirv_version: Version,
+    /// Whether it is OpenCL's embedded profile.
+    pub is_embedded: bool,
+}
+
+/// A consumer of SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Api {
+    Universal,
+    Vulkan,
+    OpenCl,
+    OpenGl,
+}
+
+/// What spirv-val's flags choose. Each field has the name of its flag.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The environment.
+    pub environment: Environment,
+    /// The universal limits.
+    pub limits: Limits,
+    /// Variables may hold logical pointers, and functions may return them.
+    pub relax_logical_pointer: bool,
+    /// A vector need only be aligned as its components, as from Vulkan 1.1 on.
+    pub relax_block_layout: bool,
+    /// A uniform buffer may have the layout of a storage buffer.
+    pub uniform_buffer_standard_layout: bool,
+    /// Blocks need only meet the scalar rules.
+    pub scalar_block_layout: bool,
+    /// The same for blocks of workgroup memory.
+    pub workgroup_scalar_block_layout: bool,
+    /// Offsets and strides are not checked.
+    pub skip_block_layout: bool,
+    /// A struct may be stored through a pointer to another of the same layout.
+    pub relax_struct_store: bool,
+    /// `LocalSizeId` is allowed before Vulkan 1.3.
+    pub allow_localsizeid: bool,
+    /// Vulkan allows the image operand `Offset` outside gathers.
+    pub allow_offset_texture_operand: bool,
+    /// Vulkan allows bit-field instructions on integers of any width.
+    pub allow_vulkan_32_bit_bitwise: bool,
+    /// What HLSL compilers write before they legalize it is allowed.
+    pub before_hlsl_legalization: bool,
+    /// Of buffers and acceleration structures in a descriptor heap.
+    pub buffer_descriptor_layout: Option<DescriptorLayout>,
+    /// Of images there.
+    pub image_descriptor_layout: Option<DescriptorLayout>,
+    /// Of samplers there.
+    pub sampler_descriptor_layout: Option<DescriptorLayout>,
+    /// Of tensors there.
+    pub tensor_descriptor_layout: Option<DescriptorLayout>,
+}
+
+/// The bytes of one descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct DescriptorLayout {
+    pub size: u32,
+    pub alignment: u32,
+}
+
+/// The most of each thing that a module may have. The defaults are those of specification 2.17.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Limits {
+    pub struct_members: u32,
+    pub struct_depth: u32,
+    pub local_variables: u32,
+    pub global_variables: u32,
+    pub switch_branches: u32,
+    pub function_args: u32,
+    pub control_flow_nesting_depth: u32,
+    pub access_chain_indexes: u32,
+    pub id_bound: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            struct_members: 16_383,
+            struct_depth: 255,
+            local_variables: 524_287,
+            global_variables: 65_535,
+            switch_branches: 16_383,
+            function_args: 255,
+            control_flow_nesting_depth: 1023,
+            access_chain_indexes: 255,
+            id_bound: 4_194_303,
+        }
+    }
+}
+
+const APIS: [(&str, Api); 4] = [("spv", Api::Universal), ("vulkan", Api::Vulkan), ("opencl", Api::OpenCl), ("opengl", Api::OpenGl)];
+
+impl Environment {
+    /// Every one.
+    pub fn all() -> impl Iterator<Item = Self> {
+        target_environments().filter_map(|name| {
+            let (rest, api) = APIS.iter().find_map(|&(prefix, api)| Some((name.strip_prefix(prefix)?, api)))?;
+            let &[major, b'.', minor, ..] = rest.as_bytes() else { return None };
+            Some(Self {
+                name,
+                api,
+                api_version: Version::new(major - b'0', minor - b'0'),
+                spirv_version: target_version(name)?,
+                is_embedded: name.ends_with("embedded"),
+            })
+        })
+    }
+
+    /// The one of that name, such as `vulkan1.3`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|it| it.name == name)
+    }
+
+    /// What `--target-env` calls it.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+/// The newest SPIR-V with no client API, as in spirv-val.
+impl Default for Environment {
+    fn default() -> Self {
+        let version = Version::new(1, 6);
+        Self { name: "spv1.6", api: Api::Universal, api_version: version, spirv_version: version, is_embedded: false }
+    }
+}
+
+/// As people write it: `Vulkan 1.3`.
+impl fmt::Display for Environment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let api = match self.api {
+            Api::Universal => "SPIR-V",
+            Api::Vulkan => "Vulkan",
+            Api::OpenCl => "OpenCL",
+            Api::OpenGl => "OpenGL",
+        };
+        write!(f, "{api} {}", self.api_version)?;
+        match self.name.split_once("spv").filter(|_| self.api != Api::Universal) {
+            Some((_, version)) => write!(f, " with SPIR-V {version}"),
+            None if self.is_embedded => f.write_str(" embedded"),
+            None => Ok(()),
+        }
+    }
+}
