@@ -147,12 +147,8 @@ fn an_instruction_says_what_the_host_must_enable() {
 }
 
 #[test]
-fn an_entry_that_was_renamed_keeps_the_grammars_name_and_is_found_by_both() {
-    let found = best("SplitBarrierEXT");
-    assert_eq!(
-        (&*found.name, found.latest_name.as_deref()),
-        ("SplitBarrierINTEL", Some("SplitBarrierEXT"))
-    );
+fn an_entry_that_was_renamed_is_found_by_its_old_name() {
+    assert_eq!(best("SplitBarrierINTEL").name, "SplitBarrierEXT");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn c_spells_as_the_pinned_header_does() {
     for name in [
         "SpvOpLoad",
         "SpvDim1D",
-        "SpvCapabilitySplitBarrierINTEL",
+        "SpvCapabilitySplitBarrierEXT",
         "SpvRayFlagsMaskNone",
         "SpvFragmentShadingRateMaskNone",
         "SpvImageOperandsBiasMask",
@@ -66,7 +66,7 @@ fn c_spells_as_the_pinned_header_does() {
         assert!(c.contains(&case), "{name}");
     }
     for absent in [
-        "SpvCapabilitySplitBarrierEXT",
+        "SpvCapabilitySplitBarrierINTEL",
         "SpvOpDecorateStringGOOGLE",
         "SpvRayFlagsNoneKHR",
         "SpvRayFlagsMax",

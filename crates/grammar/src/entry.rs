@@ -64,25 +64,9 @@ impl Entry {
         self.row.aliases
     }
 
-    /// The name that spirv-dis prints. It differs from [`Self::name`] for the few entries that were
-    /// promoted, and so renamed, after the revision that the tables hold.
-    #[inline]
-    pub fn latest_name(self) -> &'static str {
-        self.row.latest_name
-    }
-
-    /// The canonical name, the aliases, and the latest name if that is yet another.
+    /// The canonical name, then the aliases.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        let Row {
-            name,
-            aliases,
-            latest_name,
-            ..
-        } = *self.row;
-        let renamed = (latest_name != name).then_some(latest_name);
-        std::iter::once(name)
-            .chain(aliases.iter().copied())
-            .chain(renamed)
+        std::iter::once(self.name()).chain(self.aliases().iter().copied())
     }
 
     /// The specification's chapter for a core instruction.
@@ -153,7 +137,6 @@ impl fmt::Debug for Entry {
 pub(crate) struct Row {
     pub(crate) value: u32,
     name: &'static str,
-    latest_name: &'static str,
     aliases: &'static [&'static str],
     class: Option<&'static str>,
     min_version: Option<Version>,
@@ -168,7 +151,6 @@ pub(crate) const fn row(value: u32, name: &'static str) -> Row {
     Row {
         value,
         name,
-        latest_name: name,
         aliases: &[],
         class: None,
         min_version: None,
@@ -183,13 +165,6 @@ pub(crate) const fn row(value: u32, name: &'static str) -> Row {
 impl Row {
     pub(crate) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
-    }
-
-    pub(crate) const fn renamed(self, latest_name: &'static str) -> Self {
-        Self {
-            latest_name,
-            ..self
-        }
     }
 
     pub(crate) const fn class(self, class: &'static str) -> Self {

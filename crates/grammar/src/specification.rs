@@ -95,10 +95,9 @@ fn entry_links(entry: Entry) -> Vec<Link> {
     };
     let extensions = entry.providers().into_iter().map(extension_link);
     let extensions = extensions.map(|link| at_instruction(link, entry.name()));
-    // Enumerants have no anchors, so their section stands in. An instruction has one under its
-    // latest name.
+    // Enumerants have no anchors, so their section stands in.
     let core = match kind {
-        Kind::Op => core_link(entry.latest_name()),
+        Kind::Op => core_link(entry.name()),
         _ => kind_link(kind),
     };
     match entry.availability() {

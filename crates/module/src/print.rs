@@ -110,7 +110,7 @@ impl<'m> Printer<'m> {
             sink(Role::Separator, b" = ");
         }
         match instruction.opcode().entry() {
-            Some(entry) => sink(Role::Name(entry), entry.latest_name().as_bytes()),
+            Some(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
             None => {
                 let (opcode, count) = (instruction.opcode().0, instruction.words().len());
                 sink(
@@ -136,11 +136,8 @@ impl<'m> Printer<'m> {
                     itoa::Buffer::new().format(entry.value()).as_bytes(),
                 );
             }
-            Value::Named(entry) => sink(Role::Name(entry), entry.latest_name().as_bytes()),
-            Value::Opcode(entry) => sink(
-                Role::Name(entry),
-                &entry.latest_name().as_bytes()["Op".len()..],
-            ),
+            Value::Named(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
+            Value::Opcode(entry) => sink(Role::Name(entry), &entry.name().as_bytes()["Op".len()..]),
             Value::Mask(kind, 0) if self.omits_as_spirv_dis && kind.by_value(0).is_none() => {}
             Value::Mask(kind, mask) => print_mask(kind, mask, sink),
             Value::Raw(word) => sink(Role::Unknown, itoa::Buffer::new().format(word).as_bytes()),
@@ -209,7 +206,7 @@ fn print_mask(kind: Kind, mask: u32, sink: &mut impl FnMut(Role, &[u8])) {
             sink(Role::Separator, b"|");
         }
         match bit {
-            Ok(entry) => sink(Role::Name(entry), entry.latest_name().as_bytes()),
+            Ok(entry) => sink(Role::Name(entry), entry.name().as_bytes()),
             Err(bit) => sink(Role::Unknown, format!("{bit:#x}").as_bytes()),
         }
     }

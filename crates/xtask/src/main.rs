@@ -44,12 +44,18 @@ enum Task {
         /// Change nothing; fail if the committed tables are stale
         #[arg(long)]
         check: bool,
+        /// A checkout of SPIRV-Headers at the pinned commit
+        #[arg(long, value_name = "DIR")]
+        headers: Option<PathBuf>,
     },
     /// Compare with the reference tools
     Conformance {
         /// Also compare every .spv and .spvasm file under this folder
         #[arg(long, value_name = "DIR")]
         corpus: Option<PathBuf>,
+        /// A checkout of SPIRV-Headers at the pinned commit [default: spirv-headers in the corpus]
+        #[arg(long, value_name = "DIR")]
+        headers: Option<PathBuf>,
         /// Run one part
         #[arg(long, value_name = "PART")]
         only: Option<conformance::Part>,
@@ -77,8 +83,12 @@ fn main() -> ExitCode {
         Task::Package => package::run(),
         Task::Test { stage } => test::run(stage),
         Task::Lint => lint::run(),
-        Task::Codegen { check } => codegen::run(check),
-        Task::Conformance { corpus, only } => conformance::run(corpus.as_deref(), only),
+        Task::Codegen { check, headers } => codegen::run(headers.as_deref(), check),
+        Task::Conformance {
+            corpus,
+            headers,
+            only,
+        } => conformance::run(corpus.as_deref(), headers.as_deref(), only),
         Task::Bench { only } => bench::run(only),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
     };

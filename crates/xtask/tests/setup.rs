@@ -242,7 +242,7 @@ fn what_cannot_be_had_is_named_with_its_command() {
     ]);
     machine
         .xtask("codegen --check")
-        .failed_saying(&["micromamba create", "spirv-headers=1.4.350.0"]);
+        .failed_saying(&["git clone", "--headers"]);
     machine
         .xtask("conformance")
         .failed_saying(&["micromamba create", "spirv-tools=2026.4"]);

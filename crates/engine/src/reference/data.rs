@@ -50,11 +50,6 @@ pub(super) fn facts(found: &grammar::Match) -> Match {
         opencl: item.opencl_terms().iter().map(opencl_term).collect(),
         links: details::links(item),
         aliases: strings(entry.map_or(&[], Entry::aliases)),
-        latest_name: owned(
-            entry
-                .map(Entry::latest_name)
-                .filter(|&name| name != item.name()),
-        ),
         link_name: entry.and_then(Entry::link_name),
         min_version: since.map(|it| it.to_string()),
         max_version: entry.and_then(Entry::max_version).map(|it| it.to_string()),

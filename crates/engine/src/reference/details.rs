@@ -69,15 +69,13 @@ pub(super) fn links(item: Item) -> Vec<Link> {
     item.links().into_iter().map(link).collect()
 }
 
-fn other_names(entry: Entry) -> [Option<Group>; 3] {
+fn other_names(entry: Entry) -> [Option<Group>; 2] {
     let code = |name: &str| token::styled(name, Style::Enumerant);
-    let latest = Some(entry.latest_name()).filter(|&name| name != entry.name());
     [
         tokens(
             "Aliases",
             entry.aliases().iter().copied().map(code).collect(),
         ),
-        tokens("Since renamed", latest.into_iter().map(code).collect()),
         tokens(
             "Link name",
             entry.link_name().iter().map(|name| code(name)).collect(),

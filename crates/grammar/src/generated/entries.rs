@@ -363,6 +363,7 @@ pub(super) static Op: &[Row] = &[
     row(4185, "OpGraphSetOutputARM").class("Graph").capabilities(&["GraphARM"]).operands(&[one(Kind::IdRef, "Value"), one(Kind::IdRef, "OutputIndex"), any(Kind::IdRef, "ElementIndex")]),
     row(4186, "OpGraphEndARM").class("Graph").capabilities(&["GraphARM"]),
     row(4190, "OpTypeGraphARM").class("Type-Declaration").capabilities(&["GraphARM"]).operands(&[one(Kind::IdResult, ""), one(Kind::LiteralInteger, "NumInputs"), any(Kind::IdRef, "InOutTypes")]),
+    row(4195, "OpBitcastExtractEXT").class("Conversion").capabilities(&["BitcastExtractEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Base"), one(Kind::IdRef, "Offset")]),
     row(4416, "OpTerminateInvocation").class("Control-Flow").since(1, 6).capabilities(&["Shader"]).extensions(&["SPV_KHR_terminate_invocation"]),
     row(4417, "OpTypeUntypedPointerKHR").class("Type-Declaration").capabilities(&["UntypedPointersKHR"]).operands(&[one(Kind::IdResult, ""), one(Kind::StorageClass, "")]),
     row(4418, "OpUntypedVariableKHR").class("Memory").capabilities(&["UntypedPointersKHR"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::StorageClass, ""), optional(Kind::IdRef, "Data Type"), optional(Kind::IdRef, "Initializer")]),
@@ -420,6 +421,7 @@ pub(super) static Op: &[Row] = &[
     row(4540, "OpCompositeConstructCoopMatQCOM").class("Composite").capabilities(&["CooperativeMatrixConversionQCOM"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Source Array")]),
     row(4541, "OpCompositeExtractCoopMatQCOM").class("Composite").capabilities(&["CooperativeMatrixConversionQCOM"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Source Cooperative Matrix")]),
     row(4542, "OpExtractSubArrayQCOM").class("Composite").capabilities(&["CooperativeMatrixConversionQCOM"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Source Array"), one(Kind::IdRef, "index")]),
+    row(4545, "OpImageGatherQCOM").class("Image").capabilities(&["ImageGatherLinearQCOM", "ImageGatherExtendedModesQCOM"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Sampled Image"), one(Kind::IdRef, "Coordinate"), one(Kind::IdRef, "Component"), one(Kind::IdRef, "Mode"), optional(Kind::ImageOperands, "")]),
     row(5000, "OpGroupIAddNonUniformAMD").class("Group").capabilities(&["Groups"]).extensions(&["SPV_AMD_shader_ballot"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
     row(5001, "OpGroupFAddNonUniformAMD").class("Group").capabilities(&["Groups"]).extensions(&["SPV_AMD_shader_ballot"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
     row(5002, "OpGroupFMinNonUniformAMD").class("Group").capabilities(&["Groups"]).extensions(&["SPV_AMD_shader_ballot"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
@@ -490,7 +492,7 @@ pub(super) static Op: &[Row] = &[
     row(5290, "OpCooperativeVectorOuterProductAccumulateNV").class("Reserved").capabilities(&["CooperativeVectorTrainingNV"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Offset"), one(Kind::IdRef, "A"), one(Kind::IdRef, "B"), one(Kind::IdRef, "MemoryLayout"), one(Kind::IdRef, "MatrixInterpretation"), optional(Kind::IdRef, "MatrixStride")]),
     row(5291, "OpCooperativeVectorReduceSumAccumulateNV").class("Reserved").capabilities(&["CooperativeVectorTrainingNV"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Offset"), one(Kind::IdRef, "V")]),
     row(5292, "OpCooperativeVectorMatrixMulAddNV").class("Reserved").capabilities(&["CooperativeVectorNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Input"), one(Kind::IdRef, "InputInterpretation"), one(Kind::IdRef, "Matrix"), one(Kind::IdRef, "MatrixOffset"), one(Kind::IdRef, "MatrixInterpretation"), one(Kind::IdRef, "Bias"), one(Kind::IdRef, "BiasOffset"), one(Kind::IdRef, "BiasInterpretation"), one(Kind::IdRef, "M"), one(Kind::IdRef, "K"), one(Kind::IdRef, "MemoryLayout"), one(Kind::IdRef, "Transpose"), optional(Kind::IdRef, "MatrixStride"), optional(Kind::CooperativeMatrixOperands, "")]),
-    row(5293, "OpCooperativeMatrixConvertNV").renamed("OpCooperativeMatrixConvertUseEXT").class("Conversion").capabilities(&["CooperativeMatrixConversionsNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix")]),
+    row(5293, "OpCooperativeMatrixConvertUseEXT").aliases(&["OpCooperativeMatrixConvertNV"]).class("Conversion").capabilities(&["CooperativeMatrixConversionsEXT", "CooperativeMatrixConversionsNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix")]),
     row(5294, "OpEmitMeshTasksEXT").class("Reserved").capabilities(&["MeshShadingEXT"]).operands(&[one(Kind::IdRef, "Group Count X"), one(Kind::IdRef, "Group Count Y"), one(Kind::IdRef, "Group Count Z"), optional(Kind::IdRef, "Payload")]),
     row(5295, "OpSetMeshOutputsEXT").class("Reserved").capabilities(&["MeshShadingEXT"]).operands(&[one(Kind::IdRef, "Vertex Count"), one(Kind::IdRef, "Primitive Count")]),
     row(5296, "OpGroupNonUniformPartitionEXT").aliases(&["OpGroupNonUniformPartitionNV"]).class("Non-Uniform").capabilities(&["GroupNonUniformPartitionedEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Value")]),
@@ -499,7 +501,7 @@ pub(super) static Op: &[Row] = &[
     row(5301, "OpFetchMicroTriangleVertexBarycentricNV").class("Reserved").capabilities(&["DisplacementMicromapNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Accel"), one(Kind::IdRef, "Instance Id"), one(Kind::IdRef, "Geometry Index"), one(Kind::IdRef, "Primitive Index"), one(Kind::IdRef, "Barycentric")]),
     row(5302, "OpCooperativeVectorLoadNV").class("Memory").capabilities(&["CooperativeVectorNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Offset"), optional(Kind::MemoryAccess, "")]),
     row(5303, "OpCooperativeVectorStoreNV").class("Memory").capabilities(&["CooperativeVectorNV"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Offset"), one(Kind::IdRef, "Object"), optional(Kind::MemoryAccess, "")]),
-    row(5304, "OpHitObjectRecordFromQueryEXT").class("Reserved").capabilities(&["ShaderInvocationReorderEXT"]).operands(&[one(Kind::IdRef, "Hit Object"), one(Kind::IdRef, "Ray Query"), one(Kind::IdRef, "SBT Record Index"), one(Kind::IdRef, "Hit Object Attributes")]),
+    row(5304, "OpHitObjectRecordFromQueryEXT").class("Reserved").capabilities(&["ShaderInvocationReorderEXT"]).operands(&[one(Kind::IdRef, "Hit Object"), one(Kind::IdRef, "Ray Query"), one(Kind::IdRef, "SBT Record Index"), one(Kind::IdRef, "Hit Object Attributes"), optional(Kind::IdRef, "Hit Kind")]),
     row(5305, "OpHitObjectRecordMissEXT").class("Reserved").capabilities(&["ShaderInvocationReorderEXT"]).operands(&[one(Kind::IdRef, "Hit Object"), one(Kind::IdRef, "Ray Flags"), one(Kind::IdRef, "Miss Index"), one(Kind::IdRef, "Ray Origin"), one(Kind::IdRef, "Ray Tmin"), one(Kind::IdRef, "Ray Direction"), one(Kind::IdRef, "Ray Tmax")]),
     row(5306, "OpHitObjectRecordMissMotionEXT").class("Reserved").capabilities(&["ShaderInvocationReorderEXT", "RayTracingMotionBlurNV"]).operands(&[one(Kind::IdRef, "Hit Object"), one(Kind::IdRef, "Ray Flags"), one(Kind::IdRef, "Miss Index"), one(Kind::IdRef, "Ray Origin"), one(Kind::IdRef, "Ray Tmin"), one(Kind::IdRef, "Ray Direction"), one(Kind::IdRef, "Ray Tmax"), one(Kind::IdRef, "Current Time")]),
     row(5307, "OpHitObjectGetIntersectionTriangleVertexPositionsEXT").class("Reserved").capabilities(&["ShaderInvocationReorderEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Hit Object")]),
@@ -551,12 +553,13 @@ pub(super) static Op: &[Row] = &[
     row(5360, "OpCooperativeMatrixStoreNV").class("Reserved").capabilities(&["CooperativeMatrixNV"]).extensions(&["SPV_NV_cooperative_matrix"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Object"), one(Kind::IdRef, "Stride"), one(Kind::IdRef, "Column Major"), optional(Kind::MemoryAccess, "")]),
     row(5361, "OpCooperativeMatrixMulAddNV").class("Reserved").capabilities(&["CooperativeMatrixNV"]).extensions(&["SPV_NV_cooperative_matrix"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "A"), one(Kind::IdRef, "B"), one(Kind::IdRef, "C")]),
     row(5362, "OpCooperativeMatrixLengthNV").class("Reserved").capabilities(&["CooperativeMatrixNV"]).extensions(&["SPV_NV_cooperative_matrix"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Type")]),
+    row(5363, "OpCooperativeMatrixGetCoordinateEXT").class("Miscellaneous").capabilities(&["CooperativeMatrixGetCoordinateEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix"), one(Kind::IdRef, "Index")]),
     row(5364, "OpBeginInvocationInterlockEXT").class("Reserved").capabilities(&["FragmentShaderSampleInterlockEXT", "FragmentShaderPixelInterlockEXT", "FragmentShaderShadingRateInterlockEXT"]).extensions(&["SPV_EXT_fragment_shader_interlock"]),
     row(5365, "OpEndInvocationInterlockEXT").class("Reserved").capabilities(&["FragmentShaderSampleInterlockEXT", "FragmentShaderPixelInterlockEXT", "FragmentShaderShadingRateInterlockEXT"]).extensions(&["SPV_EXT_fragment_shader_interlock"]),
-    row(5366, "OpCooperativeMatrixReduceNV").renamed("OpCooperativeMatrixReduceEXT").class("Arithmetic").capabilities(&["CooperativeMatrixReductionsNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix"), one(Kind::CooperativeMatrixReduce, "Reduce"), one(Kind::IdRef, "CombineFunc")]),
+    row(5366, "OpCooperativeMatrixReduceEXT").aliases(&["OpCooperativeMatrixReduceNV"]).class("Function").capabilities(&["CooperativeMatrixReductionsEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix"), one(Kind::CooperativeMatrixReduce, "Reduce"), one(Kind::IdRef, "CombineFunc")]),
     row(5367, "OpCooperativeMatrixLoadTensorNV").class("Memory").capabilities(&["CooperativeMatrixTensorAddressingNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Object"), one(Kind::IdRef, "TensorLayout"), one(Kind::MemoryAccess, "Memory Operand"), one(Kind::TensorAddressingOperands, "Tensor Addressing Operands")]),
     row(5368, "OpCooperativeMatrixStoreTensorNV").class("Memory").capabilities(&["CooperativeMatrixTensorAddressingNV"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Object"), one(Kind::IdRef, "TensorLayout"), one(Kind::MemoryAccess, "Memory Operand"), one(Kind::TensorAddressingOperands, "Tensor Addressing Operands")]),
-    row(5369, "OpCooperativeMatrixPerElementOpNV").renamed("OpCooperativeMatrixPerElementOpEXT").class("Function").capabilities(&["CooperativeMatrixPerElementOperationsNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix"), one(Kind::IdRef, "Func"), any(Kind::IdRef, "Operands")]),
+    row(5369, "OpCooperativeMatrixPerElementOpEXT").aliases(&["OpCooperativeMatrixPerElementOpNV"]).class("Function").capabilities(&["CooperativeMatrixPerElementOperationsEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Matrix"), one(Kind::IdRef, "Func"), any(Kind::IdRef, "Operands")]),
     row(5370, "OpTypeTensorLayoutNV").class("Type-Declaration").capabilities(&["TensorAddressingNV"]).operands(&[one(Kind::IdResult, ""), one(Kind::IdRef, "Dim"), one(Kind::IdRef, "ClampMode")]),
     row(5371, "OpTypeTensorViewNV").class("Type-Declaration").capabilities(&["TensorAddressingNV"]).operands(&[one(Kind::IdResult, ""), one(Kind::IdRef, "Dim"), one(Kind::IdRef, "HasDimensions"), any(Kind::IdRef, "p")]),
     row(5372, "OpCreateTensorLayoutNV").class("Reserved").capabilities(&["TensorAddressingNV"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, "")]),
@@ -835,8 +838,8 @@ pub(super) static Op: &[Row] = &[
     row(6096, "OpCompositeConstructContinuedINTEL").class("Composite").capabilities(&["LongCompositesINTEL"]).operands(&[any(Kind::IdRef, "Constituents")]),
     row(6116, "OpConvertFToBF16INTEL").class("Conversion").capabilities(&["BFloat16ConversionINTEL"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Float Value")]),
     row(6117, "OpConvertBF16ToFINTEL").class("Conversion").capabilities(&["BFloat16ConversionINTEL"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "BFloat16 Value")]),
-    row(6142, "OpControlBarrierArriveINTEL").renamed("OpControlBarrierArriveEXT").class("Barrier").capabilities(&["SplitBarrierINTEL"]).operands(&[one(Kind::IdScope, "Execution"), one(Kind::IdScope, "Memory"), one(Kind::IdMemorySemantics, "Semantics")]),
-    row(6143, "OpControlBarrierWaitINTEL").renamed("OpControlBarrierWaitEXT").class("Barrier").capabilities(&["SplitBarrierINTEL"]).operands(&[one(Kind::IdScope, "Execution"), one(Kind::IdScope, "Memory"), one(Kind::IdMemorySemantics, "Semantics")]),
+    row(6142, "OpControlBarrierArriveEXT").aliases(&["OpControlBarrierArriveINTEL"]).class("Barrier").capabilities(&["SplitBarrierEXT"]).operands(&[one(Kind::IdScope, "Execution"), one(Kind::IdScope, "Memory"), one(Kind::IdMemorySemantics, "Semantics")]),
+    row(6143, "OpControlBarrierWaitEXT").aliases(&["OpControlBarrierWaitINTEL"]).class("Barrier").capabilities(&["SplitBarrierEXT"]).operands(&[one(Kind::IdScope, "Execution"), one(Kind::IdScope, "Memory"), one(Kind::IdMemorySemantics, "Semantics")]),
     row(6145, "OpArithmeticFenceEXT").class("Miscellaneous").capabilities(&["ArithmeticFenceEXT"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Target")]),
     row(6163, "OpTaskSequenceCreateALTERA").aliases(&["OpTaskSequenceCreateINTEL"]).capabilities(&["TaskSequenceALTERA"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Function"), one(Kind::LiteralInteger, "Pipelined"), one(Kind::LiteralInteger, "UseStallEnableClusters"), one(Kind::LiteralInteger, "GetCapacity"), one(Kind::LiteralInteger, "AsyncCapacity")]),
     row(6164, "OpTaskSequenceAsyncALTERA").aliases(&["OpTaskSequenceAsyncINTEL"]).capabilities(&["TaskSequenceALTERA"]).operands(&[one(Kind::IdRef, "Sequence"), any(Kind::IdRef, "Arguments")]),
@@ -859,6 +862,8 @@ pub(super) static Op: &[Row] = &[
     row(6252, "OpSpecConstantArchitectureINTEL").class("Constant-Creation").capabilities(&["FunctionVariantsINTEL"]).provisional().operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::LiteralInteger, "Category"), one(Kind::LiteralInteger, "Family"), one(Kind::LiteralInteger, "Opcode"), one(Kind::LiteralInteger, "Architecture")]),
     row(6253, "OpSpecConstantCapabilitiesINTEL").class("Constant-Creation").capabilities(&["FunctionVariantsINTEL"]).provisional().operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), any(Kind::Capability, "Capabilities")]),
     row(6254, "OpConditionalCopyObjectINTEL").class("Composite").capabilities(&["SpecConditionalINTEL"]).provisional().operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), any(Kind::IdRef, "Condition 0, Operand 0, Condition 1, Operand 1, ...")]),
+    row(6258, "OpPredicatedLoadINTEL").class("Memory").capabilities(&["PredicatedIOINTEL"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Predicate"), one(Kind::IdRef, "Default Value"), optional(Kind::MemoryAccess, "")]),
+    row(6259, "OpPredicatedStoreINTEL").class("Memory").capabilities(&["PredicatedIOINTEL"]).operands(&[one(Kind::IdRef, "Pointer"), one(Kind::IdRef, "Object"), one(Kind::IdRef, "Predicate"), optional(Kind::MemoryAccess, "")]),
     row(6401, "OpGroupIMulKHR").class("Group").capabilities(&["GroupUniformArithmeticKHR"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
     row(6402, "OpGroupFMulKHR").class("Group").capabilities(&["GroupUniformArithmeticKHR"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
     row(6403, "OpGroupBitwiseAndKHR").class("Group").capabilities(&["GroupUniformArithmeticKHR"]).operands(&[one(Kind::IdResultType, ""), one(Kind::IdResult, ""), one(Kind::IdScope, "Execution"), one(Kind::GroupOperation, "Operation"), one(Kind::IdRef, "X")]),
@@ -937,6 +942,7 @@ pub(super) static LoopControl: &[Row] = &[
     row(8388608, "NoFusionALTERA").aliases(&["NoFusionINTEL"]).capabilities(&["FPGALoopControlsALTERA"]),
     row(16777216, "LoopCountALTERA").aliases(&["LoopCountINTEL"]).capabilities(&["FPGALoopControlsALTERA"]).operands(&[one(Kind::LiteralInteger, "")]),
     row(33554432, "MaxReinvocationDelayALTERA").aliases(&["MaxReinvocationDelayINTEL"]).capabilities(&["FPGALoopControlsALTERA"]).operands(&[one(Kind::LiteralInteger, "")]),
+    row(268435456, "MultipleWaitQueuesQCOM").since(1, 0).operands(&[one(Kind::LiteralInteger, "")]),
 ];
 
 pub(super) static FunctionControl: &[Row] = &[
@@ -995,7 +1001,7 @@ pub(super) static RayFlags: &[Row] = &[
     row(128, "CullNoOpaqueKHR").capabilities(&["RayQueryKHR", "RayTracingKHR"]),
     row(256, "SkipTrianglesKHR").aliases(&["SkipBuiltinPrimitivesNV"]).capabilities(&["RayTraversalPrimitiveCullingKHR"]),
     row(512, "SkipAABBsKHR").capabilities(&["RayTraversalPrimitiveCullingKHR"]),
-    row(1024, "ForceOpacityMicromap2StateEXT").capabilities(&["RayTracingOpacityMicromapEXT"]),
+    row(1024, "ForceOpacityMicromap2StateKHR").aliases(&["ForceOpacityMicromap2StateEXT"]).capabilities(&["RayTracingOpacityMicromapKHR"]),
 ];
 
 pub(super) static FragmentShadingRate: &[Row] = &[
@@ -1026,6 +1032,8 @@ pub(super) static SourceLanguage: &[Row] = &[
     row(11, "Slang").since(1, 0),
     row(12, "Zig").since(1, 0),
     row(13, "Rust").since(1, 0),
+    row(14, "Pred").since(1, 0),
+    row(15, "ApilaJai").since(1, 0),
 ];
 
 pub(super) static ExecutionModel: &[Row] = &[
@@ -1155,6 +1163,7 @@ pub(super) static ExecutionMode: &[Row] = &[
     row(5903, "SchedulerTargetFmaxMhzINTEL").capabilities(&["FPGAKernelAttributesINTEL"]).operands(&[one(Kind::LiteralInteger, "target_fmax")]),
     row(6023, "MaximallyReconvergesKHR").capabilities(&["Shader"]).extensions(&["SPV_KHR_maximal_reconvergence"]),
     row(6028, "FPFastMathDefault").capabilities(&["FloatControls2"]).operands(&[one(Kind::IdRef, "Target Type"), one(Kind::IdRef, "Fast-Math Mode")]),
+    row(6031, "OpacityMicromapIdKHR").capabilities(&["RayTracingOpacityMicromapExecutionModeKHR"]).operands(&[one(Kind::IdRef, "Enable")]),
     row(6154, "StreamingInterfaceINTEL").capabilities(&["FPGAKernelAttributesINTEL"]).operands(&[one(Kind::LiteralInteger, "StallFreeReturn")]),
     row(6160, "RegisterMapInterfaceINTEL").capabilities(&["FPGAKernelAttributesv2INTEL"]).operands(&[one(Kind::LiteralInteger, "WaitForDoneWrite")]),
     row(6417, "NamedBarrierCountINTEL").capabilities(&["VectorComputeINTEL"]).operands(&[one(Kind::LiteralInteger, "Barrier Count")]),
@@ -1355,6 +1364,7 @@ pub(super) static LinkageType: &[Row] = &[
     row(0, "Export").since(1, 0).capabilities(&["Linkage"]),
     row(1, "Import").since(1, 0).capabilities(&["Linkage"]),
     row(2, "LinkOnceODR").capabilities(&["Linkage"]).extensions(&["SPV_KHR_linkonce_odr"]),
+    row(3, "WeakAMD").capabilities(&["WeakLinkageAMD"]),
 ];
 
 pub(super) static AccessQualifier: &[Row] = &[
@@ -1467,6 +1477,7 @@ pub(super) static Decoration: &[Row] = &[
     row(5399, "BindlessImageNV").capabilities(&["BindlessTextureNV"]),
     row(5400, "BoundSamplerNV").capabilities(&["BindlessTextureNV"]),
     row(5401, "BoundImageNV").capabilities(&["BindlessTextureNV"]),
+    row(5440, "CooperativeMatrixTransposeEXT").capabilities(&["CooperativeMatrixConversionsEXT"]),
     row(5599, "SIMTCallINTEL").capabilities(&["VectorComputeINTEL"]).operands(&[one(Kind::LiteralInteger, "N")]),
     row(5602, "ReferencedIndirectlyINTEL").capabilities(&["IndirectReferencesINTEL"]).extensions(&["SPV_INTEL_function_pointers"]),
     row(5607, "ClobberINTEL").capabilities(&["AsmINTEL"]).operands(&[one(Kind::LiteralString, "Register")]),
@@ -1533,6 +1544,7 @@ pub(super) static Decoration: &[Row] = &[
     row(6247, "ConditionalINTEL").capabilities(&["SpecConditionalINTEL"]).provisional().operands(&[one(Kind::IdRef, "Condition")]),
     row(6442, "CacheControlLoadINTEL").capabilities(&["CacheControlsINTEL"]).operands(&[one(Kind::LiteralInteger, "Cache Level"), one(Kind::LoadCacheControl, "Cache Control")]),
     row(6443, "CacheControlStoreINTEL").capabilities(&["CacheControlsINTEL"]).operands(&[one(Kind::LiteralInteger, "Cache Level"), one(Kind::StoreCacheControl, "Cache Control")]),
+    row(7040, "IntrinsicSAMSUNG").capabilities(&["IntrinsicSAMSUNG"]).operands(&[one(Kind::LiteralInteger, "Intrinsic ID")]),
 ];
 
 pub(super) static BuiltIn: &[Row] = &[
@@ -1774,6 +1786,11 @@ pub(super) static Capability: &[Row] = &[
     row(4201, "CooperativeMatrixLayoutsARM").extensions(&["SPV_ARM_cooperative_matrix_layouts"]),
     row(4212, "Float8EXT").extensions(&["SPV_EXT_float8"]),
     row(4213, "Float8CooperativeMatrixEXT").capabilities(&["Float8EXT", "CooperativeMatrixKHR"]).extensions(&["SPV_EXT_float8"]),
+    row(4228, "Float6EXT").extensions(&["SPV_EXT_ocp_microscaling_types"]),
+    row(4229, "Float4EXT").extensions(&["SPV_EXT_ocp_microscaling_types"]),
+    row(4230, "Float8UnsignedE8M0EXT").extensions(&["SPV_EXT_ocp_microscaling_types"]),
+    row(4231, "MXInt8EXT").extensions(&["SPV_EXT_ocp_microscaling_types"]),
+    row(4232, "BitcastExtractEXT").extensions(&["SPV_EXT_ocp_microscaling_types"]),
     row(4422, "FragmentShadingRateKHR").capabilities(&["Shader"]).extensions(&["SPV_KHR_fragment_shading_rate"]),
     row(4423, "SubgroupBallotKHR").extensions(&["SPV_KHR_shader_ballot"]),
     row(4427, "DrawParameters").since(1, 3).capabilities(&["Shader"]).extensions(&["SPV_KHR_shader_draw_parameters"]),
@@ -1810,12 +1827,15 @@ pub(super) static Capability: &[Row] = &[
     row(4495, "TileShadingQCOM").capabilities(&["Shader"]).extensions(&["SPV_QCOM_tile_shading"]),
     row(4496, "CooperativeMatrixConversionQCOM").capabilities(&["CooperativeMatrixKHR"]).extensions(&["SPV_QCOM_cooperative_matrix_conversion"]),
     row(4498, "TextureBlockMatch2QCOM").extensions(&["SPV_QCOM_image_processing2"]),
+    row(4539, "MultipleWaitQueuesQCOM").extensions(&["SPV_QCOM_multiple_wait_queues"]),
+    row(4543, "ImageGatherLinearQCOM").extensions(&["SPV_QCOM_image_processing3"]),
+    row(4544, "ImageGatherExtendedModesQCOM").extensions(&["SPV_QCOM_image_processing3"]),
     row(5008, "Float16ImageAMD").capabilities(&["Shader"]).extensions(&["SPV_AMD_gpu_shader_half_float_fetch"]),
     row(5009, "ImageGatherBiasLodAMD").capabilities(&["Shader"]).extensions(&["SPV_AMD_texture_gather_bias_lod"]),
     row(5010, "FragmentMaskAMD").capabilities(&["Shader"]).extensions(&["SPV_AMD_shader_fragment_mask"]),
     row(5013, "StencilExportEXT").capabilities(&["Shader"]).extensions(&["SPV_EXT_shader_stencil_export"]),
     row(5015, "ImageReadWriteLodAMD").capabilities(&["Shader"]).extensions(&["SPV_AMD_shader_image_load_store_lod"]),
-    row(5016, "Int64ImageEXT").capabilities(&["Shader"]).extensions(&["SPV_EXT_shader_image_int64"]),
+    row(5016, "Int64ImageEXT").capabilities(&["Int64"]).extensions(&["SPV_EXT_shader_image_int64"]),
     row(5055, "ShaderClockKHR").extensions(&["SPV_KHR_shader_clock"]),
     row(5067, "ShaderEnqueueAMDX").capabilities(&["Shader"]).extensions(&["SPV_AMDX_shader_enqueue"]).provisional(),
     row(5087, "QuadControlKHR").extensions(&["SPV_KHR_quad_control"]),
@@ -1828,6 +1848,7 @@ pub(super) static Capability: &[Row] = &[
     row(5128, "DescriptorHeapEXT").capabilities(&["UntypedPointersKHR"]).extensions(&["SPV_EXT_descriptor_heap"]),
     row(5146, "ConstantDataKHR").extensions(&["SPV_KHR_constant_data"]),
     row(5156, "PoisonFreezeKHR").extensions(&["SPV_KHR_poison_freeze"]).provisional(),
+    row(5181, "WeakLinkageAMD").capabilities(&["Linkage"]).extensions(&["SPV_AMD_weak_linkage"]),
     row(5249, "SampleMaskOverrideCoverageNV").capabilities(&["SampleRateShading"]).extensions(&["SPV_NV_sample_mask_override_coverage"]),
     row(5251, "GeometryShaderPassthroughNV").capabilities(&["Geometry"]).extensions(&["SPV_NV_geometry_shader_passthrough"]),
     row(5254, "ShaderViewportIndexLayerEXT").aliases(&["ShaderViewportIndexLayerNV"]).capabilities(&["MultiViewport"]).extensions(&["SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2"]),
@@ -1869,7 +1890,7 @@ pub(super) static Capability: &[Row] = &[
     row(5378, "FragmentShaderPixelInterlockEXT").capabilities(&["Shader"]).extensions(&["SPV_EXT_fragment_shader_interlock"]),
     row(5379, "DemoteToHelperInvocation").aliases(&["DemoteToHelperInvocationEXT"]).since(1, 6).capabilities(&["Shader"]).extensions(&["SPV_EXT_demote_to_helper_invocation"]),
     row(5380, "DisplacementMicromapNV").capabilities(&["Shader"]).extensions(&["SPV_NV_displacement_micromap"]),
-    row(5381, "RayTracingOpacityMicromapEXT").renamed("RayTracingOpacityMicromapKHR").capabilities(&["Shader"]).extensions(&["SPV_EXT_opacity_micromap"]),
+    row(5381, "RayTracingOpacityMicromapKHR").aliases(&["RayTracingOpacityMicromapEXT"]).capabilities(&["Shader"]).extensions(&["SPV_KHR_opacity_micromap", "SPV_EXT_opacity_micromap"]),
     row(5383, "ShaderInvocationReorderNV").capabilities(&["RayTracingKHR"]).extensions(&["SPV_NV_shader_invocation_reorder"]),
     row(5388, "ShaderInvocationReorderEXT").capabilities(&["RayTracingKHR"]).extensions(&["SPV_EXT_shader_invocation_reorder"]),
     row(5390, "BindlessTextureNV").extensions(&["SPV_NV_bindless_texture"]),
@@ -1883,14 +1904,17 @@ pub(super) static Capability: &[Row] = &[
     row(5423, "PushConstantBanksNV").capabilities(&["Shader"]).extensions(&["SPV_NV_push_constant_bank"]),
     row(5425, "LongVectorEXT").extensions(&["SPV_EXT_long_vector"]),
     row(5426, "Shader64BitIndexingEXT").extensions(&["SPV_EXT_shader_64bit_indexing"]),
-    row(5430, "CooperativeMatrixReductionsNV").renamed("CooperativeMatrixReductionsEXT").extensions(&["SPV_NV_cooperative_matrix2"]),
+    row(5429, "CooperativeMatrixConversionsEXT").extensions(&["SPV_EXT_cooperative_matrix_maintenance1"]),
+    row(5430, "CooperativeMatrixReductionsEXT").aliases(&["CooperativeMatrixReductionsNV"]).extensions(&["SPV_EXT_cooperative_matrix_maintenance1", "SPV_NV_cooperative_matrix2"]),
     row(5431, "CooperativeMatrixConversionsNV").extensions(&["SPV_NV_cooperative_matrix2"]),
-    row(5432, "CooperativeMatrixPerElementOperationsNV").renamed("CooperativeMatrixPerElementOperationsEXT").extensions(&["SPV_NV_cooperative_matrix2"]),
+    row(5432, "CooperativeMatrixPerElementOperationsEXT").aliases(&["CooperativeMatrixPerElementOperationsNV"]).extensions(&["SPV_EXT_cooperative_matrix_maintenance1", "SPV_NV_cooperative_matrix2"]),
     row(5433, "CooperativeMatrixTensorAddressingNV").extensions(&["SPV_NV_cooperative_matrix2"]),
     row(5434, "CooperativeMatrixBlockLoadsNV").extensions(&["SPV_NV_cooperative_matrix2"]),
     row(5435, "CooperativeVectorTrainingNV").extensions(&["SPV_NV_cooperative_vector"]),
     row(5437, "RayTracingClusterAccelerationStructureNV").capabilities(&["RayTracingKHR"]).extensions(&["SPV_NV_cluster_acceleration_structure"]),
+    row(5438, "CooperativeMatrixGetCoordinateEXT").extensions(&["SPV_EXT_cooperative_matrix_maintenance1"]),
     row(5439, "TensorAddressingNV").extensions(&["SPV_NV_tensor_addressing"]),
+    row(5447, "CooperativeMatrixDecodeVectorNV").capabilities(&["CooperativeMatrixBlockLoadsNV"]).extensions(&["SPV_NV_cooperative_matrix_decode_vector"]),
     row(5568, "SubgroupShuffleINTEL").extensions(&["SPV_INTEL_subgroups"]),
     row(5569, "SubgroupBufferBlockIOINTEL").extensions(&["SPV_INTEL_subgroups"]),
     row(5570, "SubgroupImageBlockIOINTEL").extensions(&["SPV_INTEL_subgroups"]),
@@ -1944,6 +1968,7 @@ pub(super) static Capability: &[Row] = &[
     row(6026, "GroupNonUniformRotateKHR").capabilities(&["GroupNonUniform"]).extensions(&["SPV_KHR_subgroup_rotate"]),
     row(6029, "FloatControls2").extensions(&["SPV_KHR_float_controls2"]),
     row(6030, "FMAKHR").extensions(&["SPV_KHR_fma"]),
+    row(6032, "RayTracingOpacityMicromapExecutionModeKHR").capabilities(&["Shader"]).extensions(&["SPV_KHR_opacity_micromap"]),
     row(6033, "AtomicFloat32AddEXT").extensions(&["SPV_EXT_shader_atomic_float_add"]),
     row(6034, "AtomicFloat64AddEXT").extensions(&["SPV_EXT_shader_atomic_float_add"]),
     row(6089, "LongCompositesINTEL").extensions(&["SPV_INTEL_long_composites"]),
@@ -1951,7 +1976,7 @@ pub(super) static Capability: &[Row] = &[
     row(6095, "AtomicFloat16AddEXT").extensions(&["SPV_EXT_shader_atomic_float16_add"]),
     row(6114, "DebugInfoModuleINTEL").extensions(&["SPV_INTEL_debug_module"]),
     row(6115, "BFloat16ConversionINTEL").extensions(&["SPV_INTEL_bfloat16_conversion"]),
-    row(6141, "SplitBarrierINTEL").renamed("SplitBarrierEXT").extensions(&["SPV_INTEL_split_barrier"]),
+    row(6141, "SplitBarrierEXT").aliases(&["SplitBarrierINTEL"]).extensions(&["SPV_EXT_split_barrier", "SPV_INTEL_split_barrier"]),
     row(6144, "ArithmeticFenceEXT").extensions(&["SPV_EXT_arithmetic_fence"]),
     row(6150, "FPGAClusterAttributesV2ALTERA").aliases(&["FPGAClusterAttributesV2INTEL"]).capabilities(&["FPGAClusterAttributesALTERA"]).extensions(&["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"]),
     row(6161, "FPGAKernelAttributesv2INTEL").capabilities(&["FPGAKernelAttributesINTEL"]).extensions(&["SPV_INTEL_kernel_attributes"]),
@@ -1970,6 +1995,8 @@ pub(super) static Capability: &[Row] = &[
     row(6243, "UntypedVariableLengthArrayINTEL").capabilities(&["VariableLengthArrayINTEL", "UntypedPointersKHR"]).extensions(&["SPV_INTEL_variable_length_array"]),
     row(6245, "SpecConditionalINTEL").extensions(&["SPV_INTEL_function_variants"]).provisional(),
     row(6246, "FunctionVariantsINTEL").capabilities(&["SpecConditionalINTEL"]).extensions(&["SPV_INTEL_function_variants"]).provisional(),
+    row(6257, "PredicatedIOINTEL").extensions(&["SPV_INTEL_predicated_io"]),
+    row(6265, "RoundedDivideSqrtINTEL").extensions(&["SPV_INTEL_rounded_divide_sqrt"]),
     row(6400, "GroupUniformArithmeticKHR").extensions(&["SPV_KHR_uniform_group_instructions"]),
     row(6425, "TensorFloat32RoundingINTEL").extensions(&["SPV_INTEL_tensor_float32_conversion"]),
     row(6427, "MaskedGatherScatterINTEL").extensions(&["SPV_INTEL_masked_gather_scatter"]),
@@ -1980,6 +2007,7 @@ pub(super) static Capability: &[Row] = &[
     row(6913, "DotProductFloat16AccFloat16VALVE").capabilities(&["Float16"]).extensions(&["SPV_VALVE_mixed_float_dot_product"]),
     row(6914, "DotProductBFloat16AccVALVE").capabilities(&["BFloat16TypeKHR"]).extensions(&["SPV_VALVE_mixed_float_dot_product"]),
     row(6915, "DotProductFloat8AccFloat32VALVE").capabilities(&["Float8EXT"]).extensions(&["SPV_VALVE_mixed_float_dot_product"]),
+    row(7041, "IntrinsicSAMSUNG").extensions(&["SPV_SAMSUNG_intrinsic"]),
 ];
 
 pub(super) static RayQueryIntersection: &[Row] = &[
@@ -2042,6 +2070,7 @@ pub(super) static TensorAddressingOperands: &[Row] = &[
     row(0, "None"),
     row(1, "TensorView").capabilities(&["CooperativeMatrixTensorAddressingNV"]).operands(&[one(Kind::IdRef, "")]),
     row(2, "DecodeFunc").capabilities(&["CooperativeMatrixBlockLoadsNV"]).operands(&[one(Kind::IdRef, "")]),
+    row(4, "DecodeVectorFunc").capabilities(&["CooperativeMatrixDecodeVectorNV"]).operands(&[one(Kind::IdRef, "")]),
 ];
 
 pub(super) static InitializationModeQualifier: &[Row] = &[
@@ -2090,6 +2119,11 @@ pub(super) static FPEncoding: &[Row] = &[
     row(0, "BFloat16KHR").capabilities(&["BFloat16TypeKHR"]),
     row(4214, "Float8E4M3EXT").capabilities(&["Float8EXT"]),
     row(4215, "Float8E5M2EXT").capabilities(&["Float8EXT"]),
+    row(4223, "Float6E2M3EXT").capabilities(&["Float6EXT"]),
+    row(4224, "Float6E3M2EXT").capabilities(&["Float6EXT"]),
+    row(4225, "Float4E2M1EXT").capabilities(&["Float4EXT"]),
+    row(4226, "Float8UnsignedE8M0EXT").capabilities(&["Float8UnsignedE8M0EXT"]),
+    row(4227, "MXInt8EXT").capabilities(&["MXInt8EXT"]),
 ];
 
 pub(super) static CooperativeVectorMatrixLayout: &[Row] = &[
@@ -2115,6 +2149,13 @@ pub(super) static ComponentType: &[Row] = &[
     row(1000491001, "UnsignedInt8PackedNV"),
     row(1000491002, "FloatE4M3NV"),
     row(1000491003, "FloatE5M2NV"),
+];
+
+pub(super) static GatherModes: &[Row] = &[
+    row(0, "Gather4x1QCOM"),
+    row(1, "GatherDQCOM"),
+    row(2, "GatherH2QCOM"),
+    row(3, "GatherV2QCOM"),
 ];
 
 pub(super) static TensorOperands: &[Row] = &[
@@ -2975,4 +3016,14 @@ pub(super) static Arm_MotionEngine_100: &[Row] = &[
     row(0, "MIN_SAD").operands(&[one(Kind::IdRef, "kernel_sizes"), one(Kind::IdRef, "search_window_sizes"), one(Kind::IdRef, "input_strides"), one(Kind::IdRef, "window_strides"), one(Kind::IdRef, "window_offsets"), one(Kind::IdRef, "padding"), one(Kind::IdRef, "search_pattern"), one(Kind::IdRef, "input0"), one(Kind::IdRef, "input1")]),
     row(1, "MIN_SAD_COST").operands(&[one(Kind::IdRef, "kernel_sizes"), one(Kind::IdRef, "search_window_sizes"), one(Kind::IdRef, "input_strides"), one(Kind::IdRef, "window_strides"), one(Kind::IdRef, "window_offsets"), one(Kind::IdRef, "padding"), one(Kind::IdRef, "search_pattern"), one(Kind::IdRef, "input0"), one(Kind::IdRef, "input1")]),
     row(2, "RAW_SAD").operands(&[one(Kind::IdRef, "kernel_sizes"), one(Kind::IdRef, "search_window_sizes"), one(Kind::IdRef, "input_strides"), one(Kind::IdRef, "window_strides"), one(Kind::IdRef, "window_offsets"), one(Kind::IdRef, "padding"), one(Kind::IdRef, "input0"), one(Kind::IdRef, "input1")]),
+];
+
+pub(super) static Arm_ExperimentalMLOperations_1: &[Row] = &[
+    row(0, "CALL").operands(&[one(Kind::LiteralInteger, "Opcode"), any(Kind::IdRef, "Parameters")]),
+];
+
+pub(super) static NonSemantic_Graph_DebugInfo_1: &[Row] = &[
+    row(1, "DebugGraph").operands(&[one(Kind::IdRef, "Graph"), one(Kind::IdRef, "Name")]),
+    row(2, "DebugOperation").operands(&[one(Kind::IdRef, "DebugGraph"), one(Kind::IdRef, "Name"), any(Kind::IdRef, "Instructions")]),
+    row(3, "DebugTensor").operands(&[one(Kind::IdRef, "Tensor"), one(Kind::IdRef, "Name"), optional(Kind::IdRef, "Index")]),
 ];

@@ -79,6 +79,7 @@ mask! { LoopControl = Kind::LoopControl;
     LoopCountINTEL = 16777216,
     MaxReinvocationDelayALTERA = 33554432,
     MaxReinvocationDelayINTEL = 33554432,
+    MultipleWaitQueuesQCOM = 268435456,
 }
 
 mask! { FunctionControl = Kind::FunctionControl;
@@ -146,6 +147,7 @@ mask! { RayFlags = Kind::RayFlags;
     SkipTrianglesKHR = 256,
     SkipBuiltinPrimitivesNV = 256,
     SkipAABBsKHR = 512,
+    ForceOpacityMicromap2StateKHR = 1024,
     ForceOpacityMicromap2StateEXT = 1024,
 }
 
@@ -177,6 +179,8 @@ enumeration! { SourceLanguage = Kind::SourceLanguage;
     Slang = 11,
     Zig = 12,
     Rust = 13,
+    Pred = 14,
+    ApilaJai = 15,
 }
 
 enumeration! { ExecutionModel = Kind::ExecutionModel;
@@ -319,6 +323,7 @@ enumeration! { ExecutionMode = Kind::ExecutionMode;
     SchedulerTargetFmaxMhzINTEL = 5903,
     MaximallyReconvergesKHR = 6023,
     FPFastMathDefault = 6028,
+    OpacityMicromapIdKHR = 6031,
     StreamingInterfaceINTEL = 6154,
     RegisterMapInterfaceINTEL = 6160,
     NamedBarrierCountINTEL = 6417,
@@ -528,6 +533,7 @@ enumeration! { LinkageType = Kind::LinkageType;
     Export = 0,
     Import = 1,
     LinkOnceODR = 2,
+    WeakAMD = 3,
 }
 
 enumeration! { AccessQualifier = Kind::AccessQualifier;
@@ -646,6 +652,7 @@ enumeration! { Decoration = Kind::Decoration;
     BindlessImageNV = 5399,
     BoundSamplerNV = 5400,
     BoundImageNV = 5401,
+    CooperativeMatrixTransposeEXT = 5440,
     SIMTCallINTEL = 5599,
     ReferencedIndirectlyINTEL = 5602,
     ClobberINTEL = 5607,
@@ -755,6 +762,7 @@ enumeration! { Decoration = Kind::Decoration;
     ConditionalINTEL = 6247,
     CacheControlLoadINTEL = 6442,
     CacheControlStoreINTEL = 6443,
+    IntrinsicSAMSUNG = 7040,
 }
 
 enumeration! { BuiltIn = Kind::BuiltIn;
@@ -1022,6 +1030,11 @@ enumeration! { Capability = Kind::Capability;
     CooperativeMatrixLayoutsARM = 4201,
     Float8EXT = 4212,
     Float8CooperativeMatrixEXT = 4213,
+    Float6EXT = 4228,
+    Float4EXT = 4229,
+    Float8UnsignedE8M0EXT = 4230,
+    MXInt8EXT = 4231,
+    BitcastExtractEXT = 4232,
     FragmentShadingRateKHR = 4422,
     SubgroupBallotKHR = 4423,
     DrawParameters = 4427,
@@ -1060,6 +1073,9 @@ enumeration! { Capability = Kind::Capability;
     TileShadingQCOM = 4495,
     CooperativeMatrixConversionQCOM = 4496,
     TextureBlockMatch2QCOM = 4498,
+    MultipleWaitQueuesQCOM = 4539,
+    ImageGatherLinearQCOM = 4543,
+    ImageGatherExtendedModesQCOM = 4544,
     Float16ImageAMD = 5008,
     ImageGatherBiasLodAMD = 5009,
     FragmentMaskAMD = 5010,
@@ -1078,6 +1094,7 @@ enumeration! { Capability = Kind::Capability;
     DescriptorHeapEXT = 5128,
     ConstantDataKHR = 5146,
     PoisonFreezeKHR = 5156,
+    WeakLinkageAMD = 5181,
     SampleMaskOverrideCoverageNV = 5249,
     GeometryShaderPassthroughNV = 5251,
     ShaderViewportIndexLayerEXT = 5254,
@@ -1141,8 +1158,8 @@ enumeration! { Capability = Kind::Capability;
     DemoteToHelperInvocation = 5379,
     DemoteToHelperInvocationEXT = 5379,
     DisplacementMicromapNV = 5380,
-    RayTracingOpacityMicromapEXT = 5381,
     RayTracingOpacityMicromapKHR = 5381,
+    RayTracingOpacityMicromapEXT = 5381,
     ShaderInvocationReorderNV = 5383,
     ShaderInvocationReorderEXT = 5388,
     BindlessTextureNV = 5390,
@@ -1156,16 +1173,19 @@ enumeration! { Capability = Kind::Capability;
     PushConstantBanksNV = 5423,
     LongVectorEXT = 5425,
     Shader64BitIndexingEXT = 5426,
-    CooperativeMatrixReductionsNV = 5430,
+    CooperativeMatrixConversionsEXT = 5429,
     CooperativeMatrixReductionsEXT = 5430,
+    CooperativeMatrixReductionsNV = 5430,
     CooperativeMatrixConversionsNV = 5431,
-    CooperativeMatrixPerElementOperationsNV = 5432,
     CooperativeMatrixPerElementOperationsEXT = 5432,
+    CooperativeMatrixPerElementOperationsNV = 5432,
     CooperativeMatrixTensorAddressingNV = 5433,
     CooperativeMatrixBlockLoadsNV = 5434,
     CooperativeVectorTrainingNV = 5435,
     RayTracingClusterAccelerationStructureNV = 5437,
+    CooperativeMatrixGetCoordinateEXT = 5438,
     TensorAddressingNV = 5439,
+    CooperativeMatrixDecodeVectorNV = 5447,
     SubgroupShuffleINTEL = 5568,
     SubgroupBufferBlockIOINTEL = 5569,
     SubgroupImageBlockIOINTEL = 5570,
@@ -1239,6 +1259,7 @@ enumeration! { Capability = Kind::Capability;
     GroupNonUniformRotateKHR = 6026,
     FloatControls2 = 6029,
     FMAKHR = 6030,
+    RayTracingOpacityMicromapExecutionModeKHR = 6032,
     AtomicFloat32AddEXT = 6033,
     AtomicFloat64AddEXT = 6034,
     LongCompositesINTEL = 6089,
@@ -1247,8 +1268,8 @@ enumeration! { Capability = Kind::Capability;
     AtomicFloat16AddEXT = 6095,
     DebugInfoModuleINTEL = 6114,
     BFloat16ConversionINTEL = 6115,
-    SplitBarrierINTEL = 6141,
     SplitBarrierEXT = 6141,
+    SplitBarrierINTEL = 6141,
     ArithmeticFenceEXT = 6144,
     FPGAClusterAttributesV2ALTERA = 6150,
     FPGAClusterAttributesV2INTEL = 6150,
@@ -1272,6 +1293,8 @@ enumeration! { Capability = Kind::Capability;
     UntypedVariableLengthArrayINTEL = 6243,
     SpecConditionalINTEL = 6245,
     FunctionVariantsINTEL = 6246,
+    PredicatedIOINTEL = 6257,
+    RoundedDivideSqrtINTEL = 6265,
     GroupUniformArithmeticKHR = 6400,
     TensorFloat32RoundingINTEL = 6425,
     MaskedGatherScatterINTEL = 6427,
@@ -1282,6 +1305,7 @@ enumeration! { Capability = Kind::Capability;
     DotProductFloat16AccFloat16VALVE = 6913,
     DotProductBFloat16AccVALVE = 6914,
     DotProductFloat8AccFloat32VALVE = 6915,
+    IntrinsicSAMSUNG = 7041,
 }
 
 enumeration! { RayQueryIntersection = Kind::RayQueryIntersection;
@@ -1345,6 +1369,7 @@ mask! { TensorAddressingOperands = Kind::TensorAddressingOperands;
     None = 0,
     TensorView = 1,
     DecodeFunc = 2,
+    DecodeVectorFunc = 4,
 }
 
 enumeration! { InitializationModeQualifier = Kind::InitializationModeQualifier;
@@ -1395,6 +1420,11 @@ enumeration! { FPEncoding = Kind::FPEncoding;
     BFloat16KHR = 0,
     Float8E4M3EXT = 4214,
     Float8E5M2EXT = 4215,
+    Float6E2M3EXT = 4223,
+    Float6E3M2EXT = 4224,
+    Float4E2M1EXT = 4225,
+    Float8UnsignedE8M0EXT = 4226,
+    MXInt8EXT = 4227,
 }
 
 enumeration! { CooperativeVectorMatrixLayout = Kind::CooperativeVectorMatrixLayout;
@@ -1420,6 +1450,13 @@ enumeration! { ComponentType = Kind::ComponentType;
     UnsignedInt8PackedNV = 1000491001,
     FloatE4M3NV = 1000491002,
     FloatE5M2NV = 1000491003,
+}
+
+enumeration! { GatherModes = Kind::GatherModes;
+    Gather4x1QCOM = 0,
+    GatherDQCOM = 1,
+    GatherH2QCOM = 2,
+    GatherV2QCOM = 3,
 }
 
 mask! { TensorOperands = Kind::TensorOperands;

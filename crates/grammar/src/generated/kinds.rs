@@ -4,7 +4,7 @@
 use super::entries;
 use crate::kind::{Category, Kind, KindRow};
 
-pub(crate) static KINDS: [KindRow; 114] = [
+pub(crate) static KINDS: [KindRow; 117] = [
     KindRow { name: "Op", category: Category::Instruction, set: None, rows: entries::Op },
     KindRow { name: "ImageOperands", category: Category::Mask, set: None, rows: entries::ImageOperands },
     KindRow { name: "FPFastMathMode", category: Category::Mask, set: None, rows: entries::FPFastMathMode },
@@ -62,6 +62,7 @@ pub(crate) static KINDS: [KindRow; 114] = [
     KindRow { name: "FPEncoding", category: Category::Value, set: None, rows: entries::FPEncoding },
     KindRow { name: "CooperativeVectorMatrixLayout", category: Category::Value, set: None, rows: entries::CooperativeVectorMatrixLayout },
     KindRow { name: "ComponentType", category: Category::Value, set: None, rows: entries::ComponentType },
+    KindRow { name: "GatherModes", category: Category::Value, set: None, rows: entries::GatherModes },
     KindRow { name: "IdResultType", category: Category::ResultType, set: None, rows: &[] },
     KindRow { name: "IdResult", category: Category::ResultId, set: None, rows: &[] },
     KindRow { name: "IdMemorySemantics", category: Category::Id, set: None, rows: &[] },
@@ -119,6 +120,8 @@ pub(crate) static KINDS: [KindRow; 114] = [
     KindRow { name: "SPV_AMD_shader_trinary_minmax", category: Category::ExtendedSet, set: None, rows: entries::SPV_AMD_shader_trinary_minmax },
     KindRow { name: "TOSA.001000.1", category: Category::ExtendedSet, set: None, rows: entries::TOSA_001000_1 },
     KindRow { name: "Arm.MotionEngine.100", category: Category::ExtendedSet, set: None, rows: entries::Arm_MotionEngine_100 },
+    KindRow { name: "Arm.ExperimentalMLOperations.1", category: Category::ExtendedSet, set: None, rows: entries::Arm_ExperimentalMLOperations_1 },
+    KindRow { name: "NonSemantic.Graph.DebugInfo.1", category: Category::ExtendedSet, set: None, rows: entries::NonSemantic_Graph_DebugInfo_1 },
 ];
 
 #[allow(missing_docs)]
@@ -180,61 +183,64 @@ impl Kind {
     pub const FPEncoding: Kind = Kind(54);
     pub const CooperativeVectorMatrixLayout: Kind = Kind(55);
     pub const ComponentType: Kind = Kind(56);
-    pub const IdResultType: Kind = Kind(57);
-    pub const IdResult: Kind = Kind(58);
-    pub const IdMemorySemantics: Kind = Kind(59);
-    pub const IdScope: Kind = Kind(60);
-    pub const IdRef: Kind = Kind(61);
-    pub const LiteralInteger: Kind = Kind(62);
-    pub const LiteralString: Kind = Kind(63);
-    pub const LiteralFloat: Kind = Kind(64);
-    pub const LiteralContextDependentNumber: Kind = Kind(65);
-    pub const LiteralExtInstInteger: Kind = Kind(66);
-    pub const LiteralSpecConstantOpInteger: Kind = Kind(67);
-    pub const PairLiteralIntegerIdRef: Kind = Kind(68);
-    pub const PairIdRefLiteralInteger: Kind = Kind(69);
-    pub const PairIdRefIdRef: Kind = Kind(70);
-    pub const TensorOperands: Kind = Kind(71);
-    #[allow(dead_code)] pub(super) const GLSL_std_450: Kind = Kind(72);
-    #[allow(dead_code)] pub(super) const OpenCL_std: Kind = Kind(73);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100: Kind = Kind(74);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugInfoFlags: Kind = Kind(75);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_BuildIdentifierFlags: Kind = Kind(76);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugBaseTypeAttributeEncoding: Kind = Kind(77);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugCompositeType: Kind = Kind(78);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugTypeQualifier: Kind = Kind(79);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugOperation: Kind = Kind(80);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugImportedEntity: Kind = Kind(81);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101: Kind = Kind(82);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugInfoFlags: Kind = Kind(83);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_BuildIdentifierFlags: Kind = Kind(84);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugBaseTypeAttributeEncoding: Kind = Kind(85);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugCompositeType: Kind = Kind(86);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugTypeQualifier: Kind = Kind(87);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugOperation: Kind = Kind(88);
-    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugImportedEntity: Kind = Kind(89);
-    #[allow(dead_code)] pub(super) const NonSemantic_DebugPrintf: Kind = Kind(90);
-    #[allow(dead_code)] pub(super) const NonSemantic_DebugBreak: Kind = Kind(91);
-    #[allow(dead_code)] pub(super) const NonSemantic_ClspvReflection_7: Kind = Kind(92);
-    #[allow(dead_code)] pub(super) const NonSemantic_ClspvReflection_7_KernelPropertyFlags: Kind = Kind(93);
-    #[allow(dead_code)] pub(super) const NonSemantic_VkspReflection_4: Kind = Kind(94);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100: Kind = Kind(95);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugInfoFlags: Kind = Kind(96);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugBaseTypeAttributeEncoding: Kind = Kind(97);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugCompositeType: Kind = Kind(98);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugTypeQualifier: Kind = Kind(99);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugOperation: Kind = Kind(100);
-    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugImportedEntity: Kind = Kind(101);
-    #[allow(dead_code)] pub(super) const DebugInfo: Kind = Kind(102);
-    #[allow(dead_code)] pub(super) const DebugInfo_DebugInfoFlags: Kind = Kind(103);
-    #[allow(dead_code)] pub(super) const DebugInfo_DebugBaseTypeAttributeEncoding: Kind = Kind(104);
-    #[allow(dead_code)] pub(super) const DebugInfo_DebugCompositeType: Kind = Kind(105);
-    #[allow(dead_code)] pub(super) const DebugInfo_DebugTypeQualifier: Kind = Kind(106);
-    #[allow(dead_code)] pub(super) const DebugInfo_DebugOperation: Kind = Kind(107);
-    #[allow(dead_code)] pub(super) const SPV_AMD_gcn_shader: Kind = Kind(108);
-    #[allow(dead_code)] pub(super) const SPV_AMD_shader_ballot: Kind = Kind(109);
-    #[allow(dead_code)] pub(super) const SPV_AMD_shader_explicit_vertex_parameter: Kind = Kind(110);
-    #[allow(dead_code)] pub(super) const SPV_AMD_shader_trinary_minmax: Kind = Kind(111);
-    #[allow(dead_code)] pub(super) const TOSA_001000_1: Kind = Kind(112);
-    #[allow(dead_code)] pub(super) const Arm_MotionEngine_100: Kind = Kind(113);
+    pub const GatherModes: Kind = Kind(57);
+    pub const IdResultType: Kind = Kind(58);
+    pub const IdResult: Kind = Kind(59);
+    pub const IdMemorySemantics: Kind = Kind(60);
+    pub const IdScope: Kind = Kind(61);
+    pub const IdRef: Kind = Kind(62);
+    pub const LiteralInteger: Kind = Kind(63);
+    pub const LiteralString: Kind = Kind(64);
+    pub const LiteralFloat: Kind = Kind(65);
+    pub const LiteralContextDependentNumber: Kind = Kind(66);
+    pub const LiteralExtInstInteger: Kind = Kind(67);
+    pub const LiteralSpecConstantOpInteger: Kind = Kind(68);
+    pub const PairLiteralIntegerIdRef: Kind = Kind(69);
+    pub const PairIdRefLiteralInteger: Kind = Kind(70);
+    pub const PairIdRefIdRef: Kind = Kind(71);
+    pub const TensorOperands: Kind = Kind(72);
+    #[allow(dead_code)] pub(super) const GLSL_std_450: Kind = Kind(73);
+    #[allow(dead_code)] pub(super) const OpenCL_std: Kind = Kind(74);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100: Kind = Kind(75);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugInfoFlags: Kind = Kind(76);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_BuildIdentifierFlags: Kind = Kind(77);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugBaseTypeAttributeEncoding: Kind = Kind(78);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugCompositeType: Kind = Kind(79);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugTypeQualifier: Kind = Kind(80);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugOperation: Kind = Kind(81);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_100_DebugImportedEntity: Kind = Kind(82);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101: Kind = Kind(83);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugInfoFlags: Kind = Kind(84);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_BuildIdentifierFlags: Kind = Kind(85);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugBaseTypeAttributeEncoding: Kind = Kind(86);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugCompositeType: Kind = Kind(87);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugTypeQualifier: Kind = Kind(88);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugOperation: Kind = Kind(89);
+    #[allow(dead_code)] pub(super) const NonSemantic_Shader_DebugInfo_101_DebugImportedEntity: Kind = Kind(90);
+    #[allow(dead_code)] pub(super) const NonSemantic_DebugPrintf: Kind = Kind(91);
+    #[allow(dead_code)] pub(super) const NonSemantic_DebugBreak: Kind = Kind(92);
+    #[allow(dead_code)] pub(super) const NonSemantic_ClspvReflection_7: Kind = Kind(93);
+    #[allow(dead_code)] pub(super) const NonSemantic_ClspvReflection_7_KernelPropertyFlags: Kind = Kind(94);
+    #[allow(dead_code)] pub(super) const NonSemantic_VkspReflection_4: Kind = Kind(95);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100: Kind = Kind(96);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugInfoFlags: Kind = Kind(97);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugBaseTypeAttributeEncoding: Kind = Kind(98);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugCompositeType: Kind = Kind(99);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugTypeQualifier: Kind = Kind(100);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugOperation: Kind = Kind(101);
+    #[allow(dead_code)] pub(super) const OpenCL_DebugInfo_100_DebugImportedEntity: Kind = Kind(102);
+    #[allow(dead_code)] pub(super) const DebugInfo: Kind = Kind(103);
+    #[allow(dead_code)] pub(super) const DebugInfo_DebugInfoFlags: Kind = Kind(104);
+    #[allow(dead_code)] pub(super) const DebugInfo_DebugBaseTypeAttributeEncoding: Kind = Kind(105);
+    #[allow(dead_code)] pub(super) const DebugInfo_DebugCompositeType: Kind = Kind(106);
+    #[allow(dead_code)] pub(super) const DebugInfo_DebugTypeQualifier: Kind = Kind(107);
+    #[allow(dead_code)] pub(super) const DebugInfo_DebugOperation: Kind = Kind(108);
+    #[allow(dead_code)] pub(super) const SPV_AMD_gcn_shader: Kind = Kind(109);
+    #[allow(dead_code)] pub(super) const SPV_AMD_shader_ballot: Kind = Kind(110);
+    #[allow(dead_code)] pub(super) const SPV_AMD_shader_explicit_vertex_parameter: Kind = Kind(111);
+    #[allow(dead_code)] pub(super) const SPV_AMD_shader_trinary_minmax: Kind = Kind(112);
+    #[allow(dead_code)] pub(super) const TOSA_001000_1: Kind = Kind(113);
+    #[allow(dead_code)] pub(super) const Arm_MotionEngine_100: Kind = Kind(114);
+    #[allow(dead_code)] pub(super) const Arm_ExperimentalMLOperations_1: Kind = Kind(115);
+    #[allow(dead_code)] pub(super) const NonSemantic_Graph_DebugInfo_1: Kind = Kind(116);
 }

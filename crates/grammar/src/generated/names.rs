@@ -157,10 +157,12 @@ impl OperandName {
     pub const CurrentTime: Self = Self(&["Current Time"]);
     pub const Data: Self = Self(&["Data", "data"]);
     pub const DataType: Self = Self(&["Data Type"]);
+    pub const DebugGraph: Self = Self(&["DebugGraph"]);
     pub const Decl: Self = Self(&["Decl"]);
     pub const Declaration: Self = Self(&["Declaration"]);
     pub const DecorationGroup: Self = Self(&["Decoration Group"]);
     pub const Default: Self = Self(&["Default"]);
+    pub const DefaultValue: Self = Self(&["Default Value"]);
     pub const Definition: Self = Self(&["Definition"]);
     pub const Degrees: Self = Self(&["degrees"]);
     pub const Delta: Self = Self(&["Delta"]);
@@ -274,6 +276,7 @@ impl OperandName {
     pub const Insert: Self = Self(&["Insert"]);
     pub const InstanceId: Self = Self(&["Instance Id", "InstanceId"]);
     pub const Instruction: Self = Self(&["Instruction"]);
+    pub const Instructions: Self = Self(&["Instructions"]);
     pub const IntegerValue: Self = Self(&["Integer Value"]);
     pub const Interface: Self = Self(&["Interface"]);
     pub const Interpolant: Self = Self(&["interpolant"]);

@@ -363,6 +363,7 @@ impl Opcode {
     pub const GraphSetOutputARM: Opcode = Opcode(4185);
     pub const GraphEndARM: Opcode = Opcode(4186);
     pub const TypeGraphARM: Opcode = Opcode(4190);
+    pub const BitcastExtractEXT: Opcode = Opcode(4195);
     pub const TerminateInvocation: Opcode = Opcode(4416);
     pub const TypeUntypedPointerKHR: Opcode = Opcode(4417);
     pub const UntypedVariableKHR: Opcode = Opcode(4418);
@@ -426,6 +427,7 @@ impl Opcode {
     pub const CompositeConstructCoopMatQCOM: Opcode = Opcode(4540);
     pub const CompositeExtractCoopMatQCOM: Opcode = Opcode(4541);
     pub const ExtractSubArrayQCOM: Opcode = Opcode(4542);
+    pub const ImageGatherQCOM: Opcode = Opcode(4545);
     pub const GroupIAddNonUniformAMD: Opcode = Opcode(5000);
     pub const GroupFAddNonUniformAMD: Opcode = Opcode(5001);
     pub const GroupFMinNonUniformAMD: Opcode = Opcode(5002);
@@ -497,6 +499,7 @@ impl Opcode {
     pub const CooperativeVectorOuterProductAccumulateNV: Opcode = Opcode(5290);
     pub const CooperativeVectorReduceSumAccumulateNV: Opcode = Opcode(5291);
     pub const CooperativeVectorMatrixMulAddNV: Opcode = Opcode(5292);
+    pub const CooperativeMatrixConvertUseEXT: Opcode = Opcode(5293);
     pub const CooperativeMatrixConvertNV: Opcode = Opcode(5293);
     pub const EmitMeshTasksEXT: Opcode = Opcode(5294);
     pub const SetMeshOutputsEXT: Opcode = Opcode(5295);
@@ -562,11 +565,14 @@ impl Opcode {
     pub const CooperativeMatrixStoreNV: Opcode = Opcode(5360);
     pub const CooperativeMatrixMulAddNV: Opcode = Opcode(5361);
     pub const CooperativeMatrixLengthNV: Opcode = Opcode(5362);
+    pub const CooperativeMatrixGetCoordinateEXT: Opcode = Opcode(5363);
     pub const BeginInvocationInterlockEXT: Opcode = Opcode(5364);
     pub const EndInvocationInterlockEXT: Opcode = Opcode(5365);
+    pub const CooperativeMatrixReduceEXT: Opcode = Opcode(5366);
     pub const CooperativeMatrixReduceNV: Opcode = Opcode(5366);
     pub const CooperativeMatrixLoadTensorNV: Opcode = Opcode(5367);
     pub const CooperativeMatrixStoreTensorNV: Opcode = Opcode(5368);
+    pub const CooperativeMatrixPerElementOpEXT: Opcode = Opcode(5369);
     pub const CooperativeMatrixPerElementOpNV: Opcode = Opcode(5369);
     pub const TypeTensorLayoutNV: Opcode = Opcode(5370);
     pub const TypeTensorViewNV: Opcode = Opcode(5371);
@@ -883,7 +889,9 @@ impl Opcode {
     pub const CompositeConstructContinuedINTEL: Opcode = Opcode(6096);
     pub const ConvertFToBF16INTEL: Opcode = Opcode(6116);
     pub const ConvertBF16ToFINTEL: Opcode = Opcode(6117);
+    pub const ControlBarrierArriveEXT: Opcode = Opcode(6142);
     pub const ControlBarrierArriveINTEL: Opcode = Opcode(6142);
+    pub const ControlBarrierWaitEXT: Opcode = Opcode(6143);
     pub const ControlBarrierWaitINTEL: Opcode = Opcode(6143);
     pub const ArithmeticFenceEXT: Opcode = Opcode(6145);
     pub const TaskSequenceCreateALTERA: Opcode = Opcode(6163);
@@ -912,6 +920,8 @@ impl Opcode {
     pub const SpecConstantArchitectureINTEL: Opcode = Opcode(6252);
     pub const SpecConstantCapabilitiesINTEL: Opcode = Opcode(6253);
     pub const ConditionalCopyObjectINTEL: Opcode = Opcode(6254);
+    pub const PredicatedLoadINTEL: Opcode = Opcode(6258);
+    pub const PredicatedStoreINTEL: Opcode = Opcode(6259);
     pub const GroupIMulKHR: Opcode = Opcode(6401);
     pub const GroupFMulKHR: Opcode = Opcode(6402);
     pub const GroupBitwiseAndKHR: Opcode = Opcode(6403);

@@ -4,7 +4,7 @@
 use crate::{Extension, Version};
 
 pub(crate) const VERSION: Version = Version::new(1, 6);
-pub(crate) const REVISION: u32 = 4;
+pub(crate) const REVISION: u32 = 7;
 
 pub(crate) static GENERATORS: &[(u16, &str)] = &[
     (0, "Khronos"),
@@ -113,6 +113,7 @@ pub(crate) static RESERVED: &[(&str, u32, u32, &str)] = &[
     ("enumerant", 6784, 6911, "Intel"),
     ("enumerant", 6912, 6975, "Valve"),
     ("enumerant", 6976, 7039, "Broadcom"),
+    ("enumerant", 7040, 7103, "Samsung"),
 ];
 
 pub(crate) static EXTENSIONS: &[&str] = &[
@@ -154,6 +155,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_ARM_graph",
     "SPV_ARM_tensors",
     "SPV_EXT_arithmetic_fence",
+    "SPV_EXT_cooperative_matrix_maintenance1",
     "SPV_EXT_demote_to_helper_invocation",
     "SPV_EXT_descriptor_heap",
     "SPV_EXT_descriptor_indexing",
@@ -164,6 +166,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_EXT_image_raw10_raw12",
     "SPV_EXT_long_vector",
     "SPV_EXT_mesh_shader",
+    "SPV_EXT_ocp_microscaling_types",
     "SPV_EXT_opacity_micromap",
     "SPV_EXT_optnone",
     "SPV_EXT_physical_storage_buffer",
@@ -179,6 +182,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_EXT_shader_subgroup_partitioned",
     "SPV_EXT_shader_tile_image",
     "SPV_EXT_shader_viewport_index_layer",
+    "SPV_EXT_split_barrier",
     "SPV_GOOGLE_decorate_string",
     "SPV_GOOGLE_hlsl_functionality1",
     "SPV_GOOGLE_user_type",
@@ -226,6 +230,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_INTEL_memory_access_aliasing",
     "SPV_INTEL_optnone",
     "SPV_INTEL_predicated_io",
+    "SPV_INTEL_rounded_divide_sqrt",
     "SPV_INTEL_runtime_aligned",
     "SPV_INTEL_shader_integer_functions2",
     "SPV_INTEL_split_barrier",
@@ -260,6 +265,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_KHR_multiview",
     "SPV_KHR_no_integer_wrap_decoration",
     "SPV_KHR_non_semantic_info",
+    "SPV_KHR_opacity_micromap",
     "SPV_KHR_physical_storage_buffer",
     "SPV_KHR_poison_freeze",
     "SPV_KHR_post_depth_coverage",
@@ -289,6 +295,7 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_NV_compute_shader_derivatives",
     "SPV_NV_cooperative_matrix",
     "SPV_NV_cooperative_matrix2",
+    "SPV_NV_cooperative_matrix_decode_vector",
     "SPV_NV_cooperative_vector",
     "SPV_NV_displacement_micromap",
     "SPV_NV_fragment_shader_barycentric",
@@ -312,7 +319,10 @@ pub(crate) static EXTENSIONS: &[&str] = &[
     "SPV_QCOM_cooperative_matrix_conversion",
     "SPV_QCOM_image_processing",
     "SPV_QCOM_image_processing2",
+    "SPV_QCOM_image_processing3",
+    "SPV_QCOM_multiple_wait_queues",
     "SPV_QCOM_tile_shading",
+    "SPV_SAMSUNG_intrinsic",
     "SPV_VALVE_mixed_float_dot_product",
 ];
 
@@ -356,6 +366,7 @@ impl Extension {
     pub const SPV_ARM_graph: Self = Self("SPV_ARM_graph");
     pub const SPV_ARM_tensors: Self = Self("SPV_ARM_tensors");
     pub const SPV_EXT_arithmetic_fence: Self = Self("SPV_EXT_arithmetic_fence");
+    pub const SPV_EXT_cooperative_matrix_maintenance1: Self = Self("SPV_EXT_cooperative_matrix_maintenance1");
     pub const SPV_EXT_demote_to_helper_invocation: Self = Self("SPV_EXT_demote_to_helper_invocation");
     pub const SPV_EXT_descriptor_heap: Self = Self("SPV_EXT_descriptor_heap");
     pub const SPV_EXT_descriptor_indexing: Self = Self("SPV_EXT_descriptor_indexing");
@@ -366,6 +377,7 @@ impl Extension {
     pub const SPV_EXT_image_raw10_raw12: Self = Self("SPV_EXT_image_raw10_raw12");
     pub const SPV_EXT_long_vector: Self = Self("SPV_EXT_long_vector");
     pub const SPV_EXT_mesh_shader: Self = Self("SPV_EXT_mesh_shader");
+    pub const SPV_EXT_ocp_microscaling_types: Self = Self("SPV_EXT_ocp_microscaling_types");
     pub const SPV_EXT_opacity_micromap: Self = Self("SPV_EXT_opacity_micromap");
     pub const SPV_EXT_optnone: Self = Self("SPV_EXT_optnone");
     pub const SPV_EXT_physical_storage_buffer: Self = Self("SPV_EXT_physical_storage_buffer");
@@ -381,6 +393,7 @@ impl Extension {
     pub const SPV_EXT_shader_subgroup_partitioned: Self = Self("SPV_EXT_shader_subgroup_partitioned");
     pub const SPV_EXT_shader_tile_image: Self = Self("SPV_EXT_shader_tile_image");
     pub const SPV_EXT_shader_viewport_index_layer: Self = Self("SPV_EXT_shader_viewport_index_layer");
+    pub const SPV_EXT_split_barrier: Self = Self("SPV_EXT_split_barrier");
     pub const SPV_GOOGLE_decorate_string: Self = Self("SPV_GOOGLE_decorate_string");
     pub const SPV_GOOGLE_hlsl_functionality1: Self = Self("SPV_GOOGLE_hlsl_functionality1");
     pub const SPV_GOOGLE_user_type: Self = Self("SPV_GOOGLE_user_type");
@@ -428,6 +441,7 @@ impl Extension {
     pub const SPV_INTEL_memory_access_aliasing: Self = Self("SPV_INTEL_memory_access_aliasing");
     pub const SPV_INTEL_optnone: Self = Self("SPV_INTEL_optnone");
     pub const SPV_INTEL_predicated_io: Self = Self("SPV_INTEL_predicated_io");
+    pub const SPV_INTEL_rounded_divide_sqrt: Self = Self("SPV_INTEL_rounded_divide_sqrt");
     pub const SPV_INTEL_runtime_aligned: Self = Self("SPV_INTEL_runtime_aligned");
     pub const SPV_INTEL_shader_integer_functions2: Self = Self("SPV_INTEL_shader_integer_functions2");
     pub const SPV_INTEL_split_barrier: Self = Self("SPV_INTEL_split_barrier");
@@ -462,6 +476,7 @@ impl Extension {
     pub const SPV_KHR_multiview: Self = Self("SPV_KHR_multiview");
     pub const SPV_KHR_no_integer_wrap_decoration: Self = Self("SPV_KHR_no_integer_wrap_decoration");
     pub const SPV_KHR_non_semantic_info: Self = Self("SPV_KHR_non_semantic_info");
+    pub const SPV_KHR_opacity_micromap: Self = Self("SPV_KHR_opacity_micromap");
     pub const SPV_KHR_physical_storage_buffer: Self = Self("SPV_KHR_physical_storage_buffer");
     pub const SPV_KHR_poison_freeze: Self = Self("SPV_KHR_poison_freeze");
     pub const SPV_KHR_post_depth_coverage: Self = Self("SPV_KHR_post_depth_coverage");
@@ -491,6 +506,7 @@ impl Extension {
     pub const SPV_NV_compute_shader_derivatives: Self = Self("SPV_NV_compute_shader_derivatives");
     pub const SPV_NV_cooperative_matrix: Self = Self("SPV_NV_cooperative_matrix");
     pub const SPV_NV_cooperative_matrix2: Self = Self("SPV_NV_cooperative_matrix2");
+    pub const SPV_NV_cooperative_matrix_decode_vector: Self = Self("SPV_NV_cooperative_matrix_decode_vector");
     pub const SPV_NV_cooperative_vector: Self = Self("SPV_NV_cooperative_vector");
     pub const SPV_NV_displacement_micromap: Self = Self("SPV_NV_displacement_micromap");
     pub const SPV_NV_fragment_shader_barycentric: Self = Self("SPV_NV_fragment_shader_barycentric");
@@ -514,6 +530,9 @@ impl Extension {
     pub const SPV_QCOM_cooperative_matrix_conversion: Self = Self("SPV_QCOM_cooperative_matrix_conversion");
     pub const SPV_QCOM_image_processing: Self = Self("SPV_QCOM_image_processing");
     pub const SPV_QCOM_image_processing2: Self = Self("SPV_QCOM_image_processing2");
+    pub const SPV_QCOM_image_processing3: Self = Self("SPV_QCOM_image_processing3");
+    pub const SPV_QCOM_multiple_wait_queues: Self = Self("SPV_QCOM_multiple_wait_queues");
     pub const SPV_QCOM_tile_shading: Self = Self("SPV_QCOM_tile_shading");
+    pub const SPV_SAMSUNG_intrinsic: Self = Self("SPV_SAMSUNG_intrinsic");
     pub const SPV_VALVE_mixed_float_dot_product: Self = Self("SPV_VALVE_mixed_float_dot_product");
 }

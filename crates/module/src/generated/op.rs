@@ -62,6 +62,7 @@ word!(e::MatrixMultiplyAccumulateOperands);
 word!(e::FPEncoding);
 word!(e::CooperativeVectorMatrixLayout);
 word!(e::ComponentType);
+word!(e::GatherModes);
 word!(e::TensorOperands);
 
 view!(Nop {  });
@@ -221,6 +222,7 @@ view!(GraphEntryPointARM<'m> { graph: Id, name: LiteralString<'m>, interface: Li
 view!(GraphInputARM<'m> { result_type: Id, result: Id, input_index: Id, element_indexs: List<'m, Id> });
 view!(GraphSetOutputARM<'m> { value: Id, output_index: Id, element_indexs: List<'m, Id> });
 view!(TypeGraphARM<'m> { result: Id, num_inputs: u32, in_out_types: List<'m, Id> });
+view!(BitcastExtractEXT { result_type: Id, result: Id, base: Id, offset: Id });
 view!(TypeUntypedPointerKHR { result: Id, storage_class: e::StorageClass });
 view!(UntypedVariableKHR { result_type: Id, result: Id, storage_class: e::StorageClass, data_type: Option<Id>, initializer: Option<Id> });
 view!(UntypedAccessChainKHR<'m> { result_type: Id, result: Id, base_type: Id, base: Id, indexes: List<'m, Id> });
@@ -254,6 +256,7 @@ view!(BitCastArrayQCOM { result_type: Id, result: Id, source_array: Id });
 view!(ImageBlockMatchWindowSSDQCOM { result_type: Id, result: Id, target_sampled_image: Id, target_coordinates: Id, reference_sampled_image: Id, reference_coordinates: Id, block_size: Id });
 view!(CompositeExtractCoopMatQCOM { result_type: Id, result: Id, source_cooperative_matrix: Id });
 view!(ExtractSubArrayQCOM { result_type: Id, result: Id, source_array: Id, index: Id });
+view!(ImageGatherQCOM<'m> { result_type: Id, result: Id, sampled_image: Id, coordinate: Id, component: Id, mode: Id, image_operands: Option<Parameterized<'m, e::ImageOperands>> });
 view!(FragmentMaskFetchAMD { result_type: Id, result: Id, image: Id, coordinate: Id });
 view!(FragmentFetchAMD { result_type: Id, result: Id, image: Id, coordinate: Id, fragment_index: Id });
 view!(ReadClockKHR { result_type: Id, result: Id, scope: Id });
@@ -294,7 +297,7 @@ view!(WritePackedPrimitiveIndices4x8NV { index_offset: Id, packed_indices: Id })
 view!(FetchMicroTriangleVertexPositionNV { result_type: Id, result: Id, accel: Id, instance_id: Id, geometry_index: Id, primitive_index: Id, barycentric: Id });
 view!(CooperativeVectorLoadNV<'m> { result_type: Id, result: Id, pointer: Id, offset: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
 view!(CooperativeVectorStoreNV<'m> { pointer: Id, offset: Id, object: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
-view!(HitObjectRecordFromQueryEXT { hit_object: Id, ray_query: Id, sbt_record_index: Id, hit_object_attributes: Id });
+view!(HitObjectRecordFromQueryEXT { hit_object: Id, ray_query: Id, sbt_record_index: Id, hit_object_attributes: Id, hit_kind: Option<Id> });
 view!(HitObjectRecordMissEXT { hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id });
 view!(HitObjectRecordMissMotionEXT { hit_object: Id, ray_flags: Id, miss_index: Id, ray_origin: Id, ray_tmin: Id, ray_direction: Id, ray_tmax: Id, current_time: Id });
 view!(HitObjectSetShaderBindingTableRecordIndexEXT { hit_object: Id, sbt_record_index: Id });
@@ -312,10 +315,11 @@ view!(TypeCooperativeMatrixNV { result: Id, component_type: Id, execution: Id, r
 view!(CooperativeMatrixLoadNV<'m> { result_type: Id, result: Id, pointer: Id, stride: Id, column_major: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
 view!(CooperativeMatrixStoreNV<'m> { pointer: Id, object: Id, stride: Id, column_major: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
 view!(CooperativeMatrixMulAddNV { result_type: Id, result: Id, a: Id, b: Id, c: Id });
-view!(CooperativeMatrixReduceNV { result_type: Id, result: Id, matrix: Id, reduce: e::CooperativeMatrixReduce, combine_func: Id });
+view!(CooperativeMatrixGetCoordinateEXT { result_type: Id, result: Id, matrix: Id, index: Id });
+view!(CooperativeMatrixReduceEXT { result_type: Id, result: Id, matrix: Id, reduce: e::CooperativeMatrixReduce, combine_func: Id });
 view!(CooperativeMatrixLoadTensorNV<'m> { result_type: Id, result: Id, pointer: Id, object: Id, tensor_layout: Id, memory_operand: Parameterized<'m, e::MemoryAccess>, tensor_addressing_operands: Parameterized<'m, e::TensorAddressingOperands> });
 view!(CooperativeMatrixStoreTensorNV<'m> { pointer: Id, object: Id, tensor_layout: Id, memory_operand: Parameterized<'m, e::MemoryAccess>, tensor_addressing_operands: Parameterized<'m, e::TensorAddressingOperands> });
-view!(CooperativeMatrixPerElementOpNV<'m> { result_type: Id, result: Id, matrix: Id, func: Id, operands: List<'m, Id> });
+view!(CooperativeMatrixPerElementOpEXT<'m> { result_type: Id, result: Id, matrix: Id, func: Id, operands: List<'m, Id> });
 view!(TypeTensorLayoutNV { result: Id, dim: Id, clamp_mode: Id });
 view!(TypeTensorViewNV<'m> { result: Id, dim: Id, has_dimensions: Id, ps: List<'m, Id> });
 view!(TensorLayoutSetDimensionNV<'m> { result_type: Id, result: Id, tensor_layout: Id, dims: List<'m, Id> });
@@ -425,6 +429,8 @@ view!(SpecConstantTargetINTEL<'m> { result_type: Id, result: Id, target: u32, fe
 view!(SpecConstantArchitectureINTEL { result_type: Id, result: Id, category: u32, family: u32, opcode: u32, architecture: u32 });
 view!(SpecConstantCapabilitiesINTEL<'m> { result_type: Id, result: Id, capabilities: List<'m, e::Capability> });
 view!(ConditionalCopyObjectINTEL<'m> { result_type: Id, result: Id, conditions: List<'m, Id> });
+view!(PredicatedLoadINTEL<'m> { result_type: Id, result: Id, pointer: Id, predicate: Id, default_value: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
+view!(PredicatedStoreINTEL<'m> { pointer: Id, object: Id, predicate: Id, memory_access: Option<Parameterized<'m, e::MemoryAccess>> });
 view!(MaskedGatherINTEL { result_type: Id, result: Id, ptr_vector: Id, alignment: u32, mask: Id, fill_empty: Id });
 view!(MaskedScatterINTEL { input_vector: Id, ptr_vector: Id, alignment: u32, mask: Id });
 view!(FDot2MixAcc32VALVE { result_type: Id, result: Id, vector_1: Id, vector_2: Id, accumulator: Id });
@@ -788,6 +794,7 @@ instructions! {
     GraphSetOutputARM as_graph_set_output_arm = 4185: GraphSetOutputARM<'m>,
     GraphEndARM as_graph_end_arm = 4186: Nop,
     TypeGraphARM as_type_graph_arm = 4190: TypeGraphARM<'m>,
+    BitcastExtractEXT as_bitcast_extract_ext = 4195: BitcastExtractEXT,
     TerminateInvocation as_terminate_invocation = 4416: Nop,
     TypeUntypedPointerKHR as_type_untyped_pointer_khr = 4417: TypeUntypedPointerKHR,
     UntypedVariableKHR as_untyped_variable_khr = 4418: UntypedVariableKHR,
@@ -845,6 +852,7 @@ instructions! {
     CompositeConstructCoopMatQCOM as_composite_construct_coop_mat_qcom = 4540: BitCastArrayQCOM,
     CompositeExtractCoopMatQCOM as_composite_extract_coop_mat_qcom = 4541: CompositeExtractCoopMatQCOM,
     ExtractSubArrayQCOM as_extract_sub_array_qcom = 4542: ExtractSubArrayQCOM,
+    ImageGatherQCOM as_image_gather_qcom = 4545: ImageGatherQCOM<'m>,
     GroupIAddNonUniformAMD as_group_i_add_non_uniform_amd = 5000: GroupIAdd,
     GroupFAddNonUniformAMD as_group_f_add_non_uniform_amd = 5001: GroupIAdd,
     GroupFMinNonUniformAMD as_group_f_min_non_uniform_amd = 5002: GroupIAdd,
@@ -915,7 +923,7 @@ instructions! {
     CooperativeVectorOuterProductAccumulateNV as_cooperative_vector_outer_product_accumulate_nv = 5290: CooperativeVectorOuterProductAccumulateNV,
     CooperativeVectorReduceSumAccumulateNV as_cooperative_vector_reduce_sum_accumulate_nv = 5291: CooperativeVectorReduceSumAccumulateNV,
     CooperativeVectorMatrixMulAddNV as_cooperative_vector_matrix_mul_add_nv = 5292: CooperativeVectorMatrixMulAddNV,
-    CooperativeMatrixConvertNV as_cooperative_matrix_convert_nv = 5293: Transpose,
+    CooperativeMatrixConvertUseEXT as_cooperative_matrix_convert_use_ext = 5293: Transpose,
     EmitMeshTasksEXT as_emit_mesh_tasks_ext = 5294: EmitMeshTasksEXT,
     SetMeshOutputsEXT as_set_mesh_outputs_ext = 5295: SetMeshOutputsEXT,
     GroupNonUniformPartitionEXT as_group_non_uniform_partition_ext = 5296: QuantizeToF16,
@@ -976,12 +984,13 @@ instructions! {
     CooperativeMatrixStoreNV as_cooperative_matrix_store_nv = 5360: CooperativeMatrixStoreNV<'m>,
     CooperativeMatrixMulAddNV as_cooperative_matrix_mul_add_nv = 5361: CooperativeMatrixMulAddNV,
     CooperativeMatrixLengthNV as_cooperative_matrix_length_nv = 5362: CooperativeMatrixLengthKHR,
+    CooperativeMatrixGetCoordinateEXT as_cooperative_matrix_get_coordinate_ext = 5363: CooperativeMatrixGetCoordinateEXT,
     BeginInvocationInterlockEXT as_begin_invocation_interlock_ext = 5364: Nop,
     EndInvocationInterlockEXT as_end_invocation_interlock_ext = 5365: Nop,
-    CooperativeMatrixReduceNV as_cooperative_matrix_reduce_nv = 5366: CooperativeMatrixReduceNV,
+    CooperativeMatrixReduceEXT as_cooperative_matrix_reduce_ext = 5366: CooperativeMatrixReduceEXT,
     CooperativeMatrixLoadTensorNV as_cooperative_matrix_load_tensor_nv = 5367: CooperativeMatrixLoadTensorNV<'m>,
     CooperativeMatrixStoreTensorNV as_cooperative_matrix_store_tensor_nv = 5368: CooperativeMatrixStoreTensorNV<'m>,
-    CooperativeMatrixPerElementOpNV as_cooperative_matrix_per_element_op_nv = 5369: CooperativeMatrixPerElementOpNV<'m>,
+    CooperativeMatrixPerElementOpEXT as_cooperative_matrix_per_element_op_ext = 5369: CooperativeMatrixPerElementOpEXT<'m>,
     TypeTensorLayoutNV as_type_tensor_layout_nv = 5370: TypeTensorLayoutNV,
     TypeTensorViewNV as_type_tensor_view_nv = 5371: TypeTensorViewNV<'m>,
     CreateTensorLayoutNV as_create_tensor_layout_nv = 5372: Undef,
@@ -1260,8 +1269,8 @@ instructions! {
     CompositeConstructContinuedINTEL as_composite_construct_continued_intel = 6096: ConstantCompositeContinuedINTEL<'m>,
     ConvertFToBF16INTEL as_convert_f_to_bf16intel = 6116: ConvertFToU,
     ConvertBF16ToFINTEL as_convert_bf16_to_fintel = 6117: ConvertBF16ToFINTEL,
-    ControlBarrierArriveINTEL as_control_barrier_arrive_intel = 6142: ControlBarrier,
-    ControlBarrierWaitINTEL as_control_barrier_wait_intel = 6143: ControlBarrier,
+    ControlBarrierArriveEXT as_control_barrier_arrive_ext = 6142: ControlBarrier,
+    ControlBarrierWaitEXT as_control_barrier_wait_ext = 6143: ControlBarrier,
     ArithmeticFenceEXT as_arithmetic_fence_ext = 6145: ArithmeticFenceEXT,
     TaskSequenceCreateALTERA as_task_sequence_create_altera = 6163: TaskSequenceCreateALTERA,
     TaskSequenceAsyncALTERA as_task_sequence_async_altera = 6164: TaskSequenceAsyncALTERA<'m>,
@@ -1284,6 +1293,8 @@ instructions! {
     SpecConstantArchitectureINTEL as_spec_constant_architecture_intel = 6252: SpecConstantArchitectureINTEL,
     SpecConstantCapabilitiesINTEL as_spec_constant_capabilities_intel = 6253: SpecConstantCapabilitiesINTEL<'m>,
     ConditionalCopyObjectINTEL as_conditional_copy_object_intel = 6254: ConditionalCopyObjectINTEL<'m>,
+    PredicatedLoadINTEL as_predicated_load_intel = 6258: PredicatedLoadINTEL<'m>,
+    PredicatedStoreINTEL as_predicated_store_intel = 6259: PredicatedStoreINTEL<'m>,
     GroupIMulKHR as_group_i_mul_khr = 6401: GroupIAdd,
     GroupFMulKHR as_group_f_mul_khr = 6402: GroupIAdd,
     GroupBitwiseAndKHR as_group_bitwise_and_khr = 6403: GroupIAdd,
@@ -1337,6 +1348,7 @@ parameters!(e::LoopControl => MaxInterleavingALTERA { literal_integer: u32 });
 parameters!(e::LoopControl => SpeculatedIterationsALTERA { literal_integer: u32 });
 parameters!(e::LoopControl => LoopCountALTERA { literal_integer: u32 });
 parameters!(e::LoopControl => MaxReinvocationDelayALTERA { literal_integer: u32 });
+parameters!(e::LoopControl => MultipleWaitQueuesQCOM { literal_integer: u32 });
 }
 
 /// The parameters of each `MemoryAccess` that has any.
@@ -1385,6 +1397,7 @@ parameters!(e::ExecutionMode => MaxWorkDimINTEL { max_dimensions: u32 });
 parameters!(e::ExecutionMode => NumSIMDWorkitemsINTEL { vector_width: u32 });
 parameters!(e::ExecutionMode => SchedulerTargetFmaxMhzINTEL { target_fmax: u32 });
 parameters!(e::ExecutionMode => FPFastMathDefault { target_type: Id, fast_math_mode: Id });
+parameters!(e::ExecutionMode => OpacityMicromapIdKHR { enable: Id });
 parameters!(e::ExecutionMode => StreamingInterfaceINTEL { stall_free_return: u32 });
 parameters!(e::ExecutionMode => RegisterMapInterfaceINTEL { wait_for_done_write: u32 });
 parameters!(e::ExecutionMode => NamedBarrierCountINTEL { barrier_count: u32 });
@@ -1474,6 +1487,7 @@ parameters!(e::Decoration => ImplementInRegisterMapALTERA { value: u32 });
 parameters!(e::Decoration => ConditionalINTEL { condition: Id });
 parameters!(e::Decoration => CacheControlLoadINTEL { cache_level: u32, cache_control: e::LoadCacheControl });
 parameters!(e::Decoration => CacheControlStoreINTEL { cache_level: u32, cache_control: e::StoreCacheControl });
+parameters!(e::Decoration => IntrinsicSAMSUNG { intrinsic_id: u32 });
 }
 
 /// The parameters of each `TensorAddressingOperands` that has any.
@@ -1481,6 +1495,7 @@ pub mod tensor_addressing_operands {
 use super::*;
 parameters!(e::TensorAddressingOperands => TensorView { id_ref: Id });
 parameters!(e::TensorAddressingOperands => DecodeFunc { id_ref: Id });
+parameters!(e::TensorAddressingOperands => DecodeVectorFunc { id_ref: Id });
 }
 
 /// The parameters of each `TensorOperands` that has any.
@@ -2421,5 +2436,33 @@ extended_instructions! { Op = "Arm.MotionEngine.100";
     MinSad = 0: MinSad,
     MinSadCost = 1: MinSad,
     RawSad = 2: RawSad,
+}
+}
+
+/// The instructions of `Arm.ExperimentalMLOperations.1`.
+pub mod arm_experimental_ml_operations_1 {
+use super::*;
+
+
+view!(Call<'m> { result_type: Id, result: Id, opcode: u32, parameters: List<'m, Id> });
+
+extended_instructions! { Op<'m> = "Arm.ExperimentalMLOperations.1";
+    Call = 0: Call<'m>,
+}
+}
+
+/// The instructions of `NonSemantic.Graph.DebugInfo`.
+pub mod graph_debug_info {
+use super::*;
+
+
+view!(DebugGraph { result_type: Id, result: Id, graph: Id, name: Id });
+view!(DebugOperation<'m> { result_type: Id, result: Id, debug_graph: Id, name: Id, instructions: List<'m, Id> });
+view!(DebugTensor { result_type: Id, result: Id, tensor: Id, name: Id, index: Option<Id> });
+
+extended_instructions! { Op<'m> = "NonSemantic.Graph.DebugInfo";
+    DebugGraph = 1: DebugGraph,
+    DebugOperation = 2: DebugOperation<'m>,
+    DebugTensor = 3: DebugTensor,
 }
 }

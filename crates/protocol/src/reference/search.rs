@@ -47,8 +47,6 @@ pub struct Match {
     pub value: Option<u32>,
     /// Other names for the same number.
     pub aliases: Vec<String>,
-    /// The name that later grammars and spirv-dis use, if that is another.
-    pub latest_name: Option<String>,
     /// For a built-in, the name under which a kernel imports it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link_name: Option<String>,

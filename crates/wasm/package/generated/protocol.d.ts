@@ -1730,8 +1730,6 @@ export namespace reference {
     value: number | null;
     /** Other names for the same number. */
     aliases: string[];
-    /** The name that later grammars and spirv-dis use, if that is another. */
-    latest_name: string | null;
     /** For a built-in, the name under which a kernel imports it. */
     link_name?: string;
     /** The version that made it core. */

@@ -189,9 +189,6 @@ fn row(sharing: &[&Entry], table: &Table, tables: &[Table]) -> Result<String> {
     if !aliases.is_empty() {
         write!(out, ".aliases(&{aliases:?})")?;
     }
-    if let Some(name) = entry.latest_name {
-        write!(out, ".renamed({name:?})")?;
-    }
     if let Some(class) = entry.class_name() {
         write!(out, ".class({class:?})")?;
     }

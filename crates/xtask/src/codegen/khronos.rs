@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer};
 
+use crate::tools::Headers;
+
 /// The import name of each `extinst.*.grammar.json`, which the files themselves do not give.
 ///
 /// `{}` stands for the file's revision.
@@ -45,6 +47,14 @@ const IMPORT_NAMES: &[(&str, &str)] = &[
     ),
     ("tosa.001000.1", "TOSA.001000.1"),
     ("arm.motion-engine.100", "Arm.MotionEngine.100"),
+    (
+        "arm.experimental-ml-operations",
+        "Arm.ExperimentalMLOperations.{}",
+    ),
+    (
+        "nonsemantic.graph.debuginfo",
+        "NonSemantic.Graph.DebugInfo.{}",
+    ),
 ];
 
 /// Everything that the tables are made from.
@@ -92,9 +102,6 @@ pub(crate) struct Entry {
     pub(crate) extensions: Vec<String>,
     #[serde(default)]
     pub(crate) provisional: bool,
-    /// The name in later grammars, if that is another.
-    #[serde(skip)]
-    pub(crate) latest_name: Option<&'static str>,
 }
 
 #[derive(Deserialize)]
@@ -117,8 +124,8 @@ pub(crate) struct Kind {
 }
 
 impl Registry {
-    /// Reads the `include/spirv` folder of SPIRV-Headers as it is.
-    pub(super) fn read(headers: &Path) -> Result<Self> {
+    pub(crate) fn load(headers: &Headers) -> Result<Self> {
+        let headers = headers.include();
         let folder = headers.join("unified1");
         let mut sets = Vec::new();
         for file in fs::read_dir(&folder)? {

@@ -3,7 +3,6 @@
 //! OpenCL C header as the catalogue in `crates/mangle`.
 
 pub(crate) mod builtins;
-mod corrections;
 mod device;
 mod emit;
 pub(crate) mod environments;
@@ -22,8 +21,8 @@ use anyhow::{Context, Result, ensure};
 use crate::tools;
 
 /// Writes the tables, or with `check` fails if that would change anything.
-pub(crate) fn run(check: bool) -> Result<()> {
-    let registry = khronos::Registry::load(&tools::spirv_headers()?)?;
+pub(crate) fn run(headers: Option<&Path>, check: bool) -> Result<()> {
+    let registry = khronos::Registry::load(&tools::Headers::open(headers)?)?;
     let environments = environments::Environments::load(&tools::vk_xml()?)?;
     let mut files = emit::files(&registry, environments.extensions())?;
     files.insert("environments.rs", environments.source()?);

@@ -102,7 +102,7 @@ fn newtypes(out: &mut String, grammar: &Grammar, kind_prefix: &str) -> Result<()
             let names = [&*entry.name]
                 .into_iter()
                 .chain(entry.aliases.iter().map(String::as_str));
-            for own in names.chain(entry.latest_name) {
+            for own in names {
                 writeln!(out, "    {} = {},", constant_name(kind, own), entry.value)?;
             }
         }

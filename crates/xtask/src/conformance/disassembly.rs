@@ -22,7 +22,7 @@ const FLAG_SETS: [&[&str]; 6] = [
 ];
 
 /// Compares generated modules, the page's examples and, if given, every module under `corpus`.
-pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
+pub(super) fn run(product: &Path, headers: &tools::Headers, corpus: Option<&Path>) -> Result<()> {
     let comparison = Comparison {
         reference: tools::spirv_tools()?,
         product: product.to_owned(),
@@ -30,7 +30,7 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
     let mut scratch = tempfile::tempdir()?;
 
     let mut generated = Vec::new();
-    for (name, words) in sweep::modules(&Registry::load(&tools::spirv_headers()?)?)? {
+    for (name, words) in sweep::modules(&Registry::load(headers)?)? {
         let path = scratch.path().join(format!("{name}.spv"));
         fs::write(
             &path,

@@ -14,32 +14,32 @@ use crate::tools::{self, Run, Shell, system};
 
 const WARNINGS: [&str; 5] = ["-Wall", "-Wextra", "-Wswitch-enum", "-pedantic", "-Werror"];
 
-pub(super) fn run(product: &Path) -> Result<()> {
-    let headers = tools::spirv_headers()?;
-    let registry = Registry::load(&headers)?;
+pub(super) fn run(product: &Path, headers: &tools::Headers) -> Result<()> {
+    let registry = Registry::load(headers)?;
     let scratch = tempfile::tempdir()?;
     let workshop = Workshop {
         shell: Shell::with_rust(&[])?,
         product,
-        include: headers.join("unified1"),
+        include: headers.include().join("unified1"),
         folder: scratch.path(),
     };
-    workshop.check_c(&registry.core)?;
+    workshop.check_c(&registry.core, &headers.spirv_h()?)?;
     workshop.check_rust(&registry)
 }
 
 struct Workshop<'a> {
     shell: Shell,
     product: &'a Path,
-    /// The folder of `spirv.h` and the grammar files.
+    /// The folder of the grammar files.
     include: PathBuf,
     folder: &'a Path,
 }
 
 impl Workshop<'_> {
-    fn check_c(&self, core: &Grammar) -> Result<()> {
+    fn check_c(&self, core: &Grammar, spirv_h: &str) -> Result<()> {
         let [c, cxx] = system::provide(&self.shell, [&system::C_COMPILER, &system::CXX_COMPILER])?;
-        let enums = enums(&fs::read_to_string(self.include.join("spirv.h"))?)?;
+        self.write("spirv.h", spirv_h)?;
+        let enums = enums(spirv_h)?;
         let kinds = tables(core, "Op").count();
         ensure!(
             enums.len() == kinds,

@@ -38,8 +38,20 @@ pub(crate) enum Part {
     Limits,
 }
 
+impl Part {
+    fn reads_headers(self) -> bool {
+        matches!(
+            self,
+            Self::Reference | Self::Export | Self::Intrinsics | Self::Disassembly
+        )
+    }
+}
+
 /// One part's failure does not stop the next.
-pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
+pub(crate) fn run(corpus: Option<&Path>, headers: Option<&Path>, only: Option<Part>) -> Result<()> {
+    let in_corpus = corpus.map(|corpus| corpus.join("spirv-headers"));
+    let checkout = headers.or(in_corpus.as_deref().filter(|it| it.is_dir()));
+    let headers = || tools::Headers::open(checkout);
     let product = tools::release_cli()?;
     let seed = match env::var(SEED_VARIABLE) {
         Ok(seed) => seed
@@ -53,16 +65,20 @@ pub(crate) fn run(corpus: Option<&Path>, only: Option<Part>) -> Result<()> {
         .as_ref()
         .map_or(Part::value_variants(), std::slice::from_ref)
     {
+        if only.is_none() && checkout.is_none() && part.reads_headers() {
+            println!("{part:?}: left out, because it needs `--headers DIR`");
+            continue;
+        }
         let outcome = match part {
-            Part::Reference => reference::run(&product),
-            Part::Export => export::run(&product),
+            Part::Reference => headers().and_then(|it| reference::run(&product, &it)),
+            Part::Export => headers().and_then(|it| export::run(&product, &it)),
             Part::Mangle => mangle::run(&product, seed),
             Part::Fold => fold::run(&product, seed),
-            Part::Intrinsics => intrinsics::run(&product, seed),
+            Part::Intrinsics => headers().and_then(|it| intrinsics::run(&product, &it, seed)),
             Part::Needs => needs::run(&product, corpus),
             Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Limits => limits::run(&product),
-            Part::Disassembly => disassembly::run(&product, corpus),
+            Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
     }

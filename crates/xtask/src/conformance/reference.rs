@@ -21,10 +21,9 @@ struct Case {
     is_first: bool,
 }
 
-pub(super) fn run(product: &Path) -> Result<()> {
-    let headers = tools::spirv_headers()?;
-    let registry = Registry::load(&headers)?;
-    let spirv_h = fs::read_to_string(headers.join("unified1/spirv.h"))?;
+pub(super) fn run(product: &Path, headers: &tools::Headers) -> Result<()> {
+    let registry = Registry::load(headers)?;
+    let spirv_h = headers.spirv_h()?;
     let groups = [
         (
             "names, aliases and numbers of the grammar",

@@ -11,7 +11,6 @@ const RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
 pub(crate) const BINARYEN: &str = "121";
 const CARGO_FUZZ: &str = "0.13.2";
-const SPIRV_HEADERS: &str = "1.4.350.0";
 const VULKAN_HEADERS: &str = "1.4.341.0";
 const SPIRV_TOOLS: &str = "2026.4";
 const GLSLANG: &str = "16.6.0";
@@ -126,19 +125,13 @@ pub(super) fn node() -> Tool {
     }
 }
 
-pub(super) fn spirv_headers() -> Tool {
-    headers("spirv-headers", SPIRV_HEADERS)
-}
-
 pub(super) fn vulkan_headers() -> Tool {
-    headers("libvulkan-headers", VULKAN_HEADERS)
-}
-
-fn headers(package: &str, version: &str) -> Tool {
     Tool {
-        name: format!("{package}-{version}"),
+        name: format!("libvulkan-headers-{VULKAN_HEADERS}"),
         programs: Vec::new(),
-        sources: vec![Source::Conda(vec![format!("{package}={version}")])],
+        sources: vec![Source::Conda(vec![format!(
+            "libvulkan-headers={VULKAN_HEADERS}"
+        )])],
     }
 }
 

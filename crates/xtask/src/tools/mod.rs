@@ -4,6 +4,7 @@ mod cache;
 pub(crate) mod catalogue;
 mod checkout;
 mod clang;
+mod headers;
 mod install;
 mod node;
 mod process;
@@ -20,15 +21,10 @@ use anyhow::{Context, Result};
 
 pub(crate) use checkout::{WASM_TARGET, root};
 pub(crate) use clang::Clang;
+pub(crate) use headers::Headers;
 pub(crate) use process::{Run, say};
 pub(crate) use rust::{Metadata, Package, Part};
 pub(crate) use shell::Shell;
-
-/// The `include/spirv` folder of the pinned SPIRV-Headers.
-pub(crate) fn spirv_headers() -> Result<PathBuf> {
-    let files = ["spir-v.xml", "unified1/spirv.core.grammar.json"];
-    data_folder(&catalogue::spirv_headers(), "include/spirv", &files)
-}
 
 /// The registry of the pinned Vulkan-Headers.
 pub(crate) fn vk_xml() -> Result<PathBuf> {

@@ -45,8 +45,8 @@ const VALID: &[(&str, &str, &str, &str, &str)] = &[
     ("StorageClass:RayPayloadKHR", "rgen", "1.4", "vec4", "void main() { spvRayPayloadKHR = vec4(1); }"),
 ];
 
-pub(super) fn run(bench: &Workbench<'_>) -> Result<Vec<String>> {
-    Ok([validated(bench)?, every_one(bench)?].concat())
+pub(super) fn run(bench: &Workbench<'_>, headers: &tools::Headers) -> Result<Vec<String>> {
+    Ok([validated(bench)?, every_one(bench, headers)?].concat())
 }
 
 fn declare(bench: &Workbench<'_>, terms: &[String]) -> Result<Vec<Value>> {
@@ -109,8 +109,8 @@ fn validated(bench: &Workbench<'_>) -> Result<Vec<String>> {
 
 /// Everything that can be declared, with types that mean nothing, must compile to the instruction
 /// or enumerant that was asked for, with operands that spirv-dis can read.
-fn every_one(bench: &Workbench<'_>) -> Result<Vec<String>> {
-    let registry = Registry::load(&tools::spirv_headers()?)?;
+fn every_one(bench: &Workbench<'_>, headers: &tools::Headers) -> Result<Vec<String>> {
+    let registry = Registry::load(headers)?;
     let mut tables = vec![("Op", &registry.core.instructions)];
     let is_selected =
         |name: &str| ["ExecutionMode", "Decoration", "BuiltIn", "StorageClass"].contains(&name);
@@ -190,8 +190,7 @@ fn every_one(bench: &Workbench<'_>) -> Result<Vec<String>> {
             let mut names = [&entry.name]
                 .into_iter()
                 .chain(&entry.aliases)
-                .map(String::as_str)
-                .chain(entry.latest_name);
+                .map(String::as_str);
             names.any(|name| words.contains(name))
                 || (table == "NonSemantic.DebugBreak" && real.contains("OpExtInst %"))
         };

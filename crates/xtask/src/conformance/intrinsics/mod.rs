@@ -10,14 +10,15 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::workbench::{Workbench, conclude};
+use crate::tools::Headers;
 
-pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
+pub(super) fn run(product: &Path, headers: &Headers, seed: u64) -> Result<()> {
     let bench = Workbench::new(product)?;
     conclude(
         &[
             verdicts::run(&bench)?,
             canonical::run(&bench, seed)?,
-            declarations::run(&bench)?,
+            declarations::run(&bench, headers)?,
         ]
         .concat(),
     )
