@@ -9,7 +9,6 @@ use spvlens_model::{Dimension, Element, Layout, Length, NumberType};
 use spvlens_module::Id;
 
 use super::names::Names;
-use crate::glsl::numbers;
 use crate::limits::MAX_WRAPPERS;
 use crate::{Member, Reflection};
 
@@ -334,7 +333,7 @@ impl Planner<'_> {
         let element = member.ty.element();
         let name = match self.reflection.constants.numbers(element) {
             Some(it) if it.rows > 1 || !is_native(it.number) => {
-                numbers(it) + &self.reflection.dimensions(member.ty)
+                it.to_string() + &self.reflection.dimensions(member.ty)
             }
             None if element.storage_class().is_some() => "an address".to_owned(),
             _ => String::new(),
