@@ -10,6 +10,8 @@ use spvlens_protocol::intrinsics::{STAGES, TARGETS};
 use spvlens_protocol::needs::VULKAN_VERSIONS;
 use spvlens_protocol::reflect::Specialization;
 
+use crate::validate::Val;
+
 const EXIT_STATUS: &str = "
 
 Exit status: 0 if all is well or there are only warnings, 1 if the input has errors or a
@@ -21,11 +23,11 @@ fn examples(calls: &[&str]) -> String {
     })
 }
 
-/// Disassemble SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
+/// Disassemble and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
-#[command(after_help = examples(&["dis shader.spv", "needs shader.spv", "query 4460", "fold '1.0 / 3.0'"]) + EXIT_STATUS)]
+#[command(after_help = examples(&["dis shader.spv", "val shader.spv", "needs shader.spv", "query 4460", "fold '1.0 / 3.0'"]) + EXIT_STATUS)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -39,6 +41,10 @@ pub(crate) enum Command {
     /// Assemble a module, as spirv-as does
     #[command(after_help = examples(&["asm shader.spvasm -o shader.spv"]))]
     Asm(Asm),
+    /// Validate modules, as spirv-val does, and report every error
+    #[command(after_help = examples(&["val --target-env vulkan1.3 shader.spv", "val --target-env auto --json shaders/"]))]
+    #[command(version = version(), display_name = "spvlens")]
+    Val(Box<Val>),
     /// Say what modules need and why, what to enable, and whether a profile has it
     #[command(after_help = examples(&["needs shader.spv", "needs shaders/ --profile roadmap-2024"]))]
     Needs(Needs),

@@ -20,6 +20,7 @@ mod query;
 mod reflect;
 mod report;
 mod terminal;
+mod validate;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -9,13 +9,12 @@ use spvlens_protocol::needs::{
     Api, Fit, HeaderVersion, Host, HostNeeds, Needed, Plan, ProfileFile, Requirement, Site,
     StepKind, Tabulate,
 };
-use spvlens_protocol::{Diagnostic, Severity, Token};
 
 use crate::arguments::Needs;
 use crate::failure::{Done, Failure};
 use crate::input::Input;
 use crate::json::json_line;
-use crate::report::Reporter;
+use crate::report::{Reporter, joined};
 use crate::{batch, folder};
 
 #[derive(Serialize)]
@@ -38,7 +37,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
         |file, result| {
             let is_reported = matches!(result, Err(Failure::Read { .. }));
             let (mut needed, kept) = result.unwrap_or_else(|failure| {
-                needs_of_unreadable(vec![unread(failure, reporter)], &devices)
+                needs_of_unreadable(vec![reporter.unread(failure)], &devices)
             });
             project.add(file, kept);
             if !is_reported {
@@ -51,7 +50,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 .any(|step| step.kind == StepKind::Obstacle);
             let is_blocked =
                 arguments.vulkan.is_some() && (has_obstacle || needed.cannot_tell.is_some());
-            if is_blocked || needed.profiles.iter().any(|fit| !fit.runs) {
+            if is_blocked || needed.valid == Some(false) || needed.profiles.iter().any(|fit| !fit.runs) {
                 reporter.unmet();
             }
             if arguments.json {
@@ -119,21 +118,6 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
     Ok(out.write_all(table.csv.clone().unwrap_or_else(c).as_bytes())?)
 }
 
-/// Why a file could not be read. The others go on.
-fn unread(failure: Failure, reporter: &mut Reporter) -> Diagnostic {
-    if let Failure::TooLarge { diagnostic, .. } = failure {
-        return *diagnostic;
-    }
-    reporter.skip(&failure.to_string());
-    Diagnostic {
-        severity: Severity::Error,
-        code: "cannot-open".to_owned(),
-        message: failure.to_string(),
-        offset: Some(0),
-        ..Default::default()
-    }
-}
-
 fn devices(arguments: &Needs) -> Result<Devices, Failure> {
     let mut refusals = Vec::new();
     let mut host = Host {
@@ -194,6 +178,11 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
     )?;
     if let Some(why) = &needed.cannot_tell {
         writeln!(out, "  cannot tell whether that is all: {why}")?;
+    }
+    if let Some(environment) = needed.environment.as_ref().filter(|_| needed.error_count > 0) {
+        let (title, count) = (&environment.title, needed.error_count);
+        let plural = if count == 1 { "" } else { "s" };
+        writeln!(out, "  invalid for {title}, with {count} error{plural}: see `spvlens val`")?;
     }
     if !is_alone {
         let mut failed = needed.profiles.iter().filter(|it| !it.runs);
@@ -317,8 +306,11 @@ fn fit(fit: &Fit, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .try_for_each(|it| writeln!(out, "    <- {}", site(it)))?;
     }
+    if let Some(why) = &fit.invalid {
+        writeln!(out, "  {why}")?;
+    }
     match &fit.cannot_tell {
-        Some(why) if fit.lacking.is_empty() => writeln!(out, "  {why}")?,
+        Some(why) if fit.lacking.is_empty() && fit.invalid.is_none() => writeln!(out, "  {why}")?,
         Some(why) => writeln!(out, "  cannot tell whether that is all: {why}")?,
         None => {}
     }
@@ -339,8 +331,4 @@ fn site(site: &Site) -> String {
         .as_ref()
         .map_or(format!("{:#x}", site.row.offset), |it| it.label.clone());
     format!("{result}{} at {place}", joined(&site.row.tokens))
-}
-
-fn joined(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| &*token.text).collect()
 }

@@ -4,9 +4,12 @@ use std::io::Write;
 use std::ops::Range;
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use spvlens_protocol::{Diagnostic, Severity};
+use annotate_snippets::{AnnotationKind, Group, Level, Message, Origin, Renderer, Snippet};
+use spvlens_protocol::inspect::Row;
+use spvlens_protocol::validate::Problem;
+use spvlens_protocol::{Diagnostic, Severity, Token};
 
+use crate::failure::Failure;
 use crate::input::Source;
 
 /// A longer line is not quoted: laying it out again for each diagnostic would be slow.
@@ -33,12 +36,6 @@ impl Reporter {
         self.has_errors
     }
 
-    /// Says why one file could not be opened, when the others go on.
-    pub(crate) fn skip(&mut self, message: &str) {
-        self.has_failures = true;
-        failure(message);
-    }
-
     /// For diagnostics whose messages have their places.
     pub(crate) fn plain(&mut self, diagnostics: &[Diagnostic]) {
         diagnostics.iter().for_each(|it| print(self.group(it)));
@@ -60,30 +57,49 @@ impl Reporter {
         if diagnostics.is_empty() {
             return;
         }
-        let text = source.text.replace("\r\n", "\n");
-        let lines: Vec<_> = text.split(['\n', '\r']).collect();
+        let lines = lines_of(source.text);
         for diagnostic in diagnostics {
-            let number = diagnostic.line.unwrap_or(1) as usize;
-            let line = lines.get(number - 1).copied().unwrap_or_default();
-            let number = source.lines_before as usize + number;
-            let group = self.group(diagnostic);
-            let group = if line.len() > MAX_QUOTED_LINE_BYTES {
-                let column = diagnostic.column.unwrap_or(1) as usize;
-                group.element(Origin::path(source.name).line(number).char_column(column))
-            } else {
-                let underline = AnnotationKind::Primary.span(underlined(line, diagnostic));
-                group.element(
-                    Snippet::source(line)
-                        .path(source.name)
-                        .line_start(number)
-                        .annotation(underline),
-                )
-            };
             let help = diagnostic
                 .fix
                 .as_ref()
                 .map(|fix| Level::HELP.message(&fix.label));
-            print(group.elements(help));
+            print(quote(self.group(diagnostic), source, &lines, diagnostic).elements(help));
+        }
+    }
+
+    /// The findings of validation, each with its instruction: as `source` has it, or else disassembled.
+    pub(crate) fn problems(&mut self, source: &Source<'_>, problems: &[Problem]) {
+        if problems.is_empty() {
+            return;
+        }
+        let lines = lines_of(source.text);
+        for problem in problems {
+            let diagnostic = problem.diagnostic();
+            let place = format!("{}:{}", source.name, diagnostic.place());
+            let group = self.group(&diagnostic);
+            let group = match problem.line {
+                Some(_) => quote(group, source, &lines, &diagnostic),
+                None => group.element(Origin::path(place)),
+            };
+            let listed = problem.site.as_ref().filter(|_| problem.line.is_none());
+            let listed = listed.map(|it| Level::NOTE.no_name().message(marked(&it.row, problem)));
+            print(group.elements(listed).elements(remarks(problem)));
+        }
+    }
+
+    /// Why one of several files could not be read. The others go on.
+    pub(crate) fn unread(&mut self, why: Failure) -> Diagnostic {
+        if let Failure::TooLarge { diagnostic, .. } = why {
+            return *diagnostic;
+        }
+        self.has_failures = true;
+        failure(&why.to_string());
+        Diagnostic {
+            severity: Severity::Error,
+            code: "cannot-open".to_owned(),
+            message: why.to_string(),
+            offset: Some(0),
+            ..Default::default()
         }
     }
 
@@ -110,6 +126,68 @@ pub(crate) fn failure(message: &str) {
 /// Says what the output leaves out.
 pub(crate) fn warning(message: &str) {
     print(Group::with_title(Level::WARNING.primary_title(message)));
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    let lines = text.split('\n').map(|it| it.strip_suffix('\r').unwrap_or(it));
+    lines.flat_map(|it| it.split('\r')).collect()
+}
+
+/// Adds the line that `diagnostic` is in, with its span underlined.
+fn quote<'a>(group: Group<'a>, source: &Source<'a>, lines: &[&'a str], diagnostic: &Diagnostic) -> Group<'a> {
+    let number = diagnostic.line.unwrap_or(1) as usize;
+    let line = lines.get(number - 1).copied().unwrap_or_default();
+    let number = source.lines_before as usize + number;
+    if line.len() > MAX_QUOTED_LINE_BYTES {
+        let column = diagnostic.column.unwrap_or(1) as usize;
+        return group.element(Origin::path(source.name).line(number).char_column(column));
+    }
+    let underline = AnnotationKind::Primary.span(underlined(line, diagnostic));
+    let snippet = Snippet::source(line).path(source.name).line_start(number);
+    group.element(snippet.annotation(underline))
+}
+
+pub(crate) fn joined(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| &*token.text).collect()
+}
+
+/// An instruction, up to its token of that index.
+fn spelled(row: &Row, end: usize) -> String {
+    let result = row.result.iter().map(|id| format!("{id} = "));
+    let tokens = joined(&row.tokens[..end.min(row.tokens.len())]);
+    result.chain([tokens]).collect()
+}
+
+/// An instruction, over a line that marks the operand at fault.
+fn marked(row: &Row, problem: &Problem) -> String {
+    let whole = spelled(row, usize::MAX);
+    let Some(operand) = problem.operand else {
+        return whole;
+    };
+    let [start, end] = [operand.start, operand.end].map(|it| spelled(row, it as usize).chars().count());
+    format!("{whole}\n{}{}", " ".repeat(start), "^".repeat(end - start))
+}
+
+/// All that a finding of validation has besides its message and its place.
+fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'_>> {
+    let related = problem.related.iter().map(|it| {
+        let (row, offset) = (spelled(&it.row, usize::MAX), it.row.offset);
+        match it.span {
+            Some(_) => format!("{}: {row}", it.what),
+            None => format!("{}, at {offset:#x}: {row}", it.what),
+        }
+    });
+    let origin = problem.site.iter().filter_map(|it| it.source.as_ref());
+    let origin = origin.map(|it| match it.tokens.is_empty() {
+        true => format!("compiled from {}", it.label),
+        false => format!("compiled from {}: {}", it.label, joined(&it.tokens)),
+    });
+    let rule = problem.rule.iter().map(|it| format!("see {}", it.url));
+    let feature = problem.feature.iter();
+    let feature = feature.map(|it| format!("the device feature `{it}` would allow this"));
+    let notes = related.chain(origin).chain(rule);
+    let help = problem.suggestion.iter().cloned().chain(feature);
+    (notes.map(|it| Level::NOTE.message(it))).chain(help.map(|it| Level::HELP.message(it)))
 }
 
 /// The bytes of `line` that a diagnostic starting in it covers.

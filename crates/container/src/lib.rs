@@ -21,6 +21,7 @@ mod foreign;
 mod form;
 mod gzip;
 mod load;
+mod places;
 mod text;
 mod write;
 
@@ -29,3 +30,4 @@ pub use gzip::decompress;
 pub use load::{Loaded, load, load_binary, load_with_names};
 pub use text::{decode_text, printable, text_reader, zero_byte_error};
 pub use write::write_c_array;
+pub use places::TextPlaces;

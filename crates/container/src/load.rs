@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use spvlens_diagnostic::{Diagnostic, Location, Span};
+use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_module::{
     AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
-    starts_with_instruction, word_origins,
+    starts_with_instruction,
 };
 
 use crate::form::{Decoded, Form, is_binary};
+use crate::places::TextPlaces;
 use crate::text::{self, decode_text, printable, words};
 use crate::{array, base64, dump, escaped, foreign, gzip};
 
@@ -110,39 +111,10 @@ impl Loaded {
     /// The module's own diagnostics, placed in `text` if that is the assembly that was loaded.
     pub fn module_diagnostics_in(&self, text: &str) -> Vec<Diagnostic> {
         let mut found = self.module_diagnostics();
-        let is_plain = starts_with_instruction(text.as_bytes());
-        let Some(module) = self
-            .module
-            .as_ref()
-            .filter(|_| is_plain && !found.is_empty())
-        else {
-            return found;
-        };
-        let origins = word_origins(text.as_bytes(), KEEPING_IDS);
-        for diagnostic in &mut found {
-            let Location::Byte(offset) = diagnostic.location else {
-                continue;
-            };
-            let Some(&(word, span)) =
-                origins[..origins.partition_point(|it| it.0 <= offset / 4)].last()
-            else {
-                continue;
-            };
-            diagnostic.location = span.into();
-            // The text may have a name for the id, and shows no offsets.
-            if let Some(name) = text.get(span.range()).filter(|it| it.starts_with('%')) {
-                diagnostic.message =
-                    diagnostic
-                        .message
-                        .replacen(&format!("%{}", module.words()[word]), name, 1);
-            }
-            let start = module
-                .index_at(offset)
-                .and_then(|index| module.instruction(index))
-                .map_or(0, |it| it.offset());
-            diagnostic.message = diagnostic
-                .message
-                .replacen(&format!(" at {start:#x}"), "", 1);
+        if let Some(module) = self.module.as_ref().filter(|_| !found.is_empty())
+            && let Some(places) = TextPlaces::of(text)
+        {
+            found.iter_mut().for_each(|it| places.relocate(module, it));
         }
         found
     }
@@ -157,7 +129,7 @@ impl Loaded {
     }
 }
 
-const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
+pub(crate) const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
     preserve_numeric_ids: true,
     version: None,
 };

@@ -32,6 +32,7 @@ mod reflect;
 mod share;
 mod size_limit;
 mod token;
+mod validate;
 
 use spvlens_module::Module;
 use spvlens_protocol::Diagnostic;
@@ -50,6 +51,7 @@ pub use size_limit::SizeLimit;
 pub use spvlens_container::text_reader;
 pub use spvlens_module::{Contents, TextOptions, target_environments};
 pub use spvlens_reflect::Language;
+pub use validate::Validator;
 
 /// The largest file that can be opened, in bytes.
 pub const MAX_FILE_BYTES: u64 = spvlens_module::MAX_MODULE_BYTES as u64;

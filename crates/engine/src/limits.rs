@@ -71,6 +71,9 @@ pub(crate) const MAX_DUMPED_LINES: u32 = 512;
 /// Bars in a chart of sizes.
 pub(crate) const MAX_SHARES: usize = 16;
 
+/// Errors of validation that a report of requirements lists.
+pub(crate) const MAX_NEEDS_ERRORS: usize = 10;
+
 /// Bytes of a pasted text that are read for anything but a module.
 pub(crate) const MAX_RECOGNIZED_BYTES: usize = 64 << 10;
 

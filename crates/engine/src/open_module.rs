@@ -1,14 +1,17 @@
 //! A module that requests refer to, with what has been worked out about it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use spvlens_model::Model;
 use spvlens_needs::Requirements;
+use spvlens_validate::{Options, Validation, validate};
 
 #[derive(Debug)]
 pub(crate) struct OpenModule {
     pub(crate) model: Model,
     requirements: OnceLock<Requirements>,
+    /// The latest, which the header, the problems and the requirements all ask for.
+    validation: Mutex<Option<(Options, Arc<Validation>)>>,
 }
 
 impl OpenModule {
@@ -16,11 +19,22 @@ impl OpenModule {
         Self {
             model,
             requirements: OnceLock::new(),
+            validation: Mutex::default(),
         }
     }
 
     pub(crate) fn requirements(&self) -> &Requirements {
         self.requirements
             .get_or_init(|| Requirements::of(&self.model))
+    }
+
+    pub(crate) fn validation(&self, options: &Options) -> Arc<Validation> {
+        let mut latest = self.validation.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|it| it.0 != *options);
+        let (_, validation) = latest.get_or_insert_with(|| {
+            let validation = validate(&self.model, self.requirements(), options);
+            (options.clone(), validation.into())
+        });
+        validation.clone()
     }
 }

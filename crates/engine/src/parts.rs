@@ -9,6 +9,7 @@ use spvlens_protocol::{Refusal, Reply, Request};
 use crate::engine::Engine;
 use crate::needs::Devices;
 use crate::reflect::Interface;
+use crate::validate::Validator;
 use crate::{export, fold, inspect, intrinsics, mangle, needs, paste, reference, reflect, share};
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
@@ -92,11 +93,23 @@ routes! { |engine, file|
         CheckText(it) => inspect::check_text(it),
         Decompress(_) => inspect::decompress(&file),
     }
+    /// Whether a module is valid.
+    Validation {
+        Validate(it) => match (Validator::new(&it.options)?, it.module) {
+            (validator, Some(number)) => validator.module(engine.module(number)?, it.look),
+            (validator, None) => validator.file(file, it.look).0,
+        },
+        ValidateText(it) => Validator::new(&it.options)?.text(it),
+    }
     /// What a module needs of a device.
     Needs {
         Needs(it) => {
             let mut devices = devices(&it.host)?;
-            let mut needed = needs::needs(engine.module(it.module)?, &devices, it.look);
+            let module = engine.module(it.module)?;
+            let mut needed = match it.plan_only {
+                true => needs::plan_only(module, &devices, it.look),
+                false => needs::needs(module, &devices, it.look),
+            };
             needed.diagnostics.append(&mut devices.diagnostics);
             needed
         },

@@ -29,6 +29,7 @@ pub mod reflect;
 mod refusal;
 pub mod share;
 mod text;
+pub mod validate;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -106,6 +107,10 @@ exchanges! {
     /// Where an open module's size goes.
     #[serde(rename = "measure")]
     MeasureSize(inspect::MeasureSize) -> inspect::Measured,
+    /// Whether an open module is valid, or the file that comes with the request.
+    Validate(validate::Validate) -> validate::Validated,
+    /// Whether a module that is written as text is.
+    ValidateText(validate::ValidateText) -> validate::ValidatedText,
     /// What an open module needs.
     Needs(needs::Needs) -> needs::Needed,
     /// Add the file that comes with the request to the project.

@@ -23,7 +23,7 @@ pub enum RefusalCode {
     ModuleNotOpen,
     /// The module has no such row, or no block there.
     NoSuchRow,
-    /// There is no dialect, switch, Vulkan version or profile of that name.
+    /// There is no dialect, switch, environment, Vulkan version or profile of that name.
     UnknownName,
     /// The module came from a text with errors, so it cannot be saved whole.
     IncompleteModule,

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use spvlens_grammar::Version;
+use spvlens_grammar::enumerants::{Capability, ExecutionMode};
+use spvlens_grammar::{VERSION, Version};
+use spvlens_model::Model;
 use spvlens_module::{target_environments, target_version};
 
 /// One of the names that `--target-env` takes.
@@ -66,6 +68,26 @@ pub struct Options {
     pub sampler_descriptor_layout: Option<DescriptorLayout>,
     /// Of tensors there.
     pub tensor_descriptor_layout: Option<DescriptorLayout>,
+    /// The device has each capability that the module declares, though its version of OpenCL does not
+    /// promise that. spirv-val has no such flag, and knows few of OpenCL's extensions.
+    pub allow_device_capabilities: bool,
+}
+
+impl Options {
+    /// Relaxes the rule that a feature or an extension of Vulkan lifts. Gives whether there is one.
+    pub fn enable(&mut self, feature: &str) -> bool {
+        *match feature {
+            "VK_KHR_relaxed_block_layout" => &mut self.relax_block_layout,
+            "uniformBufferStandardLayout" => &mut self.uniform_buffer_standard_layout,
+            "scalarBlockLayout" => &mut self.scalar_block_layout,
+            "workgroupMemoryExplicitLayoutScalarBlockLayout" => &mut self.workgroup_scalar_block_layout,
+            "maintenance4" => &mut self.allow_localsizeid,
+            "maintenance8" => &mut self.allow_offset_texture_operand,
+            "maintenance9" => &mut self.allow_vulkan_32_bit_bitwise,
+            _ => return false,
+        } = true;
+        true
+    }
 }
 
 /// The bytes of one descriptor.
@@ -128,6 +150,36 @@ impl Environment {
     /// The one of that name, such as `vulkan1.3`.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|it| it.name == name)
+    }
+
+    /// That of a version of an API for a module of `spirv_version`. Where there is none, as for OpenCL
+    /// after 2.2, only SPIR-V's own rules apply.
+    pub fn taking(api: Api, version: Option<Version>, spirv_version: Version) -> Self {
+        let is_wanted = |it: &Self| it.api == api && Some(it.api_version) == version && !it.is_embedded;
+        let own = Self::all().filter(is_wanted).find(|it| it.spirv_version >= spirv_version);
+        own.unwrap_or_else(|| Self::universal(spirv_version))
+    }
+
+    /// The one that a module is evidently for, unless that is a version of Vulkan or OpenCL, which
+    /// follows from what it needs.
+    pub fn without_planning(model: &Model) -> Option<Self> {
+        let (declared, version) = (model.declarations(), model.module().header().version);
+        let is_library = declared.has(Capability::Linkage) && !model.has_entry_point();
+        // Vulkan forbids each of these, and a compiler writes them for OpenGL.
+        let modes = [ExecutionMode::OriginLowerLeft, ExecutionMode::PixelCenterInteger];
+        let is_for_opengl = declared.has(Capability::AtomicStorage)
+            || model.entry_points().any(|entry| modes.iter().any(|&mode| entry.has_mode(mode)));
+        let opengl = Self::all().filter(|it| it.api == Api::OpenGl && it.spirv_version >= version).last();
+        match () {
+            () if declared.is_kernel() => None,
+            () if is_library => Some(Self::universal(version)),
+            () => opengl.filter(|_| is_for_opengl),
+        }
+    }
+
+    fn universal(version: Version) -> Self {
+        let own = Self::all().find(|it| it.api == Api::Universal && it.spirv_version == version.min(VERSION));
+        own.unwrap_or_default()
     }
 
     /// What `--target-env` calls it.

@@ -1,4 +1,4 @@
-/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, reference, reflect } from "./generated/protocol.js" */
+/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, reference, reflect, validate } from "./generated/protocol.js" */
 import start, { Engine as Core } from "./engine.js";
 
 /** @typedef {ArrayBuffer | ArrayBufferView | string} Source A file: its bytes, or its text. */
@@ -80,7 +80,7 @@ export class Engine {
    * @template {keyof Exchanges} Kind
    * @param {Kind} kind
    * @param {Exchanges[Kind]["request"]} request
-   * @param {Source} [file] For `open`, `survey`, `connect`, `export` and `decompress`.
+   * @param {Source} [file] For `open`, `validate`, `survey`, `connect`, `export` and `decompress`.
    * @returns {Exchanges[Kind]["reply"]}
    */
   ask(kind, request, file) {
@@ -109,8 +109,17 @@ export class Engine {
 
   /**
    * @param {Source} file
+   * @param {validate.Options} [options] The flags of spirv-val, as in `{ target_env: "vulkan1.3" }`.
+   * @returns {validate.Validated} What is wrong with the file is in the reply, and is not thrown.
+   */
+  validate(file, options = {}) {
+    return this.ask("validate", { options }, bytesOf(file));
+  }
+
+  /**
+   * @param {Source} file
    * @param {needs.Host} [host]
-   * @returns {needs.Needed} What is missing is in the reply, and is not thrown.
+   * @returns {needs.Needed} What is missing or invalid is in the reply, and is not thrown.
    */
   needs(file, host = {}) {
     return checked(this.ask("needs", { module: this.#open(file), host }), INCOMPLETE);

@@ -26,7 +26,7 @@ use spvlens_protocol::inspect::{Declarations, Encoding, Form, Opened, Region, Su
 use spvlens_protocol::{Diagnostic, Token};
 
 pub(crate) use self::bytes::{dump, measure};
-pub(crate) use self::check_text::check_text;
+pub(crate) use self::check_text::{TypedText, check_text};
 pub use self::files::{Assembly, Disassembly};
 pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
@@ -63,7 +63,7 @@ pub(crate) fn open(mut loaded: Loaded) -> (Option<Model>, Opened) {
     )
 }
 
-fn summary(model: &Model, loaded: &Loaded) -> Summary {
+pub(crate) fn summary(model: &Model, loaded: &Loaded) -> Summary {
     let (module, parts) = (model.module(), model.sections());
     let header = module.header();
     let (sections, functions) =

@@ -42,7 +42,12 @@ pub(crate) fn select(model: &Model, request: &Select) -> Option<Selection> {
                 .declared
                 .map_or("Word", token::operand_name)
                 .to_owned();
+            let type_text = match operand.value {
+                Value::Id(id) | Value::ResultType(id) => module.definition(id),
+                _ => None,
+            };
             operands.push(NamedOperand {
+                type_text: type_text.and_then(|it| it.type_text()),
                 name,
                 tokens: line.tokens,
                 meaning: meaning.on_one_line(),

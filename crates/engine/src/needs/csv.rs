@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use spvlens_protocol::needs::{Fit, Lack, TabulatedFile};
+use spvlens_protocol::validate;
 
-/// A column for each profile and for each thing that any file needs.
+/// A column for each profile and for each thing that any file needs. The verdict of validation
+/// comes last, so that it moves no column which a script may count.
 pub(super) fn table(files: &[(TabulatedFile, Vec<Fit>)], profiles: &[Fit]) -> String {
     let needs = BTreeSet::from_iter(files.iter().flat_map(|(file, _)| &file.enable));
     let heading = ["file", "SPIR-V", "API", "finding", "missing", "unused"]
@@ -12,7 +14,8 @@ pub(super) fn table(files: &[(TabulatedFile, Vec<Fit>)], profiles: &[Fit]) -> St
         .into_iter();
     let heading = heading
         .chain(profiles.iter().map(|it| it.name.clone()))
-        .chain(needs.iter().map(|&it| it.clone()));
+        .chain(needs.iter().map(|&it| it.clone()))
+        .chain(["validation".to_owned()]);
     let cells = |(file, fits): &(TabulatedFile, Vec<Fit>)| {
         let finding = file
             .finding
@@ -33,7 +36,8 @@ pub(super) fn table(files: &[(TabulatedFile, Vec<Fit>)], profiles: &[Fit]) -> St
         Vec::from_iter(
             own.into_iter()
                 .chain((0..profiles.len()).map(verdict))
-                .chain(marks),
+                .chain(marks)
+                .chain([validate::verdict(file.valid).to_owned()]),
         )
     };
     let quoted = |cell: &String| {
@@ -61,7 +65,7 @@ fn verdict(fit: &Fit) -> String {
     }
     let lacking = Vec::from_iter(fit.lacking.iter().map(Lack::describe));
     let lacks = (!lacking.is_empty()).then(|| format!("lacks {}", lacking.join("; ")));
-    Vec::from_iter(lacks.into_iter().chain(fit.describe_cannot_tell()))
+    Vec::from_iter(lacks.into_iter().chain(fit.invalid.clone()).chain(fit.describe_cannot_tell()))
         .join("; ")
         .replace('`', "")
 }

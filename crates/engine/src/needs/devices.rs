@@ -54,7 +54,7 @@ impl Devices {
     }
 }
 
-pub(super) fn demands(model: &Model, needs: &Requirements) -> Demands {
+pub(crate) fn demands(model: &Model, needs: &Requirements) -> Demands {
     let placed = |it: &Requirement| Some((demand(&it.subject)?, it.best_site().map(|it| it.0)));
     let declared = needs
         .capabilities
@@ -91,8 +91,8 @@ pub(super) fn item(subject: &Subject) -> Option<Item> {
     }
 }
 
-/// Whether a profile meets `demands`. If they may be incomplete, it is never a yes.
-pub(super) fn fit(profile: &Profile, demands: &[Placed], cannot_tell: Option<&str>) -> Fit {
+/// Whether a profile meets `demands`. If they may be incomplete or the module is invalid, it is never a yes.
+pub(super) fn fit(profile: &Profile, demands: &[Placed], invalid: Option<&str>, cannot_tell: Option<&str>) -> Fit {
     let lacking = Vec::from_iter(profile.lacking(demands).into_iter().map(|it| Lack {
         any_of: it.any_of,
         wanted_by: it.wanted_by,
@@ -104,7 +104,8 @@ pub(super) fn fit(profile: &Profile, demands: &[Placed], cannot_tell: Option<&st
         name: profile.name.clone(),
         label: profile.label.clone(),
         vulkan: format!("1.{}", profile.minor),
-        runs: lacking.is_empty() && cannot_tell.is_none(),
+        runs: lacking.is_empty() && invalid.is_none() && cannot_tell.is_none(),
+        invalid: invalid.map(str::to_owned),
         cannot_tell: cannot_tell.map(str::to_owned),
         lacking,
         absent_parents: profile.absent_parents.clone(),

@@ -3,6 +3,7 @@
 mod csv;
 mod devices;
 mod project;
+mod validity;
 
 use spvlens_device::{Demand, Demands};
 use spvlens_model::Model;
@@ -15,15 +16,18 @@ use spvlens_protocol::needs::{
 use spvlens_protocol::{Diagnostic, Token};
 
 pub use self::devices::Devices;
+pub(crate) use self::devices::demands;
 pub use self::project::{Project, ProjectFile};
+use self::validity::Validity;
 use crate::inspect::rows::row;
 use crate::inspect::source::origin;
 use crate::inspect::speller::Speller;
 use crate::open_module::OpenModule;
 use crate::reference::phrase::sentence;
+use crate::validate::Target;
 
-/// What a file in any form needs, and what a [`Project`] keeps of it. The diagnostics of the
-/// profiles are left out.
+/// What a file in any form needs, and what a [`Project`] keeps of it for these `devices`. The
+/// diagnostics of the profiles are left out.
 pub fn needs_of<'a>(
     file: impl Into<spvlens_module::Contents<'a>>,
     devices: &Devices,
@@ -33,7 +37,7 @@ pub fn needs_of<'a>(
     let Some(module) = loaded.module.take().map(Model::new).map(OpenModule::new) else {
         return needs_of_unreadable(diagnostics, devices);
     };
-    let kept = ProjectFile::of(&module.model, module.requirements(), diagnostics.clone());
+    let kept = ProjectFile::of(&module, diagnostics.clone(), &[devices.minor]);
     let mut needed = needs(&module, devices, Look::default());
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
@@ -60,8 +64,11 @@ pub fn needs_of_unreadable(
             steps: Vec::new(),
             c: String::new(),
         },
-        profiles: devices.profiles.iter().map(|it| kept.fit(it)).collect(),
-        cannot_tell: kept.cannot_tell.clone(),
+        profiles: devices.profiles.iter().map(|it| kept.fit(it, devices)).collect(),
+        valid: Some(false),
+        environment: None,
+        error_count: 0,
+        cannot_tell: kept.cannot_tell(devices).map(str::to_owned),
         diagnostics,
     };
     (needed, kept)
@@ -69,12 +76,33 @@ pub fn needs_of_unreadable(
 
 /// With no device in mind.
 pub(crate) fn needs_alone(module: &OpenModule) -> Needed {
-    needs(module, &Devices::default(), Look::default())
+    plan_only(module, &Devices::default(), Look::default())
+}
+
+/// This does not link the validator. Without its verdict no profile can get one.
+pub(crate) fn plan_only(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
+    let devices = Devices {
+        minor: devices.minor,
+        ..Devices::default()
+    };
+    let demands = demands(&module.model, module.requirements());
+    report(module, &demands, &devices, look, Validity::default())
 }
 
 pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
+    let demands = demands(&module.model, module.requirements());
+    let target = Target::planned(&module.model, &demands, devices.minor);
+    report(module, &demands, devices, look, Validity::of(module, &target))
+}
+
+fn report(
+    module: &OpenModule,
+    demands: &Demands,
+    devices: &Devices,
+    look: Look,
+    validity: Validity,
+) -> Needed {
     let (model, needs) = (&module.model, module.requirements());
-    let demands = devices::demands(model, needs);
     let plan = demands.plan(devices.minor);
     let all = needs
         .capabilities
@@ -86,11 +114,13 @@ pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Neede
         speller: Speller::new(model, look),
         users: core::users(model, &subjects),
         subjects,
-        demands: &demands,
+        demands,
         api: plan.api,
     };
 
-    let fit = |profile| devices::fit(profile, &demands.list, needs.incomplete.as_deref());
+    let cannot_tell = needs.incomplete.clone().or(validity.cannot_tell.clone());
+    let invalid = validity.invalid().filter(|_| cannot_tell.is_none());
+    let fit = |it| devices::fit(it, &demands.list, invalid.as_deref(), cannot_tell.as_deref());
     let mut profiles = Vec::from_iter(devices.profiles.iter().map(fit));
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
         if let Some(index) = lack
@@ -113,8 +143,11 @@ pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Neede
         lowest_version: writer.requirement(&needs.version),
         enable: devices::plan(plan),
         profiles,
-        cannot_tell: needs.incomplete.clone(),
-        diagnostics: diagnostics(model, needs),
+        valid: validity.valid,
+        environment: validity.environment,
+        error_count: validity.error_count,
+        cannot_tell,
+        diagnostics: [diagnostics(model, needs), validity.errors].concat(),
     }
 }
 

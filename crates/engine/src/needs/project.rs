@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use spvlens_device::{Demands, Profile, Step, StepKind};
 use spvlens_model::Model;
-use spvlens_needs::{Requirements, Verdict};
+use spvlens_needs::Verdict;
 use spvlens_protocol::needs::{
     Api, Fit, HeaderVersion, Lack, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated,
-    TabulatedFile,
+    TabulatedFile, VULKAN_VERSIONS,
 };
 use spvlens_protocol::{Diagnostic, Severity};
 
 use super::devices::{self, Devices};
+use super::validity::Validity;
 use super::{capabilities, csv, header_version};
+use crate::open_module::OpenModule;
+use crate::validate::Target;
 
 /// What each file needs, by its name.
 #[derive(Debug, Default)]
@@ -25,7 +28,9 @@ pub struct ProjectFile {
     /// None if it holds no module.
     demands: Option<Demands>,
     /// Why not all that it needs is known.
-    pub(super) cannot_tell: Option<String>,
+    incomplete: Option<String>,
+    /// For each minor version of Vulkan that it may be planned for, or none for the lowest.
+    validities: Vec<(Option<u8>, Validity)>,
     finding: Option<Diagnostic>,
     missing: Vec<String>,
     unused: Vec<String>,
@@ -47,7 +52,8 @@ impl ProjectFile {
         Self {
             version: HeaderVersion::NoModule,
             demands: None,
-            cannot_tell: Some(
+            validities: vec![(None, Validity::without_module())],
+            incomplete: Some(
                 finding
                     .as_ref()
                     .map_or("it holds no module", |it| &it.message)
@@ -59,38 +65,76 @@ impl ProjectFile {
         }
     }
 
-    /// `diagnostics` are those of reading the module.
+    /// `diagnostics` are those of reading the module. It is validated for the plan of each of `minors`.
     pub(super) fn of(
-        model: &Model,
-        needs: &Requirements,
+        module: &OpenModule,
         mut diagnostics: Vec<Diagnostic>,
+        minors: &[Option<u8>],
     ) -> Self {
+        let (model, needs) = (&module.model, module.requirements());
+        let demands = devices::demands(model, needs);
+        let mut checked = Vec::<(Target, Validity)>::new();
+        let mut validity = |minor| {
+            let target = Target::planned(model, &demands, minor);
+            let known = checked.iter().find(|it| it.0 == target);
+            let validity = known.map_or_else(|| Validity::of(module, &target), |it| it.1.clone());
+            checked.push((target, validity.clone()));
+            (minor, validity)
+        };
+        let validities = minors.iter().map(|&minor| validity(minor)).collect();
         diagnostics.extend(super::diagnostics(model, needs));
         Self {
             version: header_version(model),
-            demands: Some(devices::demands(model, needs)),
-            cannot_tell: needs.incomplete.clone(),
+            demands: Some(demands),
+            incomplete: needs.incomplete.clone(),
+            validities,
             finding: gravest(diagnostics),
             missing: capabilities(needs, |it| it == Verdict::Missing),
             unused: capabilities(needs, |it| it == Verdict::Unused),
         }
     }
 
-    pub(super) fn fit(&self, profile: &Profile) -> Fit {
+    fn validity(&self, devices: &Devices) -> &Validity {
+        let own = self.validities.iter().find(|it| it.0 == devices.minor);
+        &own.unwrap_or(&self.validities[0]).1
+    }
+
+    /// Why not all that it needs is known, or not whether it is valid.
+    pub(super) fn cannot_tell(&self, devices: &Devices) -> Option<&str> {
+        let unchecked = &self.validity(devices).cannot_tell;
+        self.incomplete.as_deref().or(unchecked.as_deref())
+    }
+
+    /// Why it is invalid, unless it is damaged.
+    fn invalid(&self, devices: &Devices) -> Option<String> {
+        let invalid = self.validity(devices).invalid();
+        invalid.filter(|_| self.incomplete.is_none())
+    }
+
+    fn is_kernel(&self) -> bool {
+        self.demands.as_ref().is_some_and(|it| it.is_kernel)
+    }
+
+    fn finding(&self, devices: &Devices) -> Option<Diagnostic> {
+        let errors = self.validity(devices).errors.first();
+        gravest(self.finding.iter().chain(errors).cloned().collect())
+    }
+
+    pub(super) fn fit(&self, profile: &Profile, devices: &Devices) -> Fit {
         let of_shader = self.demands.as_ref().filter(|it| !it.is_kernel);
         devices::fit(
             profile,
             of_shader.map_or(&[], |it| &it.list),
-            self.cannot_tell.as_deref(),
+            self.invalid(devices).as_deref(),
+            self.cannot_tell(devices),
         )
     }
 
     /// Its verdict from each profile. A kernel has none, unless it is damaged and may be no kernel.
     fn fits(&self, devices: &Devices) -> Vec<Fit> {
-        let is_kernel =
-            self.cannot_tell.is_none() && self.demands.as_ref().is_some_and(|it| it.is_kernel);
+        let is_kernel = self.incomplete.is_none() && self.is_kernel();
         let profiles = devices.profiles.iter().filter(|_| !is_kernel);
-        profiles.map(|it| self.fit(it)).collect()
+        profiles.map(|it| self.fit(it, devices)).collect()
     }
 
     fn row(&self, name: &str, devices: &Devices) -> TabulatedFile {
@@ -103,20 +147,25 @@ impl ProjectFile {
             fit.lacking
                 .iter()
                 .map(Lack::describe)
+                .chain(fit.invalid.clone())
                 .chain(fit.describe_cannot_tell())
                 .collect()
         };
+        let validity = self.validity(devices);
         TabulatedFile {
             name: name.to_owned(),
-            finding: self.finding.clone(),
+            finding: self.finding(devices),
             version: self.version.clone(),
+            valid: validity.valid,
+            environment: validity.environment.clone(),
+            error_count: validity.error_count,
             api: plan
                 .as_ref()
                 .map_or(Api::Unknown, |it| devices::api(it.api)),
             enable: plan.iter().flat_map(|it| &it.steps).map(brief).collect(),
             missing: self.missing.clone(),
             unused: self.unused.clone(),
-            cannot_tell: self.cannot_tell.clone(),
+            cannot_tell: self.cannot_tell(devices).map(str::to_owned),
             lacking: self.fits(devices).iter().map(lacking).collect(),
         }
     }
@@ -135,8 +184,11 @@ impl Project {
             None => {
                 let mut loaded = spvlens_container::load(bytes);
                 let diagnostics = crate::inspect::diagnostics(&loaded);
-                match loaded.module.take().map(Model::new) {
-                    Some(model) => ProjectFile::of(&model, &Requirements::of(&model), diagnostics),
+                // The table may be asked for any version, and by then the module is gone.
+                let each = (0..VULKAN_VERSIONS.len() as u8).map(Some);
+                let minors = Vec::from_iter([None].into_iter().chain(each));
+                match loaded.module.take().map(Model::new).map(OpenModule::new) {
+                    Some(module) => ProjectFile::of(&module, diagnostics, &minors),
                     None => ProjectFile::without_module(diagnostics),
                 }
             }
@@ -167,18 +219,20 @@ impl Project {
         let plans = [&shaders, &kernels]
             .into_iter()
             .filter(|it| !it.list.is_empty());
-        let cannot_tell = self.cannot_tell();
+        let cannot_tell = self.first(&|file| file.cannot_tell(devices).map(str::to_owned));
+        let invalid = self.first(&|file| file.invalid(devices).filter(|_| !file.is_kernel()));
         let profiles = devices
             .profiles
             .iter()
             .filter(|_| !shaders.list.is_empty() || cannot_tell.is_some());
         let profiles = Vec::from_iter(
-            profiles.map(|it| devices::fit(it, &shaders.list, cannot_tell.as_deref())),
+            profiles.map(|it| devices::fit(it, &shaders.list, invalid.as_deref(), cannot_tell.as_deref())),
         );
 
         let is_listed = |(_, file): &(&String, &ProjectFile)| {
             !request.problems_only
                 || file.finding.is_some()
+                || file.validity(devices).valid != Some(true)
                 || !file.missing.is_empty()
                 || file.fits(devices).iter().any(|it| !it.runs)
         };
@@ -208,12 +262,12 @@ impl Project {
         }
     }
 
-    /// The first file whose needs are not all known, and why.
-    fn cannot_tell(&self) -> Option<String> {
+    /// The first file for which there is a `reason`, with that reason.
+    fn first(&self, reason: &dyn Fn(&ProjectFile) -> Option<String>) -> Option<String> {
         let mut files = self
             .0
             .iter()
-            .filter_map(|(name, file)| Some((name, file.cannot_tell.as_ref()?)));
+            .filter_map(|(name, file)| Some((name, reason(file)?)));
         let (name, why) = files.next()?;
         Some(match files.count() {
             0 => format!("{name}: {why}"),

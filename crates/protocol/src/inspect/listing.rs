@@ -147,6 +147,9 @@ pub struct NamedOperand {
     pub tokens: Vec<Token>,
     /// What that stands for: a constant's value, an enumerant or a demangled name.
     pub meaning: Vec<Token>,
+    /// For an id, its type written out, or the type that it is.
+    #[serde(rename = "type")]
+    pub type_text: Option<String>,
 }
 
 /// Asks where a text, an id, an instruction's number or a byte offset is in an open module.

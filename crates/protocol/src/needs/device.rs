@@ -88,8 +88,11 @@ pub struct Fit {
     pub label: String,
     /// Its version of Vulkan.
     pub vulkan: String,
-    /// Whether it is sure to have all that the module needs.
+    /// Whether the module is valid, and the profile is sure to have all that it needs.
     pub runs: bool,
+    /// Why the module is invalid. Then `runs` is false, even with nothing `lacking`. For a project it
+    /// names the first such file. A damaged module has `cannot_tell` instead.
+    pub invalid: Option<String>,
     /// Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then
     /// `runs` is false, even with nothing `lacking`. For a project it names the first such file.
     pub cannot_tell: Option<String>,
@@ -128,8 +131,8 @@ impl StepKind {
     }
 }
 
-pub(super) fn verdict(runs: bool, lacks_anything: bool) -> &'static str {
-    match (runs, lacks_anything) {
+pub(super) fn verdict(runs: bool, is_ruled_out: bool) -> &'static str {
+    match (runs, is_ruled_out) {
         (true, _) => "yes",
         (false, true) => "no",
         (false, false) => "cannot tell",
@@ -139,7 +142,7 @@ pub(super) fn verdict(runs: bool, lacks_anything: bool) -> &'static str {
 impl Fit {
     /// `yes`, `no` or `cannot tell`.
     pub fn verdict(&self) -> &'static str {
-        verdict(self.runs, !self.lacking.is_empty())
+        verdict(self.runs, !self.lacking.is_empty() || self.invalid.is_some())
     }
 
     /// `cannot_tell` as it is listed after what is lacking.

@@ -12,6 +12,7 @@ pub use self::project::{
 };
 pub use self::versions::{Api, HeaderVersion};
 use crate::inspect::{Look, Origin, Row};
+use crate::validate::Environment;
 use crate::{Diagnostic, Token};
 
 /// Asks what an open module needs.
@@ -24,6 +25,8 @@ pub struct Needs {
     pub host: Host,
     /// How to write instructions.
     pub look: Look,
+    /// Leave out the validation, which takes most of the time, and with it every profile.
+    pub plan_only: bool,
 }
 
 /// The answer to [`Needs`].
@@ -49,9 +52,16 @@ pub struct Needed {
     pub enable: Plan,
     /// Whether it runs on each of the host's profiles.
     pub profiles: Vec<Fit>,
+    /// Whether it is valid for the version that `enable` is for, with those features switched on. Null
+    /// if that cannot be told, or was not asked.
+    pub valid: Option<bool>,
+    /// What it was validated for, if it was.
+    pub environment: Option<Environment>,
+    /// How many errors the validation found. `diagnostics` has the first few.
+    pub error_count: u32,
     /// Why all this may be incomplete: the module is damaged, cut short or in part unknown.
     pub cannot_tell: Option<String>,
-    /// What is missing or too new, and what is wrong with the profiles.
+    /// What is missing, too new or invalid, and what is wrong with the profiles.
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Api, Fit, HeaderVersion, Host, Plan};
 use crate::Diagnostic;
+use crate::validate::Environment;
 
 /// The files in one page of a [`Tabulate`].
 pub const PROJECT_PAGE: u32 = 100;
@@ -77,6 +78,12 @@ pub struct TabulatedFile {
     pub finding: Option<Diagnostic>,
     /// The header's version of SPIR-V.
     pub version: HeaderVersion,
+    /// Whether it is valid for the version that it needs, or null if that cannot be told.
+    pub valid: Option<bool>,
+    /// What it was validated for, if it holds a whole module.
+    pub environment: Option<Environment>,
+    /// How many errors the validation found.
+    pub error_count: u32,
     /// The API and the version that it needs.
     pub api: Api,
     /// What it needs on top of that.
@@ -87,8 +94,8 @@ pub struct TabulatedFile {
     pub unused: Vec<String>,
     /// Why not all that it needs is known: it is damaged, is no module or cannot be read.
     pub cannot_tell: Option<String>,
-    /// For each profile, why it is not a yes: what that lacks, and last any `cannot_tell`. There are
-    /// none for a sound kernel.
+    /// For each profile, why it is not a yes: what that lacks, why the file is invalid, and last any
+    /// `cannot_tell`. There are none for a sound kernel.
     pub lacking: Vec<Vec<String>>,
 }
 

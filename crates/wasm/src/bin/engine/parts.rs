@@ -30,6 +30,7 @@ macro_rules! parts {
 parts! {
     reading: Reading,
     views: Views,
+    validation: Validation,
     needs: Needs,
     interface: Interface,
     reference: Reference,
