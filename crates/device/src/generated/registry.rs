@@ -195,6 +195,7 @@ pub(crate) static MEMBERS: &[MemberRow] = &[
     ("workgroupMemoryExplicitLayout", &[home("VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR", "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR", "workgroupMemoryExplicitLayout", "VK_KHR_workgroup_memory_explicit_layout")]),
     ("workgroupMemoryExplicitLayout16BitAccess", &[home("VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR", "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR", "workgroupMemoryExplicitLayout16BitAccess", "VK_KHR_workgroup_memory_explicit_layout")]),
     ("workgroupMemoryExplicitLayout8BitAccess", &[home("VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR", "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR", "workgroupMemoryExplicitLayout8BitAccess", "VK_KHR_workgroup_memory_explicit_layout")]),
+    ("workgroupMemoryExplicitLayoutScalarBlockLayout", &[home("VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR", "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR", "workgroupMemoryExplicitLayoutScalarBlockLayout", "VK_KHR_workgroup_memory_explicit_layout")]),
 ];
 
 pub(crate) static EXTENSIONS: &[ExtensionRow] = &[

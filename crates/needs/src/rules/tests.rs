@@ -297,6 +297,7 @@ fn case_for(rule: Rule) -> Case {
 
         R::RelaxedLayout => laid_out("StorageBuffer", "%vec2", 4),
         R::Std430Layout => laid_out("Uniform", "%floats", 4),
+        R::WorkgroupScalarLayout => laid_out("Workgroup", "%vec4", 4),
         R::ScalarLayout => laid_out("StorageBuffer", "%vec4", 4),
 
         R::VariableBufferPointer => chosen("StorageBuffer"),

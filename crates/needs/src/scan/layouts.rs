@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use spvlens_grammar::enumerants::StorageClass;
+use spvlens_grammar::enumerants::{Decoration, StorageClass};
 use spvlens_model::{DescriptorType, LayoutRule, MAX_DIMENSIONS, Type, TypeKind};
 
 use super::Scan;
@@ -26,6 +26,12 @@ impl Scan<'_> {
                     variable.descriptor_type() == Some(DescriptorType::UniformBuffer),
                 );
             }
+            if let (S::Workgroup, Some(data)) = (variable.storage_class, variable.data_type)
+                && self.model.is_decorated(data.id(), Decoration::Block)
+            {
+                self.current = variable.index;
+                self.workgroup_block(data);
+            }
         }
         let mut seen = BTreeSet::new();
         for pointer in self.model.types() {
@@ -40,6 +46,20 @@ impl Scan<'_> {
                 self.block(data.element(), false);
             }
         }
+    }
+
+    /// Such a block needs SPIR-V 1.4, and so a version of Vulkan that has the relaxed rules.
+    fn workgroup_block(&mut self, ty: Type<'_>) {
+        let Some(layout) = self.model.with_defaults().layout(ty) else {
+            return;
+        };
+        let [std430, scalar] =
+            [LayoutRule::Std430, LayoutRule::Scalar].map(|it| layout.verdict(it));
+        self.apply_if(
+            std430.is_some_and(|it| !it.is_satisfied_relaxed)
+                && scalar.is_some_and(|it| it.is_satisfied),
+            Rule::WorkgroupScalarLayout,
+        );
     }
 
     fn block(&mut self, ty: Type<'_>, is_uniform: bool) {
