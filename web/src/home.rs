@@ -10,7 +10,7 @@ use crate::route::Tool;
 const TOOLS: [(Tool, &str, &str, &str); 5] = [
     (
         Tool::Inspect,
-        "Read a module, and see what it needs from a device and why.",
+        "Read and validate a module, and see what it needs from a device and why.",
         "blur.comp.spv",
         "needs shaderInt64",
     ),

@@ -39,6 +39,8 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
             ("← →", "Collapse or expand"),
             ("Ctrl+F", "Find a text, an id or an offset"),
             ("Enter or Shift+Enter", "The next or the previous result"),
+            ("F8 or N", "The next problem"),
+            ("Shift+F8 or P", "The previous problem"),
             ("Ctrl+A Ctrl+C", "Select all, and copy as assembly"),
             (
                 "Ctrl+V",

@@ -50,7 +50,10 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 .any(|step| step.kind == StepKind::Obstacle);
             let is_blocked =
                 arguments.vulkan.is_some() && (has_obstacle || needed.cannot_tell.is_some());
-            if is_blocked || needed.valid == Some(false) || needed.profiles.iter().any(|fit| !fit.runs) {
+            if is_blocked
+                || needed.valid == Some(false)
+                || needed.profiles.iter().any(|fit| !fit.runs)
+            {
                 reporter.unmet();
             }
             if arguments.json {
@@ -179,10 +182,17 @@ fn report(file: &str, needed: &Needed, is_alone: bool, out: &mut dyn Write) -> i
     if let Some(why) = &needed.cannot_tell {
         writeln!(out, "  cannot tell whether that is all: {why}")?;
     }
-    if let Some(environment) = needed.environment.as_ref().filter(|_| needed.error_count > 0) {
+    if let Some(environment) = needed
+        .environment
+        .as_ref()
+        .filter(|_| needed.error_count > 0)
+    {
         let (title, count) = (&environment.title, needed.error_count);
         let plural = if count == 1 { "" } else { "s" };
-        writeln!(out, "  invalid for {title}, with {count} error{plural}: see `spvlens val`")?;
+        writeln!(
+            out,
+            "  invalid for {title}, with {count} error{plural}: see `spvlens val`"
+        )?;
     }
     if !is_alone {
         let mut failed = needed.profiles.iter().filter(|it| !it.runs);

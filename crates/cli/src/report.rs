@@ -129,12 +129,19 @@ pub(crate) fn warning(message: &str) {
 }
 
 fn lines_of(text: &str) -> Vec<&str> {
-    let lines = text.split('\n').map(|it| it.strip_suffix('\r').unwrap_or(it));
+    let lines = text
+        .split('\n')
+        .map(|it| it.strip_suffix('\r').unwrap_or(it));
     lines.flat_map(|it| it.split('\r')).collect()
 }
 
 /// Adds the line that `diagnostic` is in, with its span underlined.
-fn quote<'a>(group: Group<'a>, source: &Source<'a>, lines: &[&'a str], diagnostic: &Diagnostic) -> Group<'a> {
+fn quote<'a>(
+    group: Group<'a>,
+    source: &Source<'a>,
+    lines: &[&'a str],
+    diagnostic: &Diagnostic,
+) -> Group<'a> {
     let number = diagnostic.line.unwrap_or(1) as usize;
     let line = lines.get(number - 1).copied().unwrap_or_default();
     let number = source.lines_before as usize + number;
@@ -164,7 +171,8 @@ fn marked(row: &Row, problem: &Problem) -> String {
     let Some(operand) = problem.operand else {
         return whole;
     };
-    let [start, end] = [operand.start, operand.end].map(|it| spelled(row, it as usize).chars().count());
+    let [start, end] =
+        [operand.start, operand.end].map(|it| spelled(row, it as usize).chars().count());
     format!("{whole}\n{}{}", " ".repeat(start), "^".repeat(end - start))
 }
 

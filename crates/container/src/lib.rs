@@ -28,6 +28,6 @@ mod write;
 pub use form::{Form, is_binary};
 pub use gzip::decompress;
 pub use load::{Loaded, load, load_binary, load_with_names};
+pub use places::TextPlaces;
 pub use text::{decode_text, printable, text_reader, zero_byte_error};
 pub use write::write_c_array;
-pub use places::TextPlaces;

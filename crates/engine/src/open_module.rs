@@ -29,7 +29,10 @@ impl OpenModule {
     }
 
     pub(crate) fn validation(&self, options: &Options) -> Arc<Validation> {
-        let mut latest = self.validation.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self
+            .validation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|it| it.0 != *options);
         let (_, validation) = latest.get_or_insert_with(|| {
             let validation = validate(&self.model, self.requirements(), options);

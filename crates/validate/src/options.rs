@@ -80,7 +80,9 @@ impl Options {
             "VK_KHR_relaxed_block_layout" => &mut self.relax_block_layout,
             "uniformBufferStandardLayout" => &mut self.uniform_buffer_standard_layout,
             "scalarBlockLayout" => &mut self.scalar_block_layout,
-            "workgroupMemoryExplicitLayoutScalarBlockLayout" => &mut self.workgroup_scalar_block_layout,
+            "workgroupMemoryExplicitLayoutScalarBlockLayout" => {
+                &mut self.workgroup_scalar_block_layout
+            }
             "maintenance4" => &mut self.allow_localsizeid,
             "maintenance8" => &mut self.allow_offset_texture_operand,
             "maintenance9" => &mut self.allow_vulkan_32_bit_bitwise,
@@ -129,14 +131,23 @@ impl Default for Limits {
     }
 }
 
-const APIS: [(&str, Api); 4] = [("spv", Api::Universal), ("vulkan", Api::Vulkan), ("opencl", Api::OpenCl), ("opengl", Api::OpenGl)];
+const APIS: [(&str, Api); 4] = [
+    ("spv", Api::Universal),
+    ("vulkan", Api::Vulkan),
+    ("opencl", Api::OpenCl),
+    ("opengl", Api::OpenGl),
+];
 
 impl Environment {
     /// Every one.
     pub fn all() -> impl Iterator<Item = Self> {
         target_environments().filter_map(|name| {
-            let (rest, api) = APIS.iter().find_map(|&(prefix, api)| Some((name.strip_prefix(prefix)?, api)))?;
-            let &[major, b'.', minor, ..] = rest.as_bytes() else { return None };
+            let (rest, api) = APIS
+                .iter()
+                .find_map(|&(prefix, api)| Some((name.strip_prefix(prefix)?, api)))?;
+            let &[major, b'.', minor, ..] = rest.as_bytes() else {
+                return None;
+            };
             Some(Self {
                 name,
                 api,
@@ -155,8 +166,11 @@ impl Environment {
     /// That of a version of an API for a module of `spirv_version`. Where there is none, as for OpenCL
     /// after 2.2, only SPIR-V's own rules apply.
     pub fn taking(api: Api, version: Option<Version>, spirv_version: Version) -> Self {
-        let is_wanted = |it: &Self| it.api == api && Some(it.api_version) == version && !it.is_embedded;
-        let own = Self::all().filter(is_wanted).find(|it| it.spirv_version >= spirv_version);
+        let is_wanted =
+            |it: &Self| it.api == api && Some(it.api_version) == version && !it.is_embedded;
+        let own = Self::all()
+            .filter(is_wanted)
+            .find(|it| it.spirv_version >= spirv_version);
         own.unwrap_or_else(|| Self::universal(spirv_version))
     }
 
@@ -166,10 +180,17 @@ impl Environment {
         let (declared, version) = (model.declarations(), model.module().header().version);
         let is_library = declared.has(Capability::Linkage) && !model.has_entry_point();
         // Vulkan forbids each of these, and a compiler writes them for OpenGL.
-        let modes = [ExecutionMode::OriginLowerLeft, ExecutionMode::PixelCenterInteger];
+        let modes = [
+            ExecutionMode::OriginLowerLeft,
+            ExecutionMode::PixelCenterInteger,
+        ];
         let is_for_opengl = declared.has(Capability::AtomicStorage)
-            || model.entry_points().any(|entry| modes.iter().any(|&mode| entry.has_mode(mode)));
-        let opengl = Self::all().filter(|it| it.api == Api::OpenGl && it.spirv_version >= version).last();
+            || model
+                .entry_points()
+                .any(|entry| modes.iter().any(|&mode| entry.has_mode(mode)));
+        let opengl = Self::all()
+            .filter(|it| it.api == Api::OpenGl && it.spirv_version >= version)
+            .last();
         match () {
             () if declared.is_kernel() => None,
             () if is_library => Some(Self::universal(version)),
@@ -178,7 +199,8 @@ impl Environment {
     }
 
     fn universal(version: Version) -> Self {
-        let own = Self::all().find(|it| it.api == Api::Universal && it.spirv_version == version.min(VERSION));
+        let own = Self::all()
+            .find(|it| it.api == Api::Universal && it.spirv_version == version.min(VERSION));
         own.unwrap_or_default()
     }
 
@@ -192,7 +214,13 @@ impl Environment {
 impl Default for Environment {
     fn default() -> Self {
         let version = Version::new(1, 6);
-        Self { name: "spv1.6", api: Api::Universal, api_version: version, spirv_version: version, is_embedded: false }
+        Self {
+            name: "spv1.6",
+            api: Api::Universal,
+            api_version: version,
+            spirv_version: version,
+            is_embedded: false,
+        }
     }
 }
 
@@ -206,7 +234,11 @@ impl fmt::Display for Environment {
             Api::OpenGl => "OpenGL",
         };
         write!(f, "{api} {}", self.api_version)?;
-        match self.name.split_once("spv").filter(|_| self.api != Api::Universal) {
+        match self
+            .name
+            .split_once("spv")
+            .filter(|_| self.api != Api::Universal)
+        {
             Some((_, version)) => write!(f, " with SPIR-V {version}"),
             None if self.is_embedded => f.write_str(" embedded"),
             None => Ok(()),

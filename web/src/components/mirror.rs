@@ -10,6 +10,8 @@ pub(crate) struct Feedback {
     pub(crate) text: String,
     pub(crate) highlights: Vec<Highlight>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Further findings to underline, which the tool's answer lists in its own way.
+    pub(crate) problems: Vec<Diagnostic>,
     /// Each is shown at the end of the line where its span starts.
     pub(crate) hints: Vec<Hint>,
     /// The text of the part of the answer that the visitor is on.
@@ -110,6 +112,7 @@ fn looks(feedback: &Feedback, length: usize) -> Vec<Look> {
     for (span, severity) in feedback
         .diagnostics
         .iter()
+        .chain(&feedback.problems)
         .filter_map(|d| Some((d.span?, d.severity)))
     {
         for look in looks.get_mut(units(span)).unwrap_or_default() {

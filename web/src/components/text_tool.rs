@@ -2,7 +2,7 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, inspect, intrinsics, mangle};
+use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, intrinsics, mangle, validate};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
@@ -104,7 +104,28 @@ macro_rules! text_requests {
     )*};
 }
 
-text_requests!(fold::Fold, inspect::CheckText, intrinsics::Check: hints, mangle::Translate);
+text_requests!(fold::Fold, intrinsics::Check: hints, mangle::Translate);
+
+impl TextRequest for validate::ValidateText {
+    fn about(text: String) -> Self {
+        Self {
+            text,
+            explain: true,
+            ..Self::default()
+        }
+    }
+
+    fn feedback(&self, answer: &Self::Answer) -> Feedback {
+        let problems = answer.validation.iter().flat_map(|it| &it.diagnostics);
+        Feedback {
+            text: self.text.clone(),
+            highlights: answer.highlights.clone(),
+            diagnostics: answer.diagnostics.clone(),
+            problems: problems.map(validate::Problem::diagnostic).collect(),
+            ..Feedback::default()
+        }
+    }
+}
 
 /// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
 /// the rest of the request.

@@ -3,5 +3,5 @@
 mod answer;
 mod connection;
 
-pub(crate) use answer::{Answer, Progress, Stale, use_answer, use_answer_about};
+pub(crate) use answer::{Answer, Exchange, Progress, Stale, use_answer, use_answer_about};
 pub(crate) use connection::{Connection, Message, Question};

@@ -4,18 +4,20 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::Severity;
-use spvlens_protocol::inspect::{CheckText, CheckedText};
+use spvlens_protocol::validate::{ValidateText, ValidatedText};
 
+use super::problems::{self, Places};
 use super::reader::facts;
 use super::{landing, tabs};
-use crate::components::{Example, TextTool, afresh, use_answer_to_text, use_text_answer};
-use crate::route::{FILE, Tool};
-use crate::workspace::{Document, Workspace};
+use crate::components::{Caret, Example, TextTool, afresh, use_answer_to_text, use_text_answer};
+use crate::route::{FILE, Settings, Tool};
+use crate::workspace::{Document, ENVIRONMENT, Workspace};
 
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "A shader", text: include_str!("double.spvasm") },
     Example { label: "Faults", text: include_str!("faults.spvasm") },
+    Example { label: "Invalid", text: include_str!("invalid.spvasm") },
     Example { label: "A C array", text: include_str!("array.h") },
     Example { label: "A hex dump", text: include_str!("dump.txt") },
 ];
@@ -48,14 +50,18 @@ pub(super) fn view(workspace: Workspace) -> AnyView {
 
 #[component]
 fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
+    let with_environment = |request, settings: &Settings| ValidateText {
+        options: problems::options(settings.get(ENVIRONMENT).unwrap_or_default()),
+        ..request
+    };
     let (answer, input) = match edit {
-        Some(edit) => use_answer_to_text::<CheckText>(
+        Some(edit) => use_answer_to_text::<ValidateText>(
             Tool::Assemble,
             Memo::new(move |_| edit.input.text().unwrap_or_default().to_string()).into(),
             Callback::new(move |text: String| edit.set_typed_text(&text)),
-            |request, _| request,
+            with_environment,
         ),
-        None => use_text_answer(Tool::Assemble, |request, _| request),
+        None => use_text_answer(Tool::Assemble, with_environment),
     };
     let toolbar = edit.map(|edit| {
         view! {
@@ -67,6 +73,29 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
     });
     let inspect =
         Callback::new(move |()| edit.unwrap_or_else(|| workspace.adopt_typed_text()).show());
+    let settings = workspace.router.settings(Tool::Assemble);
+    let chosen = Signal::derive(move || {
+        settings
+            .read()
+            .get(ENVIRONMENT)
+            .unwrap_or_default()
+            .to_owned()
+    });
+    let choose = Callback::new(move |name: String| {
+        workspace
+            .router
+            .adjust(Tool::Assemble, |it| it.set(ENVIRONMENT, &name));
+        edit.inspect(|it| it.set(ENVIRONMENT, &name));
+    });
+    let problems = move || {
+        let latest = answer.latest.get()?;
+        let validated = latest.answer.validation.as_ref()?;
+        let list = problems::cards(
+            Places::Editor(expect_context::<Caret>()),
+            validated.diagnostics.clone(),
+        );
+        Some(view! { <div class="draft-problems">{problems::verdict_line(validated)} {list}</div> })
+    };
     view! {
         <TextTool
             input
@@ -76,12 +105,14 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
             side_by_side=true
             toolbar=toolbar.into_any()
         >
+            <div class="actions">{problems::environment_menu(chosen, choose)}</div>
+            {problems}
             {move || outcome(&answer.latest.get()?.answer, inspect)}
         </TextTool>
     }
 }
 
-fn outcome(drafted: &CheckedText, inspect: Callback<()>) -> Option<AnyView> {
+fn outcome(drafted: &ValidatedText, inspect: Callback<()>) -> Option<AnyView> {
     let summary = drafted
         .summary
         .as_ref()
@@ -97,7 +128,7 @@ fn outcome(drafted: &CheckedText, inspect: Callback<()>) -> Option<AnyView> {
                 <button class="button small primary" on:click=move |_| inspect.run(())>"Inspect or save it"</button>
             </header>
             {facts(summary)}
-            <p class="quiet">"This checks the encoding and the ids. It is not validation; spirv-val does that."</p>
+            <p class="quiet" hidden=!has_errors>"It is validated once the text has no errors."</p>
         </section>
     };
     Some(view.into_any())

@@ -27,7 +27,7 @@ pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView 
         <div class="page landing">
             <div class="intro">
                 <h1>"Read a SPIR-V module"</h1>
-                <p>"Its listing, graphs and source, what it needs from a device and why, and what it expects of the host."</p>
+                <p>"Its listing, graphs and source, whether it is valid, what it needs from a device and why, and what it expects of the host."</p>
             </div>
             {state}
             <label class="drop-zone" for=PICKER>

@@ -5,6 +5,7 @@ use spvlens_protocol::inspect::{Row, Rows};
 use spvlens_protocol::{Style, Token};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
+use super::problems::{Mark, Problems};
 use super::save::Saver;
 use crate::components::{Status, VirtualList, counted, token, unlinked};
 use crate::engine::{Stale, use_answer};
@@ -33,6 +34,12 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
             look: document.look(),
         })
     });
+    let problems: Problems = expect_context();
+    Effect::new(move || {
+        if answer.latest.read().is_some() || answer.progress.failure().is_some() {
+            problems.start();
+        }
+    });
     let fetched = move |index: u32| {
         let rows = &answer.latest.get()?.answer.rows;
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
@@ -49,6 +56,10 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
     let row = Callback::new(move |position: u32| {
         let index = move || document.view.folds.read().row_at(position);
         let row = Memo::new(move |_| fetched(index()));
+        let mark = Memo::new(move |_| {
+            let index = index();
+            problems.mark(&|row| row == index)
+        });
         let is_from_line = move || {
             row.read().as_ref().is_some_and(|row| {
                 row.source.is_some() && row.source == document.view.source_line.get()
@@ -70,7 +81,7 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
                 aria-current=move || (document.view.selected.get().map(|row| document.view.folds.read().position_of(row)) == Some(position)).then_some("true")
                 data-position=position
             >
-                {move || row.read().as_ref().map(|row| line(document, row, offset_width))}
+                {move || row.read().as_ref().map(|row| line(document, row, offset_width, mark.get()))}
             </div>
         }
         .into_any()
@@ -176,15 +187,19 @@ fn toggle(document: Document, head: u32, end: u32) {
 }
 
 /// A screenful of these is built within a frame, so a row has no node for what it lacks.
-fn line(document: Document, row: &Row, offset_width: usize) -> Vec<AnyView> {
+fn line(document: Document, row: &Row, offset_width: usize, mark: Option<Mark>) -> Vec<AnyView> {
     let (index, offset) = (row.index, row.offset);
     let token = |piece: &Token| match piece.style {
         Style::Plain if piece.text == " " => " ".into_any(),
         _ => token(piece, false),
     };
     let mut parts = Vec::new();
-    if let Some((severity, message)) = document.fault(&|at, row| row == Some(index) && at >= offset)
-    {
+    let operand = mark
+        .as_ref()
+        .and_then(|it| Some((it.severity, it.operand?)));
+    let fault = mark.map(|it| (it.severity, it.message));
+    let unread = || document.fault(&|at, row| row == Some(index) && at >= offset);
+    if let Some((severity, message)) = fault.or_else(unread) {
         parts.push(
             view! { <span class="gutter" data-fault=severity title=message></span> }.into_any(),
         );
@@ -201,7 +216,12 @@ fn line(document: Document, row: &Row, offset_width: usize) -> Vec<AnyView> {
         let style = format!("--depth:{}", row.depth.min(MAX_INDENT));
         parts.push(view! { <span class="indent" prop:style=style></span> }.into_any());
     }
-    parts.extend(row.tokens.iter().map(token));
+    parts.extend((0..).zip(&row.tokens).map(|(index, piece)| match operand {
+        Some((severity, it)) if (it.start..it.end).contains(&index) => {
+            view! { <mark data-fault=severity>{token(piece)}</mark> }.into_any()
+        }
+        _ => token(piece),
+    }));
     if !row.note.is_empty() {
         let note = row.note.iter().map(token).collect_view();
         parts.push(view! { <span class="note">"  ; " {note}</span> }.into_any());

@@ -9,6 +9,7 @@ mod landing;
 mod listing;
 mod needs;
 mod outline;
+mod problems;
 mod reader;
 mod save;
 mod selection;
@@ -75,6 +76,13 @@ pub(crate) fn reader(_: Tools) -> AnyView {
 
 pub(crate) fn assembly(tools: Tools) -> AnyView {
     assemble::view(tools.workspace())
+}
+
+pub(crate) fn problems(_: Tools) -> AnyView {
+    match expect_context::<Document>().chosen_view() {
+        View::Problems => problems::pane(),
+        _ => problems::of_selection(),
+    }
 }
 
 pub(crate) fn needs(tools: Tools) -> AnyView {

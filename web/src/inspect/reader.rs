@@ -11,6 +11,7 @@ use web_sys::{Element, MouseEvent};
 use super::finder::Finder;
 use super::listing::Listing;
 use super::outline::Outline;
+use super::problems::Problems;
 use super::save::Saver;
 use super::{PICKER, needs, views};
 use crate::components::{Diagnostics, Prose, counted, finding, grouped};
@@ -20,6 +21,7 @@ use crate::workspace::{Document, View};
 pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
     let saver = Saver::new(document, &opened);
+    let problems = Problems::provide(document, summary.bytes);
     // Built together, the header and the rest would be one long task.
     let due = RwSignal::new(None);
     let later = summary.clone();
@@ -37,6 +39,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
         <div class="module-header">
             <h1>{document.label.clone()}</h1>
             {facts(&summary)}
+            {problems.headline()}
             {needs::headline(document, summary.bytes)}
             <div class="actions">
                 {saver.edit_buttons(summary.bytes)}
@@ -87,7 +90,7 @@ fn follow_id(document: Document, event: &MouseEvent) {
 /// At phone width the listing is below the view, where a link to a row would seem to do nothing.
 fn bring_listing_near(event: &MouseEvent) {
     let link = event_target::<Element>(event)
-        .closest(":is(.interface, .needs) :is(.name, .site .tokens, .byte-map [title])")
+        .closest(":is(.interface, .needs, .problems) :is(.name, .site .tokens, .instruction, .byte-map [title])")
         .ok()
         .flatten();
     let listing = link.and_then(|_| {

@@ -5,8 +5,10 @@ use spvlens_protocol::inspect::{NamedOperand, Row, Select, Selection};
 
 use super::listing::row_button;
 use super::outline::more;
+use super::problems::Problems;
 use crate::components::{Code, Status, counted, grouped};
 use crate::engine::{Stale, use_answer};
+use crate::parts::{self, Part};
 use crate::workspace::Document;
 use crate::workspace::View;
 
@@ -37,9 +39,15 @@ pub(super) fn SelectionPane(document: Document) -> impl IntoView {
         .into_any(),
     }
     };
+    let problems: Problems = expect_context();
+    let has_problem = Memo::new(move |_| {
+        let selected = document.view.selected.get();
+        problems.mark(&|row| Some(row) == selected).is_some()
+    });
     view! {
         <aside class="selection" aria-label="Selection" tabindex="0">
             <Status progress=answer.progress />
+            {move || has_problem.get().then(|| parts::show(Part::Problems))}
             {content}
         </aside>
     }
@@ -116,11 +124,12 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
                        name,
                        tokens,
                        meaning,
-                       ..
+                       type_text,
                    }| {
         let meaning = (!meaning.is_empty())
             .then(|| view! { <span class="meaning">"= " <Code tokens=meaning /></span> });
-        view! { <li><span class="quiet">{name}</span> <Code tokens /> {meaning}</li> }
+        let type_text = type_text.map(|text| view! { <code class="operand-type">{text}</code> });
+        view! { <li><span class="quiet">{name}</span> <Code tokens /> {meaning} {type_text}</li> }
     };
     let word = |(index, word): (u32, u32)| {
         let (severity, message) = document

@@ -10,7 +10,7 @@ use spvlens_protocol::inspect::{Look, Opened};
 
 use super::disk::DiskFile;
 use super::view_state::ViewState;
-use super::{Content, Input, Origin, Workspace, fetch_example};
+use super::{Content, ENVIRONMENT, Input, Origin, Workspace, fetch_example};
 use crate::engine::Connection;
 use crate::route::{FILE, Settings, Tool};
 
@@ -141,7 +141,14 @@ impl Document {
     pub(crate) fn show_in_editor(self) {
         let router = self.workspace.router;
         let text = router.text(Tool::Assemble).get_untracked();
-        router.visit(Tool::Assemble, self.naming(), text);
+        router.visit(Tool::Assemble, self.editor_settings(), text);
+    }
+
+    /// The settings of the editor's address for an edit.
+    pub(super) fn editor_settings(self) -> Settings {
+        let mut settings = self.naming();
+        settings.set(ENVIRONMENT, &untrack(|| self.setting(ENVIRONMENT)));
+        settings
     }
 
     /// Shows it in whichever of the two it was last seen in.
@@ -175,6 +182,7 @@ impl Document {
         let edit = untouched
             .unwrap_or_else(|| workspace.add(&format!("{} (edited)", self.label), Origin::Edit));
         self.edit_id.set(Some(edit.input.id));
+        edit.set(ENVIRONMENT, &untrack(|| self.setting(ENVIRONMENT)));
         edit.set_content(Content::Text(text.into()));
         workspace.store_content(edit);
         edit.show_in_editor();

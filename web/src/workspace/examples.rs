@@ -16,13 +16,16 @@ pub(crate) struct Example {
 }
 
 #[rustfmt::skip]
-pub(crate) const EXAMPLES: [Example; 5] = [
+pub(crate) const EXAMPLES: [Example; 6] = [
     Example { name: "blur.comp.spv", kind: "Compute shader", about: "A loop, a specialization constant and 64-bit integers" },
     Example { name: "shadow.frag.spv", kind: "Fragment shader", about: "Ray queries, from an extension" },
     Example { name: "skinning.vert.spv", kind: "Vertex shader", about: "Matrices, with the source and line numbers embedded" },
     Example { name: "histogram.cl.spv", kind: "OpenCL kernel", about: "Physical pointers, barriers and atomics" },
     Example { name: "particles.comp.spv", kind: "Host interface", about: "Block layouts, pointers, and arrays that follow a constant" },
+    Example { name: INVALID_EXAMPLE, kind: "Invalid module", about: "Four mistakes that a compiler might make, each explained" },
 ];
+
+pub(crate) const INVALID_EXAMPLE: &str = "broken.frag.spv";
 
 pub(crate) const NO_SUCH_EXAMPLE: &str = "there is no example of that name";
 

@@ -22,7 +22,9 @@ use leptos::prelude::*;
 
 pub(crate) use self::disk::Arrived;
 pub(crate) use self::document::{Document, Stage};
-pub(crate) use self::examples::{EXAMPLES, Example, NO_SUCH_EXAMPLE, fetch_example};
+pub(crate) use self::examples::{
+    EXAMPLES, Example, INVALID_EXAMPLE, NO_SUCH_EXAMPLE, fetch_example,
+};
 pub(crate) use self::folds::Folds;
 pub(crate) use self::input::{Content, Input, Origin};
 pub(crate) use self::links::SharedFile;
@@ -30,7 +32,7 @@ use self::modules::Modules;
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, Project};
 use self::switches::Switches;
-pub(crate) use self::view_state::{SPEC, View, WIDE, WITH};
+pub(crate) use self::view_state::{ENVIRONMENT, SPEC, View, WIDE, WITH};
 use crate::engine::Connection;
 use crate::pause::Pause;
 use crate::route::{FILE, Settings, Tool};
@@ -59,6 +61,8 @@ pub(crate) struct State {
     modules: Modules,
     /// The worker of the text tools, for what needs no open module.
     pub(crate) helper: Connection,
+    /// The worker that validates a large module, and is ended after that.
+    pub(crate) validator: Connection,
     /// The worker that lays out graphs.
     pub(crate) layout: Connection,
     pub(crate) switches: Switches,
@@ -93,6 +97,7 @@ impl Workspace {
             is_migrating: RwSignal::default(),
             modules: Modules::new(),
             helper,
+            validator: Connection::named("engine"),
             layout: Connection::named("layout"),
             switches: Switches::stored(),
             profiles: Profiles::restore(helper, owner.clone()),
@@ -154,11 +159,13 @@ impl Workspace {
     pub(crate) fn adopt_typed_text(self) -> Document {
         let text = self.router.text(Tool::Assemble).get_untracked();
         let edit = self.add("typed text", Origin::Edit);
+        let settings = self.router.settings(Tool::Assemble).get_untracked();
+        edit.set(ENVIRONMENT, settings.get(ENVIRONMENT).unwrap_or_default());
         edit.set_typed_text(&text);
         self.store_typed_text();
         self.router.edit(Tool::Assemble, String::new());
         self.router
-            .replace(Tool::Assemble, edit.naming(), String::new());
+            .replace(Tool::Assemble, edit.editor_settings(), String::new());
         edit
     }
 

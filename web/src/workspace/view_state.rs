@@ -25,10 +25,14 @@ pub(crate) const SPEC: &str = "spec";
 /// The setting that holds the id of the document whose stages are compared with this one's.
 pub(crate) const WITH: &str = "with";
 
+/// The setting that names the environment to validate for, unless that is the evident one.
+pub(crate) const ENVIRONMENT: &str = "env";
+
 /// What stands beside the listing.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum View {
     Listing,
+    Problems,
     Requirements,
     Interface,
     Graph,
@@ -37,8 +41,9 @@ pub(crate) enum View {
 }
 
 impl View {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Listing,
+        Self::Problems,
         Self::Requirements,
         Self::Interface,
         Self::Graph,
@@ -49,6 +54,7 @@ impl View {
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Listing => "Listing",
+            Self::Problems => "Problems",
             Self::Requirements => "Requirements",
             Self::Interface => "Interface",
             Self::Graph => "Graph",
@@ -94,6 +100,7 @@ impl ViewState {
         let mut settings = other.settings.get_untracked();
         settings.set(SPEC, "");
         settings.set(WITH, "");
+        settings.set(ENVIRONMENT, "");
         self.settings.set(settings);
     }
 

@@ -65,7 +65,12 @@ fn verdict(fit: &Fit) -> String {
     }
     let lacking = Vec::from_iter(fit.lacking.iter().map(Lack::describe));
     let lacks = (!lacking.is_empty()).then(|| format!("lacks {}", lacking.join("; ")));
-    Vec::from_iter(lacks.into_iter().chain(fit.invalid.clone()).chain(fit.describe_cannot_tell()))
-        .join("; ")
-        .replace('`', "")
+    Vec::from_iter(
+        lacks
+            .into_iter()
+            .chain(fit.invalid.clone())
+            .chain(fit.describe_cannot_tell()),
+    )
+    .join("; ")
+    .replace('`', "")
 }

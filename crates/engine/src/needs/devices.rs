@@ -92,7 +92,12 @@ pub(super) fn item(subject: &Subject) -> Option<Item> {
 }
 
 /// Whether a profile meets `demands`. If they may be incomplete or the module is invalid, it is never a yes.
-pub(super) fn fit(profile: &Profile, demands: &[Placed], invalid: Option<&str>, cannot_tell: Option<&str>) -> Fit {
+pub(super) fn fit(
+    profile: &Profile,
+    demands: &[Placed],
+    invalid: Option<&str>,
+    cannot_tell: Option<&str>,
+) -> Fit {
     let lacking = Vec::from_iter(profile.lacking(demands).into_iter().map(|it| Lack {
         any_of: it.any_of,
         wanted_by: it.wanted_by,

@@ -64,7 +64,11 @@ pub fn needs_of_unreadable(
             steps: Vec::new(),
             c: String::new(),
         },
-        profiles: devices.profiles.iter().map(|it| kept.fit(it, devices)).collect(),
+        profiles: devices
+            .profiles
+            .iter()
+            .map(|it| kept.fit(it, devices))
+            .collect(),
         valid: Some(false),
         environment: None,
         error_count: 0,
@@ -92,7 +96,13 @@ pub(crate) fn plan_only(module: &OpenModule, devices: &Devices, look: Look) -> N
 pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
     let demands = demands(&module.model, module.requirements());
     let target = Target::planned(&module.model, &demands, devices.minor);
-    report(module, &demands, devices, look, Validity::of(module, &target))
+    report(
+        module,
+        &demands,
+        devices,
+        look,
+        Validity::of(module, &target),
+    )
 }
 
 fn report(
@@ -120,7 +130,14 @@ fn report(
 
     let cannot_tell = needs.incomplete.clone().or(validity.cannot_tell.clone());
     let invalid = validity.invalid().filter(|_| cannot_tell.is_none());
-    let fit = |it| devices::fit(it, &demands.list, invalid.as_deref(), cannot_tell.as_deref());
+    let fit = |it| {
+        devices::fit(
+            it,
+            &demands.list,
+            invalid.as_deref(),
+            cannot_tell.as_deref(),
+        )
+    };
     let mut profiles = Vec::from_iter(devices.profiles.iter().map(fit));
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
         if let Some(index) = lack

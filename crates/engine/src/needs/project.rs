@@ -225,9 +225,14 @@ impl Project {
             .profiles
             .iter()
             .filter(|_| !shaders.list.is_empty() || cannot_tell.is_some());
-        let profiles = Vec::from_iter(
-            profiles.map(|it| devices::fit(it, &shaders.list, invalid.as_deref(), cannot_tell.as_deref())),
-        );
+        let profiles = Vec::from_iter(profiles.map(|it| {
+            devices::fit(
+                it,
+                &shaders.list,
+                invalid.as_deref(),
+                cannot_tell.as_deref(),
+            )
+        }));
 
         let is_listed = |(_, file): &(&String, &ProjectFile)| {
             !request.problems_only

@@ -72,6 +72,9 @@ impl Validity {
             0 | 1 => String::new(),
             count => format!(" (the first of {count} errors)"),
         };
-        Some(format!("invalid for {}: {first}{others}", environment.title))
+        Some(format!(
+            "invalid for {}: {first}{others}",
+            environment.title
+        ))
     }
 }

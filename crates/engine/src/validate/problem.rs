@@ -84,7 +84,8 @@ impl<'a> Writer<'a> {
             return in_binary;
         };
         if read.is_some() {
-            text.places.relocate(self.speller.model.module(), &mut found);
+            text.places
+                .relocate(self.speller.model.module(), &mut found);
         } else {
             let word = finding.offset + 4 * finding.operand.unwrap_or(0);
             found.location = text.places.span_at(word).map_or(found.location, Into::into);
@@ -98,7 +99,10 @@ impl<'a> Writer<'a> {
     fn related(&mut self, related: &spvlens_validate::Related) -> Option<Related> {
         let row = row(&mut self.speller, related.instruction.into())?;
         let span = |text: &Text<'_>| {
-            Some(Span::of(text.places.span_at(row.offset as usize)?, text.positions))
+            Some(Span::of(
+                text.places.span_at(row.offset as usize)?,
+                text.positions,
+            ))
         };
         Some(Related {
             what: related.what.clone(),

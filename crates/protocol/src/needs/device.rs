@@ -142,7 +142,10 @@ pub(super) fn verdict(runs: bool, is_ruled_out: bool) -> &'static str {
 impl Fit {
     /// `yes`, `no` or `cannot tell`.
     pub fn verdict(&self) -> &'static str {
-        verdict(self.runs, !self.lacking.is_empty() || self.invalid.is_some())
+        verdict(
+            self.runs,
+            !self.lacking.is_empty() || self.invalid.is_some(),
+        )
     }
 
     /// `cannot_tell` as it is listed after what is lacking.

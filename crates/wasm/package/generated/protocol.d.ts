@@ -539,6 +539,8 @@ export namespace inspect {
     tokens: Token[];
     /** What that stands for: a constant's value, an enumerant or a demangled name. */
     meaning: Token[];
+    /** For an id, its type written out, or the type that it is. */
+    type: string | null;
   }
 
   /** Asks where a text, an id, an instruction's number or a byte offset is in an open module. */
@@ -1236,8 +1238,10 @@ export namespace needs {
     label: string;
     /** Its version of Vulkan. */
     vulkan: string;
-    /** Whether it is sure to have all that the module needs. */
+    /** Whether the module is valid, and the profile is sure to have all that it needs. */
     runs: boolean;
+    /** Why the module is invalid. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. A damaged module has `cannot_tell` instead. */
+    invalid: string | null;
     /** Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. */
     cannot_tell: string | null;
     /** What it is not sure to have. */
@@ -1268,6 +1272,8 @@ export namespace needs {
     host?: Host;
     /** How to write instructions. */
     look?: inspect.Look;
+    /** Leave out the validation, which takes most of the time, and with it every profile. */
+    plan_only?: boolean;
   }
 
   /** The answer to [`Needs`]. */
@@ -1292,9 +1298,15 @@ export namespace needs {
     enable: Plan;
     /** Whether it runs on each of the host's profiles. */
     profiles: Fit[];
+    /** Whether it is valid for the version that `enable` is for, with those features switched on. Null if that cannot be told, or was not asked. */
+    valid: boolean | null;
+    /** What it was validated for, if it was. */
+    environment: validate.Environment | null;
+    /** How many errors the validation found. `diagnostics` has the first few. */
+    error_count: number;
     /** Why all this may be incomplete: the module is damaged, cut short or in part unknown. */
     cannot_tell: string | null;
-    /** What is missing or too new, and what is wrong with the profiles. */
+    /** What is missing, too new or invalid, and what is wrong with the profiles. */
     diagnostics: Diagnostic[];
   }
 
@@ -1406,6 +1418,12 @@ export namespace needs {
     finding: Diagnostic | null;
     /** The header's version of SPIR-V. */
     version: HeaderVersion;
+    /** Whether it is valid for the version that it needs, or null if that cannot be told. */
+    valid: boolean | null;
+    /** What it was validated for, if it holds a whole module. */
+    environment: validate.Environment | null;
+    /** How many errors the validation found. */
+    error_count: number;
     /** The API and the version that it needs. */
     api: Api;
     /** What it needs on top of that. */
@@ -1416,7 +1434,7 @@ export namespace needs {
     unused: string[];
     /** Why not all that it needs is known: it is damaged, is no module or cannot be read. */
     cannot_tell: string | null;
-    /** For each profile, why it is not a yes: what that lacks, and last any `cannot_tell`. There are none for a sound kernel. */
+    /** For each profile, why it is not a yes: what that lacks, why the file is invalid, and last any `cannot_tell`. There are none for a sound kernel. */
     lacking: string[][];
   }
 
@@ -2219,6 +2237,190 @@ export namespace share {
   }
 }
 
+export namespace validate {
+  /** Asks whether a module is valid. */
+  export interface Validate {
+    /** The number given to [`Open`](crate::inspect::Open). Without it, the file that comes with the request. */
+    module?: number | null;
+    /** The environment and the flags. */
+    options?: Options;
+    /** How to write instructions. */
+    look?: inspect.Look;
+  }
+
+  /** The answer to [`Validate`]. */
+  export interface Validated {
+    /** Null if no error was found, but not everything could be checked. */
+    valid: boolean | null;
+    /** Why `valid` is null: the module uses something newer than the tables. */
+    cannot_tell: string | null;
+    /** What it was checked for. */
+    environment: Environment;
+    /** How many errors there are, listed or not. */
+    error_count: number;
+    /** How many warnings there are, likewise. */
+    warning_count: number;
+    /** In the order of their instructions: the first 1,000 errors and as many warnings. */
+    diagnostics: Problem[];
+  }
+
+  /** What a module was checked for. */
+  export interface Environment {
+    /** As `--target-env` takes it: `vulkan1.3`. */
+    name: string;
+    /** As people write it: `Vulkan 1.3`. */
+    title: string;
+    /** The device features that the module needs, and that were switched on because they relax a rule. */
+    features: string[];
+  }
+
+  /** A rule that a module breaks. It has the keys of a diagnostic, and more. */
+  export interface Problem {
+    /** An error is what spirv-val refuses too. A warning is what only a specification forbids. */
+    severity: Severity;
+    /** The rule's kebab-case name, which scripts may rely on. */
+    code: string;
+    /** What was found and what was expected. Code is quoted in backticks. */
+    message: string;
+    /** The line, from 1, if the module came as text. */
+    line?: number;
+    /** The column in characters, from 1. */
+    column?: number;
+    /** The text to underline. */
+    span?: Span;
+    /** The byte offset in the binary. */
+    offset?: number;
+    /** The number of the instruction, from 1. Null for the header, or for the module as a whole. */
+    instruction: number | null;
+    /** Vulkan's id of the rule. */
+    vuid: string | null;
+    /** The instruction, and the line that it was compiled from. */
+    site: needs.Site | null;
+    /** The tokens of that instruction's row which are the operand at fault. */
+    operand: TokenRange | null;
+    /** Other instructions that bear on it. */
+    related: Related[];
+    /** Where the rule is written. */
+    rule: RuleLink | null;
+    /** The one change that mends it. */
+    suggestion: string | null;
+    /** The feature of Vulkan that would allow it. */
+    feature: string | null;
+    /** Whether it is about blocks and branches, so that the control-flow graph shows its cause. */
+    is_about_control_flow: boolean;
+  }
+
+  /** A half-open range of a row's tokens. */
+  export interface TokenRange {
+    /** The first token. */
+    start: number;
+    /** One past the last. */
+    end: number;
+  }
+
+  /** An instruction that bears on a [`Problem`]. */
+  export interface Related {
+    /** What it is to the problem: "the loop's header". Code is quoted in backticks. */
+    what: string;
+    /** The instruction. */
+    row: inspect.Row;
+    /** Its place, if the module came as text. */
+    span?: Span;
+  }
+
+  /** A place in a specification. */
+  export interface RuleLink {
+    /** A VUID, or the name of the document. */
+    title: string;
+    /** Its address. */
+    url: string;
+  }
+
+  /** Asks what [`CheckText`](crate::inspect::CheckText) does, and whether the module is valid. */
+  export interface ValidateText {
+    /** The text. */
+    text?: string;
+    /** Also give `highlights`. */
+    explain?: boolean;
+    /** The environment and the flags. */
+    options?: Options;
+  }
+
+  /** The answer to [`ValidateText`]. */
+  export interface ValidatedText {
+    /** The module, as far as the text gives one. */
+    summary: inspect.Summary | null;
+    /** Colours for the text. */
+    highlights?: Highlight[];
+    /** Findings in the text. */
+    diagnostics: Diagnostic[];
+    /** Findings in the module. Null while the text has errors, since instructions are then missing. */
+    validation: Validated | null;
+  }
+
+  /** How to validate. Each field has the name and the meaning of one of spirv-val's flags. */
+  export interface Options {
+    /** A name such as `vulkan1.3`, or `auto`. Without one it is spirv-val's default, `spv1.6`. */
+    target_env?: string | null;
+    /** Variables may hold logical pointers, and functions may return them. */
+    relax_logical_pointer?: boolean;
+    /** A vector need only be aligned as its components, as from Vulkan 1.1 on. */
+    relax_block_layout?: boolean;
+    /** A uniform buffer may have the layout of a storage buffer. */
+    uniform_buffer_standard_layout?: boolean;
+    /** Blocks need only meet the scalar rules. */
+    scalar_block_layout?: boolean;
+    /** The same for blocks of workgroup memory. */
+    workgroup_scalar_block_layout?: boolean;
+    /** Offsets and strides are not checked. */
+    skip_block_layout?: boolean;
+    /** A struct may be stored through a pointer to another of the same layout. */
+    relax_struct_store?: boolean;
+    /** `LocalSizeId` is allowed before Vulkan 1.3. */
+    allow_localsizeid?: boolean;
+    /** Vulkan allows the image operand `Offset` outside gathers. */
+    allow_offset_texture_operand?: boolean;
+    /** Vulkan allows bit-field instructions on integers of any width. */
+    allow_vulkan_32_bit_bitwise?: boolean;
+    /** What HLSL compilers write before they legalize it is allowed. */
+    before_hlsl_legalization?: boolean;
+    /** The most members of a struct. */
+    max_struct_members?: number | null;
+    /** The deepest nesting of structs. */
+    max_struct_depth?: number | null;
+    /** The most variables in functions. */
+    max_local_variables?: number | null;
+    /** The most variables outside functions. */
+    max_global_variables?: number | null;
+    /** The most cases of a switch. */
+    max_switch_branches?: number | null;
+    /** The most parameters of a function. */
+    max_function_args?: number | null;
+    /** The deepest nesting of control flow. */
+    max_control_flow_nesting_depth?: number | null;
+    /** The most indexes of an access chain. */
+    max_access_chain_indexes?: number | null;
+    /** The highest id bound. */
+    max_id_bound?: number | null;
+    /** Of buffers and acceleration structures in a descriptor heap. */
+    buffer_descriptor_layout?: DescriptorLayout | null;
+    /** Of images there. */
+    image_descriptor_layout?: DescriptorLayout | null;
+    /** Of samplers there. */
+    sampler_descriptor_layout?: DescriptorLayout | null;
+    /** Of tensors there. */
+    tensor_descriptor_layout?: DescriptorLayout | null;
+  }
+
+  /** The bytes of one descriptor. Neither number may be 0. */
+  export interface DescriptorLayout {
+    /** Its size. */
+    size: number;
+    /** Its alignment. */
+    alignment: number;
+  }
+}
+
 /** Each kind of request, with its reply. */
 export interface Exchanges {
   /** Open the module whose bytes come with the request. */
@@ -2241,6 +2443,10 @@ export interface Exchanges {
   dump: { request: inspect.DumpWords; reply: inspect.Dumped };
   /** Where an open module's size goes. */
   measure: { request: inspect.MeasureSize; reply: inspect.Measured };
+  /** Whether an open module is valid, or the file that comes with the request. */
+  validate: { request: validate.Validate; reply: validate.Validated };
+  /** Whether a module that is written as text is. */
+  validate_text: { request: validate.ValidateText; reply: validate.ValidatedText };
   /** What an open module needs. */
   needs: { request: needs.Needs; reply: needs.Needed };
   /** Add the file that comes with the request to the project. */

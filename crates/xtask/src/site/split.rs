@@ -13,11 +13,12 @@ use wasm_split_cli_support::{Options, transform};
 const MAX_REPEATED_BYTES: usize = 60_000;
 
 /// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
-const BASES: [(&str, &str); 7] = [
+const BASES: [(&str, &str); 8] = [
     ("intake", "inspect"),
     ("questions", "intake"),
     ("reader", "intake"),
     ("assembly", "inspect"),
+    ("problems", "reader"),
     ("needs", "reader"),
     ("interface", "reader"),
     ("pictures", "reader"),

@@ -12,8 +12,9 @@ use spvlens_protocol::inspect::{DrawGraph, GraphKind, MAX_GRAPH_DEPTH};
 
 use self::camera::Camera;
 use self::picture::Sketch;
+use super::problems::Problems;
 use super::views;
-use crate::components::Status;
+use crate::components::{Status, finding};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::Document;
 
@@ -28,10 +29,13 @@ const DEFAULT_DEPTH: u32 = 3;
 /// The setting that holds another.
 const DEPTH: &str = "depth";
 
+/// The setting that names the kind of graph, unless that is control flow.
+pub(super) const KIND: &str = "graph";
+
 pub(super) fn pane(document: Document) -> AnyView {
     let (buttons, chosen) = views::choice(
         document,
-        "graph",
+        KIND,
         "Kind of graph",
         &["Control flow", "Inputs", "Users", "Calls"],
     );
@@ -122,11 +126,24 @@ pub(super) fn pane(document: Document) -> AnyView {
                 document.set(DEPTH, &it.to_string());
             })
     };
+    let problems: Problems = expect_context();
+    let mark = Memo::new(move |_| {
+        let selected = document.view.selected.get();
+        problems.mark(&|row| Some(row) == selected)
+    });
+    let problem = move || {
+        mark.get().map(|it| {
+            finding(
+                it.severity,
+                view! { <span class="prose">{it.message}</span> }.into_any(),
+            )
+        })
+    };
     let picture = move || {
-        arranged
-            .latest
-            .get()
-            .map(|it| it.request.view(&it.answer, document.view.selected, choose))
+        arranged.latest.get().map(|it| {
+            it.request
+                .view(&it.answer, document.view.selected, choose, problems)
+        })
     };
     view! {
         <section class="pane graph-pane" aria-label="Graph">
@@ -141,6 +158,7 @@ pub(super) fn pane(document: Document) -> AnyView {
             <Status progress=drawn.progress />
             <Status progress=arranged.progress />
             <p class="caption" role="status">{caption}</p>
+            {problem}
             {camera.view(Signal::derive(is_empty), (view! { {picture} }).into_any())}
         </section>
     }

@@ -11,6 +11,7 @@ use web_sys::KeyboardEvent;
 
 use crate::components::class_of;
 use crate::engine::{Message, Question};
+use crate::inspect::problems::Problems;
 
 const LINE_HEIGHT: i32 = 17;
 const PADDING: [i32; 2] = [9, 5];
@@ -92,13 +93,14 @@ impl Sketch {
         arranged: &Arranged,
         selected: RwSignal<Option<u32>>,
         choose: Callback<(u32, bool)>,
+        problems: Problems,
     ) -> AnyView {
         let nodes = self
             .0
             .nodes
             .iter()
             .zip(&arranged.boxes)
-            .map(|(it, &corner)| node(it, corner, selected, choose));
+            .map(|(it, &corner)| node(it, corner, selected, choose, problems));
         let arrows = self
             .0
             .arrows
@@ -122,8 +124,25 @@ fn node(
     [x, y]: [i32; 2],
     selected: RwSignal<Option<u32>>,
     choose: Callback<(u32, bool)>,
+    problems: Problems,
 ) -> AnyView {
     let ([width, height], rows) = (size_of(node), node.rows);
+    let is_inside = move |row| (rows.start..rows.end).contains(&row);
+    let mark = Memo::new(move |_| problems.mark(&is_inside));
+    let relation = Memo::new(move |_| {
+        problems
+            .relation(&is_inside)
+            .filter(|_| mark.read().is_none())
+    });
+    let remark = move || {
+        mark.get()
+            .map(|it| format!("{}: {}", it.severity, it.message))
+            .or(relation.get())
+    };
+    let badge = move || {
+        let badge = || view! { <g class="badge" aria-hidden="true"><circle cx=x + width cy=y r="8" /><text x=x + width y=y + 4>"!"</text></g> };
+        mark.read().is_some().then(badge)
+    };
     let baseline = move |index: i32| y + PADDING[1] + index * LINE_HEIGHT + 13;
     let line = |(index, line): (i32, &NodeLine)| {
         let (row, tokens) = (
@@ -136,7 +155,7 @@ fn node(
             event.stop_propagation();
             choose.run((row, event.detail() > 1));
         };
-        view! { <text x=x + PADDING[0] y=baseline(index) class:chosen=move || selected.get() == Some(row) on:click=pick>{tokens.collect_view()}</text> }
+        view! { <text x=x + PADDING[0] y=baseline(index) class:chosen=move || selected.get() == Some(row) class:faulty=move || mark.read().is_some() && problems.mark(&|it| it == row).is_some() on:click=pick>{tokens.collect_view()}</text> }
     };
     let on_key = move |event: KeyboardEvent| {
         if let key @ ("Enter" | " ") = &*event.key() {
@@ -155,10 +174,12 @@ fn node(
     };
     view! {
         <g class="node" class:in-loop=node.is_in_loop role="button" tabindex="0" aria-current=current on:keydown=on_key
+            class:related=move || relation.read().is_some() data-fault=move || mark.read().as_ref().map(|it| it.severity) aria-description=remark
             on:click=move |event| choose.run((rows.start, event.detail() > 1))>
             <rect x=x y=y width=width height=height rx="6" />
             {(0..).zip(&node.lines).map(line).collect_view()}
             <text class="tags" x=x + width - PADDING[0] y=baseline(0)>{node.tags.join(" · ")}</text>
+            {badge}
         </g>
     }
     .into_any()

@@ -28,6 +28,7 @@ pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
             module: document.number(),
             host: document.workspace.profiles.host(),
             look: document.look(),
+            plan_only: false,
         })
     };
     let answer = use_answer(document.connection(), Stale::Drop, request);
@@ -98,6 +99,7 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
         is_due.get().then(|| Needs {
             module,
+            plan_only: true,
             ..Default::default()
         })
     });

@@ -6,7 +6,7 @@ use spvlens_protocol::needs::{Fit, Lack, VULKAN_VERSIONS};
 use super::chain::site;
 use crate::components::{Prose, finding, on_demand};
 use crate::intake::Inbox;
-use crate::workspace::{Document, Input, Profiles};
+use crate::workspace::{Document, Input, Profiles, View};
 
 /// What is listed at first of all that one profile lacks.
 const FIRST_LACKS: usize = 6;
@@ -64,12 +64,26 @@ pub(super) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
     view! {
         <section aria-label="Will it run there?" hidden=fits.is_empty()>
             <h2 class="label">"Will it run there?"</h2>
+            {fits.first().and_then(|it| it.invalid.clone()).map(|why| invalid(document, why))}
             {fits.first().and_then(|it| it.cannot_tell.clone()).map(cannot_tell)}
             <ul>{fits.iter().map(verdict).collect_view()}</ul>
             <p class="quiet">"This compares versions, features and extensions, not limits or formats. Drop the file that " <code>"vulkaninfo --json"</code> " writes to check a device."</p>
         </section>
     }
     .into_any()
+}
+
+fn invalid(document: Option<Document>, why: String) -> AnyView {
+    let text = format!(
+        "No device may be given an invalid module. {}{why}",
+        if document.is_some() {
+            "This one is "
+        } else {
+            ""
+        }
+    );
+    let link = document.map(|it| view! { <button class="button small" on:click=move |_| it.show_view(View::Problems)>"Show the problems"</button> });
+    finding("warning", view! { <Prose text /> {link} }.into_any())
 }
 
 fn cannot_tell(why: String) -> AnyView {

@@ -6,6 +6,7 @@ use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::needs::{PROJECT_PAGE, Tabulate, Tabulated, TabulatedFile};
+use spvlens_protocol::validate;
 use web_sys::Blob;
 
 use super::{plan, profiles};
@@ -16,7 +17,9 @@ use crate::components::{
 use crate::engine::{Stale, use_answer};
 use crate::intake::{Arrival, Inbox};
 use crate::route::{Settings, Tool};
-use crate::workspace::{EXAMPLES, Folder, Project, View, Workspace, fetch_example};
+use crate::workspace::{
+    EXAMPLES, Folder, INVALID_EXAMPLE, Project, View, Workspace, fetch_example,
+};
 
 /// The profiles that have a column at one time.
 const PROFILE_COLUMNS: usize = 8;
@@ -100,7 +103,8 @@ fn ProjectPage(workspace: Workspace, project: Project, inbox: Inbox) -> impl Int
     let try_examples = move |_| {
         spawn_local(async move {
             let mut files = Vec::new();
-            for example in &EXAMPLES {
+            // With an invalid file among them, no profile would run them all.
+            for example in EXAMPLES.iter().filter(|it| it.name != INVALID_EXAMPLE) {
                 match fetch_example(example.name).await {
                     Ok(file) => files.push(file),
                     Err(reason) => return project.failure.set(Some(reason)),
@@ -218,7 +222,7 @@ fn results(
             </header>
             <div class="wide-table" tabindex="0">
                 <table>
-                    <thead><tr><th>"File"</th><th>"SPIR-V"</th><th>"Needs"</th>{columns.collect_view()}</tr></thead>
+                    <thead><tr><th>"File"</th><th>"SPIR-V"</th><th>"Validation"</th><th>"Needs"</th>{columns.collect_view()}</tr></thead>
                     <tbody>{table.files.iter().map(|file| row(workspace, project, file, shown.clone())).collect_view()}</tbody>
                 </table>
             </div>
@@ -233,12 +237,12 @@ fn row(
     file: &TabulatedFile,
     profiles: Range<usize>,
 ) -> AnyView {
-    let path = file.name.clone();
-    let open = move |_| {
-        let path = path.clone();
+    let path = StoredValue::new(file.name.clone());
+    let open = move |view| {
+        let path = path.get_value();
         spawn_local(async move {
             if let Some(document) = workspace.open_from_project(project, &path).await {
-                document.set_view(View::Requirements);
+                document.set_view(view);
                 document.show();
             }
         })
@@ -255,10 +259,20 @@ fn row(
         (!names.is_empty()).then(|| view! { <p data-verdict=verdict><span class="verdict">{verdict}</span> " " <code>{names.join(", ")}</code></p> })
     };
     let finding = file.finding.clone().map(|it| view! { <p data-verdict="missing"><span class="verdict">{it.severity.name()}</span> " " <Prose text=it.message /></p> });
+    let validity = validate::verdict(file.valid);
+    let environment = file
+        .environment
+        .as_ref()
+        .map(|it| format!("for {}", it.describe()));
+    let validity_text = match file.error_count {
+        0 => validity.to_owned(),
+        count => format!("{validity}: {}", counted(count, "error")),
+    };
     view! {
         <tr>
-            <th scope="row"><button class="place" on:click=open>{file.name.clone()}</button></th>
+            <th scope="row"><button class="place" on:click=move |_| open(View::Requirements)>{file.name.clone()}</button></th>
             <td>{file.version.to_string()}</td>
+            <td data-valid=validity><button class="verdict" title=environment on:click=move |_| open(View::Problems)>{validity_text}</button></td>
             <td>{file.api.to_string()} " " <code class="quiet">{file.enable.join(", ")}</code> {finding} {names("missing", &file.missing)} {names("unused", &file.unused)}</td>
             {profiles.map(verdict).collect_view()}
         </tr>
