@@ -59,6 +59,9 @@ enum Task {
         /// Run one part
         #[arg(long, value_name = "PART")]
         only: Option<conformance::Part>,
+        /// How many changed modules both validators judge
+        #[arg(long, value_name = "N", default_value_t = 20_000)]
+        mutants: usize,
     },
     /// Time the command and the page beside their peers
     Bench {
@@ -88,7 +91,8 @@ fn main() -> ExitCode {
             corpus,
             headers,
             only,
-        } => conformance::run(corpus.as_deref(), headers.as_deref(), only),
+            mutants,
+        } => conformance::run(corpus.as_deref(), headers.as_deref(), only, mutants),
         Task::Bench { only } => bench::run(only),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
     };

@@ -18,6 +18,9 @@ use crate::tools::{self, Run, Shell, system};
 
 const MEGABYTE: usize = 1_000_000;
 
+/// The environment of the generated modules.
+const FOR_VULKAN: [&str; 2] = ["--target-env", "vulkan1.0"];
+
 /// How many symbols are demangled.
 const SYMBOLS: usize = 1_000_000;
 
@@ -79,6 +82,7 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
             )?;
         }
         if shape == Shape::Typical {
+            validating(product, reference, &file)?;
             assembling(product, reference, &file)?;
             time(
                 "the module: reflect",
@@ -92,18 +96,18 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
 }
 
 fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
-    const COMMANDS: [&str; 4] = ["dis", "asm", "needs", "reflect"];
+    const COMMANDS: [&str; 5] = ["dis", "asm", "val", "needs", "reflect"];
     println!(
         "\nCPU time at 30 MB over that at 3 MB\n{:<16}{}",
         "shape",
         COMMANDS.map(|it| format!("{it:>9}")).concat()
     );
     for shape in Shape::ALL {
-        // Validating a long function takes quadratic time, so a small one stands for the rest.
+        // spirv-val takes quadratic time over a long function, so a small one stands for the rest.
         let sample = scratch.join("sample.spv");
         fs::write(&sample, module::generate(shape, MEGABYTE / 10))?;
         Command::new(reference.join("spirv-val"))
-            .args(["--target-env", "vulkan1.0"])
+            .args(FOR_VULKAN)
             .arg(&sample)
             .read()
             .context("the generated module is not valid")?;
@@ -125,6 +129,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                         .arg(name)
                         .arg(file.with_extension("spvasm"))
                         .args(["-o", "-"]),
+                    "val" => command.arg(name).args(FOR_VULKAN).arg(file),
                     _ => command.arg(name).arg(file),
                 };
                 command
@@ -138,7 +143,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
 }
 
 fn memory(product: &Path, scratch: &Path) -> Result<()> {
-    const COMMANDS: [&str; 3] = ["needs", "reflect --json", "reflect --c"];
+    const COMMANDS: [&str; 4] = ["val", "needs", "reflect --json", "reflect --c"];
     println!(
         "\nPeak resident memory over the size of the file, at 10 MB\n{:<16}{}",
         "shape",
@@ -149,11 +154,10 @@ fn memory(product: &Path, scratch: &Path) -> Result<()> {
         forget_peak()?;
         print!("{:<16}", shape.name());
         for arguments in COMMANDS {
-            let peak = usage(
-                Command::new(product).args(arguments.split(' ')).arg(&file),
-                None,
-            )?
-            .maxrss;
+            let mut command = Command::new(product);
+            command.args(arguments.split(' ')).arg(&file);
+            command.args(FOR_VULKAN.iter().filter(|_| arguments == "val"));
+            let peak = usage(&mut command, None)?.maxrss;
             print!("{:>15.1}x", peak as f64 / file.metadata()?.len() as f64);
         }
         println!();
@@ -192,6 +196,26 @@ fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
         .arg(seconds.to_string())
         .env(system::CHROMIUM.variable, chromium)
         .run()
+}
+
+/// Times both validators on `module`, which each must accept, and compares their memory.
+fn validating(product: &Path, reference: &Path, module: &Path) -> Result<()> {
+    let mut commands = [
+        Command::new(product),
+        Command::new(reference.join("spirv-val")),
+    ];
+    commands[0].arg("val");
+    let mut peaks = Vec::new();
+    for command in &mut commands {
+        forget_peak()?;
+        let peak = usage(command.args(FOR_VULKAN).arg(module), None)?.maxrss;
+        peaks.push(peak as f64 / module.metadata()?.len() as f64);
+    }
+    let [ours, peer] = &mut commands;
+    time("the module: val", ours, peer, None)?;
+    let (work, ours, peer) = ("  its memory over the file's size", peaks[0], peaks[1]);
+    println!("{work:<36}{ours:>9.1}{peer:>9.1}{:>8.1}x", peer / ours);
+    Ok(())
 }
 
 /// Times the assembler on the listing of `module`.

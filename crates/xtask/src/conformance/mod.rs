@@ -12,6 +12,7 @@ mod reference;
 mod reflect;
 mod spec_constant;
 mod sweep;
+mod validation;
 mod workbench;
 
 use std::env;
@@ -33,6 +34,7 @@ pub(crate) enum Part {
     Fold,
     Intrinsics,
     Disassembly,
+    Validation,
     Needs,
     Reflect,
     Limits,
@@ -48,7 +50,12 @@ impl Part {
 }
 
 /// One part's failure does not stop the next.
-pub(crate) fn run(corpus: Option<&Path>, headers: Option<&Path>, only: Option<Part>) -> Result<()> {
+pub(crate) fn run(
+    corpus: Option<&Path>,
+    headers: Option<&Path>,
+    only: Option<Part>,
+    mutants: usize,
+) -> Result<()> {
     let in_corpus = corpus.map(|corpus| corpus.join("spirv-headers"));
     let checkout = headers.or(in_corpus.as_deref().filter(|it| it.is_dir()));
     let headers = || tools::Headers::open(checkout);
@@ -75,6 +82,7 @@ pub(crate) fn run(corpus: Option<&Path>, headers: Option<&Path>, only: Option<Pa
             Part::Mangle => mangle::run(&product, seed),
             Part::Fold => fold::run(&product, seed),
             Part::Intrinsics => headers().and_then(|it| intrinsics::run(&product, &it, seed)),
+            Part::Validation => validation::run(&product, corpus, seed, mutants),
             Part::Needs => needs::run(&product, corpus),
             Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Limits => limits::run(&product),

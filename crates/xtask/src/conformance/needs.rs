@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::workbench::{Workbench, conclude, files, items};
+use super::workbench::{Workbench, conclude, files, is_invalid_example, items};
 use crate::tools::{self, Run, Shell, system};
 
 /// The capabilities that valid modules may be found to lack, and why each finding is right.
@@ -49,7 +49,7 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>) -> Result<()> {
                 };
                 let is_valid = trial.run(&path)?;
                 ensure!(
-                    is_valid || title == "corpus",
+                    is_valid || title == "corpus" || is_invalid_example(&path),
                     "spirv-val refuses {}",
                     path.display()
                 );

@@ -65,6 +65,11 @@ impl<'a> Workbench<'a> {
     }
 }
 
+/// Whether it is the page's invalid example, or the source of that.
+pub(super) fn is_invalid_example(path: &Path) -> bool {
+    path.file_stem().is_some_and(|it| it == "broken.frag")
+}
+
 /// The items of a JSON array.
 pub(super) fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::workbench::{Workbench, files};
+use super::workbench::{Workbench, files, is_invalid_example};
 use crate::tools::{self, Run, Shell, system};
 
 pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64) -> Result<()> {
@@ -24,6 +24,7 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64) -> Result<()
     ] {
         modules.extend(files(&tools::root().join(folder), "spv")?);
     }
+    modules.retain(|it| !is_invalid_example(it));
     cross::compare(&bench, &peer, "fixtures", &modules)?;
     modules.extend(files(
         &tools::root().join("tests/fixtures/interface"),
