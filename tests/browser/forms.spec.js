@@ -52,7 +52,7 @@ test("a module is edited as text, with findings as one types", async ({ page }) 
   await page.getByRole("textbox").press("ControlOrMeta+End");
   await page.getByRole("textbox").pressSequentially("OpStore %nowhere %uv");
   await expect(page.locator("[data-finding]")).toHaveText("%nowhere");
-  await expect(findings(page)).toContainText("OpStore uses %nowhere, which is undefined");
+  await expect(page.getByRole("list", { name: "Problems" })).toContainText("%nowhere");
 });
 
 test("gzipped assembly is saved and edited as the text that was written", async ({ page }) => {

@@ -29,7 +29,7 @@ function run(script) {
 }
 
 test("the manual's example runs in Node", () => {
-  expect(printed).toHaveLength(5);
+  expect(printed).toHaveLength(6);
   expect(run(example)).toEqual(printed);
 });
 
@@ -59,6 +59,21 @@ test("modules go both ways, 64 bits are kept, and errors have their places", () 
   expect([isSame, bits, signature]).toEqual([true, ["0xfffffffffffffffd"], "abs(int)"]);
   expect(damage).toEqual(["SpvlensError", "truncated", expect.stringContaining("cut short"), [expect.objectContaining({ code: "truncated", offset: 28 })]]);
   expect(refusal).toEqual(["SpvlensError", "module-not-open", "module 7 is not open", []]);
+});
+
+test("validate takes spirv-val's flags, and throws only for a wrong call", () => {
+  const path = (name) => JSON.stringify(inCheckout(`tests/fixtures/${name}`));
+  const [flat, layouts, foreign, refusal, runs] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, flat, scalar] = [await load(), readFileSync(${path("validation/flat.spv")}), readFileSync(${path("validation/scalar-layout.spvasm")}, "utf8")];
+    console.log(engine.validate(flat, { target_env: "vulkan1.3" }).diagnostics[0]);
+    console.log([false, true].map((scalar_block_layout) => engine.validate(scalar, { target_env: "vulkan1.2", scalar_block_layout }).valid));
+    console.log(engine.validate("no module").valid);
+    try { engine.validate(flat, { target_env: "vulkan9" }); } catch (error) { console.log(error.code); }
+    console.log(engine.needs(flat, { with_roadmap: true }).profiles.map((it) => it.runs));`);
+  expect(flat).toMatchObject({ severity: "error", instruction: 17, vuid: "VUID-StandaloneSpirv-Flat-04744" });
+  expect([layouts, foreign, refusal, runs]).toEqual([[false, true], false, "unknown-name", [false, false, false]]);
 });
 
 test("its types are exact", () => {

@@ -12,6 +12,7 @@ const VIEWS = [
   ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
   ["#/inspect?view=requirements&example=shadow.frag.spv", "Will it run there?"],
+  ["#/inspect?view=problems&example=broken.frag.spv", "VUID-StandaloneSpirv"],
   ["#/project", "Choose a folder"],
   ["#/inspect?view=graph&example=blur.comp.spv", "selection"],
   ["#/inspect?view=source&example=skinning.vert.spv", "Blends four"],

@@ -68,7 +68,7 @@ fn control_flow_calls_and_values_nest_deeply() {
         )
     });
     run(
-        "binary",
+        "views",
         format!(
             "OpEntryPoint Vertex %f{DEEP} \"main\"  %t = OpTypeBool  %f0 = OpFunction %t None %t {open} %h{DEEP} = OpLabel  OpBranch %m{DEEP} {close} OpFunctionEnd {calls}"
         ),

@@ -4,8 +4,9 @@
 use std::io;
 use std::sync::LazyLock;
 
-use spvlens_engine::{Assembly, Devices, Disassembly, Engine, Interface, TextOptions, needs_of};
-use spvlens_protocol::Ask;
+use spvlens_engine::{
+    Assembly, Devices, Disassembly, Engine, Interface, TextOptions, Validator, needs_of,
+};
 use spvlens_protocol::export::{Export, Format};
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{
@@ -18,13 +19,25 @@ use spvlens_protocol::needs::{Host, Needs, ProfileFile};
 use spvlens_protocol::paste::Recognize;
 use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
 use spvlens_protocol::share::Unpack;
+use spvlens_protocol::validate::{AUTOMATIC, ENVIRONMENTS, Options, Validate, ValidateText};
+use spvlens_protocol::{Ask, Severity};
 
 pub(crate) type Exercise = fn(&[u8]);
 
 /// Each target's name, what it does, and the files and folders of the checkout that it starts from.
-pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 10] = [
+pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 11] = [
     (
         "binary",
+        validation,
+        &[
+            "tests/fixtures/validation",
+            "tests/fixtures/reports",
+            "tests/fixtures/needs",
+            "web/examples",
+        ],
+    ),
+    (
+        "views",
         module,
         &[
             "tests/fixtures/reports",
@@ -74,6 +87,44 @@ static MANGLER: LazyLock<Engine> = LazyLock::new(Engine::default);
 fn ask<A: Ask>(engine: &mut Engine, request: A, bytes: &[u8]) -> A::Answer {
     let reply = engine.answer(&request.into(), bytes).expect("refused");
     A::answer(reply).expect("the reply is of another kind")
+}
+
+/// The environment and the flags follow from the file's size, so a change to the file tries others.
+fn validation(file: &[u8]) {
+    let choice = file.len() / 4;
+    let is_relaxed = choice.is_multiple_of(7);
+    let environment = match choice % 4 {
+        0 => ENVIRONMENTS[choice / 4 % ENVIRONMENTS.len()].0,
+        1 => "spv1.6",
+        _ => "vulkan1.4",
+    };
+    let options = Options {
+        target_env: Some(environment.to_owned()),
+        scalar_block_layout: is_relaxed,
+        relax_struct_store: is_relaxed,
+        before_hlsl_legalization: is_relaxed,
+        ..Default::default()
+    };
+    let (reply, _) = Validator::new(&options)
+        .unwrap()
+        .file(file, Look::default());
+    let has_error = reply
+        .diagnostics
+        .iter()
+        .any(|it| it.severity == Severity::Error);
+    assert_eq!(
+        reply.valid == Some(false),
+        has_error,
+        "a refusal must have its reason"
+    );
+    assert_eq!(reply.valid.is_none(), reply.cannot_tell.is_some());
+}
+
+fn automatic() -> Options {
+    Options {
+        target_env: Some(AUTOMATIC.to_owned()),
+        ..Default::default()
+    }
 }
 
 fn module(file: &[u8]) {
@@ -162,6 +213,12 @@ fn module(file: &[u8]) {
         &[],
     );
     ask(engine, Needs::default(), &[]);
+    let validate = Validate {
+        module: Some(0),
+        options: automatic(),
+        look,
+    };
+    ask(engine, validate, &[]);
     let spec = vec![Specialization {
         id: "0".to_owned(),
         value: "0".to_owned(),
@@ -236,6 +293,12 @@ fn assembly(text: &[u8]) {
         },
         &[],
     );
+    let validate = ValidateText {
+        text: String::from_utf8_lossy(text).into_owned(),
+        explain: false,
+        options: automatic(),
+    };
+    ask(&mut Engine::default(), validate, &[]);
     Interface::read(text).host_structs(&[], spvlens_engine::Language::C);
     module(text);
 }
