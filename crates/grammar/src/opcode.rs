@@ -35,6 +35,22 @@ impl Opcode {
         self.entry()?.class()
     }
 
+    /// Whether it declares a type. The class does not tell, since the grammar files some of them under
+    /// `Reserved` or under their extension's class.
+    #[inline]
+    pub fn declares_type(self) -> bool {
+        self.entry()
+            .is_some_and(|it| it.name().starts_with("OpType"))
+    }
+
+    /// Whether it declares a constant, specialized or not. The class does not tell that either.
+    #[inline]
+    pub fn declares_constant(self) -> bool {
+        self.entry().is_some_and(|it| {
+            it.name().starts_with("OpConstant") || it.name().starts_with("OpSpecConstant")
+        })
+    }
+
     /// The instruction with this opcode.
     #[inline]
     pub fn entry(self) -> Option<Entry> {

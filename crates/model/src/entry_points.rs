@@ -69,7 +69,8 @@ impl ExecutionModels {
     pub fn iter(self) -> impl Iterator<Item = ExecutionModel> {
         let count = (u64::BITS - self.0.leading_zeros()) as usize;
         let all = Kind::ExecutionModel.entries().take(count).enumerate();
-        all.filter(move |it| self.0 >> it.0 & 1 == 1).map(|it| ExecutionModel(it.1.value()))
+        all.filter(move |it| self.0 >> it.0 & 1 == 1)
+            .map(|it| ExecutionModel(it.1.value()))
     }
 
     /// How many it has.
@@ -221,7 +222,10 @@ impl<'m> EntryPoint<'m> {
 
     /// Whether `mode` is among those.
     pub fn has_mode(self, mode: ExecutionMode) -> bool {
-        self.model.entry_point_table().distinct_modes.contains(&(self.function_id, mode))
+        self.model
+            .entry_point_table()
+            .distinct_modes
+            .contains(&(self.function_id, mode))
     }
 
     /// How many those are.

@@ -1,8 +1,8 @@
 //! Types. Only a pointer may refer to a later declaration, so a walk that stops at pointers ends.
 
 use spvlens_fold::{ScalarKind, ScalarType};
+use spvlens_grammar::Opcode;
 use spvlens_grammar::enumerants::{FPEncoding, StorageClass};
-use spvlens_grammar::{InstructionClass, Opcode};
 use spvlens_module::op::{Op, TypeImage};
 use spvlens_module::{Id, Instruction, InstructionIndex, List, Section};
 
@@ -147,7 +147,7 @@ impl Types {
         let mut types = Self::default();
         for instruction in model
             .preamble_from(Section::Globals)
-            .filter(|it| declares_type(*it))
+            .filter(|it| it.opcode().declares_type())
         {
             let Some(id) = instruction.result_id() else {
                 continue;
@@ -183,14 +183,6 @@ impl Types {
         }
         types
     }
-}
-
-/// The grammar puts some vendors' types into other classes.
-fn declares_type(instruction: Instruction<'_>) -> bool {
-    let entry = instruction.opcode().entry();
-    entry.is_some_and(|it| {
-        it.class() == Some(InstructionClass::TypeDeclaration) || it.name().starts_with("OpType")
-    })
 }
 
 impl Model {

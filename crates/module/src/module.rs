@@ -336,6 +336,18 @@ impl<'m> Instruction<'m> {
         self.extended().is_some_and(|it| it.kind().is_debug_info())
     }
 
+    /// Whether it belongs to an extended set that may be stripped, known to the tables or not.
+    #[inline]
+    pub fn is_non_semantic(self) -> bool {
+        matches!(
+            self.opcode(),
+            Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR
+        ) && self
+            .word(3)
+            .and_then(|set| self.module.import(Id(set)))
+            .is_some_and(|it| it.non_semantic)
+    }
+
     /// Whether it names or decorates `id`, which is one of its operands.
     pub fn describes(self, id: Id) -> bool {
         let is_first = self.word(1) == Some(id.0);

@@ -2,10 +2,11 @@
 
 use spvlens_diagnostic::{Diagnostic, Location, Severity};
 use spvlens_grammar::Entry;
+use spvlens_model::Model;
 
 use crate::rules::Level;
 use crate::scan::Scan;
-use crate::{Cause, Requirements, Subject, Verdict};
+use crate::{Cause, Requirement, Requirements, Subject, Verdict};
 
 impl Requirements {
     /// Fills in `diagnostics` and `incomplete`.
@@ -13,51 +14,24 @@ impl Requirements {
         let (module, header) = (scan.model.module(), scan.version());
         let location =
             |index| Location::Byte(scan.model.instruction(index).map_or(0, |it| it.offset()));
-        let mut report = |code, what: &str, cause: &Cause| {
-            let severity = if cause.level == Level::Error {
-                Severity::Error
-            } else {
-                Severity::Warning
-            };
-            let message = format!("{what}: the instruction here {}", cause.reason);
-            self.diagnostics.push(Diagnostic::new(
-                severity,
-                code,
-                message,
-                location(cause.first),
-            ));
-        };
-        for (code, requirements) in [
-            ("missing-capability", &self.capabilities[..]),
-            ("missing-extension", &self.extensions),
-            ("version-too-low", std::slice::from_ref(&self.version)),
-        ] {
-            for missing in requirements
-                .iter()
-                .filter(|it| it.verdict == Verdict::Missing)
-            {
-                let what = match &missing.subject {
-                    Subject::Version(version) => {
-                        format!("the header says SPIR-V {header}, but {version} is needed")
-                    }
-                    subject => format!("`{}` is not declared", subject.name()),
-                };
-                let enforced = missing.causes.iter().find(|it| it.level == Level::Error);
-                if let Some(cause) = enforced.or(missing.causes.first()) {
-                    report(code, &what, cause);
-                }
-            }
-        }
+        let all = self
+            .capabilities
+            .iter()
+            .chain(&self.extensions)
+            .chain([&self.version]);
+        self.diagnostics
+            .extend(all.filter_map(|it| it.diagnostic(scan.model)));
         let is_removed = |entry: Entry| entry.max_version().is_some_and(|last| last < header);
         for usage in scan
             .usages
             .iter()
             .filter(|it| it.entry().is_some_and(is_removed))
         {
-            report(
-                "version-too-high",
-                &format!("SPIR-V {header} no longer has this"),
-                &usage.cause(),
+            let what = format!("SPIR-V {header} no longer has this");
+            self.diagnostics.push(
+                usage
+                    .cause()
+                    .diagnostic(scan.model, "version-too-high", &what),
             );
         }
 
@@ -77,5 +51,45 @@ impl Requirements {
             .or(other_reason.map(|it| it.message.clone()));
         self.diagnostics
             .extend(limit.into_iter().chain(missing_part));
+    }
+}
+
+impl Requirement {
+    /// What to say of it, if it is missing from `model`.
+    pub fn diagnostic(&self, model: &Model) -> Option<Diagnostic> {
+        let enforced = self.causes.iter().find(|it| it.level == Level::Error);
+        let cause = enforced
+            .or(self.causes.first())
+            .filter(|_| self.verdict == Verdict::Missing)?;
+        let undeclared = || format!("`{}` is not declared", self.subject.name());
+        let (code, what) = match &self.subject {
+            Subject::Version(version) => (
+                "version-too-low",
+                format!(
+                    "the header says SPIR-V {}, but {version} is needed",
+                    model.module().header().version
+                ),
+            ),
+            Subject::Capability(_) => ("missing-capability", undeclared()),
+            _ => ("missing-extension", undeclared()),
+        };
+        Some(cause.diagnostic(model, code, &what))
+    }
+}
+
+impl Cause {
+    fn diagnostic(&self, model: &Model, code: &'static str, what: &str) -> Diagnostic {
+        let severity = if self.level == Level::Error {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        let offset = model.instruction(self.first).map_or(0, |it| it.offset());
+        Diagnostic::new(
+            severity,
+            code,
+            format!("{what}: the instruction here {}", self.reason),
+            Location::Byte(offset),
+        )
     }
 }

@@ -6,7 +6,6 @@ use std::ops::Deref;
 use spvlens_grammar::enumerants::ExecutionMode;
 use spvlens_model::{ExecutionModels, Function};
 
-use crate::fault::any_of;
 use crate::findings::find_operand;
 use crate::prelude::*;
 
@@ -25,7 +24,12 @@ pub(crate) struct Check<'m> {
 impl<'m> Check<'m> {
     #[inline]
     pub(crate) fn new(context: &'m Context<'m>, instruction: Instruction<'m>) -> Self {
-        Self { context, instruction, opcode: instruction.opcode(), result: context.ty(instruction.result_type().unwrap_or(Id(0))) }
+        Self {
+            context,
+            instruction,
+            opcode: instruction.opcode(),
+            result: context.ty(instruction.result_type().unwrap_or(Id(0))),
+        }
     }
 
     #[inline]
@@ -50,51 +54,198 @@ impl<'m> Check<'m> {
 
     /// `field` is the operand's name in its view.
     #[inline]
-    pub(crate) fn expect_operand(self, id: Id, field: &'static str, expected: Expected<'_>) -> Checked {
-        require!(expected.accepts(self.type_of(id)), self.wrong_operand(id, field, expected));
+    pub(crate) fn expect_operand(
+        self,
+        id: Id,
+        field: &'static str,
+        expected: Expected<'_>,
+    ) -> Checked {
+        require!(
+            expected.accepts(self.type_of(id)),
+            self.wrong_operand(id, field, expected)
+        );
         Ok(())
     }
 
     /// The fault of a result that is not what is `expected`, which may be words: "an array of integers".
     #[cold]
     pub(crate) fn wrong_result(self, expected: impl fmt::Display) -> Fault {
-        fault!("result-type", "the result of {self} is {}; it must be {expected}", self.result).operand(self.result.id())
+        fault!(
+            "result-type",
+            "the result of {self} is {}; it must be {expected}",
+            self.result
+        )
+        .operand(self.result.id())
     }
 
     /// The same for an operand.
     #[cold]
-    pub(crate) fn wrong_operand(self, id: Id, field: &'static str, expected: impl fmt::Display) -> Fault {
+    pub(crate) fn wrong_operand(
+        self,
+        id: Id,
+        field: &'static str,
+        expected: impl fmt::Display,
+    ) -> Fault {
         let (operand, found) = (self.operand_name(id, field), self.type_of(id));
-        fault!("operand-type", "{operand} is {found}; it must be {expected}").named_operand(id, field)
+        fault!(
+            "operand-type",
+            "{operand} is {found}; it must be {expected}"
+        )
+        .named_operand(id, field)
+    }
+
+    /// Requires that the result is a value.
+    pub(crate) fn expect_value(self) -> Checked {
+        require!(
+            self.result.opcode != Opcode::TypeVoid,
+            self.wrong_result("a type that has values")
+        );
+        Ok(())
+    }
+
+    /// The type that the instruction declares.
+    pub(crate) fn declared(self) -> Ty<'m> {
+        self.ty(self.instruction.result_id().unwrap_or(Id(0)))
+    }
+
+    /// Requires that the operand is itself a type, and gives that.
+    pub(crate) fn any_type(self, id: Id, field: &'static str) -> Checked<Ty<'m>> {
+        let ty = self.ty(id);
+        require!(
+            ty.opcode != Opcode::Nop,
+            fault!("not-a-type", "{} is no type", self.operand_name(id, field))
+                .named_operand(id, field)
+        );
+        Ok(ty)
+    }
+
+    /// Requires that the operand is itself the type that is `expected`.
+    pub(crate) fn expect_type(
+        self,
+        id: Id,
+        field: &'static str,
+        expected: Expected<'_>,
+    ) -> Checked {
+        require!(
+            expected.accepts(self.any_type(id, field)?),
+            self.wrong_type(id, field, expected)
+        );
+        Ok(())
+    }
+
+    #[cold]
+    pub(crate) fn wrong_type(
+        self,
+        id: Id,
+        field: &'static str,
+        expected: impl fmt::Display,
+    ) -> Fault {
+        fault!(
+            "operand-type",
+            "{} is {}; it must be {expected}",
+            self.operand_name(id, field),
+            self.ty(id)
+        )
+        .named_operand(id, field)
+    }
+
+    /// Requires that the operand is a struct that has this member.
+    pub(crate) fn expect_member(self, id: Id, member: u32) -> Checked {
+        let ty = self.ty(id);
+        require!(
+            ty.opcode == Opcode::TypeStruct,
+            fault!(
+                "no-such-member",
+                "{self} refers to a member of {}, which is no struct",
+                self.name(id)
+            )
+            .operand(id)
+        );
+        require!(
+            ty.member(member).is_some(),
+            fault!(
+                "no-such-member",
+                "{self} refers to member {member} of {ty}, which has {} members, counted from 0",
+                ty.member_count()
+            )
+            .operand(id)
+        );
+        Ok(())
+    }
+
+    /// Requires that there are at most `limit` of `what`.
+    pub(crate) fn limit(self, what: &str, count: usize, limit: u32) -> Checked {
+        require!(
+            count <= limit as usize,
+            fault!(
+                "limit",
+                "{self} makes {count} {what}, above the limit of {limit}"
+            )
+            .section("Limits")
+        );
+        Ok(())
     }
 
     /// Requires that the operand comes from a constant instruction, specialized or not.
     pub(crate) fn expect_constant(self, id: Id, field: &'static str) -> Checked {
         require!(
             self.model.is_constant(id),
-            fault!("not-constant", "{} is computed at run time; it must be a constant", self.operand_name(id, field)).named_operand(id, field)
+            fault!(
+                "not-constant",
+                "{} is computed at run time; it must be a constant",
+                self.operand_name(id, field)
+            )
+            .named_operand(id, field)
         );
         Ok(())
     }
 
     /// Requires that an instruction with one of `opcodes` defines the operand, and gives that.
-    pub(crate) fn expect_definition(self, id: Id, field: &'static str, opcodes: &[Opcode]) -> Checked<Instruction<'m>> {
-        let definition = self.context.model.definition(id).filter(|it| opcodes.contains(&it.opcode()));
+    pub(crate) fn expect_definition(
+        self,
+        id: Id,
+        field: &'static str,
+        opcodes: &[Opcode],
+    ) -> Checked<Instruction<'m>> {
+        let definition = self
+            .context
+            .model
+            .definition(id)
+            .filter(|it| opcodes.contains(&it.opcode()));
         definition.ok_or_else(|| {
-            let (operand, found) = (self.operand_name(id, field), opcode_name(self.opcode_of(id)));
+            let (operand, found) = (
+                self.operand_name(id, field),
+                opcode_name(self.opcode_of(id)),
+            );
             let wanted = any_of(opcodes.iter().map(|&it| opcode_name(it)));
-            fault!("operand-kind", "{operand} comes from `{found}`; it must come from {wanted}").named_operand(id, field)
+            fault!(
+                "operand-kind",
+                "{operand} comes from `{found}`; it must come from {wanted}"
+            )
+            .named_operand(id, field)
         })
     }
 
     /// Requires that the operand is a pointer of one of `classes`, or of any if there is none.
-    pub(crate) fn expect_pointer(self, id: Id, field: &'static str, classes: &[StorageClass]) -> Checked<Ty<'m>> {
+    pub(crate) fn expect_pointer(
+        self,
+        id: Id,
+        field: &'static str,
+        classes: &[StorageClass],
+    ) -> Checked<Ty<'m>> {
         let ty = self.type_of(id);
-        let class = ty.storage_class().ok_or_else(|| self.wrong_operand(id, field, "a pointer"))?;
+        let class = ty
+            .storage_class()
+            .ok_or_else(|| self.wrong_operand(id, field, "a pointer"))?;
         require!(
             classes.is_empty() || classes.contains(&class),
-            fault!("pointer-storage-class", "{} points into `{class}`; it must point into {}", self.operand_name(id, field), any_of(classes))
-                .named_operand(id, field)
+            fault!(
+                "pointer-storage-class",
+                "{} points into `{class}`; it must point into {}",
+                self.operand_name(id, field),
+                any_of(classes)
+            )
+            .named_operand(id, field)
         );
         Ok(ty)
     }
@@ -119,7 +270,9 @@ impl<'m> Check<'m> {
 
     /// The stages of the entry points that reach the instruction.
     pub(crate) fn stages(self) -> ExecutionModels {
-        self.function().map(Function::execution_models).unwrap_or_default()
+        self.function()
+            .map(Function::execution_models)
+            .unwrap_or_default()
     }
 
     /// Requires that only these stages reach the instruction. `vuid` may be empty.
@@ -128,9 +281,23 @@ impl<'m> Check<'m> {
     }
 
     /// The same where the reason is not the opcode, but `subject`: "the `Workgroup` scope".
-    pub(crate) fn only_in_for(self, subject: &dyn fmt::Display, stages: &[ExecutionModel], vuid: &str) -> Checked {
+    pub(crate) fn only_in_for(
+        self,
+        subject: &dyn fmt::Display,
+        stages: &[ExecutionModel],
+        vuid: &str,
+    ) -> Checked {
         match self.stages().iter().find(|it| !stages.contains(it)) {
-            Some(stage) => Err(self.in_stage(stage, fault!("wrong-stage", "{subject} is used in a `{stage}` entry point; only {} may use it", any_of(stages))).vuid(vuid)),
+            Some(stage) => Err(self
+                .in_stage(
+                    stage,
+                    fault!(
+                        "wrong-stage",
+                        "{subject} is used in a `{stage}` entry point; only {} may use it",
+                        any_of(stages)
+                    ),
+                )
+                .vuid(vuid)),
             None => Ok(()),
         }
     }
@@ -138,8 +305,12 @@ impl<'m> Check<'m> {
     /// Points `fault` at an entry point of `stage` that reaches the instruction.
     #[cold]
     pub(crate) fn in_stage(self, stage: ExecutionModel, fault: Fault) -> Fault {
-        let reaching = self.function().and_then(|it| self.entry_point_reaching(it, stage.name(), &|it| it.execution_model == stage));
-        reaching.into_iter().fold(fault, |fault, index| fault.related(index, "the entry point"))
+        let reaching = self.function().and_then(|it| {
+            self.entry_point_reaching(it, stage.name(), &|it| it.execution_model == stage)
+        });
+        reaching.into_iter().fold(fault, |fault, index| {
+            fault.related(index, "the entry point")
+        })
     }
 
     /// Requires that each entry point that reaches the instruction has derivatives.
@@ -162,8 +333,12 @@ impl<'m> Check<'m> {
     /// Requires a capability for `what` the instruction does, where `needs` has no rule for that.
     pub(crate) fn needs(self, capability: Capability, what: &str) -> Checked {
         require!(
-            self.has(capability),
-            fault!("missing-capability", "`{capability}` is not declared: {self} {what}").fix(format!("add `OpCapability {capability}`"))
+            self.has(capability) || !self.is_first_to_miss(capability),
+            fault!(
+                "missing-capability",
+                "`{capability}` is not declared: {self} {what}"
+            )
+            .fix(format!("add `OpCapability {capability}`"))
         );
         Ok(())
     }
@@ -177,7 +352,9 @@ impl<'m> Check<'m> {
 }
 
 pub(crate) fn opcode_name(opcode: Opcode) -> &'static str {
-    opcode.entry().map_or("an unknown instruction", |it| it.name())
+    opcode
+        .entry()
+        .map_or("an unknown instruction", |it| it.name())
 }
 
 impl<'m> Deref for Check<'m> {
@@ -190,6 +367,12 @@ impl<'m> Deref for Check<'m> {
 
 impl fmt::Display for Check<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", self.instruction.extended().map_or(opcode_name(self.opcode), |it| it.name()))
+        write!(
+            f,
+            "`{}`",
+            self.instruction
+                .extended()
+                .map_or(opcode_name(self.opcode), |it| it.name())
+        )
     }
 }

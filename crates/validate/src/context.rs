@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use spvlens_grammar::enumerants::{AddressingModel, Capability, MemoryModel};
 use spvlens_grammar::{Extension, Opcode, Version};
 use spvlens_model::{EntryPoint, Function, Model};
-use spvlens_module::{Id, Instruction, InstructionIndex, Printer, Value};
+use spvlens_module::{Id, Instruction, InstructionIndex, Printer, Section, Value};
 use spvlens_needs::Requirements;
 
 use crate::check::Check;
@@ -30,8 +30,16 @@ pub(crate) struct Context<'m> {
 }
 
 impl<'m> Context<'m> {
-    pub(crate) fn new(model: &'m Model, requirements: &'m Requirements, options: &'m Options) -> Self {
-        let declared = model.declarations().capabilities.keys().filter_map(|it| it.entry());
+    pub(crate) fn new(
+        model: &'m Model,
+        requirements: &'m Requirements,
+        options: &'m Options,
+    ) -> Self {
+        let declared = model
+            .declarations()
+            .capabilities
+            .keys()
+            .filter_map(|it| it.entry());
         let all = declared.flat_map(|it| it.implies().into_iter().chain([it]));
         let mut capabilities = Vec::from_iter(all.filter_map(Capability::of));
         capabilities.sort_unstable();
@@ -50,12 +58,43 @@ impl<'m> Context<'m> {
 
     /// Applies `rules` to `instruction` and reports their fault, unless it has an error already.
     #[inline]
-    pub(crate) fn check<'c>(&'c self, instruction: Instruction<'c>, rules: impl FnOnce(Check<'c>) -> Checked) {
+    pub(crate) fn check<'c>(
+        &'c self,
+        instruction: Instruction<'c>,
+        rules: impl FnOnce(Check<'c>) -> Checked,
+    ) {
         if !self.is_faulty(instruction.index())
             && let Err(fault) = rules(Check::new(self, instruction))
         {
             self.report(instruction, fault);
         }
+    }
+
+    /// The same for rules whose fault leaves the meaning of `instruction` clear, so that its other rules still apply.
+    pub(crate) fn check_apart<'c>(
+        &'c self,
+        instruction: Instruction<'c>,
+        rules: impl FnOnce(Check<'c>) -> Checked,
+    ) {
+        if !self.is_faulty(instruction.index())
+            && let Err(fault) = rules(Check::new(self, instruction))
+            && !self.follows_from_another(instruction, &fault.0)
+        {
+            self.report_apart(Some(instruction), fault);
+        }
+    }
+
+    /// Every instruction. Names, decorations and modes refer forwards, so they come after what they refer to.
+    pub(crate) fn uses_first(&self) -> impl Iterator<Item = Instruction<'m>> + use<'m> {
+        let (model, count) = (self.model, self.model.module().instructions().len());
+        let globals = model
+            .sections()
+            .iter()
+            .find(|it| it.0 >= Section::Globals)
+            .map_or(count, |it| it.1.start);
+        model
+            .instructions_in(globals..count)
+            .chain(model.instructions_in(0..globals))
     }
 
     /// Whether the module declares `capability`, or one that implies it.
@@ -82,7 +121,10 @@ impl<'m> Context<'m> {
     }
 
     pub(crate) fn addressing_model(&self) -> AddressingModel {
-        self.model.declarations().addressing_model.unwrap_or(AddressingModel::Logical)
+        self.model
+            .declarations()
+            .addressing_model
+            .unwrap_or(AddressingModel::Logical)
     }
 
     pub(crate) fn has_vulkan_memory_model(&self) -> bool {
@@ -104,19 +146,24 @@ impl<'m> Context<'m> {
     /// The opcode that defines `id`; `Nop` if none does.
     #[inline]
     pub(crate) fn opcode_of(&self, id: Id) -> Opcode {
-        self.model.definition(id).map_or(Opcode::Nop, Instruction::opcode)
+        self.model
+            .definition(id)
+            .map_or(Opcode::Nop, Instruction::opcode)
     }
 
     /// The value of an integer constant that cannot be specialized.
     pub(crate) fn integer(&self, id: Id) -> Option<i128> {
         let is_fixed = matches!(self.opcode_of(id), Opcode::Constant | Opcode::ConstantNull);
-        let literal = (is_fixed && self.type_of(id).is(crate::expected::INT)).then(|| self.model.literal(id));
+        let literal =
+            (is_fixed && self.type_of(id).is(crate::expected::INT)).then(|| self.model.literal(id));
         literal?.map(|it| it.to_integer())
     }
 
     /// Whether `id` is a specialization constant, or is derived from those.
     pub(crate) fn is_spec_constant(&self, id: Id) -> bool {
-        self.opcode_of(id).entry().is_some_and(|it| it.name().starts_with("OpSpecConstant"))
+        self.opcode_of(id)
+            .entry()
+            .is_some_and(|it| it.name().starts_with("OpSpecConstant"))
     }
 
     /// What the listing calls `id`, in backticks.
@@ -151,6 +198,8 @@ impl<'m> Context<'m> {
 
 pub(crate) fn listed_name(model: &Model, id: Id) -> String {
     let mut name = String::new();
-    Printer::with_names(model.module()).print_value(Value::Id(id), &mut |_, text| name += &String::from_utf8_lossy(text));
+    Printer::with_names(model.module()).print_value(Value::Id(id), &mut |_, text| {
+        name += &String::from_utf8_lossy(text)
+    });
     name
 }

@@ -62,41 +62,69 @@ enum Shape {
 
 impl Numeric {
     const fn scalar(kinds: Kinds) -> Self {
-        Self { kinds, widths: [0; 2], shape: Shape::Scalar }
+        Self {
+            kinds,
+            widths: [0; 2],
+            shape: Shape::Scalar,
+        }
     }
 
     pub(crate) const fn bits(self, width: u32) -> Self {
-        Self { widths: [width; 2], ..self }
+        Self {
+            widths: [width; 2],
+            ..self
+        }
     }
 
     /// After [`Self::bits`].
     pub(crate) const fn or_bits(self, width: u32) -> Self {
-        Self { widths: [self.widths[0], width], ..self }
+        Self {
+            widths: [self.widths[0], width],
+            ..self
+        }
     }
 
     pub(crate) const fn or_vector(self) -> Self {
-        Self { shape: Shape::ScalarOrVector, ..self }
+        Self {
+            shape: Shape::ScalarOrVector,
+            ..self
+        }
     }
 
     pub(crate) const fn vector(self) -> Self {
-        Self { shape: Shape::Vector(None), ..self }
+        Self {
+            shape: Shape::Vector(None),
+            ..self
+        }
     }
 
     /// A vector of so many.
     pub(crate) const fn components(self, count: u32) -> Self {
-        Self { shape: Shape::Vector(Some(count)), ..self }
+        Self {
+            shape: Shape::Vector(Some(count)),
+            ..self
+        }
     }
 
     pub(crate) const fn matrix(self) -> Self {
-        Self { shape: Shape::Matrix(None), ..self }
+        Self {
+            shape: Shape::Matrix(None),
+            ..self
+        }
     }
 
     pub(crate) const fn matrix_of(self, columns: u32, rows: u32) -> Self {
-        Self { shape: Shape::Matrix(Some((columns, rows))), ..self }
+        Self {
+            shape: Shape::Matrix(Some((columns, rows))),
+            ..self
+        }
     }
 
     pub(crate) const fn cooperative_matrix(self) -> Self {
-        Self { shape: Shape::CooperativeMatrix, ..self }
+        Self {
+            shape: Shape::CooperativeMatrix,
+            ..self
+        }
     }
 
     /// A scalar if `ty` is one, and otherwise with as many components as that has.
@@ -113,7 +141,9 @@ impl Numeric {
 
     #[inline]
     pub(crate) fn accepts(self, ty: Ty<'_>) -> bool {
-        let Some(number) = ty.component else { return false };
+        let Some(number) = ty.component else {
+            return false;
+        };
         let has_kind = match self.kinds {
             Kinds::Bool => number.kind == ScalarKind::Bool,
             Kinds::Integer => number.is_integer(),
@@ -124,7 +154,9 @@ impl Numeric {
         };
         let has_shape = match (self.shape, ty.form) {
             (Shape::Vector(Some(wanted)), Form::Vector(Some(count))) => wanted == count,
-            (Shape::Matrix(Some(wanted)), Form::Matrix { columns, rows }) => wanted == (columns, rows),
+            (Shape::Matrix(Some(wanted)), Form::Matrix { columns, rows }) => {
+                wanted == (columns, rows)
+            }
             (Shape::Scalar | Shape::ScalarOrVector, Form::Scalar)
             | (Shape::Vector(_) | Shape::ScalarOrVector, Form::Vector(_))
             | (Shape::Matrix(None), Form::Matrix { .. })
@@ -163,7 +195,9 @@ impl fmt::Display for Expected<'_> {
         match self {
             Self::Numeric(it) => it.fmt(f),
             Self::Same(ty, owner) => write!(f, "{ty}, like {owner}"),
-            Self::Declared(opcode) => write!(f, "of a type that `{}` declares", opcode_name(*opcode)),
+            Self::Declared(opcode) => {
+                write!(f, "of a type that `{}` declares", opcode_name(*opcode))
+            }
         }
     }
 }
@@ -183,14 +217,20 @@ impl fmt::Display for Numeric {
             [first, second] if first == second => format!("{first}-bit "),
             [first, second] => format!("{first}- or {second}-bit "),
         };
-        let article = if format!("{width}{one}").starts_with(['i', 'u', '8']) { "an" } else { "a" };
+        let article = if format!("{width}{one}").starts_with(['i', 'u', '8']) {
+            "an"
+        } else {
+            "a"
+        };
         match self.shape {
             Shape::Scalar => write!(f, "{article} {width}{one}"),
             Shape::ScalarOrVector => write!(f, "{article} {width}{one}, or a vector of them"),
             Shape::Vector(None) => write!(f, "a vector of {width}{many}"),
             Shape::Vector(Some(count)) => write!(f, "a vector of {count} {width}{many}"),
             Shape::Matrix(None) => write!(f, "a matrix of {width}{many}"),
-            Shape::Matrix(Some((columns, rows))) => write!(f, "a matrix of {columns} columns of {rows} {width}{many}"),
+            Shape::Matrix(Some((columns, rows))) => {
+                write!(f, "a matrix of {columns} columns of {rows} {width}{many}")
+            }
             Shape::CooperativeMatrix => write!(f, "a cooperative matrix of {width}{many}"),
         }
     }

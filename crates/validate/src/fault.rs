@@ -64,7 +64,11 @@ macro_rules! expect {
 impl Fault {
     #[cold]
     pub(crate) fn new(code: &'static str, message: std::fmt::Arguments<'_>) -> Self {
-        Self(Box::new(Details { code, message: message.to_string(), ..Details::default() }))
+        Self(Box::new(Details {
+            code,
+            message: message.to_string(),
+            ..Details::default()
+        }))
     }
 
     /// Marks the operand that is `id`, and points at its definition.
@@ -92,7 +96,11 @@ impl Fault {
 
     /// Names Vulkan's rule, without `VUID-` and without `StandaloneSpirv-`. Other environments leave it out.
     pub(crate) fn vuid(mut self, id: &str) -> Self {
-        let page = if id.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
+        let page = if id.matches('-').count() == 1 {
+            "StandaloneSpirv-"
+        } else {
+            ""
+        };
         self.0.vuid = (!id.is_empty()).then(|| format!("VUID-{page}{id}"));
         self
     }
@@ -120,5 +128,9 @@ impl Fault {
 pub(crate) fn any_of(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let mut names = Vec::from_iter(names.into_iter().map(|it| format!("`{it}`")));
     let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
+    if names.is_empty() {
+        last
+    } else {
+        format!("{} or {last}", names.join(", "))
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use spvlens_diagnostic::Severity;
+use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{Item, Link};
 use spvlens_module::{Id, Instruction, InstructionIndex, Value};
 
@@ -69,6 +70,8 @@ pub(crate) struct Findings {
     faulty: BTreeSet<InstructionIndex>,
     /// The ids that those define, and those that nothing defines. A rule about one may fail for that alone.
     suspects: BTreeSet<Id>,
+    /// The capabilities that an error has asked for.
+    missed: BTreeSet<Capability>,
     /// The first reason why not everything could be checked.
     unchecked: Option<String>,
 }
@@ -120,13 +123,22 @@ impl Context<'_> {
 
     /// Rules out the verdict "valid".
     pub(crate) fn cannot_tell(&self, reason: &str) {
-        self.findings.borrow_mut().unchecked.get_or_insert_with(|| reason.to_owned());
+        self.findings
+            .borrow_mut()
+            .unchecked
+            .get_or_insert_with(|| reason.to_owned());
     }
 
     pub(crate) fn distrust(&self, instruction: Instruction<'_>) {
         let mut findings = self.findings.borrow_mut();
         findings.faulty.insert(instruction.index());
         findings.suspects.extend(instruction.result_id());
+    }
+
+    /// One declaration mends all that need `capability`, so only the first of them is an error.
+    pub(crate) fn is_first_to_miss(&self, capability: Capability) -> bool {
+        let mut findings = self.findings.borrow_mut();
+        findings.missed.insert(capability) || findings.errors == 0
     }
 
     pub(crate) fn distrust_id(&self, id: Id) {
@@ -139,7 +151,16 @@ impl Context<'_> {
         self.findings.borrow().faulty.contains(&index)
     }
 
-    /// Whether any of these instructions is.
+    pub(crate) fn has_errors(&self) -> bool {
+        self.findings.borrow().errors > 0
+    }
+
+    /// Whether anything so far has an error, or cannot be checked.
+    pub(crate) fn has_errors_or_doubts(&self) -> bool {
+        self.has_errors() || self.findings.borrow().unchecked.is_some()
+    }
+
+    /// Whether any of these instructions has an error, or cannot be checked.
     pub(crate) fn has_faulty(&self, indexes: std::ops::Range<usize>) -> bool {
         let range = InstructionIndex(indexes.start as u32)..InstructionIndex(indexes.end as u32);
         self.findings.borrow().faulty.range(range).next().is_some()
@@ -149,7 +170,8 @@ impl Context<'_> {
     pub(crate) fn is_suspect(&self, id: Id) -> bool {
         let suspects = &self.findings.borrow().suspects;
         let ty = || self.model.definition(id)?.result_type();
-        !suspects.is_empty() && (suspects.contains(&id) || ty().is_some_and(|it| suspects.contains(&it)))
+        !suspects.is_empty()
+            && (suspects.contains(&id) || ty().is_some_and(|it| suspects.contains(&it)))
     }
 
     /// Whether any id that `instruction` uses is.
@@ -161,7 +183,11 @@ impl Context<'_> {
         is_found
     }
 
-    fn follows_from_another(&self, instruction: Instruction<'_>, fault: &Details) -> bool {
+    pub(crate) fn follows_from_another(
+        &self,
+        instruction: Instruction<'_>,
+        fault: &Details,
+    ) -> bool {
         // A list of variables does not make them depend on each other.
         match instruction.as_entry_point() {
             Some(_) => fault.operand.is_some_and(|it| self.is_suspect(it.0)),
@@ -169,17 +195,35 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn add(&self, severity: Severity, checked: Option<Instruction<'_>>, Fault(fault): Fault) {
+    pub(crate) fn add(
+        &self,
+        severity: Severity,
+        checked: Option<Instruction<'_>>,
+        Fault(fault): Fault,
+    ) {
         let mut findings = self.findings.borrow_mut();
-        let count = if severity == Severity::Error { &mut findings.errors } else { &mut findings.warnings };
+        let count = if severity == Severity::Error {
+            &mut findings.errors
+        } else {
+            &mut findings.warnings
+        };
         *count += 1;
         if *count > MAX_FINDINGS {
             return;
         }
-        let instruction = fault.place.and_then(|it| self.model.instruction(it)).or(checked);
-        let related = fault.related.into_iter().map(|(instruction, what)| Related { instruction, what });
+        let instruction = fault
+            .place
+            .and_then(|it| self.model.instruction(it))
+            .or(checked);
+        let related = fault
+            .related
+            .into_iter()
+            .map(|(instruction, what)| Related { instruction, what });
         let definition = fault.operand.and_then(|(id, _)| {
-            Some(Related { instruction: self.model.definition(id)?.index(), what: format!("the definition of {}", self.name(id)) })
+            Some(Related {
+                instruction: self.model.definition(id)?.index(),
+                what: format!("the definition of {}", self.name(id)),
+            })
         });
         let mut related = Vec::from_iter(related.chain(definition));
         related.retain(|it| Some(it.instruction) != instruction.map(Instruction::index));
@@ -191,7 +235,9 @@ impl Context<'_> {
             message: fault.message,
             instruction: instruction.map(Instruction::index),
             offset: instruction.map_or(0, Instruction::offset),
-            operand: instruction.zip(fault.operand).and_then(|(it, (id, name))| Some(find_operand(it, id, name)?.0)),
+            operand: instruction
+                .zip(fault.operand)
+                .and_then(|(it, (id, name))| Some(find_operand(it, id, name)?.0)),
             related,
             source: source(vuid.as_deref(), fault.section, checked),
             vuid,
@@ -203,11 +249,23 @@ impl Context<'_> {
 
 /// The word of the operand that is `id`, and the specification's name for it. Of several, that is
 /// the one whose name is spelled like `field`.
-pub(crate) fn find_operand(instruction: Instruction<'_>, id: Id, field: &str) -> Option<(usize, &'static str)> {
-    let letters = |name: &str| Vec::from_iter(name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()));
+pub(crate) fn find_operand(
+    instruction: Instruction<'_>,
+    id: Id,
+    field: &str,
+) -> Option<(usize, &'static str)> {
+    let letters = |name: &str| {
+        Vec::from_iter(
+            name.bytes()
+                .filter(u8::is_ascii_alphanumeric)
+                .map(|it| it.to_ascii_lowercase()),
+        )
+    };
     let (mut first, mut named) = (None, None);
     instruction.for_each_operand(|operand| {
-        if matches!(operand.value, Value::Id(it) | Value::ResultType(it) if it == id) && named.is_none() {
+        if matches!(operand.value, Value::Id(it) | Value::ResultType(it) if it == id)
+            && named.is_none()
+        {
             let found = (operand.word, operand.declared.map_or("", |it| it.name));
             first = first.or(Some(found));
             named = Some(found).filter(|it| !field.is_empty() && letters(it.1) == letters(field));
@@ -216,13 +274,29 @@ pub(crate) fn find_operand(instruction: Instruction<'_>, id: Id, field: &str) ->
     named.or(first)
 }
 
-fn source(vuid: Option<&str>, section: Option<&str>, instruction: Option<Instruction<'_>>) -> Source {
+fn source(
+    vuid: Option<&str>,
+    section: Option<&str>,
+    instruction: Option<Instruction<'_>>,
+) -> Source {
     if let Some(vuid) = vuid {
-        let page = if vuid.contains("Spirv-") { "appendices/spirvenv" } else { "chapters/interfaces" };
-        return Source { title: vuid.to_owned(), url: format!("{VULKAN}/{page}.html#{vuid}") };
+        let page = if vuid.contains("Spirv-") {
+            "appendices/spirvenv"
+        } else {
+            "chapters/interfaces"
+        };
+        return Source {
+            title: vuid.to_owned(),
+            url: format!("{VULKAN}/{page}.html#{vuid}"),
+        };
     }
-    let entry = instruction.filter(|_| section.is_none()).and_then(|it| it.extended().or(it.opcode().entry()));
+    let entry = instruction
+        .filter(|_| section.is_none())
+        .and_then(|it| it.extended().or(it.opcode().entry()));
     let own = entry.and_then(|it| Item::from(it).links().into_iter().next());
     let link = own.unwrap_or_else(|| Link::to_section(section.unwrap_or("Validation")));
-    Source { title: link.document.to_owned(), url: link.url }
+    Source {
+        title: link.document.to_owned(),
+        url: link.url,
+    }
 }

@@ -20,13 +20,23 @@
 mod fault;
 
 mod check;
+mod constants;
 mod context;
-mod encoding;
+mod debug;
+mod decorations;
 mod expected;
 mod findings;
+mod flow;
+mod functions;
+mod memory;
+mod operations;
 mod options;
 mod passes;
+mod scopes;
+mod stages;
+mod structure;
 mod ty;
+mod types;
 
 use spvlens_model::Model;
 use spvlens_needs::Requirements;
@@ -36,7 +46,9 @@ pub use self::options::{Api, DescriptorLayout, Environment, Limits, Options};
 
 /// What every file of rules needs.
 mod prelude {
-    pub(crate) use spvlens_grammar::enumerants::{Capability, Decoration, ExecutionModel, StorageClass};
+    pub(crate) use spvlens_grammar::enumerants::{
+        Capability, Decoration, ExecutionModel, StorageClass,
+    };
     pub(crate) use spvlens_grammar::{Opcode, Version};
     pub(crate) use spvlens_model::TypeKind;
     pub(crate) use spvlens_module::op::{self, Op};
@@ -45,7 +57,7 @@ mod prelude {
     pub(crate) use crate::check::Check;
     pub(crate) use crate::context::Context;
     pub(crate) use crate::expected::*;
-    pub(crate) use crate::fault::{Checked, Fault};
+    pub(crate) use crate::fault::{Checked, Fault, any_of};
     pub(crate) use crate::ty::{Contents, Form, Ty};
 }
 

@@ -1,38 +1,75 @@
 //! The order of the rules. Each pass leaves alone what an earlier one has found at fault.
 
-use spvlens_module::Section;
-
 use crate::prelude::*;
 use crate::*;
 
 /// The rules for single instructions, a family each. A family passes over the opcodes of others.
 #[rustfmt::skip]
 const FAMILIES: &[fn(Check<'_>, &Op<'_>) -> Checked] = &[
+    structure::capabilities::check,
+    debug::check,
+    types::check,
+    constants::check,
+    decorations::targets::check,
+    stages::entry_points::check,
+    functions::check,
+    flow::branches::check,
+    memory::variables::check,
+    memory::access::check,
+    memory::chains::check,
+    memory::heaps::check,
+    operations::arithmetic::check,
+    operations::logic::check,
+    operations::conversions::check,
+    operations::composites::check,
+    operations::atomics::check,
+    operations::invocations::check,
+    operations::dot_products::check,
+    operations::cooperative_matrices::check,
+    operations::cooperative_vectors::check,
+    operations::matrix_arrays::check,
+    memory::logical_pointers::check,
 ];
 
 /// The rules that the others take for granted.
 #[rustfmt::skip]
 const BEFORE: &[fn(&Context<'_>)] = &[
-    encoding::check_module,
+    structure::encoding::check_module,
+    structure::order::check_module,
+    structure::ids::check_module,
+    types::check_module,
 ];
 
 /// The rules that relate many instructions.
 #[rustfmt::skip]
 const AFTER: &[fn(&Context<'_>)] = &[
+    operations::storage_floats::check_module,
+    functions::check_module,
+    flow::check_module,
+    memory::variables::check_module,
+    memory::logical_pointers::check_module,
+    memory::stages::check_module,
+    decorations::effects::check_module,
+    stages::entry_points::check_module,
+    stages::modes::check_module,
+    stages::interfaces::check_module,
+    stages::resources::check_module,
+    memory::layouts::check_module,
+    memory::heaps::check_module,
+    structure::capabilities::check_module,
 ];
 
 pub(crate) fn run(cx: &Context<'_>) {
     BEFORE.iter().for_each(|pass| pass(cx));
-    // Names, decorations and modes refer forwards, so what they refer to is checked first.
-    let (model, count) = (cx.model, cx.model.module().instructions().len());
-    let globals = model.sections().iter().find(|it| it.0 >= Section::Globals).map_or(count, |it| it.1.start);
-    for instruction in model.instructions_in(globals..count).chain(model.instructions_in(0..globals)) {
+    for instruction in cx.uses_first() {
         cx.check(instruction, |mut c| {
             let op = instruction.op();
             FAMILIES.iter().try_for_each(|family| family(c, &op))?;
             if let Op::SpecConstantOp(it) = op {
                 c.opcode = it.operation.opcode;
-                FAMILIES.iter().try_for_each(|family| family(c, &it.operation.op()))?;
+                FAMILIES
+                    .iter()
+                    .try_for_each(|family| family(c, &it.operation.op()))?;
             }
             Ok(())
         });

@@ -44,7 +44,10 @@ pub(crate) enum Form {
     Scalar,
     /// Without a count if that is specialized.
     Vector(Option<u32>),
-    Matrix { columns: u32, rows: u32 },
+    Matrix {
+        columns: u32,
+        rows: u32,
+    },
     CooperativeMatrix,
     Other,
 }
@@ -81,6 +84,8 @@ impl Contents {
     pub(crate) const OTHER_OPAQUE: Self = Self(1 << 17);
     pub(crate) const PHYSICAL_POINTER: Self = Self(1 << 18);
     pub(crate) const OTHER_POINTER: Self = Self(1 << 19);
+    pub(crate) const SAMPLED_IMAGE: Self = Self(1 << 21);
+    pub(crate) const ACCELERATION_STRUCTURE: Self = Self(1 << 22);
     /// What `OpConstantNull` cannot make.
     pub(crate) const WITHOUT_NULL: Self = Self(1 << 20);
 }
@@ -118,12 +123,24 @@ impl Summaries {
 
     #[inline]
     pub(crate) fn ty<'m>(&'m self, model: &'m Model, model_type: Type<'m>) -> Ty<'m> {
-        let summary = model_type.ordinal().and_then(|it| self.0.get(it)).unwrap_or(&NO_TYPE);
-        Ty { model_type, model, summaries: self, summary }
+        let summary = model_type
+            .ordinal()
+            .and_then(|it| self.0.get(it))
+            .unwrap_or(&NO_TYPE);
+        Ty {
+            model_type,
+            model,
+            summaries: self,
+            summary,
+        }
     }
 
     fn summarize(&self, model: &Model, ty: Type<'_>) -> Summary {
-        let mut own = Summary { opcode: ty.opcode().unwrap_or(Opcode::Nop), class: ty.storage_class(), ..NO_TYPE };
+        let mut own = Summary {
+            opcode: ty.opcode().unwrap_or(Opcode::Nop),
+            class: ty.storage_class(),
+            ..NO_TYPE
+        };
         let cooperative = match ty.declaration().map(|it| it.op()) {
             Some(Op::TypeCooperativeMatrixKHR(it)) => Some(model.type_named(it.component_type)),
             Some(Op::TypeCooperativeMatrixNV(it)) => Some(model.type_named(it.component_type)),
@@ -131,51 +148,81 @@ impl Summaries {
         };
         for part in ty.parts().chain(cooperative) {
             // A pointer may be declared after the struct that holds it.
-            let (contents, widest_scalar) = part.storage_class().map_or_else(|| { let part = self.ty(model, part); (part.contents, part.widest_scalar) }, |it| (pointer_contents(it), 8));
+            let (contents, widest_scalar) = part.storage_class().map_or_else(
+                || {
+                    let part = self.ty(model, part);
+                    (part.contents, part.widest_scalar)
+                },
+                |it| (pointer_contents(it), 8),
+            );
             own.contents = own.contents | contents;
             own.widest_scalar = own.widest_scalar.max(widest_scalar);
             own.struct_depth = own.struct_depth.max(self.ty(model, part).struct_depth);
         }
-        let has = |condition: bool, contents| if condition { contents } else { Contents::NOTHING };
-        own.contents = own.contents | match ty.kind() {
-            TypeKind::Scalar(number) => {
-                (own.form, own.component, own.widest_scalar) = (Form::Scalar, Some(number), number.bytes());
-                scalar_contents(number)
+        let has = |condition: bool, contents| {
+            if condition {
+                contents
+            } else {
+                Contents::NOTHING
             }
-            TypeKind::Vector { component, .. } => {
-                let count = match model.with_defaults().length(ty) {
-                    Length::Fixed(count) => Some(count),
-                    _ => None,
-                };
-                (own.form, own.component) = (Form::Vector(count), component.number());
-                has(count > Some(4), Contents::LONG_VECTOR) | has(count.is_none(), Contents::SPECIALIZED_VECTOR) | has(own.opcode != Opcode::TypeVector, Contents::VECTOR_BY_ID)
-            }
-            TypeKind::Matrix { column, count: columns } => {
-                let column = self.ty(model, column);
-                (own.form, own.component) = (Form::Matrix { columns, rows: column.count().unwrap_or(0) }, column.component);
-                Contents::MATRIX
-            }
-            TypeKind::Array { length, .. } => has(length.is_none(), Contents::RUNTIME_ARRAY | Contents::WITHOUT_NULL),
-            TypeKind::Struct(_) => {
-                own.struct_depth += 1;
-                has(is_block(model, ty), Contents::BLOCK)
-            }
-            TypeKind::Pointer { storage_class, .. } => {
-                own.widest_scalar = 8;
-                pointer_contents(storage_class)
-            }
-            _ if let Some(component) = cooperative => {
-                (own.form, own.component) = (Form::CooperativeMatrix, component.number());
-                Contents::COOPERATIVE_MATRIX
-            }
-            _ => other_contents(ty),
         };
+        own.contents = own.contents
+            | match ty.kind() {
+                TypeKind::Scalar(number) => {
+                    (own.form, own.component, own.widest_scalar) =
+                        (Form::Scalar, Some(number), number.bytes());
+                    scalar_contents(number)
+                }
+                TypeKind::Vector { component, .. } => {
+                    let count = match model.with_defaults().length(ty) {
+                        Length::Fixed(count) => Some(count),
+                        _ => None,
+                    };
+                    (own.form, own.component) = (Form::Vector(count), component.number());
+                    has(count > Some(4), Contents::LONG_VECTOR)
+                        | has(count.is_none(), Contents::SPECIALIZED_VECTOR)
+                        | has(own.opcode != Opcode::TypeVector, Contents::VECTOR_BY_ID)
+                }
+                TypeKind::Matrix {
+                    column,
+                    count: columns,
+                } => {
+                    let column = self.ty(model, column);
+                    (own.form, own.component) = (
+                        Form::Matrix {
+                            columns,
+                            rows: column.count().unwrap_or(0),
+                        },
+                        column.component,
+                    );
+                    Contents::MATRIX
+                }
+                TypeKind::Array { length, .. } => has(
+                    length.is_none(),
+                    Contents::RUNTIME_ARRAY | Contents::WITHOUT_NULL,
+                ),
+                TypeKind::Struct(_) => {
+                    own.struct_depth += 1;
+                    has(is_block(model, ty), Contents::BLOCK)
+                }
+                TypeKind::Pointer { storage_class, .. } => {
+                    own.widest_scalar = 8;
+                    pointer_contents(storage_class)
+                }
+                _ if let Some(component) = cooperative => {
+                    (own.form, own.component) = (Form::CooperativeMatrix, component.number());
+                    Contents::COOPERATIVE_MATRIX
+                }
+                _ => other_contents(ty),
+            };
         own
     }
 }
 
 fn is_block(model: &Model, ty: Type<'_>) -> bool {
-    [Decoration::Block, Decoration::BufferBlock].into_iter().any(|it| model.is_decorated(ty.id(), it))
+    [Decoration::Block, Decoration::BufferBlock]
+        .into_iter()
+        .any(|it| model.is_decorated(ty.id(), it))
 }
 
 fn pointer_contents(class: StorageClass) -> Contents {
@@ -203,13 +250,28 @@ fn other_contents(ty: Type<'_>) -> Contents {
     use {Contents as C, Opcode as O};
     match ty.opcode().unwrap_or(O::Nop) {
         O::TypeImage | O::TypeSampler => C::TEXTURE | C::DESCRIPTOR | C::WITHOUT_NULL,
-        O::TypeSampledImage => C::TEXTURE | C::WITHOUT_NULL,
-        O::TypeAccelerationStructureKHR => C::DESCRIPTOR | C::OTHER_OPAQUE | C::WITHOUT_NULL,
+        O::TypeSampledImage => C::TEXTURE | C::SAMPLED_IMAGE | C::WITHOUT_NULL,
+        O::TypeAccelerationStructureKHR => {
+            C::DESCRIPTOR | C::ACCELERATION_STRUCTURE | C::WITHOUT_NULL
+        }
         O::TypeBufferEXT => C::DESCRIPTOR | C::WITHOUT_NULL,
-        O::TypeTensorARM if ty.declaration().and_then(|it| it.as_type_tensor_arm()?.shape).is_some() => C::DESCRIPTOR,
+        O::TypeTensorARM
+            if ty
+                .declaration()
+                .and_then(|it| it.as_type_tensor_arm()?.shape)
+                .is_some() =>
+        {
+            C::DESCRIPTOR
+        }
         O::TypeTensorARM => C::DESCRIPTOR | C::WITHOUT_NULL,
         O::TypeEvent | O::TypeDeviceEvent | O::TypeReserveId | O::TypeQueue => C::OTHER_OPAQUE,
-        O::TypeOpaque | O::TypePipe | O::TypePipeStorage | O::TypeNamedBarrier | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => C::OTHER_OPAQUE | C::WITHOUT_NULL,
+        O::TypeOpaque
+        | O::TypePipe
+        | O::TypePipeStorage
+        | O::TypeNamedBarrier
+        | O::TypeRayQueryKHR
+        | O::TypeHitObjectNV
+        | O::TypeHitObjectEXT => C::OTHER_OPAQUE | C::WITHOUT_NULL,
         _ => C::WITHOUT_NULL,
     }
 }
@@ -225,7 +287,9 @@ impl<'m> Ty<'m> {
 
     /// The view of its declaration.
     pub(crate) fn op(self) -> Op<'m> {
-        self.model_type.declaration().map_or(Op::Unreadable, |it| it.op())
+        self.model_type
+            .declaration()
+            .map_or(Op::Unreadable, |it| it.op())
     }
 
     /// `ty.is(FLOAT.or_vector())`, `ty.is(Opcode::TypeSampler)`
@@ -310,20 +374,67 @@ impl<'m> Ty<'m> {
 
     /// Whether it is a struct that is decorated `Block` or `BufferBlock`.
     pub(crate) fn is_block(self) -> bool {
-        self.opcode == Opcode::TypeStruct && self.contains(Contents::BLOCK) && is_block(self.model, self.model_type)
+        self.opcode == Opcode::TypeStruct
+            && self.contains(Contents::BLOCK)
+            && is_block(self.model, self.model_type)
     }
 
     /// Of a struct; none of anything else.
     pub(crate) fn members(self) -> impl Iterator<Item = Self> {
-        self.model_type.members().into_iter().flat_map(|it| it.iter()).map(move |it| self.with(it))
+        self.model_type
+            .members()
+            .into_iter()
+            .flat_map(|it| it.iter())
+            .map(move |it| self.with(it))
     }
 
     pub(crate) fn member(self, index: u32) -> Option<Self> {
-        self.model_type.members()?.get(index as usize).map(|it| self.with(it))
+        self.model_type
+            .members()?
+            .get(index as usize)
+            .map(|it| self.with(it))
     }
 
     pub(crate) fn member_count(self) -> usize {
         self.model_type.members().map_or(0, |it| it.len())
+    }
+
+    pub(crate) fn is_signed(self) -> bool {
+        self.component
+            .is_some_and(|it| it.kind == ScalarKind::Signed)
+    }
+
+    /// Whether a descriptor heap may hold it.
+    pub(crate) fn is_descriptor(self) -> bool {
+        self.contains(Contents::DESCRIPTOR) && !self.is_array() && self.opcode != Opcode::TypeStruct
+    }
+
+    /// Whether the two are arrays or structs that differ at most in their decorations.
+    pub(crate) fn matches_logically(self, other: Self) -> bool {
+        let length = |ty: Self| {
+            ty.model_type
+                .declaration()?
+                .as_type_array()
+                .map(|it| it.length)
+        };
+        self.matches_by(other, |a, b| {
+            a.opcode == Opcode::TypeStruct || length(a).is_some() && length(a) == length(b)
+        })
+    }
+
+    /// Whether all their parts are the same types, or are aggregates of one kind that `are_alike`.
+    pub(crate) fn matches_by(self, other: Self, are_alike: impl Fn(Self, Self) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![(self, other)], std::collections::BTreeSet::new());
+        while let Some((a, b)) = pending.pop() {
+            if a != b && seen.insert((a.id(), b.id())) {
+                if a.opcode != b.opcode || a.member_count() != b.member_count() || !are_alike(a, b)
+                {
+                    return false;
+                }
+                pending.extend(a.members().zip(b.members()).chain(a.part().zip(b.part())));
+            }
+        }
+        true
     }
 
     /// Another of the module's types.
@@ -333,17 +444,46 @@ impl<'m> Ty<'m> {
 
     fn spell(self, depth: u32) -> String {
         let inner = |it: Type<'m>| self.with(it).spell(depth + 1);
-        let numbers = |columns, rows| self.component.map(|number| Numbers { number, columns, rows }.to_string());
+        let numbers = |columns, rows| {
+            self.component.map(|number| {
+                Numbers {
+                    number,
+                    columns,
+                    rows,
+                }
+                .to_string()
+            })
+        };
         let spelled = match (self.form, self.kind()) {
             (Form::Scalar, _) => numbers(1, 1),
-            (Form::Vector(Some(rows @ 2..)), _) if self.opcode == Opcode::TypeVector => numbers(1, rows),
-            (Form::Matrix { columns: columns @ 2.., rows }, _) => numbers(columns, rows),
+            (Form::Vector(Some(rows @ 2..)), _) if self.opcode == Opcode::TypeVector => {
+                numbers(1, rows)
+            }
+            (
+                Form::Matrix {
+                    columns: columns @ 2..,
+                    rows,
+                },
+                _,
+            ) => numbers(columns, rows),
             _ if depth > MAX_SPELLED_DEPTH => None,
             (_, TypeKind::Array { element, length }) => {
-                let count = self.length().map(|it| it.to_string()).or(length.map(|it| listed_name(self.model, it)));
+                let count = self
+                    .length()
+                    .map(|it| it.to_string())
+                    .or(length.map(|it| listed_name(self.model, it)));
                 Some(format!("{}[{}]", inner(element), count.unwrap_or_default()))
             }
-            (_, TypeKind::Pointer { storage_class, pointee }) => Some(format!("ptr<{storage_class}, {}>", pointee.map_or("untyped".to_owned(), inner))),
+            (
+                _,
+                TypeKind::Pointer {
+                    storage_class,
+                    pointee,
+                },
+            ) => Some(format!(
+                "ptr<{storage_class}, {}>",
+                pointee.map_or("untyped".to_owned(), inner)
+            )),
             _ => self.model_type.declaration().and_then(|it| it.type_text()),
         };
         spelled.unwrap_or_else(|| listed_name(self.model, self.id()))
@@ -370,8 +510,15 @@ impl fmt::Display for Ty<'_> {
         match self.opcode {
             Opcode::Nop if id.0 == 0 => f.write_str("no value"),
             // Two declarations of one array or pointer are different types that read alike.
-            Opcode::TypeArray | Opcode::TypeRuntimeArray | Opcode::TypePointer if self.model.interned(id) != id => {
-                write!(f, "`{}` (declared again as `{}`)", self.spell(0), listed_name(self.model, id))
+            Opcode::TypeArray | Opcode::TypeRuntimeArray | Opcode::TypePointer
+                if self.model.interned(id) != id =>
+            {
+                write!(
+                    f,
+                    "`{}` (declared again as `{}`)",
+                    self.spell(0),
+                    listed_name(self.model, id)
+                )
             }
             _ => write!(f, "`{}`", self.spell(0)),
         }

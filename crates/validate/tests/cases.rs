@@ -28,11 +28,22 @@ fn each_case_has_its_finding_and_no_other() {
             continue;
         }
         let model = Model::new(loaded.module.unwrap());
-        let options = Options { environment: Environment::named(&case.environment).unwrap(), ..Options::default() };
+        let options = Options {
+            environment: Environment::named(&case.environment).unwrap(),
+            ..Options::default()
+        };
         let findings = validate(&model, &Requirements::of(&model), &options).findings;
-        let found = Vec::from_iter(findings.iter().map(|it| (it.code, it.severity == Severity::Warning)));
+        let found = Vec::from_iter(
+            findings
+                .iter()
+                .map(|it| (it.code, it.severity == Severity::Warning)),
+        );
         if found != Vec::from_iter(case.code.as_deref().map(|code| (code, case.is_warning))) {
-            wrong.push(format!("{}: {:?}", case.place, Vec::from_iter(findings.iter().map(|it| (it.code, &it.message)))));
+            wrong.push(format!(
+                "{}: {:?}",
+                case.place,
+                Vec::from_iter(findings.iter().map(|it| (it.code, &it.message)))
+            ));
         }
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
@@ -41,15 +52,25 @@ fn each_case_has_its_finding_and_no_other() {
 #[test]
 fn each_code_in_the_source_has_a_case() {
     let tested = BTreeSet::from_iter(cases().into_iter().filter_map(|it| it.code));
-    let (mut pending, mut untested) = (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")], BTreeSet::new());
+    let (mut pending, mut untested) = (
+        vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")],
+        BTreeSet::new(),
+    );
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|it| it.unwrap().path()));
             continue;
         }
         let text = fs::read_to_string(path).unwrap();
-        let source = String::from_iter(text.lines().map(str::trim).filter(|it| !it.starts_with("//")));
-        let codes = source.split("fault!(\"").skip(1).filter_map(|it| it.split('"').next());
+        let source = String::from_iter(
+            text.lines()
+                .map(str::trim)
+                .filter(|it| !it.starts_with("//")),
+        );
+        let codes = source
+            .split("fault!(\"")
+            .skip(1)
+            .filter_map(|it| it.split('"').next());
         untested.extend(codes.filter(|it| !tested.contains(*it)).map(str::to_owned));
     }
     assert_eq!(untested, BTreeSet::new());

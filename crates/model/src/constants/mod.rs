@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use spvlens_fold::Scalar;
-use spvlens_grammar::{Category, Entry, InstructionClass, Kind};
+use spvlens_grammar::{Category, Entry, Kind};
 use spvlens_module::op::Op;
 use spvlens_module::{Id, Instruction, Operand, Section};
 
@@ -129,7 +129,7 @@ impl Model {
     /// Whether `id` is a constant, specialized or not.
     pub fn is_constant(&self, id: Id) -> bool {
         self.definition(id)
-            .is_some_and(|it| it.opcode().class() == Some(InstructionClass::ConstantCreation))
+            .is_some_and(|it| it.opcode().declares_constant())
     }
 
     /// Each instruction that declares a specialization constant, or derives one from those.

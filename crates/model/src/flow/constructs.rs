@@ -192,8 +192,12 @@ impl<'f> Construct<'f> {
 
     /// Whether `block` is in it, or in a construct within it. A loop has its continue construct.
     pub fn contains(self, block: Block<'_>) -> bool {
-        let merge = self.entry().merge_block().filter(|_| !matches!(self.kind(), ConstructKind::Case | ConstructKind::Continue));
-        self.entry().structurally_dominates(block) && !merge.is_some_and(|it| it.structurally_dominates(block))
+        let merge = self
+            .entry()
+            .merge_block()
+            .filter(|_| !matches!(self.kind(), ConstructKind::Case | ConstructKind::Continue));
+        self.entry().structurally_dominates(block)
+            && !merge.is_some_and(|it| it.structurally_dominates(block))
     }
 
     /// The construct that it is in.

@@ -256,6 +256,15 @@ impl<'f> Block<'f> {
             .map(move |&it| self.flow.block(it))
     }
 
+    /// Whether `other` is one of those.
+    pub fn branches_to(self, other: Self) -> bool {
+        self.flow
+            .successors
+            .of(self.ordinal)
+            .binary_search(&other.ordinal)
+            .is_ok()
+    }
+
     /// The blocks that may branch to it, likewise.
     pub fn predecessors(self) -> impl ExactSizeIterator<Item = Self> {
         self.flow

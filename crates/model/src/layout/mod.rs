@@ -173,12 +173,27 @@ impl Specialized<'_> {
         wanted.get().map(|it| &**it)
     }
 
+    /// The layout that a struct would have with `ty` as its only member. An address may lead to any type.
+    pub fn layout_alone(&self, ty: Type<'_>) -> Layout {
+        self.lay_out_members(ty, &mut [ty].into_iter(), true)
+    }
+
     fn lay_out(&self, ty: Type<'_>) -> Layout {
+        self.lay_out_members(ty, &mut ty.parts(), false)
+    }
+
+    fn lay_out_members(
+        &self,
+        ty: Type<'_>,
+        types: &mut dyn Iterator<Item = Type<'_>>,
+        is_alone: bool,
+    ) -> Layout {
         let is_kernel = self.model.declarations().is_kernel();
         let is_packed = self.model.is_decorated(ty.id(), Decoration::CPacked);
         let (mut members, mut end, mut natural_alignment) = (Vec::new(), Some(0_u64), 1);
-        for (index, member_type) in (0..).zip(ty.parts()) {
+        for (index, member_type) in (0..).zip(types) {
             let (mut member, size) = self.member(ty.id(), index, member_type, is_kernel);
+            member.offset = member.offset.or(is_alone.then_some(0));
             if is_kernel && member.offset.is_none() {
                 let alignment = member.natural().filter(|_| !is_packed).map_or(1, |it| it.1);
                 natural_alignment = natural_alignment.max(alignment);

@@ -95,6 +95,14 @@ impl LayoutRule {
 }
 
 impl Fault {
+    /// Whether a stride is wrong, and not the member's offset.
+    pub fn is_of_stride(self) -> bool {
+        matches!(
+            self.cause,
+            Cause::MisalignedStride { .. } | Cause::StrideTooSmall
+        )
+    }
+
     /// In words. `name` gives that of a member of `owner`.
     pub fn describe(self, name: &dyn Fn(u32) -> String) -> String {
         let how = match self.cause {

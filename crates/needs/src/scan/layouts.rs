@@ -50,7 +50,8 @@ impl Scan<'_> {
 
     /// Such a block needs SPIR-V 1.4, and so a version of Vulkan that has the relaxed rules.
     fn workgroup_block(&mut self, ty: Type<'_>) {
-        let Some(layout) = self.model.with_defaults().layout(ty) else {
+        let constants = self.model.with_defaults();
+        let Some(layout) = constants.layout(ty) else {
             return;
         };
         let [std430, scalar] =

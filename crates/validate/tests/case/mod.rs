@@ -30,8 +30,20 @@ const SECTIONS: [&[&str]; 9] = [
     &["OpEntryPoint"],
     &["OpExecutionMode"],
     &["OpString", "OpSource", "OpName", "OpMemberName"],
-    &["OpDecorat", "OpMemberDecorate", "OpGroupDecorate", "OpGroupMemberDecorate"],
-    &["OpType", "OpConstant", "OpSpecConstant", "OpUndef", "OpGraphConstant", "global"],
+    &[
+        "OpDecorat",
+        "OpMemberDecorate",
+        "OpGroupDecorate",
+        "OpGroupMemberDecorate",
+    ],
+    &[
+        "OpType",
+        "OpConstant",
+        "OpSpecConstant",
+        "OpUndef",
+        "OpGraphConstant",
+        "global",
+    ],
 ];
 
 pub(crate) struct Case {
@@ -50,10 +62,23 @@ impl Case {
         let mut all = Vec::new();
         for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
             let text = fs::read_to_string(&path).unwrap();
-            let lines = Vec::from_iter((1..).zip(text.lines()).filter(|it| !it.1.is_empty() && !it.1.starts_with('#')));
+            let lines = Vec::from_iter(
+                (1..)
+                    .zip(text.lines())
+                    .filter(|it| !it.1.is_empty() && !it.1.starts_with('#')),
+            );
             for case in lines.chunk_by(|_, next| !next.1.starts_with("== ")) {
-                let place = format!("{}:{} {}", path.file_name().unwrap().display(), case[0].0, case[0].1);
-                all.push(Self::read(place, case[0].1, &Vec::from_iter(case[1..].iter().map(|it| it.1))));
+                let place = format!(
+                    "{}:{} {}",
+                    path.file_name().unwrap().display(),
+                    case[0].0,
+                    case[0].1
+                );
+                all.push(Self::read(
+                    place,
+                    case[0].1,
+                    &Vec::from_iter(case[1..].iter().map(|it| it.1)),
+                ));
             }
         }
         all.sort_by(|a, b| a.place.cmp(&b.place));
@@ -62,8 +87,14 @@ impl Case {
 
     fn read(place: String, head: &str, lines: &[&str]) -> Self {
         let words = Vec::from_iter(head.split(' ').skip(1));
-        let environment = words.iter().find(|it| it.contains('.')).unwrap_or(&"spv1.6");
-        let stage = words.iter().find(|it| it.starts_with(char::is_uppercase)).unwrap_or(&"GLCompute");
+        let environment = words
+            .iter()
+            .find(|it| it.contains('.'))
+            .unwrap_or(&"spv1.6");
+        let stage = words
+            .iter()
+            .find(|it| it.starts_with(char::is_uppercase))
+            .unwrap_or(&"GLCompute");
         let minor = match *environment {
             "vulkan1.1" => "3",
             "vulkan1.2" => "5",
@@ -71,7 +102,11 @@ impl Case {
             "opencl2.2" => "2",
             name => name.split_once("spv1.").map_or("0", |it| it.1),
         };
-        let body = if words.contains(&"bare") { lines.join("\n") } else { module(stage, minor >= "4", lines) };
+        let body = if words.contains(&"bare") {
+            lines.join("\n")
+        } else {
+            module(stage, minor >= "4", lines)
+        };
         Self {
             place,
             code: (words[0] != "valid").then(|| words[0].to_owned()),
@@ -92,28 +127,70 @@ fn module(stage: &str, lists_all_variables: bool, lines: &[&str]) -> String {
         if is_global && (lists_all_variables || ["Input", "Output"].contains(&words[4])) {
             interface = format!("{interface} {}", words[0]);
         }
-        let section = SECTIONS.iter().position(|it| it.iter().any(|start| opcode.starts_with(start)));
+        let section = SECTIONS
+            .iter()
+            .position(|it| it.iter().any(|start| opcode.starts_with(start)));
         match *line {
             "no modes" => sections[5] += "\n",
             _ if is_global => sections[8] += &format!("{line}\n"),
-            _ => sections[section.unwrap_or(SECTIONS.len())] += &format!("{}\n", line.trim_start_matches("global ")),
+            _ => {
+                sections[section.unwrap_or(SECTIONS.len())] +=
+                    &format!("{}\n", line.trim_start_matches("global "))
+            }
         }
     }
     let (declarations, modes) = stage_defaults(stage);
     let is_kernel = stage == "Kernel";
-    sections[0].insert_str(0, &format!("OpCapability {}\n", if is_kernel { "Addresses" } else { "Shader" }));
+    sections[0].insert_str(
+        0,
+        &format!(
+            "OpCapability {}\n",
+            if is_kernel { "Addresses" } else { "Shader" }
+        ),
+    );
     sections[0] += declarations;
-    sections[8].insert_str(0, &format!("{DECLARATIONS}  {}\n", if is_kernel { "" } else { "%int = OpTypeInt 32 1  %i1 = OpConstant %int 1" }));
+    sections[8].insert_str(
+        0,
+        &format!(
+            "{DECLARATIONS}  {}\n",
+            if is_kernel {
+                ""
+            } else {
+                "%int = OpTypeInt 32 1  %i1 = OpConstant %int 1"
+            }
+        ),
+    );
     let usual = [
-        format!("OpMemoryModel {}", if is_kernel { "Physical32 OpenCL" } else { "Logical GLSL450" }),
+        format!(
+            "OpMemoryModel {}",
+            if is_kernel {
+                "Physical32 OpenCL"
+            } else {
+                "Logical GLSL450"
+            }
+        ),
         format!("OpEntryPoint {stage} %main \"main\"{interface}"),
-        String::from_iter(modes.iter().map(|it| format!("OpExecutionMode %main {it}\n"))),
+        String::from_iter(
+            modes
+                .iter()
+                .map(|it| format!("OpExecutionMode %main {it}\n")),
+        ),
     ];
-    for (section, usual) in sections[3..].iter_mut().zip(usual).filter(|it| it.0.is_empty()) {
+    for (section, usual) in sections[3..]
+        .iter_mut()
+        .zip(usual)
+        .filter(|it| it.0.is_empty())
+    {
         *section = usual;
     }
-    let (body, after) = (sections.pop().unwrap_or_default(), parts.next().unwrap_or_default().join("\n"));
-    format!("{}\n%main = OpFunction %void None %fn\n%entry = OpLabel\n{body}OpReturn\nOpFunctionEnd\n{after}", sections.join("\n"))
+    let (body, after) = (
+        sections.pop().unwrap_or_default(),
+        parts.next().unwrap_or_default().join("\n"),
+    );
+    format!(
+        "{}\n%main = OpFunction %void None %fn\n%entry = OpLabel\n{body}OpReturn\nOpFunctionEnd\n{after}",
+        sections.join("\n")
+    )
 }
 
 /// The capabilities and extensions that a stage needs, and its modes.
@@ -126,8 +203,19 @@ fn stage_defaults(stage: &str) -> (&'static str, &'static [&'static str]) {
         "Kernel" => ("OpCapability Kernel", &[]),
         "Geometry" => ("OpCapability Geometry", &["InputPoints", "OutputPoints"]),
         "TessellationControl" | "TessellationEvaluation" => ("OpCapability Tessellation", &[]),
-        "MeshEXT" => (mesh, &["LocalSize 1 1 1", "OutputPoints", "OutputVertices 1", "OutputPrimitivesEXT 1"]),
+        "MeshEXT" => (
+            mesh,
+            &[
+                "LocalSize 1 1 1",
+                "OutputPoints",
+                "OutputVertices 1",
+                "OutputPrimitivesEXT 1",
+            ],
+        ),
         "TaskEXT" => (mesh, &["LocalSize 1 1 1"]),
-        _ => ("OpCapability RayTracingKHR  OpExtension \"SPV_KHR_ray_tracing\"", &[]),
+        _ => (
+            "OpCapability RayTracingKHR  OpExtension \"SPV_KHR_ray_tracing\"",
+            &[],
+        ),
     }
 }

@@ -6,7 +6,13 @@ use spvlens_grammar::{Extension, VERSION};
 use crate::prelude::*;
 
 /// The reader's findings for which other passes have better rules.
-const SUPERSEDED: [&str; 5] = ["out-of-order", "undefined-id", "missing-entry-point", "large-bound", "unknown-version"];
+const SUPERSEDED: [&str; 5] = [
+    "out-of-order",
+    "undefined-id",
+    "missing-entry-point",
+    "large-bound",
+    "unknown-version",
+];
 
 pub(crate) fn check_module(cx: &Context<'_>) {
     let module = cx.model.module();
@@ -14,7 +20,11 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     if let Some(error) = module.form_error() {
         cx.cannot_tell(error);
     }
-    for found in module.diagnostics().into_iter().filter(|it| !SUPERSEDED.contains(&it.code) && it.severity > Severity::Note) {
+    for found in module
+        .diagnostics()
+        .into_iter()
+        .filter(|it| !SUPERSEDED.contains(&it.code) && it.severity > Severity::Note)
+    {
         if found.code.starts_with("unknown-") {
             cx.cannot_tell(&found.message);
         }
@@ -24,12 +34,19 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         };
         // Past its limit the reader only counts, and the other passes find those again.
         if found.code != "more-findings" || found.is_error() {
-            let fault = Fault::new(found.code, format_args!("{}", found.message)).section("PhysicalLayout");
-            cx.add(found.severity, index.and_then(|it| module.instruction(it)), fault);
+            let fault =
+                Fault::new(found.code, format_args!("{}", found.message)).section("PhysicalLayout");
+            cx.add(
+                found.severity,
+                index.and_then(|it| module.instruction(it)),
+                fault,
+            );
         }
     }
     for instruction in module.instructions() {
-        let first = instruction.result_id().and_then(|id| module.definition_index(id));
+        let first = instruction
+            .result_id()
+            .and_then(|id| module.definition_index(id));
         if !instruction.is_understood() {
             cx.cannot_tell("an instruction is damaged, or is newer than the tables");
             cx.distrust(instruction);
@@ -39,7 +56,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     }
     for (name, &index) in &cx.model.declarations().extensions {
         if let (None, Some(instruction)) = (Extension::by_name(name), cx.model.instruction(index)) {
-            let fault = fault!("unknown-extension", "the extension `{name}` is not in the tables, so its rules are not checked");
+            let fault = fault!(
+                "unknown-extension",
+                "the extension `{name}` is not in the tables, so its rules are not checked"
+            );
             // Every registered extension has this prefix, so another name is a mistake and changes no rule.
             if name.starts_with("SPV_") {
                 cx.cannot_tell(&fault.0.message);
@@ -53,13 +73,30 @@ fn header(cx: &Context<'_>) {
     let (header, environment) = (cx.model.module().header(), cx.options.environment);
     let (version, newest) = (header.version, environment.spirv_version);
     if version > VERSION && environment == crate::Environment::default() {
-        cx.cannot_tell(&format!("SPIR-V {version} is newer than the tables, which end at {VERSION}"));
+        cx.cannot_tell(&format!(
+            "SPIR-V {version} is newer than the tables, which end at {VERSION}"
+        ));
     } else if version > newest || version.major == 0 {
-        let fault = fault!("version-not-allowed", "the module is SPIR-V {version}; {environment} takes 1.0 to {newest}");
-        cx.report_apart(None, fault.section("PhysicalLayout").fix(format!("compile it for `{}`", environment.name())));
+        let fault = fault!(
+            "version-not-allowed",
+            "the module is SPIR-V {version}; {environment} takes 1.0 to {newest}"
+        );
+        cx.report_apart(
+            None,
+            fault
+                .section("PhysicalLayout")
+                .fix(format!("compile it for `{}`", environment.name())),
+        );
     }
     let (bound, limit) = (header.bound, cx.options.limits.id_bound);
     if bound > limit {
-        cx.report_apart(None, fault!("id-bound-limit", "the id bound is {bound}, above the limit of {limit}").section("Limits"));
+        cx.report_apart(
+            None,
+            fault!(
+                "id-bound-limit",
+                "the id bound is {bound}, above the limit of {limit}"
+            )
+            .section("Limits"),
+        );
     }
 }

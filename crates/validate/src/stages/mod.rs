@@ -1,0 +1,7 @@
+//! Entry points: their functions, modes and interfaces.
+
+pub(crate) mod entry_points;
+pub(crate) mod interfaces;
+mod locations;
+pub(crate) mod modes;
+pub(crate) mod resources;

@@ -1,0 +1,384 @@
+//! Where each instruction may stand: the sections of a module, and the blocks of a function.
+
+use spvlens_model::is_terminator;
+
+use crate::check::opcode_name;
+use crate::prelude::*;
+
+/// The parts of a module before its functions, in their order (specification 2.4).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Capabilities,
+    Extensions,
+    Imports,
+    MemoryModel,
+    AddressingMode,
+    EntryPoints,
+    Modes,
+    Sources,
+    Names,
+    Processes,
+    Decorations,
+    Globals,
+}
+
+/// What came last.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Preamble,
+    BetweenFunctions,
+    Parameters,
+    /// Only variables since the label of the first block.
+    Variables,
+    /// Only `OpPhi` since the label of a later block.
+    Phis,
+    Block,
+    AfterTerminator,
+    /// Instructions outside a block, the first of which has been reported.
+    Stray,
+}
+
+struct Walk<'c> {
+    cx: &'c Context<'c>,
+    place: Place,
+    /// The part of the latest instruction of the preamble, and the first instruction of that part.
+    part: Option<(Part, Instruction<'c>)>,
+    previous: Option<Instruction<'c>>,
+    function: Option<Instruction<'c>>,
+    label: Option<Instruction<'c>>,
+    first_definition: Option<Instruction<'c>>,
+    memory_model: Option<Instruction<'c>>,
+    addressing_mode: Option<Instruction<'c>>,
+}
+
+pub(crate) fn check_module(cx: &Context<'_>) {
+    let mut walk = Walk {
+        cx,
+        place: Place::Preamble,
+        part: None,
+        previous: None,
+        function: None,
+        label: None,
+        first_definition: None,
+        memory_model: None,
+        addressing_mode: None,
+    };
+    for instruction in cx.model.module().instructions() {
+        let opcode = instruction.opcode();
+        // The graphs come last, and have rules of their own.
+        if matches!(opcode, Opcode::GraphARM | Opcode::GraphEntryPointARM)
+            && walk.function.is_none()
+        {
+            break;
+        }
+        if opcode.entry().is_none() {
+            // It may well end a block.
+            walk.place = if walk.function.is_some() {
+                Place::Stray
+            } else {
+                walk.place
+            };
+        } else if let Err(fault) = walk.follow(instruction) {
+            cx.report_apart(Some(instruction), fault.section("LogicalLayout"));
+            if walk.place != Place::Preamble {
+                cx.distrust(instruction);
+            }
+        }
+        walk.previous = Some(instruction);
+    }
+    walk.finish();
+}
+
+fn part_of(instruction: Instruction<'_>) -> Option<Part> {
+    use Opcode as O;
+    Some(match instruction.opcode() {
+        O::Capability | O::ConditionalCapabilityINTEL => Part::Capabilities,
+        O::Extension | O::ConditionalExtensionINTEL => Part::Extensions,
+        O::ExtInstImport => Part::Imports,
+        O::MemoryModel => Part::MemoryModel,
+        O::SamplerImageAddressingModeNV => Part::AddressingMode,
+        O::EntryPoint | O::ConditionalEntryPointINTEL => Part::EntryPoints,
+        O::ExecutionMode | O::ExecutionModeId => Part::Modes,
+        O::String | O::Source | O::SourceContinued | O::SourceExtension => Part::Sources,
+        O::Name | O::MemberName => Part::Names,
+        O::ModuleProcessed => Part::Processes,
+        O::Decorate
+        | O::DecorateId
+        | O::DecorateString
+        | O::MemberDecorate
+        | O::MemberDecorateIdEXT
+        | O::MemberDecorateString => Part::Decorations,
+        O::DecorationGroup | O::GroupDecorate | O::GroupMemberDecorate => Part::Decorations,
+        O::GraphConstantARM | O::AsmTargetINTEL | O::AsmINTEL => Part::Globals,
+        O::ExtInst | O::ExtInstWithForwardRefsKHR
+            if instruction.is_debug_info() && !is_local_debug_info(instruction) =>
+        {
+            Part::Globals
+        }
+        opcode if opcode.declares_type() || opcode.declares_constant() => Part::Globals,
+        _ => return None,
+    })
+}
+
+/// Whether it is debug information about a place in a function.
+fn is_local_debug_info(instruction: Instruction<'_>) -> bool {
+    let is_local = |name| {
+        matches!(
+            name,
+            "DebugScope"
+                | "DebugNoScope"
+                | "DebugDeclare"
+                | "DebugValue"
+                | "DebugLine"
+                | "DebugNoLine"
+                | "DebugFunctionDefinition"
+        )
+    };
+    instruction.is_debug_info() && instruction.extended().is_some_and(|it| is_local(it.name()))
+}
+
+/// Whether it may stand among the types as well as in a function.
+fn may_be_global(instruction: Instruction<'_>) -> bool {
+    use Opcode as O;
+    matches!(
+        instruction.opcode(),
+        O::Variable
+            | O::UntypedVariableKHR
+            | O::Undef
+            | O::PoisonKHR
+            | O::Line
+            | O::NoLine
+            | O::ConditionalCopyObjectINTEL
+    ) || instruction.is_non_semantic() && !is_local_debug_info(instruction)
+}
+
+fn title(instruction: Instruction<'_>) -> &'static str {
+    instruction
+        .extended()
+        .map_or(opcode_name(instruction.opcode()), |it| it.name())
+}
+
+impl<'c> Walk<'c> {
+    fn follow(&mut self, instruction: Instruction<'c>) -> Checked {
+        let opcode = instruction.opcode();
+        self.check_merge_is_followed(instruction);
+        if opcode == Opcode::Function {
+            let open = self.function.replace(instruction);
+            self.place = Place::Parameters;
+            return open.map_or(Ok(()), |it| Err(unended(it)));
+        }
+        match part_of(instruction).or_else(|| {
+            (self.place == Place::Preamble && may_be_global(instruction)).then_some(Part::Globals)
+        }) {
+            Some(part) => self.declaration(instruction, part),
+            None if self.function.is_some() => self.within_function(instruction),
+            None if matches!(opcode, Opcode::Line | Opcode::NoLine)
+                || instruction.is_non_semantic() && may_be_global(instruction) =>
+            {
+                Ok(())
+            }
+            None => {
+                self.cx.distrust(instruction);
+                let follows_another = self
+                    .previous
+                    .is_some_and(|it| self.cx.is_faulty(it.index()));
+                require!(
+                    follows_another,
+                    fault!(
+                        "outside-function",
+                        "`{}` stands outside a function; it must be inside one",
+                        title(instruction)
+                    )
+                );
+                Ok(())
+            }
+        }
+    }
+
+    fn declaration(&mut self, instruction: Instruction<'c>, part: Part) -> Checked {
+        let name = title(instruction);
+        let single = match part {
+            Part::MemoryModel => self.memory_model.replace(instruction),
+            Part::AddressingMode => self.addressing_mode.replace(instruction),
+            _ => None,
+        };
+        if let Some(first) = single {
+            return Err(fault!(
+                "declared-twice",
+                "this is a second `{name}`; a module has one"
+            )
+            .related(first.index(), "the first")
+            .fix("remove one of them"));
+        }
+        require!(
+            self.place == Place::Preamble,
+            fault!(
+                "out-of-order",
+                "`{name}` comes after the first `OpFunction`; it belongs before the functions"
+            )
+        );
+        let before = self.part.filter(|it| it.0 != part);
+        if before.is_some() || self.part.is_none() {
+            self.part = Some((part, instruction));
+        }
+        if let Some((_, later)) = before.filter(|it| it.0 > part) {
+            return Err(fault!(
+                "out-of-order",
+                "`{name}` comes after `{}`; it belongs before it",
+                title(later)
+            )
+            .related(later.index(), "the instruction that it must precede"));
+        }
+        let follows_source = self
+            .previous
+            .is_some_and(|it| matches!(it.opcode(), Opcode::Source | Opcode::SourceContinued));
+        require!(
+            instruction.opcode() != Opcode::SourceContinued || follows_source,
+            fault!(
+                "nothing-to-continue",
+                "`OpSourceContinued` does not follow an `OpSource`, so it continues nothing"
+            )
+        );
+        Ok(())
+    }
+
+    fn within_function(&mut self, instruction: Instruction<'c>) -> Checked {
+        use {Opcode as O, Place as P};
+        let (before, opcode) = (self.place, instruction.opcode());
+        let is_in_block = matches!(before, P::Variables | P::Phis | P::Block);
+        match opcode {
+            O::Line | O::NoLine => {}
+            O::FunctionParameter => require!(
+                before == P::Parameters,
+                fault!(
+                    "misplaced-parameter",
+                    "this parameter comes after a label; parameters follow their `OpFunction` directly"
+                )
+            ),
+            O::Label | O::FunctionEnd => {
+                let open = self.label.take().filter(|_| is_in_block);
+                let function = self.function;
+                if opcode == O::Label {
+                    self.place = if before == P::Parameters {
+                        P::Variables
+                    } else {
+                        P::Phis
+                    };
+                    (self.label, self.first_definition) =
+                        (Some(instruction), self.first_definition.or(function));
+                } else {
+                    (self.place, self.function) = (P::BetweenFunctions, None);
+                }
+                if let Some(label) = open {
+                    let name = self.cx.name(label.result_id().unwrap_or(Id(0)));
+                    return Err(fault!("no-terminator", "the block {name} ends here without a branch, a return or another terminator").related(label.index(), "the block's label"));
+                }
+                if let (O::FunctionEnd, P::Parameters, Some(definition)) =
+                    (opcode, before, self.first_definition)
+                {
+                    return Err(fault!(
+                        "declaration-after-definition",
+                        "this function has no body, so it must come before all that have one"
+                    )
+                    .related(definition.index(), "the first function with a body"));
+                }
+            }
+            _ if instruction.is_debug_info()
+                && (!is_in_block || !instruction.is_non_semantic()) => {}
+            _ if !is_in_block => {
+                self.place = P::Stray;
+                self.cx.distrust(instruction);
+                require!(
+                    before == P::Stray,
+                    fault!(
+                        "outside-block",
+                        "`{}` is in no block; a block starts with `OpLabel` and ends at its first terminator",
+                        title(instruction)
+                    )
+                );
+            }
+            O::Phi => require!(
+                before == P::Phis,
+                fault!(
+                    "misplaced-phi",
+                    "`OpPhi` must come before the other instructions of its block, and cannot be in a function's first block"
+                )
+            ),
+            O::Variable | O::UntypedVariableKHR => {
+                let is_local = self
+                    .cx
+                    .model
+                    .variable(instruction)
+                    .is_some_and(|it| it.storage_class == StorageClass::Function);
+                if before != P::Variables && is_local {
+                    // The variables that follow it are late for the same reason.
+                    self.place = P::Variables;
+                    return Err(fault!(
+                        "misplaced-variable",
+                        "this variable follows other instructions; a function's variables come first in its first block"
+                    ));
+                }
+            }
+            _ => {
+                self.place = if is_terminator(opcode) {
+                    P::AfterTerminator
+                } else {
+                    P::Block
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A merge instruction belongs to the branch that follows it.
+    fn check_merge_is_followed(&self, next: Instruction<'_>) {
+        let Some(merge) = self.previous else { return };
+        let branches = match merge.opcode() {
+            Opcode::LoopMerge => [Opcode::Branch, Opcode::BranchConditional],
+            Opcode::SelectionMerge => [Opcode::BranchConditional, Opcode::Switch],
+            _ => return,
+        };
+        let lacks_terminator = matches!(next.opcode(), Opcode::Label | Opcode::FunctionEnd);
+        if !branches.contains(&next.opcode())
+            && !lacks_terminator
+            && !self.cx.is_faulty(merge.index())
+        {
+            let [first, second] = branches.map(opcode_name);
+            self.cx.report(merge, fault!("misplaced-merge", "`{}` is followed by `{}`; it must come directly before `{first}` or `{second}`", title(merge), title(next)));
+        }
+    }
+
+    fn finish(self) {
+        let cx = self.cx;
+        if let Some(function) = self.function {
+            cx.report_apart(self.previous, unended(function));
+            cx.distrust(function);
+        }
+        if self.memory_model.is_none() {
+            let place = cx
+                .model
+                .preamble()
+                .find(|&it| part_of(it) > Some(Part::MemoryModel));
+            cx.report_apart(
+                place,
+                fault!(
+                    "no-memory-model",
+                    "the module has no `OpMemoryModel`; it needs one, before its entry points"
+                )
+                .section("LogicalLayout"),
+            );
+        }
+        if self.addressing_mode.is_none() && cx.has(Capability::BindlessTextureNV) {
+            cx.report_apart(None, fault!("no-addressing-mode", "`BindlessTextureNV` is declared, but no `OpSamplerImageAddressingModeNV` says how wide a handle is"));
+        }
+    }
+}
+
+fn unended(function: Instruction<'_>) -> Fault {
+    fault!(
+        "no-function-end",
+        "a function is still open here; it needs an `OpFunctionEnd`"
+    )
+    .related(function.index(), "the function")
+    .section("LogicalLayout")
+}
