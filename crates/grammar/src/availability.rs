@@ -34,6 +34,7 @@ pub enum Prerequisite {
 /// the extension that defines each.
 const EXTENSION_OF_KIND: &[(Kind, &str)] = &[
     (Kind::ComponentType, "SPV_NV_cooperative_vector"),
+    (Kind::GatherModes, "SPV_QCOM_image_processing3"),
     (Kind::CooperativeMatrixLayout, "SPV_KHR_cooperative_matrix"),
     (
         Kind::CooperativeMatrixOperands,

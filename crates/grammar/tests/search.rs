@@ -162,7 +162,7 @@ fn exact_matches_come_before_partial_ones() {
 
 #[test]
 fn a_kind_is_found_and_lists_its_table() {
-    assert_eq!(found("Capability:").len(), 287);
+    assert_eq!(found("Capability:").len(), 303);
     assert_eq!(
         found("AddressingModel")[..2],
         ["AddressingModel:Logical", "AddressingModel:Physical32"]

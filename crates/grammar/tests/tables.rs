@@ -27,18 +27,18 @@ fn holds_the_whole_core_grammar() {
             )
     };
     let kinds: Vec<_> = Kind::all().filter(is_operand_kind).collect();
-    assert_eq!(Kind::Op.entries().len(), 871);
-    assert_eq!(kinds.len(), 71);
+    assert_eq!(Kind::Op.entries().len(), 876);
+    assert_eq!(kinds.len(), 72);
     assert_eq!(
         kinds.iter().map(|kind| kind.entries().len()).sum::<usize>(),
-        1077
+        1110
     );
-    assert_eq!(Kind::Capability.entries().len(), 287);
+    assert_eq!(Kind::Capability.entries().len(), 303);
     assert_eq!(
         Kind::all()
             .filter(|k| k.category() == Category::ExtendedSet)
             .count(),
-        16
+        18
     );
 }
 
