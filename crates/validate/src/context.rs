@@ -1,6 +1,6 @@
 //! What every rule may ask about the module and its environment.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use spvlens_grammar::enumerants::{AddressingModel, Capability, MemoryModel};
@@ -25,6 +25,11 @@ pub(crate) struct Context<'m> {
     capabilities: Vec<Capability>,
     summaries: Summaries,
     pub(crate) findings: RefCell<Findings>,
+    /// What single families of rules work out on first use.
+    pub(crate) mesh_limits: OnceCell<crate::meshes::Limits>,
+    pub(crate) graph_bounds: OnceCell<Vec<(InstructionIndex, Option<Id>)>>,
+    pub(crate) kernels: OnceCell<crate::extended::Kernels>,
+    pub(crate) source_texts: RefCell<crate::extended::SourceTexts>,
     /// For each choice of entry points, one of them that reaches each function.
     reaching: RefCell<BTreeMap<&'static str, Vec<Option<InstructionIndex>>>>,
 }
@@ -52,6 +57,10 @@ impl<'m> Context<'m> {
             capabilities,
             summaries: Summaries::of(model),
             findings: RefCell::default(),
+            mesh_limits: OnceCell::new(),
+            graph_bounds: OnceCell::new(),
+            kernels: OnceCell::new(),
+            source_texts: RefCell::default(),
             reaching: RefCell::default(),
         }
     }
@@ -164,6 +173,12 @@ impl<'m> Context<'m> {
         self.opcode_of(id)
             .entry()
             .is_some_and(|it| it.name().starts_with("OpSpecConstant"))
+    }
+
+    /// The number of the function that has `instruction`, and of the block in that.
+    pub(crate) fn block_number(&self, instruction: Instruction<'_>) -> Option<(usize, usize)> {
+        let function = self.model.function_at(instruction.index())?;
+        Some((function.ordinal(), function.control_flow().block_at(instruction.index())?.ordinal()))
     }
 
     /// What the listing calls `id`, in backticks.

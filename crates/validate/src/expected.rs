@@ -30,6 +30,8 @@ pub(crate) enum Expected<'m> {
     Same(Ty<'m>, &'static str),
     /// Any type that this opcode declares.
     Declared(Opcode),
+    /// An array of these, of any length if none is given.
+    Array(Numeric, Option<u32>),
 }
 
 /// Scalars, or vectors or matrices of them: `FLOAT.bits(32).components(3)`.
@@ -174,6 +176,10 @@ impl Expected<'_> {
             Self::Numeric(it) => it.accepts(ty),
             Self::Same(other, _) => ty == other,
             Self::Declared(opcode) => ty.opcode == opcode,
+            Self::Array(element, length) => {
+                let has_length = length.is_none() || ty.length().is_none_or(|it| Some(it) == length);
+                ty.opcode == Opcode::TypeArray && has_length && ty.part().is_some_and(|it| element.accepts(it))
+            }
         }
     }
 }
@@ -198,6 +204,8 @@ impl fmt::Display for Expected<'_> {
             Self::Declared(opcode) => {
                 write!(f, "of a type that `{}` declares", opcode_name(*opcode))
             }
+            Self::Array(element, None) => write!(f, "an array in which each element is {element}"),
+            Self::Array(element, Some(length)) => write!(f, "an array of {length} elements, each {element}"),
         }
     }
 }

@@ -19,7 +19,17 @@
 #[macro_use]
 mod fault;
 
+mod built_ins;
 mod check;
+mod extended;
+mod graphs;
+mod groups;
+mod images;
+mod meshes;
+mod operands;
+mod pipes;
+mod rays;
+mod tensors;
 mod constants;
 mod context;
 mod debug;

@@ -28,6 +28,14 @@ const FAMILIES: &[fn(Check<'_>, &Op<'_>) -> Checked] = &[
     operations::cooperative_matrices::check,
     operations::cooperative_vectors::check,
     operations::matrix_arrays::check,
+    extended::check,
+    images::check,
+    groups::check,
+    pipes::check,
+    rays::check,
+    meshes::check,
+    tensors::check,
+    graphs::check,
     memory::logical_pointers::check,
 ];
 
@@ -45,6 +53,7 @@ const BEFORE: &[fn(&Context<'_>)] = &[
 const AFTER: &[fn(&Context<'_>)] = &[
     operations::storage_floats::check_module,
     functions::check_module,
+    graphs::check_module,
     flow::check_module,
     memory::variables::check_module,
     memory::logical_pointers::check_module,
@@ -54,6 +63,8 @@ const AFTER: &[fn(&Context<'_>)] = &[
     stages::modes::check_module,
     stages::interfaces::check_module,
     stages::resources::check_module,
+    meshes::check_module,
+    built_ins::check_module,
     memory::layouts::check_module,
     memory::heaps::check_module,
     structure::capabilities::check_module,
