@@ -178,7 +178,13 @@ impl<'m> Context<'m> {
     /// The number of the function that has `instruction`, and of the block in that.
     pub(crate) fn block_number(&self, instruction: Instruction<'_>) -> Option<(usize, usize)> {
         let function = self.model.function_at(instruction.index())?;
-        Some((function.ordinal(), function.control_flow().block_at(instruction.index())?.ordinal()))
+        Some((
+            function.ordinal(),
+            function
+                .control_flow()
+                .block_at(instruction.index())?
+                .ordinal(),
+        ))
     }
 
     /// What the listing calls `id`, in backticks.

@@ -177,8 +177,11 @@ impl Expected<'_> {
             Self::Same(other, _) => ty == other,
             Self::Declared(opcode) => ty.opcode == opcode,
             Self::Array(element, length) => {
-                let has_length = length.is_none() || ty.length().is_none_or(|it| Some(it) == length);
-                ty.opcode == Opcode::TypeArray && has_length && ty.part().is_some_and(|it| element.accepts(it))
+                let has_length =
+                    length.is_none() || ty.length().is_none_or(|it| Some(it) == length);
+                ty.opcode == Opcode::TypeArray
+                    && has_length
+                    && ty.part().is_some_and(|it| element.accepts(it))
             }
         }
     }
@@ -205,7 +208,9 @@ impl fmt::Display for Expected<'_> {
                 write!(f, "of a type that `{}` declares", opcode_name(*opcode))
             }
             Self::Array(element, None) => write!(f, "an array in which each element is {element}"),
-            Self::Array(element, Some(length)) => write!(f, "an array of {length} elements, each {element}"),
+            Self::Array(element, Some(length)) => {
+                write!(f, "an array of {length} elements, each {element}")
+            }
         }
     }
 }

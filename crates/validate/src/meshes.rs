@@ -19,8 +19,20 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         Op::SetMeshOutputsEXT(it) => {
             c.only_in(&[ExecutionModel::MeshEXT], "")?;
             expect!(c, it, vertex_count: UINT32, primitive_count: UINT32);
-            within_limit(c, it.vertex_count, "vertex_count", ExecutionMode::OutputVertices, "07332")?;
-            within_limit(c, it.primitive_count, "primitive_count", ExecutionMode::OutputPrimitivesEXT, "07333")?;
+            within_limit(
+                c,
+                it.vertex_count,
+                "vertex_count",
+                ExecutionMode::OutputVertices,
+                "07332",
+            )?;
+            within_limit(
+                c,
+                it.primitive_count,
+                "primitive_count",
+                ExecutionMode::OutputPrimitivesEXT,
+                "07333",
+            )?;
         }
         Op::WritePackedPrimitiveIndices4x8NV(it) => c.warn_if_broken(packed_indices(c, it)),
         _ => {}
@@ -37,18 +49,38 @@ fn packed_indices(c: Check<'_>, it: &op::WritePackedPrimitiveIndices4x8NV) -> Ch
 pub(crate) fn output_limit(entry_point: EntryPoint<'_>, mode: ExecutionMode) -> Option<u32> {
     let (_, found) = entry_point.modes().find(|it| it.1.value == mode)?;
     let vertices = found.get::<OutputVertices>().map(|it| it.vertex_count);
-    vertices.or(found.get::<OutputPrimitivesEXT>().map(|it| it.primitive_count))
+    vertices.or(found
+        .get::<OutputPrimitivesEXT>()
+        .map(|it| it.primitive_count))
 }
 
-fn within_limit(c: Check<'_>, id: Id, field: &'static str, mode: ExecutionMode, vuid: &str) -> Checked {
-    let (Some(count), Some(function)) = (c.model.integer(id), c.function()) else { return Ok(()) };
-    let Some((limit, entry_point)) = c.mesh_limits.get_or_init(|| Limits::of(c.context)).lowest(function.ordinal(), mode) else { return Ok(()) };
+fn within_limit(
+    c: Check<'_>,
+    id: Id,
+    field: &'static str,
+    mode: ExecutionMode,
+    vuid: &str,
+) -> Checked {
+    let (Some(count), Some(function)) = (c.model.integer(id), c.function()) else {
+        return Ok(());
+    };
+    let Some((limit, entry_point)) = c
+        .mesh_limits
+        .get_or_init(|| Limits::of(c.context))
+        .lowest(function.ordinal(), mode)
+    else {
+        return Ok(());
+    };
     require!(
         count <= limit,
-        fault!("mesh-output-count", "{} is {count}; the entry point's `{mode}` allows at most {limit}", c.operand_name(id, field))
-            .named_operand(id, field)
-            .related(entry_point, "the entry point")
-            .vuid(&format!("RuntimeSpirv-MeshEXT-{vuid}"))
+        fault!(
+            "mesh-output-count",
+            "{} is {count}; the entry point's `{mode}` allows at most {limit}",
+            c.operand_name(id, field)
+        )
+        .named_operand(id, field)
+        .related(entry_point, "the entry point")
+        .vuid(&format!("RuntimeSpirv-MeshEXT-{vuid}"))
     );
     Ok(())
 }
@@ -64,7 +96,11 @@ pub(crate) struct Limits {
 impl Limits {
     fn of(cx: &Context<'_>) -> Self {
         let spread = |mode| {
-            let mut limits = Vec::from_iter(cx.model.entry_points().filter_map(|it| Some((output_limit(it, mode)?, it))));
+            let mut limits = Vec::from_iter(
+                cx.model
+                    .entry_points()
+                    .filter_map(|it| Some((output_limit(it, mode)?, it))),
+            );
             limits.sort_by_key(|it| it.0);
             let mut lowest = vec![None; cx.model.functions().len()];
             for (limit, entry_point) in limits {
@@ -78,11 +114,19 @@ impl Limits {
             }
             lowest
         };
-        Self { vertices: spread(ExecutionMode::OutputVertices), primitives: spread(ExecutionMode::OutputPrimitivesEXT) }
+        Self {
+            vertices: spread(ExecutionMode::OutputVertices),
+            primitives: spread(ExecutionMode::OutputPrimitivesEXT),
+        }
     }
 
     fn lowest(&self, function: usize, mode: ExecutionMode) -> Limit {
-        *if mode == ExecutionMode::OutputVertices { &self.vertices } else { &self.primitives }.get(function)?
+        *if mode == ExecutionMode::OutputVertices {
+            &self.vertices
+        } else {
+            &self.primitives
+        }
+        .get(function)?
     }
 }
 
@@ -92,9 +136,16 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         return;
     }
     for entry_point in cx.model.entry_points() {
-        for declaration in entry_point.interface.iter().filter_map(|it| cx.model.definition(it)) {
+        for declaration in entry_point
+            .interface
+            .iter()
+            .filter_map(|it| cx.model.definition(it))
+        {
             if let Some(variable) = cx.model.variable(declaration) {
-                cx.check(declaration, |c| listed_variable(c, variable, entry_point.execution_model).map_err(|it| it.related(entry_point.index, "the entry point")));
+                cx.check(declaration, |c| {
+                    listed_variable(c, variable, entry_point.execution_model)
+                        .map_err(|it| it.related(entry_point.index, "the entry point"))
+                });
             }
         }
     }
@@ -111,10 +162,18 @@ fn listed_variable(c: Check<'_>, variable: Variable<'_>, stage: ExecutionModel) 
         class == wanted || !c.model.is_decorated(id, Decoration::PerPrimitiveEXT),
         fault!("per-primitive-storage-class", "{} is `PerPrimitiveEXT` and in `{class}`; in a `{stage}` entry point it must be in `{wanted}`", c.name(id)).vuid(vuid)
     );
-    if let Some(data) = c.result.pointee().filter(|_| stage == ExecutionModel::MeshEXT && class == wanted) {
+    if let Some(data) = c
+        .result
+        .pointee()
+        .filter(|_| stage == ExecutionModel::MeshEXT && class == wanted)
+    {
         require!(
             data.is_array(),
-            fault!("mesh-output-not-array", "the output {} of a mesh shader is {data}; it must be an array, with an element for each vertex or primitive", c.name(id))
+            fault!(
+                "mesh-output-not-array",
+                "the output {} of a mesh shader is {data}; it must be an array, with an element for each vertex or primitive",
+                c.name(id)
+            )
         );
     }
     Ok(())

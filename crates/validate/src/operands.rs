@@ -9,7 +9,9 @@ const EXTENDED_HEAD: usize = 5;
 
 /// Each operand after the result, with what the grammar says of it. Each must take one word, and a
 /// literal comes as an [`Id`] too.
-pub(crate) fn operands(instruction: Instruction<'_>) -> impl Iterator<Item = (Id, &'static Operand)> {
+pub(crate) fn operands(
+    instruction: Instruction<'_>,
+) -> impl Iterator<Item = (Id, &'static Operand)> {
     let declared = |entry: Option<Entry>| entry.map_or(&[][..], Entry::operands);
     let (head, declared) = match instruction.extended() {
         Some(entry) => (EXTENDED_HEAD, entry.operands()),
@@ -18,5 +20,7 @@ pub(crate) fn operands(instruction: Instruction<'_>) -> impl Iterator<Item = (Id
     // Only the last operand can repeat.
     let declared = declared.iter().chain(declared.last().into_iter().cycle());
     let words = instruction.words().iter().skip(head).map(|&it| Id(it));
-    words.zip(declared).filter(|it| !matches!(it.1.kind, Kind::IdResultType | Kind::IdResult))
+    words
+        .zip(declared)
+        .filter(|it| !matches!(it.1.kind, Kind::IdResultType | Kind::IdResult))
 }

@@ -1,6 +1,6 @@
 //! OpenCL's pipes, and the kernels that a device enqueues.
 
-use spvlens_grammar::enumerants::AccessQualifier::{self, ReadOnly, WriteOnly};
+use spvlens_grammar::enumerants::AccessQualifier as A;
 
 use crate::prelude::*;
 
@@ -54,22 +54,37 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 
 fn pipe(c: Check<'_>, id: Id) -> Checked {
     use Opcode as O;
-    let allowed: &[AccessQualifier] = match c.opcode {
-        O::GetNumPipePackets | O::GetMaxPipePackets => &[ReadOnly, WriteOnly],
-        O::ReadPipe | O::ReservedReadPipe | O::ReserveReadPipePackets | O::CommitReadPipe | O::GroupReserveReadPipePackets | O::GroupCommitReadPipe => &[ReadOnly],
-        _ => &[WriteOnly],
+    let allowed: &[A] = match c.opcode {
+        O::GetNumPipePackets | O::GetMaxPipePackets => &[A::ReadOnly, A::WriteOnly],
+        O::ReadPipe
+        | O::ReservedReadPipe
+        | O::ReserveReadPipePackets
+        | O::CommitReadPipe
+        | O::GroupReserveReadPipePackets
+        | O::GroupCommitReadPipe => &[A::ReadOnly],
+        _ => &[A::WriteOnly],
     };
-    let Op::TypePipe(ty) = c.type_of(id).op() else { return Err(c.wrong_operand(id, "pipe", "a pipe")) };
+    let Op::TypePipe(ty) = c.type_of(id).op() else {
+        return Err(c.wrong_operand(id, "pipe", "a pipe"));
+    };
     require!(
         allowed.contains(&ty.qualifier),
-        fault!("pipe-access", "{} is `{}`; it must be {}", c.operand_name(id, "pipe"), ty.qualifier, any_of(allowed)).operand(id)
+        fault!(
+            "pipe-access",
+            "{} is `{}`; it must be {}",
+            c.operand_name(id, "pipe"),
+            ty.qualifier,
+            any_of(allowed)
+        )
+        .operand(id)
     );
     Ok(())
 }
 
 fn packet(c: Check<'_>, pointer: Id) -> Checked {
     c.expect_operand(pointer, "pointer", Opcode::TypePointer.into())?;
-    c.expect_pointer(pointer, "pointer", &[StorageClass::Generic]).map(drop)
+    c.expect_pointer(pointer, "pointer", &[StorageClass::Generic])
+        .map(drop)
 }
 
 /// spirv-val checks none of these.
@@ -79,7 +94,9 @@ fn enqueue(c: Check<'_>, op: &Op<'_>) -> Checked {
         c.expect_pointer(param, "param", &[]).map(drop)
     };
     match op {
-        Op::EnqueueMarker(it) => expect!(c, it, result: INT32, queue: Opcode::TypeQueue, num_events: INT32),
+        Op::EnqueueMarker(it) => {
+            expect!(c, it, result: INT32, queue: Opcode::TypeQueue, num_events: INT32)
+        }
         Op::EnqueueKernel(it) => {
             expect!(c, it, result: INT32, queue: Opcode::TypeQueue, flags: INT, num_events: INT32, param_size: INT32, param_align: INT32);
             kernel(it.invoke, it.param)?;
@@ -88,7 +105,9 @@ fn enqueue(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: INT32, param_size: INT32, param_align: INT32);
             kernel(it.invoke, it.param)?;
         }
-        Op::GetKernelWorkGroupSize(it) | Op::GetKernelPreferredWorkGroupSizeMultiple(it) | Op::GetKernelMaxNumSubgroups(it) => {
+        Op::GetKernelWorkGroupSize(it)
+        | Op::GetKernelPreferredWorkGroupSizeMultiple(it)
+        | Op::GetKernelMaxNumSubgroups(it) => {
             expect!(c, it, result: INT32, param_size: INT32, param_align: INT32);
             kernel(it.invoke, it.param)?;
         }
@@ -103,7 +122,9 @@ fn enqueue(c: Check<'_>, op: &Op<'_>) -> Checked {
         Op::CaptureEventProfilingInfo(it) => expect!(c, it, event: EVENT, profiling_info: INT),
         Op::GetDefaultQueue(it) => expect!(c, it, result: Opcode::TypeQueue),
         Op::BuildNDRange(it) => {
-            let sizes = c.type_of(it.global_work_size).as_type_of("the global work size");
+            let sizes = c
+                .type_of(it.global_work_size)
+                .as_type_of("the global work size");
             expect!(c, it, result: Opcode::TypeStruct, local_work_size: sizes, global_work_offset: sizes);
         }
         _ => {}

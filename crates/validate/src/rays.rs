@@ -50,9 +50,17 @@ const ROLES: &[(&[N], Role)] = &[
 ];
 
 const GENERATION: &[ExecutionModel] = &[ExecutionModel::RayGenerationKHR];
-const TRACING: &[ExecutionModel] = &[ExecutionModel::RayGenerationKHR, ExecutionModel::ClosestHitKHR, ExecutionModel::MissKHR];
-const CALLING: &[ExecutionModel] =
-    &[ExecutionModel::RayGenerationKHR, ExecutionModel::ClosestHitKHR, ExecutionModel::MissKHR, ExecutionModel::CallableKHR];
+const TRACING: &[ExecutionModel] = &[
+    ExecutionModel::RayGenerationKHR,
+    ExecutionModel::ClosestHitKHR,
+    ExecutionModel::MissKHR,
+];
+const CALLING: &[ExecutionModel] = &[
+    ExecutionModel::RayGenerationKHR,
+    ExecutionModel::ClosestHitKHR,
+    ExecutionModel::MissKHR,
+    ExecutionModel::CallableKHR,
+];
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     use Opcode as O;
@@ -61,27 +69,46 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         O::TraceRayKHR => in_stages(TRACING, Pipeline)?,
         O::ExecuteCallableKHR => in_stages(CALLING, Pipeline)?,
         O::ReportIntersectionKHR => in_stages(&[ExecutionModel::IntersectionKHR], Pipeline)?,
-        O::IgnoreIntersectionKHR | O::TerminateRayKHR => c.only_in(&[ExecutionModel::AnyHitKHR], "")?,
-        O::TraceNV | O::TraceMotionNV | O::TraceRayMotionNV => c.warn_if_broken(in_stages(TRACING, Pipeline)),
+        O::IgnoreIntersectionKHR | O::TerminateRayKHR => {
+            c.only_in(&[ExecutionModel::AnyHitKHR], "")?
+        }
+        O::TraceNV | O::TraceMotionNV | O::TraceRayMotionNV => {
+            c.warn_if_broken(in_stages(TRACING, Pipeline))
+        }
         O::ExecuteCallableNV => c.warn_if_broken(in_stages(CALLING, Pipeline)),
-        O::IgnoreIntersectionNV | O::TerminateRayNV => c.warn_if_broken(c.only_in(&[ExecutionModel::AnyHitKHR], "")),
-        O::FetchMicroTriangleVertexPositionNV | O::FetchMicroTriangleVertexBarycentricNV => c.warn_if_broken(signature(c, Pipeline)),
+        O::IgnoreIntersectionNV | O::TerminateRayNV => {
+            c.warn_if_broken(c.only_in(&[ExecutionModel::AnyHitKHR], ""))
+        }
+        O::FetchMicroTriangleVertexPositionNV | O::FetchMicroTriangleVertexBarycentricNV => {
+            c.warn_if_broken(signature(c, Pipeline))
+        }
         O::HitObjectRecordMissMotionNV => c.warn_if_broken(in_stages(TRACING, HitObjectNv)),
         O::HitObjectRecordHitMotionNV | O::HitObjectRecordHitWithIndexMotionNV => {
             c.only_in(TRACING, "")?;
             c.warn_if_broken(signature(c, HitObjectNv));
         }
-        O::ReorderThreadWithHintNV | O::ReorderThreadWithHitObjectNV => in_stages(GENERATION, HitObjectNv)?,
+        O::ReorderThreadWithHintNV | O::ReorderThreadWithHitObjectNV => {
+            in_stages(GENERATION, HitObjectNv)?
+        }
         O::ReorderThreadWithHintEXT
         | O::ReorderThreadWithHitObjectEXT
         | O::HitObjectReorderExecuteShaderEXT
         | O::HitObjectTraceReorderExecuteEXT
         | O::HitObjectTraceMotionReorderExecuteEXT => in_stages(GENERATION, HitObjectExt)?,
-        opcode if opcode >= O::RayQueryInitializeKHR => match opcode.entry().map_or("", |it| it.name()) {
-            name if name.starts_with("OpRayQuery") => signature(c, Query)?,
-            name if name.starts_with("OpHitObject") => in_stages(TRACING, if name.ends_with("NV") { HitObjectNv } else { HitObjectExt })?,
-            _ => {}
-        },
+        opcode if opcode >= O::RayQueryInitializeKHR => {
+            match opcode.entry().map_or("", |it| it.name()) {
+                name if name.starts_with("OpRayQuery") => signature(c, Query)?,
+                name if name.starts_with("OpHitObject") => in_stages(
+                    TRACING,
+                    if name.ends_with("NV") {
+                        HitObjectNv
+                    } else {
+                        HitObjectExt
+                    },
+                )?,
+                _ => {}
+            }
+        }
         _ => {}
     }
     if let Op::ConvertUToAccelerationStructureKHR(it) = op {
@@ -89,7 +116,11 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         let address = c.type_of(it.accel);
         require!(
             address.is(UINT.bits(64)) || address.is(UINT32.components(2)),
-            c.wrong_operand(it.accel, "accel", "a 64-bit unsigned integer, or a vector of 2 32-bit ones")
+            c.wrong_operand(
+                it.accel,
+                "accel",
+                "a 64-bit unsigned integer, or a vector of 2 32-bit ones"
+            )
         );
     }
     Ok(())
@@ -98,13 +129,20 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 fn signature(c: Check<'_>, family: Family) -> Checked {
     let mut last = None;
     for (id, declared) in operands(c.instruction) {
-        if let Some(&(_, role)) = ROLES.iter().find(|it| it.0.iter().any(|&name| declared.is(name))) {
+        if let Some(&(_, role)) = ROLES
+            .iter()
+            .find(|it| it.0.iter().any(|&name| declared.is(name)))
+        {
             operand(c, family, id, declared, role)?;
         }
         last = Some((id, declared));
     }
     if let Some((hint, _)) = last.filter(|it| it.1.is(N::Hint)) {
-        return Err(fault!("hint-without-bits", "{c} has a Hint but no Bits; it must have both or neither").operand(hint));
+        return Err(fault!(
+            "hint-without-bits",
+            "{c} has a Hint but no Bits; it must have both or neither"
+        )
+        .operand(hint));
     }
     result(c.opcode).map_or(Ok(()), |it| c.expect_result(it))
 }
@@ -113,36 +151,92 @@ fn operand(c: Check<'_>, family: Family, id: Id, declared: &Operand, role: Role)
     let name = declared.name;
     match role {
         Role::Value(expected) => c.expect_operand(id, name, expected),
-        Role::Index if family == HitObjectExt && declared.is(N::SbtRecordIndex) => c.expect_operand(id, name, INT32.into()),
-        Role::Index => c.expect_operand(id, name, if matches!(family, Pipeline | Query) { INT32 } else { UINT32 }.into()),
+        Role::Index if family == HitObjectExt && declared.is(N::SbtRecordIndex) => {
+            c.expect_operand(id, name, INT32.into())
+        }
+        Role::Index => c.expect_operand(
+            id,
+            name,
+            if matches!(family, Pipeline | Query) {
+                INT32
+            } else {
+                UINT32
+            }
+            .into(),
+        ),
         Role::Flags => {
             c.expect_operand(id, name, INT32.into())?;
-            if matches!(family, Pipeline | Query) { flags(c, id, name) } else { Ok(()) }
+            if matches!(family, Pipeline | Query) {
+                flags(c, id, name)
+            } else {
+                Ok(())
+            }
         }
         Role::Intersection => {
             c.expect_operand(id, name, INT32.into())?;
             c.expect_constant(id, name)
         }
         Role::RayQuery => object(c, family, id, name, Opcode::TypeRayQueryKHR),
-        Role::HitObject if family == HitObjectNv => object(c, family, id, name, Opcode::TypeHitObjectNV),
+        Role::HitObject if family == HitObjectNv => {
+            object(c, family, id, name, Opcode::TypeHitObjectNV)
+        }
         Role::HitObject => object(c, family, id, name, Opcode::TypeHitObjectEXT),
         Role::Variable(classes) => variable(c, id, name, classes),
-        Role::Attributes if family == HitObjectExt => variable(c, id, name, &[StorageClass::HitObjectAttributeEXT]),
-        Role::Attributes if c.opcode == Opcode::HitObjectGetAttributesNV => variable(c, id, name, &[StorageClass::HitObjectAttributeNV]),
-        Role::Attributes => variable(c, id, name, &[StorageClass::HitObjectAttributeNV, StorageClass::HitObjectAttributeEXT]),
+        Role::Attributes if family == HitObjectExt => {
+            variable(c, id, name, &[StorageClass::HitObjectAttributeEXT])
+        }
+        Role::Attributes if c.opcode == Opcode::HitObjectGetAttributesNV => {
+            variable(c, id, name, &[StorageClass::HitObjectAttributeNV])
+        }
+        Role::Attributes => variable(
+            c,
+            id,
+            name,
+            &[
+                StorageClass::HitObjectAttributeNV,
+                StorageClass::HitObjectAttributeEXT,
+            ],
+        ),
     }
 }
 
 /// A pointer to a ray query or to a hit object.
-fn object(c: Check<'_>, family: Family, id: Id, name: &'static str, declared_by: Opcode) -> Checked {
+fn object(
+    c: Check<'_>,
+    family: Family,
+    id: Id,
+    name: &'static str,
+    declared_by: Opcode,
+) -> Checked {
     use Opcode as O;
     require!(
         c.type_of(id).pointee().is_some_and(|it| it.is(declared_by)),
-        c.wrong_operand(id, name, format_args!("a pointer to a value {}", Expected::Declared(declared_by)))
+        c.wrong_operand(
+            id,
+            name,
+            format_args!("a pointer to a value {}", Expected::Declared(declared_by))
+        )
     );
     match family {
-        Query => c.expect_definition(id, name, &[O::Variable, O::FunctionParameter, O::AccessChain, O::InBoundsAccessChain]).map(drop),
-        HitObjectNv => c.expect_definition(id, name, &[O::Variable, O::FunctionParameter, O::AccessChain]).map(drop),
+        Query => c
+            .expect_definition(
+                id,
+                name,
+                &[
+                    O::Variable,
+                    O::FunctionParameter,
+                    O::AccessChain,
+                    O::InBoundsAccessChain,
+                ],
+            )
+            .map(drop),
+        HitObjectNv => c
+            .expect_definition(
+                id,
+                name,
+                &[O::Variable, O::FunctionParameter, O::AccessChain],
+            )
+            .map(drop),
         Pipeline | HitObjectExt => Ok(()),
     }
 }
@@ -155,16 +249,51 @@ fn variable(c: Check<'_>, id: Id, name: &'static str, classes: &[StorageClass]) 
 fn flags(c: Check<'_>, id: Id, name: &'static str) -> Checked {
     use RayFlags as F;
     const EXCLUSIVE: [(&[RayFlags], &str); 3] = [
-        (&[F::SkipTrianglesKHR, F::SkipAABBsKHR], "both triangles and boxes are skipped"),
-        (&[F::SkipTrianglesKHR, F::CullBackFacingTrianglesKHR, F::CullFrontFacingTrianglesKHR], "triangles are dropped in two ways"),
-        (&[F::OpaqueKHR, F::NoOpaqueKHR, F::CullOpaqueKHR, F::CullNoOpaqueKHR], "opacity is treated in two ways"),
+        (
+            &[F::SkipTrianglesKHR, F::SkipAABBsKHR],
+            "both triangles and boxes are skipped",
+        ),
+        (
+            &[
+                F::SkipTrianglesKHR,
+                F::CullBackFacingTrianglesKHR,
+                F::CullFrontFacingTrianglesKHR,
+            ],
+            "triangles are dropped in two ways",
+        ),
+        (
+            &[
+                F::OpaqueKHR,
+                F::NoOpaqueKHR,
+                F::CullOpaqueKHR,
+                F::CullNoOpaqueKHR,
+            ],
+            "opacity is treated in two ways",
+        ),
     ];
-    let Some(flags) = c.model.integer(id).map(RayFlags) else { return Ok(()) };
+    let Some(flags) = c.model.integer(id).map(RayFlags) else {
+        return Ok(());
+    };
     if flags.contains(F::ForceOpacityMicromap2StateKHR) {
-        c.needs(Capability::RayTracingOpacityMicromapKHR, "has the flag `ForceOpacityMicromap2StateKHR`").map_err(|it| it.named_operand(id, name))?;
+        c.needs(
+            Capability::RayTracingOpacityMicromapKHR,
+            "has the flag `ForceOpacityMicromap2StateKHR`",
+        )
+        .map_err(|it| it.named_operand(id, name))?;
     }
-    if let Some((_, clash)) = EXCLUSIVE.iter().find(|it| c.is_vulkan() && it.0.iter().filter(|&&it| flags.contains(it)).count() > 1) {
-        c.warn(c.instruction, fault!("ray-flags-clash", "{} is `{flags}`, so {clash}; keep one of those flags", c.operand_name(id, name)).named_operand(id, name));
+    if let Some((_, clash)) = EXCLUSIVE
+        .iter()
+        .find(|it| c.is_vulkan() && it.0.iter().filter(|&&it| flags.contains(it)).count() > 1)
+    {
+        c.warn(
+            c.instruction,
+            fault!(
+                "ray-flags-clash",
+                "{} is `{flags}`, so {clash}; keep one of those flags",
+                c.operand_name(id, name)
+            )
+            .named_operand(id, name),
+        );
     }
     Ok(())
 }

@@ -18,14 +18,23 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         },
         Op::TensorReadARM(it) => {
             let element = access(c, it.tensor, it.coordinates)?;
-            require!(is_elements(c.result, element), c.wrong_result(format_args!("{element}, the tensor's element, or an array of that")));
+            require!(
+                is_elements(c.result, element),
+                c.wrong_result(format_args!(
+                    "{element}, the tensor's element, or an array of that"
+                ))
+            );
             tensor_operands(c, it.tensor_operands, element)
         }
         Op::TensorWriteARM(it) => {
             let element = access(c, it.tensor, it.coordinates)?;
             require!(
                 is_elements(c.type_of(it.object), element),
-                c.wrong_operand(it.object, "object", format_args!("{element}, the tensor's element, or an array of that"))
+                c.wrong_operand(
+                    it.object,
+                    "object",
+                    format_args!("{element}, the tensor's element, or an array of that")
+                )
             );
             tensor_operands(c, it.tensor_operands, element)
         }
@@ -34,10 +43,14 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         Op::TypeTensorViewNV(it) => view_type(c, it),
         Op::CreateTensorLayoutNV(_) => c.expect_result(Opcode::TypeTensorLayoutNV.into()),
         Op::CreateTensorViewNV(_) => c.expect_result(Opcode::TypeTensorViewNV.into()),
-        Op::TensorLayoutSetDimensionNV(_) | Op::TensorLayoutSetStrideNV(_) | Op::TensorLayoutSetBlockSizeNV(_) => change(c, Opcode::TypeTensorLayoutNV, Some(1)),
+        Op::TensorLayoutSetDimensionNV(_)
+        | Op::TensorLayoutSetStrideNV(_)
+        | Op::TensorLayoutSetBlockSizeNV(_) => change(c, Opcode::TypeTensorLayoutNV, Some(1)),
         Op::TensorLayoutSliceNV(_) => change(c, Opcode::TypeTensorLayoutNV, Some(2)),
         Op::TensorLayoutSetClampValueNV(_) => change(c, Opcode::TypeTensorLayoutNV, None),
-        Op::TensorViewSetDimensionNV(_) | Op::TensorViewSetStrideNV(_) => change(c, Opcode::TypeTensorViewNV, Some(1)),
+        Op::TensorViewSetDimensionNV(_) | Op::TensorViewSetStrideNV(_) => {
+            change(c, Opcode::TypeTensorViewNV, Some(1))
+        }
         Op::TensorViewSetClipNV(_) => change(c, Opcode::TypeTensorViewNV, None),
         _ => Ok(()),
     }
@@ -45,27 +58,52 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 
 fn tensor_type(c: Check<'_>, it: &op::TypeTensorARM) -> Checked {
     let element = c.ty(it.element_type);
-    require!(element.is(SCALAR), fault!("tensor-element", "the element of a tensor is {element}; it must be {SCALAR}").operand(it.element_type));
+    require!(
+        element.is(SCALAR),
+        fault!(
+            "tensor-element",
+            "the element of a tensor is {element}; it must be {SCALAR}"
+        )
+        .operand(it.element_type)
+    );
     let Some(rank) = it.rank else { return Ok(()) };
     c.expect_constant(rank, "rank")?;
     c.expect_operand(rank, "rank", INT.into())?;
-    require!(c.integer(rank) != Some(0), fault!("tensor-empty", "the rank of a tensor is 0; it must be at least 1").operand(rank));
+    require!(
+        c.integer(rank) != Some(0),
+        fault!(
+            "tensor-empty",
+            "the rank of a tensor is 0; it must be at least 1"
+        )
+        .operand(rank)
+    );
     let Some(shape) = it.shape else { return Ok(()) };
     c.expect_constant(shape, "shape")?;
     c.expect_operand(shape, "shape", Expected::Array(INT, c.model.integer(rank)))?;
     match sizes(c, it).position(|it| it == Some(0)) {
-        Some(index) => Err(fault!("tensor-empty", "dimension {index} of a tensor has the size 0; it must have at least 1").operand(shape)),
+        Some(index) => Err(fault!(
+            "tensor-empty",
+            "dimension {index} of a tensor has the size 0; it must have at least 1"
+        )
+        .operand(shape)),
         None => Ok(()),
     }
 }
 
 /// Each size of a tensor's shape, where it is fixed.
 fn sizes<'m>(c: Check<'m>, ty: &op::TypeTensorARM) -> impl Iterator<Item = Option<i128>> + use<'m> {
-    let parts = match ty.shape.and_then(|it| c.context.model.definition(it)).map(Instruction::op) {
+    let parts = match ty
+        .shape
+        .and_then(|it| c.context.model.definition(it))
+        .map(Instruction::op)
+    {
         Some(Op::ConstantComposite(it) | Op::SpecConstantComposite(it)) => Some(it.constituents),
         _ => None,
     };
-    parts.into_iter().flat_map(List::iter).map(move |it| c.integer(it))
+    parts
+        .into_iter()
+        .flat_map(List::iter)
+        .map(move |it| c.integer(it))
 }
 
 /// The constituents are the slices along the first dimension.
@@ -73,20 +111,37 @@ fn constant(c: Check<'_>, ty: op::TypeTensorARM, constituents: List<'_, Id>) -> 
     require!(ty.shape.is_some(), c.wrong_result("a tensor with a shape"));
     if let Some(size) = sizes(c, &ty).next().flatten() {
         let count = constituents.len();
-        require!(size == count as i128, fault!("tensor-constant-count", "{c} has {count} constituents; the first dimension of {} has {size}", c.result));
+        require!(
+            size == count as i128,
+            fault!(
+                "tensor-constant-count",
+                "{c} has {count} constituents; the first dimension of {} has {size}",
+                c.result
+            )
+        );
     }
-    let Some(rank) = ty.rank.and_then(|it| c.integer(it)) else { return Ok(()) };
+    let Some(rank) = ty.rank.and_then(|it| c.integer(it)) else {
+        return Ok(());
+    };
     let element = c.ty(ty.element_type);
     let mut checked = None;
     for id in constituents.iter() {
         let found = c.type_of(id);
         if rank == 1 {
-            c.expect_operand(id, "constituents", element.as_type_of("the tensor's element"))?;
+            c.expect_operand(
+                id,
+                "constituents",
+                element.as_type_of("the tensor's element"),
+            )?;
         } else if checked.replace(found) != Some(found) {
             let is_slice = |slice: op::TypeTensorARM| {
                 slice.element_type == ty.element_type
-                    && slice.rank.is_some_and(|it| c.integer(it).is_none_or(|it| it == rank - 1))
-                    && sizes(c, &slice).zip(sizes(c, &ty).skip(1)).all(|(inner, outer)| inner.zip(outer).is_none_or(|it| it.0 == it.1))
+                    && slice
+                        .rank
+                        .is_some_and(|it| c.integer(it).is_none_or(|it| it == rank - 1))
+                    && sizes(c, &slice)
+                        .zip(sizes(c, &ty).skip(1))
+                        .all(|(inner, outer)| inner.zip(outer).is_none_or(|it| it.0 == it.1))
             };
             require!(
                 matches!(found.op(), Op::TypeTensorARM(it) if is_slice(it)),
@@ -100,7 +155,11 @@ fn constant(c: Check<'_>, ty: op::TypeTensorARM, constituents: List<'_, Id>) -> 
 /// The element of a tensor that must have a rank, and that rank if it is fixed.
 fn ranked(c: Check<'_>, tensor: Id) -> Checked<(Ty<'_>, Option<u32>)> {
     match c.type_of(tensor).op() {
-        Op::TypeTensorARM(op::TypeTensorARM { element_type, rank: Some(rank), .. }) => Ok((c.ty(element_type), c.model.integer(rank))),
+        Op::TypeTensorARM(op::TypeTensorARM {
+            element_type,
+            rank: Some(rank),
+            ..
+        }) => Ok((c.ty(element_type), c.model.integer(rank))),
         _ => Err(c.wrong_operand(tensor, "tensor", "a tensor with a rank")),
     }
 }
@@ -115,24 +174,51 @@ fn is_elements(ty: Ty<'_>, element: Ty<'_>) -> bool {
     ty == element || (ty.is_array() && ty.part() == Some(element))
 }
 
-fn tensor_operands(c: Check<'_>, operands: Option<Parameterized<'_, TensorOperands>>, element: Ty<'_>) -> Checked {
+fn tensor_operands(
+    c: Check<'_>,
+    operands: Option<Parameterized<'_, TensorOperands>>,
+    element: Ty<'_>,
+) -> Checked {
     use TensorOperands as T;
-    let Some(operands) = operands else { return Ok(()) };
+    let Some(operands) = operands else {
+        return Ok(());
+    };
     let (mask, is_read) = (operands.value, c.opcode == Opcode::TensorReadARM);
-    let (foreign, own) = if is_read { (T::MakeElementAvailableARM, T::MakeElementVisibleARM) } else { (T::MakeElementVisibleARM | T::OutOfBoundsValueARM, T::MakeElementAvailableARM) };
+    let (foreign, own) = if is_read {
+        (T::MakeElementAvailableARM, T::MakeElementVisibleARM)
+    } else {
+        (
+            T::MakeElementVisibleARM | T::OutOfBoundsValueARM,
+            T::MakeElementAvailableARM,
+        )
+    };
     if let Some(bit) = foreign.bits().find(|&it| mask.contains(it)) {
         let other = if is_read { "writes" } else { "reads" };
-        return Err(fault!("tensor-operand-not-allowed", "{c} has `{bit}`, which is only for {other}").fix(format!("remove `{bit}`")));
+        return Err(fault!(
+            "tensor-operand-not-allowed",
+            "{c} has `{bit}`, which is only for {other}"
+        )
+        .fix(format!("remove `{bit}`")));
     }
     require!(
         !mask.contains(own) || mask.contains(T::NonPrivateElementARM),
-        fault!("tensor-element-private", "{c} has `{own}` for an element that is private").fix("add `NonPrivateElementARM`")
+        fault!(
+            "tensor-element-private",
+            "{c} has `{own}` for an element that is private"
+        )
+        .fix("add `NonPrivateElementARM`")
     );
-    let Some(OutOfBoundsValueARM { id_ref: value }) = operands.get() else { return Ok(()) };
+    let Some(OutOfBoundsValueARM { id_ref: value }) = operands.get() else {
+        return Ok(());
+    };
     let outcome = c.expect_operand(value, "", element.as_type_of("the tensor's element"));
     // spirv-val compares only the scalar that the value is made of.
     let found = c.type_of(value);
-    let inner = if let Op::TypeTensorARM(it) = found.op() { c.ty(it.element_type) } else { found.without_arrays().scalar() };
+    let inner = if let Op::TypeTensorARM(it) = found.op() {
+        c.ty(it.element_type)
+    } else {
+        found.without_arrays().scalar()
+    };
     if inner != element {
         return outcome;
     }
@@ -144,8 +230,16 @@ fn query_size(c: Check<'_>, it: &op::TensorQuerySizeARM) -> Checked {
     expect!(c, it, result: INT, dimension: INT);
     let (_, rank) = ranked(c, it.tensor)?;
     c.expect_constant(it.dimension, "dimension")?;
-    match c.integer(it.dimension).zip(rank).filter(|&(dimension, rank)| !(0..rank.into()).contains(&dimension)) {
-        Some((dimension, rank)) => Err(fault!("tensor-dimension", "{c} asks for dimension {dimension}; the tensor has {rank}, counted from 0").operand(it.dimension)),
+    match c
+        .integer(it.dimension)
+        .zip(rank)
+        .filter(|&(dimension, rank)| !(0..rank.into()).contains(&dimension))
+    {
+        Some((dimension, rank)) => Err(fault!(
+            "tensor-dimension",
+            "{c} asks for dimension {dimension}; the tensor has {rank}, counted from 0"
+        )
+        .operand(it.dimension)),
         None => Ok(()),
     }
 }
@@ -154,9 +248,11 @@ fn query_size(c: Check<'_>, it: &op::TensorQuerySizeARM) -> Checked {
 fn dimensions(c: Check<'_>, dim: Id) -> Checked<Option<i128>> {
     c.expect_operand(dim, "dim", INT32.into())?;
     match c.integer(dim) {
-        Some(count) if !(1..=MAX_DIMENSIONS).contains(&count) => {
-            Err(fault!("tensor-dimension-count", "{c} has {count} dimensions; it must have 1 to {MAX_DIMENSIONS}").named_operand(dim, "dim"))
-        }
+        Some(count) if !(1..=MAX_DIMENSIONS).contains(&count) => Err(fault!(
+            "tensor-dimension-count",
+            "{c} has {count} dimensions; it must have 1 to {MAX_DIMENSIONS}"
+        )
+        .named_operand(dim, "dim")),
         count => Ok(count),
     }
 }
@@ -164,8 +260,16 @@ fn dimensions(c: Check<'_>, dim: Id) -> Checked<Option<i128>> {
 fn layout_type(c: Check<'_>, it: &op::TypeTensorLayoutNV) -> Checked {
     dimensions(c, it.dim)?;
     expect!(c, it, clamp_mode: INT32);
-    match c.model.integer(it.clamp_mode).filter(|&it| TensorClampMode(it).entry().is_none()) {
-        Some(mode) => Err(fault!("tensor-clamp-mode", "the clamp mode of {c} is {mode}, which is no `TensorClampMode`").named_operand(it.clamp_mode, "clamp_mode")),
+    match c
+        .model
+        .integer(it.clamp_mode)
+        .filter(|&it| TensorClampMode(it).entry().is_none())
+    {
+        Some(mode) => Err(fault!(
+            "tensor-clamp-mode",
+            "the clamp mode of {c} is {mode}, which is no `TensorClampMode`"
+        )
+        .named_operand(it.clamp_mode, "clamp_mode")),
         None => Ok(()),
     }
 }
@@ -175,15 +279,31 @@ fn view_type(c: Check<'_>, it: &op::TypeTensorViewNV<'_>) -> Checked {
     expect!(c, it, has_dimensions: BOOL, ps: INT32);
     let count = it.ps.len() as i128;
     if let Some(dimensions) = dimensions {
-        require!(dimensions == count, fault!("tensor-operand-count", "{c} orders {count} dimensions; the view has {dimensions}"));
+        require!(
+            dimensions == count,
+            fault!(
+                "tensor-operand-count",
+                "{c} orders {count} dimensions; the view has {dimensions}"
+            )
+        );
     }
     let mut seen = 0_u32;
     for (id, value) in it.ps.iter().filter_map(|id| Some((id, c.integer(id)?))) {
-        let bit = if (0..count.min(MAX_DIMENSIONS)).contains(&value) { 1 << value } else { 0 };
+        let bit = if (0..count.min(MAX_DIMENSIONS)).contains(&value) {
+            1 << value
+        } else {
+            0
+        };
         let is_repeated = seen & bit != 0 && it.ps.iter().all(|it| c.integer(it).is_some());
         require!(
             bit != 0 && !is_repeated,
-            fault!("tensor-permutation", "the order of {c} has dimension {value} {}; it must have each of 0 to {} once", if is_repeated { "twice" } else { "in it" }, count - 1).operand(id)
+            fault!(
+                "tensor-permutation",
+                "the order of {c} has dimension {value} {}; it must have each of 0 to {} once",
+                if is_repeated { "twice" } else { "in it" },
+                count - 1
+            )
+            .operand(id)
         );
         seen |= bit;
     }
@@ -195,7 +315,15 @@ fn change(c: Check<'_>, declared_by: Opcode, per_dimension: Option<i128>) -> Che
     c.expect_result(declared_by.into())?;
     let mut count = 0;
     for (index, (id, declared)) in (0..).zip(crate::operands::operands(c.instruction)) {
-        c.expect_operand(id, declared.name, if index == 0 { c.same_as_result() } else { INT32.into() })?;
+        c.expect_operand(
+            id,
+            declared.name,
+            if index == 0 {
+                c.same_as_result()
+            } else {
+                INT32.into()
+            },
+        )?;
         count = index;
     }
     let dimensions = match c.result.op() {
@@ -204,7 +332,13 @@ fn change(c: Check<'_>, declared_by: Opcode, per_dimension: Option<i128>) -> Che
         _ => None,
     };
     if let Some((each, dimensions)) = per_dimension.zip(dimensions) {
-        require!(count == each * dimensions, fault!("tensor-operand-count", "{c} has {count} values; it must have {each} for each of {dimensions} dimensions"));
+        require!(
+            count == each * dimensions,
+            fault!(
+                "tensor-operand-count",
+                "{c} has {count} values; it must have {each} for each of {dimensions} dimensions"
+            )
+        );
     }
     Ok(())
 }

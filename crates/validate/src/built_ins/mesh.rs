@@ -11,12 +11,23 @@ use crate::prelude::*;
 pub(super) fn check<'m>(cx: &'m Context<'m>, all: &AllMarked<'m>) {
     for entry_point in cx.model.entry_points() {
         let is_mesh = entry_point.execution_model == ExecutionModel::MeshEXT;
-        let limit = is_mesh.then(|| output_limit(entry_point, ExecutionMode::OutputPrimitivesEXT)).flatten();
+        let limit = is_mesh
+            .then(|| output_limit(entry_point, ExecutionMode::OutputPrimitivesEXT))
+            .flatten();
         let mut culls = None;
-        for variable in entry_point.interface.iter().filter_map(|it| cx.model.definition(it)).filter(|it| !cx.is_faulty(it.index())) {
-            let length = variable.result_type().and_then(|it| cx.ty(it).pointee()?.length());
+        for variable in entry_point
+            .interface
+            .iter()
+            .filter_map(|it| cx.model.definition(it))
+            .filter(|it| !cx.is_faulty(it.index()))
+        {
+            let length = variable
+                .result_type()
+                .and_then(|it| cx.ty(it).pointee()?.length());
             for &marked in held_by(cx, all, variable).unwrap_or_default() {
-                let Some(rules) = Rules::of(marked.built_in) else { continue };
+                let Some(rules) = Rules::of(marked.built_in) else {
+                    continue;
+                };
                 cx.check(marked.target, |c| {
                     let length_vuid = match rules.placement {
                         Placement::PerPrimitive(_) if !is_mesh => return data_type(rules, marked, true),
@@ -41,28 +52,76 @@ pub(super) fn check<'m>(cx: &'m Context<'m>, all: &AllMarked<'m>) {
 }
 
 /// Gives the VUID for the length of its array.
-fn per_primitive(c: Check<'_>, marked: Marked<'_>, [decoration, ty, variable_length, block_length]: [u32; 4]) -> Checked<u32> {
-    let Marked { built_in, data, member, .. } = marked;
-    let scalar = if built_in == BuiltIn::CullPrimitiveEXT { BOOL } else { INT };
+fn per_primitive(
+    c: Check<'_>,
+    marked: Marked<'_>,
+    [decoration, ty, variable_length, block_length]: [u32; 4],
+) -> Checked<u32> {
+    let Marked {
+        built_in,
+        data,
+        member,
+        ..
+    } = marked;
+    let scalar = if built_in == BuiltIn::CullPrimitiveEXT {
+        BOOL
+    } else {
+        INT
+    };
     let array = Expected::Array(scalar, None);
     require!(
         data.is(array) || (member.is_some() && data.is(scalar)),
-        with_vuid(fault!("built-in-type", "`{built_in}` is {data}; in a mesh shader it must be {}", if member.is_some() { scalar.into() } else { array }), built_in, ty)
+        with_vuid(
+            fault!(
+                "built-in-type",
+                "`{built_in}` is {data}; in a mesh shader it must be {}",
+                if member.is_some() {
+                    scalar.into()
+                } else {
+                    array
+                }
+            ),
+            built_in,
+            ty
+        )
     );
     require!(
         marked.is_decorated(&c, Decoration::PerPrimitiveEXT),
-        with_vuid(fault!("built-in-not-per-primitive", "a mesh shader writes `{built_in}` for each primitive, but it is not decorated so"), built_in, decoration)
-            .fix("decorate it with `PerPrimitiveEXT`")
+        with_vuid(
+            fault!(
+                "built-in-not-per-primitive",
+                "a mesh shader writes `{built_in}` for each primitive, but it is not decorated so"
+            ),
+            built_in,
+            decoration
+        )
+        .fix("decorate it with `PerPrimitiveEXT`")
     );
-    Ok(if member.is_some() { block_length } else { variable_length })
+    Ok(if member.is_some() {
+        block_length
+    } else {
+        variable_length
+    })
 }
 
-fn indices(marked: Marked<'_>, entry_point: EntryPoint<'_>, mode: ExecutionMode, vuid: u32) -> Checked {
+fn indices(
+    marked: Marked<'_>,
+    entry_point: EntryPoint<'_>,
+    mode: ExecutionMode,
+    vuid: u32,
+) -> Checked {
     let built_in = marked.built_in;
     require!(
         entry_point.has_mode(mode),
-        with_vuid(fault!("built-in-primitive-kind", "`{built_in}` is written, and the entry point does not have the mode `{mode}`"), built_in, vuid)
-            .related(entry_point.index, "the entry point")
+        with_vuid(
+            fault!(
+                "built-in-primitive-kind",
+                "`{built_in}` is written, and the entry point does not have the mode `{mode}`"
+            ),
+            built_in,
+            vuid
+        )
+        .related(entry_point.index, "the entry point")
     );
     Ok(())
 }

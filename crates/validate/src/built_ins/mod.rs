@@ -32,17 +32,30 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     }
     let (all, mut followed) = (collect(cx), BTreeSet::new());
     for marked in all.values().flatten() {
-        enforce(cx, marked.built_in, marked.target, |c| declaration(c, *marked));
+        enforce(cx, marked.built_in, marked.target, |c| {
+            declaration(c, *marked)
+        });
     }
     for instruction in cx.model.preamble() {
-        let Some(held) = held_by(cx, &all, instruction) else { continue };
-        let class = cx.ty(instruction.result_type().or(instruction.result_id()).unwrap_or(Id(0))).storage_class();
+        let Some(held) = held_by(cx, &all, instruction) else {
+            continue;
+        };
+        let class = cx
+            .ty(instruction
+                .result_type()
+                .or(instruction.result_id())
+                .unwrap_or(Id(0)))
+            .storage_class();
         for marked in held.iter() {
             if let Some((class, rules)) = class.zip(Rules::of(marked.built_in)) {
-                enforce(cx, marked.built_in, instruction, |_| storage_class(rules, class));
+                enforce(cx, marked.built_in, instruction, |_| {
+                    storage_class(rules, class)
+                });
             }
         }
-        if instruction.result_type().is_some() && held.iter().all(|it| !cx.is_faulty(it.target.index())) {
+        if instruction.result_type().is_some()
+            && held.iter().all(|it| !cx.is_faulty(it.target.index()))
+        {
             uses::check(cx, instruction, class, held, &mut followed);
         }
     }
@@ -52,16 +65,33 @@ pub(crate) fn check_module(cx: &Context<'_>) {
 fn collect<'m>(cx: &'m Context<'m>) -> AllMarked<'m> {
     let mut all = AllMarked::new();
     for target in cx.model.preamble() {
-        let Some(id) = target.result_id().filter(|_| target.opcode() != Opcode::DecorationGroup) else { continue };
+        let Some(id) = target
+            .result_id()
+            .filter(|_| target.opcode() != Opcode::DecorationGroup)
+        else {
+            continue;
+        };
         let ty = cx.ty(id);
         let members = (0..).map(Some).zip(ty.members());
-        let own = cx.model.variable(target).map_or(cx.type_of(id), |it| it.data_type.map_or(cx.ty(Id(0)), |it| ty.with(it)));
+        let own = cx.model.variable(target).map_or(cx.type_of(id), |it| {
+            it.data_type.map_or(cx.ty(Id(0)), |it| ty.with(it))
+        });
         for (member, data) in [(None, own)].into_iter().chain(members) {
-            for found in cx.model.all_decorated(spvlens_model::Target { id, member }, Decoration::BuiltIn) {
-                let Some(decoration::BuiltIn { built_in }) = found.decoration.get() else { continue };
+            for found in cx
+                .model
+                .all_decorated(spvlens_model::Target { id, member }, Decoration::BuiltIn)
+            {
+                let Some(decoration::BuiltIn { built_in }) = found.decoration.get() else {
+                    continue;
+                };
                 let same = all.entry(id).or_default();
                 if same.iter().all(|it| it.built_in != built_in) {
-                    same.push(Marked { built_in, target, member, data });
+                    same.push(Marked {
+                        built_in,
+                        target,
+                        member,
+                        data,
+                    });
                 }
             }
         }
@@ -70,7 +100,11 @@ fn collect<'m>(cx: &'m Context<'m>) -> AllMarked<'m> {
 }
 
 /// The built-ins of a variable or a constant, or in the struct that a variable or a pointer type has.
-fn held_by<'a, 'm>(cx: &Context<'_>, all: &'a AllMarked<'m>, instruction: Instruction<'_>) -> Option<&'a [Marked<'m>]> {
+fn held_by<'a, 'm>(
+    cx: &Context<'_>,
+    all: &'a AllMarked<'m>,
+    instruction: Instruction<'_>,
+) -> Option<&'a [Marked<'m>]> {
     let id = instruction.result_id()?;
     let pointer = match instruction.opcode() {
         Opcode::TypePointer => cx.ty(id),
@@ -79,11 +113,17 @@ fn held_by<'a, 'm>(cx: &Context<'_>, all: &'a AllMarked<'m>, instruction: Instru
         Opcode::Variable => cx.type_of(id),
         _ => return None,
     };
-    all.get(&pointer.pointee()?.without_arrays().id()).map(Vec::as_slice)
+    all.get(&pointer.pointee()?.without_arrays().id())
+        .map(Vec::as_slice)
 }
 
 /// Applies rules of `built_in`, as warnings if spirv-val does not know it.
-fn enforce<'m>(cx: &'m Context<'m>, built_in: BuiltIn, instruction: Instruction<'m>, rules: impl FnOnce(Check<'m>) -> Checked) {
+fn enforce<'m>(
+    cx: &'m Context<'m>,
+    built_in: BuiltIn,
+    instruction: Instruction<'m>,
+    rules: impl FnOnce(Check<'m>) -> Checked,
+) {
     cx.check(instruction, |c| match Rules::of(built_in) {
         Some(known) if !known.is_enforced => {
             c.warn_if_broken(rules(c));
@@ -94,36 +134,74 @@ fn enforce<'m>(cx: &'m Context<'m>, built_in: BuiltIn, instruction: Instruction<
 }
 
 fn with_vuid(fault: Fault, built_in: BuiltIn, number: u32) -> Fault {
-    if number == 0 { fault } else { fault.vuid(&format!("{built_in}-{built_in}-{number:05}")) }.section("BuiltIn")
+    if number == 0 {
+        fault
+    } else {
+        fault.vuid(&format!("{built_in}-{built_in}-{number:05}"))
+    }
+    .section("BuiltIn")
 }
 
 fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
-    let Marked { built_in, member, .. } = marked;
+    let Marked {
+        built_in, member, ..
+    } = marked;
     let rules = Rules::of(built_in);
     let is_heap = matches!(built_in, BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT);
     require!(
         built_in != BuiltIn::VertexId,
-        fault!("built-in-not-in-vulkan", "`VertexId` is OpenGL's, and Vulkan has no such built-in").fix("use `VertexIndex`").section("BuiltIn")
+        fault!(
+            "built-in-not-in-vulkan",
+            "`VertexId` is OpenGL's, and Vulkan has no such built-in"
+        )
+        .fix("use `VertexIndex`")
+        .section("BuiltIn")
     );
     require!(
-        member.is_none() || !(is_heap || rules.is_some_and(|it| it.placement == Placement::Variable)),
-        fault!("built-in-as-member", "`{built_in}` is a member of a struct; it must be a variable of its own").section("BuiltIn")
+        member.is_none()
+            || !(is_heap || rules.is_some_and(|it| it.placement == Placement::Variable)),
+        fault!(
+            "built-in-as-member",
+            "`{built_in}` is a member of a struct; it must be a variable of its own"
+        )
+        .section("BuiltIn")
     );
-    if let Some(class) = c.result.storage_class().filter(|&it| is_heap && it != StorageClass::UniformConstant) {
-        let fault = fault!("built-in-storage-class", "`{built_in}` is in `{class}`; it must be in `UniformConstant`");
-        return Err(with_vuid(fault, built_in, if built_in == BuiltIn::SamplerHeapEXT { 11239 } else { 11241 }));
+    if let Some(class) = c
+        .result
+        .storage_class()
+        .filter(|&it| is_heap && it != StorageClass::UniformConstant)
+    {
+        let fault = fault!(
+            "built-in-storage-class",
+            "`{built_in}` is in `{class}`; it must be in `UniformConstant`"
+        );
+        return Err(with_vuid(
+            fault,
+            built_in,
+            if built_in == BuiltIn::SamplerHeapEXT {
+                11239
+            } else {
+                11241
+            },
+        ));
     }
     let Some(rules) = rules else { return Ok(()) };
     // The type of the others depends on the stage.
-    if !matches!(rules.placement, Placement::PerVertex | Placement::PerPrimitive(_)) {
+    if !matches!(
+        rules.placement,
+        Placement::PerVertex | Placement::PerPrimitive(_)
+    ) {
         data_type(rules, marked, false)?;
     }
     if matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) {
         require!(
             member.is_some() || marked.is_decorated(&c, Decoration::Patch),
-            fault!("tessellation-level-per-vertex", "`{built_in}` belongs to a whole patch, but is not decorated `Patch`")
-                .vuid("TessLevelInner-10880")
-                .fix("decorate it with `Patch`")
+            fault!(
+                "tessellation-level-per-vertex",
+                "`{built_in}` belongs to a whole patch, but is not decorated `Patch`"
+            )
+            .vuid("TessLevelInner-10880")
+            .fix("decorate it with `Patch`")
         );
     }
     Ok(())
@@ -131,27 +209,62 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
 
 fn data_type(rules: &Rules, marked: Marked<'_>, may_be_array: bool) -> Checked {
     let (Marked { built_in, data, .. }, expected) = (marked, rules.data);
-    let is_array_of_it = || may_be_array && marked.member.is_none() && data.is(Opcode::TypeArray) && data.part().is_some_and(|it| it.is(expected));
+    let is_array_of_it = || {
+        may_be_array
+            && marked.member.is_none()
+            && data.is(Opcode::TypeArray)
+            && data.part().is_some_and(|it| it.is(expected))
+    };
     require!(
         data.is(expected) || is_array_of_it(),
-        with_vuid(fault!("built-in-type", "`{built_in}` is {data}; it must be {expected}").related(marked.target.index(), "the built-in"), built_in, rules.data_vuid)
+        with_vuid(
+            fault!(
+                "built-in-type",
+                "`{built_in}` is {data}; it must be {expected}"
+            )
+            .related(marked.target.index(), "the built-in"),
+            built_in,
+            rules.data_vuid
+        )
     );
     Ok(())
 }
 
 fn storage_class(rules: &Rules, class: StorageClass) -> Checked {
-    let allowed = [(StorageClass::Input, rules.inputs), (StorageClass::Output, rules.outputs)];
-    let allowed = allowed.into_iter().filter(|it| !it.1.is_empty()).map(|it| it.0);
+    let allowed = [
+        (StorageClass::Input, rules.inputs),
+        (StorageClass::Output, rules.outputs),
+    ];
+    let allowed = allowed
+        .into_iter()
+        .filter(|it| !it.1.is_empty())
+        .map(|it| it.0);
     let built_in = rules.built_in;
     require!(
         allowed.clone().any(|it| it == class),
-        with_vuid(fault!("built-in-storage-class", "`{built_in}` is in `{class}`; it must be in {}", any_of(allowed)), built_in, rules.class_vuid)
+        with_vuid(
+            fault!(
+                "built-in-storage-class",
+                "`{built_in}` is in `{class}`; it must be in {}",
+                any_of(allowed)
+            ),
+            built_in,
+            rules.class_vuid
+        )
     );
     Ok(())
 }
 
 impl Marked<'_> {
     fn is_decorated(self, cx: &Context<'_>, decoration: Decoration) -> bool {
-        self.target.result_id().is_some_and(|id| cx.model.is_decorated(spvlens_model::Target { id, member: self.member }, decoration))
+        self.target.result_id().is_some_and(|id| {
+            cx.model.is_decorated(
+                spvlens_model::Target {
+                    id,
+                    member: self.member,
+                },
+                decoration,
+            )
+        })
     }
 }

@@ -51,12 +51,46 @@ const MESH_NV: Stages = &[E::MeshNV];
 const COMPUTE: Stages = &[E::GLCompute, E::TaskNV, E::MeshNV, E::TaskEXT, E::MeshEXT];
 const HIT: Stages = &[E::AnyHitKHR, E::ClosestHitKHR];
 const OBJECT: Stages = &[E::IntersectionKHR, E::AnyHitKHR, E::ClosestHitKHR];
-const RAY: Stages = &[E::IntersectionKHR, E::AnyHitKHR, E::ClosestHitKHR, E::MissKHR];
-const LAUNCH: Stages = &[E::RayGenerationKHR, E::IntersectionKHR, E::AnyHitKHR, E::ClosestHitKHR, E::MissKHR, E::CallableKHR];
-const READ_VERTICES: Stages = &[E::TessellationControl, E::TessellationEvaluation, E::Geometry];
-const READ_DISTANCES: Stages = &[E::TessellationControl, E::TessellationEvaluation, E::Geometry, E::Fragment];
-const WRITE_VERTICES: Stages = &[E::Vertex, E::TessellationControl, E::TessellationEvaluation, E::Geometry, E::MeshNV, E::MeshEXT];
-const BEFORE_RASTERIZER: Stages = &[E::Vertex, E::TessellationEvaluation, E::Geometry, E::MeshNV, E::MeshEXT];
+const RAY: Stages = &[
+    E::IntersectionKHR,
+    E::AnyHitKHR,
+    E::ClosestHitKHR,
+    E::MissKHR,
+];
+const LAUNCH: Stages = &[
+    E::RayGenerationKHR,
+    E::IntersectionKHR,
+    E::AnyHitKHR,
+    E::ClosestHitKHR,
+    E::MissKHR,
+    E::CallableKHR,
+];
+const READ_VERTICES: Stages = &[
+    E::TessellationControl,
+    E::TessellationEvaluation,
+    E::Geometry,
+];
+const READ_DISTANCES: Stages = &[
+    E::TessellationControl,
+    E::TessellationEvaluation,
+    E::Geometry,
+    E::Fragment,
+];
+const WRITE_VERTICES: Stages = &[
+    E::Vertex,
+    E::TessellationControl,
+    E::TessellationEvaluation,
+    E::Geometry,
+    E::MeshNV,
+    E::MeshEXT,
+];
+const BEFORE_RASTERIZER: Stages = &[
+    E::Vertex,
+    E::TessellationEvaluation,
+    E::Geometry,
+    E::MeshNV,
+    E::MeshEXT,
+];
 #[rustfmt::skip]
 const READ_PRIMITIVE: Stages = &[
     E::TessellationControl, E::TessellationEvaluation, E::Geometry, E::Fragment, E::IntersectionKHR, E::AnyHitKHR, E::ClosestHitKHR, E::MeshNV, E::MeshEXT,
@@ -95,7 +129,10 @@ const fn input(built_in: B, data: Expected<'static>, inputs: Stages, first: u32)
 }
 
 const fn output(built_in: B, data: Expected<'static>, outputs: Stages, first: u32) -> Rules {
-    Rules { outputs, ..input(built_in, data, &[], first) }
+    Rules {
+        outputs,
+        ..input(built_in, data, &[], first)
+    }
 }
 
 /// An input of every stage, whose VUIDs start with that for the storage class.
@@ -104,9 +141,21 @@ const fn everywhere(built_in: B, data: Expected<'static>, first: u32) -> Rules {
 }
 
 /// The VUIDs are for the stage, a wrong input, a wrong output, another storage class, and the type.
-const fn both(built_in: B, data: Expected<'static>, inputs: Stages, outputs: Stages, vuids: [u32; 5]) -> Rules {
+const fn both(
+    built_in: B,
+    data: Expected<'static>,
+    inputs: Stages,
+    outputs: Stages,
+    vuids: [u32; 5],
+) -> Rules {
     let [stage_vuid, as_input, as_output, class_vuid, data_vuid] = vuids;
-    Rules { outputs, class_vuid, data_vuid, direction_vuids: [as_input, as_output], ..input(built_in, data, inputs, stage_vuid) }
+    Rules {
+        outputs,
+        class_vuid,
+        data_vuid,
+        direction_vuids: [as_input, as_output],
+        ..input(built_in, data, inputs, stage_vuid)
+    }
 }
 
 impl Rules {
@@ -115,11 +164,18 @@ impl Rules {
     }
 
     const fn vuids(self, class_vuid: u32, data_vuid: u32) -> Self {
-        Self { class_vuid, data_vuid, ..self }
+        Self {
+            class_vuid,
+            data_vuid,
+            ..self
+        }
     }
 
     const fn only_specified(self) -> Self {
-        Self { is_enforced: false, ..self }
+        Self {
+            is_enforced: false,
+            ..self
+        }
     }
 
     pub(super) fn of(built_in: B) -> Option<&'static Self> {

@@ -13,7 +13,13 @@ use crate::prelude::*;
 const LAST_INSTRUCTIONS: [u32; 6] = [24, 25, 33, 35, 40, 41];
 /// The first instruction that spirv-val does not look into.
 const FIRST_UNCHECKED: u32 = 41;
-const STRINGS: [N; 5] = [N::Name, N::TypeName, N::Attributes, N::Data, N::FormatString];
+const STRINGS: [N; 5] = [
+    N::Name,
+    N::TypeName,
+    N::Attributes,
+    N::Data,
+    N::FormatString,
+];
 
 pub(super) fn check(c: Check<'_>, entry: Entry, set: Id) -> Checked {
     c.expect_result(Opcode::TypeVoid.into())?;
@@ -31,7 +37,11 @@ fn instruction(c: Check<'_>, entry: Entry, set: Id) -> Checked {
         _ => None,
     };
     let has_properties = kernel.is_some_and(|it| it.num_arguments.is_some());
-    let needed = if has_properties { 5 } else { LAST_INSTRUCTIONS.partition_point(|&it| it < entry.value()) as u32 + 1 };
+    let needed = if has_properties {
+        5
+    } else {
+        LAST_INSTRUCTIONS.partition_point(|&it| it < entry.value()) as u32 + 1
+    };
     let imported = revision(c, set);
     require!(
         needed <= imported,
@@ -40,8 +50,20 @@ fn instruction(c: Check<'_>, entry: Entry, set: Id) -> Checked {
     for (id, declared) in operands(c.instruction) {
         let name = declared.name;
         let from_set = |wanted| {
-            let is_same_import = c.model.definition(id).and_then(Instruction::as_ext_inst).is_some_and(|it| it.set == set);
-            require!(is_same_import && sibling(c, id) == Some(wanted), wrong_source(c, id, name, format_args!("from `{wanted}` of the same import")));
+            let is_same_import = c
+                .model
+                .definition(id)
+                .and_then(Instruction::as_ext_inst)
+                .is_some_and(|it| it.set == set);
+            require!(
+                is_same_import && sibling(c, id) == Some(wanted),
+                wrong_source(
+                    c,
+                    id,
+                    name,
+                    format_args!("from `{wanted}` of the same import")
+                )
+            );
             Ok(())
         };
         if STRINGS.iter().any(|&it| declared.is(it)) {
@@ -66,7 +88,9 @@ impl Kernels {
     fn of(cx: &Context<'_>) -> Self {
         let mut all = BTreeMap::new();
         for entry_point in cx.model.entry_points() {
-            let (names, is_compute) = all.entry(entry_point.function_id).or_insert((BTreeSet::new(), true));
+            let (names, is_compute) = all
+                .entry(entry_point.function_id)
+                .or_insert((BTreeSet::new(), true));
             names.insert(entry_point.name.to_string());
             *is_compute &= entry_point.execution_model == ExecutionModel::GLCompute;
         }
@@ -75,13 +99,31 @@ impl Kernels {
 }
 
 fn is_entry_point(c: Check<'_>, it: Kernel) -> Checked {
-    let Some((names, true)) = c.kernels.get_or_init(|| Kernels::of(c.context)).0.get(&it.kernel) else {
-        return Err(fault!("reflected-kernel", "{c} describes {}, which must be an entry point, and only of `GLCompute`", c.name(it.kernel)).operand(it.kernel));
+    let Some((names, true)) = c
+        .kernels
+        .get_or_init(|| Kernels::of(c.context))
+        .0
+        .get(&it.kernel)
+    else {
+        return Err(fault!(
+            "reflected-kernel",
+            "{c} describes {}, which must be an entry point, and only of `GLCompute`",
+            c.name(it.kernel)
+        )
+        .operand(it.kernel));
     };
-    let Some(name) = c.model.definition(it.name).and_then(Instruction::as_string) else { return Ok(()) };
+    let Some(name) = c.model.definition(it.name).and_then(Instruction::as_string) else {
+        return Ok(());
+    };
     require!(
         names.contains(&name.string.to_string()),
-        fault!("reflected-kernel", "{c} calls {} `{}`, and no entry point gives it that name", c.name(it.kernel), name.string).operand(it.name)
+        fault!(
+            "reflected-kernel",
+            "{c} calls {} `{}`, and no entry point gives it that name",
+            c.name(it.kernel),
+            name.string
+        )
+        .operand(it.name)
     );
     Ok(())
 }

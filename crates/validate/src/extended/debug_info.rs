@@ -113,7 +113,9 @@ fn instruction(c: Check<'_>, entry: Entry) -> Checked {
     for (id, declared) in operands(c.instruction) {
         match declared.kind {
             Kind::IdRef => operand(c, id, declared.name, wanted(entry.name(), declared.name))?,
-            Kind::PairIdRefIdRef => operand(c, id, declared.name, pairs.next().unwrap_or(CONSTANT))?,
+            Kind::PairIdRefIdRef => {
+                operand(c, id, declared.name, pairs.next().unwrap_or(CONSTANT))?
+            }
             _ if declared.name == "Component Count" => vector_size(c, id.0)?,
             _ => {}
         }
@@ -127,72 +129,159 @@ fn instruction(c: Check<'_>, entry: Entry) -> Checked {
 
 fn operand(c: Check<'_>, id: Id, name: &'static str, wanted: Wanted) -> Checked {
     let (opcode, sibling) = (c.opcode_of(id), sibling(c, id).unwrap_or_default());
-    let is_parameter = || matches!(sibling, "DebugTypeTemplateParameter" | "DebugTypeTemplateTemplateParameter");
-    let is_type = || sibling == "DebugInfoNone" || (sibling.starts_with("DebugType") && !sibling.contains("Parameter"));
+    let is_parameter = || {
+        matches!(
+            sibling,
+            "DebugTypeTemplateParameter" | "DebugTypeTemplateTemplateParameter"
+        )
+    };
+    let is_type = || {
+        sibling == "DebugInfoNone"
+            || (sibling.starts_with("DebugType") && !sibling.contains("Parameter"))
+    };
     let is_integer = || c.type_of(id).is(INT);
     let (holds, expected) = match wanted {
         Wanted::Anything => return Ok(()),
         Wanted::From(opcodes, names) => {
-            let all = opcodes.iter().map(|&it| crate::check::opcode_name(it)).chain(names.iter().copied());
-            require!(opcodes.contains(&opcode) || names.contains(&sibling), wrong_source(c, id, name, format_args!("from {}", any_of(all))));
+            let all = opcodes
+                .iter()
+                .map(|&it| crate::check::opcode_name(it))
+                .chain(names.iter().copied());
+            require!(
+                opcodes.contains(&opcode) || names.contains(&sibling),
+                wrong_source(c, id, name, format_args!("from {}", any_of(all)))
+            );
             return Ok(());
         }
         Wanted::Literal => return expect_literal(c, id, name),
-        Wanted::VectorSize => return expect_literal(c, id, name).and_then(|()| vector_size(c, c.model.integer(id).unwrap_or(0)).map_err(|it| it.operand(id))),
+        Wanted::VectorSize => {
+            return expect_literal(c, id, name).and_then(|()| {
+                vector_size(c, c.model.integer(id).unwrap_or(0)).map_err(|it| it.operand(id))
+            });
+        }
         Wanted::Integer => return c.expect_operand(id, name, INT.into()),
-        Wanted::SpecializableLiteral => (c.type_of(id).is(UINT32) && (opcode == Opcode::Constant || c.is_spec_constant(id)), "a constant of 32 unsigned bits"),
-        Wanted::Positive => (opcode == Opcode::Constant && c.integer(id).is_some_and(|it| it != 0), "an integer constant above 0"),
+        Wanted::SpecializableLiteral => (
+            c.type_of(id).is(UINT32) && (opcode == Opcode::Constant || c.is_spec_constant(id)),
+            "a constant of 32 unsigned bits",
+        ),
+        Wanted::Positive => (
+            opcode == Opcode::Constant && c.integer(id).is_some_and(|it| it != 0),
+            "an integer constant above 0",
+        ),
         Wanted::Type => (is_type(), "a debug type"),
-        Wanted::TypeOrParameter => (is_type() || is_parameter(), "a debug type or a template's parameter"),
-        Wanted::ReturnType => (is_type() || is_parameter() || opcode == Opcode::TypeVoid, "a debug type, a template's parameter or `OpTypeVoid`"),
-        Wanted::Class => (sibling == "DebugTypeComposite" && number(c, id, "Tag").is_some_and(|it| it <= LAST_CLASS_TAG), "a `DebugTypeComposite` that is a class or a struct"),
+        Wanted::TypeOrParameter => (
+            is_type() || is_parameter(),
+            "a debug type or a template's parameter",
+        ),
+        Wanted::ReturnType => (
+            is_type() || is_parameter() || opcode == Opcode::TypeVoid,
+            "a debug type, a template's parameter or `OpTypeVoid`",
+        ),
+        Wanted::Class => (
+            sibling == "DebugTypeComposite"
+                && number(c, id, "Tag").is_some_and(|it| it <= LAST_CLASS_TAG),
+            "a `DebugTypeComposite` that is a class or a struct",
+        ),
         Wanted::ArrayLength => {
             // Only the shaders' set has arrays without a length, and specialization.
-            let is_for_shaders = c.instruction.extended().is_some_and(|it| it.kind().is_non_semantic());
+            let is_for_shaders = c
+                .instruction
+                .extended()
+                .is_some_and(|it| it.kind().is_non_semantic());
             let is_constant = match opcode {
                 Opcode::Constant => is_for_shaders || c.integer(id) != Some(0),
                 _ => is_for_shaders && c.is_spec_constant(id),
             };
-            let holds = (is_constant && c.type_of(id).is(INT32.or_bits(64))) || is_unsigned_variable(c, id);
-            (holds, "an integer constant of 32 or 64 bits that gives a length, or a debug variable of such an unsigned type")
+            let holds =
+                (is_constant && c.type_of(id).is(INT32.or_bits(64))) || is_unsigned_variable(c, id);
+            (
+                holds,
+                "an integer constant of 32 or 64 bits that gives a length, or a debug variable of such an unsigned type",
+            )
         }
-        Wanted::ConstantIndex => ((opcode == Opcode::Constant && is_integer()) || is_unsigned_variable(c, id), "an integer constant, or a debug variable of an unsigned type"),
-        Wanted::GlobalValue => (opcode == Opcode::Variable || c.model.is_constant(id) || sibling == "DebugInfoNone", "a variable, a constant or `DebugInfoNone`"),
+        Wanted::ConstantIndex => (
+            (opcode == Opcode::Constant && is_integer()) || is_unsigned_variable(c, id),
+            "an integer constant, or a debug variable of an unsigned type",
+        ),
+        Wanted::GlobalValue => (
+            opcode == Opcode::Variable || c.model.is_constant(id) || sibling == "DebugInfoNone",
+            "a variable, a constant or `DebugInfoNone`",
+        ),
     };
     require!(holds, wrong_source(c, id, name, expected));
     Ok(())
 }
 
 fn vector_size(c: Check<'_>, count: u32) -> Checked {
-    require!((1..=4).contains(&count), fault!("debug-vector-size", "{c} has {count} parts; it must have 1 to 4"));
+    require!(
+        (1..=4).contains(&count),
+        fault!(
+            "debug-vector-size",
+            "{c} has {count} parts; it must have 1 to 4"
+        )
+    );
     Ok(())
 }
 
 /// The operand called `name` of the instruction that defines `id`, and whether that is an id itself.
 fn part(c: Check<'_>, id: Id, name: &str) -> Option<(Id, bool)> {
     let declared = c.model.definition(id)?.extended()?.operands().len();
-    let (part, declared) = operands(c.model.definition(id)?).take(declared).find(|it| it.1.name == name)?;
+    let (part, declared) = operands(c.model.definition(id)?)
+        .take(declared)
+        .find(|it| it.1.name == name)?;
     Some((part, declared.kind == Kind::IdRef))
 }
 
 /// Its value, as a literal or as a constant.
 fn number(c: Check<'_>, id: Id, name: &str) -> Option<u32> {
     let (part, is_id) = part(c, id, name)?;
-    if is_id { c.model.integer(part) } else { Some(part.0) }
+    if is_id {
+        c.model.integer(part)
+    } else {
+        Some(part.0)
+    }
 }
 
 fn is_unsigned_variable(c: Check<'_>, id: Id) -> bool {
-    let ty = matches!(sibling(c, id), Some("DebugLocalVariable" | "DebugGlobalVariable")).then(|| part(c, id, "Type")).flatten();
-    ty.is_some_and(|(ty, _)| sibling(c, ty) == Some("DebugTypeBasic") && number(c, ty, "Encoding") == Some(UNSIGNED) && matches!(number(c, ty, "Size"), Some(32 | 64)))
+    let ty = matches!(
+        sibling(c, id),
+        Some("DebugLocalVariable" | "DebugGlobalVariable")
+    )
+    .then(|| part(c, id, "Type"))
+    .flatten();
+    ty.is_some_and(|(ty, _)| {
+        sibling(c, ty) == Some("DebugTypeBasic")
+            && number(c, ty, "Encoding") == Some(UNSIGNED)
+            && matches!(number(c, ty, "Size"), Some(32 | 64))
+    })
 }
 
 fn function_definition(c: Check<'_>) -> Checked {
-    let (Some(function), Some((named, _))) = (c.function(), operands(c.instruction).nth(1)) else { return Ok(()) };
-    let own = function.instructions().next().and_then(Instruction::result_id).unwrap_or(named);
-    require!(named == own, fault!("debug-function-definition", "{c} names {}; it must name {}, in which it stands", c.name(named), c.name(own)).operand(named));
+    let (Some(function), Some((named, _))) = (c.function(), operands(c.instruction).nth(1)) else {
+        return Ok(());
+    };
+    let own = function
+        .instructions()
+        .next()
+        .and_then(Instruction::result_id)
+        .unwrap_or(named);
+    require!(
+        named == own,
+        fault!(
+            "debug-function-definition",
+            "{c} names {}; it must name {}, in which it stands",
+            c.name(named),
+            c.name(own)
+        )
+        .operand(named)
+    );
     require!(
         c.block_number(c.instruction).is_none_or(|it| it.1 == 0),
-        fault!("debug-function-definition", "{c} stands in a later block of {}; it must stand in the first", c.name(own))
+        fault!(
+            "debug-function-definition",
+            "{c} stands in a later block of {}; it must stand in the first",
+            c.name(own)
+        )
     );
     Ok(())
 }

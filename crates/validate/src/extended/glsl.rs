@@ -9,7 +9,9 @@ use crate::prelude::*;
 const FLOATS: Numeric = FLOAT.or_vector();
 
 pub(super) fn check(c: Check<'_>) -> Checked {
-    let Some(op) = G::of(c.instruction) else { return Ok(()) };
+    let Some(op) = G::of(c.instruction) else {
+        return Ok(());
+    };
     let same = c.same_as_result();
     #[rustfmt::skip]
     match op {
@@ -75,27 +77,54 @@ fn is_square(ty: Ty<'_>) -> bool {
 }
 
 fn exponent(c: Check<'_>) -> Numeric {
-    if c.has_extension(Extension::SPV_AMD_gpu_shader_int16) { INT.bits(16).or_bits(32) } else { INT32 }
+    if c.has_extension(Extension::SPV_AMD_gpu_shader_int16) {
+        INT.bits(16).or_bits(32)
+    } else {
+        INT32
+    }
 }
 
 /// An instruction that gives the two parts of a float as a struct.
 fn split<'m>(c: Check<'m>, x: Id, second: impl Fn(Ty<'m>) -> Expected<'m>) -> Checked {
-    let Some(first) = c.result.member(0).filter(|it| it.is(FLOATS) && c.result.member_count() == 2) else {
-        return Err(c.wrong_result(format_args!("a struct of two members, of which the first is {FLOATS}")));
+    let Some(first) = c
+        .result
+        .member(0)
+        .filter(|it| it.is(FLOATS) && c.result.member_count() == 2)
+    else {
+        return Err(c.wrong_result(format_args!(
+            "a struct of two members, of which the first is {FLOATS}"
+        )));
     };
     let second = second(first);
-    require!(c.result.member(1).is_some_and(|it| it.is(second)), c.wrong_result(format_args!("a struct whose second member is {second}")));
+    require!(
+        c.result.member(1).is_some_and(|it| it.is(second)),
+        c.wrong_result(format_args!("a struct whose second member is {second}"))
+    );
     c.expect_operand(x, "x", first.as_type_of("the result's first member"))
 }
 
 fn interpolated(c: Check<'_>) -> Numeric {
-    if c.has_extension(Extension::SPV_AMD_gpu_shader_half_float) { FLOAT.bits(16).or_bits(32) } else { FLOAT32 }
+    if c.has_extension(Extension::SPV_AMD_gpu_shader_half_float) {
+        FLOAT.bits(16).or_bits(32)
+    } else {
+        FLOAT32
+    }
 }
 
 fn interpolate(c: Check<'_>, interpolant: Id) -> Checked {
     c.expect_result(interpolated(c).or_vector().into())?;
     // HLSL compilers pass the loaded value until they legalize it.
-    let load = c.model.definition(interpolant).and_then(Instruction::as_load).filter(|_| c.options.before_hlsl_legalization);
-    points_to(c, load.map_or(interpolant, |it| it.pointer), "interpolant", &[StorageClass::Input], c.same_as_result())?;
+    let load = c
+        .model
+        .definition(interpolant)
+        .and_then(Instruction::as_load)
+        .filter(|_| c.options.before_hlsl_legalization);
+    points_to(
+        c,
+        load.map_or(interpolant, |it| it.pointer),
+        "interpolant",
+        &[StorageClass::Input],
+        c.same_as_result(),
+    )?;
     c.only_in(&[ExecutionModel::Fragment], "")
 }

@@ -8,21 +8,40 @@ use crate::prelude::*;
 pub(super) fn check(c: Check<'_>) -> Checked {
     c.expect_result(Opcode::TypeVoid.into())?;
     let name = match Debug::of(c.instruction) {
-        Some(Debug::DebugGraph(it)) => c.expect_definition(it.graph, "graph", &[Opcode::GraphARM]).and(Ok(it.name)),
+        Some(Debug::DebugGraph(it)) => c
+            .expect_definition(it.graph, "graph", &[Opcode::GraphARM])
+            .and(Ok(it.name)),
         Some(Debug::DebugOperation(it)) => operation(c, it).and(Ok(it.name)),
         Some(Debug::DebugTensor(it)) => tensor(c, it).and(Ok(it.name)),
         None => return Ok(()),
     };
-    c.expect_definition(name?, "name", &[Opcode::String]).map(drop)
+    c.expect_definition(name?, "name", &[Opcode::String])
+        .map(drop)
 }
 
 fn operation(c: Check<'_>, it: DebugOperation<'_>) -> Checked {
-    let Some(Debug::DebugGraph(described)) = c.model.definition(it.debug_graph).and_then(Debug::of) else {
-        return Err(wrong_source(c, it.debug_graph, "debug_graph", "from `DebugGraph`"));
+    let Some(Debug::DebugGraph(described)) = c.model.definition(it.debug_graph).and_then(Debug::of)
+    else {
+        return Err(wrong_source(
+            c,
+            it.debug_graph,
+            "debug_graph",
+            "from `DebugGraph`",
+        ));
     };
     let graph_of = |id| crate::graphs::containing(c.context, c.model.definition(id)?.index());
-    match it.instructions.iter().find(|&it| it == described.graph || graph_of(it) != Some(described.graph)) {
-        Some(id) => Err(fault!("debug-operation-outside-graph", "{c} lists {}, which is not defined within {}", c.name(id), c.name(described.graph)).operand(id)),
+    match it
+        .instructions
+        .iter()
+        .find(|&it| it == described.graph || graph_of(it) != Some(described.graph))
+    {
+        Some(id) => Err(fault!(
+            "debug-operation-outside-graph",
+            "{c} lists {}, which is not defined within {}",
+            c.name(id),
+            c.name(described.graph)
+        )
+        .operand(id)),
         None => Ok(()),
     }
 }
@@ -30,12 +49,31 @@ fn operation(c: Check<'_>, it: DebugOperation<'_>) -> Checked {
 fn tensor(c: Check<'_>, it: DebugTensor) -> Checked {
     let ty = c.type_of(it.tensor);
     let is_tensor = |it: Ty<'_>| it.is(Opcode::TypeTensorARM);
-    let is_composite = if ty.is_array() { ty.part().is_some_and(is_tensor) } else { ty.member_count() > 0 && ty.members().all(is_tensor) };
+    let is_composite = if ty.is_array() {
+        ty.part().is_some_and(is_tensor)
+    } else {
+        ty.member_count() > 0 && ty.members().all(is_tensor)
+    };
     match it.index {
         Some(index) => {
-            require!(is_composite, c.wrong_operand(it.tensor, "tensor", "an array or a struct of tensors, since there is an index"));
+            require!(
+                is_composite,
+                c.wrong_operand(
+                    it.tensor,
+                    "tensor",
+                    "an array or a struct of tensors, since there is an index"
+                )
+            );
             expect_literal(c, index, "index")
         }
-        None => c.expect_operand(it.tensor, "tensor", Opcode::TypeTensorARM.into()).map_err(|fault| if is_composite { fault.fix("add the index of one of its tensors") } else { fault }),
+        None => c
+            .expect_operand(it.tensor, "tensor", Opcode::TypeTensorARM.into())
+            .map_err(|fault| {
+                if is_composite {
+                    fault.fix("add the index of one of its tensors")
+                } else {
+                    fault
+                }
+            }),
     }
 }

@@ -9,14 +9,24 @@ use crate::prelude::*;
 
 const FLOATS: Numeric = FLOAT.or_vector();
 const HALF: Expected<'static> = Expected::Numeric(FLOAT.bits(16));
-const READABLE: &[StorageClass] =
-    &[StorageClass::UniformConstant, StorageClass::Generic, StorageClass::CrossWorkgroup, StorageClass::Workgroup, StorageClass::Function];
+const READABLE: &[StorageClass] = &[
+    StorageClass::UniformConstant,
+    StorageClass::Generic,
+    StorageClass::CrossWorkgroup,
+    StorageClass::Workgroup,
+    StorageClass::Function,
+];
 const WRITABLE: &[StorageClass] = READABLE.split_at(1).1;
 
 pub(super) fn check(c: Check<'_>) -> Checked {
-    let Some(op) = O::of(c.instruction) else { return Ok(()) };
+    let Some(op) = O::of(c.instruction) else {
+        return Ok(());
+    };
     let same = c.same_as_result();
-    let (ints, sized_ints) = (INT32.shaped_like(c.result), INT.bits(c.result.width()).shaped_like(c.result));
+    let (ints, sized_ints) = (
+        INT32.shaped_like(c.result),
+        INT.bits(c.result.width()).shaped_like(c.result),
+    );
     let with_pointer = |x, pointer, field, pointee| {
         c.expect_result(FLOATS.into())?;
         c.expect_operand(x, "x", same)?;
@@ -91,7 +101,14 @@ fn measure(c: Check<'_>, point: Id, field: &'static str) -> Checked {
     let ty = c.type_of(point);
     require!(
         ty.scalar() == c.result && ty.is(FLOATS) && ty.count() <= Some(4),
-        c.wrong_operand(point, field, format_args!("{}, like the result, or a vector of at most 4 of them", c.result))
+        c.wrong_operand(
+            point,
+            field,
+            format_args!(
+                "{}, like the result, or a vector of at most 4 of them",
+                c.result
+            )
+        )
     );
     Ok(())
 }
@@ -100,22 +117,39 @@ fn size_t(c: Check<'_>) -> Checked<Numeric> {
     match c.addressing_model() {
         AddressingModel::Physical32 => Ok(INT32),
         AddressingModel::Physical64 => Ok(INT.bits(64)),
-        other => Err(fault!("needs-physical-addressing", "{c} counts in `size_t`, which has no width under `{other}`; it needs `Physical32` or `Physical64`")),
+        other => Err(fault!(
+            "needs-physical-addressing",
+            "{c} counts in `size_t`, which has no width under `{other}`; it needs `Physical32` or `Physical64`"
+        )),
     }
 }
 
-fn load(c: Check<'_>, result: Numeric, (offset, pointer): (Id, Id), element: Expected<'_>, count: Option<u32>) -> Checked {
+fn load(
+    c: Check<'_>,
+    result: Numeric,
+    (offset, pointer): (Id, Id),
+    element: Expected<'_>,
+    count: Option<u32>,
+) -> Checked {
     c.expect_result(result.into())?;
     c.expect_operand(offset, "offset", size_t(c)?.into())?;
     typed_unless_half(c, pointer, element)?;
     points_to(c, pointer, "p", READABLE, element)?;
     match count.filter(|&it| c.result.count() != Some(it)) {
-        Some(count) => Err(c.wrong_result(format_args!("a vector of {count}, as its last operand says"))),
+        Some(count) => Err(c.wrong_result(format_args!(
+            "a vector of {count}, as its last operand says"
+        ))),
         None => Ok(()),
     }
 }
 
-fn store(c: Check<'_>, data: Id, expected: Numeric, (offset, pointer): (Id, Id), element: Expected<'_>) -> Checked {
+fn store(
+    c: Check<'_>,
+    data: Id,
+    expected: Numeric,
+    (offset, pointer): (Id, Id),
+    element: Expected<'_>,
+) -> Checked {
     c.expect_result(Opcode::TypeVoid.into())?;
     c.expect_operand(data, "data", expected.into())?;
     c.expect_operand(offset, "offset", size_t(c)?.into())?;
@@ -126,25 +160,54 @@ fn store(c: Check<'_>, data: Id, expected: Numeric, (offset, pointer): (Id, Id),
 /// spirv-val takes an untyped pointer only in the instructions for halves.
 fn typed_unless_half(c: Check<'_>, pointer: Id, element: Expected<'_>) -> Checked {
     require!(
-        !matches!(element, Expected::Same(..)) || !c.type_of(pointer).is(Opcode::TypeUntypedPointerKHR),
+        !matches!(element, Expected::Same(..))
+            || !c.type_of(pointer).is(Opcode::TypeUntypedPointerKHR),
         c.wrong_operand(pointer, "p", format_args!("a pointer to {element}"))
     );
     Ok(())
 }
 
 fn shuffle(c: Check<'_>, x: Id, mask: Id) -> Checked {
-    let is_whole = |ty: Ty<'_>| ty.is(NUMBER.vector()) && matches!(ty.count(), Some(2 | 4 | 8 | 16));
-    require!(is_whole(c.result), c.wrong_result("a vector of 2, 4, 8 or 16 numbers"));
+    let is_whole =
+        |ty: Ty<'_>| ty.is(NUMBER.vector()) && matches!(ty.count(), Some(2 | 4 | 8 | 16));
+    require!(
+        is_whole(c.result),
+        c.wrong_result("a vector of 2, 4, 8 or 16 numbers")
+    );
     let (source, component) = (c.type_of(x), c.result.scalar());
-    require!(is_whole(source) && source.scalar() == component, c.wrong_operand(x, "x", format_args!("a vector of 2, 4, 8 or 16 {component}")));
-    c.expect_operand(mask, "shuffle_mask", INT.bits(c.result.width()).shaped_like(c.result).into())
+    require!(
+        is_whole(source) && source.scalar() == component,
+        c.wrong_operand(
+            x,
+            "x",
+            format_args!("a vector of 2, 4, 8 or 16 {component}")
+        )
+    );
+    c.expect_operand(
+        mask,
+        "shuffle_mask",
+        INT.bits(c.result.width()).shaped_like(c.result).into(),
+    )
 }
 
 fn printf(c: Check<'_>, format: Id) -> Checked {
     c.expect_result(INT32.into())?;
     let is_relaxed = c.has_extension(Extension::SPV_EXT_relaxed_printf_string_address_space);
-    let pointer = c.expect_pointer(format, "format", if is_relaxed { READABLE } else { &[StorageClass::UniformConstant] })?;
-    let character = pointer.pointee().and_then(|it| if it.is_array() { it.part() } else { Some(it) });
-    require!(character.is_none_or(|it| it.is(INT.bits(8))), c.wrong_operand(format, "format", "a pointer to 8-bit integers"));
+    let pointer = c.expect_pointer(
+        format,
+        "format",
+        if is_relaxed {
+            READABLE
+        } else {
+            &[StorageClass::UniformConstant]
+        },
+    )?;
+    let character = pointer
+        .pointee()
+        .and_then(|it| if it.is_array() { it.part() } else { Some(it) });
+    require!(
+        character.is_none_or(|it| it.is(INT.bits(8))),
+        c.wrong_operand(format, "format", "a pointer to 8-bit integers")
+    );
     Ok(())
 }

@@ -23,7 +23,12 @@ impl SourceTexts {
         self.lines.entry(source).or_insert_with(|| {
             let module = cx.model.module();
             let first = module.definition_index(source).unwrap_or(usize::MAX);
-            let texts = cx.model.instructions_in(first.min(module.instructions().len())..module.instructions().len()).enumerate();
+            let texts = cx
+                .model
+                .instructions_in(
+                    first.min(module.instructions().len())..module.instructions().len(),
+                )
+                .enumerate();
             let texts = texts.map_while(|(place, it)| match Debug::of(it)? {
                 Debug::DebugSource(it) if place == 0 => it.text,
                 Debug::DebugSourceContinued(it) => Some(it.text),
@@ -33,7 +38,9 @@ impl SourceTexts {
             for text in texts.filter_map(|it| module.definition(it)?.as_string()) {
                 self.words_read += text.string.word_count();
                 if self.words_read / MAX_READINGS > module.words().len() {
-                    cx.cannot_tell("too many debug sources share their text for their lines to be counted");
+                    cx.cannot_tell(
+                        "too many debug sources share their text for their lines to be counted",
+                    );
                     return Vec::new();
                 }
                 for byte in text.string.bytes() {
@@ -67,17 +74,45 @@ pub(super) fn check_position(c: Check<'_>) -> Checked {
         }
     }
     if let Some(end @ [line, column]) = end {
-        require!(start[0] > 0, fault!("debug-line-range", "{c} starts at line 0; lines count from 1"));
-        require!(start <= end, fault!("debug-line-range", "{c} ends at {line}:{column}, before it starts at {}:{}", start[0], start[1]));
+        require!(
+            start[0] > 0,
+            fault!(
+                "debug-line-range",
+                "{c} starts at line 0; lines count from 1"
+            )
+        );
+        require!(
+            start <= end,
+            fault!(
+                "debug-line-range",
+                "{c} ends at {line}:{column}, before it starts at {}:{}",
+                start[0],
+                start[1]
+            )
+        );
     }
-    let Some(source) = source.filter(|_| start[0] > 0) else { return Ok(()) };
+    let Some(source) = source.filter(|_| start[0] > 0) else {
+        return Ok(());
+    };
     let mut texts = c.source_texts.borrow_mut();
     let lines = texts.lines(c.context, source);
     for [line, column] in [start].into_iter().chain(end).filter(|_| !lines.is_empty()) {
         let Some(&length) = lines.get(line as usize - 1) else {
-            return Err(fault!("debug-past-source", "{c} names line {line}; the text of its source ends at line {}", lines.len()).operand(source));
+            return Err(fault!(
+                "debug-past-source",
+                "{c} names line {line}; the text of its source ends at line {}",
+                lines.len()
+            )
+            .operand(source));
         };
-        require!(column <= length + 1, fault!("debug-past-source", "{c} names column {column} of line {line}; that line has {length} characters").operand(source));
+        require!(
+            column <= length + 1,
+            fault!(
+                "debug-past-source",
+                "{c} names column {column} of line {line}; that line has {length} characters"
+            )
+            .operand(source)
+        );
     }
     Ok(())
 }

@@ -30,33 +30,112 @@ pub(super) struct Access<'m> {
 
 pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     use Action::{ExplicitLod, Fetch, Gather, ImplicitLod, Read, Write};
-    let access = |action, image, coordinate, dref, operands| Access { action, operands, image, coordinate, dref };
+    let access = |action, image, coordinate, dref, operands| Access {
+        action,
+        operands,
+        image,
+        coordinate,
+        dref,
+    };
     match *op {
-        Op::ImageSampleImplicitLod(it) | Op::ImageSampleProjImplicitLod(it) | Op::ImageSparseSampleImplicitLod(it) => {
-            sample(c, access(ImplicitLod, it.sampled_image, it.coordinate, None, it.image_operands))
-        }
-        Op::ImageSampleExplicitLod(it) | Op::ImageSampleProjExplicitLod(it) | Op::ImageSparseSampleExplicitLod(it) => {
-            sample(c, access(ExplicitLod, it.sampled_image, it.coordinate, None, Some(it.image_operands)))
-        }
-        Op::ImageSampleDrefImplicitLod(it) | Op::ImageSampleProjDrefImplicitLod(it) | Op::ImageSparseSampleDrefImplicitLod(it) => {
-            sample(c, access(ImplicitLod, it.sampled_image, it.coordinate, Some(it.dref), it.image_operands))
-        }
-        Op::ImageSampleDrefExplicitLod(it) | Op::ImageSampleProjDrefExplicitLod(it) | Op::ImageSparseSampleDrefExplicitLod(it) => {
-            sample(c, access(ExplicitLod, it.sampled_image, it.coordinate, Some(it.dref), Some(it.image_operands)))
-        }
+        Op::ImageSampleImplicitLod(it)
+        | Op::ImageSampleProjImplicitLod(it)
+        | Op::ImageSparseSampleImplicitLod(it) => sample(
+            c,
+            access(
+                ImplicitLod,
+                it.sampled_image,
+                it.coordinate,
+                None,
+                it.image_operands,
+            ),
+        ),
+        Op::ImageSampleExplicitLod(it)
+        | Op::ImageSampleProjExplicitLod(it)
+        | Op::ImageSparseSampleExplicitLod(it) => sample(
+            c,
+            access(
+                ExplicitLod,
+                it.sampled_image,
+                it.coordinate,
+                None,
+                Some(it.image_operands),
+            ),
+        ),
+        Op::ImageSampleDrefImplicitLod(it)
+        | Op::ImageSampleProjDrefImplicitLod(it)
+        | Op::ImageSparseSampleDrefImplicitLod(it) => sample(
+            c,
+            access(
+                ImplicitLod,
+                it.sampled_image,
+                it.coordinate,
+                Some(it.dref),
+                it.image_operands,
+            ),
+        ),
+        Op::ImageSampleDrefExplicitLod(it)
+        | Op::ImageSampleProjDrefExplicitLod(it)
+        | Op::ImageSparseSampleDrefExplicitLod(it) => sample(
+            c,
+            access(
+                ExplicitLod,
+                it.sampled_image,
+                it.coordinate,
+                Some(it.dref),
+                Some(it.image_operands),
+            ),
+        ),
         Op::ImageGather(it) | Op::ImageSparseGather(it) => {
-            gather(c, access(Gather, it.sampled_image, it.coordinate, None, it.image_operands))?;
+            gather(
+                c,
+                access(
+                    Gather,
+                    it.sampled_image,
+                    it.coordinate,
+                    None,
+                    it.image_operands,
+                ),
+            )?;
             component(c, it.component)
         }
         Op::ImageGatherQCOM(it) => {
-            gather(c, access(Gather, it.sampled_image, it.coordinate, None, it.image_operands))?;
+            gather(
+                c,
+                access(
+                    Gather,
+                    it.sampled_image,
+                    it.coordinate,
+                    None,
+                    it.image_operands,
+                ),
+            )?;
             component(c, it.component)?;
             gather_mode(c, it.mode)
         }
-        Op::ImageDrefGather(it) | Op::ImageSparseDrefGather(it) => gather(c, access(Gather, it.sampled_image, it.coordinate, Some(it.dref), it.image_operands)),
-        Op::ImageFetch(it) | Op::ImageSparseFetch(it) => fetch(c, access(Fetch, it.image, it.coordinate, None, it.image_operands)),
-        Op::ImageRead(it) | Op::ImageSparseRead(it) => read(c, access(Read, it.image, it.coordinate, None, it.image_operands)),
-        Op::ImageWrite(it) => write(c, access(Write, it.image, it.coordinate, None, it.image_operands), it.texel),
+        Op::ImageDrefGather(it) | Op::ImageSparseDrefGather(it) => gather(
+            c,
+            access(
+                Gather,
+                it.sampled_image,
+                it.coordinate,
+                Some(it.dref),
+                it.image_operands,
+            ),
+        ),
+        Op::ImageFetch(it) | Op::ImageSparseFetch(it) => fetch(
+            c,
+            access(Fetch, it.image, it.coordinate, None, it.image_operands),
+        ),
+        Op::ImageRead(it) | Op::ImageSparseRead(it) => read(
+            c,
+            access(Read, it.image, it.coordinate, None, it.image_operands),
+        ),
+        Op::ImageWrite(it) => write(
+            c,
+            access(Write, it.image, it.coordinate, None, it.image_operands),
+            it.texel,
+        ),
         Op::ColorAttachmentReadEXT(it) => {
             expect!(c, it, result: NUMBER.or_vector(), sample: INT32);
             let image = Image::plain(c, it.attachment)?;
@@ -73,7 +152,8 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 }
 
 pub(super) fn is_sparse(opcode: Opcode) -> bool {
-    (Opcode::ImageSparseSampleImplicitLod..=Opcode::ImageSparseDrefGather).contains(&opcode) || opcode == Opcode::ImageSparseRead
+    (Opcode::ImageSparseSampleImplicitLod..=Opcode::ImageSparseDrefGather).contains(&opcode)
+        || opcode == Opcode::ImageSparseRead
 }
 
 /// The type of the texel that the instruction gives. A sparse one gives it after a code for its residency.
@@ -87,22 +167,39 @@ fn texel(c: Check<'_>, expected: Numeric) -> Checked<Ty<'_>> {
 }
 
 fn made_of_sampled_type(image: Image<'_>, texel: Ty<'_>) -> Checked {
-    require!(image.c.ty(image.ty.sampled_type).is(Opcode::TypeVoid) || texel.scalar().id() == image.ty.sampled_type, other_texel(image, texel));
+    require!(
+        image.c.ty(image.ty.sampled_type).is(Opcode::TypeVoid)
+            || texel.scalar().id() == image.ty.sampled_type,
+        other_texel(image, texel)
+    );
     Ok(())
 }
 
 #[cold]
 fn other_texel(Image { c, id, ty }: Image<'_>, texel: Ty<'_>) -> Fault {
-    fault!("texel-type", "the texel of {c} is {texel}; the components of the image {} are {}", c.name(id), c.ty(ty.sampled_type)).operand(id)
+    fault!(
+        "texel-type",
+        "the texel of {c} is {texel}; the components of the image {} are {}",
+        c.name(id),
+        c.ty(ty.sampled_type)
+    )
+    .operand(id)
 }
 
 /// The result and the reference of an access that may compare depths.
 fn compared(image: Image<'_>, texel: Ty<'_>, dref: Option<Id>) -> Checked {
-    let (c, Some(dref)) = (image.c, dref) else { return made_of_sampled_type(image, texel) };
-    require!(texel.scalar().id() == image.ty.sampled_type, other_texel(image, texel));
+    let (c, Some(dref)) = (image.c, dref) else {
+        return made_of_sampled_type(image, texel);
+    };
+    require!(
+        texel.scalar().id() == image.ty.sampled_type,
+        other_texel(image, texel)
+    );
     c.expect_operand(dref, "dref", FLOAT32.into())?;
     if c.is_vulkan() {
-        image.refuse_dim(&c, &[Dim::Dim3D]).map_err(|it| it.vuid("OpImage-04777"))?;
+        image
+            .refuse_dim(&c, &[Dim::Dim3D])
+            .map_err(|it| it.vuid("OpImage-04777"))?;
     }
     Ok(())
 }
@@ -112,50 +209,105 @@ pub(super) fn coordinate(c: Check<'_>, id: Id, component: Numeric, count: u32) -
     let found = c.type_of(id);
     require!(
         found.count().is_none_or(|it| it >= count),
-        fault!("short-coordinate", "{} is {found}; this image needs {count} components", c.operand_name(id, "coordinate")).named_operand(id, "coordinate")
+        fault!(
+            "short-coordinate",
+            "{} is {found}; this image needs {count} components",
+            c.operand_name(id, "coordinate")
+        )
+        .named_operand(id, "coordinate")
     );
     Ok(())
 }
 
 fn sample(c: Check<'_>, access: Access<'_>) -> Checked {
     use Opcode as O;
-    let texel = texel(c, if access.dref.is_some() { NUMBER } else { NUMBER.components(4) })?;
+    let texel = texel(
+        c,
+        if access.dref.is_some() {
+            NUMBER
+        } else {
+            NUMBER.components(4)
+        },
+    )?;
     let image = Image::sampled(c, access.image)?;
-    let is_projective = (O::ImageSampleProjImplicitLod..=O::ImageSampleProjDrefExplicitLod).contains(&c.opcode);
+    let is_projective =
+        (O::ImageSampleProjImplicitLod..=O::ImageSampleProjDrefExplicitLod).contains(&c.opcode);
     if is_projective {
         image.expect_dim(&c, &[Dim::Dim1D, Dim::Dim2D, Dim::Dim3D, Dim::Rect])?;
-        require!(image.ty.arrayed == 0, image.unfit(&c, format_args!("has layers"), "an image without"));
+        require!(
+            image.ty.arrayed == 0,
+            image.unfit(&c, format_args!("has layers"), "an image without")
+        );
     }
     image.expect_single_sample(&c)?;
     compared(image, texel, access.dref)?;
-    let component = if matches!(c.opcode, O::ImageSampleExplicitLod | O::ImageSparseSampleExplicitLod) { NUMBER.bits(32) } else { FLOAT32 };
-    coordinate(c, access.coordinate, component, image.plane() + image.ty.arrayed.min(1) + u32::from(is_projective))?;
+    let component = if matches!(
+        c.opcode,
+        O::ImageSampleExplicitLod | O::ImageSparseSampleExplicitLod
+    ) {
+        NUMBER.bits(32)
+    } else {
+        FLOAT32
+    };
+    coordinate(
+        c,
+        access.coordinate,
+        component,
+        image.plane() + image.ty.arrayed.min(1) + u32::from(is_projective),
+    )?;
     operands::check(image, access)?;
-    if access.action == Action::ImplicitLod { c.needs_derivatives() } else { Ok(()) }
+    if access.action == Action::ImplicitLod {
+        c.needs_derivatives()
+    } else {
+        Ok(())
+    }
 }
 
 fn gather(c: Check<'_>, access: Access<'_>) -> Checked {
     let texel = texel(c, NUMBER.components(4))?;
     let image = Image::sampled(c, access.image)?;
     image.expect_single_sample(&c)?;
-    image.expect_dim(&c, &[Dim::Dim2D, Dim::Cube, Dim::Rect]).map_err(|it| it.vuid("OpImage-04777"))?;
+    image
+        .expect_dim(&c, &[Dim::Dim2D, Dim::Cube, Dim::Rect])
+        .map_err(|it| it.vuid("OpImage-04777"))?;
     compared(image, texel, access.dref)?;
-    coordinate(c, access.coordinate, FLOAT32, image.plane() + image.ty.arrayed.min(1))?;
+    coordinate(
+        c,
+        access.coordinate,
+        FLOAT32,
+        image.plane() + image.ty.arrayed.min(1),
+    )?;
     operands::check(image, access)
 }
 
 fn component(c: Check<'_>, id: Id) -> Checked {
     c.expect_operand(id, "component", INT32.into())?;
-    if c.is_vulkan() { c.expect_constant(id, "component").map_err(|it| it.vuid("OpImageGather-04664")) } else { Ok(()) }
+    if c.is_vulkan() {
+        c.expect_constant(id, "component")
+            .map_err(|it| it.vuid("OpImageGather-04664"))
+    } else {
+        Ok(())
+    }
 }
 
 fn gather_mode(c: Check<'_>, id: Id) -> Checked {
     c.expect_operand(id, "mode", INT32.into())?;
     match c.model.integer(id).map(GatherModes) {
         None => Ok(()),
-        Some(GatherModes::Gather4x1QCOM) => c.needs(Capability::ImageGatherLinearQCOM, "gathers four texels of a row"),
-        Some(mode) if mode.entry().is_some() => c.needs(Capability::ImageGatherExtendedModesQCOM, "gathers in an extended mode"),
-        Some(mode) => Err(fault!("gather-mode", "{} is {mode}; it must be 0 to 3", c.operand_name(id, "mode")).named_operand(id, "mode")),
+        Some(GatherModes::Gather4x1QCOM) => c.needs(
+            Capability::ImageGatherLinearQCOM,
+            "gathers four texels of a row",
+        ),
+        Some(mode) if mode.entry().is_some() => c.needs(
+            Capability::ImageGatherExtendedModesQCOM,
+            "gathers in an extended mode",
+        ),
+        Some(mode) => Err(fault!(
+            "gather-mode",
+            "{} is {mode}; it must be 0 to 3",
+            c.operand_name(id, "mode")
+        )
+        .named_operand(id, "mode")),
     }
 }
 
@@ -165,14 +317,23 @@ fn fetch(c: Check<'_>, access: Access<'_>) -> Checked {
     made_of_sampled_type(image, texel)?;
     image.refuse_dim(&c, &[Dim::Cube])?;
     image.expect_sampled(&[1])?;
-    coordinate(c, access.coordinate, INT32, image.plane() + image.ty.arrayed.min(1))?;
+    coordinate(
+        c,
+        access.coordinate,
+        INT32,
+        image.plane() + image.ty.arrayed.min(1),
+    )?;
     operands::check(image, access)
 }
 
 /// The image and the coordinate of an access without a sampler. The third coordinate of a cube holds both face and layer.
 fn storage(image: Image<'_>, access: Access<'_>) -> Checked {
     image.expect_sampled(&[0, 2])?;
-    let count = if image.ty.dim == Dim::Cube { 3 } else { image.plane() + image.ty.arrayed.min(1) };
+    let count = if image.ty.dim == Dim::Cube {
+        3
+    } else {
+        image.plane() + image.ty.arrayed.min(1)
+    };
     coordinate(image.c, access.coordinate, NUMBER.bits(32), count)?;
     operands::check(image, access)
 }
@@ -184,13 +345,31 @@ fn read(c: Check<'_>, access: Access<'_>) -> Checked {
     }
     let image = Image::plain(c, access.image)?;
     if c.is_opencl() {
-        self::texel(c, if image.ty.depth == 0 { NUMBER.components(4) } else { FLOAT })?;
+        self::texel(
+            c,
+            if image.ty.depth == 0 {
+                NUMBER.components(4)
+            } else {
+                FLOAT
+            },
+        )?;
     }
-    image.refuse_dim(&c, if is_sparse(c.opcode) { &[Dim::SubpassData, Dim::TileImageDataEXT] } else { &[Dim::TileImageDataEXT] })?;
+    image.refuse_dim(
+        &c,
+        if is_sparse(c.opcode) {
+            &[Dim::SubpassData, Dim::TileImageDataEXT]
+        } else {
+            &[Dim::TileImageDataEXT]
+        },
+    )?;
     made_of_sampled_type(image, texel)?;
     storage(image, access)?;
     if image.ty.dim == Dim::SubpassData {
-        c.only_in_for(&"an image of `SubpassData`", &[ExecutionModel::Fragment], "")?;
+        c.only_in_for(
+            &"an image of `SubpassData`",
+            &[ExecutionModel::Fragment],
+            "",
+        )?;
         require!(
             !c.is_vulkan() || is_zero(c, access.coordinate),
             fault!("subpass-coordinate", "{} is not the constant (0, 0); a fragment reads only its own place in an attachment", c.operand_name(access.coordinate, "coordinate"))
@@ -204,7 +383,11 @@ fn read(c: Check<'_>, access: Access<'_>) -> Checked {
 fn is_zero(c: Check<'_>, id: Id) -> bool {
     match c.model.definition(id).map(Instruction::op) {
         Some(Op::ConstantNull(_)) => true,
-        Some(Op::ConstantComposite(it)) => it.constituents.iter().take(2).all(|it| c.integer(it) == Some(0)),
+        Some(Op::ConstantComposite(it)) => it
+            .constituents
+            .iter()
+            .take(2)
+            .all(|it| c.integer(it) == Some(0)),
         _ => false,
     }
 }

@@ -24,7 +24,9 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             image.refuse_dim(&c, &[Dim::SubpassData, Dim::TileImageDataEXT])?;
             require!(
                 !MIPMAPPED.contains(&image.ty.dim) || image.ty.ms != 0 || image.ty.sampled != 1,
-                image.unfit(&c, format_args!("has levels of detail"), "an image without").fix("use `OpImageQuerySizeLod`")
+                image
+                    .unfit(&c, format_args!("has levels of detail"), "an image without")
+                    .fix("use `OpImageQuerySizeLod`")
             );
             c.expect_result(size(image).into())
         }
@@ -32,7 +34,16 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: FLOAT.components(2));
             let image = Image::sampled(c, it.sampled_image)?;
             image.expect_dim(&c, MIPMAPPED)?;
-            coordinate(c, it.coordinate, if c.has(Capability::Kernel) { NUMBER.bits(32) } else { FLOAT32 }, image.plane())?;
+            coordinate(
+                c,
+                it.coordinate,
+                if c.has(Capability::Kernel) {
+                    NUMBER.bits(32)
+                } else {
+                    FLOAT32
+                },
+                image.plane(),
+            )?;
             c.needs_derivatives()
         }
         Op::ImageQueryLevels(it) => {
@@ -43,7 +54,10 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: INT);
             let image = Image::plain(c, it.image)?;
             image.expect_dim(&c, &[Dim::Dim2D])?;
-            require!(image.ty.ms != 0, image.unfit(&c, format_args!("has one sample"), "a multisampled image"));
+            require!(
+                image.ty.ms != 0,
+                image.unfit(&c, format_args!("has one sample"), "a multisampled image")
+            );
             Ok(())
         }
         _ => Ok(()),
@@ -56,5 +70,11 @@ fn size(image: Image<'_>) -> Numeric {
 
 fn has_levels(image: Image<'_>) -> Checked {
     image.expect_dim(&image.c, MIPMAPPED)?;
-    if image.c.is_vulkan() { image.expect_sampled(&[1]).map_err(|it| it.vuid("OpImageQuerySizeLod-04659")) } else { Ok(()) }
+    if image.c.is_vulkan() {
+        image
+            .expect_sampled(&[1])
+            .map_err(|it| it.vuid("OpImageQuerySizeLod-04659"))
+    } else {
+        Ok(())
+    }
 }
