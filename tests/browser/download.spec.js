@@ -29,13 +29,13 @@ for (const tool of ["home", "inspect", "reference", "mangle", "fold", "intrinsic
 
 test("a module is open after at most 600 KB in all", async ({ page, context, site }) => {
   const downloaded = meter(context, site);
-  // Two things follow the first rows: the header's words on validity and requirements, and seconds later what is fetched ahead of need.
+  // These follow the first rows: the header's words on validity and requirements, and what is fetched ahead of need.
   await page.addInitScript(() => {
     const wait = window.setTimeout;
     window.setTimeout = (work, delay) => (delay >= 3000 ? 0 : wait(work, delay));
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      if (!("needs" in message[1] || "validate" in message[1])) post.call(this, message);
+      if (!["needs", "validate", "select"].some((kind) => kind in message[1])) post.call(this, message);
     };
   });
   await page.goto("#/inspect");

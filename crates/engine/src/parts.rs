@@ -26,8 +26,8 @@ impl Engine {
     }
 }
 
-/// Makes [`Part`] and its two functions from one table. A row is a request, a condition on its file
-/// if another part takes the same request, and the expression for its answer.
+/// Makes [`Part`] and its two functions from one table. A row is a request, a condition on it or its
+/// file if another part takes the same request, and the expression for its answer.
 macro_rules! routes {
     (|$engine:ident, $file:ident| $(
         $(#[$doc:meta])*
@@ -41,10 +41,11 @@ macro_rules! routes {
 
         impl Part {
             /// The part that answers `request`. Only the first four bytes of its file count.
+            #[allow(unused_variables, reason = "few conditions read the request")]
             pub fn of(request: &Request, $file: &[u8]) -> Self {
                 // This match has no catch-all, so a request without a row does not compile.
                 match request {
-                    $($(Request::$name(_) $(if $condition)? => Self::$part,)*)*
+                    $($(Request::$name($request) $(if $condition)? => Self::$part,)*)*
                 }
             }
 
@@ -76,11 +77,15 @@ routes! { |engine, file|
     Reading {
         Open(it) if is_binary(file) => engine.open(it.module, file, load_binary),
         Close(it) => engine.close(it.module),
-        Rows(it) => inspect::rows(engine.model(it.module)?, it),
+        Rows(it) if !it.with_source => inspect::rows(engine.model(it.module)?, it),
+        ListSections(it) => inspect::list_sections(engine.model(it.module)?),
+    }
+    /// What the first rows do without: the selection, the search, and source lines.
+    Details {
+        Rows(it) => inspect::rows_with_source(engine.model(it.module)?, it),
         Select(it) => inspect::select(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no row {}", it.row)))?,
         Find(it) => inspect::find(engine.model(it.module)?, it),
-        ListSections(it) => inspect::list_sections(engine.model(it.module)?),
     }
     /// A module's graphs, source and bytes, saving and editing it, and opening its other forms.
     Views {

@@ -1,7 +1,7 @@
 //! The disassembly, a few screens of it at a time.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Row, Rows};
+use spvlens_protocol::inspect::{Row, Rows, Select};
 use spvlens_protocol::{Style, Token};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
@@ -35,9 +35,22 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
         })
     });
     let problems: Problems = expect_context();
+    let has_rows =
+        Memo::new(move |_| answer.latest.read().is_some() || answer.progress.failure().is_some());
     Effect::new(move || {
-        if answer.latest.read().is_some() || answer.progress.failure().is_some() {
+        if has_rows.get() {
             problems.start();
+            // A row that is not there costs no work, and has the worker fetch the code for the first click.
+            let module = document.number();
+            document.connection().ask(
+                Select {
+                    module,
+                    row: u32::MAX,
+                    ..Default::default()
+                },
+                None,
+                |_| {},
+            );
         }
     });
     let fetched = move |index: u32| {

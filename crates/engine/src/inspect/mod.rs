@@ -32,7 +32,7 @@ pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 use self::line::{Line, label};
 use self::names::title;
-pub(crate) use self::rows::{lines, list_sections, rows};
+pub(crate) use self::rows::{lines, list_sections, rows, rows_with_source};
 pub(crate) use self::save::{decompress, save};
 pub(crate) use self::select::select;
 pub(crate) use self::source::read_source;

@@ -11,6 +11,7 @@ use super::source::place_of;
 use super::speller::Speller;
 use crate::limits::{MAX_ROW_BYTES, MAX_ROWS, MAX_SELECTION_BYTES};
 
+/// Without their source lines, whose code the first rows should not wait for.
 pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
     let (mut speller, mut hidden) = (
         Speller::new(model, request.look),
@@ -28,15 +29,20 @@ pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
             .end
             .filter(|&end| end > next + 1)
             .map(|end| end as u32);
-        if request.with_source {
-            row.source = place_of(model, next);
-        }
         next += 1;
         Some(row)
     };
     Listing {
         rows: (0..request.count.min(MAX_ROWS)).map_while(listed).collect(),
     }
+}
+
+pub(crate) fn rows_with_source(model: &Model, request: &Rows) -> Listing {
+    let mut listing = rows(model, request);
+    for row in &mut listing.rows {
+        row.source = place_of(model, row.index as usize);
+    }
+    listing
 }
 
 pub(crate) fn list_sections(model: &Model) -> Sections {

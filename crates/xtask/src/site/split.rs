@@ -24,6 +24,9 @@ const BASES: [(&str, &str); 8] = [
     ("pictures", "reader"),
 ];
 
+/// The same for the engine.
+const ENGINE_BASES: [(&str, &str); 2] = [("details", "reading"), ("needs", "validation")];
+
 pub(super) struct Split {
     pub(super) main: PathBuf,
     pub(super) pieces: Vec<PathBuf>,
@@ -72,7 +75,14 @@ impl Split {
         );
         for part in self.parts.keys() {
             let mut files = Vec::new();
-            for (file, pack) in self.packs_of(part, if name == "page" { &BASES } else { &[] })? {
+            for (file, pack) in self.packs_of(
+                part,
+                if name == "page" {
+                    &BASES
+                } else {
+                    &ENGINE_BASES
+                },
+            )? {
                 let file = format!("{name}-{file}.pack.wasm");
                 fs::write(assets.join(&file), pack)?;
                 files.push(file);

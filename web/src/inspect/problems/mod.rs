@@ -85,7 +85,7 @@ impl Problems {
     }
 
     pub(super) fn start(self) {
-        self.is_due.maybe_update(|it| !std::mem::replace(it, true));
+        self.is_due.set(true);
     }
 
     /// The answer, unless it is for an environment that is no longer the chosen one.

@@ -29,6 +29,7 @@ macro_rules! parts {
 
 parts! {
     reading: Reading,
+    details: Details,
     views: Views,
     validation: Validation,
     needs: Needs,
