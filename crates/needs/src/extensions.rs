@@ -135,14 +135,18 @@ fn of_usage(scan: &Scan<'_>, usage: &Usage) -> Option<Dependency> {
         {
             level = level.min(Level::Warning);
         }
-        // This extension applies the float atomics to vectors, which the grammar does not say.
-        let for_vectors = Extension::SPV_NV_shader_atomic_fp16_vector;
-        if let Some(Opcode::AtomicFAddEXT | Opcode::AtomicFMinEXT | Opcode::AtomicFMaxEXT) =
-            Opcode::of(entry)
-            && scan.declared.has_extension(for_vectors)
-        {
-            providers.push(for_vectors);
-        }
+        // These extensions apply the float atomics to vectors and to halves, which the grammar does not say.
+        let others: &[_] = match Opcode::of(entry) {
+            Some(Opcode::AtomicFAddEXT) => &[
+                Extension::SPV_NV_shader_atomic_fp16_vector,
+                Extension::SPV_EXT_shader_atomic_float16_add,
+            ],
+            Some(Opcode::AtomicFMinEXT | Opcode::AtomicFMaxEXT) => {
+                &[Extension::SPV_NV_shader_atomic_fp16_vector]
+            }
+            _ => &[],
+        };
+        providers.extend(others.iter().filter(|&&it| scan.declared.has_extension(it)));
         // What SPIR-V 1.0 has may list an extension too, which then has a use.
         if since.is_none() && providers.is_empty() {
             providers = entry.providers();

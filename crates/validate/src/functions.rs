@@ -84,12 +84,20 @@ fn call(c: Check<'_>, it: &op::FunctionCall<'_>) -> Checked {
     );
     for (argument, parameter) in it.arguments.iter().zip(ty.parameter_types.iter()) {
         let (given, parameter) = (c.type_of(argument), c.ty(parameter));
+        let stride = |ty: Ty<'_>| {
+            c.model
+                .decoration::<op::decoration::ArrayStride>(ty.id())
+                .map(|it| it.array_stride)
+        };
         let is_alike = || {
             c.options.before_hlsl_legalization
                 && given
                     .pointee()
                     .zip(parameter.pointee())
-                    .is_some_and(|(a, b)| a == b || a.matches_logically(b))
+                    .is_some_and(|(a, b)| a.matches_logically(b))
+                && stride(given)
+                    .zip(stride(parameter))
+                    .is_none_or(|(a, b)| a == b)
         };
         if given != parameter && !is_alike() {
             return Err(c

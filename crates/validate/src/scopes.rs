@@ -175,7 +175,7 @@ impl Check<'_> {
         let lacks = |mask: u32| other.is_some_and(|it| it & mask == 0);
         let only_here = other.map_or(0, |it| bits & !it);
         let is_stronger = only_here & M::SequentiallyConsistent.0 != 0
-            || bits & M::Acquire.0 != 0 && lacks(ACQUIRES | M::SequentiallyConsistent.0);
+            || bits & M::Acquire.0 != 0 && lacks(ORDERS);
         #[rustfmt::skip]
         let rules = [
             (bits & RELEASES != 0, "UnequalMemorySemantics-10875", "release, but a comparison that fails writes nothing"),

@@ -33,6 +33,8 @@ pub(crate) struct Summary {
     pub(crate) component: Option<NumberType>,
     class: Option<StorageClass>,
     contents: Contents,
+    /// The class of a pointer that it is or holds; of the most restricted, if there are several.
+    pub(crate) held_pointer: Option<StorageClass>,
     /// The bytes of the widest scalar or pointer in it.
     pub(crate) widest_scalar: u32,
     /// Structs within structs, itself included.
@@ -107,6 +109,7 @@ static NO_TYPE: Summary = Summary {
     component: None,
     class: None,
     contents: Contents::NOTHING,
+    held_pointer: None,
     widest_scalar: 0,
     struct_depth: 0,
 };
@@ -156,6 +159,10 @@ impl Summaries {
                 |it| (pointer_contents(it), 8),
             );
             own.contents = own.contents | contents;
+            own.held_pointer = more_restricted(
+                own.held_pointer,
+                part.storage_class().or(self.ty(model, part).held_pointer),
+            );
             own.widest_scalar = own.widest_scalar.max(widest_scalar);
             own.struct_depth = own.struct_depth.max(self.ty(model, part).struct_depth);
         }
@@ -206,7 +213,7 @@ impl Summaries {
                     has(is_block(model, ty), Contents::BLOCK)
                 }
                 TypeKind::Pointer { storage_class, .. } => {
-                    own.widest_scalar = 8;
+                    (own.widest_scalar, own.held_pointer) = (8, Some(storage_class));
                     pointer_contents(storage_class)
                 }
                 _ if let Some(component) = cooperative => {
@@ -217,6 +224,17 @@ impl Summaries {
             };
         own
     }
+}
+
+fn more_restricted(a: Option<StorageClass>, b: Option<StorageClass>) -> Option<StorageClass> {
+    let freedom = [
+        StorageClass::Workgroup,
+        StorageClass::StorageBuffer,
+        StorageClass::PhysicalStorageBuffer,
+    ];
+    a.into_iter()
+        .chain(b)
+        .min_by_key(|class| freedom.iter().position(|it| it == class))
 }
 
 fn is_block(model: &Model, ty: Type<'_>) -> bool {

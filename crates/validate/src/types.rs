@@ -15,15 +15,17 @@ const VULKAN_CLASSES: &[S] = &[
     S::TileAttachmentQCOM, S::NodePayloadAMDX,
 ];
 
+/// spirv-val takes the extension of this name as a request to allow any type twice.
+pub(crate) const ALLOW_DUPLICATES: &str = "SPV_VALIDATOR_ignore_type_decl_unique";
+
 /// Only aggregates and pointers may be declared twice, since decorations can tell those apart.
 pub(crate) fn check_module(cx: &Context<'_>) {
     use Opcode as O;
-    // spirv-val takes this name as a request to skip the rule.
     if cx
         .model
         .declarations()
         .extensions
-        .contains_key("SPV_VALIDATOR_ignore_type_decl_unique")
+        .contains_key(ALLOW_DUPLICATES)
     {
         return;
     }

@@ -1,7 +1,7 @@
 //! Where 8- and 16-bit values are stored, and whether anything more is done with them.
 
-use spvlens_grammar::InstructionClass;
 use spvlens_grammar::enumerants::{Capability, Decoration, StorageClass};
+use spvlens_grammar::{InstructionClass, Version};
 use spvlens_model::{Type, TypeKind, Variable};
 use spvlens_module::Instruction;
 use spvlens_module::op::Op;
@@ -49,8 +49,23 @@ impl Scan<'_> {
                 |it| matches!(it, StorageWidth::Bits16).then_some(Rule::InterfaceStorage)
             }
             S::Workgroup if is(Decoration::Block) => {
-                self.apply(Rule::WorkgroupBlock);
+                // Before that version no entry point lists the variable, and spirv-val does not see it.
+                self.apply_at_most(
+                    Rule::WorkgroupBlock,
+                    Level::Error.only_if(self.version() >= Version::new(1, 4), Level::Warning),
+                );
                 |it| Some(Rule::WorkgroupStorage(it))
+            }
+            // spirv-val takes these for all of workgroup memory, though they are for its blocks.
+            S::Workgroup
+                if self
+                    .declared
+                    .has(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR)
+                    || self
+                        .declared
+                        .has(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR) =>
+            {
+                return self.arithmetic(self.contents_of(data), Level::Warning);
             }
             _ => return self.arithmetic(self.contents_of(data), Level::Error),
         };
@@ -121,6 +136,14 @@ impl Scan<'_> {
             Op::Load(_) if made != 0 && is_aggregate() => {
                 return self.arithmetic(made, Level::Error);
             }
+            Op::CopyMemory(it) => {
+                let copied = self
+                    .model
+                    .type_of(it.target)
+                    .pointee()
+                    .filter(|it| it.storage_class().is_none());
+                return self.arithmetic(copied.map_or(0, |it| self.contents_of(it)), Level::Error);
+            }
             Op::Load(_)
             | Op::Store(_)
             | Op::CopyObject(_)
@@ -129,9 +152,16 @@ impl Scan<'_> {
             | Op::SConvert(_) => return,
             _ => {}
         }
-        let is_constant =
-            matches!(op, Op::Undef(_)) || class == Some(InstructionClass::ConstantCreation);
-        self.arithmetic(made, Level::Error.only_if(is_constant, Level::Warning));
+        let is_refused = matches!(op, Op::Undef(_))
+            || matches!(
+                class,
+                Some(
+                    InstructionClass::ConstantCreation
+                        | InstructionClass::Conversion
+                        | InstructionClass::Composite
+                )
+            );
+        self.arithmetic(made, Level::Error.only_if(is_refused, Level::Warning));
         let is_non_semantic = instruction
             .extended()
             .is_some_and(|it| it.kind().is_non_semantic());

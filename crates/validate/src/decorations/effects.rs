@@ -10,6 +10,9 @@ use spvlens_module::op::{decoration, opencl_std};
 use crate::prelude::*;
 use {Decoration as D, Opcode as O, StorageClass as S};
 
+/// What one target may have several of.
+const REPEATABLE: [D; 2] = [D::UserSemantic, D::FuncParamAttr];
+
 /// Pairs that contradict each other.
 const EXCLUSIVE: [[D; 2]; 7] = [
     [D::Block, D::BufferBlock],
@@ -94,22 +97,23 @@ fn describe(c: Check<'_>, target: Target) -> String {
 
 /// `own` has the decorations of one target, in the order of their values.
 fn together(c: Check<'_>, own: &[Decorated<'_>]) -> Checked {
-    let words = |it: &Decorated<'_>| c.model.instruction(it.index).map(Instruction::words);
-    let is_single = |it| !matches!(it, D::UserSemantic | D::FuncParamAttr);
-    for pair in own.windows(2).filter(|it| {
-        it[0].decoration.value == it[1].decoration.value && is_single(it[0].decoration.value)
-    }) {
-        let fault = fault!(
-            "decorated-twice",
-            "{} has `{}` twice",
-            describe(c, pair[0].target),
-            pair[0].decoration.value
-        )
-        .related(pair[0].index, "the first")
-        .related(pair[1].index, "the second");
+    for pair in own
+        .windows(2)
+        .filter(|it| it[0].decoration.value == it[1].decoration.value)
+    {
+        let decoration = pair[0].decoration.value;
+        let twice = || {
+            fault!(
+                "decorated-twice",
+                "{} has `{decoration}` twice",
+                describe(c, pair[0].target)
+            )
+            .related(pair[0].index, "the first")
+            .related(pair[1].index, "the second")
+        };
         require!(
-            words(&pair[0]) == words(&pair[1]),
-            fault.section("Decoration").fix("remove one of them")
+            REPEATABLE.contains(&decoration),
+            twice().section("Decoration").fix("remove one of them")
         );
     }
     for pair in EXCLUSIVE {

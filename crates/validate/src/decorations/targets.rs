@@ -1,5 +1,7 @@
 //! What each decoration may be put on, and by which instruction.
 
+use std::collections::BTreeSet;
+
 use spvlens_grammar::enumerants::{BuiltIn, FPFastMathMode};
 use spvlens_grammar::{Category, Kind};
 use spvlens_module::Parameterized;
@@ -112,15 +114,19 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 "decoration_group",
                 &[O::DecorationGroup],
             )?;
-            match it
-                .targets
-                .iter()
-                .find(|&id| c.opcode_of(id) == O::DecorationGroup)
-            {
-                Some(id) => Err(fault!("decoration-target", "{c} cannot decorate a group")
-                    .named_operand(id, "targets")),
-                None => Ok(()),
-            }
+            let mut seen = BTreeSet::new();
+            it.targets.iter().try_for_each(|id| {
+                require!(
+                    c.opcode_of(id) != O::DecorationGroup,
+                    fault!("decoration-target", "{c} cannot decorate a group")
+                        .named_operand(id, "targets")
+                );
+                require!(
+                    seen.insert(id),
+                    fault!("listed-twice", "{c} lists {} twice", c.name(id)).operand(id)
+                );
+                Ok(())
+            })
         }
         Op::GroupMemberDecorate(it) => {
             c.expect_definition(
@@ -242,6 +248,11 @@ fn target(c: Check<'_>, id: Id, given: Parameterized<'_, D>) -> Checked {
     if let Some((_, opcodes, wanted)) = TARGETS.iter().find(|it| it.0.contains(&decoration)) {
         require!(
             opcodes.contains(&opcode) && (opcode != O::FunctionParameter || class.is_some()),
+            wrong(wanted)
+        );
+        require!(
+            decoration != D::CooperativeMatrixTransposeEXT
+                || c.type_of(id).form == Form::CooperativeMatrix,
             wrong(wanted)
         );
     }

@@ -66,6 +66,11 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             array_length(c, it.pointer, c.ty(it.structure), it.array_member)
         }
         Op::RawAccessChainNV(it) => raw_chain(c, it),
+        // spirv-val does not look into the chain of an `OpSpecConstantOp`.
+        _ if c.opcode != c.instruction.opcode() => {
+            c.warn_if_broken(Chain::of(op).map_or(Ok(()), |it| chain(c, it)));
+            Ok(())
+        }
         _ => Chain::of(op).map_or(Ok(()), |it| chain(c, it)),
     }
 }

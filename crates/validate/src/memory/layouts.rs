@@ -27,8 +27,14 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .map(|it| cx.ty(it.id()).without_arrays())
             .filter(|it| it.is_block())
         {
-            walk.root(data, variable.storage_class);
+            // Outside `Uniform` the older decoration makes no block.
+            if variable.storage_class == S::Uniform || cx.model.is_decorated(data.id(), D::Block) {
+                walk.root(data, variable.storage_class);
+            }
         }
+    }
+    if !cx.is_vulkan() {
+        return;
     }
     for pointer in cx
         .model
@@ -58,12 +64,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 .for_each(|class| walk.root(ty, class));
         }
     }
-    if cx.is_vulkan() {
-        needless_layouts(cx);
-    }
+    needless_layouts(cx);
 }
 
-/// The untyped pointer that an instruction goes through, and the type that it takes to be there.
+/// The pointer without a typed variable that an instruction goes through, and the type that it takes to be there.
 pub(crate) fn untyped_access<'c>(
     cx: &'c Context<'_>,
     instruction: Instruction<'_>,
@@ -71,6 +75,7 @@ pub(crate) fn untyped_access<'c>(
     let (pointer, ty) = match instruction.op() {
         Op::Load(it) => (it.pointer, cx.ty(it.result_type)),
         Op::Store(it) => (it.pointer, cx.type_of(it.object)),
+        Op::BufferPointerEXT(it) => return Some((it.result, cx.ty(it.result_type).pointee()?)),
         Op::UntypedArrayLengthKHR(it) => (it.pointer, cx.ty(it.structure)),
         op => (instruction.result_id()?, Chain::of(&op)?.start(cx)?),
     };
@@ -227,7 +232,10 @@ pub(crate) fn has_decorations(cx: &Context<'_>, ty: Ty<'_>, class: S) -> Checked
         .section("ShaderValidation")
         .fix(format!("decorate it with {decoration}"))
     };
-    if ty.is_array() && !ty.without_arrays().is_block() {
+    if ty.is_array()
+        && !ty.without_arrays().is_block()
+        && (class == S::UniformConstant || !ty.contains(Contents::DESCRIPTOR))
+    {
         let stride = cx
             .model
             .decoration::<op::decoration::ArrayStride>(ty.id())

@@ -98,9 +98,13 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         ty.storage_class()
             .filter(|&it| c.restricts_pointers_into(it))
     };
-    if let Some(class) = logical(c.result)
-        .filter(|_| !gives_fixed_pointer(c.opcode) && !matches!(c.opcode, O::Undef | O::PoisonKHR))
-    {
+    if let Some(class) = logical(c.result).filter(|_| {
+        !gives_fixed_pointer(c.opcode)
+            && !matches!(
+                c.opcode,
+                O::Undef | O::PoisonKHR | O::ConstantFunctionPointerINTEL
+            )
+    }) {
         require!(
             gives_variable_pointer(c.opcode) || c.opcode == O::Function,
             fault!(
@@ -320,6 +324,31 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                     !pointee.is_array() || !pointee.without_arrays().is_block(),
                     wrong(pointer, "point to an array of blocks")
                 );
+            }
+            if let Some(held) = cx
+                .model
+                .variable(instruction)
+                .and_then(|it| it.data_type)
+                .filter(|_| c.opcode == O::UntypedVariableKHR)
+                .map(|it| cx.ty(it.id()))
+            {
+                let chooser = users
+                    .0
+                    .get(&result)
+                    .into_iter()
+                    .flatten()
+                    .find(|&&it| matches!(cx.opcode_of(it), O::Select | O::Phi));
+                if let Some(&id) =
+                    chooser.filter(|_| held.is_array() && held.without_arrays().is_block())
+                {
+                    return Err(cx
+                        .model
+                        .definition(id)
+                        .into_iter()
+                        .fold(wrong(id, "point to an array of blocks"), |fault, it| {
+                            fault.at(it.index())
+                        }));
+                }
             }
             if let Some(chain) = Chain::of(&op).filter(|_| feeding.contains(&result)) {
                 let mut ty = chain.start(cx);

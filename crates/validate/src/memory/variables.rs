@@ -83,11 +83,15 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     variable
         .initializer
         .map_or(Ok(()), |id| initializer(c, id, class, data))?;
-    contents(c, variable, data)?;
-    if c.is_vulkan() {
-        vulkan_type(c, variable, data)?;
-        runtime_array(c, class, data)?;
-    }
+    // What the variable is stays clear, even if it may not be that.
+    c.check_apart(c.instruction, |c| {
+        contents(c, variable, data)?;
+        if c.is_vulkan() {
+            vulkan_type(c, variable, data).and_then(|()| runtime_array(c, class, data))
+        } else {
+            Ok(())
+        }
+    });
     Ok(())
 }
 
@@ -209,7 +213,7 @@ fn contents(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
         );
     }
     if let Some(target) = data
-        .storage_class()
+        .held_pointer
         .filter(|&it| c.restricts_pointers_into(it))
     {
         require!(is_own, wrong("a logical pointer"));

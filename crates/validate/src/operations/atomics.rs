@@ -72,7 +72,9 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         Op::ControlBarrier(it)
         | Op::ControlBarrierArriveEXT(it)
         | Op::ControlBarrierWaitEXT(it) => {
-            if !c.is_at_least(3) && c.opcode == Opcode::ControlBarrier {
+            c.execution_scope(it.execution)?;
+            ordering(c, it.memory, it.semantics)?;
+            if c.opcode == Opcode::ControlBarrier && !c.is_at_least(3) {
                 c.only_in_for(
                     &"before SPIR-V 1.3 `OpControlBarrier`",
                     &[
@@ -84,9 +86,9 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                     ],
                     "",
                 )?;
+            } else if c.opcode != Opcode::ControlBarrier && c.is_vulkan() {
+                c.only_in(&[E::GLCompute, E::Kernel], "SplitBarrierEXT-13552")?;
             }
-            c.execution_scope(it.execution)?;
-            ordering(c, it.memory, it.semantics)?;
         }
         Op::MemoryBarrier(it) => ordering(c, it.memory, it.semantics)?,
         Op::NamedBarrierInitialize(it) => {

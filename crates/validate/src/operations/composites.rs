@@ -123,6 +123,12 @@ pub(crate) fn replicated(c: Check<'_>, value: Id) -> Checked {
         |ty: Ty<'_>| c.expect_operand(value, "value", ty.as_type_of("the parts of the result"));
     match c.result.op() {
         Op::TypeStruct(_) => c.result.members().try_for_each(expect),
+        Op::TypeTensorARM(it)
+            if c.opcode == O::CompositeConstructReplicateEXT
+                && it.rank.and_then(|it| c.integer(it)) == Some(1) =>
+        {
+            expect(c.ty(it.element_type))
+        }
         Op::TypeTensorARM(_) => Ok(()),
         _ => expect(uniform_part(c)?),
     }
@@ -147,7 +153,7 @@ fn vector(c: Check<'_>, ids: List<'_, Id>) -> Checked {
         require!(total == wanted, wrong_count(c, total, wanted));
     }
     require!(
-        ids.len() > 1 || c.result.opcode != O::TypeVector,
+        ids.len() > 1 || c.result.opcode != O::TypeVector || c.has(Capability::LongVectorEXT),
         fault!(
             "constituent-count",
             "{c} makes a vector of one operand; it takes at least 2"

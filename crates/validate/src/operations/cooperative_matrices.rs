@@ -171,13 +171,31 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: khr, matrix: khr);
             conversion(c, it.matrix)?;
             if c.opcode == O::CooperativeMatrixConvertUseEXT {
+                let (from, to) = (c.type_of(it.matrix), c.result);
+                let is_alike = from.scalar() == to.scalar()
+                    || to.is(INT.cooperative_matrix())
+                        && from.is(INT.bits(to.width()).cooperative_matrix());
                 require!(
-                    c.type_of(it.matrix).scalar() == c.result.scalar(),
+                    is_alike,
                     c.wrong_operand(
                         it.matrix,
                         "matrix",
-                        format_args!("a matrix of {}", c.result.scalar())
+                        format_args!("a matrix of {}", to.scalar())
                     )
+                );
+                let role = |ty: Ty<'_>| {
+                    ty.model_type
+                        .declaration()?
+                        .as_type_cooperative_matrix_khr()
+                        .map(|it| it.use_)
+                };
+                require!(
+                    role(from) != role(to),
+                    fault!(
+                        "matrix-use",
+                        "{c} converts a matrix to the use that it has already"
+                    )
+                    .operand(it.matrix)
                 );
             }
         }
@@ -277,22 +295,34 @@ fn layout(c: Check<'_>, matrix: Ty<'_>, id: Id, stride: Option<Id>) -> Checked {
         )
         .operand(id)
     })?;
-    let lines = match layout {
-        Layout::RowBlockedInterleavedARM => Shape::of(c, matrix).rows,
-        Layout::ColumnBlockedInterleavedARM => Shape::of(c, matrix).columns,
-        _ => return Ok(()),
-    };
+    if !matches!(
+        layout,
+        Layout::RowBlockedInterleavedARM | Layout::ColumnBlockedInterleavedARM
+    ) {
+        return Ok(());
+    }
     c.expect_constant(stride, "stride")?;
-    let is_right = |value: i128| {
-        matches!(value, 1 | 2 | 4) && lines.is_none_or(|it| i128::from(it) % value == 0)
+    let Some(blocks) = c.model.integer(stride) else {
+        return Ok(());
     };
     require!(
-        c.integer(stride).is_none_or(is_right),
+        matches!(blocks, 1 | 2 | 4),
         fault!(
             "matrix-stride",
-            "the stride for `{layout}` must be 1, 2 or 4, and divide the matrix's size"
+            "the stride is {blocks}; for `{layout}` it must be 1, 2 or 4"
         )
         .operand(stride)
+    );
+    // A block has 4 rows of 16 bytes.
+    let (shape, per_row) = (Shape::of(c, matrix), 128 / matrix.width().clamp(1, 128));
+    let (rows, columns) = if layout == Layout::RowBlockedInterleavedARM {
+        (4, per_row * blocks)
+    } else {
+        (4 * blocks, per_row)
+    };
+    require!(
+        shape.rows.is_none_or(|it| it % rows == 0) && shape.columns.is_none_or(|it| it % columns == 0),
+        fault!("matrix-stride", "{matrix} is not made of whole blocks: with this stride its rows must be a multiple of {rows}, and its columns of {columns}").operand(stride)
     );
     Ok(())
 }

@@ -69,8 +69,8 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 entry_point.name
             );
             cx.report_apart(
-                cx.model.instruction(first),
-                fault.related(entry_point.index, "the other"),
+                cx.model.instruction(entry_point.index),
+                fault.related(first, "the first"),
             );
         }
         let Some((function, head)) = entry_point
@@ -137,25 +137,27 @@ fn default_fast_math(cx: &Context<'_>) {
         else {
             continue;
         };
-        for (instruction, id) in function
-            .instructions()
-            .filter_map(|it| Some((it, it.result_id()?)))
-        {
-            let is_fast = cx
-                .model
-                .decoration::<decoration::FPFastMathMode>(id)
-                .is_some_and(|it| it.fast_math_mode.contains(FPFastMathMode::Fast));
-            if is_fast || cx.model.is_decorated(id, Decoration::NoContraction) {
-                let fault = fault!(
-                    "fast-math",
-                    "the entry point has `{mode}`, so {} cannot be `{}`",
-                    cx.name(id),
-                    if is_fast { "Fast" } else { "NoContraction" }
-                );
-                cx.report_apart(
-                    Some(instruction),
-                    fault.related(entry_point, "the entry point"),
-                );
+        for instruction in function.instructions() {
+            let mut ids = Vec::from_iter(instruction.result_id());
+            instruction
+                .for_each_used_id(|id| ids.extend(Some(id).filter(|&it| cx.is_spec_constant(it))));
+            for id in ids {
+                let is_fast = cx
+                    .model
+                    .decoration::<decoration::FPFastMathMode>(id)
+                    .is_some_and(|it| it.fast_math_mode.contains(FPFastMathMode::Fast));
+                if is_fast || cx.model.is_decorated(id, Decoration::NoContraction) {
+                    let fault = fault!(
+                        "fast-math",
+                        "the entry point has `{mode}`, so {} cannot be `{}`",
+                        cx.name(id),
+                        if is_fast { "Fast" } else { "NoContraction" }
+                    );
+                    cx.report_apart(
+                        Some(instruction),
+                        fault.related(entry_point, "the entry point"),
+                    );
+                }
             }
         }
     }

@@ -279,10 +279,7 @@ fn interpolation(c: Check<'_>, entry_point: EntryPoint<'_>, variable: Variable<'
             .vuid("Input-06778")
         );
     }
-    require!(
-        (stage, class) != (E::Fragment, S::Input)
-            || has(D::Flat)
-            || !(data.is(INT.or_vector()) || data.is(FLOAT.bits(64).or_vector())),
+    let flat = || {
         fault!(
             "not-flat",
             "the fragment input {} is {data}, which cannot be interpolated",
@@ -290,6 +287,15 @@ fn interpolation(c: Check<'_>, entry_point: EntryPoint<'_>, variable: Variable<'
         )
         .vuid("Flat-04744")
         .fix(format!("decorate {} with `Flat`", name()))
-    );
+    };
+    if (stage, class) == (E::Fragment, S::Input) && !has(D::Flat) {
+        require!(
+            !data.is(INT.or_vector()) && !data.is(FLOAT.bits(64)),
+            flat()
+        );
+        if data.is(FLOAT.bits(64).vector()) {
+            c.warn(c.instruction, flat());
+        }
+    }
     Ok(())
 }

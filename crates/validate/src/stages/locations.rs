@@ -26,6 +26,8 @@ struct Space {
     is_patch: bool,
     /// The second source for blending.
     is_second: bool,
+    /// The stream of a geometry shader's output.
+    stream: u32,
 }
 
 impl<'c> Locations<'c> {
@@ -140,10 +142,16 @@ impl<'c> Locations<'c> {
             .model
             .decoration::<decoration::Index>(variable.id)
             .is_some_and(|it| it.index == 1);
+        let stream = cx
+            .model
+            .decoration::<decoration::Stream>(variable.id)
+            .filter(|_| (entry_point.execution_model, class) == (E::Geometry, S::Output))
+            .map_or(0, |it| it.stream_number);
         let space = Space {
             class,
             is_patch: has(D::Patch),
             is_second,
+            stream,
         };
         if has(D::Location) {
             return self.take(entry_point, variable.id, space, variable.id.into(), data);

@@ -69,7 +69,7 @@ const STAGES: &[(&[&[M]], &[E])] = &[
     (
         &[ORIGINS, DEPTHS, INTERLOCKS, FRONT_STENCILS, BACK_STENCILS, &[
             M::PixelCenterInteger, M::EarlyFragmentTests, M::DepthReplacing, M::NonCoherentColorAttachmentReadEXT, M::NonCoherentDepthAttachmentReadEXT,
-            M::NonCoherentStencilAttachmentReadEXT, M::EarlyAndLateFragmentTestsAMD, M::RequireFullQuadsKHR,
+            M::NonCoherentStencilAttachmentReadEXT, M::EarlyAndLateFragmentTestsAMD, M::RequireFullQuadsKHR, M::PostDepthCoverage, M::StencilRefReplacingEXT,
         ]],
         &[E::Fragment],
     ),
@@ -104,6 +104,15 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .or_default()
             .insert(it.execution_model, it)
     });
+    let size = cx
+        .model
+        .decorations_of_kind(Decoration::BuiltIn)
+        .into_iter()
+        .find(|it| {
+            it.decoration
+                .get::<decoration::BuiltIn>()
+                .is_some_and(|it| it.built_in == BuiltIn::WorkgroupSize)
+        });
     let mut earlier = BTreeMap::new();
     let mut are_sound = true;
     for instruction in cx.model.preamble() {
@@ -151,19 +160,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             parameters(c, it.mode)?;
             owners
                 .values()
-                .try_for_each(|&owner| given_to(c, owner, it.mode))
+                .try_for_each(|&owner| given_to(c, owner, it.mode, size.is_some()))
         });
         are_sound &= !cx.is_faulty(instruction.index());
     }
-    let size = cx
-        .model
-        .decorations_of_kind(Decoration::BuiltIn)
-        .into_iter()
-        .find(|it| {
-            it.decoration
-                .get::<decoration::BuiltIn>()
-                .is_some_and(|it| it.built_in == BuiltIn::WorkgroupSize)
-        });
     // A mode that is at fault may have been meant as one that is missing.
     for entry_point in owners
         .values()
@@ -260,7 +260,12 @@ fn parameters(c: Check<'_>, given: Parameterized<'_, M>) -> Checked {
     Ok(())
 }
 
-fn given_to(c: Check<'_>, entry_point: EntryPoint<'_>, given: Parameterized<'_, M>) -> Checked {
+fn given_to(
+    c: Check<'_>,
+    entry_point: EntryPoint<'_>,
+    given: Parameterized<'_, M>,
+    has_size_constant: bool,
+) -> Checked {
     let (mode, stage) = (given.value, entry_point.execution_model);
     if let Some((_, stages)) = STAGES
         .iter()
@@ -311,7 +316,9 @@ fn given_to(c: Check<'_>, entry_point: EntryPoint<'_>, given: Parameterized<'_, 
     let sides = literal.or(given
         .get::<operands::LocalSizeId>()
         .map(|it| [it.x_size, it.y_size, it.z_size].map(|id| c.model.integer(id))));
-    sides.map_or(Ok(()), |sides| workgroup(entry_point, sides))
+    sides
+        .filter(|it| !has_size_constant || it.contains(&Some(0)))
+        .map_or(Ok(()), |sides| workgroup(entry_point, sides))
 }
 
 /// A side that can be specialized is none.

@@ -59,7 +59,10 @@ fn block(c: Check<'_>, variable: Variable<'_>) -> Checked {
             .related(variable.index, "the variable")
     };
     match class {
-        S::Workgroup if c.opcode == Opcode::UntypedVariableKHR && c.has(Capability::Shader) => {
+        S::Workgroup
+            if c.opcode == Opcode::UntypedVariableKHR
+                && c.has(Capability::WorkgroupMemoryExplicitLayoutKHR) =>
+        {
             require!(is_block && data == one, lacks("`Block`"))
         }
         _ if !c.is_vulkan() || one.opcode != Opcode::TypeStruct => {}

@@ -72,10 +72,12 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .module()
             .index_at(offset)
             .and_then(|it| cx.model.module().instruction(it));
-        // An operand that is undefined says nothing about what the instruction needs.
-        if !instruction.is_some_and(|it| cx.uses_suspect(it) && cx.has_errors()) {
-            cx.add(found.severity, instruction, fault);
-        }
+        cx.add(found.severity, instruction, fault);
+    };
+    let is_relaxed = |it| {
+        matches!(it, C::VariablePointers | C::VariablePointersStorageBuffer)
+            && !cx.restricts_pointers_into(StorageClass::StorageBuffer)
+            && !cx.model.declarations().is_physical()
     };
     for requirement in needs
         .capabilities
@@ -87,6 +89,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             continue;
         };
         let fix = match &requirement.subject {
+            Subject::Capability(it) if is_relaxed(Capability(it.value())) => continue,
             Subject::Capability(it) if !cx.is_first_to_miss(Capability(it.value())) => continue,
             Subject::Capability(it) => format!("add `OpCapability {}`", it.name()),
             Subject::Version(it) => format!("compile it for SPIR-V {it} or later"),
@@ -106,6 +109,13 @@ pub(crate) fn check_module(cx: &Context<'_>) {
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     match op {
         Op::Capability(it) => capability(c, it.capability),
+        Op::ImageSparseSampleProjImplicitLod(_)
+        | Op::ImageSparseSampleProjExplicitLod(_)
+        | Op::ImageSparseSampleProjDrefImplicitLod(_)
+        | Op::ImageSparseSampleProjDrefExplicitLod(_) => Err(fault!(
+            "reserved-opcode",
+            "{c} is reserved, and no module may use it"
+        )),
         Op::MemoryModel(it) => memory_model(c, it),
         Op::SamplerImageAddressingModeNV(it) => {
             require!(

@@ -61,7 +61,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 "the extension `{name}` is not in the tables, so its rules are not checked"
             );
             // Every registered extension has this prefix, so another name is a mistake and changes no rule.
-            if name.starts_with("SPV_") {
+            if name.starts_with("SPV_") && name != crate::types::ALLOW_DUPLICATES {
                 cx.cannot_tell(&fault.0.message);
             }
             cx.warn(instruction, fault);

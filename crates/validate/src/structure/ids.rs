@@ -173,6 +173,7 @@ fn takes_type(user: Instruction<'_>) -> bool {
                 | O::AsmINTEL
                 | O::IsNodePayloadValidAMDX
         )
+        || opcode == O::SizeOf
         || opcode_name(opcode).starts_with("OpUntyped")
 }
 
@@ -207,7 +208,9 @@ fn check_kind(c: Check<'_>, id: Id, definition: Instruction<'_>, is_result_type:
                 | O::LoopMerge
                 | O::ExtInst
                 | O::ExtInstWithForwardRefsKHR
-                | O::SizeOf
+        ) || matches!(
+            definition.opcode(),
+            O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL
         );
         require!(
             takes_other || takes_type(user) || only_describes(user),

@@ -108,6 +108,9 @@ fn part_of(instruction: Instruction<'_>) -> Option<Part> {
         | O::MemberDecorate
         | O::MemberDecorateIdEXT
         | O::MemberDecorateString => Part::Decorations,
+        O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL => {
+            Part::Decorations
+        }
         O::DecorationGroup | O::GroupDecorate | O::GroupMemberDecorate => Part::Decorations,
         O::GraphConstantARM | O::AsmTargetINTEL | O::AsmINTEL => Part::Globals,
         O::ExtInst | O::ExtInstWithForwardRefsKHR
