@@ -68,8 +68,8 @@ pub struct Options {
     pub sampler_descriptor_layout: Option<DescriptorLayout>,
     /// Of tensors there.
     pub tensor_descriptor_layout: Option<DescriptorLayout>,
-    /// The device has each capability that the module declares, though its version of OpenCL does not
-    /// promise that. spirv-val has no such flag, and knows few of OpenCL's extensions.
+    /// The device has each capability that any version or extension of OpenCL offers, and not only
+    /// those of its version. spirv-val has no such flag, and knows few of OpenCL's extensions.
     pub allow_device_capabilities: bool,
 }
 

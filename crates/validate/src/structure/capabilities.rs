@@ -172,6 +172,7 @@ fn is_core(c: Check<'_>, environment: Environment, capability: C) -> bool {
             .iter()
             .take(usize::from(version.minor) + 1)
             .any(|it| it.contains(&capability)),
+        Api::OpenCl if c.options.allow_device_capabilities && has_opencl_terms(capability) => true,
         Api::OpenCl if capability == C::Int64 => !environment.is_embedded,
         Api::OpenCl if capability == C::ImageReadWrite => version.major >= 2,
         Api::OpenCl if OPENCL_IMAGES.contains(&capability) => c.has(C::ImageBasic),
@@ -180,6 +181,12 @@ fn is_core(c: Check<'_>, environment: Environment, capability: C) -> bool {
             .any(|it| it.0 <= version && it.1.contains(&capability)),
         Api::Universal | Api::OpenGl => true,
     }
+}
+
+/// Whether some version or extension of OpenCL has it.
+fn has_opencl_terms(capability: C) -> bool {
+    let item = capability.entry().map(spvlens_grammar::Item::from);
+    item.is_some_and(|it| !it.opencl_terms().is_empty())
 }
 
 fn memory_model(c: Check<'_>, it: &op::MemoryModel) -> Checked {
