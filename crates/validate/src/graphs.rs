@@ -126,6 +126,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                     None => Ok(()),
                 }
             }
+            _ if instruction.is_non_semantic() => Ok(()),
             _ if is_in_section => in_section(c, &op, open.as_mut()),
             _ => Ok(()),
         });
@@ -140,7 +141,9 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             }
             (Op::GraphEndARM(_), _) => open = None,
             (Op::GraphSetOutputARM(_), Some(graph)) => graph.has_output = true,
-            (Op::ExtInst(_) | Op::CompositeExtract(_), Some(graph)) => graph.has_body = true,
+            (Op::ExtInst(_) | Op::CompositeExtract(_), Some(graph)) => {
+                graph.has_body |= !instruction.is_non_semantic()
+            }
             // The rest of a misplaced function is the same mistake.
             (Op::Function(_), None) => is_in_section = false,
             _ => {}
@@ -166,13 +169,6 @@ fn in_section(c: Check<'_>, op: &Op<'_>, graph: Option<&mut Graph<'_>>) -> Check
     let Some(graph) = graph else {
         return match op {
             Op::GraphARM(_) => Ok(()),
-            Op::ExtInst(_)
-                if c.instruction
-                    .extended()
-                    .is_none_or(|it| it.kind().is_non_semantic()) =>
-            {
-                Ok(())
-            }
             Op::GraphInputARM(_)
             | Op::GraphSetOutputARM(_)
             | Op::GraphEndARM(_)

@@ -1,6 +1,6 @@
 //! Instructions that the invocations of a workgroup or a subgroup carry out together.
 
-use spvlens_grammar::enumerants::{AddressingModel, GroupOperation};
+use spvlens_grammar::enumerants::{AddressingModel, GroupOperation, Scope};
 
 use crate::prelude::*;
 
@@ -29,7 +29,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 .expect_pointer(it.events_list, "events_list", &[])?
                 .pointee();
             require!(
-                events.is_none_or(|it| it.is(Opcode::TypeEvent)),
+                events.is_some_and(|it| it.is(Opcode::TypeEvent)),
                 c.wrong_operand(it.events_list, "events_list", "a pointer to events")
             );
         }
@@ -132,6 +132,17 @@ fn non_uniform(c: Check<'_>, op: &Op<'_>) -> Checked {
         .id_operand(spvlens_grammar::OperandName::Execution)
     {
         c.execution_scope(scope)?;
+        require!(
+            c.opcode == Opcode::GroupNonUniformRotateKHR
+                || c.model
+                    .integer(scope)
+                    .is_none_or(|it| Scope(it) == Scope::Subgroup),
+            fault!(
+                "execution-scope",
+                "{c} runs at `Workgroup` scope; it must run at `Subgroup` scope"
+            )
+            .named_operand(scope, "execution")
+        );
     }
     let (any, same) = (SCALAR.or_vector(), c.same_as_result());
     match op {
@@ -141,12 +152,10 @@ fn non_uniform(c: Check<'_>, op: &Op<'_>) -> Checked {
         }
         Op::GroupNonUniformAllEqual(it) => expect!(c, it, result: BOOL, value: any),
         Op::GroupNonUniformBroadcast(it) => {
-            expect!(c, it, result: any, value: same, invocation_id: UINT);
-            constant_before_1_5(c, it.invocation_id, "invocation_id")?;
+            expect!(c, it, result: any, value: same, invocation_id: UINT)
         }
         Op::GroupNonUniformQuadBroadcast(it) => {
-            expect!(c, it, result: any, value: same, index: UINT);
-            constant_before_1_5(c, it.index, "index")?;
+            expect!(c, it, result: any, value: same, index: UINT)
         }
         Op::GroupNonUniformQuadSwap(it) => {
             expect!(c, it, result: any, value: same, direction: UINT);
@@ -209,15 +218,6 @@ fn non_uniform(c: Check<'_>, op: &Op<'_>) -> Checked {
         _ => {}
     }
     Ok(())
-}
-
-fn constant_before_1_5(c: Check<'_>, id: Id, field: &'static str) -> Checked {
-    if c.is_at_least(5) {
-        Ok(())
-    } else {
-        c.expect_constant(id, field)
-            .map_err(|it| it.fix("compile it for SPIR-V 1.5 or later"))
-    }
 }
 
 fn arithmetic(c: Check<'_>, it: &op::GroupNonUniformIAdd, component: Numeric) -> Checked {

@@ -34,6 +34,24 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 "07333",
             )?;
         }
+        Op::Load(it)
+            if c.has(Capability::MeshShadingEXT)
+                && c.type_of(it.pointer).storage_class() == Some(StorageClass::Output) =>
+        {
+            require!(
+                !c.stages().has_any(&[ExecutionModel::MeshEXT]),
+                c.in_stage(
+                    ExecutionModel::MeshEXT,
+                    fault!(
+                        "mesh-output-read",
+                        "{c} reads the output {}; a mesh shader can only write its outputs",
+                        c.name(it.pointer)
+                    )
+                )
+                .operand(it.pointer)
+                .vuid("MeshEXT-07107")
+            );
+        }
         Op::WritePackedPrimitiveIndices4x8NV(it) => c.warn_if_broken(packed_indices(c, it)),
         _ => {}
     }
@@ -135,6 +153,26 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     if !cx.has(Capability::MeshShadingEXT) {
         return;
     }
+    let first = |stages: [ExecutionModel; 2]| {
+        cx.model
+            .entry_points()
+            .find(|it| stages.contains(&it.execution_model))
+    };
+    if cx.is_vulkan()
+        && let Some(ext) = first([ExecutionModel::MeshEXT, ExecutionModel::TaskEXT])
+        && let Some(nv) = first([ExecutionModel::MeshNV, ExecutionModel::TaskNV])
+    {
+        let fault = fault!(
+            "mesh-stages-mixed",
+            "the module has a `{}` and a `{}` entry point; its mesh and task shaders must be of one extension",
+            ext.execution_model,
+            nv.execution_model
+        );
+        cx.report_apart(
+            cx.model.instruction(nv.index),
+            fault.related(ext.index, "the other").vuid("MeshEXT-07102"),
+        );
+    }
     for entry_point in cx.model.entry_points() {
         for declaration in entry_point
             .interface
@@ -168,7 +206,7 @@ fn listed_variable(c: Check<'_>, variable: Variable<'_>, stage: ExecutionModel) 
         .filter(|_| stage == ExecutionModel::MeshEXT && class == wanted)
     {
         require!(
-            data.is_array(),
+            data.is(Opcode::TypeArray) || c.model.is_decorated(id, Decoration::BuiltIn),
             fault!(
                 "mesh-output-not-array",
                 "the output {} of a mesh shader is {data}; it must be an array, with an element for each vertex or primitive",

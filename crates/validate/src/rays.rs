@@ -2,6 +2,7 @@
 
 use spvlens_grammar::enumerants::RayFlags;
 use spvlens_grammar::{Operand, OperandName as N};
+use spvlens_module::op::execution_mode::OpacityMicromapIdKHR;
 
 use self::Family::{HitObjectExt, HitObjectNv, Pipeline, Query};
 use crate::operands::operands;
@@ -110,6 +111,24 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             }
         }
         _ => {}
+    }
+    if let Op::ExecutionModeId(it) = op
+        && let Some(OpacityMicromapIdKHR { enable: id }) = it.mode.get()
+    {
+        let (found, place) = (
+            c.type_of(id),
+            c.model.definition(id).unwrap_or(c.instruction).index(),
+        );
+        require!(
+            found.is(BOOL),
+            fault!(
+                "operand-type",
+                "{} switches `OpacityMicromapIdKHR`, and is {found}; it must be {BOOL}",
+                c.name(id)
+            )
+            .at(place)
+            .related(c.instruction.index(), "the mode")
+        );
     }
     if let Op::ConvertUToAccelerationStructureKHR(it) = op {
         expect!(c, it, result: Opcode::TypeAccelerationStructureKHR);

@@ -217,7 +217,10 @@ fn tensor_operands(
     let inner = if let Op::TypeTensorARM(it) = found.op() {
         c.ty(it.element_type)
     } else {
-        found.without_arrays().scalar()
+        found
+            .part()
+            .filter(|_| found.is_array())
+            .unwrap_or(found.scalar())
     };
     if inner != element {
         return outcome;

@@ -1,7 +1,10 @@
 //! The built-ins that a mesh shader writes for each primitive, against its modes.
 
+use std::collections::BTreeSet;
+
 use spvlens_grammar::enumerants::{BuiltIn, ExecutionMode};
 use spvlens_model::EntryPoint;
+use spvlens_module::InstructionIndex;
 
 use super::table::{Placement, Rules};
 use super::{AllMarked, Marked, data_type, held_by, with_vuid};
@@ -9,45 +12,99 @@ use crate::meshes::output_limit;
 use crate::prelude::*;
 
 pub(super) fn check<'m>(cx: &'m Context<'m>, all: &AllMarked<'m>) {
+    let mut unused = BTreeSet::new();
     for entry_point in cx.model.entry_points() {
         let is_mesh = entry_point.execution_model == ExecutionModel::MeshEXT;
         let limit = is_mesh
             .then(|| output_limit(entry_point, ExecutionMode::OutputPrimitivesEXT))
             .flatten();
-        let mut culls = None;
-        for variable in entry_point
+        let mut listing = Listing {
+            entry_point,
+            limit,
+            culls: None,
+        };
+        let variables = entry_point
             .interface
             .iter()
-            .filter_map(|it| cx.model.definition(it))
-            .filter(|it| !cx.is_faulty(it.index()))
-        {
-            let length = variable
-                .result_type()
-                .and_then(|it| cx.ty(it).pointee()?.length());
+            .filter_map(|id| Some((id, cx.model.definition(id)?)));
+        for (id, variable) in variables.filter(|it| !cx.is_faulty(it.1.index())) {
             for &marked in held_by(cx, all, variable).unwrap_or_default() {
-                let Some(rules) = Rules::of(marked.built_in) else {
+                let Some(rules) = Rules::of(marked.built_in).filter(|_| !unused.contains(&id))
+                else {
                     continue;
                 };
                 cx.check(marked.target, |c| {
-                    let length_vuid = match rules.placement {
-                        Placement::PerPrimitive(_) if !is_mesh => return data_type(rules, marked, true),
-                        Placement::PerPrimitive(vuids) => per_primitive(c, marked, vuids)?,
-                        Placement::Indices(mode, [vuid, length]) if is_mesh => indices(marked, entry_point, mode, vuid).and(Ok(length))?,
-                        _ => return Ok(()),
-                    };
-                    let built_in = marked.built_in;
-                    if let Some((length, limit)) = length.zip(limit).filter(|it| it.0 != it.1) {
-                        let fault = fault!("built-in-primitive-count", "`{built_in}` is written for {length} primitives; `OutputPrimitivesEXT` says {limit}");
-                        return Err(with_vuid(fault.related(entry_point.index, "the entry point"), built_in, length_vuid));
+                    let outcome = listing.check(c, variable, marked, rules);
+                    // spirv-val looks at these only where a function uses them.
+                    let is_lazy =
+                        outcome.is_err() && matches!(rules.placement, Placement::PerPrimitive(_));
+                    if is_lazy && cx.model.uses(id).all(|it| cx.model.is_global(it.index())) {
+                        unused.insert(id);
+                        c.warn_if_broken(outcome);
+                        return Ok(());
                     }
-                    if built_in == BuiltIn::CullPrimitiveEXT && let Some(first) = culls.replace(variable.index()) {
-                        let fault = fault!("built-in-twice", "the entry point has a second `{built_in}`; it may have one").related(first, "the first");
-                        return Err(with_vuid(fault, built_in, 10591));
-                    }
-                    Ok(())
+                    outcome
                 });
             }
         }
+    }
+}
+
+/// The variables of one entry point.
+struct Listing<'m> {
+    entry_point: EntryPoint<'m>,
+    /// The primitives that it writes, if it is a mesh shader.
+    limit: Option<u32>,
+    /// The variable that has `CullPrimitiveEXT`.
+    culls: Option<InstructionIndex>,
+}
+
+impl Listing<'_> {
+    fn check(
+        &mut self,
+        c: Check<'_>,
+        variable: Instruction<'_>,
+        marked: Marked<'_>,
+        rules: &Rules,
+    ) -> Checked {
+        let (entry_point, built_in) = (self.entry_point, marked.built_in);
+        let is_mesh = entry_point.execution_model == ExecutionModel::MeshEXT;
+        let length_vuid = match rules.placement {
+            Placement::PerPrimitive(_) if !is_mesh => return data_type(rules, marked, true),
+            Placement::PerPrimitive(vuids) => per_primitive(c, marked, vuids)?,
+            Placement::Indices(mode, [vuid, length]) if is_mesh => {
+                indices(marked, entry_point, mode, vuid).and(Ok(length))?
+            }
+            _ => return Ok(()),
+        };
+        let length = variable
+            .result_type()
+            .and_then(|it| c.ty(it).pointee()?.length());
+        if let Some((length, limit)) = length.zip(self.limit).filter(|it| it.0 != it.1) {
+            let fault = fault!(
+                "built-in-primitive-count",
+                "`{built_in}` is written for {length} primitives; `OutputPrimitivesEXT` says {limit}"
+            );
+            return Err(with_vuid(
+                fault.related(entry_point.index, "the entry point"),
+                built_in,
+                length_vuid,
+            ));
+        }
+        if built_in == BuiltIn::CullPrimitiveEXT
+            && let Some(first) = self.culls.replace(variable.index())
+        {
+            let fault = fault!(
+                "built-in-twice",
+                "the entry point has a second `{built_in}`; it may have one"
+            );
+            return Err(with_vuid(
+                fault.related(first, "the first"),
+                built_in,
+                10591,
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -84,6 +141,19 @@ fn per_primitive(
             built_in,
             ty
         )
+    );
+    require!(
+        data.is(array) || c.declared().is_block(),
+        with_vuid(
+            fault!(
+                "built-in-outside-block",
+                "`{built_in}` is a member of {}, which in a mesh shader must be a block",
+                c.declared()
+            ),
+            built_in,
+            ty
+        )
+        .fix("decorate the struct with `Block`")
     );
     require!(
         marked.is_decorated(&c, Decoration::PerPrimitiveEXT),

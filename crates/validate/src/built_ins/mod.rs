@@ -158,6 +158,17 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
         .section("BuiltIn")
     );
     require!(
+        member.is_none() || built_in != BuiltIn::WorkgroupSize,
+        with_vuid(
+            fault!(
+                "built-in-as-member",
+                "`{built_in}` is a member of a struct; it must be a constant"
+            ),
+            built_in,
+            4426
+        )
+    );
+    require!(
         member.is_none()
             || !(is_heap || rules.is_some_and(|it| it.placement == Placement::Variable)),
         fault!(
@@ -175,7 +186,7 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
             "built-in-storage-class",
             "`{built_in}` is in `{class}`; it must be in `UniformConstant`"
         );
-        return Err(with_vuid(
+        let fault = with_vuid(
             fault,
             built_in,
             if built_in == BuiltIn::SamplerHeapEXT {
@@ -183,7 +194,10 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
             } else {
                 11241
             },
-        ));
+        );
+        // spirv-val looks only at untyped variables.
+        require!(c.opcode == Opcode::Variable, fault);
+        c.warn(c.instruction, fault);
     }
     let Some(rules) = rules else { return Ok(()) };
     // The type of the others depends on the stage.
@@ -195,7 +209,7 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
     }
     if matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) {
         require!(
-            member.is_some() || marked.is_decorated(&c, Decoration::Patch),
+            marked.is_decorated(&c, Decoration::Patch),
             fault!(
                 "tessellation-level-per-vertex",
                 "`{built_in}` belongs to a whole patch, but is not decorated `Patch`"

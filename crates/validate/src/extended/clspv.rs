@@ -42,7 +42,10 @@ fn instruction(c: Check<'_>, entry: Entry, set: Id) -> Checked {
     } else {
         LAST_INSTRUCTIONS.partition_point(|&it| it < entry.value()) as u32 + 1
     };
-    let imported = revision(c, set);
+    // A name without a revision is a fault of the import.
+    let imported = Some(revision(c, set))
+        .filter(|&it| it > 0)
+        .unwrap_or(u32::MAX);
     require!(
         needed <= imported,
         fault!("newer-than-import", "{c} with these operands came in revision {needed} of its set; the import is of revision {imported}").operand(set)

@@ -46,6 +46,7 @@ const ONLY_SPECIFIED: [&str; 10] = [
 ];
 
 /// The values of `DebugBaseTypeAttributeEncoding` and of `DebugCompositeType` that the rules name.
+const SIGNED: u32 = 4;
 const UNSIGNED: u32 = 6;
 const LAST_CLASS_TAG: u32 = 1;
 
@@ -192,16 +193,17 @@ fn operand(c: Check<'_>, id: Id, name: &'static str, wanted: Wanted) -> Checked 
                 Opcode::Constant => is_for_shaders || c.integer(id) != Some(0),
                 _ => is_for_shaders && c.is_spec_constant(id),
             };
-            let holds =
-                (is_constant && c.type_of(id).is(INT32.or_bits(64))) || is_unsigned_variable(c, id);
+            let holds = (is_constant && c.type_of(id).is(INT32.or_bits(64)))
+                || is_integer_variable(c, id, &[UNSIGNED]);
             (
                 holds,
                 "an integer constant of 32 or 64 bits that gives a length, or a debug variable of such an unsigned type",
             )
         }
         Wanted::ConstantIndex => (
-            (opcode == Opcode::Constant && is_integer()) || is_unsigned_variable(c, id),
-            "an integer constant, or a debug variable of an unsigned type",
+            (opcode == Opcode::Constant && is_integer())
+                || is_integer_variable(c, id, &[SIGNED, UNSIGNED]),
+            "an integer constant, or a debug variable of an integer type",
         ),
         Wanted::GlobalValue => (
             opcode == Opcode::Variable || c.model.is_constant(id) || sibling == "DebugInfoNone",
@@ -242,7 +244,7 @@ fn number(c: Check<'_>, id: Id, name: &str) -> Option<u32> {
     }
 }
 
-fn is_unsigned_variable(c: Check<'_>, id: Id) -> bool {
+fn is_integer_variable(c: Check<'_>, id: Id, encodings: &[u32]) -> bool {
     let ty = matches!(
         sibling(c, id),
         Some("DebugLocalVariable" | "DebugGlobalVariable")
@@ -251,7 +253,7 @@ fn is_unsigned_variable(c: Check<'_>, id: Id) -> bool {
     .flatten();
     ty.is_some_and(|(ty, _)| {
         sibling(c, ty) == Some("DebugTypeBasic")
-            && number(c, ty, "Encoding") == Some(UNSIGNED)
+            && number(c, ty, "Encoding").is_some_and(|it| encodings.contains(&it))
             && matches!(number(c, ty, "Size"), Some(32 | 64))
     })
 }

@@ -7,68 +7,147 @@ mod graph_debug_info;
 mod opencl;
 mod source_text;
 
-use spvlens_grammar::{Extension, Kind};
+use spvlens_grammar::Kind;
 
 pub(crate) use self::clspv::Kernels;
 pub(crate) use self::source_text::SourceTexts;
 use crate::operands::operands;
 use crate::prelude::*;
 
-/// The sets whose names end in a revision, with the oldest. One that only adds debug information may be newer than the tables.
-const REVISED: [(&str, u32, bool); 4] = [
-    ("NonSemantic.ClspvReflection.", 1, false),
-    ("NonSemantic.Shader.DebugInfo.", 100, true),
-    ("NonSemantic.Graph.DebugInfo.", 1, false),
-    ("Arm.ExperimentalMLOperations.", 1, false),
+/// The sets whose names end in a revision.
+struct Revised {
+    prefix: &'static str,
+    oldest: u32,
+    /// Whether a revision that is newer than the tables is allowed.
+    is_open: bool,
+    /// Whether spirv-val checks the name only where the set is used.
+    is_lazy: bool,
+}
+
+#[rustfmt::skip]
+const REVISED: [Revised; 4] = [
+    Revised { prefix: "NonSemantic.ClspvReflection.", oldest: 1, is_open: false, is_lazy: true },
+    Revised { prefix: "NonSemantic.Shader.DebugInfo.", oldest: 100, is_open: true, is_lazy: false },
+    Revised { prefix: "NonSemantic.Graph.DebugInfo.", oldest: 1, is_open: false, is_lazy: false },
+    Revised { prefix: "Arm.ExperimentalMLOperations.", oldest: 1, is_open: false, is_lazy: true },
 ];
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
-    let set = match op {
-        Op::ExtInstImport(it) => return import(c, &it.name.to_string()),
-        Op::ExtInst(it) | Op::ExtInstWithForwardRefsKHR(it) => it.set,
+    let it = match op {
+        Op::ExtInstImport(it) => return import(c, it),
+        Op::ExtInst(it) => it,
+        Op::ExtInstWithForwardRefsKHR(it) => forward_references(c, it).and(Ok(it))?,
         _ => return Ok(()),
     };
     let Some(entry) = c.instruction.extended() else {
-        return Ok(());
+        return unknown_number(c, it);
     };
     match entry.kind().family() {
         "GLSL.std.450" => glsl::check(c),
         "OpenCL.std" => opencl::check(c),
         "OpenCL.DebugInfo.100" | "NonSemantic.Shader.DebugInfo" => debug_info::check(c, entry),
-        "NonSemantic.ClspvReflection" => clspv::check(c, entry, set),
+        "NonSemantic.ClspvReflection" => clspv::check(c, entry, it.set),
         "NonSemantic.Graph.DebugInfo" => graph_debug_info::check(c),
+        "NonSemantic.DebugPrintf" => {
+            c.expect_result(Opcode::TypeVoid.into())?;
+            let format = it
+                .operands
+                .get(0)
+                .map(|it| c.expect_definition(it, "format", &[Opcode::String]));
+            format.transpose().map(drop)
+        }
         _ => Ok(()),
     }
 }
 
-fn import(c: Check<'_>, name: &str) -> Checked {
-    require!(
-        !name.starts_with("NonSemantic.") || c.is_at_least(6) || c.has_extension(Extension::SPV_KHR_non_semantic_info),
-        fault!("non-semantic-import", "`{name}` is imported in SPIR-V {}; before 1.6 a non-semantic set needs `SPV_KHR_non_semantic_info`", c.version)
-            .fix("add `OpExtension \"SPV_KHR_non_semantic_info\"`")
-    );
-    for (prefix, oldest, is_open) in REVISED {
+fn import(c: Check<'_>, it: &op::ExtInstImport<'_>) -> Checked {
+    let name = it.name.to_string();
+    for Revised {
+        prefix,
+        oldest,
+        is_open,
+        is_lazy,
+    } in REVISED
+    {
         let Some(revision) = name.strip_prefix(prefix) else {
             continue;
         };
-        let newest = Kind::extended_set(&format!("{prefix}{oldest}"))
-            .filter(|_| !is_open)
-            .and_then(|it| it.name().strip_prefix(prefix)?.parse().ok());
-        let is_known = revision
+        let set = Kind::extended_set(&format!("{prefix}{oldest}")).filter(|_| !is_open);
+        let newest = set.and_then(|it| it.name().strip_prefix(prefix)?.parse().ok());
+        if revision
             .parse()
-            .is_ok_and(|it| (oldest..=newest.unwrap_or(u32::MAX)).contains(&it));
-        let known = newest.map_or(format!("from {oldest} on"), |it| {
-            format!("from {oldest} to {it}")
-        });
-        require!(
-            is_known,
-            fault!(
-                "import-revision",
-                "`{name}` does not end in a revision of that set, which is a number {known}"
-            )
+            .is_ok_and(|it| (oldest..=newest.unwrap_or(u32::MAX)).contains(&it))
+        {
+            continue;
+        }
+        let known = match newest {
+            Some(newest) if newest == oldest => oldest.to_string(),
+            Some(newest) => format!("a number from {oldest} to {newest}"),
+            None => format!("a number from {oldest} on"),
+        };
+        let fault = fault!(
+            "import-revision",
+            "`{name}` ends in no revision of that set; it must end in {known}"
         );
+        require!(
+            is_lazy && c.model.uses(it.result).all(|it| it.as_ext_inst().is_none()),
+            fault
+        );
+        c.warn(c.instruction, fault);
     }
     Ok(())
+}
+
+fn forward_references(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
+    let plain = |reason: &str| {
+        fault!(
+            "forward-references",
+            "`OpExtInstWithForwardRefsKHR` {reason}"
+        )
+    };
+    require!(
+        c.instruction.is_non_semantic(),
+        plain("is used for an instruction with a meaning; it is only for non-semantic sets")
+            .operand(it.set)
+    );
+    let is_ahead = |id| {
+        c.model
+            .definition(id)
+            .is_none_or(|it| it.index() >= c.instruction.index())
+    };
+    require!(
+        it.operands.iter().any(is_ahead),
+        plain("refers to nothing that comes later").fix("use `OpExtInst`")
+    );
+    Ok(())
+}
+
+/// An instruction that the imported revision lacks may be ignored, unless a later revision has it.
+fn unknown_number(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
+    const PREFIX: &str = "NonSemantic.Shader.DebugInfo.";
+    let import = c
+        .model
+        .definition(it.set)
+        .and_then(Instruction::as_ext_inst_import);
+    let is_debug_info =
+        import.is_some_and(|it| it.name.bytes().take(PREFIX.len()).eq(PREFIX.bytes()));
+    if !is_debug_info {
+        return Ok(());
+    }
+    let newest = Kind::all()
+        .filter(|set| set.import() == Some(*set) && set.name().starts_with(PREFIX))
+        .last();
+    match newest.and_then(|set| Some((set, set.by_value(it.instruction)?))) {
+        Some((set, entry)) => Err(fault!(
+            "newer-than-import",
+            "`{}` is not in revision {} of its set",
+            entry.name(),
+            revision(c, it.set)
+        )
+        .operand(it.set)
+        .fix(format!("import `{}`", set.name()))),
+        None => Ok(()),
+    }
 }
 
 /// The number at the end of the name under which `set` is imported.

@@ -22,6 +22,10 @@ pub(super) fn check(c: Check<'_>) -> Checked {
     let Some(op) = O::of(c.instruction) else {
         return Ok(());
     };
+    require!(
+        !matches!(c.result.form, Form::Vector(Some(count)) if !matches!(count, 2..=4 | 8 | 16)),
+        c.wrong_result("a scalar, or a vector of 2, 3, 4, 8 or 16")
+    );
     let same = c.same_as_result();
     let (ints, sized_ints) = (
         INT32.shaped_like(c.result),

@@ -10,7 +10,7 @@ use crate::prelude::*;
 /// Any number of sources may share one long string, so they are read up to so many times the module's size.
 const MAX_READINGS: usize = 4;
 
-/// For each `DebugSource`, the number of characters in each of its lines.
+/// For each `DebugSource`, the number of bytes in each of its lines.
 #[derive(Default)]
 pub(crate) struct SourceTexts {
     lines: BTreeMap<Id, Vec<u32>>,
@@ -46,8 +46,7 @@ impl SourceTexts {
                 for byte in text.string.bytes() {
                     match byte {
                         b'\n' => lines.push(open.take().unwrap_or(0)),
-                        // These continue a character in UTF-8.
-                        b'\r' | 0x80..0xc0 => {}
+                        b'\r' => {}
                         _ => *open.get_or_insert(0) += 1,
                     }
                 }
@@ -109,7 +108,7 @@ pub(super) fn check_position(c: Check<'_>) -> Checked {
             column <= length + 1,
             fault!(
                 "debug-past-source",
-                "{c} names column {column} of line {line}; that line has {length} characters"
+                "{c} names column {column} of line {line}; that line has {length} bytes"
             )
             .operand(source)
         );

@@ -371,7 +371,7 @@ fn read(c: Check<'_>, access: Access<'_>) -> Checked {
             "",
         )?;
         require!(
-            !c.is_vulkan() || is_zero(c, access.coordinate),
+            is_zero(c, access.coordinate),
             fault!("subpass-coordinate", "{} is not the constant (0, 0); a fragment reads only its own place in an attachment", c.operand_name(access.coordinate, "coordinate"))
                 .operand(access.coordinate)
                 .vuid("SubpassData-04660")

@@ -4,6 +4,7 @@ mod access;
 mod operands;
 mod processing;
 mod queries;
+pub(crate) mod tiles;
 mod types;
 
 use spvlens_grammar::enumerants::{Dim, ImageFormat};

@@ -34,16 +34,7 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: FLOAT.components(2));
             let image = Image::sampled(c, it.sampled_image)?;
             image.expect_dim(&c, MIPMAPPED)?;
-            coordinate(
-                c,
-                it.coordinate,
-                if c.has(Capability::Kernel) {
-                    NUMBER.bits(32)
-                } else {
-                    FLOAT32
-                },
-                image.plane(),
-            )?;
+            coordinate(c, it.coordinate, FLOAT32, image.plane())?;
             c.needs_derivatives()
         }
         Op::ImageQueryLevels(it) => {
