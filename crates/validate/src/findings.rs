@@ -151,13 +151,19 @@ impl Context<'_> {
         self.findings.borrow().faulty.contains(&index)
     }
 
-    pub(crate) fn has_errors(&self) -> bool {
-        self.findings.borrow().errors > 0
+    /// Whether an error that is listed stands at this instruction.
+    pub(crate) fn has_error_at(&self, index: InstructionIndex) -> bool {
+        self.findings
+            .borrow()
+            .listed
+            .iter()
+            .any(|it| it.instruction == Some(index) && it.severity == Severity::Error)
     }
 
     /// Whether anything so far has an error, or cannot be checked.
     pub(crate) fn has_errors_or_doubts(&self) -> bool {
-        self.has_errors() || self.findings.borrow().unchecked.is_some()
+        let findings = self.findings.borrow();
+        findings.errors > 0 || !findings.faulty.is_empty() || !findings.suspects.is_empty()
     }
 
     /// Whether any of these instructions has an error, or cannot be checked.

@@ -1,5 +1,7 @@
 //! The order of the rules. Each pass leaves alone what an earlier one has found at fault.
 
+use spvlens_model::Decorated;
+
 use crate::prelude::*;
 use crate::*;
 
@@ -7,6 +9,7 @@ use crate::*;
 #[rustfmt::skip]
 const FAMILIES: &[fn(Check<'_>, &Op<'_>) -> Checked] = &[
     structure::capabilities::check,
+    structure::forward_references,
     debug::check,
     types::check,
     constants::check,
@@ -42,17 +45,16 @@ const FAMILIES: &[fn(Check<'_>, &Op<'_>) -> Checked] = &[
 /// The rules that the others take for granted.
 #[rustfmt::skip]
 const BEFORE: &[fn(&Context<'_>)] = &[
-    structure::encoding::check_module,
-    structure::order::check_module,
-    structure::ids::check_module,
+    structure::check_module,
     types::check_module,
+    functions::check_module,
 ];
 
 /// The rules that relate many instructions.
 #[rustfmt::skip]
 const AFTER: &[fn(&Context<'_>)] = &[
     operations::storage_floats::check_module,
-    functions::check_module,
+    structure::encoding::check_literals,
     graphs::check_module,
     flow::check_module,
     memory::variables::check_module,
@@ -84,6 +86,18 @@ pub(crate) fn run(cx: &Context<'_>) {
             }
             Ok(())
         });
+        // What a faulty decoration was meant to give is missing from its target.
+        if let Some(given) = cx
+            .is_faulty(instruction.index())
+            .then(|| Decorated::by(instruction))
+            .flatten()
+        {
+            cx.model
+                .definition(given.target.id)
+                .into_iter()
+                .filter(|it| cx.model.is_global(it.index()))
+                .for_each(|it| cx.distrust(it));
+        }
         // A type that is made of a faulty one is no better than that.
         if let (None, Some(id)) = (instruction.result_type(), instruction.result_id())
             && cx.uses_suspect(instruction)

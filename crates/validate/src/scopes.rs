@@ -146,11 +146,12 @@ impl Check<'_> {
         };
         let (has, is_vulkan, opcode) =
             (|mask: u32| bits & mask != 0, self.is_vulkan(), self.opcode);
+        let is_vulkan = is_vulkan || self.has_vulkan_memory_model();
         let is_atomic = opcode.class() == Some(InstructionClass::Atomic);
         #[rustfmt::skip]
         let rules = [
             ((bits & ORDERS).count_ones() > 1, "MemorySemantics-10865", "have several orders; they may have one"),
-            ((is_vulkan || self.has_vulkan_memory_model()) && has(M::SequentiallyConsistent.0), "MemorySemantics-10866", "are `SequentiallyConsistent`; Vulkan's strongest order is `AcquireRelease`"),
+            (is_vulkan && has(M::SequentiallyConsistent.0), "MemorySemantics-10866", "are `SequentiallyConsistent`; Vulkan's strongest order is `AcquireRelease`"),
             (matches!(opcode, O::AtomicStore | O::AtomicFlagClear) && has(ACQUIRES), "MemorySemantics-10867", "acquire, but the instruction only writes"),
             (opcode == O::AtomicLoad && has(RELEASES), "MemorySemantics-10868", "release, but the instruction only reads"),
             (opcode == O::ControlBarrierArriveEXT && is_vulkan && has(ACQUIRES), "MemorySemantics-13556", "acquire; arriving may only release"),

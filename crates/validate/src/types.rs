@@ -30,7 +30,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         return;
     }
     let mut first = BTreeMap::new();
-    for declaration in cx.model.types().filter_map(|it| it.declaration()) {
+    for declaration in cx.model.preamble().filter(|it| it.opcode().declares_type()) {
         if matches!(
             declaration.opcode(),
             O::TypeArray
@@ -43,7 +43,12 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             continue;
         }
         let earlier = *first
-            .entry((declaration.opcode(), declaration.words().get(2..)))
+            .entry((
+                declaration.opcode(),
+                declaration
+                    .words()
+                    .get(1 + usize::from(declaration.result_id().is_some())..),
+            ))
             .or_insert(declaration.index());
         cx.check(declaration, |c| {
             require!(
@@ -68,22 +73,13 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 it.width > 0,
                 fault!("type-width", "an integer has 0 bits; it needs at least 1")
             );
-            require!(
-                it.signedness <= 1,
-                fault!(
-                    "signedness",
-                    "the signedness is {}; it must be 0 or 1",
-                    it.signedness
-                )
-            );
-            require!(
-                it.signedness == 0 || !c.has(Capability::Kernel),
-                fault!(
-                    "signedness",
-                    "a kernel declares a signed integer; its integers have the signedness 0"
-                )
-                .section("KernelValidation")
-            );
+            let outcome = signedness(c, it.signedness);
+            // spirv-val looks at it only in this width.
+            if it.width == 32 {
+                outcome?
+            } else {
+                c.warn_if_broken(outcome)
+            }
         }
         Op::TypeFloat(it) => float(it)?,
         Op::TypeVector(it) => {
@@ -142,6 +138,22 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         ),
         _ => {}
     }
+    Ok(())
+}
+
+fn signedness(c: Check<'_>, value: u32) -> Checked {
+    require!(
+        value <= 1,
+        fault!("signedness", "the signedness is {value}; it must be 0 or 1")
+    );
+    require!(
+        value == 0 || !c.has(Capability::Kernel),
+        fault!(
+            "signedness",
+            "a kernel declares a signed integer; its integers have the signedness 0"
+        )
+        .section("KernelValidation")
+    );
     Ok(())
 }
 
@@ -233,15 +245,19 @@ fn element(c: Check<'_>, id: Id) -> Checked {
 fn array_length(c: Check<'_>, id: Id) -> Checked {
     c.expect_constant(id, "length")?;
     c.expect_operand(id, "length", INT.into())?;
-    if let Some(length) = c.model.literal(id).map(|it| it.to_integer()) {
-        require!(
-            length > 0,
-            fault!(
-                "array-length",
-                "an array has the length {length}; it must have at least 1 element"
-            )
-            .operand(id)
-        );
+    if let Some(length) = c
+        .model
+        .literal(id)
+        .map(|it| it.to_integer())
+        .filter(|&it| it < 1)
+    {
+        let fault = fault!(
+            "array-length",
+            "an array has the length {length}; it must have at least 1 element"
+        )
+        .operand(id);
+        require!(c.is_spec_constant(id), fault);
+        c.warn(c.instruction, fault);
     }
     Ok(())
 }

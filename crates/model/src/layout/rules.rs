@@ -103,6 +103,15 @@ impl Fault {
         )
     }
 
+    /// The member in whose padding this one lies, if that is what is wrong.
+    pub fn padded_member(self) -> Option<u32> {
+        if let Cause::InPadding { previous, .. } = self.cause {
+            Some(previous)
+        } else {
+            None
+        }
+    }
+
     /// In words. `name` gives that of a member of `owner`.
     pub fn describe(self, name: &dyn Fn(u32) -> String) -> String {
         let how = match self.cause {

@@ -89,7 +89,14 @@ impl Scan<'_> {
             self.apply_at_most(Rule::DeviceScope, Level::MaybeUsed);
             return self.apply_at_most(Rule::SubgroupScope, Level::MaybeUsed);
         };
-        self.use_entry(entry, Level::Error);
+        // spirv-val does not ask for the capability of this one scope.
+        self.use_entry(
+            entry,
+            Level::Error.only_if(
+                Scope::of(entry) != Some(Scope::ShaderCallKHR),
+                Level::Warning,
+            ),
+        );
         let opcode = instruction.opcode();
         let is_for_memory = !operand.is(OperandName::Execution)
             && !matches!(

@@ -43,7 +43,8 @@ impl Scan<'_> {
                 self.apply_if(it.memory_access_2.is_some(), Rule::TwoMemoryOperands)
             }
             Op::SpecConstantOp(it) if it.operation.opcode == Opcode::UConvert => {
-                let is_allowed = self.declared.has(Capability::Kernel)
+                let is_allowed = self.is_kernel
+                    || self.declared.has(Capability::Kernel)
                     || self
                         .declared
                         .has_extension(Extension::SPV_AMD_gpu_shader_int16);

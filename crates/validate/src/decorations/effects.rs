@@ -111,10 +111,20 @@ fn together(c: Check<'_>, own: &[Decorated<'_>]) -> Checked {
             .related(pair[0].index, "the first")
             .related(pair[1].index, "the second")
         };
-        require!(
-            REPEATABLE.contains(&decoration),
-            twice().section("Decoration").fix("remove one of them")
-        );
+        // spirv-val counts only those that are given directly, and not by id.
+        let is_counted = |it: &Decorated<'_>| {
+            c.model.instruction(it.index).is_some_and(|by| {
+                !matches!(
+                    by.opcode(),
+                    O::DecorateId | O::DecorateString | O::MemberDecorateString
+                ) && by.describes(it.target.id)
+            })
+        };
+        if !REPEATABLE.contains(&decoration) {
+            let fault = twice().section("Decoration").fix("remove one of them");
+            require!(!pair.iter().all(is_counted), fault);
+            c.warn(c.instruction, fault);
+        }
     }
     for pair in EXCLUSIVE {
         if let [Some(first), Some(second)] =
@@ -349,7 +359,7 @@ fn rounding(c: Check<'_>, mode: FPRoundingMode) -> Checked {
                 && c.result.is(FLOAT.bits(16).or_vector())
         }
         Op::FConvert(_) => true,
-        _ => crate::structure::ids::only_describes(*user),
+        _ => crate::structure::only_describes(*user),
     };
     match c
         .model
@@ -380,11 +390,14 @@ fn linkage(cx: &Context<'_>) {
                 function.is_declaration(),
                 head.result_id().is_some_and(is_imported),
             ) {
-                (true, false) if !c.has_faulty(function.indexes()) => Err(fault!(
-                    "linkage",
-                    "the function has no body, and is not imported"
-                )
-                .fix("decorate it with `LinkageAttributes` and `Import`")),
+                (true, false)
+                    if !c.has_faulty(function.indexes().start..function.indexes().end + 1) =>
+                {
+                    Err(
+                        fault!("linkage", "the function has no body, and is not imported")
+                            .fix("decorate it with `LinkageAttributes` and `Import`"),
+                    )
+                }
                 (false, true) => Err(fault!(
                     "linkage",
                     "the function is imported, so it cannot have a body"

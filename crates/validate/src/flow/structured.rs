@@ -18,7 +18,7 @@ struct Enclosing<'c> {
 
 /// The blocks that a search along branches, merges and continue targets finds.
 struct Search<'c> {
-    /// Each after all that it leads to, but for back edges.
+    /// Those that the entry leads to, each after all that it leads to, but for back edges.
     postorder: Vec<Block<'c>>,
     /// From and to.
     back_edges: Vec<(Block<'c>, Block<'c>)>,
@@ -107,29 +107,34 @@ impl<'c> Graph<'c> {
                 back_edges: Vec::new(),
             },
         );
-        let mut path = Vec::from_iter(
-            self.flow
-                .blocks()
-                .next()
-                .map(|it| (it, structural_successors(it))),
-        );
-        while let Some((block, successors)) = path.last_mut() {
-            let block = *block;
-            states[block.ordinal()] = State::OnPath;
-            match successors.next() {
-                Some(next) if states[next.ordinal()] == State::New => {
-                    path.push((next, structural_successors(next)))
-                }
-                Some(next)
-                    if states[next.ordinal()] == State::OnPath && block.branches_to(next) =>
-                {
-                    search.back_edges.push((block, next))
-                }
-                Some(_) => {}
-                None => {
-                    states[block.ordinal()] = State::Done;
-                    search.postorder.push(block);
-                    path.pop();
+        let sources = self.flow.blocks().filter(|it| {
+            it.ordinal() == 0
+                || it.predecessors().len() == 0 && it.merge_of().or(it.continue_of()).is_none()
+        });
+        for root in sources.chain(self.flow.blocks()) {
+            let mut path = Vec::from_iter(
+                (states[root.ordinal()] == State::New).then(|| (root, structural_successors(root))),
+            );
+            while let Some((block, successors)) = path.last_mut() {
+                let block = *block;
+                states[block.ordinal()] = State::OnPath;
+                match successors.next() {
+                    Some(next) if states[next.ordinal()] == State::New => {
+                        path.push((next, structural_successors(next)))
+                    }
+                    Some(next)
+                        if states[next.ordinal()] == State::OnPath && block.branches_to(next) =>
+                    {
+                        search.back_edges.push((block, next))
+                    }
+                    Some(_) => {}
+                    None => {
+                        states[block.ordinal()] = State::Done;
+                        search
+                            .postorder
+                            .extend(Some(block).filter(|_| root.ordinal() == 0));
+                        path.pop();
+                    }
                 }
             }
         }
@@ -151,7 +156,10 @@ impl<'c> Graph<'c> {
                 .at(from.label())
                 .related(to.label(), "the target")
             );
-            if let Some(other) = latches[to.ordinal()].replace(from).filter(|&it| it != from) {
+            if let Some(other) = latches[to.ordinal()]
+                .replace(from)
+                .filter(|&it| it != from && is_structurally_reachable(to))
+            {
                 let fault = fault!(
                     "back-edge-count",
                     "both {} and {} branch back to the loop {}; exactly one block must",
@@ -256,8 +264,14 @@ impl<'c> Graph<'c> {
         if let Some((target, latch)) = header.continue_target().zip(latches[header.ordinal()]) {
             dominates(header, target, "continue target", "header")?;
             dominates(target, latch, "back-edge block", "continue target")?;
+            let is_alone = || {
+                latch == header
+                    && header
+                        .successors()
+                        .all(|it| it == header || Some(it) == header.merge_block())
+            };
             require!(
-                target != header || latch == header,
+                target != header || is_alone(),
                 self.leaves_continue(header, target, latch)
             );
         }

@@ -224,7 +224,7 @@ fn sampled_image(c: Check<'_>, it: &op::SampledImage) -> Checked {
                 .fix("repeat the `OpSampledImage` in that block")
         );
         require!(
-            takes_sampled_image(c, user),
+            takes_sampled_image(c, user) || user.opcode() == Opcode::Phi && c.options.before_hlsl_legalization,
             fault!("sampled-image-use", "{} is passed to `{user_name}`; the result of {c} can only be sampled, copied or taken apart", name()).related(user.index(), "the use")
         );
     }

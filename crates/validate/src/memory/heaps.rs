@@ -84,7 +84,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 
 /// The offsets and strides in a heap, as far as the options give the sizes of descriptors.
 pub(crate) fn check_module(cx: &Context<'_>) {
-    if !cx.has(Capability::DescriptorHeapEXT) {
+    if !cx.has(Capability::DescriptorHeapEXT) || !cx.is_vulkan() {
         return;
     }
     let accesses = cx
@@ -113,7 +113,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .declaration()
             .filter(|_| in_heap.contains(&ty.id()))
         {
-            let is_judged = cx.is_vulkan() && !cx.options.skip_block_layout;
+            let is_judged = !cx.options.skip_block_layout;
             cx.check_apart(declaration, |_| {
                 has_decorations(cx, ty, S::UniformConstant).and(if is_judged {
                     outcome.map(drop)

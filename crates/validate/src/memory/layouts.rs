@@ -140,7 +140,15 @@ impl<'c> Walk<'c> {
                 continue;
             };
             pending.extend(ty.members().chain(ty.part().filter(|_| ty.is_array())));
-            cx.check_apart(declaration, |_| has_decorations(cx, ty, class));
+            cx.check_apart(declaration, |c| {
+                let outcome = has_decorations(cx, ty, class);
+                // spirv-val asks for them only in Vulkan.
+                if cx.is_vulkan() {
+                    return outcome;
+                }
+                c.warn_if_broken(outcome);
+                Ok(())
+            });
         }
     }
 
@@ -213,12 +221,18 @@ impl<'c> Walk<'c> {
         let fault = decoration
             .into_iter()
             .fold(fault, |fault, it| fault.related(it.index, "the decoration"));
-        cx.report_apart(
-            if is_of_array { member } else { owner }
-                .model_type
-                .declaration(),
-            fault,
-        );
+        let place = if is_of_array { member } else { owner }
+            .model_type
+            .declaration();
+        // spirv-val knows the padding after an array and after a struct, but not that after a matrix.
+        let follows_matrix = found
+            .padded_member()
+            .and_then(|it| owner.member(it))
+            .is_some_and(|it| it.is(FLOAT.matrix()));
+        match place.filter(|_| follows_matrix) {
+            Some(place) => cx.warn(place, fault),
+            None => cx.report_apart(place, fault),
+        }
     }
 }
 
@@ -320,8 +334,8 @@ fn needless_layouts(cx: &Context<'_>) {
         let is_allowed = match class {
             S::UniformConstant => false,
             S::Workgroup => {
-                cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
-                    && cx.ty(data.id()).without_arrays().is_block()
+                cx.ty(data.id()).without_arrays().is_block()
+                    && (cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR) || cx.is_at_least(4))
             }
             S::Function | S::Private => !cx.is_at_least(5),
             _ => true,

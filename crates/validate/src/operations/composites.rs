@@ -123,10 +123,7 @@ pub(crate) fn replicated(c: Check<'_>, value: Id) -> Checked {
         |ty: Ty<'_>| c.expect_operand(value, "value", ty.as_type_of("the parts of the result"));
     match c.result.op() {
         Op::TypeStruct(_) => c.result.members().try_for_each(expect),
-        Op::TypeTensorARM(it)
-            if c.opcode == O::CompositeConstructReplicateEXT
-                && it.rank.and_then(|it| c.integer(it)) == Some(1) =>
-        {
+        Op::TypeTensorARM(it) if c.opcode == O::CompositeConstructReplicateEXT => {
             expect(c.ty(it.element_type))
         }
         Op::TypeTensorARM(_) => Ok(()),

@@ -236,15 +236,14 @@ fn scope(c: Check<'_>, id: Id) -> Checked {
             }
         }
         Some(Scope::Subgroup) | None => {}
-        Some(Scope(other)) => require!(
-            !c.is_vulkan(),
-            fault!(
+        Some(Scope(other)) => {
+            return Err(fault!(
                 "matrix-scope",
-                "a cooperative matrix has the scope {other}; Vulkan takes `Subgroup` or `Workgroup`"
+                "a cooperative matrix has the scope {other}; it must have `Subgroup` or `Workgroup`"
             )
             .operand(id)
-            .vuid("Scope-12243")
-        ),
+            .vuid("Scope-12243"));
+        }
     }
     Ok(())
 }

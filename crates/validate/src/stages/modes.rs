@@ -113,6 +113,11 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 .get::<decoration::BuiltIn>()
                 .is_some_and(|it| it.built_in == BuiltIn::WorkgroupSize)
         });
+    let is_in_doubt = cx
+        .model
+        .entry_points()
+        .any(|it| cx.is_faulty(it.index) || cx.is_suspect(it.function_id))
+        || owners.is_empty() && !cx.has(Capability::Linkage) && !cx.model.has_entry_point();
     let mut earlier = BTreeMap::new();
     let mut are_sound = true;
     for instruction in cx.model.preamble() {
@@ -131,7 +136,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             };
             let Some(owners) = owners.get(&it.entry_point) else {
                 require!(
-                    c.has(Capability::SpecConditionalINTEL) && is_conditional(),
+                    is_in_doubt || c.has(Capability::SpecConditionalINTEL) && is_conditional(),
                     fault!(
                         "mode-without-entry-point",
                         "`{mode}` is given to {}, which is no entry point",

@@ -24,7 +24,11 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .for_each(|it| {
                 cx.check_apart(it, |c| {
                     block(c, variable)?;
-                    if is_used {
+                    let is_half_bound = c.is_vulkan()
+                        && [D::DescriptorSet, D::Binding]
+                            .into_iter()
+                            .any(|it| c.model.is_decorated(variable.id, it));
+                    if is_used || is_half_bound {
                         binding(c, variable)
                     } else {
                         Ok(())
@@ -103,7 +107,7 @@ fn binding(c: Check<'_>, variable: Variable<'_>) -> Checked {
     {
         Some(missing) => Err(fault!(
             "no-binding",
-            "{} is a resource that an entry point uses, but has no `{missing}`",
+            "{} is a resource, but has no `{missing}`",
             c.name(variable.id)
         )
         .vuid("UniformConstant-06677")

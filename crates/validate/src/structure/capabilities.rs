@@ -1,6 +1,6 @@
 //! Capabilities, extensions and versions: those that the module lacks, and those that its environment does.
 
-use spvlens_diagnostic::{Diagnostic, Location};
+use spvlens_diagnostic::{Diagnostic, Location, Severity};
 use spvlens_grammar::Extension;
 use spvlens_grammar::enumerants::{AddressingModel, MemoryModel};
 use spvlens_needs::Subject;
@@ -79,16 +79,45 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             && !cx.restricts_pointers_into(StorageClass::StorageBuffer)
             && !cx.model.declarations().is_physical()
     };
+    let missing = needs
+        .capabilities
+        .iter()
+        .filter(|it| it.diagnostic(cx.model).is_some_and(|it| it.is_error()));
+    let implied = Vec::from_iter(missing.flat_map(|it| {
+        if let Subject::Capability(it) = it.subject {
+            it.implies()
+        } else {
+            Vec::new()
+        }
+    }));
     for requirement in needs
         .capabilities
         .iter()
         .chain(&needs.extensions)
         .chain([&needs.version])
     {
-        let Some(found) = requirement.diagnostic(cx.model) else {
+        let Some(mut found) = requirement.diagnostic(cx.model) else {
             continue;
         };
+        // spirv-val asks for this one only in Vulkan.
+        if !cx.is_vulkan()
+            && Some(&requirement.subject)
+                == C::RuntimeDescriptorArray
+                    .entry()
+                    .map(Subject::Capability)
+                    .as_ref()
+        {
+            found.severity = Severity::Warning;
+        }
+        // Its one use is wrong for another reason, so mending that may well end the need.
+        if let [cause] = &requirement.causes[..]
+            && cause.count == 1
+            && cause.sites.iter().any(|&it| cx.has_error_at(it))
+        {
+            continue;
+        }
         let fix = match &requirement.subject {
+            Subject::Capability(it) if implied.contains(it) => continue,
             Subject::Capability(it) if is_relaxed(Capability(it.value())) => continue,
             Subject::Capability(it) if !cx.is_first_to_miss(Capability(it.value())) => continue,
             Subject::Capability(it) => format!("add `OpCapability {}`", it.name()),
@@ -174,7 +203,9 @@ fn is_core(c: Check<'_>, environment: Environment, capability: C) -> bool {
             .any(|it| it.contains(&capability)),
         Api::OpenCl if c.options.allow_device_capabilities && has_opencl_terms(capability) => true,
         Api::OpenCl if capability == C::Int64 => !environment.is_embedded,
-        Api::OpenCl if capability == C::ImageReadWrite => version.major >= 2,
+        Api::OpenCl if capability == C::ImageReadWrite => {
+            version.major >= 2 && c.model.declarations().has(C::ImageBasic)
+        }
         Api::OpenCl if OPENCL_IMAGES.contains(&capability) => c.has(C::ImageBasic),
         Api::OpenCl => OPENCL
             .iter()

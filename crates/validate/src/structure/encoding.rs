@@ -20,29 +20,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     if let Some(error) = module.form_error() {
         cx.cannot_tell(error);
     }
-    for found in module
-        .diagnostics()
-        .into_iter()
-        .filter(|it| !SUPERSEDED.contains(&it.code) && it.severity > Severity::Note)
-    {
-        if found.code.starts_with("unknown-") {
-            cx.cannot_tell(&found.message);
-        }
-        let index = match found.location {
-            Location::Byte(offset) => module.index_at(offset),
-            Location::Text(_) => None,
-        };
-        // Past its limit the reader only counts, and the other passes find those again.
-        if found.code != "more-findings" || found.is_error() {
-            let fault =
-                Fault::new(found.code, format_args!("{}", found.message)).section("PhysicalLayout");
-            cx.add(
-                found.severity,
-                index.and_then(|it| module.instruction(it)),
-                fault,
-            );
-        }
-    }
+    report(cx, |it| !has_literal(it));
     for instruction in module.instructions() {
         let first = instruction
             .result_id()
@@ -65,6 +43,52 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 cx.cannot_tell(&fault.0.message);
             }
             cx.warn(instruction, fault);
+        }
+    }
+}
+
+/// A literal is as wide as its type, so it is judged once the types are.
+pub(crate) fn check_literals(cx: &Context<'_>) {
+    report(cx, |it| {
+        has_literal(it) && !it.is_some_and(|it| cx.uses_suspect(it))
+    });
+}
+
+fn has_literal(instruction: Option<Instruction<'_>>) -> bool {
+    instruction.is_some_and(|it| {
+        matches!(
+            it.opcode(),
+            Opcode::Constant | Opcode::SpecConstant | Opcode::Switch
+        ) && !it.is_understood()
+    })
+}
+
+/// Reports the reader's findings at the instructions that are chosen.
+fn report(cx: &Context<'_>, is_chosen: impl Fn(Option<Instruction<'_>>) -> bool) {
+    let module = cx.model.module();
+    let is_superseded =
+        |code| SUPERSEDED.contains(&code) || code == "truncated" && module.unread().is_empty();
+    for found in module
+        .diagnostics()
+        .into_iter()
+        .filter(|it| !is_superseded(it.code) && it.severity > Severity::Note)
+    {
+        if found.code.starts_with("unknown-") {
+            cx.cannot_tell(&found.message);
+        }
+        let instruction = match found.location {
+            Location::Byte(offset) => module
+                .index_at(offset)
+                .and_then(|it| module.instruction(it)),
+            Location::Text(_) => None,
+        };
+        // Past its limit the reader only counts, and the other passes find those again.
+        if is_chosen(instruction) && (found.code != "more-findings" || found.is_error()) {
+            cx.add(
+                found.severity,
+                instruction,
+                Fault::new(found.code, format_args!("{}", found.message)).section("PhysicalLayout"),
+            );
         }
     }
 }

@@ -6,7 +6,9 @@ use crate::check::opcode_name;
 use crate::prelude::*;
 use Opcode as O;
 
-pub(crate) fn check_module(cx: &Context<'_>) {
+/// Gives the faults of ids that may be defined later, and never are.
+pub(super) fn check_module<'c>(cx: &Context<'c>) -> Vec<(Instruction<'c>, Fault)> {
+    let mut dangling = Vec::new();
     let module = cx.model.module();
     // Otherwise an instruction that cannot be read may define what seems undefined.
     let knows_all = module
@@ -28,18 +30,19 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         user.for_each_used_id(|id| {
             let is_type = std::mem::take(&mut is_result_type);
             let Some(definition) = module.definition(id) else {
-                if knows_all {
-                    cx.report_apart(
-                        Some(user),
-                        fault!(
-                            "undefined-id",
-                            "`{}` uses {}, which nothing defines",
-                            opcode_name(user.opcode()),
-                            cx.name(id)
-                        )
-                        .operand(id)
-                        .section("Validation"),
+                if knows_all && !cx.is_suspect(id) {
+                    let fault = fault!(
+                        "undefined-id",
+                        "`{}` uses {}, which nothing defines",
+                        opcode_name(user.opcode()),
+                        cx.name(id)
                     );
+                    match may_refer_forwards(user, id) {
+                        true => dangling.push((user, fault.section("Validation"))),
+                        false => {
+                            cx.report_apart(Some(user), fault.operand(id).section("Validation"))
+                        }
+                    }
                 }
                 return cx.distrust_id(id);
             };
@@ -90,6 +93,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             }
         });
     }
+    dangling
 }
 
 /// Specification 2.4, and the extensions that add to its list.
@@ -258,6 +262,7 @@ fn check_user(c: Check<'_>, id: Id, definition: Instruction<'_>) -> Checked {
                     | O::ExecutionModeId
                     | O::Name
                     | O::Decorate
+                    | O::DecorateId
                     | O::GroupDecorate
             ) || matches!(
                 c.opcode,

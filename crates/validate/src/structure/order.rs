@@ -38,6 +38,16 @@ enum Place {
     Stray,
 }
 
+/// One label or terminator that is missing or out of place upsets the blocks around it, so a function
+/// gets one error for its structure.
+#[derive(Clone, Copy, PartialEq)]
+enum Damage {
+    None,
+    /// A part of a function was found outside, so it will be missing from one.
+    Expected,
+    Reported,
+}
+
 struct Walk<'c> {
     cx: &'c Context<'c>,
     place: Place,
@@ -49,9 +59,12 @@ struct Walk<'c> {
     first_definition: Option<Instruction<'c>>,
     memory_model: Option<Instruction<'c>>,
     addressing_mode: Option<Instruction<'c>>,
+    damage: Damage,
+    is_whole: bool,
 }
 
-pub(crate) fn check_module(cx: &Context<'_>) {
+/// Gives whether the functions and their blocks are whole.
+pub(super) fn check_module(cx: &Context<'_>) -> bool {
     let mut walk = Walk {
         cx,
         place: Place::Preamble,
@@ -62,6 +75,8 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         first_definition: None,
         memory_model: None,
         addressing_mode: None,
+        damage: Damage::None,
+        is_whole: true,
     };
     for instruction in cx.model.module().instructions() {
         let opcode = instruction.opcode();
@@ -79,14 +94,14 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 walk.place
             };
         } else if let Err(fault) = walk.follow(instruction) {
-            cx.report_apart(Some(instruction), fault.section("LogicalLayout"));
-            if walk.place != Place::Preamble {
-                cx.distrust(instruction);
-            }
+            walk.report(instruction, fault);
+        }
+        if opcode == Opcode::FunctionEnd && walk.damage == Damage::Reported {
+            walk.damage = Damage::None;
         }
         walk.previous = Some(instruction);
     }
-    walk.finish();
+    walk.finish()
 }
 
 fn part_of(instruction: Instruction<'_>) -> Option<Part> {
@@ -162,6 +177,35 @@ fn title(instruction: Instruction<'_>) -> &'static str {
 }
 
 impl<'c> Walk<'c> {
+    fn report(&mut self, instruction: Instruction<'c>, fault: Fault) {
+        let (cx, opcode) = (self.cx, instruction.opcode());
+        let is_frame = matches!(
+            opcode,
+            Opcode::Function | Opcode::FunctionEnd | Opcode::Label
+        ) || is_terminator(opcode);
+        let is_of_blocks = is_frame || self.place == Place::Stray;
+        if !cx.is_faulty(instruction.index()) && (!is_of_blocks || self.damage == Damage::None) {
+            cx.report_apart(Some(instruction), fault.section("LogicalLayout"));
+        }
+        let is_inside = self.function.is_some()
+            || opcode == Opcode::FunctionEnd && self.place != Place::Preamble;
+        if is_of_blocks || self.place == Place::Parameters {
+            (self.damage, self.is_whole) = (
+                if is_inside {
+                    Damage::Reported
+                } else {
+                    Damage::Expected
+                },
+                false,
+            );
+        }
+        if self.place != Place::Preamble
+            || part_of(instruction).is_none() && !may_be_global(instruction)
+        {
+            cx.distrust(instruction);
+        }
+    }
+
     fn follow(&mut self, instruction: Instruction<'c>) -> Checked {
         let opcode = instruction.opcode();
         self.check_merge_is_followed(instruction);
@@ -181,19 +225,17 @@ impl<'c> Walk<'c> {
                 Ok(())
             }
             None => {
-                self.cx.distrust(instruction);
-                let follows_another = self
+                if self
                     .previous
-                    .is_some_and(|it| self.cx.is_faulty(it.index()));
-                require!(
-                    follows_another,
-                    fault!(
-                        "outside-function",
-                        "`{}` stands outside a function; it must be inside one",
-                        title(instruction)
-                    )
-                );
-                Ok(())
+                    .is_some_and(|it| self.cx.is_faulty(it.index()))
+                {
+                    self.cx.distrust(instruction);
+                }
+                Err(fault!(
+                    "outside-function",
+                    "`{}` stands outside a function; it must be inside one",
+                    title(instruction)
+                ))
             }
         }
     }
@@ -224,7 +266,9 @@ impl<'c> Walk<'c> {
         if before.is_some() || self.part.is_none() {
             self.part = Some((part, instruction));
         }
-        if let Some((_, later)) = before.filter(|it| it.0 > part) {
+        if let Some((_, later)) =
+            before.filter(|it| it.0 > part && !self.cx.is_faulty(it.1.index()))
+        {
             return Err(fault!(
                 "out-of-order",
                 "`{name}` comes after `{}`; it belongs before it",
@@ -290,7 +334,9 @@ impl<'c> Walk<'c> {
                 && (!is_in_block || !instruction.is_non_semantic()) => {}
             _ if !is_in_block => {
                 self.place = P::Stray;
-                self.cx.distrust(instruction);
+                if before == P::Stray {
+                    self.cx.distrust(instruction);
+                }
                 require!(
                     before == P::Stray,
                     fault!(
@@ -351,10 +397,14 @@ impl<'c> Walk<'c> {
         }
     }
 
-    fn finish(self) {
+    fn finish(self) -> bool {
         let cx = self.cx;
         if let Some(function) = self.function {
-            cx.report_apart(self.previous, unended(function));
+            // The reader has reported a module that ends within an instruction.
+            if self.damage == Damage::None && cx.model.module().unread().is_empty() {
+                cx.report_apart(self.previous, unended(function));
+            }
+            self.previous.into_iter().for_each(|it| cx.distrust(it));
             cx.distrust(function);
         }
         if self.memory_model.is_none() {
@@ -374,6 +424,7 @@ impl<'c> Walk<'c> {
         if self.addressing_mode.is_none() && cx.has(Capability::BindlessTextureNV) {
             cx.report_apart(None, fault!("no-addressing-mode", "`BindlessTextureNV` is declared, but no `OpSamplerImageAddressingModeNV` says how wide a handle is"));
         }
+        self.is_whole && self.function.is_none()
     }
 }
 
