@@ -1,6 +1,6 @@
 //! The operands of an instruction by their names, for rules that are tables.
 
-use spvlens_grammar::{Entry, Kind, Operand};
+use spvlens_grammar::{Entry, Kind, Operand, Quantifier};
 
 use crate::prelude::*;
 
@@ -17,8 +17,11 @@ pub(crate) fn operands(
         Some(entry) => (EXTENDED_HEAD, entry.operands()),
         None => (1, declared(instruction.opcode().entry())),
     };
-    // Only the last operand can repeat.
-    let declared = declared.iter().chain(declared.last().into_iter().cycle());
+    // Words past the last operand are a newer revision's, unless that operand repeats.
+    let repeated = declared
+        .last()
+        .filter(|it| it.quantifier == Quantifier::Any);
+    let declared = declared.iter().chain(repeated.into_iter().cycle());
     let words = instruction.words().iter().skip(head).map(|&it| Id(it));
     words
         .zip(declared)

@@ -86,6 +86,17 @@ fn versioned(extension: Extension) -> Option<VersionedExtension> {
         }
         Extension::SPV_EXT_mesh_shader => V::SPV_EXT_mesh_shader,
         Extension::SPV_NV_shader_invocation_reorder => V::SPV_NV_shader_invocation_reorder,
+        Extension::SPV_EXT_shader_invocation_reorder => V::SPV_EXT_shader_invocation_reorder,
+        Extension::SPV_KHR_opacity_micromap => V::SPV_KHR_opacity_micromap,
+        Extension::SPV_NV_cluster_acceleration_structure => {
+            V::SPV_NV_cluster_acceleration_structure
+        }
+        Extension::SPV_NV_linear_swept_spheres => V::SPV_NV_linear_swept_spheres,
+        Extension::SPV_QCOM_image_processing => V::SPV_QCOM_image_processing,
+        Extension::SPV_QCOM_image_processing2 => V::SPV_QCOM_image_processing2,
+        Extension::SPV_QCOM_cooperative_matrix_conversion => {
+            V::SPV_QCOM_cooperative_matrix_conversion
+        }
         Extension::SPV_KHR_ray_tracing => V::SPV_KHR_ray_tracing,
         _ => return None,
     })

@@ -36,9 +36,9 @@ pub(super) fn check<'m>(cx: &'m Context<'m>, all: &AllMarked<'m>) {
                 cx.check(marked.target, |c| {
                     let outcome = listing.check(c, variable, marked, rules);
                     // spirv-val looks at these only where a function uses them.
-                    let is_lazy =
-                        outcome.is_err() && matches!(rules.placement, Placement::PerPrimitive(_));
-                    if is_lazy && cx.model.uses(id).all(|it| cx.model.is_global(it.index())) {
+                    if outcome.is_err()
+                        && cx.model.uses(id).all(|it| cx.model.is_global(it.index()))
+                    {
                         unused.insert(id);
                         c.warn_if_broken(outcome);
                         return Ok(());

@@ -29,7 +29,7 @@ const REVISED: [Revised; 4] = [
     Revised { prefix: "NonSemantic.ClspvReflection.", oldest: 1, is_open: false, is_lazy: true },
     Revised { prefix: "NonSemantic.Shader.DebugInfo.", oldest: 100, is_open: true, is_lazy: false },
     Revised { prefix: "NonSemantic.Graph.DebugInfo.", oldest: 1, is_open: false, is_lazy: false },
-    Revised { prefix: "Arm.ExperimentalMLOperations.", oldest: 1, is_open: false, is_lazy: true },
+    Revised { prefix: "Arm.ExperimentalMLOperations.", oldest: 1, is_open: false, is_lazy: false },
 ];
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
@@ -99,25 +99,13 @@ fn import(c: Check<'_>, it: &op::ExtInstImport<'_>) -> Checked {
 }
 
 fn forward_references(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
-    let plain = |reason: &str| {
-        fault!(
-            "forward-references",
-            "`OpExtInstWithForwardRefsKHR` {reason}"
-        )
-    };
     require!(
         c.instruction.is_non_semantic(),
-        plain("is used for an instruction with a meaning; it is only for non-semantic sets")
-            .operand(it.set)
-    );
-    let is_ahead = |id| {
-        c.model
-            .definition(id)
-            .is_none_or(|it| it.index() >= c.instruction.index())
-    };
-    require!(
-        it.operands.iter().any(is_ahead),
-        plain("refers to nothing that comes later").fix("use `OpExtInst`")
+        fault!(
+            "semantic-forward-references",
+            "{c} has a meaning; `OpExtInstWithForwardRefsKHR` is only for non-semantic sets"
+        )
+        .operand(it.set)
     );
     Ok(())
 }

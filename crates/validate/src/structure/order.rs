@@ -127,6 +127,8 @@ fn part_of(instruction: Instruction<'_>) -> Option<Part> {
             Part::Decorations
         }
         O::DecorationGroup | O::GroupDecorate | O::GroupMemberDecorate => Part::Decorations,
+        // The specification makes it a constant, but spirv-val takes it only within a function.
+        O::ConstantPipeStorage => return None,
         O::GraphConstantARM | O::AsmTargetINTEL | O::AsmINTEL => Part::Globals,
         O::ExtInst | O::ExtInstWithForwardRefsKHR
             if instruction.is_debug_info() && !is_local_debug_info(instruction) =>
