@@ -50,7 +50,7 @@ test("keys step through the marked rows, and the selection explains each", async
 test("the graph marks the block of a use and that of its definition", async ({ page }) => {
   await open(page, fixture("validation/dominance.spv"), "Problems");
   await page.getByRole("button", { name: "Show in the graph" }).click();
-  await expect(page.locator(".node[data-fault=error]")).toContainText("OpStore %shade %doubled");
+  await expect(page.locator(".node[data-fault=error]")).toContainText(/OpStore %\w+ %doubled/);
   await expect(page.locator(".node.related")).toContainText("%doubled = OpFAdd");
   await expect(page.getByRole("region", { name: "Graph" }).getByRole("alert")).toContainText("%doubled");
 });

@@ -82,7 +82,7 @@ impl Reporter {
                 None => group.element(Origin::path(place)),
             };
             let listed = problem.site.as_ref().filter(|_| problem.line.is_none());
-            let listed = listed.map(|it| Level::NOTE.no_name().message(marked(&it.row, problem)));
+            let listed = listed.map(|it| message(Level::NOTE.no_name(), &marked(&it.row, problem)));
             print(group.elements(listed).elements(remarks(problem)));
         }
     }
@@ -176,8 +176,17 @@ fn marked(row: &Row, problem: &Problem) -> String {
     format!("{whole}\n{}{}", " ".repeat(start), "^".repeat(end - start))
 }
 
+/// The renderer prints a message as it is, and a module's strings must not steer the terminal.
+fn message(level: Level<'static>, text: &str) -> Message<'static> {
+    let shown = |it: char| match it.is_control() && it != '\n' {
+        true => char::REPLACEMENT_CHARACTER,
+        false => it,
+    };
+    level.message(String::from_iter(text.chars().map(shown)))
+}
+
 /// All that a finding of validation has besides its message and its place.
-fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'_>> {
+fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'static>> {
     let related = problem.related.iter().map(|it| {
         let (row, offset) = (spelled(&it.row, usize::MAX), it.row.offset);
         match it.span {
@@ -195,7 +204,8 @@ fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'_>> {
     let feature = feature.map(|it| format!("the device feature `{it}` would allow this"));
     let notes = related.chain(origin).chain(rule);
     let help = problem.suggestion.iter().cloned().chain(feature);
-    (notes.map(|it| Level::NOTE.message(it))).chain(help.map(|it| Level::HELP.message(it)))
+    let notes = notes.map(|it| message(Level::NOTE, &it));
+    notes.chain(help.map(|it| message(Level::HELP, &it)))
 }
 
 /// The bytes of `line` that a diagnostic starting in it covers.

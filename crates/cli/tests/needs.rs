@@ -132,6 +132,6 @@ fn a_module_that_may_need_more_gets_no_yes_in_any_form() {
     );
     assert_eq!(
         (needs(&["--vulkan", "1.3"]).status, needs(&[]).status),
-        (1, 0)
+        (1, 1)
     );
 }

@@ -13,7 +13,7 @@ fn a_valid_module_gets_a_line_that_names_the_environment() {
     let outcome = run(&["val"], module);
     assert_eq!(
         (outcome.status, &*outcome.out, &*outcome.err),
-        (0, "<stdin>: valid for SPIR-V 1.6 (spv1.6)\n", "")
+        (0, "-: valid for SPIR-V 1.6 (spv1.6)\n", "")
     );
 }
 
@@ -46,7 +46,7 @@ fn an_error_in_assembly_is_at_its_line() {
         "OpCapability Shader\r\nOpCapability Linkage\r\nOpMemoryModel Logical GLSL450\r\n%real = OpTypeFloat 32\r\n%grid = OpTypeMatrix %real 4",
     );
     assert!(
-        outcome.status == 1 && outcome.err.contains("<stdin>:5:"),
+        outcome.status == 1 && outcome.err.contains("-:5:22"),
         "{}",
         outcome.err
     );

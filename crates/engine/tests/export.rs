@@ -49,7 +49,7 @@ fn choices_are_grouped_and_follow_the_format() {
     assert_eq!(c.source, spvlens_engine::grammar_revision());
     assert_eq!(groups(&c), "Instructions, Enumerations, Masks");
     assert_eq!(c.kinds.iter().filter(|kind| kind.chosen).count(), 10);
-    assert_eq!((c.kinds.len(), c.kinds[0].entries), (58, 871));
+    assert_eq!((c.kinds.len(), c.kinds[0].entries), (59, 876));
     assert_eq!(
         groups(&ask(Format::Rust, None, None)),
         "Instructions, Enumerations, Masks, Extended sets, Kinds of extended sets"

@@ -36,6 +36,7 @@ fn named<'n>(needed: &'n Needed, name: &str) -> &'n Requirement {
 fn shader(declarations: &str, globals: &str, body: &str) -> Needed {
     needed(format!(
         r#"OpCapability Shader {declarations} OpMemoryModel Logical GLSL450  OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
         %void = OpTypeVoid  %fn = OpTypeFunction %void  %float = OpTypeFloat 32 {globals}
         %main = OpFunction %void None %fn  %start = OpLabel {body} OpReturn OpFunctionEnd"#
     ))

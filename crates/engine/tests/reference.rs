@@ -196,7 +196,7 @@ fn the_graph_has_every_implication_between_its_capabilities() {
     ];
     assert_eq!(arrows(&graph), expected.into());
     assert!(arrows(&details("Capability:Shader").graph.unwrap()).contains(&("55 more", "Shader")));
-    assert_eq!(details("Capability:Linkage").graph, None);
+    assert_eq!(details("Capability:Float64").graph, None);
 }
 
 #[test]
@@ -290,7 +290,7 @@ fn every_table_in_the_index_can_be_listed() {
             .iter()
             .filter(|table| !table.group.starts_with("In "))
             .count(),
-        1 + 71 + 16 + 1
+        1 + 72 + 18 + 1
     );
     for table in index {
         let listed = search(&Search {

@@ -55,6 +55,11 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .and_then(|()| graph.reconvergence())
         {
             Ok(()) => graph.uses(),
+            // A merge that is left out changes no branch.
+            Err(fault) if fault.0.code == "no-merge" => {
+                graph.report(fault);
+                graph.uses();
+            }
             Err(fault) => graph.report(fault),
         }
     }

@@ -13,7 +13,7 @@ use crate::workspace::{ENVIRONMENT, View};
 pub(crate) fn pane() -> AnyView {
     let problems: Problems = expect_context();
     let (document, element) = (problems.document, NodeRef::<Section>::new());
-    // The address changes with every selection, and the list must outlast that.
+    // Any setting makes this run again, and the list must outlast that.
     let latest = Memo::new_with_compare(
         move |_| problems.latest(),
         |old, new| {
