@@ -106,15 +106,17 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 | Op::GraphEndARM(_)
         );
         cx.check(instruction, |c| match op {
-            Op::GraphConstantARM(it) => match constants.insert(it.graph_constant_id, index) {
-                Some(first) => Err(fault!(
-                    "duplicate-graph-constant",
-                    "a second graph constant has the number {}; each needs its own",
-                    it.graph_constant_id
-                )
-                .related(first, "the first")),
-                None => Ok(()),
-            },
+            Op::GraphConstantARM(it) if !is_in_section => {
+                match constants.insert(it.graph_constant_id, index) {
+                    Some(first) => Err(fault!(
+                        "duplicate-graph-constant",
+                        "a second graph constant has the number {}; each needs its own",
+                        it.graph_constant_id
+                    )
+                    .related(first, "the first")),
+                    None => Ok(()),
+                }
+            }
             Op::GraphEntryPointARM(it) if open.is_none() => {
                 match names.insert(it.name.to_string(), index) {
                     Some(first) => Err(fault!(

@@ -1,6 +1,8 @@
 //! Entry points, execution modes, and the built-ins whose needs depend on the stage.
 
-use spvlens_grammar::enumerants::{BuiltIn, ExecutionMode, ExecutionModel, StorageClass};
+use spvlens_grammar::enumerants::{
+    BuiltIn, Capability, ExecutionMode, ExecutionModel, StorageClass,
+};
 use spvlens_model::{Decorated, Target, TypeKind};
 use spvlens_module::op::{Op, decoration, execution_mode as mode};
 use spvlens_module::{Id, List, Parameterized};
@@ -11,9 +13,11 @@ use crate::rules::{DistanceKind, FloatMode, FloatWidth, Level, PointSizeStage, R
 impl Scan<'_> {
     pub(super) fn stages(&mut self, op: &Op<'_>) {
         match op {
-            // A file that is cut short may have had an entry point.
+            // A file that is cut short may have had an entry point. One of graphs needs that of a graph.
             Op::MemoryModel(_) => self.apply_if(
-                !self.model.has_entry_point() && self.model.module().unread().is_empty(),
+                !self.model.has_entry_point()
+                    && self.model.module().unread().is_empty()
+                    && !self.declared.has(Capability::GraphARM),
                 Rule::NoEntryPoint,
             ),
             Op::EntryPoint(it) => match it.execution_model {

@@ -123,8 +123,7 @@ fn instruction(c: Check<'_>, entry: Entry) -> Checked {
     }
     match entry.name() {
         "DebugFunctionDefinition" => function_definition(c),
-        _ if entry.kind().is_non_semantic() => check_position(c),
-        _ => Ok(()),
+        _ => check_position(c),
     }
 }
 

@@ -1,8 +1,8 @@
-//! The lines and columns in `NonSemantic.Shader.DebugInfo`, against the source text that it embeds.
+//! The lines and columns in debug information, against the source text that it embeds.
 
 use std::collections::BTreeMap;
 
-use spvlens_module::op::shader_debug_info::Op as Debug;
+use spvlens_grammar::Kind;
 
 use crate::operands::operands;
 use crate::prelude::*;
@@ -29,10 +29,15 @@ impl SourceTexts {
                     first.min(module.instructions().len())..module.instructions().len(),
                 )
                 .enumerate();
-            let texts = texts.map_while(|(place, it)| match Debug::of(it)? {
-                Debug::DebugSource(it) if place == 0 => it.text,
-                Debug::DebugSourceContinued(it) => Some(it.text),
-                _ => None,
+            let texts = texts.map_while(|(place, it)| {
+                let wanted = if place == 0 {
+                    "DebugSource"
+                } else {
+                    "DebugSourceContinued"
+                };
+                let text = operands(it).find(|it| it.1.name == "Text");
+                text.filter(|_| it.extended().is_some_and(|it| it.name() == wanted))
+                    .map(|it| it.0)
             });
             let (mut lines, mut open) = (Vec::new(), None);
             for text in texts.filter_map(|it| module.definition(it)?.as_string()) {
@@ -62,7 +67,13 @@ pub(super) fn check_position(c: Check<'_>) -> Checked {
     let (mut source, mut start, mut end) = (None, [0; 2], None);
     let declared = c.instruction.extended().map_or(0, |it| it.operands().len());
     for (id, declared) in operands(c.instruction).take(declared) {
-        let value = || c.model.integer(id).unwrap_or(0);
+        let value = || {
+            if declared.kind == Kind::IdRef {
+                c.model.integer(id).unwrap_or(0)
+            } else {
+                id.0
+            }
+        };
         match declared.name {
             "Source" => source = Some(id),
             "Line" | "Line Start" => start[0] = value(),

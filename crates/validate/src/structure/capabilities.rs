@@ -58,6 +58,13 @@ const OPENCL_IMAGES: [C; 5] = [
     C::ImageBuffer,
 ];
 
+/// Elsewhere spirv-val does not ask for these.
+const ONLY_IN_VULKAN: [C; 3] = [
+    C::RuntimeDescriptorArray,
+    C::StorageImageReadWithoutFormat,
+    C::StorageImageWriteWithoutFormat,
+];
+
 /// Reports what `needs` has found missing.
 pub(crate) fn check_module(cx: &Context<'_>) {
     let needs = cx.requirements;
@@ -99,14 +106,8 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         let Some(mut found) = requirement.diagnostic(cx.model) else {
             continue;
         };
-        // spirv-val asks for this one only in Vulkan.
-        if !cx.is_vulkan()
-            && Some(&requirement.subject)
-                == C::RuntimeDescriptorArray
-                    .entry()
-                    .map(Subject::Capability)
-                    .as_ref()
-        {
+        let is_for_vulkan = matches!(requirement.subject, Subject::Capability(it) if ONLY_IN_VULKAN.contains(&Capability(it.value())));
+        if is_for_vulkan && !cx.is_vulkan() {
             found.severity = Severity::Warning;
         }
         // Its one use is wrong for another reason, so mending that may well end the need.
