@@ -95,9 +95,7 @@ fn call(c: Check<'_>, it: &op::FunctionCall<'_>) -> Checked {
                     .pointee()
                     .zip(parameter.pointee())
                     .is_some_and(|(a, b)| a.matches_logically(b))
-                && stride(given)
-                    .zip(stride(parameter))
-                    .is_none_or(|(a, b)| a == b)
+                && stride(parameter).is_none_or(|it| Some(it) == stride(given))
         };
         if given != parameter && !is_alike() {
             return Err(c

@@ -60,7 +60,6 @@ mod prelude {
         Capability, Decoration, ExecutionModel, StorageClass,
     };
     pub(crate) use spvlens_grammar::{Opcode, Version};
-    pub(crate) use spvlens_model::TypeKind;
     pub(crate) use spvlens_module::op::{self, Op};
     pub(crate) use spvlens_module::{Id, Instruction};
 

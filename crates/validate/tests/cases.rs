@@ -51,6 +51,7 @@ fn each_case_has_its_finding_and_no_other() {
 
 #[test]
 fn each_code_in_the_source_has_a_case() {
+    let with_options = include_str!("options.rs");
     let tested = BTreeSet::from_iter(cases().into_iter().filter_map(|it| it.code));
     let (mut pending, mut untested) = (
         vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")],
@@ -71,7 +72,11 @@ fn each_code_in_the_source_has_a_case() {
             .split("fault!(\"")
             .skip(1)
             .filter_map(|it| it.split('"').next());
-        untested.extend(codes.filter(|it| !tested.contains(*it)).map(str::to_owned));
+        untested.extend(
+            codes
+                .filter(|it| !tested.contains(*it) && !with_options.contains(&format!("\"{it}\"")))
+                .map(str::to_owned),
+        );
     }
     assert_eq!(untested, BTreeSet::new());
 }

@@ -48,6 +48,23 @@ impl<'c> Graph<'c> {
             .blocks()
             .filter(|&it| is_structurally_reachable(it))
             .try_for_each(|it| self.header(it, &latches))?;
+        if let Some((header, target)) = self.flow.blocks().find_map(|it| {
+            Some((
+                it,
+                it.continue_target().filter(|&target| {
+                    is_structurally_reachable(target) && !is_structurally_reachable(it)
+                })?,
+            ))
+        }) {
+            return Err(fault!(
+                "bypassed-header",
+                "{} is the continue target of {}, which no path passes on its way there",
+                self.name(target),
+                self.name(header)
+            )
+            .at(target.label())
+            .related(header.label(), "the header"));
+        }
         let mut enclosing = Vec::<Enclosing<'_>>::new();
         for construct in self.flow.constructs() {
             let outer = construct

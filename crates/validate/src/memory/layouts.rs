@@ -116,8 +116,8 @@ impl<'c> Walk<'c> {
         if cx.is_suspect(ty.id()) || !self.judged.insert((ty.id(), None, rule.name())) {
             return;
         }
-        self.missing_decorations(ty, class);
-        if cx.is_vulkan() && !options.skip_block_layout {
+        let is_complete = self.has_all_decorations(ty, class);
+        if is_complete && cx.is_vulkan() && !options.skip_block_layout {
             let constants = cx.model.with_defaults();
             match constants.layout(ty.model_type) {
                 Some(layout) => self.judge(layout, rule, class),
@@ -129,7 +129,8 @@ impl<'c> Walk<'c> {
         }
     }
 
-    fn missing_decorations(&mut self, root: Ty<'c>, class: S) {
+    fn has_all_decorations(&mut self, root: Ty<'c>, class: S) -> bool {
+        let mut is_complete = true;
         let (cx, mut pending) = (self.cx, vec![root]);
         while let Some(ty) = pending.pop() {
             let Some(declaration) = ty
@@ -142,6 +143,7 @@ impl<'c> Walk<'c> {
             pending.extend(ty.members().chain(ty.part().filter(|_| ty.is_array())));
             cx.check_apart(declaration, |c| {
                 let outcome = has_decorations(cx, ty, class);
+                is_complete &= outcome.is_ok();
                 // spirv-val asks for them only in Vulkan.
                 if cx.is_vulkan() {
                     return outcome;
@@ -150,6 +152,7 @@ impl<'c> Walk<'c> {
                 Ok(())
             });
         }
+        is_complete
     }
 
     fn judge(&mut self, layout: &Layout, rule: LayoutRule, class: S) {

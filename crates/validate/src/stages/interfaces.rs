@@ -154,6 +154,19 @@ fn together(
         };
     let of = |class: S| listed.iter().filter(move |it| it.storage_class == class);
     for class in [S::Input, S::Output] {
+        if let Some((variable, ty)) = of(class)
+            .map(|it| (it, data(it)))
+            .find(|it| c.has_built_in_members(it.1) && !it.1.is_block())
+        {
+            let fault = fault!(
+                "not-a-block",
+                "{ty} has built-in members, so it must be decorated `Block`"
+            )
+            .related(variable.index, "the variable");
+            return Err(fault
+                .at(ty.model_type.index().unwrap_or(variable.index))
+                .vuid("Location-04919"));
+        }
         only_one(
             &format!("blocks of built-ins in `{class}`"),
             &mut of(class).filter(|it| c.has_built_in_members(data(it))),

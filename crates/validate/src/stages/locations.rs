@@ -118,7 +118,7 @@ impl<'c> Locations<'c> {
             .filter(|_| is_per_vertex && whole.is_array())
             .unwrap_or(whole);
         let is_block = cx.model.is_decorated(data.id(), D::Block);
-        if has(D::BuiltIn) || cx.has_built_in_members(data) && is_block {
+        if has(D::BuiltIn) || cx.has_built_in_members(data) {
             return Ok(());
         }
         let at_type = |fault: Fault| {
@@ -128,16 +128,6 @@ impl<'c> Locations<'c> {
                 .fold(fault, Fault::at)
                 .related(variable.index, "the variable")
         };
-        require!(
-            !cx.has_built_in_members(data),
-            at_type(
-                fault!(
-                    "no-location",
-                    "{data} has built-in members, so it must be decorated `Block`"
-                )
-                .vuid("Location-04919")
-            )
-        );
         let is_second = cx
             .model
             .decoration::<decoration::Index>(variable.id)

@@ -65,7 +65,8 @@ fn block(c: Check<'_>, variable: Variable<'_>) -> Checked {
     match class {
         S::Workgroup
             if c.opcode == Opcode::UntypedVariableKHR
-                && c.has(Capability::WorkgroupMemoryExplicitLayoutKHR) =>
+                && c.has(Capability::Shader)
+                && c.is_at_least(4) =>
         {
             require!(is_block && data == one, lacks("`Block`"))
         }
