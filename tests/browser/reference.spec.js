@@ -64,9 +64,9 @@ test.describe("search", () => {
 test.describe("browsing", () => {
   test("a table is listed from the index, and an entry opens", async ({ page }) => {
     await page.goto("#/reference");
-    await answer(page).getByRole("link", { name: "Capability 287" }).click();
-    await page.getByRole("button", { name: "Show all 287 matches" }).click();
-    await expect(names(page)).toHaveCount(1 + 287);
+    await answer(page).getByRole("link", { name: "Capability 303" }).click();
+    await page.getByRole("button", { name: "Show all 303 matches" }).click();
+    await expect(names(page)).toHaveCount(1 + 303);
     await answer(page).getByText("Geometry", { exact: true }).click();
     await expect(open(page)).toContainText("OpEmitVertex");
 

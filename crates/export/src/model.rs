@@ -77,7 +77,7 @@ pub(crate) struct Keys {
 }
 
 impl Grammar {
-    /// What the grammar describes, such as `SPIR-V 1.6, revision 4`.
+    /// What the grammar describes, such as `SPIR-V 1.6, revision 7`.
     pub fn title(&self) -> String {
         let subject = match self.version {
             Some((major, minor)) => format!("SPIR-V {major}.{minor}"),

@@ -131,7 +131,11 @@ impl<'m> Function<'m> {
         self.facts().references.get_or_init(|| {
             let (model, table) = (self.model, self.model.variable_table());
             let (mut callees, mut variables) = (Vec::new(), BTreeSet::new());
-            for instruction in self.instructions() {
+            // The graphs that follow the last function are in its section.
+            let is_own = |it: &Instruction<'_>| {
+                !matches!(it.opcode(), Opcode::GraphEntryPointARM | Opcode::GraphARM)
+            };
+            for instruction in self.instructions().take_while(is_own) {
                 let callee = instruction
                     .as_function_call()
                     .and_then(|it| model.function_named(it.function));

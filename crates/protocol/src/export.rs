@@ -55,7 +55,7 @@ pub struct Exported {
     pub file_name: String,
     /// The file; empty after an error, or if no kind is chosen.
     pub text: String,
-    /// What the tables describe, such as `SPIR-V 1.6, revision 4`; empty for a malformed grammar.
+    /// What the tables describe, such as `SPIR-V 1.6, revision 7`; empty for a malformed grammar.
     pub source: String,
     /// Every kind that this source can export in this format, group by group and then by name.
     pub kinds: Vec<Choice>,

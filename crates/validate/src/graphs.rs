@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use spvlens_module::{InstructionIndex, List};
 
+use crate::check::opcode_name;
 use crate::prelude::*;
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
@@ -93,117 +94,146 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     if !cx.has(Capability::GraphARM) {
         return;
     }
-    let (mut constants, mut names) = (BTreeMap::new(), BTreeMap::new());
-    let (mut open, mut is_in_section) = (None::<Graph<'_>>, false);
-    for instruction in cx.model.module().instructions() {
-        let (op, index) = (instruction.op(), instruction.index());
-        is_in_section |= matches!(
-            op,
-            Op::GraphEntryPointARM(_)
-                | Op::GraphARM(_)
-                | Op::GraphInputARM(_)
-                | Op::GraphSetOutputARM(_)
-                | Op::GraphEndARM(_)
-        );
-        cx.check(instruction, |c| match op {
-            Op::GraphConstantARM(it) if !is_in_section => {
-                match constants.insert(it.graph_constant_id, index) {
-                    Some(first) => Err(fault!(
-                        "duplicate-graph-constant",
-                        "a second graph constant has the number {}; each needs its own",
-                        it.graph_constant_id
-                    )
-                    .related(first, "the first")),
-                    None => Ok(()),
+    let mut walk = Walk::default();
+    for instruction in cx
+        .model
+        .module()
+        .instructions()
+        .filter(|it| !it.is_non_semantic())
+    {
+        walk.follow(cx, instruction);
+    }
+    match walk.open {
+        Some(graph) if !walk.is_damaged => {
+            let fault = fault!("unfinished-graph", "the module ends within this graph");
+            cx.report_apart(Some(graph.start), fault.fix("add `OpGraphEndARM`"));
+        }
+        None if walk.names.is_empty()
+            && !cx.has_faulty(0..cx.model.module().instructions().len()) =>
+        {
+            let fault = fault!(
+                "missing-graph-entry-point",
+                "the module declares `GraphARM`, but has no `OpGraphEntryPointARM`"
+            );
+            cx.report_apart(None, fault.fix("add one, or remove the capability"));
+        }
+        _ => {}
+    }
+}
+
+#[derive(Default)]
+struct Walk<'m> {
+    is_in_section: bool,
+    open: Option<Graph<'m>>,
+    /// One instruction that is out of place upsets those after it, so only the first is reported.
+    is_damaged: bool,
+    constants: BTreeMap<u32, InstructionIndex>,
+    names: BTreeMap<String, InstructionIndex>,
+}
+
+impl<'m> Walk<'m> {
+    fn follow(&mut self, cx: &Context<'_>, instruction: Instruction<'m>) {
+        let op = instruction.op();
+        let starts_part = matches!(op, Op::GraphEntryPointARM(_) | Op::GraphARM(_));
+        if starts_part && !self.is_in_section {
+            (self.is_in_section, self.is_damaged) = (true, cx.is_faulty(instruction.index()));
+        }
+        match self
+            .is_in_section
+            .then(|| misplacement(&op, self.open.as_ref()))
+            .flatten()
+        {
+            Some(_) if self.is_damaged => cx.distrust(instruction),
+            Some(place) => {
+                self.is_damaged = true;
+                let (name, start) = (
+                    opcode_name(instruction.opcode()),
+                    self.open.as_ref().map(|it| it.start.index()),
+                );
+                let fault = fault!("graph-layout", "`{name}` stands {place}");
+                if !cx.is_faulty(instruction.index()) {
+                    cx.report_apart(
+                        Some(instruction),
+                        start
+                            .into_iter()
+                            .fold(fault, |fault, it| fault.related(it, "the graph")),
+                    );
                 }
+                cx.distrust(instruction);
             }
-            Op::GraphEntryPointARM(it) if open.is_none() => {
-                match names.insert(it.name.to_string(), index) {
-                    Some(first) => Err(fault!(
-                        "duplicate-graph-name",
-                        "a second graph entry point is called `{}`; each needs its own name",
-                        it.name
-                    )
-                    .related(first, "the first")),
-                    None => Ok(()),
-                }
-            }
-            _ if instruction.is_non_semantic() => Ok(()),
-            _ if is_in_section => in_section(c, &op, open.as_mut()),
-            _ => Ok(()),
-        });
-        match (op, &mut open) {
+            None => cx.check(instruction, |c| self.check(c, &op)),
+        }
+        match (op, &mut self.open) {
             (Op::GraphARM(_), _) => {
-                open = Some(Graph {
+                self.open = Some(Graph {
                     start: instruction,
                     has_body: false,
                     has_output: false,
                     accesses: BTreeMap::new(),
                 })
             }
-            (Op::GraphEndARM(_), _) => open = None,
+            (Op::GraphEndARM(_), _) => self.open = None,
             (Op::GraphSetOutputARM(_), Some(graph)) => graph.has_output = true,
-            (Op::ExtInst(_) | Op::CompositeExtract(_), Some(graph)) => {
-                graph.has_body |= !instruction.is_non_semantic()
-            }
-            // The rest of a misplaced function is the same mistake.
-            (Op::Function(_), None) => is_in_section = false,
+            (Op::ExtInst(_) | Op::CompositeExtract(_), Some(graph)) => graph.has_body = true,
             _ => {}
         }
     }
-    if let Some(graph) = open {
-        cx.report_apart(
-            Some(graph.start),
-            fault!("unfinished-graph", "the module ends within this graph")
-                .fix("add `OpGraphEndARM`"),
-        );
-    } else if names.is_empty() && !cx.has_faulty(0..cx.model.module().instructions().len()) {
-        let fault = fault!(
-            "missing-graph-entry-point",
-            "the module declares `GraphARM`, but has no `OpGraphEntryPointARM`"
-        );
-        cx.report_apart(None, fault.fix("add one, or remove the capability"));
+
+    fn check(&mut self, c: Check<'_>, op: &Op<'_>) -> Checked {
+        let index = c.instruction.index();
+        let is_sound = |graph: &&mut Graph<'_>| {
+            !c.is_faulty(graph.start.index()) && !c.uses_suspect(graph.start)
+        };
+        match (op, self.open.as_mut().filter(is_sound)) {
+            (Op::GraphConstantARM(it), _) => {
+                let number = it.graph_constant_id;
+                if let Some(first) = self.constants.insert(number, index) {
+                    let fault = fault!(
+                        "duplicate-graph-constant",
+                        "a second graph constant has the number {number}; each needs its own"
+                    );
+                    return Err(fault.related(first, "the first"));
+                }
+            }
+            (Op::GraphEntryPointARM(it), _) => {
+                if let Some(first) = self.names.insert(it.name.to_string(), index) {
+                    let fault = fault!(
+                        "duplicate-graph-name",
+                        "a second graph entry point is called `{}`; each needs its own name",
+                        it.name
+                    );
+                    return Err(fault.related(first, "the first"));
+                }
+            }
+            (Op::GraphInputARM(it), Some(graph)) => {
+                c.expect_result(access(c, graph, it.input_index, it.element_indexs)?)?
+            }
+            (Op::GraphSetOutputARM(it), Some(graph)) => c.expect_operand(
+                it.value,
+                "value",
+                access(c, graph, it.output_index, it.element_indexs)?,
+            )?,
+            _ => {}
+        }
+        Ok(())
     }
 }
 
-fn in_section(c: Check<'_>, op: &Op<'_>, graph: Option<&mut Graph<'_>>) -> Checked {
-    let misplaced = |place: &str| fault!("graph-layout", "{c} stands {place}");
-    let Some(graph) = graph else {
-        return match op {
-            Op::GraphARM(_) => Ok(()),
-            Op::GraphInputARM(_)
-            | Op::GraphSetOutputARM(_)
-            | Op::GraphEndARM(_)
-            | Op::ExtInst(_)
-            | Op::CompositeExtract(_) => Err(misplaced("outside a graph; it must be within one")),
-            _ => Err(misplaced("among the graphs; it must come before them")),
-        };
-    };
-    let start = graph.start.index();
-    let misplaced = |place| Err(misplaced(place).related(start, "the graph"));
-    match op {
-        Op::GraphInputARM(_) if graph.has_body || graph.has_output => {
-            misplaced("after other instructions of its graph; the inputs come first")
-        }
-        Op::GraphInputARM(it) => {
-            c.expect_result(access(c, graph, it.input_index, it.element_indexs)?)
-        }
-        Op::GraphSetOutputARM(it) => c.expect_operand(
-            it.value,
-            "value",
-            access(c, graph, it.output_index, it.element_indexs)?,
-        ),
-        Op::GraphEndARM(_) if !graph.has_output => {
-            misplaced("before any `OpGraphSetOutputARM`; a graph must set an output")
-        }
-        Op::ExtInst(_) | Op::CompositeExtract(_) if graph.has_output => {
-            misplaced("after an output of its graph; the outputs come last")
-        }
-        Op::GraphEndARM(_) | Op::ExtInst(_) | Op::CompositeExtract(_) => Ok(()),
-        _ => misplaced(
-            "within a graph, which holds only inputs, `OpExtInst`, `OpCompositeExtract` and outputs",
-        ),
-    }
+/// Where an instruction of this section stands, if it may not stand there.
+#[rustfmt::skip]
+fn misplacement(op: &Op<'_>, graph: Option<&Graph<'_>>) -> Option<&'static str> {
+    let is_body = matches!(op, Op::ExtInst(_) | Op::CompositeExtract(_));
+    let is_part = is_body || matches!(op, Op::GraphInputARM(_) | Op::GraphSetOutputARM(_) | Op::GraphEndARM(_));
+    Some(match (op, graph) {
+        (Op::GraphARM(_) | Op::GraphEntryPointARM(_), None) | (Op::Unreadable, _) => return None,
+        (_, None) if is_part => "outside a graph; it must be within one",
+        (_, None) => "among the graphs; it must come before them",
+        (_, Some(_)) if !is_part => "within a graph, which holds only inputs, `OpExtInst`, `OpCompositeExtract` and outputs",
+        (Op::GraphInputARM(_), Some(it)) if it.has_body || it.has_output => "after other instructions of its graph; the inputs come first",
+        (Op::GraphEndARM(_), Some(it)) if !it.has_output => "before any `OpGraphSetOutputARM`; a graph must set an output",
+        (_, Some(it)) if is_body && it.has_output => "after an output of its graph; the outputs come last",
+        _ => return None,
+    })
 }
 
 /// Gives the type of the input or the output that the indexes select.

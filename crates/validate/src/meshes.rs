@@ -1,5 +1,7 @@
 //! Task and mesh shaders: their instructions, and the variables that a mesh shader writes.
 
+use std::collections::BTreeSet;
+
 use spvlens_grammar::enumerants::ExecutionMode;
 use spvlens_model::{EntryPoint, Variable};
 use spvlens_module::op::execution_mode::{OutputPrimitivesEXT, OutputVertices};
@@ -63,8 +65,21 @@ fn packed_indices(c: Check<'_>, it: &op::WritePackedPrimitiveIndices4x8NV) -> Ch
     c.only_in(&[ExecutionModel::MeshNV], "")
 }
 
-/// The most vertices or primitives that a mesh shader may write.
-pub(crate) fn output_limit(entry_point: EntryPoint<'_>, mode: ExecutionMode) -> Option<u32> {
+/// The primitives that a mesh shader may write.
+pub(crate) fn primitive_limit(cx: &Context<'_>, entry_point: EntryPoint<'_>) -> Option<u32> {
+    let limits = cx.mesh_limits.get_or_init(|| Limits::of(cx));
+    Some(
+        limits
+            .lowest(
+                entry_point.function()?.ordinal(),
+                ExecutionMode::OutputPrimitivesEXT,
+            )?
+            .0,
+    )
+}
+
+/// The operand of the mode that limits its vertices or its primitives.
+fn output_limit(entry_point: EntryPoint<'_>, mode: ExecutionMode) -> Option<u32> {
     let (_, found) = entry_point.modes().find(|it| it.1.value == mode)?;
     let vertices = found.get::<OutputVertices>().map(|it| it.vertex_count);
     vertices.or(found
@@ -114,9 +129,12 @@ pub(crate) struct Limits {
 impl Limits {
     fn of(cx: &Context<'_>) -> Self {
         let spread = |mode| {
+            // Modes belong to the function, which many entry points may share.
+            let mut seen = BTreeSet::new();
             let mut limits = Vec::from_iter(
                 cx.model
                     .entry_points()
+                    .filter(|it| seen.insert(it.function_id))
                     .filter_map(|it| Some((output_limit(it, mode)?, it))),
             );
             limits.sort_by_key(|it| it.0);

@@ -8,6 +8,8 @@ use crate::prelude::*;
 
 /// Of a layout or a view.
 const MAX_DIMENSIONS: i128 = 5;
+/// The sizes of a shape that are looked at. Any number of types and constants may share one shape.
+const MAX_RANK: usize = 256;
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     match op {
@@ -16,6 +18,17 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             Op::TypeTensorARM(ty) => constant(c, ty, it.constituents),
             _ => Ok(()),
         },
+        Op::ConstantCompositeReplicateEXT(it) | Op::SpecConstantCompositeReplicateEXT(it) => {
+            let Op::TypeTensorARM(ty) = c.result.op() else {
+                return Ok(());
+            };
+            require!(ty.shape.is_some(), c.wrong_result("a tensor with a shape"));
+            c.expect_operand(
+                it.value,
+                "value",
+                c.ty(ty.element_type).as_type_of("the tensor's element"),
+            )
+        }
         Op::TensorReadARM(it) => {
             let element = access(c, it.tensor, it.coordinates)?;
             require!(
@@ -100,9 +113,13 @@ fn sizes<'m>(c: Check<'m>, ty: &op::TypeTensorARM) -> impl Iterator<Item = Optio
         Some(Op::ConstantComposite(it) | Op::SpecConstantComposite(it)) => Some(it.constituents),
         _ => None,
     };
+    if parts.is_some_and(|it| it.len() > MAX_RANK) {
+        c.cannot_tell("a tensor has too many dimensions for all to be checked");
+    }
     parts
         .into_iter()
         .flat_map(List::iter)
+        .take(MAX_RANK)
         .map(move |it| c.integer(it))
 }
 
@@ -290,14 +307,14 @@ fn view_type(c: Check<'_>, it: &op::TypeTensorViewNV<'_>) -> Checked {
             )
         );
     }
-    let mut seen = 0_u32;
+    let (mut seen, is_fixed) = (0_u32, it.ps.iter().all(|it| c.integer(it).is_some()));
     for (id, value) in it.ps.iter().filter_map(|id| Some((id, c.integer(id)?))) {
         let bit = if (0..count.min(MAX_DIMENSIONS)).contains(&value) {
             1 << value
         } else {
             0
         };
-        let is_repeated = seen & bit != 0 && it.ps.iter().all(|it| c.integer(it).is_some());
+        let is_repeated = is_fixed && seen & bit != 0;
         require!(
             bit != 0 && !is_repeated,
             fault!(

@@ -8,16 +8,14 @@ use spvlens_module::InstructionIndex;
 
 use super::table::{Placement, Rules};
 use super::{AllMarked, Marked, data_type, held_by, with_vuid};
-use crate::meshes::output_limit;
+use crate::meshes::primitive_limit;
 use crate::prelude::*;
 
 pub(super) fn check<'m>(cx: &'m Context<'m>, all: &AllMarked<'m>) {
     let mut unused = BTreeSet::new();
     for entry_point in cx.model.entry_points() {
         let is_mesh = entry_point.execution_model == ExecutionModel::MeshEXT;
-        let limit = is_mesh
-            .then(|| output_limit(entry_point, ExecutionMode::OutputPrimitivesEXT))
-            .flatten();
+        let limit = is_mesh.then(|| primitive_limit(cx, entry_point)).flatten();
         let mut listing = Listing {
             entry_point,
             limit,

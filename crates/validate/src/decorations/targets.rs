@@ -41,7 +41,7 @@ const TARGETS: [(&[D], &[O], &str); 7] = [
     (
         &[
             D::NoPerspective, D::Flat, D::Patch, D::Centroid, D::Sample, D::Restrict, D::Aliased, D::Volatile, D::Coherent, D::NonWritable,
-            D::NonReadable, D::XfbBuffer, D::XfbStride, D::Component, D::Stream, D::RestrictPointer, D::AliasedPointer,
+            D::NonReadable, D::XfbBuffer, D::XfbStride, D::Component, D::Stream, D::RestrictPointer, D::AliasedPointer, D::PerPrimitiveEXT,
         ],
         MEMORY_OBJECTS,
         "a variable, or a parameter that is a pointer",

@@ -5,6 +5,9 @@ use spvlens_module::op::graph_debug_info::{DebugOperation, DebugTensor, Op as De
 use super::{expect_literal, wrong_source};
 use crate::prelude::*;
 
+/// The members of a struct that are looked at. Any number of instructions may describe one struct.
+const MAX_MEMBERS: usize = 256;
+
 pub(super) fn check(c: Check<'_>) -> Checked {
     c.expect_result(Opcode::TypeVoid.into())?;
     let name = match Debug::of(c.instruction) {
@@ -29,11 +32,18 @@ fn operation(c: Check<'_>, it: DebugOperation<'_>) -> Checked {
             "from `DebugGraph`",
         ));
     };
+    require!(
+        !it.instructions.is_empty(),
+        fault!(
+            "debug-operation-empty",
+            "{c} lists no instruction; it must list at least one"
+        )
+    );
     let graph_of = |id| crate::graphs::containing(c.context, c.model.definition(id)?.index());
     match it
         .instructions
         .iter()
-        .find(|&it| it == described.graph || graph_of(it) != Some(described.graph))
+        .find(|&it| graph_of(it) != Some(described.graph))
     {
         Some(id) => Err(fault!(
             "debug-operation-outside-graph",
@@ -52,7 +62,7 @@ fn tensor(c: Check<'_>, it: DebugTensor) -> Checked {
     let is_composite = if ty.is_array() {
         ty.part().is_some_and(is_tensor)
     } else {
-        ty.member_count() > 0 && ty.members().all(is_tensor)
+        ty.member_count() > 0 && ty.members().take(MAX_MEMBERS).all(is_tensor)
     };
     match it.index {
         Some(index) => {

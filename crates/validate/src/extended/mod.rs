@@ -14,6 +14,9 @@ pub(crate) use self::source_text::SourceTexts;
 use crate::operands::operands;
 use crate::prelude::*;
 
+/// The bytes of an import's name that are read for its revision.
+const MAX_NAME_LENGTH: usize = 64;
+
 /// The sets whose names end in a revision.
 struct Revised {
     prefix: &'static str,
@@ -145,7 +148,7 @@ fn revision(c: Check<'_>, set: Id) -> u32 {
         .definition(set)
         .and_then(Instruction::as_ext_inst_import)
         .into_iter()
-        .flat_map(|it| it.name.bytes());
+        .flat_map(|it| it.name.bytes().take(MAX_NAME_LENGTH));
     name.fold(0, |number: u32, byte| {
         char::from(byte)
             .to_digit(10)

@@ -97,7 +97,7 @@ export namespace tables {
     file_name: string;
     /** The file; empty after an error, or if no kind is chosen. */
     text: string;
-    /** What the tables describe, such as `SPIR-V 1.6, revision 4`; empty for a malformed grammar. */
+    /** What the tables describe, such as `SPIR-V 1.6, revision 7`; empty for a malformed grammar. */
     source: string;
     /** Every kind that this source can export in this format, group by group and then by name. */
     kinds: Choice[];
