@@ -177,7 +177,7 @@ fn marked(row: &Row, problem: &Problem) -> String {
 }
 
 /// The renderer prints a message as it is, and a module's strings must not steer the terminal.
-fn message(level: Level<'static>, text: &str) -> Message<'static> {
+fn message<'a>(level: Level<'a>, text: &str) -> Message<'a> {
     let shown = |it: char| match it.is_control() && it != '\n' {
         true => char::REPLACEMENT_CHARACTER,
         false => it,
@@ -186,7 +186,7 @@ fn message(level: Level<'static>, text: &str) -> Message<'static> {
 }
 
 /// All that a finding of validation has besides its message and its place.
-fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'static>> {
+fn remarks(problem: &Problem) -> impl Iterator<Item = Message<'_>> {
     let related = problem.related.iter().map(|it| {
         let (row, offset) = (spelled(&it.row, usize::MAX), it.row.offset);
         match it.span {
