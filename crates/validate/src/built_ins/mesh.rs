@@ -153,18 +153,16 @@ fn per_primitive(
         )
         .fix("decorate the struct with `Block`")
     );
-    require!(
-        marked.is_decorated(&c, Decoration::PerPrimitiveEXT),
+    marked.expect_decoration(c, Decoration::PerPrimitiveEXT, || {
         with_vuid(
             fault!(
                 "built-in-not-per-primitive",
                 "a mesh shader writes `{built_in}` for each primitive, but it is not decorated so"
             ),
             built_in,
-            decoration
+            decoration,
         )
-        .fix("decorate it with `PerPrimitiveEXT`")
-    );
+    })?;
     Ok(if member.is_some() {
         block_length
     } else {

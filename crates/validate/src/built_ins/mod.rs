@@ -208,15 +208,13 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
         data_type(rules, marked, false)?;
     }
     if matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) {
-        require!(
-            marked.is_decorated(&c, Decoration::Patch),
+        marked.expect_decoration(c, Decoration::Patch, || {
             fault!(
                 "tessellation-level-per-vertex",
                 "`{built_in}` belongs to a whole patch, but is not decorated `Patch`"
             )
             .vuid("TessLevelInner-10880")
-            .fix("decorate it with `Patch`")
-        );
+        })?;
     }
     Ok(())
 }
@@ -270,15 +268,28 @@ fn storage_class(rules: &Rules, class: StorageClass) -> Checked {
 }
 
 impl Marked<'_> {
-    fn is_decorated(self, cx: &Context<'_>, decoration: Decoration) -> bool {
-        self.target.result_id().is_some_and(|id| {
-            cx.model.is_decorated(
-                spvlens_model::Target {
-                    id,
-                    member: self.member,
-                },
-                decoration,
-            )
-        })
+    /// Requires that it has `decoration`. spirv-val is content if any member of its struct has that.
+    fn expect_decoration(
+        self,
+        c: Check<'_>,
+        decoration: Decoration,
+        fault: impl FnOnce() -> Fault,
+    ) -> Checked {
+        let Some(id) = self.target.result_id() else {
+            return Ok(());
+        };
+        let has = |member| {
+            c.model
+                .is_decorated(spvlens_model::Target { id, member }, decoration)
+        };
+        if !has(self.member) {
+            let fault = fault().fix(format!("decorate it with `{decoration}`"));
+            require!(
+                (0..c.ty(id).member_count() as u32).map(Some).any(has),
+                fault
+            );
+            c.warn(c.instruction, fault);
+        }
+        Ok(())
     }
 }

@@ -40,9 +40,9 @@ const fn from(names: &'static [&'static str]) -> Wanted {
 
 /// The instructions that spirv-val does not look into.
 #[rustfmt::skip]
-const ONLY_SPECIFIED: [&str; 10] = [
+const ONLY_SPECIFIED: [&str; 9] = [
     "DebugTypePtrToMember", "DebugTypeTemplateTemplateParameter", "DebugTypeTemplateParameterPack", "DebugLexicalBlockDiscriminator",
-    "DebugInlinedVariable", "DebugMacroDef", "DebugMacroUndef", "DebugImportedEntity", "DebugModuleINTEL", "DebugSourceContinued",
+    "DebugInlinedVariable", "DebugMacroDef", "DebugMacroUndef", "DebugImportedEntity", "DebugModuleINTEL",
 ];
 
 /// The values of `DebugBaseTypeAttributeEncoding` and of `DebugCompositeType` that the rules name.
@@ -193,7 +193,7 @@ fn operand(c: Check<'_>, id: Id, name: &'static str, wanted: Wanted) -> Checked 
                 _ => is_for_shaders && c.is_spec_constant(id),
             };
             let holds = (is_constant && c.type_of(id).is(INT32.or_bits(64)))
-                || is_integer_variable(c, id, &[UNSIGNED]);
+                || matches!(basic_variable(c, id), Some((UNSIGNED, Some(32 | 64))));
             (
                 holds,
                 "an integer constant of 32 or 64 bits that gives a length, or a debug variable of such an unsigned type",
@@ -201,7 +201,7 @@ fn operand(c: Check<'_>, id: Id, name: &'static str, wanted: Wanted) -> Checked 
         }
         Wanted::ConstantIndex => (
             (opcode == Opcode::Constant && is_integer())
-                || is_integer_variable(c, id, &[SIGNED, UNSIGNED]),
+                || matches!(basic_variable(c, id), Some((SIGNED | UNSIGNED, _))),
             "an integer constant, or a debug variable of an integer type",
         ),
         Wanted::GlobalValue => (
@@ -243,18 +243,11 @@ fn number(c: Check<'_>, id: Id, name: &str) -> Option<u32> {
     }
 }
 
-fn is_integer_variable(c: Check<'_>, id: Id, encodings: &[u32]) -> bool {
-    let ty = matches!(
-        sibling(c, id),
-        Some("DebugLocalVariable" | "DebugGlobalVariable")
-    )
-    .then(|| part(c, id, "Type"))
-    .flatten();
-    ty.is_some_and(|(ty, _)| {
-        sibling(c, ty) == Some("DebugTypeBasic")
-            && number(c, ty, "Encoding").is_some_and(|it| encodings.contains(&it))
-            && matches!(number(c, ty, "Size"), Some(32 | 64))
-    })
+/// The encoding and the bits of a debug variable whose type is basic.
+fn basic_variable(c: Check<'_>, id: Id) -> Option<(u32, Option<u32>)> {
+    sibling(c, id).filter(|&it| it == "DebugLocalVariable" || it == "DebugGlobalVariable")?;
+    let (ty, _) = part(c, id, "Type").filter(|it| sibling(c, it.0) == Some("DebugTypeBasic"))?;
+    Some((number(c, ty, "Encoding")?, number(c, ty, "Size")))
 }
 
 fn function_definition(c: Check<'_>) -> Checked {
