@@ -359,26 +359,25 @@ impl<'m> Type<'m> {
 
     /// Of a pointer.
     pub fn storage_class(self) -> Option<StorageClass> {
-        match self.kind() {
-            TypeKind::Pointer { storage_class, .. } => Some(storage_class),
-            _ => None,
-        }
+        let declaration = self.declaration()?;
+        let typed = declaration.as_type_pointer().map(|it| it.storage_class);
+        typed.or_else(|| Some(declaration.as_type_untyped_pointer_khr()?.storage_class))
     }
 
     /// What a typed pointer points to.
     pub fn pointee(self) -> Option<Self> {
-        match self.kind() {
-            TypeKind::Pointer { pointee, .. } => pointee,
-            _ => None,
-        }
+        Some(
+            self.model
+                .type_named(self.declaration()?.as_type_pointer()?.type_),
+        )
     }
 
     /// Of a struct.
     pub fn members(self) -> Option<Members<'m>> {
-        match self.kind() {
-            TypeKind::Struct(members) => Some(members),
-            _ => None,
-        }
+        Some(Members {
+            owner: self,
+            ids: self.declaration()?.as_type_struct()?.member_types,
+        })
     }
 
     /// The image type that it is, or that it joins with a sampler.

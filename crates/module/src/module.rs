@@ -309,6 +309,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// The id of its result's type.
+    #[inline]
     pub fn result_type(self) -> Option<Id> {
         self.word(1)
             .filter(|_| self.shape().has_result_type)

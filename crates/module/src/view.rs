@@ -203,7 +203,7 @@ impl<'m> Operation<'m> {
             after_result: self.reader.next,
             ..self.reader
         };
-        Op::read(self.opcode, reader).unwrap_or(Op::Unreadable)
+        Op::read(self.opcode, reader)
     }
 }
 
@@ -324,10 +324,10 @@ macro_rules! instructions {
         }
 
         impl<'m> Op<'m> {
-            pub(crate) fn read(opcode: spvlens_grammar::Opcode, mut reader: Reader<'m>) -> Option<Self> {
+            pub(crate) fn read(opcode: spvlens_grammar::Opcode, mut reader: Reader<'m>) -> Self {
                 match opcode.0 {
-                    $($opcode => Read::read(&mut reader).map(Self::$name),)*
-                    _ => None,
+                    $($opcode => Read::read(&mut reader).map_or(Self::Unreadable, Self::$name),)*
+                    _ => Self::Unreadable,
                 }
             }
         }
@@ -386,7 +386,7 @@ impl<'m> Instruction<'m> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn op(self) -> Op<'m> {
-        Op::read(self.opcode(), Reader::new(self, RESULT_WORD + 1)).unwrap_or(Op::Unreadable)
+        Op::read(self.opcode(), Reader::new(self, RESULT_WORD + 1))
     }
 
     #[inline]

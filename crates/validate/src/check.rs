@@ -322,10 +322,25 @@ impl<'m> Check<'m> {
                 && !entry_point.has_mode(M::DerivativeGroupQuadsKHR)
                 && !entry_point.has_mode(M::DerivativeGroupLinearKHR)
         };
-        match self.function().and_then(|it| self.entry_point_reaching(it, "without derivative groups", &lacks_groups)) {
-            Some(index) => Err(fault!("no-derivative-group", "{self} takes derivatives outside a fragment shader, and the entry point does not say how invocations are grouped")
-                .related(index, "the entry point")
-                .fix("give the entry point the mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`")),
+        match self.function().and_then(|it| {
+            self.entry_point_reaching(it, "without derivative groups", &lacks_groups)
+        }) {
+            Some(index) => {
+                let fault = fault!("no-derivative-group", "{self} takes derivatives outside a fragment shader, and the entry point does not say how invocations are grouped")
+                    .related(index, "the entry point")
+                    .fix("give the entry point the mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`");
+                // spirv-val asks for the mode of a plain derivative only where a capability offers one.
+                let is_offered = self.has(Capability::ComputeDerivativeGroupQuadsKHR)
+                    || self.has(Capability::ComputeDerivativeGroupLinearKHR);
+                require!(
+                    !is_offered
+                        && self.opcode.class()
+                            == Some(spvlens_grammar::InstructionClass::Derivative),
+                    fault
+                );
+                self.warn(self.instruction, fault);
+                Ok(())
+            }
             None => Ok(()),
         }
     }

@@ -32,6 +32,8 @@ pub(crate) struct Summary {
     /// The scalar that it is or is made of, unless its form is [`Form::Other`].
     pub(crate) component: Option<NumberType>,
     class: Option<StorageClass>,
+    /// What a typed pointer points to.
+    pointee: Option<spvlens_module::Id>,
     contents: Contents,
     /// The class of a pointer that it is or holds; of the most restricted, if there are several.
     pub(crate) held_pointer: Option<StorageClass>,
@@ -108,6 +110,7 @@ static NO_TYPE: Summary = Summary {
     form: Form::Other,
     component: None,
     class: None,
+    pointee: None,
     contents: Contents::NOTHING,
     held_pointer: None,
     widest_scalar: 0,
@@ -142,6 +145,7 @@ impl Summaries {
         let mut own = Summary {
             opcode: ty.opcode().unwrap_or(Opcode::Nop),
             class: ty.storage_class(),
+            pointee: ty.pointee().map(Type::id),
             ..NO_TYPE
         };
         let cooperative = match ty.declaration().map(|it| it.op()) {
@@ -357,7 +361,9 @@ impl<'m> Ty<'m> {
 
     /// What a typed pointer points to.
     pub(crate) fn pointee(self) -> Option<Self> {
-        self.model_type.pointee().map(|it| self.with(it))
+        self.summary
+            .pointee
+            .map(|it| self.with(self.model.type_named(it)))
     }
 
     /// A vector's or a cooperative matrix's component, a matrix's column or an array's element.

@@ -169,7 +169,7 @@ fn what_is_newer_than_the_tables_is_never_valid() {
         check("", "", unknown, &Options::default()).verdict,
         Verdict::CannotTell(_)
     ));
-    let beside_a_mistake = format!("{unknown}  %w = OpCompositeExtract %float %v3 3");
+    let beside_a_mistake = format!("%w = OpFMul %vec3 %v3 %u1  {unknown}");
     assert_eq!(
         check("", "", &beside_a_mistake, &Options::default()).verdict,
         Verdict::Invalid

@@ -3,7 +3,7 @@
 use spvlens_grammar::enumerants::{
     BuiltIn, Capability, ExecutionMode, ExecutionModel, StorageClass,
 };
-use spvlens_model::{Decorated, Target, TypeKind};
+use spvlens_model::{Decorated, Target};
 use spvlens_module::op::{Op, decoration, execution_mode as mode};
 use spvlens_module::{Id, List, Parameterized};
 
@@ -55,13 +55,14 @@ impl Scan<'_> {
     /// Notes the built-in that `pointer` is, or that an access chain's `indexes` select in it.
     fn interface_access(&mut self, pointer: Id, indexes: Option<List<'_, Id>>) {
         let model = self.model;
-        let TypeKind::Pointer {
-            storage_class: StorageClass::Input | StorageClass::Output,
-            pointee,
-        } = model.type_of(pointer).kind()
-        else {
+        let ty = model.type_of(pointer);
+        if !matches!(
+            ty.storage_class(),
+            Some(StorageClass::Input | StorageClass::Output)
+        ) {
             return;
-        };
+        }
+        let pointee = ty.pointee();
         let built_in = |target: Target| model.decoration::<decoration::BuiltIn>(target);
         let of_member = || {
             let member = model.integer(indexes?.get(pointee?.dimensions() as usize)?)?;

@@ -110,6 +110,17 @@ fn forward_references(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
         )
         .operand(it.set)
     );
+    require!(
+        it.operands.iter().any(|id| c
+            .model
+            .definition(id)
+            .is_none_or(|it| it.index() >= c.instruction.index())),
+        fault!(
+            "no-forward-reference",
+            "`OpExtInstWithForwardRefsKHR` refers to nothing that comes later"
+        )
+        .fix("use `OpExtInst`")
+    );
     Ok(())
 }
 

@@ -307,6 +307,7 @@ pub(crate) fn memory_operands(
     pointers: &[Id],
     direction: Direction,
 ) -> Checked {
+    let is_address = |&id: &Id| c.type_of(id).storage_class() == Some(S::PhysicalStorageBuffer);
     let alignment = access
         .and_then(Parameterized::get::<memory_access::Aligned>)
         .map(|it| it.literal_integer);
@@ -318,10 +319,7 @@ pub(crate) fn memory_operands(
             alignment.unwrap_or(0)
         )
     );
-    for &id in pointers
-        .iter()
-        .filter(|&&it| c.type_of(it).storage_class() == Some(S::PhysicalStorageBuffer))
-    {
+    for &id in pointers.iter().filter(|it| is_address(it)) {
         let least = c
             .type_of(id)
             .pointee()

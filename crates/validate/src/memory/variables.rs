@@ -114,7 +114,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     let locals = || {
         cx.model
             .functions()
-            .flat_map(|it| it.instructions())
+            .flat_map(|it| {
+                it.instructions()
+                    .take_while(|it| !spvlens_model::is_terminator(it.opcode()))
+            })
             .filter(|it| matches!(it.opcode(), O::Variable | O::UntypedVariableKHR))
     };
     if cx.model.module().instructions().len() > limits.local_variables as usize

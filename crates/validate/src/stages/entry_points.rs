@@ -24,7 +24,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             "the entry point {} {rest}",
             c.name(it.entry_point)
         )
-        .operand(it.entry_point)
+        .related(head.index(), "the function")
         .vuid("None-04633")
     };
     let result = c.type_of(it.entry_point);

@@ -21,7 +21,8 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         cx.cannot_tell(error);
     }
     report(cx, |it| !has_literal(it));
-    for instruction in module.instructions() {
+    let is_clean = module.diagnostics().is_empty();
+    for instruction in module.instructions().take_while(|_| !is_clean) {
         let first = instruction
             .result_id()
             .and_then(|id| module.definition_index(id));

@@ -1,5 +1,7 @@
 //! Each id that an instruction uses is defined, in time, and as the kind of thing that it can use.
 
+use std::cell::LazyCell;
+
 use spvlens_grammar::InstructionClass;
 
 use crate::check::opcode_name;
@@ -11,10 +13,12 @@ pub(super) fn check_module<'c>(cx: &Context<'c>) -> Vec<(Instruction<'c>, Fault)
     let mut dangling = Vec::new();
     let module = cx.model.module();
     // Otherwise an instruction that cannot be read may define what seems undefined.
-    let knows_all = module
-        .instructions()
-        .all(|it| it.opcode().entry().is_some())
-        && module.unread().is_empty();
+    let knows_all = LazyCell::new(|| {
+        module
+            .instructions()
+            .all(|it| it.opcode().entry().is_some())
+            && module.unread().is_empty()
+    });
     let mut announced = Vec::from_iter(
         cx.model
             .preamble()
@@ -30,7 +34,7 @@ pub(super) fn check_module<'c>(cx: &Context<'c>) -> Vec<(Instruction<'c>, Fault)
         user.for_each_used_id(|id| {
             let is_type = std::mem::take(&mut is_result_type);
             let Some(definition) = module.definition(id) else {
-                if knows_all && !cx.is_suspect(id) {
+                if *knows_all && !cx.is_suspect(id) {
                     let fault = fault!(
                         "undefined-id",
                         "`{}` uses {}, which nothing defines",

@@ -18,20 +18,3 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .for_each(|(user, fault)| cx.report_apart(Some(user), fault));
     }
 }
-
-pub(crate) fn forward_references(c: Check<'_>, op: &Op<'_>) -> Checked {
-    if let Op::ExtInstWithForwardRefsKHR(it) = op {
-        require!(
-            it.operands.iter().any(|id| c
-                .model
-                .definition(id)
-                .is_none_or(|it| it.index() >= c.instruction.index())),
-            fault!(
-                "no-forward-reference",
-                "`OpExtInstWithForwardRefsKHR` refers to nothing that comes later"
-            )
-            .fix("use `OpExtInst`")
-        );
-    }
-    Ok(())
-}
