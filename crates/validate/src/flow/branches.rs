@@ -9,16 +9,18 @@ use Opcode as O;
 
 /// The labels that a branch or a merge instruction names.
 pub(super) fn labels(instruction: Instruction<'_>) -> impl Iterator<Item = Id> {
-    let (named, cases) = match instruction.op() {
-        Op::Branch(it) => ([Some(it.target_label), None], Vec::new()),
-        Op::BranchConditional(it) => ([Some(it.true_label), Some(it.false_label)], Vec::new()),
-        Op::SelectionMerge(it) => ([Some(it.merge_block), None], Vec::new()),
-        Op::LoopMerge(it) => ([Some(it.merge_block), Some(it.continue_target)], Vec::new()),
-        _ => ([None; 2], branch_targets(instruction)),
+    let words = instruction.words();
+    let (named, cases) = match instruction.opcode() {
+        O::Branch | O::SelectionMerge => (words.get(1..2), Vec::new()),
+        O::BranchConditional => (words.get(2..4), Vec::new()),
+        O::LoopMerge => (words.get(1..3), Vec::new()),
+        O::Switch => (None, branch_targets(instruction)),
+        _ => (None, Vec::new()),
     };
     named
         .into_iter()
         .flatten()
+        .map(|&it| Id(it))
         .chain(cases.into_iter().map(|it| it.0))
 }
 

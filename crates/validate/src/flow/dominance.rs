@@ -94,28 +94,34 @@ impl Graph<'_> {
             .functions()
             .next()
             .map_or(0, |it| it.indexes().start);
+        let head = self.function.indexes().start
+            ..self.flow.blocks().next().map_or(0, |it| it.indexes().end);
         for block in self.flow.blocks() {
-            for user in cx
-                .model
-                .instructions_in(block.indexes())
-                .filter(|it| !cx.is_faulty(it.index()))
-            {
+            let own = block.indexes();
+            // The entry block dominates all, and most ids of other blocks are its variables.
+            let is_certain =
+                |index: usize| index < first_local || own.contains(&index) || head.contains(&index);
+            let may_be_foreign = |&word: &u32| {
+                module
+                    .definition_index(Id(word))
+                    .is_some_and(|it| !is_certain(it))
+            };
+            for user in cx.model.instructions_in(own.clone()) {
                 if let Some(phi) = user.as_phi().filter(|_| block.is_reachable()) {
-                    phi.incoming.iter().for_each(|(value, parent)| {
+                    for (value, parent) in phi.incoming.iter() {
                         self.block(parent)
                             .into_iter()
-                            .for_each(|parent| self.use_in(parent, user, value))
-                    });
-                    continue;
-                }
-                user.for_each_used_id(|id| {
-                    if module
-                        .definition_index(id)
-                        .is_some_and(|it| it >= first_local && !block.indexes().contains(&it))
-                    {
-                        self.use_in(block, user, id);
+                            .for_each(|parent| self.use_in(parent, user, value));
                     }
-                });
+                } else if user.opcode() != Opcode::Line
+                    && user.words()[1..].iter().any(may_be_foreign)
+                {
+                    user.for_each_used_id(|id| {
+                        if may_be_foreign(&id.0) {
+                            self.use_in(block, user, id);
+                        }
+                    });
+                }
             }
         }
     }
@@ -123,6 +129,9 @@ impl Graph<'_> {
     /// Checks that `id` is there at the end of `block`.
     fn use_in(self, block: Block<'_>, user: Instruction<'_>, id: Id) {
         let cx = self.cx;
+        if cx.is_faulty(user.index()) {
+            return;
+        }
         let Some(definition) = cx.model.definition(id).filter(|it| {
             !matches!(it.opcode(), Opcode::Label | Opcode::Function)
                 && !cx.model.is_global(it.index())

@@ -110,6 +110,16 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         if is_for_vulkan && !cx.is_vulkan() {
             found.severity = Severity::Warning;
         }
+        // Some rules of `needs` are only Vulkan's.
+        if !cx.is_vulkan()
+            && !found.is_error()
+            && requirement
+                .causes
+                .iter()
+                .all(|it| it.source.starts_with("VUID") || it.source.starts_with("Vulkan"))
+        {
+            continue;
+        }
         // Its one use is wrong for another reason, so mending that may well end the need.
         if let [cause] = &requirement.causes[..]
             && cause.count == 1

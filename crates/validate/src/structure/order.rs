@@ -86,7 +86,9 @@ pub(super) fn check_module(cx: &Context<'_>) -> bool {
         {
             break;
         }
-        if opcode.entry().is_none() {
+        if walk.place == Place::Block && is_computation(opcode) && !walk.follows_merge() {
+            // Most of a module is this.
+        } else if opcode.entry().is_none() {
             // It may well end a block.
             walk.place = if walk.function.is_some() {
                 Place::Stray
@@ -102,6 +104,12 @@ pub(super) fn check_module(cx: &Context<'_>) -> bool {
         walk.previous = Some(instruction);
     }
     walk.finish()
+}
+
+/// Whether it is one of the core instructions that may stand anywhere in a block, and nowhere else.
+fn is_computation(opcode: Opcode) -> bool {
+    (Opcode::ImageTexelPointer..Opcode::Decorate).contains(&opcode)
+        || (Opcode::VectorExtractDynamic..Opcode::Phi).contains(&opcode) && opcode.entry().is_some()
 }
 
 fn part_of(instruction: Instruction<'_>) -> Option<Part> {
@@ -379,6 +387,11 @@ impl<'c> Walk<'c> {
             }
         }
         Ok(())
+    }
+
+    fn follows_merge(&self) -> bool {
+        self.previous
+            .is_some_and(|it| matches!(it.opcode(), Opcode::LoopMerge | Opcode::SelectionMerge))
     }
 
     /// A merge instruction belongs to the branch that follows it.
