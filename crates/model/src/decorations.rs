@@ -45,13 +45,16 @@ impl<'m> Decorated<'m> {
     /// None if `instruction` is no decoration, or applies a group.
     pub fn by(instruction: Instruction<'m>) -> Option<Self> {
         let (target, decoration) = match instruction.op() {
-            Op::Decorate(it) | Op::DecorateId(it) | Op::DecorateString(it) => {
+            Op::Decorate(it) | Op::DecorateId(it) => (it.target.into(), it.decoration),
+            Op::DecorateString(it) if takes_string(it.decoration.value) => {
                 (it.target.into(), it.decoration)
             }
             Op::MemberDecorate(it) | Op::MemberDecorateIdEXT(it) => {
                 ((it.structure_type, it.member).into(), it.decoration)
             }
-            Op::MemberDecorateString(it) => ((it.struct_type, it.member).into(), it.decoration),
+            Op::MemberDecorateString(it) if takes_string(it.decoration.value) => {
+                ((it.struct_type, it.member).into(), it.decoration)
+            }
             _ => return None,
         };
         Some(Self {
@@ -60,6 +63,15 @@ impl<'m> Decorated<'m> {
             decoration,
         })
     }
+}
+
+/// Consumers pass over any other decoration that an instruction for strings gives.
+fn takes_string(decoration: Decoration) -> bool {
+    decoration.entry().is_none_or(|it| {
+        it.operands()
+            .iter()
+            .any(|it| it.kind == spvlens_grammar::Kind::LiteralString)
+    })
 }
 
 type Entry = (Target, Decoration, InstructionIndex);

@@ -135,6 +135,12 @@ fn of_usage(scan: &Scan<'_>, usage: &Usage) -> Option<Dependency> {
         {
             level = level.min(Level::Warning);
         }
+        // Nor does it for an instruction that needs a capability, but for this one, which any shader may have.
+        if Opcode::of(entry).is_some_and(|it| it != Opcode::TerminateInvocation)
+            && !entry.capabilities().is_empty()
+        {
+            level = level.min(Level::Warning);
+        }
         // These extensions apply the float atomics to vectors and to halves, which the grammar does not say.
         let others: &[_] = match Opcode::of(entry) {
             Some(Opcode::AtomicFAddEXT) => &[

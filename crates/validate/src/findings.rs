@@ -151,6 +151,10 @@ impl Context<'_> {
         self.findings.borrow().faulty.contains(&index)
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.findings.borrow().errors > 0
+    }
+
     /// Whether an error that is listed stands at this instruction.
     pub(crate) fn has_error_at(&self, index: InstructionIndex) -> bool {
         self.findings

@@ -180,7 +180,7 @@ fn parameters(cx: &Context<'_>, function: Function<'_>) {
         return cx.report(extra, wrong_count());
     }
     if found < wanted {
-        return cx.warn(head, wrong_count());
+        cx.warn(head, wrong_count());
     }
     for (parameter, id) in function.parameters().zip(ty.parameter_types.iter()) {
         cx.check(parameter, |c| {

@@ -42,7 +42,9 @@ const FAMILIES: &[(Family, &[K])] = &[
     (meshes::check, &[K::Memory]),
     (tensors::check, &[K::ConstantCreation]),
     (graphs::check, &[]),
-    (memory::logical_pointers::check, &[K::Memory, K::Function, K::ControlFlow, K::ConstantCreation, K::Conversion, K::Composite, K::RelationalAndLogical]),
+    (memory::logical_pointers::check, &[K::Memory, K::Function, K::ControlFlow, K::ConstantCreation, K::Conversion, K::Composite,
+        K::RelationalAndLogical, K::Image, K::Pipe, K::DeviceSideEnqueue, K::Group, K::NonUniform, K::Extension,
+    ]),
 ];
 
 /// The opcodes of the core specification are below this.

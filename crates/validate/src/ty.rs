@@ -292,8 +292,7 @@ fn other_contents(ty: Type<'_>) -> Contents {
         | O::TypePipeStorage
         | O::TypeNamedBarrier
         | O::TypeRayQueryKHR
-        | O::TypeHitObjectNV
-        | O::TypeHitObjectEXT => C::OTHER_OPAQUE | C::WITHOUT_NULL,
+        | O::TypeHitObjectNV => C::OTHER_OPAQUE | C::WITHOUT_NULL,
         _ => C::WITHOUT_NULL,
     }
 }

@@ -1,7 +1,7 @@
 //! Where 8- and 16-bit values are stored, and whether anything more is done with them.
 
+use spvlens_grammar::InstructionClass;
 use spvlens_grammar::enumerants::{Capability, Decoration, StorageClass};
-use spvlens_grammar::{InstructionClass, Version};
 use spvlens_model::{Type, TypeKind, Variable};
 use spvlens_module::Instruction;
 use spvlens_module::op::Op;
@@ -49,10 +49,19 @@ impl Scan<'_> {
                 |it| matches!(it, StorageWidth::Bits16).then_some(Rule::InterfaceStorage)
             }
             S::Workgroup if is(Decoration::Block) => {
-                // Before that version no entry point lists the variable, and spirv-val does not see it.
+                // spirv-val sees only the variables that an entry point lists.
+                let is_listed = || {
+                    self.model
+                        .uses(variable.id)
+                        .any(|it| it.as_entry_point().is_some())
+                };
+                let is_seen = self
+                    .declared
+                    .has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+                    || is_listed();
                 self.apply_at_most(
                     Rule::WorkgroupBlock,
-                    Level::Error.only_if(self.version() >= Version::new(1, 4), Level::Warning),
+                    Level::Error.only_if(is_seen, Level::Warning),
                 );
                 |it| Some(Rule::WorkgroupStorage(it))
             }

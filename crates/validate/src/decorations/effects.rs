@@ -35,15 +35,13 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         Vec::new(),
     );
     for given in sound().filter_map(Decorated::by) {
-        match cx.opcode_of(given.target.id) {
-            O::DecorationGroup => {
-                _ = groups
-                    .entry(given.target.id)
-                    .or_default()
-                    .insert(given.decoration.value, given)
-            }
-            _ => all.push(given),
+        if cx.opcode_of(given.target.id) == O::DecorationGroup {
+            groups
+                .entry(given.target.id)
+                .or_default()
+                .insert(given.decoration.value, given);
         }
+        all.push(given);
     }
     for instruction in sound() {
         let (group, targets) = match instruction.op() {
@@ -76,13 +74,15 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         };
         cx.check_apart(definition, |c| {
             together(c, own)?;
-            own.iter().try_for_each(|&it| {
-                effect(c, it).map_err(|fault| {
-                    fault
-                        .related(it.index, "the decoration")
-                        .section("Decoration")
+            own.iter()
+                .filter(|_| c.opcode != O::DecorationGroup)
+                .try_for_each(|&it| {
+                    effect(c, it).map_err(|fault| {
+                        fault
+                            .related(it.index, "the decoration")
+                            .section("Decoration")
+                    })
                 })
-            })
         });
     }
     linkage(cx);

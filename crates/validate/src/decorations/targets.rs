@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use spvlens_grammar::enumerants::{BuiltIn, FPFastMathMode};
 use spvlens_grammar::{Category, Kind};
+use spvlens_model::Decorated;
 use spvlens_module::Parameterized;
 use spvlens_module::op::decoration;
 
@@ -106,6 +107,18 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 );
                 parameters(c, it.structure_type, it.decoration)?;
             }
+            Ok(())
+        }
+        Op::DecorateString(_) | Op::MemberDecorateString(_)
+            if Decorated::by(c.instruction).is_none() =>
+        {
+            c.warn(
+                c.instruction,
+                fault!(
+                    "decoration-instruction",
+                    "{c} gives a decoration that takes no string, so it has no effect"
+                ),
+            );
             Ok(())
         }
         Op::GroupDecorate(it) => {

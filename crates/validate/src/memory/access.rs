@@ -272,7 +272,7 @@ fn copy_size(c: Check<'_>, size: Id, pointers: [Ty<'_>; 2]) -> Checked {
     };
     let unit = unit(pointers[0]).max(unit(pointers[1]));
     require!(
-        !c.has(C::Shader) || bytes % unit == 0,
+        !c.has(C::Shader) || bytes % unit == 0 || bytes > u32::MAX.into(),
         fault!(
             "copy-size",
             "{c} copies {bytes} bytes; the capabilities allow multiples of {unit} in this memory"
@@ -320,12 +320,7 @@ pub(crate) fn memory_operands(
         )
     );
     for &id in pointers.iter().filter(|it| is_address(it)) {
-        let least = c
-            .type_of(id)
-            .pointee()
-            .or(c.instruction.as_store().map(|it| c.type_of(it.object)))
-            .unwrap_or(c.result)
-            .widest_scalar;
+        let least = c.type_of(id).pointee().unwrap_or(c.result).widest_scalar;
         let fix = || format!("give it the memory operand `Aligned {}`", least.max(1));
         let found = alignment.ok_or_else(|| {
             fault!(

@@ -238,9 +238,14 @@ fn size(cx: &Context<'_>, ty: Ty<'_>, earlier: &[DescriptorLayout]) -> Checked<D
                 size: it.bytes().saturating_mul(count),
                 alignment: it.bytes(),
             });
+        let pointer = ty.storage_class().map(|_| DescriptorLayout {
+            size: 8,
+            alignment: 8,
+        });
         return Ok(descriptor(cx, ty)
             .map(|it| it.0)
             .or(number)
+            .or(pointer)
             .unwrap_or(UNKNOWN));
     }
     let offset = |index| {

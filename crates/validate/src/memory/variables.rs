@@ -31,6 +31,9 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
         return Ok(());
     };
     let class = variable.storage_class;
+    if c.result.storage_class() != Some(class) {
+        crate::types::storage_class(c, class)?;
+    }
     c.expect_result(
         if c.opcode == O::Variable {
             O::TypePointer

@@ -213,6 +213,11 @@ fn bitcast(c: Check<'_>, operand: Id) -> Checked {
 }
 
 fn extract_bits(c: Check<'_>, it: &op::BitcastExtractEXT) -> Checked {
+    require!(
+        !c.is_vulkan() || c.result.contains(Contents::SUB_BYTE_FLOAT),
+        c.wrong_result("made of 4- or 6-bit floats")
+            .vuid("Result-12468")
+    );
     expect!(c, it, result: NUMBER.or_vector(), base: NUMBER.shaped_like(c.result), offset: INT);
     let base = c.type_of(it.base);
     require!(
@@ -220,11 +225,6 @@ fn extract_bits(c: Check<'_>, it: &op::BitcastExtractEXT) -> Checked {
         c.wrong_operand(it.base, "base", format_args!("wider than {}", c.result))
     );
     if c.is_vulkan() {
-        require!(
-            c.result.contains(Contents::SUB_BYTE_FLOAT),
-            c.wrong_result("made of 4- or 6-bit floats")
-                .vuid("Result-12468")
-        );
         c.expect_operand(it.base, "base", INT.or_vector().into())
             .map_err(|it| it.vuid("Base-12469"))?;
     }

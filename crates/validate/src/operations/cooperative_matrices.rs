@@ -106,7 +106,8 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             scope(c, it.scope)?;
         }
         Op::TypeCooperativeMatrixNV(it) => {
-            declaration(c, it.component_type, &[it.execution, it.rows, it.columns])?
+            declaration(c, it.component_type, &[it.execution, it.rows, it.columns])?;
+            scope(c, it.execution)?;
         }
         Op::CooperativeMatrixLengthKHR(it) | Op::CooperativeMatrixLengthNV(it) => {
             expect!(c, it, result: UINT32);

@@ -274,7 +274,9 @@ fn interpolation(c: Check<'_>, entry_point: EntryPoint<'_>, variable: Variable<'
         );
     }
     require!(
-        !has(D::Index) || (stage, class) == (E::Fragment, S::Output),
+        !has(D::Index)
+            || !super::locations::STAGES.contains(&stage)
+            || (stage, class) == (E::Fragment, S::Output),
         misplaced(D::Index)
     );
     if has(D::PerVertexKHR) {

@@ -8,6 +8,15 @@ use spvlens_module::op::decoration;
 use crate::prelude::*;
 use {Decoration as D, ExecutionModel as E, Opcode as O, StorageClass as S};
 
+/// Those whose locations spirv-val checks.
+pub(super) const STAGES: [E; 5] = [
+    E::Vertex,
+    E::TessellationControl,
+    E::TessellationEvaluation,
+    E::Geometry,
+    E::Fragment,
+];
+
 /// Overlaps are looked for below this location, which is far above what any device has.
 const MAX_LOCATION: u32 = 4096;
 
@@ -41,14 +50,7 @@ impl<'c> Locations<'c> {
 
     pub(super) fn check(&mut self, entry_point: EntryPoint<'_>, listed: &[Variable<'_>]) {
         let cx = self.cx;
-        if !matches!(
-            entry_point.execution_model,
-            E::Vertex
-                | E::TessellationControl
-                | E::TessellationEvaluation
-                | E::Geometry
-                | E::Fragment
-        ) {
+        if !STAGES.contains(&entry_point.execution_model) {
             return;
         }
         self.taken.clear();

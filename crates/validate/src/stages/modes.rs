@@ -186,9 +186,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     {
         let sides = [0, 1, 2].map(|side| cx.model.integer(parts.get(side)?));
         cx.check_apart(constant, |_| {
+            workgroup(None, sides)?;
             cx.model
                 .entry_points()
-                .try_for_each(|it| workgroup(it, sides))
+                .try_for_each(|it| workgroup(Some(it), sides))
         });
     }
 }
@@ -212,8 +213,7 @@ fn parameters(c: Check<'_>, given: Parameterized<'_, M>) -> Checked {
             .integer(it.fast_math_mode)
             .filter(|_| c.type_of(it.fast_math_mode).is(INT32));
         let flags = bits.map(FPFastMathMode).filter(|it| {
-            Kind::FPFastMathMode.bits(it.0).all(|it| it.is_ok())
-                && !it.contains(FPFastMathMode::Fast)
+            it.0 < FPFastMathMode::AllowTransform.0 << 1 && !it.contains(FPFastMathMode::Fast)
         });
         return fast_math(flags.ok_or_else(|| {
             fault!(
@@ -323,11 +323,11 @@ fn given_to(
         .map(|it| [it.x_size, it.y_size, it.z_size].map(|id| c.model.integer(id))));
     sides
         .filter(|it| !has_size_constant || it.contains(&Some(0)))
-        .map_or(Ok(()), |sides| workgroup(entry_point, sides))
+        .map_or(Ok(()), |sides| workgroup(Some(entry_point), sides))
 }
 
 /// A side that can be specialized is none.
-fn workgroup(entry_point: EntryPoint<'_>, sides: [Option<u32>; 3]) -> Checked {
+fn workgroup(entry_point: Option<EntryPoint<'_>>, sides: [Option<u32>; 3]) -> Checked {
     let [Some(x), Some(y), Some(z)] = sides else {
         return Ok(());
     };
@@ -341,6 +341,9 @@ fn workgroup(entry_point: EntryPoint<'_>, sides: [Option<u32>; 3]) -> Checked {
         !sides.contains(&Some(0)),
         wrong("each side must be at least 1")
     );
+    let Some(entry_point) = entry_point else {
+        return Ok(());
+    };
     require!(
         !entry_point.has_mode(M::DerivativeGroupQuadsKHR) || x % 2 == 0 && y % 2 == 0,
         wrong("`DerivativeGroupQuadsKHR` needs the first two sides to be even")

@@ -24,11 +24,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .for_each(|it| {
                 cx.check_apart(it, |c| {
                     block(c, variable)?;
-                    let is_half_bound = c.is_vulkan()
-                        && [D::DescriptorSet, D::Binding]
-                            .into_iter()
-                            .any(|it| c.model.is_decorated(variable.id, it));
-                    if is_used || is_half_bound {
+                    if is_used || c.is_vulkan() && !c.options.before_hlsl_legalization {
                         binding(c, variable)
                     } else {
                         Ok(())

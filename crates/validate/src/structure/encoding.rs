@@ -50,8 +50,9 @@ pub(crate) fn check_module(cx: &Context<'_>) {
 
 /// A literal is as wide as its type, so it is judged once the types are.
 pub(crate) fn check_literals(cx: &Context<'_>) {
+    let has_errors = cx.has_errors();
     report(cx, |it| {
-        has_literal(it) && !it.is_some_and(|it| cx.uses_suspect(it))
+        has_literal(it) && !it.is_some_and(|it| cx.uses_suspect(it) && has_errors)
     });
 }
 
