@@ -252,7 +252,7 @@ fn the_evident_environment_follows_the_module() {
             format!("; Version: 1.2\nOpCapability Int64Atomics {kernel}"),
             "opencl2.2",
         ),
-        (format!("; Version: 1.4\n{kernel}"), "spv1.4"),
+        (format!("; Version: 1.4\n{kernel}"), "opencl2.2"),
         (opengl.to_owned(), "opengl4.5"),
         (opengl.replace("LowerLeft", "UpperLeft"), "vulkan1.0"),
     ] {

@@ -163,15 +163,22 @@ impl Environment {
         Self::all().find(|it| it.name == name)
     }
 
-    /// That of a version of an API for a module of `spirv_version`. Where there is none, as for OpenCL
-    /// after 2.2, only SPIR-V's own rules apply.
+    /// That of a version of an API for a module of `spirv_version`. A later OpenCL than 2.2 has no
+    /// name, and is that one with a later SPIR-V. Where there is none, only SPIR-V's own rules apply.
     pub fn taking(api: Api, version: Option<Version>, spirv_version: Version) -> Self {
         let is_wanted =
             |it: &Self| it.api == api && Some(it.api_version) == version && !it.is_embedded;
         let own = Self::all()
             .filter(is_wanted)
             .find(|it| it.spirv_version >= spirv_version);
-        own.unwrap_or_else(|| Self::universal(spirv_version))
+        let later = Self::named("opencl2.2")
+            .filter(|it| it.api == api && (it.spirv_version..=VERSION).contains(&spirv_version));
+        let later = later.map(|it| Self {
+            spirv_version,
+            ..it
+        });
+        own.or(later)
+            .unwrap_or_else(|| Self::universal(spirv_version))
     }
 
     /// The one that a module is evidently for, unless that is a version of Vulkan or OpenCL, which

@@ -39,8 +39,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
         <div class="module-header">
             <h1>{document.label.clone()}</h1>
             {facts(&summary)}
-            {problems.headline()}
-            {needs::headline(document, summary.bytes)}
+            <div class="verdicts">{problems.headline()} {needs::headline(document, summary.bytes)}</div>
             <div class="actions">
                 {saver.edit_buttons(summary.bytes)}
                 {saver.menu()}

@@ -146,6 +146,10 @@ impl Target {
         self.options.allow_device_capabilities = api == core::Api::OpenCl;
         let names = plan.steps.iter().map(|step| step.name.clone());
         self.features = names.filter(|it| self.options.enable(it)).collect();
+        let named = Environment::named(self.options.environment.name());
+        let is_extended = named != Some(self.options.environment);
+        self.features
+            .extend(is_extended.then(|| format!("SPIR-V {spirv_version}")));
     }
 
     pub(crate) fn environment(&self) -> protocol::Environment {

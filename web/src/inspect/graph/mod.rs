@@ -128,8 +128,13 @@ pub(super) fn pane(document: Document) -> AnyView {
     };
     let problems: Problems = expect_context();
     let mark = Memo::new(move |_| {
-        let selected = document.view.selected.get();
-        problems.mark(&|row| Some(row) == selected)
+        let selected = document.view.selected.get()?;
+        problems.mark(&|row| row == selected).or_else(|| {
+            let Sketch(drawing) = sketch.get()?;
+            let mut boxes = drawing.nodes.iter().map(|it| it.rows.start..it.rows.end);
+            let own = boxes.find(|it| it.contains(&selected))?;
+            problems.mark(&|row| own.contains(&row))
+        })
     });
     let problem = move || {
         mark.get().map(|it| {

@@ -131,7 +131,6 @@ pub(crate) fn verdict_line(validated: &Validated) -> AnyView {
     view! {
         <p class="verdict-line" role="status">
             <span class="validity" data-valid=spvlens_protocol::validate::verdict(validated.valid)>{verdict(validated)}</span>
-            " " <code class="quiet">"--target-env " {validated.environment.name.clone()}</code>
         </p>
         {unchecked}
         {cut}

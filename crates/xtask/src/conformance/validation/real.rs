@@ -132,7 +132,7 @@ fn check_needs(
         )
     }));
     println!(
-        "validation, {title}: `needs` is right on {} of {} shaders, of which no features make {} valid",
+        "validation, {title}: `needs` is right on {} of {} shaders, of which {} are invalid with all features",
         shaders.len() - faults.len(),
         shaders.len(),
         peers.iter().filter(|it| !it.is_valid).count()
