@@ -51,7 +51,7 @@ test("a module is edited as text, with findings as one types", async ({ page }) 
   await expect(answer(page)).toContainText("86 instructions");
   await page.getByRole("textbox").press("ControlOrMeta+End");
   await page.getByRole("textbox").pressSequentially("OpStore %nowhere %uv");
-  await expect(page.locator("[data-finding]")).toHaveText("%nowhere");
+  await expect(page.locator("[data-finding]")).toHaveText(["OpStore", "%nowhere"]);
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("%nowhere");
 });
 

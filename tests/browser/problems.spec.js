@@ -10,7 +10,7 @@ const problem = (page, text) => problems(page).filter({ hasText: text });
 const menu = (page) => page.getByLabel("Environment");
 
 test("each example is validated unasked, for what it is evidently for", async ({ page }) => {
-  const verdicts = { "blur.comp": "Vulkan 1.2", "shadow.frag": "Vulkan 1.2", "particles.comp": "Vulkan 1.2", "skinning.vert": "Vulkan 1.0", "histogram.cl": "OpenCL" };
+  const verdicts = { "blur.comp": "Vulkan 1.2", "shadow.frag": "Vulkan 1.2", "particles.comp": "Vulkan 1.2", "skinning.vert": "Vulkan 1.0", "histogram.cl": "OpenCL 2.2 with SPIR-V 1.4" };
   for (const [name, environment] of Object.entries(verdicts)) {
     await page.goto(`#/inspect?example=${name}.spv`);
     await expect(verdict(page)).toHaveText(new RegExp(`^valid for ${environment}[^:]*$`));
