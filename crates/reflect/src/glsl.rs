@@ -110,4 +110,3 @@ impl Reflection<'_> {
 pub(crate) fn chosen<const N: usize>(words: [(bool, &str); N]) -> impl Iterator<Item = &str> {
     words.into_iter().filter(|it| it.0).map(|it| it.1)
 }
-

@@ -114,7 +114,12 @@ impl Map<'_> {
             index,
         };
         let vector = |number: NumberType, rows| {
-Numbers { number, columns: 1, rows }.to_string()
+            Numbers {
+                number,
+                columns: 1,
+                rows,
+            }
+            .to_string()
         };
         match (arrays, member.element) {
             (

@@ -75,6 +75,53 @@ fn gives_variable_pointer(opcode: Opcode) -> bool {
     )
 }
 
+/// Whether its operands may be logical pointers, or have rules for their types that refuse those.
+fn takes_pointers(opcode: Opcode) -> bool {
+    const EXTENSIONS: [&str; 12] = [
+        "RayQuery",
+        "HitObject",
+        "Trace",
+        "ExecuteCallableKHR",
+        "Cooperative",
+        "TexelPointer",
+        "NodePayload",
+        "EmitMeshTasks",
+        "RawAccessChain",
+        "BufferPointer",
+        "Graph",
+        "Conditional",
+    ];
+    match opcode.class() {
+        _ if matches!(
+            opcode,
+            O::UntypedPrefetchKHR
+                | O::AllocateNodePayloadsAMDX
+                | O::RestoreMemoryINTEL
+                | O::UntypedVariableLengthArrayINTEL
+        ) =>
+        {
+            false
+        }
+        Some(
+            K::Memory
+            | K::Function
+            | K::ControlFlow
+            | K::RelationalAndLogical
+            | K::Extension
+            | K::Atomic
+            | K::Annotation
+            | K::ModeSetting
+            | K::TypeDeclaration,
+        ) => true,
+        Some(K::Composite) => !matches!(
+            opcode,
+            O::CompositeConstruct | O::CompositeInsert | O::CompositeConstructReplicateEXT
+        ),
+        Some(K::ConstantCreation) => opcode == O::SpecConstantOp,
+        _ => EXTENSIONS.iter().any(|it| opcode_name(opcode).contains(it)),
+    }
+}
+
 /// Requires that memory is reached through a pointer that an instruction may give.
 pub(crate) fn check_origin(c: Check<'_>, pointer: Id) -> Checked {
     let opcode = c.opcode_of(pointer);
@@ -100,10 +147,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     };
     if let Some(class) = logical(c.result).filter(|_| {
         !gives_fixed_pointer(c.opcode)
-            && !matches!(
-                c.opcode,
-                O::Undef | O::PoisonKHR | O::ConstantFunctionPointerINTEL
-            )
+            && !matches!(c.opcode, O::Undef | O::ConstantFunctionPointerINTEL)
     }) {
         require!(
             gives_variable_pointer(c.opcode) || c.opcode == O::Function,
@@ -127,16 +171,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 c.expect_variable_pointers(class, "compares")
             });
         }
-        // The others either take pointers, or have rules for their types that refuse those.
-        _ if matches!(
-            c.opcode,
-            O::Bitcast
-                | O::FreezeKHR
-                | O::CompositeConstruct
-                | O::CompositeInsert
-                | O::CompositeConstructReplicateEXT
-        ) =>
-        {
+        _ if !takes_pointers(c.opcode) => {
             c.instruction.for_each_used_id(|id| {
                 operand = operand.or(Some(id)
                     .filter(|_| result_type.take().is_none() && logical(c.type_of(id)).is_some()))

@@ -57,7 +57,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 .operand(it.operand)
             );
         }
-        Op::FreezeKHR(it) => expect!(c, it, value: same),
+        Op::FreezeKHR(it) => c.warn_if_broken(c.expect_operand(it.value, "value", same)),
         _ => {}
     }
     Ok(())
@@ -136,8 +136,10 @@ fn vector(c: Check<'_>, ids: List<'_, Id>) -> Checked {
     let (component, mut total) = (c.result.scalar(), Some(0_usize));
     for id in ids.iter() {
         let ty = c.type_of(id);
-        let is_part =
-            ty == component || matches!(ty.form, Form::Vector(_)) && ty.scalar() == component;
+        let is_part = ty == component
+            || (ty.is(O::TypeVector)
+                || ty.is(O::TypeVectorIdEXT) && c.has(Capability::LongVectorEXT))
+                && ty.scalar() == component;
         require!(
             is_part,
             c.wrong_operand(id, "", format_args!("{component}, or a vector of that"))
@@ -201,7 +203,10 @@ fn indexed<'m>(c: Check<'m>, composite: Id, indexes: List<'_, u32>) -> Checked<T
     c.limit("indexes", indexes.len(), MAX_INDEXES)?;
     indexes.iter().try_fold(c.type_of(composite), |ty, index| {
         if let Some(count) = part_count(ty).filter(|&it| index as usize >= it) {
-            return Err(out_of_range(c, ty, index.into(), count).operand(composite));
+            let fault = out_of_range(c, ty, index.into(), count).operand(composite);
+            // spirv-val does not know the length of such a vector here.
+            require!(ty.is(O::TypeVectorIdEXT), fault);
+            c.warn(c.instruction, fault);
         }
         ty.part()
             .or_else(|| ty.member(index))

@@ -186,6 +186,12 @@ fn bitcast(c: Check<'_>, operand: Id) -> Checked {
         );
         return Ok(());
     }
+    let is_cooperative =
+        |ty: Ty<'_>| ty.opcode == Opcode::TypeVectorIdEXT && !c.has(Capability::LongVectorEXT);
+    require!(
+        is_cooperative(source) == is_cooperative(result),
+        wrong("a cooperative vector can only become another")
+    );
     let other = match (source.storage_class(), result.storage_class()) {
         (Some(_), Some(_)) => return Ok(()),
         (Some(_), None) => result,

@@ -17,7 +17,8 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             } else {
                 all
             };
-            let mut found = Some(c.result).filter(|_| computes(instruction));
+            let mut found =
+                Some(c.result).filter(|it| it.contains(forbidden) && computes(instruction));
             if matches!(c.opcode.class(), Some(K::RelationalAndLogical)) && c.opcode != O::Select
                 || matches!(c.opcode, O::AtomicStore | O::GroupNonUniformAllEqual)
             {
@@ -41,7 +42,8 @@ fn computes(instruction: Instruction<'_>) -> bool {
     let opcode = instruction.opcode();
     match opcode.class() {
         Some(K::Arithmetic) => !matches!(opcode, O::CooperativeMatrixMulAddKHR),
-        Some(K::Derivative | K::Atomic | K::NonUniform) => true,
+        Some(K::Derivative | K::Atomic) => true,
+        Some(K::NonUniform) => opcode <= O::GroupNonUniformQuadSwap,
         _ => {
             opcode == O::GroupNonUniformRotateKHR
                 || opcode == O::ExtInst

@@ -179,10 +179,10 @@ fn takes_type(user: Instruction<'_>) -> bool {
                 | O::ConstantSizeOfEXT
                 | O::AbortKHR
                 | O::AsmINTEL
-                | O::IsNodePayloadValidAMDX
         )
         || opcode == O::SizeOf
         || opcode_name(opcode).starts_with("OpUntyped")
+            && !matches!(opcode, O::UntypedPrefetchKHR | O::UntypedGroupAsyncCopyKHR)
 }
 
 fn check_kind(c: Check<'_>, id: Id, definition: Instruction<'_>, is_result_type: bool) -> Checked {
