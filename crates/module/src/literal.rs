@@ -2,7 +2,13 @@
 
 use std::fmt::{self, Write};
 
+use spvlens_grammar::enumerants::FPEncoding;
 use spvlens_grammar::{Kind, Opcode};
+
+/// `Float8UnsignedE8M0EXT` is only an exponent, with this added.
+pub(crate) const SCALE_BIAS: i32 = 127;
+/// `MXInt8EXT` is a signed integer, in which this stands for 1.
+pub(crate) const FIXED_POINT_ONE: f32 = 64.0;
 
 /// How to read the words of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,11 +85,21 @@ impl Number<'_> {
             NumberType::Integer { signed: false, .. } => {
                 out.push_str(itoa::Buffer::new().format(bits))
             }
-            NumberType::Float { width, encoding } => {
-                if let Some(layout) = FloatLayout::of(width, encoding) {
-                    layout.spell(bits, out);
+            NumberType::Float { width, encoding } => match encoding.map(FPEncoding) {
+                Some(FPEncoding::Float8UnsignedE8M0EXT) => {
+                    _ = write!(out, "0x1p{:+}", i32::from(bits as u8) - SCALE_BIAS);
                 }
-            }
+                // Each of its values is also a bfloat16.
+                Some(FPEncoding::MXInt8EXT) => {
+                    let value = f32::from(bits as i8) / FIXED_POINT_ONE;
+                    FloatLayout::BRAIN.spell((value.to_bits() >> 16).into(), out);
+                }
+                _ => {
+                    if let Some(layout) = FloatLayout::of(width, encoding) {
+                        layout.spell(bits, out);
+                    }
+                }
+            },
         }
     }
 }
@@ -115,7 +131,11 @@ impl FloatLayout {
         exponent_bits: 8,
         fraction_bits: 23,
     };
-    const DOUBLE: Self = Self {
+    const BRAIN: Self = Self {
+        exponent_bits: 8,
+        fraction_bits: 7,
+    };
+    pub(crate) const DOUBLE: Self = Self {
         exponent_bits: 11,
         fraction_bits: 52,
     };
@@ -137,9 +157,12 @@ impl FloatLayout {
             (33.., _) => return Some(Self::DOUBLE),
             (32, None) => return Some(Self::SINGLE),
             (16, None) => (5, 10),
-            (_, Some("BFloat16KHR")) => (8, 7),
+            (_, Some("BFloat16KHR")) => return Some(Self::BRAIN),
             (_, Some("Float8E4M3EXT")) => (4, 3),
             (_, Some("Float8E5M2EXT")) => (5, 2),
+            (_, Some("Float6E2M3EXT")) => (2, 3),
+            (_, Some("Float6E3M2EXT")) => (3, 2),
+            (_, Some("Float4E2M1EXT")) => (2, 1),
             _ => return None,
         };
         Some(Self {

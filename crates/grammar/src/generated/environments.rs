@@ -368,7 +368,7 @@ pub(crate) static OPENCL: &[(&str, &[OpenClTerm])] = &[
     ("Sampled1D", &[opencl(&[], "CL_DEVICE_IMAGE_SUPPORT", "env/required_capabilities")]),
     ("SampledBuffer", &[opencl(&[], "CL_DEVICE_IMAGE_SUPPORT", "env/required_capabilities")]),
     ("ShaderClockKHR", &[opencl(&["cl_khr_kernel_clock"], "SPV_KHR_shader_clock", "env/extensions")]),
-    ("SplitBarrierINTEL", &[opencl(&["cl_intel_split_work_group_barrier"], "SPV_INTEL_split_barrier", "extensions/cl_intel_split_work_group_barrier")]),
+    ("SplitBarrierEXT", &[opencl(&["cl_intel_split_work_group_barrier"], "SPV_INTEL_split_barrier", "extensions/cl_intel_split_work_group_barrier")]),
     ("Subgroup2DBlockIOINTEL", &[opencl(&["cl_intel_subgroup_2d_block_io"], "SPV_INTEL_2d_block_io", "extensions/cl_intel_subgroup_2d_block_io")]),
     ("Subgroup2DBlockTransformINTEL", &[opencl(&["cl_intel_subgroup_2d_block_io"], "SPV_INTEL_2d_block_io", "extensions/cl_intel_subgroup_2d_block_io")]),
     ("Subgroup2DBlockTransposeINTEL", &[opencl(&["cl_intel_subgroup_2d_block_io"], "SPV_INTEL_2d_block_io", "extensions/cl_intel_subgroup_2d_block_io")]),

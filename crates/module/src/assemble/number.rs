@@ -1,6 +1,8 @@
 //! Literal numbers as spirv-as reads them.
 
-use crate::literal::{FloatLayout, NumberType};
+use spvlens_grammar::enumerants::FPEncoding;
+
+use crate::literal::{FIXED_POINT_ONE, FloatLayout, NumberType, SCALE_BIAS};
 
 /// The bits of `text` as a literal of `ty`; a narrow signed integer is extended by its sign.
 ///
@@ -13,6 +15,14 @@ pub(super) fn parse(text: &str, ty: NumberType) -> Result<u64, String> {
             Err("needs `!` words, because its type has more than 64 bits".to_owned())
         }
         NumberType::Integer { width, signed } => integer(text, width, signed),
+        NumberType::Float {
+            width: 8,
+            encoding: Some(encoding),
+        } if FPEncoding(encoding) == FPEncoding::Float8UnsignedE8M0EXT => scale(text),
+        NumberType::Float {
+            width: 8,
+            encoding: Some(encoding),
+        } if FPEncoding(encoding) == FPEncoding::MXInt8EXT => fixed_point(text),
         NumberType::Float { width, encoding } => {
             let layout = FloatLayout::of(width, encoding).filter(|it| it.width() == width);
             float(
@@ -63,6 +73,24 @@ fn integer(text: &str, width: u32, signed: bool) -> Result<u64, String> {
     ))
 }
 
+/// The highest exponent stands for a NaN. spirv-as refuses it, although spirv-dis prints it.
+fn scale(text: &str) -> Result<u64, String> {
+    let bits = float(text, FloatLayout::DOUBLE)?;
+    let biased = (bits >> 52).cast_signed() - FloatLayout::DOUBLE.bias() + i64::from(SCALE_BIAS);
+    match biased {
+        0..=255 if bits << 12 == 0 => Ok(biased.cast_unsigned()),
+        _ => Err("is not a power of two from `0x1p-127` to `0x1p+128`".to_owned()),
+    }
+}
+
+fn fixed_point(text: &str) -> Result<u64, String> {
+    let steps = f64::from_bits(float(text, FloatLayout::DOUBLE)?) * f64::from(FIXED_POINT_ONE);
+    match steps as i8 {
+        whole if f64::from(whole) == steps => Ok(whole.cast_unsigned().into()),
+        _ => Err("is not a multiple of 1/64 from -2 to just below 2".to_owned()),
+    }
+}
+
 fn float(text: &str, layout: FloatLayout) -> Result<u64, String> {
     const MALFORMED: &str = "is not a number such as `1.5`, `2e-3` or `0x1.8p+1`";
     let (is_negative, digits) = sign(text);
@@ -90,6 +118,12 @@ fn float(text: &str, layout: FloatLayout) -> Result<u64, String> {
     let is_too_large = match layout.exponent_bits {
         // E4M3 has no infinity, and uses its highest exponent for numbers up to this.
         4 => value > 448.0,
+        // Those of 4 and 6 bits use all of theirs.
+        ..4 => {
+            value
+                > f64::from(((2_u32 << layout.fraction_bits) - 1) << (layout.bias() + 1))
+                    / f64::from(1_u32 << layout.fraction_bits)
+        }
         _ => biased - 1023 > layout.bias(),
     };
     if is_too_large {

@@ -32,7 +32,7 @@ pub(super) fn run(product: &Path, headers: &tools::Headers) -> Result<()> {
         ("enumerators of spirv.h", enumerators(&spirv_h)?),
         (
             "terms of vk.xml, both ways",
-            vulkan(&fs::read_to_string(tools::vk_xml()?)?)?,
+            vulkan(&fs::read_to_string(tools::vk_xml()?)?, &registry.core)?,
         ),
         ("terms of OpenCL, both ways", opencl()?),
         ("extensions of LLVM", llvm()?),
@@ -191,7 +191,19 @@ fn enumerators(header: &str) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn vulkan(xml: &str) -> Result<Vec<Case>> {
+/// What the grammar now calls a capability that an older file names. Any other name stays.
+fn current_name<'a>(core: &'a Grammar, name: &'a str) -> &'a str {
+    let kinds = core
+        .operand_kinds
+        .iter()
+        .filter(|it| it.name == "Capability");
+    let mut capabilities = kinds.flat_map(|it| &it.enumerants);
+    capabilities
+        .find(|it| it.aliases.iter().any(|alias| alias == name))
+        .map_or(name, |it| &it.name)
+}
+
+fn vulkan(xml: &str, core: &Grammar) -> Result<Vec<Case>> {
     let document = roxmltree::Document::parse(xml)?;
     let mut cases = Vec::new();
     for node in document.descendants() {
@@ -201,6 +213,7 @@ fn vulkan(xml: &str) -> Result<Vec<Case>> {
             _ => continue,
         };
         let name = node.attribute("name").context("something has no name")?;
+        let name = current_name(core, name);
         let mut terms = Vec::new();
         for enable in node.children().filter(roxmltree::Node::is_element) {
             let first = |names: &[&str]| names.iter().find_map(|&name| enable.attribute(name));

@@ -151,6 +151,11 @@ fn floats(builder: &mut Builder) -> Result<()> {
         (16, Some("BFloat16KHR")),
         (8, Some("Float8E4M3EXT")),
         (8, Some("Float8E5M2EXT")),
+        (8, Some("Float8UnsignedE8M0EXT")),
+        (8, Some("MXInt8EXT")),
+        (6, Some("Float6E2M3EXT")),
+        (6, Some("Float6E3M2EXT")),
+        (4, Some("Float4E2M1EXT")),
     ];
     for (width, encoding) in narrow {
         let mut operands = vec![RESULT, width];
@@ -158,7 +163,11 @@ fn floats(builder: &mut Builder) -> Result<()> {
             operands.push(enumerant(builder.core, "FPEncoding", encoding)?);
         }
         let type_id = builder.add("OpTypeFloat", &operands)?;
-        (0..1 << width).try_for_each(|bits| builder.constant(type_id, width, bits))?;
+        // spirv-as gets the subnormals of the narrowest floats wrong, and they are in the lowest quarter.
+        let is_kept = |bits: &u128| width >= 8 || bits % (1 << (width - 1)) >= 1 << (width - 3);
+        (0..1 << width)
+            .filter(is_kept)
+            .try_for_each(|bits| builder.constant(type_id, width, bits))?;
     }
 
     let single = builder.add("OpTypeFloat", &[RESULT, 32])?;

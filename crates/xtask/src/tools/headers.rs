@@ -88,7 +88,14 @@ fn c_enumerations(json: &Value) -> Option<String> {
         let name = kind["Name"].as_str()?;
         let values = kind["Values"].as_object()?.iter();
         let values: Option<Vec<_>> = values.map(|(k, v)| Some((k, v.as_u64()?))).collect();
-        let values = values?;
+        // spirv.json puts the kind before a name that starts with a digit, and spirv.h does not repeat it.
+        let own = |key: &'_ str| {
+            key.strip_prefix(name)
+                .filter(|it| it.starts_with(|it: char| it.is_ascii_digit()))
+                .unwrap_or(key)
+                .to_owned()
+        };
+        let values = Vec::from_iter(values?.into_iter().map(|(key, value)| (own(key), value)));
         let is_mask = kind["Type"] == "Bit";
         let prefix = if name == "Op" { "" } else { name };
         let suffix = if is_mask { "Shift" } else { "" };
