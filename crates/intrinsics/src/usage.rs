@@ -57,10 +57,9 @@ pub(crate) fn is_pointer(entry: Entry, operand: &Operand) -> bool {
             || (operand.name == "Payload" && entry.name().starts_with("OpHitObject")))
 }
 
-/// Whether `entry` is an instruction that declares a type. The class does not tell, since the
-/// grammar files some of them under `Reserved` or under their extension's class.
+/// Whether `entry` is an instruction that declares a type.
 pub(crate) fn declares_type(entry: Entry) -> bool {
-    entry.name().starts_with("OpType")
+    Opcode::of(entry).is_some_and(Opcode::declares_type)
 }
 
 /// Whether an id operand of a type declaration is a type, as against a constant.
