@@ -47,7 +47,30 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             !c.result.contains(Contents::WITHOUT_NULL),
             fault!("no-null-value", "{} has no null value", c.result).operand(c.result.id())
         ),
-        Op::Undef(_) | Op::PoisonKHR(_) => c.expect_value()?,
+        Op::Undef(_) | Op::PoisonKHR(_) => {
+            c.expect_value()?;
+            if c.is_vulkan()
+                && c.opcode == O::Undef
+                && [
+                    O::TypeImage,
+                    O::TypeSampler,
+                    O::TypeSampledImage,
+                    O::TypeAccelerationStructureKHR,
+                    O::TypeTensorARM,
+                ]
+                .contains(&c.result.opcode)
+            {
+                c.warn(
+                    c.instruction,
+                    fault!(
+                        "undefined-descriptor",
+                        "{c} gives {}; Vulkan has no undefined descriptors",
+                        c.result
+                    )
+                    .vuid("OpUndef-12464"),
+                );
+            }
+        }
         Op::SpecConstantOp(it) => match it.operation.opcode {
             O::QuantizeToF16 => c.needs(Capability::Shader, "applies `OpQuantizeToF16`")?,
             opcode if KERNEL_OPERATIONS.contains(&opcode) => require!(

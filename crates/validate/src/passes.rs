@@ -74,6 +74,7 @@ const AFTER: &[fn(&Context<'_>)] = &[
     stages::modes::check_module,
     stages::interfaces::check_module,
     stages::resources::check_module,
+    stages::repacking::check_module,
     meshes::check_module,
     images::tiles::check_module,
     memory::layouts::check_module,

@@ -6,6 +6,7 @@ use spvlens_model::{EntryPoint, Variable};
 use spvlens_module::op::decoration;
 
 use super::locations::Locations;
+use super::transform_feedback::TransformFeedback;
 use crate::prelude::*;
 use {Decoration as D, ExecutionModel as E, StorageClass as S};
 
@@ -22,6 +23,7 @@ const SINGLE: [(S, &str); 4] = [
 
 pub(crate) fn check_module(cx: &Context<'_>) {
     let (mut walker, mut steps, mut locations) = (cx.model.call_walker(), 0, Locations::new(cx));
+    let mut transform_feedback = TransformFeedback::new(cx);
     for entry_point in cx.model.entry_points() {
         let Some(instruction) = cx
             .model
@@ -74,6 +76,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                     .for_each(|it| cx.check(it, |c| interpolation(c, entry_point, variable)));
             }
             locations.check(entry_point, &listed);
+            transform_feedback.check(&listed);
         }
     }
 }

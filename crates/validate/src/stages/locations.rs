@@ -210,9 +210,11 @@ impl<'c> Locations<'c> {
         } else {
             (4, 1)
         };
+        let mut neighbour = None;
         for location in start..start.saturating_add(count).min(MAX_LOCATION) {
             let before = (location - start) % per_element * 4;
             let slots = self.taken.entry((space, location)).or_default();
+            neighbour = neighbour.or(slots.iter().flatten().copied().find(|&it| it != owner));
             for component in
                 (0..4).filter(|it| (first..first.saturating_add(width)).contains(&(before + it)))
             {
@@ -241,7 +243,47 @@ impl<'c> Locations<'c> {
                 }
             }
         }
+        if let (Some(other), Some(instruction), E::Fragment, S::Input) = (
+            neighbour,
+            cx.model.definition(owner),
+            entry_point.execution_model,
+            space.class,
+        ) {
+            let c = Check::new(cx, instruction);
+            c.warn_if_broken(interpolated_alike(c, owner, other));
+        }
         Ok(())
+    }
+}
+
+/// For two inputs of a fragment shader that share a location.
+fn interpolated_alike(c: Check<'_>, one: Id, other: Id) -> Checked {
+    let has = |id: Id, decoration| c.model.is_decorated(id, decoration);
+    // The members of a block may have decorations of their own.
+    let is_plain = |id| {
+        c.model.is_decorated(id, D::Location)
+            && c.type_of(id)
+                .pointee()
+                .is_some_and(|it| !it.contains(Contents::BLOCK))
+    };
+    let differing = [
+        D::PerVertexKHR,
+        D::Flat,
+        D::NoPerspective,
+        D::Sample,
+        D::Centroid,
+    ]
+    .into_iter()
+    .find(|&it| has(one, it) != has(other, it));
+    match differing.filter(|_| is_plain(one) && is_plain(other)) {
+        Some(decoration) => Err(fault!(
+            "shared-location",
+            "{} and {} share a location, but only one is `{decoration}`",
+            c.name(other),
+            c.name(one)
+        )
+        .vuid("Input-10604")),
+        None => Ok(()),
     }
 }
 
