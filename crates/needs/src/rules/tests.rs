@@ -260,7 +260,7 @@ fn case_for(rule: Rule) -> Case {
         R::PushConstantStorage(width) => block("PushConstant", width),
         R::InterfaceStorage => block("Input", StorageWidth::Bits16),
         R::WorkgroupStorage(width) => block("Workgroup", width),
-        R::WorkgroupBlock => block("Workgroup", FloatWidth::Bits32),
+        R::WorkgroupBlock => block("Workgroup", FloatWidth::Bits32).declaring("OpCapability WorkgroupMemoryExplicitLayoutKHR"),
 
         R::AtomicInt64 => atomic("CrossWorkgroup", "OpTypeInt 64 0", "OpAtomicIAdd"),
         R::AtomicInt64In(memory) => atomic(class_of(memory), "OpTypeInt 64 0", "OpAtomicIAdd"),
