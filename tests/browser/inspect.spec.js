@@ -54,7 +54,8 @@ test("a file dropped on any tool opens in the inspector", async ({ page }) => {
 test("each example opens without findings, and its link opens it again", async ({ page }) => {
   await page.goto("#/inspect");
   const cards = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
-  await expect(cards).toHaveCount(5);
+  // The sixth is the invalid one of `problems.spec.js`.
+  await expect(cards).toHaveCount(6);
   for (const [index, stage] of ["GLCompute", "Fragment", "Vertex", "Kernel", "GLCompute"].entries()) {
     await cards.nth(index).click();
     await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);

@@ -40,6 +40,19 @@ fn each_error_has_its_instruction_and_its_rule() {
 }
 
 #[test]
+fn what_the_reader_finds_too_is_said_once() {
+    let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
+        %void = OpTypeVoid  %late = OpString \"late\"";
+    let outcome = run(&["val"], text);
+    assert_eq!(
+        outcome.err.matches("[out-of-order]").count(),
+        1,
+        "{}",
+        outcome.err
+    );
+}
+
+#[test]
 fn an_error_in_assembly_is_at_its_line() {
     let outcome = run(
         &["val", "-"],

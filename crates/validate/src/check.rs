@@ -258,6 +258,8 @@ impl<'m> Check<'m> {
         let name = match name {
             _ if name.contains(',') => name.split([' ', ',']).next().unwrap_or_default(),
             "" => "operand",
+            "Operand 1" => "first operand",
+            "Operand 2" => "second operand",
             _ => name,
         };
         format!("the {name} {} of {self}", self.name(id))

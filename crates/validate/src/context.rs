@@ -28,8 +28,13 @@ pub(crate) struct Context<'m> {
     /// What single families of rules work out on first use.
     pub(crate) mesh_limits: OnceCell<crate::meshes::Limits>,
     pub(crate) graph_bounds: OnceCell<Vec<(InstructionIndex, Option<Id>)>>,
+
     pub(crate) kernels: OnceCell<crate::extended::Kernels>,
     pub(crate) source_texts: RefCell<crate::extended::SourceTexts>,
+    /// For the types of variables, the instruction that makes a member `Invariant`.
+    pub(crate) invariant_members: RefCell<BTreeMap<Id, Option<InstructionIndex>>>,
+    /// The answers of [`Self::match_logically`], which walks both types.
+    logical_matches: RefCell<BTreeMap<(Id, Id), bool>>,
     /// For each choice of entry points, one of them that reaches each function.
     reaching: RefCell<BTreeMap<&'static str, Vec<Option<InstructionIndex>>>>,
 }
@@ -59,8 +64,10 @@ impl<'m> Context<'m> {
             findings: RefCell::default(),
             mesh_limits: OnceCell::new(),
             graph_bounds: OnceCell::new(),
+            invariant_members: RefCell::default(),
             kernels: OnceCell::new(),
             source_texts: RefCell::default(),
+            logical_matches: RefCell::default(),
             reaching: RefCell::default(),
         }
     }
@@ -150,6 +157,18 @@ impl<'m> Context<'m> {
     #[inline]
     pub(crate) fn type_of(&self, id: Id) -> Ty<'_> {
         self.summaries.ty(self.model, self.model.type_of(id))
+    }
+
+    /// Whether the two are arrays or structs that differ at most in their decorations.
+    pub(crate) fn match_logically(&self, one: Ty<'_>, other: Ty<'_>) -> bool {
+        let length = |ty: Ty<'_>| Some(ty.model_type.declaration()?.as_type_array()?.length);
+        let are_alike = |a: Ty<'_>, b: Ty<'_>| {
+            a.opcode == Opcode::TypeStruct || length(a).is_some() && length(a) == length(b)
+        };
+        let mut known = self.logical_matches.borrow_mut();
+        *known
+            .entry((one.id(), other.id()))
+            .or_insert_with(|| one.matches_by(other, are_alike))
     }
 
     /// The opcode that defines `id`; `Nop` if none does.

@@ -94,7 +94,7 @@ fn call(c: Check<'_>, it: &op::FunctionCall<'_>) -> Checked {
                 && given
                     .pointee()
                     .zip(parameter.pointee())
-                    .is_some_and(|(a, b)| a.matches_logically(b))
+                    .is_some_and(|(a, b)| c.match_logically(a, b))
                 && stride(parameter).is_none_or(|it| Some(it) == stride(given))
         };
         if given != parameter && !is_alike() {

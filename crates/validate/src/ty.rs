@@ -1,5 +1,6 @@
 //! A type with the answers that most rules ask of it, which are worked out once for each.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{BitOr, Deref};
 
@@ -7,6 +8,7 @@ use spvlens_fold::ScalarKind;
 use spvlens_grammar::Opcode;
 use spvlens_grammar::enumerants::{Decoration, FPEncoding, StorageClass};
 use spvlens_model::{Length, Model, NumberType, Numbers, Type, TypeKind};
+use spvlens_module::Id;
 use spvlens_module::op::Op;
 
 use crate::context::listed_name;
@@ -33,7 +35,7 @@ pub(crate) struct Summary {
     pub(crate) component: Option<NumberType>,
     class: Option<StorageClass>,
     /// What a typed pointer points to.
-    pointee: Option<spvlens_module::Id>,
+    pointee: Option<Id>,
     contents: Contents,
     /// The class of a pointer that it is or holds; of the most restricted, if there are several.
     pub(crate) held_pointer: Option<StorageClass>,
@@ -298,7 +300,7 @@ fn other_contents(ty: Type<'_>) -> Contents {
 }
 
 impl<'m> Ty<'m> {
-    pub(crate) fn id(self) -> spvlens_module::Id {
+    pub(crate) fn id(self) -> Id {
         self.model_type.id()
     }
 
@@ -432,22 +434,9 @@ impl<'m> Ty<'m> {
         self.contains(Contents::DESCRIPTOR) && !self.is_array() && self.opcode != Opcode::TypeStruct
     }
 
-    /// Whether the two are arrays or structs that differ at most in their decorations.
-    pub(crate) fn matches_logically(self, other: Self) -> bool {
-        let length = |ty: Self| {
-            ty.model_type
-                .declaration()?
-                .as_type_array()
-                .map(|it| it.length)
-        };
-        self.matches_by(other, |a, b| {
-            a.opcode == Opcode::TypeStruct || length(a).is_some() && length(a) == length(b)
-        })
-    }
-
     /// Whether all their parts are the same types, or are aggregates of one kind that `are_alike`.
     pub(crate) fn matches_by(self, other: Self, are_alike: impl Fn(Self, Self) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![(self, other)], std::collections::BTreeSet::new());
+        let (mut pending, mut seen) = (vec![(self, other)], BTreeSet::new());
         while let Some((a, b)) = pending.pop() {
             if a != b && seen.insert((a.id(), b.id())) {
                 if a.opcode != b.opcode || a.member_count() != b.member_count() || !are_alike(a, b)

@@ -115,7 +115,7 @@ fn a_finding_marks_its_operand_and_points_at_the_definition() {
     .findings[0];
     assert_eq!(
         found.message,
-        "the Operand 2 `%u1` of `OpFMul` is `uint`; it must be `vec3`, like the result"
+        "the second operand `%u1` of `OpFMul` is `uint`; it must be `vec3`, like the result"
     );
     assert_eq!(
         (found.operand, found.related[0].instruction.0),

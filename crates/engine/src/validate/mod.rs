@@ -29,7 +29,7 @@ impl Validator {
         let mut loaded = load_with_names(file);
         let positions = Positions::new(&loaded.text);
         let in_text = |it| Diagnostic::in_text(it, &positions);
-        let faults = Vec::from_iter(loaded.diagnostics.iter().map(in_text));
+        let mut faults = Vec::from_iter(loaded.diagnostics.iter().map(in_text));
         let whole = loaded.module.take().filter(|it| it.form_error().is_none());
         let Some(module) = whole.map(Model::new).map(OpenModule::new) else {
             return (self.unreadable(faults), loaded.text.clone());
@@ -38,6 +38,8 @@ impl Validator {
         let positions = Positions::new(source.as_deref().unwrap_or_default());
         let text = source.as_deref().map(|text| (text, &positions));
         let mut validated = self.check(&module, look, text);
+        // The validator has its own words for some of the reader's findings.
+        faults.retain(|fault| validated.diagnostics.iter().all(|it| it.code != fault.code));
         validated.warning_count += count(&faults, Severity::Warning);
         let faults = faults.into_iter().map(Problem::from);
         validated.diagnostics.splice(..0, faults);

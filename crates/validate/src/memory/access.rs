@@ -332,7 +332,7 @@ pub(crate) fn memory_operands(
             .fix(fix())
         })?;
         require!(
-            found >= least || !c.is_vulkan(),
+            found >= least,
             fault!(
                 "alignment",
                 "{c} is aligned to {found}, but its widest scalar has {least} bytes"

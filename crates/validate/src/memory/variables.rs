@@ -1,7 +1,7 @@
 //! What a variable of each storage class may hold.
 
 use spvlens_grammar::enumerants::Dim;
-use spvlens_model::Variable;
+use spvlens_model::{Target, Variable};
 
 use crate::prelude::*;
 use {Opcode as O, StorageClass as S};
@@ -302,17 +302,20 @@ fn vulkan_type(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
         _ => {}
     }
     if !matches!(class, S::Input | S::Output) {
-        let of_member = |index| c.model.decorated((data.id(), index), Decoration::Invariant);
-        if let Some(found) = c
-            .model
-            .decorated(variable.id, Decoration::Invariant)
-            .or_else(|| (0..data.member_count() as u32).find_map(of_member))
-        {
+        let find = |target: Target| Some(c.model.decorated(target, Decoration::Invariant)?.index);
+        let of_members =
+            || (0..data.member_count() as u32).find_map(|it| find((data.id(), it).into()));
+        let in_type = *c
+            .invariant_members
+            .borrow_mut()
+            .entry(data.id())
+            .or_insert_with(of_members);
+        if let Some(index) = find(variable.id.into()).or(in_type) {
             return Err(fault!(
                 "invariant-class",
                 "a variable in `{class}` is `Invariant`, which is for inputs and outputs"
             )
-            .related(found.index, "the decoration")
+            .related(index, "the decoration")
             .vuid("Invariant-04677"));
         }
     }
@@ -369,8 +372,7 @@ fn runtime_array(c: Check<'_>, class: S, data: Ty<'_>) -> Checked {
         )
         .map_err(|it| it.vuid("OpTypeRuntimeArray-04680"))?;
     } else if data
-        .members()
-        .last()
+        .member(data.member_count().saturating_sub(1) as u32)
         .is_some_and(|it| it.opcode == O::TypeRuntimeArray)
     {
         require!(

@@ -49,7 +49,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                     .fix("use `OpCopyObject`")
             );
             require!(
-                source.matches_logically(result),
+                c.match_logically(source, result),
                 fault!(
                     "logical-copy",
                     "{c} copies {source} to {result}; they must have the same members and lengths"

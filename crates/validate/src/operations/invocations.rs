@@ -57,7 +57,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 c.type_of(it.message),
             );
             require!(
-                declared == found || declared.matches_logically(found),
+                declared == found || c.match_logically(declared, found),
                 c.wrong_operand(
                     it.message,
                     "message",

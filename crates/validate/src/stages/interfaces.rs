@@ -13,6 +13,9 @@ use {Decoration as D, ExecutionModel as E, StorageClass as S};
 /// Entry points may each reach all of a module. Following so many calls and variables takes about a second.
 const MAX_STEPS: usize = 100_000_000;
 
+/// The decorations of each member of an input or an output are looked up several times.
+const STEPS_OF_A_MEMBER: usize = 50;
+
 /// The classes of which Vulkan allows one variable in an entry point.
 const SINGLE: [(S, &str); 4] = [
     (S::PushConstant, "OpVariable-06673"),
@@ -34,7 +37,14 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         };
         let listed = listed(cx, instruction, entry_point);
         let used = walker.variables(entry_point.function());
-        steps += walker.steps();
+        let passed = listed
+            .values()
+            .filter(|it| matches!(it.storage_class, S::Input | S::Output));
+        let members = passed
+            .filter_map(|it| it.data_type)
+            .map(|it| cx.ty(it.id()).without_arrays().member_count());
+        steps += walker.steps()
+            + members.sum::<usize>().min(MAX_STEPS / STEPS_OF_A_MEMBER) * STEPS_OF_A_MEMBER;
         if steps > MAX_STEPS {
             return cx.cannot_tell("the entry points together reach too many functions and variables to follow them all");
         }

@@ -1,5 +1,4 @@
-//! A ray tracing shader may go on in another subgroup after it has started other shaders. spirv-val has
-//! none of Vulkan's rules about that, so they are warnings.
+//! Vulkan's rules for ray tracing shaders, which may go on in another subgroup after they start other shaders.
 
 use spvlens_grammar::enumerants::{BuiltIn, ExecutionMode, MemoryAccess};
 use spvlens_module::op::decoration;
@@ -40,8 +39,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             let c = Check::new(cx, instruction);
             c.warn_if_broken(volatile(c, &load, &mut reported));
         } else if INSTRUCTIONS.contains(&instruction.opcode()) {
-            let c = Check::new(cx, instruction);
-            c.warn_if_broken(reconvergence(c));
+            cx.check_apart(instruction, reconvergence);
         }
     }
 }

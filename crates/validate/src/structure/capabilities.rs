@@ -91,7 +91,9 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         .iter()
         .filter(|it| it.diagnostic(cx.model).is_some_and(|it| it.is_error()));
     let implied = Vec::from_iter(missing.flat_map(|it| {
-        if let Subject::Capability(it) = it.subject {
+        if let Subject::Capability(it) = it.subject
+            && !is_relaxed(Capability(it.value()))
+        {
             it.implies()
         } else {
             Vec::new()

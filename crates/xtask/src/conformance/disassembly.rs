@@ -190,13 +190,13 @@ impl Comparison {
             (&[][..], &[][..]),
             (&["--raw-id"], &["--preserve-numeric-ids"]),
         ] {
-            Command::new(&self.product)
+            // `-o` would write nothing for a module with an error.
+            let printed = Command::new(&self.product)
                 .arg("dis")
                 .arg(module)
                 .args(switches)
-                .arg("-o")
-                .arg(&listing)
                 .output()?;
+            fs::write(&listing, printed.stdout)?;
             // A generated module has lines that make too little sense for spirv-as. Most must stay.
             let mut dropped = 0;
             while let Some(line) = self.compare_assembly(&listing, flags)? {

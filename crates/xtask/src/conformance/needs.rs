@@ -105,8 +105,13 @@ impl Trial<'_> {
         }
         self.count("valid modules", 1);
         self.count("capabilities declared", items(&report["declared"]).len());
+        // A kernel may be valid SPIR-V and still break a rule of OpenCL, for which `needs` validates it.
+        let breaks_opencl = self.is_kernel
+            && report["valid"] == false
+            && !self.is_valid_for("opencl2.2", &words)?;
         for found in items(&report["diagnostics"])
             .iter()
+            .filter(|_| !breaks_opencl)
             .filter(|it| it["code"] != "missing-capability" || it["severity"] == "error")
         {
             self.expect(
@@ -191,18 +196,21 @@ impl Trial<'_> {
     }
 
     fn is_valid(&self, words: &[u32]) -> Result<bool> {
-        let target = [
-            "--target-env",
+        self.is_valid_for(
             if self.is_kernel {
                 "spv1.6"
             } else {
                 "vulkan1.3"
             },
-        ];
+            words,
+        )
+    }
+
+    fn is_valid_for(&self, environment: &str, words: &[u32]) -> Result<bool> {
         Ok(self
             .bench
             .tool("spirv-val")
-            .args(target)
+            .args(["--target-env", environment])
             .args(FEATURES)
             .arg(self.save(words)?)
             .output()?

@@ -57,7 +57,9 @@ impl Headers {
             return Ok(fs::read_to_string(folder.join("spirv.h"))?);
         }
         let json = fs::read_to_string(folder.join("spirv.json"))?;
-        c_enumerations(&serde_json::from_str(&json)?).context("spirv.json has an unknown shape")
+        let grammar = fs::read_to_string(folder.join("spirv.core.grammar.json"))?;
+        c_enumerations(&serde_json::from_str(&json)?, &grammar)
+            .context("spirv.json has an unknown shape")
     }
 }
 
@@ -82,16 +84,16 @@ fn checksum(include: &Path) -> Result<u64> {
     Ok(hash)
 }
 
-fn c_enumerations(json: &Value) -> Option<String> {
+fn c_enumerations(json: &Value, grammar: &str) -> Option<String> {
     let mut text = "#ifndef spirv_H\n#define spirv_H\n".to_owned();
     for kind in json["spv"]["enum"].as_array()? {
         let name = kind["Name"].as_str()?;
         let values = kind["Values"].as_object()?.iter();
         let values: Option<Vec<_>> = values.map(|(k, v)| Some((k, v.as_u64()?))).collect();
-        // spirv.json puts the kind before a name that starts with a digit, and spirv.h does not repeat it.
+        // spirv.json puts the kind before a name of the grammar that starts with a digit, and spirv.h does not repeat it.
         let own = |key: &'_ str| {
             key.strip_prefix(name)
-                .filter(|it| it.starts_with(|it: char| it.is_ascii_digit()))
+                .filter(|_| !grammar.contains(&format!("\"{key}\"")))
                 .unwrap_or(key)
                 .to_owned()
         };

@@ -45,6 +45,9 @@ const VALID: &[(&str, &str, &str, &str, &str)] = &[
     ("StorageClass:RayPayloadKHR", "rgen", "1.4", "vec4", "void main() { spvRayPayloadKHR = vec4(1); }"),
 ];
 
+/// What a shader needs to call the interlock instructions.
+const INTERLOCK_MODE: &str = "spirv_execution_mode(extensions = [\"SPV_EXT_fragment_shader_interlock\"], capabilities = [5378], 5366);\n";
+
 pub(super) fn run(bench: &Workbench<'_>, headers: &tools::Headers) -> Result<Vec<String>> {
     Ok([validated(bench)?, every_one(bench, headers)?].concat())
 }
@@ -163,6 +166,9 @@ fn every_one(bench: &Workbench<'_>, headers: &tools::Headers) -> Result<Vec<Stri
             }
             body += &uses(&declaration)?;
             expected.push(entries[index]);
+        }
+        if table == "Op" {
+            declarations += INTERLOCK_MODE;
         }
         let text = format!("{PRELUDE}{declarations}uint word;\nvoid main() {{\n{body}}}\n");
         let shader = Shader {
