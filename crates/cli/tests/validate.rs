@@ -40,6 +40,16 @@ fn each_error_has_its_instruction_and_its_rule() {
 }
 
 #[test]
+fn assembly_has_the_version_that_it_states_or_that_of_the_environment() {
+    let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450";
+    let status = |text: &str| run(&["val", "--target-env", "spv1.2"], text).status;
+    assert_eq!(
+        (status(text), status(&format!("; Version: 1.3\n{text}"))),
+        (0, 1)
+    );
+}
+
+#[test]
 fn what_the_reader_finds_too_is_said_once() {
     let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
         %void = OpTypeVoid  %late = OpString \"late\"";

@@ -27,7 +27,7 @@ mod write;
 
 pub use form::{Form, is_binary};
 pub use gzip::decompress;
-pub use load::{Loaded, load, load_binary, load_with_names};
+pub use load::{Loaded, load, load_binary, load_with_names, load_with_version};
 pub use places::TextPlaces;
 pub use text::{decode_text, printable, text_reader, zero_byte_error};
 pub use write::write_c_array;

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use spvlens_diagnostic::{Diagnostic, Span};
+use spvlens_grammar::{VERSION, Version};
 use spvlens_module::{
     AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
-    starts_with_instruction,
+    starts_with_instruction, stated_version,
 };
 
 use crate::form::{Decoded, Form, is_binary};
@@ -32,12 +33,17 @@ pub struct Loaded {
 
 /// Reads a module in any [`Form`], compressed or not.
 pub fn load<'a>(file: impl Into<Contents<'a>>) -> Loaded {
-    load_any(file.into(), false)
+    load_any(file.into(), false, VERSION)
 }
 
 /// Like [`load`], but ids keep the names that assembly gives them, which spirv-dis would lose.
 pub fn load_with_names<'a>(file: impl Into<Contents<'a>>) -> Loaded {
-    load_any(file.into(), true)
+    load_with_version(file, VERSION)
+}
+
+/// Like [`load_with_names`], where assembly that states no version has `default_version`.
+pub fn load_with_version<'a>(file: impl Into<Contents<'a>>, default_version: Version) -> Loaded {
+    load_any(file.into(), true, default_version)
 }
 
 /// Like [`load`] for a file that [`is_binary`]. It links none of the code for the other forms.
@@ -47,7 +53,7 @@ pub fn load_binary(file: Contents<'_>) -> Loaded {
     loaded
 }
 
-fn load_any(file: Contents<'_>, keeps_names: bool) -> Loaded {
+fn load_any(file: Contents<'_>, keeps_names: bool, default_version: Version) -> Loaded {
     if is_binary(&file) {
         return load_binary(file);
     }
@@ -56,7 +62,7 @@ fn load_any(file: Contents<'_>, keeps_names: bool) -> Loaded {
     let mut bytes = loaded.inflate(Cow::Borrowed(&file));
     if is_unrecognized(&bytes) {
         let text = decode_text(&bytes);
-        let Some(decoded) = decode(&text) else {
+        let Some(decoded) = decode(&text, default_version) else {
             loaded.size = bytes.len();
             let shown = if is_binary(&text) { &*bytes } else { &text };
             loaded.diagnostics.push(foreign::describe(shown));
@@ -134,9 +140,9 @@ pub(crate) const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
     version: None,
 };
 
-fn decode(text: &[u8]) -> Option<Decoded> {
+fn decode(text: &[u8], default_version: Version) -> Option<Decoded> {
     if starts_with_instruction(text) {
-        return Some(assembly(text, 0));
+        return Some(assembly(text, 0, default_version));
     }
     // A binary file of another kind may hold anything.
     if text.iter().take(1024).any(|&byte| byte == 0) {
@@ -156,7 +162,7 @@ fn decode(text: &[u8]) -> Option<Decoded> {
             )
         };
         let (start, line) = text::lines(text).find(|(_, line)| starts_listing(line))?;
-        let mut decoded = assembly(text, start);
+        let mut decoded = assembly(text, start, default_version);
         let note = Diagnostic::note(
             "text-before",
             "the text before this line was passed over",
@@ -167,8 +173,12 @@ fn decode(text: &[u8]) -> Option<Decoded> {
     })
 }
 
-fn assembly(text: &[u8], start: usize) -> Decoded {
-    let (assembled, names) = assemble_with_names(text, start, KEEPING_IDS);
+fn assembly(text: &[u8], start: usize, default_version: Version) -> Decoded {
+    let options = AssemblyOptions {
+        version: stated_version(&text[start..]).or(Some(default_version)),
+        ..KEEPING_IDS
+    };
+    let (assembled, names) = assemble_with_names(text, start, options);
     let bytes = assembled
         .words
         .iter()

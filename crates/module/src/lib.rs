@@ -49,7 +49,7 @@ pub mod op;
 
 pub use assemble::{
     Assembled, AssemblyOptions, assemble, assemble_with_names, assembly_words, quoted,
-    starts_with_instruction, target_environments, target_version, word_origins,
+    starts_with_instruction, stated_version, target_environments, target_version, word_origins,
 };
 pub use contents::Contents;
 pub use id::Id;

@@ -3,7 +3,7 @@
 mod environment;
 mod problem;
 
-use spvlens_container::{Form, TextPlaces, load_with_names};
+use spvlens_container::{Form, Loaded, TextPlaces, load_with_names, load_with_version};
 use spvlens_diagnostic::Positions;
 use spvlens_model::Model;
 use spvlens_module::Contents;
@@ -26,7 +26,7 @@ impl Validator {
         let source = (!spvlens_container::is_binary(&file))
             .then(|| String::from_utf8(spvlens_container::decode_text(&file)).ok())
             .flatten();
-        let mut loaded = load_with_names(file);
+        let mut loaded = self.load(file);
         let positions = Positions::new(&loaded.text);
         let in_text = |it| Diagnostic::in_text(it, &positions);
         let mut faults = Vec::from_iter(loaded.diagnostics.iter().map(in_text));
@@ -85,6 +85,11 @@ impl Validator {
             diagnostics: typed.placed(&typed.loaded.diagnostics),
             validation: whole.map(|it| self.check(&OpenModule::new(it), Look::default(), text)),
         }
+    }
+
+    /// Assembly that states no version gets the environment's, as from spirv-as.
+    fn load<'a>(&self, file: impl Into<Contents<'a>>) -> Loaded {
+        load_with_version(file, self.named_target().options.environment.spirv_version)
     }
 
     fn check(

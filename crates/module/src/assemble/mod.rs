@@ -94,7 +94,7 @@ pub fn starts_with_instruction(text: &[u8]) -> bool {
 }
 
 /// The version that the comments before the first instruction give.
-fn stated_version(text: &[u8]) -> Option<Version> {
+pub fn stated_version(text: &[u8]) -> Option<Version> {
     let end = Words::new(text, 0).peek().map_or(text.len(), |it| it.start);
     let mut comments = text[..end].split(|&it| it == b'\n' || it == b'\r');
     let minor = comments.find_map(|line| {
