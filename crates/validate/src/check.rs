@@ -360,6 +360,15 @@ impl<'m> Check<'m> {
         Ok(())
     }
 
+    /// Passes a fault on where spirv-val has the rule, and reports it as a warning elsewhere.
+    pub(crate) fn refuse_or_warn(self, is_enforced: bool, outcome: Checked) -> Checked {
+        if is_enforced {
+            return outcome;
+        }
+        self.warn_if_broken(outcome);
+        Ok(())
+    }
+
     /// Reports what a specification forbids, and spirv-val lets pass.
     pub(crate) fn warn_if_broken(self, outcome: Checked) {
         if let Err(fault) = outcome {

@@ -176,8 +176,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .entry_points()
             .find(|it| stages.contains(&it.execution_model))
     };
-    if cx.is_vulkan()
-        && let Some(ext) = first([ExecutionModel::MeshEXT, ExecutionModel::TaskEXT])
+    if let Some(ext) = first([ExecutionModel::MeshEXT, ExecutionModel::TaskEXT])
         && let Some(nv) = first([ExecutionModel::MeshNV, ExecutionModel::TaskNV])
     {
         let fault = fault!(

@@ -181,7 +181,7 @@ impl Check<'_> {
         let rules = [
             (bits & RELEASES != 0, "UnequalMemorySemantics-10875", "release, but a comparison that fails writes nothing"),
             (is_stronger, "UnequalMemorySemantics-10876", "for a failed comparison have a stronger order than those for success"),
-            (self.is_vulkan() && only_here & VULKAN_STORAGE != 0, "UnequalMemorySemantics-10877", "for a failed comparison name memory that those for success do not"),
+            (only_here & VULKAN_STORAGE != 0, "UnequalMemorySemantics-10877", "for a failed comparison name memory that those for success do not"),
             (only_here & M::MakeVisible.0 != 0, "UnequalMemorySemantics-10878", "for a failed comparison have `MakeVisible`, and those for success do not"),
             (other.is_some_and(|it| (it ^ bits) & M::Volatile.0 != 0), "UnequalMemorySemantics-10879", "for a failed comparison differ from those for success in `Volatile`"),
         ];

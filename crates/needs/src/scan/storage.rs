@@ -49,7 +49,7 @@ impl Scan<'_> {
                 |it| matches!(it, StorageWidth::Bits16).then_some(Rule::InterfaceStorage)
             }
             S::Workgroup if is(Decoration::Block) => {
-                // spirv-val sees only the variables that an entry point lists.
+                // spirv-val sees only the variables that an entry point lists, and no arrays of blocks.
                 let is_listed = || {
                     self.model
                         .uses(variable.id)
@@ -58,7 +58,7 @@ impl Scan<'_> {
                 let is_seen = self
                     .declared
                     .has(Capability::WorkgroupMemoryExplicitLayoutKHR)
-                    || is_listed();
+                    || variable.data_type.is_some_and(|it| it.members().is_some()) && is_listed();
                 self.apply_at_most(
                     Rule::WorkgroupBlock,
                     Level::Error.only_if(is_seen, Level::Warning),

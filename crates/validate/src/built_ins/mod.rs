@@ -36,7 +36,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             declaration(c, *marked)
         });
     }
-    for instruction in cx.model.preamble() {
+    for instruction in declarations(cx) {
         let Some(held) = held_by(cx, &all, instruction) else {
             continue;
         };
@@ -62,9 +62,19 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     mesh::check(cx, &all);
 }
 
+/// All that is global, and the local variables that are decorated as built-ins.
+fn declarations<'m>(cx: &Context<'m>) -> impl Iterator<Item = Instruction<'m>> {
+    let model = cx.model;
+    let decorated = model.decorations_of_kind(Decoration::BuiltIn).into_iter();
+    let targets = decorated.filter_map(|it| model.definition(it.target.id));
+    model
+        .preamble()
+        .chain(targets.filter(|it| !model.is_global(it.index())))
+}
+
 fn collect<'m>(cx: &'m Context<'m>) -> AllMarked<'m> {
     let mut all = AllMarked::new();
-    for target in cx.model.preamble() {
+    for target in declarations(cx) {
         let Some(id) = target
             .result_id()
             .filter(|_| target.opcode() != Opcode::DecorationGroup)

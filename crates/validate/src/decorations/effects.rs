@@ -208,6 +208,13 @@ fn effect(c: Check<'_>, given: Decorated<'_>) -> Checked {
             .get::<decoration::FPRoundingMode>()
             .map_or(Ok(()), |it| rounding(c, it.floating_point_rounding_mode))?,
         D::Block | D::BufferBlock => require!(c.opcode == O::TypeStruct, misplaced("a struct")),
+        D::UTFEncodedKHR => {
+            let ty = c.ty(target.id);
+            require!(
+                ty.is_array() && ty.part().is_some_and(|it| it.is(INT.bits(8))),
+                misplaced("an array type of 8-bit integers")
+            );
+        }
         D::BuiltIn if c.is_vulkan() && target.member.is_none() => require!(
             !c.model.is_decorated(target, D::Location)
                 && !c.model.is_decorated(target, D::Component),
@@ -245,7 +252,7 @@ fn is_storage(c: Check<'_>, decoration: D) -> bool {
         }
         Some(S::Uniform | S::StorageBuffer) => one.is_none_or(Ty::is_block),
         Some(S::UniformConstant | S::TileAttachmentQCOM) => one.is_none_or(|it| {
-            it.is(O::TypeTensorARM) || matches!(it.op(), Op::TypeImage(image) if image.sampled != 1)
+            it.is(O::TypeTensorARM) || matches!(it.op(), Op::TypeImage(image) if image.sampled == 2)
         }),
         _ => false,
     }

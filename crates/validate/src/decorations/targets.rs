@@ -188,9 +188,10 @@ fn parameters(c: Check<'_>, target: Id, given: Parameterized<'_, D>) -> Checked 
         fast_math(it.fast_math_mode)?;
     }
     let position = |id| c.model.definition(id).map(Instruction::index);
-    let mut late = None;
+    let (mut late, mut is_parameter) = (None, false);
     c.instruction.for_each_used_id(|id| {
-        late = late.or(Some(id).filter(|_| id != target && position(id) > position(target)))
+        late = late.or(Some(id).filter(|_| is_parameter && position(id) >= position(target)));
+        is_parameter = true;
     });
     if let Some(id) = late {
         return Err(fault!(

@@ -197,8 +197,7 @@ fn store(c: Check<'_>, pointer: Id, object: Id, access: Access<'_>) -> Checked {
     require!(
         !c.is_vulkan()
             || !value.contains(Contents::TEXTURE | Contents::ACCELERATION_STRUCTURE)
-            || c.options.before_hlsl_legalization
-            || c.has(Capability::BindlessTextureNV),
+            || c.options.before_hlsl_legalization,
         fault!(
             "opaque-store",
             "{c} stores {value}, which is opaque; in Vulkan only the host sets those"

@@ -320,9 +320,15 @@ fn needless_layouts(cx: &Context<'_>) {
         .filter(|_| ty.storage_class().is_none())
         .find_map(|it| cx.model.decorated(ty.id(), it));
         let of_member = |index| {
-            [D::Offset, D::OffsetIdEXT, D::MatrixStride]
-                .into_iter()
-                .find_map(|it| cx.model.decorated((ty.id(), index), it))
+            [
+                D::Offset,
+                D::OffsetIdEXT,
+                D::MatrixStride,
+                D::RowMajor,
+                D::ColMajor,
+            ]
+            .into_iter()
+            .find_map(|it| cx.model.decorated((ty.id(), index), it))
         };
         let within = || ty.parts().find_map(|it| *decorations.get(it.ordinal()?)?);
         let found = own

@@ -89,6 +89,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     // What the variable is stays clear, even if it may not be that.
     c.check_apart(c.instruction, |c| {
         contents(c, variable, data)?;
+        tile(c, variable, data)?;
         if c.is_vulkan() {
             vulkan_type(c, variable, data).and_then(|()| runtime_array(c, class, data))
         } else {
@@ -182,12 +183,12 @@ fn initializer(c: Check<'_>, id: Id, class: S, data: Ty<'_>) -> Checked {
                 S::Input | S::PushConstant | S::TaskPayloadWorkgroupEXT
             )
         };
-        require!(
-            is_allowed,
-            wrong("cannot have an initializer")
+        if !is_allowed {
+            let fault = wrong("cannot have an initializer")
                 .vuid("OpVariable-04651")
-                .fix("remove the initializer")
-        );
+                .fix("remove the initializer");
+            c.refuse_or_warn(c.is_vulkan() || class != S::PushConstant, Err(fault))?;
+        }
     }
     Ok(())
 }
@@ -197,6 +198,14 @@ fn cannot_hold(class: S, data: Ty<'_>, what: &str) -> Fault {
         "variable-contents",
         "a variable in `{class}` is of the type {data}; it cannot hold {what}"
     )
+}
+
+fn must_be(class: S, data: Ty<'_>, wanted: &str) -> Fault {
+    fault!(
+        "variable-type",
+        "a variable in `{class}` is of the type {data}; it must be {wanted}"
+    )
+    .operand(data.id())
 }
 
 fn contents(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
@@ -244,10 +253,10 @@ fn contents(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
             wrong("a vector of more than 4 components").vuid("Type-12297")
         );
         let is_laid_out = !is_own && (class != S::Workgroup || data.is_block());
-        require!(
-            !is_laid_out || !data.contains(Contents::SPECIALIZED_VECTOR),
-            wrong("a vector whose length can be specialized").vuid("Function-12294")
-        );
+        if is_laid_out && data.contains(Contents::SPECIALIZED_VECTOR) {
+            let fault = wrong("a vector whose length can be specialized").vuid("Function-12294");
+            c.refuse_or_warn(!is_interface, Err(fault))?;
+        }
         require!(
             !is_interface || !data.contains(Contents::BFLOAT16),
             wrong("a bfloat16").vuid("OpTypeFloat-10370")
@@ -263,14 +272,8 @@ fn contents(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
 fn vulkan_type(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
     let class = variable.storage_class;
     let one = data.part().filter(|_| data.is_array()).unwrap_or(data);
-    let wrong = |wanted: &str| {
-        fault!(
-            "variable-type",
-            "a variable in `{class}` is of the type {data}; it must be {wanted}"
-        )
-        .operand(data.id())
-    };
-    let dimension = data.without_arrays().model_type.image().map(|it| it.dim);
+    let wrong = |wanted| must_be(class, data, wanted);
+
     match class {
         S::PushConstant => require!(
             data.opcode == O::TypeStruct,
@@ -294,11 +297,7 @@ fn vulkan_type(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
             )
             .vuid("UniformConstant-04655")
         ),
-        S::TileImageEXT => require!(
-            dimension == Some(Dim::TileImageDataEXT),
-            wrong("an image of the dimension `TileImageDataEXT`").vuid("None-08724")
-        ),
-        S::TileAttachmentQCOM => tile_attachment(c, variable, dimension)?,
+
         _ => {}
     }
     if !matches!(class, S::Input | S::Output) {
@@ -322,7 +321,28 @@ fn vulkan_type(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
     Ok(())
 }
 
-fn tile_attachment(c: Check<'_>, variable: Variable<'_>, dimension: Option<Dim>) -> Checked {
+fn tile(c: Check<'_>, variable: Variable<'_>, data: Ty<'_>) -> Checked {
+    let image = || data.without_arrays().model_type.image();
+    match variable.storage_class {
+        S::TileImageEXT => require!(
+            image().is_some_and(|it| it.dim == Dim::TileImageDataEXT),
+            must_be(
+                S::TileImageEXT,
+                data,
+                "an image of the dimension `TileImageDataEXT`"
+            )
+            .vuid("None-08724")
+        ),
+        S::TileAttachmentQCOM => {
+            tile_attachment(c, variable, image().map(|it| (it.dim, it.sampled)))?
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// `image` has the `Dim` and the `Sampled` of its type.
+fn tile_attachment(c: Check<'_>, variable: Variable<'_>, image: Option<(Dim, u32)>) -> Checked {
     let wrong = |rest: &str| {
         fault!(
             "tile-attachment",
@@ -330,7 +350,11 @@ fn tile_attachment(c: Check<'_>, variable: Variable<'_>, dimension: Option<Dim>)
         )
     };
     require!(
-        dimension.is_none_or(|it| it == Dim::Dim2D),
+        image.is_none_or(|it| it.1 != 0),
+        wrong("must say whether it is sampled").vuid("OpTypeImage-10694")
+    );
+    require!(
+        image.is_none_or(|it| it.0 == Dim::Dim2D),
         wrong("must be a 2D image").vuid("OpTypeImage-10693")
     );
     let is_bound = [Decoration::DescriptorSet, Decoration::Binding]

@@ -86,7 +86,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                     ],
                     "",
                 )?;
-            } else if c.opcode != Opcode::ControlBarrier && c.is_vulkan() {
+            } else if c.opcode != Opcode::ControlBarrier {
                 c.only_in(&[E::GLCompute, E::Kernel], "SplitBarrierEXT-13552")?;
             }
         }

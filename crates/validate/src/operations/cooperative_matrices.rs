@@ -427,10 +427,9 @@ fn multiply(c: Check<'_>, ty: Opcode, a: Id, b: Id, sum: Id) -> Checked {
     c.expect_result(ty.into())?;
     let [result, left, added] = [c.result, c.type_of(a), c.type_of(sum)].map(|it| Shape::of(c, it));
     let role = |role| Some(role).filter(|_| ty == O::TypeCooperativeMatrixKHR);
-    require!(
-        agree(result.role, role(Use::MatrixAccumulatorKHR)),
-        c.wrong_result("an accumulator")
-    );
+    if !agree(result.role, role(Use::MatrixAccumulatorKHR)) {
+        c.warn(c.instruction, c.wrong_result("an accumulator"));
+    }
     expect_matrix(
         c,
         sum,

@@ -37,9 +37,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         };
         let listed = listed(cx, instruction, entry_point);
         let used = walker.variables(entry_point.function());
-        let passed = listed
-            .values()
-            .filter(|it| matches!(it.storage_class, S::Input | S::Output));
+        let passed = listed.values().filter(is_passed);
         let members = passed
             .filter_map(|it| it.data_type)
             .map(|it| cx.ty(it.id()).without_arrays().member_count());
@@ -75,20 +73,28 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         }
         let listed = Vec::from_iter(listed.into_values());
         cx.check_apart(instruction, |c| together(c, entry_point, &listed, &used));
+        for &variable in listed.iter().filter(is_passed) {
+            let Some(declaration) = cx.model.instruction(variable.index) else {
+                continue;
+            };
+            cx.check(declaration, |c| {
+                member_offsets(c, variable)?;
+                if c.is_vulkan() {
+                    interpolation(c, entry_point, variable)
+                } else {
+                    Ok(())
+                }
+            });
+        }
         if cx.is_vulkan() {
-            for &variable in listed
-                .iter()
-                .filter(|it| matches!(it.storage_class, S::Input | S::Output))
-            {
-                cx.model
-                    .instruction(variable.index)
-                    .into_iter()
-                    .for_each(|it| cx.check(it, |c| interpolation(c, entry_point, variable)));
-            }
             locations.check(entry_point, &listed);
             transform_feedback.check(&listed);
         }
     }
+}
+
+fn is_passed(variable: &&Variable<'_>) -> bool {
+    matches!(variable.storage_class, S::Input | S::Output)
 }
 
 /// Whether an entry point that uses `variable` must list it.
@@ -245,6 +251,35 @@ fn together(
     Ok(())
 }
 
+/// Between stages an offset is only for transform feedback, and for the memory of `TaskNV`.
+fn member_offsets(c: Check<'_>, variable: Variable<'_>) -> Checked {
+    let class = variable.storage_class;
+    let is_allowed = c.has(Capability::MeshShadingNV)
+        || class == S::Output && c.has(Capability::TransformFeedback);
+    let Some(data) = variable.data_type.filter(|_| !is_allowed) else {
+        return Ok(());
+    };
+    for member in 0..c.ty(data.id()).member_count() as u32 {
+        if let Some(given) = c.model.decorated((data.id(), member), D::Offset) {
+            let fault = fault!(
+                "interface-offset",
+                "member {member} of {} in `{class}` has an `Offset`, which only transform feedback uses",
+                c.name(variable.id)
+            );
+            let vuid = if class == S::Input {
+                "Offset-12509"
+            } else {
+                "Offset-04716"
+            };
+            return Err(fault
+                .related(given.index, "the decoration")
+                .vuid(vuid)
+                .fix("remove the decoration"));
+        }
+    }
+    Ok(())
+}
+
 fn interpolation(c: Check<'_>, entry_point: EntryPoint<'_>, variable: Variable<'_>) -> Checked {
     let (stage, class, data) = (
         entry_point.execution_model,
@@ -293,10 +328,10 @@ fn interpolation(c: Check<'_>, entry_point: EntryPoint<'_>, variable: Variable<'
         misplaced(D::Index)
     );
     if has(D::PerVertexKHR) {
-        require!(
-            stage == E::Fragment,
-            misplaced(D::PerVertexKHR).vuid("PerVertexKHR-06777")
-        );
+        if stage != E::Fragment {
+            let fault = misplaced(D::PerVertexKHR).vuid("PerVertexKHR-06777");
+            return c.refuse_or_warn(super::locations::STAGES.contains(&stage), Err(fault));
+        }
         require!(
             data.is_array(),
             fault!(

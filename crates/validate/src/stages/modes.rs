@@ -232,7 +232,7 @@ fn parameters(c: Check<'_>, given: Parameterized<'_, M>) -> Checked {
     }
     if let Some(it) = given.get::<operands::TileShadingRateQCOM>() {
         require!(
-            it.x_rate.is_power_of_two() && it.y_rate.is_power_of_two(),
+            !c.is_vulkan() || it.x_rate.is_power_of_two() && it.y_rate.is_power_of_two(),
             fault!(
                 "mode-value",
                 "`{mode}` is {} by {}; both must be powers of 2",

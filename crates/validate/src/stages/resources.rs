@@ -58,6 +58,8 @@ fn block(c: Check<'_>, variable: Variable<'_>) -> Checked {
             .fold(fault, Fault::at)
             .related(variable.index, "the variable")
     };
+    // spirv-val takes the decoration of a member's type for that of the struct.
+    let has_member = |kind| one.members().any(|it| c.model.is_decorated(it.id(), kind));
     match class {
         S::Workgroup
             if c.opcode == Opcode::UntypedVariableKHR
@@ -70,14 +72,17 @@ fn block(c: Check<'_>, variable: Variable<'_>) -> Checked {
         S::StorageBuffer if is_buffer => {
             return Err(lacks("`Block`, not `BufferBlock`").vuid("PushConstant-06675"));
         }
-        S::StorageBuffer | S::PushConstant => require!(
-            is_block,
-            at_type(lacks("`Block`").vuid("PushConstant-06675"))
-        ),
-        S::Uniform => require!(
-            is_block || is_buffer,
-            at_type(lacks("`Block` or `BufferBlock`").vuid("Uniform-06676"))
-        ),
+        S::StorageBuffer | S::PushConstant if !is_block => {
+            let fault = at_type(lacks("`Block`").vuid("PushConstant-06675"));
+            c.refuse_or_warn(!has_member(D::Block), Err(fault))?;
+        }
+        S::Uniform if !is_block && !is_buffer => {
+            let fault = at_type(lacks("`Block` or `BufferBlock`").vuid("Uniform-06676"));
+            c.refuse_or_warn(
+                !has_member(D::Block) && !has_member(D::BufferBlock),
+                Err(fault),
+            )?;
+        }
         _ => {}
     }
     Ok(())

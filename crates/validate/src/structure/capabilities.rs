@@ -112,9 +112,10 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         if is_for_vulkan && !cx.is_vulkan() {
             found.severity = Severity::Warning;
         }
+        let is_for_layers = matches!(requirement.subject, Subject::Capability(it) if Capability(it.value()) == C::ShaderViewportIndexLayerEXT);
         // Some rules of `needs` are only Vulkan's.
         if !cx.is_vulkan()
-            && !found.is_error()
+            && (!found.is_error() || is_for_layers)
             && requirement
                 .causes
                 .iter()
@@ -195,6 +196,13 @@ fn capability(c: Check<'_>, capability: C) -> Checked {
         fault.0.fix = extensions
             .first()
             .map(|it| format!("add `OpExtension \"{it}\"`"));
+        if c.is_opencl() && OPENCL_IMAGES.contains(&capability) {
+            fault = fault!(
+                "capability-not-allowed",
+                "{environment} has the capability `{capability}` only with images"
+            )
+            .fix("put `OpCapability ImageBasic` before it");
+        }
         // spirv-val has no list for this one environment.
         if environment.name() != "vulkan1.1spv1.4" {
             return Err(fault);
@@ -219,12 +227,20 @@ fn is_core(c: Check<'_>, environment: Environment, capability: C) -> bool {
         Api::OpenCl if capability == C::ImageReadWrite => {
             version.major >= 2 && c.model.declarations().has(C::ImageBasic)
         }
-        Api::OpenCl if OPENCL_IMAGES.contains(&capability) => c.has(C::ImageBasic),
+        Api::OpenCl if OPENCL_IMAGES.contains(&capability) => has_images_so_far(c),
         Api::OpenCl => OPENCL
             .iter()
             .any(|it| it.0 <= version && it.1.contains(&capability)),
         Api::Universal | Api::OpenGl => true,
     }
+}
+
+/// spirv-val counts only the capabilities up to the one that it checks.
+fn has_images_so_far(c: Check<'_>) -> bool {
+    [C::ImageBasic, C::ImageReadWrite, C::ImageMipmap]
+        .iter()
+        .filter_map(|it| c.model.declarations().capabilities.get(it))
+        .any(|&it| it < c.instruction.index())
 }
 
 /// Whether some version or extension of OpenCL has it.

@@ -76,6 +76,8 @@ fn cases(bench: &Workbench<'_>, valid: &mut Vec<Sample>) -> Result<()> {
                 faults.push(format!("{}: {peer}", case.place))
             }
             None => faults.push(format!("{}: spirv-val crashes", case.place)),
+            // Its verdict is "cannot tell", and so would that of each mutant be.
+            Some(_) if case.code.as_deref() == Some("unknown-extension") => {}
             Some(_) => valid.extend(is_valid.then_some(sample)),
         }
     }
