@@ -119,7 +119,7 @@ struct Unlisted {
 }
 
 impl Checker<'_> {
-    fn instruction(&mut self, index: usize, instruction: Instruction<'_>, shape: Shape) {
+    fn instruction(&mut self, index: usize, instruction: Instruction<'_>, shape: &Shape) {
         let words = instruction.words();
         let is_sound = |word: usize| shape.is_integer(word) || self.is_sound(Id(words[word]));
         let is_first = || {

@@ -9,7 +9,7 @@ use spvlens_grammar::{Entry, InstructionClass, Kind, LiteralString, Opcode, Vers
 
 use crate::id::{Id, IdMap};
 use crate::names::Names;
-use crate::shape::Shape;
+use crate::shape::{Shape, Shapes};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
@@ -37,6 +37,7 @@ pub struct Module {
     /// The first instruction that defines each id.
     definitions: IdMap,
     imports: BTreeMap<Id, Import>,
+    shapes: &'static Shapes,
     names: OnceLock<Names>,
     /// No instruction from this index on suggests a name.
     pub(crate) naming_end: usize,
@@ -113,6 +114,7 @@ impl Module {
             words,
             starts,
             imports: BTreeMap::new(),
+            shapes: Shapes::get(),
             names: OnceLock::new(),
             naming_end: 0,
             big_endian: false,
@@ -377,7 +379,7 @@ impl<'m> Instruction<'m> {
     }
 
     #[inline]
-    pub(crate) fn shape(self) -> Shape {
-        Shape::of(self.opcode())
+    pub(crate) fn shape(self) -> &'static Shape {
+        self.module.shapes.of(self.opcode())
     }
 }

@@ -47,17 +47,15 @@ impl Module {
     /// An instruction that comes later than it should stays in the section where it is.
     pub fn sections(&self) -> Vec<(Section, Range<usize>)> {
         let mut sections: Vec<(Section, Range<usize>)> = Vec::new();
+        let (mut current, count) = (None, self.instructions().len());
         self.visit(|index, instruction| {
-            let starts_function = instruction.opcode() == Opcode::Function;
-            match sections.last_mut() {
-                Some((current, range))
-                    if !starts_function
-                        && (*current >= Section::Globals
-                            || instruction.shape().section <= *current) =>
-                {
-                    range.end += 1;
+            let is_left = |it| it < Section::Globals && it < instruction.shape().section;
+            if instruction.opcode() == Opcode::Function || current.is_none_or(is_left) {
+                if let Some((_, previous)) = sections.last_mut() {
+                    previous.end = index;
                 }
-                _ => sections.push((instruction.shape().section, index..index + 1)),
+                current = Some(instruction.shape().section);
+                sections.push((instruction.shape().section, index..count));
             }
         });
         sections
@@ -75,7 +73,7 @@ pub(crate) struct Order<'m> {
 
 impl<'m> Order<'m> {
     #[inline]
-    pub(crate) fn follow(&mut self, instruction: Instruction<'m>, shape: Shape) {
+    pub(crate) fn follow(&mut self, instruction: Instruction<'m>, shape: &Shape) {
         match self.latest {
             // Most instructions of a function count as globals, and an unknown one has no place.
             Some((current, first)) if shape.section < current.min(Section::Globals) => {

@@ -8,16 +8,40 @@ use spvlens_grammar::{Category, Entry, InstructionClass, Kind, Opcode, Operand, 
 
 use crate::section::{self, Section};
 
-/// The core's opcodes are below this. The shape of a vendor's is worked out each time.
-const COMMON_OPCODES: u16 = 512;
+/// The core's opcodes are below this.
+const CORE_OPCODES: usize = 512;
 
-static COMMON: LazyLock<Vec<Shape>> = LazyLock::new(|| {
-    (0..COMMON_OPCODES)
-        .map(|it| Shape::work_out(Opcode(it)))
-        .collect()
+static CORE: LazyLock<Shapes> =
+    LazyLock::new(|| Shapes(std::array::from_fn(|it| Shape::work_out(Opcode(it as u16)))));
+
+/// From opcode 0 to one past the last that is known. Most modules never need it.
+static ALL: LazyLock<Vec<Shape>> = LazyLock::new(|| {
+    let last = Kind::Op.entries().map(|it| it.value() as u16).max();
+    Vec::from_iter((0..=last.unwrap_or(0) + 1).map(|it| Shape::work_out(Opcode(it))))
 });
 
-#[derive(Clone, Copy)]
+/// The shape of each opcode. A module keeps a reference, which spares its loops the lock.
+#[derive(Debug)]
+pub(crate) struct Shapes([Shape; CORE_OPCODES]);
+
+impl Shapes {
+    pub(crate) fn get() -> &'static Self {
+        &CORE
+    }
+
+    #[inline]
+    pub(crate) fn of(&'static self, opcode: Opcode) -> &'static Shape {
+        let core = self.0.get(usize::from(opcode.0));
+        core.unwrap_or_else(|| Self::of_extension(opcode))
+    }
+
+    #[cold]
+    fn of_extension(opcode: Opcode) -> &'static Shape {
+        &ALL[usize::from(opcode.0).min(ALL.len() - 1)]
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Shape {
     pub(crate) entry: Option<Entry>,
     /// The word of the result id; 0 if it has none.
@@ -34,23 +58,15 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    #[inline]
-    pub(crate) fn of(opcode: Opcode) -> Self {
-        COMMON
-            .get(usize::from(opcode.0))
-            .copied()
-            .unwrap_or_else(|| Self::work_out(opcode))
-    }
-
     /// Whether an instruction of so many words is whole, and has only ids and integers.
     #[inline]
-    pub(crate) fn is_plain(self, word_count: usize) -> bool {
+    pub(crate) fn is_plain(&self, word_count: usize) -> bool {
         (usize::from(self.plain.0)..=usize::from(self.plain.1)).contains(&word_count)
     }
 
     /// Of such an instruction.
     #[inline]
-    pub(crate) fn is_integer(self, word: usize) -> bool {
+    pub(crate) fn is_integer(&self, word: usize) -> bool {
         word < u16::BITS as usize && self.integers >> word & 1 == 1
     }
 

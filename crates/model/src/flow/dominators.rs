@@ -94,9 +94,10 @@ impl Dominators {
 
 /// The nodes in depth-first preorder, each node's number in that, and the number of each number's parent.
 fn search(successors: &Adjacency, root: u32) -> (Vec<u32>, Vec<u32>, Vec<u32>) {
-    let (mut order, mut numbers, mut parents) =
-        (Vec::new(), vec![NONE; successors.count()], Vec::new());
-    let mut pending = Vec::from_iter((successors.count() > 0).then_some((root, NONE)));
+    let count = successors.count();
+    let (mut order, mut parents) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut numbers, mut pending) = (vec![NONE; count], Vec::with_capacity(count));
+    pending.extend((count > 0).then_some((root, NONE)));
     while let Some((node, parent)) = pending.pop() {
         if numbers[node as usize] == NONE {
             let number = order.len() as u32;

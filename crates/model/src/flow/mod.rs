@@ -74,8 +74,15 @@ pub enum EdgeKind {
 
 impl ControlFlow {
     pub(crate) fn of(function: Function<'_>) -> Self {
-        let (model, mut blocks, mut merges) =
-            (function.model, Vec::<BlockFacts>::new(), Vec::new());
+        // Most functions are small, and growing a vector would cost more than filling it.
+        let labels = function
+            .instructions()
+            .filter(|it| it.opcode() == Opcode::Label);
+        let (model, count) = (function.model, labels.count());
+        let (mut blocks, mut merges) = (
+            Vec::<BlockFacts>::with_capacity(count),
+            Vec::with_capacity(count / 2),
+        );
         for instruction in function
             .instructions()
             .take_while(|it| it.opcode() != Opcode::FunctionEnd)
@@ -116,7 +123,7 @@ impl ControlFlow {
             merge.inspect(|&it| blocks[it as usize].merge_of = Some(header as u32));
             continue_target.inspect(|&it| blocks[it as usize].continue_of = Some(header as u32));
         }
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(2 * count);
         for (from, block) in (0..).zip(&blocks) {
             let targets = block
                 .terminator

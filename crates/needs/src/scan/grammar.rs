@@ -12,8 +12,8 @@ use crate::rules::{Level, Rule};
 pub(super) struct OpcodeFacts {
     usage: usize,
     level: Level,
-    /// Whether an operand may be an enumerant, or the id of one.
-    has_enumerants: bool,
+    /// An instruction of more words than these may have an enumerant, or the id of one.
+    plain_words: usize,
 }
 
 impl Scan<'_> {
@@ -29,7 +29,7 @@ impl Scan<'_> {
         let facts = self.of_opcode[opcode].unwrap_or_else(|| self.opcode_facts(entry));
         self.of_opcode[opcode] = Some(facts);
         self.usages[facts.usage].add(self.model, self.current, facts.level);
-        if facts.has_enumerants {
+        if instruction.words().len() > facts.plain_words {
             instruction.for_each_operand(|operand| match (operand.value, operand.declared) {
                 (Value::Named(entry) | Value::Opcode(entry), _) => {
                     self.use_entry(entry, Level::Error)
@@ -60,12 +60,13 @@ impl Scan<'_> {
                 Kind::IdRef | Kind::IdResult | Kind::IdResultType | Kind::LiteralInteger
             ) && !it.is(OperandName::RayFlags)
         };
+        let first_other = entry.operands().iter().position(|it| !is_plain(it));
         let is_allowed =
             entry.listed_capabilities().eq(Capability::Groups.entry()) && self.has_amd_ballot();
         OpcodeFacts {
             usage: self.usage_of(entry),
             level: Level::Error.only_if(!is_allowed, Level::Justifies),
-            has_enumerants: !entry.operands().iter().all(is_plain),
+            plain_words: first_other.map_or(usize::MAX, |it| it + 1),
         }
     }
 

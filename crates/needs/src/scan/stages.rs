@@ -5,7 +5,7 @@ use spvlens_grammar::enumerants::{
 };
 use spvlens_model::{Decorated, Target};
 use spvlens_module::op::{Op, decoration, execution_mode as mode};
-use spvlens_module::{Id, List, Parameterized};
+use spvlens_module::{Id, Instruction, List, Parameterized};
 
 use super::Scan;
 use crate::rules::{DistanceKind, FloatMode, FloatWidth, Level, PointSizeStage, Rule, Vendor};
@@ -55,6 +55,11 @@ impl Scan<'_> {
     /// Notes the built-in that `pointer` is, or that an access chain's `indexes` select in it.
     fn interface_access(&mut self, pointer: Id, indexes: Option<List<'_, Id>>) {
         let model = self.model;
+        // Most accesses are to local variables, which is quicker to see than a type.
+        let variable = model.definition(pointer).and_then(Instruction::as_variable);
+        if variable.is_some_and(|it| it.storage_class == StorageClass::Function) {
+            return;
+        }
         let ty = model.type_of(pointer);
         if !matches!(
             ty.storage_class(),

@@ -300,12 +300,16 @@ fn wrong_operands(c: Check<'_>, rest: &str) -> Fault {
     fault!("memory-operands", "the memory operands of {c} {rest}").section("Memory_Operands")
 }
 
+#[inline]
 pub(crate) fn memory_operands(
     c: Check<'_>,
     access: Access<'_>,
     pointers: &[Id],
     direction: Direction,
 ) -> Checked {
+    if access.is_none() && !c.has(Capability::PhysicalStorageBufferAddresses) {
+        return Ok(());
+    }
     let is_address = |&id: &Id| c.type_of(id).storage_class() == Some(S::PhysicalStorageBuffer);
     let alignment = access
         .and_then(Parameterized::get::<memory_access::Aligned>)

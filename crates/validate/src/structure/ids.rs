@@ -64,7 +64,7 @@ pub(super) fn check_module<'c>(cx: &Context<'c>) -> Vec<(Instruction<'c>, Fault)
                         )
                 }
             };
-            if is_usual && is_earlier {
+            if is_usual && is_earlier || is_always_allowed(user, id, definition) {
                 return;
             }
             let is_announced = || {
@@ -98,6 +98,18 @@ pub(super) fn check_module<'c>(cx: &Context<'c>) -> Vec<(Instruction<'c>, Fault)
         });
     }
     dangling
+}
+
+/// The commonest uses of what is no value, which need no closer look.
+fn is_always_allowed(user: Instruction<'_>, id: Id, definition: Instruction<'_>) -> bool {
+    match (user.opcode(), definition.opcode()) {
+        (O::Name, _) | (O::Branch | O::SelectionMerge | O::LoopMerge, O::Label) => true,
+        (O::Line, O::String) => definition.index() < user.index(),
+        (O::BranchConditional, O::Label) => user
+            .as_branch_conditional()
+            .is_some_and(|it| id != it.condition),
+        _ => false,
+    }
 }
 
 /// Specification 2.4, and the extensions that add to its list.

@@ -71,6 +71,10 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     // spirv-dis takes quadratic time over repeated names, so that module is small.
     for (shape, megabytes) in [(Shape::Typical, 10), (Shape::SameNames, 2)] {
         let file = generate(shape, megabytes, scratch)?;
+        // This comes before any listing is held, since a child's peak of memory starts at its parent's.
+        if shape == Shape::Typical {
+            validating(product, reference, &file)?;
+        }
         for flags in [&[][..], &["--raw-id"]] {
             let work = format!("{} {megabytes} MB: dis {}", shape.name(), flags.join(" "));
             compare(
@@ -82,7 +86,6 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
             )?;
         }
         if shape == Shape::Typical {
-            validating(product, reference, &file)?;
             assembling(product, reference, &file)?;
             time(
                 "the module: reflect",
@@ -212,7 +215,7 @@ fn validating(product: &Path, reference: &Path, module: &Path) -> Result<()> {
         peaks.push(peak as f64 / module.metadata()?.len() as f64);
     }
     let [ours, peer] = &mut commands;
-    time("the module: val", ours, peer, None)?;
+    time("typical 10 MB: val", ours, peer, None)?;
     let (work, ours, peer) = ("  its memory over the file's size", peaks[0], peaks[1]);
     println!("{work:<36}{ours:>9.1}{peer:>9.1}{:>8.1}x", peer / ours);
     Ok(())
