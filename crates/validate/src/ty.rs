@@ -369,7 +369,11 @@ impl<'m> Ty<'m> {
 
     /// A vector's or a cooperative matrix's component, a matrix's column or an array's element.
     pub(crate) fn part(self) -> Option<Self> {
+        if let Form::Scalar = self.form {
+            return None;
+        }
         let id = match self.op() {
+            Op::TypeVector(it) if self.component.is_some() => it.component_type,
             Op::TypeCooperativeMatrixKHR(it) => it.component_type,
             Op::TypeCooperativeMatrixNV(it) => it.component_type,
             Op::TypeNodePayloadArrayAMDX(it) => it.payload_type,

@@ -86,7 +86,8 @@ pub(super) fn check_module(cx: &Context<'_>) -> bool {
         {
             break;
         }
-        if walk.place == Place::Block && is_computation(opcode) && !walk.follows_merge() {
+        let is_ordinary = is_computation(opcode) || opcode == Opcode::Line;
+        if walk.place == Place::Block && is_ordinary && !walk.follows_merge() {
             // Most of a module is this.
         } else if opcode.entry().is_none() {
             // It may well end a block.
