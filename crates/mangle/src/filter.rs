@@ -1,6 +1,6 @@
 //! Demangles the symbols in running text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
@@ -14,6 +14,10 @@ use crate::limits::MAX_FILTER_DIAGNOSTICS;
 use crate::scheme::Scheme;
 use crate::signature::{Signature, Type};
 use crate::text::{ellipsis, underscored_words};
+
+/// More symbols, and longer ones, than OpenCL C has for its built-ins.
+const MAX_REMEMBERED: usize = 32_768;
+const MAX_REMEMBERED_BYTES: usize = 256;
 
 /// Replaces each OpenCL symbol in a text by its signature.
 ///
@@ -35,7 +39,9 @@ pub struct Filter {
     replaced: Vec<Span>,
     /// The symbols in the last text that have the name of a built-in, and that clang spells otherwise.
     unlike_clang: Vec<Span>,
-    /// Those of all texts that have been checked, so that each is reported once.
+    /// Built-ins that clang was found to spell so. A log repeats them, and mangling each again is slow.
+    like_clang: HashSet<Box<str>>,
+    /// The unlike symbols of all texts that have been checked, so that each is reported once.
     checked: BTreeSet<String>,
     diagnostics: Vec<Diagnostic>,
     /// How many more diagnostics it may give.
@@ -48,6 +54,7 @@ impl Filter {
         Self {
             wanted: wanted.into(),
             unlike_clang: Vec::new(),
+            like_clang: HashSet::new(),
             checked: BTreeSet::new(),
             signature: Vec::new(),
             replaced: Vec::new(),
@@ -90,10 +97,7 @@ impl Filter {
                 && let Some((signature, is_clangs)) =
                     self.read(symbol, span, &text[span.end..], builtins)
             {
-                if !is_clangs
-                    && builtins().is_some_and(|it| it.overloads(&signature.name).len() > 0)
-                    && signature.symbol(Dialect::CLANG).ok().as_deref() != Some(symbol)
-                {
+                if !is_clangs && self.is_unlike_clang(symbol, &signature, builtins) {
                     self.unlike_clang
                         .push(Span::new(span.end - symbol.len(), span.end));
                 }
@@ -188,6 +192,30 @@ impl Filter {
             },
         }
         (choice.signature.filter(|_| choice.is_certain)).map(|it| (it, is_clangs))
+    }
+
+    /// Whether `symbol` has the name of a built-in, and clang spells its `signature` otherwise.
+    fn is_unlike_clang(
+        &mut self,
+        symbol: &str,
+        signature: &Signature,
+        builtins: Builtins<'_>,
+    ) -> bool {
+        if self.like_clang.contains(symbol)
+            || builtins().is_none_or(|it| it.overloads(&signature.name).len() == 0)
+        {
+            return false;
+        }
+        let is_alike = signature
+            .symbol(Dialect::CLANG)
+            .is_ok_and(|it| it == symbol);
+        if is_alike
+            && self.like_clang.len() < MAX_REMEMBERED
+            && symbol.len() <= MAX_REMEMBERED_BYTES
+        {
+            self.like_clang.insert(symbol.into());
+        }
+        !is_alike
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
