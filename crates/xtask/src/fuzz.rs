@@ -10,7 +10,11 @@ use crate::tools::{self, Run, Shell, catalogue};
 const EXERCISES: &str = include_str!("../../engine/tests/exercise/mod.rs");
 
 /// An input that takes more seconds or megabytes than these is a finding too.
-const CAPS: [&str; 3] = ["-timeout=10", "-rss_limit_mb=1024", "-max_len=16384"];
+const CAPS: [&str; 2] = ["-timeout=10", "-rss_limit_mb=1024"];
+
+/// This target tries many small modules, and `views` the larger ones. Tracing comparisons would take
+/// half of its time, and its mutator knows the words of a module without that.
+const QUICK_TARGET: &str = "binary";
 
 pub(crate) fn run(only: &[String], seconds: u32) -> Result<()> {
     let mut shell = Shell::with_rust(&[])?;
@@ -32,14 +36,16 @@ pub(crate) fn run(only: &[String], seconds: u32) -> Result<()> {
             .and_then(|it| it.1.split_once(']'))
             .with_context(|| format!("{target} has no seeds"))?;
         let seeds = row.0.split('"').skip(1).step_by(2);
-        let mut command = fuzz("run")?;
+        let (mut command, is_quick) = (fuzz("run")?, target == QUICK_TARGET);
         command
+            .args(is_quick.then_some("--no-trace-compares"))
             .args(["--sanitizer", "none", "--codegen-units", "16", target])
             .arg(&corpus)
             .args(seeds);
         command
             .arg("--")
             .args(CAPS)
+            .arg(format!("-max_len={}", if is_quick { 1024 } else { 16384 }))
             .arg(format!("-max_total_time={seconds}"))
             .run()?;
     }
