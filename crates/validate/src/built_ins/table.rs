@@ -57,14 +57,7 @@ const RAY: Stages = &[
     E::ClosestHitKHR,
     E::MissKHR,
 ];
-const LAUNCH: Stages = &[
-    E::RayGenerationKHR,
-    E::IntersectionKHR,
-    E::AnyHitKHR,
-    E::ClosestHitKHR,
-    E::MissKHR,
-    E::CallableKHR,
-];
+const LAUNCH: Stages = crate::scopes::RAY_STAGES;
 const READ_VERTICES: Stages = &[
     E::TessellationControl,
     E::TessellationEvaluation,
