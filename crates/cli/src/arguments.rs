@@ -51,6 +51,12 @@ pub(crate) enum Command {
     /// List a module's entry points, bindings, block layouts and specialization constants
     #[command(after_help = examples(&["reflect shader.spv --spec 0=64", "reflect scene.vert.spv --with scene.frag.spv"]))]
     Reflect(Reflect),
+    /// Merge the layouts of a pipeline's stages, and check that they fit
+    #[command(after_help = examples(&["pipeline scene.vert.spv scene.frag.spv", "pipeline --c blur.comp.spv --spec 0=64"]))]
+    Pipeline(Pipeline),
+    /// Say what a message from a validation layer, a driver or a linker means
+    #[command(after_help = examples(&["explain layer.log --with scene.frag.spv", "explain <<< VUID-RuntimeSpirv-x-06432"]))]
+    Explain(Explain),
     /// Look up a SPIR-V name or number
     #[command(after_help = examples(&["query 4460", "query Capability:int64"]))]
     Query(Query),
@@ -127,13 +133,14 @@ pub(crate) struct Needs {
     /// Modules in any form, folders with .spv and .spvasm files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
-    /// Check against the profiles in a JSON file, or against one by the end of its name, such as
-    /// roadmap-2024; may be repeated
-    #[arg(long = "profile", value_name = "FILE|NAME")]
-    pub(crate) profiles: Vec<String>,
-    /// The version of Vulkan to plan for [default: the lowest that will do]
-    #[arg(long, value_name = "VERSION", value_parser = VULKAN_VERSIONS)]
-    pub(crate) vulkan: Option<String>,
+    #[command(flatten)]
+    pub(crate) host: Host,
+    /// Set the specialization constant of that SpecId or name; may be repeated
+    #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
+    pub(crate) spec: Vec<Specialization>,
+    /// Print only the summary and the files that get no yes
+    #[arg(long, conflicts_with = "c")]
+    pub(crate) failures: bool,
     /// Print one JSON object for each file
     #[arg(long, group = "form")]
     pub(crate) json: bool,
@@ -143,6 +150,53 @@ pub(crate) struct Needs {
     /// Print a table of the files against requirements and profiles
     #[arg(long, group = "form")]
     pub(crate) csv: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Host {
+    /// Check against the profiles in a JSON file, or against one by its name, such as roadmap-2024,
+    /// android-2022 or android-16; may be repeated
+    #[arg(long = "profile", value_name = "FILE|NAME")]
+    pub(crate) profiles: Vec<String>,
+    /// The version of Vulkan to plan for [default: the lowest that will do]
+    #[arg(long, value_name = "VERSION", value_parser = VULKAN_VERSIONS)]
+    pub(crate) vulkan: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Pipeline {
+    /// The modules of its stages in any form and any order, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Take only the entry points of this name; may be repeated
+    #[arg(long = "entry", value_name = "NAME")]
+    pub(crate) entry_points: Vec<String>,
+    /// Set the specialization constant of that SpecId or name in every stage; may be repeated
+    #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
+    pub(crate) spec: Vec<Specialization>,
+    #[command(flatten)]
+    pub(crate) host: Host,
+    /// Print one JSON object
+    #[arg(long, group = "form")]
+    pub(crate) json: bool,
+    /// Print only the C that creates the layouts
+    #[arg(long, group = "form")]
+    pub(crate) c: bool,
+    /// Print only the same in Rust, for ash
+    #[arg(long, group = "form")]
+    pub(crate) rust: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Explain {
+    /// The message or the log [default: standard input]
+    pub(crate) file: Option<PathBuf>,
+    /// A module that it may be about; may be repeated
+    #[arg(long, value_name = "MODULE")]
+    pub(crate) with: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]

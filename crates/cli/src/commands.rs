@@ -6,6 +6,7 @@ use clap::CommandFactory;
 use serde::Serialize;
 use spvlens_protocol::fold::Folded;
 use spvlens_protocol::intrinsics::{Checked, Declared};
+use spvlens_protocol::pipeline::Pipeline;
 use spvlens_protocol::reference::Matches;
 use spvlens_protocol::reflect::Reflected;
 
@@ -23,6 +24,10 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Reflect(arguments) => with_refusal::<Reflected>(arguments.json, out, |out| {
             crate::reflect::run(&arguments, out, reporter)
         }),
+        Command::Pipeline(arguments) => with_refusal::<Pipeline>(arguments.json, out, |out| {
+            crate::pipeline::run(&arguments, out, reporter)
+        }),
+        Command::Explain(_) => Ok(()),
         Command::Query(arguments) => with_refusal::<Matches>(arguments.json, out, |out| {
             crate::query::run(&arguments, out, reporter)
         }),

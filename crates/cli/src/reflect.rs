@@ -13,6 +13,7 @@ use crate::arguments::Reflect;
 use crate::failure::Done;
 use crate::json::json_line;
 use crate::module::read;
+use crate::outline::Outline;
 use crate::report::{Reporter, warning};
 
 #[derive(Serialize)]
@@ -73,20 +74,11 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
             out,
         )
     } else {
-        Ok(Page {
-            out,
-            is_empty: true,
-        }
-        .all(&reflected, &connections)?)
+        Ok(Outline::new(out).all(&reflected, &connections)?)
     }
 }
 
-struct Page<'a> {
-    out: &'a mut dyn Write,
-    is_empty: bool,
-}
-
-impl Page<'_> {
+impl Outline<'_> {
     fn all(&mut self, all: &Reflected, connections: &[Connection]) -> io::Result<()> {
         self.list("Entry points", &all.entry_points, Self::entry_point)?;
         self.list(
@@ -95,6 +87,7 @@ impl Page<'_> {
             Self::constant,
         )?;
         self.list("Descriptors", &all.bindings, Self::binding)?;
+        self.list("Descriptor heaps", &all.heaps, Self::heap)?;
         self.list("Push constants", &all.push_constants, Self::block)?;
         self.list("Other structs", &all.structs, Self::block)?;
         for (title, variables) in [
@@ -117,38 +110,6 @@ impl Page<'_> {
             })?;
         }
         self.list("Stages together", connections, Self::connection)
-    }
-
-    fn list<T>(
-        &mut self,
-        title: &str,
-        items: &[T],
-        item: fn(&mut Self, &T) -> io::Result<()>,
-    ) -> io::Result<()> {
-        if !items.is_empty() {
-            writeln!(
-                self.out,
-                "{}{title}",
-                if std::mem::take(&mut self.is_empty) {
-                    ""
-                } else {
-                    "\n"
-                }
-            )?;
-        }
-        items.iter().try_for_each(|it| item(self, it))
-    }
-
-    /// The parts that are there, with commas between them.
-    fn line(
-        &mut self,
-        depth: usize,
-        parts: impl IntoIterator<Item = Option<String>>,
-    ) -> io::Result<()> {
-        let line = Vec::from_iter(parts.into_iter().flatten())
-            .join(", ")
-            .replace('\n', "\\n");
-        writeln!(self.out, "{:1$}{line}", "", 2 * depth)
     }
 
     fn entry_point(&mut self, it: &EntryPoint) -> io::Result<()> {
@@ -289,25 +250,5 @@ impl Page<'_> {
         it.members
             .iter()
             .try_for_each(|it| self.variable(it, depth + 1))
-    }
-
-    fn connection(&mut self, it: &Connection) -> io::Result<()> {
-        self.line(1, [Some(format!("{} and {}", it.producer, it.consumer))])?;
-        it.remark
-            .iter()
-            .try_for_each(|remark| self.line(2, [Some(remark.clone())]))?;
-        let mut joints = it.variables.iter().chain(&it.conflicts);
-        joints.try_for_each(|it| {
-            self.line(
-                2,
-                [Some(format!(
-                    "{}: {} at {}: {}",
-                    it.severity.map_or("ok", Severity::name),
-                    it.name,
-                    it.place,
-                    it.message
-                ))],
-            )
-        })
     }
 }

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::demand::Switch;
+use crate::demand::{Switch, is_bit};
+use crate::plan::{Step, StepKind};
 use crate::registry::ExtensionRow;
 use crate::vulkan::Planner;
 
+/// `others` are the steps that no switch stands for.
 pub(crate) fn statements(
     switches: &BTreeSet<Switch>,
+    others: &[Step],
     planner: &Planner,
     is_enough: bool,
 ) -> String {
@@ -30,7 +33,10 @@ pub(crate) fn statements(
                         "/* Check that {}::{} {}. */",
                         home.structure,
                         home.member,
-                        bit.map_or("is true".to_owned(), |bit| format!("has {bit}"))
+                        bit.map_or("is true".to_owned(), |bit| format!(
+                            "{} {bit}",
+                            if is_bit(bit) { "has" } else { "is" }
+                        ))
                     )),
                     false => structs
                         .entry((home.s_type, home.structure))
@@ -47,6 +53,7 @@ pub(crate) fn statements(
             Switch::Version(_) => {}
         }
     }
+    lines.extend(others.iter().map(comment));
 
     let (mut settings, mut chain) = (Vec::new(), None);
     for ((s_type, structure), members) in structs {
@@ -101,6 +108,19 @@ pub(crate) fn statements(
             .map(|setting| format!("deviceInfo.{setting};")),
     );
     lines.join("\n") + "\n"
+}
+
+fn comment(step: &Step) -> String {
+    let name = step.name.replace('`', "");
+    match step.kind {
+        StepKind::Limit => format!(
+            "/* Check that {}::{name}. */",
+            step.structure.unwrap_or_default()
+        ),
+        StepKind::Condition => format!("/* Enable {name}, with that extension. */"),
+        // Its name is the module's own text, which may not get into code.
+        _ => "/* This may not be enough: something is newer than the tables. */".to_owned(),
+    }
 }
 
 /// `vulkan12` for `VkPhysicalDeviceVulkan12Features`.

@@ -6,6 +6,8 @@ use spvlens_grammar::{Extension, Item, Kind, OpenClTerm, Version, VulkanTerm};
 
 use crate::registry::{ExtensionRow, Member, bit, minor_of};
 
+pub(crate) const PORTABILITY_SUBSET: &str = "VK_KHR_portability_subset";
+
 /// What a capability, an extension, a version of SPIR-V or a rule asks of the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Demand {
@@ -13,7 +15,21 @@ pub struct Demand {
     /// Any one will do, with all of its switches. With none, Vulkan does not allow the subject.
     pub(crate) ways: Vec<Vec<Switch>>,
     pub(crate) opencl: &'static [OpenClTerm],
-    pub(crate) is_version: bool,
+    pub(crate) kind: DemandKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DemandKind {
+    /// A capability, an extension, a set, or something of Vulkan's.
+    Listed,
+    /// A version of SPIR-V.
+    Version,
+    /// Something that the tables do not have.
+    Unknown,
+    /// The subject is an extension of OpenCL, or what a query must give.
+    OpenCl,
+    /// The same, and every device of OpenCL 2 has it.
+    OptionalInOpenCl3,
 }
 
 /// Something that a Vulkan device has or lacks.
@@ -39,7 +55,7 @@ impl Demand {
     /// That of a module's version.
     pub fn of_version(version: Version) -> Self {
         Self {
-            is_version: true,
+            kind: DemandKind::Version,
             ..Self::of_terms(
                 format!("SPIR-V {version}"),
                 version.vulkan_terms(),
@@ -50,37 +66,44 @@ impl Demand {
 
     /// That of a capability or an extension which the tables do not have.
     pub fn of_unknown(name: &str) -> Self {
-        Self::of_terms(name.to_owned(), &[], &[])
+        Self::of_kind(name, DemandKind::Unknown)
     }
 
-    /// That for an extension, a feature or a property: `name`, `name=BIT`, or `name:EXT` where two vendors' structs
-    /// have that name. `None` if Vulkan has no such thing.
+    /// That for extensions, features or properties of Vulkan with `|` between them, of which any one will do.
+    /// Each is `name`, `name=VALUE`, or `name:EXT` where two vendors' structs have that name. `None` if Vulkan
+    /// has no such thing.
     pub fn of_member(text: &str) -> Option<Self> {
-        if let Some(extension) = ExtensionRow::named(text) {
-            let ways = extension
-                .promoted
-                .map(Switch::Version)
-                .into_iter()
-                .chain([Switch::Extension(extension.name)]);
-            return Some(Self {
-                ways: ways.map(|it| vec![it]).collect(),
-                ..Self::of_unknown(text)
-            });
-        }
-        let (name, value) = text.split_once('=').unzip();
-        let (name, suffix) = name
-            .unwrap_or(text)
-            .split_once(':')
-            .unwrap_or((name.unwrap_or(text), ""));
-        let value = value
-            .map(|name| bit(name).map(|it| it.0).ok_or(()))
-            .transpose()
-            .ok()?;
-        let switch = Switch::Member(Member::named(name, suffix)?, value);
+        let switches: Vec<_> = text.split('|').map(Switch::named).collect::<Option<_>>()?;
+        let with_core = |&switch: &Switch| {
+            let promoted = match switch {
+                Switch::Extension(name) => ExtensionRow::named(name).and_then(|it| it.promoted),
+                _ => None,
+            };
+            promoted.map(Switch::Version).into_iter().chain([switch])
+        };
         Some(Self {
-            ways: vec![vec![switch]],
-            ..Self::of_unknown(&switch.to_string())
+            ways: switches
+                .iter()
+                .flat_map(with_core)
+                .map(|it| vec![it])
+                .collect(),
+            ..Self::of_kind(&switches[0].to_string(), DemandKind::Listed)
         })
+    }
+
+    /// That for an extension of OpenCL or the answer to a query, after `3.0:` if every device of OpenCL 2 has it.
+    pub fn of_opencl(text: &str) -> Self {
+        match text.strip_prefix("3.0:") {
+            Some(text) => Self::of_kind(text, DemandKind::OptionalInOpenCl3),
+            None => Self::of_kind(text, DemandKind::OpenCl),
+        }
+    }
+
+    fn of_kind(subject: &str, kind: DemandKind) -> Self {
+        Self {
+            kind,
+            ..Self::of_terms(subject.to_owned(), &[], &[])
+        }
     }
 
     fn of_terms(subject: String, vulkan: &[VulkanTerm], opencl: &'static [OpenClTerm]) -> Self {
@@ -94,13 +117,28 @@ impl Demand {
             subject,
             ways,
             opencl,
-            is_version: false,
+            kind: DemandKind::Listed,
         }
     }
 
     /// What asks for it.
     pub fn subject(&self) -> &str {
         &self.subject
+    }
+
+    /// Whether it is for a capability or an extension that is newer than the tables.
+    pub fn is_unknown(&self) -> bool {
+        self.kind == DemandKind::Unknown
+    }
+
+    pub(crate) fn is_version(&self) -> bool {
+        self.kind == DemandKind::Version
+    }
+
+    /// Whether it is for a feature that only a device of the portability subset can lack.
+    pub(crate) fn is_of_portability_subset(&self) -> bool {
+        let is_one = |it: &Switch| matches!(it, Switch::Member(member, _) if member.homes()[0].provider == PORTABILITY_SUBSET);
+        self.ways.iter().flatten().any(is_one)
     }
 
     /// Leaves only the ways that `others` insist on anyway, if there are such. That is how the use of
@@ -151,6 +189,28 @@ fn ways_of(term: &VulkanTerm) -> Vec<Vec<Switch>> {
 }
 
 impl Switch {
+    /// From one alternative of [`Demand::of_member`].
+    pub(crate) fn named(text: &str) -> Option<Self> {
+        if let Some(extension) = ExtensionRow::named(text) {
+            return Some(Self::Extension(extension.name));
+        }
+        let (name, value) = match text.split_once('=') {
+            Some((name, value)) => (name, Some(bit(value)?.0)),
+            None => (text, None),
+        };
+        let (name, suffix) = name.split_once(':').unwrap_or((name, ""));
+        Some(Self::Member(Member::named(name, suffix)?, value))
+    }
+
+    /// That of its member or its extension.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Member(member, _) => member.name(),
+            Self::Extension(name) => name,
+            Self::Version(_) => "",
+        }
+    }
+
     pub(crate) fn of_provider(name: &'static str) -> Self {
         minor_of(name).map_or(Self::Extension(name), Self::Version)
     }
@@ -159,12 +219,25 @@ impl Switch {
 impl fmt::Display for Switch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Member(member, None) => f.write_str(member.name()),
-            Self::Member(member, Some(bit)) => write!(f, "{} & {bit}", member.name()),
+            Self::Member(member, value) => f.write_str(&with_value(member.name(), value)),
             Self::Extension(name) => f.write_str(name),
             Self::Version(minor) => write!(f, "Vulkan 1.{minor}"),
         }
     }
+}
+
+/// A member with the bit or the value that it must have, as a condition in C.
+pub(crate) fn with_value(member: &str, value: Option<&str>) -> String {
+    match value {
+        None => member.to_owned(),
+        Some(bit) if is_bit(bit) => format!("{member} & {bit}"),
+        Some(value) => format!("{member} == {value}"),
+    }
+}
+
+/// Whether it names a bit of a mask, and not a value of an enumeration.
+pub(crate) fn is_bit(name: &str) -> bool {
+    name.contains("_BIT") && !name.contains("_INDEPENDENCE_")
 }
 
 /// A way in words. Two vendors' features may have one name, so each of those gets its extension.

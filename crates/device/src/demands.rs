@@ -5,18 +5,28 @@ use std::collections::BTreeMap;
 use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{Extension, Kind, Version};
 
-use crate::{Demand, Plan, opencl_plan, vulkan_plan};
+use crate::{Demand, LimitUses, Plan, StepKind, opencl_plan, vulkan_plan};
 
 /// A demand, with the index of an instruction that makes it.
 pub type Placed = (Demand, Option<u32>);
 
+/// The queries of which the `Groups` capability takes either.
+const GROUP_QUERIES: [&str; 2] = [
+    "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT",
+    "CL_DEVICE_MAX_NUM_SUB_GROUPS",
+];
+
 /// What shaders ask of Vulkan, or kernels of OpenCL.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Demands {
     /// Whether they are made of OpenCL.
     pub is_kernel: bool,
     /// Each of them.
     pub list: Vec<Placed>,
+    /// How much they take of Vulkan's limits.
+    pub limits: LimitUses,
+    /// Whether they use the `Device` scope without the Vulkan memory model.
+    pub has_device_scope: bool,
 }
 
 impl Demands {
@@ -35,34 +45,78 @@ impl Demands {
             // Vulkan's sets come with their extensions, and a non-semantic one may be ignored.
             let sets = sets.iter().filter(|it| !it.0.is_non_semantic());
             list.extend(sets.map(|&(set, index)| (Demand::of_item(set.into()), Some(index))));
-        } else if list
-            .iter()
-            .any(|it| it.0.subject == Extension::SPV_AMD_shader_ballot.name())
-        {
-            // vk.xml lacks this capability, which comes with AMD's extension.
+        }
+        // vk.xml lacks this capability, which comes with AMD's extension. In a kernel, its scopes say more.
+        let replaces_groups = |it: &Placed| match is_kernel {
+            true => GROUP_QUERIES
+                .iter()
+                .any(|name| it.0.subject.starts_with(name)),
+            false => it.0.subject == Extension::SPV_AMD_shader_ballot.name(),
+        };
+        if list.iter().chain(&features).any(replaces_groups) {
             list.retain(|it| it.0.subject != Capability::Groups.name());
         }
         let insisted = Vec::from_iter(features.iter().map(|it| it.0.clone()));
         list.iter_mut().for_each(|it| it.0.narrow(&insisted));
         list.extend(features);
-        Self { is_kernel, list }
+        Self {
+            is_kernel,
+            list,
+            ..Self::default()
+        }
     }
 
     /// Each demand of the kernels, or of the shaders, among `modules`: once, in the order of the subjects.
     pub fn union<'d>(is_kernel: bool, modules: impl Iterator<Item = &'d Self>) -> Self {
         let mut all = BTreeMap::<&str, Vec<&Demand>>::new();
-        for (demand, _) in modules
-            .filter(|it| it.is_kernel == is_kernel)
-            .flat_map(|it| &it.list)
-        {
-            let same = all.entry(demand.subject()).or_default();
-            same.extend((!same.contains(&demand)).then_some(demand));
-        }
-        let list = all.into_values().flatten().map(|it| (it.clone(), None));
-        Self {
+        let mut union = Self {
             is_kernel,
-            list: list.collect(),
+            ..Self::default()
+        };
+        for module in modules.filter(|it| it.is_kernel == is_kernel) {
+            for (demand, _) in &module.list {
+                let same = all.entry(demand.subject()).or_default();
+                same.extend((!same.contains(&demand)).then_some(demand));
+            }
+            union.limits.include(&module.limits);
+            union.has_device_scope |= module.has_device_scope;
         }
+        let has_memory_model = all.contains_key(Capability::VulkanMemoryModel.name());
+        union.list = all
+            .into_values()
+            .flatten()
+            .map(|it| (it.clone(), None))
+            .collect();
+        // VUID-RuntimeSpirv-vulkanMemoryModel-06265 holds for every module on the device.
+        if has_memory_model && union.has_device_scope {
+            union.add(
+                "vulkanMemoryModelDeviceScope",
+                "the Device scope in a module without the Vulkan memory model",
+            );
+        }
+        union
+    }
+
+    /// Adds a `feature` of Vulkan that modules need only together, for this `reason`.
+    pub fn add(&mut self, feature: &str, reason: &str) {
+        let demand = Demand::of_member(feature).map(|it| Demand {
+            subject: reason.to_owned(),
+            ..it
+        });
+        self.list.extend(demand.map(|it| (it, None)));
+    }
+
+    /// Why no device of Vulkan 1.`minor` can be created for all of them, whatever it has.
+    pub fn conflicts(&self, minor: u8) -> Vec<String> {
+        let mut switches = self.list.iter().flat_map(|it| &it.0.ways).flatten();
+        let plan = switches
+            .any(|it| it.is_exclusive())
+            .then(|| self.plan(Some(minor)));
+        let steps = plan.into_iter().flat_map(|it| it.steps);
+        steps
+            .filter(|it| it.kind == StepKind::Conflict)
+            .map(|it| it.name)
+            .collect()
     }
 
     /// The least that the host must have. For shaders it is for Vulkan 1.`minor`, if that is given.
@@ -71,7 +125,7 @@ impl Demands {
         if self.is_kernel {
             opencl_plan(&demands)
         } else {
-            vulkan_plan(&demands, minor)
+            vulkan_plan(&demands, &self.limits, minor)
         }
     }
 }

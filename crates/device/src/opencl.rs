@@ -2,6 +2,7 @@
 
 use spvlens_grammar::OpenClTerm;
 
+use crate::demand::DemandKind;
 use crate::{Api, Demand, Plan, Step, StepKind};
 
 /// From this version on features are optional, so what it asks holds for the later ones too.
@@ -18,14 +19,14 @@ pub fn opencl_plan(demands: &[&Demand]) -> Plan {
     };
     let versions: Option<Vec<_>> = demands
         .iter()
-        .filter(|demand| demand.is_version)
+        .filter(|demand| demand.is_version())
         .map(first_version)
         .collect();
     let api = Api::OpenCl(versions.into_iter().flatten().max());
     // Any other version of OpenCL may take that SPIR-V too, and says so here.
     let newest = demands
         .iter()
-        .filter(|demand| demand.is_version)
+        .filter(|demand| demand.is_version())
         .map(|demand| &demand.subject)
         .max();
     let listed = |name: &String| {
@@ -37,7 +38,11 @@ pub fn opencl_plan(demands: &[&Demand]) -> Plan {
     };
     let mut steps = Vec::from_iter(newest.map(listed));
     for demand in demands {
-        let Some(mut ways) = demand.alternatives(api).filter(|_| !demand.is_version) else {
+        if demand.is_unknown() {
+            steps.push(demand.unknown_step());
+            continue;
+        }
+        let Some(mut ways) = demand.alternatives(api).filter(|_| !demand.is_version()) else {
             continue;
         };
         let name = ways.remove(0);
@@ -61,8 +66,25 @@ pub fn opencl_plan(demands: &[&Demand]) -> Plan {
 }
 
 impl Demand {
-    /// At least one alternative, unless every device of the version `api` will do.
+    /// At least one alternative, unless every device of the version `api` and of the later ones will do.
     pub(crate) fn in_opencl(&self, api: &str) -> Option<Vec<String>> {
+        self.in_version(api).or_else(|| {
+            let mut ways = self.in_version(OPTIONAL).filter(|_| api < OPTIONAL)?;
+            ways.truncate(1);
+            ways[0] += &format!(", on a device of {OPTIONAL} or later");
+            Some(ways)
+        })
+    }
+
+    /// The same for that version alone.
+    fn in_version(&self, api: &str) -> Option<Vec<String>> {
+        match self.kind {
+            DemandKind::OptionalInOpenCl3 if api.starts_with("OpenCL 2") => return None,
+            DemandKind::OptionalInOpenCl3 | DemandKind::OpenCl => {
+                return Some(vec![with_quotes(&self.subject)]);
+            }
+            _ => {}
+        }
         let applies = |term: &OpenClTerm| {
             term.requires.is_empty()
                 || term.requires.contains(&api)
@@ -79,18 +101,7 @@ impl Demand {
             let names = (!applies(term)).then(|| term.requires.join(" or "));
             let words =
                 Vec::from_iter(names.as_deref().into_iter().chain(term.also_needs)).join(" with ");
-            let quoted = |word: &str| {
-                if ["cl_", "cles_", "CL_", "SPV_"]
-                    .iter()
-                    .any(|it| word.starts_with(it))
-                    && !word.ends_with(')')
-                {
-                    format!("`{word}`")
-                } else {
-                    word.to_owned()
-                }
-            };
-            Vec::from_iter(words.split(' ').map(quoted)).join(" ")
+            with_quotes(&words)
         };
         // What this version offers comes first, then extensions, then other versions.
         let mut terms = Vec::from_iter(self.opencl);
@@ -108,4 +119,19 @@ impl Demand {
         });
         Some(terms.into_iter().map(way).chain(unlisted).collect())
     }
+}
+
+/// The text with OpenCL's and SPIR-V's names in backticks.
+fn with_quotes(text: &str) -> String {
+    let quoted = |word: &str| {
+        let is_name = ["cl_", "cles_", "CL_", "SPV_"]
+            .iter()
+            .any(|it| word.starts_with(it));
+        if is_name && !word.ends_with(')') {
+            format!("`{word}`")
+        } else {
+            word.to_owned()
+        }
+    };
+    Vec::from_iter(text.split(' ').map(quoted)).join(" ")
 }

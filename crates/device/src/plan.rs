@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Demand;
+use crate::demand::PORTABILITY_SUBSET;
 
 /// An API, and what comes on top of it.
 #[derive(Clone, Debug)]
@@ -44,6 +45,10 @@ pub struct Step {
 pub enum StepKind {
     /// Something that this version of the API cannot give at all.
     Obstacle,
+    /// Two things that cannot be enabled together.
+    Conflict,
+    /// Something that is newer than the tables.
+    Unknown,
     /// A feature to enable.
     Feature,
     /// A device extension to enable.
@@ -52,7 +57,9 @@ pub enum StepKind {
     InstanceExtension,
     /// A property to check.
     Property,
-    /// What an OpenCL device must report.
+    /// A limit to check, since more than its guaranteed value is used.
+    Limit,
+    /// What an OpenCL device must report, or a device of the portability subset.
     Condition,
 }
 
@@ -69,9 +76,31 @@ impl Step {
 }
 
 impl Demand {
+    /// The step of one that is newer than the tables.
+    pub(crate) fn unknown_step(&self) -> Step {
+        let text = format!(
+            "`{}` is newer than the tables, so what it takes is not known",
+            self.subject
+        );
+        Step::new(StepKind::Unknown, text, &self.subject)
+    }
+
+    pub(crate) fn on_portability_subset(&self) -> String {
+        format!(
+            "`{}`, on a device that has `{PORTABILITY_SUBSET}`",
+            self.subject
+        )
+    }
+
     /// Its alternatives in `api`, with names in backticks. None if every device of that version meets it.
     pub fn alternatives(&self, api: Api) -> Option<Vec<String>> {
         match api {
+            _ if self.is_unknown() => {
+                Some(vec!["not known: it is newer than the tables".to_owned()])
+            }
+            Api::Vulkan(_) if self.is_of_portability_subset() => {
+                Some(vec![self.on_portability_subset()])
+            }
             Api::Vulkan(minor) => self.in_vulkan(minor),
             Api::OpenCl(_) => self.in_opencl(&api.to_string()),
         }

@@ -2,26 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::demand::{Demand, Switch, describe};
+use crate::demand::{Demand, Switch, describe, is_bit, with_value};
+use crate::exclusions::conflict;
+use crate::limit::{LimitUses, Measure};
 use crate::plan::{Api, Plan, Step, StepKind};
 use crate::registry::{ExtensionRow, Home, Member, minor_of, newest};
 
 /// One vendor's extension counts as this many steps, so that a portable way wins.
 const VENDOR_COST: usize = 10;
 
-/// Features that may only be enabled with another: VUID-VkPhysicalDeviceVariablePointersFeatures-
-/// variablePointers-01431 and VUID-VkPhysicalDeviceMeshShaderFeaturesEXT-primitiveFragmentShadingRateMeshShader-07033.
-const COMPANIONS: [(&str, &str); 2] = [
-    ("variablePointers", "variablePointersStorageBuffer"),
-    (
-        "primitiveFragmentShadingRateMeshShader",
-        "primitiveFragmentShadingRate",
-    ),
-];
-
 /// What to enable in Vulkan 1.`minor`. Without a version it is the lowest that can give all, and that
 /// takes the modules' version of SPIR-V without an extension.
-pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
+pub fn vulkan_plan(demands: &[&Demand], limits: &LimitUses, minor: Option<u8>) -> Plan {
+    let (apart, demands): (Vec<&Demand>, Vec<_>) = demands
+        .iter()
+        .partition(|it| it.is_unknown() || it.is_of_portability_subset());
     let minor = minor.unwrap_or_else(|| {
         demands
             .iter()
@@ -51,21 +46,20 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
     let (mut chosen, mut steps, mut obstacles) =
         (BTreeSet::new(), BTreeMap::<Switch, Step>::new(), Vec::new());
     for (demand, ways) in &demands {
-        let Some((way, whole)) = ways
+        let allowed = ways
             .iter()
-            .min_by_key(|(_, whole)| cost(whole.difference(&chosen)))
+            .filter(|(_, whole)| conflict(&chosen, whole).is_none());
+        let Some((way, whole)) = allowed.min_by_key(|(_, whole)| cost(whole.difference(&chosen)))
         else {
-            let why = match demand.lowest_minor() {
-                Some(minor) => format!("`{}` needs Vulkan 1.{minor}", demand.subject),
-                None => format!("Vulkan does not allow `{}`", demand.subject),
-            };
-            obstacles.push(Step::new(StepKind::Obstacle, why, &demand.subject));
+            obstacles.push(demand.obstacle(ways.first().and_then(|it| conflict(&chosen, &it.1))));
             continue;
         };
         for &switch in whole {
             let step = steps.entry(switch).or_insert_with(|| planner.step(switch));
             if chosen.insert(switch) && way[0] == switch {
-                let others = ways.iter().filter(|other| other.0 != *way);
+                let others = ways
+                    .iter()
+                    .filter(|other| other.0 != *way && conflict(&chosen, &other.1).is_none());
                 step.alternatives = others
                     .map(|other| describe(other.0, &demand.ways))
                     .collect();
@@ -84,7 +78,7 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
     {
         for switch in ["shaderOutputLayer", "shaderOutputViewportIndex"]
             .into_iter()
-            .filter_map(feature)
+            .filter_map(Switch::named)
         {
             chosen.insert(switch);
             steps
@@ -95,8 +89,20 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
         }
     }
     obstacles.dedup();
-    let c = crate::c::statements(&chosen, &planner, obstacles.is_empty());
-    let mut steps = Vec::from_iter(obstacles.into_iter().chain(steps.into_values()));
+    let mut exceeded = limits.against_guarantee(minor);
+    exceeded.retain(|it| !it.fits());
+    let mut others = Vec::from_iter(exceeded.iter().map(limit_step));
+    others.extend(apart.iter().map(|it| match it.is_unknown() {
+        true => it.unknown_step(),
+        false => Step::new(StepKind::Condition, it.on_portability_subset(), &it.subject),
+    }));
+    let c = crate::c::statements(&chosen, &others, &planner, obstacles.is_empty());
+    let mut steps = Vec::from_iter(
+        obstacles
+            .into_iter()
+            .chain(steps.into_values())
+            .chain(others),
+    );
     steps.sort_by_key(|step| step.kind);
     Plan {
         api: Api::Vulkan(minor),
@@ -105,14 +111,43 @@ pub fn vulkan_plan(demands: &[&Demand], minor: Option<u8>) -> Plan {
     }
 }
 
+fn limit_step(measure: &Measure) -> Step {
+    Step {
+        structure: Some(measure.limit.structure()),
+        ..Step::new(StepKind::Limit, measure.requirement(), &measure.usage())
+    }
+}
+
 impl Demand {
+    /// Why it cannot be met, which may be that the first of two switches cannot join the second.
+    fn obstacle(&self, conflict: Option<[Switch; 2]>) -> Step {
+        let subject = &self.subject;
+        let (kind, why) = match (conflict, self.lowest_minor()) {
+            (Some([own, other]), _) => (
+                StepKind::Conflict,
+                format!(
+                    "`{subject}` takes `{own}`, which cannot be enabled together with `{other}`"
+                ),
+            ),
+            (None, Some(minor)) => (
+                StepKind::Obstacle,
+                format!("`{subject}` needs Vulkan 1.{minor}"),
+            ),
+            (None, None) => (
+                StepKind::Obstacle,
+                format!("Vulkan does not allow `{subject}`"),
+            ),
+        };
+        Step::new(kind, why, subject)
+    }
+
     /// The lowest minor version of Vulkan that can meet it.
     pub fn lowest_minor(&self) -> Option<u8> {
         let is_enough = |&minor: &u8| {
             Planner::of(minor)
                 .open_ways(self)
                 .iter()
-                .any(|(_, whole)| !self.is_version || whole.is_empty())
+                .any(|(_, whole)| !self.is_version() || whole.is_empty())
         };
         (0..=newest()).find(is_enough)
     }
@@ -128,7 +163,8 @@ impl Demand {
             Switch::Member(member, bit) => {
                 let (home, bit) = (
                     planner.home(member).0,
-                    bit.map(|bit| format!(" has `{bit}`")).unwrap_or_default(),
+                    bit.map(|bit| format!(" {} `{bit}`", if is_bit(bit) { "has" } else { "is" }))
+                        .unwrap_or_default(),
                 );
                 let extension = minor_of(home.provider)
                     .map_or(format!(" of `{}`", home.provider), |_| String::new());
@@ -146,10 +182,6 @@ impl Demand {
             (false, _) => lines,
         })
     }
-}
-
-fn feature(name: &str) -> Option<Switch> {
-    Some(Switch::Member(Member::named(name, "")?, None))
 }
 
 fn cost<'s>(switches: impl Iterator<Item = &'s Switch>) -> usize {
@@ -200,10 +232,7 @@ impl Planner {
                 Switch::Extension(name) => self.dependencies(ExtensionRow::named(name)?),
             }?);
             all.insert(switch);
-            let companion = COMPANIONS
-                .iter()
-                .find(|it| matches!(switch, Switch::Member(member, _) if member.name() == it.0));
-            all.extend(self.all_of(companion.and_then(|it| feature(it.1)).into_iter())?);
+            all.extend(self.all_of(switch.companion().into_iter())?);
         }
         Some(all)
     }
@@ -251,25 +280,26 @@ impl Planner {
     }
 
     fn step(&self, switch: Switch) -> Step {
-        let (kind, structure) = match switch {
-            Switch::Member(member, _) => (
-                if member.is_property() {
+        let (kind, name, structure) = match switch {
+            Switch::Member(member, value) => {
+                let home = self.home(member).0;
+                let kind = if member.is_property() {
                     StepKind::Property
                 } else {
                     StepKind::Feature
-                },
-                Some(self.home(member).0.structure),
-            ),
+                };
+                (kind, with_value(home.member, value), Some(home.structure))
+            }
             Switch::Extension(name)
                 if ExtensionRow::named(name).is_some_and(|it| it.is_for_instance) =>
             {
-                (StepKind::InstanceExtension, None)
+                (StepKind::InstanceExtension, name.to_owned(), None)
             }
-            _ => (StepKind::Extension, None),
+            _ => (StepKind::Extension, switch.to_string(), None),
         };
         Step {
             kind,
-            name: switch.to_string(),
+            name,
             structure,
             wanted_by: Vec::new(),
             alternatives: Vec::new(),

@@ -68,6 +68,7 @@ pub fn export(request: &Export, bytes: &[u8]) -> Exported {
         span: None,
         offset: None,
         row: None,
+        file: None,
         fix: None,
     });
     let findings = selection.diagnostics().iter().map(about_whole_file);

@@ -10,7 +10,9 @@ use crate::engine::Engine;
 use crate::needs::Devices;
 use crate::reflect::Interface;
 use crate::validate::Validator;
-use crate::{export, fold, inspect, intrinsics, mangle, needs, paste, reference, reflect, share};
+use crate::{
+    export, fold, inspect, intrinsics, mangle, needs, paste, pipeline, reference, reflect, share,
+};
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
 pub type Answerer = fn(&mut Engine, &Request, Contents<'_>) -> Result<Reply, Refusal>;
@@ -110,11 +112,7 @@ routes! { |engine, file|
     Needs {
         Needs(it) => {
             let mut devices = devices(&it.host)?;
-            let module = engine.module(it.module)?;
-            let mut needed = match it.plan_only {
-                true => needs::plan_only(module, &devices, it.look),
-                false => needs::needs(module, &devices, it.look),
-            };
+            let mut needed = needs::needs(engine.module(it.module)?, &devices, it);
             needed.diagnostics.append(&mut devices.diagnostics);
             needed
         },
@@ -136,6 +134,13 @@ routes! { |engine, file|
                     reflect::connect(model, &it.spec, other.as_ref())
                 }
             }
+        },
+    }
+    /// What several stages ask of their pipeline.
+    Pipeline {
+        Pipeline(it) => {
+            let modules = it.modules.iter().map(|&number| engine.module(number));
+            pipeline::lay_out(&modules.collect::<Result<Vec<_>, _>>()?, it, &devices(&it.host)?)
         },
     }
     /// The Reference and its export.

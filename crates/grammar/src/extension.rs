@@ -32,6 +32,34 @@ const INCORPORATED: &[(u8, &str)] = &[
     (6, "SPV_KHR_terminate_invocation"),
 ];
 
+/// The lowest minor version that each may be declared in, from its own specification, and whether spirv-val
+/// insists. Those for physical storage buffers are left out: they name 1.3, but Vulkan 1.0 offers them.
+#[rustfmt::skip]
+const LOWEST_VERSIONS: &[(u8, bool, &[&str])] = &[
+    (1, false, &["SPV_QCOM_subgroup_size"]),
+    (2, false, &["SPV_KHR_float_controls2"]),
+    (3, true, &["SPV_KHR_vulkan_memory_model", "SPV_QCOM_cooperative_matrix_conversion"]),
+    (3, false, &[
+        "SPV_EXT_long_vector", "SPV_EXT_shader_subgroup_partitioned", "SPV_KHR_cooperative_matrix", "SPV_KHR_quad_control",
+        "SPV_KHR_subgroup_rotate", "SPV_KHR_subgroup_uniform_control_flow", "SPV_NV_cooperative_matrix",
+        "SPV_NV_shader_sm_builtins", "SPV_NV_shader_subgroup_partitioned",
+    ]),
+    (4, true, &[
+        "SPV_EXT_mesh_shader", "SPV_EXT_shader_invocation_reorder", "SPV_KHR_opacity_micromap",
+        "SPV_KHR_workgroup_memory_explicit_layout", "SPV_NV_cluster_acceleration_structure", "SPV_NV_linear_swept_spheres",
+        "SPV_NV_shader_invocation_reorder", "SPV_QCOM_image_processing", "SPV_QCOM_image_processing2",
+    ]),
+    (4, false, &[
+        "SPV_AMDX_shader_enqueue", "SPV_EXT_opacity_micromap", "SPV_KHR_ray_cull_mask", "SPV_KHR_ray_tracing",
+        "SPV_KHR_ray_tracing_position_fetch", "SPV_NV_displacement_micromap", "SPV_NV_ray_tracing_motion_blur",
+        "SPV_QCOM_image_processing3",
+    ]),
+    (6, false, &[
+        "SPV_ARM_cooperative_matrix_layouts", "SPV_NV_cooperative_matrix2", "SPV_NV_cooperative_matrix_decode_vector",
+        "SPV_NV_cooperative_vector", "SPV_NV_tensor_addressing",
+    ]),
+];
+
 impl Extension {
     /// All of them, by name.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -72,6 +100,19 @@ impl Extension {
     pub fn core_since(self) -> Option<Version> {
         let (minor, _) = INCORPORATED.iter().find(|(_, name)| *name == self.0)?;
         Some(Version::new(1, *minor))
+    }
+
+    /// The lowest version of a module that may declare it, unless that is 1.0.
+    pub fn lowest_version(self) -> Option<Version> {
+        let (minor, ..) = LOWEST_VERSIONS.iter().find(|it| it.2.contains(&self.0))?;
+        Some(Version::new(1, *minor))
+    }
+
+    /// Whether spirv-val refuses a module of a lower version than that.
+    pub fn is_lowest_version_enforced(self) -> bool {
+        LOWEST_VERSIONS
+            .iter()
+            .any(|it| it.1 && it.2.contains(&self.0))
     }
 
     /// What changed when it became core, if anything did. Names stand in backticks.

@@ -51,6 +51,19 @@ impl Opcode {
         })
     }
 
+    /// Whether invocations may be in other subgroups after it. Vulkan calls those "invocation repack instructions".
+    pub fn repacks_invocations(self) -> bool {
+        use Opcode as O;
+        #[rustfmt::skip]
+        const ALL: [O; 13] = [
+            O::TraceRayKHR, O::TraceRayMotionNV, O::ReportIntersectionKHR, O::ExecuteCallableKHR,
+            O::ReorderThreadWithHintNV, O::ReorderThreadWithHitObjectNV, O::ReorderThreadWithHintEXT, O::ReorderThreadWithHitObjectEXT,
+            O::HitObjectTraceRayEXT, O::HitObjectTraceRayMotionEXT, O::HitObjectReorderExecuteShaderEXT,
+            O::HitObjectTraceReorderExecuteEXT, O::HitObjectTraceMotionReorderExecuteEXT,
+        ];
+        ALL.contains(&self)
+    }
+
     /// The instruction with this opcode.
     #[inline]
     pub fn entry(self) -> Option<Entry> {

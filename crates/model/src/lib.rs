@@ -20,12 +20,14 @@
 //! ```
 
 mod adjacency;
+mod bindings;
 mod calls;
 mod constants;
 mod declarations;
 mod decorations;
 mod entry_points;
 mod flow;
+mod footprint;
 mod interning;
 mod layout;
 mod names;
@@ -35,11 +37,13 @@ mod types;
 mod uses;
 mod variables;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use spvlens_module::{Id, Instruction, InstructionIndex, Module, Section};
 
+pub use self::bindings::{Descriptors, LayoutBinding};
 pub use self::calls::{CallWalker, Function};
 pub use self::constants::{Constant, Length, MAX_COMPONENTS, Numbers, Specialized, Unevaluated};
 pub use self::declarations::Declarations;
@@ -49,6 +53,7 @@ pub use self::flow::{
     Block, Condition, Construct, ConstructKind, ControlFlow, Edge, EdgeKind, branch_targets,
     is_terminator,
 };
+pub use self::footprint::{Extent, Footprint, LOCATION_COMPONENTS};
 pub use self::layout::{
     Dimension, Element, Fault, Layout, LayoutRule, MAX_DIMENSIONS, MemberLayout, Verdict,
 };
@@ -70,6 +75,7 @@ pub struct Model {
     types: OnceLock<types::Types>,
     classes: OnceLock<interning::Classes>,
     variables: OnceLock<variables::Variables>,
+    read_only_blocks: OnceLock<BTreeSet<Id>>,
     defaults: OnceLock<constants::Evaluation>,
     entry_points: OnceLock<entry_points::EntryPoints>,
     /// For each function.
@@ -98,6 +104,7 @@ impl Model {
             types: OnceLock::new(),
             classes: OnceLock::new(),
             variables: OnceLock::new(),
+            read_only_blocks: OnceLock::new(),
             defaults: OnceLock::new(),
             entry_points: OnceLock::new(),
             execution_models: OnceLock::new(),

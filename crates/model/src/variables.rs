@@ -1,7 +1,7 @@
 //! Variables, and the descriptors that those outside the functions stand for.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{Decoration, Dim, StorageClass};
+use spvlens_grammar::enumerants::{Capability, Decoration, Dim, StorageClass};
 use spvlens_module::op::Op;
 use spvlens_module::{Id, Instruction, InstructionIndex, Section};
 
@@ -39,6 +39,7 @@ pub enum DescriptorType {
     StorageTexelBuffer,
     InputAttachment,
     AccelerationStructure,
+    AccelerationStructureNv,
     Tensor,
     SampleWeightImage,
     BlockMatchImage,
@@ -113,6 +114,16 @@ impl Variable<'_> {
             .is_some_and(|it| !it.model.declarations().is_kernel())
     }
 
+    /// Whether it is a storage buffer or image that is not `NonWritable`, itself or in every member.
+    pub fn is_writable_descriptor(self) -> bool {
+        self.descriptor_type()
+            .is_some_and(DescriptorType::is_storage)
+            && self.data_type.is_some_and(|it| {
+                !it.model.is_decorated(self.id, Decoration::NonWritable)
+                    && !it.element().is_read_only_block()
+            })
+    }
+
     /// What the host binds to it, if Vulkan has that.
     pub fn descriptor_type(self) -> Option<DescriptorType> {
         let data = self.data_type?;
@@ -146,7 +157,15 @@ impl Type<'_> {
             (StorageClass::Uniform, _) => D::UniformBuffer,
             (StorageClass::UniformConstant, Opcode::TypeSampler) => D::Sampler,
             (StorageClass::UniformConstant, Opcode::TypeAccelerationStructureKHR) => {
-                D::AccelerationStructure
+                let has = |it| self.model.declarations().has(it);
+                let is_nv = has(Capability::RayTracingNV)
+                    && !has(Capability::RayTracingKHR)
+                    && !has(Capability::RayQueryKHR);
+                if is_nv {
+                    D::AccelerationStructureNv
+                } else {
+                    D::AccelerationStructure
+                }
             }
             (StorageClass::UniformConstant, Opcode::TypeTensorARM) => D::Tensor,
             (StorageClass::UniformConstant, opcode) => {
@@ -161,6 +180,18 @@ impl Type<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// Many variables may share one large block, so each is looked at once.
+    fn is_read_only_block(self) -> bool {
+        let model = self.model;
+        let all = model.read_only_blocks.get_or_init(|| {
+            let blocks = model
+                .types()
+                .filter(|it| it.has_on_every_member(Decoration::NonWritable));
+            blocks.map(Type::id).collect()
+        });
+        all.contains(&self.id())
     }
 
     /// Whether it is a struct with members, each of which has `decoration`.
@@ -185,6 +216,7 @@ impl DescriptorType {
             Self::StorageTexelBuffer => "STORAGE_TEXEL_BUFFER",
             Self::InputAttachment => "INPUT_ATTACHMENT",
             Self::AccelerationStructure => "ACCELERATION_STRUCTURE_KHR",
+            Self::AccelerationStructureNv => "ACCELERATION_STRUCTURE_NV",
             Self::Tensor => "TENSOR_ARM",
             Self::SampleWeightImage => "SAMPLE_WEIGHT_IMAGE_QCOM",
             Self::BlockMatchImage => "BLOCK_MATCH_IMAGE_QCOM",

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use spvlens_grammar::enumerants::ImageOperands;
 use spvlens_grammar::{Category, Enumerant, Kind, LiteralString, Opcode, Quantifier};
 
 use crate::op::Op;
@@ -392,5 +393,38 @@ impl<'m> Instruction<'m> {
     #[inline]
     pub(crate) fn reader_for(self, opcode: u16) -> Option<Reader<'m>> {
         (self.opcode().0 == opcode).then(|| Reader::new(self, RESULT_WORD + 1))
+    }
+}
+
+impl<'m> Op<'m> {
+    /// The image operands of an instruction that samples, fetches, gathers, reads or writes.
+    pub fn image_operands(&self) -> Option<Parameterized<'m, ImageOperands>> {
+        match *self {
+            Op::ImageSampleImplicitLod(it)
+            | Op::ImageSampleProjImplicitLod(it)
+            | Op::ImageSparseSampleImplicitLod(it)
+            | Op::ImageSparseSampleProjImplicitLod(it) => it.image_operands,
+            Op::ImageSampleExplicitLod(it)
+            | Op::ImageSampleProjExplicitLod(it)
+            | Op::ImageSparseSampleExplicitLod(it)
+            | Op::ImageSparseSampleProjExplicitLod(it) => Some(it.image_operands),
+            Op::ImageSampleDrefImplicitLod(it)
+            | Op::ImageSampleProjDrefImplicitLod(it)
+            | Op::ImageSparseSampleDrefImplicitLod(it)
+            | Op::ImageSparseSampleProjDrefImplicitLod(it)
+            | Op::ImageDrefGather(it)
+            | Op::ImageSparseDrefGather(it) => it.image_operands,
+            Op::ImageSampleDrefExplicitLod(it)
+            | Op::ImageSampleProjDrefExplicitLod(it)
+            | Op::ImageSparseSampleDrefExplicitLod(it)
+            | Op::ImageSparseSampleProjDrefExplicitLod(it) => Some(it.image_operands),
+            Op::ImageFetch(it)
+            | Op::ImageSparseFetch(it)
+            | Op::ImageRead(it)
+            | Op::ImageSparseRead(it) => it.image_operands,
+            Op::ImageGather(it) | Op::ImageSparseGather(it) => it.image_operands,
+            Op::ImageWrite(it) => it.image_operands,
+            _ => None,
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The capabilities, extensions, Vulkan features and version of SPIR-V that a module needs, and why.
 //!
 //! One pass over the instructions counts the uses of the grammar's entries and of the rules in
-//! `rules.tsv`. Those are then compared with what the module declares. Any module that can be read
-//! gets an answer. This crate knows no device, and nothing of reports or the page. It is internal to
+//! `rules.tsv`. Those are then compared with what the module declares. [`Runtime`] adds what only a
+//! device's verdict needs. Any module that can be read gets an answer. This crate knows no profile, and nothing of reports or the page. It is internal to
 //! spvlens, and may change with any release.
 //!
 //! ```
@@ -21,6 +21,7 @@ mod extensions;
 mod limits;
 mod ranking;
 mod rules;
+mod runtime;
 mod scan;
 mod usage;
 mod users;
@@ -39,7 +40,9 @@ use spvlens_module::InstructionIndex;
 use self::limits::MAX_UNKNOWN;
 use self::ranking::Rank;
 use self::rules::Level;
+pub use self::runtime::{Finding, Runtime, add_layout_uses};
 use self::scan::Scan;
+use self::usage::Usage;
 pub use self::users::{Users, users};
 
 /// What a module needs.
@@ -49,7 +52,7 @@ pub struct Requirements {
     pub capabilities: Vec<Requirement>,
     /// The same for extensions.
     pub extensions: Vec<Requirement>,
-    /// What Vulkan asks for although no capability stands for it.
+    /// What the host must have although no capability stands for it. [`Runtime`] has more.
     pub features: Vec<Requirement>,
     /// The lowest version that the contents need. It is missing if the header's is lower.
     pub version: Requirement,
@@ -64,7 +67,7 @@ pub struct Requirements {
 }
 
 /// One thing that a module declares or should declare.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Requirement {
     /// What it is.
     pub subject: Subject,
@@ -89,6 +92,8 @@ pub enum Subject {
     Unknown(String),
     /// A feature, a property or an extension of Vulkan, as `rules.tsv` writes it.
     Vulkan(&'static str),
+    /// An extension or a query of OpenCL, likewise.
+    OpenCl(&'static str),
     /// A version of SPIR-V.
     Version(Version),
 }
@@ -137,14 +142,9 @@ impl Requirements {
         {
             ranking::put_statements_first(model, &mut it.causes);
         }
-        let features = scan
-            .usages
-            .iter()
-            .filter(|_| !scan.is_kernel)
-            .filter_map(|usage| {
-                let subject = Subject::Vulkan(usage.row()?.vulkan?);
-                Some(Requirement::caused(subject, Verdict::Needed, usage.cause()))
-            });
+        let features = scan.usages.iter().filter_map(Requirement::of_host);
+        let features =
+            features.filter(|it| scan.is_kernel == matches!(it.subject, Subject::OpenCl(_)));
         let mut sets = Vec::<(Kind, _)>::new();
         for &(index, name) in &scan.imports {
             let set = Kind::extended_set(name).filter(|set| sets.iter().all(|it| it.0 != *set));
@@ -183,6 +183,18 @@ impl Requirement {
         }
     }
 
+    /// What a rule that surely applies asks of the host.
+    fn of_host(usage: &Usage) -> Option<Self> {
+        let row = usage
+            .row()
+            .filter(|it| usage.level >= it.level.min(Level::Justifies))?;
+        Some(Self::caused(
+            row.host_subject()?,
+            Verdict::Needed,
+            usage.cause(),
+        ))
+    }
+
     /// One for each declaration of something that the tables do not have, up to a limit on `what`.
     fn unknown(
         scan: &Scan<'_>,
@@ -216,7 +228,7 @@ impl Subject {
             Self::Capability(it) => it.name().to_owned(),
             Self::Extension(it) => it.name().to_owned(),
             Self::Unknown(name) => name.clone(),
-            Self::Vulkan(name) => (*name).to_owned(),
+            Self::Vulkan(name) | Self::OpenCl(name) => (*name).to_owned(),
             Self::Version(it) => it.to_string(),
         }
     }

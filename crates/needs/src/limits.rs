@@ -14,3 +14,9 @@ pub(crate) const MAX_UNKNOWN: usize = 256;
 
 /// Instructions between a `NonUniform` value and its descriptor. A damaged module may have a cycle.
 pub(crate) const MAX_CHAIN_LENGTH: usize = 32;
+
+/// The functions, variables and modes that all entry points together may reach. Each may reach all of a module.
+pub(crate) const MAX_ENTRY_POINT_STEPS: u64 = 1 << 20;
+
+/// What each word of the module adds to that.
+pub(crate) const STEPS_PER_WORD: u64 = 2;

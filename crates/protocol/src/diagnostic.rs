@@ -44,6 +44,9 @@ pub struct Diagnostic {
     /// The row of the listing that holds that byte, or is nearest to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<u32>,
+    /// Where a request is about several modules, the place of its own among them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<u32>,
     /// The remedy, where one is clear.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
@@ -113,6 +116,7 @@ impl Diagnostic {
             span: span.map(|span| Span::of(span, text)),
             offset,
             row: None,
+            file: None,
             fix: diagnostic.fix.as_ref().map(|fix| Fix {
                 label: fix.label.clone(),
                 span: Span::of(fix.span, text),

@@ -24,6 +24,7 @@ pub mod layout;
 pub mod mangle;
 pub mod needs;
 pub mod paste;
+pub mod pipeline;
 pub mod reference;
 pub mod reflect;
 mod refusal;
@@ -125,6 +126,8 @@ exchanges! {
     MapBlock(reflect::MapBlock) -> reflect::BlockMap,
     /// Whether its stages fit each other, and those of another module.
     Connect(reflect::Connect) -> reflect::Connected,
+    /// The layout of a pipeline with the stages of several open modules.
+    Pipeline(pipeline::LayOut) -> pipeline::Pipeline,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.

@@ -51,7 +51,7 @@ impl<'m> Reflection<'m> {
     /// The variables that the host binds, in the order of set and binding. Those that share both come together.
     pub fn descriptors(&self) -> Vec<Vec<Global<'m>>> {
         let descriptors = self.globals().filter(|it| it.is_descriptor());
-        let mut placed = Vec::from_iter(descriptors.map(|it| (self.set_and_binding(it), it)));
+        let mut placed = Vec::from_iter(descriptors.map(|it| (it.set_and_binding(), it)));
         placed.sort_by_key(|&((set, binding), _)| (binding.is_none(), set, binding));
         let groups = placed.chunk_by(|(a, _), (b, _)| a.1.is_some() && a == b);
         groups
@@ -59,11 +59,17 @@ impl<'m> Reflection<'m> {
             .collect()
     }
 
+    /// The type of the binding that the variables of `group` share, if one type serves them all.
+    pub fn shared_type(&self, group: &[Global<'_>]) -> Option<DescriptorType> {
+        let types = group.iter().map(|it| it.descriptor_type());
+        types.reduce(|a, b| a?.merged(b?))?
+    }
+
     /// What one of those is.
     pub fn binding(&self, global: Global<'_>) -> Binding<'_> {
         let lengths = self.lengths(global.ty);
         let ((set, binding), attachment) = (
-            self.set_and_binding(global),
+            global.set_and_binding(),
             self.model
                 .decoration::<decoration::InputAttachmentIndex>(global.id),
         );
@@ -86,17 +92,6 @@ impl<'m> Reflection<'m> {
                 .then(|| self.layout(global.ty.element()))
                 .flatten(),
         }
-    }
-
-    fn set_and_binding(&self, global: Global<'_>) -> (Option<u32>, Option<u32>) {
-        let set = self
-            .model
-            .decoration::<decoration::DescriptorSet>(global.id);
-        let binding = self.model.decoration::<decoration::Binding>(global.id);
-        (
-            set.map(|it| it.descriptor_set),
-            binding.map(|it| it.binding_point),
-        )
     }
 
     /// A decoration counts if the variable has it, or every member of its block.

@@ -17,7 +17,7 @@ const RANGE_UNIT: u32 = 4;
 /// A struct whose layout the host must know.
 #[derive(Clone, Copy)]
 pub struct Block<'m> {
-    /// None if it is only reached through pointers.
+    /// None if it is only reached through pointers or a descriptor heap.
     pub variable: Option<Global<'m>>,
     /// The variable, or else the struct.
     pub index: InstructionIndex,
@@ -40,7 +40,7 @@ pub struct Member<'r> {
 impl Block<'_> {
     /// Whether it is a descriptor too.
     pub fn is_buffer(self) -> bool {
-        is_buffer(self.storage_class)
+        self.variable.is_some() && is_buffer(self.storage_class)
     }
 
     /// Where its bytes start, and how many they are. For push constants that is their range.
@@ -92,7 +92,7 @@ impl Deref for Member<'_> {
 }
 
 impl<'m> Reflection<'m> {
-    /// Those of variables, and then those behind pointers that the host can give.
+    /// Those of variables, then those behind pointers that the host can give, and those of a descriptor heap.
     pub fn blocks(&self) -> Vec<Block<'m>> {
         use StorageClass as S;
         let is_block = |global: &Global<'_>| match global.storage_class {
@@ -124,7 +124,7 @@ impl<'m> Reflection<'m> {
                 ty,
             })
         });
-        held.chain(pointed_to).collect()
+        held.chain(pointed_to).chain(self.heap_blocks()).collect()
     }
 
     /// The name of its variable, or else of its struct.

@@ -33,7 +33,7 @@ impl<'r> Resources<'r> {
     }
 }
 
-fn is_resource(global: &Global<'_>) -> bool {
+pub(crate) fn is_resource(global: &Global<'_>) -> bool {
     use StorageClass as S;
     is_buffer(global.storage_class)
         || matches!(

@@ -1,5 +1,5 @@
 //! What a module expects of the host: descriptors, blocks, the inputs and outputs of its stages, the
-//! arguments of its kernels, and structs for the host's code. It is internal to spvlens, and may change
+//! arguments of its kernels, the layout of a pipeline, and structs for the host's code. It is internal to spvlens, and may change
 //! with any release.
 //!
 //! A few types can describe any number of members, and a few entry points any number of uses. So each
@@ -24,11 +24,13 @@ mod connect;
 mod constants;
 mod entry_points;
 mod glsl;
+mod heaps;
 mod host;
 mod kernels;
 mod limits;
 mod map;
 mod names;
+mod pipeline;
 mod report;
 mod variables;
 
@@ -42,12 +44,16 @@ use spvlens_module::Id;
 
 pub use self::bindings::{Access, Binding, CountKind};
 pub use self::blocks::{Block, Member};
-pub use self::connect::{Comparison, Connection};
+pub use self::connect::{Comparison, Connection, StageInterfaces};
 pub use self::constants::SpecConstant;
 pub use self::entry_points::Resources;
+pub use self::heaps::Heap;
 pub use self::host::Language;
 pub use self::kernels::{Argument, Symbol};
 pub use self::map::{Cell, CellKind, Line};
+pub use self::pipeline::{
+    Pipeline, PipelineBinding, Place, SpecializationEntry, VertexInput, stage_flag,
+};
 pub use self::report::{Detail, ENTRY_BYTES, Finding, MENTION_BYTES, Report};
 pub use self::variables::{Direction, StageVariable};
 

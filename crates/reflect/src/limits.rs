@@ -33,8 +33,14 @@ pub(crate) const MAX_MAPPED_ARRAY_BYTES: u32 = 128;
 /// Components of the inputs or the outputs of a stage that are compared. Devices have some 128.
 pub(crate) const MAX_COMPARED_COMPONENTS: usize = 4096;
 
-/// Entry points of one module that are compared with others.
+/// Entry points of one module, or of one pipeline, that are compared with others.
 pub(crate) const MAX_STAGES: usize = 256;
 
 /// Pairs of entry points in a brief comparison.
 pub(crate) const MAX_BRIEF_CONNECTIONS: usize = 16;
+
+/// Descriptor sets in the code for a pipeline's layout. Devices have at most 32.
+pub(crate) const MAX_SETS: u32 = 256;
+
+/// Members of a task payload that are compared.
+pub(crate) const MAX_PAYLOAD_MEMBERS: usize = 4096;

@@ -1,7 +1,7 @@
 //! Inputs and outputs, by "Location and Component Assignment" in the Vulkan specification.
 
 use spvlens_grammar::enumerants::{BuiltIn, Decoration, ExecutionModel, StorageClass};
-use spvlens_model::{NumberType, Target, Type, TypeKind};
+use spvlens_model::{Target, Type};
 use spvlens_module::InstructionIndex;
 use spvlens_module::op::decoration;
 
@@ -98,22 +98,9 @@ impl<'m> Reflection<'m> {
 
     /// Its type without the array that has an element for each vertex or primitive.
     pub(crate) fn per_vertex(&self, global: Global<'m>, stage: Option<ExecutionModel>) -> Type<'m> {
-        use {ExecutionModel as E, StorageClass as S};
-        let is = |it| {
-            self.model.is_decorated(global.id, it)
-                || self.model.is_decorated((global.ty.element().id(), 0), it)
-        };
-        let is_arrayed = stage.is_some_and(|stage| match (stage, global.storage_class) {
-            (E::TessellationControl, S::Input | S::Output)
-            | (E::TessellationEvaluation, S::Input) => !is(Decoration::Patch),
-            (E::MeshEXT | E::MeshNV, S::Output) => !is(Decoration::PerTaskNV),
-            (E::Fragment, S::Input) => is(Decoration::PerVertexKHR),
-            other => other == (E::Geometry, S::Input),
-        });
-        match global.ty.kind() {
-            TypeKind::Array { element, .. } if is_arrayed => element,
-            _ => global.ty,
-        }
+        stage
+            .and_then(|it| global.type_per_vertex(it))
+            .unwrap_or(global.ty)
     }
 
     /// A variable or a member without its name and place. It is at `next` unless it says otherwise.
@@ -130,19 +117,10 @@ impl<'m> Reflection<'m> {
             .map(|it| it.location)
             .or(next);
         let (declaration, mut next) = (element.index().unwrap_or(WHOLE_MODULE), location);
-        let mut count = match (self.constants.numbers(element), element.kind()) {
-            (Some(it), _) => it
-                .columns
-                .checked_mul(components(it.number, it.rows).div_ceil(4)),
-            (_, TypeKind::Struct(_)) => Some(0),
-            (_, TypeKind::Pointer { .. }) => Some(1),
-            _ => None,
-        };
         for (index, member_type) in
             (0..).zip(element.members().into_iter().flat_map(|it| it.iter()))
         {
             if !self.report.lists_depth(depth + 1, declaration) || !self.report.spend(ENTRY_BYTES) {
-                count = None;
                 break;
             }
             let target = Target::from((element.id(), index));
@@ -154,8 +132,10 @@ impl<'m> Reflection<'m> {
                 self.member_name(element.id(), index),
                 placed_by.map_or(declaration, |it| it.index),
             );
-            let after = |start: Option<u32>| start?.checked_add(member.location_count?);
-            (next, count) = (after(member.location), after(count));
+            next = member
+                .location
+                .zip(member.location_count)
+                .and_then(|(start, count)| start.checked_add(count));
             members.push(member);
         }
         let location = location.or(members.iter().filter_map(|it| it.location).min());
@@ -165,10 +145,9 @@ impl<'m> Reflection<'m> {
             index: declaration,
             ty,
             location,
-            location_count: self
-                .lengths(ty)
-                .iter()
-                .fold(location.and(count), |all, it| all?.checked_mul(it.count()?)),
+            location_count: location
+                .and(self.constants.footprint(ty))
+                .and_then(|it| it.locations.try_into().ok()),
             component: model
                 .decoration::<decoration::Component>(target)
                 .map(|it| it.component),
@@ -220,11 +199,6 @@ impl<'m> Reflection<'m> {
             )
             .collect()
     }
-}
-
-/// The 32-bit components that a vector takes. A narrower scalar takes a whole one.
-pub(crate) fn components(number: NumberType, rows: u32) -> u32 {
-    rows.saturating_mul(number.width.div_ceil(32))
 }
 
 /// The members of a payload take no locations.

@@ -14,8 +14,6 @@ use crate::{Validation, Verdict};
 /// The errors that are listed, and likewise the warnings. The rest are counted.
 pub const MAX_FINDINGS: u32 = 1000;
 
-const VULKAN: &str = "https://docs.vulkan.org/spec/latest";
-
 /// A rule that a module breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -290,14 +288,9 @@ fn source(
     instruction: Option<Instruction<'_>>,
 ) -> Source {
     if let Some(vuid) = vuid {
-        let page = if vuid.contains("Spirv-") {
-            "appendices/spirvenv"
-        } else {
-            "chapters/interfaces"
-        };
         return Source {
             title: vuid.to_owned(),
-            url: format!("{VULKAN}/{page}.html#{vuid}"),
+            url: spvlens_device::rule_url(vuid),
         };
     }
     let entry = instruction

@@ -47,6 +47,9 @@ enum Task {
         /// A checkout of SPIRV-Headers at the pinned commit
         #[arg(long, value_name = "DIR")]
         headers: Option<PathBuf>,
+        /// The `profiles` folder of Vulkan-Profiles; without it Android's profiles stay as they are
+        #[arg(long, value_name = "DIR")]
+        profiles: Option<PathBuf>,
     },
     /// Compare with the reference tools
     Conformance {
@@ -86,7 +89,11 @@ fn main() -> ExitCode {
         Task::Package => package::run(),
         Task::Test { stage } => test::run(stage),
         Task::Lint => lint::run(),
-        Task::Codegen { check, headers } => codegen::run(headers.as_deref(), check),
+        Task::Codegen {
+            check,
+            headers,
+            profiles,
+        } => codegen::run(headers.as_deref(), profiles.as_deref(), check),
         Task::Conformance {
             corpus,
             headers,

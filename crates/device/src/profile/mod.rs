@@ -1,22 +1,38 @@
 //! Vulkan profiles: what every device that conforms to one is sure to have.
 
+mod choose;
 mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use spvlens_diagnostic::Diagnostic;
-
+pub use self::choose::{BuiltIn, profiles};
 use self::read::Declared;
 pub use self::read::MAX_PROFILE_BYTES;
-use crate::Placed;
-use crate::demand::{Switch, describe};
+use crate::demand::{PORTABILITY_SUBSET, Switch, describe};
+use crate::limit::Guarantee;
 use crate::registry::{ExtensionRow, Member, bit};
+use crate::{Demands, Limit, Measure};
 
-const ROADMAP: &str = include_str!("../generated/roadmap.json");
-
-/// Profiles that are checked at once.
-const MAX_PROFILES: usize = 64;
+/// What "Required Limits" in the specification asks of every device from a minor version on, beside numbers.
+const REQUIRED: [(u8, &str); 7] = [
+    (
+        0,
+        "cooperativeVectorSupportedStages=VK_SHADER_STAGE_COMPUTE_BIT",
+    ),
+    (
+        0,
+        "cooperativeMatrixSupportedStages:KHR=VK_SHADER_STAGE_COMPUTE_BIT",
+    ),
+    (0, "shaderTensorSupportedStages=VK_SHADER_STAGE_COMPUTE_BIT"),
+    (
+        1,
+        "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_BASIC_BIT",
+    ),
+    (1, "subgroupSupportedStages=VK_SHADER_STAGE_COMPUTE_BIT"),
+    (4, "shaderSignedZeroInfNanPreserveFloat16"),
+    (4, "shaderSignedZeroInfNanPreserveFloat32"),
+];
 
 /// A profile or a device, with all that it inherits.
 #[derive(Debug)]
@@ -31,6 +47,8 @@ pub struct Profile {
     base: Block,
     /// Groups of blocks. A device has at least one of each group.
     choices: Vec<Vec<Arc<Block>>>,
+    /// For it and each that it inherits from, the minor version and the limits that are stated.
+    limits: Vec<(u8, BTreeMap<Limit, i64>)>,
     /// Profiles that it inherits from and that were not supplied.
     pub absent_parents: Vec<String>,
 }
@@ -46,6 +64,8 @@ pub struct Lack {
     pub only_in: Vec<String>,
     /// The index of an instruction that makes the demand.
     pub instruction: Option<u32>,
+    /// If it is a limit, how much is used and how much the profile allows.
+    pub measure: Option<Measure>,
 }
 
 /// One entry of a file's `capabilities`.
@@ -55,101 +75,7 @@ struct Block {
     extensions: BTreeSet<&'static str>,
     /// A Boolean is 0 or 1.
     members: BTreeMap<Member, u32>,
-}
-
-/// The index of a file, and what is wrong in its text.
-type Fault = (usize, Diagnostic);
-
-/// The profiles to check, and the faults of `files`, which are JSON.
-///
-/// `names` choose profiles, built in or from the files, by their names or the ends of those. Of a file
-/// from which none is chosen, each profile is checked that no other inherits from.
-///
-/// # Errors
-///
-/// If no profile has one of the names.
-pub fn profiles(
-    files: &[&str],
-    names: &[String],
-    with_roadmap: bool,
-) -> Result<(Vec<Profile>, Vec<Fault>), String> {
-    let (mut faults, mut known) = (Vec::new(), Vec::new());
-    let texts = files.iter().copied().chain([ROADMAP]);
-    for (file, text) in texts.enumerate() {
-        let (declared, found) = read::file(text);
-        known.extend(declared.into_iter().map(|it| (file, it)));
-        faults.extend(found.into_iter().map(|it| (file, it)));
-    }
-    // Of two profiles with one name, that of the earlier file is the parent.
-    let by_name = BTreeMap::from_iter(known.iter().rev().map(|(_, it)| (&*it.name, it)));
-
-    let mut named = Vec::new();
-    for wanted in names {
-        let ending = wanted.to_lowercase().replace(['-', ' '], "_");
-        let ends_so = |(_, it): &(usize, Declared)| {
-            !ending.is_empty() && it.name.to_lowercase().ends_with(&ending)
-        };
-        let all = || Vec::from_iter(known.iter().map(|(_, it)| &*it.name)).join(", ");
-        let exact = known.iter().position(|(_, it)| it.name == *wanted);
-        named.push(
-            exact
-                .or_else(|| known.iter().position(ends_so))
-                .ok_or_else(|| {
-                    format!(
-                        "there is no file or profile `{wanted}`; the profiles are {}",
-                        all()
-                    )
-                })?,
-        );
-    }
-    let is_built_in = |file: usize| file == files.len();
-    let parents = BTreeSet::from_iter(
-        known
-            .iter()
-            .flat_map(|(_, it)| it.parents.iter().filter(|&parent| *parent != it.name)),
-    );
-    let is_checked =
-        |&(index, (file, profile)): &(usize, &(usize, Declared))| match is_built_in(*file) {
-            _ if named.contains(&index) => true,
-            true => with_roadmap,
-            false => {
-                !parents.contains(&profile.name)
-                    && named.iter().all(|&other| known[other].0 != *file)
-            }
-        };
-    let mut checked = Vec::from_iter(
-        known
-            .iter()
-            .enumerate()
-            .filter(is_checked)
-            .map(|(_, it)| it),
-    );
-    // Profiles that inherit from each other in a cycle would otherwise all be passed over.
-    if checked.iter().all(|(file, _)| is_built_in(*file)) && named.is_empty() {
-        checked.extend(known.first().filter(|(file, _)| !is_built_in(*file)));
-    }
-    if let Some((file, first)) = checked.get(MAX_PROFILES) {
-        let message = format!(
-            "there are more than the limit of {MAX_PROFILES} profiles, so `{}` and those after it are not checked",
-            first.name
-        );
-        faults.push((
-            (*file).min(files.len().saturating_sub(1)),
-            Diagnostic::error(
-                "too-many-profiles",
-                message,
-                spvlens_diagnostic::Span::new(0, 0),
-            ),
-        ));
-    }
-    Ok((
-        checked
-            .iter()
-            .take(MAX_PROFILES)
-            .map(|(_, it)| Profile::resolve(it, &by_name))
-            .collect(),
-        faults,
-    ))
+    limits: BTreeMap<Limit, i64>,
 }
 
 impl Profile {
@@ -160,11 +86,15 @@ impl Profile {
             minor: 0,
             base: Block::default(),
             choices: Vec::new(),
+            limits: Vec::new(),
             absent_parents: Vec::new(),
         };
         let (mut pending, mut seen) = (vec![own], BTreeSet::from([&*own.name]));
         while let Some(declared) = pending.pop() {
             profile.minor = profile.minor.max(declared.minor);
+            profile
+                .limits
+                .push((declared.minor, stated_limits(declared)));
             for group in &declared.groups {
                 match &group[..] {
                     [only] => profile.base.add(only),
@@ -182,28 +112,58 @@ impl Profile {
         for member in Member::mandatory_in(profile.minor) {
             profile.base.members.entry(member).or_insert(1);
         }
-        // The Limits chapter requires these of every device of Vulkan 1.1 that can compute.
-        for (name, value) in [
-            (
-                "subgroupSupportedOperations",
-                "VK_SUBGROUP_FEATURE_BASIC_BIT",
-            ),
-            ("subgroupSupportedStages", "VK_SHADER_STAGE_COMPUTE_BIT"),
-        ] {
-            if let Some((member, (_, value))) = Member::named(name, "")
-                .zip(bit(value))
-                .filter(|_| profile.minor > 0)
-            {
-                *profile.base.members.entry(member).or_default() |= value;
+        let required = REQUIRED.iter().filter(|it| it.0 <= profile.minor);
+        for switch in required.filter_map(|it| Switch::named(it.1)) {
+            match switch {
+                Switch::Member(member, None) => _ = profile.base.members.entry(member).or_insert(1),
+                Switch::Member(member, Some(name)) => {
+                    *profile.base.members.entry(member).or_default() |=
+                        bit(name).map_or(0, |it| it.1)
+                }
+                _ => {}
             }
         }
         profile
     }
 
-    /// Those of `demands` that it is not sure to meet.
-    pub fn lacking(&self, demands: &[Placed]) -> Vec<Lack> {
+    /// What every device of it allows. Where a profile is silent, that is what its version guarantees.
+    pub fn limit(&self, limit: Limit) -> i64 {
+        let unstated = |minor| match (limit, &limit.row().guarantee) {
+            (_, Guarantee::HalfOfSharedMemory) => self.limit(Limit::MaxComputeSharedMemorySize) / 2,
+            // Without control of the size, a device has only one.
+            (Limit::MinSubgroupSize, _) => self.limit(Limit::SubgroupSize),
+            _ => limit.guaranteed(minor),
+        };
+        let values = self.limits.iter().map(|(minor, stated)| {
+            stated
+                .get(&limit)
+                .copied()
+                .unwrap_or_else(|| unstated(*minor))
+        });
+        values
+            .reduce(|a, b| limit.further(a, b))
+            .unwrap_or_else(|| unstated(self.minor))
+    }
+
+    /// The uses of `demands` against its limits.
+    pub fn measure(&self, demands: &Demands) -> Vec<Measure> {
+        demands.limits.against(&|limit| self.limit(limit))
+    }
+
+    /// The demands that it is not sure to meet, and then the limits that are exceeded. What is newer
+    /// than the tables is in neither.
+    pub fn lacking(&self, demands: &Demands) -> Vec<Lack> {
         let mut lacking = Vec::<Lack>::new();
-        for (demand, instruction) in demands {
+        let is_subset = self.base.extensions.contains(PORTABILITY_SUBSET)
+            || self
+                .choices
+                .iter()
+                .flatten()
+                .any(|it| it.extensions.contains(PORTABILITY_SUBSET));
+        for (demand, instruction) in &demands.list {
+            if demand.is_unknown() || demand.is_of_portability_subset() && !is_subset {
+                continue;
+            }
             let is_met = |extra: Option<&Block>| {
                 demand.ways.iter().any(|way| {
                     way.iter().all(|&switch| {
@@ -233,9 +193,18 @@ impl Profile {
                     wanted_by: demand.subject.clone(),
                     only_in: only_in.collect(),
                     instruction: *instruction,
+                    measure: None,
                 });
             }
         }
+        let exceeded = self.measure(demands).into_iter().filter(|it| !it.fits());
+        lacking.extend(exceeded.map(|measure| Lack {
+            any_of: vec![measure.requirement()],
+            wanted_by: measure.usage(),
+            only_in: Vec::new(),
+            instruction: measure.sites.first().copied(),
+            measure: Some(measure),
+        }));
         lacking
     }
 
@@ -259,6 +228,28 @@ impl Profile {
             }
         }
     }
+}
+
+/// The best that its groups of blocks state. A group states the worst of its blocks, if each has a value.
+fn stated_limits(profile: &Declared) -> BTreeMap<Limit, i64> {
+    let stated = |limit: Limit| {
+        let worst = |group: &Vec<Arc<Block>>| {
+            let values: Option<Vec<i64>> = group
+                .iter()
+                .map(|it| it.limits.get(&limit).copied())
+                .collect();
+            values?
+                .into_iter()
+                .reduce(|a, b| if limit.further(a, b) == a { b } else { a })
+        };
+        let best = profile
+            .groups
+            .iter()
+            .filter_map(worst)
+            .reduce(|a, b| limit.further(a, b));
+        Some((limit, best?))
+    };
+    Limit::all().filter_map(stated).collect()
 }
 
 impl Block {

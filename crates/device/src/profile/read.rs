@@ -7,6 +7,7 @@ use serde_json::Value;
 use spvlens_diagnostic::{Diagnostic, Severity, Span};
 
 use super::Block;
+use crate::Limit;
 use crate::registry::{ExtensionRow, Member, bit};
 
 /// The largest file of profiles. A device with all of its formats takes less than a quarter of this.
@@ -176,6 +177,9 @@ impl Reader<'_> {
                     true => ("VkPhysicalDeviceFeatures", &members["features"]),
                     false => (structure, members),
                 };
+                if group == "properties" {
+                    self.limits(structure, members, &mut block);
+                }
                 for (member, name) in
                     Member::all_in(structure).filter(|it| !members[it.1].is_null())
                 {
@@ -185,6 +189,36 @@ impl Reader<'_> {
             }
         }
         block
+    }
+
+    /// The limits in one struct of properties. Of two structs that have one, the weaker counts.
+    fn limits(&mut self, structure: &str, members: &Value, block: &mut Block) {
+        let members = ["properties", "limits"]
+            .iter()
+            .fold(members, |outer, key| outer.get(key).unwrap_or(outer));
+        for limit in Limit::all().filter(|it| structure.ends_with(it.row().suffix)) {
+            let Some(whole) = members.get(limit.member()) else {
+                continue;
+            };
+            let value = match limit.name()[limit.member().len()..].trim_matches(['[', ']', '.']) {
+                "" => whole,
+                part => part
+                    .parse()
+                    .map_or_else(|_| &whole[part], |index: usize| &whole[index]),
+            };
+            let Some(number) = value.as_i64().or(value.as_u64().map(|_| i64::MAX)) else {
+                self.wrong_value(
+                    limit.member(),
+                    whole,
+                    "a whole number for each of its values",
+                );
+                continue;
+            };
+            let kept = block.limits.entry(limit).or_insert(number);
+            if limit.further(*kept, number) == *kept {
+                *kept = number;
+            }
+        }
     }
 
     /// A Boolean as 0 or 1, or a mask. A value of another kind counts as 0.
@@ -199,7 +233,20 @@ impl Reader<'_> {
         let read = match value {
             Value::Bool(is_set) => Some(u32::from(*is_set)),
             _ if is_feature => value.as_u64().filter(|&it| it <= 1).map(|it| it as u32),
-            Value::Array(bits) => bits.iter().try_fold(0, |all, it| Some(all | named(it)?)),
+            Value::Array(bits) => {
+                // The device database lists each name that shares any bit with the mask, so beside
+                // single stages, `VK_SHADER_STAGE_ALL` and its like say nothing.
+                let bits: Option<Vec<u32>> = bits.iter().map(named).collect();
+                bits.map(|bits| {
+                    let has_single = bits.iter().any(|it| it.is_power_of_two());
+                    let counted = bits.iter().filter(|it| it.is_power_of_two() || !has_single);
+                    counted.fold(0, |all, it| all | it)
+                })
+            }
+            // The values of this enumeration have the bits of their numbers.
+            Value::Number(number) if name.ends_with("Independence") => {
+                number.as_u64().filter(|&it| it < 3).map(|it| 1 << it)
+            }
             _ => value.as_u64().map(|it| it as u32).or_else(|| named(value)),
         };
         read.unwrap_or_else(|| {

@@ -1,18 +1,24 @@
 //! Requirements as demands on a device, and a device's plans and verdicts as replies.
 
-use spvlens_device::{self as device, Demand, Demands, Placed, Profile, items_needing};
+use spvlens_device::{self as device, BuiltIn, Demand, Demands, Profile, items_needing};
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::Item;
-use spvlens_model::Model;
-use spvlens_needs::{Requirement, Requirements, Subject};
+use spvlens_needs::Subject;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::needs::{Api, Fit, Host, Lack, Plan, Step, StepKind, VULKAN_VERSIONS};
+use spvlens_protocol::needs::{
+    Api, Fit, Host, Lack, Measure, Plan, Step, StepKind, VULKAN_VERSIONS,
+};
+
+use super::{Assessment, Validity};
+
+/// The largest number that JavaScript holds exactly.
+const MAX_EXACT: i64 = (1 << 53) - 1;
 
 /// A [`Host`], with its profiles read.
 #[derive(Debug, Default)]
 pub struct Devices {
-    pub(super) minor: Option<u8>,
-    pub(super) profiles: Vec<Profile>,
+    pub(crate) minor: Option<u8>,
+    pub(crate) profiles: Vec<Profile>,
     /// What is wrong with the profiles. Each message starts with its file's name.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -34,7 +40,12 @@ impl Devices {
             })
         };
         let texts = Vec::from_iter(host.files.iter().map(|it| &*it.text));
-        let (profiles, faults) = device::profiles(&texts, &host.names, host.with_roadmap)?;
+        let families = [
+            (host.with_roadmap, BuiltIn::Roadmap),
+            (host.with_android, BuiltIn::Android),
+        ];
+        let built_in = Vec::from_iter(families.iter().filter(|it| it.0).map(|it| it.1));
+        let (profiles, faults) = device::profiles(&texts, &host.names, &built_in)?;
         let diagnostics = faults.iter().filter_map(|(file, fault)| {
             let file = host.files.get(*file)?;
             let mut diagnostic = Diagnostic::in_text(fault, &Positions::new(&file.text));
@@ -54,29 +65,10 @@ impl Devices {
     }
 }
 
-pub(crate) fn demands(model: &Model, needs: &Requirements) -> Demands {
-    let placed = |it: &Requirement| Some((demand(&it.subject)?, it.best_site().map(|it| it.0)));
-    let declared = needs
-        .capabilities
-        .iter()
-        .chain(&needs.extensions)
-        .filter_map(placed);
-    let implied = needs
-        .implied
-        .iter()
-        .map(|&(it, index)| (Demand::of_item(it.into()), Some(index.0)));
-    Demands::of_module(
-        model.declarations().is_kernel(),
-        model.module().header().version,
-        declared.chain(implied).collect(),
-        &Vec::from_iter(needs.sets.iter().map(|&(set, index)| (set, index.0))),
-        needs.features.iter().filter_map(placed).collect(),
-    )
-}
-
 pub(super) fn demand(subject: &Subject) -> Option<Demand> {
     match subject {
         Subject::Vulkan(text) => Demand::of_member(text),
+        Subject::OpenCl(text) => Some(Demand::of_opencl(text)),
         Subject::Version(version) => Some(Demand::of_version(*version)),
         Subject::Unknown(name) => Some(Demand::of_unknown(name)),
         Subject::Capability(_) | Subject::Extension(_) => item(subject).map(Demand::of_item),
@@ -91,36 +83,98 @@ pub(super) fn item(subject: &Subject) -> Option<Item> {
     }
 }
 
-/// Whether a profile meets `demands`. If they may be incomplete or the module is invalid, it is never a yes.
-pub(super) fn fit(
-    profile: &Profile,
-    demands: &[Placed],
-    invalid: Option<&str>,
-    cannot_tell: Option<&str>,
-) -> Fit {
-    let lacking = Vec::from_iter(profile.lacking(demands).into_iter().map(|it| Lack {
+/// What keeps every profile from a yes, whatever that has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Obstacles {
+    /// Why no device may be given the module.
+    pub(crate) invalid: Option<String>,
+    /// Why not all that it needs is known, or not whether it is valid.
+    pub(crate) incomplete: Option<String>,
+    /// What it needs that profiles do not record.
+    pub(crate) undecided: Option<String>,
+}
+
+impl Obstacles {
+    pub(crate) fn of(assessment: &Assessment, validity: &Validity) -> Self {
+        // What is wrong with a damaged module may only come from the damage.
+        let invalid = validity.invalid().or(assessment.broken.clone());
+        Self {
+            invalid: invalid.filter(|_| !assessment.is_damaged),
+            incomplete: assessment
+                .incomplete
+                .clone()
+                .or(validity.cannot_tell.clone()),
+            undecided: assessment.undecided.clone(),
+        }
+    }
+
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            invalid: self.invalid.or(other.invalid),
+            incomplete: self.incomplete.or(other.incomplete),
+            undecided: self.undecided.or(other.undecided),
+        }
+    }
+
+    pub(super) fn cannot_tell(&self) -> Option<String> {
+        self.incomplete.clone().or(self.undecided.clone())
+    }
+}
+
+/// Whether a profile meets `demands`.
+pub(crate) fn fit(profile: &Profile, demands: &Demands, obstacles: &Obstacles) -> Fit {
+    let mut lacking = Vec::from_iter(profile.lacking(demands).into_iter().map(|it| Lack {
         any_of: it.any_of,
         wanted_by: it.wanted_by,
         only_in: it.only_in,
+        allowed: it.measure.map(|it| measure(&it).allowed),
+        conflict: None,
         row: it.instruction,
         site: None,
     }));
+    let conflicts = demands.conflicts(profile.minor).into_iter();
+    lacking.extend(conflicts.map(|why| Lack {
+        conflict: Some(why),
+        ..Lack::default()
+    }));
+    let cannot_tell = obstacles.cannot_tell();
     Fit {
         name: profile.name.clone(),
         label: profile.label.clone(),
         vulkan: format!("1.{}", profile.minor),
-        runs: lacking.is_empty() && invalid.is_none() && cannot_tell.is_none(),
-        invalid: invalid.map(str::to_owned),
-        cannot_tell: cannot_tell.map(str::to_owned),
+        runs: lacking.is_empty() && obstacles.invalid.is_none() && cannot_tell.is_none(),
+        invalid: obstacles.invalid.clone(),
+        cannot_tell,
         lacking,
+        limits: profile.measure(demands).iter().map(measure).collect(),
         absent_parents: profile.absent_parents.clone(),
     }
 }
 
-pub(super) fn plan(plan: device::Plan) -> Plan {
+pub(super) fn measure(it: &device::Measure) -> Measure {
+    let exact = |number: i64| number.clamp(-MAX_EXACT, MAX_EXACT);
+    Measure {
+        name: it.limit.name().to_owned(),
+        used: exact(it.used),
+        allowed: exact(it.allowed),
+        fits: it.fits(),
+    }
+}
+
+/// `output` names one that has more components than its input.
+pub(crate) fn add_wider_output(demands: &mut Demands, output: &str) {
+    demands.add(
+        "maintenance4",
+        &format!("the output {output}, which is wider than its input"),
+    );
+}
+
+pub(crate) fn plan(plan: device::Plan) -> Plan {
     let step = |step: device::Step| Step {
         kind: match step.kind {
-            device::StepKind::Obstacle => StepKind::Obstacle,
+            device::StepKind::Obstacle | device::StepKind::Conflict => StepKind::Obstacle,
+            device::StepKind::Unknown => StepKind::Unknown,
+            device::StepKind::Limit => StepKind::Limit,
             device::StepKind::Feature => StepKind::Feature,
             device::StepKind::Extension => StepKind::Extension,
             device::StepKind::InstanceExtension => StepKind::InstanceExtension,

@@ -1,26 +1,30 @@
 //! What a module needs, as chains from its instructions to what the host enables.
 
+mod assessment;
 mod csv;
 mod devices;
+mod failures;
 mod project;
+mod project_file;
 mod validity;
+mod writer;
 
-use spvlens_device::{Demand, Demands};
+use spvlens_device::{self as device, Handling};
 use spvlens_model::Model;
-use spvlens_module::{Instruction, InstructionIndex};
-use spvlens_needs::{self as core, Requirements, Subject, Users};
+use spvlens_module::InstructionIndex;
+use spvlens_needs::{self as core, Requirements};
 use spvlens_protocol::inspect::Look;
-use spvlens_protocol::needs::{
-    Api, Cause, HeaderVersion, HostNeeds, Needed, Plan, Requirement, Site, Verdict,
-};
+use spvlens_protocol::needs::{Api, HeaderVersion, Needed, Needs, Plan, Requirement};
+use spvlens_protocol::reflect::Specialization;
 use spvlens_protocol::{Diagnostic, Token};
 
+pub(crate) use self::assessment::Assessment;
 pub use self::devices::Devices;
-pub(crate) use self::devices::demands;
-pub use self::project::{Project, ProjectFile};
-use self::validity::Validity;
-use crate::inspect::rows::row;
-use crate::inspect::source::origin;
+pub(crate) use self::devices::{Obstacles, add_wider_output, fit, plan};
+pub use self::project::Project;
+pub use self::project_file::ProjectFile;
+pub(crate) use self::validity::Validity;
+use self::writer::Writer;
 use crate::inspect::speller::Speller;
 use crate::open_module::OpenModule;
 use crate::reference::phrase::sentence;
@@ -31,14 +35,25 @@ use crate::validate::Target;
 pub fn needs_of<'a>(
     file: impl Into<spvlens_module::Contents<'a>>,
     devices: &Devices,
+    spec: &[Specialization],
 ) -> (Needed, ProjectFile) {
-    let mut loaded = spvlens_container::load(file);
+    // A value may be given for a name that only the assembly has.
+    let load = if spec.is_empty() {
+        spvlens_container::load
+    } else {
+        spvlens_container::load_with_names
+    };
+    let mut loaded = load(file.into());
     let mut diagnostics = crate::inspect::diagnostics(&loaded);
     let Some(module) = loaded.module.take().map(Model::new).map(OpenModule::new) else {
         return needs_of_unreadable(diagnostics, devices);
     };
-    let kept = ProjectFile::of(&module, diagnostics.clone(), &[devices.minor]);
-    let mut needed = needs(&module, devices, Look::default());
+    let assessment = module.assessment(spec);
+    let kept = ProjectFile::of(&module, &assessment, diagnostics.clone(), &[devices.minor]);
+    let mut needed = validated(&module, &assessment, devices, Look::default());
+    needed
+        .diagnostics
+        .extend(crate::reflect::spec_diagnostics(&module.model, spec));
     diagnostics.append(&mut needed.diagnostics);
     needed.diagnostics = diagnostics;
     (needed, kept)
@@ -57,6 +72,8 @@ pub fn needs_of_unreadable(
         capabilities: Vec::new(),
         extensions: Vec::new(),
         features: Vec::new(),
+        limits: Vec::new(),
+        conditions: Vec::new(),
         version: HeaderVersion::NoModule,
         lowest_version: Requirement::default(),
         enable: Plan {
@@ -72,33 +89,60 @@ pub fn needs_of_unreadable(
         valid: Some(false),
         environment: None,
         error_count: 0,
-        cannot_tell: kept.cannot_tell(devices).map(str::to_owned),
+        cannot_tell: kept.obstacles(devices).incomplete.clone(),
         diagnostics,
     };
     (needed, kept)
 }
 
-/// With no device in mind.
+/// With no device in mind. This does not link the validator.
 pub(crate) fn needs_alone(module: &OpenModule) -> Needed {
-    plan_only(module, &Devices::default(), Look::default())
-}
-
-/// This does not link the validator. Without its verdict no profile can get one.
-pub(crate) fn plan_only(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
-    let devices = Devices {
-        minor: devices.minor,
-        ..Devices::default()
-    };
-    let demands = demands(&module.model, module.requirements());
-    report(module, &demands, &devices, look, Validity::default())
-}
-
-pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Needed {
-    let demands = demands(&module.model, module.requirements());
-    let target = Target::planned(&module.model, &demands, devices.minor);
     report(
         module,
-        &demands,
+        &module.assessment(&[]),
+        &Devices::default(),
+        Look::default(),
+        Validity::default(),
+    )
+}
+
+/// Of `request`, the host is not read: `devices` stands for it.
+pub(crate) fn needs(module: &OpenModule, devices: &Devices, request: &Needs) -> Needed {
+    let assessment = module.assessment(&request.spec);
+    let mut needed = match request.plan_only {
+        // Without the validator's verdict no profile can get one.
+        true => {
+            let devices = Devices {
+                minor: devices.minor,
+                ..Devices::default()
+            };
+            report(
+                module,
+                &assessment,
+                &devices,
+                request.look,
+                Validity::default(),
+            )
+        }
+        false => validated(module, &assessment, devices, request.look),
+    };
+    needed.diagnostics.extend(crate::reflect::spec_diagnostics(
+        &module.model,
+        &request.spec,
+    ));
+    needed
+}
+
+fn validated(
+    module: &OpenModule,
+    assessment: &Assessment,
+    devices: &Devices,
+    look: Look,
+) -> Needed {
+    let target = Target::planned(&module.model, &assessment.demands, devices.minor);
+    report(
+        module,
+        assessment,
         devices,
         look,
         Validity::of(module, &target),
@@ -107,38 +151,30 @@ pub(crate) fn needs(module: &OpenModule, devices: &Devices, look: Look) -> Neede
 
 fn report(
     module: &OpenModule,
-    demands: &Demands,
+    assessment: &Assessment,
     devices: &Devices,
     look: Look,
     validity: Validity,
 ) -> Needed {
     let (model, needs) = (&module.model, module.requirements());
+    let Assessment {
+        demands, runtime, ..
+    } = assessment;
     let plan = demands.plan(devices.minor);
     let all = needs
         .capabilities
         .iter()
-        .chain(&needs.features)
+        .chain(&runtime.features)
         .chain(&needs.extensions);
-    let subjects = Vec::from_iter(all.filter_map(|it| Some(&it.causes.first()?.sites[..])));
-    let mut writer = Writer {
-        speller: Speller::new(model, look),
-        users: core::users(model, &subjects),
-        subjects,
-        demands,
-        api: plan.api,
-    };
+    let mut writer = Writer::new(Speller::new(model, look), all, demands, plan.api);
 
-    let cannot_tell = needs.incomplete.clone().or(validity.cannot_tell.clone());
-    let invalid = validity.invalid().filter(|_| cannot_tell.is_none());
-    let fit = |it| {
-        devices::fit(
-            it,
-            &demands.list,
-            invalid.as_deref(),
-            cannot_tell.as_deref(),
-        )
-    };
-    let mut profiles = Vec::from_iter(devices.profiles.iter().map(fit));
+    let obstacles = Obstacles::of(assessment, &validity);
+    let mut profiles = Vec::from_iter(
+        devices
+            .profiles
+            .iter()
+            .map(|it| fit(it, demands, &obstacles)),
+    );
     for lack in profiles.iter_mut().flat_map(|fit| &mut fit.lacking) {
         if let Some(index) = lack
             .row
@@ -147,6 +183,15 @@ fn report(
             (lack.row, lack.site) = (Some(index.0), writer.site(index));
         }
     }
+    let uses = match plan.api {
+        device::Api::Vulkan(minor) => demands.limits.against_guarantee(minor),
+        device::Api::OpenCl(_) => Vec::new(),
+    };
+    let limits = uses.iter().map(|it| writer.limit_use(it)).collect();
+    let conditions = runtime
+        .findings_of(Handling::Condition)
+        .map(|it| writer.condition(it))
+        .collect();
     let mut list =
         |all: &[core::Requirement]| all.iter().map(|it| writer.requirement(it)).collect();
     Needed {
@@ -155,7 +200,9 @@ fn report(
         unused: capabilities(needs, |it| it == core::Verdict::Unused),
         capabilities: list(&needs.capabilities),
         extensions: list(&needs.extensions),
-        features: list(&needs.features),
+        features: list(&runtime.features),
+        limits,
+        conditions,
         version: header_version(model),
         lowest_version: writer.requirement(&needs.version),
         enable: devices::plan(plan),
@@ -163,8 +210,8 @@ fn report(
         valid: validity.valid,
         environment: validity.environment,
         error_count: validity.error_count,
-        cannot_tell,
-        diagnostics: [diagnostics(model, needs), validity.errors].concat(),
+        cannot_tell: obstacles.incomplete,
+        diagnostics: [assessment.diagnostics.clone(), validity.errors].concat(),
     }
 }
 
@@ -176,117 +223,6 @@ fn capabilities(needs: &Requirements, wanted: fn(core::Verdict) -> bool) -> Vec<
 
 fn header_version(model: &Model) -> HeaderVersion {
     HeaderVersion::Known(model.module().header().version.to_string())
-}
-
-fn diagnostics(model: &Model, needs: &Requirements) -> Vec<Diagnostic> {
-    let mut all = Vec::from_iter(needs.diagnostics.iter().map(Diagnostic::in_binary));
-    for it in &mut all {
-        it.row = it
-            .offset
-            .and_then(|it| Some(model.module().index_at(it as usize)? as u32));
-    }
-    all
-}
-
-struct Writer<'a> {
-    speller: Speller<'a>,
-    /// The sites of each requirement's first cause, and what uses each list of those.
-    subjects: Vec<&'a [InstructionIndex]>,
-    users: Vec<Users>,
-    demands: &'a Demands,
-    api: spvlens_device::Api,
-}
-
-impl<'a> Writer<'a> {
-    fn requirement(&mut self, requirement: &core::Requirement) -> Requirement {
-        let subject = &requirement.subject;
-        let name = devices::demand(subject).map_or_else(String::new, |it| it.subject().to_owned());
-        let causes = requirement.causes.iter().enumerate();
-        Requirement {
-            term: devices::item(subject).map(|item| item.term()),
-            verdict: match requirement.verdict {
-                core::Verdict::Needed => Verdict::Needed,
-                core::Verdict::Missing => Verdict::Missing,
-                core::Verdict::Unused => Verdict::Unused,
-                core::Verdict::NotTraced => Verdict::NotTraced,
-            },
-            row: requirement.declaration.map(|it| it.0),
-            remark: sentence(&requirement.remark),
-            causes: causes
-                .map(|(index, it)| self.cause(it, index == 0))
-                .collect(),
-            host: self.host(subject, &name),
-            name,
-        }
-    }
-
-    fn host(&self, subject: &Subject, name: &str) -> HostNeeds {
-        let lines = if let Subject::Version(version) = *subject {
-            let alone = Demands {
-                is_kernel: self.demands.is_kernel,
-                list: vec![(Demand::of_version(version), None)],
-            };
-            Some(vec![alone.plan(None).api.to_string()])
-        } else {
-            // The module's own demands have been narrowed by use.
-            let own = self.demands.list.iter().find(|it| it.0.subject() == name);
-            own.map_or(Some(Vec::new()), |it| it.0.alternatives(self.api))
-        };
-        match lines {
-            Some(lines) => HostNeeds::AnyOf(lines.iter().map(|it| host_line(it)).collect()),
-            None => HostNeeds::Nothing(devices::api(self.api)),
-        }
-    }
-
-    fn cause(&mut self, cause: &core::Cause, with_users: bool) -> Cause {
-        let users = self.users_of(|sites| with_users && sites == cause.sites);
-        let mut sites =
-            |all: &[InstructionIndex]| all.iter().filter_map(|&it| self.site(it)).collect();
-        Cause {
-            reason: sentence(&cause.reason),
-            source: cause.source.to_owned(),
-            count: cause.count,
-            sites: sites(&cause.sites),
-            users: sites(&users.indexes()),
-            has_more_users: users.has_more,
-        }
-    }
-
-    fn users_of(&self, is_subject: impl Fn(&[InstructionIndex]) -> bool) -> Users {
-        let found = self.subjects.iter().position(|sites| is_subject(sites));
-        found.map(|it| self.users[it].clone()).unwrap_or_default()
-    }
-
-    /// A type has no source line, so this gives its best user that has one, or else `index` itself.
-    fn with_source_line(&self, index: InstructionIndex) -> InstructionIndex {
-        let users = self
-            .users_of(|sites| sites.first() == Some(&index))
-            .indexes();
-        users
-            .into_iter()
-            .find(|&it| self.with_line(it).is_some())
-            .unwrap_or(index)
-    }
-
-    /// The instruction whose source line stands for that of `index`, if it has one.
-    fn with_line(&self, index: InstructionIndex) -> Option<Instruction<'a>> {
-        let model = self.speller.model;
-        let instruction = model.instruction(index)?;
-        let mut candidates = model
-            .debug_declaration(instruction)
-            .into_iter()
-            .chain([instruction]);
-        candidates.find(|&it| model.location(it).is_some())
-    }
-
-    fn site(&mut self, index: InstructionIndex) -> Option<Site> {
-        Some(Site {
-            row: row(&mut self.speller, index.into())?,
-            source: self
-                .with_line(index)
-                .and_then(|it| origin(self.speller.model, it)),
-        })
-    }
 }
 
 /// Only what the Reference knows is a link.

@@ -10,29 +10,29 @@ use crate::validate::{Target, verdict};
 
 /// What a report of requirements keeps of a validation.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Validity {
-    pub(super) valid: Option<bool>,
+pub(crate) struct Validity {
+    pub(crate) valid: Option<bool>,
     /// None if it was not validated.
-    pub(super) environment: Option<Environment>,
-    pub(super) error_count: u32,
+    pub(crate) environment: Option<Environment>,
+    pub(crate) error_count: u32,
     /// Why `valid` is none.
-    pub(super) cannot_tell: Option<String>,
+    pub(crate) cannot_tell: Option<String>,
     /// The first errors, but for those that reading the module or finding its needs has reported.
-    pub(super) errors: Vec<Diagnostic>,
+    pub(crate) errors: Vec<Diagnostic>,
     /// The message of the first of all.
     first_error: Option<String>,
 }
 
 impl Validity {
     /// That of a file which holds no whole module.
-    pub(super) fn without_module() -> Self {
+    pub(crate) fn without_module() -> Self {
         Self {
             valid: Some(false),
             ..Self::default()
         }
     }
 
-    pub(super) fn of(module: &OpenModule, target: &Target) -> Self {
+    pub(crate) fn of(module: &OpenModule, target: &Target) -> Self {
         if module.model.module().form_error().is_some() {
             return Self::without_module();
         }
@@ -66,7 +66,7 @@ impl Validity {
     }
 
     /// Why no device may be given the module.
-    pub(super) fn invalid(&self) -> Option<String> {
+    pub(crate) fn invalid(&self) -> Option<String> {
         let (environment, first) = (self.environment.as_ref()?, self.first_error.as_ref()?);
         let others = match self.error_count {
             0 | 1 => String::new(),

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::enumerants::{ImageFormat, StorageClass};
-use spvlens_model::EntryPoint as Entry;
+use spvlens_model::{DescriptorType, EntryPoint as Entry};
 use spvlens_module::op::TypeImage;
 use spvlens_module::{Id, InstructionIndex};
 use spvlens_protocol::reflect::{
-    Access, Argument, Binding, CountKind, EntryPoint, Image, Mention, Reflected, SpecConstant,
-    Symbol, Variable,
+    Access, Argument, Binding, CountKind, EntryPoint, Heap, HeapEntry, Image, Mention, Reflected,
+    SpecConstant, Symbol, Variable,
 };
 use spvlens_reflect::{
     self as core, Detail, Direction, Global, MENTION_BYTES, Reflection, StageVariable,
@@ -55,6 +55,7 @@ pub(super) fn whole(reflection: &Reflection<'_>) -> Reflected {
     Reflected {
         entry_points,
         bindings: cut(reflection, bindings, "bindings"),
+        heaps: reflection.heaps().iter().map(heap).collect(),
         push_constants: cut(reflection, push_constants, "blocks of push constants"),
         structs: cut(reflection, structs, "structs"),
         inputs: cut(reflection, inputs, "inputs"),
@@ -235,10 +236,11 @@ fn bindings(reflection: &Reflection<'_>) -> Vec<Binding> {
         .resources()
         .used_by(reflection.model().entry_points());
     let used = BTreeSet::from_iter(used.iter().map(|it| it.index));
-    let with_aliases = groups
-        .iter()
-        .flat_map(|same| same.iter().map(move |&it| (it, same)));
-    report.list("bindings", with_aliases, |(global, same)| {
+    let with_aliases = groups.iter().flat_map(|same| {
+        let shared = reflection.shared_type(same);
+        same.iter().map(move |&it| (it, same, shared))
+    });
+    report.list("bindings", with_aliases, |(global, same, shared)| {
         let shown = report.shown(same.len() - 1, MAX_MENTIONS, "aliases of a binding");
         let others = same
             .iter()
@@ -251,6 +253,7 @@ fn bindings(reflection: &Reflection<'_>) -> Vec<Binding> {
         Some(binding(
             reflection,
             global,
+            shared,
             aliases,
             used.contains(&global.index),
         ))
@@ -260,6 +263,7 @@ fn bindings(reflection: &Reflection<'_>) -> Vec<Binding> {
 fn binding(
     reflection: &Reflection<'_>,
     global: Global<'_>,
+    shared_type: Option<DescriptorType>,
     aliases: Vec<Mention>,
     is_used: bool,
 ) -> Binding {
@@ -279,9 +283,7 @@ fn binding(
         name: reflection.variable_name(global),
         row: global.index.0,
         type_name: reflection.glsl(global.ty),
-        descriptor_type: it
-            .descriptor_type
-            .map(|it| format!("VK_DESCRIPTOR_TYPE_{}", it.name())),
+        descriptor_type: shared_type.or(it.descriptor_type).map(descriptor_type),
         count: it.count,
         count_kind: match it.count_kind {
             core::CountKind::Single => CountKind::Single,
@@ -301,6 +303,23 @@ fn binding(
             .layout
             .map(|it| blocks::rules(reflection, it))
             .unwrap_or_default(),
+    }
+}
+
+pub(crate) fn descriptor_type(it: DescriptorType) -> String {
+    format!("VK_DESCRIPTOR_TYPE_{}", it.name())
+}
+
+pub(crate) fn heap(it: &core::Heap) -> Heap {
+    let entry = |(type_name, descriptor): &(String, Option<_>)| HeapEntry {
+        type_name: type_name.clone(),
+        descriptor_type: descriptor.map(descriptor_type),
+    };
+    Heap {
+        name: it.name.clone(),
+        row: it.index.0,
+        builtin: it.built_in.to_string(),
+        contents: it.contents.iter().map(entry).collect(),
     }
 }
 

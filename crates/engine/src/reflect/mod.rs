@@ -11,6 +11,11 @@ use spvlens_protocol::reflect::{Connected, Reflect, Reflected, Specialization};
 use spvlens_reflect::{Detail, Finding, Language, Reflection};
 
 pub(crate) use self::blocks::map_block;
+pub(crate) use self::interface::{descriptor_type, heap};
+pub(crate) use self::stages::connection;
+
+/// The code of the diagnostic for a value that no constant takes.
+pub const UNKNOWN_SPEC_ID: &str = "unknown-spec-id";
 
 /// A file in any form, whose interface can be asked for.
 #[derive(Debug)]
@@ -71,7 +76,8 @@ impl Interface {
     /// How all of its stages fit those of `other`, or else each other.
     pub fn connect(&self, spec: &[Specialization], other: Option<&Self>) -> Connected {
         let own = self.reflection(spec, Detail::Full);
-        own.map(|own| connect_file(&own, other)).unwrap_or_default()
+        own.map(|own| connect_file(&own, spec, other))
+            .unwrap_or_default()
     }
 
     fn reflection(&self, spec: &[Specialization], detail: Detail) -> Option<Reflection<'_>> {
@@ -98,22 +104,26 @@ pub(crate) fn connect(
     spec: &[Specialization],
     other: Option<&Interface>,
 ) -> Connected {
-    connect_file(&reflection(model, spec, Detail::Brief), other)
+    connect_file(&reflection(model, spec, Detail::Brief), spec, other)
 }
 
 /// The same for two open modules. What is wrong with either was said when it was opened.
 pub(crate) fn connect_open(model: &Model, spec: &[Specialization], other: &Model) -> Connected {
     stages::connect(
         &reflection(model, spec, Detail::Brief),
-        Some(&reflection(other, &[], Detail::Brief)),
+        Some(&reflection(other, spec, Detail::Brief)),
     )
 }
 
-fn connect_file(own: &Reflection<'_>, file: Option<&Interface>) -> Connected {
+fn connect_file(
+    own: &Reflection<'_>,
+    spec: &[Specialization],
+    file: Option<&Interface>,
+) -> Connected {
     let Some(file) = file else {
         return stages::connect(own, None);
     };
-    let other = file.reflection(&[], own.report().detail);
+    let other = file.reflection(spec, own.report().detail);
     let mut connected = other
         .map(|it| stages::connect(own, Some(&it)))
         .unwrap_or_default();
@@ -121,14 +131,29 @@ fn connect_file(own: &Reflection<'_>, file: Option<&Interface>) -> Connected {
     connected
 }
 
-fn reflection<'m>(model: &'m Model, spec: &[Specialization], detail: Detail) -> Reflection<'m> {
+/// What is wrong with the values in `spec`.
+pub(crate) fn spec_diagnostics(model: &Model, spec: &[Specialization]) -> Vec<Diagnostic> {
+    if spec.is_empty() {
+        return Vec::new();
+    }
+    let reflection = reflection(model, spec, Detail::Full);
+    let mut findings = reflection.report().findings();
+    findings.retain(|it| [UNKNOWN_SPEC_ID, "bad-spec-value"].contains(&it.code));
+    diagnostics(&reflection, findings)
+}
+
+pub(crate) fn reflection<'m>(
+    model: &'m Model,
+    spec: &[Specialization],
+    detail: Detail,
+) -> Reflection<'m> {
     Reflection::new(
         model.specialize(spec.iter().map(|it| (&*it.id, &*it.value))),
         detail,
     )
 }
 
-fn diagnostics(reflection: &Reflection<'_>, findings: Vec<Finding>) -> Vec<Diagnostic> {
+pub(crate) fn diagnostics(reflection: &Reflection<'_>, findings: Vec<Finding>) -> Vec<Diagnostic> {
     let diagnostic = |it: Finding| {
         let offset = reflection
             .model()

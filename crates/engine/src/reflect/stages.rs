@@ -6,12 +6,17 @@ use spvlens_reflect::{self as core, Comparison, Reflection};
 pub(super) fn connect(own: &Reflection<'_>, other: Option<&Reflection<'_>>) -> Connected {
     let (connections, findings) = own.connect(other);
     Connected {
-        connections: connections.into_iter().map(connection).collect(),
+        connections: connections
+            .into_iter()
+            .map(|it| connection(it, Some(0)))
+            .collect(),
         diagnostics: super::diagnostics(own, findings),
     }
 }
 
-fn connection(it: core::Connection) -> Connection {
+/// Each row is in the module `own`, if that is given.
+pub(crate) fn connection(it: core::Connection, own: Option<usize>) -> Connection {
+    let joint = |comparison| joint(comparison, it.modules, own);
     Connection {
         producer: it.producer,
         consumer: it.consumer,
@@ -21,13 +26,18 @@ fn connection(it: core::Connection) -> Connection {
     }
 }
 
-fn joint(it: Comparison) -> Joint {
+fn joint(it: Comparison, modules: [usize; 2], own: Option<usize>) -> Joint {
+    let mut sides = modules.into_iter().zip(it.sides).rev();
+    let side = sides.find_map(|(module, index)| {
+        Some((module, index?)).filter(|_| own.is_none_or(|own| own == module))
+    });
     Joint {
         name: it.name,
         place: it.place,
         severity: it.severity.map(Into::into),
         code: it.code.to_owned(),
         message: it.message,
-        row: it.index.map(|it| it.0),
+        row: side.map(|it| it.1.0),
+        file: side.map_or(0, |it| it.0 as u32),
     }
 }

@@ -7,7 +7,6 @@ use spvlens_protocol::validate::{self as protocol, AUTOMATIC};
 use spvlens_protocol::{Refusal, RefusalCode};
 use spvlens_validate::{self as core, DescriptorLayout, Environment, Options};
 
-use crate::needs::demands;
 use crate::open_module::OpenModule;
 
 /// A request's environment and flags, once they are known to exist.
@@ -92,7 +91,7 @@ impl Validator {
         if self.is_automatic {
             match Environment::without_planning(model) {
                 Some(environment) => target.options.environment = environment,
-                None => target.follow(model, &demands(model, module.requirements()).plan(None)),
+                None => target.follow(model, &module.assessment(&[]).demands.plan(None)),
             }
         }
         target

@@ -18,7 +18,7 @@ use spvlens_module::{Id, Instruction, Operand, Section};
 
 pub use self::value::Constant;
 use self::value::{Reason, Value};
-use crate::{Count, Layout, Model, NumberType, Type, TypeKind};
+use crate::{Count, Footprint, Layout, Model, NumberType, Type, TypeKind};
 
 /// The parts of a composite that an operation may take apart.
 pub const MAX_COMPONENTS: usize = 4096;
@@ -57,6 +57,8 @@ pub(crate) struct Evaluation {
     lengths: Vec<Length>,
     /// By the slot of a type, its layout if it is a struct.
     pub(crate) layouts: Vec<OnceLock<Box<Layout>>>,
+    /// By the slot of a type, the room that it takes without a layout.
+    pub(crate) footprints: OnceLock<Vec<Option<Footprint>>>,
     /// Why a constant did not take the value that was given.
     refusals: BTreeMap<Id, String>,
     unmatched_keys: Vec<String>,

@@ -67,7 +67,7 @@ impl Scan<'_> {
         let Some(data) = variable.data_type.filter(|_| is_resource) else {
             return;
         };
-        let (model, block) = (self.model, data.element());
+        let model = self.model;
         if let TypeKind::Array { length: None, .. } = data.kind() {
             let is_heap = model.is_decorated(variable.id, Decoration::BuiltIn);
             self.apply_at_most(
@@ -76,14 +76,7 @@ impl Scan<'_> {
             );
         }
         if (self.stages.has_any(FRAGMENT) || self.stages.has_any(VERTEX_PIPELINE))
-            && variable
-                .descriptor_type()
-                .is_some_and(DescriptorType::is_storage)
-            && !model.is_decorated(variable.id, Decoration::NonWritable)
-            && !*self
-                .read_only_blocks
-                .entry(block.id())
-                .or_insert_with(|| block.has_on_every_member(Decoration::NonWritable))
+            && variable.is_writable_descriptor()
         {
             self.writable.insert(variable.id);
         }
@@ -212,6 +205,6 @@ fn indexed_as(descriptor: DescriptorType) -> Option<Descriptor> {
         D::UniformTexelBuffer => Descriptor::UniformTexelBuffer,
         D::StorageTexelBuffer => Descriptor::StorageTexelBuffer,
         D::InputAttachment => Descriptor::InputAttachment,
-        D::AccelerationStructure | D::Tensor => return None,
+        D::AccelerationStructure | D::AccelerationStructureNv | D::Tensor => return None,
     })
 }

@@ -10,29 +10,6 @@ use super::Scan;
 use super::grammar::{is_reduction_or_scan, lists};
 use crate::rules::{ClockScope, Level, Rule, Stage};
 
-/// The stages that a device need not support group operations in.
-const STAGES: [(&[ExecutionModel], Stage); 13] = {
-    use ExecutionModel as E;
-    [
-        (&[E::Vertex], Stage::VERTEX_BIT),
-        (&[E::TessellationControl], Stage::TESSELLATION_CONTROL_BIT),
-        (
-            &[E::TessellationEvaluation],
-            Stage::TESSELLATION_EVALUATION_BIT,
-        ),
-        (&[E::Geometry], Stage::GEOMETRY_BIT),
-        (&[E::Fragment], Stage::FRAGMENT_BIT),
-        (&[E::TaskEXT, E::TaskNV], Stage::TASK_BIT_EXT),
-        (&[E::MeshEXT, E::MeshNV], Stage::MESH_BIT_EXT),
-        (&[E::RayGenerationKHR], Stage::RAYGEN_BIT_KHR),
-        (&[E::IntersectionKHR], Stage::INTERSECTION_BIT_KHR),
-        (&[E::AnyHitKHR], Stage::ANY_HIT_BIT_KHR),
-        (&[E::ClosestHitKHR], Stage::CLOSEST_HIT_BIT_KHR),
-        (&[E::MissKHR], Stage::MISS_BIT_KHR),
-        (&[E::CallableKHR], Stage::CALLABLE_BIT_KHR),
-    ]
-};
-
 impl Scan<'_> {
     pub(super) fn groups(
         &mut self,
@@ -60,12 +37,14 @@ impl Scan<'_> {
         let is_extended = is_extended_type(self.model.result_type(instruction))
             || value.is_some_and(|it| is_extended_type(self.model.type_of(it)));
         self.apply_if(is_extended, Rule::GroupExtendedTypes);
-        for (models, stage) in STAGES {
-            self.apply_if(
-                self.current_stages.has_any(models),
-                Rule::GroupOperationIn(stage),
-            );
-        }
+        // Every device that has subgroups has them in compute shaders.
+        let stages = self
+            .current_stages
+            .iter()
+            .filter(|&it| it != ExecutionModel::GLCompute);
+        stages
+            .filter_map(Stage::of)
+            .for_each(|it| self.apply(Rule::GroupOperationIn(it)));
         match op {
             Op::GroupNonUniformQuadBroadcast(_) | Op::GroupNonUniformQuadSwap(_) => {
                 let has_quads =

@@ -23,6 +23,10 @@ impl Scan<'_> {
     ) {
         match op {
             Op::TypeImage(image) => self.image_type(image),
+            Op::ImageQuerySizeLod(_) => self.apply_if(
+                self.is_kernel && !self.has_zero_lod(op),
+                Rule::KernelLodRead,
+            ),
             Op::TypeSampler(_) => self.apply_if(self.is_kernel, Rule::KernelImage),
             Op::ImageRead(it) | Op::ImageSparseRead(it) => {
                 self.image_access(it.image, Access::Read)
@@ -114,8 +118,12 @@ impl Scan<'_> {
         for bit in mask.bits() {
             match bit {
                 ImageOperands::Lod if self.is_kernel => self.apply_at_most(
-                    Rule::KernelLod,
-                    Level::Warning.only_if(!self.has_zero_lod(op), Level::MaybeUsed),
+                    if matches!(op, Op::ImageWrite(_)) {
+                        Rule::KernelLodWrite
+                    } else {
+                        Rule::KernelLodRead
+                    },
+                    Level::Justifies.only_if(!self.has_zero_lod(op), Level::MaybeUsed),
                 ),
                 ImageOperands::Lod | ImageOperands::Bias if is_gather => {
                     self.apply(Rule::GatherWithLod)
@@ -130,13 +138,12 @@ impl Scan<'_> {
 
     /// Whether one of a kernel's image instructions has a level of detail that is always 0.
     fn has_zero_lod(&self, op: &Op<'_>) -> bool {
-        let operands = match op {
-            Op::ImageSampleExplicitLod(it) => Some(it.image_operands),
-            Op::ImageRead(it) | Op::ImageFetch(it) => it.image_operands,
-            Op::ImageWrite(it) => it.image_operands,
-            _ => None,
+        let lod = match op {
+            Op::ImageQuerySizeLod(it) => Some(it.level_of_detail),
+            _ => op
+                .image_operands()
+                .and_then(|it| Some(it.get::<image_operands::Lod>()?.id_ref)),
         };
-        let lod = operands.and_then(|it| Some(it.get::<image_operands::Lod>()?.id_ref));
         let is_fixed = |&id: &Id| {
             self.model
                 .definition(id)

@@ -54,8 +54,6 @@ pub(crate) struct Scan<'m> {
     has_small_types: bool,
     /// The storage buffers and images that are not `NonWritable`.
     writable: BTreeSet<Id>,
-    /// For each block that has come up, whether all of its members are `NonWritable`.
-    read_only_blocks: BTreeMap<Id, bool>,
     /// The access chains that lead to something `NonUniform`.
     non_uniform_chains: BTreeSet<Id>,
 }
@@ -80,7 +78,6 @@ impl<'m> Scan<'m> {
             contents: Vec::new(),
             has_small_types: false,
             writable: BTreeSet::new(),
-            read_only_blocks: BTreeMap::new(),
             non_uniform_chains: BTreeSet::new(),
         };
         scan.apply(Rule::ChangesOtherInstructions);

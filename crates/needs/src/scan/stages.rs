@@ -4,11 +4,11 @@ use spvlens_grammar::enumerants::{
     BuiltIn, Capability, ExecutionMode, ExecutionModel, StorageClass,
 };
 use spvlens_model::{Decorated, Target};
-use spvlens_module::op::{Op, decoration, execution_mode as mode};
+use spvlens_module::op::{Op, decoration};
 use spvlens_module::{Id, Instruction, List, Parameterized};
 
 use super::Scan;
-use crate::rules::{DistanceKind, FloatMode, FloatWidth, Level, PointSizeStage, Rule, Vendor};
+use crate::rules::{DistanceKind, FloatWidth, Level, PointSizeStage, Rule, Vendor, float_control};
 
 impl Scan<'_> {
     pub(super) fn stages(&mut self, op: &Op<'_>) {
@@ -124,32 +124,20 @@ impl Scan<'_> {
 
 fn mode_rule(it: Parameterized<'_, ExecutionMode>) -> Option<Rule> {
     use ExecutionMode as M;
-    let float_control = |mode, width| Some(Rule::FloatControl(mode, FloatWidth::of(width)?));
     match it.value {
         M::LocalSizeId => Some(Rule::LocalSizeId),
-        M::EarlyAndLateFragmentTestsAMD => Some(Rule::EarlyAndLateFragmentTests),
+        M::EarlyAndLateFragmentTestsAMD
+        | M::StencilRefUnchangedFrontAMD
+        | M::StencilRefGreaterFrontAMD
+        | M::StencilRefLessFrontAMD
+        | M::StencilRefUnchangedBackAMD
+        | M::StencilRefGreaterBackAMD
+        | M::StencilRefLessBackAMD => Some(Rule::EarlyAndLateFragmentTests),
         M::SubgroupUniformControlFlowKHR => Some(Rule::SubgroupUniformControlFlow),
         M::MaximallyReconvergesKHR => Some(Rule::MaximalReconvergence),
-        M::DenormPreserve => float_control(
-            FloatMode::DenormPreserve,
-            it.get::<mode::DenormPreserve>()?.target_width,
-        ),
-        M::DenormFlushToZero => float_control(
-            FloatMode::DenormFlushToZero,
-            it.get::<mode::DenormFlushToZero>()?.target_width,
-        ),
-        M::SignedZeroInfNanPreserve => float_control(
-            FloatMode::SignedZeroInfNanPreserve,
-            it.get::<mode::SignedZeroInfNanPreserve>()?.target_width,
-        ),
-        M::RoundingModeRTE => float_control(
-            FloatMode::RoundingModeRTE,
-            it.get::<mode::RoundingModeRTE>()?.target_width,
-        ),
-        M::RoundingModeRTZ => float_control(
-            FloatMode::RoundingModeRTZ,
-            it.get::<mode::RoundingModeRTZ>()?.target_width,
-        ),
-        _ => None,
+        _ => {
+            let (mode, width) = float_control(it)?;
+            Some(Rule::FloatControl(mode, FloatWidth::of(width)?))
+        }
     }
 }

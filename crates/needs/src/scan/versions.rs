@@ -1,23 +1,25 @@
 //! What a later version of SPIR-V allows of an instruction that an earlier one already had.
 
 use spvlens_grammar::enumerants::{Capability, Decoration, StorageClass};
-use spvlens_grammar::{Extension, Opcode};
+use spvlens_grammar::{Extension, Opcode, Version};
 use spvlens_model::{Decorated, TypeKind};
 use spvlens_module::Id;
 use spvlens_module::op::Op;
 
 use super::Scan;
-use crate::rules::{Rule, VersionedExtension};
+use crate::rules::{Level, Minor, Rule};
 
 impl Scan<'_> {
     pub(super) fn versions(&mut self, op: &Op<'_>) {
         let model = self.model;
         match op {
             Op::Extension(it) => {
-                if let Some(extension) =
-                    Extension::by_name(&it.name.to_string()).and_then(versioned)
+                if let Some(extension) = Extension::by_name(&it.name.to_string())
+                    && let Some(minor) = extension.lowest_version().and_then(minor)
                 {
-                    self.apply(Rule::Extension(extension));
+                    let level = Level::Error
+                        .only_if(extension.is_lowest_version_enforced(), Level::Warning);
+                    self.apply_at_most(Rule::Extension(minor), level);
                 }
             }
             Op::Select(it) => {
@@ -77,27 +79,13 @@ impl Scan<'_> {
     }
 }
 
-fn versioned(extension: Extension) -> Option<VersionedExtension> {
-    use VersionedExtension as V;
-    Some(match extension {
-        Extension::SPV_KHR_vulkan_memory_model => V::SPV_KHR_vulkan_memory_model,
-        Extension::SPV_KHR_workgroup_memory_explicit_layout => {
-            V::SPV_KHR_workgroup_memory_explicit_layout
-        }
-        Extension::SPV_EXT_mesh_shader => V::SPV_EXT_mesh_shader,
-        Extension::SPV_NV_shader_invocation_reorder => V::SPV_NV_shader_invocation_reorder,
-        Extension::SPV_EXT_shader_invocation_reorder => V::SPV_EXT_shader_invocation_reorder,
-        Extension::SPV_KHR_opacity_micromap => V::SPV_KHR_opacity_micromap,
-        Extension::SPV_NV_cluster_acceleration_structure => {
-            V::SPV_NV_cluster_acceleration_structure
-        }
-        Extension::SPV_NV_linear_swept_spheres => V::SPV_NV_linear_swept_spheres,
-        Extension::SPV_QCOM_image_processing => V::SPV_QCOM_image_processing,
-        Extension::SPV_QCOM_image_processing2 => V::SPV_QCOM_image_processing2,
-        Extension::SPV_QCOM_cooperative_matrix_conversion => {
-            V::SPV_QCOM_cooperative_matrix_conversion
-        }
-        Extension::SPV_KHR_ray_tracing => V::SPV_KHR_ray_tracing,
+fn minor(version: Version) -> Option<Minor> {
+    Some(match version.minor {
+        1 => Minor::Minor1,
+        2 => Minor::Minor2,
+        3 => Minor::Minor3,
+        4 => Minor::Minor4,
+        6 => Minor::Minor6,
         _ => return None,
     })
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Site};
+use super::{Amount, Api, Measure, Site};
 
 /// The versions that a [`Plan`] can be made for.
 pub const VULKAN_VERSIONS: [&str; 5] = ["1.0", "1.1", "1.2", "1.3", "1.4"];
@@ -16,10 +16,12 @@ pub struct Host {
     /// Profiles and devices. A profile that another one inherits from is not checked by itself, nor
     /// is any in a file of which one is named.
     pub files: Vec<ProfileFile>,
-    /// Profiles to check, built in or from `files`, by their names or the ends of those.
+    /// Profiles to check, built in or from `files`, by their names, the ends of those or some of their words.
     pub names: Vec<String>,
-    /// Also check every built-in profile.
+    /// Also check Khronos's Roadmap profiles.
     pub with_roadmap: bool,
+    /// Also check Android's profiles.
+    pub with_android: bool,
 }
 
 /// Vulkan profiles as JSON.
@@ -48,7 +50,7 @@ pub struct Plan {
 pub struct Step {
     /// What it is.
     pub kind: StepKind,
-    /// Its name; for an obstacle or a condition, a sentence.
+    /// Its name; for an obstacle, a condition or what is not known, a sentence.
     pub name: String,
     /// The struct that has the feature or the property.
     pub structure: Option<String>,
@@ -64,8 +66,10 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StepKind {
-    /// Something that this version of the API cannot give at all.
+    /// Something that this version of the API cannot give at all, or not together with another.
     Obstacle,
+    /// Something that is newer than the tables.
+    Unknown,
     /// A feature to enable.
     #[default]
     Feature,
@@ -75,7 +79,9 @@ pub enum StepKind {
     InstanceExtension,
     /// A property to check.
     Property,
-    /// What an OpenCL device must report.
+    /// A limit to check, since more than its guaranteed value is used.
+    Limit,
+    /// What an OpenCL device must report, or one of the portability subset.
     Condition,
 }
 
@@ -93,11 +99,14 @@ pub struct Fit {
     /// Why the module is invalid. Then `runs` is false, even with nothing `lacking`. For a project it
     /// names the first such file. A damaged module has `cannot_tell` instead.
     pub invalid: Option<String>,
-    /// Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then
-    /// `runs` is false, even with nothing `lacking`. For a project it names the first such file.
+    /// Why not all that the module needs is known: it is damaged, cut short or in part unknown. Or else
+    /// what it needs that profiles do not record. Then `runs` is false, even with nothing `lacking`. For a
+    /// project it names the first such file.
     pub cannot_tell: Option<String>,
-    /// What it is not sure to have.
+    /// What it is not sure to have, with the limits that are exceeded.
     pub lacking: Vec<Lack>,
+    /// Each use against its limit there, in the order of the module's own `limits`.
+    pub limits: Vec<Measure>,
     /// Profiles that it inherits from and that were not supplied. They may have what is lacking.
     pub absent_parents: Vec<String>,
 }
@@ -111,10 +120,30 @@ pub struct Lack {
     pub wanted_by: String,
     /// The profile's blocks that have it, if each is only one of several alternatives.
     pub only_in: Vec<String>,
+    /// If it is a limit: the value that the profile has.
+    pub allowed: Option<Amount>,
+    /// If no device can give it together with the rest: why not.
+    pub conflict: Option<String>,
     /// The row of an instruction that wants it.
     pub row: Option<u32>,
     /// That instruction.
     pub site: Option<Site>,
+}
+
+impl Step {
+    /// Whether `reason`, which is one of `wanted_by`, only repeats its name.
+    pub fn repeats(&self, reason: &str) -> bool {
+        let (name, reason) = (
+            self.name.replace('`', "").to_lowercase(),
+            reason.to_lowercase(),
+        );
+        let is_sentence = matches!(
+            self.kind,
+            StepKind::Obstacle | StepKind::Unknown | StepKind::Condition
+        );
+        is_sentence && name.contains(&reason)
+            || self.kind == StepKind::Property && reason.ends_with(&name)
+    }
 }
 
 impl StepKind {
@@ -122,6 +151,8 @@ impl StepKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Obstacle => "obstacle",
+            Self::Unknown => "not known",
+            Self::Limit => "limit",
             Self::Feature => "feature",
             Self::Extension => "extension",
             Self::InstanceExtension => "instance extension",
@@ -159,9 +190,25 @@ impl Fit {
 impl Lack {
     /// What is lacking, with names in backticks.
     pub fn describe(&self) -> String {
+        if let Some(why) = &self.conflict {
+            return format!("a way to enable everything: {why}");
+        }
+        if let Some(allowed) = self.allowed {
+            return format!(
+                "`{}`, for {}: its limit is {allowed}",
+                self.any_of.concat(),
+                self.wanted_by
+            );
+        }
         let mut text = match self.any_of.is_empty() {
             true => format!("`{}`, which Vulkan does not allow", self.wanted_by),
-            false if self.any_of == [self.wanted_by.as_str()] => format!("`{}`", self.wanted_by),
+            false if self.any_of[0] == self.wanted_by => {
+                format!("`{}`", self.any_of.join("` or `"))
+            }
+            // What modules need only together is wanted by a phrase.
+            false if self.wanted_by.starts_with("the ") => {
+                format!("`{}`, for {}", self.any_of.join("` or `"), self.wanted_by)
+            }
             false => format!("`{}`, for `{}`", self.any_of.join("` or `"), self.wanted_by),
         };
         if !self.only_in.is_empty() {

@@ -1,17 +1,20 @@
 //! What a module needs and why, what the host must enable for it, and where it will run.
 
 mod device;
+mod limits;
 mod project;
 mod versions;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::device::{Fit, Host, Lack, Plan, ProfileFile, Step, StepKind, VULKAN_VERSIONS};
+pub use self::limits::{Amount, Condition, LimitUse, Measure};
 pub use self::project::{
-    Exclude, PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
+    Exclude, Failures, PROJECT_PAGE, Reason, Survey, Surveyed, Tabulate, Tabulated, TabulatedFile,
 };
 pub use self::versions::{Api, HeaderVersion};
 use crate::inspect::{Look, Origin, Row};
+use crate::reflect::Specialization;
 use crate::validate::Environment;
 use crate::{Diagnostic, Token};
 
@@ -23,6 +26,8 @@ pub struct Needs {
     pub module: u32,
     /// Where it should run.
     pub host: Host,
+    /// Values for specialization constants.
+    pub spec: Vec<Specialization>,
     /// How to write instructions.
     pub look: Look,
     /// Leave out the validation, which takes most of the time, and with it every profile.
@@ -42,8 +47,12 @@ pub struct Needed {
     pub capabilities: Vec<Requirement>,
     /// The same for SPIR-V extensions.
     pub extensions: Vec<Requirement>,
-    /// The features and properties that Vulkan asks for although no capability stands for them.
+    /// What the host must have although no capability stands for it.
     pub features: Vec<Requirement>,
+    /// How much it uses of each of Vulkan's limits that it touches.
+    pub limits: Vec<LimitUse>,
+    /// The rules that apply to it and rest on the host's state. A yes holds if these do.
+    pub conditions: Vec<Condition>,
     /// The header's version of SPIR-V.
     pub version: HeaderVersion,
     /// The lowest version that the contents need, given the declared extensions.

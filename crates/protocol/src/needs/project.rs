@@ -44,7 +44,9 @@ pub struct Tabulate {
     pub skipped: u32,
     /// List only the files that have a finding, or that a profile cannot run.
     pub problems_only: bool,
-    /// Also give `csv`.
+    /// How many files each reason of the `failures` names; all if none.
+    pub named_files: Option<u32>,
+    /// Also give `csv`, of the files that are listed.
     pub with_csv: bool,
 }
 
@@ -61,12 +63,78 @@ pub struct Tabulated {
     pub plans: Vec<Plan>,
     /// Whether each profile runs all of the shaders.
     pub profiles: Vec<Fit>,
+    /// For each of those, the shaders that get no yes.
+    pub failures: Vec<Failures>,
+    /// The files that no device may be given, or that are not wholly known, whatever the profile.
+    pub faulty: Failures,
     /// Why the plans may be incomplete: the first file that is damaged or cannot be read.
     pub cannot_tell: Option<String>,
     /// What is wrong with the profiles.
     pub diagnostics: Vec<Diagnostic>,
     /// Every file against every requirement and profile.
     pub csv: Option<String>,
+}
+
+/// The files that get no yes, and why.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failures {
+    /// How many were judged.
+    pub total: u32,
+    /// How many get a no.
+    pub failed: u32,
+    /// Of how many it cannot be told.
+    pub undecided: u32,
+    /// The commonest first. A file may have several.
+    pub reasons: Vec<Reason>,
+    /// What no one file needs, but all of them together do.
+    pub together: Vec<String>,
+}
+
+/// Why some files get no yes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reason {
+    /// In words, with names in backticks.
+    pub text: String,
+    /// How many files have it.
+    pub count: u32,
+    /// The first of them.
+    pub files: Vec<String>,
+}
+
+impl Failures {
+    /// `36 of 200 fail on` and the `profile`, or the like. Without one it is about any device.
+    pub fn headline(&self, profile: Option<&str>) -> String {
+        let Self {
+            total,
+            failed,
+            undecided,
+            ..
+        } = *self;
+        let on = profile.map(|it| format!(" on {it}")).unwrap_or_default();
+        let start = match (failed, profile) {
+            (0, _) if undecided > 0 || !self.together.is_empty() => {
+                format!("None of {total} fails alone{on}")
+            }
+            (0, Some(_)) => format!(
+                "{total} of {total} {}{on}",
+                if total == 1 { "runs" } else { "run" }
+            ),
+            (0, None) => format!(
+                "{total} of {total} {} valid",
+                if total == 1 { "is" } else { "are" }
+            ),
+            (1, _) => format!("1 of {total} fails{on}"),
+            _ => format!("{failed} of {total} fail{on}"),
+        };
+        let more = (undecided > 0).then(|| format!(", and of {undecided} it cannot be told"));
+        let together =
+            (failed == 0 && !self.together.is_empty()).then_some(", but together they fail");
+        format!(
+            "{start}{}{}",
+            together.unwrap_or_default(),
+            more.unwrap_or_default()
+        )
+    }
 }
 
 /// One file of a project.
@@ -92,7 +160,8 @@ pub struct TabulatedFile {
     pub missing: Vec<String>,
     /// Those that it need not.
     pub unused: Vec<String>,
-    /// Why not all that it needs is known: it is damaged, is no module or cannot be read.
+    /// Why not all that it needs is known: it is damaged, is no module or cannot be read. Or else what
+    /// it needs that profiles do not record.
     pub cannot_tell: Option<String>,
     /// For each profile, why it is not a yes: what that lacks, why the file is invalid, and last any
     /// `cannot_tell`. There are none for a sound kernel.

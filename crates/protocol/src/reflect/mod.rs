@@ -42,9 +42,11 @@ pub struct Reflected {
     pub entry_points: Vec<EntryPoint>,
     /// The descriptors, in the order of set and binding.
     pub bindings: Vec<Binding>,
+    /// The descriptor heaps.
+    pub heaps: Vec<Heap>,
     /// The blocks of push constants, each with the `offset` and `size` of its `VkPushConstantRange`.
     pub push_constants: Vec<Block>,
-    /// Other structs with a layout: behind physical pointers, shader records, and workgroup blocks.
+    /// Other structs with a layout: behind physical pointers or in a descriptor heap, shader records, and workgroup blocks.
     pub structs: Vec<Block>,
     /// The inputs, in the order of locations, and then the built-ins.
     pub inputs: Vec<Variable>,
@@ -141,7 +143,7 @@ pub struct Binding {
     /// Its type.
     #[serde(rename = "type")]
     pub type_name: String,
-    /// The `VkDescriptorType`; none for what only OpenGL has.
+    /// The `VkDescriptorType`, which for an image and a sampler on one binding is the combined one; none for what only OpenGL has.
     pub descriptor_type: Option<String>,
     /// The number of descriptors, unless that is left to run time or could not be evaluated.
     pub count: Option<u32>,
@@ -165,6 +167,29 @@ pub struct Binding {
     pub members: Vec<Member>,
     /// The layout rules that a block meets or breaks.
     pub rules: Vec<LayoutRule>,
+}
+
+/// A variable that stands for a descriptor heap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heap {
+    /// Its name.
+    pub name: String,
+    /// Its instruction.
+    pub row: u32,
+    /// `ResourceHeapEXT` or `SamplerHeapEXT`.
+    pub builtin: String,
+    /// What is read from it.
+    pub contents: Vec<HeapEntry>,
+}
+
+/// A type that is read from a descriptor heap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HeapEntry {
+    /// The type.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// The `VkDescriptorType` that it stands for; none for plain data.
+    pub descriptor_type: Option<String>,
 }
 
 /// What gives the number of a binding's descriptors.

@@ -14,7 +14,7 @@ pub struct Connect {
     pub module: u32,
     /// The number of the other module, if that is open too.
     pub other: Option<u32>,
-    /// Values for its specialization constants. The other file's keep their defaults.
+    /// Values for the specialization constants of both.
     pub spec: Vec<Specialization>,
 }
 
@@ -34,7 +34,7 @@ pub struct Connection {
     pub producer: String,
     /// The same of the later one.
     pub consumer: String,
-    /// Each input against the outputs, then the outputs that nothing reads.
+    /// Each input against the outputs, the outputs that nothing reads, and then built-ins, payloads and modes.
     pub variables: Vec<Joint>,
     /// The bindings and push constants that both use and do not agree on.
     pub conflicts: Vec<Joint>,
@@ -55,6 +55,8 @@ pub struct Joint {
     pub code: String,
     /// What was found.
     pub message: String,
-    /// The open module's side of it.
+    /// The open module's side of it. In a pipeline, the later stage's if that has one.
     pub row: Option<u32>,
+    /// In a pipeline, the place of that row's module among the request's.
+    pub file: u32,
 }

@@ -1,6 +1,6 @@
 //! The phrases that the page and the command both make of an interface.
 
-use super::{Access, Binding, Block, CountKind, LayoutRule, Member, Variable};
+use super::{Access, Binding, Block, CountKind, Heap, HeapEntry, LayoutRule, Member, Variable};
 
 impl Binding {
     /// What there is to say beyond its place, its type and its size.
@@ -31,6 +31,17 @@ impl Binding {
             (!self.is_used).then(|| "not used".to_owned()),
         ];
         all.into_iter().flatten().collect()
+    }
+}
+
+impl Heap {
+    /// Each of its contents, with its descriptor type.
+    pub fn describe_contents(&self) -> Vec<String> {
+        let describe = |it: &HeapEntry| match &it.descriptor_type {
+            Some(descriptor_type) => format!("{} as {descriptor_type}", it.type_name),
+            None => it.type_name.clone(),
+        };
+        self.contents.iter().map(describe).collect()
     }
 }
 

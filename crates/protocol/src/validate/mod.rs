@@ -182,6 +182,7 @@ impl Problem {
             span: self.span,
             offset: self.offset,
             row: self.row(),
+            file: None,
             fix: None,
         }
     }

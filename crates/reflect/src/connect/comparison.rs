@@ -18,8 +18,8 @@ pub struct Comparison {
     pub severity: Option<Severity>,
     /// What was found.
     pub message: String,
-    /// Its side in the module that is reported on.
-    pub index: Option<InstructionIndex>,
+    /// Its instruction in the earlier stage and in the later one.
+    pub sides: [Option<InstructionIndex>; 2],
 }
 
 /// The `code`, the `severity` and the `message`.
@@ -32,7 +32,7 @@ impl Comparison {
         name: &str,
         place: String,
         (code, severity, message): Verdict,
-        index: Option<InstructionIndex>,
+        sides: [Option<InstructionIndex>; 2],
     ) -> Option<Self> {
         let fits = report.spend(ENTRY_BYTES + name.len() + message.len());
         fits.then(|| Self {
@@ -41,7 +41,7 @@ impl Comparison {
             code,
             severity,
             message,
-            index,
+            sides,
         })
     }
 }

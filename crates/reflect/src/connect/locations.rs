@@ -12,28 +12,37 @@ use spvlens_module::InstructionIndex;
 use super::Stage;
 use super::comparison::{Comparison, Verdict};
 use crate::limits::{MAX_COMPARED_COMPONENTS, MAX_TYPE_DEPTH};
-use crate::variables::{QUALIFIERS, components};
+use crate::variables::QUALIFIERS;
 use crate::{Direction, Reflection, Report, StageVariable};
 
 /// The number of a component, which is four to a location, and its type.
 type Component = (u64, NumberType);
 
+/// A scalar, a vector, or a column of a matrix, where it starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Vector {
+    pub(crate) location: u64,
+    pub(crate) component: u32,
+    pub(crate) number: NumberType,
+    pub(crate) rows: u32,
+}
+
 /// The inputs or the outputs of a stage that have locations. Each member of a block is one.
 #[derive(Default)]
-pub(super) struct Ports {
-    all: Vec<Port>,
+pub(crate) struct Ports {
+    pub(crate) all: Vec<Port>,
     /// By the number of a component, its port and its type.
     owners: BTreeMap<u64, (usize, NumberType)>,
     /// Whether there were too many to take in.
     pub(super) is_cut: bool,
 }
 
-struct Port {
-    name: String,
+pub(crate) struct Port {
+    pub(crate) name: String,
     /// What the name has in common with that of its counterpart.
     stem: String,
-    index: InstructionIndex,
-    type_name: String,
+    pub(crate) index: InstructionIndex,
+    pub(crate) type_name: String,
     /// The same with structs written out, whose names may differ.
     structure: String,
     /// Whether it is a scalar or a vector.
@@ -41,6 +50,7 @@ struct Port {
     /// `patch` or `perprimitiveEXT`, which both sides must agree on.
     rate: Option<&'static str>,
     components: Vec<Component>,
+    pub(crate) vectors: Vec<Vector>,
 }
 
 impl<'m> Reflection<'m> {
@@ -90,7 +100,7 @@ impl<'m> Reflection<'m> {
         ty: Type<'_>,
         steps: &mut usize,
     ) -> Option<Port> {
-        let (mut location, mut components) = (
+        let (mut location, mut vectors) = (
             part.location
                 .filter(|_| ty.depth() <= MAX_TYPE_DEPTH)?
                 .into(),
@@ -100,9 +110,13 @@ impl<'m> Reflection<'m> {
             ty,
             &mut location,
             part.component.unwrap_or(0),
-            &mut components,
+            &mut vectors,
             steps,
         );
+        let components = Vec::from_iter(vectors.iter().flat_map(|it: &Vector| {
+            let first = it.location * 4 + u64::from(it.component);
+            (first..first + u64::from(it.number.components(it.rows))).map(|at| (at, it.number))
+        }));
         let rate = |variable: &StageVariable<'_>| {
             let mut rates = QUALIFIERS
                 .iter()
@@ -126,11 +140,12 @@ impl<'m> Reflection<'m> {
                 .flatten()
                 .find_map(rate),
             components,
+            vectors,
         })
     }
 
     /// Structs are written out for as long as `members` lasts.
-    fn structure(&self, ty: Type<'_>, members: &mut usize) -> String {
+    pub(super) fn structure(&self, ty: Type<'_>, members: &mut usize) -> String {
         let Some(own) = ty.element().members() else {
             return self.glsl(ty);
         };
@@ -147,13 +162,13 @@ impl<'m> Reflection<'m> {
         )
     }
 
-    /// Adds the components that `ty` takes from `location` on, and moves that past them.
+    /// Adds the vectors that `ty` takes from `location` on, and moves that past them.
     fn occupy(
         &self,
         ty: Type<'_>,
         location: &mut u64,
         component: u32,
-        all: &mut Vec<Component>,
+        all: &mut Vec<Vector>,
         steps: &mut usize,
     ) -> Option<()> {
         *steps = steps.checked_sub(1)?;
@@ -175,15 +190,17 @@ impl<'m> Reflection<'m> {
                 .map(|it| (it.number, it.columns, it.rows))?,
         };
         for _ in 0..columns {
-            let (first, count) = (
-                *location * 4 + u64::from(component),
-                components(number, rows),
-            );
+            let count = number.components(rows);
             *steps = steps.saturating_sub(count.max(1) as usize);
             if *steps == 0 {
                 return None;
             }
-            all.extend((first..first + u64::from(count)).map(|at| (at, number)));
+            all.push(Vector {
+                location: *location,
+                component,
+                number,
+                rows,
+            });
             *location += u64::from(count.div_ceil(4));
         }
         Some(())
@@ -197,13 +214,8 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Ve
         .iter()
         .take_while(|_| report.spend(outputs.all.len()))
         .map(|input| {
-            let output = input
-                .components
-                .iter()
-                .find_map(|it| outputs.owners.get(&it.0))
-                .map(|it| &outputs.all[it.0]);
-            let own = if consumer.is_own { Some(input) } else { output };
-            (input, judge(input, output, outputs), own)
+            let output = outputs.feeding(input);
+            (input, judge(input, output, outputs), [output, Some(input)])
         });
     let is_unread = |output: &&Port| {
         !output
@@ -219,19 +231,57 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Ve
         (
             output,
             ("unread-output", Some(Severity::Note), message),
-            producer.is_own.then_some(output),
+            [Some(output), None],
         )
     });
-    let comparison = |(port, verdict, own): (&Port, _, Option<&Port>)| {
+    let comparison = |(port, verdict, sides): (&Port, _, [Option<&Port>; 2])| {
         Comparison::new(
             report,
             &port.name,
             place(port),
             verdict,
-            own.map(|it| it.index),
+            sides.map(|it| Some(it?.index)),
         )
     };
     read.chain(unread).map_while(comparison).collect()
+}
+
+impl Ports {
+    /// The output that has the first of the components of `input` which any has.
+    fn feeding(&self, input: &Port) -> Option<&Port> {
+        let (index, _) = input
+            .components
+            .iter()
+            .find_map(|it| self.owners.get(&it.0))?;
+        Some(&self.all[*index])
+    }
+
+    fn covers(&self, input: &Port) -> bool {
+        input.components.iter().all(|(at, number)| {
+            self.owners
+                .get(at)
+                .is_some_and(|it| signless(it.1) == signless(*number))
+        })
+    }
+
+    /// Whether these outputs have all that `inputs` read.
+    pub(super) fn cover(&self, inputs: &Self) -> bool {
+        inputs.all.iter().all(|it| self.covers(it))
+    }
+
+    /// The first of these outputs that has more components than its input, which takes `maintenance4`.
+    pub(super) fn wider_than(&self, inputs: &Self) -> Option<&Port> {
+        inputs
+            .all
+            .iter()
+            .find_map(|input| self.feeding(input).filter(|it| it.is_wider_than(input)))
+    }
+}
+
+impl Port {
+    fn is_wider_than(&self, input: &Self) -> bool {
+        self.is_vector && input.is_vector && self.components.len() > input.components.len()
+    }
 }
 
 fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
@@ -261,17 +311,11 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         "it is read as `{wanted}`, but `{name}` is `{}`",
         output.type_name
     );
-    let is_same = |(at, number): &Component| {
-        outputs
-            .owners
-            .get(at)
-            .is_some_and(|it| signless(it.1) == signless(*number))
-    };
     let rate = |port: &Port| {
         port.rate
             .map_or("per vertex".to_owned(), |it| format!("`{it}`"))
     };
-    if !input.components.iter().all(is_same) {
+    if !outputs.covers(input) {
         ("type-mismatch", error, both + &hint)
     } else if input.rate != output.rate {
         let message = format!(
@@ -284,10 +328,7 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         ("name-mismatch", warning, format!("it reads `{name}`{hint}"))
     } else if input.structure == output.structure {
         ("match", None, format!("`{wanted}` from `{name}`"))
-    } else if input.is_vector
-        && output.is_vector
-        && output.components.len() > input.components.len()
-    {
+    } else if output.is_wider_than(input) {
         (
             "type-mismatch",
             warning,

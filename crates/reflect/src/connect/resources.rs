@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_diagnostic::Severity::{Error, Warning};
+use spvlens_diagnostic::Severity::{Error, Note, Warning};
 use spvlens_grammar::enumerants::{Dim, ExecutionModel, StorageClass};
 use spvlens_model::{DescriptorType, Element, Layout, NumberType};
 use spvlens_module::InstructionIndex;
@@ -19,6 +19,7 @@ pub(super) struct Resource {
     place: Option<(u32, u32)>,
     descriptor_type: Option<DescriptorType>,
     count: Option<u32>,
+    is_array: bool,
     image: Option<ImageView>,
     /// A block's members, down to those that are no structs, in the order of offsets.
     leaves: Vec<Leaf>,
@@ -60,6 +61,7 @@ impl Reflection<'_> {
             place,
             descriptor_type: binding.descriptor_type,
             count: binding.count,
+            is_array: global.ty.dimensions() > 0,
             image: element.image().map(|image| ImageView {
                 dim: image.dim,
                 is_arrayed: image.arrayed != 0,
@@ -130,14 +132,13 @@ pub(super) fn compare(first: &Stage, second: &Stage, report: &Report) -> Vec<Com
             .map_or("push constants".to_owned(), |(set, binding)| {
                 format!("set {set}, binding {binding}")
             });
-        let own = if second.is_own { later } else { others[0] };
-        Comparison::new(
-            report,
-            &own.name,
-            place,
-            verdicts.into_iter().next()?,
-            Some(own.index),
-        )
+        let name = if second.module == 0 {
+            &later.name
+        } else {
+            &others[0].name
+        };
+        let sides = [Some(others[0].index), Some(later.index)];
+        Comparison::new(report, name, place, verdicts.into_iter().next()?, sides)
     };
     second.resources.iter().filter_map(conflict).collect()
 }
@@ -147,16 +148,13 @@ fn judge(
     (b, stage_b): (&Resource, ExecutionModel),
 ) -> Option<Verdict> {
     use DescriptorType as D;
-    // One combined image sampler can serve any of these.
-    let is_combinable = |it: &Resource| {
-        matches!(
-            it.descriptor_type,
-            Some(D::CombinedImageSampler | D::SampledImage | D::Sampler)
-        )
-    };
+    let merged = a
+        .descriptor_type
+        .zip(b.descriptor_type)
+        .and_then(|(a, b)| a.merged(b));
     let types = || [a, b].map(|it| format!("is `{}`", it.type_name));
     let (code, severity, [of_a, of_b]) =
-        if a.descriptor_type != b.descriptor_type && !(is_combinable(a) && is_combinable(b)) {
+        if a.descriptor_type != b.descriptor_type && merged.is_none() {
             (
                 "descriptor-conflict",
                 Error,
@@ -168,7 +166,16 @@ fn judge(
             .zip(b.image.as_ref())
             .is_some_and(|(a, b)| a != b)
         {
-            ("image-conflict", Error, types())
+            // A view must only suit the elements through which it is accessed (VUID-vkCmdDraw-viewType-07752).
+            (
+                "image-conflict",
+                if a.is_array && b.is_array {
+                    Note
+                } else {
+                    Error
+                },
+                types(),
+            )
         } else if a.count.zip(b.count).is_some_and(|(a, b)| a != b) {
             ("count-conflict", Warning, types())
         } else {

@@ -145,7 +145,8 @@ fn environment(c: Check<'_>, access: Access<'_>, mask: I) -> Checked {
     );
     if c.is_opencl() {
         require!(
-            access.action != Write,
+            // `cl_khr_mipmap_image_writes` adds a level of detail.
+            access.action != Write || c.options.allow_device_capabilities && mask == I::Lod,
             fault!(
                 "image-operand-not-allowed",
                 "{c} has image operands; in OpenCL it takes none"

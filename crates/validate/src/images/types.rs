@@ -75,7 +75,9 @@ pub(super) fn image(c: Check<'_>, it: &TypeImage) -> Checked {
             it.arrayed == 0 || matches!(it.dim, Dim::Dim1D | Dim::Dim2D),
             wrong("Dim", it.dim, "for an array in OpenCL ", "`1D` or `2D`")
         );
-        require!(it.ms == 0, wrong("MS", it.ms, context, "0"));
+        // `cl_khr_gl_msaa_sharing` adds these.
+        let is_added = c.options.allow_device_capabilities && it.dim == Dim::Dim2D;
+        require!(it.ms == 0 || is_added, wrong("MS", it.ms, context, "0"));
         require!(it.sampled == 0, wrong("Sampled", it.sampled, context, "0"));
         require!(
             it.access_qualifier.is_some(),

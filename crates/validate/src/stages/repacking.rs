@@ -4,7 +4,7 @@ use spvlens_grammar::enumerants::{BuiltIn, ExecutionMode, MemoryAccess};
 use spvlens_module::op::decoration;
 
 use crate::prelude::*;
-use {BuiltIn as B, ExecutionModel as E, Opcode as O};
+use {BuiltIn as B, ExecutionModel as E};
 
 const STAGES: [E; 5] = [
     E::RayGenerationKHR,
@@ -12,14 +12,6 @@ const STAGES: [E; 5] = [
     E::MissKHR,
     E::IntersectionKHR,
     E::CallableKHR,
-];
-
-#[rustfmt::skip]
-const INSTRUCTIONS: [O; 13] = [
-    O::TraceRayKHR, O::TraceRayMotionNV, O::ReportIntersectionKHR, O::ExecuteCallableKHR,
-    O::ReorderThreadWithHintNV, O::ReorderThreadWithHitObjectNV, O::ReorderThreadWithHintEXT, O::ReorderThreadWithHitObjectEXT,
-    O::HitObjectTraceRayEXT, O::HitObjectTraceRayMotionEXT, O::HitObjectReorderExecuteShaderEXT,
-    O::HitObjectTraceReorderExecuteEXT, O::HitObjectTraceMotionReorderExecuteEXT,
 ];
 
 /// The built-ins that say where an invocation runs.
@@ -38,7 +30,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         if let Some(load) = instruction.as_load() {
             let c = Check::new(cx, instruction);
             c.warn_if_broken(volatile(c, &load, &mut reported));
-        } else if INSTRUCTIONS.contains(&instruction.opcode()) {
+        } else if instruction.opcode().repacks_invocations() {
             cx.check_apart(instruction, reconvergence);
         }
     }

@@ -21,6 +21,8 @@ export interface Diagnostic {
   offset?: number;
   /** The row of the listing that holds that byte, or is nearest to it. */
   row?: number;
+  /** Where a request is about several modules, the place of its own among them. */
+  file?: number;
   /** The remedy, where one is clear. */
   fix?: Fix;
 }
@@ -1187,10 +1189,12 @@ export namespace needs {
     vulkan?: string | null;
     /** Profiles and devices. A profile that another one inherits from is not checked by itself, nor is any in a file of which one is named. */
     files?: ProfileFile[];
-    /** Profiles to check, built in or from `files`, by their names or the ends of those. */
+    /** Profiles to check, built in or from `files`, by their names, the ends of those or some of their words. */
     names?: string[];
-    /** Also check every built-in profile. */
+    /** Also check Khronos's Roadmap profiles. */
     with_roadmap?: boolean;
+    /** Also check Android's profiles. */
+    with_android?: boolean;
   }
 
   /** Vulkan profiles as JSON. */
@@ -1215,7 +1219,7 @@ export namespace needs {
   export interface Step {
     /** What it is. */
     kind: StepKind;
-    /** Its name; for an obstacle or a condition, a sentence. */
+    /** Its name; for an obstacle, a condition or what is not known, a sentence. */
     name: string;
     /** The struct that has the feature or the property. */
     structure: string | null;
@@ -1228,7 +1232,7 @@ export namespace needs {
   }
 
   /** What a [`Step`] is. */
-  export type StepKind = "obstacle" | "feature" | "extension" | "instance_extension" | "property" | "condition";
+  export type StepKind = "obstacle" | "unknown" | "feature" | "extension" | "instance_extension" | "property" | "limit" | "condition";
 
   /** Whether a module runs on a profile or a device. */
   export interface Fit {
@@ -1242,10 +1246,12 @@ export namespace needs {
     runs: boolean;
     /** Why the module is invalid. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. A damaged module has `cannot_tell` instead. */
     invalid: string | null;
-    /** Why not all that the module needs is known: it is damaged, cut short or in part unknown. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. */
+    /** Why not all that the module needs is known: it is damaged, cut short or in part unknown. Or else what it needs that profiles do not record. Then `runs` is false, even with nothing `lacking`. For a project it names the first such file. */
     cannot_tell: string | null;
-    /** What it is not sure to have. */
+    /** What it is not sure to have, with the limits that are exceeded. */
     lacking: Lack[];
+    /** Each use against its limit there, in the order of the module's own `limits`. */
+    limits: Measure[];
     /** Profiles that it inherits from and that were not supplied. They may have what is lacking. */
     absent_parents: string[];
   }
@@ -1258,10 +1264,52 @@ export namespace needs {
     wanted_by: string;
     /** The profile's blocks that have it, if each is only one of several alternatives. */
     only_in: string[];
+    /** If it is a limit: the value that the profile has. */
+    allowed: number | null;
+    /** If no device can give it together with the rest: why not. */
+    conflict: string | null;
     /** The row of an instruction that wants it. */
     row: number | null;
     /** That instruction. */
     site: Site | null;
+  }
+
+  /** The largest use of one limit. */
+  export interface LimitUse {
+    /** The use against what the plan's version of Vulkan guarantees. */
+    guaranteed: Measure;
+    /** The struct that has the limit. */
+    structure: string;
+    /** What is counted, in words that follow the number: `bytes of shared memory`. */
+    counts: string;
+    /** Where the rule is written. */
+    source: string;
+    /** The instructions that make up the use, the largest part first. */
+    sites: Site[];
+  }
+
+  /** A use against a value of its limit. */
+  export interface Measure {
+    /** The limit, as in C: `maxComputeWorkGroupSize[0]`. */
+    name: string;
+    /** How much is used. For a few limits that depends on the device. */
+    used: number;
+    /** How much is allowed. */
+    allowed: number;
+    /** Whether that is enough. */
+    fits: boolean;
+  }
+
+  /** A rule that applies to the module, and that only the host can keep. */
+  export interface Condition {
+    /** What must hold, with names in backticks. */
+    text: string;
+    /** The rule's VUID, or the first of its several. */
+    vuid: string;
+    /** Its address in the specification. */
+    url: string;
+    /** The first instructions that it applies to. */
+    sites: Site[];
   }
 
   /** Asks what an open module needs. */
@@ -1270,6 +1318,8 @@ export namespace needs {
     module?: number;
     /** Where it should run. */
     host?: Host;
+    /** Values for specialization constants. */
+    spec?: reflect.Specialization[];
     /** How to write instructions. */
     look?: inspect.Look;
     /** Leave out the validation, which takes most of the time, and with it every profile. */
@@ -1288,8 +1338,12 @@ export namespace needs {
     capabilities: Requirement[];
     /** The same for SPIR-V extensions. */
     extensions: Requirement[];
-    /** The features and properties that Vulkan asks for although no capability stands for them. */
+    /** What the host must have although no capability stands for it. */
     features: Requirement[];
+    /** How much it uses of each of Vulkan's limits that it touches. */
+    limits: LimitUse[];
+    /** The rules that apply to it and rest on the host's state. A yes holds if these do. */
+    conditions: Condition[];
     /** The header's version of SPIR-V. */
     version: HeaderVersion;
     /** The lowest version that the contents need, given the declared extensions. */
@@ -1386,7 +1440,9 @@ export namespace needs {
     skipped?: number;
     /** List only the files that have a finding, or that a profile cannot run. */
     problems_only?: boolean;
-    /** Also give `csv`. */
+    /** How many files each reason of the `failures` names; all if none. */
+    named_files?: number | null;
+    /** Also give `csv`, of the files that are listed. */
     with_csv?: boolean;
   }
 
@@ -1402,12 +1458,40 @@ export namespace needs {
     plans: Plan[];
     /** Whether each profile runs all of the shaders. */
     profiles: Fit[];
+    /** For each of those, the shaders that get no yes. */
+    failures: Failures[];
+    /** The files that no device may be given, or that are not wholly known, whatever the profile. */
+    faulty: Failures;
     /** Why the plans may be incomplete: the first file that is damaged or cannot be read. */
     cannot_tell: string | null;
     /** What is wrong with the profiles. */
     diagnostics: Diagnostic[];
     /** Every file against every requirement and profile. */
     csv: string | null;
+  }
+
+  /** The files that get no yes, and why. */
+  export interface Failures {
+    /** How many were judged. */
+    total: number;
+    /** How many get a no. */
+    failed: number;
+    /** Of how many it cannot be told. */
+    undecided: number;
+    /** The commonest first. A file may have several. */
+    reasons: Reason[];
+    /** What no one file needs, but all of them together do. */
+    together: string[];
+  }
+
+  /** Why some files get no yes. */
+  export interface Reason {
+    /** In words, with names in backticks. */
+    text: string;
+    /** How many files have it. */
+    count: number;
+    /** The first of them. */
+    files: string[];
   }
 
   /** One file of a project. */
@@ -1432,7 +1516,7 @@ export namespace needs {
     missing: string[];
     /** Those that it need not. */
     unused: string[];
-    /** Why not all that it needs is known: it is damaged, is no module or cannot be read. */
+    /** Why not all that it needs is known: it is damaged, is no module or cannot be read. Or else what it needs that profiles do not record. */
     cannot_tell: string | null;
     /** For each profile, why it is not a yes: what that lacks, why the file is invalid, and last any `cannot_tell`. There are none for a sound kernel. */
     lacking: string[][];
@@ -1493,6 +1577,146 @@ export namespace paste {
 
   /** What a [`Clue`] is. */
   export type ClueKind = "capability" | "extension" | "feature" | "instruction" | "symbol" | "place";
+}
+
+export namespace pipeline {
+  /** Asks for the layout of a pipeline whose stages are in open modules. */
+  export interface LayOut {
+    /** The numbers given to [`Open`](crate::inspect::Open). */
+    modules?: number[];
+    /** The names of the entry points to take. With none, all are taken. */
+    entry_points?: string[];
+    /** Values for the specialization constants of every stage. */
+    spec?: reflect.Specialization[];
+    /** Where it should run. */
+    host?: needs.Host;
+    /** Leave out the validation, which takes most of the time, and with it every profile. */
+    plan_only?: boolean;
+  }
+
+  /** The answer to [`LayOut`]. */
+  export interface Pipeline {
+    /** The entry points, in the order of their stages. */
+    stages: Stage[];
+    /** The bindings that a stage uses, in the order of set and binding. */
+    bindings: Binding[];
+    /** The descriptors that no stage uses, and for whose places the layout has nothing. */
+    unused: Origin[];
+    /** The ranges of push constants. Each stage is in at most one. */
+    push_constants: PushConstantRange[];
+    /** The attributes of the vertex stage, packed in one binding. */
+    vertex_inputs: VertexInput[];
+    /** The bytes of a vertex that is packed so. */
+    vertex_stride: number;
+    /** The descriptors that one set of each layout takes. */
+    pool_sizes: PoolSize[];
+    /** The specialization constants of each file in turn. */
+    specializations: SpecializationEntry[];
+    /** The descriptor heaps. */
+    heaps: StageHeap[];
+    /** Each stage against the next, and any two others that do not agree on a binding. */
+    connections: reflect.Connection[];
+    /** What the host must enable for the stages together. */
+    enable: needs.Plan;
+    /** Whether each of the host's profiles runs them together. */
+    profiles: needs.Fit[];
+    /** Statements in C99 or C++20 that create the layouts; none if no layout serves the stages. */
+    c: string;
+    /** The same for Rust's ash. */
+    rust: string;
+    /** What is wrong with the modules, with the values that were given, or with the profiles. */
+    diagnostics: Diagnostic[];
+  }
+
+  /** Something in one of the modules. */
+  export interface Origin {
+    /** What it is called. */
+    name: string;
+    /** Its module. */
+    file: number;
+    /** Its instruction. */
+    row: number;
+  }
+
+  /** An entry point. */
+  export interface Stage {
+    /** Its `VkShaderStageFlagBits`. */
+    stage: string;
+    /** Its name and its place. */
+    entry_point: Origin;
+  }
+
+  /** A `VkDescriptorSetLayoutBinding`. */
+  export interface Binding {
+    /** Its descriptor set. */
+    set: number;
+    /** Its number. */
+    binding: number;
+    /** The `VkDescriptorType`; none if no one type serves its variables. */
+    descriptor_type: string | null;
+    /** The number of descriptors; none if that is the host's choice. */
+    count: number | null;
+    /** The `VkShaderStageFlagBits` of the stages that use it. */
+    stages: string[];
+    /** The variables that it serves. */
+    variables: Origin[];
+  }
+
+  /** A `VkPushConstantRange`. */
+  export interface PushConstantRange {
+    /** Its first byte. */
+    offset: number;
+    /** Its bytes. */
+    size: number;
+    /** The `VkShaderStageFlagBits` of the stages that have it. */
+    stages: string[];
+  }
+
+  /** A `VkVertexInputAttributeDescription`. */
+  export interface VertexInput {
+    /** Its location. */
+    location: number;
+    /** The `VkFormat` that has just the input's components. */
+    format: string;
+    /** Where it is in a vertex. */
+    offset: number;
+    /** The type of its variable, which may take several locations. */
+    type: string;
+    /** That variable. */
+    variable: Origin;
+  }
+
+  /** A `VkDescriptorPoolSize`. */
+  export interface PoolSize {
+    /** The `VkDescriptorType`. */
+    descriptor_type: string;
+    /** How many. An array whose length is the host's choice counts as one. */
+    count: number;
+  }
+
+  /** A `VkSpecializationMapEntry`. */
+  export interface SpecializationEntry {
+    /** Its `SpecId`. */
+    constant_id: number;
+    /** Where it is in the data for its file. */
+    offset: number;
+    /** Its bytes. */
+    size: number;
+    /** Its type. */
+    type: string;
+    /** Its value. */
+    value: string;
+    /** Its constant. */
+    constant: Origin;
+  }
+
+  /** A descriptor heap of one of the modules. */
+  export interface StageHeap {
+    /** The module. */
+    file: number;
+    /** The heap. */
+    heap: reflect.Heap;
+  }
 }
 
 export namespace reference {
@@ -1963,9 +2187,11 @@ export namespace reflect {
     entry_points: EntryPoint[];
     /** The descriptors, in the order of set and binding. */
     bindings: Binding[];
+    /** The descriptor heaps. */
+    heaps: Heap[];
     /** The blocks of push constants, each with the `offset` and `size` of its `VkPushConstantRange`. */
     push_constants: Block[];
-    /** Other structs with a layout: behind physical pointers, shader records, and workgroup blocks. */
+    /** Other structs with a layout: behind physical pointers or in a descriptor heap, shader records, and workgroup blocks. */
     structs: Block[];
     /** The inputs, in the order of locations, and then the built-ins. */
     inputs: Variable[];
@@ -2053,7 +2279,7 @@ export namespace reflect {
     row: number;
     /** Its type. */
     type: string;
-    /** The `VkDescriptorType`; none for what only OpenGL has. */
+    /** The `VkDescriptorType`, which for an image and a sampler on one binding is the combined one; none for what only OpenGL has. */
     descriptor_type: string | null;
     /** The number of descriptors, unless that is left to run time or could not be evaluated. */
     count: number | null;
@@ -2077,6 +2303,26 @@ export namespace reflect {
     members: Member[];
     /** The layout rules that a block meets or breaks. */
     rules: LayoutRule[];
+  }
+
+  /** A variable that stands for a descriptor heap. */
+  export interface Heap {
+    /** Its name. */
+    name: string;
+    /** Its instruction. */
+    row: number;
+    /** `ResourceHeapEXT` or `SamplerHeapEXT`. */
+    builtin: string;
+    /** What is read from it. */
+    contents: HeapEntry[];
+  }
+
+  /** A type that is read from a descriptor heap. */
+  export interface HeapEntry {
+    /** The type. */
+    type: string;
+    /** The `VkDescriptorType` that it stands for; none for plain data. */
+    descriptor_type: string | null;
   }
 
   /** What gives the number of a binding's descriptors. */
@@ -2155,7 +2401,7 @@ export namespace reflect {
     module?: number;
     /** The number of the other module, if that is open too. */
     other?: number | null;
-    /** Values for its specialization constants. The other file's keep their defaults. */
+    /** Values for the specialization constants of both. */
     spec?: Specialization[];
   }
 
@@ -2173,7 +2419,7 @@ export namespace reflect {
     producer: string;
     /** The same of the later one. */
     consumer: string;
-    /** Each input against the outputs, then the outputs that nothing reads. */
+    /** Each input against the outputs, the outputs that nothing reads, and then built-ins, payloads and modes. */
     variables: Joint[];
     /** The bindings and push constants that both use and do not agree on. */
     conflicts: Joint[];
@@ -2193,8 +2439,10 @@ export namespace reflect {
     code: string;
     /** What was found. */
     message: string;
-    /** The open module's side of it. */
+    /** The open module's side of it. In a pipeline, the later stage's if that has one. */
     row: number | null;
+    /** In a pipeline, the place of that row's module among the request's. */
+    file: number;
   }
 }
 
@@ -2461,6 +2709,8 @@ export interface Exchanges {
   map_block: { request: reflect.MapBlock; reply: reflect.BlockMap };
   /** Whether its stages fit each other, and those of another module. */
   connect: { request: reflect.Connect; reply: reflect.Connected };
+  /** The layout of a pipeline with the stages of several open modules. */
+  pipeline: { request: pipeline.LayOut; reply: pipeline.Pipeline };
   /** A piece of an open module as a file. */
   save: { request: inspect.Save; reply: inspect.Saved };
   /** Check a module that is written as text. */

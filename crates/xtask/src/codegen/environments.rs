@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::vulkan::Vulkan;
 
@@ -97,9 +97,5 @@ impl Environments {
 
 /// The rows of a tab-separated file, without its heading.
 pub(crate) fn rows<const COLUMNS: usize>(text: &str) -> Result<Vec<[&str; COLUMNS]>> {
-    let row = |line| match Vec::from_iter(str::split(line, '\t')).try_into() {
-        Ok(cells) => Ok(cells),
-        Err(_) => bail!("this row does not have {COLUMNS} columns: {line}"),
-    };
-    text.lines().skip(1).map(row).collect()
+    text.lines().skip(1).map(super::cells).collect()
 }

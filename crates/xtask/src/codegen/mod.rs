@@ -7,8 +7,11 @@ mod device;
 mod emit;
 pub(crate) mod environments;
 pub(crate) mod khronos;
+pub(crate) mod limits;
+mod profiles;
 pub(crate) mod rules;
 mod typescript;
+pub(crate) mod valid_usage;
 mod vocabulary;
 mod vulkan;
 
@@ -21,7 +24,7 @@ use anyhow::{Context, Result, ensure};
 use crate::tools;
 
 /// Writes the tables, or with `check` fails if that would change anything.
-pub(crate) fn run(headers: Option<&Path>, check: bool) -> Result<()> {
+pub(crate) fn run(headers: Option<&Path>, android: Option<&Path>, check: bool) -> Result<()> {
     let registry = khronos::Registry::load(&tools::Headers::open(headers)?)?;
     let environments = environments::Environments::load(&tools::vk_xml()?)?;
     let mut files = emit::files(&registry, environments.extensions())?;
@@ -35,7 +38,7 @@ pub(crate) fn run(headers: Option<&Path>, check: bool) -> Result<()> {
     )?;
     update(
         "crates/device/src/generated",
-        &device::files(&tools::vk_xml()?)?,
+        &device::files(android)?,
         check,
     )?;
     let rules = [("rules.rs", rules::source()?)].into();
@@ -52,6 +55,19 @@ pub(crate) fn run(headers: Option<&Path>, check: bool) -> Result<()> {
         &[("builtins.txt", catalogue)].into(),
         check,
     )
+}
+
+/// The rows of a table that people edit.
+fn without_comments(table: &str) -> impl Iterator<Item = &str> {
+    table
+        .lines()
+        .filter(|it| !it.is_empty() && !it.starts_with('#'))
+}
+
+/// The `COUNT` cells of one of those.
+fn cells<const COUNT: usize>(row: &str) -> Result<[&str; COUNT]> {
+    let cells = Vec::from_iter(row.split('\t')).try_into().ok();
+    cells.with_context(|| format!("this row does not have {COUNT} columns: {row}"))
 }
 
 /// Makes `files` all that there is in the folder.

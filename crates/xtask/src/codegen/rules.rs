@@ -19,15 +19,16 @@ use crate::rules::{Level, Row};
 
 /// The features, properties and extensions of Vulkan that the rules name.
 pub(super) fn vulkan_names() -> impl Iterator<Item = String> {
-    rows().filter_map(|row| Some(row.split('\t').nth(3)?.split([':', '=']).next()?.to_owned()))
+    let names = |row: String| {
+        let alternatives = row.split('\t').nth(3).unwrap_or_default().split('|');
+        Vec::from_iter(alternatives.filter_map(|it| Some(it.split([':', '=']).next()?.to_owned())))
+    };
+    rows().flat_map(names)
 }
 
 /// The table's lines, with each list in braces written out.
 fn rows() -> impl Iterator<Item = String> {
-    let lines = TABLE
-        .lines()
-        .filter(|it| !it.is_empty() && !it.starts_with('#'));
-    lines.flat_map(|line| expand(line.to_owned(), 1))
+    super::without_comments(TABLE).flat_map(|line| expand(line.to_owned(), 1))
 }
 
 fn expand(row: String, number: u8) -> Vec<String> {
@@ -53,9 +54,7 @@ pub(super) fn source() -> Result<String> {
     };
     let (mut arms, mut table) = (String::new(), String::new());
     for (index, row) in rows().enumerate() {
-        let cells = Vec::from_iter(row.split('\t')).try_into().ok();
-        let [rule, needs, level, vulkan, reason, source] =
-            cells.with_context(|| format!("not six cells: {row}"))?;
+        let [rule, needs, level, host, reason, source] = super::cells(&row)?;
         match rule.trim_end_matches(')').split_once('(') {
             None => declare("Rule", rule),
             Some((name, arguments)) => {
@@ -76,12 +75,12 @@ pub(super) fn source() -> Result<String> {
         });
         let names = needs.split('|').filter(|&it| it != "-" && minor.is_none());
         let capabilities = Vec::from_iter(names.map(|it| format!("Capability::{it}"))).join(", ");
-        let vulkan = Some(vulkan).filter(|&it| it != "-");
+        let host = Some(host).filter(|&it| it != "-");
         writeln!(arms, "            Self::{rule} => {index},")?;
         writeln!(
             table,
             "    Row {{ rule: Rule::{rule}, capabilities: &[{capabilities}], version: {version}, \
-             level: Level::{level}, vulkan: {vulkan:?}, reason: {reason:?}, source: {source:?} }},"
+             level: Level::{level}, host: {host:?}, reason: {reason:?}, source: {source:?} }},"
         )?;
     }
     let mut out = HEAD.to_owned();

@@ -241,7 +241,7 @@ impl Writer {
         Ok(match &*name {
             "bool" => "boolean".to_owned(),
             "String" => "string".to_owned(),
-            "u8" | "u16" | "u32" | "i32" | "f32" | "f64" => "number".to_owned(),
+            "u8" | "u16" | "u32" | "i32" | "Amount" | "f32" | "f64" => "number".to_owned(),
             "u64" | "i64" | "usize" => {
                 bail!("a JavaScript number cannot hold every {name}; make it text")
             }

@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: the release command against the reference tools and files.
 
+mod device;
 mod disassembly;
 mod export;
 mod fold;
@@ -36,6 +37,7 @@ pub(crate) enum Part {
     Disassembly,
     Validation,
     Needs,
+    Device,
     Reflect,
     Limits,
 }
@@ -84,6 +86,7 @@ pub(crate) fn run(
             Part::Intrinsics => headers().and_then(|it| intrinsics::run(&product, &it, seed)),
             Part::Validation => validation::run(&product, corpus, seed, mutants),
             Part::Needs => needs::run(&product, corpus),
+            Part::Device => device::run(&product, corpus, seed),
             Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Limits => limits::run(&product),
             Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),

@@ -250,7 +250,7 @@ fn without(words: &[u32], rows: &[usize]) -> Vec<u32> {
 
 /// Each valid-usage id that a rule cites must be in the specification.
 fn check_sources() -> Result<()> {
-    let known = fs::read_to_string(tools::vk_xml()?.with_file_name("validusage.json"))?;
+    let known = fs::read_to_string(tools::vulkan_data()?.join("validusage.json"))?;
     let cited = crate::codegen::rules::TABLE
         .lines()
         .chain(JUSTIFIED.lines())
@@ -293,11 +293,7 @@ fn check_c(bench: &Workbench<'_>) -> Result<()> {
             "void create{index}(VkPhysicalDevice gpu, VkDevice *device) {{\n{statements}vkCreateDevice(gpu, &deviceInfo, NULL, device);\n}}"
         )?;
     }
-    let include = tools::vk_xml()?
-        .ancestors()
-        .nth(4)
-        .context("the headers have no prefix")?
-        .join("include");
+    let include = tools::vulkan_include()?;
     let shell = Shell::with_rust(&[])?;
     let [c, cxx] = system::provide(&shell, [&system::C_COMPILER, &system::CXX_COMPILER])?;
     for (compiler, file, standard) in [

@@ -25,7 +25,11 @@ const BASES: [(&str, &str); 8] = [
 ];
 
 /// The same for the engine.
-const ENGINE_BASES: [(&str, &str); 2] = [("details", "reading"), ("needs", "validation")];
+const ENGINE_BASES: [(&str, &str); 3] = [
+    ("details", "reading"),
+    ("needs", "validation"),
+    ("pipeline", "needs"),
+];
 
 pub(super) struct Split {
     pub(super) main: PathBuf,

@@ -125,6 +125,12 @@ impl Shell {
                     .args(packages);
                 vec![conda]
             }
+            Source::Pip(package) => {
+                let mut pip = Command::new(if cfg!(windows) { "py" } else { "python3" });
+                pip.args(["-m", "pip", "install", "--quiet", "--no-deps", package]);
+                pip.arg("--target").arg(prefix);
+                vec![pip]
+            }
         }
     }
 }
@@ -132,6 +138,7 @@ impl Shell {
 fn missing_installer(source: &Source) -> &'static str {
     match source {
         Source::Cargo(..) => "Put cargo on PATH, then run",
+        Source::Pip(_) => "Install Python 3 with pip, then run",
         Source::Conda(_) if cfg!(target_os = "macos") => {
             "Install micromamba (`brew install micromamba`), mamba or conda, then run"
         }

@@ -26,10 +26,34 @@ pub(crate) use process::{Run, say};
 pub(crate) use rust::{Metadata, Package, Part};
 pub(crate) use shell::Shell;
 
-/// The registry of the pinned Vulkan-Headers.
+/// The pinned registry of Vulkan.
 pub(crate) fn vk_xml() -> Result<PathBuf> {
-    let (tool, file) = (catalogue::vulkan_headers(), "vk.xml");
-    Ok(data_folder(&tool, "share/vulkan/registry", &[file])?.join(file))
+    let (tool, file) = (catalogue::vulkan_registry(), "vk.xml");
+    Ok(data_folder(&tool, "vulkan_object", &[file])?.join(file))
+}
+
+/// The folder of the pinned Vulkan-Headers that has `validusage.json` and the Roadmap's `profiles`.
+pub(crate) fn vulkan_data() -> Result<PathBuf> {
+    let files = ["validusage.json"];
+    data_folder(
+        &catalogue::vulkan_headers(),
+        "share/vulkan/registry",
+        &files,
+    )
+}
+
+/// The folder of their C headers, which are older than [`vk_xml`].
+pub(crate) fn vulkan_include() -> Result<PathBuf> {
+    data_folder(
+        &catalogue::vulkan_headers(),
+        "include",
+        &["vulkan/vulkan.h"],
+    )
+}
+
+/// The installation of lavapipe and the validation layer.
+pub(crate) fn lavapipe() -> Result<PathBuf> {
+    data_folder(&catalogue::lavapipe(), "", &["bin/vulkaninfo"])
 }
 
 /// Installs a package that has no programs, and returns its `folder`, which must hold `files`.

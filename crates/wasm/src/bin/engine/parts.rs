@@ -34,6 +34,7 @@ parts! {
     validation: Validation,
     needs: Needs,
     interface: Interface,
+    pipeline: Pipeline,
     reference: Reference,
     mangle: Mangle,
     glsl: Glsl,
