@@ -8,11 +8,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use crate::app::Tools;
-use crate::components::{Code, Status, sentences, unlinked};
+use crate::components::{Code, Status, sentences, specification_link, unlinked};
 use crate::engine::{Stale, use_answer};
 use crate::intake::Arrival;
 use crate::route::{Settings, Tool};
-use crate::workspace::{Document, View};
+use crate::workspace::{Document, View, Workspace};
 
 const SAMPLES: [(&str, &str); 6] = [
     ("A number", "4460"),
@@ -35,6 +35,7 @@ const SAMPLES: [(&str, &str); 6] = [
 pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
     let (workspace, input) = (tools.workspace(), NodeRef::<Textarea>::new());
     let module = Memo::new(move |_| workspace.shown.get().filter(|it| it.opened().is_some()));
+    let others = workspace.hold_for_messages();
     let is_blank = move || text.read().trim().is_empty();
     let ask = move |connection, has_module: bool| {
         use_answer(connection, Stale::Drop, move || {
@@ -42,6 +43,12 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             (!is_blank() && module.is_some() == has_module).then(|| Recognize {
                 text: text.get(),
                 module,
+                others: others
+                    .read()
+                    .iter()
+                    .filter(|_| has_module)
+                    .map(|it| it.number())
+                    .collect(),
             })
         })
     };
@@ -124,7 +131,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
         );
         Some(view! {
             <ul class="offers" aria-label="Tools for it">{offers().into_iter().enumerate().map(offer).collect_view()}</ul>
-            <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(module.get_untracked(), it)).collect_view()}</ul>
+            <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(workspace, it)).collect_view()}</ul>
             <p class="empty" hidden=!is_unknown>"This is no SPIR-V name, symbol, prototype, expression or module, and it mentions none."</p>
         })
     };
@@ -162,7 +169,13 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
     .into_any()
 }
 
-fn clue(module: Option<Document>, it: &Clue) -> AnyView {
+fn document_of(workspace: Workspace, module: Option<u32>) -> Option<Document> {
+    untrack(|| workspace.find(&module?.to_string()))
+}
+
+fn clue(workspace: Workspace, it: &Clue) -> AnyView {
+    let module = document_of(workspace, it.module);
+    let file = module.map(|it| view! { <small class="quiet">" in " {it.label.clone()}</small> });
     let name = match it.kind { ClueKind::Symbol => view! { <code class="tokens"><a class="string" href=Tool::Mangle.link(&it.name.text)>{it.name.text.clone()}</a></code> }.into_any(),
         _ => view! { <Code tokens=vec![it.name.clone()] /> }.into_any(),
     };
@@ -170,9 +183,10 @@ fn clue(module: Option<Document>, it: &Clue) -> AnyView {
         <li>
             <span class="label">{it.kind.to_string()}</span>
             <div>
-                {name}
+                {name} {file}
                 <div class="tokens lines">{sentences(&it.lines)}</div>
                 {Vec::from_iter(it.sites.iter().filter_map(|it| Some(site(module?, it))))}
+                {it.url.clone().map(specification_link)}
             </div>
         </li>
     }
@@ -217,7 +231,7 @@ fn follow(tools: Tools, offer: &Offer, text: String) {
     let workspace = tools.workspace();
     match (
         tool_of(offer.destination),
-        offer.row.zip(workspace.shown.get_untracked()),
+        offer.row.zip(document_of(workspace, offer.module)),
     ) {
         (_, Some((row, document))) => document.show_row(row, None),
         (Tool::Inspect, _) => tools.inbox.put(Arrival::Module(text)),

@@ -6,6 +6,7 @@ use clap::CommandFactory;
 use serde::Serialize;
 use spvlens_protocol::fold::Folded;
 use spvlens_protocol::intrinsics::{Checked, Declared};
+use spvlens_protocol::paste::Explained;
 use spvlens_protocol::pipeline::Pipeline;
 use spvlens_protocol::reference::Matches;
 use spvlens_protocol::reflect::Reflected;
@@ -27,7 +28,9 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Pipeline(arguments) => with_refusal::<Pipeline>(arguments.json, out, |out| {
             crate::pipeline::run(&arguments, out, reporter)
         }),
-        Command::Explain(_) => Ok(()),
+        Command::Explain(arguments) => with_refusal::<Explained>(arguments.json, out, |out| {
+            crate::explain::run(&arguments, out, reporter)
+        }),
         Command::Query(arguments) => with_refusal::<Matches>(arguments.json, out, |out| {
             crate::query::run(&arguments, out, reporter)
         }),

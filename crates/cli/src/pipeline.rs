@@ -39,12 +39,7 @@ pub(crate) fn run(
         ..LayOut::default()
     };
     let pipeline = lay_out_files(&modules, &request, &devices);
-    for same in pipeline.diagnostics.chunk_by(|a, b| a.file == b.file) {
-        match same[0].file {
-            Some(file) => reporter.in_binary(&files[file as usize], same),
-            None => reporter.plain(same),
-        }
-    }
+    reporter.in_files(&files, &pipeline.diagnostics);
     let joints = pipeline
         .connections
         .iter()

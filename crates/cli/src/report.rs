@@ -46,6 +46,16 @@ impl Reporter {
         self.has_errors = true;
     }
 
+    /// Each is about the one of `files` that it names, or about none.
+    pub(crate) fn in_files(&mut self, files: &[String], diagnostics: &[Diagnostic]) {
+        for same in diagnostics.chunk_by(|a, b| a.file == b.file) {
+            match same[0].file {
+                Some(file) => self.in_binary(&files[file as usize], same),
+                None => self.plain(same),
+            }
+        }
+    }
+
     pub(crate) fn in_binary(&mut self, name: &str, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
             let place = format!("{name}:{}", diagnostic.place());

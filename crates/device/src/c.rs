@@ -11,7 +11,7 @@ use crate::vulkan::Planner;
 pub(crate) fn statements(
     switches: &BTreeSet<Switch>,
     others: &[Step],
-    planner: &Planner,
+    planner: &Planner<'_>,
     is_enough: bool,
 ) -> String {
     let mut lines = vec![format!(

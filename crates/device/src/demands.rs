@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{Extension, Kind, Version};
 
-use crate::{Demand, LimitUses, Plan, StepKind, opencl_plan, vulkan_plan};
+use crate::{Demand, LimitUses, Plan, Profile, StepKind, opencl_plan, vulkan_plan};
 
 /// A demand, with the index of an instruction that makes it.
 pub type Placed = (Demand, Option<u32>);
@@ -121,11 +121,16 @@ impl Demands {
 
     /// The least that the host must have. For shaders it is for Vulkan 1.`minor`, if that is given.
     pub fn plan(&self, minor: Option<u8>) -> Plan {
+        self.plan_for(None, minor)
+    }
+
+    /// The same, by the ways that `device` has wherever there are several.
+    pub fn plan_for(&self, device: Option<&Profile>, minor: Option<u8>) -> Plan {
         let demands = Vec::from_iter(self.list.iter().map(|it| &it.0));
         if self.is_kernel {
             opencl_plan(&demands)
         } else {
-            vulkan_plan(&demands, &self.limits, minor)
+            vulkan_plan(&demands, &self.limits, minor, device)
         }
     }
 }

@@ -9,7 +9,7 @@
 //! use spvlens_grammar::Kind;
 //!
 //! let int8 = Demand::of_item(Kind::Capability.by_name("Int8").unwrap().into());
-//! let plan = vulkan_plan(&[&int8], &Default::default(), Some(1));
+//! let plan = vulkan_plan(&[&int8], &Default::default(), Some(1), None);
 //! let names = Vec::from_iter(plan.steps.iter().map(|step| &*step.name));
 //! assert_eq!(names, ["shaderInt8", "VK_KHR_shader_float16_int8"]);
 //! ```

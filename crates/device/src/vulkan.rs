@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::Profile;
 use crate::demand::{Demand, Switch, describe, is_bit, with_value};
 use crate::exclusions::conflict;
 use crate::limit::{LimitUses, Measure};
@@ -11,9 +12,17 @@ use crate::registry::{ExtensionRow, Home, Member, minor_of, newest};
 /// One vendor's extension counts as this many steps, so that a portable way wins.
 const VENDOR_COST: usize = 10;
 
+/// The same for what the device does not have.
+const ABSENT_COST: usize = 1000;
+
 /// What to enable in Vulkan 1.`minor`. Without a version it is the lowest that can give all, and that
-/// takes the modules' version of SPIR-V without an extension.
-pub fn vulkan_plan(demands: &[&Demand], limits: &LimitUses, minor: Option<u8>) -> Plan {
+/// takes the modules' version of SPIR-V without an extension. Of several ways, one that `device` has wins.
+pub fn vulkan_plan(
+    demands: &[&Demand],
+    limits: &LimitUses,
+    minor: Option<u8>,
+    device: Option<&Profile>,
+) -> Plan {
     let (apart, demands): (Vec<&Demand>, Vec<_>) = demands
         .iter()
         .partition(|it| it.is_unknown() || it.is_of_portability_subset());
@@ -33,6 +42,7 @@ pub fn vulkan_plan(demands: &[&Demand], limits: &LimitUses, minor: Option<u8>) -
     });
     let planner = Planner {
         minor,
+        device,
         insisted: insisted.collect(),
     };
     // What has one way comes first, since it may settle a choice for nothing.
@@ -49,7 +59,8 @@ pub fn vulkan_plan(demands: &[&Demand], limits: &LimitUses, minor: Option<u8>) -
         let allowed = ways
             .iter()
             .filter(|(_, whole)| conflict(&chosen, whole).is_none());
-        let Some((way, whole)) = allowed.min_by_key(|(_, whole)| cost(whole.difference(&chosen)))
+        let Some((way, whole)) =
+            allowed.min_by_key(|(_, whole)| planner.cost(whole.difference(&chosen)))
         else {
             obstacles.push(demand.obstacle(ways.first().and_then(|it| conflict(&chosen, &it.1))));
             continue;
@@ -184,33 +195,32 @@ impl Demand {
     }
 }
 
-fn cost<'s>(switches: impl Iterator<Item = &'s Switch>) -> usize {
-    let is_vendors = |name: &str| !name.starts_with("VK_KHR_") && !name.starts_with("VK_EXT_");
-    switches
-        .map(|switch| {
-            if matches!(switch, Switch::Extension(name) if is_vendors(name)) {
-                VENDOR_COST
-            } else {
-                1
-            }
-        })
-        .sum()
-}
-
-pub(crate) struct Planner {
+pub(crate) struct Planner<'p> {
     pub(crate) minor: u8,
+    device: Option<&'p Profile>,
     /// The extensions that are enabled anyway, whose structs cost nothing.
     insisted: Switches,
 }
 
 type Switches = BTreeSet<Switch>;
 
-impl Planner {
+impl Planner<'_> {
     fn of(minor: u8) -> Self {
         Self {
             minor,
+            device: None,
             insisted: Switches::new(),
         }
+    }
+
+    fn cost<'s>(&self, switches: impl Iterator<Item = &'s Switch>) -> usize {
+        let is_vendors = |name: &str| !name.starts_with("VK_KHR_") && !name.starts_with("VK_EXT_");
+        let cost = |&switch: &Switch| match switch {
+            _ if self.device.is_some_and(|it| !it.is_sure_of(switch)) => ABSENT_COST,
+            Switch::Extension(name) if is_vendors(name) => VENDOR_COST,
+            _ => 1,
+        };
+        switches.map(cost).sum()
     }
 
     /// The ways that this version has, each with all that it takes.
@@ -255,7 +265,7 @@ impl Planner {
             .depends
             .iter()
             .filter_map(set)
-            .min_by_key(|all| cost(all.iter()))
+            .min_by_key(|all| self.cost(all.iter()))
     }
 
     /// The struct to reach a member through, and what that takes if it can be had at all.
@@ -272,7 +282,7 @@ impl Planner {
             (
                 takes
                     .as_ref()
-                    .map_or(usize::MAX, |all| cost(all.difference(&self.insisted))),
+                    .map_or(usize::MAX, |all| self.cost(all.difference(&self.insisted))),
                 !home.structure.contains("Vulkan1"),
             )
         });

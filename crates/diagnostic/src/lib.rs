@@ -34,6 +34,13 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    /// An error if it is sure, and else a warning.
+    pub fn error_if(is_sure: bool) -> Self {
+        if is_sure { Self::Error } else { Self::Warning }
+    }
+}
+
 /// A half-open range of UTF-8 bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {

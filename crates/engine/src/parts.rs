@@ -167,8 +167,8 @@ routes! { |engine, file|
     /// Recognising what a pasted text is.
     Paste {
         Recognize(it) => {
-            let module = it.module.map(|number| engine.module(number)).transpose()?;
-            paste::recognize(&engine.builtins, &it.text, module)
+            let modules = it.module.iter().chain(&it.others).map(|&number| Ok((number, engine.module(number)?)));
+            paste::recognize(&engine.builtins, &it.text, &modules.collect::<Result<Vec<_>, Refusal>>()?)
         },
     }
     /// Shared links.

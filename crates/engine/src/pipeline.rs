@@ -1,6 +1,7 @@
 //! The layout of a pipeline, with what its stages need together.
 
-use spvlens_device::Demands;
+use spvlens_device::{Demands, UsageRule};
+use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_model::Model;
 use spvlens_module::Contents;
 use spvlens_protocol::pipeline::{
@@ -82,6 +83,15 @@ pub(crate) fn lay_out(modules: &[&OpenModule], request: &LayOut, devices: &Devic
     obstacles.invalid = obstacles
         .invalid
         .or_else(|| mismatch(&connections, &diagnostics));
+    let mut findings = each.iter().flat_map(|it| &it.runtime.findings);
+    let has_task = found
+        .stages
+        .iter()
+        .any(|it| matches!(it.0, ExecutionModel::TaskEXT | ExecutionModel::TaskNV));
+    if !has_task && findings.any(|it| it.rule == UsageRule::TaskPayload) {
+        let why = "the task shader that sends the mesh shader's payload is not among the stages";
+        obstacles.undecided = Some(why.to_owned());
+    }
     diagnostics.extend(devices.diagnostics.clone());
 
     let mut demands = Demands::union(false, each.iter().map(|it| &it.demands));
@@ -95,7 +105,7 @@ pub(crate) fn lay_out(modules: &[&OpenModule], request: &LayOut, devices: &Devic
     let profiles = devices.profiles.iter().filter(|_| !request.plan_only);
     Pipeline {
         connections,
-        enable: needs::plan(demands.plan(devices.minor)),
+        enable: needs::plan(devices.plan(&demands)),
         profiles: profiles
             .map(|it| needs::fit(it, &demands, &obstacles))
             .collect(),
@@ -145,7 +155,7 @@ fn diagnostics(reflections: &[Reflection<'_>], found: &core::Pipeline) -> Vec<Di
     kept
 }
 
-fn in_file(file: usize, all: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+pub(crate) fn in_file(file: usize, all: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
     all.into_iter().map(move |it| Diagnostic {
         file: Some(file as u32),
         ..it

@@ -1,5 +1,6 @@
 //! Opcodes of core instructions.
 
+use crate::enumerants::ExecutionMode;
 use crate::generated::kinds::KINDS;
 use crate::{Entry, InstructionClass, Kind};
 
@@ -22,6 +23,18 @@ static ROW_OF_OPCODE: [u16; OPCODE_COUNT] = {
     }
     index
 };
+
+impl ExecutionMode {
+    /// Those that keep the invocations of a fragment shader from overlapping.
+    pub const INTERLOCKS: &[Self] = &[
+        Self::PixelInterlockOrderedEXT,
+        Self::PixelInterlockUnorderedEXT,
+        Self::SampleInterlockOrderedEXT,
+        Self::SampleInterlockUnorderedEXT,
+        Self::ShadingRateInterlockOrderedEXT,
+        Self::ShadingRateInterlockUnorderedEXT,
+    ];
+}
 
 impl Opcode {
     /// The opcode of `entry`, if that is a core instruction.
@@ -49,6 +62,21 @@ impl Opcode {
         self.entry().is_some_and(|it| {
             it.name().starts_with("OpConstant") || it.name().starts_with("OpSpecConstant")
         })
+    }
+
+    /// The modes of which an entry point that reaches it must have one.
+    pub fn needed_modes(self) -> &'static [ExecutionMode] {
+        match self {
+            Self::BeginInvocationInterlockEXT | Self::EndInvocationInterlockEXT => {
+                ExecutionMode::INTERLOCKS
+            }
+            _ => &[],
+        }
+    }
+
+    /// Whether it is a dot product of integers, which may be packed.
+    pub fn is_integer_dot(self) -> bool {
+        (Self::SDot.0..=Self::SUDotAccSat.0).contains(&self.0)
     }
 
     /// Whether invocations may be in other subgroups after it. Vulkan calls those "invocation repack instructions".

@@ -21,6 +21,7 @@
 
 mod builds;
 mod check;
+mod implied;
 mod keyword;
 mod language;
 pub mod limits;

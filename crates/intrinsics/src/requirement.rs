@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use spvlens_diagnostic::Span;
 use spvlens_grammar::{Entry, Environment, Kind, Prerequisite, Version};
+use spvlens_needs::Implication;
 
 /// Something that a module declares.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct Need {
     pub requirement: Requirement,
     /// Where it comes from.
     pub origin: Origin,
+    /// Of the properties that Vulkan has for a capability, those that the widths of the modes select.
+    pub properties: Vec<&'static str>,
     /// The pass of a hook file that has it, from 1.
     pub pass: Option<u32>,
     /// The [condition](crate::Qualifier::condition) of the first qualifier that brings it.
@@ -95,6 +98,15 @@ impl Supply {
             || entry
                 .listed_capabilities()
                 .any(|needed| self.capabilities.contains(&needed.value()))
+    }
+
+    /// The capability to declare for `implication`, unless one that will do is there.
+    pub(crate) fn lacks_capability(&self, implication: Implication) -> Option<Entry> {
+        let choices = implication.capabilities;
+        choices
+            .first()
+            .filter(|_| !choices.iter().any(|it| self.capabilities.contains(&it.0)))?
+            .entry()
     }
 
     /// The versions and extensions of which `entry` needs one, if none is there.

@@ -7,6 +7,7 @@ use spvlens_grammar::{
     Category, Entry, Environment, Extension, InstructionClass, Kind, Opcode, Operand, Quantifier,
     Version,
 };
+use spvlens_needs::Implication;
 
 use crate::report::list;
 use crate::requirement::{Requirement, Supply, preferred};
@@ -95,7 +96,7 @@ pub fn write(entry: Entry) -> Result<Template, String> {
             .unwrap_or(entry.name()),
     );
     let text = match keyword {
-        Keyword::Instruction => writer.functions(&name),
+        Keyword::Instruction => writer.needed_mode().unwrap_or_default() + &writer.functions(&name),
         Keyword::Type => {
             let qualifier = writer.qualifier_with_operands().replace('\n', " \\\n    ");
             format!(
@@ -244,13 +245,23 @@ impl Writer {
             set => set.and_then(Kind::extension),
         };
         requirements.extend(set_extension.map(|it| Requirement::Extension(it.name().to_owned())));
+        let of_extensions = requirements
+            .iter()
+            .filter_map(|it| Extension::by_name(it.name())?.lowest_version());
+        let of_extensions = of_extensions.max();
+        requirements.extend(
+            self.dot_inputs()
+                .into_iter()
+                .flatten()
+                .map(Requirement::Capability),
+        );
         self.template.requirements = requirements;
 
         let least = versions.into_iter().filter_map(|it| match it {
             spvlens_grammar::Prerequisite::Version(version) => Some(version),
             spvlens_grammar::Prerequisite::Extension(_) => None,
         });
-        if let Some(version) = least.max() {
+        if let Some(version) = least.chain(of_extensions).max() {
             self.note(format!("Compile for SPIR-V {version} or later."));
         }
         if let [_, others @ ..] = &choices[..]
@@ -275,15 +286,57 @@ impl Writer {
         }
     }
 
-    /// The qualifier, on two lines if it names an extension.
+    /// For a dot product of integers, the capability of the overload for vectors and that of the packed one.
+    fn dot_inputs(&self) -> Option<[Entry; 2]> {
+        Opcode::of(self.entry).filter(|it| it.is_integer_dot())?;
+        let capability = |vector| {
+            Implication::of_integer_dot(vector)
+                .capabilities
+                .first()?
+                .entry()
+        };
+        Some([capability(Some((32, 4)))?, capability(None)?])
+    }
+
+    /// The declaration of a mode that the instruction cannot do without.
+    fn needed_mode(&mut self) -> Option<String> {
+        let modes = Vec::from_iter(
+            Opcode::of(self.entry)?
+                .needed_modes()
+                .iter()
+                .filter_map(|it| it.entry()),
+        );
+        let is_declared = |it| {
+            self.template
+                .requirements
+                .contains(&Requirement::Capability(it))
+        };
+        let mode = *modes
+            .iter()
+            .find(|it| it.listed_capabilities().any(is_declared))?;
+        let others = modes
+            .iter()
+            .filter(|it| **it != mode)
+            .map(|it| format!("`{}` ({})", it.name(), it.value()));
+        self.note(format!(
+            "It needs an execution mode: `{}`, or with its own capability {}.",
+            mode.name(),
+            list(others.collect(), "or")
+        ));
+        Some(format!("{}({});\n", Keyword::ExecutionMode, mode.value()))
+    }
+
     fn qualifier(&self, operands: &[String]) -> String {
+        self.qualifier_without(None, operands)
+    }
+
+    /// The qualifier, on two lines if it names an extension.
+    fn qualifier_without(&self, capability: Option<Entry>, operands: &[String]) -> String {
         let (keyword, entry) = (self.keyword, self.entry);
         let list = |key: &str| {
-            let items = self
-                .template
-                .requirements
-                .iter()
-                .filter(|it| it.key() == key);
+            let items = self.template.requirements.iter().filter(|it| {
+                it.key() == key && Some(*it) != capability.map(Requirement::Capability).as_ref()
+            });
             let items = Vec::from_iter(items.map(Requirement::spelling)).join(", ");
             (!items.is_empty()).then(|| format!("{key} = [{items}]"))
         };
@@ -356,16 +409,20 @@ impl Writer {
             )
         }));
         lists.dedup();
-        let function = |parameters: &Vec<String>| {
+        let function = |(overload, parameters): (usize, &Vec<String>)| {
+            let of_other = self.dot_inputs().map(|it| it[1 - overload]);
             let (start, line) = (format!("{result} spv{name}("), parameters.join(", "));
             let parameters = if start.len() + line.len() > 78 {
                 format!("\n    {}", parameters.join(",\n    "))
             } else {
                 line
             };
-            format!("{}\n{start}{parameters});\n", self.qualifier(&[]))
+            format!(
+                "{}\n{start}{parameters});\n",
+                self.qualifier_without(of_other, &[])
+            )
         };
-        Vec::from_iter(lists.iter().map(function)).join("\n")
+        Vec::from_iter(lists.iter().enumerate().map(function)).join("\n")
     }
 
     fn parameter(&mut self, operand: &Operand, words: &[String]) -> String {

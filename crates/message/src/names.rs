@@ -51,11 +51,14 @@ fn identify<'t>(word: &'t str, before: &str, is_vulkan_name: fn(&str) -> bool) -
     let capability = Kind::Capability
         .by_name(bare.strip_prefix("Capability").unwrap_or(bare))
         .filter(|_| is_identifier || follows("capabilit"));
+    // A VUID is named after some word of its rule, which says little about the fault.
+    let is_in_vuid = matches!(before, "runtimespirv" | "standalonespirv");
     let instruction = Kind::Op.by_name(bare).filter(|it| {
-        !matches!(
-            Opcode::of(*it),
-            Some(Opcode::Capability | Opcode::Extension)
-        )
+        !is_in_vuid
+            && !matches!(
+                Opcode::of(*it),
+                Some(Opcode::Capability | Opcode::Extension)
+            )
     });
     let item = capability
         .or(instruction)

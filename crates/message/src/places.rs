@@ -20,6 +20,8 @@ pub enum Place<'t> {
 /// The places that `text` names, in its order. A number alone may be several kinds of place.
 pub fn places(text: &str) -> Vec<Place<'_>> {
     let (words, mut places) = (words(text), Vec::new());
+    // The offsets that a validation layer speaks of are in blocks or in images.
+    let is_of_layer = text.contains("VUID-");
     for (index, &(start, word)) in words.iter().enumerate() {
         let beside = |distance: isize| {
             let word = index
@@ -51,6 +53,7 @@ pub fn places(text: &str) -> Vec<Place<'_>> {
             // The JSON counts rows from 0.
             (_, _, "row") => vec![Place::Instruction(place.saturating_add(1))],
             (_, "word", "offset") | (_, _, "word") => vec![Place::Word(place)],
+            (_, _, "offset") if is_of_layer => Vec::new(),
             (_, _, "offset" | "byte") => vec![Place::Byte(place)],
             _ if is_offset || is_distance => vec![Place::Byte(place)],
             _ if words.len() == 1 => vec![

@@ -18,6 +18,7 @@
 mod capabilities;
 mod diagnostics;
 mod extensions;
+mod implication;
 mod limits;
 mod ranking;
 mod rules;
@@ -37,6 +38,7 @@ use spvlens_grammar::{Entry, Extension, Kind, Version};
 use spvlens_model::Model;
 use spvlens_module::InstructionIndex;
 
+pub use self::implication::Implication;
 use self::limits::MAX_UNKNOWN;
 use self::ranking::Rank;
 use self::rules::Level;

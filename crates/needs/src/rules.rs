@@ -48,6 +48,31 @@ impl Row {
     }
 }
 
+impl Rule {
+    pub(crate) fn of_number_type(is_integer: bool, width: u32) -> Option<Self> {
+        Some(match (is_integer, width) {
+            (true, 32) => return None,
+            (true, 64) => Self::Int64Type,
+            (true, 16) => Self::Int16Type,
+            (true, 8) => Self::Int8Type,
+            (true, 4) => Self::Int4Type,
+            (true, _) => Self::OtherIntType,
+            (false, 64) => Self::Float64Type,
+            (false, 16) => Self::Float16Type,
+            (false, _) => return None,
+        })
+    }
+
+    /// `vector` has the bits of a component and their count, unless they are packed.
+    pub(crate) fn of_integer_dot(vector: Option<(u32, u64)>) -> Self {
+        match vector {
+            Some((8, 4)) => Self::Int4x8Dot,
+            Some(_) => Self::IntVectorDot,
+            None => Self::PackedDot,
+        }
+    }
+}
+
 impl Level {
     /// This level if `condition` holds, and else `lower`.
     pub(crate) fn only_if(self, condition: bool, lower: Self) -> Self {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Token;
 use crate::needs::Site;
+use crate::{Diagnostic, Token};
 
 /// Asks what a text is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Recognize {
     pub text: String,
     /// The open module that a message may be about.
     pub module: Option<u32>,
+    /// More of them, such as the other stages of its pipeline.
+    pub others: Vec<u32>,
 }
 
 /// The answer to [`Recognize`].
@@ -24,6 +26,15 @@ pub struct Recognized {
     pub offers: Vec<Offer>,
     /// If it is a message: the names, symbols and places in it.
     pub clues: Vec<Clue>,
+}
+
+/// What a message means.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Explained {
+    /// What it mentions. A clue's module is counted from 0.
+    pub clues: Vec<Clue>,
+    /// What is wrong with the modules, and whether the text was too long.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// One way to read a text.
@@ -37,8 +48,10 @@ pub struct Offer {
     pub preview: String,
     /// What to give the tool, if that is not the text as it is.
     pub text: Option<String>,
-    /// For a message: the row of the open module that it is about.
+    /// For a message: the row that it is about.
     pub row: Option<u32>,
+    /// The module that has this row.
+    pub module: Option<u32>,
 }
 
 /// A tool.
@@ -73,8 +86,12 @@ pub struct Clue {
     pub name: Token,
     /// What there is to say of it, a sentence a line.
     pub lines: Vec<Vec<Token>>,
-    /// The instructions of the open module that it concerns.
+    /// The open module that it is about.
+    pub module: Option<u32>,
+    /// The instructions of that module that it concerns.
     pub sites: Vec<Site>,
+    /// For a rule, its place in the specification.
+    pub url: Option<String>,
 }
 
 /// What a [`Clue`] is.
@@ -94,6 +111,20 @@ pub enum ClueKind {
     Symbol,
     /// An id, an offset or a line.
     Place,
+    /// A valid-usage rule.
+    Rule,
+    /// A set and a binding, or the push constants.
+    Binding,
+    /// A location of inputs or outputs.
+    Location,
+    /// A variable's name.
+    Variable,
+    /// A limit of the device.
+    Limit,
+    /// A stage of a pipeline.
+    Stage,
+    /// A version of SPIR-V.
+    Version,
 }
 
 /// As in JSON.

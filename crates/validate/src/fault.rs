@@ -96,12 +96,7 @@ impl Fault {
 
     /// Names Vulkan's rule, without `VUID-` and without `StandaloneSpirv-`. Other environments leave it out.
     pub(crate) fn vuid(mut self, id: &str) -> Self {
-        let page = if id.matches('-').count() == 1 {
-            "StandaloneSpirv-"
-        } else {
-            ""
-        };
-        self.0.vuid = (!id.is_empty()).then(|| format!("VUID-{page}{id}"));
+        self.0.vuid = (!id.is_empty()).then(|| crate::explanations::whole_vuid(id));
         self
     }
 

@@ -26,6 +26,7 @@ mod context;
 mod debug;
 mod decorations;
 mod expected;
+mod explanations;
 mod extended;
 mod findings;
 mod flow;
@@ -51,6 +52,7 @@ mod types;
 use spvlens_model::Model;
 use spvlens_needs::Requirements;
 
+pub use self::explanations::explain_rule;
 pub use self::findings::{Finding, MAX_FINDINGS, Related, Source};
 pub use self::options::{Api, DescriptorLayout, Environment, Limits, Options};
 

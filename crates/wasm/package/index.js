@@ -1,13 +1,15 @@
-/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, reference, reflect, validate } from "./generated/protocol.js" */
+/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, paste, pipeline, reference, reflect, validate } from "./generated/protocol.js" */
 import start, { Engine as Core } from "./engine.js";
 
 /** @typedef {ArrayBuffer | ArrayBufferView | string} Source A file: its bytes, or its text. */
 
-/** The number under which the methods that take a file open it, out of the way of those that `ask` uses. */
+/** @typedef {Record<string, boolean | number | bigint | string>} Constants Values of specialization constants, by `SpecId` or by name. */
+
+/** The methods that take files open them under this number and those below, out of the way of those that `ask` uses. */
 const OWN_MODULE = 0xffffffff;
 
 /** The errors that say a part of the reply is left out. */
-const INCOMPLETE = ["report-limit", "too-many-profiles", "bad-profile", "term-too-long"];
+const INCOMPLETE = ["report-limit", "bad-spec-value", "unknown-spec-id", "unknown-entry-point", "too-many-profiles", "bad-profile", "term-too-long"];
 
 /** @type {Promise<unknown> | undefined} */
 let started;
@@ -70,6 +72,11 @@ function bytesOf(file) {
   throw new TypeError("a file is a string, an ArrayBuffer or a typed array");
 }
 
+/** @param {Constants} constants */
+function specOf(constants) {
+  return Object.entries(constants).map(([id, value]) => ({ id, value: String(value) }));
+}
+
 /** Made by {@link load}. A file is a module in any form: its bytes, or assembly or another text. */
 export class Engine {
   /** @type {Core | undefined} */
@@ -119,20 +126,39 @@ export class Engine {
   /**
    * @param {Source} file
    * @param {needs.Host} [host]
+   * @param {Constants} [constants]
    * @returns {needs.Needed} What is missing or invalid is in the reply, and is not thrown.
    */
-  needs(file, host = {}) {
-    return checked(this.ask("needs", { module: this.#open(file), host }), INCOMPLETE);
+  needs(file, host = {}, constants = {}) {
+    return checked(this.ask("needs", { module: this.#open(file), host, spec: specOf(constants) }), INCOMPLETE);
   }
 
   /**
    * @param {Source} file
-   * @param {Record<string, boolean | number | bigint | string>} [constants] Values by `SpecId` or by name.
+   * @param {Constants} [constants]
    * @returns {reflect.Reflected}
    */
   reflect(file, constants = {}) {
-    const spec = Object.entries(constants).map(([id, value]) => ({ id, value: String(value) }));
-    return checked(this.ask("reflect", { module: this.#open(file), spec }));
+    return checked(this.ask("reflect", { module: this.#open(file), spec: specOf(constants) }));
+  }
+
+  /**
+   * @param {Source[]} files Its stages, in any order.
+   * @param {{ host?: needs.Host, constants?: Constants, entry_points?: string[] }} [options]
+   * @returns {pipeline.Pipeline} Stages that do not fit or do not run are in the reply, and are not thrown.
+   */
+  pipeline(files, { host = {}, constants = {}, entry_points = [] } = {}) {
+    return this.#withOpen(files, (modules) => checked(this.ask("pipeline", { modules, host, spec: specOf(constants), entry_points }), INCOMPLETE));
+  }
+
+  /**
+   * @param {string} message From a validation layer, a driver or a linker.
+   * @param {Source[]} [files] The modules that it may be about.
+   * @returns {paste.Clue[]} A clue's `module` is its place among `files`.
+   */
+  explain(message, files = []) {
+    const { clues } = this.#withOpen(files, (others) => this.ask("recognize", { text: message, others }));
+    return clues.map((it) => ({ ...it, module: it.module === null ? null : OWN_MODULE - it.module }));
   }
 
   /**
@@ -185,9 +211,22 @@ export class Engine {
   }
 
   /** @param {Source} file */
-  #open(file) {
-    checked(this.ask("open", { module: OWN_MODULE }, file));
-    return OWN_MODULE;
+  #open(file, module = OWN_MODULE) {
+    checked(this.ask("open", { module }, file));
+    return module;
+  }
+
+  /**
+   * @template Reply
+   * @param {Source[]} files
+   * @param {(modules: number[]) => Reply} use
+   */
+  #withOpen(files, use) {
+    try {
+      return use(files.map((file, index) => this.#open(file, OWN_MODULE - index)));
+    } finally {
+      files.forEach((_, index) => this.ask("close", { module: OWN_MODULE - index }));
+    }
   }
 
   /**

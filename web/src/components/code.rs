@@ -61,6 +61,11 @@ pub(crate) fn sentences(lines: &[Vec<Token>]) -> Vec<AnyView> {
     lines.iter().map(line).collect()
 }
 
+/// Leads to a rule's place in Vulkan's specification, in another tab.
+pub(crate) fn specification_link(url: String) -> AnyView {
+    view! { <a class="outside" href=url target="_blank" rel="noreferrer">"In the specification"</a> }.into_any()
+}
+
 /// Titled names or sentences, as the entries of a `<dl>`.
 #[component]
 pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
@@ -68,7 +73,7 @@ pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
                      title,
                      names,
                      lines,
-                     ..
+                     url,
                  }| {
         let class = if names.is_empty() {
             "tokens lines"
@@ -79,7 +84,7 @@ pub(crate) fn Groups(groups: Vec<Group>) -> impl IntoView {
 
         view! {
             <dt>{title}</dt>
-            <dd class=class>{names.collect_view()} {sentences(&lines)}</dd>
+            <dd class=class>{names.collect_view()} {sentences(&lines)} {url.map(specification_link)}</dd>
         }
     };
     groups.into_iter().map(entry).collect_view()

@@ -23,7 +23,8 @@ mod virtual_list;
 pub(crate) use afresh::afresh;
 pub(crate) use batches::in_batches;
 pub(crate) use code::{
-    Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, token, unlinked,
+    Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, specification_link, token,
+    unlinked,
 };
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::{Diagnostics, finding};

@@ -51,14 +51,22 @@ impl Workspace {
                     (document.input.origin != Origin::Example)
                         .then(|| of(FileRole::Module, document)),
                 );
-                files.extend(document.other_stage().map(|it| of(FileRole::Stage, it)));
+                files.extend(
+                    document
+                        .other_stages()
+                        .into_iter()
+                        .map(|it| of(FileRole::Stage, it)),
+                );
                 has_requirements = document.chosen_view() == View::Requirements;
                 uses_profiles = has_requirements && document.view.uses_profiles.get_value();
             }
             _ => {}
         }
-        // The other stage's id is this visitor's alone, and unpacking gives it another.
-        if settings.number(WITH).is_some_and(|id| id != 0) {
+        // The ids of the other stages are this visitor's alone, and unpacking gives them others.
+        if settings
+            .get(WITH)
+            .is_some_and(|it| it.contains(|it: char| it.is_ascii_digit()))
+        {
             settings.set(WITH, "");
         }
         settings.set(FILE, "");
@@ -101,11 +109,12 @@ impl Workspace {
             return self.shared_project.append(files.collect());
         }
         for (role, key) in [(FileRole::Module, FILE), (FileRole::Stage, WITH)] {
-            for file in of(role).filter_map(|it| file_of(&it.name, &it.bytes)) {
-                settings.set(
-                    key,
-                    &self.add_shared(&file.name(), file).number().to_string(),
-                );
+            let files = of(role).filter_map(|it| file_of(&it.name, &it.bytes));
+            let ids = Vec::from_iter(
+                files.map(|it| self.add_shared(&it.name(), it).number().to_string()),
+            );
+            if !ids.is_empty() {
+                settings.set(key, &ids.join(","));
             }
         }
     }

@@ -32,7 +32,7 @@ use self::modules::Modules;
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, Project};
 use self::switches::Switches;
-pub(crate) use self::view_state::{ENVIRONMENT, SPEC, View, WIDE, WITH};
+pub(crate) use self::view_state::{ENTRY_POINTS, ENVIRONMENT, LIMITS, SPEC, View, WIDE, WITH};
 use crate::engine::Connection;
 use crate::pause::Pause;
 use crate::route::{FILE, Settings, Tool};
@@ -40,6 +40,9 @@ use crate::router::Router;
 
 /// Back can return to so many closed documents.
 const MAX_CLOSED: usize = 20;
+
+/// So many documents beside the shown one, of at most this size, are searched for what a message names.
+const MAX_EXPLAINED: (usize, f64) = (12, (1 << 20) as f64);
 
 /// There is one, which lasts as long as the page.
 #[derive(Clone, Copy)]
@@ -58,6 +61,8 @@ pub(crate) struct State {
     pub(crate) edited: RwSignal<Option<Document>>,
     /// Whether documents from an older format of storage are still being unpacked.
     pub(crate) is_migrating: RwSignal<bool>,
+    /// How many boxes for a message are on the page.
+    message_boxes: RwSignal<u32>,
     modules: Modules,
     /// The worker of the text tools, for what needs no open module.
     pub(crate) helper: Connection,
@@ -95,6 +100,7 @@ impl Workspace {
             shown: RwSignal::default(),
             edited: RwSignal::default(),
             is_migrating: RwSignal::default(),
+            message_boxes: RwSignal::default(),
             modules: Modules::new(),
             helper,
             validator: Connection::named("engine"),
@@ -280,13 +286,50 @@ impl Workspace {
         is_example.then(|| self.add(&name, Origin::Example))
     }
 
+    /// Those beside the shown one that a pasted message may be about. They stay open in the worker
+    /// for as long as the caller's view lives.
+    pub(crate) fn hold_for_messages(self) -> Memo<Vec<Document>> {
+        *self.message_boxes.write() += 1;
+        on_cleanup(move || *self.message_boxes.write() -= 1);
+        Memo::new(move |_| {
+            Vec::from_iter(
+                self.small_documents()
+                    .into_iter()
+                    .filter(|it| it.opened().is_some()),
+            )
+        })
+    }
+
+    /// The last few that were opened, of those that take no time to read.
+    fn small_documents(self) -> Vec<Document> {
+        let is_small = |it: &Document| {
+            it.input
+                .file()
+                .is_some_and(|it| it.size() <= MAX_EXPLAINED.1)
+        };
+        let others = self
+            .documents
+            .get()
+            .into_iter()
+            .rev()
+            .filter(|it| Some(*it) != self.shown.get());
+        others.filter(is_small).take(MAX_EXPLAINED.0).collect()
+    }
+
     /// The documents whose modules the worker must hold.
     fn documents_in_use(self) -> Vec<Document> {
         let is_typing = self.router.tool() == Some(Tool::Assemble);
         let edited = self.edited.get().filter(|_| is_typing);
         let shown = self.shown.get().filter(|it| Some(*it) != edited);
-        let other_stage = shown.and_then(Document::other_stage);
-        shown.into_iter().chain(other_stage).collect()
+        let mut others = shown.map(Document::other_stages).unwrap_or_default();
+        if self.message_boxes.get() > 0 {
+            others.extend(
+                self.small_documents()
+                    .into_iter()
+                    .filter(|it| Some(*it) != edited),
+            );
+        }
+        shown.into_iter().chain(others).collect()
     }
 }
 

@@ -68,6 +68,7 @@ impl Profiles {
             vulkan: self.vulkan.get(),
             files: self.files.read().iter().filter_map(file).collect(),
             with_roadmap: true,
+            with_android: true,
             ..Default::default()
         }
     }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{RowRange, SourcePlace};
+use spvlens_protocol::reflect::Specialization;
 
 use super::{Document, Folds, Origin};
 use crate::components::ScrollPosition;
@@ -22,8 +23,14 @@ pub(crate) const WIDE: &str = "wide";
 /// The setting that has a line `id=value` for each specialization constant that is set.
 pub(crate) const SPEC: &str = "spec";
 
-/// The setting that holds the id of the document whose stages are compared with this one's.
+/// The setting that holds the ids of the documents with the other stages of its pipeline, with commas between them.
 pub(crate) const WITH: &str = "with";
+
+/// The setting that has a line with the name of each of its entry points that is in that pipeline.
+pub(crate) const ENTRY_POINTS: &str = "entry";
+
+/// The setting that names the profile whose limits are shown.
+pub(crate) const LIMITS: &str = "limits";
 
 /// The setting that names the environment to validate for, unless that is the evident one.
 pub(crate) const ENVIRONMENT: &str = "env";
@@ -98,9 +105,9 @@ impl ViewState {
     /// Takes the settings of `other` that are about no particular module.
     pub(super) fn inherit(&self, other: &Self) {
         let mut settings = other.settings.get_untracked();
-        settings.set(SPEC, "");
-        settings.set(WITH, "");
-        settings.set(ENVIRONMENT, "");
+        for key in [SPEC, WITH, ENTRY_POINTS, ENVIRONMENT] {
+            settings.set(key, "");
+        }
         self.settings.set(settings);
     }
 
@@ -226,7 +233,10 @@ impl Document {
 
     /// Shows it with `row` selected, from any tool.
     pub(crate) fn show_row(self, row: u32, view: Option<View>) {
-        if untrack(|| self.workspace.router.tool()) == Some(Tool::Inspect) {
+        if untrack(|| {
+            self.workspace.router.tool() == Some(Tool::Inspect)
+                && self.workspace.shown.get() == Some(self)
+        }) {
             self.jump(row);
         } else {
             self.view.select(row);
@@ -235,10 +245,24 @@ impl Document {
         view.into_iter().for_each(|view| self.set_view(view));
     }
 
-    /// The document that the Interface view is comparing it with.
-    pub(crate) fn other_stage(self) -> Option<Self> {
-        let other = self.workspace.find(&self.setting(WITH))?;
-        (other != self && self.chosen_view() == View::Interface).then_some(other)
+    /// The documents that the Interface view puts into one pipeline with it.
+    pub(crate) fn other_stages(self) -> Vec<Self> {
+        let (ids, mut others) = (self.setting(WITH), self.workspace.documents.get());
+        let is_shown = self.chosen_view() == View::Interface;
+        others.retain(|it| is_shown && *it != self && ids.split(',').any(|id| it.has_id(id)));
+        others
+    }
+
+    /// The constants that its address sets.
+    pub(crate) fn spec(self) -> Vec<Specialization> {
+        let wish = |line: &str| {
+            let (id, value) = line.split_once('=')?;
+            Some(Specialization {
+                id: id.to_owned(),
+                value: value.to_owned(),
+            })
+        };
+        self.setting(SPEC).lines().filter_map(wish).collect()
     }
 
     /// The settings and the text of the inspector's address for it. Only an example has a text.

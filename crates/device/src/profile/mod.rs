@@ -208,6 +208,10 @@ impl Profile {
         lacking
     }
 
+    pub(crate) fn is_sure_of(&self, switch: Switch) -> bool {
+        self.has(&self.base, switch)
+    }
+
     fn has(&self, block: &Block, switch: Switch) -> bool {
         match switch {
             Switch::Version(minor) => minor <= self.minor,

@@ -15,7 +15,7 @@ use spvlens_protocol::{Diagnostic, Span};
 
 pub use self::declare::declare;
 use self::requirement::requirement;
-use crate::highlight;
+use crate::{highlight, reference};
 
 /// Explains and checks the qualifiers in a shader, or in a piece of one.
 pub fn check(request: &Check) -> Checked {
@@ -33,6 +33,9 @@ pub fn check(request: &Check) -> Checked {
             _ => (Origin::Stage, None),
         };
         let mut requirement = requirement(&need.requirement);
+        if !need.properties.is_empty() {
+            requirement.vulkan = vec![reference::with_properties(&need.properties)];
+        }
         (requirement.origin, requirement.span) = (
             origin,
             span.map(|it| Span::of(places.of(it).span, &positions)),

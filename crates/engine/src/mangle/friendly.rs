@@ -33,7 +33,7 @@ fn of_entry(title: &str, entry: Entry) -> Vec<Group> {
     let group = |title: &str, names| Group {
         title: title.to_owned(),
         names,
-        lines: Vec::new(),
+        ..Group::default()
     };
     let mut groups = vec![group(title, vec![token::item(entry)])];
     groups.extend((!operands.is_empty()).then(|| group("Operands", operands)));
@@ -55,6 +55,6 @@ fn of_postfix(postfix: &Postfix<'_>) -> Group {
     Group {
         title: postfix.text.to_owned(),
         lines: vec![line],
-        names: Vec::new(),
+        ..Group::default()
     }
 }

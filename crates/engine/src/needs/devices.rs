@@ -63,6 +63,12 @@ impl Devices {
             diagnostics: diagnostics.collect(),
         })
     }
+
+    /// What to enable for `demands`. With a single profile, that is what it has wherever there is a choice.
+    pub(crate) fn plan(&self, demands: &Demands) -> device::Plan {
+        let only = self.profiles.first().filter(|_| self.profiles.len() == 1);
+        demands.plan_for(only, self.minor)
+    }
 }
 
 pub(super) fn demand(subject: &Subject) -> Option<Demand> {

@@ -119,9 +119,7 @@ impl Project {
             files: page.map(|(name, file)| file.row(name, devices)).collect(),
             listed_count: listed.len() as u32,
             module_count: modules().count() as u32,
-            plans: plans
-                .map(|it| devices::plan(it.plan(devices.minor)))
-                .collect(),
+            plans: plans.map(|it| devices::plan(devices.plan(it))).collect(),
             profiles,
             failures,
             faulty: faulty.into_failures(None, named),

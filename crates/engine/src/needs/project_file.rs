@@ -145,7 +145,7 @@ impl ProjectFile {
     }
 
     pub(super) fn row(&self, name: &str, devices: &Devices) -> TabulatedFile {
-        let plan = self.demands.as_ref().map(|it| it.plan(devices.minor));
+        let plan = self.demands.as_ref().map(|it| devices.plan(it));
         let brief = |step: &Step| match step.kind {
             StepKind::Condition | StepKind::Unknown => step.wanted_by.join(", "),
             // A column for each amount would be too many.

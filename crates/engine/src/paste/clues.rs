@@ -1,286 +1,164 @@
-//! The names, symbols and places in a message from a validation layer, a driver or a linker.
+//! All that a message from a validation layer, a driver or a linker says about the open modules.
 
-use spvlens_device::{Api, Demand, items_needing};
-use spvlens_grammar::{Item, Kind, Opcode};
+use std::cell::LazyCell;
+
+use spvlens_grammar::Kind;
+use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_mangle::LazyCatalogue;
-use spvlens_message::Name;
+use spvlens_message::{Mention, Name};
 use spvlens_protocol::Style;
-use spvlens_protocol::inspect::{Find, Look};
-use spvlens_protocol::needs::{Needed, Requirement, Site, Verdict};
 use spvlens_protocol::paste::{Clue, ClueKind};
+use spvlens_reflect::stage_flag;
 
-use crate::inspect::speller::Speller;
-use crate::inspect::{self, rows};
-use crate::limits::{MAX_CLUE_SITES, MAX_CLUES};
-use crate::needs::{self, host_line};
+use super::interface::Subject;
+use super::names::{is_vulkan_name, of_name};
+use super::places::places;
+use crate::limits::MAX_CLUES;
 use crate::open_module::OpenModule;
-use crate::reference::sentence;
-use crate::token;
+use crate::reference::{Rule, sentence};
+use crate::{needs, token};
 
-pub(super) fn clues(
-    builtins: &LazyCatalogue,
-    text: &str,
-    module: Option<&OpenModule>,
-) -> Vec<Clue> {
-    let found = spvlens_message::names(text, MAX_CLUES, is_vulkan_name);
-    let needed = module
-        .filter(|_| found.iter().any(|it| !matches!(it, Name::Symbol(_))))
-        .map(needs::needs_alone);
-    let clue = |named: &Name<'_>| match *named {
-        Name::Item(item) => of_item(item, module, needed.as_ref()),
-        Name::Vulkan(name) => of_host_name(name, needed.as_ref()),
-        Name::Symbol(symbol) => of_symbol(builtins, symbol, module),
-    };
-    let mut all = Vec::from_iter(found.iter().map(clue));
-    // A message names a capability and then each feature for it, and one list of instructions will do.
-    for index in 1..all.len() {
-        if all[index].kind != ClueKind::Instruction
-            && !all[index].sites.is_empty()
-            && all[..index].iter().any(|it| it.sites == all[index].sites)
-        {
-            all[index].sites.clear();
-            all[index].lines.pop();
-        }
-    }
-    [places(text, module), all].concat()
-}
+/// An open module, with its number.
+pub(super) type Numbered<'m> = (u32, &'m OpenModule);
 
-fn is_vulkan_name(word: &str) -> bool {
-    Demand::of_member(word).is_some() || items_needing(word).next().is_some()
-}
+pub(super) fn clues(builtins: &LazyCatalogue, whole: &str, modules: &[Numbered<'_>]) -> Vec<Clue> {
+    let text = spvlens_message::without_quotations(whole);
+    let stages = stages(&text);
+    // A message that names stages is about the modules that have them, if any has.
+    let mut meant = modules.to_vec();
+    meant.retain(|it| it.1.model.execution_models().has_any(&stages));
+    let meant = if meant.is_empty() { modules } else { &meant };
+    let subjects = Vec::from_iter(meant.iter().map(|&it| Subject::new(it, &stages)));
 
-fn of_item(item: Item, module: Option<&OpenModule>, needed: Option<&Needed>) -> Clue {
-    let mut clue = Clue {
-        kind: match item {
-            Item::Entry(entry) if entry.kind() == Kind::Op => ClueKind::Instruction,
-            Item::Extension(_) => ClueKind::Extension,
-            _ => ClueKind::Capability,
-        },
-        name: token::item(item),
-        lines: Vec::new(),
-        sites: Vec::new(),
-    };
-    if let Item::Entry(entry) = item
-        && entry.kind() == Kind::Op
-    {
-        let capabilities = Vec::from_iter(entry.capabilities().iter().map(|it| format!("`{it}`")));
-        let needs = if capabilities.is_empty() {
-            "no capability".to_owned()
+    let (mut all, mut names) = (
+        Vec::new(),
+        spvlens_message::names(&text, MAX_CLUES, is_vulkan_name),
+    );
+    for mention in spvlens_message::mentions(whole, MAX_CLUES) {
+        if let Mention::Rule(vuid) = mention {
+            let rule = Rule::of(vuid);
+            let is_one_limit = rule
+                .limits
+                .iter()
+                .all(|it| it.member() == rule.limits[0].member());
+            let limit = rule
+                .limits
+                .first()
+                .filter(|_| is_one_limit)
+                .map(|it| Name::Vulkan(it.member()));
+            names.extend(limit.filter(|it| !names.contains(it)));
+            all.push(Clue {
+                kind: ClueKind::Rule,
+                name: token::styled(&rule.name, Style::Id),
+                lines: rule.lines,
+                url: rule.url,
+                ..Clue::default()
+            });
         } else {
-            capabilities.join(" or ")
-        };
-        clue.lines.push(sentence(&format!(
-            "It has the opcode {}, and takes {needs}.",
-            entry.value()
-        )));
-        let rows = module
-            .into_iter()
-            .flat_map(|it| it.model.module().instructions().enumerate());
-        clue.sites = sites(
-            module,
-            rows.filter(|it| u32::from(it.1.opcode().0) == entry.value())
-                .map(|it| it.0),
-        );
-        return clue;
-    }
-    let own = needed.and_then(|it| requirement(it, &item.name()));
-    let demand = Demand::of_item(item);
-    let (name, api) = match demand.lowest_minor() {
-        Some(minor) => ("Vulkan", Api::Vulkan(minor.max(USUAL_MINOR))),
-        None => ("OpenCL", Api::OpenCl(Some("3.0"))),
-    };
-    match (own, demand.alternatives(api)) {
-        // Those ways have been narrowed by the module's uses.
-        (Some(own), _) => {
-            clue.lines
-                .extend(own.host.lines().iter().enumerate().map(|(index, way)| {
-                    [
-                        &sentence(if index == 0 { "It takes " } else { "or " }),
-                        &way[..],
-                    ]
-                    .concat()
-                }))
-        }
-        (None, Some(ways)) => clue.lines.push(host_line(&format!(
-            "In {name} it takes {}.",
-            ways.join(", or ")
-        ))),
-        (None, None) => {
-            let mut earlier = (0..=USUAL_MINOR).map(Api::Vulkan);
-            let first = earlier.find(|&it| demand.alternatives(it).is_none());
-            clue.lines.push(sentence(&format!(
-                "{} has it, with nothing to enable.",
-                first.unwrap_or(api)
-            )));
+            all.extend(super::interface::clues(mention, &subjects));
         }
     }
-    if needed.is_some() {
-        explain(&mut clue, own);
-    }
-    clue
-}
-
-/// The version of Vulkan that is spoken of when no module says otherwise.
-const USUAL_MINOR: u8 = 3;
-
-fn of_host_name(name: &str, needed: Option<&Needed>) -> Clue {
-    let items = Vec::from_iter(
-        items_needing(name)
-            .take(MAX_CLUE_SITES)
-            .map(|it| format!("`{}`", it.name())),
-    );
-    let kind = if name.starts_with("VK_") && name.contains(|it: char| it.is_ascii_lowercase()) {
-        ClueKind::Extension
-    } else {
-        ClueKind::Feature
-    };
-    let mut clue = Clue {
-        kind,
-        name: token::styled(name, Style::Id),
-        lines: Vec::new(),
-        sites: Vec::new(),
-    };
-    clue.name.term = (!items.is_empty()).then(|| name.to_owned());
-    let purpose = if items.is_empty() {
-        "No capability stands for it.".to_owned()
-    } else {
-        format!("Enabling it allows {}.", items.join(", "))
-    };
-    clue.lines.push(sentence(&purpose));
-    if let Some(needed) = needed {
-        let step = needed
-            .enable
-            .steps
-            .iter()
-            .find(|it| it.name.split(' ').any(|it| it == name));
-        let wanting = step
+    all.extend(
+        places(&text, meant.first().map(|it| it.1))
             .into_iter()
-            .flat_map(|it| it.wanted_by.iter().chain([&it.name]))
-            .map(|it| it.as_str().into());
-        explain(
-            &mut clue,
-            wanting
-                .chain(items_needing(name).map(|it| it.name()))
-                .find_map(|it| requirement(needed, &it)),
-        );
-    }
-    clue
-}
-
-fn requirement<'n>(needed: &'n Needed, name: &str) -> Option<&'n Requirement> {
-    needed
-        .capabilities
-        .iter()
-        .chain(&needed.extensions)
-        .chain(&needed.features)
-        .find(|it| it.name == name)
-}
-
-/// Adds how the open module stands to it.
-fn explain(clue: &mut Clue, own: Option<&Requirement>) {
-    let Some(own) = own else {
-        return clue
-            .lines
-            .push(sentence("The open module does not need it."));
-    };
-    let name = &own.name;
-    let mut line = sentence(&match own.verdict {
-        Verdict::Missing => format!("The open module lacks `{name}`"),
-        Verdict::Unused => format!("The open module declares `{name}`, and nothing uses it"),
-        Verdict::NotTraced => format!("The open module declares `{name}`"),
-        _ => format!("The open module needs `{name}`"),
-    });
-    if let Some(cause) = own.causes.first() {
-        line.extend(sentence(": this ").into_iter().chain(cause.reason.clone()));
-        clue.sites = cause
-            .sites
-            .iter()
-            .take(1)
-            .chain(&cause.users)
-            .take(MAX_CLUE_SITES)
-            .cloned()
-            .collect();
-    }
-    line.push(token::plain("."));
-    clue.lines.push(line);
-}
-
-fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&OpenModule>) -> Clue {
-    let signature = builtins.signature_of(symbol);
-    let line = signature.map_or(
-        sentence("It cannot be read as a symbol of OpenCL C."),
-        |it| vec![token::styled(&it, Style::Function)],
+            .map(|it| Clue {
+                module: meant.first().map(|it| it.0),
+                ..it
+            }),
     );
-    let named = module.into_iter().flat_map(|OpenModule { model, .. }| {
-        let is_it = move |id| {
-            model
-                .name(id)
-                .is_some_and(|name| name.bytes().eq(symbol.bytes()))
-        };
-        model
-            .module()
-            .instructions()
-            .enumerate()
-            .filter(move |(_, it)| {
-                it.opcode() == Opcode::Function && it.result_id().is_some_and(is_it)
-            })
-    });
-    Clue {
-        kind: ClueKind::Symbol,
-        name: token::styled(symbol, Style::String),
-        lines: vec![line],
-        sites: sites(module, named.map(|it| it.0)),
-    }
-}
-
-fn places(text: &str, module: Option<&OpenModule>) -> Vec<Clue> {
-    let clue = |name: &str, lines, sites| Clue {
-        kind: ClueKind::Place,
-        name: token::styled(name, Style::Number),
-        lines,
-        sites,
-    };
-    let request = Find {
-        term: text.to_owned(),
-        max_rows: Some(1),
-        ..Find::default()
-    };
-    let found = module
-        .map(|it| inspect::find(&it.model, &request).places)
-        .unwrap_or_default();
-    let mut all = Vec::from_iter(found.iter().map(|it| {
-        clue(
-            &it.reading,
-            Vec::new(),
-            sites(module, [it.row.index as usize].into_iter()),
-        )
-    }));
-    let size = module.map(|it| 4 * it.model.module().words().len());
-    for (name, _) in inspect::places_named(text)
-        .into_iter()
-        .filter(|it| size.is_none_or(|size| it.1 >= size))
-        // Where a module is cut off, its last instruction has been found.
-        .filter(|it| module.is_none_or(|open| !open.model.module().is_past_instructions(it.1)))
-    {
-        let line = size.map_or(
-            "Open the module to see the instruction there.".to_owned(),
-            |size| format!("The open module ends at byte {size}, so this is about another."),
-        );
-        all.push(clue(&name, vec![sentence(&line)], Vec::new()));
-    }
+    all.extend(of_names(builtins, &names, meant));
+    all.extend(
+        stages
+            .iter()
+            .filter(|_| !modules.is_empty())
+            .map(|&it| of_stage(it, &subjects)),
+    );
+    drop_repeats(&mut all);
     all
 }
 
-fn sites(module: Option<&OpenModule>, indexes: impl Iterator<Item = usize>) -> Vec<Site> {
-    let Some(OpenModule { model, .. }) = module else {
-        return Vec::new();
+/// In the order of a pipeline. The layer writes `VK_SHADER_STAGE_VERTEX_BIT`, `(Vertex stage)` or `(MeshEXT)`.
+fn stages(text: &str) -> Vec<ExecutionModel> {
+    // A list of flags is what a device or a layout has, and not what the module is.
+    let is_alone = |flag: &str| {
+        text.match_indices(flag)
+            .any(|(at, _)| !text[..at].ends_with('|') && !text[at + flag.len()..].starts_with('|'))
     };
-    let mut speller = Speller::new(model, Look::default());
-    let site = |index| {
-        Some(Site {
-            row: rows::row(&mut speller, index)?,
-            source: inspect::source::origin(model, model.module().instruction(index)?),
+    let all = Kind::ExecutionModel
+        .entries()
+        .filter_map(ExecutionModel::of);
+    let is_named = |it: &ExecutionModel| {
+        stage_flag(*it).is_some_and(|flag| {
+            is_alone(&flag)
+                || [" stage)", ")"]
+                    .iter()
+                    .any(|end| text.contains(&format!("({it}{end}")))
         })
     };
-    indexes.take(MAX_CLUE_SITES).filter_map(site).collect()
+    let mut named = Vec::from_iter(all.filter(is_named));
+    named.sort_by_key(|&it| it == ExecutionModel::Fragment);
+    named.dedup();
+    named
+}
+
+/// Each is tied to the first module in which it concerns an instruction.
+fn of_names(builtins: &LazyCatalogue, names: &[Name<'_>], modules: &[Numbered<'_>]) -> Vec<Clue> {
+    let needed = Vec::from_iter(
+        modules
+            .iter()
+            .map(|it| LazyCell::new(|| needs::needs_alone(it.1))),
+    );
+    let clue = |&name: &Name<'_>| {
+        let mut each = modules
+            .iter()
+            .zip(&needed)
+            .map(|(&(number, module), needed)| {
+                let needed = (!matches!(name, Name::Symbol(_))).then(|| &**needed);
+                Clue {
+                    module: Some(number),
+                    ..of_name(builtins, name, Some(module), needed)
+                }
+            });
+        match each.next() {
+            Some(first) if first.sites.is_empty() => {
+                each.find(|it| !it.sites.is_empty()).unwrap_or(first)
+            }
+            first => first.unwrap_or_else(|| of_name(builtins, name, None, None)),
+        }
+    };
+    names.iter().map(clue).collect()
+}
+
+fn of_stage(stage: ExecutionModel, subjects: &[Subject<'_>]) -> Clue {
+    let absent = || Clue {
+        lines: vec![sentence("No open module has this stage.")],
+        ..Clue::default()
+    };
+    Clue {
+        kind: ClueKind::Stage,
+        name: token::styled(stage.name(), Style::Id),
+        ..subjects
+            .iter()
+            .find_map(|it| it.entry_points(stage))
+            .unwrap_or_else(absent)
+    }
+}
+
+/// A message names a capability and then each feature for it, or a binding and then its variable.
+fn drop_repeats(all: &mut Vec<Clue>) {
+    for index in (1..all.len()).rev() {
+        let (earlier, own) = (&all[..index], &all[index]);
+        let is_repeat = !own.sites.is_empty()
+            && earlier
+                .iter()
+                .any(|it| it.module == own.module && it.sites == own.sites);
+        match own.kind {
+            ClueKind::Variable if is_repeat => _ = all.remove(index),
+            ClueKind::Capability | ClueKind::Extension | ClueKind::Feature if is_repeat => {
+                all[index].sites.clear();
+                all[index].lines.pop();
+            }
+            _ => {}
+        }
+    }
 }

@@ -1,28 +1,64 @@
 //! Which tool a text is for. Each tool's own reader decides, so what is offered will open.
 
 mod clues;
+mod interface;
+mod names;
+mod places;
 
 use spvlens_container::{Form, Loaded};
-use spvlens_diagnostic::Diagnostic;
+use spvlens_diagnostic::{Diagnostic, Positions, Span};
 use spvlens_fold::Operation;
 use spvlens_intrinsics::Keyword;
 use spvlens_mangle::{Dialect, LazyCatalogue};
 use spvlens_protocol::mangle::FindBuiltins;
-use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognized};
+use spvlens_protocol::paste::{Clue, ClueKind, Destination, Explained, Offer, Recognized};
 use spvlens_protocol::reference::Search;
 
+use self::clues::Numbered;
+use crate::engine::Engine;
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
 use crate::mangle::find_builtins;
-use crate::open_module::OpenModule;
+use crate::pipeline::{ReadModule, in_file};
 use crate::reference::search;
 
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
 
+impl Engine {
+    /// What a message means, for these modules or for none.
+    pub fn explain(&self, text: &str, files: &[ReadModule]) -> Explained {
+        let modules = (0..)
+            .zip(files)
+            .filter_map(|(number, it)| Some((number, it.module.as_ref()?)));
+        let end = text.floor_char_boundary(MAX_RECOGNIZED_BYTES);
+        let mut diagnostics = Vec::from_iter(
+            files
+                .iter()
+                .enumerate()
+                .flat_map(|(file, it)| in_file(file, it.diagnostics.clone())),
+        );
+        if end < text.len() {
+            let message = format!(
+                "only the first {} KiB of the text are read",
+                MAX_RECOGNIZED_BYTES >> 10
+            );
+            let warning = Diagnostic::warning("too-long", message, Span::new(end, end));
+            diagnostics.push(spvlens_protocol::Diagnostic::in_text(
+                &warning,
+                &Positions::new(text),
+            ));
+        }
+        Explained {
+            clues: clues::clues(&self.builtins, &text[..end], &Vec::from_iter(modules)),
+            diagnostics,
+        }
+    }
+}
+
 pub(crate) fn recognize(
     builtins: &LazyCatalogue,
     whole: &str,
-    module: Option<&OpenModule>,
+    modules: &[Numbered<'_>],
 ) -> Recognized {
     let whole = whole.trim_start_matches('\u{feff}').trim();
     // Only a module is worth reading to its end.
@@ -36,9 +72,12 @@ pub(crate) fn recognize(
         && bare.len() < MAX_LABEL_BYTES
         && !is_encoded_module
     {
-        let clues = module
-            .map(|_| clues::clues(builtins, bare, module))
-            .unwrap_or_default();
+        let is_worth_clues = !modules.is_empty() || spvlens_message::vuids(bare).next().is_some();
+        let clues = if is_worth_clues {
+            clues::clues(builtins, bare, modules)
+        } else {
+            Vec::new()
+        };
         let mut offers = for_word(builtins, bare);
         offers.extend(to_site(&clues));
         return Recognized { offers, clues };
@@ -54,7 +93,7 @@ pub(crate) fn recognize(
             };
         }
     }
-    let clues = clues::clues(builtins, text, module);
+    let clues = clues::clues(builtins, text, modules);
     Recognized {
         offers: for_message(text, bare, &clues),
         clues,
@@ -101,7 +140,10 @@ fn for_message(text: &str, bare: &str, clues: &[Clue]) -> Vec<Offer> {
 
 /// Leads to the first instruction of the open module that a clue concerns.
 fn to_site(clues: &[Clue]) -> Option<Offer> {
-    let row = &clues.iter().find_map(|it| it.sites.first())?.row;
+    let (module, site) = clues
+        .iter()
+        .find_map(|it| Some((it.module, it.sites.first()?)))?;
+    let row = &site.row;
     let result = row.result.iter().map(|id| format!("{id} = "));
     let preview = result.chain(row.tokens.iter().map(|it| it.text.clone()));
     let mut offer = offer(
@@ -109,7 +151,7 @@ fn to_site(clues: &[Clue]) -> Option<Offer> {
         "Go to the instruction",
         preview.collect(),
     );
-    offer.row = Some(row.index);
+    (offer.row, offer.module) = (Some(row.index), module);
     Some(offer)
 }
 
@@ -185,6 +227,7 @@ fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
         preview,
         text: None,
         row: None,
+        module: None,
     }
 }
 
@@ -266,7 +309,7 @@ fn as_term(term: &str) -> Option<(Offer, bool)> {
     // An id and the id of a valid-usage rule are made of words and numbers that mean nothing here.
     let is_term = !term.is_empty()
         && !term.starts_with('%')
-        && !term.contains("VUID-")
+        && spvlens_message::vuids(term).next().is_none()
         && !term.contains(['\n', '(', '+', '*', '/', '<', '>', '&', '^', '~']);
     let found = (is_term && term.split_whitespace().count() <= MAX_TERM_WORDS).then(|| {
         search(&Search {

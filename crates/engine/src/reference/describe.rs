@@ -132,6 +132,13 @@ pub(super) fn availability(item: Item) -> String {
         }
         (_, None) => String::new(),
     };
+    let lowest = match item {
+        Item::Extension(it) => it
+            .lowest_version()
+            .map(|it| format!("; it needs SPIR-V {it} or later")),
+        _ => None,
+    };
+    let sentence = sentence + &lowest.unwrap_or_default();
     match item.is_provisional() {
         true => sentence + "; provisional, so it may still change",
         false => sentence,

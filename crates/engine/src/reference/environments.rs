@@ -36,6 +36,12 @@ pub(crate) fn in_vulkan(item: Item) -> Vec<Line> {
     terms.map_or_else(|| vec![sentence(&refusal())], |group| group.lines)
 }
 
+/// What Vulkan asks where a rule picks these among the alternatives.
+pub(crate) fn with_properties(names: &[&str]) -> Line {
+    let each = names.iter().map(|it| format!("the property `{it}`"));
+    sentence(&Vec::from_iter(each).join(" and "))
+}
+
 pub(super) fn facts(item: Item) -> Vec<Option<Group>> {
     let opencl: Vec<_> = item.opencl_terms().iter().map(opencl_term).collect();
     match item {

@@ -9,6 +9,7 @@ mod graph;
 mod layout;
 pub(crate) mod phrase;
 mod readings;
+mod rules;
 
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::{self as grammar, Found, Item};
@@ -18,9 +19,10 @@ use spvlens_protocol::reference::{
 };
 
 use self::describe::is_exact;
-pub(crate) use self::environments::in_vulkan;
+pub(crate) use self::environments::{in_vulkan, with_properties};
 pub(crate) use self::phrase::{lines, sentence};
 use self::readings::Weight;
+pub(crate) use self::rules::Rule;
 
 /// Finds everything that a term could mean, with the facts about each.
 pub fn search(request: &Search) -> Matches {
@@ -31,6 +33,7 @@ pub fn search(request: &Search) -> Matches {
             .iter()
             .map(|line| line.iter().map(|piece| &*piece.text).collect());
         lines
+            .chain(group.url.clone())
             .map(|line: String| format!("{}: {line}", group.title))
             .collect::<Vec<_>>()
     };
@@ -111,7 +114,7 @@ struct Outcome {
 impl Outcome {
     fn of(term: &str, limit: Option<u32>) -> Self {
         let found = grammar::search(term);
-        let readings = readings::of(&found);
+        let readings = readings::of(term, &found);
         let (mut tables, mut matches): (Vec<_>, Vec<_>) =
             found.matches.iter().copied().partition(is_table);
         matches.retain(|_| readings.weight != Weight::OnlyAnswer);
@@ -121,8 +124,11 @@ impl Outcome {
 
         let positions = Positions::new(term);
         let diagnostics = found.diagnostics.iter();
-        let diagnostics =
-            diagnostics.filter(|d| readings.weight == Weight::Chance || d.code != "no-match");
+        let diagnostics = diagnostics.filter(|d| match readings.weight {
+            Weight::Chance => true,
+            Weight::Answer => d.code != "no-match",
+            Weight::OnlyAnswer => false,
+        });
         Self {
             diagnostics: diagnostics
                 .map(|d| Diagnostic::in_text(d, &positions))

@@ -21,7 +21,7 @@ pub(super) fn tokens(title: &str, names: Vec<Token>) -> Option<Group> {
     (!names.is_empty()).then(|| Group {
         title,
         names,
-        lines: Vec::new(),
+        ..Group::default()
     })
 }
 
@@ -31,7 +31,7 @@ pub(crate) fn lines(title: &str, lines: Vec<Line>) -> Option<Group> {
     (!lines.is_empty()).then(|| Group {
         title,
         lines,
-        names: Vec::new(),
+        ..Group::default()
     })
 }
 

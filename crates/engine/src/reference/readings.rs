@@ -7,6 +7,7 @@ use spvlens_protocol::inspect::{Ids, Look, Row, Rows};
 use spvlens_protocol::reference::Group;
 use spvlens_protocol::{Style, Token};
 
+use super::Rule;
 use super::phrase::{fact, lines};
 use crate::inspect;
 use crate::token::{self, plain};
@@ -29,15 +30,15 @@ pub(super) enum Weight {
     Chance,
     /// They answer the term, even if nothing matches it.
     Answer,
-    /// The term is whole instructions, so its numbers mean nothing one by one.
+    /// The term is whole instructions or a VUID, so its numbers mean nothing one by one.
     OnlyAnswer,
 }
 
-pub(super) fn of(found: &Found) -> Readings {
+pub(super) fn of(term: &str, found: &Found) -> Readings {
     let query = &found.query;
-    if let Some(listing) = instructions(query.bare_numbers()) {
+    if let Some(only) = rule(term).or_else(|| instructions(query.bare_numbers())) {
         return Readings {
-            groups: vec![listing],
+            groups: vec![only],
             weight: Weight::OnlyAnswer,
         };
     }
@@ -160,6 +161,14 @@ fn instructions(words: &[u32]) -> Option<Group> {
             .map(line)
             .collect(),
     )
+}
+
+fn rule(term: &str) -> Option<Group> {
+    let rule = Rule::of(spvlens_message::vuids(term).next()?);
+    Some(Group {
+        url: rule.url,
+        ..lines(&rule.name, rule.lines)?
+    })
 }
 
 /// What a version or an extension of the host's API unlocks that is in no table.

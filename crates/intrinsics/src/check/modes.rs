@@ -20,15 +20,6 @@ const ALWAYS_EMITTED: [(ExecutionMode, &str); 2] = [
     (ExecutionMode::OriginUpperLeft, "leave it out"),
 ];
 
-const INTERLOCK_MODES: [ExecutionMode; 6] = [
-    ExecutionMode::PixelInterlockOrderedEXT,
-    ExecutionMode::PixelInterlockUnorderedEXT,
-    ExecutionMode::SampleInterlockOrderedEXT,
-    ExecutionMode::SampleInterlockUnorderedEXT,
-    ExecutionMode::ShadingRateInterlockOrderedEXT,
-    ExecutionMode::ShadingRateInterlockUnorderedEXT,
-];
-
 /// `SPV_EXT_fragment_shader_interlock` lets an entry point reach its instructions only if that has one
 /// of its modes. Reports the first that `main` leads to without.
 pub(super) fn check_interlock(
@@ -36,14 +27,10 @@ pub(super) fn check_interlock(
     context: &Context<'_>,
     report: &mut Report,
 ) {
-    let is_interlock = |entry| {
-        matches!(
-            Opcode::of(entry),
-            Some(Opcode::BeginInvocationInterlockEXT | Opcode::EndInvocationInterlockEXT)
-        )
+    let is_interlock = |entry| Opcode::of(entry).is_some_and(|it| !it.needed_modes().is_empty());
+    let is_mode = |&entry: &Entry| {
+        ExecutionMode::of(entry).is_some_and(|it| ExecutionMode::INTERLOCKS.contains(&it))
     };
-    let is_mode =
-        |&entry: &Entry| ExecutionMode::of(entry).is_some_and(|it| INTERLOCK_MODES.contains(&it));
     let needing = qualifiers.iter().find_map(|qualifier| {
         let (entry, span) = qualifier.number.as_ref()?.located()?;
         let is_used = qualifier.is_reached && qualifier.is_well_formed && !qualifier.is_doubtful;
@@ -73,12 +60,12 @@ pub(super) fn check_interlock(
     );
     let is_sure =
         context.is_plain_glsl && qualifier.is_surely_reached && !qualifier.calls.is_empty();
-    let severity = if is_sure {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
-    report.push(Diagnostic::new(severity, "missing-mode", message, span));
+    report.push(Diagnostic::new(
+        Severity::error_if(is_sure),
+        "missing-mode",
+        message,
+        span,
+    ));
 }
 
 pub(super) fn check(qualifiers: &mut [Qualifier], report: &mut Report) {

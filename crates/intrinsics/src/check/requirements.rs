@@ -14,7 +14,7 @@ use spvlens_glsl::Token;
 use crate::report::{Report, list};
 use crate::requirement::{Need, Origin, Requirement, Supply, preferred};
 use crate::usage::is_non_semantic;
-use crate::{Keyword, Number, Qualifier, Site, Stage, Written};
+use crate::{Keyword, Number, Qualifier, Site, Stage, Text, Written};
 
 /// Every shader has the first, and glslang adds the others for the instructions that need them.
 const AUTOMATIC: [Capability; 4] = [
@@ -87,6 +87,13 @@ pub(super) fn check(qualifiers: &[Qualifier], context: &Context<'_>, report: &mu
             .and_then(|((entry, span), _)| checker.entry(qualifier, entry, span, is_emitted));
         last.into_iter()
             .chain(checker.set(qualifier))
+            .chain(checker.implication(qualifier, is_emitted))
+            .chain(
+                qualifier
+                    .extensions
+                    .iter()
+                    .filter_map(|it| checker.extension(it, is_emitted)),
+            )
             .for_each(|finding| report.push(finding));
     }
 }
@@ -98,6 +105,7 @@ pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need
     let mut add = |requirement: Requirement, origin| {
         if seen.insert(requirement.name().to_owned()) {
             needs.push(Need {
+                properties: properties(&requirement, qualifiers),
                 requirement,
                 origin,
                 pass: None,
@@ -135,8 +143,27 @@ pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need
                 .into_iter()
                 .for_each(|lacking| add(lacking, Origin::Missing(span)));
         }
+        if let Some((implication, span)) = qualifier.implication()
+            && let Some(capability) = supply.lacks_capability(implication)
+        {
+            add(Requirement::Capability(capability), Origin::Missing(span));
+        }
     }
     needs
+}
+
+/// What the modes that `requirement` enables ask of a device.
+fn properties(requirement: &Requirement, qualifiers: &[Qualifier]) -> Vec<&'static str> {
+    let Requirement::Capability(capability) = *requirement else {
+        return Vec::new();
+    };
+    let is_enabled = |it: Entry| it.listed_capabilities().any(|it| it == capability);
+    let modes = qualifiers
+        .iter()
+        .filter(|it| it.keyword.is_mode() && !it.is_dropped && it.entry().is_some_and(is_enabled));
+    modes
+        .filter_map(|it| it.implication()?.0.property)
+        .collect()
 }
 
 /// Where the stage is unknown, what any stage brings counts.
@@ -201,17 +228,9 @@ impl Checker<'_> {
         let (name, target) = (entry.name(), self.context.target);
         // It is an error only where nothing else in the shader can make up for it.
         let is_sure = is_emitted && self.context.is_plain_glsl;
-        let lack = |is_sure, code, what: String| match is_sure {
-            true => Diagnostic::error(
-                code,
-                format!("`{name}` needs {what}, which no qualifier declares"),
-                span,
-            ),
-            false => Diagnostic::warning(
-                code,
-                format!("`{name}` needs {what}, which no qualifier declares"),
-                span,
-            ),
+        let lack = |is_sure, code, what: String| {
+            let message = format!("`{name}` needs {what}, which no qualifier declares");
+            Diagnostic::new(Severity::error_if(is_sure), code, message, span)
         };
         if entry.kind() == Kind::Capability && !Environment::Vulkan.allows(entry) {
             let message = format!("Vulkan does not allow the capability `{name}`");
@@ -246,14 +265,14 @@ impl Checker<'_> {
         match lacking[..] {
             [] => None,
             [Prerequisite::Version(version)] => {
-                let severity = if is_emitted {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                };
                 let message =
                     format!("`{name}` needs SPIR-V {version}, but the target is {target}");
-                Some(Diagnostic::new(severity, "wrong-version", message, span))
+                Some(Diagnostic::new(
+                    Severity::error_if(is_emitted),
+                    "wrong-version",
+                    message,
+                    span,
+                ))
             }
             _ => {
                 let is_beyond_glsl =
@@ -266,6 +285,46 @@ impl Checker<'_> {
                 Some(self.offer(finding, qualifier, entry))
             }
         }
+    }
+
+    fn implication(&self, qualifier: &Qualifier, is_emitted: bool) -> Option<Diagnostic> {
+        let (implication, span) = qualifier.implication()?;
+        let capability = self.supply.lacks_capability(implication)?;
+        let (reason, name) = (implication.reason, capability.name());
+        if !Environment::Vulkan.allows(capability) {
+            let message = format!(
+                "this {reason}, which takes `{name}`, and Vulkan does not allow that; its integers have 8, 16, 32 or 64 bits"
+            );
+            return Some(Diagnostic::error("not-in-vulkan", message, span));
+        }
+        let is_sure = is_emitted && self.context.is_plain_glsl && is_beyond_plain_glsl(capability);
+        let message = format!(
+            "this {reason}, so it needs the capability `{name}` ({}), which no qualifier declares",
+            capability.value()
+        );
+        let finding = Diagnostic::new(
+            Severity::error_if(is_sure),
+            "missing-capability",
+            message,
+            span,
+        );
+        Some(self.offer_all(finding, qualifier, &[Requirement::Capability(capability)]))
+    }
+
+    fn extension(&self, declared: &Text, is_emitted: bool) -> Option<Diagnostic> {
+        let (extension, target) = (Extension::by_name(&declared.value)?, self.context.target);
+        let lowest = extension.lowest_version().filter(|&it| target < it)?;
+        let message = format!(
+            "`{}` needs SPIR-V {lowest}, but the target is {target}",
+            extension.name()
+        );
+        let severity = Severity::error_if(is_emitted && extension.is_lowest_version_enforced());
+        Some(Diagnostic::new(
+            severity,
+            "wrong-version",
+            message,
+            declared.written.span,
+        ))
     }
 
     fn set(&self, qualifier: &Qualifier) -> Option<Diagnostic> {

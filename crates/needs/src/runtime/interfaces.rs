@@ -24,7 +24,6 @@ pub(super) struct Part<'m> {
     is_shared: bool,
     /// False for a built-in that is only declared, as most in `gl_PerVertex` are.
     is_used: bool,
-    is_in_block: bool,
 }
 
 /// The parts of one entry point's interface.
@@ -120,19 +119,6 @@ impl Part<'_> {
             )
         )
     }
-
-    /// Whether it is a built-in that goes from stage to stage as a vertex's own outputs do.
-    fn is_passed_built_in(&self) -> bool {
-        use BuiltIn as B;
-        let is_of_vertex = |it| {
-            matches!(
-                it,
-                B::Position | B::PointSize | B::ClipDistance | B::CullDistance
-            )
-        };
-        self.built_in
-            .is_some_and(|it| !self.is_shared && (self.is_in_block || is_of_vertex(it)))
-    }
 }
 
 impl<'m> Pass<'m> {
@@ -226,7 +212,6 @@ impl<'m> Pass<'m> {
                 location: location(target).or(next),
                 is_shared: has(Decoration::Patch) || has(Decoration::PerPrimitiveEXT),
                 is_used: built_in.is_none() || is_accessed(None) || is_accessed(target.member),
-                is_in_block: target.member.is_some(),
             }
         };
         let Some(members) = ty
@@ -311,7 +296,8 @@ impl<'m> Pass<'m> {
                         .end(location, component.map_or(0, |it| it.component)),
                     part.variable.index,
                 ),
-                None if part.is_passed_built_in() => {
+                // The validation layer counts every built-in, also those that no stage passes on.
+                None if part.built_in.is_some() && !part.is_indices() => {
                     built_ins.add(part.footprint.components, part.variable.index)
                 }
                 None => {}
@@ -358,24 +344,11 @@ impl<'m> Pass<'m> {
             };
             self.current = index;
             self.take(limit, signed(length));
+            if limit != Limit::MaxSampleMaskWords {
+                distances.add(length, index);
+            }
         }
-        let is_distance = |it: &&Part<'m>| {
-            matches!(
-                it.built_in,
-                Some(BuiltIn::ClipDistance | BuiltIn::CullDistance)
-            )
-        };
-        parts
-            .iter()
-            .filter(is_distance)
-            .for_each(|it| distances.add(it.footprint.components, it.variable.index));
-        if parts
-            .iter()
-            .filter(is_distance)
-            .any(|it| it.is_used || it.footprint.components > 1)
-        {
-            self.take_sum(Limit::MaxCombinedClipAndCullDistances, &distances);
-        }
+        self.take_sum(Limit::MaxCombinedClipAndCullDistances, &distances);
     }
 }
 

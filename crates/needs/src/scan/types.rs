@@ -103,27 +103,20 @@ impl Scan<'_> {
             self.may_use_small_storage();
             return 0;
         }
-        let (rule, contents, allowed_by): (_, _, &[_]) = match (number.is_integer(), number.width) {
-            (true, 32) => return 0,
-            (true, 64) => (Rule::Int64Type, 0, &[]),
-            (true, 16) => (
-                Rule::Int16Type,
-                INT16,
-                &[Extension::SPV_AMD_gpu_shader_int16],
-            ),
-            (true, 8) => (Rule::Int8Type, INT8, &[]),
-            (true, 4) => (Rule::Int4Type, 0, &[]),
-            (true, _) => (Rule::OtherIntType, 0, &[]),
-            (false, 64) => (Rule::Float64Type, 0, &[]),
-            (false, 16) => (
-                Rule::Float16Type,
+        let Some(rule) = Rule::of_number_type(number.is_integer(), number.width) else {
+            return 0;
+        };
+        let (contents, allowed_by): (_, &[_]) = match rule {
+            Rule::Int16Type => (INT16, &[Extension::SPV_AMD_gpu_shader_int16]),
+            Rule::Int8Type => (INT8, &[]),
+            Rule::Float16Type => (
                 FLOAT16,
                 &[
                     Extension::SPV_AMD_gpu_shader_half_float,
                     Extension::SPV_AMD_gpu_shader_half_float_fetch,
                 ],
             ),
-            (false, _) => return 0,
+            _ => (0, &[]),
         };
         let is_allowed = allowed_by.iter().any(|&it| self.declared.has_extension(it));
         self.apply_at_most(rule, Level::Error.only_if(!is_allowed, Level::Justifies));
@@ -145,12 +138,10 @@ impl Scan<'_> {
 
     fn integer_dot(&mut self, input: Id) {
         let ty = self.model.type_of(input);
-        let has_four = || self.model.with_defaults().length(ty).count() == Some(4);
-        self.apply(match ty.kind() {
-            TypeKind::Vector { .. } if width(ty) == 8 && has_four() => Rule::Int4x8Dot,
-            TypeKind::Vector { .. } => Rule::IntVectorDot,
-            _ => Rule::PackedDot,
-        });
+        let count = || self.model.with_defaults().length(ty).count().unwrap_or(0);
+        let vector =
+            matches!(ty.kind(), TypeKind::Vector { .. }).then(|| (width(ty), count().into()));
+        self.apply(Rule::of_integer_dot(vector));
     }
 
     #[inline]

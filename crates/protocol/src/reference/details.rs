@@ -32,6 +32,9 @@ pub struct Group {
     /// The sentences. Their plain tokens are prose, and the rest is code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Vec<Token>>,
+    /// Where a specification has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 /// A part of an instruction: half of the first word, or an operand.

@@ -2,15 +2,25 @@
 
 use spvlens_grammar::enumerants::ExecutionModel;
 
-use super::{Pipeline, comment, stage_flag};
+use super::{Pipeline, PipelineBinding, WITH_HEAPS, comment, stage_flag};
 
 pub(super) fn statements(pipeline: &Pipeline) -> String {
     let mut parts =
         vec!["/* With a VkDevice called `device`. Check the result of each call. */\n".to_owned()];
-    parts.extend((!pipeline.heaps.is_empty()).then(|| {
-        "/* A pipeline that uses descriptor heaps takes no layout, and the host maps any bindings to the heaps. */\n".to_owned()
-    }));
-    parts.extend(set_layouts(pipeline));
+    if pipeline.heaps.is_empty() {
+        parts.extend(layouts(pipeline));
+    } else {
+        parts.push(format!(
+            "/* {WITH_HEAPS} */\nVkPipelineLayout pipelineLayout = VK_NULL_HANDLE;\n"
+        ));
+    }
+    parts.extend(vertex_input(pipeline));
+    parts.extend(specializations(pipeline));
+    parts.join("\n")
+}
+
+fn layouts(pipeline: &Pipeline) -> Vec<String> {
+    let mut parts = set_layouts(pipeline);
     parts.push(pipeline_layout(pipeline));
     let sizes = pipeline
         .pool_sizes()
@@ -20,23 +30,41 @@ pub(super) fn statements(pipeline: &Pipeline) -> String {
         array("VkDescriptorPoolSize", "poolSizes", sizes)
             .map(|it| format!("/* For one set of each layout. */\n{it}")),
     );
-    parts.extend(vertex_input(pipeline));
-    parts.extend(specializations(pipeline));
-    parts.join("\n")
+    parts
+}
+
+impl PipelineBinding {
+    /// Its `VkDescriptorSetLayoutBinding`, if one type of descriptor serves it.
+    pub fn in_c(&self) -> Option<String> {
+        let (name, count) = (
+            self.descriptors.descriptor_type?.name(),
+            self.descriptors.count,
+        );
+        Some(format!(
+            "{{{}, VK_DESCRIPTOR_TYPE_{name}, {count}, {}, NULL}}",
+            self.place.1,
+            flags(&self.stages)
+        ))
+    }
+}
+
+impl Pipeline {
+    /// Each `VkPushConstantRange`.
+    pub fn push_constant_ranges_in_c(&self) -> impl Iterator<Item = String> {
+        self.push_constants
+            .iter()
+            .map(|(offset, size, stages)| format!("{{{}, {offset}, {size}}}", flags(stages)))
+    }
 }
 
 fn set_layouts(pipeline: &Pipeline) -> Vec<String> {
     let count = pipeline.set_count();
     let layout = |set| {
-        let bindings = Vec::from_iter(pipeline.bindings_of(set).filter_map(|it| {
-            let (name, count) = (it.descriptors.descriptor_type?.name(), it.descriptors.count);
-            Some(format!(
-                "{{{}, VK_DESCRIPTOR_TYPE_{name}, {count}, {}, NULL}}, /* {} */",
-                it.place.1,
-                flags(&it.stages),
-                it.comment()
-            ))
-        }));
+        let bindings = Vec::from_iter(
+            pipeline
+                .bindings_of(set)
+                .filter_map(|it| Some(format!("{}, /* {} */", it.in_c()?, it.comment()))),
+        );
         let fields = list(
             "bindingCount",
             "pBindings",
@@ -82,9 +110,7 @@ fn pipeline_layout(pipeline: &Pipeline) -> String {
             "pushConstants",
         ),
     ];
-    let ranges = ranges
-        .iter()
-        .map(|(offset, size, stages)| format!("{{{}, {offset}, {size}}},", flags(stages)));
+    let ranges = pipeline.push_constant_ranges_in_c().map(|it| it + ",");
     array("VkPushConstantRange", "pushConstants", ranges).unwrap_or_default()
         + &info(
             "VkPipelineLayoutCreateInfo",

@@ -39,6 +39,9 @@ const STAGE_FLAGS: [(E, &str); 16] = [
     (E::CallableKHR, "CALLABLE_BIT_KHR"),
 ];
 
+/// What the code says in place of the layouts.
+const WITH_HEAPS: &str = "Descriptor heaps take no layout: set VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, and map any bindings to the heaps.";
+
 /// Vulkan's name for a stage, if it has one.
 pub fn stage_flag(stage: ExecutionModel) -> Option<String> {
     Some(format!("VK_SHADER_STAGE_{}", STAGE_FLAGS[rank(stage)?].1))
@@ -104,7 +107,7 @@ struct Merged {
 }
 
 impl Pipeline {
-    /// That of the entry points in `modules` which have one of `names`, or else of all.
+    /// That of the entry points in `modules` which have one of `names`. Of a module without any, all are taken.
     pub fn of(modules: &[Reflection<'_>], names: &[String]) -> Self {
         let (mut all, mut merged, mut stages) = (Self::default(), Merged::default(), Vec::new());
         let entry_points = all.choose(modules, names);
@@ -245,10 +248,13 @@ impl Pipeline {
     ) -> Vec<(usize, EntryPoint<'m>)> {
         let (mut chosen, mut unmatched) = (Vec::new(), BTreeSet::from_iter(names));
         for (module, own) in modules.iter().enumerate() {
+            let is_chosen =
+                |it: EntryPoint<'_>| names.iter().any(|name| it.name.bytes().eq(name.bytes()));
+            let takes_all = !own.model.entry_points().any(is_chosen);
             for it in own.model.entry_points() {
                 let name = names.iter().find(|name| it.name.bytes().eq(name.bytes()));
                 name.inspect(|name| _ = unmatched.remove(name));
-                if (name.is_some() || names.is_empty()) && rank(it.execution_model).is_some() {
+                if (name.is_some() || takes_all) && rank(it.execution_model).is_some() {
                     chosen.push((module, it));
                 }
             }

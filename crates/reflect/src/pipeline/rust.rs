@@ -3,17 +3,27 @@
 use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_model::DescriptorType;
 
-use super::{Pipeline, STAGE_FLAGS, comment, rank};
+use super::{Pipeline, STAGE_FLAGS, WITH_HEAPS, comment, rank};
 
 /// `VK_DESCRIPTOR_TYPE_TENSOR_ARM`, which is newer than ash.
 const TENSOR: &str = "from_raw(1_000_460_000)";
 
 pub(super) fn statements(pipeline: &Pipeline) -> String {
     let mut parts = vec!["// With `ash::vk` in scope and an `ash::Device` called `device`, in a function that returns a `VkResult`.\n".to_owned()];
-    parts.extend((!pipeline.heaps.is_empty()).then(|| {
-        "// A pipeline that uses descriptor heaps takes no layout, and the host maps any bindings to the heaps.\n".to_owned()
-    }));
-    parts.extend((0..pipeline.set_count()).map(|set| set_layout(pipeline, set)));
+    if pipeline.heaps.is_empty() {
+        parts.extend(layouts(pipeline));
+    } else {
+        parts.push(format!(
+            "// {WITH_HEAPS}\nlet pipeline_layout = vk::PipelineLayout::null();\n"
+        ));
+    }
+    parts.extend((!pipeline.vertex_inputs.is_empty()).then(|| vertex_input(pipeline)));
+    parts.extend(specializations(pipeline));
+    parts.join("\n")
+}
+
+fn layouts(pipeline: &Pipeline) -> Vec<String> {
+    let mut parts = Vec::from_iter((0..pipeline.set_count()).map(|set| set_layout(pipeline, set)));
     parts.push(pipeline_layout(pipeline));
     let sizes = pipeline.pool_sizes().into_iter().map(|(it, count)| {
         format!(
@@ -27,9 +37,7 @@ pub(super) fn statements(pipeline: &Pipeline) -> String {
             array("pool_sizes", sizes)
         )
     }));
-    parts.extend((!pipeline.vertex_inputs.is_empty()).then(|| vertex_input(pipeline)));
-    parts.extend(specializations(pipeline));
-    parts.join("\n")
+    parts
 }
 
 fn set_layout(pipeline: &Pipeline, set: u32) -> String {

@@ -143,6 +143,36 @@ fn enforce<'m>(
     });
 }
 
+/// The VUID of a built-in's that has this number, and all that is asked of that built-in.
+pub(crate) fn explain(number: u32) -> Option<(String, String)> {
+    let Rules {
+        built_in,
+        data,
+        inputs,
+        outputs,
+        placement,
+        ..
+    } = *Rules::citing(number)?;
+    let ways = [("an input", inputs), ("an output", outputs)]
+        .into_iter()
+        .filter(|it| !it.1.is_empty());
+    let ways = Vec::from_iter(ways.map(|(what, stages)| format!("{what} of {}", any_of(stages))))
+        .join(", or ");
+    let in_mesh = match placement {
+        Placement::PerPrimitive(_) => {
+            " A mesh shader has one for each primitive, decorated `PerPrimitiveEXT`.".to_owned()
+        }
+        Placement::Indices(mode, _) => {
+            format!(" It goes with `{mode}`, and has an element for each primitive.")
+        }
+        _ => String::new(),
+    };
+    Some((
+        format!("VUID-{built_in}-{built_in}-{number:05}"),
+        format!("`{built_in}` is {data}. It can be {ways}.{in_mesh}"),
+    ))
+}
+
 fn with_vuid(fault: Fault, built_in: BuiltIn, number: u32) -> Fault {
     if number == 0 {
         fault

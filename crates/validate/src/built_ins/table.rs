@@ -171,6 +171,24 @@ impl Rules {
         }
     }
 
+    /// Those that have a VUID with this number.
+    pub(super) fn citing(number: u32) -> Option<&'static Self> {
+        TABLE.iter().filter(|_| number != 0).find(|it| {
+            let of_placement: &[u32] = match &it.placement {
+                Placement::PerPrimitive(all) => all,
+                Placement::Indices(_, all) => all,
+                _ => &[],
+            };
+            [
+                &[it.stage_vuid, it.class_vuid, it.data_vuid],
+                &it.direction_vuids[..],
+                of_placement,
+            ]
+            .concat()
+            .contains(&number)
+        })
+    }
+
     pub(super) fn of(built_in: B) -> Option<&'static Self> {
         TABLE.iter().find(|it| it.built_in == built_in)
     }

@@ -1,9 +1,8 @@
 //! What only some stages can do: derivatives, primitives, ending an invocation, interlocks and clocks.
 
-use spvlens_grammar::enumerants::Scope;
+use spvlens_grammar::enumerants::{ExecutionMode, Scope};
 
 use crate::prelude::*;
-use crate::stages::modes::INTERLOCKS;
 use ExecutionModel as E;
 
 pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
@@ -39,7 +38,9 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             c.only_in(&[E::Fragment], "")?;
             let lacking = c.function().and_then(|it| {
                 c.entry_point_reaching(it, "without interlock", &|it| {
-                    !INTERLOCKS.iter().any(|&mode| it.has_mode(mode))
+                    !ExecutionMode::INTERLOCKS
+                        .iter()
+                        .any(|&mode| it.has_mode(mode))
                 })
             });
             if let Some(index) = lacking {

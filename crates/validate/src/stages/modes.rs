@@ -13,14 +13,6 @@ use crate::decorations::targets::{fast_math, takes_ids};
 use crate::prelude::*;
 use {ExecutionMode as M, ExecutionModel as E};
 
-pub(crate) const INTERLOCKS: &[M] = &[
-    M::PixelInterlockOrderedEXT,
-    M::PixelInterlockUnorderedEXT,
-    M::SampleInterlockOrderedEXT,
-    M::SampleInterlockUnorderedEXT,
-    M::ShadingRateInterlockOrderedEXT,
-    M::ShadingRateInterlockUnorderedEXT,
-];
 const ORIGINS: &[M] = &[M::OriginUpperLeft, M::OriginLowerLeft];
 const DEPTHS: &[M] = &[M::DepthGreater, M::DepthLess, M::DepthUnchanged];
 const FRONT_STENCILS: &[M] = &[
@@ -67,7 +59,7 @@ const STAGES: &[(&[&[M]], &[E])] = &[
     (&[&[M::OutputLinesEXT, M::OutputTrianglesEXT, M::OutputPrimitivesEXT]], &[E::MeshEXT, E::MeshNV]),
     (&[&[M::QuadDerivativesKHR]], &[E::Fragment, E::GLCompute]),
     (
-        &[ORIGINS, DEPTHS, INTERLOCKS, FRONT_STENCILS, BACK_STENCILS, &[
+        &[ORIGINS, DEPTHS, M::INTERLOCKS, FRONT_STENCILS, BACK_STENCILS, &[
             M::PixelCenterInteger, M::EarlyFragmentTests, M::DepthReplacing, M::NonCoherentColorAttachmentReadEXT, M::NonCoherentDepthAttachmentReadEXT,
             M::NonCoherentStencilAttachmentReadEXT, M::EarlyAndLateFragmentTestsAMD, M::RequireFullQuadsKHR, M::PostDepthCoverage, M::StencilRefReplacingEXT,
         ]],
@@ -82,7 +74,7 @@ const STAGES: &[(&[&[M]], &[E])] = &[
 const CHOICES: &[(&[E], &[M], bool)] = &[
     (&[E::Fragment], ORIGINS, true),
     (&[E::Fragment], DEPTHS, false),
-    (&[E::Fragment], INTERLOCKS, false),
+    (&[E::Fragment], M::INTERLOCKS, false),
     (&[E::Fragment], FRONT_STENCILS, false),
     (&[E::Fragment], BACK_STENCILS, false),
     (TESSELLATION, SPACINGS, false),

@@ -1536,6 +1536,8 @@ export namespace paste {
     text?: string;
     /** The open module that a message may be about. */
     module?: number | null;
+    /** More of them, such as the other stages of its pipeline. */
+    others?: number[];
   }
 
   /** The answer to [`Recognize`]. */
@@ -1544,6 +1546,14 @@ export namespace paste {
     offers: Offer[];
     /** If it is a message: the names, symbols and places in it. */
     clues: Clue[];
+  }
+
+  /** What a message means. */
+  export interface Explained {
+    /** What it mentions. A clue's module is counted from 0. */
+    clues: Clue[];
+    /** What is wrong with the modules, and whether the text was too long. */
+    diagnostics: Diagnostic[];
   }
 
   /** One way to read a text. */
@@ -1556,8 +1566,10 @@ export namespace paste {
     preview: string;
     /** What to give the tool, if that is not the text as it is. */
     text: string | null;
-    /** For a message: the row of the open module that it is about. */
+    /** For a message: the row that it is about. */
     row: number | null;
+    /** The module that has this row. */
+    module: number | null;
   }
 
   /** A tool. */
@@ -1571,12 +1583,16 @@ export namespace paste {
     name: Token;
     /** What there is to say of it, a sentence a line. */
     lines: Token[][];
-    /** The instructions of the open module that it concerns. */
+    /** The open module that it is about. */
+    module: number | null;
+    /** The instructions of that module that it concerns. */
     sites: needs.Site[];
+    /** For a rule, its place in the specification. */
+    url: string | null;
   }
 
   /** What a [`Clue`] is. */
-  export type ClueKind = "capability" | "extension" | "feature" | "instruction" | "symbol" | "place";
+  export type ClueKind = "capability" | "extension" | "feature" | "instruction" | "symbol" | "place" | "rule" | "binding" | "location" | "variable" | "limit" | "stage" | "version";
 }
 
 export namespace pipeline {
@@ -1848,6 +1864,8 @@ export namespace reference {
     names?: Token[];
     /** The sentences. Their plain tokens are prose, and the rest is code. */
     lines?: Token[][];
+    /** Where a specification has it. */
+    url?: string;
   }
 
   /** A part of an instruction: half of the first word, or an operand. */

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use spvlens_protocol::reflect::{Reflect, SpecConstant};
 
-use super::spec;
 use super::table::{self, FIRST_ROWS, group, link, live, number, prose, table, text};
 use crate::components::clipped;
 use crate::engine::Answer;
@@ -27,7 +26,7 @@ pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
     };
     live(move || {
         let reset = move |_| document.set(SPEC, "");
-        let reset = view! { <button class="button small reset" aria-disabled=move || spec(document).is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
+        let reset = view! { <button class="button small reset" aria-disabled=move || document.spec().is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
         let parts = table(
             &["#Id", "Name", "Type", "Value"],
             (0..count.get()).collect(),
@@ -93,14 +92,16 @@ fn field(document: Document, id: u32, constant: Memo<SpecConstant>) -> AnyView {
     let (first, id) = (constant.get_untracked(), id.to_string());
     let (default, key) = (first.default.unwrap_or_default(), id.clone());
     let typed = Memo::new(move |_| {
-        spec(document)
+        document
+            .spec()
             .into_iter()
             .find(|it| it.id == key)
             .map(|it| it.value)
     });
     let set = move |value: String| {
         let mut all = Vec::from_iter(
-            spec(document)
+            document
+                .spec()
                 .iter()
                 .filter(|it| it.id != id)
                 .map(|it| format!("{}={}", it.id, it.value)),

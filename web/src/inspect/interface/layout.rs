@@ -5,7 +5,6 @@ use spvlens_protocol::reflect::{
     BlockMap, CellKind, LayoutRule, MapBlock, MapCell, MapLine, Member, Reflect, Reflected,
 };
 
-use super::spec;
 use super::table::{self, FIRST_ROWS, group, link, list, live, number, prose, table, text};
 use crate::components::{CopyButton, Status, counted};
 use crate::engine::{Answer, Stale, use_answer};
@@ -99,7 +98,7 @@ fn body(document: Document, row: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
         Some(MapBlock {
             module: document.number(),
-            spec: spec(document),
+            spec: document.spec(),
             row,
         })
     });

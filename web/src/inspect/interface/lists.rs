@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::reflect::{
-    Argument, Binding, EntryPoint, Mention, Reflect, Reflected, Symbol, Variable,
+    Argument, Binding, EntryPoint, Heap, Mention, Reflect, Reflected, Symbol, Variable,
 };
 
 use super::table::{
@@ -119,6 +119,29 @@ fn resources(document: Document, it: &EntryPoint, first: usize) -> Vec<AnyView> 
     }
     });
     vec![all]
+}
+
+pub(super) fn heaps(document: Document, heaps: &[Heap]) -> AnyView {
+    let row = move |it: &Heap| {
+        let contents = it
+            .describe_contents()
+            .into_iter()
+            .map(|it| text("type", it));
+        vec![
+            link(document, &it.name, it.row, 0),
+            enumerant("BuiltIn", &it.builtin),
+            group("stack", contents.collect()),
+        ]
+    };
+    section(
+        "Descriptor heaps",
+        Vec::from_iter(table(
+            &["Name", "Heap", "Read as"],
+            heaps.to_vec(),
+            FIRST_ROWS,
+            row,
+        )),
+    )
 }
 
 pub(super) fn descriptors(document: Document, bindings: &[Binding]) -> AnyView {

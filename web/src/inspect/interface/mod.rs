@@ -3,23 +3,24 @@
 mod constants;
 mod layout;
 mod lists;
+mod pipeline;
 mod stages;
 mod table;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::reflect::{Reflect, Reflected, Specialization};
+use spvlens_protocol::reflect::{Reflect, Reflected};
 
 use super::views;
 use crate::components::{Diagnostics, Status};
 use crate::engine::{Answer, Stale, use_answer};
-use crate::workspace::{Document, SPEC, View};
+use crate::workspace::{Document, View};
 
 pub(super) fn pane(document: Document) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
         Some(Reflect {
             module: document.number(),
-            spec: spec(document),
+            spec: document.spec(),
             is_brief: true,
             ..Default::default()
         })
@@ -37,6 +38,7 @@ pub(super) fn pane(document: Document) -> AnyView {
             .collect();
         view! { <Diagnostics diagnostics reveal /> }.into_any()
     };
+    let laid_out = pipeline::LaidOut::new(document, answer);
     // What is typed into or opened stays in place, and the rest is drawn anew.
     let parts = vec![
         drawn(answer, move |all| lists::entry_points(document, all)),
@@ -45,11 +47,13 @@ pub(super) fn pane(document: Document) -> AnyView {
         drawn(answer, move |all| {
             lists::descriptors(document, &all.bindings)
         }),
+        drawn(answer, move |all| lists::heaps(document, &all.heaps)),
         layout::section(document, answer),
         drawn(answer, move |all| {
             lists::variables_and_symbols(document, all)
         }),
-        stages::section(document, answer),
+        stages::section(document, answer, laid_out.answer),
+        pipeline::section(laid_out, answer),
     ];
     view! {
         <section class="pane" aria-label="Interface">
@@ -70,15 +74,4 @@ fn drawn(
             .get()
             .map_or(().into_any(), |it| draw(&it.answer))
     })
-}
-
-/// The constants that the address sets.
-fn spec(document: Document) -> Vec<Specialization> {
-    let wish = |line: &str| {
-        line.split_once('=').map(|(id, value)| Specialization {
-            id: id.to_owned(),
-            value: value.to_owned(),
-        })
-    };
-    document.setting(SPEC).lines().filter_map(wish).collect()
 }

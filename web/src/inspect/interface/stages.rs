@@ -1,92 +1,85 @@
-//! Two stages together: this module's and another open file's, or two of its own.
+//! Which stages go with this module's, and whether each fits the next.
 
 use std::cmp::Reverse;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::Severity;
-use spvlens_protocol::reflect::{Connect, Connected, Connection, Joint, Reflect};
+use spvlens_protocol::pipeline::LayOut;
+use spvlens_protocol::reflect::{Connect, Connected, Connection, Joint, Reflect, Reflected};
 
-use super::spec;
-use super::table::{self, FIRST_NESTED, FIRST_ROWS, group, link, list, live, prose, table, text};
+use super::table::{
+    self, FIRST_NESTED, FIRST_ROWS, checkbox, group, link, list, live, prose, table, text,
+};
 use crate::components::{Diagnostics, Status, afresh, counted, files_in, on_pick};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{Content, Document, Origin, Stage, WITH};
 
-/// The value of the setting that compares the module with itself.
-const ITSELF: &str = "0";
-
-/// The value that compares it with nothing.
+/// The value of the setting once the visitor has chosen no other file.
 const NOTHING: &str = "none";
 
 /// So many of the other files, of at most this size, are tried for a stage that fits.
 const MAX_TRIED: (usize, f64) = (12, (4 << 20) as f64);
 
-pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
+pub(super) fn section(
+    document: Document,
+    answer: Answer<Reflect>,
+    pipeline: Answer<LayOut>,
+) -> AnyView {
     let workspace = document.workspace;
-    let stages = Memo::new(move |_| {
-        answer.latest.get().map_or(0, |it| {
-            it.answer
-                .entry_points
-                .iter()
-                .filter(|it| it.stage != "Kernel")
-                .count()
-        })
-    });
-    let other = Memo::new(move |_| document.other_stage());
-    let chosen = Memo::new(move |_| match other.get() {
-        Some(other) => other.number().to_string(),
-        None if stages.get() > 1 && document.setting(WITH) != NOTHING => ITSELF.to_owned(),
-        None => NOTHING.to_owned(),
-    });
+    let stages = Memo::new(move |_| answer.latest.get().map_or(0, |it| count_stages(&it.answer)));
+    let others = Memo::new(move |_| document.other_stages());
     Effect::new(move || {
         if stages.get() == 1 {
             spawn_local(choose_neighbouring_stage(document));
         }
     });
-    let options = move || {
-        let own = (stages.get() > 1).then(|| (ITSELF.to_owned(), "its own stages".to_owned()));
-        let others = workspace
-            .documents
-            .get()
-            .into_iter()
-            .filter(|it| *it != document);
-        let all = [(NOTHING.to_owned(), "no other stage".to_owned())]
-            .into_iter()
-            .chain(own);
-        let option = |(value, label): (String, String)| view! { <option prop:selected={chosen.get() == value} value=value.clone()>{label}</option> };
-        all.chain(others.map(|it| (it.number().to_string(), it.label.clone())))
-            .map(option)
-            .collect_view()
+    let choice = move |other: Document| {
+        let is_ticked = Signal::derive(move || others.read().contains(&other));
+        checkbox(
+            other.label.clone(),
+            is_ticked,
+            Callback::new(move |is_in| choose(document, other, is_in)),
+        )
+    };
+    let choices = move || {
+        Vec::from_iter(
+            workspace
+                .documents
+                .get()
+                .into_iter()
+                .filter(|it| *it != document)
+                .map(choice),
+        )
     };
     live(move || {
         let add = on_pick(move |files| {
-            let Some(file) = files_in(files).pop() else {
-                return;
-            };
+            let files = files_in(files);
             spawn_local(async move {
-                let added = workspace.open_file(&file.name(), file, &[document]).await;
-                document.set(WITH, &added.document.number().to_string());
+                for file in files {
+                    let added = workspace.open_file(&file.name(), file, &[document]).await;
+                    choose(document, added.document, true);
+                }
             });
         });
-        let has_no_choice = move || stages.get() < 2 && workspace.documents.read().len() < 2;
         let controls = view! {
-            <div class="actions">
-                <select aria-label="The other stage" hidden=has_no_choice on:change=move |event| document.set(WITH, &event_target_value(&event))>
-                    {options}
-                </select>
-                <label class="button small picker">"Add another stage…" <input class="visually-hidden" type="file" on:change=add /></label>
+            <div class="actions" role="group" aria-label="The other stages">
+                {choices}
+                <label class="button small picker">"Add another stage…" <input class="visually-hidden" type="file" multiple on:change=add /></label>
             </div>
         };
         let outcome = afresh(move || {
-            match other.get() {
-            Some(other) => against(document, other),
-            None if *chosen.read() == ITSELF => compared(document, None),
-            None => prose("quiet", "Add the stage before or after this one, to check outputs against inputs, and the bindings that both use.".to_owned()),
-        }
+            let others = others.get();
+            let mut parts = Vec::from_iter(others.iter().map(|&it| state_of(it)));
+            parts.extend(others.iter().all(|it| it.opened().is_some()).then(|| match others[..] {
+                [] if stages.get() < 2 => prose("quiet", "Add the stages before or after this one, to check outputs against inputs and to merge their layouts.".to_owned()),
+                [] | [_] => compared(document, others.first().map(|it| it.number())),
+                _ => live(move || pipeline.latest.get().map_or(().into_any(), |it| connections(documents_of(document, &it.request), it.answer.connections.clone()))),
+            }));
+            parts.into_any()
         });
         table::section(
-            "Two stages together",
+            "Stages together",
             if stages.get() == 0 {
                 Vec::new()
             } else {
@@ -96,12 +89,36 @@ pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
     })
 }
 
+pub(super) fn count_stages(module: &Reflected) -> usize {
+    module
+        .entry_points
+        .iter()
+        .filter(|it| it.stage != "Kernel")
+        .count()
+}
+
+/// Those of a request's modules, in its order. One that has been closed since leads to `document`.
+pub(super) fn documents_of(document: Document, request: &LayOut) -> StoredValue<Vec<Document>> {
+    let find =
+        |number: &u32| untrack(|| document.workspace.find(&number.to_string())).unwrap_or(document);
+    StoredValue::new(request.modules.iter().map(find).collect())
+}
+
+/// Puts `other` into the pipeline of `document`, or takes it out.
+fn choose(document: Document, other: Document, is_in: bool) {
+    let mut others = untrack(|| document.other_stages());
+    others.retain(|it| *it != other);
+    others.extend(is_in.then_some(other));
+    let ids = Vec::from_iter(others.iter().map(|it| it.number().to_string())).join(",");
+    document.set(WITH, if ids.is_empty() { NOTHING } else { &ids });
+}
+
 /// Until the visitor has chosen, a file from disk is compared with another that it feeds or is fed by.
 /// Nothing else is, since what the view compares goes into a shared link.
 async fn choose_neighbouring_stage(document: Document) {
     let is_from_disk = |it: &Document| it.input.origin == Origin::Disk;
     let is_undecided =
-        || untrack(|| document.other_stage().is_none() && document.setting(WITH) != NOTHING);
+        || untrack(|| document.other_stages().is_empty() && document.setting(WITH) != NOTHING);
     let mut others = document.workspace.documents.get_untracked();
     others.retain(|it| *it != document && is_from_disk(it) && is_from_disk(&document));
     // The stages of one pipeline are often named alike.
@@ -131,28 +148,24 @@ async fn choose_neighbouring_stage(document: Document) {
             .await;
         let is_fed = |it: &Connection| it.remark.is_none() || !it.variables.is_empty();
         if connected.is_ok_and(|it| it.connections.iter().any(is_fed)) && is_undecided() {
-            document.set(WITH, &other.number().to_string());
+            choose(document, other, true);
         }
     }
 }
 
-/// The comparison, once the worker holds the other module too.
-fn against(document: Document, other: Document) -> AnyView {
+/// What there is to say of reading another stage's file.
+fn state_of(other: Document) -> AnyView {
     let name = &other.label;
     match (other.input.content.get(), other.stage.get()) {
         (Content::NotStored, _) => prose(
             "caution",
-            format!("`{name}` is not open. Add it again to compare the two."),
+            format!("`{name}` is not open. Add it again to compare the stages."),
         ),
         (Content::Failed(reason), _) | (_, Stage::Failed(reason)) => {
             prose("fault", format!("`{name}` could not be read: {reason}"))
         }
         (_, Stage::Read(opened)) => {
-            let comparison = opened
-                .summary
-                .as_ref()
-                .map(|_| compared(document, Some(other.number())));
-            view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> {comparison} }.into_any()
+            view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any()
         }
         _ => prose("quiet", format!("Reading `{name}`…")),
     }
@@ -163,39 +176,47 @@ fn compared(document: Document, other: Option<u32>) -> AnyView {
         Some(Connect {
             module: document.number(),
             other,
-            spec: spec(document),
+            spec: document.spec(),
         })
     });
     let drawn = live(move || {
         let Some(Connected {
-            connections,
+            connections: all,
             diagnostics,
-            ..
         }) = answer.latest.get().map(|it| it.answer.clone())
         else {
             return ().into_any();
         };
-        let mut parts = vec![view! { <Diagnostics diagnostics /> }.into_any()];
-        parts.extend(connections.is_empty().then(|| {
-            prose(
-                "quiet",
-                "There are no two stages that pass anything to each other.".to_owned(),
-            )
-        }));
-        let first_rows = if connections.len() == 1 {
-            FIRST_ROWS
-        } else {
-            FIRST_NESTED
-        };
-        parts.extend(list(connections, FIRST_NESTED, move |it| {
-            connection(document, it, first_rows)
-        }));
-        parts.into_any()
+        view! { <Diagnostics diagnostics /> {connections(StoredValue::new(vec![document]), all)} }
+            .into_any()
     });
     view! { <Status progress=answer.progress /> {drawn} }.into_any()
 }
 
-fn connection(document: Document, it: &Connection, first_rows: usize) -> AnyView {
+/// A joint's row is in one of `documents`.
+fn connections(documents: StoredValue<Vec<Document>>, all: Vec<Connection>) -> AnyView {
+    if all.is_empty() {
+        return prose(
+            "quiet",
+            "There are no two stages that pass anything to each other.".to_owned(),
+        );
+    }
+    let first_rows = if all.len() == 1 {
+        FIRST_ROWS
+    } else {
+        FIRST_NESTED
+    };
+    list(all, FIRST_NESTED, move |it| {
+        connection(documents, it, first_rows)
+    })
+    .into_any()
+}
+
+fn connection(
+    documents: StoredValue<Vec<Document>>,
+    it: &Connection,
+    first_rows: usize,
+) -> AnyView {
     let joints = || it.variables.iter().chain(&it.conflicts);
     let verdict = |severity: Option<Severity>, words: &str| match severity {
         Some(Severity::Error) => text("verdict fault", words),
@@ -204,9 +225,10 @@ fn connection(document: Document, it: &Connection, first_rows: usize) -> AnyView
         None => text("verdict good", words),
     };
     let row = move |it: &Joint| {
-        let name = it.row.map_or_else(
+        let document = documents.read_value().get(it.file as usize).copied();
+        let name = it.row.zip(document).map_or_else(
             || text("formula", &it.name),
-            |row| link(document, &it.name, row, 0),
+            |(row, document)| link(document, &it.name, row, 0),
         );
         vec![
             verdict(it.severity, it.severity.map_or("ok", Severity::name)),

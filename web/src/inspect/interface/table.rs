@@ -86,10 +86,20 @@ pub(super) fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
     view! { <div class=class>{parts}</div> }.into_any()
 }
 
+/// One of several things that can be ticked.
+pub(super) fn checkbox(label: String, is_ticked: Signal<bool>, tick: Callback<bool>) -> AnyView {
+    view! { <label class="switch"><input type="checkbox" prop:checked=is_ticked on:change=move |event| tick.run(event_target_checked(&event)) />{label}</label> }.into_any()
+}
+
 /// A name that leads to its instruction, as a member so many structs deep.
 pub(super) fn link(document: Document, name: &str, row: u32, depth: usize) -> AnyView {
     let current = move || (document.view.selected.get() == Some(row)).then_some("true");
-    view! { <button class="name" style=("--depth", depth.to_string()) aria-current=current on:click=move |_| document.step_to(row)>{name.to_owned()}</button> }.into_any()
+    // Another stage of the pipeline is another document.
+    let go = move |_| match document.workspace.shown.get_untracked() == Some(document) {
+        true => document.step_to(row),
+        false => document.show_row(row, None),
+    };
+    view! { <button class="name" style=("--depth", depth.to_string()) aria-current=current on:click=go>{name.to_owned()}</button> }.into_any()
 }
 
 /// An enumerant of `kind`, which leads to the Reference.

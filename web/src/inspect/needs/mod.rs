@@ -1,8 +1,10 @@
 //! Requirements: what a module needs and why, what to enable, and where it runs.
 
 mod chain;
-mod plan;
-mod profiles;
+mod failures;
+mod limits;
+pub(super) mod plan;
+pub(super) mod profiles;
 mod project;
 
 use leptos::prelude::*;
@@ -28,6 +30,7 @@ pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
             module: document.number(),
             host: document.workspace.profiles.host(),
             look: document.look(),
+            spec: document.spec(),
             plan_only: false,
         })
     };
@@ -56,8 +59,28 @@ fn report(document: Document, needed: &Needed) -> AnyView {
     let comes_first = untrack(|| !document.workspace.profiles.host().files.is_empty());
     let verdicts = |is_first| {
         (!is_kernel && is_first == comes_first)
-            .then(|| profiles::verdicts(Some(document), &needed.profiles))
+            .then(|| view! { {profiles::verdicts(Some(document), &needed.profiles)} {limits::conditions(document, &needed.conditions)} })
     };
+    let supplied = needed.profiles.first().filter(|_| comes_first);
+    let bars = limits::limits(
+        document,
+        needed.limits.clone(),
+        &needed.profiles,
+        supplied,
+        needed.enable.api.to_string(),
+    );
+    let spec = Vec::from_iter(
+        untrack(|| document.spec())
+            .iter()
+            .map(|it| format!("`{} = {}`", it.id, it.value)),
+    );
+    let specialized = (!spec.is_empty()).then(|| {
+        let text = format!(
+            "This is with the constants that are set under Interface: {}.",
+            spec.join(", ")
+        );
+        finding("note", view! { <Prose text /> }.into_any())
+    });
     document.view.uses_profiles.set_value(!is_kernel);
     let unchecked = (is_kernel && comes_first).then(|| {
         let text = "This is an OpenCL kernel. The devices and profiles are Vulkan's, so it is checked against none of them.";
@@ -69,8 +92,10 @@ fn report(document: Document, needed: &Needed) -> AnyView {
     view! {
         <Diagnostics diagnostics=needed.diagnostics.clone() reveal />
         {unchecked}
+        {specialized}
         {verdicts(true)}
         {plan::plan(&needed.enable, true)}
+        {bars}
         {list("Capabilities", &needed.capabilities)}
         {list("Features without a capability", &needed.features)}
         {list("Extensions", &needed.extensions)}
@@ -99,6 +124,7 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
     let answer = use_answer(document.connection(), Stale::Drop, move || {
         is_due.get().then(|| Needs {
             module,
+            spec: document.spec(),
             plan_only: true,
             ..Default::default()
         })

@@ -9,7 +9,7 @@ use crate::components::{CopyButton, Prose};
 use crate::route::Tool;
 
 /// With `has_chains`, each reason leads to the requirement of that name.
-pub(super) fn plan(plan: &Plan, has_chains: bool) -> AnyView {
+pub(crate) fn plan(plan: &Plan, has_chains: bool) -> AnyView {
     let c = (!plan.c.is_empty()).then(|| {
         view! { <details class="c"><summary>"As C, for " <code>"vkCreateDevice"</code></summary> <pre tabindex="0">{plan.c.clone()}</pre></details> }
     });
@@ -28,7 +28,7 @@ pub(super) fn plan(plan: &Plan, has_chains: bool) -> AnyView {
 
 fn step(step: &Step, has_chains: bool) -> AnyView {
     let name = match step.kind {
-        StepKind::Obstacle | StepKind::Condition => {
+        StepKind::Obstacle | StepKind::Unknown | StepKind::Condition => {
             view! { <Prose text=step.name.clone() /> }.into_any()
         }
         _ => view! { <code class="tokens"><a href=step.term.as_ref().map(|term| Tool::Reference.link(term))>{step.name.clone()}</a></code> }.into_any(),
@@ -39,10 +39,11 @@ fn step(step: &Step, has_chains: bool) -> AnyView {
     let reasons = step
         .wanted_by
         .iter()
+        .filter(|name| !step.repeats(name))
         .map(|name| (name.clone(), format!("for {name}")))
         .chain(own);
     let reason = |(name, label): (String, String)| {
-        match has_chains {
+        match has_chains && step.kind != StepKind::Limit {
         true => view! { <button class="place" on:click=move |event| show_chain(&event, &name)>{label}</button> }.into_any(),
         false => view! { <small class="quiet">{label}</small> }.into_any(),
     }

@@ -40,7 +40,7 @@ pub(super) fn controls(profiles: Profiles, inbox: Inbox) -> AnyView {
 }
 
 /// With a `document`, what is lacking leads to its instruction there.
-pub(super) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
+pub(crate) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
     let lack = move |lack: &Lack| {
         let site = document
             .zip(lack.site.as_ref())
@@ -67,7 +67,7 @@ pub(super) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
             {fits.first().and_then(|it| it.invalid.clone()).map(|why| invalid(document, why))}
             {fits.first().and_then(|it| it.cannot_tell.clone()).map(cannot_tell)}
             <ul>{fits.iter().map(verdict).collect_view()}</ul>
-            <p class="quiet">"This compares versions, features and extensions, not limits or formats. Drop the file that " <code>"vulkaninfo --json"</code> " writes to check a device."</p>
+            <p class="quiet">"Drop the file that " <code>"vulkaninfo --json"</code> " writes to check a device."</p>
         </section>
     }
     .into_any()

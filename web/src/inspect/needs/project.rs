@@ -9,6 +9,7 @@ use spvlens_protocol::needs::{PROJECT_PAGE, Tabulate, Tabulated, TabulatedFile};
 use spvlens_protocol::validate;
 use web_sys::Blob;
 
+use super::failures::{NAMED_FILES, failures};
 use super::{plan, profiles};
 use crate::components::{
     Diagnostics, Failure, Intro, Prose, Status, afresh, counted, download, files_in, finding,
@@ -32,6 +33,8 @@ const MAX_ABSENT_NAMES: usize = 5;
 struct Window {
     skipped_files: RwSignal<u32>,
     skipped_profiles: RwSignal<usize>,
+    /// The name of the profile whose failures lead.
+    profile: RwSignal<String>,
 }
 
 pub(crate) fn project_page(workspace: Workspace, inbox: Inbox) -> AnyView {
@@ -59,6 +62,7 @@ fn ProjectPage(workspace: Workspace, project: Project, inbox: Inbox) -> impl Int
         host: workspace.profiles.host(),
         skipped: window.skipped_files.get(),
         problems_only: problems_only.get(),
+        named_files: Some(NAMED_FILES),
         ..Default::default()
     };
     let (total, has_rows) = (
@@ -205,12 +209,17 @@ fn results(
     } else {
         counted(count, "file")
     };
+    let summary = Tabulated {
+        profiles: table.profiles.clone(),
+        failures: table.failures.clone(),
+        faulty: table.faulty.clone(),
+        ..Default::default()
+    };
+    let show = Callback::new(move |path| open(workspace, project, path, View::Requirements));
+    let lead = move || failures(&summary, window.profile, show);
     view! {
         <Diagnostics diagnostics=table.diagnostics.clone() />
-        <div class="together">
-            <div>{table.plans.iter().map(|it| plan::plan(it, false)).collect_view()}</div>
-            {profiles::verdicts(None, &table.profiles)}
-        </div>
+        {lead}
         <section class="panel sheet" aria-label="Files">
             <header>
                 <h2>{title}</h2>
@@ -227,8 +236,21 @@ fn results(
                 </table>
             </div>
         </section>
+        <div class="together">
+            <div>{table.plans.iter().map(|it| plan::plan(it, false)).collect_view()}</div>
+            {profiles::verdicts(None, &table.profiles)}
+        </div>
     }
     .into_any()
+}
+
+fn open(workspace: Workspace, project: Project, path: String, view: View) {
+    spawn_local(async move {
+        if let Some(document) = workspace.open_from_project(project, &path).await {
+            document.set_view(view);
+            document.show();
+        }
+    })
 }
 
 fn row(
@@ -238,15 +260,7 @@ fn row(
     profiles: Range<usize>,
 ) -> AnyView {
     let path = StoredValue::new(file.name.clone());
-    let open = move |view| {
-        let path = path.get_value();
-        spawn_local(async move {
-            if let Some(document) = workspace.open_from_project(project, &path).await {
-                document.set_view(view);
-                document.show();
-            }
-        })
-    };
+    let open = move |view| open(workspace, project, path.get_value(), view);
     let verdict = |index| match file.lacking.get(index).map(Vec::as_slice) {
         None => view! { <td></td> }.into_any(),
         Some(lacking) => {

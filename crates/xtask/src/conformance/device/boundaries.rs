@@ -10,11 +10,12 @@ use crate::tools::Run;
 
 const TABLE: &str = include_str!("../../../data/boundaries.tsv");
 
-/// What every shader starts with, after its `N`.
-const EXTENSIONS: [&str; 3] = [
-    "GL_EXT_mesh_shader",
-    "GL_KHR_shader_subgroup_clustered",
-    "GL_EXT_shared_memory_block",
+/// The extensions that shaders of some stages get.
+const EXTENSIONS: [(&str, &str); 4] = [
+    ("comp", "GL_KHR_shader_subgroup_clustered"),
+    ("comp", "GL_EXT_shared_memory_block"),
+    ("task", "GL_EXT_mesh_shader"),
+    ("mesh", "GL_EXT_mesh_shader"),
 ];
 
 /// glslang has limits of its own, which must not come first.
@@ -57,12 +58,11 @@ pub(super) fn all(bench: &Workbench<'_>, profile: &Value) -> Result<Vec<Boundary
         for (is_past, amount) in [(false, value), (true, value + step.parse::<i64>()?)] {
             let mut files = Vec::new();
             for (stage, body) in cells.clone().filter_map(|it| it.split_once(": ")) {
-                let extensions =
-                    String::from_iter(EXTENSIONS.map(|it| format!("#extension {it} : enable\n")));
-                let text = format!(
-                    "#version 460\n{extensions}#define N ({amount})\n{}\n",
-                    body.replace("\\n", "\n")
+                let extensions = EXTENSIONS.iter().filter(|it| it.0 == stage);
+                let extensions = String::from_iter(
+                    extensions.map(|it| format!("#extension {} : enable\n", it.1)),
                 );
+                let text = format!("#version 460\n{extensions}#define N ({amount})\n{body}\n");
                 let source = bench.write(&format!("limit{row}-{is_past}.{stage}"), text)?;
                 let module = source.with_added_extension("spv");
                 let mut glslang = bench.tool("glslang");

@@ -88,16 +88,8 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64) -> Result<()
     }
     let counts = Vec::from_iter(counts.iter().map(|(what, count)| format!("{count} {what}")));
     println!("device: {}", counts.join(", "));
-    faults.iter().for_each(|it| eprintln!("{it}"));
-    fs::write(
-        "/tmp/objections.txt",
-        format!(
-            "{:#?}",
-            Vec::from_iter(trials.iter().map(|it| &it.name).zip(&objections))
-        ),
-    )?; // DEBUG
     conclude(&faults)?;
-    messages::check(&bench, &lavapipe, &trials, &objections)?;
+    messages::check(&asker, &lavapipe, &trials, &objections)?;
     ash::check(&bench, &trials)
 }
 
@@ -166,6 +158,8 @@ impl Asker<'_> {
             .filter_map(|it| it["structure"].as_str());
         if reply["c"] == "" {
             Some("without a layout")
+        } else if !items(&reply["heaps"]).is_empty() {
+            Some("with descriptor heaps, which the host must map")
         } else {
             structs
                 .any(|it| !self.headers.contains(it))
@@ -238,7 +232,8 @@ fn compare(trial: &Trial, objections: &[Objection]) -> Result<&'static str, Stri
         let mut rows = DIFFERENCES
             .lines()
             .filter_map(|it| it.strip_prefix(verdict)?.split('\t').nth(1));
-        rows.any(|words| text.contains(words))
+        let text = format!("{} {text}", trial.name);
+        rows.any(|words| words.split(' ').all(|it| text.contains(it)))
     };
     if objections.iter().any(|it| it.id == "harness") {
         return Err("the harness failed".to_owned());
