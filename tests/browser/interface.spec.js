@@ -61,7 +61,7 @@ test("a value that does not fit is refused and stays typed, and an undefined res
 
 test("two stages are held against each other", async ({ page }) => {
   await open(page, fixture("interface/scene.frag.spv"), "Interface");
-  const stages = part(page, "Two stages together");
+  const stages = part(page, "Stages together");
   await stages.getByLabel("Add another stage").setInputFiles({ name: "scene.vert.spv", mimeType: "application/octet-stream", buffer: fixture("interface/scene.vert.spv") });
   await expect(stages).toContainText("Vertex main → Fragment main");
   await expect(stages.getByRole("row", { name: "inShadow" })).toContainText(/error.*location 7.*no output is there/);

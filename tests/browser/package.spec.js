@@ -76,6 +76,20 @@ test("validate takes spirv-val's flags, and throws only for a wrong call", () =>
   expect([layouts, foreign, refusal, runs]).toEqual([[false, true], false, "unknown-name", [false, false, false]]);
 });
 
+test("it lays out a pipeline and explains a message", () => {
+  const paths = ["vert", "geom", "frag"].map((stage) => inCheckout(`tests/fixtures/device/scene/scene.${stage}.spv`));
+  const [bindings, value, clue] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, files] = [await load(), ${JSON.stringify(paths)}.map((path) => readFileSync(path))];
+    const pipeline = engine.pipeline(files, { constants: { EXPOSURE: 2 } });
+    console.log(pipeline.bindings.map((it) => [it.set, it.binding, it.stages.length]));
+    console.log(pipeline.specializations[0].value);
+    console.log(engine.explain("error: nothing is at Set 0, Binding 3", files)[0]);`);
+  expect([bindings, value]).toEqual([[[0, 0, 2], [0, 3, 1], [2, 1, 1]], "2.0"]);
+  expect(clue).toMatchObject({ kind: "binding", module: 2 });
+});
+
 test("its types are exact", () => {
   writeFileSync(
     join(folder, "user.ts"),

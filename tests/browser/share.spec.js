@@ -82,7 +82,7 @@ test("a selected range survives sharing and a reload", async ({ page }) => {
 });
 
 test("a link holds only what the view uses, and the dialog names each file", async ({ page }) => {
-  const stages = page.getByRole("region", { name: "Two stages together" });
+  const stages = page.getByRole("region", { name: "Stages together" });
   await page.goto("#/inspect");
   await paste(page, 'OpEntryPoint Vertex %main "secret"');
   await expect(heading(page)).toHaveText("pasted text");
@@ -91,7 +91,7 @@ test("a link holds only what the view uses, and the dialog names each file", asy
   await choose(page, "scene.frag.spv", fixture("interface/scene.frag.spv"));
   await expect(heading(page)).toHaveText("scene.frag.spv");
   await showView(page, "Interface");
-  await expect(stages).toContainText("Add the stage before or after");
+  await expect(stages).toContainText("Add the stages before or after");
   const alone = await share(page);
   expect(alone.files).toEqual(["scene.frag.spv"]);
   const first = await elsewhere(page, alone.link);
@@ -107,7 +107,7 @@ test("a link holds only what the view uses, and the dialog names each file", asy
   await expect(second.locator("main")).toContainText("Vertex main → Fragment main");
   await expect(fileTabs(second)).toHaveText(both.files);
 
-  await page.getByRole("checkbox", { name: "scene.frag.spv" }).uncheck();
+  await page.getByRole("dialog").getByRole("checkbox", { name: "scene.frag.spv" }).uncheck();
   await expect(page.getByRole("dialog")).toContainText("and 1 file,");
   const third = await elsewhere(page, await page.getByRole("textbox", { name: "Link" }).inputValue());
   await expect(third.locator("main")).toContainText("Add the stage before or after");

@@ -196,7 +196,7 @@ test("the current tab is in view", async ({ page }) => {
 });
 
 test("a recompiled file takes the old one's place, also as the other stage", async ({ page }) => {
-  const stages = page.getByRole("region", { name: "Two stages together" });
+  const stages = page.getByRole("region", { name: "Stages together" });
   await page.goto("#/inspect");
   await dropPaths(page, onDisk("scene.frag.spv", fixture("interface/scene.frag.spv")), onDisk("scene.vert.spv", fixture("interface/scene.vert.spv")));
   await showView(page, "Interface");

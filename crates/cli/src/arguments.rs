@@ -55,7 +55,7 @@ pub(crate) enum Command {
     #[command(after_help = examples(&["pipeline scene.vert.spv scene.frag.spv", "pipeline --c blur.comp.spv --spec 0=64"]))]
     Pipeline(Pipeline),
     /// Say what a message from a validation layer, a driver or a linker means
-    #[command(after_help = examples(&["explain layer.log --with scene.frag.spv", "explain <<< VUID-RuntimeSpirv-x-06432"]))]
+    #[command(after_help = examples(&["explain layer.log --with scene.frag.spv", "explain --json linker.log"]))]
     Explain(Explain),
     /// Look up a SPIR-V name or number
     #[command(after_help = examples(&["query 4460", "query Capability:int64"]))]
@@ -139,7 +139,7 @@ pub(crate) struct Needs {
     #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
     pub(crate) spec: Vec<Specialization>,
     /// Print only the summary and the files that get no yes
-    #[arg(long, conflicts_with = "c")]
+    #[arg(long, conflicts_with_all = ["c", "csv"])]
     pub(crate) failures: bool,
     /// Print one JSON object for each file
     #[arg(long, group = "form")]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use spvlens_engine::{Engine, ReadModule, SizeLimit};
-use spvlens_protocol::paste::{Clue, Explained};
+use spvlens_protocol::paste::{Clue, ClueKind, Explained};
 
 use crate::arguments;
 use crate::failure::Done;
@@ -61,10 +61,13 @@ fn clue(it: &Clue, files: &[String], out: &mut dyn Write) -> io::Result<()> {
     let file = it
         .module
         .map(|number| format!(" in {}", files[number as usize]));
+    // Their names say what they are.
+    let kind = (!matches!(it.kind, ClueKind::Binding | ClueKind::Location))
+        .then(|| format!("{} ", it.kind));
     writeln!(
         out,
-        "{} {}{}",
-        it.kind,
+        "{}{}{}",
+        kind.unwrap_or_default(),
         it.name.text,
         file.unwrap_or_default()
     )?;

@@ -113,7 +113,12 @@ fn print_group(group: &Group, indent: &str, out: &mut dyn Write) -> io::Result<(
         .lines
         .iter()
         .map(|line| line.iter().map(|piece| &*piece.text).collect());
-    print_lines(&group.title, names.into_iter().chain(lines), indent, out)
+    print_lines(
+        &group.title,
+        names.into_iter().chain(lines).chain(group.url.clone()),
+        indent,
+        out,
+    )
 }
 
 /// The first line follows the title, and the others stand under it.

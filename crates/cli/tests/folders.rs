@@ -51,6 +51,11 @@ fn files(tree: &TempDir) -> (i32, Vec<String>) {
     (done.status, names.collect())
 }
 
+/// The lines after the summary.
+fn rows(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().skip_while(|it| !it.is_empty()).skip(1)
+}
+
 #[test]
 fn a_linked_folder_is_followed_once_and_cycles_end() {
     let tree = tree();
@@ -113,7 +118,7 @@ fn what_cannot_be_read_has_its_row_and_the_project_gets_no_yes() {
     let [text, json, csv] = [&[][..], &["--json"], &["--csv"]]
         .map(|form| needs(&tree, &[form, &["--profile", "2024"]].concat()));
     for (index, name) in unread.iter().enumerate() {
-        let line = text.out.lines().nth(index).unwrap();
+        let line = rows(&text.out).nth(index).unwrap();
         assert!(
             line.starts_with(&format!("{name}: cannot tell: ")),
             "{line}"
@@ -145,7 +150,7 @@ fn so_does_a_file_or_a_folder_without_permission() {
     ] {
         let done = run_without_root(&["needs", folder], tree.path(), "");
         assert_eq!(done.status, 2);
-        for (name, line) in names.iter().zip(done.out.lines().chain([""; 2])) {
+        for (name, line) in names.iter().zip(rows(&done.out).chain([""; 2])) {
             assert!(
                 line.starts_with(&format!("{name}: cannot tell")) && line.contains("denied"),
                 "{}",

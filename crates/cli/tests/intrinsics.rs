@@ -70,3 +70,30 @@ fn the_passes_of_a_hook_file_may_define_one_macro_differently() {
     assert_eq!((outcome.status, outcome.err.as_str()), (0, ""));
     assert!(outcome.out.starts_with("line 9: times, in pass 2\n"));
 }
+
+#[test]
+fn widths_are_held_against_the_rules_for_modules() {
+    let odd = run(&["intrinsics", "intrinsics/odd-width.comp"], "");
+    assert!(
+        odd.status == 1 && odd.err.contains("8, 16, 32 or 64 bits"),
+        "{}",
+        odd.err
+    );
+    let mode = run(&["intrinsics", "intrinsics/mode-width.comp"], "").out;
+    assert!(
+        mode.contains("shaderRoundingModeRTZFloat64") && !mode.contains("Float32"),
+        "{mode}"
+    );
+}
+
+#[test]
+fn a_declaration_brings_its_mode_its_capabilities_and_its_version() {
+    let declared = |name| run(&["declare", name], "").out;
+    assert!(declared("OpBeginInvocationInterlockEXT").contains("\nspirv_execution_mode("));
+    assert!(declared("OpSetMeshOutputsEXT").contains("SPIR-V 1.4"));
+    let dot = declared("OpSDot");
+    assert!(
+        dot.contains("[6019, 6016]") && dot.contains("[6019, 6018]"),
+        "{dot}"
+    );
+}

@@ -1,6 +1,8 @@
 //! Plans and profiles. The expected names are vk.xml's.
 
-use spvlens_device::{Api, Demand, Lack, Profile, StepKind, opencl_plan, profiles, vulkan_plan};
+use spvlens_device::{
+    Api, Demand, Demands, Lack, Profile, StepKind, opencl_plan, profiles, vulkan_plan,
+};
 use spvlens_grammar::{Environment, Extension, Kind, Version};
 
 const PHONE: &str = include_str!("../../../tests/fixtures/profiles/phone.json");
@@ -28,7 +30,12 @@ fn demands(names: &str) -> Vec<Demand> {
 }
 
 fn plan(names: &str, minor: Option<u8>) -> String {
-    let plan = vulkan_plan(&Vec::from_iter(&demands(names)), minor);
+    let plan = vulkan_plan(
+        &Vec::from_iter(&demands(names)),
+        &Default::default(),
+        minor,
+        None,
+    );
     let steps = plan.steps.iter().map(|step| {
         let structure = step
             .structure
@@ -44,7 +51,7 @@ fn plan(names: &str, minor: Option<u8>) -> String {
 
 /// The one profile that these files and names choose.
 fn profile(files: &[&str], names: &[String]) -> Profile {
-    let (mut found, faults) = profiles(files, names, false).unwrap();
+    let (mut found, faults) = profiles(files, names, &[]).unwrap();
     assert_eq!((found.len(), faults), (1, vec![]));
     found.remove(0)
 }
@@ -54,9 +61,10 @@ fn host(files: &[&str]) -> Profile {
 }
 
 fn lacks(profile: &Profile, names: &str) -> Vec<Lack> {
-    profile.lacking(&Vec::from_iter(
-        demands(names).into_iter().map(|it| (it, None)),
-    ))
+    profile.lacking(&Demands {
+        list: demands(names).into_iter().map(|it| (it, None)).collect(),
+        ..Demands::default()
+    })
 }
 
 /// What would do for each demand that is not met.
@@ -110,7 +118,7 @@ fn the_version_follows_from_the_header_and_from_what_no_extension_gives() {
     );
     assert_eq!(
         plan("1.0 GroupNonUniformVote", None),
-        "Vulkan 1.1, SubgroupProperties::subgroupSupportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT"
+        "Vulkan 1.1, SubgroupProperties::supportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT"
     );
 }
 
@@ -125,7 +133,7 @@ fn all_that_vulkan_lists_can_be_enabled() {
             .chain(Environment::Vulkan.extensions().map(Into::into))
             .map(Demand::of_item),
     );
-    let steps = vulkan_plan(&Vec::from_iter(&all), Some(4)).steps;
+    let steps = vulkan_plan(&Vec::from_iter(&all), &Default::default(), Some(4), None).steps;
     assert_eq!(
         Vec::from_iter(
             steps
@@ -154,6 +162,7 @@ fn a_kernel_gets_a_version_and_conditions() {
         [
             "`CL_DEVICE_IL_VERSION` lists SPIR-V 1.0",
             "`cl_khr_fp16`",
+            "`CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`, on a device of OpenCL 3.0 or later",
             "`CL_DEVICE_DOUBLE_FP_CONFIG` != 0 or `cl_khr_fp64`"
         ]
     );
@@ -231,7 +240,7 @@ fn the_roadmap_is_built_in() {
         .is_empty()
     );
     assert!(
-        profiles(&[], &["2025".to_owned()], false)
+        profiles(&[], &["2023".to_owned()], &[])
             .unwrap_err()
             .contains("VP_KHR_roadmap_2024")
     );
@@ -255,7 +264,7 @@ fn a_fault_in_a_file_has_its_cause_and_spoils_no_other() {
                 text,
             ],
             &[],
-            false,
+            &[],
         )
         .unwrap();
         assert!(
@@ -274,7 +283,7 @@ fn a_value_of_the_wrong_kind_is_named_in_a_warning() {
         let file = format!(
             r#"{{"capabilities": {{"a": {block}}}, "profiles": {{"VP_A": {{"api-version": "1.1.0", "capabilities": ["a"]}}}}}}"#
         );
-        profiles(&[&file], &[], false).unwrap().1
+        profiles(&[&file], &[], &[]).unwrap().1
     };
     let feature = |value| {
         format!(r#"{{"features": {{"VkPhysicalDeviceFeatures": {{"shaderInt64": {value}}}}}}}"#)

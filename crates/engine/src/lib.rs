@@ -45,7 +45,7 @@ pub use inspect::{Assembly, Disassembly};
 pub use intrinsics::{check, declare};
 pub use mangle::{HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
-pub use parts::{Answerer, Part};
+pub use parts::{Answerer, Part, ReplyForm};
 pub use pipeline::{ReadModule, lay_out_files};
 pub use reference::{browse, search};
 pub use reflect::{HostStructs, Interface, UNKNOWN_SPEC_ID};

@@ -1,5 +1,6 @@
 //! Which code answers which request. No part refers to another, so a build can download each apart.
 
+use serde::Serialize;
 use spvlens_container::{is_binary, load_binary, load_with_names};
 use spvlens_module::Contents;
 use spvlens_protocol::RefusalCode::{BadLink, BadRequest, NoSuchRow, UnknownName};
@@ -15,7 +16,19 @@ use crate::{
 };
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
-pub type Answerer = fn(&mut Engine, &Request, Contents<'_>) -> Result<Reply, Refusal>;
+pub type Answerer<F> = fn(&mut Engine, &Request, Contents<'_>) -> Result<F, Refusal>;
+
+/// What answers are turned into. One that serializes them links the code for a part's own answers alone.
+pub trait ReplyForm {
+    /// `variant` is the one of [`Reply`] that holds such an answer.
+    fn of<A: Serialize>(answer: A, variant: fn(Box<A>) -> Reply) -> Self;
+}
+
+impl ReplyForm for Reply {
+    fn of<A>(answer: A, variant: fn(Box<A>) -> Reply) -> Self {
+        variant(Box::new(answer))
+    }
+}
 
 impl Engine {
     /// The reply to `request`. `bytes` are the file that comes with it, if it takes one.
@@ -53,16 +66,16 @@ macro_rules! routes {
 
             /// The part's code. Evaluated in a constant, this links no other part.
             #[allow(unused_variables, reason = "not every part needs the engine and the file")]
-            pub const fn answerer(self) -> Answerer {
+            pub const fn answerer<F: ReplyForm>(self) -> Answerer<F> {
                 match self {$(
                     Self::$part => {
-                        fn answer(
+                        fn answer<F: ReplyForm>(
                             $engine: &mut Engine,
                             request: &Request,
                             $file: Contents<'_>,
-                        ) -> Result<Reply, Refusal> {
+                        ) -> Result<F, Refusal> {
                             match request {
-                                $(Request::$name($request) => Ok(Reply::$name(Box::new($answer))),)*
+                                $(Request::$name($request) => Ok(F::of($answer, Reply::$name)),)*
                                 _ => Err(BadRequest.because("another part answers that request")),
                             }
                         }

@@ -4,7 +4,7 @@ mod open;
 
 use open::{Module, fixture, joined, text};
 use spvlens_engine::Engine;
-use spvlens_protocol::paste::{Destination, Recognize, Recognized};
+use spvlens_protocol::paste::{ClueKind, Destination, Recognize, Recognized};
 use spvlens_protocol::share::{Bundle, BundledFile, FileRole, Unpack};
 use spvlens_protocol::{RefusalCode, Reply};
 
@@ -102,6 +102,7 @@ fn a_message_has_its_names_and_places_explained() {
     let against = Module::fixture("reports/log-byte-offset.spv").ask(Recognize {
         text: message.to_owned(),
         module: Some(0),
+        others: Vec::new(),
     });
     let mut all = Vec::new();
     for clue in recognized(message).clues.iter().chain(&against.clues) {
@@ -132,7 +133,8 @@ fn a_message_that_quotes_code_is_still_a_message() {
         assert!(
             alone
                 .clues
-                .first()
+                .iter()
+                .find(|it| it.kind != ClueKind::Rule)
                 .is_some_and(|it| it.name.text.ends_with("Int64")),
             "{message}"
         );
@@ -142,8 +144,15 @@ fn a_message_that_quotes_code_is_still_a_message() {
         let against = module.ask(Recognize {
             text: message.to_owned(),
             module: Some(0),
+            others: Vec::new(),
         });
-        let first_site = against.clues[0].sites[0].row.index;
+        let first_site = against
+            .clues
+            .iter()
+            .find_map(|it| it.sites.first())
+            .unwrap()
+            .row
+            .index;
         assert_eq!(against.offers[0].row, Some(first_site), "{message}");
     }
 }

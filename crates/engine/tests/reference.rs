@@ -135,7 +135,7 @@ fn an_instruction_says_what_the_host_must_enable() {
         ("OpLoad", ""),
         (
             "SPV_KHR_linkonce_odr",
-            "Vulkan: Not allowed as of header version 341: vk.xml does not list it\nOpenCL: cl_khr_spirv_linkonce_odr",
+            "Vulkan: Not allowed as of header version 366: vk.xml does not list it\nOpenCL: cl_khr_spirv_linkonce_odr",
         ),
     ] {
         assert_eq!(in_environments(term), expected);
@@ -270,7 +270,7 @@ fn a_number_is_also_read_as_a_word_of_a_module() {
 fn the_list_for_vulkan_holds_no_extension_that_only_opencl_has() {
     let lists = ask("Extension: env=vulkan").lists;
     let names: Vec<_> = lists[0].text.lines().collect();
-    assert_eq!(names.len(), 103);
+    assert_eq!(names.len(), 115);
     assert!(
         names.contains(&"SPV_KHR_untyped_pointers") && !names.contains(&"SPV_KHR_linkonce_odr")
     );

@@ -36,7 +36,6 @@ const INCORPORATED: &[(u8, &str)] = &[
 /// insists. Those for physical storage buffers are left out: they name 1.3, but Vulkan 1.0 offers them.
 #[rustfmt::skip]
 const LOWEST_VERSIONS: &[(u8, bool, &[&str])] = &[
-    (1, false, &["SPV_QCOM_subgroup_size"]),
     (2, false, &["SPV_KHR_float_controls2"]),
     (3, true, &["SPV_KHR_vulkan_memory_model", "SPV_QCOM_cooperative_matrix_conversion"]),
     (3, false, &[

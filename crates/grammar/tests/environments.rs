@@ -18,7 +18,7 @@ fn the_lists_are_whole() {
     };
     assert_eq!(
         (capabilities(Vulkan), Vulkan.extensions().count()),
-        (182, 103)
+        (203, 115)
     );
     assert_eq!(
         (capabilities(OpenCl), OpenCl.extensions().count()),

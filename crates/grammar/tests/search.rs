@@ -272,7 +272,7 @@ fn a_host_name_finds_what_it_unlocks() {
 
 #[test]
 fn filters_narrow_a_search() {
-    assert_eq!(found("Extension: env=vulkan").len(), 103);
+    assert_eq!(found("Extension: env=vulkan").len(), 115);
     assert_eq!(found("Extension: ENV:llvm-opencl").len(), 75);
     assert_eq!(found("Extension: env=vulkan env=llvm-vulkan").len(), 77);
     assert_eq!(found("Extension: version=new-1.4").len(), 4);

@@ -1,7 +1,11 @@
 //! The rows of `rules.tsv`, from which [`Rule`] and the types of its parameters are generated.
 
 #[cfg(test)]
+mod case;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod usage_tests;
 
 use spvlens_grammar::Version;
 use spvlens_grammar::enumerants::{Capability, ExecutionMode, ExecutionModel};

@@ -86,7 +86,12 @@ fn stages_differ_in_what_their_types_do_not_name() {
                 "%own = OpTypeArray %wide %two"
             )
         ]),
-        ["error rate-mismatch"]
+        // Neither has the modes of tessellation.
+        [
+            "error rate-mismatch",
+            "error mode-mismatch",
+            "error mode-mismatch"
+        ]
     );
     assert!(
         between([patches, ("Fragment", "Input", "%own = OpTypeBool")])[0]

@@ -24,3 +24,54 @@ pub(crate) fn whole_vuid(id: &str) -> String {
         _ => format!("VUID-{id}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::explain_rule;
+
+    /// The five digits at the end of each string in the folder's files that looks like a VUID.
+    fn cited(folder: &Path) -> Vec<String> {
+        let of_file = |path: &Path| {
+            let text = fs::read_to_string(path).unwrap();
+            let ends = text
+                .split('"')
+                .filter_map(|it| Some(it.rsplit_once('-')?.1));
+            Vec::from_iter(
+                ends.filter(|it| it.len() == 5 && it.parse::<u32>().is_ok())
+                    .map(str::to_owned),
+            )
+        };
+        let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+        paths
+            .flat_map(|it| {
+                if it.is_dir() {
+                    cited(&it)
+                } else {
+                    of_file(&it)
+                }
+            })
+            .collect()
+    }
+
+    #[test]
+    fn each_rule_that_is_cited_is_explained() {
+        let mut numbers = cited(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+        assert!(numbers.len() > 150);
+        numbers
+            .retain(|it| explain_rule(it).is_none() && spvlens_device::explain_rule(it).is_none());
+        assert_eq!(numbers, [""; 0]);
+    }
+
+    #[test]
+    fn that_of_a_built_in_follows_from_its_table() {
+        let (vuid, text) = explain_rule("04212").unwrap();
+        assert!(
+            vuid.starts_with("VUID-FragCoord-FragCoord-")
+                && text.contains("an input of `Fragment`"),
+            "{vuid}: {text}"
+        );
+    }
+}

@@ -13,7 +13,7 @@
 
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use spvlens_protocol::{Refusal, RefusalCode, Reply, Request};
+use spvlens_protocol::{Refusal, RefusalCode, Request};
 use wasm_bindgen::prelude::*;
 
 /// Answers requests, and keeps the modules that they open.
@@ -36,7 +36,7 @@ impl Engine {
     pub fn answer(&mut self, request: JsValue, bytes: Option<Vec<u8>>) -> JsValue {
         let reply = request_from_js(request)
             .and_then(|request| self.0.answer(&request, &bytes.unwrap_or_default()));
-        reply_to_js(&reply)
+        reply.map_or_else(|it| to_js(&it), |it| to_js(&it))
     }
 }
 
@@ -48,11 +48,7 @@ pub fn request_from_js(request: JsValue) -> Result<Request, Refusal> {
 
 /// As JSON would give it: `null` for a missing value. Only bytes are a `Uint8Array`.
 #[doc(hidden)]
-pub fn reply_to_js(reply: &Result<Reply, Refusal>) -> JsValue {
+pub fn to_js(value: &impl Serialize) -> JsValue {
     let serializer = Serializer::json_compatible().serialize_bytes_as_arrays(false);
-    match reply {
-        Ok(reply) => reply.serialize(&serializer),
-        Err(refusal) => refusal.serialize(&serializer),
-    }
-    .unwrap_or_else(JsValue::from)
+    value.serialize(&serializer).unwrap_or_else(JsValue::from)
 }

@@ -84,7 +84,6 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
 
     let request = Tabulate {
         with_csv: arguments.csv,
-        problems_only: arguments.failures,
         ..Default::default()
     };
     let table = project.tabulate(&devices, &request);

@@ -110,7 +110,8 @@ impl Project {
             .skip(request.skipped as usize)
             .take(PROJECT_PAGE as usize);
         let csv = request.with_csv.then(|| {
-            let rows = listed
+            let rows = self
+                .0
                 .iter()
                 .map(|(name, file)| (file.row(name, devices), file.fits(devices)));
             csv::table(&Vec::from_iter(rows), &profiles)

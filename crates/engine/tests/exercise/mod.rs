@@ -17,6 +17,7 @@ use spvlens_protocol::intrinsics::Check;
 use spvlens_protocol::mangle::{Direction, Translate};
 use spvlens_protocol::needs::{Host, Needs, ProfileFile};
 use spvlens_protocol::paste::Recognize;
+use spvlens_protocol::pipeline::LayOut;
 use spvlens_protocol::reflect::{Connect, MapBlock, Reflect, Specialization};
 use spvlens_protocol::share::Unpack;
 use spvlens_protocol::validate::{AUTOMATIC, ENVIRONMENTS, Options, Validate, ValidateText};
@@ -261,6 +262,25 @@ fn module(file: &[u8]) {
         include_bytes!("../../../../tests/fixtures/interface/scene.vert.spv"),
     );
     ask(engine, Connect::default(), &[]);
+    ask(
+        engine,
+        LayOut {
+            modules: vec![0, 0],
+            spec,
+            ..Default::default()
+        },
+        &[],
+    );
+    let text = "VUID 06432: (Vertex stage) (Fragment stage) Set 0, Binding 0, Location 0, variable \"color\", push constants, SPIR-V version 1.0";
+    ask(
+        engine,
+        Recognize {
+            text: text.to_owned(),
+            module: Some(0),
+            others: Vec::new(),
+        },
+        &[],
+    );
 }
 
 fn form(file: &[u8]) {
@@ -353,6 +373,7 @@ fn profile(text: &[u8]) {
     needs_of(
         b"OpCapability Int8 OpCapability GroupNonUniformQuad OpCapability RayQueryKHR",
         &devices,
+        &[],
     );
 }
 
@@ -382,6 +403,7 @@ fn paste(text: &[u8]) {
         Recognize {
             text: String::from_utf8_lossy(text).into_owned(),
             module: text.len().is_multiple_of(2).then_some(0),
+            others: Vec::new(),
         },
         &[],
     );

@@ -128,7 +128,6 @@ pub(crate) enum Memory {
 #[derive(Clone, Copy)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) enum Minor {
-    Minor1,
     Minor2,
     Minor3,
     Minor4,
@@ -592,12 +591,11 @@ impl Rule {
             Self::SpecConstantUConvert => 269,
             Self::NonWritableLocal => 270,
             Self::DynamicBroadcast => 271,
-            Self::Extension(Minor::Minor1) => 272,
-            Self::Extension(Minor::Minor2) => 273,
-            Self::Extension(Minor::Minor3) => 274,
-            Self::Extension(Minor::Minor4) => 275,
-            Self::Extension(Minor::Minor6) => 276,
-            Self::ChangesOtherInstructions => 277,
+            Self::Extension(Minor::Minor2) => 272,
+            Self::Extension(Minor::Minor3) => 273,
+            Self::Extension(Minor::Minor4) => 274,
+            Self::Extension(Minor::Minor6) => 275,
+            Self::ChangesOtherInstructions => 276,
         }
     }
 }
@@ -875,7 +873,6 @@ pub(crate) static ROWS: &[Row] = &[
     Row { rule: Rule::SpecConstantUConvert, capabilities: &[], version: Some(Version::new(1, 4)), level: Level::Error, host: None, reason: "applies `OpUConvert` to a specialization constant", source: "SPIR-V 3, OpSpecConstantOp" },
     Row { rule: Rule::NonWritableLocal, capabilities: &[], version: Some(Version::new(1, 4)), level: Level::Error, host: None, reason: "is a `NonWritable` variable in `Function` or `Private` storage", source: "SPIR-V 3, Decoration" },
     Row { rule: Rule::DynamicBroadcast, capabilities: &[], version: Some(Version::new(1, 5)), level: Level::Error, host: Some("subgroupBroadcastDynamicId"), reason: "broadcasts from an invocation that is not constant", source: "SPIR-V 3, OpGroupNonUniformBroadcast" },
-    Row { rule: Rule::Extension(Minor::Minor1), capabilities: &[], version: Some(Version::new(1, 1)), level: Level::Error, host: None, reason: "declares an extension that requires this version", source: "the extension's specification" },
     Row { rule: Rule::Extension(Minor::Minor2), capabilities: &[], version: Some(Version::new(1, 2)), level: Level::Error, host: None, reason: "declares an extension that requires this version", source: "the extension's specification" },
     Row { rule: Rule::Extension(Minor::Minor3), capabilities: &[], version: Some(Version::new(1, 3)), level: Level::Error, host: None, reason: "declares an extension that requires this version", source: "the extension's specification" },
     Row { rule: Rule::Extension(Minor::Minor4), capabilities: &[], version: Some(Version::new(1, 4)), level: Level::Error, host: None, reason: "declares an extension that requires this version", source: "the extension's specification" },

@@ -4,105 +4,11 @@ use std::fmt::Debug;
 use std::mem::discriminant;
 
 use spvlens_device::Demand;
-use spvlens_model::Model;
 
+use super::case::*;
 use super::*;
+use crate::runtime::Pass;
 use crate::scan::Scan;
-
-/// The parts of a module. Nothing in the defaults needs anything.
-#[derive(Default)]
-struct Case {
-    is_kernel: bool,
-    /// `GLCompute` if there is none, and no entry point if it is empty.
-    stage: Option<&'static str>,
-    declarations: String,
-    annotations: String,
-    globals: String,
-    body: String,
-}
-
-impl Case {
-    fn declaring(self, text: &str) -> Self {
-        Self {
-            declarations: self.declarations + " " + text,
-            ..self
-        }
-    }
-
-    fn annotated(self, text: &str) -> Self {
-        Self {
-            annotations: self.annotations + " " + text,
-            ..self
-        }
-    }
-
-    fn running(self, text: &str) -> Self {
-        Self {
-            body: self.body + " " + text,
-            ..self
-        }
-    }
-
-    fn in_stage(self, stage: &'static str) -> Self {
-        Self {
-            stage: Some(stage),
-            ..self
-        }
-    }
-
-    fn in_kernel(self) -> Self {
-        Self {
-            is_kernel: true,
-            ..self.in_stage("Kernel")
-        }
-    }
-
-    fn text(&self) -> String {
-        let Self {
-            declarations,
-            annotations,
-            globals,
-            body,
-            ..
-        } = self;
-        let model = if self.is_kernel {
-            "Physical64 OpenCL"
-        } else {
-            "Logical GLSL450"
-        };
-        let entry_point = match self.stage.unwrap_or("GLCompute") {
-            "" => String::new(),
-            stage => format!("OpEntryPoint {stage} %main \"main\""),
-        };
-        format!(
-            "{declarations}  OpMemoryModel {model}  {entry_point}  {annotations}
-             %void = OpTypeVoid  %fn = OpTypeFunction %void  %bool = OpTypeBool  %yes = OpConstantTrue %bool
-             %int = OpTypeInt 32 0  %float = OpTypeFloat 32  %vec2 = OpTypeVector %float 2
-             %zero = OpConstant %int 0  %Device = OpConstant %int 1  %two = OpConstant %int 2
-             %Subgroup = OpConstant %int 3  %one = OpConstant %float 1  {globals}
-             %main = OpFunction %void None %fn  %start = OpLabel  %any = OpIAdd %int %two %two
-             {body}  OpReturn  OpFunctionEnd"
-        )
-    }
-}
-
-fn globals(text: &str) -> Case {
-    Case {
-        globals: text.to_owned(),
-        ..Case::default()
-    }
-}
-
-fn body(text: &str) -> Case {
-    Case::default().running(text)
-}
-
-/// The variable `%v`, which holds a `%t` that `types` declare.
-fn variable(class: &str, types: &str) -> Case {
-    globals(&format!(
-        "{types}  %p = OpTypePointer {class} %t  %v = OpVariable %p {class}"
-    ))
-}
 
 /// The same for a block with one member of `width` bits.
 fn block(class: &str, width: impl Debug) -> Case {
@@ -111,15 +17,6 @@ fn block(class: &str, width: impl Debug) -> Case {
         bits(width)
     );
     variable(class, &types).annotated("OpDecorate %t Block")
-}
-
-/// `%image`, of an image type with these operands after its `Dim`.
-fn image(operands: &str) -> Case {
-    variable(
-        "UniformConstant",
-        &format!("%t = OpTypeImage %float {operands} Unknown"),
-    )
-    .running("%image = OpLoad %t %v")
 }
 
 fn storage_read(operands: &str) -> Case {
@@ -182,10 +79,6 @@ fn built_in(stage: &'static str, name: &str) -> Case {
         .in_stage(stage)
 }
 
-fn mode(text: &str) -> Case {
-    Case::default().annotated(&format!("OpExecutionMode %main {text}"))
-}
-
 fn matrix_of(encoded_float: &str) -> Case {
     globals(&format!(
         "%e = OpTypeFloat {encoded_float}  %t = OpTypeCooperativeMatrixKHR %e %Subgroup %two %two %zero"
@@ -194,6 +87,42 @@ fn matrix_of(encoded_float: &str) -> Case {
 
 fn dot_of(types: &str) -> Case {
     globals(&format!("{types}  %x = OpConstantNull %t")).running("%r = OpSDot %int %x %x")
+}
+
+/// One mode for 16-bit floats, and its opposite for those of `width` bits.
+fn two_modes(behavior: FloatBehavior, width: u32) -> Case {
+    let (first, second) = match behavior {
+        FloatBehavior::denormBehavior => ("DenormPreserve", "DenormFlushToZero"),
+        FloatBehavior::roundingMode => ("RoundingModeRTE", "RoundingModeRTZ"),
+    };
+    mode(&format!(
+        "{first} 16  OpExecutionMode %main {second} {width}"
+    ))
+}
+
+/// A kernel with an instruction that ends in the scope and the semantics which take this ability.
+fn ordered(start: &str, ability: impl Debug) -> Case {
+    let (scope, semantics) = match &*format!("{ability:?}") {
+        "ORDER_ACQ_REL" => (2, 8),
+        "ORDER_SEQ_CST" => (2, 16),
+        "SCOPE_WORK_ITEM" => (4, 0),
+        "SCOPE_DEVICE" => (1, 0),
+        _ => (0, 0),
+    };
+    let constants =
+        format!("%scope = OpConstant %int {scope}  %semantics = OpConstant %int {semantics}");
+    globals(&constants)
+        .running(&format!("{start} %scope %semantics"))
+        .in_kernel()
+}
+
+fn extension_since(minor: Minor) -> &'static str {
+    match minor {
+        Minor::Minor2 => "SPV_KHR_float_controls2",
+        Minor::Minor3 => "SPV_KHR_vulkan_memory_model",
+        Minor::Minor4 => "SPV_EXT_mesh_shader",
+        Minor::Minor6 => "SPV_ARM_cooperative_matrix_layouts",
+    }
 }
 
 fn bits(width: impl Debug) -> String {
@@ -214,6 +143,7 @@ fn execution_model(stage: Stage) -> &'static str {
         Stage::TESSELLATION_EVALUATION_BIT => "TessellationEvaluation",
         Stage::GEOMETRY_BIT => "Geometry",
         Stage::FRAGMENT_BIT => "Fragment",
+        Stage::COMPUTE_BIT => "GLCompute",
         Stage::TASK_BIT_EXT => "TaskEXT",
         Stage::MESH_BIT_EXT => "MeshEXT",
         Stage::RAYGEN_BIT_KHR => "RayGenerationKHR",
@@ -231,6 +161,8 @@ fn case_for(rule: Rule) -> Case {
     use Rule as R;
     let buffer = || variable("StorageBuffer", "%t = OpTypeStruct %int").running("%r = OpLoad %t %v");
     let chosen = |class| variable(class, "%t = OpTypeStruct %int").running("%r = OpSelect %p %yes %v %v");
+    let tile = || variable("TileAttachmentQCOM", "%t = OpTypeImage %float 2D 0 0 0 1 Unknown");
+    let made_in = |case: Case, stage| case.running("%r = OpUndef %t").in_stage(execution_model(stage));
     match rule {
         R::Int64Type => globals("%t = OpTypeInt 64 0"),
         R::Float64Type => globals("%t = OpTypeFloat 64"),
@@ -253,6 +185,9 @@ fn case_for(rule: Rule) -> Case {
         R::IntVectorDot => dot_of("%t = OpTypeVector %int 4"),
         R::Fma(width) => globals(&format!("%e = OpTypeFloat {}  %t = OpTypeVector %e 2  %x = OpUndef %t", bits(width))).running("%r = OpFmaKHR %t %x %x %x"),
         R::FloatControl(control, width) => mode(&format!("{control:?} {}", bits(width))),
+        R::FastMath(width) => globals(&format!("%t = OpTypeFloat {}", bits(width))).annotated("OpExecutionModeId %main FPFastMathDefault %t %zero"),
+        R::IndependentFloat32(behavior) => two_modes(behavior, 32),
+        R::IndependentFloats(behavior) => two_modes(behavior, 64),
         R::Non32BitOperation => globals("%t = OpTypeInt 64 0  %x = OpUndef %t").running("%r = OpBitCount %int %x"),
 
         R::BufferStorage(width) => block("StorageBuffer", width),
@@ -286,7 +221,18 @@ fn case_for(rule: Rule) -> Case {
         R::SampleOffset => body("%r = OpImageFetch %float %any %zero Offset %any"),
         R::KernelImage => globals("%t = OpTypeSampler").in_kernel(),
         R::KernelReadWriteImage => globals("%t = OpTypeImage %void 2D 0 0 0 0 Unknown ReadWrite").in_kernel(),
-        R::KernelLod => body("%r = OpImageSampleExplicitLod %float %any %one Lod %one").in_kernel(),
+        R::KernelLodRead => body("%r = OpImageSampleExplicitLod %float %any %one Lod %one").in_kernel(),
+        R::KernelLodWrite => body("OpImageWrite %any %zero %one Lod %two").in_kernel(),
+        R::KernelDepthImage => globals("%t = OpTypeImage %void 2D 1 0 0 0 Unknown ReadOnly").in_kernel(),
+        R::KernelMultisampledImage => globals("%t = OpTypeImage %void 2D 0 0 1 0 Unknown ReadOnly").in_kernel(),
+        R::KernelWrite3D => image("3D 0 0 0 0").running("OpImageWrite %image %zero %one").in_kernel(),
+        R::DeclaredWithoutFormat(Access::Read) => image("2D 0 0 0 2").annotated("OpDecorate %v NonWritable"),
+        R::DeclaredWithoutFormat(Access::Write) => image("2D 0 0 0 2").annotated("OpDecorate %v NonReadable"),
+        R::TileAtomics => tile().running("%r = OpImageTexelPointer %p %v %zero %zero"),
+        R::TileImageProcessing => tile().running("%image = OpLoad %t %v  %r = OpImageBoxFilterQCOM %float %image %one %one"),
+        R::UnindexedInputAttachment => image("SubpassData 0 0 0 2"),
+        R::MutableDescriptor => mixed_binding(),
+        R::UnsizedUniformArray => variable("Uniform", "%e = OpTypeRuntimeArray %int  %t = OpTypeStruct %e").annotated("OpDecorate %t Block  OpMemberDecorate %t 0 Offset 0  OpDecorate %e ArrayStride 16"),
 
         R::RuntimeDescriptorArray => variable("UniformConstant", "%e = OpTypeSampler  %t = OpTypeRuntimeArray %e"),
         R::DynamicIndexing(descriptor) => indexed(descriptor),
@@ -338,7 +284,34 @@ fn case_for(rule: Rule) -> Case {
         R::SpecConstantUConvert => globals("%t = OpTypeInt 64 0  %r = OpSpecConstantOp %t UConvert %two"),
         R::NonWritableLocal => variable("Private", "%t = OpTypeStruct %int").annotated("OpDecorate %v NonWritable"),
         R::DynamicBroadcast => body("%r = OpGroupNonUniformBroadcast %int %Subgroup %two %any"),
-        R::Extension(extension) => Case::default().declaring(&format!("OpExtension \"{extension:?}\"")),
+        R::Extension(minor) => Case::default().declaring(&format!("OpExtension \"{}\"", extension_since(minor))),
+
+        R::MatrixIn(MatrixVendor::KHR, stage) => made_in(matrix("%Subgroup"), stage),
+        R::MatrixIn(MatrixVendor::NV, stage) => made_in(globals("%t = OpTypeCooperativeMatrixNV %float %Subgroup %two %two"), stage),
+        R::CooperativeVectorIn(stage) => made_in(globals("%t = OpTypeVectorIdEXT %float %two").declaring("OpCapability CooperativeVectorNV"), stage),
+        R::TensorIn(stage) => made_in(globals("%t = OpTypeTensorARM %float %two"), stage),
+        R::WorkgroupMatrix => matrix("%two"),
+        R::FullSubgroups => matrix("%Subgroup").declaring("; Version: 1.5\n"),
+        R::Terminate => body("OpTerminateInvocation  %after = OpLabel"),
+        R::Reorder(vendor) => Case::default().declaring(&format!("OpExtension \"SPV_{vendor:?}_shader_invocation_reorder\"")),
+        R::MeshDerivatives => mode("DerivativeGroupQuadsKHR").in_stage("MeshEXT"),
+        R::TileShadingInFragment => Case::default().declaring("OpCapability TileShadingQCOM").in_stage("Fragment"),
+        R::MeshPointsWithoutSize => mode("OutputPoints").in_stage("MeshEXT"),
+        R::StreamsOfLinesOrTriangles => body("OpEmitStreamVertex %zero  OpEmitStreamVertex %two").in_stage("Geometry"),
+        R::WideIndexes => globals("%t = OpTypeInt 64 0").running("%r = OpArrayLength %t %any 0"),
+        R::InterpolationFunctions => Case::default().declaring("OpCapability InterpolationFunction"),
+        R::Isolines => mode("Isolines"),
+        R::PointMode => mode("PointMode"),
+
+        R::AddressBits(width) => Case { address_bits: bits(width), ..Case::default().in_kernel() },
+        R::KernelWorkgroupFunction => body("%r = OpGroupIAdd %int %two Reduce %any").in_kernel(),
+        R::KernelSubgroups => body("%r = OpGroupIAdd %int %Subgroup Reduce %any").in_kernel(),
+        R::KernelSubgroupTypes => body("%r = OpGroupFAdd %vec2 %Subgroup Reduce %any").in_kernel(),
+        R::KernelAtomic(ability) => ordered("%r = OpAtomicIIncrement %int %any", ability),
+        R::KernelFence(ability) => ordered("OpMemoryBarrier", ability),
+        R::KernelClock(KernelClockScope::DEVICE) => body("%r = OpReadClockKHR %int %Device").in_kernel(),
+        R::KernelClock(KernelClockScope::WORK_GROUP) => body("%r = OpReadClockKHR %int %two").in_kernel(),
+        R::KernelClock(KernelClockScope::SUB_GROUP) => body("%r = OpReadClockKHR %int %Subgroup").in_kernel(),
 
         R::ChangesOtherInstructions => Case::default(),
     }
@@ -346,22 +319,26 @@ fn case_for(rule: Rule) -> Case {
 
 /// The rules that apply to it in full.
 fn rules_of(case: &Case) -> Vec<Rule> {
-    let text = case.text();
-    let loaded = spvlens_container::load(text.as_bytes());
-    assert_eq!(loaded.diagnostics, [], "{text}");
-    let model = Model::new(loaded.module.unwrap());
-    let scan = Scan::of(&model);
-    let applied = scan
-        .usages
-        .iter()
-        .filter_map(|usage| usage.row().filter(|row| row.level == usage.level));
+    let model = case.model();
+    let constants = model.with_defaults();
+    let (scan, pass) = (Scan::of(&model), Pass::run(&constants));
+    let usages = scan.usages.iter().chain(pass.rules.values());
+    let applied = usages.filter_map(|usage| {
+        usage
+            .row()
+            .filter(|row| usage.level >= row.level.min(Level::Warning))
+    });
     applied.map(|row| row.rule).collect()
 }
 
 #[test]
 fn each_rule_applies_to_its_case_and_with_no_other_parameters() {
     assert_eq!(rules_of(&Case::default()), [Rule::ChangesOtherInstructions]);
-    let wrong = ROWS.iter().filter_map(|row| {
+    // Every device has subgroups in compute shaders.
+    let rows = ROWS
+        .iter()
+        .filter(|row| row.rule != Rule::GroupOperationIn(Stage::COMPUTE_BIT));
+    let wrong = rows.filter_map(|row| {
         let mut applied = rules_of(&case_for(row.rule));
         applied.retain(|it| discriminant(it) == discriminant(&row.rule));
         (applied != [row.rule]).then_some((row.rule, applied))
@@ -380,6 +357,9 @@ fn an_array_within_a_buffer_is_no_array_of_descriptors() {
 
 #[test]
 fn vulkan_has_each_feature_that_a_rule_names() {
-    let mut names = ROWS.iter().filter_map(|row| row.vulkan);
+    let mut names = ROWS.iter().filter_map(|row| match row.host_subject()? {
+        Subject::Vulkan(names) => Some(names),
+        _ => None,
+    });
     assert_eq!(names.find(|name| Demand::of_member(name).is_none()), None);
 }

@@ -18,6 +18,9 @@ impl<'m> Pass<'m> {
         let op = instruction.op();
         match op {
             Op::ImageWrite(it) => self.texel(it.image, it.texel),
+            Op::ColorAttachmentReadEXT(_)
+            | Op::DepthAttachmentReadEXT(_)
+            | Op::StencilAttachmentReadEXT(_) => _ = self.note(UsageRule::TileImageSamples),
             Op::ImageSampleWeightedQCOM(it) => {
                 self.processed_image(it.weights, true);
                 self.tile_processing(it.texture);

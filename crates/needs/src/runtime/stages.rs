@@ -116,9 +116,6 @@ impl<'m> Pass<'m> {
                     .get::<loop_control::MultipleWaitQueuesQCOM>();
                 queues.inspect(|it| self.take(L::MaxShaderWaitQueues, it.literal_integer.into()));
             }
-            Op::ColorAttachmentReadEXT(_)
-            | Op::DepthAttachmentReadEXT(_)
-            | Op::StencilAttachmentReadEXT(_) => _ = self.note(UsageRule::TileImageSamples),
             Op::ExtInst(_) if self.declares(Capability::InterpolationFunction) => {
                 let is_at_offset = matches!(
                     glsl_std_450::Op::of(instruction),

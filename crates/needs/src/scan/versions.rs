@@ -81,7 +81,6 @@ impl Scan<'_> {
 
 fn minor(version: Version) -> Option<Minor> {
     Some(match version.minor {
-        1 => Minor::Minor1,
         2 => Minor::Minor2,
         3 => Minor::Minor3,
         4 => Minor::Minor4,

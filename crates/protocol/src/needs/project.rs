@@ -46,7 +46,7 @@ pub struct Tabulate {
     pub problems_only: bool,
     /// How many files each reason of the `failures` names; all if none.
     pub named_files: Option<u32>,
-    /// Also give `csv`, of the files that are listed.
+    /// Also give `csv`, of all files.
     pub with_csv: bool,
 }
 

@@ -1442,7 +1442,7 @@ export namespace needs {
     problems_only?: boolean;
     /** How many files each reason of the `failures` names; all if none. */
     named_files?: number | null;
-    /** Also give `csv`, of the files that are listed. */
+    /** Also give `csv`, of all files. */
     with_csv?: boolean;
   }
 

@@ -192,6 +192,7 @@ fn report(documents: StoredValue<Vec<Document>>, it: &Pipeline) -> AnyView {
         let names = it
             .names()
             .into_iter()
+            .take(FIRST_NESTED)
             .filter_map(|name| it.variables.iter().find(|it| it.name == name));
         vec![
             number(Some(it.set)),

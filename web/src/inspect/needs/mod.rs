@@ -143,7 +143,12 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
             enable
                 .steps
                 .iter()
-                .filter(|it| matches!(it.kind, StepKind::Feature | StepKind::Extension))
+                .filter(|it| {
+                    matches!(
+                        it.kind,
+                        StepKind::Feature | StepKind::Extension | StepKind::Limit
+                    )
+                })
                 .map(|it| &*it.name),
         );
         let mut words = format!(

@@ -9,7 +9,7 @@ use crate::intake::Inbox;
 use crate::workspace::{Document, Input, Profiles, View};
 
 /// What is listed at first of all that one profile lacks.
-const FIRST_LACKS: usize = 6;
+const FIRST_LACKS: usize = 3;
 
 /// The version to plan for, and the files.
 pub(super) fn controls(profiles: Profiles, inbox: Inbox) -> AnyView {

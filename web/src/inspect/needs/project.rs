@@ -23,7 +23,7 @@ use crate::workspace::{
 };
 
 /// The profiles that have a column at one time.
-const PROFILE_COLUMNS: usize = 8;
+const PROFILE_COLUMNS: usize = 10;
 
 /// The names that the note about a reload lists.
 const MAX_ABSENT_NAMES: usize = 5;

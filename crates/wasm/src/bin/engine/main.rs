@@ -1,7 +1,7 @@
 //! The page's worker.
 //!
 //! It posts `null` once it is listening. After that each `[id, request, blob?]` gets one
-//! `[id, reply]`, and one whose code is still being downloaded holds up no other.
+//! `[id, { answer }]` or `[id, { refused, code }]`, and one whose code is still being downloaded holds up no other.
 //! A file comes as a blob so that it is read here and never on the page's thread.
 
 mod blob;
@@ -10,11 +10,12 @@ mod parts;
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use js_sys::{Array, Promise};
-use spvlens_engine::{Contents, Engine, Part};
+use js_sys::{Array, Object, Promise, Reflect};
+use serde::Serialize;
+use spvlens_engine::{Contents, Engine, Part, ReplyForm};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Refusal, RefusalCode, Reply, Request};
-use spvlens_wasm::{reply_to_js, request_from_js};
+use spvlens_wasm::{request_from_js, to_js};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, XmlHttpRequest};
@@ -23,6 +24,17 @@ thread_local! {
     static ENGINE: RefCell<Engine> = Engine::with_builtins(fetch_builtins).into();
     /// Settles once the last request to open a module has been answered. All later ones wait for that.
     static OPENING: RefCell<Promise> = Promise::resolve(&JsValue::NULL).into();
+}
+
+/// An answer as the page gets it.
+struct Posted(JsValue);
+
+impl ReplyForm for Posted {
+    fn of<A: Serialize>(answer: A, _: fn(Box<A>) -> Reply) -> Self {
+        let reply = Object::new();
+        _ = Reflect::set(&reply, &"answer".into(), &to_js(&answer));
+        Self(reply.into())
+    }
 }
 
 fn main() {
@@ -45,7 +57,7 @@ fn receive(message: Array) {
     let answered = future_to_promise(async move {
         _ = JsFuture::from(earlier).await;
         let reply = async { answer(&request?, message.get(2).dyn_into().ok()).await };
-        let reply = reply_to_js(&reply.await);
+        let reply = reply.await.map_or_else(|it| to_js(&it), |it| it.0);
         scope()
             .post_message(&Array::of2(&message.get(0), &reply))
             .map(|()| JsValue::NULL)
@@ -55,19 +67,19 @@ fn receive(message: Array) {
     }
 }
 
-async fn answer(request: &Request, file: Option<Blob>) -> Result<Reply, Refusal> {
+async fn answer(request: &Request, file: Option<Blob>) -> Result<Posted, Refusal> {
     match (
         file.as_ref()
             .and_then(|it| spvlens_engine::refuse_size(it.size() as u64)),
         request,
     ) {
-        (Some(too_large), Request::Open(_)) => Ok(Reply::Open(
-            Opened {
+        (Some(too_large), Request::Open(_)) => {
+            let opened = Opened {
                 diagnostics: vec![too_large],
                 summary: None,
-            }
-            .into(),
-        )),
+            };
+            Ok(Posted::of(opened, Reply::Open))
+        }
         (Some(too_large), _) => Err(RefusalCode::FileTooLarge.because(too_large.message)),
         (None, _) => {
             let file = match (&file, request) {

@@ -1,6 +1,8 @@
 //! The parts of the engine, each of which the release build downloads when it is first asked.
 
-use spvlens_engine::{Answerer, Part};
+use spvlens_engine::Part;
+
+type Answerer = spvlens_engine::Answerer<crate::Posted>;
 
 macro_rules! parts {
     ($($name:ident: $part:ident,)*) => {
@@ -21,7 +23,6 @@ macro_rules! parts {
         pub(crate) async fn load(part: Part) -> Option<Answerer> {
             match part {
                 $(Part::$part => $name().await.ok(),)*
-
             }
         }
     };
