@@ -83,11 +83,11 @@ test("loose files of one name each get a row, and a recompiled one keeps its own
 test("a damaged module gets no yes, and neither does its project", async ({ page }) => {
   const cut = fixture("reference.spv").subarray(0, 700);
   await open(page, cut, "Requirements");
-  await expect(page.locator(".fit .verdict")).toHaveText(Array(3).fill("cannot tell"));
+  await expect(page.locator(".fit .verdict")).toHaveText(Array(9).fill("cannot tell"));
 
   onDisk("shaders/cut.spv", cut);
   await dropPaths(page, folder("shaders", "a.spv"));
-  await expect(page.getByRole("row", { name: "a.spv" }).locator("[data-runs]")).toHaveText(Array(3).fill("yes"));
-  await expect(page.getByRole("row", { name: "cut.spv" }).locator("[data-runs]")).toHaveText(Array(3).fill("cannot tell"));
-  await expect(page.locator(".fit .verdict")).toHaveText(Array(3).fill("cannot tell"));
+  await expect(page.getByRole("row", { name: "a.spv" }).locator("[data-runs]")).toHaveText(Array(9).fill("yes"));
+  await expect(page.getByRole("row", { name: "cut.spv" }).locator("[data-runs]")).toHaveText(Array(9).fill("cannot tell"));
+  await expect(page.locator(".fit .verdict")).toHaveText(Array(9).fill("cannot tell"));
 });

@@ -22,7 +22,7 @@ test("a layout is drawn byte by byte, and leads to its instructions", async ({ p
   await expect(selected(page)).toContainText("OpMemberDecorate %Mixer 3 Offset 112");
   await page.getByRole("button", { name: "Show Rust" }).click();
   await expect(block(page, "Mixer").locator("pre")).toContainText("pub taps: [[Tap; 2]; 3],");
-  await page.getByRole("button", { name: "Copy as C" }).click();
+  await part(page, "Layouts").getByRole("button", { name: "Copy as C" }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("static_assert(sizeof(Mixer) == 192");
 });
 

@@ -70,7 +70,7 @@ test("a folder gives a table, the union and a download, whatever bad files it ha
   await expect(table.getByRole("row", { name: "bin-not-spirv" })).toContainText("DXBC");
   await expect(page.locator(".plan")).toContainText("shaderImageInt64Atomics");
   await drop(page, "profiles/elder.json");
-  await expect(table.getByRole("row", { name: "cap-int64-blame" }).locator("[data-runs]")).toHaveText(["yes", "no", "no", "no"]);
+  await expect(table.getByRole("row", { name: "cap-int64-blame" }).locator("[data-runs]")).toHaveText(["yes", "no", "no", "no", "no", "no", "yes", "no", "no", "no"]);
 
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Download CSV" }).click();

@@ -92,7 +92,7 @@ test("the editor underlines as one types, and passes its environment on", async 
 
 test("no profile runs an invalid module or a project that has one", async ({ page }) => {
   await page.goto(`${BROKEN}&view=requirements`);
-  await expect(page.locator(".fit .verdict")).toHaveText(["no", "no", "no"]);
+  await expect(page.locator(".fit .verdict")).toHaveText(Array(9).fill("no"));
   await page.getByRole("button", { name: "Show the problems" }).click();
   await expect(problems(page)).toHaveCount(4);
 
@@ -100,7 +100,7 @@ test("no profile runs an invalid module or a project that has one", async ({ pag
   const files = { "a.spv": fixture("reference.spv"), "b.spv": example("broken.frag.spv"), "c.spv": fixture("reports/bin-unknown-capability.spv") };
   await page.getByLabel("Choose files").setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "" })));
   await expect(page.locator("td[data-valid]")).toHaveText(["valid", "invalid: 4 errors", "cannot tell"]);
-  await expect(page.getByRole("row", { name: "b.spv" }).locator("[data-runs]")).toHaveText(["no", "no", "no"]);
+  await expect(page.getByRole("row", { name: "b.spv" }).locator("[data-runs]")).toHaveText(Array(9).fill("no"));
   await page.getByRole("button", { name: "invalid: 4 errors" }).click();
   await expect(problems(page)).toHaveCount(4);
 });

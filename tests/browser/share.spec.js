@@ -110,7 +110,7 @@ test("a link holds only what the view uses, and the dialog names each file", asy
   await page.getByRole("dialog").getByRole("checkbox", { name: "scene.frag.spv" }).uncheck();
   await expect(page.getByRole("dialog")).toContainText("and 1 file,");
   const third = await elsewhere(page, await page.getByRole("textbox", { name: "Link" }).inputValue());
-  await expect(third.locator("main")).toContainText("Add the stage before or after");
+  await expect(third.locator("main")).toContainText("Add the stages before or after");
 });
 
 test("a shader's link holds the files that it includes and no others, and they last over a reload", async ({ page }) => {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::workbench::{Workbench, conclude, files, is_invalid_example, items};
+use super::workbench::{VulkanHeaders, Workbench, conclude, files, is_invalid_example, items};
 use crate::tools::{self, Run, Shell, system};
 
 /// The capabilities that valid modules may be found to lack, and why each finding is right.
@@ -111,7 +111,8 @@ impl Trial<'_> {
             && !self.is_valid_for("opencl2.2", &words)?;
         for found in items(&report["diagnostics"])
             .iter()
-            .filter(|_| !breaks_opencl)
+            // spirv-val knows no rule of run time. The comparison with the layer covers those.
+            .filter(|it| !breaks_opencl && it["code"] != "runtime-rule")
             .filter(|it| it["code"] != "missing-capability" || it["severity"] == "error")
         {
             self.expect(
@@ -266,15 +267,29 @@ fn check_sources() -> Result<()> {
 /// Compiles the C for the fixtures and for each capability and extension, in every version.
 fn check_c(bench: &Workbench<'_>) -> Result<()> {
     let mut modules = vec![vec![tools::root().join("tests/fixtures/needs")]];
+    let (headers, mut newer) = (VulkanHeaders::read()?, 0);
     for (kind, quote) in [("Capability", ""), ("Extension", "\"")] {
         let names = bench
             .product()
             .args(["query", "--names", &format!("{kind}:"), "env=vulkan"])
             .read()?;
-        let text: String = names
+        let mut text = String::new();
+        for line in names
             .lines()
             .map(|name| format!("Op{kind} {quote}{name}{quote}\n"))
-            .collect();
+        {
+            let module = bench.write("one.spvasm", &line)?;
+            let output = bench
+                .product()
+                .args(["needs", "--c"])
+                .arg(module)
+                .output()?;
+            if headers.have_all_of(&String::from_utf8(output.stdout)?) {
+                text += &line;
+            } else {
+                newer += 1;
+            }
+        }
         modules.push(vec![bench.write(&format!("{kind}.spvasm"), text)?]);
     }
     let mut program = "#define VK_ENABLE_BETA_EXTENSIONS\n#include <vulkan/vulkan.h>\n".to_owned();
@@ -315,7 +330,7 @@ fn check_c(bench: &Workbench<'_>) -> Result<()> {
             .read()?;
     }
     println!(
-        "needs: C that enables {} features compiles as C99 and C++20",
+        "needs: C that enables {} features compiles as C99 and C++20; {newer} names are newer than the headers",
         program.matches("= VK_TRUE").count()
     );
     Ok(())

@@ -110,3 +110,20 @@ pub(super) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     found.sort();
     Ok(found)
 }
+
+/// The text of Vulkan's headers for C, which are older than the tables.
+pub(super) struct VulkanHeaders(String);
+
+impl VulkanHeaders {
+    pub(super) fn read() -> Result<Self> {
+        let folder = tools::vulkan_include()?.join("vulkan");
+        let text = |name| fs::read_to_string(folder.join(name));
+        Ok(Self(text("vulkan_core.h")? + &text("vulkan_beta.h")?))
+    }
+
+    /// Whether they declare each struct that `code` names.
+    pub(super) fn have_all_of(&self, code: &str) -> bool {
+        let mut words = code.split(|it: char| !it.is_ascii_alphanumeric());
+        words.all(|it| !it.starts_with("VkPhysicalDevice") || self.0.contains(it))
+    }
+}

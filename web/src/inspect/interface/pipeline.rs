@@ -14,7 +14,7 @@ use wasm_bindgen::JsValue;
 
 use super::stages::{count_stages, documents_of};
 use super::table::{
-    self, FIRST_NESTED, FIRST_ROWS, checkbox, group, link, list, live, number, prose, table, text,
+    self, FIRST_NESTED, checkbox, group, link, list, live, number, prose, table, text,
 };
 use crate::components::{CopyButton, Diagnostics, Status};
 use crate::engine::{Answer, Stale, use_answer};
@@ -23,6 +23,9 @@ use crate::workspace::{Document, ENTRY_POINTS};
 
 /// Larger modules are laid out only when that is asked for, since their rows wait meanwhile.
 const MAX_UNASKED_BYTES: u32 = 4 << 20;
+
+/// The rows that each of its tables starts with.
+const FIRST_ROWS: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct LaidOut {

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use self::layer::{Lavapipe, Objection, Trial};
-use super::workbench::{Workbench, conclude, files, items};
+use super::workbench::{VulkanHeaders, Workbench, conclude, files, items};
 use crate::codegen::{limits, valid_usage};
 use crate::tools;
 
@@ -42,7 +42,7 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64) -> Result<()
     let asker = Asker {
         bench: &bench,
         profile: &profile,
-        headers: fs::read_to_string(tools::vulkan_include()?.join("vulkan/vulkan_core.h"))?,
+        headers: VulkanHeaders::read()?,
     };
 
     let (mut trials, mut faults, mut counts) =
@@ -127,8 +127,7 @@ fn check_rules() -> Result<()> {
 struct Asker<'a> {
     bench: &'a Workbench<'a>,
     profile: &'a Path,
-    /// `vulkan_core.h`, which is older than the tables.
-    headers: String,
+    headers: VulkanHeaders,
 }
 
 impl Asker<'_> {
@@ -153,16 +152,12 @@ impl Asker<'_> {
 
     /// Why the harness cannot try it.
     fn obstacle(&self, reply: &Value) -> Option<&'static str> {
-        let mut structs = items(&reply["enable"]["steps"])
-            .iter()
-            .filter_map(|it| it["structure"].as_str());
         if reply["c"] == "" {
             Some("without a layout")
         } else if !items(&reply["heaps"]).is_empty() {
             Some("with descriptor heaps, which the host must map")
         } else {
-            structs
-                .any(|it| !self.headers.contains(it))
+            (!self.headers.have_all_of(&reply["enable"]["c"].to_string()))
                 .then_some("newer than the C headers")
         }
     }
