@@ -160,7 +160,7 @@ fn report(
     let Assessment {
         demands, runtime, ..
     } = assessment;
-    let plan = devices.plan(&demands);
+    let plan = devices.plan(demands);
     let all = needs
         .capabilities
         .iter()
