@@ -1,55 +1,28 @@
 //! What several stages ask of the pipeline that they share.
 
 mod c;
+mod layout;
 mod rust;
 mod specialization;
+mod stages;
 mod vertices;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use spvlens_diagnostic::Severity;
-use spvlens_grammar::enumerants::{ExecutionModel, StorageClass};
-use spvlens_model::{DescriptorType, Descriptors, EntryPoint};
+use spvlens_grammar::enumerants::ExecutionModel;
+use spvlens_model::{DescriptorType, Descriptors};
 use spvlens_module::InstructionIndex;
 
+use self::layout::Merged;
+pub use self::layout::PipelineBinding;
 pub use self::specialization::SpecializationEntry;
+pub use self::stages::stage_flag;
 pub use self::vertices::VertexInput;
 use crate::connect::Stage;
-use crate::limits::{MAX_SETS, MAX_STAGES};
-use crate::{Block, Connection, Finding, Global, Heap, Language, Reflection};
-use ExecutionModel as E;
-
-/// Each stage's `VkShaderStageFlagBits`, without `VK_SHADER_STAGE_`, in the order of a pipeline.
-const STAGE_FLAGS: [(E, &str); 16] = [
-    (E::Vertex, "VERTEX_BIT"),
-    (E::TessellationControl, "TESSELLATION_CONTROL_BIT"),
-    (E::TessellationEvaluation, "TESSELLATION_EVALUATION_BIT"),
-    (E::Geometry, "GEOMETRY_BIT"),
-    (E::TaskEXT, "TASK_BIT_EXT"),
-    (E::TaskNV, "TASK_BIT_NV"),
-    (E::MeshEXT, "MESH_BIT_EXT"),
-    (E::MeshNV, "MESH_BIT_NV"),
-    (E::Fragment, "FRAGMENT_BIT"),
-    (E::GLCompute, "COMPUTE_BIT"),
-    (E::RayGenerationKHR, "RAYGEN_BIT_KHR"),
-    (E::IntersectionKHR, "INTERSECTION_BIT_KHR"),
-    (E::AnyHitKHR, "ANY_HIT_BIT_KHR"),
-    (E::ClosestHitKHR, "CLOSEST_HIT_BIT_KHR"),
-    (E::MissKHR, "MISS_BIT_KHR"),
-    (E::CallableKHR, "CALLABLE_BIT_KHR"),
-];
+use crate::limits::MAX_SETS;
+use crate::{Connection, Finding, Global, Heap, Language, Reflection};
 
 /// What the code says in place of the layouts.
 const WITH_HEAPS: &str = "Descriptor heaps take no layout: set VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT, and map any bindings to the heaps.";
-
-/// Vulkan's name for a stage, if it has one.
-pub fn stage_flag(stage: ExecutionModel) -> Option<String> {
-    Some(format!("VK_SHADER_STAGE_{}", STAGE_FLAGS[rank(stage)?].1))
-}
-
-fn rank(stage: E) -> Option<usize> {
-    STAGE_FLAGS.iter().position(|it| it.0 == stage)
-}
 
 /// An instruction of one of the modules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,27 +58,6 @@ pub struct Pipeline {
     pub findings: Vec<(usize, Finding)>,
 }
 
-/// A binding of a descriptor set layout.
-pub struct PipelineBinding {
-    /// Its set and its number.
-    pub place: (u32, u32),
-    /// What it holds.
-    pub descriptors: Descriptors,
-    /// Those that use it, in their order.
-    pub stages: Vec<ExecutionModel>,
-    /// The variables that it serves, with their names.
-    pub variables: Vec<(String, Place)>,
-}
-
-/// The parts of a pipeline that are merged as its stages come.
-#[derive(Default)]
-struct Merged {
-    bindings: BTreeMap<(u32, u32), PipelineBinding>,
-    variables: BTreeSet<Place>,
-    /// By the rank of a stage, where its push constants start and end.
-    ranges: BTreeMap<usize, (u32, u32)>,
-}
-
 impl Pipeline {
     /// That of the entry points in `modules` which have one of `names`. Of a module without any, all are taken.
     pub fn of(modules: &[Reflection<'_>], names: &[String]) -> Self {
@@ -136,7 +88,7 @@ impl Pipeline {
             .stages
             .first()
             .zip(stages.first())
-            .filter(|it| it.0.0 == E::Vertex);
+            .filter(|it| it.0.0 == ExecutionModel::Vertex);
         all.vertex_inputs = vertex.map_or(Vec::new(), |(it, stage): (_, &Stage)| {
             vertices::attributes(it.2.module, stage)
         });
@@ -240,124 +192,6 @@ impl Pipeline {
         format!("file {}: {}", module + 1, stages.join(", "))
     }
 
-    /// In the order of their stages, each with its module.
-    fn choose<'m>(
-        &mut self,
-        modules: &[Reflection<'m>],
-        names: &[String],
-    ) -> Vec<(usize, EntryPoint<'m>)> {
-        let (mut chosen, mut unmatched) = (Vec::new(), BTreeSet::from_iter(names));
-        for (module, own) in modules.iter().enumerate() {
-            let is_chosen =
-                |it: EntryPoint<'_>| names.iter().any(|name| it.name.bytes().eq(name.bytes()));
-            let takes_all = !own.model.entry_points().any(is_chosen);
-            for it in own.model.entry_points() {
-                let name = names.iter().find(|name| it.name.bytes().eq(name.bytes()));
-                name.inspect(|name| _ = unmatched.remove(name));
-                if (name.is_some() || takes_all) && rank(it.execution_model).is_some() {
-                    chosen.push((module, it));
-                }
-            }
-            let stages = own.model.execution_models();
-            if stages.iter().all(|it| rank(it).is_none()) {
-                let message = "this module has no entry point for a stage of Vulkan".to_owned();
-                self.report(
-                    Severity::Error,
-                    "no-stage",
-                    Place {
-                        module,
-                        index: InstructionIndex(0),
-                    },
-                    message,
-                );
-            }
-        }
-        let first = Place {
-            module: 0,
-            index: InstructionIndex(0),
-        };
-        for name in unmatched {
-            self.report(
-                Severity::Error,
-                "unknown-entry-point",
-                first,
-                format!("no entry point is called `{name}`"),
-            );
-        }
-        if let Some(&(module, it)) = chosen.get(MAX_STAGES) {
-            let message = format!(
-                "there are more than the limit of {MAX_STAGES} entry points, so the rest are left out"
-            );
-            self.report(
-                Severity::Error,
-                "report-limit",
-                Place {
-                    module,
-                    index: it.index,
-                },
-                message,
-            );
-            chosen.truncate(MAX_STAGES);
-        }
-        chosen.sort_by_key(|it| rank(it.1.execution_model));
-        chosen
-    }
-
-    /// Any stages can share a layout, but only some can share a pipeline.
-    fn check_stages(&mut self) {
-        let stages = Vec::from_iter(self.stages.iter().map(|it| (it.0, it.2)));
-        let family = |stage| match stage {
-            E::Vertex | E::TessellationControl | E::TessellationEvaluation | E::Geometry => {
-                "vertices"
-            }
-            E::TaskEXT | E::TaskNV | E::MeshEXT | E::MeshNV => "meshes",
-            E::Fragment => "fragments",
-            E::GLCompute => "compute",
-            _ => "rays",
-        };
-        let goes_with = |a, b| match (family(a), family(b)) {
-            ("rays", "rays") | ("vertices" | "meshes", "fragments") => true,
-            (first, second) => first == second && a != b,
-        };
-        if let Some([(a, _), (b, place)]) =
-            stages.array_windows().find(|[a, b]| !goes_with(a.0, b.0))
-        {
-            let second = if a == b {
-                "a second one".to_owned()
-            } else {
-                format!("a {b} stage")
-            };
-            let message = format!(
-                "no pipeline has both a {a} stage and {second}; the layout serves all of the stages"
-            );
-            self.report(Severity::Warning, "not-one-pipeline", *place, message);
-        }
-    }
-
-    fn check_bindings(&mut self) {
-        let mut faults = Vec::new();
-        for binding in &self.bindings {
-            let ((set, number), (_, place)) = (binding.place, &binding.variables[0]);
-            if binding.descriptors.descriptor_type.is_none() {
-                let message = format!(
-                    "no one descriptor type serves {} at set {set}, binding {number}",
-                    quoted(binding)
-                );
-                faults.push(("descriptor-conflict", *place, message));
-            }
-            if set >= MAX_SETS && faults.iter().all(|it| it.0 != "report-limit") {
-                faults.push((
-                    "report-limit",
-                    *place,
-                    format!("set {set} is past the limit of {MAX_SETS} sets, so there is no code"),
-                ));
-            }
-        }
-        for (code, place, message) in faults {
-            self.report(Severity::Error, code, place, message);
-        }
-    }
-
     fn report(&mut self, severity: Severity, code: &'static str, place: Place, message: String) {
         self.findings.push((
             place.module,
@@ -369,94 +203,6 @@ impl Pipeline {
             },
         ));
     }
-}
-
-impl Merged {
-    fn add<'m>(&mut self, own: &Reflection<'m>, module: usize, stage: E, used: &[Global<'m>]) {
-        for new in own
-            .constants
-            .layout_bindings(&Vec::from_iter(used.iter().map(|it| **it)))
-        {
-            let binding = self.bindings.entry(new.place).or_insert(PipelineBinding {
-                place: new.place,
-                descriptors: new.descriptors,
-                stages: Vec::new(),
-                variables: Vec::new(),
-            });
-            binding.descriptors = binding.descriptors.merged(new.descriptors);
-            binding
-                .stages
-                .extend((binding.stages.last() != Some(&stage)).then_some(stage));
-            for global in new.variables.into_iter().filter_map(Global::of) {
-                let place = Place {
-                    module,
-                    index: global.index,
-                };
-                binding.variables.extend(
-                    self.variables
-                        .insert(place)
-                        .then(|| (own.variable_name(global), place)),
-                );
-            }
-        }
-        for &global in used
-            .iter()
-            .filter(|it| it.storage_class == StorageClass::PushConstant)
-        {
-            let block = Block {
-                variable: Some(global),
-                index: global.index,
-                storage_class: global.storage_class,
-                ty: global.ty,
-            };
-            if let (Some((start, Some(size @ 1..))), Some(rank)) = (
-                own.layout(global.ty).map(|it| block.extent(it)),
-                rank(stage),
-            ) {
-                let end = start.saturating_add(size);
-                let range = self.ranges.entry(rank).or_insert((start, end));
-                *range = (range.0.min(start), range.1.max(end));
-            }
-        }
-    }
-
-    /// A stage may be in only one range (VUID-VkPipelineLayoutCreateInfo-pPushConstantRanges-00292).
-    fn push_constants(&self) -> Vec<(u32, u32, Vec<E>)> {
-        let mut ranges = BTreeMap::<_, Vec<E>>::new();
-        for (&rank, &range) in &self.ranges {
-            ranges.entry(range).or_default().push(STAGE_FLAGS[rank].0);
-        }
-        ranges
-            .into_iter()
-            .map(|((start, end), stages)| (start, end - start, stages))
-            .collect()
-    }
-}
-
-impl PipelineBinding {
-    /// The different names of its variables.
-    pub fn names(&self) -> Vec<&str> {
-        let mut seen = BTreeSet::new();
-        self.variables
-            .iter()
-            .map(|it| &*it.0)
-            .filter(|it| seen.insert(*it))
-            .collect()
-    }
-
-    /// What code says of it in a comment.
-    fn comment(&self) -> String {
-        let more = if self.descriptors.is_unsized {
-            ": raise the count to as many as you bind"
-        } else {
-            ""
-        };
-        comment(&self.names().join(", ")) + more
-    }
-}
-
-fn quoted(binding: &PipelineBinding) -> String {
-    Vec::from_iter(binding.names().iter().map(|it| format!("`{it}`"))).join(" and ")
 }
 
 /// A module's text with nothing that could end a comment.

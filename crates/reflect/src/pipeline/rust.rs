@@ -3,7 +3,8 @@
 use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_model::DescriptorType;
 
-use super::{Pipeline, STAGE_FLAGS, WITH_HEAPS, comment, rank};
+use super::stages::{STAGE_FLAGS, rank};
+use super::{Pipeline, WITH_HEAPS, comment};
 
 /// `VK_DESCRIPTOR_TYPE_TENSOR_ARM`, which is newer than ash.
 const TENSOR: &str = "from_raw(1_000_460_000)";
