@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use spvlens_engine::{Devices, SizeLimit};
-use spvlens_protocol::needs::{Fit, Host, Plan, ProfileFile, Site, StepKind};
+use spvlens_protocol::needs::{Condition, Fit, Host, Plan, ProfileFile, Site, StepKind};
 
 use crate::arguments;
 use crate::failure::Failure;
@@ -129,4 +129,18 @@ pub(crate) fn site(site: &Site) -> String {
         .as_ref()
         .map_or(format!("{:#x}", site.row.offset), |it| it.label.clone());
     format!("{result}{} at {place}", joined(&site.row.tokens))
+}
+
+pub(crate) fn conditions(all: &[Condition], out: &mut dyn Write) -> io::Result<()> {
+    if !all.is_empty() {
+        writeln!(out, "\nConditions that rest on the host:")?;
+    }
+    for it in all {
+        writeln!(out, "  {} ({})", it.text.replace('`', ""), it.vuid)?;
+        it.sites
+            .iter()
+            .take(1)
+            .try_for_each(|it| writeln!(out, "    <- {}", site(it)))?;
+    }
+    Ok(())
 }

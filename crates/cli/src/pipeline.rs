@@ -171,5 +171,6 @@ fn text(all: &Pipeline, files: &[String], out: &mut dyn Write) -> io::Result<()>
     )?;
     page.list("Stages together", &all.connections, Outline::connection)?;
     host::plan(&all.enable, out)?;
-    all.profiles.iter().try_for_each(|it| host::fit(it, out))
+    all.profiles.iter().try_for_each(|it| host::fit(it, out))?;
+    host::conditions(&all.conditions, out)
 }

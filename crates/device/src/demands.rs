@@ -1,11 +1,11 @@
 //! All that a module, or a project, asks of its host.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::enumerants::Capability;
 use spvlens_grammar::{Extension, Kind, Version};
 
-use crate::{Demand, LimitUses, Plan, Profile, StepKind, opencl_plan, vulkan_plan};
+use crate::{Demand, LimitUses, Plan, Profile, StepKind, UsageRule, opencl_plan, vulkan_plan};
 
 /// A demand, with the index of an instruction that makes it.
 pub type Placed = (Demand, Option<u32>);
@@ -14,6 +14,15 @@ pub type Placed = (Demand, Option<u32>);
 const GROUP_QUERIES: [&str; 2] = [
     "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT",
     "CL_DEVICE_MAX_NUM_SUB_GROUPS",
+];
+
+/// A condition, the capabilities whose feature makes it hold for the whole device, the feature that it then takes, and why.
+type Consequence = (UsageRule, &'static [Capability], &'static str, &'static str);
+
+#[rustfmt::skip]
+const CONSEQUENCES: [Consequence; 2] = [
+    (UsageRule::DeviceScope, &[Capability::VulkanMemoryModel], "vulkanMemoryModelDeviceScope", "the Device scope in a module without the Vulkan memory model"),
+    (UsageRule::PointsWithoutSize, &[Capability::TessellationPointSize, Capability::GeometryPointSize], "maintenance5", "points without a size, where another stage writes one"),
 ];
 
 /// What shaders ask of Vulkan, or kernels of OpenCL.
@@ -25,8 +34,8 @@ pub struct Demands {
     pub list: Vec<Placed>,
     /// How much they take of Vulkan's limits.
     pub limits: LimitUses,
-    /// Whether they use the `Device` scope without the Vulkan memory model.
-    pub has_device_scope: bool,
+    /// The rules that apply to them and rest on the host's state. Another module's feature may settle one.
+    pub conditions: BTreeSet<UsageRule>,
 }
 
 impl Demands {
@@ -79,22 +88,28 @@ impl Demands {
                 same.extend((!same.contains(&demand)).then_some(demand));
             }
             union.limits.include(&module.limits);
-            union.has_device_scope |= module.has_device_scope;
+            union.conditions.extend(&module.conditions);
         }
-        let has_memory_model = all.contains_key(Capability::VulkanMemoryModel.name());
         union.list = all
             .into_values()
             .flatten()
             .map(|it| (it.clone(), None))
             .collect();
-        // VUID-RuntimeSpirv-vulkanMemoryModel-06265 holds for every module on the device.
-        if has_memory_model && union.has_device_scope {
-            union.add(
-                "vulkanMemoryModelDeviceScope",
-                "the Device scope in a module without the Vulkan memory model",
-            );
+        union.with_consequences()
+    }
+
+    /// Adds the features that its conditions take, now that its other features make those hold.
+    pub fn with_consequences(mut self) -> Self {
+        for (rule, capabilities, feature, reason) in CONSEQUENCES {
+            let is_enabled = self
+                .list
+                .iter()
+                .any(|it| capabilities.iter().any(|own| own.name() == it.0.subject));
+            if is_enabled && self.conditions.remove(&rule) {
+                self.add(feature, reason);
+            }
         }
-        union
+        self
     }
 
     /// Adds a `feature` of Vulkan that modules need only together, for this `reason`.

@@ -35,7 +35,7 @@ impl OpenModule {
     }
 
     pub(crate) fn assessment(&self, spec: &[Specialization]) -> Arc<Assessment> {
-        let assess = || Arc::new(Assessment::of(&self.model, self.requirements(), spec));
+        let assess = || Arc::new(Assessment::of(&self.model, self.requirements(), spec, &[]));
         if spec.is_empty() {
             self.assessment.get_or_init(assess).clone()
         } else {

@@ -1,7 +1,6 @@
 //! The layout of a pipeline, with what its stages need together.
 
 use spvlens_device::{Demands, UsageRule};
-use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_model::Model;
 use spvlens_module::Contents;
 use spvlens_protocol::pipeline::{
@@ -12,7 +11,7 @@ use spvlens_protocol::reflect::Connection;
 use spvlens_protocol::{Diagnostic, Severity};
 use spvlens_reflect::{self as core, Detail, Language, Place, Reflection, stage_flag};
 
-use crate::needs::{self, Devices, Obstacles, Validity};
+use crate::needs::{self, Assessment, Devices, Obstacles, Validity};
 use crate::open_module::OpenModule;
 use crate::reflect::{self, descriptor_type};
 use crate::validate::Target;
@@ -66,7 +65,23 @@ pub(crate) fn lay_out(modules: &[&OpenModule], request: &LayOut, devices: &Devic
 
     let (mut each, mut obstacles) = (Vec::new(), Obstacles::default());
     for (file, module) in modules.iter().enumerate() {
-        let assessment = module.assessment(&request.spec);
+        let assessment = match &request.entry_points[..] {
+            [] => module.assessment(&request.spec),
+            _ => {
+                let own = found
+                    .stages
+                    .iter()
+                    .filter(|it| it.2.module == file)
+                    .map(|it| it.2.index);
+                Assessment::of(
+                    &module.model,
+                    module.requirements(),
+                    &request.spec,
+                    &Vec::from_iter(own),
+                )
+                .into()
+            }
+        };
         let target = || Target::planned(&module.model, &assessment.demands, devices.minor);
         let validity = if request.plan_only {
             Validity::default()
@@ -83,28 +98,38 @@ pub(crate) fn lay_out(modules: &[&OpenModule], request: &LayOut, devices: &Devic
     obstacles.invalid = obstacles
         .invalid
         .or_else(|| mismatch(&connections, &diagnostics));
-    let mut findings = each.iter().flat_map(|it| &it.runtime.findings);
-    let has_task = found
-        .stages
-        .iter()
-        .any(|it| matches!(it.0, ExecutionModel::TaskEXT | ExecutionModel::TaskNV));
-    if !has_task && findings.any(|it| it.rule == UsageRule::TaskPayload) {
-        let why = "the task shader that sends the mesh shader's payload is not among the stages";
-        obstacles.undecided = Some(why.to_owned());
-    }
     diagnostics.extend(devices.diagnostics.clone());
 
     let mut demands = Demands::union(false, each.iter().map(|it| &it.demands));
     spvlens_needs::add_layout_uses(
-        &Vec::from_iter(found.bindings.iter().map(|it| it.descriptors)),
+        &Vec::from_iter(
+            found
+                .bindings
+                .iter()
+                .map(|it| (it.descriptors, &it.stages[..])),
+        ),
         &mut demands.limits,
     );
     if let Some(output) = &found.wider_output {
         needs::add_wider_output(&mut demands, output);
     }
+    // With its first stage, every other has the one before it here.
+    if found.has_first_stage() {
+        demands.conditions.remove(&UsageRule::EarlierStage);
+    }
+    let takes_payload = demands.conditions.remove(&UsageRule::TaskPayload);
+    obstacles.undecided = found
+        .gap(takes_payload)
+        .map(str::to_owned)
+        .or(obstacles.undecided);
     let profiles = devices.profiles.iter().filter(|_| !request.plan_only);
     Pipeline {
         connections,
+        conditions: demands
+            .conditions
+            .iter()
+            .map(|&it| needs::condition(it))
+            .collect(),
         enable: needs::plan(devices.plan(&demands)),
         profiles: profiles
             .map(|it| needs::fit(it, &demands, &obstacles))

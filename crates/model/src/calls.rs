@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
+use crate::EntryPoint;
 use crate::{ControlFlow, Model, Variable};
 
 /// A function, from its `OpFunction` up to the next.
@@ -209,6 +210,21 @@ impl<'m> CallWalker<'m> {
             .into_iter()
             .filter_map(|slot: u32| model.variable(model.instruction(indexes[slot as usize])?))
             .collect()
+    }
+
+    /// The variables that Vulkan counts as used: those that `entry_point` reaches, and those that it lists.
+    pub fn statically_used(&mut self, entry_point: EntryPoint<'m>) -> Vec<Variable<'m>> {
+        let (model, mut all) = (self.model, self.variables(entry_point.function()));
+        all.extend(
+            entry_point
+                .interface
+                .iter()
+                .filter_map(|id| model.variable(model.definition(id)?)),
+        );
+        self.steps += entry_point.interface.len();
+        all.sort_by_key(|it| it.index);
+        all.dedup_by_key(|it| it.index);
+        all
     }
 
     /// The work of the last walk. Many entry points may each reach all of a module, so a caller counts it.

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Diagnostic;
-use crate::needs::{Fit, Host, Plan};
+use crate::needs::{Condition, Fit, Host, Plan};
 use crate::reflect::{Connection, Heap, Specialization};
 
 /// Asks for the layout of a pipeline whose stages are in open modules.
@@ -50,6 +50,8 @@ pub struct Pipeline {
     pub enable: Plan,
     /// Whether each of the host's profiles runs them together.
     pub profiles: Vec<Fit>,
+    /// What a yes rests on beside the stages. They have no `sites`.
+    pub conditions: Vec<Condition>,
     /// Statements in C99 or C++20 that create the layouts; none if no layout serves the stages.
     pub c: String,
     /// The same for Rust's ash.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use spvlens_protocol::needs::{HeaderVersion, HostNeeds, Needed, Requirement, StepKind};
 
-use crate::host::{fit, plan, site};
+use crate::host::{conditions, fit, plan, site};
 use crate::report::joined;
 
 /// One file: in full if it is the only one, and else on a line with what its profiles lack.
@@ -81,7 +81,7 @@ pub(super) fn report(
     limits(needed, out)?;
     plan(enable, out)?;
     needed.profiles.iter().try_for_each(|it| fit(it, out))?;
-    conditions(needed, out)
+    conditions(&needed.conditions, out)
 }
 
 /// Each use, against what is guaranteed and against each profile.
@@ -110,20 +110,6 @@ fn limits(needed: &Needed, out: &mut dyn Write) -> io::Result<()> {
             "  {:>8}{allowed} {}",
             it.guaranteed.used, it.guaranteed.name
         )?;
-    }
-    Ok(())
-}
-
-fn conditions(needed: &Needed, out: &mut dyn Write) -> io::Result<()> {
-    if !needed.conditions.is_empty() {
-        writeln!(out, "\nConditions that rest on the host:")?;
-    }
-    for it in &needed.conditions {
-        writeln!(out, "  {} ({})", it.text.replace('`', ""), it.vuid)?;
-        it.sites
-            .iter()
-            .take(1)
-            .try_for_each(|it| writeln!(out, "    <- {}", site(it)))?;
     }
     Ok(())
 }

@@ -200,7 +200,12 @@ impl Profile {
         let exceeded = self.measure(demands).into_iter().filter(|it| !it.fits());
         lacking.extend(exceeded.map(|measure| Lack {
             any_of: vec![measure.requirement()],
-            wanted_by: measure.usage(),
+            wanted_by: match measure.limit.name().contains("Descriptor")
+                && measure.limit != Limit::MaxBoundDescriptorSets
+            {
+                true => measure.usage() + " (without update-after-bind, which has other limits)",
+                false => measure.usage(),
+            },
             only_in: Vec::new(),
             instruction: measure.sites.first().copied(),
             measure: Some(measure),

@@ -1,6 +1,6 @@
 //! All that a module asks of a device under one specialization.
 
-use spvlens_device::{Demand, Demands, Handling, UsageRule};
+use spvlens_device::{Demand, Demands, Handling};
 use spvlens_diagnostic::Location;
 use spvlens_model::Model;
 use spvlens_module::InstructionIndex;
@@ -27,9 +27,15 @@ pub(crate) struct Assessment {
 }
 
 impl Assessment {
-    pub(crate) fn of(model: &Model, needs: &Requirements, spec: &[Specialization]) -> Self {
+    /// The limits are those of the `entry_points`, or of all if none is given.
+    pub(crate) fn of(
+        model: &Model,
+        needs: &Requirements,
+        spec: &[Specialization],
+        entry_points: &[InstructionIndex],
+    ) -> Self {
         let constants = model.specialize(spec.iter().map(|it| (&*it.id, &*it.value)));
-        let runtime = Runtime::of(&constants, needs);
+        let runtime = Runtime::of(&constants, needs, entry_points);
         let demands = demands(model, needs, &runtime);
         let unknown = demands.list.iter().find(|it| it.0.is_unknown());
         let unknown = unknown.map(|it| format!("`{}` is newer than the tables", it.0.subject()));
@@ -80,10 +86,10 @@ fn demands(model: &Model, needs: &Requirements, runtime: &Runtime) -> Demands {
         .map(|&(it, index)| (Demand::of_item(it.into()), Some(index.0)));
     Demands {
         limits: runtime.limits.clone(),
-        has_device_scope: runtime
-            .findings
-            .iter()
-            .any(|it| it.rule == UsageRule::DeviceScope),
+        conditions: runtime
+            .findings_of(Handling::Condition)
+            .map(|it| it.rule)
+            .collect(),
         ..Demands::of_module(
             model.declarations().is_kernel(),
             model.module().header().version,
@@ -92,6 +98,7 @@ fn demands(model: &Model, needs: &Requirements, runtime: &Runtime) -> Demands {
             runtime.features.iter().filter_map(placed).collect(),
         )
     }
+    .with_consequences()
 }
 
 fn violation(model: &Model, finding: &Finding) -> Option<Diagnostic> {

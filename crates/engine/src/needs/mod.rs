@@ -25,6 +25,7 @@ pub use self::project::Project;
 pub use self::project_file::ProjectFile;
 pub(crate) use self::validity::Validity;
 use self::writer::Writer;
+pub(crate) use self::writer::condition;
 use crate::inspect::speller::Speller;
 use crate::open_module::OpenModule;
 use crate::reference::phrase::sentence;

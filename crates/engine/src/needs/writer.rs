@@ -1,6 +1,6 @@
 //! Requirements, uses of limits and conditions as replies, each with its instructions.
 
-use spvlens_device::{self as device, Demand, Demands, rule_url};
+use spvlens_device::{self as device, Demand, Demands, UsageRule, rule_url};
 use spvlens_module::{Instruction, InstructionIndex};
 use spvlens_needs::{self as core, Finding, Subject, Users};
 use spvlens_protocol::needs::{Cause, Condition, HostNeeds, LimitUse, Requirement, Site, Verdict};
@@ -82,16 +82,13 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn condition(&mut self, finding: &Finding) -> Condition {
-        let vuid = finding.rule.vuid();
         Condition {
-            text: finding.rule.text().to_owned(),
-            url: rule_url(&vuid),
-            vuid,
             sites: finding
                 .sites
                 .iter()
                 .filter_map(|&it| self.site(it))
                 .collect(),
+            ..condition(finding.rule)
         }
     }
 
@@ -162,5 +159,16 @@ impl<'a> Writer<'a> {
                 .with_line(index)
                 .and_then(|it| origin(self.speller.model, it)),
         })
+    }
+}
+
+/// It has no instructions.
+pub(crate) fn condition(rule: UsageRule) -> Condition {
+    let vuid = rule.vuid();
+    Condition {
+        text: rule.text().to_owned(),
+        url: rule_url(&vuid),
+        vuid,
+        sites: Vec::new(),
     }
 }

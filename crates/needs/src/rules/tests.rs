@@ -321,7 +321,7 @@ fn case_for(rule: Rule) -> Case {
 fn rules_of(case: &Case) -> Vec<Rule> {
     let model = case.model();
     let constants = model.with_defaults();
-    let (scan, pass) = (Scan::of(&model), Pass::run(&constants));
+    let (scan, pass) = (Scan::of(&model), Pass::run(&constants, &[]));
     let usages = scan.usages.iter().chain(pass.rules.values());
     let applied = usages.filter_map(|usage| {
         usage

@@ -65,6 +65,7 @@ fn case_for(rule: UsageRule) -> Case {
         R::BufferAddress => declaring("PhysicalStorageBufferAddresses").with("%p = OpTypePointer PhysicalStorageBuffer %int  %v = OpUndef %p").running("%r = OpLoad %int %v"),
         R::InterpolationOffset => declaring("InterpolationFunction  %glsl = OpExtInstImport \"GLSL.std.450\"").running("%r = OpExtInst %float %glsl InterpolateAtOffset %any %any"),
         R::DualSourceBlend => variable("Output", "%t = OpTypeVector %float 4").annotated("OpDecorate %v Location 0  OpDecorate %v Index 1").in_stage("Fragment").listing("%v"),
+        R::PointsWithoutSize => mode("PointMode").in_stage("TessellationEvaluation"),
         R::Multiview => Case::default().in_stage("TessellationControl"),
         R::SampleShadingInRegion => declaring("SampleRateShading").in_stage("Fragment"),
         R::TileImageSamples => body("%r = OpDepthAttachmentReadEXT %float"),
@@ -87,7 +88,7 @@ fn case_for(rule: UsageRule) -> Case {
 
 fn rules_of(case: &Case) -> Vec<UsageRule> {
     let model = case.model();
-    let runtime = Runtime::of(&model.with_defaults(), &Requirements::of(&model));
+    let runtime = Runtime::of(&model.with_defaults(), &Requirements::of(&model), &[]);
     runtime.findings.iter().map(|it| it.rule).collect()
 }
 

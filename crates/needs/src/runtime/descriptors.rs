@@ -1,6 +1,6 @@
 //! Descriptors and push constants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_device::{Limit, LimitUses, UsageRule};
 use spvlens_fold::ScalarKind;
@@ -34,16 +34,41 @@ const COUNTED: [(Limit, Limit, &[DescriptorType]); 8] = {
 /// Push constants come in multiples of this many bytes.
 const PUSH_CONSTANT_UNIT: u64 = 4;
 
-/// Adds what the `bindings` of a layout for several stages take together.
-pub fn add_layout_uses(bindings: &[Descriptors], uses: &mut LimitUses) {
-    let placed = Vec::from_iter(bindings.iter().map(|&it| (it, InstructionIndex(0))));
-    for (_, limit, types) in COUNTED {
-        let mut sum = count(&placed, &|it| types.contains(&it));
-        sum.parts.clear();
-        if sum.total > 0 {
-            uses.add(sum.as_use(limit));
-        }
+/// Adds what a pipeline layout takes, as a whole and in each stage. A binding counts in full for each of its stages.
+pub fn add_layout_uses(bindings: &[(Descriptors, &[ExecutionModel])], uses: &mut LimitUses) {
+    let mut add =
+        |limit, stage: Option<ExecutionModel>, counts: &dyn Fn(DescriptorType) -> bool| {
+            let seen = bindings
+                .iter()
+                .filter(|it| stage.is_none_or(|stage| it.1.contains(&stage)));
+            let mut sum = count(
+                &Vec::from_iter(seen.map(|it| (it.0, InstructionIndex(0)))),
+                counts,
+            );
+            sum.parts.clear();
+            if sum.total > 0 {
+                uses.add(sum.as_use(limit));
+            }
+        };
+    let stages = BTreeSet::from_iter(bindings.iter().flat_map(|it| it.1).copied());
+    for (in_stage, in_layout, types) in COUNTED {
+        add(in_layout, None, &|it| types.contains(&it));
+        stages
+            .iter()
+            .for_each(|&stage| add(in_stage, Some(stage), &|it| types.contains(&it)));
     }
+    stages
+        .iter()
+        .for_each(|&stage| add(Limit::MaxPerStageResources, Some(stage), &is_resource));
+}
+
+/// Whether it counts against `maxPerStageResources`.
+fn is_resource(it: DescriptorType) -> bool {
+    use DescriptorType as D;
+    !matches!(
+        it,
+        D::Sampler | D::AccelerationStructure | D::AccelerationStructureNv
+    )
 }
 
 fn count(
@@ -135,14 +160,6 @@ impl<'m> Pass<'m> {
             self.take_sum(in_stage, &sum);
             self.take_sum(in_layout, &sum);
         }
-        let is_resource = |it| {
-            !matches!(
-                it,
-                DescriptorType::Sampler
-                    | DescriptorType::AccelerationStructure
-                    | DescriptorType::AccelerationStructureNv
-            )
-        };
         self.take_sum(
             Limit::MaxPerStageResources,
             &count(&placed, &is_resource).plus(attachments),
@@ -208,7 +225,7 @@ impl<'m> Pass<'m> {
     fn image_variable(
         &mut self,
         variable: Variable<'m>,
-        attachments: &mut BTreeMap<(u32, bool), InstructionIndex>,
+        attachments: &mut BTreeMap<(bool, u32), u32>,
     ) {
         let Some((data, image)) = variable
             .data_type
@@ -236,12 +253,16 @@ impl<'m> Pass<'m> {
             .type_named(image.sampled_type)
             .number()
             .is_some_and(|it| it.kind == ScalarKind::Float);
-        if attachments
-            .insert((first, is_float), variable.index)
-            .is_some()
-        {
+        // By where each run of indexes starts, where it ends. Runs that were kept do not overlap.
+        let end = first.saturating_add(count.max(1));
+        let before = attachments
+            .range((is_float, 0)..(is_float, end))
+            .next_back();
+        if before.is_none_or(|it| *it.1 <= first) {
+            attachments.insert((is_float, first), end);
+        } else {
             self.violate(UsageRule::SharedInputAttachment, &|| {
-                format!("another variable reads input attachment {first} in the same way")
+                "another variable reads one of its input attachments in the same way".to_owned()
             });
         }
     }

@@ -50,22 +50,22 @@ impl<'m> Pass<'m> {
         let constant = operands
             .get::<image_operands::ConstOffset>()
             .map(|it| it.id_ref);
+        let single = constant.or(operands.get::<image_operands::Offset>().map(|it| it.id_ref));
         let (limits, offsets) = match instruction.opcode() {
             Opcode::ImageGather
             | Opcode::ImageSparseGather
             | Opcode::ImageDrefGather
             | Opcode::ImageSparseDrefGather => {
-                let single = operands.get::<image_operands::Offset>().map(|it| it.id_ref);
                 let four = operands
                     .get::<image_operands::ConstOffsets>()
                     .map(|it| it.id_ref);
                 (
                     [Limit::MinTexelGatherOffset, Limit::MaxTexelGatherOffset],
-                    constant.or(single).or(four),
+                    single.or(four),
                 )
             }
             Opcode::ImageRead | Opcode::ImageSparseRead | Opcode::ImageWrite => return,
-            _ => ([Limit::MinTexelOffset, Limit::MaxTexelOffset], constant),
+            _ => ([Limit::MinTexelOffset, Limit::MaxTexelOffset], single),
         };
         let Some(offsets) = offsets.and_then(|it| self.constants.value(it).ok()) else {
             return;

@@ -78,18 +78,8 @@ impl Interface<'_> {
                 .outputs
                 .iter()
                 .filter(|it| it.is_used && it.is_shared == is_shared && !it.is_indices());
-            let mut parts = Vec::from_iter(parts);
-            parts.sort_by_key(|it| it.location);
-            // Parts that share a location take it once.
-            let (mut locations, mut end) = (0_u64, 0);
-            for part in parts {
-                let start = part.location.unwrap_or(end);
-                let new = start
-                    .saturating_add(part.footprint.locations)
-                    .saturating_sub(start.max(end));
-                end = part.location.map_or(end, |it| {
-                    end.max(it.saturating_add(part.footprint.locations))
-                });
+            let mut locations = 0_u64;
+            for (part, new) in new_locations(parts) {
                 locations = locations.saturating_add(new);
                 sum.parts
                     .push((new.saturating_mul(count.into()), part.variable.index));
@@ -313,17 +303,15 @@ impl<'m> Pass<'m> {
     }
 
     fn color_attachments(&mut self, outputs: &[Part<'m>]) -> Sum {
-        let (mut sum, mut seen) = (Sum::default(), std::collections::BTreeSet::new());
-        for (part, location) in outputs.iter().filter_map(|it| Some((it, it.location?))) {
+        let mut sum = Sum::default();
+        for (part, new) in new_locations(outputs.iter().filter(|it| it.location.is_some())) {
             self.current = part.variable.index;
             let index = self.model.decoration::<decoration::Index>(part.target);
             self.note_if(
                 index.is_some_and(|it| it.index > 0),
                 UsageRule::DualSourceBlend,
             );
-            if seen.insert(location) {
-                sum.add(part.footprint.locations, part.variable.index);
-            }
+            sum.add(new, part.variable.index);
         }
         sum
     }
@@ -350,6 +338,24 @@ impl<'m> Pass<'m> {
         }
         self.take_sum(Limit::MaxCombinedClipAndCullDistances, &distances);
     }
+}
+
+/// Each part, with how many of its locations no part before it has. A built-in shares none.
+fn new_locations<'p, 'm>(parts: impl Iterator<Item = &'p Part<'m>>) -> Vec<(&'p Part<'m>, u64)> {
+    let (mut parts, mut end) = (Vec::from_iter(parts), 0);
+    parts.sort_by_key(|it| it.location);
+    let count = |part: &'p Part<'m>| {
+        let Some(start) = part.location else {
+            return (part, part.footprint.locations);
+        };
+        let (first_new, own_end) = (
+            start.max(end),
+            start.saturating_add(part.footprint.locations),
+        );
+        end = end.max(own_end);
+        (part, own_end.saturating_sub(first_new))
+    };
+    parts.into_iter().map(count).collect()
 }
 
 /// The number after that of the last location.

@@ -53,9 +53,13 @@ pub struct Finding {
 }
 
 impl Runtime {
-    /// Works it out for a module of these `requirements`.
-    pub fn of(constants: &Specialized<'_>, requirements: &Requirements) -> Self {
-        let pass = Pass::run(constants);
+    /// Works it out for a module of these `requirements`, and for its `entry_points`, or all if none is given.
+    pub fn of(
+        constants: &Specialized<'_>,
+        requirements: &Requirements,
+        entry_points: &[InstructionIndex],
+    ) -> Self {
+        let pass = Pass::run(constants, entry_points);
         let mut features = requirements.features.clone();
         for feature in pass.rules.values().filter_map(Requirement::of_host) {
             if features.iter().all(|it| it.subject != feature.subject) {
@@ -107,7 +111,7 @@ pub(crate) struct Pass<'m> {
 }
 
 impl<'m> Pass<'m> {
-    pub(crate) fn run(constants: &'m Specialized<'m>) -> Self {
+    pub(crate) fn run(constants: &'m Specialized<'m>, entry_points: &[InstructionIndex]) -> Self {
         let model = constants.model();
         let mut pass = Self {
             model,
@@ -128,12 +132,12 @@ impl<'m> Pass<'m> {
         };
         match model.declarations().is_kernel() {
             true => pass.kernel(),
-            false => pass.shader(),
+            false => pass.shader(entry_points),
         }
         pass
     }
 
-    fn shader(&mut self) {
+    fn shader(&mut self, chosen: &[InstructionIndex]) {
         let (model, all_stages) = (self.model, self.stages);
         for instruction in model.preamble() {
             self.current = instruction.index();
@@ -163,7 +167,10 @@ impl<'m> Pass<'m> {
         }
         let (mut walker, mut steps) = (model.call_walker(), 0);
         let most = MAX_ENTRY_POINT_STEPS + STEPS_PER_WORD * model.module().words().len() as u64;
-        for entry_point in model.entry_points() {
+        for entry_point in model
+            .entry_points()
+            .filter(|it| chosen.is_empty() || chosen.contains(&it.index))
+        {
             self.current = entry_point.index;
             steps += self.entry_point(entry_point, &mut walker) as u64;
             if steps > most {

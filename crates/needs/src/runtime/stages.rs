@@ -144,7 +144,7 @@ impl<'m> Pass<'m> {
         self.float_modes(entry_point);
         self.workgroup(entry_point);
 
-        let variables = walker.variables(entry_point.function());
+        let variables = walker.statically_used(entry_point);
         let interface = self.interface(entry_point);
         let attachments = self.locations(stage, &interface);
         self.transform_feedback(&interface.outputs);
@@ -318,6 +318,14 @@ impl<'m> Pass<'m> {
             vertices.map_or(0, |it| it.0.into()),
         );
         let makes_points = entry_point.has_mode(M::OutputPoints);
+        let ends_in_points = match entry_point.execution_model {
+            E::TessellationEvaluation => entry_point.has_mode(M::PointMode),
+            stage => stage == E::Geometry && makes_points,
+        };
+        self.note_if(
+            ends_in_points && !interface.writes(BuiltIn::PointSize),
+            UsageRule::PointsWithoutSize,
+        );
         let counted: &[_] = match entry_point.execution_model {
             E::TessellationControl => {
                 let of_patch = interface.output_components(true);

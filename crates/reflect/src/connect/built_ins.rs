@@ -1,5 +1,5 @@
 //! The built-ins that one stage passes to the next (VUID-RuntimeSpirv-OpVariable-08746, and
-//! VUID-VkGraphicsPipelineCreateInfo-pStages-00740 and PrimitiveId-06264).
+//! VUID-VkGraphicsPipelineCreateInfo-pStages-00740, pStages-09631 and PrimitiveId-06264).
 
 use std::collections::BTreeSet;
 
@@ -104,6 +104,18 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Op
             sides,
         )
     };
+    if consumer.model == E::MeshEXT {
+        let input = inputs.iter().find(|it| it.built_in == BuiltIn::DrawIndex)?;
+        let message =
+            "after a task shader only that stage has it, so pass it in the payload".to_owned();
+        return found(
+            input.built_in.name(),
+            "missing-built-in",
+            message,
+            None,
+            input,
+        );
+    }
     if consumer.model == E::Fragment {
         let input = inputs.iter().find(|it| it.is_used)?;
         let is_missing = matches!(producer.model, E::Geometry | E::MeshEXT | E::MeshNV)

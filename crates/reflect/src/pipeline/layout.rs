@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_diagnostic::Severity;
 use spvlens_grammar::enumerants::{ExecutionModel, StorageClass};
-use spvlens_model::Descriptors;
+use spvlens_model::{Descriptors, Variable};
 
 use super::stages::{STAGE_FLAGS, rank};
 use super::{Pipeline, Place, comment};
@@ -65,12 +65,9 @@ impl Merged {
         own: &Reflection<'m>,
         module: usize,
         stage: E,
-        used: &[Global<'m>],
+        used: &[Variable<'m>],
     ) {
-        for new in own
-            .constants
-            .layout_bindings(&Vec::from_iter(used.iter().map(|it| **it)))
-        {
+        for new in own.constants.layout_bindings(used) {
             let binding = self.bindings.entry(new.place).or_insert(PipelineBinding {
                 place: new.place,
                 descriptors: new.descriptors,
@@ -93,9 +90,10 @@ impl Merged {
                 );
             }
         }
-        for &global in used
+        for global in used
             .iter()
             .filter(|it| it.storage_class == StorageClass::PushConstant)
+            .filter_map(|&it| Global::of(it))
         {
             let block = Block {
                 variable: Some(global),

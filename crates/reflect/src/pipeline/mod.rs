@@ -70,7 +70,12 @@ impl Pipeline {
                 own.report
                     .list("stages of the pipeline", [entry_point], |it| {
                         let used = own.used_by(it, &mut walkers[module]);
-                        merged.add(own, module, it.execution_model, &used);
+                        merged.add(
+                            own,
+                            module,
+                            it.execution_model,
+                            &walkers[module].statically_used(it),
+                        );
                         Some(own.stage(it, module, &used))
                     }),
             );

@@ -12,6 +12,8 @@ use crate::Reflection;
 use crate::limits::MAX_STAGES;
 use ExecutionModel as E;
 
+const NOT_ONE_PIPELINE: &str = "not-one-pipeline";
+
 /// Each stage's `VkShaderStageFlagBits`, without `VK_SHADER_STAGE_`, in the order of a pipeline.
 pub(super) const STAGE_FLAGS: [(E, &str); 16] = [
     (E::Vertex, "VERTEX_BIT"),
@@ -42,6 +44,30 @@ pub(super) fn rank(stage: E) -> Option<usize> {
 }
 
 impl Pipeline {
+    /// Whether it has a stage that no other comes before.
+    pub fn has_first_stage(&self) -> bool {
+        self.has(&[E::Vertex, E::TaskEXT, E::TaskNV, E::MeshEXT, E::MeshNV])
+    }
+
+    /// Why these stages cannot be created together as they are. `takes_payload` is about its mesh shader.
+    pub fn gap(&self, takes_payload: bool) -> Option<&'static str> {
+        let has_half =
+            self.has(&[E::TessellationControl]) != self.has(&[E::TessellationEvaluation]);
+        if self.findings.iter().any(|it| it.1.code == NOT_ONE_PIPELINE) {
+            Some("these stages are not those of one pipeline")
+        } else if has_half && self.stages.len() > 1 {
+            Some("one of the two stages of tessellation is not among the stages")
+        } else {
+            (takes_payload && !self.has(&[E::TaskEXT])).then_some(
+                "the task shader that sends the mesh shader's payload is not among the stages",
+            )
+        }
+    }
+
+    fn has(&self, stages: &[ExecutionModel]) -> bool {
+        self.stages.iter().any(|it| stages.contains(&it.0))
+    }
+
     /// In the order of their stages, each with its module.
     pub(super) fn choose<'m>(
         &mut self,
@@ -132,7 +158,7 @@ impl Pipeline {
             let message = format!(
                 "no pipeline has both a {a} stage and {second}; the layout serves all of the stages"
             );
-            self.report(Severity::Warning, "not-one-pipeline", *place, message);
+            self.report(Severity::Warning, NOT_ONE_PIPELINE, *place, message);
         }
     }
 }

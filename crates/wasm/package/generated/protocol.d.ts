@@ -1636,6 +1636,8 @@ export namespace pipeline {
     enable: needs.Plan;
     /** Whether each of the host's profiles runs them together. */
     profiles: needs.Fit[];
+    /** What a yes rests on beside the stages. They have no `sites`. */
+    conditions: needs.Condition[];
     /** Statements in C99 or C++20 that create the layouts; none if no layout serves the stages. */
     c: string;
     /** The same for Rust's ash. */

@@ -18,7 +18,7 @@ use super::table::{
 };
 use crate::components::{CopyButton, Diagnostics, Status};
 use crate::engine::{Answer, Stale, use_answer};
-use crate::inspect::needs::{plan, profiles};
+use crate::inspect::needs::{limits, plan, profiles};
 use crate::workspace::{Document, ENTRY_POINTS};
 
 /// Larger modules are laid out only when that is asked for, since their rows wait meanwhile.
@@ -304,7 +304,7 @@ fn report(documents: StoredValue<Vec<Document>>, it: &Pipeline) -> AnyView {
         {code("C", it.c.clone())}
         {code("Rust", it.rust.clone())}
         {code("JSON", json_text(it))}
-        <div class="needs">{plan::plan(&it.enable, false)} {profiles::verdicts(None, &it.profiles)}</div>
+        <div class="needs">{plan::plan(&it.enable, false)} {profiles::verdicts(None, &it.profiles)} {limits::conditions(documents.read_value()[0], &it.conditions)}</div>
     }
     .into_any()
 }

@@ -87,7 +87,7 @@ fn bar(document: Document, it: &LimitUse, measure: &Measure) -> AnyView {
     .into_any()
 }
 
-pub(super) fn conditions(document: Document, all: &[Condition]) -> AnyView {
+pub(crate) fn conditions(document: Document, all: &[Condition]) -> AnyView {
     let condition = |it: &Condition| {
         view! {
             <li>

@@ -2,7 +2,7 @@
 
 mod chain;
 mod failures;
-mod limits;
+pub(super) mod limits;
 pub(super) mod plan;
 pub(super) mod profiles;
 mod project;

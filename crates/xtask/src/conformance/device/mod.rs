@@ -157,7 +157,7 @@ impl Asker<'_> {
         } else if !items(&reply["heaps"]).is_empty() {
             Some("with descriptor heaps, which the host must map")
         } else {
-            (!self.headers.have_all_of(&reply["enable"]["c"].to_string()))
+            (!self.headers.have_all_of(reply["enable"]["c"].as_str()?))
                 .then_some("newer than the C headers")
         }
     }

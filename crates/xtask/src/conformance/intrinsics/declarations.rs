@@ -152,6 +152,8 @@ fn every_one(bench: &Workbench<'_>, headers: &tools::Headers) -> Result<Vec<Stri
                 "float" => "1.0".to_owned(),
                 "direction" => "out".to_owned(),
                 "declaration" => format!("uint decorated{index}"),
+                // No integer has 0 bits.
+                _ if reply["text"].to_string().contains("// OpTypeInt") => "16".to_owned(),
                 _ => "0".to_owned(),
             });
             declarations += &declaration;

@@ -82,6 +82,18 @@ fn theirs(reply: &Value) -> Facts {
             facts.insert(format!("{place} of {}", it["block_size"]));
         }
     }
+    // A texture and a sampler on one binding are one descriptor.
+    for sampler in Vec::from_iter(
+        facts
+            .iter()
+            .filter(|it| it.starts_with("separate_samplers"))
+            .cloned(),
+    ) {
+        if facts.remove(&sampler.replace("samplers", "images")) {
+            facts.remove(&sampler);
+            facts.insert(sampler.replace("separate_samplers", "textures"));
+        }
+    }
     for list in ["inputs", "outputs"] {
         let located = items(&reply[list])
             .iter()
