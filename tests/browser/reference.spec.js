@@ -125,13 +125,13 @@ test.describe("browsing", () => {
     await context.grantPermissions(["clipboard-read", "clipboard-write"]);
     await look(page, "Extension:");
     await filter(page, "Environment", /^Vulkan/);
-    await page.getByRole("button", { name: "Show all 103 matches" }).click();
+    await page.getByRole("button", { name: "Show all 115 matches" }).click();
     const row = answer(page).locator("summary", { hasText: "SPV_KHR_untyped_pointers" });
     await expect(row.locator(".allowed, .llvm")).toHaveText(["Vulkan", "OpenCL"], { useInnerText: true });
     await page.getByRole("button", { name: "Copy as lines" }).click();
     await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
     const copied = (await clipboard(page)).split("\n");
-    expect(copied).toHaveLength(103);
+    expect(copied).toHaveLength(115);
     expect(copied).not.toContain("SPV_KHR_linkonce_odr");
   });
 });
