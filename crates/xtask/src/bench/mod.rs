@@ -93,17 +93,18 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                 Command::new(&cross).arg(&file).arg("--reflect"),
                 None,
             )?;
+            decompiling(product, &cross, scratch)?;
         }
     }
     demangling(product, scratch)
 }
 
 fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
-    const COMMANDS: [&str; 5] = ["dis", "asm", "val", "needs", "reflect"];
+    const COMMANDS: [&str; 6] = ["dis", "asm", "val", "needs", "reflect", "decompile"];
     println!(
         "\nCPU time at 30 MB over that at 3 MB\n{:<16}{}",
         "shape",
-        COMMANDS.map(|it| format!("{it:>9}")).concat()
+        COMMANDS.map(|it| format!("{it:>10}")).concat()
     );
     for shape in Shape::ALL {
         // spirv-val takes quadratic time over a long function, so a small one stands for the rest.
@@ -138,7 +139,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                 command
             });
             let [large, small] = medians([&mut large, &mut small], None)?;
-            print!("{:>8.1}x", large / small);
+            print!("{:>9.1}x", large / small);
         }
         println!();
     }
@@ -146,7 +147,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
 }
 
 fn memory(product: &Path, scratch: &Path) -> Result<()> {
-    const COMMANDS: [&str; 4] = ["val", "needs", "reflect --json", "reflect --c"];
+    const COMMANDS: [&str; 5] = ["val", "needs", "reflect --json", "reflect --c", "decompile"];
     println!(
         "\nPeak resident memory over the size of the file, at 10 MB\n{:<16}{}",
         "shape",
@@ -245,6 +246,30 @@ fn assembling(product: &Path, reference: &Path, module: &Path) -> Result<()> {
     );
     let [ours, peer] = &mut commands;
     time("its listing: asm", ours, peer, None)
+}
+
+/// Times both decompilers on the typical module.
+fn decompiling(product: &Path, cross: &Path, scratch: &Path) -> Result<()> {
+    // spirv-cross leaves out the functions that the entry point does not reach.
+    let module = &scratch.join("all-called.spv");
+    fs::write(
+        module,
+        module::generate_all_called(Shape::Typical, 10 * MEGABYTE),
+    )?;
+    let mut commands = [Command::new(product), Command::new(cross)];
+    commands[0].arg("decompile").arg(module);
+    commands[1].arg("-V").arg(module);
+    // The texts differ, so all that can be asked is that both have every statement that calls `max`.
+    let mut calls = Vec::new();
+    for command in &mut commands {
+        calls.push(command.read()?.matches("max(").count());
+    }
+    ensure!(
+        calls[0] == calls[1] && calls[0] > 0,
+        "the two texts call max {calls:?} times, so the times would mean nothing"
+    );
+    let [ours, peer] = &mut commands;
+    time("the module, all called: decompile", ours, peer, None)
 }
 
 /// Times the filter on the symbols of the built-ins, repeated.

@@ -119,8 +119,17 @@ const STATEMENTS: usize = 12;
 /// A little less than a statement takes on average.
 const STATEMENT_BYTES: usize = 104;
 
-/// A module of a little over `size` bytes.
+/// A module of a little over `size` bytes, whose entry point makes at most one call.
 pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
+    write(shape, size, 1)
+}
+
+/// Likewise, but the entry point reaches every function.
+pub(super) fn generate_all_called(shape: Shape, size: usize) -> Vec<u8> {
+    write(shape, size, usize::MAX)
+}
+
+fn write(shape: Shape, size: usize, calls_in_main: usize) -> Vec<u8> {
     let mut writer = Writer {
         shape,
         names: Vec::new(),
@@ -130,18 +139,18 @@ pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
     };
     // Only every other function makes a call, and to one that makes none: validating a long chain
     // of calls takes quadratic time.
-    let mut last = None;
+    let mut uncalled = Vec::new();
     while 4 * (writer.names.len() + writer.code.len()) < size {
         match shape {
             Shape::ManyTypes => writer.types(),
-            Shape::OneFunction => last = Some(writer.helper(None, size / STATEMENT_BYTES)),
+            Shape::OneFunction => uncalled.push(writer.helper(None, size / STATEMENT_BYTES)),
             _ => {
                 let leaf = writer.helper(None, STATEMENTS);
-                last = Some(writer.helper(Some(leaf), STATEMENTS));
+                uncalled.push(writer.helper(Some(leaf), STATEMENTS));
             }
         }
     }
-    writer.main(last);
+    writer.main(&uncalled[uncalled.len().saturating_sub(calls_in_main)..]);
 
     let mut words = vec![MAGIC, VERSION_1_0, 0, writer.bound, 0];
     push(&mut words, Op::Capability, &[SHADER]);
@@ -291,11 +300,11 @@ impl Writer {
         self.emit(Op::Label, &[merge]);
     }
 
-    fn main(&mut self, callee: Option<u32>) {
+    fn main(&mut self, callees: &[u32]) {
         self.emit(Op::Function, &[VOID, MAIN, NO_CONTROL, MAIN_TYPE]);
         let entry = self.id();
         self.emit(Op::Label, &[entry]);
-        if let Some(callee) = callee {
+        for &callee in callees {
             self.value(Op::FunctionCall, VEC4, &[callee, HALVES]);
         }
         self.emit(Op::Return, &[]);
