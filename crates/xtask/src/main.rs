@@ -65,6 +65,8 @@ enum Task {
         /// How many changed modules both validators judge
         #[arg(long, value_name = "N", default_value_t = 20_000)]
         mutants: usize,
+        #[command(flatten)]
+        decompile: conformance::DecompileOptions,
     },
     /// Time the command and the page beside their peers
     Bench {
@@ -99,7 +101,14 @@ fn main() -> ExitCode {
             headers,
             only,
             mutants,
-        } => conformance::run(corpus.as_deref(), headers.as_deref(), only, mutants),
+            decompile,
+        } => conformance::run(
+            corpus.as_deref(),
+            headers.as_deref(),
+            only,
+            mutants,
+            decompile,
+        ),
         Task::Bench { only } => bench::run(only),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
     };

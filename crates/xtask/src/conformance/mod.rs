@@ -1,5 +1,7 @@
 //! `cargo xtask conformance`: the release command against the reference tools and files.
 
+mod corpus;
+mod decompile;
 mod device;
 mod disassembly;
 mod export;
@@ -22,6 +24,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+pub(crate) use self::decompile::Options as DecompileOptions;
 use crate::tools;
 
 /// Names the seed of a run to repeat.
@@ -40,6 +43,7 @@ pub(crate) enum Part {
     Device,
     Reflect,
     Limits,
+    Decompile,
 }
 
 impl Part {
@@ -57,6 +61,7 @@ pub(crate) fn run(
     headers: Option<&Path>,
     only: Option<Part>,
     mutants: usize,
+    decompile: DecompileOptions,
 ) -> Result<()> {
     let in_corpus = corpus.map(|corpus| corpus.join("spirv-headers"));
     let checkout = headers.or(in_corpus.as_deref().filter(|it| it.is_dir()));
@@ -89,6 +94,7 @@ pub(crate) fn run(
             Part::Device => device::run(&product, corpus, seed),
             Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Limits => limits::run(&product),
+            Part::Decompile => decompile::run(&product, corpus, seed, decompile),
             Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));

@@ -1,14 +1,28 @@
 //! The product, glslang and SPIRV-Tools, with a folder to work in.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{iter, thread};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::tools;
+
+/// Each of spirv-val's flags that stands for a feature of Vulkan.
+pub(super) const FEATURES: [&str; 7] = [
+    "--relax-block-layout",
+    "--uniform-buffer-standard-layout",
+    "--scalar-block-layout",
+    "--workgroup-scalar-block-layout",
+    "--allow-localsizeid",
+    "--allow-offset-texture-operand",
+    "--allow-vulkan-32-bit-bitwise",
+];
 
 pub(super) struct Workbench<'a> {
     product: &'a Path,
@@ -63,6 +77,43 @@ impl<'a> Workbench<'a> {
         );
         Ok(replies)
     }
+}
+
+/// Runs a program that reads all of its input before it writes.
+pub(super) fn run_with_input(command: &mut Command, input: &[u8]) -> Result<Output> {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = piped.stderr(Stdio::piped()).spawn()?;
+    let written = child.stdin.take().map(|mut it| it.write_all(input));
+    let output = child.wait_with_output()?;
+    ensure!(
+        written.is_some_and(|it| it.is_ok()),
+        "{command:?} did not read its input: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output)
+}
+
+/// Does `work` on each item, on every core, and keeps their order.
+pub(super) fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let (cores, next) = (thread::available_parallelism()?.get(), AtomicUsize::new(0));
+    let take = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        Some((index, work(items.get(index)?)))
+    };
+    let mut results = thread::scope(|scope| {
+        let threads =
+            Vec::from_iter((0..cores).map(|_| scope.spawn(|| Vec::from_iter(iter::from_fn(take)))));
+        Vec::from_iter(
+            threads
+                .into_iter()
+                .flat_map(|it| it.join().expect("a thread panicked")),
+        )
+    });
+    results.sort_by_key(|it| it.0);
+    results.into_iter().map(|it| it.1).collect()
 }
 
 /// Whether it is the page's invalid example, or the source of that.

@@ -27,13 +27,13 @@ pub(super) struct Objection {
     pub(super) message: String,
 }
 
-pub(super) struct Lavapipe<'a> {
+pub(in crate::conformance) struct Lavapipe<'a> {
     bench: &'a Workbench<'a>,
     prefix: PathBuf,
 }
 
 impl<'a> Lavapipe<'a> {
-    pub(super) fn new(bench: &'a Workbench<'a>) -> Result<Self> {
+    pub(in crate::conformance) fn new(bench: &'a Workbench<'a>) -> Result<Self> {
         Ok(Self {
             bench,
             prefix: tools::lavapipe()?,
@@ -64,25 +64,7 @@ impl<'a> Lavapipe<'a> {
             "int main(void) {{\nvoid (*const all[])(void) = {{{list}}};\nreturn run(all, {});\n}}",
             trials.len()
         )?;
-        let (source, library) = (
-            self.bench.write("trials.c", program)?,
-            self.prefix.join("lib"),
-        );
-        let executable = source.with_extension("");
-        let [compiler] = system::provide(&Shell::with_rust(&[])?, [&system::C_COMPILER])?;
-        let mut compile = Command::new(compiler);
-        compile
-            .arg("-isystem")
-            .arg(tools::vulkan_include()?)
-            .arg(&source)
-            .arg("-o")
-            .arg(&executable);
-        compile
-            .arg("-L")
-            .arg(&library)
-            .args(["-lvulkan", &format!("-Wl,-rpath,{}", library.display())])
-            .read()?;
-
+        let executable = self.compile("trials.c", &program)?;
         let output = self.command(&executable)?.output()?;
         let output = String::from_utf8_lossy(&output.stdout);
         let all = Vec::from_iter(
@@ -100,7 +82,27 @@ impl<'a> Lavapipe<'a> {
         Ok(all)
     }
 
-    fn command(&self, program: &Path) -> Result<Command> {
+    /// Makes an executable of a C program that calls Vulkan.
+    pub(in crate::conformance) fn compile(&self, name: &str, program: &str) -> Result<PathBuf> {
+        let (source, library) = (self.bench.write(name, program)?, self.prefix.join("lib"));
+        let executable = source.with_extension("");
+        let [compiler] = system::provide(&Shell::with_rust(&[])?, [&system::C_COMPILER])?;
+        let mut compile = Command::new(compiler);
+        compile
+            .arg("-isystem")
+            .arg(tools::vulkan_include()?)
+            .arg(&source)
+            .arg("-o")
+            .arg(&executable);
+        compile
+            .arg("-L")
+            .arg(&library)
+            .args(["-lvulkan", &format!("-Wl,-rpath,{}", library.display())])
+            .read()?;
+        Ok(executable)
+    }
+
+    pub(in crate::conformance) fn command(&self, program: &Path) -> Result<Command> {
         let drivers = fs::read_dir(self.prefix.join("share/vulkan/icd.d"))?.next();
         let mut command = Command::new(program);
         command

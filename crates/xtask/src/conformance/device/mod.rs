@@ -2,7 +2,7 @@
 
 mod ash;
 mod boundaries;
-mod layer;
+pub(super) mod layer;
 mod messages;
 
 use std::collections::{BTreeMap, BTreeSet};

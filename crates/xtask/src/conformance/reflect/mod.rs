@@ -1,7 +1,7 @@
 //! `spvlens reflect` against spirv-cross, glslang, spirv-val and the compilers of C and Rust.
 
 mod cross;
-mod reply;
+pub(super) mod reply;
 mod rules;
 
 use std::fmt::Write;

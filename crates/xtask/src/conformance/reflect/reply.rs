@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::conformance::workbench::Workbench;
 
-pub(super) fn reflected(bench: &Workbench<'_>, module: &Path) -> Result<Value> {
+pub(in crate::conformance) fn reflected(bench: &Workbench<'_>, module: &Path) -> Result<Value> {
     let output = bench
         .product()
         .args(["reflect", "--json"])

@@ -1,16 +1,13 @@
 //! The modules of spirv-val's own tests, which come with its verdicts.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use flate2::read::GzDecoder;
-use serde::Deserialize;
 
-use super::sample::{self, Sample, in_parallel};
-use crate::conformance::workbench::{Workbench, conclude, files};
+use super::sample::{self, Sample};
+use crate::conformance::corpus::Known;
+use crate::conformance::workbench::{Workbench, conclude, in_parallel};
 
 /// The tests on which the verdict or the VUID may differ, each with the reason.
 const EXCEPTIONS: &str = include_str!("../../../data/validation.tsv");
@@ -20,28 +17,8 @@ const MAX_EXCEPTIONS: usize = 20;
 /// Of the errors that spirv-val gives an instruction for, so many in 100 must be at that one.
 const PLACED_PERCENT: usize = 95;
 
-#[derive(Deserialize)]
-struct Known {
-    id: String,
-    text: String,
-    env: String,
-    options: Vec<String>,
-    as_flags: Vec<String>,
-    valid: bool,
-    message: Option<String>,
-    vuid: Option<String>,
-    instruction: Option<u32>,
-}
-
 pub(super) fn compare(bench: &Workbench<'_>, folder: &Path, valid: &mut Vec<Sample>) -> Result<()> {
-    let mut all = Vec::<Known>::new();
-    for path in files(folder, "gz")? {
-        let lines = BufReader::new(GzDecoder::new(File::open(path)?));
-        for known in serde_json::Deserializer::from_reader(lines).into_iter() {
-            all.push(known?);
-        }
-    }
-    ensure!(!all.is_empty(), "{} has no modules", folder.display());
+    let all = Known::read_all(folder)?;
     let samples = in_parallel(&all, |it| assemble(bench, it))?;
     let replies = sample::ask_product(bench, &samples)?;
 
@@ -89,14 +66,7 @@ pub(super) fn compare(bench: &Workbench<'_>, folder: &Path, valid: &mut Vec<Samp
 }
 
 fn assemble(bench: &Workbench<'_>, known: &Known) -> Result<Sample> {
-    let mut command = bench.tool("spirv-as");
-    if known.as_flags.iter().all(|it| it != "--target-env") {
-        command.args(["--target-env", &known.env]);
-    }
-    command.args(&known.as_flags).args(["-", "-o", "-"]);
-    let output = sample::run(&mut command, known.text.as_bytes())?;
-    ensure!(output.status.success(), "spirv-as refuses {}", known.id);
-    let mut sample = Sample::new(&known.id, output.stdout, &known.env);
+    let mut sample = Sample::new(&known.id, known.assemble(bench)?, &known.env);
     sample.flags.extend_from_slice(&known.options);
     Ok(sample)
 }

@@ -15,8 +15,8 @@ use fastrand::Rng;
 
 use self::case::Case;
 use self::mutants::Mutator;
-use self::sample::{Sample, in_parallel};
-use super::workbench::{Workbench, conclude};
+use self::sample::Sample;
+use super::workbench::{Workbench, conclude, in_parallel, run_with_input};
 use crate::tools;
 
 /// Of so many mutants that spirv-val accepts, one may be refused.
@@ -63,7 +63,7 @@ fn cases(bench: &Workbench<'_>, valid: &mut Vec<Sample>) -> Result<()> {
     let judged = in_parallel(&cases, |case| {
         // The product assembles what spirv-as would refuse, such as a number that has no name.
         let text = case.text.as_bytes();
-        let output = sample::run(bench.product().args(["asm", "-", "-o", "-"]), text)?;
+        let output = run_with_input(bench.product().args(["asm", "-", "-o", "-"]), text)?;
         ensure!(output.status.success(), "{} does not assemble", case.place);
         let sample = Sample::new(&case.place, output.stdout, &case.environment);
         Ok((sample.ask_peer(bench)?, sample))

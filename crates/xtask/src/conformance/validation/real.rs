@@ -1,31 +1,16 @@
 //! What compilers and their tests wrote, in the universal environment and in Vulkan's or OpenCL's.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::sample::{self, Reply, Sample, in_parallel};
-use crate::conformance::workbench::{Workbench, conclude, files};
-
-/// Each of spirv-val's flags that stands for a feature of Vulkan.
-const FEATURES: [&str; 7] = [
-    "--relax-block-layout",
-    "--uniform-buffer-standard-layout",
-    "--scalar-block-layout",
-    "--workgroup-scalar-block-layout",
-    "--allow-localsizeid",
-    "--allow-offset-texture-operand",
-    "--allow-vulkan-32-bit-bitwise",
-];
+use super::sample::{self, Reply, Sample};
+use crate::conformance::corpus::{is_kernel, read_module};
+use crate::conformance::workbench::{FEATURES, Workbench, conclude, files, in_parallel};
 
 /// The byte of a little-endian header that has the minor version, and the last that OpenCL 2.2 takes.
 const MINOR_BYTE: usize = 5;
 const OPENCL_MINOR: u8 = 2;
-
-/// `OpMemoryModel`'s first word, and its operand `OpenCL`.
-const MEMORY_MODEL: u32 = 0x0003_000e;
-const OPENCL: u32 = 2;
 
 pub(super) fn compare(
     bench: &Workbench<'_>,
@@ -37,13 +22,17 @@ pub(super) fn compare(
     for folder in folders {
         paths.extend([files(folder, "spv")?, files(folder, "spvasm")?].concat());
     }
-    let modules = in_parallel(&paths, |path| read(bench, path))?;
+    let modules = in_parallel(&paths, |path| {
+        let bytes = read_module(bench, path)?;
+        let bytes = bytes.with_context(|| format!("spirv-as refuses {}", path.display()))?;
+        Ok(Sample::new(&path.to_string_lossy(), bytes, "spv1.6"))
+    })?;
     let planned = sample::ask_about(bench, &["needs"], &Vec::from_iter(&modules))?;
     let mut samples = Vec::new();
     for (module, planned) in modules.iter().zip(&planned) {
         let for_api = |bytes, environment| Sample::new(&module.name, bytes, environment);
         samples.push(module.clone());
-        if is_kernel(module) {
+        if is_kernel(&module.bytes) {
             // With a later version the header alone would decide.
             let mut bytes = module.bytes.clone();
             bytes[MINOR_BYTE] = bytes[MINOR_BYTE].min(OPENCL_MINOR);
@@ -75,33 +64,6 @@ pub(super) fn compare(
     conclude(&faults)
 }
 
-fn read(bench: &Workbench<'_>, path: &Path) -> Result<Sample> {
-    let mut bytes = fs::read(path)?;
-    if path.extension().is_some_and(|it| it == "spvasm") {
-        let output = sample::run(bench.tool("spirv-as").args(["-", "-o", "-"]), &bytes)?;
-        ensure!(
-            output.status.success(),
-            "spirv-as refuses {}",
-            path.display()
-        );
-        bytes = output.stdout;
-    }
-    Ok(Sample::new(&path.to_string_lossy(), bytes, "spv1.6"))
-}
-
-fn is_kernel(module: &Sample) -> bool {
-    let words = module
-        .bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&it| u32::from_le_bytes(it));
-    let words = Vec::from_iter(words);
-    words
-        .windows(3)
-        .any(|it| it[0] == MEMORY_MODEL && it[2] == OPENCL)
-}
-
 fn environment(reply: &Reply) -> Option<&str> {
     reply.environment.as_ref().map(|it| &*it.name)
 }
@@ -113,7 +75,10 @@ fn check_needs(
     modules: &[Sample],
     planned: &[Reply],
 ) -> Result<Vec<String>> {
-    let shaders = modules.iter().zip(planned).filter(|it| !is_kernel(it.0));
+    let shaders = modules
+        .iter()
+        .zip(planned)
+        .filter(|it| !is_kernel(&it.0.bytes));
     let shaders = Vec::from_iter(shaders);
     let peers = in_parallel(&shaders, |(module, ours)| {
         let environment = environment(ours).with_context(|| format!("{module} has no plan"))?;

@@ -1,15 +1,13 @@
 //! A module with its environment and flags, and what each validator says of it.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
-use std::{fmt, fs, thread};
+use std::{fmt, fs};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::conformance::workbench::Workbench;
+use crate::conformance::workbench::{Workbench, run_with_input};
 use crate::tools;
 
 /// The files in one call of the product. Windows limits the length of a command.
@@ -62,7 +60,7 @@ impl Sample {
 
     /// None if spirv-val crashes, as it does on a few broken modules.
     pub(super) fn ask_peer(&self, bench: &Workbench<'_>) -> Result<Option<Peer>> {
-        let output = run(
+        let output = run_with_input(
             bench.tool("spirv-val").args(&self.flags).arg("-"),
             &self.bytes,
         )?;
@@ -139,39 +137,6 @@ pub(super) fn ask_about(
         replies.extend(read);
     }
     Ok(replies)
-}
-
-/// Runs a program that reads all of its input before it writes.
-pub(super) fn run(command: &mut Command, input: &[u8]) -> Result<Output> {
-    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = piped.stderr(Stdio::piped()).spawn()?;
-    let written = child.stdin.take().map(|mut it| it.write_all(input));
-    let output = child.wait_with_output()?;
-    ensure!(
-        written.is_some_and(|it| it.is_ok()),
-        "{command:?} did not read its input: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output)
-}
-
-/// Does `work` on each item, on every core, and keeps their order.
-pub(super) fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let share = items.len().div_ceil(thread::available_parallelism()?.get());
-    let work = &work;
-    thread::scope(|scope| {
-        let chunks = items.chunks(share.max(1));
-        let threads = Vec::from_iter(
-            chunks.map(|chunk| scope.spawn(move || Vec::from_iter(chunk.iter().map(work)))),
-        );
-        let results = threads
-            .into_iter()
-            .map(|it| it.join().expect("a thread panicked"));
-        results.flatten().collect()
-    })
 }
 
 impl Reply {
