@@ -52,7 +52,7 @@ pub use places::{Place, Places};
 pub use requirement::{Need, Origin, Requirement};
 pub use resolve::value_table;
 pub use spvlens_glsl::{Environment, Include, Inclusion, Stage};
-pub use write::{Blank, Placeholder, Template, is_declarable, write};
+pub use write::{Blank, Placeholder, Template, is_declarable, qualifier, write};
 
 use crate::limits::MAX_QUALIFIERS;
 

@@ -136,6 +136,12 @@ impl Decorations {
         &rest[..rest.partition_point(|it| it.0 == target)]
     }
 
+    /// The groups that are applied to `target`, and then itself.
+    fn owners(&self, target: Target) -> impl Iterator<Item = Target> {
+        let groups = self.groups_of(target).iter().map(|it| it.1.into());
+        groups.chain([target])
+    }
+
     fn first(&self, target: Target, decoration: Decoration) -> Option<InstructionIndex> {
         let first = |entries: &[Entry], target| {
             let found =
@@ -188,13 +194,29 @@ impl Model {
         decoration: Decoration,
     ) -> impl Iterator<Item = Decorated<'_>> {
         let (table, target) = (self.decoration_table(), target.into());
-        let owners = table
-            .groups_of(target)
-            .iter()
-            .map(|it| it.1.into())
-            .chain([target]);
+        let owners = table.owners(target);
         let entries = owners.flat_map(move |owner| matching(&table.direct, owner, decoration));
         entries.filter_map(|it| Decorated::by(self.instruction(it.2)?))
+    }
+
+    /// Every instruction that decorates `target`: those of its groups, and then its own.
+    pub fn decorations_of(&self, target: impl Into<Target>) -> impl Iterator<Item = Decorated<'_>> {
+        let (table, target) = (self.decoration_table(), target.into());
+        let entries = table.owners(target).flat_map(move |owner| {
+            let rest = &table.direct[table.direct.partition_point(|it| it.0 < owner)..];
+            rest.iter().take_while(move |it| it.0 == owner)
+        });
+        entries.filter_map(|it| Decorated::by(self.instruction(it.2)?))
+    }
+
+    /// Whether the result of any instruction within a function may have a decoration.
+    pub fn decorates_locals(&self) -> bool {
+        let table = self.decoration_table();
+        let is_local = |id| {
+            self.definition(id)
+                .is_some_and(|it| !self.is_global(it.index()))
+        };
+        !table.groups.is_empty() || table.direct.iter().any(|it| is_local(it.0.id))
     }
 
     /// Every instruction that has `decoration`, whatever its target, in the module's order.

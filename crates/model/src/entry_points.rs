@@ -147,20 +147,21 @@ impl EntryPoints {
 impl Model {
     /// Every `OpEntryPoint`, in order.
     pub fn entry_points(&self) -> impl Iterator<Item = EntryPoint<'_>> {
-        self.entry_point_table()
-            .indexes
-            .iter()
-            .filter_map(|&index| {
-                let it = self.instruction(index)?.as_entry_point()?;
-                Some(EntryPoint {
-                    model: self,
-                    index,
-                    execution_model: it.execution_model,
-                    function_id: it.entry_point,
-                    name: it.name,
-                    interface: it.interface,
-                })
-            })
+        let indexes = &self.entry_point_table().indexes;
+        indexes.iter().filter_map(|&index| self.entry_point(index))
+    }
+
+    /// The `OpEntryPoint` at `index`.
+    pub fn entry_point(&self, index: InstructionIndex) -> Option<EntryPoint<'_>> {
+        let it = self.instruction(index)?.as_entry_point()?;
+        Some(EntryPoint {
+            model: self,
+            index,
+            execution_model: it.execution_model,
+            function_id: it.entry_point,
+            name: it.name,
+            interface: it.interface,
+        })
     }
 
     /// Whether it has an entry point of any kind: also a conditional one, or a graph's.

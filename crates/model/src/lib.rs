@@ -23,6 +23,7 @@ mod adjacency;
 mod bindings;
 mod calls;
 mod constants;
+mod debug_names;
 mod declarations;
 mod decorations;
 mod entry_points;
@@ -71,6 +72,7 @@ pub struct Model {
     declarations: OnceLock<Declarations>,
     decorations: OnceLock<decorations::Decorations>,
     names: OnceLock<names::Names>,
+    debug_names: OnceLock<debug_names::DebugNames>,
     sources: OnceLock<Sources>,
     types: OnceLock<types::Types>,
     classes: OnceLock<interning::Classes>,
@@ -100,6 +102,7 @@ impl Model {
             declarations: OnceLock::new(),
             decorations: OnceLock::new(),
             names: OnceLock::new(),
+            debug_names: OnceLock::new(),
             sources: OnceLock::new(),
             types: OnceLock::new(),
             classes: OnceLock::new(),

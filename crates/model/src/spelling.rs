@@ -1,11 +1,15 @@
-//! Scalars, vectors and matrices as GLSL writes them.
+//! Scalars, vectors, matrices and opaque types as GLSL writes them.
 
 use std::fmt;
 
 use spvlens_fold::ScalarKind;
-use spvlens_grammar::enumerants::FPEncoding;
+use spvlens_grammar::Opcode;
+use spvlens_grammar::enumerants::{Dim, FPEncoding};
 
-use crate::{NumberType, Numbers};
+use crate::{NumberType, Numbers, Type};
+
+/// The `Sampled` operand of an image that is used with a sampler.
+const WITH_SAMPLER: u32 = 1;
 
 impl fmt::Display for Numbers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -23,6 +27,53 @@ impl NumberType {
     /// What the names of its vectors and images start with: `i` of `ivec2`.
     pub fn glsl_prefix(self) -> String {
         names(self).1
+    }
+}
+
+impl Type<'_> {
+    /// The name of an image, a sampler or another type without parts. One that GLSL lacks is named after its opcode.
+    pub fn opaque_name(self) -> Option<String> {
+        Some(match self.opcode()? {
+            Opcode::TypeImage | Opcode::TypeSampledImage => {
+                self.image_name(self.image()?.depth == 1)?
+            }
+            Opcode::TypeAccelerationStructureKHR => "accelerationStructureEXT".to_owned(),
+            Opcode::TypeRayQueryKHR => "rayQueryEXT".to_owned(),
+            Opcode::TypeStruct | Opcode::TypeOpaque => return None,
+            opcode => {
+                let (first, rest) = opcode.entry()?.name().strip_prefix("OpType")?.split_at(1);
+                first.to_lowercase() + rest
+            }
+        })
+    }
+
+    /// The name of an image or a sampled image. Only the latter shows whether it `compares` depths.
+    pub fn image_name(self, compares: bool) -> Option<String> {
+        let (image, is_combined) = (
+            self.image()?,
+            self.opcode() == Some(Opcode::TypeSampledImage),
+        );
+        let texel = self.model.type_named(image.sampled_type).component();
+        let prefix = texel.map(NumberType::glsl_prefix).unwrap_or_default();
+        let dim = if image.dim == Dim::Rect {
+            "2DRect"
+        } else {
+            image.dim.name()
+        };
+        let (kind, dim) = match image.dim {
+            Dim::SubpassData => ("subpassInput", ""),
+            Dim::TileImageDataEXT => ("attachmentEXT", ""),
+            _ if is_combined => ("sampler", dim),
+            _ if image.sampled == WITH_SAMPLER => ("texture", dim),
+            _ => ("image", dim),
+        };
+        let ends = [
+            (image.ms != 0, "MS"),
+            (image.arrayed != 0, "Array"),
+            (compares && is_combined, "Shadow"),
+        ];
+        let ends = String::from_iter(ends.iter().filter(|it| it.0).map(|it| it.1));
+        Some(format!("{prefix}{kind}{dim}{ends}"))
     }
 }
 

@@ -1,16 +1,10 @@
 //! Types as GLSL writes them.
 
-use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::Dim;
 use spvlens_model::{Length, MAX_DIMENSIONS, Type, TypeKind};
-use spvlens_module::op::TypeImage;
 
 use crate::Reflection;
 use crate::limits::MAX_POINTERS;
 use crate::report::WHOLE_MODULE;
-
-/// The `Sampled` operand of an image that is used with a sampler.
-const WITH_SAMPLER: u32 = 1;
 
 impl Reflection<'_> {
     /// `vec3[4]`, or the name of a struct.
@@ -30,8 +24,8 @@ impl Reflection<'_> {
                 },
             ) if pointers > 0 => self.spell(to, pointers - 1) + "*",
             (_, TypeKind::Pointer { .. }) => self.innermost_pointer(element),
-            _ => self
-                .opaque(element)
+            _ => element
+                .opaque_name()
                 .unwrap_or_else(|| self.name(element.id())),
         };
         name + &self.dimensions(ty)
@@ -45,45 +39,6 @@ impl Reflection<'_> {
         self.report
             .exceed(pointer.index().unwrap_or(WHOLE_MODULE), message);
         self.name(pointer.id())
-    }
-
-    fn opaque(&self, ty: Type<'_>) -> Option<String> {
-        Some(match ty.opcode()? {
-            Opcode::TypeImage => self.image(ty.image()?, false),
-            Opcode::TypeSampledImage => self.image(ty.image()?, true),
-            Opcode::TypeAccelerationStructureKHR => "accelerationStructureEXT".to_owned(),
-            Opcode::TypeRayQueryKHR => "rayQueryEXT".to_owned(),
-            Opcode::TypeStruct | Opcode::TypeOpaque => return None,
-            opcode => {
-                let (first, rest) = opcode.entry()?.name().strip_prefix("OpType")?.split_at(1);
-                first.to_lowercase() + rest
-            }
-        })
-    }
-
-    fn image(&self, image: TypeImage, is_combined: bool) -> String {
-        let texel = self
-            .constants
-            .numbers(self.model.type_named(image.sampled_type));
-        let prefix = texel.map(|it| it.number.glsl_prefix()).unwrap_or_default();
-        let dim = if image.dim == Dim::Rect {
-            "2DRect"
-        } else {
-            image.dim.name()
-        };
-        let (kind, dim) = match image.dim {
-            Dim::SubpassData => ("subpassInput", ""),
-            Dim::TileImageDataEXT => ("attachmentEXT", ""),
-            _ if is_combined => ("sampler", dim),
-            _ if image.sampled == WITH_SAMPLER => ("texture", dim),
-            _ => ("image", dim),
-        };
-        let ends = [
-            (image.ms != 0, "MS"),
-            (image.arrayed != 0, "Array"),
-            (image.depth == 1 && is_combined, "Shadow"),
-        ];
-        format!("{prefix}{kind}{dim}{}", String::from_iter(chosen(ends)))
     }
 
     /// The lengths of the arrays around its element, outermost first. Too many count as one that is unknown.

@@ -79,13 +79,8 @@ pub fn is_declarable(entry: Entry) -> bool {
 ///
 /// With the reason, if no qualifier can declare it.
 pub fn write(entry: Entry) -> Result<Template, String> {
-    let keyword = keyword(entry).map_err(|reason| format!("`{}` {reason}", entry.name()))?;
-    let mut writer = Writer {
-        entry,
-        keyword,
-        template: Template::default(),
-    };
-    writer.require();
+    let mut writer = Writer::new(entry)?;
+    let keyword = writer.keyword;
     let name = identifier(
         entry
             .name()
@@ -123,6 +118,19 @@ pub fn write(entry: Entry) -> Result<Template, String> {
     };
     writer.template.text = format!("// {}\n{text}", writer.title());
     Ok(writer.template)
+}
+
+/// Writes the qualifier of `entry` alone and on one line, with `operands` as they are given. Of the capabilities that
+/// would do, it names one that is among those that are `declared`.
+///
+/// # Errors
+///
+/// With the reason, if no qualifier can declare it.
+pub fn qualifier(entry: Entry, operands: &[String], declared: &[Entry]) -> Result<String, String> {
+    let mut writer = Writer::new(entry)?;
+    writer.require_among(declared);
+    let lines = writer.qualifier(operands);
+    Ok(Vec::from_iter(lines.lines().map(str::trim_start)).join(" "))
 }
 
 fn keyword(entry: Entry) -> Result<Keyword, &'static str> {
@@ -190,6 +198,17 @@ struct Writer {
 }
 
 impl Writer {
+    fn new(entry: Entry) -> Result<Self, String> {
+        let keyword = keyword(entry).map_err(|reason| format!("`{}` {reason}", entry.name()))?;
+        let mut writer = Self {
+            entry,
+            keyword,
+            template: Template::default(),
+        };
+        writer.require();
+        Ok(writer)
+    }
+
     fn set(&self) -> Option<Kind> {
         Some(self.entry.kind()).filter(|kind| kind.category() == Category::ExtendedSet)
     }

@@ -77,6 +77,32 @@ impl Writer {
         }
     }
 
+    /// Takes the capabilities that a module has `declared` in the place of those that were chosen for it.
+    pub(super) fn require_among(&mut self, declared: &[Entry]) {
+        let is_declared = |it: &Entry| declared.iter().any(|own| own.value() == it.value());
+        let mut wanted = Vec::from_iter(self.entry.listed_capabilities().filter(is_declared));
+        if self.dot_inputs().is_some() {
+            wanted.extend(
+                declared
+                    .iter()
+                    .filter(|it| it.name().starts_with("DotProductInput")),
+            );
+        }
+        wanted.retain(|&it| Capability::of(it) != Some(Capability::Shader));
+        if wanted.is_empty() {
+            return;
+        }
+        let mut supply = Supply::new(Version::new(1, 0));
+        let requirements = &mut self.template.requirements;
+        requirements.clear();
+        for capability in wanted {
+            requirements.push(Requirement::Capability(capability));
+            supply.add_capability(capability);
+            requirements.extend(supply.complete(capability));
+        }
+        requirements.extend(supply.complete(self.entry));
+    }
+
     /// For a dot product of integers, the capability of the overload for vectors and that of the packed one.
     pub(super) fn dot_inputs(&self) -> Option<[Entry; 2]> {
         Opcode::of(self.entry).filter(|it| it.is_integer_dot())?;

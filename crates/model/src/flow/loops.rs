@@ -95,7 +95,8 @@ impl<'f> Block<'f> {
         self.loops().is_inside[self.ordinal()]
     }
 
-    pub(super) fn closes_loop_to(self, successor: Self) -> bool {
+    /// Whether its branch to `successor` leads back to the header of a loop.
+    pub fn closes_loop_to(self, successor: Self) -> bool {
         self.loops()
             .is_back_edge(self.flow, self.ordinal, successor.ordinal)
     }

@@ -165,6 +165,13 @@ impl Layout {
     }
 }
 
+impl MemberLayout {
+    /// What its offset must be a multiple of.
+    pub fn alignment(&self, rule: LayoutRule) -> u64 {
+        alignment(rule, self)
+    }
+}
+
 impl Conformity {
     pub(super) fn of(owner: Id, members: &[MemberLayout]) -> Self {
         let placed = in_order(members);

@@ -1,0 +1,90 @@
+//! The type in GLSL of each type of the module.
+//!
+//! SPIR-V has a struct or an array anew for each layout. In GLSL the block gives the layout, so those are one type.
+
+use spvlens_grammar::enumerants::{Decoration, StorageClass};
+use spvlens_model::{Count, Model, Type, TypeKind};
+use spvlens_module::Id;
+
+use super::{Globals, Packings};
+use crate::HashMap;
+use crate::ty::{Shape, Ty};
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'m> {
+    /// The length is a number, a specialization constant, or missing.
+    Array(Ty, Option<Result<u32, Id>>),
+    /// The words of the names, and the members.
+    Struct(&'m [u32], Vec<(&'m [u32], Ty)>),
+}
+
+pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
+    let (mut all, mut first_ids) = (Vec::new(), HashMap::default());
+    for ty in model.types() {
+        let of = |part: Type<'_>| known(&all, part);
+        let name =
+            |target: spvlens_model::Target| model.name(target).map_or(&[][..], |it| it.words());
+        let shape = |part: Type<'_>| of(part).shape().filter(|it| it.columns == 1);
+        let size = |count: u32| u8::try_from(count).ok().filter(|&it| it > 1);
+        let numbers = match ty.kind() {
+            TypeKind::Scalar(number) => number.scalar_type().map(|it| Ty::vector(it, 1)),
+            TypeKind::Vector {
+                component,
+                count: Count::Literal(count),
+            } => shape(component)
+                .filter(|it| it.rows == 1)
+                .zip(size(count))
+                .map(|(it, rows)| Ty::vector(it.scalar, rows)),
+            TypeKind::Matrix { column, count } => shape(column)
+                .zip(size(count))
+                .map(|(it, columns)| Ty::Numbers(Shape { columns, ..it })),
+            TypeKind::Void => Some(Ty::Void),
+            _ => None,
+        };
+        let key = match ty.kind() {
+            TypeKind::Array { element, length } => Some(Key::Array(
+                of(element),
+                length.map(|it| model.integer(it).ok_or(it)),
+            )),
+            TypeKind::Struct(members)
+                if !is_block(model, ty) && packings.padding(ty.id()).is_empty() =>
+            {
+                let members = (0..)
+                    .zip(members.iter())
+                    .map(|(index, it)| (name((ty.id(), index).into()), of(it)));
+                Some(Key::Struct(name(ty.id().into()), members.collect()))
+            }
+            _ => None,
+        };
+        let first = key.map_or(ty.id(), |key| *first_ids.entry(key).or_insert(ty.id()));
+        all.push(numbers.unwrap_or(Ty::Declared(first)));
+    }
+    all
+}
+
+#[inline]
+fn known(all: &[Ty], ty: Type<'_>) -> Ty {
+    ty.ordinal()
+        .and_then(|it| all.get(it).copied())
+        .unwrap_or(Ty::Declared(ty.id()))
+}
+
+impl Globals {
+    #[inline]
+    pub(crate) fn ty(&self, ty: Type<'_>) -> Ty {
+        known(&self.types, ty)
+    }
+}
+
+/// Whether it is a struct that GLSL declares as a block, or has built in.
+pub(crate) fn is_block(model: &Model, ty: Type<'_>) -> bool {
+    ty.members().is_some()
+        && (model.is_decorated(ty.id(), Decoration::Block)
+            || model.is_decorated(ty.id(), Decoration::BufferBlock)
+            || model.is_decorated((ty.id(), 0), Decoration::BuiltIn))
+}
+
+/// Whether it is a pointer that GLSL has as a buffer reference.
+pub(crate) fn is_reference(ty: Type<'_>) -> bool {
+    ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer) && ty.pointee().is_some()
+}

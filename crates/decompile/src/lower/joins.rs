@@ -1,0 +1,102 @@
+//! Where to put the blocks at which branches meet, if no merge instruction says so. A kernel has none.
+//!
+//! Such a block follows the branches of its immediate dominator. One that leaves a loop follows that loop.
+
+use spvlens_model::{Block, ControlFlow};
+
+#[derive(Default)]
+pub(super) struct Joins<'f> {
+    /// For each block, those that follow its branches, and those that follow the loop that it heads.
+    followers: Vec<[Vec<Block<'f>>; 2]>,
+}
+
+impl<'f> Joins<'f> {
+    pub(super) fn of(flow: &'f ControlFlow, entries: &[u32]) -> Self {
+        let is_claimed = |it: Block<'_>| {
+            it.merge_of().is_some()
+                || it.continue_of().is_some()
+                || it
+                    .predecessors()
+                    .any(|it| it.heads() == Some(spvlens_model::ConstructKind::Switch))
+        };
+        let is_bare_loop = |it: Block<'_>| {
+            it.continue_target().is_none() && it.predecessors().len() > 1 && it.is_loop_header()
+        };
+        if !flow
+            .blocks()
+            .any(|it| entries[it.ordinal()] > 1 && !is_claimed(it) || is_bare_loop(it))
+        {
+            return Self::default();
+        }
+        let (headers, outer) = loops(flow);
+        let mut followers = vec![[Vec::new(), Vec::new()]; flow.blocks().len()];
+        // Of a loop's exits that only one branch leads to, the last follows the loop, and the others stand at their branches.
+        let mut last_exits = vec![None; flow.blocks().len()];
+        for block in flow.blocks().filter(|&it| !is_claimed(it)) {
+            let Some(dominator) = block.immediate_dominator() else {
+                continue;
+            };
+            let around = if headers[block.ordinal()] == Some(block.ordinal()) {
+                outer[block.ordinal()]
+            } else {
+                headers[block.ordinal()]
+            };
+            let nest = std::iter::successors(headers[dominator.ordinal()], |&it| outer[it])
+                .take(crate::limits::MAX_NESTING as usize);
+            match (
+                nest.take_while(|&it| Some(it) != around).last(),
+                entries[block.ordinal()] > 1,
+            ) {
+                (Some(header), true) => followers[header][1].push(block),
+                (Some(header), false) => last_exits[header] = Some(block),
+                (None, true) => followers[dominator.ordinal()][0].push(block),
+                (None, false) => {}
+            }
+        }
+        for (own, exit) in followers
+            .iter_mut()
+            .zip(last_exits)
+            .filter(|it| it.0[1].is_empty())
+        {
+            own[1].extend(exit);
+        }
+        Self { followers }
+    }
+
+    pub(super) fn after(&self, block: Block<'_>, is_loop: bool) -> &[Block<'f>] {
+        self.followers
+            .get(block.ordinal())
+            .map_or(&[], |it| &it[usize::from(is_loop)])
+    }
+}
+
+/// For each block the header of its innermost loop, and for each header that of the loop around its own.
+fn loops(flow: &ControlFlow) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
+    let blocks = Vec::from_iter(flow.blocks());
+    let (mut headers, mut outer) = (vec![None; blocks.len()], vec![None; blocks.len()]);
+    // For a block in a loop that has been found, a header nearer to the outermost such loop.
+    let mut owners = Vec::from_iter(0..blocks.len());
+    // A valid module has each block after its dominators, so this finds inner loops first.
+    for &header in blocks.iter().rev().filter(|it| it.is_loop_header()) {
+        let own = header.ordinal();
+        headers[own].get_or_insert(own);
+        let mut pending = Vec::from_iter(header.predecessors().filter(|it| header.dominates(*it)));
+        while let Some(block) = pending.pop() {
+            let mut owner = block.ordinal();
+            while owners[owner] != owner {
+                owners[owner] = owners[owners[owner]];
+                owner = owners[owner];
+            }
+            if owner > own && header.dominates(blocks[owner]) {
+                owners[owner] = own;
+                *if headers[owner].is_some() {
+                    &mut outer[owner]
+                } else {
+                    &mut headers[owner]
+                } = Some(own);
+                pending.extend(blocks[owner].predecessors());
+            }
+        }
+    }
+    (headers, outer)
+}

@@ -1,0 +1,560 @@
+//! Variables, access chains, loads and stores. A logical pointer is written as the place that it points to.
+
+use spvlens_grammar::enumerants::{MemoryAccess, StorageClass};
+use spvlens_model::{Type, TypeKind};
+use spvlens_module::op::{Op, decoration};
+use spvlens_module::{Id, Instruction, List, Parameterized};
+
+use super::composite::{Component, Components, part_type};
+use super::{Lowerer, Slot};
+use crate::effects::{Effects, MEMORY, is_ordered};
+use crate::expression::{Expr, Form, Operands, Swizzle};
+use crate::globals::built_ins::{self, Spelling};
+use crate::globals::{Shape, is_block, is_reference};
+use crate::limits::{MAX_COPIED_PARTS, MAX_PATH, MAX_TYPE_DEPTH};
+use crate::print::is_opaque;
+use crate::statement::{Kind, Role};
+use crate::ty::Ty;
+
+/// Statements before a store among which the store of another component is looked for.
+const MAX_STATEMENTS_BETWEEN: usize = 2;
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn memory(&mut self, instruction: Instruction<'a>) -> Option<()> {
+        let is_plain = |access: Option<Parameterized<'_, MemoryAccess>>| {
+            access.is_none_or(|it| !is_ordered(it.value))
+        };
+        match instruction.op() {
+            Op::Variable(it) => {
+                let local = self.local_variable(
+                    it.result,
+                    self.model.result_type(instruction).pointee()?,
+                    Role::Variable,
+                );
+                self.set(instruction, Slot::Variable(local));
+                it.initializer
+                    .into_iter()
+                    .for_each(|value| self.store(it.result, value));
+            }
+            Op::Load(it) if is_plain(it.memory_access) => {
+                let place = self.place(it.pointer);
+                self.load_from(instruction, place);
+            }
+            Op::Store(it) if is_plain(it.memory_access) => self.store(it.pointer, it.object),
+            Op::CopyMemory(it) if is_plain(it.memory_access) && is_plain(it.memory_access_2) => {
+                let (ty, source, target) = (
+                    self.model.type_of(it.source).pointee()?,
+                    self.place(it.source),
+                    self.place(it.target),
+                );
+                let value = self.read(source, ty);
+                self.write(instruction, target, ty, value);
+            }
+            Op::AccessChain(it) | Op::InBoundsAccessChain(it) => {
+                let base = self.place(it.base);
+                self.chain(instruction, base, it.base, it.indexes)?;
+            }
+            Op::PtrAccessChain(it) | Op::InBoundsPtrAccessChain(it) => {
+                self.pointer_chain(instruction, it)?
+            }
+            Op::ArrayLength(it) => {
+                let block = self.place(it.structure);
+                let array = self.part(
+                    block,
+                    self.model.type_of(it.structure).pointee()?,
+                    [it.array_member].into_iter(),
+                )?;
+                let length = self.add(Form::Field("length()"), Ty::INT, &[array]);
+                let length = self.cast(length, self.result_type(instruction));
+                self.define(instruction, length);
+            }
+            // The atomic instructions that use it look it up.
+            Op::ImageTexelPointer(_)
+                if !self.globals.is_kernel && self.is_texel_of_known_atomics(instruction) => {}
+            _ => {
+                let value = self.operation(instruction.opcode(), instruction)?;
+                self.define(instruction, value);
+            }
+        }
+        Some(())
+    }
+
+    /// An output cannot have an initializer in GLSL, so `main` starts by assigning it.
+    pub(super) fn initialize_outputs(&mut self, function: spvlens_model::Function<'_>) {
+        if self.globals.main == Some(function.ordinal()) {
+            for variable in self
+                .model
+                .global_variables()
+                .filter(|it| it.storage_class == StorageClass::Output)
+            {
+                self.move_to(variable.index);
+                let is_own = self
+                    .globals
+                    .variables
+                    .get(&variable.id)
+                    .is_some_and(|it| it.section == crate::globals::Section::Main);
+                variable
+                    .initializer
+                    .filter(|_| is_own)
+                    .into_iter()
+                    .for_each(|it| self.store(variable.id, it));
+            }
+        }
+    }
+
+    /// What the pointer `id` points to.
+    #[inline]
+    pub(super) fn place(&mut self, id: Id) -> Expr {
+        match self.slot_of(id).map(|it| self.slots[it]) {
+            Some(Slot::Place(place)) => place,
+            Some(Slot::Variable(local)) => self.body.mention(local),
+            None if self.globals.variables.contains_key(&id) => self.global_variable(id),
+            _ => {
+                let pointer = self.value(id);
+                self.pointee(pointer, self.model.type_of(id))
+            }
+        }
+    }
+
+    fn global_variable(&mut self, id: Id) -> Expr {
+        let (facts, declared) = (
+            &self.globals.variables[&id],
+            self.model
+                .definition(id)
+                .and_then(|it| self.model.variable(it)?.data_type),
+        );
+        let mut ty = declared.map_or(Ty::Void, |it| self.globals.ty(it));
+        if let Shape::BuiltIn(spelling) = facts.shape {
+            ty = self.use_built_in(spelling, ty);
+        }
+        self.body
+            .expressions
+            .add_with(Effects::reading(facts.bit), Form::Global(id), ty, &[])
+    }
+
+    /// Gives the type that GLSL has for it.
+    fn use_built_in(&mut self, spelling: Spelling, ty: Ty) -> Ty {
+        self.require(spelling.extension);
+        self.context.prelude.built_ins.insert(spelling.name);
+        spelling
+            .integer
+            .filter(|_| ty.is_integer())
+            .map_or(ty, |it| ty.with_scalar(it))
+    }
+
+    fn shape_of(&self, variable: Expr) -> Option<Shape> {
+        match self.body.expressions[variable].form {
+            Form::Global(id) => self.globals.variables.get(&id).map(|it| it.shape),
+            _ => None,
+        }
+    }
+
+    /// What the value `pointer` points to.
+    pub(super) fn pointee(&mut self, pointer: Expr, ty: Type<'_>) -> Expr {
+        let (pointee, is_reference) = (ty.pointee(), is_reference(ty));
+        if !is_reference {
+            self.cannot_compile(format_args!(
+                "a pointer is used as a value, which GLSL cannot express"
+            ));
+        }
+        let own = pointee.map_or(Ty::Void, |it| self.globals.ty(it));
+        let place = self.body.expressions.add_with(
+            Effects::reading(MEMORY),
+            Form::Pointee { is_reference },
+            own,
+            &[pointer],
+        );
+        match pointee.is_some_and(|it| is_reference && !is_block(self.model, it)) {
+            true => self.add(Form::Field("value"), own, &[place]),
+            false => place,
+        }
+    }
+
+    pub(super) fn by_reference(&mut self, pointer: Id, is_out: bool) -> Expr {
+        let place = self.place(pointer);
+        self.add(
+            Form::ByReference { is_out },
+            self.body.expressions[place].ty,
+            &[place],
+        )
+    }
+
+    /// `OpCopyObject` of a pointer or of a resource.
+    pub(super) fn copy_pointer(&mut self, instruction: Instruction<'_>, operand: Id) {
+        let is_place = self
+            .slot_of(operand)
+            .is_none_or(|it| !matches!(self.slots[it], Slot::Value(_)))
+            && self.model.type_of(operand).pointee().is_some();
+        let mut copy = if is_place {
+            self.place(operand)
+        } else {
+            self.value(operand)
+        };
+        if instruction
+            .result_id()
+            .is_some_and(|it| self.is_non_uniform(it))
+        {
+            copy = self.with_non_uniform_index(copy);
+        }
+        self.set(
+            instruction,
+            if is_place {
+                Slot::Place(copy)
+            } else {
+                Slot::Value(copy)
+            },
+        );
+    }
+
+    /// Follows `indexes` from `place`, which has the type that `base` points to.
+    pub(super) fn chain(
+        &mut self,
+        instruction: Instruction<'_>,
+        mut place: Expr,
+        base: Id,
+        indexes: List<'_, Id>,
+    ) -> Option<()> {
+        let (all, pointer) = (&self.body.expressions, self.model.type_of(base));
+        let steps =
+            std::iter::successors(Some(place), |&it| all.operands(it).first().copied()).count();
+        let mut ty = pointer
+            .pointee()
+            .filter(|_| steps + indexes.len() <= MAX_PATH)?;
+        let mut is_non_uniform = instruction
+            .result_id()
+            .is_some_and(|it| self.is_non_uniform(it));
+        for index in indexes.iter() {
+            is_non_uniform |= self.shape_of(place).is_some() && self.is_non_uniform(index);
+            let index = self.value(index);
+            (place, ty) = self.step(place, ty, index)?;
+        }
+        let is_resource = matches!(
+            pointer.storage_class(),
+            Some(
+                StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer
+            )
+        );
+        if is_non_uniform && is_resource {
+            place = self.with_non_uniform_index(place);
+        }
+        self.set(instruction, Slot::Place(place));
+        Some(())
+    }
+
+    /// The part of `whole` at `index`, with its type.
+    pub(super) fn step<'t>(
+        &mut self,
+        whole: Expr,
+        ty: Type<'t>,
+        index: Expr,
+    ) -> Option<(Expr, Type<'t>)> {
+        let (own, number) = (
+            self.body.expressions[whole].ty,
+            self.body.expressions.as_number(index),
+        );
+        let number = number.and_then(|it| u32::try_from(it.to_integer()).ok());
+        let part = match ty.kind() {
+            TypeKind::Struct(members) => {
+                let (index, part) = (number?, members.get(number? as usize)?);
+                let mut part_ty = self.globals.ty(part);
+                if let Some(Shape::BuiltInBlock { .. }) =
+                    self.shape_of(self.body.expressions.root(whole))
+                {
+                    let built_in = self
+                        .model
+                        .decoration::<decoration::BuiltIn>((ty.id(), index));
+                    match built_in
+                        .and_then(|it| built_ins::spelling(it.built_in, None, StorageClass::Output))
+                    {
+                        Some(spelling) => part_ty = self.use_built_in(spelling, part_ty),
+                        None => self.cannot_compile(format_args!(
+                            "a block has a built-in that GLSL has no word for"
+                        )),
+                    }
+                }
+                let Ty::Declared(owner) = self.globals.ty(ty) else {
+                    return None;
+                };
+                return Some((
+                    self.add(Form::Member(owner, index), part_ty, &[whole]),
+                    part,
+                ));
+            }
+            TypeKind::Vector { component, .. }
+                if let Some(index) = number.filter(|&it| it < own.rows().into()) =>
+            {
+                return Some((
+                    self.add(
+                        Form::Swizzle(Swizzle::of([index as u8])?),
+                        own.with_rows(1),
+                        &[whole],
+                    ),
+                    component,
+                ));
+            }
+            TypeKind::Vector { component, .. } if own.shape().is_some() => {
+                return Some((
+                    self.add(Form::Index, own.with_rows(1), &[whole, index]),
+                    component,
+                ));
+            }
+            _ => ty.parts().next()?,
+        };
+        let part_ty = self.globals.ty(part);
+        let element = match self.shape_of(whole) {
+            Some(Shape::BuiltInArray { member, .. }) => {
+                let (block, part_ty) = (
+                    self.add(Form::Index, Ty::Void, &[whole, index]),
+                    self.use_built_in(member, part_ty),
+                );
+                self.add(Form::Field(member.name), part_ty, &[block])
+            }
+            Some(Shape::BuiltIn(spelling)) => {
+                let part_ty = self.use_built_in(spelling, part_ty);
+                self.add(Form::Index, part_ty, &[whole, index])
+            }
+            _ => self.add(Form::Index, part_ty, &[whole, index]),
+        };
+        Some((element, part))
+    }
+
+    /// Whether GLSL can read or write `place` only part by part, as with a block.
+    fn is_only_parts(&self, place: Expr, ty: Type<'_>) -> bool {
+        let all = &self.body.expressions;
+        if all[place].ty.shape().is_some() {
+            return false;
+        }
+        let mut whole = place;
+        while all[whole].form == Form::Index {
+            whole = all.operand(whole, 0);
+        }
+        match self.shape_of(whole) {
+            Some(Shape::Block | Shape::BuiltInBlock { .. } | Shape::BuiltInArray { .. }) => true,
+            Some(Shape::PatchArray) => whole == place,
+            Some(Shape::BuiltIn(spelling)) => spelling.integer.is_some() && ty.dimensions() > 0,
+            _ => all[place].form == Form::Pointee { is_reference: true },
+        }
+    }
+
+    /// The value at `place`.
+    pub(super) fn read(&mut self, place: Expr, ty: Type<'_>) -> Expr {
+        let mut parts_left = MAX_COPIED_PARTS;
+        self.read_parts(place, ty, &mut parts_left)
+            .unwrap_or_else(|| {
+                self.cannot_compile(format_args!(
+                    "a whole block is read, which GLSL cannot express"
+                ));
+                place
+            })
+    }
+
+    fn read_parts(&mut self, place: Expr, ty: Type<'_>, parts_left: &mut usize) -> Option<Expr> {
+        if !self.is_only_parts(place, ty) {
+            let wanted = self.globals.ty(ty);
+            return Some(
+                if self.body.expressions[place].ty.differs_only_in_sign(wanted) {
+                    self.cast(place, wanted)
+                } else {
+                    place
+                },
+            );
+        }
+        let count = self
+            .part_count(ty)
+            .filter(|_| ty.dimensions() <= MAX_TYPE_DEPTH)?;
+        *parts_left = parts_left.checked_sub(count as usize)?;
+        let mut parts = Operands::new();
+        for index in 0..count {
+            let part = self.part(place, ty, [index].into_iter())?;
+            parts.push(self.read_parts(part, part_type(ty, index)?, parts_left)?);
+        }
+        Some(self.construct(ty, parts))
+    }
+
+    /// Makes the value at `place` the result of `instruction`.
+    pub(super) fn load_from(&mut self, instruction: Instruction<'_>, mut place: Expr) {
+        let ty = self.model.result_type(instruction);
+        if self.body.expressions[place].ty.shape().is_none() {
+            let root = self.body.expressions[self.body.expressions.root(place)];
+            // No variable can hold a resource, so each use names it anew.
+            if is_opaque(ty)
+                && matches!(root.form, Form::Global(_) | Form::Local(_))
+                && root.effects.reads == 0
+                && !self.globals.is_kernel
+            {
+                if instruction
+                    .result_id()
+                    .is_some_and(|it| self.is_non_uniform(it))
+                {
+                    place = self.with_non_uniform_index(place);
+                }
+                return self.set(instruction, Slot::Value(place));
+            }
+            if self.is_only_parts(place, ty) && root.effects.reads == 0 {
+                return self.set(instruction, Slot::Snapshot(place));
+            }
+        }
+        let value = self.read(place, ty);
+        self.define(instruction, value);
+    }
+
+    fn write(&mut self, instruction: Instruction<'_>, place: Expr, ty: Type<'_>, mut value: Expr) {
+        if self.is_only_parts(place, ty) && self.body.expressions.as_local(value).is_none() {
+            let copy = self.temporary(instruction, self.globals.ty(ty), Role::Helper("copy"));
+            self.assign(copy, std::mem::replace(&mut value, copy));
+        }
+        let mut parts_left = MAX_COPIED_PARTS;
+        if self
+            .write_parts(place, ty, value, &mut parts_left)
+            .is_none()
+        {
+            self.cannot_compile(format_args!(
+                "a whole block is written, which GLSL cannot express"
+            ));
+            self.assign(place, value);
+        }
+    }
+
+    fn write_parts(
+        &mut self,
+        place: Expr,
+        ty: Type<'_>,
+        mut value: Expr,
+        parts_left: &mut usize,
+    ) -> Option<()> {
+        if !self.is_only_parts(place, ty) {
+            let wanted = self.body.expressions[place].ty;
+            if self.body.expressions[value].ty.differs_only_in_sign(wanted) {
+                value = self.cast(value, wanted);
+            }
+            self.assign(place, value);
+            return Some(());
+        }
+        let count = self
+            .part_count(ty)
+            .filter(|_| ty.dimensions() <= MAX_TYPE_DEPTH)?;
+        *parts_left = parts_left.checked_sub(count as usize)?;
+        for index in 0..count {
+            let [place, value] = [place, value].map(|it| self.part(it, ty, [index].into_iter()));
+            self.write_parts(place?, part_type(ty, index)?, value?, parts_left)?;
+        }
+        Some(())
+    }
+
+    fn store(&mut self, pointer: Id, object: Id) {
+        let place = self.place(pointer);
+        if self
+            .store_changed_components(place, pointer, object)
+            .or_else(|| self.join_with_last_store(place, object))
+            .is_some()
+        {
+            return;
+        }
+        let value = self.value(object);
+        if let Some(instruction) = self
+            .model
+            .instruction(spvlens_module::InstructionIndex(self.body.expressions.row))
+        {
+            self.write(instruction, place, self.model.type_of(object), value);
+        }
+    }
+
+    /// A vector that is loaded, changed in some components and stored again is a store to those: `v.xy = a`.
+    fn store_changed_components(&mut self, place: Expr, pointer: Id, object: Id) -> Option<()> {
+        let ty = self.body.expressions[place].ty;
+        let maker = self
+            .model
+            .definition(object)
+            .filter(|_| (2..=4).contains(&ty.rows()) && self.type_of(object) == ty)?;
+        maker
+            .as_composite_insert()
+            .map(drop)
+            .or(maker.as_vector_shuffle().map(drop))?;
+        let is_kept = |index: u8, component: Component| {
+            let Component::Of(vector, own) = component else {
+                return false;
+            };
+            let load = self.model.definition(vector).filter(|it| {
+                it.index() > self.last_effect && it.index().0 < self.body.expressions.row
+            });
+            own == index
+                && load
+                    .and_then(Instruction::as_load)
+                    .is_some_and(|it| it.pointer == pointer)
+        };
+        let all = self.components(object, 0..ty.rows());
+        let changed =
+            Vec::from_iter((0..ty.rows()).filter(|&it| !is_kept(it, all[usize::from(it)])));
+        if changed.is_empty() || changed.len() == all.len() {
+            return None;
+        }
+        let value = self.vector(
+            ty,
+            &Components::from_iter(changed.iter().map(|&it| all[usize::from(it)])),
+        );
+        let target = self.body.expressions.swizzle(place, Swizzle::of(changed)?);
+        self.assign(target, value);
+        Some(())
+    }
+
+    /// Stores of the components of one vector to those of another are one store: `v.xy = a.zw`.
+    fn join_with_last_store(&mut self, place: Expr, object: Id) -> Option<()> {
+        let Form::Swizzle(own) = self.body.expressions[place].form else {
+            return None;
+        };
+        let Component::Of(source, index) = self.follow(Component::Scalar(object)) else {
+            return None;
+        };
+        let Slot::Value(source) = self.slots[self.slot_of(source)?] else {
+            return None;
+        };
+        let all = &self.body.expressions;
+        let is_extract = |it: &crate::statement::Statement| {
+            self.body.assigned(it).is_some_and(|(local, value)| {
+                self.body[local].role == Role::Value
+                    && all.as_local(all.root(value)) == all.as_local(source)
+            })
+        };
+        let position = self
+            .out
+            .iter()
+            .rev()
+            .take(MAX_STATEMENTS_BETWEEN + 1)
+            .position(|it| !is_extract(it))
+            .map(|it| self.out.len() - 1 - it);
+        let (mut targets, mut sources) = (Vec::new(), Vec::new());
+        let earlier = position.filter(|&at| {
+            let Kind::Assign { target, value, .. } = self.out[at].kind else {
+                return false;
+            };
+            let (Form::Swizzle(written), Form::Swizzle(read)) = (all[target].form, all[value].form)
+            else {
+                return false;
+            };
+            let is_same = all.are_same(all.operand(target, 0), all.operand(place, 0))
+                && all.are_same(all.operand(value, 0), source);
+            if is_same
+                && written.components().len() < 4
+                && !written.components().contains(&own.components()[0])
+            {
+                (targets, sources) = (written.components().to_vec(), read.components().to_vec());
+            }
+            !targets.is_empty()
+        });
+        targets.extend(own.components());
+        sources.push(index);
+        let (vector, rows) = (all.operand(place, 0), targets.len() as u8);
+        let (written, read) = (
+            all[place].ty.with_rows(rows),
+            all[source].ty.with_rows(rows),
+        );
+        if written != read {
+            return None;
+        }
+        let target = self.add(Form::Swizzle(Swizzle::of(targets)?), written, &[vector]);
+        let value = self.add(Form::Swizzle(Swizzle::of(sources)?), read, &[source]);
+        earlier.into_iter().for_each(|at| _ = self.out.remove(at));
+        self.assign(target, value);
+        Some(())
+    }
+}

@@ -1,0 +1,373 @@
+//! From instructions to statements, each of which holds one instruction.
+
+mod arithmetic;
+mod blocks;
+mod by_name;
+mod composite;
+mod constant;
+mod decorations;
+mod functions;
+mod image;
+mod joins;
+mod memory;
+mod phis;
+mod reference;
+mod synchronize;
+
+use smallvec::SmallVec;
+use spvlens_grammar::{InstructionClass as Class, Opcode};
+use spvlens_model::{Function, Model};
+use spvlens_module::{Id, Instruction, InstructionIndex};
+
+pub(crate) use self::constant::initializer;
+pub(crate) use self::functions::is_subgroup_function;
+use crate::effects::{Effects, Passing, is_passed_by_copy};
+use crate::expression::{Expr, Form, Operands};
+use crate::globals::Globals;
+use crate::statement::{Body, Kind, LocalId, Role, Statement};
+use crate::ty::Ty;
+use crate::{Context, TokenKind};
+
+/// What the result of an instruction has become.
+#[derive(Clone, Copy)]
+enum Slot {
+    Unset,
+    Value(Expr),
+    /// A pointer, as what it points to.
+    Place(Expr),
+    /// A pointer to a whole local variable.
+    Variable(LocalId),
+    /// The value at a place that cannot change, and that GLSL can read only in parts.
+    Snapshot(Expr),
+    /// A struct of two results.
+    Pair(Expr, Expr),
+}
+
+/// Ids in the order of an instruction's operands.
+type Ids = SmallVec<[Id; 6]>;
+
+struct Lowerer<'a, 'c> {
+    context: &'c mut Context<'a>,
+    model: &'a Model,
+    globals: &'a Globals,
+    body: Body,
+    /// The list that is being filled.
+    out: Vec<Statement>,
+    /// The index of the function's first instruction, from which the next two count.
+    start: usize,
+    slots: Vec<Slot>,
+    /// How often each result is used, up to 255.
+    uses: Vec<u8>,
+    phis: phis::Phis,
+    /// The label of the current block.
+    block_start: InstructionIndex,
+    /// The last instruction that may have changed memory, or else that label.
+    last_effect: InstructionIndex,
+}
+
+pub(crate) fn function<'a>(context: &mut Context<'a>, function: Function<'a>) -> Body {
+    let mut lowerer = Lowerer::new(context, Some(function));
+    function.parameters().for_each(|it| lowerer.parameter(it));
+    lowerer.count_uses(function);
+    lowerer.initialize_outputs(function);
+    lowerer.blocks(function);
+    Body {
+        statements: lowerer.out,
+        ..lowerer.body
+    }
+}
+
+impl<'a, 'c> Lowerer<'a, 'c> {
+    fn new(context: &'c mut Context<'a>, function: Option<Function<'a>>) -> Self {
+        let indexes = function.map_or(0..0, Function::indexes);
+        let expressions = crate::expression::Expressions::with_capacity(indexes.len());
+        Self {
+            model: context.model,
+            globals: context.globals,
+            context,
+            body: Body {
+                expressions,
+                locals: Vec::with_capacity(indexes.len()),
+                ..Body::default()
+            },
+            out: Vec::new(),
+            start: indexes.start,
+            slots: vec![Slot::Unset; indexes.len()],
+            uses: vec![0; indexes.len()],
+            phis: phis::Phis::default(),
+            block_start: InstructionIndex(0),
+            last_effect: InstructionIndex(0),
+        }
+    }
+
+    fn count_uses(&mut self, function: Function<'_>) {
+        for instruction in function.instructions().filter(|it| !it.is_debug_info()) {
+            instruction.for_each_used_id(|id| {
+                if let Some(slot) = self.slot_of(id) {
+                    self.uses[slot] = self.uses[slot].saturating_add(1);
+                }
+            });
+        }
+    }
+
+    /// None unless the function defines it.
+    #[inline]
+    fn slot_of(&self, id: Id) -> Option<usize> {
+        self.model
+            .module()
+            .definition_index(id)?
+            .checked_sub(self.start)
+            .filter(|&it| it < self.slots.len())
+    }
+
+    fn is_used_once(&self, id: Id) -> bool {
+        self.slot_of(id).is_some_and(|it| self.uses[it] == 1)
+    }
+
+    #[inline]
+    fn type_of(&self, id: Id) -> Ty {
+        self.globals.ty(self.model.type_of(id))
+    }
+
+    #[inline]
+    fn result_type(&self, instruction: Instruction<'_>) -> Ty {
+        instruction
+            .result_type()
+            .map_or(Ty::Void, |it| self.globals.ty(self.model.type_named(it)))
+    }
+
+    #[inline]
+    fn move_to(&mut self, row: InstructionIndex) {
+        self.body.expressions.row = row.0;
+    }
+
+    #[inline]
+    fn add(&mut self, form: Form, ty: Ty, operands: &[Expr]) -> Expr {
+        self.body.expressions.add(form, ty, operands)
+    }
+
+    #[inline]
+    fn cast(&mut self, expr: Expr, ty: Ty) -> Expr {
+        self.body.expressions.cast(expr, ty)
+    }
+
+    fn push(&mut self, kind: Kind) {
+        self.out.push(self.body.statement(kind));
+    }
+
+    fn assign(&mut self, target: Expr, value: Expr) {
+        self.out.push(self.body.assignment(target, value));
+    }
+
+    fn comment(&mut self, text: String) {
+        let text = self.body.expressions.intern(text);
+        self.push(Kind::Comment(text));
+    }
+
+    fn cannot_compile(&mut self, reason: std::fmt::Arguments<'_>) {
+        self.context.prelude.cannot_compile(reason);
+    }
+
+    fn require(&mut self, extension: &'static str) {
+        self.context.prelude.require(extension);
+    }
+
+    /// A new variable that is named after the result of `instruction`.
+    fn temporary(&mut self, instruction: Instruction<'_>, ty: Ty, role: Role) -> Expr {
+        let local = self
+            .body
+            .add_local(instruction.result_id().unwrap_or(Id(0)), ty, role);
+        self.body.mention(local)
+    }
+
+    fn parameter(&mut self, instruction: Instruction<'a>) {
+        self.move_to(instruction.index());
+        let (id, ty) = (
+            instruction.result_id().unwrap_or(Id(0)),
+            self.model.result_type(instruction),
+        );
+        let slot = match self.context.passed_by_reference(ty) {
+            Some(pointee) => {
+                if !is_passed_by_copy(ty.storage_class()) {
+                    self.cannot_compile(format_args!("a function takes a pointer to memory that others can see, and GLSL would copy that"));
+                }
+                Slot::Variable(self.local_variable(id, pointee, Role::Parameter))
+            }
+            None => {
+                let local = self.local_variable(id, ty, Role::Parameter);
+                Slot::Value(self.body.mention(local))
+            }
+        };
+        self.set(instruction, slot);
+    }
+
+    /// Gives the result of `instruction` its meaning, without a statement.
+    #[inline]
+    fn set(&mut self, instruction: Instruction<'_>, slot: Slot) {
+        if let Slot::Value(expr) | Slot::Place(expr) | Slot::Snapshot(expr) = slot {
+            self.body.aliases.push((instruction.index(), expr));
+        }
+        self.slots[usize::from(instruction.index()) - self.start] = slot;
+    }
+
+    /// Makes `value` the result of `instruction`, or a statement if that has none.
+    fn define(&mut self, instruction: Instruction<'_>, mut value: Expr) {
+        let (ty, slot) = (
+            self.result_type(instruction),
+            usize::from(instruction.index()) - self.start,
+        );
+        if ty == Ty::Void {
+            return self.push(Kind::Do(value));
+        }
+        if self.body.expressions[value].ty.differs_only_in_sign(ty) {
+            value = self.cast(value, ty);
+        }
+        // An invalid module may have used it already.
+        let early = match self.slots[slot] {
+            Slot::Value(early) => self.body.expressions.as_local(early).map(|it| (early, it)),
+            _ => None,
+        };
+        let (target, local) = early.unwrap_or_else(|| {
+            let local =
+                self.body
+                    .add_local(instruction.result_id().unwrap_or(Id(0)), ty, Role::Value);
+            (self.body.mention(local), local)
+        });
+        self.body[local].is_pinned = self.uses[slot] == 0;
+        if self.globals.decorates_locals || self.globals.has_relaxed_precision {
+            value = self.decorate(instruction, local, value);
+        }
+        self.slots[slot] = Slot::Value(target);
+        self.assign(target, value);
+    }
+
+    #[inline]
+    fn value(&mut self, id: Id) -> Expr {
+        let Some(slot) = self.slot_of(id) else {
+            return self.global_value(id);
+        };
+        match self.slots[slot] {
+            Slot::Value(expr) => expr,
+            Slot::Place(_) | Slot::Variable(_) => self.address(id),
+            Slot::Snapshot(place) => self.read(place, self.model.type_of(id)),
+            Slot::Pair(first, second) => {
+                self.add(Form::Construct, self.type_of(id), &[first, second])
+            }
+            Slot::Unset => self.later_value(id, slot),
+        }
+    }
+
+    /// A use that comes before its definition.
+    fn later_value(&mut self, id: Id, slot: usize) -> Expr {
+        let row = std::mem::replace(&mut self.body.expressions.row, (self.start + slot) as u32);
+        let expr = match self.model.definition(id).and_then(Instruction::result_type) {
+            Some(_) => {
+                let local = self.body.add_local(id, self.type_of(id), Role::Value);
+                self.slots[slot] = Slot::Value(self.body.mention(local));
+                self.body.mention(local)
+            }
+            None => self.unknown(id),
+        };
+        self.body.expressions.row = row;
+        expr
+    }
+
+    /// An id that stands for no value here.
+    fn unknown(&mut self, id: Id) -> Expr {
+        self.cannot_compile(format_args!("{id} is used as a value, and is none"));
+        self.body
+            .expressions
+            .text(TokenKind::Unknown, format!("_{}", id.0), self.type_of(id))
+    }
+
+    /// The value of `id` as a `ty`.
+    fn value_as(&mut self, id: Id, ty: Ty) -> Expr {
+        let value = self.value(id);
+        self.cast(value, ty)
+    }
+
+    /// Any instruction but a label, a phi, a merge instruction or a terminator.
+    fn instruction(&mut self, instruction: Instruction<'a>) {
+        let opcode = instruction.opcode();
+        self.move_to(instruction.index());
+        let lowered = match (opcode, opcode.class()) {
+            (Opcode::Line | Opcode::NoLine | Opcode::Nop, _) => Some(()),
+            (Opcode::FunctionCall, _) => self.call(instruction),
+            (Opcode::Undef, _) => self.undefined(instruction),
+            (_, Some(Class::Memory)) => self.memory(instruction),
+            (_, Some(Class::Composite)) => self.composite(instruction),
+            (_, Some(Class::Image)) if !self.globals.is_kernel => self.image(instruction),
+            (_, Some(Class::Atomic | Class::Barrier)) if !self.globals.is_kernel => {
+                self.synchronize(instruction)
+            }
+            _ if instruction.is_debug_info() => Some(()),
+            _ => self
+                .operation(opcode, instruction)
+                .map(|it| self.define(instruction, it)),
+        };
+        if lowered.or_else(|| self.function(instruction)).is_none() {
+            let call = self.by_name(instruction);
+            self.define(instruction, call);
+        }
+        let is_quiet = matches!(
+            opcode,
+            Opcode::Load
+                | Opcode::AccessChain
+                | Opcode::InBoundsAccessChain
+                | Opcode::Line
+                | Opcode::NoLine
+        ) || matches!(
+            opcode.class(),
+            Some(Class::Composite | Class::Arithmetic | Class::Conversion | Class::Bit)
+        ) || instruction.is_debug_info();
+        if !is_quiet {
+            self.last_effect = instruction.index();
+        }
+    }
+
+    fn call(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let it = instruction.as_function_call()?;
+        let summary = self.globals.summary(self.model, it.function);
+        let mut arguments = Operands::new();
+        for (position, id) in it.arguments.iter().enumerate() {
+            let passing = summary
+                .and_then(|it| it.parameters.get(position))
+                .unwrap_or(&Passing::InOut);
+            arguments.push(
+                match (
+                    self.context.passed_by_reference(self.model.type_of(id)),
+                    passing,
+                ) {
+                    (None, _) => self.value(id),
+                    (Some(pointee), _) if crate::print::is_opaque(pointee) => self.place(id),
+                    (Some(_), Passing::Unused | Passing::In) => self.place(id),
+                    (Some(_), _) => self.by_reference(id, *passing == Passing::Out),
+                },
+            );
+        }
+        let effects = summary.map_or(Effects::ALL, |it| it.effects);
+        let call = self.body.expressions.add_with(
+            effects,
+            Form::Call(it.function),
+            self.result_type(instruction),
+            &arguments,
+        );
+        self.define(instruction, call);
+        Some(())
+    }
+}
+
+/// The operands of an instruction whose operands are all ids, after its result and what selects the operation.
+#[inline]
+fn ids(instruction: Instruction<'_>) -> Ids {
+    let (mut all, mut skipped) = (
+        Ids::new(),
+        usize::from(instruction.result_type().is_some())
+            + usize::from(instruction.opcode() == Opcode::ExtInst),
+    );
+    instruction.for_each_used_id(|id| match skipped {
+        0 => all.push(id),
+        _ => skipped -= 1,
+    });
+    all
+}

@@ -1,0 +1,211 @@
+//! Writes types.
+
+use spvlens_grammar::Opcode;
+use spvlens_grammar::enumerants::StorageClass;
+use spvlens_model::{Type, TypeKind};
+
+use crate::code::Writer;
+use crate::globals::{is_block, is_reference};
+use crate::limits::MAX_TYPE_DEPTH;
+use crate::ty::Ty;
+use crate::{Context, Symbol, TokenKind};
+
+/// Whether it is an image, a sampler or an acceleration structure, or an array of them.
+pub(super) fn is_resource(ty: Type<'_>) -> bool {
+    matches!(
+        ty.element().opcode(),
+        Some(
+            Opcode::TypeImage
+                | Opcode::TypeSampledImage
+                | Opcode::TypeSampler
+                | Opcode::TypeAccelerationStructureKHR
+        )
+    )
+}
+
+/// Whether GLSL has a name for it, and cannot assign it.
+pub(crate) fn is_opaque(ty: Type<'_>) -> bool {
+    is_resource(ty) || ty.element().opcode() == Some(Opcode::TypeRayQueryKHR)
+}
+
+impl<'a> Context<'a> {
+    /// What a parameter of type `ty` points to, if GLSL passes the variable in the place of such a pointer.
+    pub(crate) fn passed_by_reference<'t>(&self, ty: Type<'t>) -> Option<Type<'t>> {
+        ty.pointee()
+            .filter(|_| !self.globals.is_kernel && !is_reference(ty))
+    }
+
+    pub(crate) fn type_name(&mut self, ty: Ty) -> String {
+        let mut out = Writer::plain();
+        self.write_type(&mut out, ty);
+        out.into_text()
+    }
+
+    /// `float[3]`
+    pub(crate) fn write_type(&mut self, out: &mut Writer, ty: Ty) {
+        self.write_element(out, ty, 0);
+        self.write_lengths(out, ty, false);
+    }
+
+    /// `float name[3]`
+    pub(crate) fn write_declarator(
+        &mut self,
+        out: &mut Writer,
+        ty: Ty,
+        kind: TokenKind,
+        name: &str,
+        symbol: Option<Symbol>,
+    ) {
+        self.write_element(out, ty, 0);
+        out.put(" ");
+        out.define(kind, name, symbol);
+        self.write_lengths(out, ty, false);
+    }
+
+    /// `mediump`, if a `ty` can have it.
+    pub(crate) fn write_precision(&self, out: &mut Writer, ty: Ty) {
+        let can_have = match ty {
+            Ty::Declared(id) => {
+                self.globals.ty(self.model.type_named(id).element()).width() == 32
+                    || self.model.type_named(id).element().image().is_some()
+            }
+            _ => ty.width() == 32,
+        };
+        if can_have {
+            out.word(TokenKind::Qualifier, "mediump");
+        }
+    }
+
+    /// The type within the arrays of `ty`, which is `depth` pointers deep in another.
+    pub(crate) fn write_element(&mut self, out: &mut Writer, ty: Ty, depth: u32) {
+        let element = match ty {
+            Ty::Void => return out.token(TokenKind::Type, "void"),
+            Ty::Numbers(shape) => {
+                if shape.rows > 4 || shape.columns > 4 {
+                    self.prelude
+                        .cannot_compile(format_args!("a vector has more than four components"));
+                }
+                let names = &mut self.prelude.shape_names;
+                return out.token(
+                    TokenKind::Type,
+                    names.entry(shape).or_insert_with(|| shape.to_string()),
+                );
+            }
+            Ty::Declared(id) => self.model.type_named(id).element(),
+        };
+        let id = match self.globals.ty(element) {
+            Ty::Declared(id) => id,
+            numbers => return self.write_element(out, numbers, depth),
+        };
+        let symbol = element
+            .ordinal()
+            .and(self.model.definition(id))
+            .map(|it| it.index().into());
+        match (self.globals.names.get(id), element.kind()) {
+            (Some(name), TypeKind::Struct(_) | TypeKind::Pointer { .. }) => {
+                self.note_type(element);
+                out.name(TokenKind::Type, name, symbol);
+            }
+            (
+                _,
+                TypeKind::Pointer {
+                    storage_class,
+                    pointee,
+                },
+            ) if depth < MAX_TYPE_DEPTH / 4 => {
+                self.prelude.cannot_compile(format_args!(
+                    "a pointer is used as a value, which GLSL cannot express"
+                ));
+                Some(address_space(storage_class))
+                    .filter(|it| !it.is_empty())
+                    .into_iter()
+                    .for_each(|it| out.word(TokenKind::Qualifier, it));
+                let pointee = pointee.map_or(Ty::Void, |it| self.globals.ty(it));
+                self.write_element(out, pointee, depth + 1);
+                self.write_lengths(out, pointee, false);
+                out.put("*");
+            }
+            (_, TypeKind::Pointer { .. } | TypeKind::Unknown) => {
+                self.prelude
+                    .cannot_compile(format_args!("{id} is no type that GLSL can spell"));
+                out.name(TokenKind::Unknown, &format!("_{}", id.0), symbol);
+            }
+            _ => match element.opaque_name().filter(|_| is_opaque(element)) {
+                Some(name) => out.token(TokenKind::Type, &name),
+                None => out.name(TokenKind::Type, &other_type_name(element), symbol),
+            },
+        }
+    }
+
+    /// Has `ty` declared, if it is one of the types that are declared only when they are named.
+    pub(crate) fn note_type(&mut self, ty: Type<'_>) {
+        if is_reference(ty) || is_block(self.model, ty) {
+            self.prelude.types.insert(ty.id());
+        }
+    }
+
+    /// `[3][2]`. If `is_open`, the outermost has no length.
+    pub(crate) fn write_lengths(&mut self, out: &mut Writer, ty: Ty, mut is_open: bool) {
+        let Ty::Declared(id) = ty else { return };
+        let ty = self.model.type_named(id);
+        if ty.dimensions() > MAX_TYPE_DEPTH {
+            self.prelude.cannot_compile(format_args!(
+                "an array has more than {MAX_TYPE_DEPTH} dimensions"
+            ));
+            return out.token(
+                TokenKind::Comment,
+                &format!("[/* {} dimensions */]", ty.dimensions()),
+            );
+        }
+        for array in ty.arrays() {
+            out.put("[");
+            if let TypeKind::Array {
+                length: Some(length),
+                ..
+            } = array.kind()
+                && !is_open
+            {
+                match (
+                    self.model
+                        .literal(length)
+                        .filter(|_| self.globals.names.get(length).is_none()),
+                    self.globals.names.get(length),
+                ) {
+                    (Some(number), _) => out.token(
+                        TokenKind::Number,
+                        itoa::Buffer::new().format(number.to_integer()),
+                    ),
+                    (_, Some(name)) => out.name(
+                        TokenKind::Variable,
+                        name,
+                        self.model.definition(length).map(|it| it.index().into()),
+                    ),
+                    _ => out.token(TokenKind::Unknown, &format!("_{}", length.0)),
+                }
+            }
+            is_open = false;
+            out.put("]");
+        }
+    }
+}
+
+/// What a type goes by that `spirv_type` declares.
+pub(crate) fn other_type_name(ty: Type<'_>) -> String {
+    let name = ty
+        .opcode()
+        .and_then(Opcode::entry)
+        .map_or("", |it| it.name().trim_start_matches("OpType"));
+    format!("Spv{name}_{}", ty.id().0)
+}
+
+/// As in OpenCL C, where that has a word.
+pub(crate) fn address_space(storage_class: StorageClass) -> &'static str {
+    match storage_class {
+        StorageClass::Function => "",
+        StorageClass::CrossWorkgroup => "global",
+        StorageClass::Workgroup => "local",
+        StorageClass::UniformConstant => "constant",
+        StorageClass::Generic => "generic",
+        other => other.name(),
+    }
+}
