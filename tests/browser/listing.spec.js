@@ -42,7 +42,7 @@ test("the switches change the rows, and last over a reload", async ({ page }) =>
   await page.getByLabel("Names or ids").selectOption("Names and ids");
   await page.getByLabel("Offsets").uncheck();
   await page.getByLabel("Text size").selectOption("Large text");
-  expect(await page.evaluate(() => localStorage["spvlens.v1.listing"])).toBe("both inline no-offsets large");
+  expect(await page.evaluate(() => localStorage["spvlens.v1.listing"])).toBe("both inline no-offsets large no-paths");
 
   await page.reload();
   await expect(selected(page)).toContainText("OpControlBarrier Workgroup Workgroup");

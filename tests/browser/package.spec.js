@@ -76,6 +76,24 @@ test("validate takes spirv-val's flags, and throws only for a wrong call", () =>
   expect([layouts, foreign, refusal, runs]).toEqual([[false, true], false, "unknown-name", [false, false, false]]);
 });
 
+test("it decompiles, with other names and entry points, and throws for damage", () => {
+  const [text, renamed, unknown, damage, partial] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, file] = [await load(), readFileSync(${JSON.stringify(inCheckout("web/examples/shadow.frag.spv"))})];
+    const code = (work) => { try { work(); } catch (error) { return error.code; } };
+    console.log(engine.decompile(file));
+    const id = /OpName %(\\d+) "received"/.exec(engine.disassemble(file, { raw_ids: true }))[1];
+    console.log(engine.decompile(file, { entry: "main", names: { [id]: "brightness" } }));
+    console.log(code(() => engine.decompile(file, { entry: "absent" })));
+    console.log(code(() => engine.decompile(file.subarray(0, file.length - 6))));
+    console.log(engine.ask("decompile", {}, file.subarray(0, file.length - 6)));`);
+  expect(text).toContain("lights.items[index]");
+  expect(renamed).toBe(text.replaceAll("received", "brightness"));
+  expect([unknown, damage]).toEqual(["unknown-entry-point", "truncated"]);
+  expect(partial).toMatchObject({ text: expect.stringContaining("isBlocked"), reading_only: expect.any(String) });
+});
+
 test("it lays out a pipeline and explains a message", () => {
   const paths = ["vert", "geom", "frag"].map((stage) => inCheckout(`tests/fixtures/device/scene/scene.${stage}.spv`));
   const [bindings, value, clue] = run(`

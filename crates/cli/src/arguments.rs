@@ -23,7 +23,7 @@ fn examples(calls: &[&str]) -> String {
     })
 }
 
-/// Disassemble and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
+/// Disassemble, decompile and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
@@ -41,6 +41,9 @@ pub(crate) enum Command {
     /// Assemble a module, as spirv-as does
     #[command(after_help = examples(&["asm shader.spvasm -o shader.spv"]))]
     Asm(Asm),
+    /// Write a module as GLSL
+    #[command(after_help = examples(&["decompile shader.spv", "decompile shaders.spv --entry shade -o shade.frag"]))]
+    Decompile(Decompile),
     /// Validate modules, as spirv-val does, and report every error
     #[command(after_help = examples(&["val --target-env vulkan1.3 shader.spv", "val --target-env auto --json shaders/"]))]
     #[command(version = version(), display_name = "spvlens")]
@@ -126,6 +129,18 @@ pub(crate) struct Asm {
     /// Write this environment's newest version, whatever the text's comment says
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(spvlens_engine::target_environments()))]
     pub(crate) target_env: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Decompile {
+    /// The module as a binary, assembly, an array, a hex dump, base64 or gzip; - is standard input
+    pub(crate) file: PathBuf,
+    /// Write this entry point alone [default: the first as main, and the others after it]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) entry: Option<String>,
+    /// Write to this file instead of standard output
+    #[arg(short, value_name = "OUT")]
+    pub(crate) output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@
 mod arguments;
 mod batch;
 mod commands;
+mod decompile;
 mod explain;
 mod export;
 mod failure;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use spvlens_engine::{Assembly, Contents, Disassembly, TextOptions};
-use spvlens_protocol::Severity;
+use spvlens_protocol::{Diagnostic, Severity};
 
 use crate::arguments::{Asm, Dis};
 use crate::failure::{Done, Failure};
@@ -30,13 +30,18 @@ pub(crate) fn dis(arguments: &Dis, out: &mut dyn Write, reporter: &mut Reporter)
     } else {
         Ok(())
     };
+    report(&name, file.text(), &diagnostics, reporter);
+    written
+}
+
+/// Reports the findings in a file: those with a line in its `text`, and the others at their offsets.
+pub(crate) fn report(name: &str, text: &str, diagnostics: &[Diagnostic], reporter: &mut Reporter) {
     let (in_text, in_binary): (Vec<_>, Vec<_>) = diagnostics
         .iter()
         .cloned()
         .partition(|it| it.line.is_some());
-    reporter.in_text(&Source::whole(&name, file.text()), &in_text);
-    reporter.in_binary(&name, &in_binary);
-    written
+    reporter.in_text(&Source::whole(name, text), &in_text);
+    reporter.in_binary(name, &in_binary);
 }
 
 pub(crate) fn asm(arguments: &Asm, out: &mut dyn Write, reporter: &mut Reporter) -> Done {

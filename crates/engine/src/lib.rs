@@ -15,6 +15,7 @@
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
 
+mod code;
 mod engine;
 mod export;
 mod fold;
@@ -38,6 +39,7 @@ mod validate;
 use spvlens_module::Module;
 use spvlens_protocol::Diagnostic;
 
+pub use code::decompile_file;
 pub use engine::Engine;
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};

@@ -66,6 +66,14 @@ pub(crate) const MAX_NODE_LINES: usize = 7;
 pub(crate) const MAX_SOURCE_FILES: usize = 2000;
 /// How far back the start of a comment in such a file is looked for.
 pub(crate) const MAX_COMMENT_BYTES: usize = 16 << 10;
+/// Text in one line of code. Saving gives the rest.
+pub(crate) const MAX_CODE_LINE_BYTES: usize = 2000;
+/// Entry points that are offered for the code.
+pub(crate) const MAX_CODE_ENTRY_POINTS: usize = 1000;
+/// Rows that are marked in it; all that a validation lists.
+pub(crate) const MAX_MARKED_ROWS: usize = 2 * spvlens_validate::MAX_FINDINGS as usize;
+/// Text of a line of code that is shown before a match. Twice as much is shown after it.
+pub(crate) const MATCH_CONTEXT_BYTES: usize = 24;
 /// Lines of hex in one reply.
 pub(crate) const MAX_DUMPED_LINES: u32 = 512;
 /// Bars in a chart of sizes.

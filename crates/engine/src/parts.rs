@@ -12,7 +12,8 @@ use crate::needs::Devices;
 use crate::reflect::Interface;
 use crate::validate::Validator;
 use crate::{
-    export, fold, inspect, intrinsics, mangle, needs, paste, pipeline, reference, reflect, share,
+    code, export, fold, inspect, intrinsics, mangle, needs, paste, pipeline, reference, reflect,
+    share,
 };
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
@@ -92,12 +93,12 @@ routes! { |engine, file|
     Reading {
         Open(it) if is_binary(file) => engine.open(it.module, file, load_binary),
         Close(it) => engine.close(it.module),
-        Rows(it) if !it.with_source => inspect::rows(engine.model(it.module)?, it),
+        Rows(it) if !it.with_source && !it.look.access_paths => inspect::rows(engine.model(it.module)?, it),
         ListSections(it) => inspect::list_sections(engine.model(it.module)?),
     }
-    /// What the first rows do without: the selection, the search, and source lines.
+    /// What the first rows do without: the selection, the search, source lines and access paths.
     Details {
-        Rows(it) => inspect::rows_with_source(engine.model(it.module)?, it),
+        Rows(it) => inspect::rows_with_details(engine.model(it.module)?, it),
         Select(it) => inspect::select(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no row {}", it.row)))?,
         Find(it) => inspect::find(engine.model(it.module)?, it),
@@ -120,6 +121,16 @@ routes! { |engine, file|
             (validator, None) => validator.file(file, it.look).0,
         },
         ValidateText(it) => Validator::new(&it.options)?.text(it),
+    }
+    /// A module as GLSL.
+    Code {
+        Decompile(it) => match it.module {
+            Some(number) => code::decompile(engine.module(number)?, &it.options),
+            None => code::decompile_file(file, &it.options).0,
+        },
+        ReadCode(it) => code::read(engine.module(it.module)?, it)?,
+        LocateInCode(it) => code::locate(engine.module(it.module)?, it)?,
+        FindInCode(it) => code::find(engine.module(it.module)?, it)?,
     }
     /// What a module needs of a device.
     Needs {

@@ -153,6 +153,7 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
         let look = Look {
             ids: Ids::Both,
             inline_constants: below(2) == 0,
+            access_paths: true,
         };
         let count = module.rows(look).len();
         assert_eq!(count as u32, module.opened.summary.as_ref().unwrap().rows);

@@ -103,6 +103,7 @@ fn ids_may_have_both_spellings_and_constants_may_stand_in_line() {
         Look {
             ids: Ids::Numbers,
             inline_constants: true,
+            ..Default::default()
         },
     );
     assert_eq!(
@@ -166,6 +167,7 @@ fn the_operands_of_debug_information_are_decoded() {
     let inline = Look {
         ids: Ids::Numbers,
         inline_constants: true,
+        ..Default::default()
     };
     assert_eq!(
         row_with(&mut module, inline, "%115 = ").0,

@@ -15,6 +15,7 @@
 //! assert!(matches!(request, Request::Search(search) if search.limit.is_none()));
 //! ```
 
+pub mod code;
 mod diagnostic;
 pub mod export;
 pub mod fold;
@@ -46,6 +47,9 @@ pub trait Ask: Into<Request> {
 
     /// The answer inside `reply`, if it is a reply to this kind of request.
     fn answer(reply: Reply) -> Option<Self::Answer>;
+
+    /// Serializes as its [`Request`] does, but links the code for no other kind.
+    fn tagged(&self) -> impl Serialize;
 }
 
 /// Declares [`Request`] and [`Reply`] together, so that each request has exactly one reply.
@@ -78,6 +82,15 @@ macro_rules! exchanges {
                 fn answer(reply: Reply) -> Option<$answer> {
                     if let Reply::$name(answer) = reply { Some(*answer) } else { None }
                 }
+
+                fn tagged(&self) -> impl Serialize {
+                    #[derive(Serialize)]
+                    #[serde(rename_all = "snake_case")]
+                    enum Tagged<'a> {
+                        $(#[$doc])* $name(&'a $request),
+                    }
+                    Tagged::$name(self)
+                }
             }
         )*
     };
@@ -108,6 +121,14 @@ exchanges! {
     /// Where an open module's size goes.
     #[serde(rename = "measure")]
     MeasureSize(inspect::MeasureSize) -> inspect::Measured,
+    /// An open module as GLSL, or the file that comes with the request.
+    Decompile(code::Decompile) -> code::Decompiled,
+    /// A run of the lines of an open module's GLSL.
+    ReadCode(code::ReadCode) -> code::Lines,
+    /// Where an instruction or a definition is in that GLSL.
+    LocateInCode(code::LocateInCode) -> code::Located,
+    /// Search that GLSL.
+    FindInCode(code::FindInCode) -> code::Found,
     /// Whether an open module is valid, or the file that comes with the request.
     Validate(validate::Validate) -> validate::Validated,
     /// Whether a module that is written as text is.

@@ -87,7 +87,7 @@ export class Engine {
    * @template {keyof Exchanges} Kind
    * @param {Kind} kind
    * @param {Exchanges[Kind]["request"]} request
-   * @param {Source} [file] For `open`, `validate`, `survey`, `connect`, `export` and `decompress`.
+   * @param {Source} [file] For `open`, `decompile`, `validate`, `survey`, `connect`, `export` and `decompress`.
    * @returns {Exchanges[Kind]["reply"]}
    */
   ask(kind, request, file) {
@@ -112,6 +112,16 @@ export class Engine {
    */
   assemble(text) {
     return this.#save(text, { format: "binary" });
+  }
+
+  /**
+   * @param {Source} file
+   * @param {{ entry?: string, names?: Record<number, string> }} [options] The entry point, and new names for variables and functions by their ids.
+   * @returns {string} The module as GLSL. Its first line says so if it is for reading only.
+   */
+  decompile(file, { entry, names = {} } = {}) {
+    const options = { entry, names: Object.entries(names).map(([id, name]) => ({ id: Number(id), name })) };
+    return checked(this.ask("decompile", { options }, bytesOf(file))).text;
   }
 
   /**

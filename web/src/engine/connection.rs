@@ -1,11 +1,13 @@
 //! The page's side of a worker. `crates/wasm/src/bin/engine/main.rs` describes the messages.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
 use js_sys::{Array, Function, Object, Promise, Reflect};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
-use spvlens_protocol::{Ask, Request};
+use spvlens_protocol::Ask;
+use spvlens_protocol::inspect::{Close, Open};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker, WorkerOptions, WorkerType};
@@ -26,21 +28,18 @@ pub(crate) trait Question {
 /// A question as plain data, and the number of the module that it opens or closes, with whether it opens it.
 pub(crate) type Message = (JsValue, Option<(u32, bool)>);
 
-impl<A: Ask> Question for A {
+impl<A: Ask + Any> Question for A {
     type Answer = <A as Ask>::Answer;
 
     fn message(self) -> Result<Message, JsValue> {
-        engine_message(&self.into())
+        let data = serde_wasm_bindgen::to_value(&self.tagged())?;
+        Ok((data, opened_or_closed(&self)))
     }
 }
 
-fn engine_message(request: &Request) -> Result<Message, JsValue> {
-    let module = match request {
-        Request::Open(it) => Some((it.module, true)),
-        Request::Close(it) => Some((it.module, false)),
-        _ => None,
-    };
-    Ok((serde_wasm_bindgen::to_value(request)?, module))
+fn opened_or_closed(request: &dyn Any) -> Option<(u32, bool)> {
+    let opened = request.downcast_ref().map(|it: &Open| (it.module, true));
+    opened.or(request.downcast_ref().map(|it: &Close| (it.module, false)))
 }
 
 /// A worker that runs an engine, or the layout of graphs. If it dies, the next request starts another.

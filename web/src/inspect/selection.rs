@@ -111,6 +111,7 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
         operands,
         operand_count,
         type_text,
+        path,
         source,
         words,
         word_count,
@@ -137,6 +138,9 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
             .unzip();
         view! { <li data-fault=severity title=message>{format!("{word:08x}")}</li> }
     };
+    let written = |title: &'static str, class: &'static str, text: Option<String>| {
+        text.map(|text| view! { <h3 class="label">{title}</h3> <code class=class>{text}</code> })
+    };
     let source = source.map(|origin| {
         view! {
             <h3 class="label">"Source"</h3>
@@ -151,7 +155,8 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
             <li>{format!("instruction {}", grouped(row + 1))}</li>
             <li>{format!("byte {offset:#x}")}</li>
         </ul>
-        {type_text.map(|text| view! { <h3 class="label">"Type"</h3> <code class="type written">{text}</code> })}
+        {written("Path", "written", path)}
+        {written("Type", "type written", type_text)}
         <h3 class="label" hidden=operand_count == 0>"Operands"</h3>
         <ul class="operands">{operands.into_iter().map(operand).collect_view()} {more_operands}</ul>
         {source}

@@ -6,12 +6,12 @@ use spvlens_protocol::inspect::{Ids, Look};
 use crate::components::ROW_HEIGHT;
 use crate::storage::Store;
 
-/// Holds four words, such as `names plain offsets medium`.
+/// Holds a word for each switch, such as `names plain offsets medium no-paths`. Any may be missing.
 const STORAGE_KEY: &str = "v1.listing";
 
 /// The choices of each switch: the word that is stored, and its label. The first is the default.
 type Choices = &'static [(&'static str, &'static str)];
-const SWITCHES: [Choices; 4] = [
+const SWITCHES: [Choices; 5] = [
     &[
         ("names", "Names"),
         ("ids", "Ids"),
@@ -24,15 +24,17 @@ const SWITCHES: [Choices; 4] = [
         ("small", "Small text"),
         ("large", "Large text"),
     ],
+    &[("no-paths", ""), ("paths", "")],
 ];
 const IDS: usize = 0;
 const CONSTANTS: usize = 1;
 const OFFSETS: usize = 2;
 const SIZE: usize = 3;
+const PATHS: usize = 4;
 
 /// The word of each switch.
 #[derive(Clone, Copy)]
-pub(crate) struct Switches(RwSignal<[&'static str; 4]>);
+pub(crate) struct Switches(RwSignal<[&'static str; SWITCHES.len()]>);
 
 impl Switches {
     /// Storage may be blocked or full; the choices then last until the page closes.
@@ -64,6 +66,7 @@ impl Switches {
         Look {
             ids,
             inline_constants: words[CONSTANTS] == "inline",
+            access_paths: words[PATHS] == "paths",
         }
     }
 
@@ -102,6 +105,6 @@ impl Switches {
             };
             view! { <label class="switch"><input type="checkbox" checked=self.0.get_untracked()[switch] == SWITCHES[switch][on].0 on:change=choose />{label}</label> }
         };
-        view! { {menu(IDS, "Names or ids")} {check(CONSTANTS, 1, "Inline constants")} {check(OFFSETS, 0, "Offsets")} {menu(SIZE, "Text size")} }.into_any()
+        view! { {menu(IDS, "Names or ids")} {check(CONSTANTS, 1, "Inline constants")} {check(PATHS, 1, "Paths")} {check(OFFSETS, 0, "Offsets")} {menu(SIZE, "Text size")} }.into_any()
     }
 }

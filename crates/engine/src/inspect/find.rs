@@ -7,7 +7,7 @@ use spvlens_module::Id;
 use spvlens_protocol::inspect::{Find, Found, Place};
 
 use super::nesting::nesting;
-use super::rows::row;
+use super::rows::{access_path, row};
 use super::speller::Speller;
 use crate::limits::{LISTED_ROWS, MAX_FIND_BYTES, MAX_PLACES};
 
@@ -56,6 +56,10 @@ pub(crate) fn find(model: &Model, request: &Find) -> Found {
             }
             Some((_, Opcode::Label)) => {
                 line.extend(format!("\n{}", nesting(model, index).tags.join("\n")).bytes())
+            }
+            _ if request.look.access_paths => {
+                line.push(b'\n');
+                line.extend(access_path(model, index).unwrap_or_default().bytes());
             }
             _ => {}
         }

@@ -21,7 +21,7 @@ pub(super) fn label(text: &[u8]) -> String {
 
 /// Rows have one height, so line breaks and other control characters become their pictures. That
 /// also keeps out of a drawing what XML does not allow.
-pub(super) fn on_one_line(text: &str) -> String {
+pub(crate) fn on_one_line(text: &str) -> String {
     let picture = |c: char| match c {
         '\n' | '\u{85}' | '\u{2028}' | '\u{2029}' => '↵',
         '\t' => ' ',

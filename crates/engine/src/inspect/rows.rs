@@ -2,16 +2,17 @@
 
 use spvlens_model::Model;
 use spvlens_module::{Module, Printer, Role};
-use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Listing, Row, Rows, Sections};
+use spvlens_protocol::{Style, Token};
 
-use super::line::{Line, label};
+use super::line::{Line, label, on_one_line};
 use super::nesting::nesting;
 use super::source::place_of;
 use super::speller::Speller;
 use crate::limits::{MAX_ROW_BYTES, MAX_ROWS, MAX_SELECTION_BYTES};
+use crate::token;
 
-/// Without their source lines, whose code the first rows should not wait for.
+/// Without their source lines and access paths, whose code the first rows should not wait for.
 pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
     let (mut speller, mut hidden) = (
         Speller::new(model, request.look),
@@ -37,12 +38,26 @@ pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
     }
 }
 
-pub(crate) fn rows_with_source(model: &Model, request: &Rows) -> Listing {
+pub(crate) fn rows_with_details(model: &Model, request: &Rows) -> Listing {
     let mut listing = rows(model, request);
     for row in &mut listing.rows {
-        row.source = place_of(model, row.index as usize);
+        if request.with_source {
+            row.source = place_of(model, row.index as usize);
+        }
+        if request.look.access_paths {
+            let path = access_path(model, row.index as usize);
+            row.note
+                .extend(path.map(|it| token::styled(&it, Style::Comment)));
+        }
     }
     listing
+}
+
+/// What the access chain at `row` points to, as long as a row may be.
+pub(super) fn access_path(model: &Model, row: usize) -> Option<String> {
+    let path = spvlens_decompile::access_path(model, model.module().instruction(row)?)?;
+    let (shown, rest) = path.split_at(path.floor_char_boundary(MAX_ROW_BYTES));
+    Some(on_one_line(shown) + if rest.is_empty() { "" } else { "…" })
 }
 
 pub(crate) fn list_sections(model: &Model) -> Sections {

@@ -7,7 +7,7 @@ use spvlens_protocol::inspect::{NamedOperand, Select, Selection};
 
 use super::line::Line;
 use super::names::demangled;
-use super::rows::row;
+use super::rows::{access_path, row};
 use super::source::origin;
 use super::speller::Speller;
 use crate::limits::{
@@ -83,6 +83,7 @@ pub(crate) fn select(model: &Model, request: &Select) -> Option<Selection> {
         operands,
         operand_count,
         type_text: instruction.type_text(),
+        path: access_path(model, request.row as usize),
         decorations: page(&decorations, 0),
         decoration_count: decorations.len() as u32,
         uses: page(&uses, request.skipped_uses),

@@ -98,6 +98,33 @@ impl Validator {
     }
 }
 
+/// The newest version of the API that the module is evidently for, with every rule lifted that a device can lift.
+pub(crate) fn lenient_options(model: &Model) -> Options {
+    let is_kernel = model.declarations().is_kernel();
+    let api = if is_kernel {
+        core::Api::OpenCl
+    } else {
+        core::Api::Vulkan
+    };
+    let newest = || {
+        let versions = Environment::all().filter(|it| it.api == api);
+        let version = versions.map(|it| it.api_version).max();
+        Environment::taking(api, version, model.module().header().version)
+    };
+    Options {
+        environment: Environment::without_planning(model).unwrap_or_else(newest),
+        relax_block_layout: true,
+        uniform_buffer_standard_layout: true,
+        scalar_block_layout: true,
+        workgroup_scalar_block_layout: true,
+        allow_localsizeid: true,
+        allow_offset_texture_operand: true,
+        allow_vulkan_32_bit_bitwise: true,
+        allow_device_capabilities: is_kernel,
+        ..Options::default()
+    }
+}
+
 fn opencl_version(text: &str) -> Option<Version> {
     let (major, minor) = text.split_once('.')?;
     Some(Version::new(major.parse().ok()?, minor.parse().ok()?))

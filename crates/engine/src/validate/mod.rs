@@ -12,8 +12,8 @@ use spvlens_protocol::validate::{Problem, ValidateText, Validated, ValidatedText
 use spvlens_protocol::{Diagnostic, Severity};
 use spvlens_validate::Verdict;
 
-pub(crate) use self::environment::Target;
 pub use self::environment::Validator;
+pub(crate) use self::environment::{Target, lenient_options};
 use self::problem::{Text, Writer};
 use crate::inspect::{self, TypedText};
 use crate::open_module::OpenModule;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use spvlens_engine::{
     Assembly, Devices, Disassembly, Engine, Interface, TextOptions, Validator, needs_of,
 };
+use spvlens_protocol::code::{self, Decompile, FindInCode, LocateInCode, Name, ReadCode, Symbol};
 use spvlens_protocol::export::{Export, Format};
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{
@@ -136,6 +137,7 @@ fn module(file: &[u8]) {
     let look = Look {
         ids: Ids::Both,
         inline_constants: true,
+        access_paths: true,
     };
     let listed = ask(
         engine,
@@ -186,6 +188,7 @@ fn module(file: &[u8]) {
         },
         &[],
     );
+    code(engine, summary.rows, file.len() as u32);
     ask(engine, ListSections::default(), &[]);
     ask(
         engine,
@@ -281,6 +284,60 @@ fn module(file: &[u8]) {
         },
         &[],
     );
+}
+
+/// Decompiles the open module of so many rows, whole and by page. `seed` chooses among its rows and ids.
+fn code(engine: &mut Engine, rows: u32, seed: u32) {
+    let name = |id| Name {
+        id,
+        name: "main".to_owned(),
+    };
+    let options = code::Options {
+        entry: None,
+        names: (0..seed / 4 % 3)
+            .map(|it| name(seed / 16 % 32 + it))
+            .collect(),
+    };
+    let whole = Decompile {
+        module: Some(0),
+        options: options.clone(),
+    };
+    let text = ask(engine, whole, &[]).text;
+    assert!(!text.is_empty(), "every module has a text");
+    let some_rows = (0..rows).step_by(rows as usize / 8 + 1);
+    let some_rows = Vec::from_iter(some_rows.map(|row| (row + seed) % rows));
+    let mut read = ReadCode {
+        options: options.clone(),
+        count: 400,
+        selected: some_rows.first().copied(),
+        marked: some_rows.clone(),
+        ..Default::default()
+    };
+    let first = ask(engine, read.clone(), &[]);
+    if first.page_count == 1 {
+        assert_eq!(first.line_count as usize, text.lines().count());
+    } else {
+        read.page = first.page_count - 1;
+        ask(engine, read, &[]);
+    }
+    let symbols = first.lines.iter().flatten().filter_map(|it| it.symbol);
+    let definitions = symbols.step_by(7).take(8).map(|it| (it, true));
+    let instructions = (some_rows.iter()).map(|&row| (Symbol { row, member: None }, false));
+    for (symbol, is_definition) in definitions.chain(instructions) {
+        let request = LocateInCode {
+            module: 0,
+            options: options.clone(),
+            symbol,
+            is_definition,
+        };
+        ask(engine, request, &[]);
+    }
+    let search = FindInCode {
+        options,
+        term: "n".to_owned(),
+        ..Default::default()
+    };
+    ask(engine, search, &[]);
 }
 
 fn form(file: &[u8]) {

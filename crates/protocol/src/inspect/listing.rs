@@ -13,6 +13,8 @@ pub struct Look {
     pub ids: Ids,
     /// Write a constant's value, or a short string, in the place of its id.
     pub inline_constants: bool,
+    /// Give an access chain's path, such as `ubo.lights[i].color`, as the note of its row.
+    pub access_paths: bool,
 }
 
 /// What ids are called.
@@ -82,7 +84,7 @@ pub struct Row {
     /// What it heads: `Decorations`, `loop`, `return`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// A demangled name, or what the operands of debug information hold.
+    /// A demangled name, an access chain's path, or what the operands of debug information hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub note: Vec<Token>,
     /// The line that it was compiled from.
@@ -122,6 +124,8 @@ pub struct Selection {
     /// The type that it declares or has, written out.
     #[serde(rename = "type")]
     pub type_text: Option<String>,
+    /// For an access chain, what it points to: `ubo.lights[i].color`.
+    pub path: Option<String>,
     /// The first instructions that name or decorate its result.
     pub decorations: Vec<Row>,
     /// How many there are in all.

@@ -79,6 +79,166 @@ export interface Highlight {
   style: Style;
 }
 
+export namespace code {
+  /** What to decompile. */
+  export interface Options {
+    /** The entry point to write alone. Without one, the first is `main` and the others follow it. */
+    entry?: string | null;
+    /** Names that take the place of the module's own. */
+    names?: Name[];
+  }
+
+  /** What the reader calls a variable or a function. */
+  export interface Name {
+    /** Its result id. */
+    id: number;
+    /** The name. The code has one like it if this is no legal name, or is taken. */
+    name: string;
+  }
+
+  /** Asks for the whole text. */
+  export interface Decompile {
+    /** The number given to `Open`. Without one, the module is the file that comes with the request. */
+    module?: number | null;
+    /** What to decompile. */
+    options?: Options;
+  }
+
+  /** The answer to [`Decompile`]. */
+  export interface Decompiled {
+    /** The GLSL. It is empty if there is no module, or no such entry point. */
+    text: string;
+    /** Why the text is not meant for a compiler, if it is not. Its first line says so too. */
+    reading_only: string | null;
+    /** What is wrong with the file or with the options, and a warning if the module is invalid. */
+    diagnostics: Diagnostic[];
+  }
+
+  /** A place in the code. Each number counts from 0. */
+  export interface Place {
+    /** The page. */
+    page: number;
+    /** The line on that page. */
+    line: number;
+    /** The byte in that line. */
+    column: number;
+  }
+
+  /** What a name stands for. */
+  export interface Symbol {
+    /** The row of the instruction that defines it. */
+    row: number;
+    /** Which member of that struct it is, if it is one. */
+    member: number | null;
+  }
+
+  /** Asks for a run of lines. In this request and those below, an entry point that the module lacks counts as none. */
+  export interface ReadCode {
+    /** The number given to `Open`. */
+    module?: number;
+    /** What to decompile. */
+    options?: Options;
+    /** The page. One past the end stands for the last. */
+    page?: number;
+    /** The first line. */
+    start?: number;
+    /** How many. Fewer come back at the end of the page, or above the engine's limit. */
+    count?: number;
+    /** The row whose pieces get `is_selected`. */
+    selected?: number | null;
+    /** The rows whose pieces get `mark`. Where several share a piece, the first of them counts. */
+    marked?: number[];
+  }
+
+  /** The answer to [`ReadCode`]. */
+  export interface Lines {
+    /** The names of the module's first entry points. */
+    entry_points: string[];
+    /** The one of them that was asked for, if it is there. */
+    entry: string | null;
+    /** Which page it is. */
+    page: number;
+    /** How many pages there are. */
+    page_count: number;
+    /** How many lines this page has. */
+    line_count: number;
+    /** The pieces of each line that was asked for. A very long one ends in an ellipsis. */
+    lines: Piece[][];
+    /** The line of source that the selected row was compiled from. */
+    source: inspect.Origin | null;
+  }
+
+  /** A token, or some of what stands between two. */
+  export interface Piece {
+    /** The text. */
+    text: string;
+    /** What it is. */
+    style: Style;
+    /** The byte of its line at which it starts. */
+    column: number;
+    /** The row of its instruction. */
+    row?: number;
+    /** For a name, what it stands for. */
+    symbol?: Symbol;
+    /** For a name that can be changed, the id that [`Name`] takes. */
+    id?: number;
+    /** Whether it is in the expression, the statement or the declaration of the selected row. */
+    is_selected?: boolean;
+    /** The marked row in whose first line it is. */
+    mark?: number;
+  }
+
+  /** Asks where an instruction stands in the code, or where a name is defined. */
+  export interface LocateInCode {
+    /** The number given to `Open`. */
+    module?: number;
+    /** What to decompile. */
+    options?: Options;
+    /** The instruction's row, or what the name stands for. */
+    symbol?: Symbol;
+    /** Look for the name's definition, and not for the instruction. */
+    is_definition?: boolean;
+  }
+
+  /** The answer to [`LocateInCode`]. */
+  export interface Located {
+    /** Where it starts. A name that GLSL itself defines has no place. */
+    place: Place | null;
+  }
+
+  /** Asks for the lines of one page that have a text, in any letter case. */
+  export interface FindInCode {
+    /** The number given to `Open`. */
+    module?: number;
+    /** What to decompile. */
+    options?: Options;
+    /** What to look for. */
+    term?: string;
+    /** The start of the code, or the `next` of the answer before. */
+    start?: Place;
+  }
+
+  /** The answer to [`FindInCode`]. */
+  export interface Found {
+    /** The first match in each of the first lines that have one. */
+    matches: Match[];
+    /** Where the search goes on, unless it has come to the end of the last page. */
+    next: Place | null;
+    /** How many pages there are. */
+    page_count: number;
+  }
+
+  /** A line that has the term. */
+  export interface Match {
+    /** Where the term starts. */
+    place: Place;
+    /** The row of the instruction there. */
+    row: number | null;
+    /** The line, or of a long one the part around the term. Those of the term have `is_selected`. */
+    pieces: Piece[];
+  }
+}
+
 export namespace tables {
   /** Asks for tables as C, Rust or JSON. */
   export interface Export {
@@ -432,6 +592,8 @@ export namespace inspect {
     ids?: Ids;
     /** Write a constant's value, or a short string, in the place of its id. */
     inline_constants?: boolean;
+    /** Give an access chain's path, such as `ubo.lights[i].color`, as the note of its row. */
+    access_paths?: boolean;
   }
 
   /** What ids are called. */
@@ -483,7 +645,7 @@ export namespace inspect {
     fold_end?: number;
     /** What it heads: `Decorations`, `loop`, `return`. */
     tags?: string[];
-    /** A demangled name, or what the operands of debug information hold. */
+    /** A demangled name, an access chain's path, or what the operands of debug information hold. */
     note?: Token[];
     /** The line that it was compiled from. */
     source?: SourcePlace;
@@ -517,6 +679,8 @@ export namespace inspect {
     operand_count: number;
     /** The type that it declares or has, written out. */
     type: string | null;
+    /** For an access chain, what it points to: `ubo.lights[i].color`. */
+    path: string | null;
     /** The first instructions that name or decorate its result. */
     decorations: Row[];
     /** How many there are in all. */
@@ -2711,6 +2875,14 @@ export interface Exchanges {
   dump: { request: inspect.DumpWords; reply: inspect.Dumped };
   /** Where an open module's size goes. */
   measure: { request: inspect.MeasureSize; reply: inspect.Measured };
+  /** An open module as GLSL, or the file that comes with the request. */
+  decompile: { request: code.Decompile; reply: code.Decompiled };
+  /** A run of the lines of an open module's GLSL. */
+  read_code: { request: code.ReadCode; reply: code.Lines };
+  /** Where an instruction or a definition is in that GLSL. */
+  locate_in_code: { request: code.LocateInCode; reply: code.Located };
+  /** Search that GLSL. */
+  find_in_code: { request: code.FindInCode; reply: code.Found };
   /** Whether an open module is valid, or the file that comes with the request. */
   validate: { request: validate.Validate; reply: validate.Validated };
   /** Whether a module that is written as text is. */

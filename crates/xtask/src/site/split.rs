@@ -13,11 +13,12 @@ use wasm_split_cli_support::{Options, transform};
 const MAX_REPEATED_BYTES: usize = 60_000;
 
 /// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
-const BASES: [(&str, &str); 8] = [
+const BASES: [(&str, &str); 9] = [
     ("intake", "inspect"),
     ("questions", "intake"),
     ("reader", "intake"),
     ("assembly", "inspect"),
+    ("code", "reader"),
     ("problems", "reader"),
     ("needs", "reader"),
     ("interface", "reader"),
@@ -25,8 +26,9 @@ const BASES: [(&str, &str); 8] = [
 ];
 
 /// The same for the engine.
-const ENGINE_BASES: [(&str, &str); 3] = [
+const ENGINE_BASES: [(&str, &str); 4] = [
     ("details", "reading"),
+    ("code", "validation"),
     ("needs", "validation"),
     ("pipeline", "needs"),
 ];

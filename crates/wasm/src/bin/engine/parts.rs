@@ -33,6 +33,7 @@ parts! {
     details: Details,
     views: Views,
     validation: Validation,
+    code: Code,
     needs: Needs,
     interface: Interface,
     pipeline: Pipeline,
