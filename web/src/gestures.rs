@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 /// What acts on a click, and may so bring something else under the pointer.
-const ACTIONS: &str = "a[href], button, .byte-map [title]";
+const ACTIONS: &str = "a[href], button, .byte-map [title], .code-pane .symbol";
 
 /// Buttons that stay where they are, and that people press several times in a row.
 const REPEATED: &str = ".repeats, .repeats *, .pager *";

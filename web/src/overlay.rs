@@ -16,7 +16,7 @@ use crate::{paste, share};
 /// How long after the start its code is fetched, so that no key after `/` is lost to the download.
 const WARM_UP_DELAY: Duration = Duration::from_secs(3);
 
-const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
+const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Anywhere",
         &[
@@ -46,6 +46,15 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
                 "Ctrl+V",
                 "Open the module on the clipboard, or explain the message there",
             ),
+        ],
+    ),
+    (
+        "In the code",
+        &[
+            ("↑ ↓ PageUp PageDown Home End", "Move by lines"),
+            ("← →", "Move by tokens"),
+            ("Enter", "Go to the name's definition"),
+            ("F2", "Rename a variable or a function"),
         ],
     ),
     (

@@ -73,6 +73,7 @@ parts! {
     inspect: Inspect = inspect::start,
     reader: Reader = inspect::reader,
     assembly: Assembly = inspect::assembly,
+    code: Code = inspect::code,
     problems: Problems = inspect::problems,
     needs: Needs = inspect::needs,
     interface: Interface = inspect::interface,

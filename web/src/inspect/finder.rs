@@ -4,17 +4,30 @@ use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Find, Found, Place};
-use web_sys::KeyboardEvent;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::listing::row_button;
 use super::views;
-use crate::components::{Status, in_batches};
+use crate::components::{Status, afresh, in_batches};
 use crate::engine::{Stale, use_answer};
 use crate::gestures::command_letter;
-use crate::workspace::{Document, WIDE};
+use crate::parts::{self, Part};
+use crate::workspace::{Document, View, WIDE};
 
 /// The rows that one request looks through. Between two, the listing gets its turn.
 const SLICE_ROWS: u32 = 250_000;
+
+/// What the search of the code, which loads with the Code view, shares with the box.
+#[derive(Clone, Copy)]
+pub(super) struct CodeSearch {
+    /// By how many of its results Enter has asked to move.
+    pub(super) step: RwSignal<isize>,
+    /// The same for the listing's results, which get the steps that the code has no use for.
+    pub(super) listing_step: RwSignal<isize>,
+    /// Whether the term names an id or a place; none until that is known.
+    pub(super) names_place: Signal<Option<bool>>,
+}
 
 /// The box, with the results in the place of `children` while it holds a term.
 #[component]
@@ -103,7 +116,24 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
             false => document.step_to(rows[next % rows.len()]),
         }
     });
+    let is_in_code = Memo::new(move |_| document.chosen_view() == View::Code);
+    let code = CodeSearch {
+        step: RwSignal::new(0),
+        listing_step: step,
+        names_place: Signal::derive(move || {
+            let latest = answer.latest.get()?;
+            (latest.request.term == *term.read()).then(|| !latest.answer.places.is_empty())
+        }),
+    };
+    let code_results = afresh(move || {
+        if !is_in_code.get() {
+            return ().into_any();
+        }
+        provide_context(code);
+        parts::show(Part::Code)
+    });
     let search = move |text| {
+        code.step.set(0);
         position.set_value(None);
         step.set(0);
         has_moved.set_value(false);
@@ -111,10 +141,20 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
         term.set(text);
     };
     let on_key = move |event: KeyboardEvent| match &*event.key() {
-        "Enter" => step.update(|by| *by += if event.shift_key() { -1 } else { 1 }),
+        "Enter" => {
+            let step = if is_in_code.get_untracked() {
+                code.step
+            } else {
+                step
+            };
+            step.update(|by| *by += if event.shift_key() { -1 } else { 1 });
+        }
         "Escape" => {
             search(String::new());
-            document.view.scroll.focus();
+            match leptos::prelude::document().query_selector(".code-pane .virtual-list") {
+                Ok(Some(code)) => _ = code.unchecked_into::<HtmlElement>().focus(),
+                _ => document.view.scroll.focus(),
+            }
         }
         _ => {}
     };
@@ -187,6 +227,7 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
             />
             <section class="found row-lists" aria-label="Found" hidden=is_idle aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />
+                {code_results}
                 {results}
             </section>
             <div class="idle" hidden=move || !is_idle()>{children()}</div>

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod bytes;
+mod code;
 mod finder;
 mod graph;
 mod interface;
@@ -76,6 +77,13 @@ pub(crate) fn reader(_: Tools) -> AnyView {
 
 pub(crate) fn assembly(tools: Tools) -> AnyView {
     assemble::view(tools.workspace())
+}
+
+pub(crate) fn code(_: Tools) -> AnyView {
+    match use_context() {
+        Some(search) => code::results(expect_context(), search),
+        None => code::pane(expect_context()),
+    }
 }
 
 pub(crate) fn problems(_: Tools) -> AnyView {

@@ -20,7 +20,7 @@ use crate::workspace::{Document, Origin};
 const MAX_COPIED_BYTES: u32 = 64 << 20;
 
 /// How long the button says that it has copied.
-const CONFIRMATION: Duration = Duration::from_millis(1500);
+pub(super) const CONFIRMATION: Duration = Duration::from_millis(1500);
 
 /// Writes the module that is open, and says how that goes.
 #[derive(Clone, Copy)]
@@ -208,33 +208,13 @@ impl Saver {
 
     /// Puts the assembly of `rows`, or of the whole module, on the clipboard.
     pub(super) fn copy(self, rows: Option<RowRange>) {
-        let copy = async move |text: Blob| {
-            let clipboard = window().navigator().clipboard();
-            if text.size() > MAX_COPIED_BYTES.into() {
-                return Err(format!(
-                    "the text is larger than {} MiB",
-                    MAX_COPIED_BYTES >> 20
-                ));
-            }
-            let refused = || "the browser gives no access to the clipboard".to_owned();
-            let text = JsFuture::from(text.text())
-                .await
-                .ok()
-                .and_then(|it| it.as_string());
-            let text = text
-                .filter(|_| !clipboard.is_undefined())
-                .ok_or_else(refused)?;
-            JsFuture::from(clipboard.write_text(&text))
-                .await
-                .map_err(|_| refused())
-        };
         self.write(
             Format::Assembly,
             rows,
             MAX_COPIED_BYTES.into(),
             move |text| {
                 spawn_local(async move {
-                    let failure = copy(text).await.err();
+                    let failure = copy_text(text).await.err();
                     self.has_copied.try_set(failure.is_none());
                     self.failure.try_set(failure.map(|why| {
                         format!("nothing was copied: {why}; save it as assembly instead")
@@ -308,7 +288,28 @@ impl Saver {
     }
 }
 
-fn blob_of(bytes: &[u8]) -> Result<Blob, String> {
+/// Puts `text` on the clipboard, or says why not.
+pub(super) async fn copy_text(text: Blob) -> Result<(), String> {
+    let clipboard = window().navigator().clipboard();
+    if text.size() > MAX_COPIED_BYTES.into() {
+        return Err(format!(
+            "the text is larger than {} MiB",
+            MAX_COPIED_BYTES >> 20
+        ));
+    }
+    let refused = || "the browser gives no access to the clipboard".to_owned();
+    let text = JsFuture::from(text.text())
+        .await
+        .ok()
+        .and_then(|it| it.as_string());
+    let text = text
+        .filter(|_| !clipboard.is_undefined())
+        .ok_or_else(refused)?;
+    let written = JsFuture::from(clipboard.write_text(&text)).await;
+    written.map(drop).map_err(|_| refused())
+}
+
+pub(super) fn blob_of(bytes: &[u8]) -> Result<Blob, String> {
     joined(&Array::of1(&Uint8Array::from(bytes)))
 }
 

@@ -18,6 +18,7 @@ const MAX_WAITED_FRAMES: u32 = 120;
 pub(super) fn pane(document: Document, view: View) -> AnyView {
     match view {
         View::Listing => view! { <selection::SelectionPane document /> }.into_any(),
+        View::Code => parts::show(Part::Code),
         View::Problems => parts::show(Part::Problems),
         View::Requirements => parts::show(Part::Needs),
         View::Interface => parts::show(Part::Interface),

@@ -202,6 +202,7 @@ impl Document {
     pub(super) fn set_content(self, content: Content) {
         self.view.expand_all();
         self.view.source_file.set(0);
+        self.view.code_page.set(0);
         self.input.content.set(content);
         self.stage.set(Stage::Unread);
     }

@@ -32,7 +32,9 @@ use self::modules::Modules;
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, Project};
 use self::switches::Switches;
-pub(crate) use self::view_state::{ENTRY_POINTS, ENVIRONMENT, LIMITS, SPEC, View, WIDE, WITH};
+pub(crate) use self::view_state::{
+    CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WIDE, WITH,
+};
 use crate::engine::Connection;
 use crate::pause::Pause;
 use crate::route::{FILE, Settings, Tool};
@@ -68,6 +70,8 @@ pub(crate) struct State {
     pub(crate) helper: Connection,
     /// The worker that validates a large module, and is ended after that.
     pub(crate) validator: Connection,
+    /// The worker that decompiles all of a large module, likewise.
+    pub(crate) decompiler: Connection,
     /// The worker that lays out graphs.
     pub(crate) layout: Connection,
     pub(crate) switches: Switches,
@@ -104,6 +108,7 @@ impl Workspace {
             modules: Modules::new(),
             helper,
             validator: Connection::named("engine"),
+            decompiler: Connection::named("engine"),
             layout: Connection::named("layout"),
             switches: Switches::stored(),
             profiles: Profiles::restore(helper, owner.clone()),

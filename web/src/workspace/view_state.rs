@@ -35,10 +35,20 @@ pub(crate) const LIMITS: &str = "limits";
 /// The setting that names the environment to validate for, unless that is the evident one.
 pub(crate) const ENVIRONMENT: &str = "env";
 
+/// The setting that names the entry point that the Code view shows.
+pub(crate) const CODE: &str = "code";
+
+/// The setting that holds the place of the Code view's cursor.
+pub(crate) const CURSOR: &str = "cursor";
+
+/// The setting that holds the names that were given in the Code view.
+pub(crate) const NAMES: &str = "names";
+
 /// What stands beside the listing.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum View {
     Listing,
+    Code,
     Problems,
     Requirements,
     Interface,
@@ -48,8 +58,9 @@ pub(crate) enum View {
 }
 
 impl View {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Listing,
+        Self::Code,
         Self::Problems,
         Self::Requirements,
         Self::Interface,
@@ -61,6 +72,7 @@ impl View {
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Listing => "Listing",
+            Self::Code => "Code",
             Self::Problems => "Problems",
             Self::Requirements => "Requirements",
             Self::Interface => "Interface",
@@ -95,6 +107,10 @@ pub(crate) struct ViewState {
     pub(crate) source_file: RwSignal<u32>,
     /// The line that the Source view marks.
     pub(crate) source_line: RwSignal<Option<SourcePlace>>,
+    /// The page that the Code view shows.
+    pub(crate) code_page: RwSignal<u32>,
+    /// What [`NAMES`] was before each renaming, and still is in earlier steps of the history.
+    earlier_names: StoredValue<Vec<String>>,
     /// What is in the search box.
     pub(crate) term: RwSignal<String>,
     /// Whether the Requirements view holds it against profiles, as it does not a kernel.
@@ -105,7 +121,7 @@ impl ViewState {
     /// Takes the settings of `other` that are about no particular module.
     pub(super) fn inherit(&self, other: &Self) {
         let mut settings = other.settings.get_untracked();
-        for key in [SPEC, WITH, ENTRY_POINTS, ENVIRONMENT] {
+        for key in [SPEC, WITH, ENTRY_POINTS, ENVIRONMENT, CODE, CURSOR, NAMES] {
             settings.set(key, "");
         }
         self.settings.set(settings);
@@ -187,6 +203,18 @@ impl Document {
         self.publish();
     }
 
+    /// The same for a change that may come many times a second.
+    pub(crate) fn set_often(self, key: &str, value: &str) {
+        self.view.settings.write().set(key, value);
+    }
+
+    /// Changes [`NAMES`] in a way that Back does not undo.
+    pub(crate) fn set_names(self, names: &str) {
+        let before = untrack(|| self.setting(NAMES));
+        self.view.earlier_names.write_value().push(before);
+        self.set(NAMES, names);
+    }
+
     pub(crate) fn chosen_view(self) -> View {
         let chosen = self.setting(VIEW);
         View::ALL
@@ -198,8 +226,7 @@ impl Document {
     /// Shows `view` as a step in the history.
     pub(crate) fn show_view(self, view: View) {
         if untrack(|| self.chosen_view()) != view {
-            self.publish();
-            self.workspace.router.add_step();
+            self.add_step();
             self.set_view(view);
         }
     }
@@ -225,10 +252,15 @@ impl Document {
         if self.view.selected.get_untracked().is_none() {
             self.view.selected.set(Some(self.view.top_row()));
         }
-        self.publish();
-        self.workspace.router.add_step();
+        self.add_step();
         self.view.select(row);
         self.publish();
+    }
+
+    /// Starts a step in the history, so that Back returns to the present place.
+    pub(crate) fn add_step(self) {
+        self.publish();
+        self.workspace.router.add_step();
     }
 
     /// Shows it with `row` selected, from any tool.
@@ -296,6 +328,8 @@ impl Document {
         let anchor = selected.and(row(FROM));
         if view.selected.get_untracked() != selected {
             match selected {
+                // The Code view has keys of its own.
+                Some(row) if settings.get(VIEW) == Some("code") => view.select(row),
                 Some(row) => view.go_to(row),
                 None => view.selected.set(None),
             }
@@ -306,7 +340,16 @@ impl Document {
         for key in [FILE, AT, FROM] {
             settings.set(key, "");
         }
-        if *view.settings.read_untracked() != settings {
+        let (names, own) = (
+            settings.get(NAMES).unwrap_or_default(),
+            untrack(|| self.setting(NAMES)),
+        );
+        let is_earlier = |names| view.earlier_names.read_value().iter().any(|it| it == names);
+        let keeps_names = names != own && (names.is_empty() || is_earlier(names));
+        if keeps_names {
+            settings.set(NAMES, &own);
+        }
+        if keeps_names || *view.settings.read_untracked() != settings {
             view.settings.set(settings);
         }
     }

@@ -20,7 +20,7 @@ use crate::engine::{Answer, Exchange, Stale, use_answer_about};
 use crate::workspace::{Document, ENVIRONMENT, View};
 
 /// A larger module is read again and validated in a worker of its own, so that scrolling never waits.
-const MAX_SHARED_BYTES: u32 = 512 << 10;
+pub(super) const MAX_SHARED_BYTES: u32 = 512 << 10;
 
 /// The context of everything that shows a module.
 #[derive(Clone, Copy)]
@@ -105,6 +105,17 @@ impl Problems {
             message: problem.message.replace('`', ""),
             operand: problem.operand,
         })
+    }
+
+    /// The rows that have a problem, those with an error first.
+    pub(super) fn rows(self) -> Vec<u32> {
+        let (latest, mut rows) = (self.latest(), Vec::new());
+        for is_error in [true, false] {
+            let all = latest.iter().flat_map(|it| placed(&it.answer));
+            let alike = all.filter(|it| (it.1.severity == Severity::Error) == is_error);
+            rows.extend(alike.map(|it| it.0));
+        }
+        rows
     }
 
     /// What one of those rows is to a problem of control flow elsewhere.
