@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use spvlens_grammar::Entry;
+use spvlens_model::Target;
 use spvlens_module::{Id, InstructionIndex};
 
+use crate::lower::Coherence;
 use crate::{Context, HashMap};
 
 #[derive(Default)]
@@ -17,10 +19,14 @@ pub(crate) struct Prelude {
     pub(crate) intrinsics: BTreeMap<(String, String), Intrinsic>,
     /// The constants that go by a name although they are not specialized, and the undefined values.
     pub(crate) constants: BTreeSet<InstructionIndex>,
+    /// The constants that are declared without `const`.
+    pub(crate) constants_as_variables: BTreeSet<Id>,
     /// The types that are declared only if they are named: buffer references, `spirv_type`, and blocks as values.
     pub(crate) types: BTreeSet<Id>,
     /// The built-in variables and members that are used, by their names.
     pub(crate) built_ins: BTreeSet<&'static str>,
+    /// What the accesses to a variable, a member of a block or a buffer reference ask for.
+    pub(crate) coherence: HashMap<Target, Coherence>,
     /// Of the scalars, vectors and matrices that have been written.
     pub(crate) shape_names: HashMap<crate::ty::Shape, String>,
     /// Qualifiers without operands, by the table and the value of their entries.

@@ -12,6 +12,8 @@ pub(crate) struct Body {
     /// The parameters come first.
     pub(crate) locals: Vec<Local>,
     pub(crate) statements: Vec<Statement>,
+    /// The address of something is taken, so a variable may be used where it is not named.
+    pub(crate) has_pointers: bool,
     /// Instructions without a node of their own, each with the expression that stands for it.
     pub(crate) aliases: Vec<(InstructionIndex, Expr)>,
     /// The variables to declare before each statement, in the order of the statements' numbers.

@@ -7,7 +7,7 @@ use spvlens_module::{Id, Instruction, InstructionIndex, Parameterized, Parameter
 use crate::Model;
 
 /// What a decoration is on. An `Id` converts to it, and so does `(Id, member)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Target {
     /// The id, or the struct.
     pub id: Id,

@@ -232,6 +232,11 @@ impl Model {
 }
 
 impl<'m> Type<'m> {
+    /// The model that it is in.
+    pub fn model(self) -> &'m Model {
+        self.model
+    }
+
     /// Its id.
     pub fn id(self) -> Id {
         self.id

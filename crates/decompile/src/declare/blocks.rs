@@ -205,6 +205,11 @@ impl<'a> Context<'a> {
     pub(super) fn reference(&mut self, out: &mut Writer, pointer: Type<'_>) -> Option<()> {
         let (row, pointee, mut qualifiers) =
             (pointer.index()?, pointer.pointee()?, Qualifiers::default());
+        if let Some(coherence) = self.prelude.coherence.get(&pointer.id().into()) {
+            qualifiers
+                .words
+                .extend(coherence.words().map(|it| (coherence.row, it.to_owned())));
+        }
         self.prelude.require("GL_EXT_buffer_reference");
         qualifiers.layout.extend(
             [

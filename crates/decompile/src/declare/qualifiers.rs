@@ -173,6 +173,15 @@ impl Context<'_> {
                 all.remarks.push(in_words(instruction));
             }
         }
+        if let Some(coherence) = self
+            .prelude
+            .coherence
+            .get(&target)
+            .filter(|_| place == Place::Storage)
+        {
+            all.words
+                .extend(coherence.words().map(|it| (coherence.row, it.to_owned())));
+        }
         all.layout.dedup_by(|a, b| a.1 == b.1);
         all.words.dedup_by(|a, b| a.1 == b.1);
         all

@@ -9,7 +9,7 @@ use spvlens_module::{Id, Instruction, InstructionIndex, Section, Value};
 use super::qualifiers::{Place, write_layout};
 use super::variables::NULL_INITIALIZER;
 use crate::code::Writer;
-use crate::globals::{is_block, is_reference};
+use crate::globals::is_reference;
 use crate::print::{in_words, is_opaque, other_type_name, value_in_words};
 use crate::ty::Ty;
 use crate::{Context, TokenKind, lower, print};
@@ -32,6 +32,17 @@ impl Context<'_> {
             );
             return constants.into_iter().for_each(|it| self.constant(out, it));
         }
+        let spec_ids = model.decorations_of_kind(Decoration::SpecId);
+        let (sides, mut seen) = (self.sides_without_other_use(), crate::HashSet::default());
+        let mut declared = spec_ids
+            .iter()
+            .filter(|it| !sides.contains(&it.target.id))
+            .filter_map(|it| it.decoration.get::<decoration::SpecId>());
+        if !declared.all(|it| seen.insert(it.specialization_constant_id)) {
+            self.prelude.cannot_compile(format_args!(
+                "two specialization constants have the same id, which GLSL does not allow"
+            ));
+        }
         let references = self.find_named_types();
         let (simple, others): (Vec<_>, Vec<_>) = references.into_iter().partition(|it| {
             it.pointee()
@@ -43,7 +54,6 @@ impl Context<'_> {
         others
             .iter()
             .for_each(|&it| self.announce_reference(out, it));
-        let sides = self.sides_without_other_use();
         let globals = model
             .sections()
             .iter()
@@ -165,12 +175,12 @@ impl Context<'_> {
         match ty.kind() {
             TypeKind::Struct(_)
                 if is_first
-                    && (self.globals.is_kernel
-                        || !is_block(self.model, ty)
+                    && (!self.globals.is_declared_on_demand(self.model, ty)
                         || self.prelude.types.contains(&ty.id())) =>
             {
                 self.structure(out, declaration.index(), ty)
             }
+            TypeKind::Other(Opcode::TypeCooperativeMatrixKHR) => {}
             TypeKind::Scalar(_)
             | TypeKind::Vector { .. }
             | TypeKind::Matrix { .. }
@@ -316,7 +326,18 @@ impl Context<'_> {
             });
             write_layout(out, word.as_slice());
         }
-        if !matches!(opcode, Opcode::Undef | Opcode::ConstantNull) {
+        // glslang has no constant array, struct or matrix that depends on a specialization.
+        let is_specialized = self.globals.names.get(id).is_some() && !self.globals.is_kernel;
+        let mut is_variable = matches!(opcode, Opcode::Undef | Opcode::ConstantNull)
+            || is_specialized && self.globals.ty(self.model.result_type(definition)).rows() == 0;
+        definition.for_each_used_id(|part| {
+            is_variable |= self.prelude.constants_as_variables.contains(&part)
+        });
+        if is_variable {
+            self.prelude
+                .constants_as_variables
+                .extend((opcode != Opcode::Undef).then_some(id));
+        } else {
             out.word(TokenKind::Qualifier, "const");
         }
         self.write_declarator(

@@ -40,6 +40,7 @@ pub(crate) struct Globals {
     pub(crate) packings: Packings,
     /// For each type.
     types: Vec<Ty>,
+    result_pairs: crate::HashSet<Ty>,
     pub(crate) names: Names,
     /// For each function.
     summaries: Vec<Option<Summary>>,
@@ -86,6 +87,7 @@ impl Globals {
             stage: main.map(|it| it.execution_model),
             reading_only: reading_only.map(str::to_owned),
             names: Names::of(model, options, main, &variables, &types),
+            result_pairs: types::result_pairs(model, &types),
             order,
             variables,
             packings,

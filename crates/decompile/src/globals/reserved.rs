@@ -13,7 +13,7 @@ half highp if in inline inout input int interface invariant layout long lowp mai
 nontemporal noperspective out output packed partition patch precise precision public queuefamilycoherent readonly resource \
 restrict return sample sampler samplerShadow shadercallcoherent shared short sizeof smooth static struct subgroupcoherent \
 subroutine superp switch template terminateInvocation this true typedef uint uniform union unsigned using varying void \
-volatile while workgroupcoherent writeonly defined VULKAN coopmat tensorLayoutNV tensorViewNV";
+volatile while workgroupcoherent writeonly defined VULKAN coopmat coopMatLoad coopMatMulAdd coopMatStore tensorLayoutNV tensorViewNV";
 
 /// GLSL's functions, which a variable would hide, but for those that `is_of_family` finds.
 const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bitCount bitfieldExtract bitfieldInsert \

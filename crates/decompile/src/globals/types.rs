@@ -7,8 +7,8 @@ use spvlens_model::{Count, Model, Type, TypeKind};
 use spvlens_module::Id;
 
 use super::{Globals, Packings};
-use crate::HashMap;
 use crate::ty::{Shape, Ty};
+use crate::{HashMap, HashSet};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'m> {
@@ -62,6 +62,23 @@ pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
     all
 }
 
+/// The structs of two members that no other type has. Such a one only holds the two results of an instruction.
+pub(super) fn result_pairs(model: &Model, all: &[Ty]) -> HashSet<Ty> {
+    let mut pairs = HashSet::from_iter(
+        model
+            .types()
+            .filter(|it| it.members().is_some_and(|it| it.len() == 2))
+            .map(|it| known(all, it)),
+    );
+    if !pairs.is_empty() {
+        model
+            .types()
+            .flat_map(|it| it.parts().chain(it.pointee()))
+            .for_each(|it| _ = pairs.remove(&known(all, it)));
+    }
+    pairs
+}
+
 #[inline]
 fn known(all: &[Ty], ty: Type<'_>) -> Ty {
     ty.ordinal()
@@ -73,6 +90,13 @@ impl Globals {
     #[inline]
     pub(crate) fn ty(&self, ty: Type<'_>) -> Ty {
         known(&self.types, ty)
+    }
+
+    /// Whether `ty` is declared only if the text names it.
+    pub(crate) fn is_declared_on_demand(&self, model: &Model, ty: Type<'_>) -> bool {
+        is_reference(ty)
+            || !self.is_kernel && is_block(model, ty)
+            || self.result_pairs.contains(&self.ty(ty))
     }
 }
 

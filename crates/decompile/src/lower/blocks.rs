@@ -13,12 +13,16 @@ use spvlens_module::{Id, Instruction};
 use super::Lowerer;
 use super::joins::Joins;
 use crate::HashMap;
+use crate::expression::{Expr, Form, Operator};
 use crate::limits::MAX_NESTING;
 use crate::statement::{Case, If, Kind, LocalId, Loop, Role, Statement, Switch};
 use crate::ty::Ty;
 
 /// From this depth on, a branch to the end of a loop's body is `continue`, and not an `if` around the rest.
 const MAX_NESTED_CONTINUES: u32 = 6;
+
+/// Cases of a switch on 64 bits that are written as comparisons.
+const MAX_WIDE_CASES: usize = 32;
 
 /// The blocks that a branch can reach without a label.
 #[derive(Clone, Copy, Default)]
@@ -51,6 +55,8 @@ struct Walker<'l, 'a, 'c> {
     entries: Vec<u32>,
     joins: Joins<'a>,
     states: Vec<BlockState>,
+    /// It is `main`, and no `return` has been written.
+    is_main_so_far: bool,
     has_continue: bool,
     /// Set before leaving a switch in order to leave the loop around it.
     flag: Option<LocalId>,
@@ -79,7 +85,9 @@ impl<'a> Lowerer<'a, '_> {
         };
         let entries = Vec::from_iter(flow.blocks().map(entries));
         let states = vec![BlockState::default(); entries.len()];
+        let is_main_so_far = self.globals.main == Some(function.ordinal());
         let mut walker = Walker {
+            is_main_so_far,
             joins: Joins::of(flow, &entries),
             lowerer: self,
             flow,
@@ -225,9 +233,12 @@ impl<'a> Walker<'_, 'a, '_> {
             let merge = block
                 .merge_block()
                 .filter(|_| is_loop == block.continue_target().is_some());
-            for follower in merge
-                .into_iter()
-                .chain(self.joins.after(block, is_loop).iter().copied())
+            for follower in self
+                .joins
+                .after(block, is_loop)
+                .iter()
+                .copied()
+                .chain(merge)
                 .rev()
                 .collect::<smallvec::SmallVec<[_; 2]>>()
             {
@@ -239,10 +250,7 @@ impl<'a> Walker<'_, 'a, '_> {
                 self.repeat(
                     block,
                     inner(&pending),
-                    pending
-                        .last()
-                        .is_some_and(|it| merge.is_none_or(|merge| merge == it.0))
-                        || merge.is_none(),
+                    merge.is_none_or(Block::is_reachable),
                 );
             } else {
                 next = self.block(block, inner(&pending));
@@ -350,6 +358,7 @@ impl<'a> Walker<'_, 'a, '_> {
     fn block(&mut self, block: Block<'a>, exits: Exits<'a>) -> Option<Block<'a>> {
         self.states[block.ordinal()].is_written = true;
         let lowerer = &mut *self.lowerer;
+        lowerer.is_at_top_of_main = self.is_main_so_far && exits.depth == 0;
         (lowerer.block_start, lowerer.last_effect) = (block.label(), block.label());
         for instruction in lowerer
             .model
@@ -395,6 +404,7 @@ impl<'a> Walker<'_, 'a, '_> {
             }
             _ => Kind::Leave(lowerer.exit(terminator)),
         };
+        self.is_main_so_far &= !matches!(kind, Kind::Return(_));
         lowerer.push(kind);
         None
     }
@@ -458,6 +468,7 @@ impl<'a> Walker<'_, 'a, '_> {
             return None;
         } else if (target == exits.break_to || target == exits.after_loop) && self.only_returns(to)
         {
+            self.is_main_so_far = false;
             Kind::Return(None)
         } else if target == exits.break_to {
             Kind::Break
@@ -567,16 +578,12 @@ impl<'a> Walker<'_, 'a, '_> {
         outer: Exits<'a>,
     ) {
         let own = self.lowerer.type_of(selector);
-        if own.width() > 32 {
-            self.lowerer
-                .cannot_compile(format_args!("GLSL cannot switch on 64 bits"));
-        }
         let ty = if own.width() < 32 {
             Ty::INT.with_sign_of(own)
         } else {
             own
         };
-        let selector = self
+        let mut selector = self
             .lowerer
             .value_as(selector, if own.is_integer() { ty } else { own });
         let (mut cases, mut positions) = (Vec::<(Id, Case)>::new(), HashMap::default());
@@ -604,6 +611,9 @@ impl<'a> Walker<'_, 'a, '_> {
                 .1
                 .labels
                 .push(value.map(|it| self.lowerer.cast(it, ty)));
+        }
+        if own.width() > 32 {
+            selector = self.narrow(selector, &mut cases);
         }
         // The default is the first operand, and by custom the last case.
         cases
@@ -670,6 +680,28 @@ impl<'a> Walker<'_, 'a, '_> {
             })));
         }
         (self.next_case, self.uses_flag) = (saved.0, self.uses_flag || saved.1);
+    }
+
+    /// GLSL cannot switch on 64 bits. So the cases are numbered, and comparisons choose a number.
+    fn narrow(&mut self, selector: Expr, cases: &mut [(Id, Case)]) -> Expr {
+        let labels = Vec::from_iter(
+            cases
+                .iter_mut()
+                .flat_map(|it| it.1.labels.iter_mut().flatten()),
+        );
+        if labels.len() > MAX_WIDE_CASES {
+            self.lowerer
+                .cannot_compile(format_args!("GLSL cannot switch on 64 bits"));
+            return selector;
+        }
+        let all = &mut self.lowerer.body.expressions;
+        let mut number = all.integer(ScalarType::Int, 0);
+        for (position, label) in labels.into_iter().enumerate().rev() {
+            let is_chosen = all.binary(Operator::Equal, Ty::BOOL, selector, *label);
+            *label = all.integer(ScalarType::Int, position as u32 + 1);
+            number = all.add(Form::Select, Ty::INT, &[is_chosen, *label, number]);
+        }
+        number
     }
 
     /// The block of a case, unless the case is only a jump.

@@ -194,6 +194,7 @@ impl Lowerer<'_, '_> {
                     .type_name(self.globals.ty(self.model.type_named(id))),
             )
         } else {
+            self.check_image_argument(id);
             return self.value(id);
         };
         self.cannot_compile(format_args!(

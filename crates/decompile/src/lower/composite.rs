@@ -79,7 +79,21 @@ impl<'a> Lowerer<'a, '_> {
                 let operands = [it.vector, it.index].map(|it| self.value(it));
                 self.add(Form::Index, ty, &operands)
             }
+            Op::CompositeConstructReplicateEXT(it) => {
+                let part = self.value(it.value);
+                self.replicate(declared, part)?
+            }
             Op::CompositeExtract(it) => self.extract(it.composite, it.indexes, ty)?,
+            Op::CompositeInsert(it) if ty.rows() < 2 => {
+                let [whole, object] = [it.composite, it.object].map(|it| self.value(it));
+                self.with_part(
+                    whole,
+                    declared,
+                    &Vec::from_iter(it.indexes.iter()),
+                    object,
+                    &mut { MAX_COPIED_PARTS },
+                )?
+            }
             Op::CompositeConstruct(it) if ty.rows() < 2 => {
                 match self.corner_of_matrix(it.constituents, ty) {
                     Some(matrix) => self.value_as(matrix, ty),
@@ -131,6 +145,18 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         self.add(Form::Construct, ty, &parts)
+    }
+
+    /// A composite all of whose parts are `part`.
+    pub(super) fn replicate(&mut self, declared: Type<'_>, part: Expr) -> Option<Expr> {
+        let count = match self.globals.ty(declared).shape() {
+            Some(shape) => shape.columns.into(),
+            None if super::cooperative::matrix_component(declared).is_some() => 1,
+            None => self
+                .part_count(declared)
+                .filter(|&it| it as usize <= MAX_COPIED_PARTS)?,
+        };
+        Some(self.construct(declared, Operands::from_elem(part, count as usize)))
     }
 
     /// The matrix whose first columns and rows `columns` are.
@@ -342,6 +368,39 @@ impl<'a> Lowerer<'a, '_> {
         let target = self.part(copy, declared, it.indexes.iter())?;
         self.assign(target, object);
         Some(())
+    }
+
+    /// `whole` with `object` at `indexes`, as a constructor. A specialization constant can have no statement.
+    fn with_part(
+        &mut self,
+        whole: Expr,
+        ty: Type<'_>,
+        indexes: &[u32],
+        object: Expr,
+        parts_left: &mut usize,
+    ) -> Option<Expr> {
+        let Some((&first, rest)) = indexes.split_first() else {
+            return Some(object);
+        };
+        let own = self
+            .globals
+            .ty(ty)
+            .shape()
+            .map(|it| u32::from(if it.columns > 1 { it.columns } else { it.rows }));
+        let count = own
+            .or(self.part_count(ty))
+            .filter(|&it| first < it && indexes.len() <= MAX_TYPE_DEPTH as usize)?;
+        *parts_left = parts_left.checked_sub(count as usize)?;
+        let mut parts = Operands::new();
+        for index in 0..count {
+            let part = self.part(whole, ty, [index].into_iter())?;
+            parts.push(if index == first {
+                self.with_part(part, part_type(ty, index)?, rest, object, parts_left)?
+            } else {
+                part
+            });
+        }
+        Some(self.construct(ty, parts))
     }
 
     /// `value` as another type with the same parts.

@@ -116,7 +116,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn is_small_type(&self, ty: Type<'_>, parts_left: &mut usize) -> bool {
+    pub(super) fn is_small_type(&self, ty: Type<'_>, parts_left: &mut usize) -> bool {
         let Some(left) = parts_left.checked_sub(1) else {
             return false;
         };
@@ -145,8 +145,13 @@ impl Lowerer<'_, '_> {
             Op::ConstantFalse(_) | Op::SpecConstantFalse(_) => 0,
             Op::ConstantNull(_) => return Some(self.zero(declared)),
             Op::ConstantComposite(it) | Op::SpecConstantComposite(it) => {
-                let parts = Operands::from_iter(it.constituents.iter().map(|it| self.value(it)));
+                let parts =
+                    Operands::from_iter(it.constituents.iter().map(|it| self.constituent(it)));
                 return Some(self.construct(declared, parts));
+            }
+            Op::ConstantCompositeReplicateEXT(it) | Op::SpecConstantCompositeReplicateEXT(it) => {
+                let part = self.constituent(it.value);
+                return self.replicate(declared, part);
             }
             Op::SpecConstantOp(it) => {
                 let value = self
@@ -166,6 +171,24 @@ impl Lowerer<'_, '_> {
         )
     }
 
+    /// A constant cannot be made of a variable, so an undefined part is written as zero.
+    fn constituent(&mut self, id: Id) -> Expr {
+        let (ty, mut parts_left) = (self.model.type_of(id), MAX_INLINED_PARTS);
+        if self
+            .model
+            .definition(id)
+            .is_none_or(|it| it.opcode() != Opcode::Undef)
+            || !self.is_small_type(ty, &mut parts_left)
+        {
+            return self.value(id);
+        }
+        let (zero, remark) = (
+            self.zero(ty),
+            self.body.expressions.intern("undefined".to_owned()),
+        );
+        self.add(Form::Remark(remark), self.globals.ty(ty), &[zero])
+    }
+
     /// The type must be small.
     pub(super) fn zero(&mut self, declared: Type<'_>) -> Expr {
         let ty = self.globals.ty(declared);
@@ -182,6 +205,9 @@ impl Lowerer<'_, '_> {
                 Operands::from_iter((0..count).map(|_| self.zero(element)))
             }
             (_, TypeKind::Struct(members)) => members.iter().map(|it| self.zero(it)).collect(),
+            _ if let Some(component) = super::cooperative::matrix_component(declared) => {
+                Operands::from_elem(self.zero(component), 1)
+            }
             _ if crate::globals::is_reference(declared) => {
                 let zero = self
                     .body

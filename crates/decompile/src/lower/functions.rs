@@ -194,6 +194,7 @@ impl Lowerer<'_, '_> {
             || core(opcode),
             |it| standard(it).map(|it| (it.0, it.1, "")),
         ) {
+            Some((.., INTERLOCK)) if !self.is_at_top_of_main => return None,
             Some((name, signature, extension)) => self.call_of(
                 instruction,
                 Form::Builtin(name),

@@ -58,6 +58,16 @@ impl Extras {
             I::ZeroExtend,
             I::Nontemporal,
         ];
+        let known = [
+            &known[..],
+            &[
+                I::MakeTexelAvailable,
+                I::MakeTexelVisible,
+                I::NonPrivateTexel,
+                I::VolatileTexel,
+            ],
+        ]
+        .concat();
         it.value.bits().all(|it| known.contains(&it)).then(|| Self {
             bias: it.get::<operand::Bias>().map(|it| it.id_ref),
             lod: it.get::<operand::Lod>().map(|it| it.id_ref),
@@ -191,6 +201,22 @@ impl Lowerer<'_, '_> {
         let value = self.cast(call, self.result_type(instruction));
         self.define(instruction, value);
         Some(())
+    }
+
+    /// A parameter cannot have a format, and glslang passes no image that has one.
+    pub(super) fn check_image_argument(&mut self, argument: Id) {
+        let ty = self.model.type_of(argument);
+        if ty
+            .pointee()
+            .unwrap_or(ty)
+            .element()
+            .image()
+            .is_some_and(|it| it.image_format != ImageFormat::Unknown && it.sampled != WITH_SAMPLER)
+        {
+            self.cannot_compile(format_args!(
+                "an image with a format is passed to a function, which GLSL cannot express"
+            ));
+        }
     }
 
     /// The constructor for an `OpSampledImage`.
@@ -479,6 +505,7 @@ impl Lowerer<'_, '_> {
         }
         let (mut name, mut arguments) =
             ("subpassLoad", Operands::from_elem(self.value(subject), 1));
+        self.qualify_texel(arguments[0], op.image_operands())?;
         if image.dim != Dim::SubpassData {
             name = "imageLoad";
             arguments.push(self.coordinate(

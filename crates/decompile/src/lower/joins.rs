@@ -29,6 +29,7 @@ impl<'f> Joins<'f> {
             return Self::default();
         }
         let (headers, outer) = loops(flow);
+        let is_declared = Vec::from_iter(flow.blocks().map(|it| it.continue_target().is_some()));
         let mut followers = vec![[Vec::new(), Vec::new()]; flow.blocks().len()];
         // Of a loop's exits that only one branch leads to, the last follows the loop, and the others stand at their branches.
         let mut last_exits = vec![None; flow.blocks().len()];
@@ -44,7 +45,8 @@ impl<'f> Joins<'f> {
             let nest = std::iter::successors(headers[dominator.ordinal()], |&it| outer[it])
                 .take(crate::limits::MAX_NESTING as usize);
             match (
-                nest.take_while(|&it| Some(it) != around).last(),
+                nest.take_while(|&it| Some(it) != around && !is_declared[it])
+                    .last(),
                 entries[block.ordinal()] > 1,
             ) {
                 (Some(header), true) => followers[header][1].push(block),

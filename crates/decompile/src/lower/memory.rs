@@ -6,6 +6,7 @@ use spvlens_module::op::{Op, decoration};
 use spvlens_module::{Id, Instruction, List, Parameterized};
 
 use super::composite::{Component, Components, part_type};
+use super::cooperative::matrix_component;
 use super::{Lowerer, Slot};
 use crate::effects::{Effects, MEMORY, is_ordered};
 use crate::expression::{Expr, Form, Operands, Swizzle};
@@ -13,7 +14,7 @@ use crate::globals::built_ins::{self, Spelling};
 use crate::globals::{Shape, is_block, is_reference};
 use crate::limits::{MAX_COPIED_PARTS, MAX_PATH, MAX_TYPE_DEPTH};
 use crate::print::is_opaque;
-use crate::statement::{Kind, Role};
+use crate::statement::{Kind, LocalId, Role};
 use crate::ty::Ty;
 
 /// Statements before a store among which the store of another component is looked for.
@@ -36,11 +37,23 @@ impl<'a> Lowerer<'a, '_> {
                     .into_iter()
                     .for_each(|value| self.store(it.result, value));
             }
-            Op::Load(it) if is_plain(it.memory_access) => {
+            Op::Load(it) => {
                 let place = self.place(it.pointer);
+                let is_volatile = self.qualify_access(place, it.pointer, it.memory_access)?;
                 self.load_from(instruction, place);
+                if is_volatile
+                    && let Some((local, _)) = self.out.last().and_then(|it| self.body.assigned(it))
+                {
+                    self.body[local].is_pinned = true;
+                }
             }
-            Op::Store(it) if is_plain(it.memory_access) => self.store(it.pointer, it.object),
+            Op::Store(it) => {
+                if !is_plain(it.memory_access) {
+                    let place = self.place(it.pointer);
+                    self.qualify_access(place, it.pointer, it.memory_access)?;
+                }
+                self.store(it.pointer, it.object);
+            }
             Op::CopyMemory(it) if is_plain(it.memory_access) && is_plain(it.memory_access_2) => {
                 let (ty, source, target) = (
                     self.model.type_of(it.source).pointee()?,
@@ -77,29 +90,6 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         Some(())
-    }
-
-    /// An output cannot have an initializer in GLSL, so `main` starts by assigning it.
-    pub(super) fn initialize_outputs(&mut self, function: spvlens_model::Function<'_>) {
-        if self.globals.main == Some(function.ordinal()) {
-            for variable in self
-                .model
-                .global_variables()
-                .filter(|it| it.storage_class == StorageClass::Output)
-            {
-                self.move_to(variable.index);
-                let is_own = self
-                    .globals
-                    .variables
-                    .get(&variable.id)
-                    .is_some_and(|it| it.section == crate::globals::Section::Main);
-                variable
-                    .initializer
-                    .filter(|_| is_own)
-                    .into_iter()
-                    .for_each(|it| self.store(variable.id, it));
-            }
-        }
     }
 
     /// What the pointer `id` points to.
@@ -298,7 +288,7 @@ impl<'a> Lowerer<'a, '_> {
                     component,
                 ));
             }
-            _ => ty.parts().next()?,
+            _ => matrix_component(ty).or_else(|| ty.parts().next())?,
         };
         let part_ty = self.globals.ty(part);
         let element = match self.shape_of(whole) {
@@ -319,7 +309,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Whether GLSL can read or write `place` only part by part, as with a block.
-    fn is_only_parts(&self, place: Expr, ty: Type<'_>) -> bool {
+    pub(super) fn is_only_parts(&self, place: Expr, ty: Type<'_>) -> bool {
         let all = &self.body.expressions;
         if all[place].ty.shape().is_some() {
             return false;
@@ -398,7 +388,13 @@ impl<'a> Lowerer<'a, '_> {
         self.define(instruction, value);
     }
 
-    fn write(&mut self, instruction: Instruction<'_>, place: Expr, ty: Type<'_>, mut value: Expr) {
+    pub(super) fn write(
+        &mut self,
+        instruction: Instruction<'_>,
+        place: Expr,
+        ty: Type<'_>,
+        mut value: Expr,
+    ) {
         if self.is_only_parts(place, ty) && self.body.expressions.as_local(value).is_none() {
             let copy = self.temporary(instruction, self.globals.ty(ty), Role::Helper("copy"));
             self.assign(copy, std::mem::replace(&mut value, copy));
@@ -451,12 +447,40 @@ impl<'a> Lowerer<'a, '_> {
             return;
         }
         let value = self.value(object);
+        if self.define_in_place(place, object, value).is_some() {
+            return;
+        }
         if let Some(instruction) = self
             .model
             .instruction(spvlens_module::InstructionIndex(self.body.expressions.row))
         {
             self.write(instruction, place, self.model.type_of(object), value);
         }
+    }
+
+    /// A value that is stored at once and used again goes by the variable that it is stored in, while that keeps it.
+    fn define_in_place(&mut self, place: Expr, object: Id, value: Expr) -> Option<()> {
+        let all = &self.body.expressions;
+        let (variable, (local, computed)) =
+            (all.as_local(place)?, self.body.assigned(self.out.last()?)?);
+        let is_plain = |it: LocalId| !self.body[it].is_precise && !self.body[it].is_relaxed;
+        let fits = all.as_local(value) == Some(local)
+            && self.body[local].role == Role::Value
+            && all[place].ty == all[value].ty
+            && is_plain(local)
+            && is_plain(variable);
+        if !fits
+            || self.is_used_once(object)
+            || all[computed].form.is_step()
+            || all.operands(computed).is_empty()
+        {
+            return None;
+        }
+        let definition = self.out.pop()?;
+        self.body.aliases.push((definition.row, computed));
+        self.assign(place, computed);
+        self.assign(value, place);
+        Some(())
     }
 
     /// A vector that is loaded, changed in some components and stored again is a store to those: `v.xy = a`.

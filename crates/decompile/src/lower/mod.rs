@@ -3,13 +3,16 @@
 mod arithmetic;
 mod blocks;
 mod by_name;
+mod coherence;
 mod composite;
 mod constant;
+mod cooperative;
 mod decorations;
 mod functions;
 mod image;
 mod joins;
 mod memory;
+mod outputs;
 mod phis;
 mod reference;
 mod synchronize;
@@ -19,8 +22,10 @@ use spvlens_grammar::{InstructionClass as Class, Opcode};
 use spvlens_model::{Function, Model};
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
+pub(crate) use self::coherence::Coherence;
 pub(crate) use self::constant::initializer;
 pub(crate) use self::functions::is_subgroup_function;
+pub(crate) use self::synchronize::{SCOPES, scope_word};
 use crate::effects::{Effects, Passing, is_passed_by_copy};
 use crate::expression::{Expr, Form, Operands};
 use crate::globals::Globals;
@@ -59,6 +64,8 @@ struct Lowerer<'a, 'c> {
     /// How often each result is used, up to 255.
     uses: Vec<u8>,
     phis: phis::Phis,
+    /// The current block is in `main`, outside all constructs and before any `return`. GLSL allows some calls only there.
+    is_at_top_of_main: bool,
     /// The label of the current block.
     block_start: InstructionIndex,
     /// The last instruction that may have changed memory, or else that label.
@@ -95,6 +102,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             slots: vec![Slot::Unset; indexes.len()],
             uses: vec![0; indexes.len()],
             phis: phis::Phis::default(),
+            is_at_top_of_main: false,
             block_start: InstructionIndex(0),
             last_effect: InstructionIndex(0),
         }
@@ -305,7 +313,11 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 .operation(opcode, instruction)
                 .map(|it| self.define(instruction, it)),
         };
-        if lowered.or_else(|| self.function(instruction)).is_none() {
+        if lowered
+            .or_else(|| self.function(instruction))
+            .or_else(|| self.cooperative(instruction))
+            .is_none()
+        {
             let call = self.by_name(instruction);
             self.define(instruction, call);
         }
@@ -333,6 +345,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             let passing = summary
                 .and_then(|it| it.parameters.get(position))
                 .unwrap_or(&Passing::InOut);
+            self.check_image_argument(id);
             arguments.push(
                 match (
                     self.context.passed_by_reference(self.model.type_of(id)),

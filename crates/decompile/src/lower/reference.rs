@@ -24,6 +24,7 @@ impl Lowerer<'_, '_> {
         self.cannot_compile(format_args!(
             "a pointer is used as a value, which GLSL cannot express"
         ));
+        self.body.has_pointers = true;
         let place = self.place(id);
         self.add(Form::AddressOf, self.globals.ty(ty), &[place])
     }

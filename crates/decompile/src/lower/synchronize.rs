@@ -12,7 +12,7 @@ use crate::expression::{Expr, Form, Operands, Operator};
 use crate::globals::built_ins::SUBGROUP;
 use crate::ty::Ty;
 
-const SCOPES: &str = "GL_KHR_memory_scope_semantics";
+pub(crate) const SCOPES: &str = "GL_KHR_memory_scope_semantics";
 
 const STORAGE: [(M, &str); 4] = [
     (M::UniformMemory, "gl_StorageSemanticsBuffer"),
@@ -30,10 +30,24 @@ const ORDERS: [(M, &str); 6] = [
     (M::Volatile, "gl_SemanticsVolatile"),
 ];
 
+const ALL_ORDERS: u32 =
+    M::Acquire.0 | M::Release.0 | M::AcquireRelease.0 | M::SequentiallyConsistent.0;
 const BUFFERS: u32 = M::AcquireRelease.0 | M::UniformMemory.0;
 const SHARED: u32 = M::AcquireRelease.0 | M::WorkgroupMemory.0;
 const IMAGES: u32 = M::AcquireRelease.0 | M::ImageMemory.0;
 const ALL_MEMORY: u32 = BUFFERS | SHARED | IMAGES;
+
+pub(crate) fn scope_word(scope: Scope) -> Option<&'static str> {
+    Some(match scope {
+        Scope::Device => "gl_ScopeDevice",
+        Scope::Workgroup => "gl_ScopeWorkgroup",
+        Scope::Subgroup => "gl_ScopeSubgroup",
+        Scope::Invocation => "gl_ScopeInvocation",
+        Scope::QueueFamily => "gl_ScopeQueueFamily",
+        Scope::ShaderCallKHR => "gl_ScopeShaderCallEXT",
+        _ => return None,
+    })
+}
 
 /// The end of its name, and the sign that its integers must have.
 #[rustfmt::skip]
@@ -94,6 +108,7 @@ impl Lowerer<'_, '_> {
         let semantics = M(self.model.integer(semantics)? & !M::AtomicCounterMemory.0);
         let is_tessellation = self.globals.stage == Some(ExecutionModel::TessellationControl);
         let (name, extension) = match (execution, memory, semantics.0) {
+            (Some(_), ..) if is_tessellation && !self.is_at_top_of_main => return None,
             (Some(Scope::Workgroup), Scope::Invocation, 0) if is_tessellation => ("barrier", ""),
             (Some(Scope::Workgroup), Scope::Workgroup, SHARED) if !is_tessellation => {
                 ("barrier", "")
@@ -128,16 +143,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn scope(&mut self, scope: Scope) -> Option<Expr> {
-        let word = match scope {
-            Scope::Device => "gl_ScopeDevice",
-            Scope::Workgroup => "gl_ScopeWorkgroup",
-            Scope::Subgroup => "gl_ScopeSubgroup",
-            Scope::Invocation => "gl_ScopeInvocation",
-            Scope::QueueFamily => "gl_ScopeQueueFamily",
-            Scope::ShaderCallKHR => "gl_ScopeShaderCallEXT",
-            _ => return None,
-        };
-        Some(self.add(Form::Word(word), Ty::INT, &[]))
+        Some(self.add(Form::Word(scope_word(scope)?), Ty::INT, &[]))
     }
 
     /// The two arguments that GLSL has for one operand.
@@ -288,6 +294,3 @@ impl Lowerer<'_, '_> {
         )
     }
 }
-
-const ALL_ORDERS: u32 =
-    M::Acquire.0 | M::Release.0 | M::AcquireRelease.0 | M::SequentiallyConsistent.0;

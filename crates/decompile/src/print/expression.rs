@@ -101,7 +101,13 @@ impl Printer<'_, '_> {
         let (node, operands) = (&all[expr], all.operands(expr));
         self.out.row = Some(node.row);
         match node.form {
-            Form::Number(number) => literal::number(self.out, number, is_mask),
+            Form::Number(number) => {
+                // A double without a literal is made from its bits.
+                if number.ty().width() == 64 && !number.to_real().is_finite() {
+                    self.context.prelude.require(crate::declare::EXPLICIT_TYPES);
+                }
+                literal::number(self.out, number, is_mask);
+            }
             Form::Local(local) => {
                 self.choose_name(local);
                 let symbol = self.symbol(local);

@@ -186,6 +186,21 @@ impl<'a, 'p> Printer<'a, 'p> {
             Some(Passing::InOut) => self.out.word(TokenKind::Qualifier, "inout"),
             _ => {}
         }
+        if pointee.is_some_and(|it| it.element().image().is_some()) {
+            let words = [
+                (Decoration::NonWritable, "readonly"),
+                (Decoration::NonReadable, "writeonly"),
+                (Decoration::Coherent, "coherent"),
+                (Decoration::Volatile, "volatile"),
+            ];
+            let is_decorated = |it: &(Decoration, &str)| {
+                self.context.model.is_decorated(self.body[local].id, it.0)
+            };
+            words
+                .into_iter()
+                .filter(is_decorated)
+                .for_each(|it| self.out.word(TokenKind::Qualifier, it.1));
+        }
         self.declarator(local);
         self.out.cover(parameter.index(), start..self.out.len());
     }

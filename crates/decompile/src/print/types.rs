@@ -1,11 +1,13 @@
 //! Writes types.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::StorageClass;
+use spvlens_grammar::enumerants::{Scope, StorageClass};
 use spvlens_model::{Type, TypeKind};
+use spvlens_module::Id;
+use spvlens_module::op::TypeCooperativeMatrixKHR;
 
 use crate::code::Writer;
-use crate::globals::{is_block, is_reference};
+use crate::globals::is_reference;
 use crate::limits::MAX_TYPE_DEPTH;
 use crate::ty::Ty;
 use crate::{Context, Symbol, TokenKind};
@@ -130,6 +132,12 @@ impl<'a> Context<'a> {
                     .cannot_compile(format_args!("{id} is no type that GLSL can spell"));
                 out.name(TokenKind::Unknown, &format!("_{}", id.0), symbol);
             }
+            _ if let Some(it) = element
+                .declaration()
+                .and_then(|it| it.as_type_cooperative_matrix_khr()) =>
+            {
+                self.write_cooperative_matrix(out, it)
+            }
             _ => match element.opaque_name().filter(|_| is_opaque(element)) {
                 Some(name) => out.token(TokenKind::Type, &name),
                 None => out.name(TokenKind::Type, &other_type_name(element), symbol),
@@ -137,10 +145,65 @@ impl<'a> Context<'a> {
         }
     }
 
+    fn write_cooperative_matrix(&mut self, out: &mut Writer, it: TypeCooperativeMatrixKHR) {
+        ["GL_KHR_cooperative_matrix", crate::lower::SCOPES]
+            .into_iter()
+            .for_each(|it| self.prelude.require(it));
+        out.token(TokenKind::Type, "coopmat");
+        out.put("<");
+        self.write_element(
+            out,
+            Some(self.globals.ty(self.model.type_named(it.component_type)))
+                .filter(|it| it.shape().is_some())
+                .unwrap_or(Ty::Void),
+            0,
+        );
+        let uses = ["gl_MatrixUseA", "gl_MatrixUseB", "gl_MatrixUseAccumulator"];
+        let scope = self
+            .model
+            .integer(it.scope)
+            .and_then(|it| crate::lower::scope_word(Scope(it)));
+        let use_ = self
+            .model
+            .integer(it.use_)
+            .and_then(|it| uses.get(it as usize).copied());
+        for (id, word) in [
+            (it.scope, scope),
+            (it.rows, None),
+            (it.columns, None),
+            (it.use_, use_),
+        ] {
+            out.put(", ");
+            match word {
+                Some(word) => out.token(TokenKind::Variable, word),
+                None => self.write_size(out, id),
+            }
+        }
+        out.put(">");
+    }
+
+    /// A constant within a type.
+    fn write_size(&self, out: &mut Writer, id: Id) {
+        match (self.globals.names.get(id), self.model.literal(id)) {
+            (Some(name), _) => out.name(
+                TokenKind::Variable,
+                name,
+                self.model.definition(id).map(|it| it.index().into()),
+            ),
+            (_, Some(number)) => out.token(
+                TokenKind::Number,
+                itoa::Buffer::new().format(number.to_integer()),
+            ),
+            _ => out.token(TokenKind::Unknown, &format!("_{}", id.0)),
+        }
+    }
+
     /// Has `ty` declared, if it is one of the types that are declared only when they are named.
     pub(crate) fn note_type(&mut self, ty: Type<'_>) {
-        if is_reference(ty) || is_block(self.model, ty) {
-            self.prelude.types.insert(ty.id());
+        if self.globals.is_declared_on_demand(self.model, ty)
+            && let Ty::Declared(id) = self.globals.ty(ty)
+        {
+            self.prelude.types.insert(id);
         }
     }
 
@@ -165,23 +228,7 @@ impl<'a> Context<'a> {
             } = array.kind()
                 && !is_open
             {
-                match (
-                    self.model
-                        .literal(length)
-                        .filter(|_| self.globals.names.get(length).is_none()),
-                    self.globals.names.get(length),
-                ) {
-                    (Some(number), _) => out.token(
-                        TokenKind::Number,
-                        itoa::Buffer::new().format(number.to_integer()),
-                    ),
-                    (_, Some(name)) => out.name(
-                        TokenKind::Variable,
-                        name,
-                        self.model.definition(length).map(|it| it.index().into()),
-                    ),
-                    _ => out.token(TokenKind::Unknown, &format!("_{}", length.0)),
-                }
+                self.write_size(out, length);
             }
             is_open = false;
             out.put("]");

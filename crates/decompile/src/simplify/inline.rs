@@ -40,6 +40,8 @@ struct Candidate {
     facts: Facts,
     time: u32,
     uses_left: u32,
+    /// It is too large to be a part of an expression, and may only be all of one.
+    is_large: bool,
 }
 
 struct Inliner<'a> {
@@ -58,6 +60,8 @@ struct Inliner<'a> {
     /// A value with an effect that the statement uses. All the statement's own reads must be known to decide on it.
     acting: Option<LocalId>,
     is_precise: bool,
+    /// The value of the statement.
+    whole: Option<Expr>,
     /// Of the value of the latest assignment.
     assigned: Facts,
 }
@@ -83,6 +87,7 @@ pub(super) fn run(
         own_reads: 0,
         acting: None,
         is_precise: false,
+        whole: None,
         assigned: Facts::default(),
     };
     inliner.list(statements);
@@ -172,6 +177,7 @@ impl Inliner<'_> {
     }
 
     fn evaluate(&mut self, expr: Expr) -> Facts {
+        self.whole = Some(expr);
         let facts = self.visit(expr, false);
         self.conclude(facts)
     }
@@ -196,6 +202,7 @@ impl Inliner<'_> {
 
     fn assign(&mut self, target: Expr, value: Expr) {
         let Some(local) = self.body.expressions.as_local(target) else {
+            self.whole = Some(value);
             let mut facts = self.visit(value, false);
             let (place, mask) = self.visit_place(target);
             facts.add(place);
@@ -219,6 +226,7 @@ impl Inliner<'_> {
     fn copies(&mut self, copies: &[(Expr, Expr)]) {
         let (mut facts, mut mask) = (Facts::default(), 0);
         for &(target, value) in copies {
+            self.whole = Some(value);
             facts.add(self.visit(value, false));
             let changed = self
                 .body
@@ -247,10 +255,10 @@ impl Inliner<'_> {
         let may_repeat = !facts.takes_work
             && facts.reads & Mask::from(MEMORY) == 0
             && facts.weight <= MAX_REPEATED_WEIGHT;
-        let is_small = facts.weight <= MAX_WEIGHT && facts.depth < MAX_DEPTH;
+        let is_large = facts.weight > MAX_WEIGHT || facts.depth >= MAX_DEPTH;
         if own.is_pinned
             || usage.writes != 1
-            || !(usage.reads == 1 && is_small || usage.reads > 1 && may_repeat)
+            || !(usage.reads == 1 && facts.depth < 2 * MAX_DEPTH || usage.reads > 1 && may_repeat)
         {
             return;
         }
@@ -272,6 +280,7 @@ impl Inliner<'_> {
             facts,
             time: self.now,
             uses_left: usage.reads,
+            is_large,
         });
     }
 
@@ -296,7 +305,9 @@ impl Inliner<'_> {
         };
         self.own_reads |= facts.reads;
         let first_skippable = match node.form {
-            Form::Local(local) => return self.mention(local, is_skippable),
+            Form::Local(local) => {
+                return self.mention(local, is_skippable, Some(expr) == self.whole);
+            }
             Form::Number(_) | Form::Global(_) | Form::Word(_) | Form::Text(..) => return facts,
             Form::ByReference { .. } | Form::AddressOf => {
                 let (place, mask) = self.visit_place(self.body.expressions.operand(expr, 0));
@@ -346,7 +357,7 @@ impl Inliner<'_> {
         }
     }
 
-    fn mention(&mut self, local: LocalId, is_skippable: bool) -> Facts {
+    fn mention(&mut self, local: LocalId, is_skippable: bool, is_whole: bool) -> Facts {
         let variable = Facts {
             reads: self.usage[local.0 as usize].mask(),
             weight: 1,
@@ -354,8 +365,14 @@ impl Inliner<'_> {
         };
         let slot = &mut self.candidates[local.0 as usize];
         if let Some(candidate) = slot {
-            let Candidate { facts, time, .. } = *candidate;
+            let Candidate {
+                facts,
+                time,
+                is_large,
+                ..
+            } = *candidate;
             let must_stay = self.written.is_after(facts.reads | facts.writes, time)
+                || is_large && !is_whole
                 || self.read.is_after(facts.writes, time)
                 || is_skippable && facts.takes_work && facts.reads & Mask::from(CONTROL) != 0
                 || self.body[local].is_precise && !self.is_precise

@@ -12,8 +12,11 @@ const MAX_SEARCHED_ASSIGNMENTS: usize = 16;
 pub(super) fn run(body: &mut Body, statements: &mut Vec<Statement>) {
     let unreached = statements.pop_if(|it| matches!(it.kind, Kind::Unreached(_)));
     drop_last_return(statements);
-    statements.extend(unreached);
     list(body, statements);
+    statements.pop_if(|it| matches!(it.kind, Kind::Return(None)));
+    let mut unreached = Vec::from_iter(unreached);
+    list(body, &mut unreached);
+    statements.append(&mut unreached);
 }
 
 fn drop_last_return(list: &mut Vec<Statement>) {
@@ -138,14 +141,41 @@ fn repeat(body: &mut Body, mut it: Box<Loop>, out: &mut Vec<Statement>) {
                 && body.expressions.mentions(value, local))
             .then_some(local)
         };
-        if !it.has_continue && it.body.last().and_then(counter).is_some() {
-            it.step.extend(it.body.pop());
+        if !it.has_continue
+            && let Some(position) = last_step(body, &it.body, counter)
+        {
+            it.step.push(it.body.remove(position));
         }
         if let Some(counter) = it.step.iter().rev().find_map(counter) {
             it.init = take_init(body, counter, out);
         }
     }
     out.push(body.statement(Kind::Loop(it)));
+}
+
+/// The position of an assignment to a counter that can be the last statement of `list`.
+fn last_step(
+    body: &Body,
+    list: &[Statement],
+    counter: impl Fn(&Statement) -> Option<LocalId>,
+) -> Option<usize> {
+    let position = (0..list.len())
+        .rev()
+        .take(MAX_SEARCHED_ASSIGNMENTS)
+        .find(|&it| counter(&list[it]).is_some())?;
+    let (all, (local, value)) = (&body.expressions, body.assigned(&list[position])?);
+    let is_independent = |later: &Statement| match later.kind {
+        Kind::Assign { target, value, .. } => {
+            !all.mentions(target, local) && !all.mentions(value, local)
+        }
+        _ => false,
+    };
+    let only_counts = matches!(*all.operands(value), [own, by] if all.as_local(own) == Some(local) && all.is_literal(by))
+        && matches!(all[value].form, Form::Binary(_));
+    list[position + 1..]
+        .iter()
+        .all(|it| only_counts && !body.has_pointers && is_independent(it))
+        .then_some(position)
 }
 
 /// Takes the assignment to `counter` from the last of the statements before its loop.
@@ -157,7 +187,7 @@ fn take_init(body: &Body, counter: LocalId, before: &mut Vec<Statement>) -> Opti
     {
         let (local, value) = body.assigned(&before[position])?;
         if local == counter {
-            return (passed == 0 || body.expressions.is_literal(value))
+            return (passed == 0 || body.expressions.is_literal(value) && !body.has_pointers)
                 .then(|| before.remove(position));
         }
         if body.expressions.mentions(value, counter) {

@@ -1,0 +1,102 @@
+//! An output cannot have an initializer in GLSL, so `main` starts by assigning it.
+
+use spvlens_grammar::Opcode;
+use spvlens_grammar::enumerants::{ExecutionModel, StorageClass};
+use spvlens_model::{Function, Type, Variable};
+use spvlens_module::Id;
+
+use super::Lowerer;
+use super::composite::part_type;
+use crate::expression::{Expr, Form};
+use crate::globals::Section;
+use crate::limits::{MAX_COPIED_PARTS, MAX_TYPE_DEPTH};
+use crate::ty::Ty;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn initialize_outputs(&mut self, function: Function<'_>) {
+        if self.globals.main != Some(function.ordinal()) {
+            return;
+        }
+        for variable in self
+            .model
+            .global_variables()
+            .filter(|it| it.storage_class == StorageClass::Output)
+        {
+            let is_own = self
+                .globals
+                .variables
+                .get(&variable.id)
+                .is_some_and(|it| it.section == Section::Main);
+            self.move_to(variable.index);
+            if let Some(value) = variable.initializer.filter(|_| is_own)
+                && self.initialize(variable, value).is_none()
+            {
+                self.cannot_compile(format_args!(
+                    "GLSL cannot express the initializer of an output"
+                ));
+                let (place, value) = (self.place(variable.id), self.value(value));
+                self.assign(place, value);
+            }
+        }
+    }
+
+    fn initialize(&mut self, variable: Variable<'_>, mut value: Id) -> Option<()> {
+        let (mut place, mut ty) = (
+            self.place(variable.id),
+            variable
+                .data_type
+                .filter(|it| it.depth() <= MAX_TYPE_DEPTH)?,
+        );
+        let stage = self.globals.stage?;
+        // Each invocation may write only its own vertex.
+        if stage == ExecutionModel::TessellationControl
+            && variable.type_per_vertex(stage)?.id() != ty.id()
+        {
+            let own = self.add(Form::Word("gl_InvocationID"), Ty::INT, &[]);
+            (place, ty) = self.step(place, ty, own)?;
+            if let Some(it) = self.model.definition(value)?.as_constant_composite() {
+                value = it
+                    .constituents
+                    .get(0)
+                    .filter(|&first| it.constituents.iter().all(|it| it == first))?;
+            }
+        }
+        self.assign_constant(place, ty, value, &mut { MAX_COPIED_PARTS })
+    }
+
+    /// A null `value` stands for each of its parts too.
+    fn assign_constant(
+        &mut self,
+        place: Expr,
+        ty: Type<'_>,
+        value: Id,
+        parts_left: &mut usize,
+    ) -> Option<()> {
+        let definition = self.model.definition(value)?;
+        let is_null = definition.opcode() == Opcode::ConstantNull;
+        if !self.is_only_parts(place, ty) && (!is_null || self.is_small_type(ty, parts_left)) {
+            let value = if is_null {
+                self.zero(ty)
+            } else {
+                self.value(value)
+            };
+            self.write(definition, place, ty, value);
+            return Some(());
+        }
+        let count = self.part_count(ty)?;
+        *parts_left = parts_left.checked_sub(count as usize)?;
+        for index in 0..count {
+            let part = if is_null {
+                value
+            } else {
+                definition
+                    .as_constant_composite()?
+                    .constituents
+                    .get(index as usize)?
+            };
+            let own = self.part(place, ty, [index].into_iter())?;
+            self.assign_constant(own, part_type(ty, index)?, part, parts_left)?;
+        }
+        Some(())
+    }
+}
