@@ -153,7 +153,12 @@ impl Context<'_> {
                 all.words.push((it.index, word.to_owned()));
             } else if decoration == D::RelaxedPrecision {
                 all.is_relaxed = true;
-            } else if !(is_implied(decoration) || decoration == D::BuiltIn && is_built_in) {
+            } else if !(is_implied(decoration)
+                || is_built_in
+                    && (decoration == D::BuiltIn
+                        || decoration == D::LinkageAttributes
+                            && model.is_decorated(target, D::BuiltIn)))
+            {
                 if place != Place::Struct && !is_remark(decoration) {
                     let qualifier = decoration
                         .entry()

@@ -331,12 +331,19 @@ impl Context<'_> {
         let mut is_variable = matches!(opcode, Opcode::Undef | Opcode::ConstantNull)
             || is_specialized && self.globals.ty(self.model.result_type(definition)).rows() == 0;
         definition.for_each_used_id(|part| {
-            is_variable |= self.prelude.constants_as_variables.contains(&part)
+            // An undefined part of a composite is written as zero.
+            let is_undefined = self
+                .model
+                .definition(part)
+                .is_some_and(|it| it.opcode() == Opcode::Undef);
+            is_variable |= if is_undefined {
+                opcode == Opcode::SpecConstantOp
+            } else {
+                self.prelude.constants_as_variables.contains(&part)
+            };
         });
         if is_variable {
-            self.prelude
-                .constants_as_variables
-                .extend((opcode != Opcode::Undef).then_some(id));
+            self.prelude.constants_as_variables.insert(id);
         } else {
             out.word(TokenKind::Qualifier, "const");
         }

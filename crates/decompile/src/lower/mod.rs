@@ -3,6 +3,7 @@
 mod arithmetic;
 mod blocks;
 mod by_name;
+mod calls;
 mod coherence;
 mod composite;
 mod constant;
@@ -15,6 +16,7 @@ mod memory;
 mod outputs;
 mod phis;
 mod reference;
+mod stores;
 mod synchronize;
 
 use smallvec::SmallVec;
@@ -26,8 +28,8 @@ pub(crate) use self::coherence::Coherence;
 pub(crate) use self::constant::initializer;
 pub(crate) use self::functions::is_subgroup_function;
 pub(crate) use self::synchronize::{SCOPES, scope_word};
-use crate::effects::{Effects, Passing, is_passed_by_copy};
-use crate::expression::{Expr, Form, Operands};
+use crate::effects::is_passed_by_copy;
+use crate::expression::{Expr, Form};
 use crate::globals::Globals;
 use crate::statement::{Body, Kind, LocalId, Role, Statement};
 use crate::ty::Ty;
@@ -64,6 +66,7 @@ struct Lowerer<'a, 'c> {
     /// How often each result is used, up to 255.
     uses: Vec<u8>,
     phis: phis::Phis,
+    copies: calls::ArgumentCopies,
     /// The current block is in `main`, outside all constructs and before any `return`. GLSL allows some calls only there.
     is_at_top_of_main: bool,
     /// The label of the current block.
@@ -76,6 +79,7 @@ pub(crate) fn function<'a>(context: &mut Context<'a>, function: Function<'a>) ->
     let mut lowerer = Lowerer::new(context, Some(function));
     function.parameters().for_each(|it| lowerer.parameter(it));
     lowerer.count_uses(function);
+    lowerer.find_argument_copies(function);
     lowerer.initialize_outputs(function);
     lowerer.blocks(function);
     Body {
@@ -101,6 +105,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             start: indexes.start,
             slots: vec![Slot::Unset; indexes.len()],
             uses: vec![0; indexes.len()],
+            copies: calls::ArgumentCopies::default(),
             phis: phis::Phis::default(),
             is_at_top_of_main: false,
             block_start: InstructionIndex(0),
@@ -300,6 +305,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         self.move_to(instruction.index());
         let lowered = match (opcode, opcode.class()) {
             (Opcode::Line | Opcode::NoLine | Opcode::Nop, _) => Some(()),
+            _ if self.copies.rows.contains(&instruction.index()) => Some(()),
             (Opcode::FunctionCall, _) => self.call(instruction),
             (Opcode::Undef, _) => self.undefined(instruction),
             (_, Some(Class::Memory)) => self.memory(instruction),
@@ -335,38 +341,6 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if !is_quiet {
             self.last_effect = instruction.index();
         }
-    }
-
-    fn call(&mut self, instruction: Instruction<'_>) -> Option<()> {
-        let it = instruction.as_function_call()?;
-        let summary = self.globals.summary(self.model, it.function);
-        let mut arguments = Operands::new();
-        for (position, id) in it.arguments.iter().enumerate() {
-            let passing = summary
-                .and_then(|it| it.parameters.get(position))
-                .unwrap_or(&Passing::InOut);
-            self.check_image_argument(id);
-            arguments.push(
-                match (
-                    self.context.passed_by_reference(self.model.type_of(id)),
-                    passing,
-                ) {
-                    (None, _) => self.value(id),
-                    (Some(pointee), _) if crate::print::is_opaque(pointee) => self.place(id),
-                    (Some(_), Passing::Unused | Passing::In) => self.place(id),
-                    (Some(_), _) => self.by_reference(id, *passing == Passing::Out),
-                },
-            );
-        }
-        let effects = summary.map_or(Effects::ALL, |it| it.effects);
-        let call = self.body.expressions.add_with(
-            effects,
-            Form::Call(it.function),
-            self.result_type(instruction),
-            &arguments,
-        );
-        self.define(instruction, call);
-        Some(())
     }
 }
 
