@@ -36,6 +36,9 @@ impl Model {
     pub fn root_variable(&self, mut pointer: Id) -> Option<Instruction<'_>> {
         for _ in 0..MAX_CHAIN_LENGTH {
             let definition = self.definition(pointer)?;
+            if definition.as_variable().is_some() {
+                return Some(definition);
+            }
             pointer = match definition.op() {
                 Op::AccessChain(chain) | Op::InBoundsAccessChain(chain) => chain.base,
                 Op::PtrAccessChain(chain) | Op::InBoundsPtrAccessChain(chain) => chain.base,
@@ -43,7 +46,7 @@ impl Model {
                     chain.base
                 }
                 Op::CopyObject(copy) => copy.operand,
-                Op::Variable(_) | Op::UntypedVariableKHR(_) | Op::FunctionParameter(_) => {
+                Op::UntypedVariableKHR(_) | Op::FunctionParameter(_) => {
                     return Some(definition);
                 }
                 _ => return None,

@@ -93,9 +93,6 @@ fn bit_cast(from: ScalarType, to: ScalarType) -> Option<&'static str> {
 impl Lowerer<'_, '_> {
     /// `opcode` is that of `instruction`, or the one that it applies to specialization constants.
     pub(super) fn operation(&mut self, opcode: O, instruction: Instruction<'_>) -> Option<Expr> {
-        if opcode == O::ExtInst {
-            return None;
-        }
         let (ty, operands) = (self.result_type(instruction), ids(instruction));
         if let (O::Select, &[condition, then, otherwise]) = (opcode, &operands[..]) {
             return Some(self.select(ty, condition, then, otherwise));

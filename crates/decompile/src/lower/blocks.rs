@@ -68,7 +68,6 @@ struct Walker<'l, 'a, 'c> {
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn blocks(&mut self, function: Function<'a>) {
         let flow = function.control_flow();
-        self.find_phis(function, flow);
         // Only a damaged function has instructions outside its blocks.
         let first = flow
             .blocks()

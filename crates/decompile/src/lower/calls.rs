@@ -34,9 +34,13 @@ struct Copy {
 }
 
 impl Lowerer<'_, '_> {
-    pub(super) fn find_argument_copies(&mut self, function: Function<'_>) {
+    pub(super) fn find_argument_copies(
+        &mut self,
+        function: Function<'_>,
+        calls: &[Instruction<'_>],
+    ) {
         let indexes = function.indexes();
-        for (row, call) in function.instructions().filter_map(|it| {
+        for (row, call) in calls.iter().filter_map(|it| {
             Some((
                 usize::from(it.index()),
                 it.as_function_call()
@@ -78,7 +82,7 @@ impl Lowerer<'_, '_> {
                     && backs.iter().filter(|it| it.to == back.to).count() == 1;
                 let has_no_other_use = self
                     .slot_of(back.from)
-                    .is_some_and(|it| self.uses[it] == 2 + u8::from(forth.is_some()));
+                    .is_some_and(|it| self.uses[it].count == 2 + u8::from(forth.is_some()));
                 // Without a copy before the call, a callee that leaves the argument alone gives back that of the last turn.
                 let passing = call
                     .arguments

@@ -34,23 +34,6 @@ impl<'a> Lowerer<'a, '_> {
                     .into_iter()
                     .for_each(|value| self.store(it.result, value));
             }
-            Op::Load(it) => {
-                let place = self.place(it.pointer);
-                let is_volatile = self.qualify_access(place, it.pointer, it.memory_access)?;
-                self.load_from(instruction, place);
-                if is_volatile
-                    && let Some((local, _)) = self.out.last().and_then(|it| self.body.assigned(it))
-                {
-                    self.body[local].is_pinned = true;
-                }
-            }
-            Op::Store(it) => {
-                if !is_plain(it.memory_access) {
-                    let place = self.place(it.pointer);
-                    self.qualify_access(place, it.pointer, it.memory_access)?;
-                }
-                self.store(it.pointer, it.object);
-            }
             Op::CopyMemory(it) if is_plain(it.memory_access) && is_plain(it.memory_access_2) => {
                 let (ty, source, target) = (
                     self.model.type_of(it.source).pointee()?,
@@ -85,6 +68,33 @@ impl<'a> Lowerer<'a, '_> {
                 let value = self.operation(instruction.opcode(), instruction)?;
                 self.define(instruction, value);
             }
+        }
+        Some(())
+    }
+
+    pub(super) fn load(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let it = instruction.as_load()?;
+        let place = self.place(it.pointer);
+        let is_volatile = self.qualify_access(place, it.pointer, it.memory_access)?;
+        let (uses, node) = (
+            self.uses[usize::from(instruction.index()) - self.start],
+            &self.body.expressions[place],
+        );
+        // Most loads are of a variable for the next operation, and need no statement to be moved there.
+        if uses.is_at_once
+            && matches!(node.form, Form::Local(_))
+            && node.ty.shape().is_some()
+            && !self.globals.decorates_locals
+            && it.memory_access.is_none()
+        {
+            self.set(instruction, Slot::Value(place));
+            return Some(());
+        }
+        self.load_from(instruction, place);
+        if is_volatile
+            && let Some((local, _)) = self.out.last().and_then(|it| self.body.assigned(it))
+        {
+            self.body[local].is_pinned = true;
         }
         Some(())
     }

@@ -17,6 +17,7 @@ mod outputs;
 mod phis;
 mod reference;
 mod stores;
+mod survey;
 mod synchronize;
 
 use smallvec::SmallVec;
@@ -63,8 +64,7 @@ struct Lowerer<'a, 'c> {
     /// The index of the function's first instruction, from which the next two count.
     start: usize,
     slots: Vec<Slot>,
-    /// How often each result is used, up to 255.
-    uses: Vec<u8>,
+    uses: Vec<survey::Uses>,
     phis: phis::Phis,
     copies: calls::ArgumentCopies,
     /// The current block is in `main`, outside all constructs and before any `return`. GLSL allows some calls only there.
@@ -78,8 +78,9 @@ struct Lowerer<'a, 'c> {
 pub(crate) fn function<'a>(context: &mut Context<'a>, function: Function<'a>) -> Body {
     let mut lowerer = Lowerer::new(context, Some(function));
     function.parameters().for_each(|it| lowerer.parameter(it));
-    lowerer.count_uses(function);
-    lowerer.find_argument_copies(function);
+    let survey = lowerer.survey(function);
+    lowerer.find_argument_copies(function, &survey.calls);
+    lowerer.find_phis(function, &survey.phis);
     lowerer.initialize_outputs(function);
     lowerer.blocks(function);
     Body {
@@ -101,25 +102,15 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 locals: Vec::with_capacity(indexes.len()),
                 ..Body::default()
             },
-            out: Vec::new(),
+            out: Vec::with_capacity(indexes.len() / 4),
             start: indexes.start,
             slots: vec![Slot::Unset; indexes.len()],
-            uses: vec![0; indexes.len()],
+            uses: vec![Default::default(); indexes.len()],
             copies: calls::ArgumentCopies::default(),
             phis: phis::Phis::default(),
             is_at_top_of_main: false,
             block_start: InstructionIndex(0),
             last_effect: InstructionIndex(0),
-        }
-    }
-
-    fn count_uses(&mut self, function: Function<'_>) {
-        for instruction in function.instructions().filter(|it| !it.is_debug_info()) {
-            instruction.for_each_used_id(|id| {
-                if let Some(slot) = self.slot_of(id) {
-                    self.uses[slot] = self.uses[slot].saturating_add(1);
-                }
-            });
         }
     }
 
@@ -134,7 +125,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     }
 
     fn is_used_once(&self, id: Id) -> bool {
-        self.slot_of(id).is_some_and(|it| self.uses[it] == 1)
+        self.slot_of(id).is_some_and(|it| self.uses[it].count == 1)
     }
 
     #[inline]
@@ -246,7 +237,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                     .add_local(instruction.result_id().unwrap_or(Id(0)), ty, Role::Value);
             (self.body.mention(local), local)
         });
-        self.body[local].is_pinned = self.uses[slot] == 0;
+        self.body[local].is_pinned = self.uses[slot].count == 0;
         if self.globals.decorates_locals || self.globals.has_relaxed_precision {
             value = self.decorate(instruction, local, value);
         }
@@ -303,21 +294,27 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     fn instruction(&mut self, instruction: Instruction<'a>) {
         let opcode = instruction.opcode();
         self.move_to(instruction.index());
-        let lowered = match (opcode, opcode.class()) {
-            (Opcode::Line | Opcode::NoLine | Opcode::Nop, _) => Some(()),
+        let lowered = match opcode {
+            Opcode::Line | Opcode::NoLine | Opcode::Nop => return,
             _ if self.copies.rows.contains(&instruction.index()) => Some(()),
-            (Opcode::FunctionCall, _) => self.call(instruction),
-            (Opcode::Undef, _) => self.undefined(instruction),
-            (_, Some(Class::Memory)) => self.memory(instruction),
-            (_, Some(Class::Composite)) => self.composite(instruction),
-            (_, Some(Class::Image)) if !self.globals.is_kernel => self.image(instruction),
-            (_, Some(Class::Atomic | Class::Barrier)) if !self.globals.is_kernel => {
-                self.synchronize(instruction)
+            Opcode::Load => self.load(instruction),
+            Opcode::Store => self.store_instruction(instruction),
+            Opcode::FunctionCall => self.call(instruction),
+            Opcode::Undef => self.undefined(instruction),
+            Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR => {
+                instruction.is_debug_info().then_some(())
             }
-            _ if instruction.is_debug_info() => Some(()),
-            _ => self
-                .operation(opcode, instruction)
-                .map(|it| self.define(instruction, it)),
+            _ => match opcode.class() {
+                Some(Class::Memory) => self.memory(instruction),
+                Some(Class::Composite) => self.composite(instruction),
+                Some(Class::Image) if !self.globals.is_kernel => self.image(instruction),
+                Some(Class::Atomic | Class::Barrier) if !self.globals.is_kernel => {
+                    self.synchronize(instruction)
+                }
+                _ => self
+                    .operation(opcode, instruction)
+                    .map(|it| self.define(instruction, it)),
+            },
         };
         if lowered
             .or_else(|| self.function(instruction))
@@ -327,18 +324,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             let call = self.by_name(instruction);
             self.define(instruction, call);
         }
-        let is_quiet = matches!(
-            opcode,
-            Opcode::Load
-                | Opcode::AccessChain
-                | Opcode::InBoundsAccessChain
-                | Opcode::Line
-                | Opcode::NoLine
-        ) || matches!(
-            opcode.class(),
-            Some(Class::Composite | Class::Arithmetic | Class::Conversion | Class::Bit)
-        ) || instruction.is_debug_info();
-        if !is_quiet {
+        if !survey::is_quiet(instruction) {
             self.last_effect = instruction.index();
         }
     }

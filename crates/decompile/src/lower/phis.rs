@@ -5,7 +5,7 @@
 //! as a sum in nested loops.
 
 use spvlens_grammar::Opcode;
-use spvlens_model::{Block, ConstructKind, ControlFlow, Function};
+use spvlens_model::{Block, ConstructKind, Function};
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
 use super::Lowerer;
@@ -24,10 +24,10 @@ pub(super) struct Phis {
 type Uses = HashMap<Id, Vec<usize>>;
 
 impl Lowerer<'_, '_> {
-    pub(super) fn find_phis(&mut self, function: Function<'_>, flow: &ControlFlow) {
+    pub(super) fn find_phis(&mut self, function: Function<'_>, phis: &[Instruction<'_>]) {
+        let flow = function.control_flow();
         let phis = Vec::from_iter(
-            function
-                .instructions()
+            phis.iter()
                 .filter_map(|it| Some((it.index(), it.as_phi()?, flow.block_at(it.index())?))),
         );
         if phis.is_empty() {

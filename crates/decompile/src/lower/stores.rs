@@ -1,5 +1,6 @@
 //! Stores. A compiler often writes one assignment of the source as several instructions, which are joined here.
 
+use spvlens_grammar::Opcode;
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
 use super::composite::{Component, Components};
@@ -13,6 +14,16 @@ use crate::ty::Ty;
 const MAX_STATEMENTS_BETWEEN: usize = 2;
 
 impl Lowerer<'_, '_> {
+    pub(super) fn store_instruction(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let it = instruction.as_store()?;
+        if it.memory_access.is_some() {
+            let place = self.place(it.pointer);
+            self.qualify_access(place, it.pointer, it.memory_access)?;
+        }
+        self.store(it.pointer, it.object);
+        Some(())
+    }
+
     pub(super) fn store(&mut self, pointer: Id, object: Id) {
         let place = self.place(pointer);
         if self
@@ -26,7 +37,11 @@ impl Lowerer<'_, '_> {
         if self.define_in_place(place, object, value).is_some() {
             return;
         }
-        if let Some(instruction) = self
+        let ty = self.body.expressions[place].ty;
+        if ty.shape().is_some() && ty == self.body.expressions[value].ty {
+            self.assign(place, value);
+            self.join_parts(place);
+        } else if let Some(instruction) = self
             .model
             .instruction(InstructionIndex(self.body.expressions.row))
         {
@@ -123,14 +138,12 @@ impl Lowerer<'_, '_> {
     /// A vector that is loaded, changed in some components and stored again is a store to those: `v.xy = a`.
     fn store_changed_components(&mut self, place: Expr, pointer: Id, object: Id) -> Option<()> {
         let ty = self.body.expressions[place].ty;
-        let maker = self
-            .model
-            .definition(object)
-            .filter(|_| (2..=4).contains(&ty.rows()) && self.type_of(object) == ty)?;
-        maker
-            .as_composite_insert()
-            .map(drop)
-            .or(maker.as_vector_shuffle().map(drop))?;
+        let is_changed = |it: &Instruction<'_>| {
+            matches!(it.opcode(), Opcode::CompositeInsert | Opcode::VectorShuffle)
+        };
+        self.model.definition(object).filter(|it| {
+            is_changed(it) && (2..=4).contains(&ty.rows()) && self.type_of(object) == ty
+        })?;
         let is_kept = |index: u8, component: Component| {
             let Component::Of(vector, own) = component else {
                 return false;

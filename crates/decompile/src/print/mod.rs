@@ -138,14 +138,9 @@ impl<'a, 'p> Printer<'a, 'p> {
         self.declare_before(0);
         self.list(&self.body.statements);
         self.out.depth -= 1;
-        let (start, last) = (
-            self.out.start_line(None),
-            function
-                .instructions()
-                .find(|it| it.opcode() == spvlens_grammar::Opcode::FunctionEnd),
-        );
+        let (start, last) = (self.out.start_line(None), function.indexes().end as u32 - 1);
         self.out
-            .end_line("}", last.map_or(head.index(), Instruction::index), start);
+            .end_line("}", spvlens_module::InstructionIndex(last), start);
     }
 
     /// Writes a comment for each entry point that has this function, and gives whether there is one.

@@ -117,8 +117,8 @@ impl Times {
     fn join(&mut self, other: &Self) {
         self.0
             .iter_mut()
-            .zip(*other.0)
-            .for_each(|(own, other)| *own = other.max(*own));
+            .zip(other.0.iter())
+            .for_each(|(own, &other)| *own = other.max(*own));
     }
 
     fn join_into(&self, all: &mut Option<Self>) {
@@ -399,17 +399,18 @@ impl Inliner<'_> {
         let mut facts = Facts::default();
         facts.add(self.evaluate(it.condition));
         self.cross(0);
-        let (before, mut after) = (self.written.clone(), None);
+        let mut other = self.written.clone();
         let choices = [&mut it.then, &mut it.otherwise].map(|list| {
-            self.written.0.copy_from_slice(&*before.0);
             self.list(list);
-            if !ends_in_jump(list) {
-                self.written.join_into(&mut after);
-            }
+            std::mem::swap(&mut self.written, &mut other);
             facts.add(self.assigned);
             self.only_assignment(list)
         });
-        self.written = after.unwrap_or(before);
+        match (ends_in_jump(&it.then), ends_in_jump(&it.otherwise)) {
+            (false, false) => self.written.join(&other),
+            (true, _) => self.written = other,
+            (false, true) => {}
+        }
         self.cross(0);
 
         let [Some((local, then)), Some((other, otherwise))] = choices else {

@@ -23,7 +23,8 @@ fn list(body: &mut Body, values: &[Option<Expr>], statements: &mut Vec<Statement
         body.assigned(it)
             .is_some_and(|it| values[it.0.0 as usize].is_some())
     };
-    for mut statement in std::mem::take(statements) {
+    let all = std::mem::replace(statements, Vec::with_capacity(statements.len().div_ceil(2)));
+    for mut statement in all {
         if is_inlined(body, &statement) {
             continue;
         }

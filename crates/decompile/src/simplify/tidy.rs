@@ -36,7 +36,8 @@ fn list(body: &mut Body, statements: &mut Vec<Statement>) {
     }) {
         return;
     }
-    for mut statement in std::mem::take(statements) {
+    let all = std::mem::replace(statements, Vec::with_capacity(statements.len()));
+    for mut statement in all {
         statement.kind.for_each_list(|it| list(body, it));
         body.expressions.row = statement.row.0;
         match statement.kind {
