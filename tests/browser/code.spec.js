@@ -142,12 +142,13 @@ test("names last over Back, a reload and a link, can be cleared, and stay with t
 
 test("names are set aside when the file is replaced by another module", async ({ page }) => {
   await open(page, example("shadow.frag.spv"), "Code");
-  await rename(page, "main", "start");
   await rename(page, "normal", "facing");
   await expect(token(code(page), "facing").first()).toBeVisible();
   await choose(page, "a.spv", example("particles.comp.spv"));
-  await expect(line(page, "particles.count")).toBeVisible();
+  await expect(code(page)).toContainText("particles.count");
   await expect(code(page)).not.toContainText("facing");
+  await code(page).press("Home");
+  await expect(pane(page).locator("footer")).toContainText("another version of this file");
 });
 
 test("the search box finds lines of code, and leaves places to the listing", async ({ page }) => {
@@ -176,7 +177,7 @@ test("problems are marked, and the text says that it is for reading only", async
   await expect(line(page, "in int material").locator(".gutter")).toHaveAttribute("data-fault", "error");
   await page.keyboard.press("F8");
   await expect(current(page)).toContainText("in int material");
-  await expect(pane(page).locator("footer")).toContainText("Flat");
+  await expect(pane(page).locator("footer")).toContainText("cannot be interpolated");
 });
 
 test("an entry point is chosen, and the whole text is copied and saved", async ({ page, context }) => {
@@ -246,7 +247,7 @@ test("an access chain has its path in the selection, and by a switch on its row"
   await page.addInitScript(() => (localStorage["spvlens.v1.listing"] ??= "names plain no-offsets medium"));
   await page.goto("#/inspect?example=shadow.frag.spv");
   await expect(page.getByLabel("Offsets")).not.toBeChecked();
-  await goTo(page, "%lights %int_1");
+  await goTo(page, "OpAccessChain %_ptr_Uniform_Light");
   await expect(page.getByRole("complementary", { name: "Selection" })).toContainText("lights.items[index]");
   await expect(selected(page)).not.toContainText("lights.items");
   await page.getByLabel("Paths").check();

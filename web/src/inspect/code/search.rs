@@ -78,7 +78,10 @@ pub(crate) fn results(document: Document, shared: CodeSearch) -> AnyView {
         let found = found.get()?;
         let is_first = search.batches.read_untracked().is_empty();
         let status = match goes_on(&found) {
-            Some(next) => format!("Searched {}%…", next.page * 100 / found.page_count.max(1)),
+            Some(next) => format!(
+                "Searched {}% of the code…",
+                next.page * 100 / found.page_count.max(1)
+            ),
             None if !found.matches.is_empty() => String::new(),
             None if let Some(next) = found.next => {
                 format!("No line up to page {} has this text.", next.page)
