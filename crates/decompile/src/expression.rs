@@ -10,7 +10,7 @@ use crate::statement::LocalId;
 use crate::ty::Ty;
 
 /// An expression in [`Expressions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Expr(pub(crate) u32);
 
 pub(crate) type Operands = SmallVec<[Expr; 4]>;
@@ -218,6 +218,10 @@ impl Expressions {
     pub(crate) fn set_operand(&mut self, expr: Expr, index: usize, operand: Expr) {
         let first = self[expr].first as usize;
         self.operands[first + index] = operand;
+    }
+
+    pub(crate) fn set_form(&mut self, expr: Expr, form: Form) {
+        self.nodes[expr.0 as usize].form = form;
     }
 
     pub(crate) fn intern(&mut self, text: String) -> TextId {

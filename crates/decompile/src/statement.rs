@@ -16,6 +16,8 @@ pub(crate) struct Body {
     pub(crate) has_pointers: bool,
     /// Instructions without a node of their own, each with the expression that stands for it.
     pub(crate) aliases: Vec<(InstructionIndex, Expr)>,
+    /// Decorations that only permit something, for the ends of the lines that have these expressions.
+    pub(crate) notes: Vec<(Expr, String)>,
     /// The variables to declare before each statement, in the order of the statements' numbers.
     pub(crate) declarations: Vec<(u32, LocalId)>,
 }

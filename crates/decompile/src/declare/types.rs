@@ -210,10 +210,14 @@ impl Context<'_> {
             self.globals.names.get(ty.id()).unwrap_or_default(),
             Some(row.into()),
         );
-        self.write_remarks(out, ty.id().into(), None, |it| {
+        out.put(" {");
+        if let Some(remarks) = self.remarks(ty.id().into(), |it| {
             matches!(it, Decoration::Block | Decoration::BufferBlock)
-        });
-        out.end_line(" {", row, start);
+        }) {
+            out.put(" ");
+            out.token(TokenKind::Comment, &format!("// {remarks}"));
+        }
+        out.end_line("", row, start);
         out.depth += 1;
         let (padding, mut pads) = (self.globals.packings.padding(ty.id()), 0..);
         let mut pad = |out: &mut Writer, words: u32| {

@@ -66,7 +66,8 @@ struct Walker<'l, 'a, 'c> {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn blocks(&mut self, function: Function<'a>) {
+    /// Gives the ordinals of the blocks that need a label. Those in `labels` get one.
+    pub(super) fn blocks(&mut self, function: Function<'a>, labels: &[usize]) -> Vec<usize> {
         let flow = function.control_flow();
         // Only a damaged function has instructions outside its blocks.
         let first = flow
@@ -83,11 +84,12 @@ impl<'a> Lowerer<'a, '_> {
                 .count() as u32,
         };
         let entries = Vec::from_iter(flow.blocks().map(entries));
-        let states = vec![BlockState::default(); entries.len()];
+        let mut states = vec![BlockState::default(); entries.len()];
+        labels.iter().for_each(|&it| states[it].has_label = true);
         let is_main_so_far = self.globals.main == Some(function.ordinal());
         let mut walker = Walker {
             is_main_so_far,
-            joins: Joins::of(flow, &entries),
+            joins: Joins::of(self.model, flow, &entries),
             lowerer: self,
             flow,
             entries,
@@ -98,13 +100,11 @@ impl<'a> Lowerer<'a, '_> {
             next_case: None,
         };
         walker.all();
-        let labelled = crate::HashSet::from_iter(
-            flow.blocks()
-                .filter(|it| walker.states[it.ordinal()].has_label)
-                .map(Block::label),
-        );
-        keep_labels(&mut self.out, &|it| labelled.contains(&it.row));
+        let labels = (0..walker.states.len())
+            .filter(|&it| walker.states[it].has_label)
+            .collect();
         self.stray(last..function.indexes().end);
+        labels
     }
 
     fn stray(&mut self, indexes: std::ops::Range<usize>) {
@@ -124,18 +124,19 @@ impl<'a> Lowerer<'a, '_> {
     }
 }
 
-fn keep_labels(list: &mut Vec<Statement>, is_used: &impl Fn(&Statement) -> bool) {
-    list.retain(|it| !matches!(it.kind, Kind::Label(_)) || is_used(it));
-    list.iter_mut()
-        .for_each(|it| it.kind.for_each_list(|it| keep_labels(it, is_used)));
+/// Whether it heads a switch with only a default, which is how compilers leave a piece of code early.
+fn is_wrapper(header: Block<'_>) -> bool {
+    header.heads() == Some(spvlens_model::ConstructKind::Switch) && header.successors().len() == 1
 }
 
 impl<'a> Walker<'_, 'a, '_> {
     fn all(&mut self) {
         let flow = self.flow;
         for block in flow.blocks() {
-            if !self.states[block.ordinal()].is_written
-                && (block.ordinal() == 0 || block.is_reachable())
+            let state = self.states[block.ordinal()];
+            if !state.is_written
+                && (block.ordinal() == 0
+                    || block.is_reachable() && (state.has_label || !self.only_returns(block)))
             {
                 self.states[block.ordinal()].is_placed = true;
                 self.sequence(block, Exits::default(), false);
@@ -224,7 +225,7 @@ impl<'a> Walker<'_, 'a, '_> {
                 && exits.depth < MAX_NESTING
                 && (block.continue_target().is_some()
                     || block.predecessors().len() > 1 && block.is_loop_header());
-            if !is_opened {
+            if !is_opened && self.states[block.ordinal()].has_label {
                 let label = Kind::Label(self.label_of(block));
                 self.lowerer.move_to(block.label());
                 self.lowerer.push(label);
@@ -381,8 +382,10 @@ impl<'a> Walker<'_, 'a, '_> {
             return None;
         };
         lowerer.move_to(terminator.index());
+        if let Some(it) = terminator.as_branch() {
+            return self.edge(block, it.target_label, None, exits);
+        }
         let kind = match terminator.op() {
-            Op::Branch(it) => return self.edge(block, it.target_label, None, exits),
             Op::BranchConditional(it) => {
                 return self.branch(
                     block,
@@ -465,7 +468,9 @@ impl<'a> Walker<'_, 'a, '_> {
             && state.case_of == exits.switch.map(Block::ordinal);
         let jump = if target == exits.end {
             return None;
-        } else if (target == exits.break_to || target == exits.after_loop) && self.only_returns(to)
+        } else if (target == exits.break_to || target == exits.after_loop)
+            && self.only_returns(to)
+            && to.merge_of().is_some_and(is_wrapper)
         {
             self.is_main_so_far = false;
             Kind::Return(None)
@@ -487,6 +492,9 @@ impl<'a> Walker<'_, 'a, '_> {
             return None;
         } else if self.entries[to.ordinal()] <= 1 && exits.depth < MAX_NESTING && self.claim(to) {
             return target;
+        } else if self.only_returns(to) {
+            self.is_main_so_far = false;
+            Kind::Return(None)
         } else {
             self.goto(to)
         };
@@ -494,18 +502,11 @@ impl<'a> Walker<'_, 'a, '_> {
         None
     }
 
-    /// Whether `block` only returns, and follows a switch that is no more than a way to get there.
     fn only_returns(&self, block: Block<'_>) -> bool {
         let last = block
             .terminator()
             .and_then(|it| self.lowerer.model.instruction(it));
-        let is_wrapper = |header: Block<'_>| {
-            header.heads() == Some(spvlens_model::ConstructKind::Switch)
-                && header.successors().len() == 1
-        };
-        block.indexes().len() == 2
-            && last.is_some_and(|it| it.opcode() == Opcode::Return)
-            && block.merge_of().is_some_and(is_wrapper)
+        block.indexes().len() == 2 && last.is_some_and(|it| it.opcode() == Opcode::Return)
     }
 
     fn goto(&mut self, to: Block<'_>) -> Kind {

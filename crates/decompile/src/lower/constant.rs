@@ -1,17 +1,17 @@
 //! Constants, and whatever else a function finds outside itself.
 
 use spvlens_fold::Scalar;
-use spvlens_grammar::Opcode;
+use spvlens_grammar::{LiteralString, Opcode};
 use spvlens_model::{Type, TypeKind};
 use spvlens_module::op::Op;
-use spvlens_module::{Id, Instruction};
+use spvlens_module::{Id, Instruction, List};
 
 use super::{Lowerer, Slot};
-use crate::Context;
 use crate::expression::{Expr, Form, Operands};
 use crate::limits::MAX_INLINED_PARTS;
 use crate::statement::Body;
 use crate::ty::Ty;
+use crate::{Context, TokenKind};
 
 /// The expression that a global constant is declared with, or else the value of `id` where it is used.
 pub(crate) fn initializer(context: &mut Context<'_>, id: Id, is_declared: bool) -> (Body, Expr) {
@@ -65,9 +65,6 @@ impl Lowerer<'_, '_> {
         if self.context.is_workgroup_size(id) {
             let size = self.add(Form::Word("gl_WorkGroupSize"), Ty::UINT.with_rows(3), &[]);
             return self.cast(size, ty);
-        }
-        if self.globals.names.get(id).is_none() {
-            self.context.prelude.constants.insert(definition.index());
         }
         self.add(Form::Global(id), ty, &[])
     }
@@ -144,6 +141,11 @@ impl Lowerer<'_, '_> {
             Op::ConstantTrue(_) | Op::SpecConstantTrue(_) => 1,
             Op::ConstantFalse(_) | Op::SpecConstantFalse(_) => 0,
             Op::ConstantNull(_) => return Some(self.zero(declared)),
+            Op::ConstantComposite(it)
+                if let Some(text) = self.as_string(declared, it.constituents) =>
+            {
+                return Some(self.body.expressions.text(TokenKind::String, text, ty));
+            }
             Op::ConstantComposite(it) | Op::SpecConstantComposite(it) => {
                 let parts =
                     Operands::from_iter(it.constituents.iter().map(|it| self.constituent(it)));
@@ -169,6 +171,26 @@ impl Lowerer<'_, '_> {
                 .expressions
                 .number(Scalar::from_bits(scalar?, bits)),
         )
+    }
+
+    /// A kernel's array of bytes, if those are text with a zero after it.
+    fn as_string(&self, declared: Type<'_>, parts: List<'_, Id>) -> Option<String> {
+        declared
+            .element()
+            .number()
+            .filter(|it| self.globals.is_kernel && it.width == 8 && declared.dimensions() == 1)?;
+        let bytes = parts
+            .iter()
+            .map(|it| self.model.integer(it)?.try_into().ok())
+            .collect::<Option<Vec<u8>>>()?;
+        let text = str::from_utf8(bytes.strip_suffix(&[0])?)
+            .ok()
+            .filter(|it| {
+                !it.is_empty() && it.chars().all(|it| !it.is_control() || it.is_whitespace())
+            })?;
+        Some(crate::print::quoted(LiteralString::at_start_of(
+            &LiteralString::encode(text),
+        )))
     }
 
     /// A constant cannot be made of a variable, so an undefined part is written as zero.

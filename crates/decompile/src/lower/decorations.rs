@@ -7,6 +7,7 @@ use spvlens_module::{Id, Instruction};
 
 use super::Lowerer;
 use crate::expression::{Expr, Form, Operands};
+use crate::print::in_words;
 use crate::statement::{LocalId, Role};
 
 const NON_UNIFORM: &str = "nonuniformEXT";
@@ -50,20 +51,20 @@ impl Lowerer<'_, '_> {
                 Decoration::RelaxedPrecision => self.body[local].is_relaxed = true,
                 // It shows where a resource is chosen.
                 Decoration::NonUniform => {}
-                other => {
-                    if matches!(
-                        other,
-                        Decoration::FPRoundingMode
-                            | Decoration::SaturatedConversion
-                            | Decoration::SaturatedToLargestFloat8NormalConversionEXT
-                    ) {
-                        self.cannot_compile(format_args!(
-                            "GLSL cannot put {} on an operation",
-                            other.name()
-                        ));
-                    }
-                    remarks.extend(self.model.instruction(it.index).map(crate::print::in_words));
+                other @ (Decoration::FPRoundingMode
+                | Decoration::SaturatedConversion
+                | Decoration::SaturatedToLargestFloat8NormalConversionEXT) => {
+                    self.cannot_compile(format_args!(
+                        "GLSL cannot put {} on an operation",
+                        other.name()
+                    ));
+                    remarks.extend(self.model.instruction(it.index).map(in_words));
                 }
+                _ => self.body.notes.extend(
+                    self.model
+                        .instruction(it.index)
+                        .map(|it| (value, in_words(it))),
+                ),
             }
         }
         if self.globals.has_relaxed_precision

@@ -2,7 +2,7 @@
 //!
 //! Such a block follows the branches of its immediate dominator. One that leaves a loop follows that loop.
 
-use spvlens_model::{Block, ControlFlow};
+use spvlens_model::{Block, ControlFlow, Model};
 
 #[derive(Default)]
 pub(super) struct Joins<'f> {
@@ -11,7 +11,7 @@ pub(super) struct Joins<'f> {
 }
 
 impl<'f> Joins<'f> {
-    pub(super) fn of(flow: &'f ControlFlow, entries: &[u32]) -> Self {
+    pub(super) fn of(model: &Model, flow: &'f ControlFlow, entries: &[u32]) -> Self {
         let is_claimed = |it: Block<'_>| {
             it.merge_of().is_some()
                 || it.continue_of().is_some()
@@ -28,12 +28,13 @@ impl<'f> Joins<'f> {
         {
             return Self::default();
         }
-        let (headers, outer) = loops(flow);
+        let order = reverse_postorder(flow);
+        let (headers, outer) = loops(flow, &order);
         let is_declared = Vec::from_iter(flow.blocks().map(|it| it.continue_target().is_some()));
         let mut followers = vec![[Vec::new(), Vec::new()]; flow.blocks().len()];
         // Of a loop's exits that only one branch leads to, the last follows the loop, and the others stand at their branches.
         let mut last_exits = vec![None; flow.blocks().len()];
-        for block in flow.blocks().filter(|&it| !is_claimed(it)) {
+        for &block in order.iter().filter(|&&it| !is_claimed(it)) {
             let Some(dominator) = block.immediate_dominator() else {
                 continue;
             };
@@ -62,6 +63,16 @@ impl<'f> Joins<'f> {
         {
             own[1].extend(exit);
         }
+        // A case that another falls through to stays a case.
+        for switch in order.iter().filter(|it| {
+            it.terminator()
+                .and_then(|it| model.instruction(it)?.as_switch())
+                .is_some()
+        }) {
+            let own = &mut followers[switch.ordinal()][0];
+            let last = own.last().copied();
+            own.retain(|&it| Some(it) == last || !switch.branches_to(it));
+        }
         Self { followers }
     }
 
@@ -72,14 +83,30 @@ impl<'f> Joins<'f> {
     }
 }
 
+/// The reachable blocks, each before those that it leads to other than by closing a loop.
+fn reverse_postorder(flow: &ControlFlow) -> Vec<Block<'_>> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; flow.blocks().len()]);
+    let mut pending = Vec::from_iter(flow.blocks().take(1).map(|it| (it, false)));
+    while let Some((block, is_done)) = pending.pop() {
+        if is_done {
+            order.push(block);
+        } else if !std::mem::replace(&mut is_seen[block.ordinal()], true) {
+            pending.push((block, true));
+            pending.extend(block.successors().map(|it| (it, false)));
+        }
+    }
+    order.reverse();
+    order
+}
+
 /// For each block the header of its innermost loop, and for each header that of the loop around its own.
-fn loops(flow: &ControlFlow) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
+fn loops(flow: &ControlFlow, order: &[Block<'_>]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
     let blocks = Vec::from_iter(flow.blocks());
     let (mut headers, mut outer) = (vec![None; blocks.len()], vec![None; blocks.len()]);
     // For a block in a loop that has been found, a header nearer to the outermost such loop.
     let mut owners = Vec::from_iter(0..blocks.len());
-    // A valid module has each block after its dominators, so this finds inner loops first.
-    for &header in blocks.iter().rev().filter(|it| it.is_loop_header()) {
+    // Inner loops come first.
+    for &header in order.iter().rev().filter(|it| it.is_loop_header()) {
         let own = header.ordinal();
         headers[own].get_or_insert(own);
         let mut pending = Vec::from_iter(header.predecessors().filter(|it| header.dominates(*it)));
@@ -89,7 +116,7 @@ fn loops(flow: &ControlFlow) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
                 owners[owner] = owners[owners[owner]];
                 owner = owners[owner];
             }
-            if owner > own && header.dominates(blocks[owner]) {
+            if owner != own && header.dominates(blocks[owner]) {
                 owners[owner] = own;
                 *if headers[owner].is_some() {
                     &mut outer[owner]

@@ -23,17 +23,6 @@ impl<'a> Lowerer<'a, '_> {
             access.is_none_or(|it| !is_ordered(it.value))
         };
         match instruction.op() {
-            Op::Variable(it) => {
-                let local = self.local_variable(
-                    it.result,
-                    self.model.result_type(instruction).pointee()?,
-                    Role::Variable,
-                );
-                self.set(instruction, Slot::Variable(local));
-                it.initializer
-                    .into_iter()
-                    .for_each(|value| self.store(it.result, value));
-            }
             Op::CopyMemory(it) if is_plain(it.memory_access) && is_plain(it.memory_access_2) => {
                 let (ty, source, target) = (
                     self.model.type_of(it.source).pointee()?,
@@ -42,10 +31,6 @@ impl<'a> Lowerer<'a, '_> {
                 );
                 let value = self.read(source, ty);
                 self.write(instruction, target, ty, value);
-            }
-            Op::AccessChain(it) | Op::InBoundsAccessChain(it) => {
-                let base = self.place(it.base);
-                self.chain(instruction, base, it.base, it.indexes)?;
             }
             Op::PtrAccessChain(it) | Op::InBoundsPtrAccessChain(it) => {
                 self.pointer_chain(instruction, it)?
@@ -70,6 +55,28 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         Some(())
+    }
+
+    pub(super) fn variable(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let it = instruction.as_variable()?;
+        let local = self.local_variable(
+            it.result,
+            self.model.result_type(instruction).pointee()?,
+            Role::Variable,
+        );
+        self.set(instruction, Slot::Variable(local));
+        it.initializer
+            .into_iter()
+            .for_each(|value| self.store(it.result, value));
+        Some(())
+    }
+
+    pub(super) fn access_chain(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let it = instruction
+            .as_access_chain()
+            .or(instruction.as_in_bounds_access_chain())?;
+        let base = self.place(it.base);
+        self.chain(instruction, base, it.base, it.indexes)
     }
 
     pub(super) fn load(&mut self, instruction: Instruction<'_>) -> Option<()> {

@@ -76,17 +76,33 @@ struct Lowerer<'a, 'c> {
 }
 
 pub(crate) fn function<'a>(context: &mut Context<'a>, function: Function<'a>) -> Body {
+    // Few functions need a label. One that does is lowered again, when it is known where.
+    match attempt(context, function, &[]) {
+        (body, labels) if labels.is_empty() => body,
+        (_, labels) => attempt(context, function, &labels).0,
+    }
+}
+
+/// Also gives the ordinals of the blocks that need a label. Those in `labels` get one.
+fn attempt<'a>(
+    context: &mut Context<'a>,
+    function: Function<'a>,
+    labels: &[usize],
+) -> (Body, Vec<usize>) {
     let mut lowerer = Lowerer::new(context, Some(function));
     function.parameters().for_each(|it| lowerer.parameter(it));
     let survey = lowerer.survey(function);
     lowerer.find_argument_copies(function, &survey.calls);
     lowerer.find_phis(function, &survey.phis);
     lowerer.initialize_outputs(function);
-    lowerer.blocks(function);
-    Body {
-        statements: lowerer.out,
-        ..lowerer.body
-    }
+    let labels = lowerer.blocks(function, labels);
+    (
+        Body {
+            statements: lowerer.out,
+            ..lowerer.body
+        },
+        labels,
+    )
 }
 
 impl<'a, 'c> Lowerer<'a, 'c> {
@@ -301,9 +317,12 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             Opcode::Store => self.store_instruction(instruction),
             Opcode::FunctionCall => self.call(instruction),
             Opcode::Undef => self.undefined(instruction),
-            Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR => {
-                instruction.is_debug_info().then_some(())
+            Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR if instruction.is_debug_info() => {
+                return;
             }
+            Opcode::ExtInst => None,
+            Opcode::Variable => self.variable(instruction),
+            Opcode::AccessChain | Opcode::InBoundsAccessChain => self.access_chain(instruction),
             _ => match opcode.class() {
                 Some(Class::Memory) => self.memory(instruction),
                 Some(Class::Composite) => self.composite(instruction),

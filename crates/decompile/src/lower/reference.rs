@@ -151,7 +151,7 @@ impl Lowerer<'_, '_> {
             } else {
                 ""
             });
-            let index = if is_reference(declared) {
+            let index = if is_reference(declared) || self.model.literal(it.element).is_some() {
                 self.signed_as(it.element, spvlens_fold::ScalarKind::Signed)
             } else {
                 self.value(it.element)

@@ -27,12 +27,8 @@ pub(super) fn is_quiet(instruction: Instruction<'_>) -> bool {
     use Opcode as O;
     match instruction.opcode() {
         O::Load | O::AccessChain | O::InBoundsAccessChain | O::Line | O::NoLine => true,
-        O::Store | O::Label | O::Branch | O::Variable => false,
-        opcode => {
-            computes(opcode)
-                || opcode.class() == Some(Class::Composite)
-                || instruction.is_debug_info()
-        }
+        O::Store | O::Label | O::Branch | O::Variable | O::ExtInst => false,
+        opcode => computes(opcode) || opcode.class() == Some(Class::Composite),
     }
 }
 

@@ -57,6 +57,14 @@ impl Printer<'_, '_> {
         Some([all.operand(sum, 0), all.operand(sum, 1)])
     }
 
+    /// A kernel's is written as in C.
+    fn is_pointer_cast(&self, expr: Expr) -> bool {
+        let is_pointer = matches!(self.body.expressions[expr].ty, Ty::Declared(id) if self.context.model.type_named(id).storage_class().is_some());
+        self.context.globals.is_kernel
+            && is_pointer
+            && self.body.expressions.constructed_from(expr).is_some()
+    }
+
     fn precedence(&self, expr: Expr) -> Precedence {
         let all = &self.body.expressions;
         match all[expr].form {
@@ -67,6 +75,7 @@ impl Printer<'_, '_> {
             Form::Pointee {
                 is_reference: false,
             } if self.indexed_pointer(expr).is_none() => PREFIX,
+            Form::Construct if self.is_pointer_cast(expr) => PREFIX,
             Form::Remark(_) => self.precedence(all.operand(expr, 0)),
             _ => POSTFIX,
         }
@@ -100,6 +109,7 @@ impl Printer<'_, '_> {
         let all = &self.body.expressions;
         let (node, operands) = (&all[expr], all.operands(expr));
         self.out.row = Some(node.row);
+        self.note(expr);
         match node.form {
             Form::Number(number) => {
                 // A double without a literal is made from its bits.
@@ -192,6 +202,12 @@ impl Printer<'_, '_> {
                 self.infix(expr, ":");
                 self.operand(operands[2], CHOICE, false);
             }
+            Form::Construct if self.is_pointer_cast(expr) => {
+                self.out.put("(");
+                self.context.write_type(self.out, node.ty);
+                self.out.put(")");
+                self.operand(operands[0], PREFIX, false);
+            }
             Form::Construct => {
                 self.context.write_element(self.out, node.ty, 0);
                 self.context.write_lengths(self.out, node.ty, true);
@@ -230,7 +246,18 @@ impl Printer<'_, '_> {
         let symbol = definition.map(|it| it.index().into());
         match self.context.globals.names.get(id) {
             Some(name) => self.out.name(kind, name, symbol),
-            None => self.out.name(kind, &self.context.constant_name(id), symbol),
+            None => {
+                self.context.prelude.constants.extend(
+                    self.context
+                        .model
+                        .definition(id)
+                        .filter(|it| {
+                            it.result_type().is_some() && self.context.model.is_global(it.index())
+                        })
+                        .map(|it| it.index()),
+                );
+                self.out.name(kind, &self.context.constant_name(id), symbol);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ mod types;
 
 use spvlens_grammar::enumerants::{Decoration, FunctionControl};
 use spvlens_model::{Function, Target};
-use spvlens_module::{Id, Instruction};
+use spvlens_module::{Id, Instruction, InstructionIndex};
 
 pub(crate) use self::literal::{in_words, quoted, value_in_words};
 pub(crate) use self::types::{address_space, is_opaque, other_type_name};
@@ -16,7 +16,7 @@ use crate::effects::Passing;
 use crate::expression::Expr;
 use crate::statement::{Body, LocalId, Role};
 use crate::ty::Ty;
-use crate::{Context, HashSet, Symbol, TokenKind};
+use crate::{Context, HashMap, HashSet, Symbol, TokenKind};
 
 struct Printer<'a, 'p> {
     context: &'p mut Context<'a>,
@@ -29,6 +29,9 @@ struct Printer<'a, 'p> {
     names_in_scope: HashSet<String>,
     /// How many of the body's declarations have been written.
     declared: usize,
+    /// The body's, and what to say at the end of the current line.
+    notes: HashMap<Expr, Vec<&'p str>>,
+    line_notes: Vec<String>,
     /// For each expression, its bytes where it was first written. It is empty if no tokens are wanted.
     extents: Vec<(u32, u32)>,
 }
@@ -56,7 +59,13 @@ pub(crate) fn initializer(
 
 impl<'a, 'p> Printer<'a, 'p> {
     fn new(context: &'p mut Context<'a>, out: &'p mut Writer, body: &'p Body) -> Self {
+        let mut notes = HashMap::<_, Vec<_>>::default();
+        body.notes
+            .iter()
+            .for_each(|(expr, note)| notes.entry(*expr).or_default().push(note.as_str()));
         Self {
+            notes,
+            line_notes: Vec::new(),
             extents: vec![
                 (0, 0);
                 if out.has_tokens() {
@@ -116,18 +125,18 @@ impl<'a, 'p> Printer<'a, 'p> {
             .as_function()
             .map(|it| it.function_control)
             .filter(|&it| it != FunctionControl(0));
-        let control = control.map(|it| {
+        self.line_notes.extend(control.map(|it| {
             value_in_words(spvlens_module::Value::Mask(
                 spvlens_grammar::Kind::FunctionControl,
                 it.0,
             ))
-        });
-        self.context
-            .write_remarks(self.out, id.into(), control, |it| {
+        }));
+        self.line_notes
+            .extend(self.context.remarks(id.into(), |it| {
                 it == Decoration::RelaxedPrecision
                     || it == Decoration::LinkageAttributes && is_declaration
-            });
-        self.out.end_line("", head.index(), start);
+            }));
+        self.end_line("", head.index(), start);
         if is_declaration {
             return self
                 .context
@@ -139,8 +148,7 @@ impl<'a, 'p> Printer<'a, 'p> {
         self.list(&self.body.statements);
         self.out.depth -= 1;
         let (start, last) = (self.out.start_line(None), function.indexes().end as u32 - 1);
-        self.out
-            .end_line("}", spvlens_module::InstructionIndex(last), start);
+        self.out.end_line("}", InstructionIndex(last), start);
     }
 
     /// Writes a comment for each entry point that has this function, and gives whether there is one.
@@ -235,8 +243,14 @@ impl<'a, 'p> Printer<'a, 'p> {
                         | Decoration::NonUniform
                 )
             };
-            self.context
-                .write_remarks(self.out, own.id.into(), None, is_shown);
+            let remarks = self.context.remarks(own.id.into(), is_shown);
+            self.line_notes.extend(remarks.map(|it| {
+                if own.role == Role::Parameter {
+                    format!("{name}: {it}")
+                } else {
+                    it
+                }
+            }));
         }
     }
 
@@ -272,6 +286,39 @@ impl<'a, 'p> Printer<'a, 'p> {
         }
     }
 
+    fn note(&mut self, expr: Expr) {
+        self.line_notes.extend(
+            self.notes
+                .get(&expr)
+                .into_iter()
+                .flatten()
+                .map(|&it| it.to_owned()),
+        );
+    }
+
+    /// Ends a line, which from `start` on stands for the instruction at `row`.
+    fn end_line(&mut self, ending: &str, row: InstructionIndex, start: usize) {
+        self.out.put(ending);
+        self.out.cover(row, start..self.out.len());
+        self.break_line("");
+    }
+
+    fn break_line(&mut self, ending: &str) {
+        self.out.put(ending);
+        if !self.line_notes.is_empty() {
+            let mut seen = HashSet::default();
+            let notes = Vec::from_iter(
+                self.line_notes
+                    .drain(..)
+                    .filter(|it| seen.insert(it.clone())),
+            );
+            self.out.put(" ");
+            self.out
+                .token(TokenKind::Comment, &format!("// {}", notes.join("; ")));
+        }
+        self.out.put("\n");
+    }
+
     fn link_aliases(&mut self) {
         for &(row, expr) in &self.body.aliases {
             if let Some(&(start, end)) = self.extents.get(expr.0 as usize).filter(|it| it.0 < it.1)
@@ -283,27 +330,21 @@ impl<'a, 'p> Printer<'a, 'p> {
 }
 
 impl Context<'_> {
-    /// A comment with `first` and each decoration of `target` that the text has no other way to show.
-    pub(crate) fn write_remarks(
+    /// The decorations of `target` that the text has no other way to show.
+    pub(crate) fn remarks(
         &self,
-        out: &mut Writer,
         target: Target,
-        first: Option<String>,
         is_shown: impl Fn(Decoration) -> bool,
-    ) {
+    ) -> Option<String> {
         let rest = self
             .model
             .decorations_of(target)
             .filter(|it| !is_shown(it.decoration.value));
-        let remarks = Vec::from_iter(
-            first.into_iter().chain(
-                rest.filter_map(|it| self.model.instruction(it.index))
-                    .map(in_words),
-            ),
+        let mut remarks = Vec::from_iter(
+            rest.filter_map(|it| self.model.instruction(it.index))
+                .map(in_words),
         );
-        if !remarks.is_empty() {
-            out.put(" ");
-            out.token(TokenKind::Comment, &format!("/* {} */", remarks.join(", ")));
-        }
+        remarks.dedup();
+        (!remarks.is_empty()).then(|| remarks.join(", "))
     }
 }

@@ -36,7 +36,7 @@ impl Printer<'_, '_> {
             );
             self.declared += 1;
             self.declarator(local);
-            self.out.end_line(";", row, start);
+            self.end_line(";", row, start);
         }
     }
 
@@ -83,7 +83,7 @@ impl Printer<'_, '_> {
                 &format!("label_{}", id.0),
                 Some(row.into()),
             );
-            return self.out.end_line(":", row, start);
+            return self.end_line(":", row, start);
         }
         if let Kind::Unreached(list) = &statement.kind {
             self.out
@@ -101,11 +101,11 @@ impl Printer<'_, '_> {
                     TokenKind::Comment,
                     &format!("// {}", self.body.expressions.text_of(text)),
                 );
-                self.out.end_line("", row, start);
+                self.end_line("", row, start);
             }
             _ => {
                 self.simple(statement);
-                self.out.put(";\n");
+                self.break_line(";");
             }
         }
     }
@@ -200,6 +200,7 @@ impl Printer<'_, '_> {
                 );
             }
         }
+        compound.into_iter().for_each(|_| self.note(value));
         // Neither the operation nor its first operand was written.
         for hidden in compound
             .into_iter()
@@ -230,9 +231,9 @@ impl Printer<'_, '_> {
                 self.out.cover(row, start..self.out.len());
                 self.out.put(" ");
                 self.simple(jump);
-                return self.out.put(";\n");
+                return self.break_line(";");
             }
-            self.out.end_line(" {", row, start);
+            self.end_line(" {", row, start);
             self.block(&it.then);
             if it.otherwise.is_empty() {
                 return self.out.put("\n");
@@ -286,20 +287,20 @@ impl Printer<'_, '_> {
                 self.out.put(")");
             }
         }
-        self.out.end_line(" {", row, start);
+        self.end_line(" {", row, start);
         self.block(&it.body);
         if let Some(condition) = it.condition.filter(|_| it.is_do_while) {
             self.out.put(" ");
             self.head(row, "while", condition);
             self.out.put(";");
         }
-        self.out.put("\n");
+        self.break_line("");
     }
 
     fn switch(&mut self, it: &Switch, row: InstructionIndex, start: usize) {
         self.attribute(it.attribute);
         self.head(row, "switch", it.selector);
-        self.out.end_line(" {", row, start);
+        self.end_line(" {", row, start);
         for (position, Case { labels, body }) in it.cases.iter().enumerate() {
             self.out.start_line(row);
             for (position, label) in labels.iter().enumerate() {
@@ -320,7 +321,7 @@ impl Printer<'_, '_> {
             {
                 self.out.start_line(row);
                 self.keyword(row, "break");
-                self.out.put(";\n");
+                self.break_line(";");
             }
             self.out.depth -= 1;
         }

@@ -41,9 +41,14 @@ pub(super) fn run(body: &Body, statements: &mut Vec<Statement>) -> Vec<Usage> {
 impl Counter<'_> {
     /// From the end, so that a value's uses are known when its definition is reached.
     fn list(&mut self, list: &mut Vec<Statement>) {
-        list.reverse();
-        list.retain_mut(|it| self.statement(&mut it.kind));
-        list.reverse();
+        let mut first_kept = list.len();
+        for position in (0..list.len()).rev() {
+            if self.statement(&mut list[position].kind) {
+                first_kept -= 1;
+                list.swap(position, first_kept);
+            }
+        }
+        list.drain(..first_kept);
     }
 
     /// Gives whether it is needed.

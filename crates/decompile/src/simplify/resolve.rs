@@ -157,7 +157,8 @@ fn simplified(all: &mut Expressions, expr: Expr) -> Option<Expr> {
             Some(all.operand(first, 0))
         }
         Form::Index | Form::Binary(Operator::ShiftLeft | Operator::ShiftRight) => {
-            let amount = all.without_sign_cast(all.operand(expr, 1));
+            let amount = unwidened(all, all.operand(expr, 1))
+                .unwrap_or(all.without_sign_cast(all.operand(expr, 1)));
             let amount = all.splat(amount).unwrap_or(amount);
             let plain = all
                 .as_number(amount)
@@ -165,6 +166,21 @@ fn simplified(all: &mut Expressions, expr: Expr) -> Option<Expr> {
                 .filter(|&it| i32::try_from(it).is_ok());
             let amount = plain.map_or(amount, |it| all.integer(ScalarType::Int, it));
             all.set_operand(expr, 1, amount);
+            None
+        }
+        Form::Binary(Operator::Add) if matches!(ty, Ty::Declared(_)) => {
+            let index =
+                unwidened(all, all.operand(expr, 1)).filter(|&it| all[it].ty.width() == 32)?;
+            all.set_operand(expr, 1, index);
+            None
+        }
+        // Compilers subtract a constant by adding its negative.
+        Form::Binary(Operator::Add)
+            if let Some(amount) = all.as_number(all.operand(expr, 1)).and_then(small_negative) =>
+        {
+            let amount = all.number(amount);
+            all.set_operand(expr, 1, amount);
+            all.set_form(expr, Form::Binary(Operator::Subtract));
             None
         }
         Form::Binary(
@@ -206,6 +222,25 @@ fn simplified(all: &mut Expressions, expr: Expr) -> Option<Expr> {
         Form::Select => choice(all, ty, first, all.operand(expr, 1), all.operand(expr, 2)),
         _ => None,
     }
+}
+
+/// The operand of a cast that only makes an integer wider.
+fn unwidened(all: &Expressions, expr: Expr) -> Option<Expr> {
+    let ty = all[expr].ty;
+    all.constructed_from(expr).filter(|&it| {
+        all[it].ty.is_integer()
+            && all[it].ty.rows() == ty.rows()
+            && (32..ty.width()).contains(&all[it].ty.width())
+    })
+}
+
+/// The opposite of an integer that is a little below zero, or would be if it were signed.
+fn small_negative(number: Scalar) -> Option<Scalar> {
+    let opposite = Scalar::from_integer(number.ty(), -number.to_integer());
+    (number.ty().is_integer()
+        && number.ty().width() >= 32
+        && (1..=0xffff).contains(&opposite.bits()))
+    .then_some(opposite)
 }
 
 /// `condition ? then : otherwise` in other words.
