@@ -130,6 +130,7 @@ pub(crate) fn of_variable(model: &Model, variable: Variable<'_>) -> u16 {
             .map(|it| it.built_in)
     };
     match variable.storage_class {
+        S::UniformConstant => 0,
         _ if model.is_decorated(variable.id, Decoration::Volatile) => MEMORY,
         S::Input
             if matches!(
@@ -139,7 +140,7 @@ pub(crate) fn of_variable(model: &Model, variable: Variable<'_>) -> u16 {
         {
             MEMORY
         }
-        S::Input | S::UniformConstant | S::PushConstant | S::ShaderRecordBufferKHR => 0,
+        S::Input | S::PushConstant | S::ShaderRecordBufferKHR => 0,
         S::Uniform if variable.descriptor_type() == Some(DescriptorType::UniformBuffer) => 0,
         S::Private | S::Output => {
             1 << (VARIABLE_BITS.start + variable.index.0 % VARIABLE_BITS.len() as u32)

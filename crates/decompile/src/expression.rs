@@ -22,6 +22,8 @@ pub(crate) struct Node {
     pub(crate) row: InstructionIndex,
     /// Its own, without those of its operands.
     pub(crate) effects: Effects,
+    /// Its operations and operands, or more than that if they were simplified since.
+    pub(crate) size: u16,
     first: u32,
     count: u32,
 }
@@ -184,12 +186,16 @@ impl Expressions {
         operands: &[Expr],
     ) -> Expr {
         let (first, count) = (self.operands.len() as u32, operands.len() as u32);
+        let size = operands
+            .iter()
+            .fold(1_u16, |sum, &it| sum.saturating_add(self[it].size));
         self.operands.extend_from_slice(operands);
         self.nodes.push(Node {
             form,
             ty,
             row: InstructionIndex(self.row),
             effects,
+            size,
             first,
             count,
         });
@@ -312,6 +318,40 @@ impl Expressions {
                 && left.iter().zip(right).all(|(&a, &b)| self.are_same(a, b))
     }
 
+    /// Whether any of them calls a function.
+    pub(crate) fn has_call(&self) -> bool {
+        self.nodes
+            .iter()
+            .any(|it| matches!(it.form, Form::Builtin(_) | Form::Named(_)))
+    }
+
+    /// Whether a call within it may write a variable that it is given.
+    pub(crate) fn has_out_argument(&self, expr: Expr) -> bool {
+        matches!(self[expr].form, Form::ByReference { .. })
+            || self
+                .operands(expr)
+                .iter()
+                .any(|&it| self.has_out_argument(it))
+    }
+
+    /// Whether glslang might get another result than a device, if it folded `expr`. It computes in doubles, and has C's `%`.
+    pub(crate) fn folds_inexactly(&self, expr: Expr) -> bool {
+        let (node, Some(&first)) = (&self[expr], self.operands(expr).first()) else {
+            return false;
+        };
+        let has_floats = node.ty.is_float() || self[first].ty.is_float();
+        match node.form {
+            Form::Binary(operator) => has_floats || operator == Operator::Remainder,
+            Form::Builtin(name) => has_floats && name != "transpose",
+            Form::Construct => {
+                has_floats
+                    && node.ty.shape().is_some()
+                    && node.ty.scalar() != self[first].ty.scalar()
+            }
+            _ => false,
+        }
+    }
+
     /// Calls `visit` with each mention of a local variable.
     pub(crate) fn for_each_local(&self, expr: Expr, visit: &mut impl FnMut(LocalId)) {
         match self[expr].form {
@@ -344,15 +384,16 @@ impl Expressions {
             (Form::Number(number), Some(scalar)) if is_integral => {
                 self.integer(scalar, number.to_integer())
             }
-            (Form::Construct, Some(scalar)) if is_integral && self.is_literal(expr) => {
+            (Form::Construct, Some(scalar))
+                if is_integral
+                    && self.operands(expr).iter().all(|&it| {
+                        self[it].ty.scalar() == from.scalar() && self.as_number(it).is_some()
+                    }) =>
+            {
                 let mut parts = Operands::from_slice(self.operands(expr));
-                for part in &mut parts {
-                    let own = self.cast(
-                        *part,
-                        self[*part].ty.with_scalar(from.scalar().unwrap_or(scalar)),
-                    );
-                    *part = self.cast(own, self[own].ty.with_scalar(scalar));
-                }
+                parts
+                    .iter_mut()
+                    .for_each(|it| *it = self.cast(*it, Ty::vector(scalar, 1)));
                 self.add(Form::Construct, ty, &parts)
             }
             _ => self.add(Form::Construct, ty, &[expr]),

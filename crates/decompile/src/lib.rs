@@ -171,7 +171,7 @@ impl Decompiler {
             let out = if is_other { &mut others } else { &mut main };
             context.set_aside(is_other, |context| {
                 let mut body = lower::function(context, function);
-                simplify::run(context.model, &mut body);
+                simplify::run(context.model, context.globals, &mut body);
                 print::function(context, out, function, body);
             });
         }

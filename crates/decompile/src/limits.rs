@@ -10,6 +10,8 @@ pub(crate) const MAX_DEPTH: u32 = 64;
 pub(crate) const MAX_WEIGHT: u32 = 48;
 /// Those in a path such as `ubo.lights[i].color` that is repeated at each use.
 pub(crate) const MAX_REPEATED_WEIGHT: u32 = 8;
+/// Those in a pointer or a resource that is written anew at each use.
+pub(crate) const MAX_ALIAS_SIZE: u16 = 200;
 /// Indexes from a variable to a part of it.
 pub(crate) const MAX_PATH: usize = 64;
 /// Parts of a value that is copied one part at a time.

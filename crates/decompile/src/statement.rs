@@ -127,6 +127,8 @@ impl Body {
     /// A new variable for the current instruction.
     pub(crate) fn add_local(&mut self, id: Id, ty: Ty, role: Role) -> LocalId {
         let row = InstructionIndex(self.expressions.row);
+        // A helper without an id takes the number of its instruction, to tell it from others of its name.
+        let id = if id == Id(0) { Id(row.0) } else { id };
         self.locals.push(Local {
             id,
             row,

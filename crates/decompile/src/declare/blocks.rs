@@ -63,6 +63,24 @@ impl<'a> Context<'a> {
             (0..types.len() as u32)
                 .map(|it| self.qualifiers((block.id(), it).into(), place, false)),
         );
+        // The members of a struct cannot have these, so the member of the block that holds it does.
+        for (ty, own) in types
+            .iter()
+            .zip(&mut members)
+            .filter(|_| place == Place::Storage)
+        {
+            let contents = self.globals.contents(*ty);
+            for (_, word) in [
+                (contents.has_coherent_member, "coherent"),
+                (contents.has_volatile_member, "volatile"),
+            ]
+            .into_iter()
+            .filter(|it| it.0)
+            {
+                own.words.retain(|it| it.1 != word);
+                own.words.push((row, word.to_owned()));
+            }
+        }
         // What every member has, the block has.
         let common = members
             .first()

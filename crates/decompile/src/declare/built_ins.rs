@@ -1,6 +1,6 @@
 //! Declares built-in variables again, where GLSL's own declarations lack a length or a qualifier.
 
-use spvlens_grammar::enumerants::{BuiltIn, ExecutionModel, StorageClass};
+use spvlens_grammar::enumerants::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use spvlens_model::{Target, Type, Variable};
 use spvlens_module::op::decoration;
 
@@ -52,6 +52,10 @@ impl Context<'_> {
                 _ => continue,
             };
             for (target, ty) in targets {
+                if self.model.is_decorated(target, Decoration::Sample) {
+                    self.prelude
+                        .cannot_compile(format_args!("GLSL cannot put Sample on a built-in"));
+                }
                 let built_in = self
                     .model
                     .decoration::<decoration::BuiltIn>(target)

@@ -10,6 +10,7 @@ mod variables;
 use spvlens_grammar::Opcode;
 use spvlens_grammar::enumerants::{ExecutionModel as E, MemoryModel};
 use spvlens_model::TypeKind;
+use spvlens_module::InstructionIndex;
 
 use crate::code::Writer;
 use crate::globals::Section;
@@ -37,7 +38,7 @@ pub(crate) fn around(
     }
     context.types_and_constants(&mut types, is_first_page);
     variables.paragraph();
-    context.intrinsics(&mut variables);
+    context.intrinsics(&mut variables, |it| !context.model.is_global(it));
     context.directives(&mut out);
 
     rest.append(others);
@@ -122,8 +123,10 @@ impl Context<'_> {
         }
     }
 
-    fn intrinsics(&self, out: &mut Writer) {
-        for ((name, parameters), it) in &self.prelude.intrinsics {
+    /// Those whose first calls are at the rows that are `wanted`.
+    fn intrinsics(&self, out: &mut Writer, wanted: impl Fn(InstructionIndex) -> bool) {
+        for ((name, parameters), it) in self.prelude.intrinsics.iter().filter(|it| wanted(it.1.row))
+        {
             out.start_line(it.row);
             out.word(TokenKind::Qualifier, &it.qualifier);
             out.word(TokenKind::Type, &it.result);

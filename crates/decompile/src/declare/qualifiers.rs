@@ -159,7 +159,10 @@ impl Context<'_> {
                         || decoration == D::LinkageAttributes
                             && model.is_decorated(target, D::BuiltIn)))
             {
-                if place != Place::Struct && !is_remark(decoration) {
+                if place != Place::Struct
+                    && !is_remark(decoration)
+                    && (decoration, place) != (D::Aliased, Place::Other)
+                {
                     let qualifier = decoration
                         .entry()
                         .zip(self.parameters(instruction))
@@ -186,6 +189,9 @@ impl Context<'_> {
         {
             all.words
                 .extend(coherence.words().map(|it| (coherence.row, it.to_owned())));
+        }
+        if all.words.iter().any(|it| it.1 == "flat") {
+            all.words.retain(|it| it.1 != "noperspective");
         }
         all.layout.dedup_by(|a, b| a.1 == b.1);
         all.words.dedup_by(|a, b| a.1 == b.1);

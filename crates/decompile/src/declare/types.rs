@@ -10,7 +10,7 @@ use super::qualifiers::{Place, write_layout};
 use super::variables::NULL_INITIALIZER;
 use crate::code::Writer;
 use crate::globals::is_reference;
-use crate::print::{in_words, is_opaque, other_type_name, value_in_words};
+use crate::print::{in_words, is_opaque, other_type_name, small_floats, value_in_words};
 use crate::ty::Ty;
 use crate::{Context, TokenKind, lower, print};
 
@@ -180,12 +180,20 @@ impl Context<'_> {
             {
                 self.structure(out, declaration.index(), ty)
             }
+            TypeKind::Array {
+                length: Some(length),
+                ..
+            } if self.prelude.constants_as_variables.contains(&length) => {
+                self.prelude.cannot_compile(format_args!(
+                    "the length of an array is computed in a way that GLSL allows no constant"
+                ));
+            }
             TypeKind::Other(Opcode::TypeCooperativeMatrixKHR) => {}
             TypeKind::Scalar(_)
             | TypeKind::Vector { .. }
             | TypeKind::Matrix { .. }
             | TypeKind::Other(_)
-                if is_first && !is_opaque(ty) =>
+                if is_first && !is_opaque(ty) && small_floats(ty).is_none() =>
             {
                 self.other_type(out, declaration, ty)
             }
@@ -314,6 +322,9 @@ impl Context<'_> {
             definition.index(),
             definition.opcode(),
         );
+        if self.prelude.constants_as_variables.contains(&id) {
+            self.intrinsics(out, |it| it == row);
+        }
         let (start, name) = (
             out.start_line(row),
             self.globals
@@ -346,7 +357,11 @@ impl Context<'_> {
                 self.prelude.constants_as_variables.contains(&part)
             };
         });
-        if is_variable {
+        let value = (!matches!(opcode, Opcode::Undef | Opcode::ConstantNull))
+            .then(|| lower::initializer(self, id, true));
+        if is_variable
+            || is_specialized && value.as_ref().is_some_and(|it| it.0.expressions.has_call())
+        {
             self.prelude.constants_as_variables.insert(id);
         } else {
             out.word(TokenKind::Qualifier, "const");
@@ -358,17 +373,12 @@ impl Context<'_> {
             &name,
             Some(row.into()),
         );
-        match opcode {
-            Opcode::Undef => {}
-            Opcode::ConstantNull => {
-                self.prelude.require(NULL_INITIALIZER);
-                out.put(" = {}");
-            }
-            _ => {
-                out.put(" = ");
-                let value = lower::initializer(self, id, true);
-                print::initializer(self, out, value);
-            }
+        if let Some(value) = value {
+            out.put(" = ");
+            print::initializer(self, out, value);
+        } else if opcode == Opcode::ConstantNull {
+            self.prelude.require(NULL_INITIALIZER);
+            out.put(" = {}");
         }
         out.end_line(";", row, start);
     }

@@ -1,7 +1,9 @@
 //! Global variables.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{Decoration, Dim, ImageFormat, StorageClass as S};
+use spvlens_grammar::enumerants::{
+    Decoration, Dim, ExecutionModel as E, ImageFormat, StorageClass as S,
+};
 use spvlens_model::{DescriptorType, Type, TypeKind, Variable};
 
 use super::qualifiers::{Place, Qualifiers};
@@ -130,6 +132,15 @@ impl Context<'_> {
                 .prelude
                 .cannot_compile(format_args!("a variable has no type")),
         }
+        let is_at_the_edge = matches!(
+            (facts.stage, variable.storage_class),
+            (Some(E::Vertex), S::Input) | (Some(E::Fragment), S::Output)
+        );
+        if is_at_the_edge && declared.is_some_and(|it| it.element().members().is_some()) {
+            self.prelude.cannot_compile(format_args!(
+                "a vertex input or a fragment output is a struct, which GLSL does not allow"
+            ));
+        }
         if facts.shape == Shape::Block
             && let Some(block) = declared
         {
@@ -189,6 +200,15 @@ impl Context<'_> {
     ) {
         if matches!(ty.kind(), TypeKind::Array { length: None, .. }) {
             self.prelude.require("GL_EXT_nonuniform_qualifier");
+        }
+        if variable.descriptor_type() == Some(DescriptorType::InputAttachment)
+            && !self
+                .model
+                .is_decorated(variable.id, Decoration::InputAttachmentIndex)
+        {
+            self.prelude.cannot_compile(format_args!(
+                "an input attachment has no index, and GLSL must give one"
+            ));
         }
         let is_storage = matches!(
             variable.descriptor_type(),

@@ -9,7 +9,7 @@ mod types;
 mod variables;
 
 use spvlens_grammar::Entry;
-use spvlens_grammar::enumerants::{Decoration, ExecutionModel};
+use spvlens_grammar::enumerants::{Capability, Decoration, ExecutionModel};
 use spvlens_model::{EntryPoint, Model};
 use spvlens_module::{Id, InstructionIndex};
 
@@ -40,11 +40,13 @@ pub(crate) struct Globals {
     pub(crate) packings: Packings,
     /// For each type.
     types: Vec<Ty>,
+    contents: Vec<types::Contents>,
     result_pairs: crate::HashSet<Ty>,
     pub(crate) names: Names,
     /// For each function.
     summaries: Vec<Option<Summary>>,
     pub(crate) has_relaxed_precision: bool,
+    pub(crate) has_volatile: bool,
     pub(crate) decorates_locals: bool,
 }
 
@@ -72,6 +74,9 @@ impl Globals {
             Some(ExecutionModel::MeshNV | ExecutionModel::TaskNV) => {
                 Some("NVIDIA's mesh stages are written with the words of the EXT ones")
             }
+            _ if declarations.has(Capability::RayTracingNV) => {
+                Some("NVIDIA's ray tracing is written with the words of the EXT one")
+            }
             Some(_) => None,
         };
         let mut globals = Self {
@@ -87,6 +92,8 @@ impl Globals {
             stage: main.map(|it| it.execution_model),
             reading_only: reading_only.map(str::to_owned),
             names: Names::of(model, options, main, &variables, &types),
+            contents: types::contents(model, &packings),
+            has_volatile: !model.decorations_of_kind(Decoration::Volatile).is_empty(),
             result_pairs: types::result_pairs(model, &types),
             order,
             variables,

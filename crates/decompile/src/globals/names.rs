@@ -385,6 +385,7 @@ pub(crate) fn member_name(model: &Model, id: Id, index: u32) -> String {
         .and_then(|it| legal(it.bytes()))
         .or_else(|| legal(model.debug_name(target)?.bytes()));
     match given {
+        Some(name) if name.starts_with("_padding") => format!("m{name}"),
         Some(name) if is_keyword(&name) || name == "length" => name + "_",
         Some(name) => name,
         None => format!("m{index}"),

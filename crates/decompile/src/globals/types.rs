@@ -14,8 +14,8 @@ use crate::{HashMap, HashSet};
 enum Key<'m> {
     /// The length is a number, a specialization constant, or missing.
     Array(Ty, Option<Result<u32, Id>>),
-    /// The words of the names, and the members.
-    Struct(&'m [u32], Vec<(&'m [u32], Ty)>),
+    /// The words of its name, and for each member those of its name, its type and whether it is relaxed.
+    Struct(&'m [u32], Vec<(&'m [u32], Ty, bool)>),
 }
 
 pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
@@ -49,15 +49,60 @@ pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
             TypeKind::Struct(members)
                 if !is_block(model, ty) && packings.padding(ty.id()).is_empty() =>
             {
-                let members = (0..)
-                    .zip(members.iter())
-                    .map(|(index, it)| (name((ty.id(), index).into()), of(it)));
+                let members = (0..).zip(members.iter()).map(|(index, it)| {
+                    (
+                        name((ty.id(), index).into()),
+                        of(it),
+                        model.is_decorated((ty.id(), index), Decoration::RelaxedPrecision),
+                    )
+                });
                 Some(Key::Struct(name(ty.id().into()), members.collect()))
             }
             _ => None,
         };
         let first = key.map_or(ty.id(), |key| *first_ids.entry(key).or_insert(ty.id()));
         all.push(numbers.unwrap_or(Ty::Declared(first)));
+    }
+    all
+}
+
+/// What a type has within it, at any depth.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Contents {
+    pub(crate) has_padding: bool,
+    pub(crate) has_specialized_length: bool,
+    pub(crate) has_coherent_member: bool,
+    pub(crate) has_volatile_member: bool,
+}
+
+pub(super) fn contents(model: &Model, packings: &Packings) -> Vec<Contents> {
+    let owners = |decoration| {
+        HashSet::from_iter(
+            model
+                .decorations_of_kind(decoration)
+                .iter()
+                .map(|it| it.target.id),
+        )
+    };
+    let (coherent, volatile, mut all) = (
+        owners(Decoration::Coherent),
+        owners(Decoration::Volatile),
+        Vec::<Contents>::new(),
+    );
+    for ty in model.types() {
+        let mut own = Contents {
+            has_padding: !packings.padding(ty.id()).is_empty(),
+            has_specialized_length: matches!(ty.kind(), TypeKind::Array { length: Some(length), .. } if model.integer(length).is_none()),
+            has_coherent_member: coherent.contains(&ty.id()),
+            has_volatile_member: volatile.contains(&ty.id()),
+        };
+        for part in ty.parts().filter_map(|it| all.get(it.ordinal()?)) {
+            own.has_padding |= part.has_padding;
+            own.has_specialized_length |= part.has_specialized_length;
+            own.has_coherent_member |= part.has_coherent_member;
+            own.has_volatile_member |= part.has_volatile_member;
+        }
+        all.push(own);
     }
     all
 }
@@ -90,6 +135,11 @@ impl Globals {
     #[inline]
     pub(crate) fn ty(&self, ty: Type<'_>) -> Ty {
         known(&self.types, ty)
+    }
+
+    pub(crate) fn contents(&self, ty: Type<'_>) -> Contents {
+        ty.ordinal()
+            .map_or_else(Contents::default, |it| self.contents[it])
     }
 
     /// Whether `ty` is declared only if the text names it.

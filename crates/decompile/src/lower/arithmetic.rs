@@ -64,6 +64,21 @@ fn comparison(opcode: O) -> Option<(Operator, Option<ScalarKind>, bool)> {
     })
 }
 
+/// Whether an operand may be of this type. The operator of GLSL would hide it if one were not.
+fn takes(opcode: O, ty: Ty) -> bool {
+    match opcode
+        .entry()
+        .map_or("", |it| it.name())
+        .trim_start_matches("Op")
+        .trim_start_matches("Convert")
+        .as_bytes()
+    {
+        [b'F' | b'V' | b'M', ..] => ty.is_float(),
+        [b'L', ..] => ty.scalar() == Some(ScalarType::Bool),
+        _ => opcode == O::Bitcast || ty.is_integer(),
+    }
+}
+
 /// The function that compares vectors as the operator does scalars.
 fn for_vectors(operator: Operator) -> &'static str {
     match operator {
@@ -104,6 +119,15 @@ impl Lowerer<'_, '_> {
         {
             return self.pointer_operation(opcode, ty, &operands);
         }
+        if !operands.iter().all(|&it| takes(opcode, self.type_of(it))) {
+            return None;
+        }
+        // `%` takes the sign of its second operand in GLSL, and that of its first in C.
+        let opcode = match opcode {
+            O::SMod if self.globals.is_kernel => return None,
+            O::SRem if self.globals.is_kernel => O::SMod,
+            other => other,
+        };
         match operands[..] {
             [operand] => self.unary(opcode, ty, operand),
             [left, right] if let Some((operator, sign)) = operator(opcode) => {

@@ -11,10 +11,11 @@ use spvlens_module::op::Op;
 use spvlens_module::{Id, Instruction};
 
 use super::Lowerer;
-use super::joins::Joins;
+use super::joins::{Joins, heads_natural_loop};
 use crate::HashMap;
 use crate::expression::{Expr, Form, Operator};
 use crate::limits::MAX_NESTING;
+use crate::print::in_words;
 use crate::statement::{Case, If, Kind, LocalId, Loop, Role, Statement, Switch};
 use crate::ty::Ty;
 
@@ -223,8 +224,7 @@ impl<'a> Walker<'_, 'a, '_> {
             let is_opened = std::mem::take(&mut is_in_own_loop);
             let is_loop = !is_opened
                 && exits.depth < MAX_NESTING
-                && (block.continue_target().is_some()
-                    || block.predecessors().len() > 1 && block.is_loop_header());
+                && (block.continue_target().is_some() || heads_natural_loop(block));
             if !is_opened && self.states[block.ordinal()].has_label {
                 let label = Kind::Label(self.label_of(block));
                 self.lowerer.move_to(block.label());
@@ -368,8 +368,19 @@ impl<'a> Walker<'_, 'a, '_> {
         {
             lowerer.move_to(instruction.index());
             match instruction.opcode() {
-                Opcode::LoopMerge | Opcode::SelectionMerge => {}
-                Opcode::Phi if lowerer.phi(instruction).is_some() => {}
+                Opcode::LoopMerge | Opcode::SelectionMerge => {
+                    let next = lowerer
+                        .model
+                        .instructions_in(usize::from(instruction.index()) + 1..block.indexes().end)
+                        .find(|it| !matches!(it.opcode(), Opcode::Line | Opcode::NoLine));
+                    let lacks_target = block.merge_block().is_none()
+                        || instruction.opcode() == Opcode::LoopMerge
+                            && block.continue_target().is_none();
+                    if lacks_target || next.map(Instruction::index) != block.terminator() {
+                        lowerer.comment(in_words(instruction));
+                    }
+                }
+                Opcode::Phi if lowerer.phi(instruction, self.flow).is_some() => {}
                 _ => lowerer.instruction(instruction),
             }
         }
@@ -386,6 +397,9 @@ impl<'a> Walker<'_, 'a, '_> {
             return self.edge(block, it.target_label, None, exits);
         }
         let kind = match terminator.op() {
+            Op::BranchConditional(it) if it.true_label == it.false_label => {
+                return self.edge(block, it.true_label, None, exits);
+            }
             Op::BranchConditional(it) => {
                 return self.branch(
                     block,
@@ -406,6 +420,7 @@ impl<'a> Walker<'_, 'a, '_> {
             }
             _ => Kind::Leave(lowerer.exit(terminator)),
         };
+        lowerer.has_return |= matches!(kind, Kind::Return(_)) && block.is_reachable();
         self.is_main_so_far &= !matches!(kind, Kind::Return(_));
         lowerer.push(kind);
         None

@@ -18,11 +18,16 @@ const EXTENDED_OPERANDS: usize = 5;
 impl Lowerer<'_, '_> {
     pub(super) fn by_name(&mut self, instruction: Instruction<'_>) -> Expr {
         let (extended, ty) = (instruction.extended(), self.result_type(instruction));
+        let opcode = instruction
+            .as_spec_constant_op()
+            .map_or(instruction.opcode(), |it| it.operation.opcode);
         let (mut arguments, mut parameters, mut effects) =
             (Operands::new(), Vec::new(), Effects::of(instruction));
         instruction.for_each_operand(|operand| {
-            if !matches!(operand.value, Value::ResultType(_) | Value::ResultId(_))
-                && (extended.is_none() || operand.word >= EXTENDED_OPERANDS)
+            if !matches!(
+                operand.value,
+                Value::ResultType(_) | Value::ResultId(_) | Value::Opcode(_)
+            ) && (extended.is_none() || operand.word >= EXTENDED_OPERANDS)
             {
                 let (argument, qualifier) = self.argument(instruction, &operand, &mut effects);
                 parameters.push(format!(
@@ -32,7 +37,7 @@ impl Lowerer<'_, '_> {
                 arguments.push(argument);
             }
         });
-        let name = match extended.or(instruction.opcode().entry()) {
+        let name = match extended.or(opcode.entry()) {
             Some(entry) if instruction.is_understood() => {
                 self.declare(instruction, entry, ty, parameters.join(", "))
             }
@@ -92,13 +97,14 @@ impl Lowerer<'_, '_> {
                 result.replace(|it: char| !it.is_ascii_alphanumeric(), "")
             );
         }
-        intrinsics
+        let own = intrinsics
             .entry((name.clone(), parameters))
             .or_insert(Intrinsic {
                 qualifier,
                 result,
                 row: instruction.index(),
             });
+        own.row = own.row.min(instruction.index());
         name
     }
 
@@ -194,7 +200,7 @@ impl Lowerer<'_, '_> {
                     .type_name(self.globals.ty(self.model.type_named(id))),
             )
         } else {
-            self.check_image_argument(id);
+            self.check_image_argument(id, || None);
             return self.value(id);
         };
         self.cannot_compile(format_args!(

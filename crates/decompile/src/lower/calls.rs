@@ -172,7 +172,14 @@ impl Lowerer<'_, '_> {
             let passing = summary
                 .and_then(|it| it.parameters.get(position))
                 .unwrap_or(&Passing::InOut);
-            self.check_image_argument(id);
+            let model = self.model;
+            self.check_image_argument(id, || {
+                model
+                    .function_named(it.function)?
+                    .parameters()
+                    .nth(position)?
+                    .result_id()
+            });
             arguments.push(
                 match (
                     self.context.passed_by_reference(self.model.type_of(id)),

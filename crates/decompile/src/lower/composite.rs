@@ -1,31 +1,16 @@
 //! Making vectors, matrices, arrays and structs, and taking them apart.
-//!
-//! A vector is followed component by component to where each comes from. So three extracts and a construct become one
-//! swizzle, whichever instructions the compiler chose.
 
-use smallvec::SmallVec;
 use spvlens_fold::ScalarType;
 use spvlens_model::{Type, TypeKind};
 use spvlens_module::op::{CompositeInsert, Op};
 use spvlens_module::{Id, Instruction, List};
 
+use super::components::Components;
 use super::{Lowerer, Slot};
-use crate::expression::{Expr, Form, Operands, Swizzle};
+use crate::expression::{Expr, Form, Operands};
 use crate::limits::{MAX_COPIED_PARTS, MAX_PATH, MAX_TYPE_DEPTH};
 use crate::statement::Role;
 use crate::ty::Ty;
-
-/// Instructions that a component is followed through.
-const MAX_FOLLOWED: usize = 16;
-
-/// Where one component of a vector comes from.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Component {
-    Scalar(Id),
-    Of(Id, u8),
-}
-
-pub(super) type Components = SmallVec<[Component; 4]>;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn composite(&mut self, instruction: Instruction<'a>) -> Option<()> {
@@ -42,7 +27,10 @@ impl<'a> Lowerer<'a, '_> {
             Op::VectorInsertDynamic(it) => {
                 let [vector, component, index] =
                     [it.vector, it.component, it.index].map(|it| self.value(it));
-                let copy = self.modifiable(instruction, vector);
+                let (index, copy) = (
+                    self.index(declared, index),
+                    self.modifiable(instruction, vector),
+                );
                 let target = self.add(Form::Index, self.type_of(it.component), &[copy, index]);
                 self.assign(target, component);
             }
@@ -76,8 +64,9 @@ impl<'a> Lowerer<'a, '_> {
                 )?
             }
             Op::VectorExtractDynamic(it) => {
-                let operands = [it.vector, it.index].map(|it| self.value(it));
-                self.add(Form::Index, ty, &operands)
+                let [vector, index] = [it.vector, it.index].map(|it| self.value(it));
+                let index = self.index(self.model.type_of(it.vector), index);
+                self.add(Form::Index, ty, &[vector, index])
             }
             Op::CompositeConstructReplicateEXT(it) => {
                 let part = self.value(it.value);
@@ -94,15 +83,16 @@ impl<'a> Lowerer<'a, '_> {
                     &mut { MAX_COPIED_PARTS },
                 )?
             }
-            Op::CompositeConstruct(it) if ty.rows() < 2 => {
-                match self.corner_of_matrix(it.constituents, ty) {
-                    Some(matrix) => self.value_as(matrix, ty),
-                    None => {
-                        let parts = it.constituents.iter().map(|it| self.value(it)).collect();
-                        self.construct(declared, parts)
-                    }
+            Op::CompositeConstruct(it) if ty.rows() < 2 => match self
+                .corner_of_matrix(it.constituents, ty)
+            {
+                Some(matrix) => self.value_as(matrix, ty),
+                None if let Some(transposed) = self.transposed(it.constituents, ty) => transposed,
+                None => {
+                    let parts = it.constituents.iter().map(|it| self.value(it)).collect();
+                    self.construct(declared, parts)
                 }
-            }
+            },
             _ => {
                 let components =
                     (0..ty.rows()).map(|index| Some(self.follow(self.source(op, index)?)));
@@ -134,6 +124,14 @@ impl<'a> Lowerer<'a, '_> {
         {
             parts.truncate(1);
         }
+        let is_known = declared.members().is_some()
+            || declared.dimensions() > 0
+            || super::cooperative::matrix_component(declared).is_some();
+        if ty.shape().is_none() && !is_known && crate::print::small_floats(declared).is_none() {
+            self.cannot_compile(format_args!(
+                "a value is made of a type that GLSL has no constructor for"
+            ));
+        }
         let is_empty = declared.members().is_some_and(|it| it.is_empty());
         if is_empty || !padding.is_empty() {
             let (zero, mut own) = (
@@ -159,152 +157,18 @@ impl<'a> Lowerer<'a, '_> {
         Some(self.construct(declared, Operands::from_elem(part, count as usize)))
     }
 
-    /// The matrix whose first columns and rows `columns` are.
-    fn corner_of_matrix(&self, columns: List<'_, Id>, ty: Ty) -> Option<Id> {
-        let shape = ty
-            .shape()
-            .filter(|it| usize::from(it.columns) == columns.len())?;
-        let matrix_of = |(index, column): (u32, Id)| {
-            let Component::Of(source, 0) = self.follow(Component::Of(column, 0)) else {
-                return None;
-            };
-            let is_start = (1..shape.rows)
-                .all(|row| self.follow(Component::Of(column, row)) == Component::Of(source, row));
-            let extract = self.model.definition(source)?.as_composite_extract()?;
-            (is_start && extract.indexes.iter().eq([index])).then_some(extract.composite)
-        };
-        let mut matrices = (0..).zip(columns.iter()).map(matrix_of);
-        let first = matrices.next()??;
-        (matrices.all(|it| it == Some(first)) && self.type_of(first).scalar() == ty.scalar())
-            .then_some(first)
-    }
-
-    /// Where the vector that `op` makes has its component from.
-    fn source(&self, op: Op<'_>, index: u8) -> Option<Component> {
-        let (mut rest, parts): (u32, SmallVec<[Id; 4]>) = match op {
-            Op::CompositeInsert(it)
-                if it.indexes.len() == 1
-                    && it.indexes.get(0) < Some(self.type_of(it.composite).rows().into()) =>
-            {
-                return Some(if it.indexes.get(0) == Some(index.into()) {
-                    Component::Scalar(it.object)
-                } else {
-                    Component::Of(it.composite, index)
-                });
-            }
-            // A component without a source is undefined, so any will do.
-            Op::VectorShuffle(it) => (
-                it.components
-                    .get(index.into())
-                    .map(|it| if it == u32::MAX { 0 } else { it })?,
-                [it.vector_1, it.vector_2][..].into(),
-            ),
-            Op::CompositeConstruct(it) | Op::ConstantComposite(it) => (
-                index.into(),
-                it.constituents
-                    .iter()
-                    .take(usize::from(index) + 1)
-                    .collect(),
-            ),
-            _ => return None,
-        };
-        for part in parts {
-            match self.type_of(part).rows() {
-                0 => break,
-                1 if rest == 0 => return Some(Component::Scalar(part)),
-                rows if rest < rows.into() => return Some(Component::Of(part, rest as u8)),
-                rows => rest -= u32::from(rows),
-            }
-        }
-        None
-    }
-
-    /// It is followed only through vectors that have no other use, since those then need not be made at all.
-    pub(super) fn follow(&self, mut component: Component) -> Component {
-        for _ in 0..MAX_FOLLOWED {
-            let (Component::Scalar(id) | Component::Of(id, _)) = component;
-            let Some(definition) = self.model.definition(id) else {
-                break;
-            };
-            let earlier = match component {
-                Component::Scalar(_) => definition.as_composite_extract().and_then(|it| {
-                    let index = it.indexes.get(0).filter(|&index| {
-                        it.indexes.len() == 1 && index < self.type_of(it.composite).rows().into()
-                    })?;
-                    Some(Component::Of(it.composite, index as u8))
-                }),
-                Component::Of(_, index)
-                    if self.is_used_once(id) || definition.as_constant_composite().is_some() =>
-                {
-                    self.source(definition.op(), index)
-                }
-                Component::Of(..) => None,
-            };
-            let Some(earlier) = earlier else { break };
-            component = earlier;
-        }
-        component
-    }
-
-    pub(super) fn components(
-        &self,
-        vector: Id,
-        indexes: impl IntoIterator<Item = u8>,
-    ) -> Components {
-        match self.type_of(vector).rows() {
-            1 => indexes
-                .into_iter()
-                .map(|_| self.follow(Component::Scalar(vector)))
-                .collect(),
-            _ => indexes
-                .into_iter()
-                .map(|it| self.follow(Component::Of(vector, it)))
-                .collect(),
-        }
-    }
-
-    /// A scalar or a vector of `ty`'s kind with these components.
-    pub(super) fn vector(&mut self, ty: Ty, components: &[Component]) -> Expr {
-        let ty = ty.with_rows(components.len() as u8);
-        let is_splat = components.iter().all(|it| Some(it) == components.first());
-        let is_run = |a: &Component, b: &Component| matches!((a, b), (Component::Of(a, _), Component::Of(b, _)) if a == b);
-        let mut parts = Operands::new();
-        for run in components[..if is_splat { 1 } else { components.len() }].chunk_by(is_run) {
-            let (Component::Scalar(source) | Component::Of(source, _)) = run[0];
-            let indexes = SmallVec::<[u8; 4]>::from_iter(run.iter().filter_map(|it| match it {
-                Component::Of(_, index) => Some(*index),
-                Component::Scalar(_) => None,
-            }));
-            let source = self.value(source);
-            if indexes.is_empty()
-                || indexes
-                    .iter()
-                    .copied()
-                    .eq(0..self.body.expressions[source].ty.rows())
-            {
-                parts.push(source);
-            } else {
-                let swizzles = indexes
-                    .chunks(4)
-                    .filter_map(|it| Swizzle::of(it.iter().copied()));
-                parts.extend(swizzles.map(|it| self.body.expressions.swizzle(source, it)));
-            }
-        }
-        match parts[..] {
-            [only] => self.cast(only, ty),
-            _ => self.add(Form::Construct, ty, &parts),
-        }
-    }
-
     fn extract(&mut self, composite: Id, indexes: List<'_, u32>, ty: Ty) -> Option<Expr> {
-        let (mut declared, first) = (self.model.type_of(composite), indexes.get(0)?);
-        if indexes.len() == 1
+        let (composite, taken) = self.enter(self.original(composite), indexes);
+        let (mut declared, mut rest) = (self.model.type_of(composite), indexes.iter().skip(taken));
+        let Some(first) = indexes.get(taken) else {
+            return (taken > 0).then(|| self.value(composite));
+        };
+        if rest.len() == 1
             && first < self.type_of(composite).rows().into()
             && ty == self.type_of(composite).with_rows(1)
         {
             return Some(self.vector(ty, &self.components(composite, [first as u8])));
         }
-        let mut rest = indexes.iter();
         let whole = match (self.slot_of(composite).map(|it| self.slots[it]), first) {
             (Some(Slot::Pair(part, _)), 0) | (Some(Slot::Pair(_, part)), 1) => {
                 declared = declared.members()?.get(rest.next()? as usize)?;

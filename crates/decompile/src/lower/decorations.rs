@@ -1,7 +1,7 @@
 //! What the decorations of a result become: `precise`, `mediump`, `nonuniformEXT`, or a comment.
 
+use spvlens_grammar::InstructionClass as Class;
 use spvlens_grammar::enumerants::Decoration;
-use spvlens_grammar::{InstructionClass as Class, Opcode};
 use spvlens_model::Type;
 use spvlens_module::{Id, Instruction};
 
@@ -71,13 +71,14 @@ impl Lowerer<'_, '_> {
             && !self.body[local].is_relaxed
             && self.precision(value) == Precision::Relaxed
         {
-            let computes = matches!(
+            let is_copy = matches!(
                 instruction.opcode().class(),
-                Some(Class::Arithmetic | Class::Bit | Class::Conversion | Class::Derivative)
-            );
-            match computes || instruction.opcode() == Opcode::ExtInst {
-                true => value = self.with_high_operand(instruction, value),
-                false => self.body[local].is_relaxed = true,
+                Some(Class::Memory | Class::Image | Class::Function | Class::Atomic)
+            ) || self.body.expressions[value].form.is_step()
+                || self.body.expressions.operands(value).is_empty();
+            match is_copy {
+                true => self.body[local].is_relaxed = true,
+                false => value = self.with_high_operand(value),
             }
         }
         if remarks.is_empty() {
@@ -120,7 +121,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// An operation of full precision on relaxed operands needs one of them in a variable of full precision.
-    fn with_high_operand(&mut self, instruction: Instruction<'_>, value: Expr) -> Expr {
+    fn with_high_operand(&mut self, value: Expr) -> Expr {
         let mut operands = Operands::from_slice(self.body.expressions.operands(value));
         let is_number = |it: Expr| {
             self.body.expressions[it].ty.shape().is_some()
@@ -136,13 +137,7 @@ impl Lowerer<'_, '_> {
         {
             return value;
         }
-        let copy = self.body.add_local(
-            instruction.result_id().unwrap_or(Id(0)),
-            self.body.expressions[*operand].ty,
-            Role::Helper("high"),
-        );
-        let copy = self.body.mention(copy);
-        self.assign(copy, std::mem::replace(operand, copy));
+        *operand = self.in_variable("high", *operand);
         self.body.expressions.copy(value, &operands)
     }
 

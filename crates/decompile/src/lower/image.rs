@@ -6,10 +6,11 @@ use spvlens_grammar::{Opcode as O, OperandName};
 use spvlens_module::op::{Op, TypeImage, image_operands as operand};
 use spvlens_module::{Id, Instruction, Parameterized};
 
-use super::composite::Component;
+use super::components::Component;
 use super::{Lowerer, Slot};
 use crate::effects::Effects;
 use crate::expression::{Expr, Form, Operands};
+use crate::print::IMAGE_QUALIFIERS;
 use crate::ty::Ty;
 
 pub(super) const SPARSE: &str = "GL_ARB_sparse_texture2";
@@ -88,6 +89,24 @@ impl Extras {
             .map(|it| it.1),
         })
     }
+
+    /// Whether the instruction of this name takes them all, so that none would be left out.
+    fn fit(self, name: &str) -> bool {
+        let (is_implicit, is_explicit) =
+            (name.ends_with("ImplicitLod"), name.ends_with("ExplicitLod"));
+        let is_sampled = is_implicit || is_explicit || name.ends_with("Gather");
+        let levels = usize::from(self.lod.is_some()) + usize::from(self.gradients.is_some());
+        (self.bias.is_none() || is_implicit)
+            && (self.gradients.is_none() || is_explicit)
+            && (self.min_lod.is_none() || is_implicit || self.gradients.is_some())
+            && (self.offsets.is_none() || name.ends_with("Gather") && self.offset.is_none())
+            && (self.sample.is_none() || !is_sampled && self.lod.is_none())
+            && (if is_explicit {
+                levels == 1
+            } else {
+                levels == 0 || !is_implicit
+            })
+    }
 }
 
 /// The components of a direction or a position in it, without the layer.
@@ -118,7 +137,7 @@ impl Lowerer<'_, '_> {
             .globals
             .ty(self.model.type_named(image.sampled_type))
             .with_rows(4);
-        if extras.sign.is_some_and(|it| texel.with_sign(it) != texel) {
+        if !extras.fit(name) || extras.sign.is_some_and(|it| texel.with_sign(it) != texel) {
             return None;
         }
         let (coordinate, dref) = (
@@ -135,6 +154,11 @@ impl Lowerer<'_, '_> {
                 let image = match self.model.definition(it.sampled_image)?.as_sampled_image() {
                     Some(parts) => self.value(parts.image),
                     None => self.value(it.sampled_image),
+                };
+                let image = if self.is_non_uniform(it.result) {
+                    self.with_non_uniform_index(image)
+                } else {
+                    image
                 };
                 self.set(instruction, Slot::Value(image));
                 return Some(());
@@ -203,19 +227,40 @@ impl Lowerer<'_, '_> {
         Some(())
     }
 
-    /// A parameter cannot have a format, and glslang passes no image that has one.
-    pub(super) fn check_image_argument(&mut self, argument: Id) {
-        let ty = self.model.type_of(argument);
-        if ty
+    /// A parameter cannot have a format, and must have the qualifiers of each image that it is given.
+    pub(super) fn check_image_argument(
+        &mut self,
+        argument: Id,
+        parameter: impl FnOnce() -> Option<Id>,
+    ) {
+        let (model, ty) = (self.model, self.model.type_of(argument));
+        let Some(image) = ty
             .pointee()
             .unwrap_or(ty)
             .element()
             .image()
-            .is_some_and(|it| it.image_format != ImageFormat::Unknown && it.sampled != WITH_SAMPLER)
+            .filter(|it| it.sampled != WITH_SAMPLER)
+        else {
+            return;
+        };
+        let pointer = model
+            .definition(argument)
+            .and_then(Instruction::as_load)
+            .map_or(argument, |it| it.pointer);
+        let (variable, parameter) = (
+            model
+                .root_variable(pointer)
+                .and_then(Instruction::result_id),
+            parameter(),
+        );
+        let has =
+            |id: Option<Id>, decoration| id.is_some_and(|it| model.is_decorated(it, decoration));
+        if image.image_format != ImageFormat::Unknown
+            || IMAGE_QUALIFIERS
+                .iter()
+                .any(|it| has(variable, it.0) && !has(parameter, it.0))
         {
-            self.cannot_compile(format_args!(
-                "an image with a format is passed to a function, which GLSL cannot express"
-            ));
+            self.cannot_compile(format_args!("an image with a format or a qualifier is passed to a function, which GLSL cannot express"));
         }
     }
 

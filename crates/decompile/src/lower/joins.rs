@@ -19,9 +19,7 @@ impl<'f> Joins<'f> {
                     .predecessors()
                     .any(|it| it.heads() == Some(spvlens_model::ConstructKind::Switch))
         };
-        let is_bare_loop = |it: Block<'_>| {
-            it.continue_target().is_none() && it.predecessors().len() > 1 && it.is_loop_header()
-        };
+        let is_bare_loop = |it: Block<'_>| it.continue_target().is_none() && heads_natural_loop(it);
         if !flow
             .blocks()
             .any(|it| entries[it.ordinal()] > 1 && !is_claimed(it) || is_bare_loop(it))
@@ -83,6 +81,11 @@ impl<'f> Joins<'f> {
     }
 }
 
+/// Whether a branch leads back to it from a block that it dominates. Any other cycle takes `goto`.
+pub(super) fn heads_natural_loop(block: Block<'_>) -> bool {
+    block.predecessors().len() > 1 && block.predecessors().any(|it| block.dominates(it))
+}
+
 /// The reachable blocks, each before those that it leads to other than by closing a loop.
 fn reverse_postorder(flow: &ControlFlow) -> Vec<Block<'_>> {
     let (mut order, mut is_seen) = (Vec::new(), vec![false; flow.blocks().len()]);
@@ -106,7 +109,7 @@ fn loops(flow: &ControlFlow, order: &[Block<'_>]) -> (Vec<Option<usize>>, Vec<Op
     // For a block in a loop that has been found, a header nearer to the outermost such loop.
     let mut owners = Vec::from_iter(0..blocks.len());
     // Inner loops come first.
-    for &header in order.iter().rev().filter(|it| it.is_loop_header()) {
+    for &header in order.iter().rev().filter(|&&it| heads_natural_loop(it)) {
         let own = header.ordinal();
         headers[own].get_or_insert(own);
         let mut pending = Vec::from_iter(header.predecessors().filter(|it| header.dominates(*it)));

@@ -1,6 +1,6 @@
 //! Variables, access chains, loads and stores. A logical pointer is written as the place that it points to.
 
-use spvlens_grammar::enumerants::{MemoryAccess, StorageClass};
+use spvlens_grammar::enumerants::{Decoration, MemoryAccess, StorageClass};
 use spvlens_model::{Type, TypeKind};
 use spvlens_module::op::{Op, decoration};
 use spvlens_module::{Id, Instruction, List, Parameterized};
@@ -30,7 +30,7 @@ impl<'a> Lowerer<'a, '_> {
                     self.place(it.target),
                 );
                 let value = self.read(source, ty);
-                self.write(instruction, target, ty, value);
+                self.write(target, ty, value);
             }
             Op::PtrAccessChain(it) | Op::InBoundsPtrAccessChain(it) => {
                 self.pointer_chain(instruction, it)?
@@ -82,7 +82,8 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn load(&mut self, instruction: Instruction<'_>) -> Option<()> {
         let it = instruction.as_load()?;
         let place = self.place(it.pointer);
-        let is_volatile = self.qualify_access(place, it.pointer, it.memory_access)?;
+        let is_volatile = self.qualify_access(place, it.pointer, it.memory_access)?
+            || self.globals.has_volatile && self.is_volatile(place, it.result);
         let (uses, node) = (
             self.uses[usize::from(instruction.index()) - self.start],
             &self.body.expressions[place],
@@ -104,6 +105,24 @@ impl<'a> Lowerer<'a, '_> {
             self.body[local].is_pinned = true;
         }
         Some(())
+    }
+
+    /// Whether `place`, something that it is a part of, or a part of the `value` there is decorated so.
+    fn is_volatile(&self, place: Expr, value: Id) -> bool {
+        let all = &self.body.expressions;
+        let mut steps = std::iter::successors(Some(place), |&it| {
+            all[it].form.is_step().then(|| all.operand(it, 0))
+        });
+        self.globals
+            .contents(self.model.type_of(value))
+            .has_volatile_member
+            || steps.any(|it| match all[it].form {
+                Form::Global(id) => self.model.is_decorated(id, Decoration::Volatile),
+                Form::Member(id, index) => {
+                    self.model.is_decorated((id, index), Decoration::Volatile)
+                }
+                _ => false,
+            })
     }
 
     /// What the pointer `id` points to.
@@ -245,6 +264,36 @@ impl<'a> Lowerer<'a, '_> {
         Some(())
     }
 
+    /// An index into a `ty` that glslang takes: one of 32 bits, and no constant that is out of range.
+    pub(super) fn index(&mut self, ty: Type<'_>, mut index: Expr) -> Expr {
+        let own = self.body.expressions[index].ty;
+        if self.globals.is_kernel || !own.is_integer() {
+            return index;
+        }
+        index = self.cast(index, Ty::INT.with_sign_of(own));
+        let count = || {
+            self.globals
+                .ty(ty)
+                .shape()
+                .map(|it| u32::from(if it.columns > 1 { it.columns } else { it.rows }))
+                .or(self.part_count(ty))
+        };
+        match self
+            .body
+            .expressions
+            .as_number(index)
+            .map(|it| it.to_integer())
+        {
+            Some(number)
+                if !(0..count().map_or(i32::MAX.into(), i128::from)).contains(&number)
+                    && !self.slots.is_empty() =>
+            {
+                self.in_variable("index", index)
+            }
+            _ => index,
+        }
+    }
+
     /// The part of `whole` at `index`, with its type.
     pub(super) fn step<'t>(
         &mut self,
@@ -252,6 +301,11 @@ impl<'a> Lowerer<'a, '_> {
         ty: Type<'t>,
         index: Expr,
     ) -> Option<(Expr, Type<'t>)> {
+        let index = if ty.members().is_some() {
+            index
+        } else {
+            self.index(ty, index)
+        };
         let (own, number) = (
             self.body.expressions[whole].ty,
             self.body.expressions.as_number(index),
@@ -340,6 +394,13 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
+    /// The same, or writing it as a whole would overwrite the padding in it.
+    pub(super) fn is_written_in_parts(&self, place: Expr, ty: Type<'_>) -> bool {
+        let all = &self.body.expressions;
+        self.is_only_parts(place, ty)
+            || self.globals.contents(ty).has_padding && all[all.root(place)].effects.reads == MEMORY
+    }
+
     /// The value at `place`.
     pub(super) fn read(&mut self, place: Expr, ty: Type<'_>) -> Expr {
         let mut parts_left = MAX_COPIED_PARTS;
@@ -398,20 +459,21 @@ impl<'a> Lowerer<'a, '_> {
                 return self.set(instruction, Slot::Snapshot(place));
             }
         }
+        if instruction
+            .result_id()
+            .is_some_and(|it| self.is_non_uniform(it))
+            && self.shape_of(self.body.expressions.root(place)) == Some(Shape::Block)
+        {
+            place = self.with_non_uniform_index(place);
+        }
         let value = self.read(place, ty);
         self.define(instruction, value);
     }
 
-    pub(super) fn write(
-        &mut self,
-        instruction: Instruction<'_>,
-        place: Expr,
-        ty: Type<'_>,
-        mut value: Expr,
-    ) {
-        if self.is_only_parts(place, ty) && self.body.expressions.as_local(value).is_none() {
-            let copy = self.temporary(instruction, self.globals.ty(ty), Role::Helper("copy"));
-            self.assign(copy, std::mem::replace(&mut value, copy));
+    pub(super) fn write(&mut self, place: Expr, ty: Type<'_>, mut value: Expr) {
+        self.check_copy(self.globals.ty(ty));
+        if self.is_written_in_parts(place, ty) && self.body.expressions.as_local(value).is_none() {
+            value = self.in_variable("copy", value);
         }
         let mut parts_left = MAX_COPIED_PARTS;
         if self
@@ -432,7 +494,7 @@ impl<'a> Lowerer<'a, '_> {
         mut value: Expr,
         parts_left: &mut usize,
     ) -> Option<()> {
-        if !self.is_only_parts(place, ty) {
+        if !self.is_written_in_parts(place, ty) {
             let wanted = self.body.expressions[place].ty;
             if self.body.expressions[value].ty.differs_only_in_sign(wanted) {
                 value = self.cast(value, wanted);

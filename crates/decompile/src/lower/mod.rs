@@ -5,6 +5,7 @@ mod blocks;
 mod by_name;
 mod calls;
 mod coherence;
+mod components;
 mod composite;
 mod constant;
 mod cooperative;
@@ -12,8 +13,8 @@ mod decorations;
 mod functions;
 mod image;
 mod joins;
+mod main_start;
 mod memory;
-mod outputs;
 mod phis;
 mod reference;
 mod stores;
@@ -21,6 +22,7 @@ mod survey;
 mod synchronize;
 
 use smallvec::SmallVec;
+use spvlens_grammar::enumerants::Decoration;
 use spvlens_grammar::{InstructionClass as Class, Opcode};
 use spvlens_model::{Function, Model};
 use spvlens_module::{Id, Instruction, InstructionIndex};
@@ -30,8 +32,9 @@ pub(crate) use self::constant::initializer;
 pub(crate) use self::functions::is_subgroup_function;
 pub(crate) use self::synchronize::{SCOPES, scope_word};
 use crate::effects::is_passed_by_copy;
-use crate::expression::{Expr, Form};
+use crate::expression::{Expr, Form, Operands};
 use crate::globals::Globals;
+use crate::limits::MAX_ALIAS_SIZE;
 use crate::statement::{Body, Kind, LocalId, Role, Statement};
 use crate::ty::Ty;
 use crate::{Context, TokenKind};
@@ -69,6 +72,7 @@ struct Lowerer<'a, 'c> {
     copies: calls::ArgumentCopies,
     /// The current block is in `main`, outside all constructs and before any `return`. GLSL allows some calls only there.
     is_at_top_of_main: bool,
+    has_return: bool,
     /// The label of the current block.
     block_start: InstructionIndex,
     /// The last instruction that may have changed memory, or else that label.
@@ -94,8 +98,9 @@ fn attempt<'a>(
     let survey = lowerer.survey(function);
     lowerer.find_argument_copies(function, &survey.calls);
     lowerer.find_phis(function, &survey.phis);
-    lowerer.initialize_outputs(function);
+    lowerer.start_main(function);
     let labels = lowerer.blocks(function, labels);
+    lowerer.add_missing_return(function);
     (
         Body {
             statements: lowerer.out,
@@ -125,6 +130,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             copies: calls::ArgumentCopies::default(),
             phis: phis::Phis::default(),
             is_at_top_of_main: false,
+            has_return: false,
             block_start: InstructionIndex(0),
             last_effect: InstructionIndex(0),
         }
@@ -200,6 +206,42 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         self.body.mention(local)
     }
 
+    /// A variable called `name` that holds `value`.
+    fn in_variable(&mut self, name: &'static str, value: Expr) -> Expr {
+        let local = self
+            .body
+            .add_local(Id(0), self.body.expressions[value].ty, Role::Helper(name));
+        let variable = self.body.mention(local);
+        self.assign(variable, value);
+        variable
+    }
+
+    /// For a whole value of type `ty` that is assigned.
+    #[inline]
+    fn check_copy(&mut self, ty: Ty) {
+        if matches!(ty, Ty::Declared(id) if self.globals.contents(self.model.type_named(id)).has_specialized_length)
+        {
+            self.cannot_compile(format_args!(
+                "an array whose length can be specialized is copied, which GLSL does not allow"
+            ));
+        }
+    }
+
+    /// glslang wants a `return` in every function that has a result, even in one that never returns.
+    fn add_missing_return(&mut self, function: Function<'_>) {
+        let Some(head) = function
+            .instructions()
+            .next()
+            .filter(|_| !self.has_return && !function.is_declaration() && !self.globals.is_kernel)
+        else {
+            return;
+        };
+        if self.result_type(head) != Ty::Void {
+            let undefined = self.temporary(head, self.result_type(head), Role::Helper("undefined"));
+            self.push(Kind::Return(Some(undefined)));
+        }
+    }
+
     fn parameter(&mut self, instruction: Instruction<'a>) {
         self.move_to(instruction.index());
         let (id, ty) = (
@@ -210,6 +252,10 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             Some(pointee) => {
                 if !is_passed_by_copy(ty.storage_class()) {
                     self.cannot_compile(format_args!("a function takes a pointer to memory that others can see, and GLSL would copy that"));
+                }
+                if self.globals.decorates_locals && self.model.is_decorated(id, Decoration::Aliased)
+                {
+                    self.cannot_compile(format_args!("a function takes pointers that may alias, and GLSL would copy what they point to"));
                 }
                 Slot::Variable(self.local_variable(id, pointee, Role::Parameter))
             }
@@ -225,6 +271,18 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     #[inline]
     fn set(&mut self, instruction: Instruction<'_>, slot: Slot) {
         if let Slot::Value(expr) | Slot::Place(expr) | Slot::Snapshot(expr) = slot {
+            if self.body.expressions[expr].size > MAX_ALIAS_SIZE {
+                self.cannot_compile(format_args!(
+                    "a pointer or a resource is made in too many steps"
+                ));
+                let is_place = matches!(slot, Slot::Place(_));
+                let value = if is_place {
+                    self.add(Form::AddressOf, self.result_type(instruction), &[expr])
+                } else {
+                    expr
+                };
+                return self.define(instruction, value);
+            }
             self.body.aliases.push((instruction.index(), expr));
         }
         self.slots[usize::from(instruction.index()) - self.start] = slot;
@@ -242,6 +300,16 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if self.body.expressions[value].ty.differs_only_in_sign(ty) {
             value = self.cast(value, ty);
         }
+        let all = &self.body.expressions;
+        if all.folds_inexactly(value)
+            && !self.globals.is_kernel
+            && all.operands(value).iter().all(|&it| all.is_literal(it))
+        {
+            let mut operands = Operands::from_slice(all.operands(value));
+            operands[0] = self.in_variable("operand", operands[0]);
+            value = self.body.expressions.copy(value, &operands);
+        }
+        self.check_copy(ty);
         // An invalid module may have used it already.
         let early = match self.slots[slot] {
             Slot::Value(early) => self.body.expressions.as_local(early).map(|it| (early, it)),

@@ -5,7 +5,7 @@
 //! as a sum in nested loops.
 
 use spvlens_grammar::Opcode;
-use spvlens_model::{Block, ConstructKind, Function};
+use spvlens_model::{Block, ConstructKind, ControlFlow, Function};
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
 use super::Lowerer;
@@ -100,10 +100,26 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn phi(&mut self, instruction: Instruction<'_>) -> Option<()> {
+    pub(super) fn phi(&mut self, instruction: Instruction<'_>, flow: &ControlFlow) -> Option<()> {
         let value = self
             .body
             .mention(*self.phis.variables.get(&instruction.index())?);
+        // No edge assigns what comes from a block that does not branch here.
+        let block = flow.block_at(instruction.index())?;
+        let is_edge = |label| {
+            self.model
+                .definition(label)
+                .and_then(|it| flow.block_at(it.index()))
+                .is_some_and(|it| it.branches_to(block))
+        };
+        if !instruction
+            .as_phi()?
+            .incoming
+            .iter()
+            .all(|it| is_edge(it.1))
+        {
+            self.comment(crate::print::in_words(instruction));
+        }
         self.define(instruction, value);
         Some(())
     }

@@ -1,9 +1,9 @@
 //! Stores. A compiler often writes one assignment of the source as several instructions, which are joined here.
 
 use spvlens_grammar::Opcode;
-use spvlens_module::{Id, Instruction, InstructionIndex};
+use spvlens_module::{Id, Instruction};
 
-use super::composite::{Component, Components};
+use super::components::{Component, Components};
 use super::{Lowerer, Slot};
 use crate::expression::{Expr, Form, Swizzle};
 use crate::limits::MAX_COPIED_PARTS;
@@ -40,14 +40,10 @@ impl Lowerer<'_, '_> {
         let ty = self.body.expressions[place].ty;
         if ty.shape().is_some() && ty == self.body.expressions[value].ty {
             self.assign(place, value);
-            self.join_parts(place);
-        } else if let Some(instruction) = self
-            .model
-            .instruction(InstructionIndex(self.body.expressions.row))
-        {
-            self.write(instruction, place, self.model.type_of(object), value);
-            self.join_parts(place);
+        } else {
+            self.write(place, self.model.type_of(object), value);
         }
+        self.join_parts(place);
     }
 
     /// Stores of each part of a struct or an array to that of another, of which `last` was the last, are one store.
@@ -104,7 +100,10 @@ impl Lowerer<'_, '_> {
                 })?,
             );
         }
-        let source = source.filter(|_| !self.is_only_parts(whole, ty))?;
+        let source = source.filter(|_| {
+            !self.is_written_in_parts(whole, ty)
+                && !self.globals.contents(ty).has_specialized_length
+        })?;
         stores.into_iter().for_each(|it| _ = self.out.remove(it));
         self.assign(whole, source);
         self.join_parts(whole)

@@ -13,6 +13,8 @@ pub(super) struct Uses {
     pub(super) count: u8,
     /// It has one use, which computes with it or stores it before anything else can change memory.
     pub(super) is_at_once: bool,
+    /// One of them wants more of it than its parts.
+    pub(super) is_needed_whole: bool,
 }
 
 #[derive(Default)]
@@ -60,10 +62,13 @@ impl<'a> Lowerer<'a, '_> {
                 matches!(opcode, Opcode::Store | Opcode::ExtInst) || computes(opcode);
             instruction.for_each_used_id(|id| {
                 if let Some(slot) = self.slot_of(id) {
+                    let is_needed_whole = self.uses[slot].is_needed_whole
+                        || !matches!(opcode, Opcode::CompositeExtract | Opcode::VectorShuffle);
                     let count = self.uses[slot].count.saturating_add(1);
                     self.uses[slot] = Uses {
                         count,
                         is_at_once: count == 1 && takes_at_once && last_effect < slot && slot < own,
+                        is_needed_whole,
                     };
                 }
             });

@@ -10,13 +10,21 @@ use spvlens_model::{Function, Target};
 use spvlens_module::{Id, Instruction, InstructionIndex};
 
 pub(crate) use self::literal::{in_words, quoted, value_in_words};
-pub(crate) use self::types::{address_space, is_opaque, other_type_name};
+pub(crate) use self::types::{address_space, is_opaque, other_type_name, small_floats};
 use crate::code::Writer;
 use crate::effects::Passing;
 use crate::expression::Expr;
 use crate::statement::{Body, LocalId, Role};
 use crate::ty::Ty;
 use crate::{Context, HashMap, HashSet, Symbol, TokenKind};
+
+/// What a parameter that is an image can have.
+pub(crate) const IMAGE_QUALIFIERS: [(Decoration, &str); 4] = [
+    (Decoration::NonWritable, "readonly"),
+    (Decoration::NonReadable, "writeonly"),
+    (Decoration::Coherent, "coherent"),
+    (Decoration::Volatile, "volatile"),
+];
 
 struct Printer<'a, 'p> {
     context: &'p mut Context<'a>,
@@ -190,16 +198,10 @@ impl<'a, 'p> Printer<'a, 'p> {
             _ => {}
         }
         if pointee.is_some_and(|it| it.element().image().is_some()) {
-            let words = [
-                (Decoration::NonWritable, "readonly"),
-                (Decoration::NonReadable, "writeonly"),
-                (Decoration::Coherent, "coherent"),
-                (Decoration::Volatile, "volatile"),
-            ];
             let is_decorated = |it: &(Decoration, &str)| {
                 self.context.model.is_decorated(self.body[local].id, it.0)
             };
-            words
+            IMAGE_QUALIFIERS
                 .into_iter()
                 .filter(is_decorated)
                 .for_each(|it| self.out.word(TokenKind::Qualifier, it.1));

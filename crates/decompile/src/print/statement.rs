@@ -175,8 +175,10 @@ impl Printer<'_, '_> {
             row
         });
         let is_one = |expr| {
-            all.as_number(expr)
-                .is_some_and(|it| it.ty().is_integer() && it == Scalar::from_integer(it.ty(), 1))
+            all[target].ty.shape().is_some()
+                && all.as_number(expr).is_some_and(|it| {
+                    it.ty().is_integer() && it == Scalar::from_integer(it.ty(), 1)
+                })
         };
         match compound {
             Some((Operator::Add, right)) if is_one(right) => {

@@ -1,8 +1,8 @@
 //! Writes types.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{Scope, StorageClass};
-use spvlens_model::{Type, TypeKind};
+use spvlens_grammar::enumerants::{FPEncoding, Scope, StorageClass};
+use spvlens_model::{Numbers, Type, TypeKind};
 use spvlens_module::Id;
 use spvlens_module::op::TypeCooperativeMatrixKHR;
 
@@ -130,7 +130,19 @@ impl<'a> Context<'a> {
             (_, TypeKind::Pointer { .. } | TypeKind::Unknown) => {
                 self.prelude
                     .cannot_compile(format_args!("{id} is no type that GLSL can spell"));
-                out.name(TokenKind::Unknown, &format!("_{}", id.0), symbol);
+                out.name(
+                    TokenKind::Unknown,
+                    &if id == Id(0) {
+                        "unknown".to_owned()
+                    } else {
+                        format!("_{}", id.0)
+                    },
+                    symbol,
+                );
+            }
+            _ if let Some((numbers, extension)) = small_floats(element) => {
+                self.prelude.require(extension);
+                out.token(TokenKind::Type, &numbers.to_string());
             }
             _ if let Some(it) = element
                 .declaration()
@@ -151,13 +163,9 @@ impl<'a> Context<'a> {
             .for_each(|it| self.prelude.require(it));
         out.token(TokenKind::Type, "coopmat");
         out.put("<");
-        self.write_element(
-            out,
-            Some(self.globals.ty(self.model.type_named(it.component_type)))
-                .filter(|it| it.shape().is_some())
-                .unwrap_or(Ty::Void),
-            0,
-        );
+        let component =
+            Some(self.model.type_named(it.component_type)).filter(|it| it.number().is_some());
+        self.write_element(out, component.map_or(Ty::Void, |it| self.globals.ty(it)), 0);
         let uses = ["gl_MatrixUseA", "gl_MatrixUseB", "gl_MatrixUseAccumulator"];
         let scope = self
             .model
@@ -234,6 +242,17 @@ impl<'a> Context<'a> {
             out.put("]");
         }
     }
+}
+
+/// A scalar or a vector of floats in an encoding of their own that GLSL has, with its extension.
+pub(crate) fn small_floats(ty: Type<'_>) -> Option<(Numbers, &'static str)> {
+    let extension = match ty.component()?.encoding? {
+        FPEncoding::BFloat16KHR => "GL_EXT_bfloat16",
+        FPEncoding::Float8E4M3EXT => "GL_EXT_float_e4m3",
+        FPEncoding::Float8E5M2EXT => "GL_EXT_float_e5m2",
+        _ => return None,
+    };
+    Some((ty.model().with_defaults().numbers(ty)?, extension))
 }
 
 /// What a type goes by that `spirv_type` declares.

@@ -9,6 +9,7 @@ use spvlens_model::Model;
 use super::count::Usage;
 use crate::effects::{CONTROL, LOOP, MEMORY, Mask};
 use crate::expression::{Expr, Form, Operator};
+use crate::globals::{Globals, is_unnamed_or_argument};
 use crate::limits::{MAX_DEPTH, MAX_REPEATED_WEIGHT, MAX_WEIGHT};
 use crate::statement::{Body, If, Kind, LocalId, Loop, Role, Statement, Switch, ends_in_jump};
 use crate::ty::Ty;
@@ -29,6 +30,8 @@ struct Facts {
     depth: u32,
     /// It is more than a path to a part of a variable.
     takes_work: bool,
+    /// It names a variable, so that a compiler cannot fold it.
+    varies: bool,
     /// It has a `?:` that was an `if`.
     has_choice: bool,
 }
@@ -46,6 +49,7 @@ struct Candidate {
 
 struct Inliner<'a> {
     model: &'a Model,
+    globals: &'a Globals,
     body: &'a mut Body,
     usage: Vec<Usage>,
     candidates: Vec<Option<Candidate>>,
@@ -69,6 +73,7 @@ struct Inliner<'a> {
 /// Gives the value of each local that is inlined.
 pub(super) fn run(
     model: &Model,
+    globals: &Globals,
     body: &mut Body,
     usage: Vec<Usage>,
     statements: &mut [Statement],
@@ -77,6 +82,7 @@ pub(super) fn run(
     let mut inliner = Inliner {
         candidates: vec![None; usage.len()],
         model,
+        globals,
         body,
         usage,
         now: 0,
@@ -136,6 +142,7 @@ impl Facts {
         self.weight += operand.weight;
         self.depth = self.depth.max(operand.depth + 1);
         self.takes_work |= operand.takes_work;
+        self.varies |= operand.varies;
         self.has_choice |= operand.has_choice;
     }
 }
@@ -254,7 +261,8 @@ impl Inliner<'_> {
         self.written.stamp(usage.mask(), self.now);
         let may_repeat = !facts.takes_work
             && facts.reads & Mask::from(MEMORY) == 0
-            && facts.weight <= MAX_REPEATED_WEIGHT;
+            && facts.weight <= MAX_REPEATED_WEIGHT
+            && facts.depth < 2 * MAX_REPEATED_WEIGHT;
         let is_large = facts.weight > MAX_WEIGHT || facts.depth >= MAX_DEPTH;
         if own.is_pinned
             || usage.writes != 1
@@ -263,13 +271,13 @@ impl Inliner<'_> {
             return;
         }
         if own.role != Role::Value {
-            if !self.is_temporary(local) {
+            if !self.is_temporary(local) || self.raises_precision(local) {
                 return;
             }
             // Only then is it certain that this assignment comes before the use.
             facts.reads |= Mask::from(CONTROL);
         }
-        if facts.takes_work {
+        if facts.takes_work || facts.reads & Mask::from(MEMORY) != 0 {
             facts.reads |= Mask::from(LOOP);
         }
         if facts.writes != 0 {
@@ -284,12 +292,19 @@ impl Inliner<'_> {
         });
     }
 
+    /// Whether it may be what gives full precision to a relaxed value.
+    fn raises_precision(&self, local: LocalId) -> bool {
+        self.globals.has_relaxed_precision
+            && !self.body[local].is_relaxed
+            && self.body[local].ty.width() == 32
+    }
+
     /// Whether a compiler made it up. The variables of the source are kept.
     fn is_temporary(&self, local: LocalId) -> bool {
         let id = self.body[local].id;
         match self.body[local].role {
             Role::Value | Role::Phi | Role::SharedPhi => true,
-            Role::Variable => crate::globals::is_unnamed_or_argument(self.model, id),
+            Role::Variable => is_unnamed_or_argument(self.model, id),
             Role::Parameter | Role::Helper(_) => false,
         }
     }
@@ -308,10 +323,25 @@ impl Inliner<'_> {
             Form::Local(local) => {
                 return self.mention(local, is_skippable, Some(expr) == self.whole);
             }
-            Form::Number(_) | Form::Global(_) | Form::Word(_) | Form::Text(..) => return facts,
+            Form::Number(_) => return facts,
+            Form::Global(id) => {
+                return Facts {
+                    varies: node.ty.shape().is_some() || self.globals.names.get(id).is_some(),
+                    ..facts
+                };
+            }
+            Form::Word(_) | Form::Text(..) => {
+                return Facts {
+                    varies: true,
+                    ..facts
+                };
+            }
             Form::ByReference { .. } | Form::AddressOf => {
                 let (place, mask) = self.visit_place(self.body.expressions.operand(expr, 0));
-                facts.add(place);
+                facts.add(Facts {
+                    varies: true,
+                    ..place
+                });
                 if node.form != Form::AddressOf {
                     (facts.reads, facts.writes) = (facts.reads | mask, facts.writes | mask);
                     self.own_reads |= mask;
@@ -323,6 +353,7 @@ impl Inliner<'_> {
         };
         let is_path = node.form.is_step() || matches!(node.form, Form::Pointee { .. });
         facts.takes_work = !is_path && self.body.expressions.without_sign_cast(expr) == expr;
+        facts.varies = matches!(node.form, Form::Call(_) | Form::Named(_));
         if node.form == Form::Construct && self.body.expressions.is_literal(expr) {
             return Facts {
                 takes_work: false,
@@ -330,12 +361,29 @@ impl Inliner<'_> {
             };
         }
         for index in 0..self.body.expressions.operands(expr).len() {
-            facts.add(self.visit(
-                self.body.expressions.operand(expr, index),
-                is_skippable || index >= first_skippable,
-            ));
+            let operand = self.body.expressions.operand(expr, index);
+            let own = self.visit(operand, is_skippable || index >= first_skippable);
+            facts.add(own);
+            if node.form == Form::Index && index == 1 && !own.varies {
+                facts.varies |= self.keep_a_variable(operand);
+            }
+        }
+        if !facts.varies && self.body.expressions.folds_inexactly(expr) {
+            facts.varies = self.keep_a_variable(expr);
         }
         facts
+    }
+
+    /// Keeps glslang from folding a constant `expr`, or from refusing it as an index. Gives whether it has a variable.
+    fn keep_a_variable(&mut self, expr: Expr) -> bool {
+        let mut first = None;
+        self.body
+            .expressions
+            .for_each_local(expr, &mut |it| first = first.or(Some(it)));
+        let first = first.filter(|_| !self.globals.is_kernel);
+        first
+            .inspect(|it| self.candidates[it.0 as usize] = None)
+            .is_some()
     }
 
     /// Gives the facts of its indexes, and what a write to it changes.
@@ -346,7 +394,12 @@ impl Inliner<'_> {
             for index in
                 usize::from(node.form.is_step())..self.body.expressions.operands(place).len()
             {
-                facts.add(self.visit(self.body.expressions.operand(place, index), false));
+                let operand = self.body.expressions.operand(place, index);
+                let own = self.visit(operand, false);
+                facts.add(own);
+                if !own.varies {
+                    self.keep_a_variable(operand);
+                }
             }
             (facts.weight, facts.depth) = (facts.weight + 1, facts.depth + 1);
             match node.form {
@@ -361,6 +414,7 @@ impl Inliner<'_> {
         let variable = Facts {
             reads: self.usage[local.0 as usize].mask(),
             weight: 1,
+            varies: true,
             ..Facts::default()
         };
         let slot = &mut self.candidates[local.0 as usize];
@@ -429,8 +483,8 @@ impl Inliner<'_> {
                 } else {
                     MAX_CHOICE_WEIGHT
                 }
-            && (ty == Ty::BOOL || !facts.has_choice && ty.shape().is_some());
-        if !fits || self.body[local].is_precise {
+            && (ty == Ty::BOOL || !facts.has_choice);
+        if !fits || self.body[local].is_precise || self.raises_precision(local) {
             return None;
         }
         // The values that the branches define are all inlined, and only their definitions are left to resolve.

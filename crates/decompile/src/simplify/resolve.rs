@@ -174,6 +174,17 @@ fn simplified(all: &mut Expressions, expr: Expr) -> Option<Expr> {
             all.set_operand(expr, 1, index);
             None
         }
+        Form::Binary(Operator::Equal | Operator::NotEqual)
+            if all.is_literal(all.operand(expr, 1)) && all.without_sign_cast(first) != first =>
+        {
+            let plain = all.without_sign_cast(first);
+            let other = all.cast(all.operand(expr, 1), all[plain].ty);
+            [plain, other]
+                .into_iter()
+                .enumerate()
+                .for_each(|(side, it)| all.set_operand(expr, side, it));
+            None
+        }
         // Compilers subtract a constant by adding its negative.
         Form::Binary(Operator::Add)
             if let Some(amount) = all.as_number(all.operand(expr, 1)).and_then(small_negative) =>

@@ -56,12 +56,14 @@ fn negate(body: &mut Body, it: &mut If) {
 
 fn branch(body: &mut Body, mut it: Box<If>, out: &mut Vec<Statement>) {
     // `x = a; if (c) { …; x = b; }` needs neither an `else` nor a declaration of its own.
+    let may_change = body.expressions.has_out_argument(it.condition);
     let is_default = |statement: &Statement| {
         body.assigned(statement).is_some_and(|(local, value)| {
             let is_fixed = body.expressions.as_local(value).is_some_and(|it| {
                 body[it].role != Role::Variable && body[it].role != Role::Parameter
             });
-            body[local].role == Role::Phi && (is_fixed || body.expressions.is_literal(value))
+            body[local].role == Role::Phi
+                && (is_fixed && !may_change || body.expressions.is_literal(value))
         })
     };
     if let Some(defaults) = [&mut it.otherwise, &mut it.then]
@@ -119,7 +121,11 @@ fn exit_condition(statement: &Statement) -> Option<Expr> {
 }
 
 fn repeat(body: &mut Body, mut it: Box<Loop>, out: &mut Vec<Statement>) {
-    let is_simple = |it: &Statement| matches!(it.kind, Kind::Assign { .. } | Kind::Do(_));
+    let is_simple = |it: &Statement| match it.kind {
+        Kind::Do(expr) => !matches!(body.expressions[expr].form, Form::Word(_)),
+        _ => matches!(it.kind, Kind::Assign { .. }),
+    };
+    let has_simple_step = it.step.iter().all(is_simple);
     let last_exit = match &it.step[..] {
         [] if !it.has_continue => it.body.last().and_then(exit_condition),
         [only] => exit_condition(only),
@@ -129,7 +135,7 @@ fn repeat(body: &mut Body, mut it: Box<Loop>, out: &mut Vec<Statement>) {
     if let Some(exit) = last_exit.filter(|_| first_exit.is_none() || it.has_continue) {
         it.step.pop().or_else(|| it.body.pop());
         (it.condition, it.is_do_while) = (Some(body.expressions.not(exit)), true);
-    } else if !it.step.iter().all(is_simple) {
+    } else if !has_simple_step {
         step_at_start(body, &mut it);
     } else {
         if let Some(exit) = first_exit {

@@ -1,7 +1,7 @@
 //! What a declaration brings along: capabilities, extensions, a mode, and notes on its use.
 
 use spvlens_grammar::enumerants::Capability;
-use spvlens_grammar::{Entry, Environment, Extension, Kind, Opcode, Version};
+use spvlens_grammar::{Entry, Environment, Extension, InstructionClass, Kind, Opcode, Version};
 use spvlens_needs::Implication;
 
 use super::Writer;
@@ -86,6 +86,14 @@ impl Writer {
                 declared
                     .iter()
                     .filter(|it| it.name().starts_with("DotProductInput")),
+            );
+        }
+        // An extension may allow an image operand where the instruction alone does not.
+        if self.entry.class() == Some(InstructionClass::Image) {
+            wanted.extend(
+                declared
+                    .iter()
+                    .filter(|it| it.name().starts_with("Image") && it.min_version().is_none()),
             );
         }
         wanted.retain(|&it| Capability::of(it) != Some(Capability::Shader));

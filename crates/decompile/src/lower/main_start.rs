@@ -1,21 +1,48 @@
-//! An output cannot have an initializer in GLSL, so `main` starts by assigning it.
+//! What `main` starts with. An output cannot have an initializer in GLSL, and a built-in is there only if it is named.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{ExecutionModel, StorageClass};
+use spvlens_grammar::enumerants::{BuiltIn, ExecutionModel, StorageClass};
 use spvlens_model::{Function, Type, Variable};
 use spvlens_module::Id;
+use spvlens_module::op::decoration;
 
 use super::Lowerer;
 use super::composite::part_type;
 use crate::expression::{Expr, Form};
 use crate::globals::Section;
 use crate::limits::{MAX_COPIED_PARTS, MAX_TYPE_DEPTH};
+use crate::statement::Kind;
 use crate::ty::Ty;
 
 impl Lowerer<'_, '_> {
-    pub(super) fn initialize_outputs(&mut self, function: Function<'_>) {
+    pub(super) fn start_main(&mut self, function: Function<'_>) {
         if self.globals.main != Some(function.ordinal()) {
             return;
+        }
+        // These two make the shader run for each sample, even if it does not read them.
+        for id in self
+            .globals
+            .entry_point(self.model)
+            .into_iter()
+            .flat_map(|it| it.interface.iter())
+        {
+            let built_in = self
+                .model
+                .decoration::<decoration::BuiltIn>(id)
+                .map(|it| it.built_in);
+            if matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+                && self
+                    .model
+                    .uses(id)
+                    .all(|it| self.model.is_global(it.index()))
+            {
+                self.model
+                    .definition(id)
+                    .into_iter()
+                    .for_each(|it| self.move_to(it.index()));
+                let variable = self.place(id);
+                self.push(Kind::Do(variable));
+            }
         }
         for variable in self
             .model
@@ -80,7 +107,7 @@ impl Lowerer<'_, '_> {
             } else {
                 self.value(value)
             };
-            self.write(definition, place, ty, value);
+            self.write(place, ty, value);
             return Some(());
         }
         let count = self.part_count(ty)?;
