@@ -247,7 +247,7 @@ test("an access chain has its path in the selection, and by a switch on its row"
   await page.addInitScript(() => (localStorage["spvlens.v1.listing"] ??= "names plain no-offsets medium"));
   await page.goto("#/inspect?example=shadow.frag.spv");
   await expect(page.getByLabel("Offsets")).not.toBeChecked();
-  await goTo(page, "OpAccessChain %_ptr_Uniform_Light");
+  await goTo(page, "%68");
   await expect(page.getByRole("complementary", { name: "Selection" })).toContainText("lights.items[index]");
   await expect(selected(page)).not.toContainText("lights.items");
   await page.getByLabel("Paths").check();
