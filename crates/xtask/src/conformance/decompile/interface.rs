@@ -94,9 +94,17 @@ fn is_pointee(block: &Value) -> bool {
     block["storage_class"] == "PhysicalStorageBuffer"
 }
 
+/// A pointer to a struct within a block is a step of an access chain, which another compiler need not take.
 fn pointee_facts(reply: &Value) -> Facts {
-    let mut facts = Facts::new();
-    for it in items(&reply["structs"]).iter().filter(|it| is_pointee(it)) {
+    let (mut facts, structs) = (Facts::new(), items(&reply["structs"]));
+    let members = structs.iter().flat_map(|it| items(&it["members"]));
+    let inner =
+        BTreeSet::from_iter(members.filter_map(|it| it["type"].as_str()?.split('[').next()));
+    let is_outermost = |it: &Value| it["type"].as_str().is_none_or(|name| !inner.contains(name));
+    for it in structs
+        .iter()
+        .filter(|it| is_pointee(it) && is_outermost(it))
+    {
         add_members(it, "buffer reference", &mut facts);
     }
     facts

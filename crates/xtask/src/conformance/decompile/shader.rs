@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
+use tempfile::NamedTempFile;
 
 use crate::conformance::workbench::{FEATURES, Workbench, run_with_input};
 
@@ -83,6 +85,26 @@ impl Shader {
     }
 }
 
+/// A file with glslang's own limits, but for those that are below what a device may have.
+fn limits(bench: &Workbench<'_>) -> Result<NamedTempFile> {
+    const RAISED: &str =
+        "MinProgramTexelOffset -1024\nMaxProgramTexelOffset 1024\nMaxTransformFeedbackBuffers 16\n";
+    static DEFAULTS: OnceLock<Vec<u8>> = OnceLock::new();
+    if DEFAULTS.get().is_none() {
+        _ = DEFAULTS.set(bench.tool("glslang").arg("-c").output()?.stdout);
+    }
+    let file = NamedTempFile::with_suffix(".conf")?;
+    fs::write(
+        &file,
+        [
+            DEFAULTS.get().map_or(&[][..], Vec::as_slice),
+            RAISED.as_bytes(),
+        ]
+        .concat(),
+    )?;
+    Ok(file)
+}
+
 impl Target {
     pub(super) const VULKAN_1_1: Self = Self {
         minor: 3,
@@ -101,11 +123,12 @@ impl Target {
         stage: &str,
         module: &Path,
     ) -> Result<Result<(), String>> {
+        let limits = limits(bench)?;
         let output = bench
             .tool("glslang")
             .args(["-V", "--quiet", "-S", stage, "--target-env", self.vulkan()])
             .args(["--target-env", &format!("spirv1.{}", self.minor), "-o"])
-            .args([module, source])
+            .args([module, source, limits.path()])
             .output()?;
         if !output.status.success() {
             let said = first_error(&[output.stdout, output.stderr].concat());
