@@ -356,7 +356,7 @@ impl Inliner<'_> {
         facts.varies = matches!(node.form, Form::Call(_) | Form::Named(_));
         if node.form == Form::Construct && self.body.expressions.is_literal(expr) {
             return Facts {
-                takes_work: false,
+                takes_work: node.ty.shape().is_none(),
                 ..facts
             };
         }
