@@ -181,6 +181,16 @@ fn a_variable_or_a_function_is_renamed_everywhere_and_a_member_is_not() {
 }
 
 #[test]
+fn main_and_the_built_ins_are_not_offered_for_renaming() {
+    let mut module = Module::open(include_bytes!("../../../web/examples/particles.comp.spv"));
+    let lines = read(&mut module, ReadCode::default());
+    for name in ["main", "gl_GlobalInvocationID"] {
+        let piece = piece(line_with(&lines, name), name);
+        assert_eq!((piece.symbol.is_some(), piece.id), (true, None), "{name}");
+    }
+}
+
+#[test]
 fn the_selected_row_has_its_source_line() {
     let mut module = Module::fixture("control/lines.spv");
     let request = ReadCode {

@@ -122,7 +122,15 @@ impl Cutter<'_> {
     /// The id under which the token can be given another name.
     fn renamed_id(&self, token: &Token) -> Option<u32> {
         let is_value = matches!(token.kind, TokenKind::Variable | TokenKind::Function);
-        let symbol = token.symbol.filter(|it| is_value && it.member.is_none())?;
+        let text = self
+            .code
+            .text
+            .get(token.start as usize..token.end as usize)?;
+        // GLSL gives these their meaning, so the decompiler keeps them.
+        let is_fixed = text == "main" || text.starts_with("gl_");
+        let symbol = token
+            .symbol
+            .filter(|it| is_value && !is_fixed && it.member.is_none())?;
         Some(self.model.instruction(symbol.row)?.result_id()?.0)
     }
 }
