@@ -151,7 +151,7 @@ impl Decompiler {
         };
         if let Some(page) = part {
             context.prelude.cannot_compile(format_args!(
-                "this is part {} of {} of a large module",
+                "this is page {} of {} of a large module",
                 page + 1,
                 self.pages.len()
             ));

@@ -158,7 +158,7 @@ fn a_large_module_has_pages_of_whole_functions() {
     );
     assert_eq!(
         decompiler.page(&model, 1).text,
-        "// For reading only: this is part 2 of 3 of a large module.\n#version 460\n\nvoid f1() {\n}\n"
+        "// For reading only: this is page 2 of 3 of a large module.\n#version 460\n\nvoid f1() {\n}\n"
     );
     assert_eq!(decompiler.whole(&model).reading_only, None);
 }

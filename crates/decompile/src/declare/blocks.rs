@@ -123,7 +123,10 @@ impl<'a> Context<'a> {
                 self.globals.names.get(owner).unwrap_or_default(),
                 Some(row.into()),
             ),
-            name => out.name(TokenKind::Type, name, None),
+            name => {
+                out.row = Some(struct_row);
+                out.name(TokenKind::Type, name, None);
+            }
         }
         out.cover(row, start..out.len());
         out.end_line(" {", struct_row, start);

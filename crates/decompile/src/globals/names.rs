@@ -15,8 +15,9 @@ use crate::limits::MAX_NAME_BYTES;
 use crate::ty::Ty;
 use crate::{HashMap, HashSet, Options};
 
-/// What glslang calls the copy of an argument.
+/// What glslang calls the copy of an argument, and how the names of DXC's own variables start.
 const ARGUMENT: &[u8] = b"param";
+const MADE_UP: [&[u8]; 2] = [b"param.var.", b"temp.var."];
 
 #[derive(Default)]
 pub(crate) struct Names {
@@ -264,7 +265,10 @@ fn given_name(model: &Model, id: Id) -> Option<String> {
 /// Whether a variable has no name of the source's.
 pub(crate) fn is_unnamed_or_argument(model: &Model, id: Id) -> bool {
     let is_own = |name: LiteralString<'_>| {
-        name.bytes().next().is_some() && !name.bytes().eq(ARGUMENT.iter().copied())
+        let starts_with = |start: &[u8]| name.bytes().take(start.len()).eq(start.iter().copied());
+        name.bytes().next().is_some()
+            && !name.bytes().eq(ARGUMENT.iter().copied())
+            && !MADE_UP.into_iter().any(starts_with)
     };
     !model.name(id).is_some_and(is_own) && model.debug_name(id).is_none()
 }

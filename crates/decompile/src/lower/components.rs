@@ -214,6 +214,44 @@ impl Lowerer<'_, '_> {
     /// A scalar or a vector of `ty`'s kind with these components.
     pub(super) fn vector(&mut self, ty: Ty, components: &[Component]) -> Expr {
         let ty = ty.with_rows(components.len() as u8);
+        if let Some((uncast, own)) = self.before_sign_casts(ty, components) {
+            let vector = self.runs(own, &uncast);
+            return self.cast(vector, ty);
+        }
+        self.runs(ty, components)
+    }
+
+    /// The components of one vector, with their type, if each of `components` is such a one with another sign.
+    fn before_sign_casts(&self, ty: Ty, components: &[Component]) -> Option<(Components, Ty)> {
+        let uncast = |component: &Component| {
+            let Component::Scalar(id) = *component else {
+                return None;
+            };
+            let operand = self
+                .model
+                .definition(id)
+                .filter(|_| self.is_used_once(id))?
+                .as_bitcast()?
+                .operand;
+            Some(self.follow(Component::Scalar(operand)))
+        };
+        let all = components
+            .iter()
+            .map(uncast)
+            .collect::<Option<Components>>()?;
+        let &Component::Of(source, _) = all.first()? else {
+            return None;
+        };
+        let own = self.type_of(source).with_rows(ty.rows());
+        (own.differs_only_in_sign(ty)
+            && all
+                .iter()
+                .all(|it| matches!(it, Component::Of(other, _) if *other == source)))
+        .then_some((all, own))
+    }
+
+    /// A constructor with a swizzle for each run of components from one vector.
+    fn runs(&mut self, ty: Ty, components: &[Component]) -> Expr {
         let is_splat = components.iter().all(|it| Some(it) == components.first());
         let is_run = |a: &Component, b: &Component| matches!((a, b), (Component::Of(a, _), Component::Of(b, _)) if a == b);
         let mut parts = Operands::new();

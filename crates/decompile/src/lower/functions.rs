@@ -3,7 +3,7 @@
 use spvlens_fold::ScalarKind::{Signed, Unsigned};
 use spvlens_fold::ScalarType;
 use spvlens_grammar::Opcode as O;
-use spvlens_grammar::enumerants::{GroupOperation, Scope};
+use spvlens_grammar::enumerants::{GroupOperation, RayFlags, Scope};
 use spvlens_module::op::{Op, debug_printf};
 use spvlens_module::{Id, Instruction};
 
@@ -11,7 +11,7 @@ use super::{Lowerer, Slot, ids};
 use crate::TokenKind;
 use crate::declare::RAY_QUERY;
 use crate::effects::Effects;
-use crate::expression::{Expr, Form, Operands};
+use crate::expression::{Expr, Form, Operands, Operator};
 use crate::globals::built_ins::{BALLOT, SUBGROUP};
 use crate::print::quoted;
 use crate::statement::{Kind, Role};
@@ -26,6 +26,7 @@ use crate::ty::Ty;
 /// | `S`, `U` | the same, of 32 bits only |
 /// | `=` | with the sign of the result |
 /// | `i`, `n` | converted to `int` or `uint` |
+/// | `r` | the flags of a ray |
 /// | `b` | a constant that GLSL has as a Boolean |
 /// | `g` | the scope of a subgroup, which GLSL leaves out |
 /// | `&`, `*` | a pointer that is written through, or only read |
@@ -89,10 +90,10 @@ fn core(opcode: O) -> Option<Row> {
         O::GroupNonUniformShuffleDown => ("subgroupShuffleDown", ".:g.n", RELATIVE),
         O::GroupNonUniformQuadBroadcast => ("subgroupQuadBroadcast", ".:g.n", QUAD),
         O::GroupNonUniformRotateKHR => ("subgroupRotate", ".:g.n", "GL_KHR_shader_subgroup_rotate"),
-        O::TraceRayKHR => ("traceRayEXT", ".:.nnnnn....@", ""),
+        O::TraceRayKHR => ("traceRayEXT", ".:.rnnnn....@", ""),
         O::ExecuteCallableKHR => ("executeCallableEXT", ".:n@", ""),
         O::ReportIntersectionKHR => ("reportIntersectionEXT", ".:.n", ""),
-        O::RayQueryInitializeKHR => ("rayQueryInitializeEXT", ".:&.nn....", RAY_QUERY),
+        O::RayQueryInitializeKHR => ("rayQueryInitializeEXT", ".:&.rn....", RAY_QUERY),
         O::RayQueryTerminateKHR => ("rayQueryTerminateEXT", ".:&", RAY_QUERY),
         O::RayQueryGenerateIntersectionKHR => ("rayQueryGenerateIntersectionEXT", ".:&.", RAY_QUERY),
         O::RayQueryConfirmIntersectionKHR => ("rayQueryConfirmIntersectionEXT", ".:&", RAY_QUERY),
@@ -291,7 +292,8 @@ impl Lowerer<'_, '_> {
                     self.add(Form::Remark(name), Ty::INT, &[number])
                 }
                 b'i' => self.value_as(id, Ty::INT),
-                b'n' => self.value_as(id, Ty::UINT),
+                b'r' if let Some(flags) = self.ray_flags(id) => flags,
+                b'n' | b'r' => self.value_as(id, Ty::UINT),
                 b'=' => self.value_as(id, own.with_sign_of(ty)),
                 _ => self.value_as(id, self.signed(own, code)?),
             });
@@ -308,6 +310,46 @@ impl Lowerer<'_, '_> {
                 .expressions
                 .add_with(Effects::of(instruction), callee, result, &arguments),
         )
+    }
+
+    /// A constant mask by the names of its bits, if GLSL has them all.
+    fn ray_flags(&mut self, id: Id) -> Option<Expr> {
+        const WORDS: [(RayFlags, &str); 8] = [
+            (RayFlags::OpaqueKHR, "gl_RayFlagsOpaqueEXT"),
+            (RayFlags::NoOpaqueKHR, "gl_RayFlagsNoOpaqueEXT"),
+            (
+                RayFlags::TerminateOnFirstHitKHR,
+                "gl_RayFlagsTerminateOnFirstHitEXT",
+            ),
+            (
+                RayFlags::SkipClosestHitShaderKHR,
+                "gl_RayFlagsSkipClosestHitShaderEXT",
+            ),
+            (
+                RayFlags::CullBackFacingTrianglesKHR,
+                "gl_RayFlagsCullBackFacingTrianglesEXT",
+            ),
+            (
+                RayFlags::CullFrontFacingTrianglesKHR,
+                "gl_RayFlagsCullFrontFacingTrianglesEXT",
+            ),
+            (RayFlags::CullOpaqueKHR, "gl_RayFlagsCullOpaqueEXT"),
+            (RayFlags::CullNoOpaqueKHR, "gl_RayFlagsCullNoOpaqueEXT"),
+        ];
+        let words = RayFlags(self.model.integer(id)?)
+            .bits()
+            .map(|bit| Some(WORDS.iter().find(|it| it.0 == bit)?.1));
+        let words = words.collect::<Option<Vec<_>>>()?;
+        Some(self.mask(&words, "gl_RayFlagsNoneEXT", Ty::UINT))
+    }
+
+    /// These constants of GLSL with `|` between them, or else `none`.
+    pub(super) fn mask(&mut self, words: &[&'static str], none: &'static str, ty: Ty) -> Expr {
+        let first = self.add(Form::Word(words.first().unwrap_or(&none)), ty, &[]);
+        words.iter().skip(1).fold(first, |all, word| {
+            let word = self.add(Form::Word(word), ty, &[]);
+            self.body.expressions.binary(Operator::BitOr, ty, all, word)
+        })
     }
 
     fn signed(&self, ty: Ty, code: u8) -> Option<Ty> {

@@ -8,7 +8,7 @@ use spvlens_module::{Id, Instruction};
 
 use super::Lowerer;
 use crate::effects::Effects;
-use crate::expression::{Expr, Form, Operands, Operator};
+use crate::expression::{Expr, Form, Operands};
 use crate::globals::built_ins::SUBGROUP;
 use crate::ty::Ty;
 
@@ -153,16 +153,13 @@ impl Lowerer<'_, '_> {
             (&ORDERS[..], "gl_SemanticsRelaxed"),
         ]
         .map(|(table, none)| {
-            let words = Operands::from_iter(
+            let words = Vec::from_iter(
                 table
                     .iter()
                     .filter(|it| semantics.contains(it.0))
-                    .map(|it| self.add(Form::Word(it.1), Ty::INT, &[])),
+                    .map(|it| it.1),
             );
-            let all = words
-                .into_iter()
-                .reduce(|a, b| self.body.expressions.binary(Operator::BitOr, Ty::INT, a, b));
-            all.unwrap_or_else(|| self.add(Form::Word(none), Ty::INT, &[]))
+            self.mask(&words, none, Ty::INT)
         })
     }
 

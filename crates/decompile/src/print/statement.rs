@@ -27,6 +27,16 @@ impl Printer<'_, '_> {
             .is_some_and(|it| it.0 <= number)
     }
 
+    /// Whether it declares a variable, or one is declared just before it.
+    fn declares(&self, statement: &Statement) -> bool {
+        matches!(statement.kind, Kind::Assign { declares: true, .. })
+            || self
+                .body
+                .declarations
+                .binary_search_by_key(&statement.number, |it| it.0)
+                .is_ok()
+    }
+
     pub(super) fn declare_before(&mut self, number: u32) {
         while self.has_declaration_before(number) {
             let local = self.body.declarations[self.declared].1;
@@ -95,7 +105,7 @@ impl Printer<'_, '_> {
         match &statement.kind {
             Kind::If(it) => self.branch(it, row, start),
             Kind::Loop(it) => self.scope(|this| this.repeat(it, row, start)),
-            Kind::Switch(it) => self.scope(|this| this.switch(it, row, start)),
+            Kind::Switch(it) => self.switch(it, row, start),
             &Kind::Comment(text) => {
                 self.out.token(
                     TokenKind::Comment,
@@ -313,6 +323,12 @@ impl Printer<'_, '_> {
                     self.expression(value);
                 }
                 self.out.put(":");
+            }
+            if body.iter().any(|it| self.declares(it)) {
+                self.out.put(" {\n");
+                self.block(body);
+                self.out.put("\n");
+                continue;
             }
             self.out.put("\n");
             self.out.depth += 1;

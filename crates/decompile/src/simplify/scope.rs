@@ -32,7 +32,7 @@ struct Finder<'a> {
     uses: Vec<Option<Uses>>,
 }
 
-pub(super) fn run(body: &mut Body, statements: &mut Vec<Statement>) {
+pub(super) fn run(body: &mut Body, statements: &mut [Statement]) {
     let outermost = Scope {
         parent: 0,
         owner: 0,
