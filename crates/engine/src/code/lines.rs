@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use spvlens_decompile::{Code, Token, TokenKind};
+use spvlens_grammar::enumerants::ExecutionModel;
 use spvlens_model::Model;
 use spvlens_module::InstructionIndex;
 use spvlens_protocol::code::{Lines, Piece, ReadCode, Symbol};
@@ -54,15 +55,19 @@ pub(crate) fn read(module: &OpenModule, request: &ReadCode) -> Result<Lines, Ref
     })
 }
 
+/// Stages that share a name go by both.
 fn entry_points(model: &Model) -> Vec<String> {
-    let mut names = Vec::new();
-    for entry in model.entry_points().take(MAX_CODE_ENTRY_POINTS) {
-        let name = entry.name.to_string();
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    names
+    let all = model.entry_points().take(MAX_CODE_ENTRY_POINTS);
+    let all = Vec::from_iter(all.map(|it| (it.execution_model, it.name.to_string())));
+    let choice = |(stage, name): &(ExecutionModel, String)| match all
+        .iter()
+        .filter(|it| it.1 == *name)
+        .count()
+    {
+        1 => name.clone(),
+        _ => format!("{}:{name}", stage.name()),
+    };
+    all.iter().map(choice).collect()
 }
 
 /// Cuts lines into pieces. All ranges are bytes of the page's text.
