@@ -5,6 +5,7 @@ use spvlens_grammar::enumerants::{
     Decoration, Dim, ExecutionModel as E, ImageFormat, StorageClass as S,
 };
 use spvlens_model::{DescriptorType, Type, TypeKind, Variable};
+use spvlens_module::op::decoration::{Binding, DescriptorSet, Location};
 
 use super::qualifiers::{Place, Qualifiers};
 use crate::code::Writer;
@@ -47,7 +48,6 @@ impl Context<'_> {
             .filter_map(|it| Some((it, globals.variables.get(&it.id)?)));
         let mut all = Vec::from_iter(all.filter(|it| it.1.section == section));
         all.sort_by_cached_key(|(it, _)| {
-            use spvlens_module::op::decoration::{Binding, DescriptorSet, Location};
             let binding = (
                 model
                     .decoration::<DescriptorSet>(it.id)
@@ -64,6 +64,7 @@ impl Context<'_> {
         });
         for same in all.chunk_by(|a, b| group(a.0.storage_class) == group(b.0.storage_class)) {
             out.paragraph();
+            self.check_shared_locations(same);
             self.built_ins(out, same);
             for &(variable, facts) in same
                 .iter()
@@ -71,6 +72,28 @@ impl Context<'_> {
             {
                 self.variable(out, variable, facts);
             }
+        }
+    }
+
+    /// `variables` are in the order of their locations.
+    fn check_shared_locations(&mut self, variables: &[(Variable<'_>, &VariableFacts)]) {
+        let between_stages = variables
+            .iter()
+            .filter(|it| matches!(it.0.storage_class, S::Input | S::Output));
+        let kinds = Vec::from_iter(between_stages.filter_map(|(it, _)| {
+            let number = it.data_type?.element().component()?;
+            Some((
+                self.model.decoration::<Location>(it.id)?.location,
+                number.is_integer(),
+            ))
+        }));
+        if kinds
+            .windows(2)
+            .any(|it| it[0].0 == it[1].0 && it[0].1 != it[1].1)
+        {
+            self.prelude.cannot_compile(format_args!(
+                "an integer and a float share a location, which GLSL does not allow"
+            ));
         }
     }
 

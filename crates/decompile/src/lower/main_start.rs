@@ -1,18 +1,17 @@
 //! What `main` starts with. An output cannot have an initializer in GLSL, and a built-in is there only if it is named.
 
 use spvlens_grammar::Opcode;
-use spvlens_grammar::enumerants::{BuiltIn, ExecutionModel, StorageClass};
+use spvlens_grammar::enumerants::{BuiltIn, StorageClass};
 use spvlens_model::{Function, Type, Variable};
 use spvlens_module::Id;
 use spvlens_module::op::decoration;
 
 use super::Lowerer;
 use super::composite::part_type;
-use crate::expression::{Expr, Form};
+use crate::expression::Expr;
 use crate::globals::Section;
 use crate::limits::{MAX_COPIED_PARTS, MAX_TYPE_DEPTH};
 use crate::statement::Kind;
-use crate::ty::Ty;
 
 impl Lowerer<'_, '_> {
     pub(super) fn start_main(&mut self, function: Function<'_>) {
@@ -74,12 +73,8 @@ impl Lowerer<'_, '_> {
                 .data_type
                 .filter(|it| it.depth() <= MAX_TYPE_DEPTH)?,
         );
-        let stage = self.globals.stage?;
-        // Each invocation may write only its own vertex.
-        if stage == ExecutionModel::TessellationControl
-            && variable.type_per_vertex(stage)?.id() != ty.id()
-        {
-            let own = self.add(Form::Word("gl_InvocationID"), Ty::INT, &[]);
+        if self.has_control_points(place) {
+            let own = self.own_vertex();
             (place, ty) = self.step(place, ty, own)?;
             if let Some(it) = self.model.definition(value)?.as_constant_composite() {
                 value = it

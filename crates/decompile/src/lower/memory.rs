@@ -248,7 +248,11 @@ impl<'a> Lowerer<'a, '_> {
             .is_some_and(|it| self.is_non_uniform(it));
         for index in indexes.iter() {
             is_non_uniform |= self.shape_of(place).is_some() && self.is_non_uniform(index);
-            let index = self.value(index);
+            let index = if self.has_control_points(place) && self.is_invocation_id(index) {
+                self.own_vertex()
+            } else {
+                self.value(index)
+            };
             (place, ty) = self.step(place, ty, index)?;
         }
         let is_resource = matches!(

@@ -20,6 +20,7 @@ mod reference;
 mod stores;
 mod survey;
 mod synchronize;
+mod tessellation;
 
 use smallvec::SmallVec;
 use spvlens_grammar::enumerants::Decoration;

@@ -26,6 +26,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn store(&mut self, pointer: Id, object: Id) {
         let place = self.place(pointer);
+        self.check_control_point(place);
         if self
             .store_changed_components(place, pointer, object)
             .or_else(|| self.join_with_last_store(place, object))
@@ -120,10 +121,11 @@ impl Lowerer<'_, '_> {
             && all[place].ty == all[value].ty
             && is_plain(local)
             && is_plain(variable);
+        let plain = all.without_sign_cast(computed);
         if !fits
             || self.is_used_once(object)
-            || all[computed].form.is_step()
-            || all.operands(computed).is_empty()
+            || all[plain].form.is_step()
+            || all.operands(plain).is_empty()
         {
             return None;
         }

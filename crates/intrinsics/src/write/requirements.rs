@@ -81,21 +81,17 @@ impl Writer {
     pub(super) fn require_among(&mut self, declared: &[Entry]) {
         let is_declared = |it: &Entry| declared.iter().any(|own| own.value() == it.value());
         let mut wanted = Vec::from_iter(self.entry.listed_capabilities().filter(is_declared));
-        if self.dot_inputs().is_some() {
-            wanted.extend(
-                declared
-                    .iter()
-                    .filter(|it| it.name().starts_with("DotProductInput")),
-            );
-        }
-        // An extension may allow an image operand where the instruction alone does not.
-        if self.entry.class() == Some(InstructionClass::Image) {
-            wanted.extend(
-                declared
-                    .iter()
-                    .filter(|it| it.name().starts_with("Image") && it.min_version().is_none()),
-            );
-        }
+        // An operand or a type may need a capability that the instruction alone does not.
+        let is_for_operand = |it: &&Entry| match self.entry.class() {
+            Some(InstructionClass::Image) => {
+                it.name().starts_with("Image") && it.min_version().is_none()
+                    || it.name().ends_with("WithoutFormat")
+            }
+            _ => self.entry.name().contains("Dot") && it.name().contains("DotProduct"),
+        };
+        wanted.extend(declared.iter().filter(is_for_operand));
+        wanted.sort_by_key(|it| it.value());
+        wanted.dedup();
         wanted.retain(|&it| Capability::of(it) != Some(Capability::Shader));
         if wanted.is_empty() {
             return;
