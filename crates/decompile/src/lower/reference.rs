@@ -35,6 +35,13 @@ impl Lowerer<'_, '_> {
             .slot_of(id)
             .is_some_and(|it| matches!(self.slots[it], super::Slot::Place(_)));
         let (base, element, indexes) = match self.model.definition(id)?.op() {
+            Op::Variable(_) | Op::UntypedVariableKHR(_) => return None,
+            _ if self
+                .slot_of(id)
+                .is_some_and(|it| matches!(self.slots[it], super::Slot::Variable(_))) =>
+            {
+                return None;
+            }
             _ if !is_place => {
                 let pointer = self.value(id);
                 return Some(self.as_number(pointer));
