@@ -16,6 +16,7 @@ use crate::conformance::workbench::in_parallel;
 
 const RUNNER: &str = include_str!("runner.c");
 
+const MAX_DRAWS: u64 = 4;
 const SHADERS: usize = 500;
 
 /// Each has one invocation and its own slot of the buffer, and so takes its own path.
@@ -88,11 +89,16 @@ fn attempt(
     scratch: &Path,
 ) -> Result<Outcome> {
     let (bench, source) = (&harness.bench, scratch.join("source.comp"));
-    fs::write(&source, generator::compute_shader(seed))?;
-    let plain = Shader::from_source(bench, "the source".to_owned(), &source, Target::VULKAN_1_1)?;
-    let optimized = plain
-        .optimized(bench)?
-        .context("spirv-opt makes no valid module")?;
+    // spirv-opt breaks about one shader in several hundred, and the next seed then stands in for it.
+    let draw = |next| {
+        fs::write(&source, generator::compute_shader(seed.wrapping_add(next)))?;
+        let plain =
+            Shader::from_source(bench, "the source".to_owned(), &source, Target::VULKAN_1_1)?;
+        anyhow::Ok(plain.optimized(bench)?.map(|optimized| (plain, optimized)))
+    };
+    let (plain, optimized) = (0..MAX_DRAWS)
+        .find_map(|next| draw(next).transpose())
+        .context("spirv-opt makes no valid module")??;
     let names = ["plain", "optimized", "plain-result", "optimized-result"];
     let modules = names.map(|it| scratch.join(it).with_extension("spv"));
     for (index, shader) in [plain, optimized].iter().enumerate() {
