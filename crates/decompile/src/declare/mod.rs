@@ -2,6 +2,7 @@
 
 mod blocks;
 mod built_ins;
+mod constants;
 mod modes;
 mod qualifiers;
 mod types;

@@ -3,27 +3,25 @@
 //! A block that one branch leads to is written at that branch. One where several meet is written after the construct that
 //! has them, and a branch to it is nothing, `break` or `continue`. Whatever else there is becomes `goto`.
 
-use spvlens_fold::{Scalar, ScalarType};
+mod joins;
+mod switch;
+
+use spvlens_fold::ScalarType;
 use spvlens_grammar::Opcode;
 use spvlens_grammar::enumerants::{LoopControl, SelectionControl};
-use spvlens_model::{Block, Condition, ControlFlow, Function, branch_targets, is_terminator};
+use spvlens_model::{Block, ControlFlow, Function, is_terminator};
 use spvlens_module::op::Op;
 use spvlens_module::{Id, Instruction};
 
+use self::joins::{Joins, heads_natural_loop};
 use super::Lowerer;
-use super::joins::{Joins, heads_natural_loop};
-use crate::HashMap;
-use crate::expression::{Expr, Form, Operator};
 use crate::limits::MAX_NESTING;
 use crate::print::in_words;
-use crate::statement::{Case, If, Kind, LocalId, Loop, Role, Statement, Switch};
+use crate::statement::{If, Kind, LocalId, Loop, Role, Statement};
 use crate::ty::Ty;
 
 /// From this depth on, a branch to the end of a loop's body is `continue`, and not an `if` around the rest.
 const MAX_NESTED_CONTINUES: u32 = 6;
-
-/// Cases of a switch on 64 bits that are written as comparisons.
-const MAX_WIDE_CASES: usize = 32;
 
 /// The blocks that a branch can reach without a label.
 #[derive(Clone, Copy, Default)]
@@ -583,204 +581,5 @@ impl<'a> Walker<'_, 'a, '_> {
         guard.and_then(|side| {
             self.edge(block, labels[1 - side], Some((condition, side != 0)), exits)
         })
-    }
-
-    fn switch(
-        &mut self,
-        header: Block<'a>,
-        terminator: Instruction<'_>,
-        selector: Id,
-        outer: Exits<'a>,
-    ) {
-        let own = self.lowerer.type_of(selector);
-        let ty = if own.width() < 32 {
-            Ty::INT.with_sign_of(own)
-        } else {
-            own
-        };
-        let mut selector = self
-            .lowerer
-            .value_as(selector, if own.is_integer() { ty } else { own });
-        let (mut cases, mut positions) = (Vec::<(Id, Case)>::new(), HashMap::default());
-        for (label, condition) in branch_targets(terminator) {
-            let value = match condition {
-                Condition::Case(number) => number.bits().zip(own.scalar()).map(|(bits, scalar)| {
-                    self.lowerer
-                        .body
-                        .expressions
-                        .number(Scalar::from_bits(scalar, bits))
-                }),
-                _ => None,
-            };
-            let position = *positions.entry(label).or_insert(cases.len());
-            if position == cases.len() {
-                cases.push((
-                    label,
-                    Case {
-                        labels: Vec::new(),
-                        body: Vec::new(),
-                    },
-                ));
-            }
-            cases[position]
-                .1
-                .labels
-                .push(value.map(|it| self.lowerer.cast(it, ty)));
-        }
-        if own.width() > 32 {
-            selector = self.narrow(selector, &mut cases);
-        }
-        // The default is the first operand, and by custom the last case.
-        cases
-            .iter_mut()
-            .take(1)
-            .for_each(|it| it.1.labels.rotate_left(1));
-        if cases.first().is_some_and(|it| it.1.labels.len() == 1) {
-            cases.rotate_left(1);
-        }
-        let exits = Exits {
-            end: None,
-            break_to: outer.end,
-            switch: Some(header),
-            depth: outer.depth + 1,
-            ..outer
-        };
-        let starts = Vec::from_iter(cases.iter().map(|it| self.claim_case(header, it.0, exits)));
-        let (saved, mut next_cases) = (
-            (self.next_case.take(), std::mem::take(&mut self.uses_flag)),
-            Vec::new(),
-        );
-        for ((label, case), start) in cases.iter_mut().zip(&starts) {
-            case.body = match *start {
-                Some(start) if self.entries[start.ordinal()] > 1 => {
-                    self.nested(|this| this.sequence(start, exits, false))
-                }
-                Some(start) => self.nested(|this| {
-                    this.lowerer.copy_phis(header, start, None);
-                    this.sequence(start, exits, false);
-                }),
-                None => self.path(
-                    header,
-                    *label,
-                    None,
-                    Exits {
-                        switch: None,
-                        ..exits
-                    },
-                ),
-            };
-            next_cases.push(self.next_case.take());
-        }
-        self.lowerer.move_to(terminator.index());
-        let cases = self.in_order(
-            cases.into_iter().map(|it| it.1).collect(),
-            &starts,
-            &next_cases,
-        );
-        self.lowerer.push(Kind::Switch(Box::new(Switch {
-            selector,
-            cases,
-            attribute: self.attribute(header),
-        })));
-        if let Some(flag) = self.flag.filter(|_| self.uses_flag) {
-            let (condition, then) = (
-                self.lowerer.body.mention(flag),
-                vec![self.lowerer.body.statement(Kind::Break)],
-            );
-            self.lowerer.push(Kind::If(Box::new(If {
-                condition,
-                then,
-                otherwise: Vec::new(),
-                attribute: None,
-            })));
-        }
-        (self.next_case, self.uses_flag) = (saved.0, self.uses_flag || saved.1);
-    }
-
-    /// GLSL cannot switch on 64 bits. So the cases are numbered, and comparisons choose a number.
-    fn narrow(&mut self, selector: Expr, cases: &mut [(Id, Case)]) -> Expr {
-        let labels = Vec::from_iter(
-            cases
-                .iter_mut()
-                .flat_map(|it| it.1.labels.iter_mut().flatten()),
-        );
-        if labels.len() > MAX_WIDE_CASES {
-            self.lowerer
-                .cannot_compile(format_args!("GLSL cannot switch on 64 bits"));
-            return selector;
-        }
-        let all = &mut self.lowerer.body.expressions;
-        let mut number = all.integer(ScalarType::Int, 0);
-        for (position, label) in labels.into_iter().enumerate().rev() {
-            let is_chosen = all.binary(Operator::Equal, Ty::BOOL, selector, *label);
-            *label = all.integer(ScalarType::Int, position as u32 + 1);
-            number = all.add(Form::Select, Ty::INT, &[is_chosen, *label, number]);
-        }
-        number
-    }
-
-    /// The block of a case, unless the case is only a jump.
-    fn claim_case(&mut self, header: Block<'a>, label: Id, exits: Exits<'a>) -> Option<Block<'a>> {
-        let block = self
-            .target(label)
-            .filter(|&it| exits.depth < MAX_NESTING && self.claim(it))?;
-        self.states[block.ordinal()].case_of = Some(header.ordinal());
-        // Another case falls through to it, so its own statements cannot tell where they were reached from.
-        if self.entries[block.ordinal()] > 1 {
-            self.lowerer.copy_phis(header, block, None);
-        }
-        Some(block)
-    }
-
-    /// Puts each case that is fallen through to just after the one that falls.
-    fn in_order(
-        &mut self,
-        cases: Vec<Case>,
-        starts: &[Option<Block<'a>>],
-        next_cases: &[Option<Block<'a>>],
-    ) -> Vec<Case> {
-        let positions = HashMap::<usize, usize>::from_iter(
-            (0..)
-                .zip(starts)
-                .filter_map(|(at, it)| Some((it.as_ref()?.ordinal(), at))),
-        );
-        let position_of = |block: Option<Block<'_>>| positions.get(&block?.ordinal()).copied();
-        let mut is_fallen_to = vec![false; cases.len()];
-        next_cases
-            .iter()
-            .filter_map(|&it| position_of(it))
-            .for_each(|it| is_fallen_to[it] = true);
-        let (mut left, mut ordered) = (Vec::from_iter(cases.into_iter().map(Some)), Vec::new());
-        for first in (0..left.len())
-            .filter(|&it| !is_fallen_to[it])
-            .chain(0..left.len())
-        {
-            let mut position = Some(first);
-            while let Some((own, mut case)) = position.and_then(|it| Some((it, left[it].take()?))) {
-                position = position_of(next_cases[own]);
-                if let Some(next) =
-                    next_cases[own].filter(|_| position.is_none_or(|it| left[it].is_none()))
-                {
-                    let jump = self.goto(next);
-                    case.body.push(self.lowerer.body.statement(jump));
-                }
-                ordered.push(case);
-            }
-        }
-        // A default that does nothing needs no mention.
-        let is_idle = |case: &Case| {
-            case.labels == [None]
-                && matches!(
-                    case.body[..],
-                    [Statement {
-                        kind: Kind::Break,
-                        ..
-                    }]
-                )
-        };
-        if ordered.len() > 1 && starts.last() == Some(&None) {
-            ordered.pop_if(|it| is_idle(it));
-        }
-        ordered
     }
 }
