@@ -110,6 +110,21 @@ impl Effects {
     }
 }
 
+/// Calls `visit` with each id among the operands, but for the result type and the set of an extended instruction.
+/// The rare literal of an extended instruction comes as an id too, since telling them apart takes far longer.
+#[inline]
+pub(crate) fn for_each_value(instruction: Instruction<'_>, mut visit: impl FnMut(Id)) {
+    if let Some(it) = instruction.as_ext_inst() {
+        return it.operands.iter().for_each(visit);
+    }
+    let mut is_type = instruction.result_type().is_some();
+    instruction.for_each_used_id(|id| {
+        if !std::mem::take(&mut is_type) {
+            visit(id);
+        }
+    });
+}
+
 /// Whether an instruction that takes a pointer is known not to write through it.
 pub(crate) fn only_reads_pointers(instruction: Instruction<'_>) -> bool {
     let name = instruction
@@ -242,9 +257,14 @@ impl Summary {
                 opcode => {
                     if !matches!(
                         opcode.class(),
-                        Some(Class::Arithmetic | Class::Composite | Class::Bit)
+                        Some(
+                            Class::Arithmetic
+                                | Class::Composite
+                                | Class::Bit
+                                | Class::RelationalAndLogical
+                        )
                     ) {
-                        instruction.for_each_used_id(|id| {
+                        for_each_value(instruction, |id| {
                             if model.type_of(id).storage_class().is_some() {
                                 touch(
                                     &mut own,

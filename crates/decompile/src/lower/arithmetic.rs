@@ -66,13 +66,9 @@ fn comparison(opcode: O) -> Option<(Operator, Option<ScalarKind>, bool)> {
 
 /// Whether an operand may be of this type. The operator of GLSL would hide it if one were not.
 fn takes(opcode: O, ty: Ty) -> bool {
-    match opcode
-        .entry()
-        .map_or("", |it| it.name())
-        .trim_start_matches("Op")
-        .trim_start_matches("Convert")
-        .as_bytes()
-    {
+    let name = opcode.entry().map_or("", |it| it.name());
+    let stem = name.strip_prefix("OpConvert").or(name.strip_prefix("Op"));
+    match stem.unwrap_or_default().as_bytes() {
         [b'F' | b'V' | b'M', ..] => ty.is_float(),
         [b'L', ..] => ty.scalar() == Some(ScalarType::Bool),
         _ => opcode == O::Bitcast || ty.is_integer(),

@@ -32,7 +32,7 @@ pub(crate) use self::coherence::Coherence;
 pub(crate) use self::constant::initializer;
 pub(crate) use self::signatures::is_subgroup_function;
 pub(crate) use self::synchronize::{SCOPES, scope_word};
-use crate::effects::is_passed_by_copy;
+use crate::effects::{for_each_value, is_passed_by_copy};
 use crate::expression::{Expr, Form, Operands};
 use crate::globals::Globals;
 use crate::limits::MAX_ALIAS_SIZE;
@@ -421,14 +421,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 /// The operands of an instruction whose operands are all ids, after its result and what selects the operation.
 #[inline]
 fn ids(instruction: Instruction<'_>) -> Ids {
-    let (mut all, mut skipped) = (
-        Ids::new(),
-        usize::from(instruction.result_type().is_some())
-            + usize::from(instruction.opcode() == Opcode::ExtInst),
-    );
-    instruction.for_each_used_id(|id| match skipped {
-        0 => all.push(id),
-        _ => skipped -= 1,
-    });
+    let mut all = Ids::new();
+    for_each_value(instruction, |id| all.push(id));
     all
 }

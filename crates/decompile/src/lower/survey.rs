@@ -5,6 +5,7 @@ use spvlens_model::Function;
 use spvlens_module::Instruction;
 
 use super::Lowerer;
+use crate::effects::for_each_value;
 
 /// How a result is used.
 #[derive(Clone, Copy, Default)]
@@ -60,7 +61,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             let takes_at_once =
                 matches!(opcode, Opcode::Store | Opcode::ExtInst) || computes(opcode);
-            instruction.for_each_used_id(|id| {
+            for_each_value(instruction, |id| {
                 if let Some(slot) = self.slot_of(id) {
                     let is_needed_whole = self.uses[slot].is_needed_whole
                         || !matches!(opcode, Opcode::CompositeExtract | Opcode::VectorShuffle);
