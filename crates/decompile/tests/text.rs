@@ -291,6 +291,15 @@ fn a_stride_that_no_rule_gives_makes_the_text_for_reading_only() {
 }
 
 #[test]
+fn a_capability_that_the_tables_lack_makes_the_text_for_reading_only() {
+    let code = whole(&shader("OpCapability !64999", "", "OpReturn"));
+    assert_eq!(
+        code.reading_only.as_deref(),
+        Some("it declares a capability that is newer than the tables")
+    );
+}
+
+#[test]
 fn a_kernel_has_pointers_loops_and_goto() {
     let kernel = model(
         r#"OpCapability Kernel  OpCapability Addresses  OpMemoryModel Physical32 OpenCL  OpName %clear "_Z5clearPU3AS1j"

@@ -70,6 +70,13 @@ impl Globals {
                 Some("this is an OpenCL kernel, which GLSL cannot express")
             }
             _ if is_kernel => Some("its pointers are physical, which GLSL cannot express"),
+            _ if declarations
+                .capabilities
+                .keys()
+                .any(|it| it.entry().is_none()) =>
+            {
+                Some("it declares a capability that is newer than the tables")
+            }
             None => Some("the module has no entry point"),
             Some(ExecutionModel::MeshNV | ExecutionModel::TaskNV) => {
                 Some("NVIDIA's mesh stages are written with the words of the EXT ones")

@@ -322,7 +322,8 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                     .add_local(instruction.result_id().unwrap_or(Id(0)), ty, Role::Value);
             (self.body.mention(local), local)
         });
-        self.body[local].is_pinned = self.uses[slot].count == 0;
+        // A value without a use is shown, unless an optimizer kept it only for a debugger.
+        self.body[local].is_pinned = self.uses[slot].count == 0 && !self.uses[slot].is_described;
         if self.globals.decorates_locals || self.globals.has_relaxed_precision {
             value = self.decorate(instruction, local, value);
         }

@@ -14,6 +14,8 @@ pub(super) struct Uses {
     pub(super) count: u8,
     /// It has one use, which computes with it or stores it before anything else can change memory.
     pub(super) is_at_once: bool,
+    /// Debug information mentions it, which is no use.
+    pub(super) is_described: bool,
     /// One of them wants more of it than its parts.
     pub(super) is_needed_whole: bool,
 }
@@ -54,7 +56,14 @@ impl<'a> Lowerer<'a, '_> {
                     last_effect = own;
                     continue;
                 }
-                Opcode::ExtInst if instruction.is_debug_info() => continue,
+                Opcode::ExtInst if instruction.is_debug_info() => {
+                    for_each_value(instruction, |id| {
+                        self.slot_of(id)
+                            .into_iter()
+                            .for_each(|it| self.uses[it].is_described = true)
+                    });
+                    continue;
+                }
                 Opcode::FunctionCall => survey.calls.push(instruction),
                 Opcode::Phi => survey.phis.push(instruction),
                 _ => {}
@@ -70,6 +79,7 @@ impl<'a> Lowerer<'a, '_> {
                         count,
                         is_at_once: count == 1 && takes_at_once && last_effect < slot && slot < own,
                         is_needed_whole,
+                        ..self.uses[slot]
                     };
                 }
             });
