@@ -1,0 +1,255 @@
+//! What the host gives a module or links it with: bindings, push constants, specialization constants and symbols.
+
+use spvlens_grammar::enumerants::{Decoration, StorageClass};
+use spvlens_model::{DescriptorType, Variable};
+use spvlens_module::{InstructionIndex, op::Op};
+use spvlens_reflect::Global;
+
+use super::items::{Codes, Fact, Item, name_hash, text_hash};
+use super::{Impact, Summarizer};
+use crate::pairing::{NEW, OLD, SIDES};
+
+const BINDINGS: Codes = Codes {
+    only_on: ["binding-removed", "binding-added"],
+    moved: "binding-moved",
+    changed: "binding-changed",
+};
+const PUSH_CONSTANTS: Codes = Codes {
+    only_on: ["push-constants-removed", "push-constants-added"],
+    moved: "push-constants-changed",
+    changed: "push-constants-changed",
+};
+const SPEC_CONSTANTS: Codes = Codes {
+    only_on: ["spec-constant-removed", "spec-constant-added"],
+    moved: "spec-id",
+    changed: "spec-default",
+};
+const SYMBOLS: Codes = Codes {
+    only_on: ["symbol-removed", "symbol-added"],
+    moved: "symbol-changed",
+    changed: "symbol-changed",
+};
+
+impl<'a> Summarizer<'a> {
+    /// Gives the variables that both modules have.
+    pub(super) fn compare_resources(&mut self) -> Vec<[InstructionIndex; 2]> {
+        let mut pairs = self.compare_items(SIDES.map(|side| self.bindings(side)), &BINDINGS, "");
+        pairs.extend(self.compare_items(
+            SIDES.map(|side| self.push_constants(side)),
+            &PUSH_CONSTANTS,
+            "",
+        ));
+        self.compare_blocks_behind_addresses();
+        self.compare_items(
+            SIDES.map(|side| self.spec_constants(side)),
+            &SPEC_CONSTANTS,
+            "",
+        );
+        self.compare_items(SIDES.map(|side| self.symbols(side)), &SYMBOLS, "");
+        pairs
+    }
+
+    /// An item for a variable, with no address and no properties.
+    pub(super) fn variable_item(
+        &self,
+        side: usize,
+        variable: Variable<'a>,
+        what: &str,
+    ) -> Item<'a> {
+        let (model, reflection) = (self.model(side), &self.reflections[side]);
+        let block = variable
+            .data_type
+            .map(|it| it.element())
+            .filter(|it| it.members().is_some());
+        Item {
+            what: what.to_owned(),
+            class: variable.storage_class.0,
+            title: Global::of(variable).map_or_else(
+                || reflection.name(variable.id),
+                |it| reflection.variable_name(it),
+            ),
+            name: name_hash(model, variable.id).or_else(|| name_hash(model, block?.id())),
+            index: variable.index,
+            address: Vec::new(),
+            properties: Vec::new(),
+            ty: variable.data_type,
+        }
+    }
+
+    fn bindings(&self, side: usize) -> Vec<Item<'a>> {
+        let model = self.model(side);
+        let item = |variable: Variable<'a>| {
+            let what = variable
+                .descriptor_type()
+                .map_or("uniform".to_owned(), words_of);
+            let number =
+                |decoration, label| Fact::of_decoration(model, variable.id, decoration, label);
+            let access = Global::of(variable).map(|it| self.reflections[side].binding(it).access);
+            let access = match access.map(|it| (it.can_read, it.can_write)) {
+                Some((true, false)) => "read-only",
+                Some((false, true)) => "write-only",
+                Some((false, false)) => "none",
+                _ => "read and write",
+            };
+            let attachment =
+                number(Decoration::InputAttachmentIndex, "").unwrap_or(Fact::new("none", None));
+            // OpenGL finds a plain uniform by its location, and an atomic counter by its offset too.
+            let address = [
+                (Decoration::DescriptorSet, "set"),
+                (Decoration::Binding, "binding"),
+                (Decoration::Location, "location"),
+                (Decoration::Offset, "offset"),
+            ];
+            Item {
+                // A buffer may go from one storage class to another.
+                class: 0,
+                address: address
+                    .into_iter()
+                    .filter_map(|it| number(it.0, it.1))
+                    .collect(),
+                properties: vec![
+                    ("descriptor type", Fact::new(&what, None)),
+                    ("access", Fact::new(access, None)),
+                    ("input attachment index", attachment),
+                ],
+                ..self.variable_item(side, variable, &what)
+            }
+        };
+        model
+            .global_variables()
+            .filter(|it| it.is_descriptor())
+            .map(item)
+            .collect()
+    }
+
+    fn push_constants(&self, side: usize) -> Vec<Item<'a>> {
+        let item = |variable: Variable<'a>| match variable.storage_class {
+            StorageClass::PushConstant => {
+                Some(self.variable_item(side, variable, "block of push constants"))
+            }
+            StorageClass::ShaderRecordBufferKHR => {
+                Some(self.variable_item(side, variable, "shader record"))
+            }
+            _ => None,
+        };
+        self.model(side)
+            .global_variables()
+            .filter_map(item)
+            .collect()
+    }
+
+    /// A shader may make a pointer from a plain number, so no binding need lead to such a struct.
+    fn compare_blocks_behind_addresses(&mut self) {
+        let blocks = self.reflections.each_ref().map(|it| {
+            Vec::from_iter(
+                it.blocks()
+                    .into_iter()
+                    .filter(|it| it.variable.is_none())
+                    .map(|it| it.ty),
+            )
+        });
+        let named = SIDES.map(|side| {
+            (0..)
+                .zip(&blocks[side])
+                .filter_map(|(place, ty)| Some((name_hash(self.model(side), ty.id())?, place)))
+                .collect()
+        });
+        let named = std::collections::BTreeMap::from_iter(crate::hash::unique_matches(named));
+        let seen =
+            std::collections::BTreeSet::from_iter(self.compared_types.iter().map(|it| it[OLD]));
+        for (place, &old) in (0..)
+            .zip(&blocks[OLD])
+            .filter(|it| !seen.contains(&it.1.id()))
+        {
+            let partner = || {
+                let definition = self
+                    .model(NEW)
+                    .instruction(self.comparison.partner_of(OLD, old.index()?)?)?;
+                Some(self.model(NEW).type_named(definition.result_id()?))
+            };
+            match named
+                .get(&place)
+                .map(|&it| blocks[NEW][it as usize])
+                .or_else(partner)
+            {
+                Some(new) => self.compare_types(
+                    &self.reflections[NEW].name(new.id()),
+                    [old, new],
+                    [old.index(), new.index()],
+                ),
+                None => {
+                    let message = format!(
+                        "The struct `{}`, which is read through an address, is gone or has changed beyond recognition.",
+                        self.reflections[OLD].name(old.id())
+                    );
+                    self.add(Impact::Host, "struct-removed", [old.index(), None], message);
+                }
+            }
+        }
+    }
+
+    fn spec_constants(&self, side: usize) -> Vec<Item<'a>> {
+        let model = self.model(side);
+        let item = |instruction: spvlens_module::Instruction<'a>| {
+            let id = instruction.result_id()?;
+            let mut default = String::new();
+            match instruction.op() {
+                Op::SpecConstantTrue(_) => default += "true",
+                Op::SpecConstantFalse(_) => default += "false",
+                _ => instruction.for_each_operand(|operand| {
+                    if let spvlens_module::Value::Number(number) = operand.value {
+                        default = number.to_string();
+                    }
+                }),
+            }
+            Some(Item {
+                what: "specialization constant".to_owned(),
+                class: 0,
+                address: vec![Fact::of_decoration(model, id, Decoration::SpecId, "id")?],
+                title: self.reflections[side].name(id),
+                name: name_hash(model, id),
+                index: instruction.index(),
+                properties: vec![("default", Fact::new(default, None))],
+                ty: Some(model.result_type(instruction)),
+            })
+        };
+        model.spec_constants().filter_map(item).collect()
+    }
+
+    fn symbols(&self, side: usize) -> Vec<Item<'a>> {
+        let (model, reflection) = (self.model(side), &self.reflections[side]);
+        // A kernel imports its built-in variables, which are no business of the linker's.
+        let linked = reflection.symbols().filter(|it| {
+            !it.definition
+                .result_id()
+                .is_some_and(|id| model.is_decorated(id, Decoration::BuiltIn))
+        });
+        let item = |symbol: spvlens_reflect::Symbol<'a>| {
+            let name = text_hash(symbol.name.bytes());
+            Item {
+                what: if symbol.is_import { "import" } else { "export" }.to_owned(),
+                // The linker goes by the name alone.
+                class: name as u32 & !1 | u32::from(symbol.is_import),
+                title: reflection.text(symbol.name),
+                name: Some(name),
+                index: symbol.definition.index(),
+                address: Vec::new(),
+                properties: Vec::new(),
+                ty: Some(
+                    symbol
+                        .definition
+                        .as_function()
+                        .map_or(model.result_type(symbol.definition), |it| {
+                            model.type_named(it.function_type)
+                        }),
+                ),
+            }
+        };
+        linked.map(item).collect()
+    }
+}
+
+/// `uniform buffer`
+fn words_of(descriptor_type: DescriptorType) -> String {
+    descriptor_type.name().to_lowercase().replace('_', " ")
+}
