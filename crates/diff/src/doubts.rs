@@ -7,7 +7,7 @@ use spvlens_module::{Id, Module, Value};
 
 use crate::graph::{Graph, Node, Role, is_line};
 use crate::pairing::{NEW, OLD, Pairing, SIDES};
-use crate::rows::Line;
+use crate::rows::{Line, split_lines};
 use crate::sequence::longest_rising;
 
 /// Why two modules are not the same, whatever their instructions.
@@ -70,18 +70,10 @@ pub(crate) fn mark_doubtful_lines(
             .is_some_and(|new| !has_same_raw_words(graphs, pairing, [old, new]))
     }));
     doubtful.sort_unstable();
-    let mut marked = Vec::with_capacity(lines.len());
-    for line in lines {
-        match line {
-            [Some(old), Some(new)]
-                if doubtful.binary_search(&old).is_ok() && !(has_marks && is_debug(&line)) =>
-            {
-                marked.extend([[Some(old), None], [None, Some(new)]]);
-            }
-            _ => marked.push(line),
-        }
-    }
-    marked
+    let counts = |old: Node| !(has_marks && graphs[OLD].is_debug(old));
+    split_lines(lines, &|old| {
+        doubtful.binary_search(&old).is_ok() && counts(old)
+    })
 }
 
 /// A word that may be an id or a literal must do as either: it is the same number, and that id is its own partner.

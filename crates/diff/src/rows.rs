@@ -3,14 +3,12 @@
 //! The order of declarations is free, so each stands beside its partner wherever that is. Within a
 //! function only partners that keep their order share a line.
 
-use spvlens_grammar::Opcode;
-
-use crate::blocks::{in_order_of_new_blocks, labels};
+use crate::blocks::in_order_of_new_blocks;
 use crate::graph::{Function, Graph, Node, Role};
 use crate::hash::mix;
 use crate::matching::pair_statements;
 use crate::pairing::{NEW, OLD, Pairing, SIDES};
-use crate::sequence::{Alignment, longest_rising};
+use crate::sequence::Alignment;
 
 /// An instruction of either module, or two that are partners.
 pub(crate) type Line = [Option<Node>; 2];
@@ -77,12 +75,10 @@ fn line_up_functions(
     let new = Vec::from_iter(functions[NEW].nodes.clone());
     let mut best = aligned(graphs, pairing, [&old, &new]);
     if let Some(reordered) = in_order_of_new_blocks(&graphs[OLD], pairing, &old) {
-        let with_moves = with_moves_marked(
-            graphs,
-            pairing,
-            &old,
-            aligned(graphs, pairing, [&reordered, &new]),
-        );
+        // A block that has moved shows by its label, which is removed and added.
+        let with_moves = split_lines(aligned(graphs, pairing, [&reordered.nodes, &new]), &|it| {
+            reordered.moved.binary_search(&it).is_ok()
+        });
         let marks = |lines: &[Line]| {
             lines
                 .iter()
@@ -152,28 +148,18 @@ fn aligned(graphs: &[Graph<'_>; 2], pairing: &Pairing, nodes: [&[Node]; 2]) -> V
     lines
 }
 
-/// A block that has moved shows by its label, which is removed and added.
-fn with_moves_marked(
-    graphs: &[Graph<'_>; 2],
-    pairing: &Pairing,
-    old: &[Node],
-    lines: Vec<Line>,
-) -> Vec<Line> {
-    let paired = labels(&graphs[OLD], old).filter_map(|it| Some((it, pairing.partner(OLD, it)?)));
-    let staying = longest_rising(paired.collect());
-    let has_moved = |old, new| {
-        graphs[OLD].opcode(old) == Opcode::Label && staying.binary_search(&(old, new)).is_err()
-    };
-    let mut marked = Vec::with_capacity(lines.len());
+/// Gives each partner a line of its own where `is_split` holds for the old one.
+pub(crate) fn split_lines(lines: Vec<Line>, is_split: &dyn Fn(Node) -> bool) -> Vec<Line> {
+    let mut split = Vec::with_capacity(lines.len());
     for line in lines {
         match line {
-            [Some(old), Some(new)] if has_moved(old, new) => {
-                marked.extend([[Some(old), None], [None, Some(new)]])
+            [Some(old), Some(new)] if is_split(old) => {
+                split.extend([[Some(old), None], [None, Some(new)]])
             }
-            _ => marked.push(line),
+            _ => split.push(line),
         }
     }
-    marked
+    split
 }
 
 /// How many instructions of a line count as removed or added.

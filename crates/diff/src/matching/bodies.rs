@@ -1,9 +1,11 @@
 //! Pairs the instructions of two functions: first those that agree in much, and between those the ones that agree in less.
 
+use spvlens_grammar::Opcode;
+
 use super::Matcher;
 use super::fingerprints::name;
 use super::functions::code_of;
-use crate::blocks::{in_order_of_new_blocks, labels};
+use crate::blocks::in_order_of_new_blocks;
 use crate::graph::{Function, Node, Role};
 use crate::hash::{mix, mix_all};
 use crate::pairing::{NEW, OLD, SIDES};
@@ -54,14 +56,17 @@ impl<'a> Matcher<'a> {
             let functions = self.functions(ordinals);
             let mut code =
                 SIDES.map(|side| Vec::from_iter(code_of(&self.graphs[side], functions[side])));
-            let has_all_blocks = SIDES.iter().all(|&side| {
-                labels(&self.graphs[side], &code[side]).all(|it| !self.pairing.is_alone(side, it))
-            });
+            let is_lone_label = |side: usize, node| {
+                self.graphs[side].opcode(node) == Opcode::Label && self.pairing.is_alone(side, node)
+            };
+            let has_all_blocks = !SIDES
+                .iter()
+                .any(|&side| code[side].iter().any(|&it| is_lone_label(side, it)));
             if let Some(reordered) =
                 in_order_of_new_blocks(&self.graphs[OLD], &self.pairing, &code[OLD])
                     .filter(|_| has_all_blocks)
             {
-                code[OLD] = reordered;
+                code[OLD] = reordered.nodes;
             }
             for node in functions[OLD]
                 .nodes

@@ -159,12 +159,14 @@ impl Matcher<'_> {
             .zip(new_graph.operands(new))
             .take(MAX_SEARCHED);
         let unpaired = operands.filter(|&(&a, &b)| !self.pairing.has(a, b)).count() as u64;
-        let definition = self.weight(old) / (unpaired + 1);
+        let weight = self.weight(old);
         statements
-            + if old_graph.role(old) != Role::Body || self.keeps_order(old, new) {
-                definition
-            } else {
-                definition / 16
+            + match old_graph.role(old) {
+                Role::Body if !self.keeps_order(old, new) => weight / 16 / (unpaired + 1),
+                // An instruction that is equal keeps its partner against one that would only make a few uses equal.
+                Role::Body if unpaired == 0 => weight * 4,
+                Role::Body => weight / 4 / unpaired,
+                _ => weight / (unpaired + 1),
             }
     }
 
