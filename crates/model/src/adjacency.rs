@@ -1,7 +1,8 @@
-//! A list of numbers for each of `0..count`, in two vectors.
+//! Many short lists in two vectors.
 
-#[derive(Default)]
-pub(crate) struct Adjacency {
+/// A list of numbers for each of `0..count`.
+#[derive(Debug, Default)]
+pub struct Adjacency {
     /// Where each list starts, and where the last ends.
     starts: Vec<u32>,
     items: Vec<u32>,
@@ -9,7 +10,7 @@ pub(crate) struct Adjacency {
 
 impl Adjacency {
     /// `each_pair` is called twice, and gives the same owners and items both times. Lists keep that order.
-    pub(crate) fn new(count: usize, each_pair: impl Fn(&mut dyn FnMut(u32, u32))) -> Self {
+    pub fn new(count: usize, each_pair: impl Fn(&mut dyn FnMut(u32, u32))) -> Self {
         // Shifted by one, an entry counts up from its list's start to its end, which is the next one's start.
         let mut starts = vec![0_u32; count + 2];
         each_pair(&mut |owner, _| starts[owner as usize + 2] += 1);
@@ -30,7 +31,9 @@ impl Adjacency {
         self.starts.len().saturating_sub(1)
     }
 
-    pub(crate) fn of(&self, owner: u32) -> &[u32] {
+    /// The list of `owner`, which must be below the count.
+    #[inline]
+    pub fn of(&self, owner: u32) -> &[u32] {
         &self.items[self.starts[owner as usize] as usize..self.starts[owner as usize + 1] as usize]
     }
 

@@ -44,6 +44,7 @@ use std::sync::OnceLock;
 
 use spvlens_module::{Id, Instruction, InstructionIndex, Module, Section};
 
+pub use self::adjacency::Adjacency;
 pub use self::bindings::{Descriptors, LayoutBinding};
 pub use self::calls::{CallWalker, Function};
 pub use self::constants::{Constant, Length, MAX_COMPONENTS, Numbers, Specialized, Unevaluated};
@@ -83,7 +84,7 @@ pub struct Model {
     /// For each function.
     execution_models: OnceLock<Vec<ExecutionModels>>,
     functions: Vec<calls::FunctionFacts>,
-    uses: OnceLock<adjacency::Adjacency>,
+    uses: OnceLock<Adjacency>,
 }
 
 impl Model {

@@ -75,7 +75,8 @@ pub struct Global<'m> {
 }
 
 impl<'m> Global<'m> {
-    fn of(variable: Variable<'m>) -> Option<Self> {
+    /// None for an untyped variable without a type.
+    pub fn of(variable: Variable<'m>) -> Option<Self> {
         Some(Self {
             variable,
             ty: variable.data_type?,

@@ -30,7 +30,8 @@ impl Reflection<'_> {
         shortened(string.bytes(), self.name_bytes())
     }
 
-    pub(crate) fn member_name(&self, owner: Id, member: u32) -> String {
+    /// The name of a member, or else `_m` and its index.
+    pub fn member_name(&self, owner: Id, member: u32) -> String {
         self.report
             .spend_on(self.member_name_within(owner, member, self.name_bytes()))
     }

@@ -44,6 +44,20 @@ pub enum Direction {
     Payload,
 }
 
+impl Direction {
+    /// That of the variables of a storage class, if they pass between stages.
+    pub fn of(storage_class: StorageClass) -> Option<Self> {
+        match storage_class {
+            StorageClass::Input => Some(Self::Input),
+            StorageClass::Output => Some(Self::Output),
+            _ => PAYLOADS
+                .iter()
+                .any(|it| it.0 == storage_class)
+                .then_some(Self::Payload),
+        }
+    }
+}
+
 /// An input, an output or a payload, or a member of one.
 pub struct StageVariable<'m> {
     pub(crate) target: Target,
@@ -73,11 +87,8 @@ impl<'m> Reflection<'m> {
         &self,
         direction: Direction,
     ) -> impl Iterator<Item = Global<'m>> + use<'m> {
-        self.globals().filter(move |global| match direction {
-            Direction::Input => global.storage_class == StorageClass::Input,
-            Direction::Output => global.storage_class == StorageClass::Output,
-            Direction::Payload => PAYLOADS.iter().any(|it| it.0 == global.storage_class),
-        })
+        self.globals()
+            .filter(move |it| Direction::of(it.storage_class) == Some(direction))
     }
 
     /// What one of those is to `stage`.
