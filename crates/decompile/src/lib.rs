@@ -60,6 +60,9 @@ pub struct Options {
     pub names: Vec<(Id, String)>,
     /// The module is known to be invalid or damaged.
     pub is_invalid: bool,
+    /// Give the text the shape that it would have without the module's names: no variable is kept for having one,
+    /// and no block is anonymous. The names are still shown.
+    pub ignore_names: bool,
 }
 
 /// What all the functions of one module share. Each method takes the model that it was made from.
@@ -115,6 +118,12 @@ impl Decompiler {
             None,
             Writer::plain(),
         )
+    }
+
+    /// The same with its tokens, which take several times the memory.
+    pub fn whole_with_tokens(&self, model: &Model) -> Code {
+        let functions = 0..self.globals.order.functions.len();
+        self.write(model, functions, None, Writer::with_tokens())
     }
 
     /// How many pages the text has: one, unless the module is very large.

@@ -12,12 +12,13 @@ use spvlens_protocol::{Refusal, RefusalCode};
 
 use crate::needs::Project;
 use crate::open_module::OpenModule;
-use crate::{inspect, mangle};
+use crate::{compare, inspect, mangle};
 
 /// Answers requests, and keeps the modules that they open.
 #[derive(Debug)]
 pub struct Engine {
     modules: BTreeMap<u32, OpenModule>,
+    pub(crate) comparison: Option<compare::Latest>,
     pub(crate) project: Project,
     pub(crate) builtins: LazyCatalogue,
 }
@@ -35,6 +36,7 @@ impl Engine {
     pub fn with_builtins(load: BuiltinsLoader) -> Self {
         Self {
             modules: BTreeMap::new(),
+            comparison: None,
             project: Project::default(),
             builtins: LazyCatalogue::new(load),
         }
@@ -64,7 +66,7 @@ impl Engine {
         file: Contents<'a>,
         load: fn(Contents<'a>) -> Loaded,
     ) -> Opened {
-        self.modules.remove(&number);
+        self.remove(number);
         let (model, opened) = inspect::open(load(file));
         self.modules
             .extend(model.map(|it| (number, OpenModule::new(it))));
@@ -72,10 +74,15 @@ impl Engine {
     }
 
     pub(crate) fn close(&mut self, number: u32) -> Closed {
-        self.modules.remove(&number);
+        self.remove(number);
         Closed {
             modules: self.modules.len() as u32,
         }
+    }
+
+    fn remove(&mut self, number: u32) {
+        self.modules.remove(&number);
+        self.comparison.take_if(|it| it.involves(number));
     }
 
     pub(crate) fn model(&self, number: u32) -> Result<&Model, Refusal> {

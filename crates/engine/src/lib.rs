@@ -16,6 +16,7 @@
 //! ```
 
 mod code;
+mod compare;
 mod engine;
 mod export;
 mod fold;
@@ -40,6 +41,7 @@ use spvlens_module::Module;
 use spvlens_protocol::Diagnostic;
 
 pub use code::decompile_file;
+pub use compare::FileComparison;
 pub use engine::Engine;
 pub use export::{export, grammar_text};
 pub use fold::{export_operations, find_operations, fold};

@@ -74,6 +74,14 @@ pub(crate) const MAX_CODE_ENTRY_POINTS: usize = 1000;
 pub(crate) const MAX_MARKED_ROWS: usize = 2 * spvlens_validate::MAX_FINDINGS as usize;
 /// Text of a line of code that is shown before a match. Twice as much is shown after it.
 pub(crate) const MATCH_CONTEXT_BYTES: usize = 24;
+/// Runs of marked lines that are listed for a comparison. Past it, the nearest are joined.
+pub(crate) const MAX_HUNKS: usize = 20_000;
+/// Text on each side of a change in a line that is too long to show whole.
+pub(crate) const CHANGE_CONTEXT_BYTES: usize = 40;
+/// Instructions in a module that is compared as code, since both texts are held whole with their tokens.
+pub(crate) const MAX_COMPARED_CODE_INSTRUCTIONS: usize = 1_000_000;
+/// Pairs of a removed and an added line of code that are weighed together. Longer runs are halved first.
+pub(crate) const MAX_WEIGHED_PAIRS: usize = 1024;
 /// Lines of hex in one reply.
 pub(crate) const MAX_DUMPED_LINES: u32 = 512;
 /// Bars in a chart of sizes.

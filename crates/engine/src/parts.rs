@@ -12,8 +12,8 @@ use crate::needs::Devices;
 use crate::reflect::Interface;
 use crate::validate::Validator;
 use crate::{
-    code, export, fold, inspect, intrinsics, mangle, needs, paste, pipeline, reference, reflect,
-    share,
+    code, compare, export, fold, inspect, intrinsics, mangle, needs, paste, pipeline, reference,
+    reflect, share,
 };
 
 /// Answers the requests of one [`Part`], as [`Engine::answer`] does.
@@ -166,6 +166,13 @@ routes! { |engine, file|
             let modules = it.modules.iter().map(|&number| engine.module(number));
             pipeline::lay_out(&modules.collect::<Result<Vec<_>, _>>()?, it, &devices(&it.host)?)
         },
+    }
+    /// What changed between two modules.
+    Compare {
+        Compare(it) => compare::with_pair(engine, it.pair, |pair| Ok(pair.summary()))?,
+        ListHunks(it) => compare::with_pair(engine, it.pair, |pair| pair.list_hunks(it.layout))?,
+        ReadDifferences(it) => compare::with_pair(engine, it.pair, |pair| pair.read(it))?,
+        LocateDifference(it) => compare::with_pair(engine, it.pair, |pair| pair.locate(it.layout, it.rows))?,
     }
     /// The Reference and its export.
     Reference {

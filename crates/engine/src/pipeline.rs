@@ -16,7 +16,7 @@ use crate::open_module::OpenModule;
 use crate::reflect::{self, descriptor_type};
 use crate::validate::Target;
 
-/// A file in any form, as a stage of a pipeline or as what a message is about.
+/// A file in any form, as a stage of a pipeline, a side of a comparison, or what a message is about.
 #[derive(Debug)]
 pub struct ReadModule {
     pub(crate) module: Option<OpenModule>,

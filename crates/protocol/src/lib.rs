@@ -16,6 +16,7 @@
 //! ```
 
 pub mod code;
+pub mod compare;
 mod diagnostic;
 pub mod export;
 pub mod fold;
@@ -149,6 +150,14 @@ exchanges! {
     Connect(reflect::Connect) -> reflect::Connected,
     /// The layout of a pipeline with the stages of several open modules.
     Pipeline(pipeline::LayOut) -> pipeline::Pipeline,
+    /// What changed between two open modules.
+    Compare(compare::Compare) -> compare::Compared,
+    /// Where their differences are.
+    ListHunks(compare::ListHunks) -> compare::Hunks,
+    /// Some of their lines, beside each other.
+    ReadDifferences(compare::ReadDifferences) -> compare::Differences,
+    /// Where an instruction is among those lines.
+    LocateDifference(compare::LocateDifference) -> compare::Located,
     /// A piece of an open module as a file.
     Save(inspect::Save) -> inspect::Saved,
     /// Check a module that is written as text.

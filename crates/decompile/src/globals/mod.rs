@@ -13,7 +13,7 @@ use spvlens_grammar::enumerants::{Capability, Decoration, ExecutionModel};
 use spvlens_model::{EntryPoint, Model};
 use spvlens_module::{Id, InstructionIndex};
 
-pub(crate) use self::names::{Names, is_unnamed_or_argument, member_name, own_name};
+pub(crate) use self::names::{Names, member_name, own_name};
 pub(crate) use self::order::{Order, Section};
 pub(crate) use self::packing::{Packing, Packings};
 pub(crate) use self::types::{is_block, is_reference};

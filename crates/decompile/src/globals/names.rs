@@ -29,6 +29,8 @@ pub(crate) struct Names {
     taken: HashSet<Box<str>>,
     /// The user's.
     chosen: HashMap<Id, String>,
+    /// Whether the module's names are only shown, and decide nothing.
+    are_ignored: bool,
 }
 
 impl Names {
@@ -45,6 +47,7 @@ impl Names {
             .filter_map(|(id, name)| Some((*id, legal(name.bytes())?)));
         let mut names = Self {
             chosen: chosen.collect(),
+            are_ignored: options.ignore_names,
             ..Self::default()
         };
         names
@@ -144,7 +147,10 @@ impl Names {
 
     /// Makes the members of a block global names, if the source had them so and they are free.
     fn take_members(&mut self, model: &Model, variable: Variable<'_>, block: Type<'_>) -> bool {
-        if !is_anonymous(model, variable) || self.members.contains_key(&block.id()) {
+        if self.are_ignored
+            || !is_anonymous(model, variable)
+            || self.members.contains_key(&block.id())
+        {
             return false;
         }
         let members = member_names(model, block);
@@ -194,6 +200,11 @@ impl Names {
             .get(&id)
             .cloned()
             .or_else(|| given_name(model, id))
+    }
+
+    /// Whether a variable has no name of the source's.
+    pub(crate) fn is_made_up(&self, model: &Model, id: Id) -> bool {
+        self.are_ignored || is_unnamed_or_argument(model, id)
     }
 
     /// `name`, or one like it that is no global one and is not `in_use`.
@@ -262,8 +273,7 @@ fn given_name(model: &Model, id: Id) -> Option<String> {
     own.or_else(|| legal(model.module().written_name(id)?.bytes()))
 }
 
-/// Whether a variable has no name of the source's.
-pub(crate) fn is_unnamed_or_argument(model: &Model, id: Id) -> bool {
+fn is_unnamed_or_argument(model: &Model, id: Id) -> bool {
     let is_own = |name: LiteralString<'_>| {
         let starts_with = |start: &[u8]| name.bytes().take(start.len()).eq(start.iter().copied());
         name.bytes().next().is_some()

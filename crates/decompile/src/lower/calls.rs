@@ -11,7 +11,6 @@ use spvlens_module::{Id, Instruction, InstructionIndex};
 use super::Lowerer;
 use crate::effects::{Effects, Passing};
 use crate::expression::{Form, Operands};
-use crate::globals::is_unnamed_or_argument;
 use crate::print::is_opaque;
 use crate::{HashMap, HashSet};
 
@@ -105,7 +104,7 @@ impl Lowerer<'_, '_> {
                     is_private
                         && is_fresh
                         && has_no_other_use
-                        && is_unnamed_or_argument(self.model, back.from)
+                        && self.globals.names.is_made_up(self.model, back.from)
                 }) {
                     self.copies.originals.insert(back.from, back.to);
                     self.copies.rows.extend(

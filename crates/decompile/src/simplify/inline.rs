@@ -9,7 +9,7 @@ use spvlens_model::Model;
 use super::count::Usage;
 use crate::effects::{CONTROL, LOOP, MEMORY, Mask};
 use crate::expression::{Expr, Form, Operator};
-use crate::globals::{Globals, is_unnamed_or_argument};
+use crate::globals::Globals;
 use crate::limits::{MAX_DEPTH, MAX_REPEATED_WEIGHT, MAX_WEIGHT};
 use crate::statement::{Body, If, Kind, LocalId, Loop, Role, Statement, Switch, ends_in_jump};
 use crate::ty::Ty;
@@ -304,7 +304,7 @@ impl Inliner<'_> {
         let id = self.body[local].id;
         match self.body[local].role {
             Role::Value | Role::Phi | Role::SharedPhi => true,
-            Role::Variable => is_unnamed_or_argument(self.model, id),
+            Role::Variable => self.globals.names.is_made_up(self.model, id),
             Role::Parameter | Role::Helper(_) => false,
         }
     }

@@ -140,7 +140,7 @@ impl Cutter<'_> {
     }
 }
 
-fn style_of(kind: TokenKind) -> Style {
+pub(crate) fn style_of(kind: TokenKind) -> Style {
     match kind {
         TokenKind::Keyword => Style::Keyword,
         TokenKind::Qualifier => Style::Enumerant,

@@ -11,8 +11,8 @@ use spvlens_protocol::code::{self as protocol, LocateInCode, Located, Place};
 use spvlens_protocol::{Refusal, RefusalCode};
 
 pub(crate) use self::find::find;
-pub(crate) use self::lines::read;
-pub(crate) use self::pages::Cache;
+pub(crate) use self::lines::{read, style_of};
+pub(crate) use self::pages::{Cache, whole_with_tokens};
 pub(crate) use self::whole::decompile;
 pub use self::whole::decompile_file;
 use crate::open_module::OpenModule;
@@ -51,5 +51,6 @@ fn core_options(options: &protocol::Options, is_invalid: bool) -> spvlens_decomp
         entry: options.entry.clone(),
         names: options.names.iter().map(name).collect(),
         is_invalid,
+        ignore_names: false,
     }
 }

@@ -34,24 +34,33 @@ impl Cache {
         options: &Options,
     ) -> Result<&mut Pages, Refusal> {
         let kept = self.0.take().filter(|it| it.options == *options);
-        let pages = kept.map_or_else(|| Pages::new(module, options), Ok);
-        let pages = pages.map_err(|why| RefusalCode::UnknownName.because(why))?;
-        Ok(self.0.insert(pages))
+        let pages = kept.map_or_else(|| Pages::new(module, options, false), Ok);
+        Ok(self.0.insert(pages?))
     }
 }
 
+/// All pages as one, which is not kept.
+pub(crate) fn whole_with_tokens(module: &OpenModule, ignore_names: bool) -> Result<Code, Refusal> {
+    let pages = Pages::new(module, &Options::default(), ignore_names)?;
+    Ok(pages.decompiler.whole_with_tokens(&module.model))
+}
+
 impl Pages {
-    fn new(module: &OpenModule, options: &Options) -> Result<Self, String> {
+    fn new(module: &OpenModule, options: &Options, ignore_names: bool) -> Result<Self, Refusal> {
+        let refusal = |why| RefusalCode::UnknownName.because(why);
         let model = &module.model;
         let mut core = core_options(options, model.module().form_error().is_some());
-        let mut decompiler = Decompiler::new(model, &core).or_else(|_| {
-            core.entry = None;
-            Decompiler::new(model, &core)
-        })?;
+        core.ignore_names = ignore_names;
+        let mut decompiler = Decompiler::new(model, &core)
+            .or_else(|_| {
+                core.entry = None;
+                Decompiler::new(model, &core)
+            })
+            .map_err(refusal)?;
         // One page of several is for reading only in any case, and validating would hold up the listing.
         if decompiler.page_count() == 1 && !core.is_invalid && module.first_error().is_some() {
             core.is_invalid = true;
-            decompiler = Decompiler::new(model, &core)?;
+            decompiler = Decompiler::new(model, &core).map_err(refusal)?;
         }
         Ok(Self {
             options: options.clone(),

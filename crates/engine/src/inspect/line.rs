@@ -9,7 +9,7 @@ use crate::limits::MAX_LABEL_BYTES;
 use crate::token;
 
 /// A name that stands alone.
-pub(super) fn label(text: &[u8]) -> String {
+pub(crate) fn label(text: &[u8]) -> String {
     let shown = String::from_utf8_lossy(&text[..text.len().min(MAX_LABEL_BYTES)]);
     let ellipsis = if text.len() > MAX_LABEL_BYTES {
         "…"
@@ -35,14 +35,14 @@ pub(crate) fn on_one_line(text: &str) -> String {
 }
 
 /// Collects printed tokens until its room is used up, then ends in an ellipsis.
-pub(super) struct Line<'m> {
+pub(crate) struct Line<'m> {
     module: &'m Module,
-    pub(super) tokens: Vec<Token>,
+    pub(crate) tokens: Vec<Token>,
     pub(super) room: usize,
 }
 
 impl<'m> Line<'m> {
-    pub(super) fn new(module: &'m Module, room: usize) -> Self {
+    pub(crate) fn new(module: &'m Module, room: usize) -> Self {
         Self {
             module,
             tokens: Vec::new(),
@@ -50,7 +50,7 @@ impl<'m> Line<'m> {
         }
     }
 
-    pub(super) fn push(&mut self, role: Role, text: &[u8]) {
+    pub(crate) fn push(&mut self, role: Role, text: &[u8]) {
         if self.room == 0 {
             return;
         }
@@ -116,7 +116,7 @@ impl<'m> Line<'m> {
             .for_each(|token| token.style = Style::Comment);
     }
 
-    pub(super) fn on_one_line(mut self) -> Vec<Token> {
+    pub(crate) fn on_one_line(mut self) -> Vec<Token> {
         let is_free = |token: &&mut Token| matches!(token.style, Style::String | Style::Comment);
         self.tokens
             .iter_mut()

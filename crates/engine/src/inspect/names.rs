@@ -9,7 +9,7 @@ use crate::limits::MAX_MANGLED_BYTES;
 
 /// What the result of the instruction at `row` is called: its signature if its name is mangled,
 /// and otherwise its name in the listing, or as an entry point.
-pub(super) fn title(model: &Model, row: usize) -> String {
+pub(crate) fn title(model: &Model, row: usize) -> String {
     let Some(id) = model
         .module()
         .instruction(row)

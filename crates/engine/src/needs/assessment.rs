@@ -10,6 +10,8 @@ use spvlens_protocol::reflect::Specialization;
 
 use super::devices::demand;
 
+const RUNTIME_RULE: &str = "runtime-rule";
+
 #[derive(Debug)]
 pub(crate) struct Assessment {
     pub(crate) runtime: Runtime,
@@ -71,6 +73,12 @@ impl Assessment {
             runtime,
         }
     }
+
+    /// The message and the instruction of the first rule that it breaks beyond those of validation.
+    pub(crate) fn broken_rule(&self) -> Option<(String, Option<InstructionIndex>)> {
+        let first = self.diagnostics.iter().find(|it| it.code == RUNTIME_RULE)?;
+        Some((first.message.clone(), first.row.map(InstructionIndex)))
+    }
 }
 
 fn demands(model: &Model, needs: &Requirements, runtime: &Runtime) -> Demands {
@@ -113,7 +121,7 @@ fn violation(model: &Model, finding: &Finding) -> Option<Diagnostic> {
     Some(Diagnostic {
         row: Some(row),
         ..Diagnostic::in_binary(&spvlens_diagnostic::Diagnostic::error(
-            "runtime-rule",
+            RUNTIME_RULE,
             message,
             place,
         ))

@@ -1,6 +1,7 @@
 //! Whether a module is valid for the version that its plan is for, with the plan's features.
 
 use spvlens_diagnostic::{Location, Severity};
+use spvlens_module::InstructionIndex;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::validate::Environment;
 
@@ -19,8 +20,8 @@ pub(crate) struct Validity {
     pub(crate) cannot_tell: Option<String>,
     /// The first errors, but for those that reading the module or finding its needs has reported.
     pub(crate) errors: Vec<Diagnostic>,
-    /// The message of the first of all.
-    first_error: Option<String>,
+    /// The message and the instruction of the first of all.
+    pub(crate) first_error: Option<(String, Option<InstructionIndex>)>,
 }
 
 impl Validity {
@@ -61,13 +62,15 @@ impl Validity {
             error_count: validation.error_count,
             cannot_tell,
             errors: listed.map(diagnostic).collect(),
-            first_error: errors().next().map(|it| it.message.clone()),
+            first_error: errors()
+                .next()
+                .map(|it| (it.message.clone(), it.instruction)),
         }
     }
 
     /// Why no device may be given the module.
     pub(crate) fn invalid(&self) -> Option<String> {
-        let (environment, first) = (self.environment.as_ref()?, self.first_error.as_ref()?);
+        let (environment, (first, _)) = (self.environment.as_ref()?, self.first_error.as_ref()?);
         let others = match self.error_count {
             0 | 1 => String::new(),
             count => format!(" (the first of {count} errors)"),

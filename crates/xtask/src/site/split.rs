@@ -13,9 +13,10 @@ use wasm_split_cli_support::{Options, transform};
 const MAX_REPEATED_BYTES: usize = 60_000;
 
 /// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
-const BASES: [(&str, &str); 9] = [
+const BASES: [(&str, &str); 12] = [
     ("intake", "inspect"),
     ("questions", "intake"),
+    ("destinations", "intake"),
     ("reader", "intake"),
     ("assembly", "inspect"),
     ("code", "reader"),
@@ -23,14 +24,17 @@ const BASES: [(&str, &str); 9] = [
     ("needs", "reader"),
     ("interface", "reader"),
     ("pictures", "reader"),
+    ("compare", "inspect"),
+    ("comparison", "compare"),
 ];
 
 /// The same for the engine.
-const ENGINE_BASES: [(&str, &str); 4] = [
+const ENGINE_BASES: [(&str, &str); 5] = [
     ("details", "reading"),
     ("code", "validation"),
     ("needs", "validation"),
     ("pipeline", "needs"),
+    ("compare", "needs"),
 ];
 
 pub(super) struct Split {

@@ -37,6 +37,7 @@ parts! {
     needs: Needs,
     interface: Interface,
     pipeline: Pipeline,
+    compare: Compare,
     reference: Reference,
     mangle: Mangle,
     glsl: Glsl,
