@@ -10,6 +10,7 @@ use spvlens_protocol::intrinsics::{STAGES, TARGETS};
 use spvlens_protocol::needs::VULKAN_VERSIONS;
 use spvlens_protocol::reflect::Specialization;
 
+use crate::diff::Diff;
 use crate::validate::Val;
 
 const EXIT_STATUS: &str = "
@@ -23,7 +24,7 @@ fn examples(calls: &[&str]) -> String {
     })
 }
 
-/// Disassemble, decompile and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
+/// Disassemble, decompile, compare and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
@@ -44,6 +45,9 @@ pub(crate) enum Command {
     /// Write a module as GLSL
     #[command(after_help = examples(&["decompile shader.spv", "decompile shaders.spv --entry shade -o shade.frag"]))]
     Decompile(Decompile),
+    /// Say what changed between two modules or two folders, and whether it matters
+    #[command(after_help = examples(&["diff old.spv new.spv", "diff --code --ignore-debug old.spv new.spv", "diff --only-breaking old/ new/"]))]
+    Diff(Diff),
     /// Validate modules, as spirv-val does, and report every error
     #[command(after_help = examples(&["val --target-env vulkan1.3 shader.spv", "val --target-env auto --json shaders/"]))]
     #[command(version = version(), display_name = "spvlens")]

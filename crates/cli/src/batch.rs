@@ -17,9 +17,22 @@ pub(crate) fn for_each<T: Send>(
     work: impl Fn(spvlens_engine::Contents<'static>) -> T + Sync,
     mut report: impl FnMut(&str, Result<T, Failure>) -> Done,
 ) -> Done {
+    for_each_item(
+        files,
+        |path| Input::open(path)?.bytes().map(&work),
+        |path, result| report(&name_of(path), result),
+    )
+}
+
+/// The same for items that `work` reads for itself.
+pub(crate) fn for_each_item<Item: Sync, T: Send>(
+    items: &[Item],
+    work: impl Fn(&Item) -> T + Sync,
+    mut report: impl FnMut(&Item, T) -> Done,
+) -> Done {
     // It draws nothing unless standard error is a terminal.
-    let bar = if files.len() > 1 {
-        ProgressBar::new(files.len() as u64)
+    let bar = if items.len() > 1 {
+        ProgressBar::new(items.len() as u64)
     } else {
         ProgressBar::hidden()
     };
@@ -27,14 +40,17 @@ pub(crate) fn for_each<T: Send>(
         ProgressStyle::with_template("{wide_bar} {pos}/{len} files")
             .unwrap_or_else(|_| ProgressStyle::default_bar()),
     );
-    let read = |path: &PathBuf| Input::open(path)?.bytes().map(&work);
-    let done = files.chunks(CHUNK).try_for_each(|chunk| {
-        let results: Vec<_> = chunk.par_iter().map(read).inspect(|_| bar.inc(1)).collect();
+    let done = items.chunks(CHUNK).try_for_each(|chunk| {
+        let results: Vec<_> = chunk
+            .par_iter()
+            .map(&work)
+            .inspect(|_| bar.inc(1))
+            .collect();
         bar.suspend(|| {
             chunk
                 .iter()
                 .zip(results)
-                .try_for_each(|(path, result)| report(&name_of(path), result))
+                .try_for_each(|(item, result)| report(item, result))
         })
     });
     bar.finish_and_clear();

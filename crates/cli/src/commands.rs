@@ -21,6 +21,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
         Command::Dis(arguments) => crate::module::dis(&arguments, out, reporter),
         Command::Asm(arguments) => crate::module::asm(&arguments, out, reporter),
         Command::Decompile(arguments) => crate::decompile::run(&arguments, out, reporter),
+        Command::Diff(arguments) => crate::diff::run(&arguments, out, reporter),
         Command::Val(arguments) => crate::validate::run(&arguments, out, reporter),
         Command::Needs(arguments) => crate::needs::run(&arguments, out, reporter),
         Command::Reflect(arguments) => with_refusal::<Reflected>(arguments.json, out, |out| {

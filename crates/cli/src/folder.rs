@@ -35,7 +35,7 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 ///
 /// Linked folders are walked after the others and each folder only once, so cycles end, and a
 /// folder goes by its own name if it has one here.
-fn modules_in(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn modules_in(folder: &Path) -> Vec<PathBuf> {
     let mut walked = BTreeSet::new();
     let mut is_new = |path: &Path| fs::canonicalize(path).map_or(true, |it| walked.insert(it));
     let (mut files, mut pending) = (Vec::new(), VecDeque::from([folder.to_owned()]));

@@ -6,6 +6,7 @@ mod arguments;
 mod batch;
 mod commands;
 mod decompile;
+mod diff;
 mod explain;
 mod export;
 mod failure;

@@ -1,0 +1,184 @@
+//! `spvlens diff`.
+
+mod folders;
+mod painter;
+mod summary;
+mod unified;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use spvlens_engine::{FileComparison, ReadModule};
+use spvlens_protocol::Diagnostic;
+use spvlens_protocol::compare::Compared;
+
+use self::painter::Painter;
+use crate::failure::{Done, Failure};
+use crate::input::{Input, STANDARD_INPUT, name_of};
+use crate::json::json_line;
+use crate::report::Reporter;
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// The old module in any form, a folder with .spv and .spvasm files, or - for standard input
+    #[arg(value_name = "A")]
+    old: PathBuf,
+    /// The new one
+    #[arg(value_name = "B")]
+    new: PathBuf,
+    /// Leave out names, source text, lines and the other debug information
+    #[arg(long)]
+    ignore_debug: bool,
+    /// Exit with 1 only for a change that can break the host or change where the module runs
+    #[arg(long)]
+    only_breaking: bool,
+    /// Show the differences as GLSL
+    #[arg(long, conflicts_with_all = ["summary", "json"])]
+    code: bool,
+    /// Print the summary alone
+    #[arg(long)]
+    summary: bool,
+    /// Print one JSON object for each pair of files
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    /// The name within two folders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    /// A folder may lack one.
+    files: [Option<&'a str>; 2],
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    compared: Compared,
+    /// The instructions that are removed, and those that are added.
+    marked_rows: [Vec<u32>; 2],
+}
+
+impl Outcome {
+    fn of(comparison: &mut FileComparison) -> Self {
+        Self {
+            compared: comparison.summary(),
+            marked_rows: comparison.marked_rows(),
+        }
+    }
+}
+
+impl From<Compared> for Outcome {
+    fn from(compared: Compared) -> Self {
+        Self {
+            compared,
+            marked_rows: Default::default(),
+        }
+    }
+}
+
+/// Why each of two files could not be read.
+type Unread = [Option<Failure>; 2];
+
+pub(crate) fn run(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let paths = [&*arguments.old, &*arguments.new];
+    let refuse = |why: &str| Err(Failure::Refused(why.to_owned()));
+    match paths.map(Path::is_dir) {
+        [true, true] if arguments.code => refuse("--code takes two files, and not folders"),
+        [true, true] => folders::run(arguments, out, reporter),
+        [false, false] if paths == [Path::new("-"); 2] => {
+            refuse("standard input can be only one of the two files")
+        }
+        [false, false] => two_files(arguments, out, reporter),
+        [is_old_a_folder, _] => {
+            // That the other is missing is the likelier mistake.
+            Input::open(paths[usize::from(is_old_a_folder)])?;
+            refuse("a folder can be compared only with a folder")
+        }
+    }
+}
+
+fn two_files(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
+    let paths = [&*arguments.old, &*arguments.new];
+    let names = paths.map(|it| match it == Path::new("-") {
+        true => STANDARD_INPUT.to_owned(),
+        false => name_of(it),
+    });
+    let (comparison, outcome) = match compare(paths, arguments.ignore_debug) {
+        Ok(mut comparison) => {
+            let outcome = Outcome::of(&mut comparison);
+            (Some(comparison), Ok(outcome))
+        }
+        Err(unread) => (None, Err(unread)),
+    };
+    let outcome = &conclude(arguments, &names, outcome, reporter);
+    if arguments.json {
+        let line = Line {
+            file: None,
+            files: names.each_ref().map(|it| Some(&**it)),
+            outcome,
+        };
+        return json_line(&line, out);
+    }
+    let Some(mut comparison) = comparison else {
+        return Ok(());
+    };
+    let painter = &mut Painter::new(out);
+    summary::write(&outcome.compared, &names, &comparison, painter)?;
+    if !arguments.summary && !outcome.compared.same {
+        // A reader need not wait for the decompiler.
+        painter.flush()?;
+        unified::write(&mut comparison, arguments.code, &names, painter)?;
+    }
+    Ok(painter.flush()?)
+}
+
+fn compare(paths: [&Path; 2], ignore_debug: bool) -> Result<FileComparison, Unread> {
+    match paths.map(|it| Input::open(it)?.bytes().map(ReadModule::read)) {
+        [Ok(old), Ok(new)] => Ok(FileComparison::new([old, new], ignore_debug)),
+        read => Err(read.map(Result::err)),
+    }
+}
+
+/// Reports what is wrong with the files, and whether the pair fails the call.
+fn conclude(
+    arguments: &Diff,
+    names: &[String; 2],
+    outcome: Result<Outcome, Unread>,
+    reporter: &mut Reporter,
+) -> Outcome {
+    let outcome = match outcome {
+        Ok(outcome) => {
+            reporter.in_files(names, &outcome.compared.diagnostics);
+            outcome
+        }
+        Err(unread) => {
+            let failures = (0..).zip(unread).filter_map(|(file, it)| Some((file, it?)));
+            let report = |(file, failure)| {
+                let is_printed = !matches!(failure, Failure::TooLarge { .. });
+                let diagnostic = Diagnostic {
+                    file: Some(file),
+                    ..reporter.unread(failure)
+                };
+                if !is_printed {
+                    reporter.in_files(names, std::slice::from_ref(&diagnostic));
+                }
+                diagnostic
+            };
+            Outcome::from(Compared {
+                diagnostics: failures.map(report).collect(),
+                ..FileComparison::without_module()
+            })
+        }
+    };
+    let compared = &outcome.compared;
+    if compared.breaking || !compared.same && !arguments.only_breaking {
+        reporter.unmet();
+    }
+    outcome
+}
