@@ -91,6 +91,7 @@ pub(crate) fn App() -> impl IntoView {
         Some(Tool::Export) => "Drop a grammar to export it",
         Some(Tool::Intrinsics) => "Drop a shader and its includes",
         Some(Tool::Project) => "Drop modules, folders and profiles",
+        Some(Tool::Compare) => "Drop two modules or two folders",
         _ => "Drop to inspect",
     });
 
@@ -121,6 +122,7 @@ fn part_of(tool: Tool) -> Part {
         Tool::Home => Part::Home,
         Tool::Share => Part::Share,
         Tool::Inspect => Part::Inspect,
+        Tool::Compare => Part::Compare,
         Tool::Assemble => Part::Assembly,
         Tool::Project => Part::Needs,
         Tool::Reference => Part::Reference,

@@ -7,12 +7,18 @@ use crate::paste;
 use crate::route::Tool;
 
 /// A tool, the question that it answers, an input, what it makes of that, and the link's text.
-const TOOLS: [(Tool, &str, &str, &str); 5] = [
+const TOOLS: [(Tool, &str, &str, &str); 6] = [
     (
         Tool::Inspect,
         "Read and validate a module, and see what it needs from a device and why.",
         "blur.comp.spv",
         "needs shaderInt64",
+    ),
+    (
+        Tool::Compare,
+        "See what changed between two modules, and whether it matters.",
+        "old.spv, new.spv",
+        "exposure moved from offset 20 to 24",
     ),
     (
         Tool::Reference,
@@ -44,8 +50,8 @@ pub(crate) fn view(tools: Tools) -> AnyView {
     let router = tools.router;
     let card =
         |(tool, purpose, input, output): (Tool, &'static str, &'static str, &'static str)| {
-            // A qualifier alone is no shader, so that tool opens on an example of its own.
-            let link = if tool == Tool::Intrinsics {
+            // A qualifier alone is no shader, and a name no module, so those tools offer their own examples.
+            let link = if matches!(tool, Tool::Intrinsics | Tool::Compare) {
                 tool.path()
             } else {
                 tool.link(input)

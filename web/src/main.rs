@@ -7,6 +7,7 @@
 #![allow(unreachable_pub)]
 
 mod app;
+mod compare;
 mod components;
 mod drafts;
 mod engine;

@@ -16,7 +16,7 @@ use crate::{paste, share};
 /// How long after the start its code is fetched, so that no key after `/` is lost to the download.
 const WARM_UP_DELAY: Duration = Duration::from_secs(3);
 
-const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
+const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
     (
         "Anywhere",
         &[
@@ -55,6 +55,16 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
             ("← →", "Move by tokens"),
             ("Enter", "Go to the name's definition"),
             ("F2", "Rename a variable or a function"),
+        ],
+    ),
+    (
+        "In Compare",
+        &[
+            ("N or J", "The next change"),
+            ("P or K", "The previous change"),
+            ("↑ ↓ PageUp PageDown Home End", "Move by lines"),
+            ("Enter", "Unfold, or open the line in the inspector"),
+            ("Shift+Enter", "Open the old side in the inspector"),
         ],
     ),
     (

@@ -12,7 +12,8 @@ use crate::app::Tools;
 use crate::components::Failure;
 use crate::route::Tool;
 use crate::{
-    components, drafts, fold, home, inspect, intake, intrinsics, mangle, overlay, reference, share,
+    compare, components, drafts, fold, home, inspect, intake, intrinsics, mangle, overlay,
+    reference, share,
 };
 
 /// Makes the view for the current address.
@@ -38,6 +39,7 @@ macro_rules! loader {
 }
 
 loader!(pub(crate) questions: intake::Questions = intake::QUESTIONS);
+loader!(pub(crate) destinations: intake::Destinations = intake::DESTINATIONS);
 
 macro_rules! parts {
     ($($name:ident: $part:ident = $entry:expr,)*) => {
@@ -78,6 +80,8 @@ parts! {
     needs: Needs = inspect::needs,
     interface: Interface = inspect::interface,
     pictures: Pictures = inspect::pictures,
+    compare: Compare = compare::view,
+    comparison: Comparison = compare::comparison,
     reference: Reference = |_| reference::Reference().into_any(),
     mangle: Mangle = |_| mangle::Mangle().into_any(),
     fold: Fold = |_| fold::Fold().into_any(),

@@ -5,12 +5,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 /// What is escaped in a link: the same as `encodeURIComponent` escapes, and a little more.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// The setting that holds the id of the document that the inspector or its editor shows.
+/// The setting that holds the id of the document that the inspector or its editor shows, or that
+/// Compare starts from.
 pub(crate) const FILE: &str = "file";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     Inspect,
+    Compare,
     Reference,
     Mangle,
     Fold,
@@ -38,8 +40,9 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 15] = [
+    pub(crate) const ALL: [Self; 16] = [
         Self::Inspect,
+        Self::Compare,
         Self::Reference,
         Self::Mangle,
         Self::Fold,
@@ -57,8 +60,9 @@ impl Tool {
     ];
 
     /// Those in the bar at the top.
-    pub(crate) const TABS: [Self; 5] = [
+    pub(crate) const TABS: [Self; 6] = [
         Self::Inspect,
+        Self::Compare,
         Self::Reference,
         Self::Mangle,
         Self::Fold,
@@ -68,6 +72,7 @@ impl Tool {
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Inspect => "Inspect",
+            Self::Compare => "Compare",
             Self::Reference => "Reference",
             Self::Mangle => "Mangle",
             Self::Fold => "Fold",
@@ -128,7 +133,7 @@ impl Tool {
             text.is_empty()
                 && matches!(
                     self,
-                    Self::Inspect | Self::Types | Self::Project | Self::Home
+                    Self::Inspect | Self::Compare | Self::Types | Self::Project | Self::Home
                 )
         };
         let text = text.filter(|text| !is_needless(text));

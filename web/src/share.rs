@@ -89,6 +89,7 @@ fn gather(tools: Tools) -> Shared {
                 .workspace()
                 .shared_files(tool, &mut settings, &mut text)
         }
+        Tool::Compare => tools.workspace().compared_files(&mut settings),
         Tool::Export => {
             Vec::from_iter(tools.grammar.file().map(|it| shared(FileRole::Grammar, it)))
         }
@@ -119,7 +120,11 @@ fn file_row(
         FileRole::Stage => ("the other stage", false),
         FileRole::Profile => ("device or profile", false),
         FileRole::Include => ("included file", false),
-        FileRole::Module | FileRole::Grammar | FileRole::Other(_) => (role.name(), true),
+        FileRole::Old
+        | FileRole::New
+        | FileRole::Module
+        | FileRole::Grammar
+        | FileRole::Other(_) => (role.name(), true),
     };
     let size = size.map_or("not open".to_owned(), |it| counted(it as u32, "byte"));
     let toggle = move |event| match event_target_checked(&event) {
@@ -283,6 +288,9 @@ fn restore(tools: Tools, tool: Tool, mut settings: Settings, bundle: &Bundle, pa
     let of = |role: FileRole| bundle.files.iter().filter(move |it| it.role == role);
     let text = |it: &BundledFile| String::from_utf8_lossy(&it.bytes).into_owned();
     match tool {
+        Tool::Compare => tools
+            .workspace()
+            .open_compared(&mut settings, bundle, packed),
         Tool::Export => tools.grammar.set_shared(of(FileRole::Grammar).next()),
         Tool::Intrinsics => {
             let include = |it: &BundledFile| Include {

@@ -37,7 +37,7 @@ pub struct BundledFile {
 }
 
 /// What a [`BundledFile`] is for. In JSON and in links it is `module`, `stage`, `profile`,
-/// `include` or `grammar`.
+/// `include`, `grammar`, `old` or `new`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum FileRole {
@@ -52,6 +52,10 @@ pub enum FileRole {
     Include,
     /// A grammar to export.
     Grammar,
+    /// The old module of a comparison, or a module of its old folder.
+    Old,
+    /// The new one.
+    New,
     /// Any other word, so that a bundle from another release still opens.
     Other(String),
 }
@@ -65,6 +69,8 @@ impl FileRole {
             Self::Profile => "profile",
             Self::Include => "include",
             Self::Grammar => "grammar",
+            Self::Old => "old",
+            Self::New => "new",
             Self::Other(name) => name,
         }
     }
@@ -78,6 +84,8 @@ impl From<String> for FileRole {
             Self::Profile,
             Self::Include,
             Self::Grammar,
+            Self::Old,
+            Self::New,
         ];
         let role = known.into_iter().find(|role| role.name() == name);
         role.unwrap_or(Self::Other(name))

@@ -59,6 +59,23 @@ impl ScrollPosition {
             .set(f64::from(row.saturating_sub(self.page().min(12) / 4)));
     }
 
+    /// The row that `key` moves the selection to, which may be past the last. With no selection in view
+    /// it starts from the top of the view.
+    pub(crate) fn row_after_key(self, key: &str, selected: Option<u32>) -> Option<u32> {
+        let visible = untrack(|| self.visible());
+        let selected = selected.filter(|row| visible.contains(row));
+        let from = selected.unwrap_or(visible.start);
+        Some(match key {
+            "ArrowDown" => selected.map_or(from, |row| row + 1),
+            "ArrowUp" => from.saturating_sub(1),
+            "PageDown" => from + self.page(),
+            "PageUp" => from.saturating_sub(self.page()),
+            "Home" => 0,
+            "End" => u32::MAX,
+            _ => return None,
+        })
+    }
+
     /// The row at the top edge, with its fraction.
     pub(crate) fn top(self) -> f64 {
         self.position.get_untracked()

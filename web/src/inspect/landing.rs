@@ -9,6 +9,8 @@ use crate::workspace::{
     Content, Document, EXAMPLES, Example, NO_SUCH_EXAMPLE, Origin, Stage, Workspace,
 };
 
+pub(crate) const NOT_OPEN: &str = "This address names a file that is not open in this browser tab. Choose the file again; to pass one on, use Share.";
+
 pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView {
     let state = move || match document {
         Some(document) => attempt(document),
@@ -54,10 +56,7 @@ pub(super) fn unknown_address(workspace: Workspace, tool: Tool) -> AnyView {
     } else if router.settings(tool).read().get(FILE).is_none() || workspace.is_migrating.get() {
         return ().into_any();
     } else {
-        (
-            "note",
-            "This address names a file that is not open in this browser tab. Choose the file again; to pass one on, use Share.",
-        )
+        ("note", NOT_OPEN)
     };
     finding(
         severity,
@@ -66,7 +65,7 @@ pub(super) fn unknown_address(workspace: Workspace, tool: Tool) -> AnyView {
 }
 
 /// How far a document has got on its way to being shown.
-pub(super) fn attempt(document: Document) -> AnyView {
+pub(crate) fn attempt(document: Document) -> AnyView {
     let panel = |class: &'static str,
                  role: &'static str,
                  title: [&'static str; 2],

@@ -280,23 +280,9 @@ pub(super) fn row_link(document: Document, row: &Row) -> AnyView {
     .into_any()
 }
 
-/// The position that `key` moves the selection to. With none in view it starts from the top of the view.
+/// The position that `key` moves the selection to.
 fn target(document: Document, key: &str) -> Option<u32> {
-    let visible = untrack(|| document.view.scroll.visible());
-    let selected = document
-        .view
-        .selected
-        .get_untracked()
-        .map(|row| document.view.folds.read_untracked().position_of(row))
-        .filter(|row| visible.contains(row));
-    let from = selected.unwrap_or(visible.start);
-    Some(match key {
-        "ArrowDown" => selected.map_or(from, |row| row + 1),
-        "ArrowUp" => from.saturating_sub(1),
-        "PageDown" => from + document.view.scroll.page(),
-        "PageUp" => from.saturating_sub(document.view.scroll.page()),
-        "Home" => 0,
-        "End" => u32::MAX,
-        _ => return None,
-    })
+    let selected = document.view.selected.get_untracked();
+    let selected = selected.map(|row| document.view.folds.read_untracked().position_of(row));
+    document.view.scroll.row_after_key(key, selected)
 }

@@ -27,6 +27,7 @@ use spvlens_protocol::inspect::ListSections;
 use web_sys::Element;
 
 pub(crate) use assemble::EXAMPLES as ASSEMBLY_EXAMPLES;
+pub(crate) use landing::{NOT_OPEN, attempt};
 
 use crate::app::Tools;
 use crate::components::{afresh, files_in};
@@ -117,7 +118,7 @@ pub(crate) fn pictures(_: Tools) -> AnyView {
 }
 
 /// Takes what is pasted anywhere but into a box.
-fn take_pastes(inbox: Inbox) {
+pub(crate) fn take_pastes(inbox: Inbox) {
     let listener = window_event_listener(ev::paste, move |event| {
         let is_typed = event_target::<Element>(&event)
             .matches("textarea, input:is([type=search], [type=text]), dialog *")

@@ -15,6 +15,7 @@ use super::problems::Problems;
 use super::save::Saver;
 use super::{PICKER, needs, views};
 use crate::components::{Diagnostics, Prose, counted, finding, grouped};
+use crate::route::Tool;
 use crate::workspace::{Document, View};
 
 #[component]
@@ -41,6 +42,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
             {facts(&summary)}
             <div class="verdicts">{problems.headline()} {needs::headline(document, summary.bytes)}</div>
             <div class="actions">
+                <button class="button" on:click=move |_| document.workspace.router.visit(Tool::Compare, document.naming(), String::new())>"Compare…"</button>
                 {saver.edit_buttons(summary.bytes)}
                 {saver.menu()}
                 <label class="button picker" for=PICKER>"Open…"</label>

@@ -3,20 +3,20 @@
 use js_sys::Reflect;
 use leptos::prelude::*;
 use spvlens_protocol::needs::ProfileFile;
-use web_sys::File;
+use web_sys::{File, FileSystemEntry};
 
 use super::notices::Notices;
 use crate::app::Tools;
-use crate::components::{Dropped, counted, files_under, text_of};
+use crate::components::{Dropped, files_under, text_of};
 use crate::parts;
 use crate::route::Tool;
-use crate::workspace::{Arrived, Document, Origin, Project, View, Workspace};
+use crate::workspace::{Arrived, Document, NamedFiles, Origin, View, Workspace};
 
 /// More files than this at once are taken for a project.
 const MAX_TABS_AT_ONCE: usize = 12;
 
-/// A folder's name, and its modules under their paths in it. What could not be opened has no file.
-type Folder = (String, Vec<(String, Option<File>)>);
+pub(super) const NO_FILE: &str =
+    "The browser got no file from that drop. If it is in an archive, unpack it first.";
 
 /// Whether a file in a folder is taken for a module. macOS writes a `._` file beside each on some disks.
 fn is_module(path: &str) -> bool {
@@ -25,31 +25,34 @@ fn is_module(path: &str) -> bool {
     !name.starts_with("._") && endings.iter().any(|ending| name.ends_with(ending))
 }
 
-pub(super) fn chosen_folder(files: Vec<File>) -> Folder {
-    let mut folder = Folder::default();
+pub(super) fn chosen_folder(files: Vec<File>) -> NamedFiles {
+    let mut folder = NamedFiles::default();
     for file in files {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok();
         let path = path.and_then(|it| it.as_string()).unwrap_or_default();
         let (name, path) = path.split_once('/').unwrap_or_default();
-        folder.0 = name.to_owned();
+        folder.name = name.to_owned();
         folder
-            .1
+            .files
             .extend(is_module(path).then(|| (path.to_owned(), Some(file))));
     }
     folder
 }
 
-pub(super) async fn take_dropped(tools: Tools, notices: Notices, (files, entries): Dropped) {
-    let (tool, mut folders) = (tools.current(), Vec::new());
-    for entry in &entries {
-        folders.push((entry.name(), files_under(entry, is_module).await));
+pub(super) async fn dropped_folders(entries: &[FileSystemEntry]) -> Vec<NamedFiles> {
+    let mut folders = Vec::new();
+    for entry in entries {
+        let (name, files) = (entry.name(), files_under(entry, is_module).await);
+        folders.push(NamedFiles { name, files });
     }
+    folders
+}
+
+pub(super) async fn take_dropped(tools: Tools, notices: Notices, (files, entries): Dropped) {
+    let (tool, folders) = (tools.current(), dropped_folders(&entries).await);
     let is_for_tool = folders.is_empty() && !files.iter().any(|it| is_module(&it.name()));
     match (tool, &files[..]) {
-        (_, []) if folders.is_empty() => notices.error(
-            "The browser got no file from that drop. If it is in an archive, unpack it first."
-                .to_owned(),
-        ),
+        (_, []) if folders.is_empty() => notices.error(NO_FILE.to_owned()),
         (Some(Tool::Export), [grammar, rest @ ..]) if is_for_tool => {
             tools.grammar.set(Some(grammar.clone()));
             if !rest.is_empty() {
@@ -64,7 +67,12 @@ pub(super) async fn take_dropped(tools: Tools, notices: Notices, (files, entries
     }
 }
 
-pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folders: Vec<Folder>) {
+pub(super) async fn take(
+    tools: Tools,
+    notices: Notices,
+    files: Vec<File>,
+    folders: Vec<NamedFiles>,
+) {
     let workspace = tools.workspace();
     let (json, modules): (Vec<_>, Vec<_>) = files
         .into_iter()
@@ -84,12 +92,10 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
         || modules.len() > MAX_TABS_AT_ONCE
         || tools.current() == Some(Tool::Project);
     let has_modules = if is_project {
-        let project = workspace.show_project();
-        project.add_files(modules).await;
-        for folder in folders {
-            add_folder(project, notices, folder).await;
+        match parts::destinations().await {
+            Ok(to) => (to.project)(workspace, notices, modules, folders).await,
+            Err(_) => return notices.error(parts::NOT_LOADED.to_owned()),
         }
-        untrack(|| project.len()) > 0
     } else {
         let first = open_modules(workspace, notices, modules).await;
         // A profile that comes alone is for the module that is open.
@@ -139,43 +145,39 @@ async fn open_modules(
 ) -> Option<Document> {
     let mut opened = Vec::new();
     for file in files {
-        let Arrived {
-            document,
-            is_replacement,
-            earlier,
-        } = workspace.open_file(&file.name(), file, &opened).await;
-        let text = format!(
-            "`{}` was read again, in the place of the one that was open.",
-            document.label
-        );
-        match earlier {
-            Some(earlier) => notices.offer(text, "Keep the earlier one too", move || {
-                workspace
-                    .add_earlier_version(document, earlier.clone())
-                    .show()
-            }),
-            None if is_replacement => notices.note(text),
-            None => {}
-        }
-        opened.push(document);
+        opened.push(open_module(workspace, notices, file, &opened).await);
     }
     opened.first().copied()
 }
 
-async fn add_folder(project: Project, notices: Notices, (name, files): Folder) {
-    let count = counted(files.len() as u32, "module");
-    if files.is_empty() {
-        notices.error(format!(
-            "The folder `{name}` has no `.spv`, `.spvasm`, `.spirv` or `.spv.gz` file."
-        ));
+/// It takes the place of none of `spared`.
+pub(super) async fn open_module(
+    workspace: Workspace,
+    notices: Notices,
+    file: File,
+    spared: &[Document],
+) -> Document {
+    let Arrived {
+        document,
+        is_replacement,
+        earlier,
+    } = workspace.open_file(&file.name(), file, spared).await;
+    let text = format!(
+        "`{}` was read again, in the place of the one that was open.",
+        document.label
+    );
+    match earlier {
+        Some(earlier) => notices.offer(text, "Keep the earlier one too", move || {
+            workspace
+                .add_earlier_version(document, earlier.clone())
+                .show()
+        }),
+        None if is_replacement => notices.note(text),
+        None => {}
     }
-    let (label, is_again) = project.add_folder(&name, files).await;
-    if is_again {
-        notices.note(format!("`{label}` was read again, and now has {count}."));
-    } else if label != name {
-        let text = format!("Another folder is named `{name}` too, so this one is `{label}`.");
-        notices.offer(text, "Remove the other", move || {
-            project.remove_folder(&name)
-        });
-    }
+    document
+}
+
+pub(super) fn has_no_modules(folder: &str) -> String {
+    format!("The folder `{folder}` has no `.spv`, `.spvasm`, `.spirv` or `.spv.gz` file.")
 }

@@ -1,22 +1,31 @@
 //! Takes what the visitor drops, chooses or pastes to where it belongs, and says what became of it.
 
+mod destinations;
 mod files;
 mod notices;
+mod pairing;
+mod project;
 mod questions;
 
 use std::collections::VecDeque;
+use std::pin::Pin;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{Event, File};
 
+pub(crate) use self::destinations::{DESTINATIONS, Destinations};
 use self::notices::Notices;
 pub(crate) use self::questions::{QUESTIONS, Questions};
 use crate::app::Tools;
 use crate::components::{Dropped, files_in, on_pick};
 use crate::overlay::Overlay;
 use crate::parts;
-use crate::workspace::Origin;
+use crate::route::Tool;
+use crate::workspace::{Document, Origin, Side};
+
+/// What an async function in another part gives.
+type Later<T> = Pin<Box<dyn Future<Output = T>>>;
 
 pub(crate) enum Arrival {
     /// What it is for depends on the tool that it was dropped on.
@@ -25,6 +34,8 @@ pub(crate) enum Arrival {
     Files(Vec<File>),
     /// All files of a folder that was chosen.
     Folder(Vec<File>),
+    /// The file, or all files of the folder, that was chosen for one side of Compare.
+    ForSide(Side, Vec<File>),
     /// Text from the clipboard, which may be anything.
     Paste(String),
     /// Text that is known to be a module.
@@ -89,15 +100,20 @@ pub(crate) fn view(tools: Tools) -> AnyView {
 }
 
 async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
-    let open_text = |text: &str| {
-        tools
-            .workspace()
-            .add_text("pasted text", Origin::Paste, text)
-            .show()
-    };
+    let is_comparing = tools.current() == Some(Tool::Compare);
     match arrival {
-        Arrival::Drop(dropped) => files::take_dropped(tools, notices, dropped).await,
-        Arrival::Files(files) => files::take(tools, notices, files, Vec::new()).await,
+        Arrival::Module(text) => open_text(tools, &text).show(),
+        Arrival::Paste(text) if !is_module(tools, &text).await => {
+            tools.pasted.set(text);
+            tools.overlay.set(Some(Overlay::Paste));
+        }
+        Arrival::Paste(text) if !is_comparing => open_text(tools, &text).show(),
+        Arrival::Drop(dropped) if !is_comparing => {
+            files::take_dropped(tools, notices, dropped).await
+        }
+        Arrival::Files(files) if !is_comparing => {
+            files::take(tools, notices, files, Vec::new()).await
+        }
         Arrival::Folder(files) => {
             files::take(
                 tools,
@@ -107,13 +123,16 @@ async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
             )
             .await
         }
-        Arrival::Module(text) => open_text(&text),
-        Arrival::Paste(text) if is_module(tools, &text).await => open_text(&text),
-        Arrival::Paste(text) => {
-            tools.pasted.set(text);
-            tools.overlay.set(Some(Overlay::Paste));
-        }
+        _ => match parts::destinations().await {
+            Ok(to) => (to.compare)(tools, notices, arrival).await,
+            Err(_) => notices.error(parts::NOT_LOADED.to_owned()),
+        },
     }
+}
+
+fn open_text(tools: Tools, text: &str) -> Document {
+    let workspace = tools.workspace();
+    workspace.add_text("pasted text", Origin::Paste, text)
 }
 
 async fn is_module(tools: Tools, text: &str) -> bool {

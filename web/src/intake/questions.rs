@@ -1,22 +1,19 @@
 //! What the engine is asked about a pasted text or a profile. Reading its replies takes code that the
 //! opening of a module need not wait for, so this is a part of its own.
 
-use std::pin::Pin;
-
 use spvlens_protocol::Severity;
 use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};
 use spvlens_protocol::paste::{Destination, Recognize};
 
+use super::Later;
 use crate::app::Tools;
-
-type Answer<T> = Pin<Box<dyn Future<Output = T>>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Questions {
     /// If the engine fails, the box that takes anything says so, and keeps the text.
-    pub(super) is_module: fn(Tools, String) -> Answer<bool>,
+    pub(super) is_module: fn(Tools, String) -> Later<bool>,
     /// Gives what is wrong with it.
-    pub(super) check_profile: fn(Tools, ProfileFile) -> Answer<Result<(), String>>,
+    pub(super) check_profile: fn(Tools, ProfileFile) -> Later<Result<(), String>>,
 }
 
 pub(crate) const QUESTIONS: Questions = Questions {

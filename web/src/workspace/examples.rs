@@ -25,13 +25,26 @@ pub(crate) const EXAMPLES: [Example; 6] = [
     Example { name: INVALID_EXAMPLE, kind: "Invalid module", about: "Four mistakes that a compiler might make, each explained" },
 ];
 
+/// Those that only Compare offers, each beside another.
+const COMPARED_EXAMPLES: [&str; 5] = [
+    "material-1.frag.spv",
+    "material-2.frag.spv",
+    "blur-optimized.comp.spv",
+    "shadow-renumbered.frag.spv",
+    "skinning-stripped.vert.spv",
+];
+
 pub(crate) const INVALID_EXAMPLE: &str = "broken.frag.spv";
 
 pub(crate) const NO_SUCH_EXAMPLE: &str = "there is no example of that name";
 
+pub(super) fn is_example(name: &str) -> bool {
+    EXAMPLES.iter().any(|it| it.name == name) || COMPARED_EXAMPLES.contains(&name)
+}
+
 /// `name` may come from an address, so only the listed ones are fetched.
 pub(crate) async fn fetch_example(name: &str) -> Result<File, String> {
-    if EXAMPLES.iter().all(|it| it.name != name) {
+    if !is_example(name) {
         return Err(NO_SUCH_EXAMPLE.to_owned());
     }
     let download = async {

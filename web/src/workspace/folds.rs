@@ -21,7 +21,8 @@ impl Folds {
         Self::of(bodies.filter(|body| body.start < body.end).collect())
     }
 
-    fn of(closed: Vec<RowRange>) -> Self {
+    /// Hides these rows, which are in order. The row before each range is its head.
+    pub(crate) fn of(closed: Vec<RowRange>) -> Self {
         let mut hidden = Vec::<(RowRange, u32)>::new();
         for &range in &closed {
             let (before, count) = hidden.last().copied().unwrap_or_default();

@@ -6,7 +6,7 @@ use web_sys::File;
 
 use super::profiles::VULKAN;
 use super::project::LINK;
-use super::{Content, Document, Origin, View, WITH, Workspace};
+use super::{Content, Document, FOLDERS, NamedFiles, Origin, Side, View, WITH, Workspace};
 use crate::components::file_of;
 use crate::route::{FILE, Settings, Tool};
 
@@ -119,10 +119,65 @@ impl Workspace {
         }
     }
 
+    /// The modules or the folders that Compare shows. Their ids leave `settings`, and an example's name stays.
+    pub(crate) fn compared_files(self, settings: &mut Settings) -> Vec<SharedFile> {
+        let mut files = Vec::new();
+        for side in Side::BOTH {
+            let mut add = |name, file| {
+                let role = role_of(side);
+                files.push(SharedFile { role, name, file })
+            };
+            if settings.get(FOLDERS).is_some() {
+                let folder = self.folder_pair().folder(side).unwrap_or_default();
+                for (path, file) in folder.files {
+                    add(format!("{}/{path}", folder.name), file);
+                }
+            } else if let Some(document) = settings.get(side.key()).and_then(|id| self.find(id)) {
+                add(document.input.name.clone(), document.input.file());
+                settings.set(side.key(), "");
+            }
+        }
+        settings.set(LINK, "");
+        files
+    }
+
+    /// Opens the files of a link to Compare, and makes `settings` name them.
+    pub(crate) fn open_compared(self, settings: &mut Settings, bundle: &Bundle, packed: &str) {
+        let has_folders = settings.get(FOLDERS).is_some();
+        for side in Side::BOTH {
+            let mut folder = NamedFiles::default();
+            for it in bundle.files.iter().filter(|it| it.role == role_of(side)) {
+                let file = file_of(&it.name, &it.bytes);
+                if has_folders {
+                    let (name, path) = it.name.split_once('/').unwrap_or(("", &it.name));
+                    folder.name = name.to_owned();
+                    folder.files.push((path.to_owned(), file));
+                } else if let Some(file) = file {
+                    settings.set(side.key(), &self.add_shared(&it.name, file).key());
+                }
+            }
+            if has_folders {
+                let folder = Some(folder).filter(|it| !it.files.is_empty());
+                self.folder_pair().set(side, folder);
+            }
+        }
+        if has_folders {
+            settings.set(LINK, packed);
+            self.folder_pair().link.set_value(Some(packed.to_owned()));
+        }
+    }
+
     pub(super) fn add_shared(self, name: &str, file: File) -> Document {
         let document = self.add(name, Origin::Link);
         document.set_content(Content::File(file));
         self.store_content(document);
         document
+    }
+}
+
+fn role_of(side: Side) -> FileRole {
+    match side {
+        Side::Old => FileRole::Old,
+        Side::New => FileRole::New,
     }
 }

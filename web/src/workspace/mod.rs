@@ -3,9 +3,11 @@
 //! The address says which document is shown, by an id that no other ever has. So showing one means
 //! going to its address, and only [`Workspace::follow_address`] changes what is shown.
 
+mod compared;
 mod disk;
 mod document;
 mod examples;
+mod folder_pair;
 mod folds;
 mod input;
 mod links;
@@ -17,20 +19,23 @@ mod switches;
 mod view_state;
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use leptos::prelude::*;
 
+pub(crate) use self::compared::{AT, FOLDERS, Side};
 pub(crate) use self::disk::Arrived;
 pub(crate) use self::document::{Document, Stage};
 pub(crate) use self::examples::{
     EXAMPLES, Example, INVALID_EXAMPLE, NO_SUCH_EXAMPLE, fetch_example,
 };
+pub(crate) use self::folder_pair::{FolderPair, NamedFiles, Outcome, PairedFile};
 pub(crate) use self::folds::Folds;
 pub(crate) use self::input::{Content, Input, Origin};
 pub(crate) use self::links::SharedFile;
 use self::modules::Modules;
 pub(crate) use self::profiles::Profiles;
-pub(crate) use self::project::{Folder, Project};
+pub(crate) use self::project::{Folder, LINK, Project};
 use self::switches::Switches;
 pub(crate) use self::view_state::{
     CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WIDE, WITH,
@@ -61,6 +66,10 @@ pub(crate) struct State {
     pub(crate) shown: RwSignal<Option<Document>>,
     /// The one that its editor's address names.
     pub(crate) edited: RwSignal<Option<Document>>,
+    /// The last two that Compare showed. They stay in the worker while the inspector shows one.
+    pub(crate) compared: RwSignal<Vec<Document>>,
+    /// It is made on first use, which keeps its code out of the inspector's download.
+    folder_pair: OnceLock<FolderPair>,
     /// Whether documents from an older format of storage are still being unpacked.
     pub(crate) is_migrating: RwSignal<bool>,
     /// How many boxes for a message are on the page.
@@ -103,6 +112,8 @@ impl Workspace {
             closed: StoredValue::default(),
             shown: RwSignal::default(),
             edited: RwSignal::default(),
+            compared: RwSignal::default(),
+            folder_pair: OnceLock::new(),
             is_migrating: RwSignal::default(),
             message_boxes: RwSignal::default(),
             modules: Modules::new(),
@@ -218,7 +229,7 @@ impl Workspace {
         }
     }
 
-    /// Closes a document, or cancels reading it, and shows its neighbour. Back opens it again.
+    /// Closes a document, or cancels reading it, and shows its neighbour unless Compare is shown. Back opens it again.
     pub(crate) fn close(self, document: Document) {
         let mut documents = self.documents.get_untracked();
         let Some(index) = documents.iter().position(|it| *it == document) else {
@@ -237,12 +248,14 @@ impl Workspace {
         self.forget_content(document);
 
         match neighbour {
+            _ if untrack(|| self.router.tool()) == Some(Tool::Compare) => self.router.add_step(),
             Some(neighbour) => neighbour.resume(),
             None => self
                 .router
                 .visit(Tool::Inspect, Settings::default(), String::new()),
         }
-        // Returning to the inspector or to its editor must not open it again.
+        // Returning to the inspector, to its editor or to Compare must not open it again.
+        self.stop_comparing(document);
         if document.is_named_by(Tool::Inspect) {
             let (settings, example) = neighbour.map(Document::address).unwrap_or_default();
             self.router.prepare(Tool::Inspect, settings, example);
@@ -275,20 +288,20 @@ impl Workspace {
 
     /// Opens the closed document or the example that the address of `tool` names.
     fn open_named(self, tool: Tool) -> Option<Document> {
-        let closed = self
-            .closed
-            .read_value()
-            .iter()
-            .position(|it| it.is_named_by(tool));
-        if let Some(index) = closed {
-            let document = self.closed.write_value().remove(index);
-            self.documents.write().push(document);
-            self.store_content(document);
-            return Some(document);
-        }
-        let name = self.router.text(Tool::Inspect).get_untracked();
-        let is_example = tool == Tool::Inspect && EXAMPLES.iter().any(|it| it.name == name);
-        is_example.then(|| self.add(&name, Origin::Example))
+        self.reopen(&|it| it.is_named_by(tool)).or_else(|| {
+            let name = self.router.text(Tool::Inspect).get_untracked();
+            (tool == Tool::Inspect && examples::is_example(&name))
+                .then(|| self.add(&name, Origin::Example))
+        })
+    }
+
+    /// Opens a closed document again.
+    fn reopen(self, is_it: &dyn Fn(&Document) -> bool) -> Option<Document> {
+        let index = self.closed.read_value().iter().position(is_it)?;
+        let document = self.closed.write_value().remove(index);
+        self.documents.write().push(document);
+        self.store_content(document);
+        Some(document)
     }
 
     /// Those beside the shown one that a pasted message may be about. They stay open in the worker
@@ -334,6 +347,8 @@ impl Workspace {
                     .filter(|it| Some(*it) != edited),
             );
         }
+        let compared = self.compared.get().into_iter();
+        others.extend(compared.filter(|it| Some(*it) != edited));
         shown.into_iter().chain(others).collect()
     }
 }

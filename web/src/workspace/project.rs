@@ -13,8 +13,8 @@ use crate::engine::Connection;
 use crate::route::Tool;
 use crate::storage::Store;
 
-/// The setting of a shared project that holds its link, which a reload unpacks again.
-pub(super) const LINK: &str = "link";
+/// The setting of a shared project, or of shared folders, that holds its link, which a reload unpacks again.
+pub(crate) const LINK: &str = "link";
 
 /// Holds the name of each folder and loose file of the visitor's own project, one a line.
 const NAMES_KEY: &str = "v2.project";

@@ -1,0 +1,22 @@
+//! Where modules go other than to a tab. Opening one in the inspector need not wait for this code, so it
+//! is a part of its own.
+
+use web_sys::File;
+
+use super::notices::Notices;
+use super::{Arrival, Later, pairing, project};
+use crate::app::Tools;
+use crate::workspace::{NamedFiles, Workspace};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Destinations {
+    pub(super) compare: fn(Tools, Notices, Arrival) -> Later<()>,
+    pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<NamedFiles>) -> Later<bool>,
+}
+
+pub(crate) const DESTINATIONS: Destinations = Destinations {
+    compare: |tools, notices, arrival| Box::pin(pairing::take(tools, notices, arrival)),
+    project: |workspace, notices, files, folders| {
+        Box::pin(project::take(workspace, notices, files, folders))
+    },
+};
