@@ -105,7 +105,7 @@ impl Comparison {
         let obstacle = obstacle(models);
         let likeness = match obstacle {
             Some(_) => Likeness::Different,
-            None => likeness(&graphs, &rows),
+            None => likeness(&graphs, &pairing, &rows),
         };
         if options.ignore_debug {
             rows = rows
@@ -268,7 +268,7 @@ fn without_debug(graphs: &[Graph<'_>; 2], row: Row) -> Option<Row> {
     }
 }
 
-fn likeness(graphs: &[Graph<'_>; 2], rows: &[Row]) -> Likeness {
+fn likeness(graphs: &[Graph<'_>; 2], pairing: &Pairing, rows: &[Row]) -> Likeness {
     let mut marked = rows.iter().filter(|it| it.is_marked()).peekable();
     let instructions = |side: usize| {
         graphs[side]
@@ -286,7 +286,7 @@ fn likeness(graphs: &[Graph<'_>; 2], rows: &[Row]) -> Likeness {
         Likeness::Identical
     } else if rows
         .iter()
-        .all(|it| matches!(it, Row::Same(old, new) if old == new))
+        .all(|it| matches!(it, Row::Same(old, new) if old == new && pairing.are_in_place(graphs, old.0, new.0)))
     {
         Likeness::Renumbered
     } else {

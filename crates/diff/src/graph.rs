@@ -57,14 +57,18 @@ pub(crate) struct Function {
 
 /// Numbers the shapes of both modules.
 #[derive(Default)]
-pub(crate) struct Shapes(HashMap<Box<[u32]>, Shape>);
+pub(crate) struct Shapes {
+    numbers: HashMap<Box<[u32]>, Shape>,
+    /// Most instructions have nothing but ids, and then their first word decides.
+    by_first_word: HashMap<u32, Shape>,
+}
 
 impl Shapes {
     fn number(&mut self, template: &[u32]) -> Shape {
-        let next = self.0.len() as Shape;
-        match self.0.get(template) {
+        let next = self.numbers.len() as Shape;
+        match self.numbers.get(template) {
             Some(&shape) => shape,
-            None => *self.0.entry(template.into()).or_insert(next),
+            None => *self.numbers.entry(template.into()).or_insert(next),
         }
     }
 }
@@ -89,8 +93,20 @@ impl<'m> Graph<'m> {
         graph.starts.push(0);
         let mut template = Vec::new();
         for instruction in model.module().instructions() {
-            graph.read_operands(instruction, &mut template);
-            graph.shapes.push(shapes.number(&template));
+            let first_word = instruction.has_only_ids().then(|| instruction.words()[0]);
+            let shape = match first_word.and_then(|it| shapes.by_first_word.get(&it)) {
+                Some(&shape) if graph.read_ids(instruction) => shape,
+                _ => {
+                    graph.read_operands(instruction, &mut template);
+                    let shape = shapes.number(&template);
+                    shapes
+                        .by_first_word
+                        .extend(first_word.map(|it| (it, shape)));
+                    shape
+                }
+            };
+            graph.shapes.push(shape);
+            graph.starts.push(graph.operands.len() as u32);
         }
         graph.find_functions();
         graph.find_roles();
@@ -120,7 +136,21 @@ impl<'m> Graph<'m> {
         graph
     }
 
-    /// Leaves in `template` the words with 0 for each id, and then the places of those ids.
+    /// Adds the operands of an instruction whose shape is known. It refuses a second definition of an id.
+    fn read_ids(&mut self, instruction: Instruction<'_>) -> bool {
+        let is_first = instruction
+            .result_id()
+            .is_none_or(|it| self.node_or_new(it) == instruction.index().0);
+        if is_first {
+            instruction.for_each_used_id(|id| {
+                let target = self.node_or_new(id);
+                self.operands.push(target);
+            });
+        }
+        is_first
+    }
+
+    /// Adds its operands, and leaves in `template` the words with 0 for each id, and then the places of those ids.
     fn read_operands(&mut self, instruction: Instruction<'_>, template: &mut Vec<u32>) {
         let node = instruction.index().0;
         template.clear();
@@ -135,12 +165,12 @@ impl<'m> Graph<'m> {
                 self.operands.push(target);
             }
         });
-        self.starts.push(self.operands.len() as u32);
         if is_undecoded {
             self.undecoded.push(node);
         }
     }
 
+    #[inline]
     fn node_or_new(&mut self, id: Id) -> Node {
         let module = self.model.module();
         module
@@ -241,6 +271,17 @@ impl<'m> Graph<'m> {
     pub(crate) fn operands(&self, node: Node) -> &[Node] {
         let node = node as usize;
         &self.operands[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+
+    /// The operands whose order counts, and the rest. An entry point declares its interface as a set, which
+    /// glslang lists in another order when it writes debug information.
+    #[inline]
+    pub(crate) fn ordered_and_set(&self, node: Node) -> (&[Node], &[Node]) {
+        let operands = self.operands(node);
+        match self.opcode(node) {
+            Opcode::EntryPoint => operands.split_at(operands.len().min(1)),
+            _ => (operands, &[]),
+        }
     }
 
     /// The names, decorations, entry points and modes that are about `node`.

@@ -1,10 +1,11 @@
 //! Which operands of a changed instruction differ.
 
+use spvlens_grammar::Opcode;
 use spvlens_model::Model;
 use spvlens_module::{Id, Instruction, InstructionIndex, Value};
 
 use crate::Comparison;
-use crate::hash::{mix, mix_all};
+use crate::hash::{matches_in_order, mix, mix_all};
 use crate::pairing::{NEW, OLD, SIDES};
 use crate::sequence::common_subsequence;
 
@@ -21,10 +22,14 @@ impl Comparison {
         else {
             return Default::default();
         };
+        let is_set = old.opcode() == Opcode::EntryPoint;
         let [old, new] = SIDES.map(|side| self.operand_keys(side, models[side], [old, new][side]));
         let mut is_changed = [&old, &new].map(|it| vec![true; it.1.len()]);
         // With as many operands, each is compared in its place: two that are swapped have both changed.
         let common = match old.1.len() == new.1.len() {
+            _ if is_set => {
+                matches_in_order([&old, &new].map(|it| it.1.iter().copied().zip(0..).collect()))
+            }
             true => (0..old.1.len() as u32)
                 .filter(|&it| old.1[it as usize] == new.1[it as usize])
                 .map(|it| (it, it))

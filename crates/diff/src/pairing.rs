@@ -1,7 +1,7 @@
 //! Which node of the old module is which node of the new one.
 
 use crate::graph::{Graph, Node};
-use crate::hash::mix_all;
+use crate::hash::{mix, mix_all};
 
 pub(crate) const OLD: usize = 0;
 pub(crate) const NEW: usize = 1;
@@ -84,19 +84,41 @@ impl Pairing {
     /// A hash that two instructions share if they are [equal](Self::are_equal).
     #[inline]
     pub(crate) fn content(&self, graphs: &[Graph<'_>; 2], side: usize, node: Node) -> u64 {
-        let operands = graphs[side].operands(node).iter();
-        mix_all(
+        let (ordered, set) = graphs[side].ordered_and_set(node);
+        let identity = |&node: &Node| self.identity(side, node);
+        let hash = mix_all(
             graphs[side].shape(node).into(),
-            operands.map(|&it| self.identity(side, it)),
-        )
+            ordered.iter().map(identity),
+        );
+        set.iter()
+            .fold(hash, |sum, it| sum.wrapping_add(mix(0, identity(it))))
     }
 
     /// Whether two instructions have the same words, once each id that they use is renamed to its partner.
     #[inline]
     pub(crate) fn are_equal(&self, graphs: &[Graph<'_>; 2], old: Node, new: Node) -> bool {
-        let (a, b) = (graphs[OLD].operands(old), graphs[NEW].operands(new));
         graphs[OLD].shape(old) == graphs[NEW].shape(new)
-            && a.len() == b.len()
-            && a.iter().zip(b).all(|(&a, &b)| self.has(a, b))
+            && (self.are_in_place(graphs, old, new) || self.have_same_set(graphs, [old, new]))
+    }
+
+    /// Whether each operand of one instruction has its partner in the same place of the other.
+    #[inline]
+    pub(crate) fn are_in_place(&self, graphs: &[Graph<'_>; 2], old: Node, new: Node) -> bool {
+        let (a, b) = (graphs[OLD].operands(old), graphs[NEW].operands(new));
+        a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.has(a, b))
+    }
+
+    fn have_same_set(&self, graphs: &[Graph<'_>; 2], nodes: [Node; 2]) -> bool {
+        let sorted = |side: usize| {
+            let mut identities = Vec::from_iter(
+                graphs[side]
+                    .operands(nodes[side])
+                    .iter()
+                    .map(|&it| self.identity(side, it)),
+            );
+            identities[graphs[side].ordered_and_set(nodes[side]).0.len()..].sort_unstable();
+            identities
+        };
+        !graphs[OLD].ordered_and_set(nodes[OLD]).1.is_empty() && sorted(OLD) == sorted(NEW)
     }
 }

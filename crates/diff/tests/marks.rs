@@ -58,6 +58,16 @@ fn numbers_and_the_order_of_declarations_are_no_change() {
 }
 
 #[test]
+fn an_entry_point_declares_its_interface_in_any_order() {
+    let turned = edited(SHADER, &[("%uv %color", "%color %uv")]);
+    assert_eq!(compare(SHADER, &turned), (Likeness::Reordered, vec![]));
+    assert_eq!(
+        compare(SHADER, &edited(SHADER, &[("%uv %color", "%uv %uv")])).0,
+        Likeness::Different
+    );
+}
+
+#[test]
 fn a_changed_literal_operand_or_opcode_marks_that_instruction_alone() {
     check(
         &[("%at 0", "%at 1")],

@@ -80,6 +80,12 @@ impl<'m> Instruction<'m> {
         self.shape().is_plain(self.words().len()) || self.decode(|_| {}).is_none()
     }
 
+    /// True only if it is whole and each of its operands is an id. This is quick, and misses some.
+    #[inline]
+    pub fn has_only_ids(self) -> bool {
+        self.shape().is_plain(self.words().len()) && !self.shape().has_integers()
+    }
+
     /// Calls `visit` with each id that it uses, its result type too.
     #[inline]
     pub fn for_each_used_id(self, mut visit: impl FnMut(Id)) {

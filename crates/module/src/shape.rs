@@ -70,6 +70,12 @@ impl Shape {
         word < u16::BITS as usize && self.integers >> word & 1 == 1
     }
 
+    /// Likewise.
+    #[inline]
+    pub(crate) fn has_integers(&self) -> bool {
+        self.integers != 0
+    }
+
     #[cold]
     fn work_out(opcode: Opcode) -> Self {
         let (entry, mut integers) = (opcode.entry(), 0);

@@ -3,7 +3,7 @@
 use spvlens_grammar::Opcode;
 
 use super::Matcher;
-use super::fingerprints::name;
+use super::fingerprints::{decorations, name, names};
 use super::functions::code_of;
 use crate::blocks::in_order_of_new_blocks;
 use crate::graph::{Function, Node, Role};
@@ -20,7 +20,7 @@ struct Context {
     shallow: u64,
     /// And with those that they use.
     deep: u64,
-    /// And with those that use it.
+    /// And with those that use it, name it or decorate it.
     surroundings: u64,
 }
 
@@ -39,6 +39,18 @@ impl<'a> Matcher<'a> {
                     && self.graphs[NEW].role(new) == Role::Body
                 {
                     self.pairing.join(old, new);
+                }
+                for (&a, &b) in self.graphs[OLD]
+                    .operands(old)
+                    .iter()
+                    .zip(self.graphs[NEW].operands(new))
+                {
+                    if self.graphs[OLD].role(a) == Role::LocalVariable
+                        && functions[OLD].nodes.contains(&a)
+                        && self.graphs[NEW].role(b) == Role::LocalVariable
+                    {
+                        self.pairing.join_if_alone(a, b);
+                    }
                 }
             }
         } else {
@@ -187,8 +199,10 @@ impl<'a> Matcher<'a> {
                 contexts[place(node)].alone,
                 values(node).map(|it| contexts[place(it)].shallow),
             );
+            let statements = mix(decorations(graph, node).unwrap_or(0), names(graph, node));
             let context = &mut contexts[place(node)];
-            (context.deep, context.surroundings) = (deep, mix(deep, context.surroundings));
+            (context.deep, context.surroundings) =
+                (deep, mix(mix(deep, context.surroundings), statements));
         }
         contexts
     }

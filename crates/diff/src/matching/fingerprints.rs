@@ -74,7 +74,11 @@ impl Fingerprints {
             .filter(|&it| graph.role(it) == Role::Statement);
         for user in statements.chain(graph.declarations().rev()) {
             let hash = mix(hashes[user as usize], graph.shape(user));
-            for (place, &operand) in (0_u32..).zip(graph.operands(user)) {
+            let ordered = graph.ordered_and_set(user).0.len() as u32;
+            for (place, &operand) in (0_u32..)
+                .map(|it| it.min(ordered))
+                .zip(graph.operands(user))
+            {
                 if !may_refer_forward(graph, user, operand) {
                     hashes[operand as usize] =
                         hashes[operand as usize].wrapping_add(mix(hash, place));
@@ -121,7 +125,7 @@ pub(super) fn decorations(graph: &Graph<'_>, node: Node) -> Option<u64> {
 }
 
 /// A hash of its name and those of its members.
-fn names(graph: &Graph<'_>, node: Node) -> u64 {
+pub(super) fn names(graph: &Graph<'_>, node: Node) -> u64 {
     let own = graph
         .statements(node)
         .iter()

@@ -8,6 +8,7 @@ use spvlens_grammar::Opcode;
 use super::Matcher;
 use super::fingerprints::MAX_SEARCHED;
 use crate::graph::{Graph, Node, Role, is_variable};
+use crate::hash::unique_matches;
 use crate::pairing::{NEW, OLD, SIDES};
 
 /// What one equal instruction is worth. Parts of it go to each operand that stands in the way.
@@ -57,13 +58,11 @@ impl Matcher<'_> {
         {
             // What a statement is about gets its vote in `worth`.
             let skipped = usize::from(old_graph.role(old) == Role::Statement);
-            let operands = || {
-                old_graph
-                    .operands(old)
-                    .iter()
-                    .zip(new_graph.operands(new))
-                    .skip(skipped)
-            };
+            let (ours, theirs) = (
+                old_graph.ordered_and_set(old).0,
+                new_graph.ordered_and_set(new).0,
+            );
+            let operands = || ours.iter().zip(theirs).skip(skipped);
             let unpaired = operands()
                 .filter(|&(&a, &b)| !self.pairing.has(a, b))
                 .count() as u64;
@@ -79,10 +78,31 @@ impl Matcher<'_> {
                 }
             }
         }
+        proposed.extend(self.equal_declarations().into_iter().map(|pair| (pair, 0)));
         proposed.sort_unstable_by_key(|it| it.0);
         let sum = |votes: &[((Node, Node), u64)]| (votes[0].0, votes.iter().map(|it| it.1).sum());
         let proposed = proposed.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
         Votes { standing, proposed }
+    }
+
+    /// Those that are equal, and are paired with others that are not. If nothing uses them, no vote leads to them.
+    fn equal_declarations(&self) -> Vec<(Node, Node)> {
+        let unequal = self.graphs[OLD]
+            .declarations()
+            .filter_map(|old| Some([old, self.pairing.partner(OLD, old)?]));
+        let unequal = Vec::from_iter(
+            unequal.filter(|&[old, new]| !self.pairing.are_equal(self.graphs, old, new)),
+        );
+        let keyed = |side: usize| {
+            let lone = self.graphs[side]
+                .declarations()
+                .filter(|&it| !unequal.is_empty() && self.pairing.is_alone(side, it));
+            let nodes = unequal.iter().map(|it| it[side]).chain(lone);
+            nodes
+                .map(|it| (self.pairing.content(self.graphs, side, it), it))
+                .collect()
+        };
+        unique_matches(SIDES.map(keyed))
     }
 
     /// Says whether any pair was made.

@@ -44,12 +44,11 @@ const MAX_NAMED: usize = 3;
 #[derive(Default)]
 struct Fates<'a> {
     /// For each side, where it stands on something that the other side has without it.
-    dropped: [Vec<(Decorated<'a>, Target, Option<InstructionIndex>)>; 2],
+    dropped: [Vec<(InstructionIndex, [Target; 2])>; 2],
     /// Where its parameters differ.
     changed: Vec<([Decorated<'a>; 2], Target)>,
     /// For each side, where it stands on something that the other side lacks.
     unmatched: [Vec<InstructionIndex>; 2],
-    totals: [usize; 2],
 }
 
 /// For each side, the partners of the members of the structs that have been asked about.
@@ -86,29 +85,33 @@ impl<'a> Summarizer<'a> {
                 } else {
                     String::new()
                 };
-                for &(decorated, target, other) in
+                for &(index, targets) in
                     dropped
                         .iter()
                         .take(if others.is_empty() { MAX_NAMED } else { 1 })
                 {
+                    // A listing in one column calls ids by their new numbers.
+                    let named = [NEW, OLD]
+                        .into_iter()
+                        .find(|&it| self.model(it).given_name(targets[it].id).is_some())
+                        .unwrap_or(NEW);
                     let message = format!(
                         "`{}`{others} {verb} `{name}`, which {effect}.",
-                        self.target_in_words(side, target)
+                        self.target_in_words(named, targets[named])
                     );
-                    self.add(
-                        Impact::Results,
-                        code,
-                        places(side, decorated.index, other),
-                        message,
-                    );
+                    let other = self
+                        .model(1 - side)
+                        .definition(targets[1 - side].id)
+                        .map(|it| it.index());
+                    self.add(Impact::Results, code, places(side, index, other), message);
                 }
             }
             let [gone, new] = fates.unmatched.each_ref().map(Vec::len);
             if gone != new {
                 let at: Places = fates.unmatched.each_ref().map(|it| it.first().copied());
-                let [before, after] = fates.totals;
+                let values = if gone == 1 { "value" } else { "values" };
                 let message = format!(
-                    "With the code that came and went, the number of things with `{name}` changed from {before} to {after}. It {effect}."
+                    "`{name}` was on {gone} {values} in code that is gone, and is on {new} in new code. It {effect}."
                 );
                 self.add(Impact::Results, code, at, message);
             }
@@ -120,17 +123,16 @@ impl<'a> Summarizer<'a> {
         for side in SIDES {
             let other_model = self.model(1 - side);
             for (target, decorated) in self.targets(side, decoration) {
-                fates.totals[side] += 1;
                 let Some(partner) = self.partner_target(side, target, members) else {
                     fates.unmatched[side].push(decorated.index);
                     continue;
                 };
                 match other_model.decorated(partner, decoration) {
-                    None => fates.dropped[side].push((
-                        decorated,
-                        target,
-                        other_model.definition(partner.id).map(|it| it.index()),
-                    )),
+                    None => {
+                        let mut targets = [partner; 2];
+                        targets[side] = target;
+                        fates.dropped[side].push((decorated.index, targets));
+                    }
                     Some(new)
                         if side == OLD
                             && self.last_word(OLD, decorated) != self.last_word(NEW, new) =>

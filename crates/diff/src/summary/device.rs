@@ -116,12 +116,12 @@ impl Summarizer<'_> {
     fn declared(&self, side: usize) -> BTreeMap<String, (&'static str, Option<InstructionIndex>)> {
         let requirements = self.modules[side].requirements;
         // An implied capability has no line of its own, and is there so that declaring it changes nothing.
-        let mut declared = BTreeMap::from_iter(
-            requirements
-                .implied
-                .iter()
-                .map(|it| (it.0.name().to_owned(), ("capability", None))),
-        );
+        let capabilities = self.model(side).declarations().capabilities.keys();
+        let implied = capabilities
+            .filter_map(|it| it.entry())
+            .flat_map(|it| it.implies());
+        let mut declared =
+            BTreeMap::from_iter(implied.map(|it| (it.name().to_owned(), ("capability", None))));
         for (what, list) in [
             ("capability", &requirements.capabilities),
             ("extension", &requirements.extensions),

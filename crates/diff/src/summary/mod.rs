@@ -90,7 +90,7 @@ impl Summary {
 impl Comparison {
     /// Whether [`Self::summary`] may find anything. Even the order of declarations can make a module invalid.
     pub fn needs_summary(&self) -> bool {
-        self.likeness() > Likeness::Renumbered
+        !self.is_same() || self.likeness() == Likeness::Reordered
     }
 
     /// The changes that matter.

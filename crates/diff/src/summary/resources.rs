@@ -40,6 +40,7 @@ impl<'a> Summarizer<'a> {
             "",
         ));
         self.compare_blocks_behind_addresses();
+        self.compare_pointer_widths();
         self.compare_items(
             SIDES.map(|side| self.spec_constants(side)),
             &SPEC_CONSTANTS,
@@ -185,6 +186,25 @@ impl<'a> Summarizer<'a> {
                     self.add(Impact::Host, "struct-removed", [old.index(), None], message);
                 }
             }
+        }
+    }
+
+    fn compare_pointer_widths(&mut self) {
+        let declarations = SIDES.map(|side| self.model(side).declarations());
+        let [old, new] = declarations.map(|it| it.pointer_width());
+        if old != new && declarations.iter().all(|it| it.is_physical()) {
+            let at = SIDES.map(|side| {
+                self.model(side)
+                    .preamble()
+                    .find(|it| it.as_memory_model().is_some())
+                    .map(|it| it.index())
+            });
+            self.add(
+                Impact::Host,
+                "pointer-width",
+                at,
+                format!("The width of a pointer changed from {old} to {new} bits."),
+            );
         }
     }
 

@@ -2,13 +2,13 @@
 
 use spvlens_grammar::enumerants::{Decoration, ImageFormat};
 use spvlens_model::{Length, Members, Model, Target, Type, TypeKind};
+use spvlens_reflect::MENTION_BYTES;
 
 use super::items::{Fact, name_hash, text_hash};
 use super::{Impact, ONLY_ON, Places, Summarizer, places};
 use crate::Row;
-use crate::hash::{mix, unique_matches};
+use crate::hash::{matches_in_order, mix, unique_matches};
 use crate::pairing::{NEW, OLD, SIDES};
-use crate::sequence::Alignment;
 
 /// A longer path keeps its end.
 const MAX_PATH_BYTES: usize = 200;
@@ -46,7 +46,6 @@ impl<'a> Summarizer<'a> {
         inner: &mut Vec<Visit<'a>>,
     ) {
         let declarations = types.map(Type::index);
-        let mut is_new = || self.compared_types.insert(types.map(Type::id));
         let mut visit = |end: &str, old, new| {
             inner.push(Visit {
                 path: extended(&path, end),
@@ -56,7 +55,7 @@ impl<'a> Summarizer<'a> {
         };
         match types.map(Type::kind) {
             [TypeKind::Struct(old), TypeKind::Struct(new)] => {
-                if is_new() {
+                if self.starts_comparing(types) {
                     self.compare_members(&path, types, [old, new], inner);
                 }
             }
@@ -71,7 +70,7 @@ impl<'a> Summarizer<'a> {
                     )
                 });
                 self.compare_facts("array-length", "length", &path, lengths, declarations);
-                if self.compared_types.insert(types.map(Type::id)) {
+                if self.starts_comparing(types) {
                     self.compare_strides(&path, types);
                     visit("[]", old, new);
                 }
@@ -86,7 +85,7 @@ impl<'a> Summarizer<'a> {
                     pointee: Some(new),
                 },
             ] if a == b => {
-                if is_new() {
+                if self.starts_comparing(types) {
                     self.compare_strides(&path, types);
                     visit(if old.members().is_some() { "" } else { "[]" }, old, new);
                 }
@@ -101,7 +100,7 @@ impl<'a> Summarizer<'a> {
                     parameters: b,
                 },
             ] => {
-                if is_new() {
+                if self.starts_comparing(types) {
                     visit("()", old, new);
                     a.iter()
                         .zip(b.iter())
@@ -119,8 +118,13 @@ impl<'a> Summarizer<'a> {
                 }
             }
             _ => {
-                let mut names =
-                    SIDES.map(|side| Fact::new(self.type_in_words(side, types[side]), None));
+                // DXC and Slang leave open whether an image holds depths.
+                let shows_depth = types
+                    .iter()
+                    .all(|it| it.image().is_some_and(|it| it.depth <= 1));
+                let mut names = SIDES.map(|side| {
+                    Fact::new(self.type_in_words(side, types[side], shows_depth), None)
+                });
                 // The name of such a type does not show its operands.
                 let has_operands = matches!(types[OLD].kind(), TypeKind::Other(_))
                     && types[OLD]
@@ -136,6 +140,17 @@ impl<'a> Summarizer<'a> {
                 self.compare_facts("type", "type", &path, names, places);
             }
         }
+    }
+
+    /// False if these two have been compared, or the budget is spent. One large type may meet many others.
+    fn starts_comparing(&mut self, types: [Type<'a>; 2]) -> bool {
+        let cost = |side: usize| {
+            MENTION_BYTES * types[side].declaration().map_or(0, |it| it.words().len())
+        };
+        self.compared_types.insert(types.map(Type::id))
+            && SIDES
+                .iter()
+                .all(|&side| self.reflections[side].report().spend(cost(side)))
     }
 
     fn compare_strides(&mut self, path: &str, types: [Type<'a>; 2]) {
@@ -268,8 +283,8 @@ impl<'a> Summarizer<'a> {
         }
     }
 
-    /// No id number and nothing that Vulkan ignores, such as whether an image holds depths, is in it.
-    fn type_in_words(&self, side: usize, ty: Type<'a>) -> String {
+    /// Only the name of a struct, which is never compared with another, may be an id number.
+    fn type_in_words(&self, side: usize, ty: Type<'a>, shows_depth: bool) -> String {
         let name = match (ty.kind(), ty.image()) {
             (TypeKind::Unknown, _) => return "an unknown type".to_owned(),
             (TypeKind::Pointer { storage_class, .. }, _) => {
@@ -281,7 +296,7 @@ impl<'a> Summarizer<'a> {
                 let words = [
                     image.access_qualifier.map(|it| it.name()),
                     format,
-                    ty.image_name(false).as_deref(),
+                    ty.image_name(shows_depth && image.depth == 1).as_deref(),
                 ]
                 .map(|it| it.map(str::to_owned));
                 Vec::from_iter(words.into_iter().flatten()).join(" ")
@@ -291,6 +306,9 @@ impl<'a> Summarizer<'a> {
         format!("`{name}`")
     }
 }
+
+/// Gives a member of a side its key, if it takes part.
+type Key<'k> = &'k dyn Fn(usize, u32) -> Option<u64>;
 
 /// Which member of one struct is which of the other, in the new one's order and then those that are gone.
 pub(super) fn match_members(structs: [Type<'_>; 2]) -> Vec<[Option<u32>; 2]> {
@@ -304,41 +322,53 @@ pub(super) fn match_members(structs: [Type<'_>; 2]) -> Vec<[Option<u32>; 2]> {
         };
         (0..types[side].len() as u32).filter_map(name).collect()
     });
-    let mut partners = types.each_ref().map(|it| vec![None; it.len()]);
-    let mut join = |(old, new): (u32, u32)| {
-        (partners[OLD][old as usize], partners[NEW][new as usize]) = (Some(new), Some(old))
-    };
-    let named = unique_matches(names);
-    named.iter().copied().for_each(&mut join);
-
-    // The rest have no names, or other names, and go by their types and offsets.
-    let rest = SIDES.map(|side| {
-        let taken =
-            std::collections::BTreeSet::from_iter(named.iter().map(|&it| <[_; 2]>::from(it)[side]));
-        Vec::from_iter((0..types[side].len() as u32).filter(|it| !taken.contains(it)))
-    });
     let offsets = structs.map(offsets);
     let offset = |side: usize, member: u32| {
         Some(text_hash(
             offsets[side].get(member as usize)?.as_ref()?.text.bytes(),
         ))
     };
-    let kind = |side: usize, member: u32| outline(types[side][member as usize]);
+    let kind = |side: usize, member: u32| Some(outline(types[side][member as usize]));
+    let mut partners = types.each_ref().map(|it| vec![None; it.len()]);
+    let mut join = |pairs: Vec<(u32, u32)>| {
+        for (old, new) in pairs {
+            (partners[OLD][old as usize], partners[NEW][new as usize]) = (Some(new), Some(old));
+        }
+        // Those that are left.
+        partners
+            .each_ref()
+            .map(|all| Vec::from_iter((0..).zip(all).filter(|it| it.1.is_none()).map(|it| it.0)))
+    };
+    let keyed = |rest: &[Vec<u32>; 2], key: Key<'_>| {
+        SIDES.map(|side| {
+            rest[side]
+                .iter()
+                .filter_map(|&it| Some((key(side, it)?, it)))
+                .collect()
+        })
+    };
+
+    let rest = join(unique_matches(names));
+    let rest = join(matches_in_order(keyed(&rest, &|side, member| {
+        Some(mix(
+            kind(side, member)?,
+            offset(side, member).unwrap_or(member.into()),
+        ))
+    })));
+    // Members with other names that are not even in the same place are other members.
     let is_named = |side: usize, member: u32| {
         name_hash(structs[side].model(), (structs[side].id(), member)).is_some()
     };
-    let have_names = SIDES
+    if !SIDES
         .iter()
-        .all(|&side| rest[side].iter().all(|&it| is_named(side, it)));
-    let mut alignment = Alignment::new([&rest[OLD], &rest[NEW]]);
-    alignment
-        .refine(&|side, member| Some(mix(kind(side, member), offset(side, member).unwrap_or(0))));
-    if !have_names {
-        alignment.refine(&|side, member| Some(kind(side, member)));
-        alignment.refine(&offset);
-        alignment.refine(&|_, _| Some(0));
+        .all(|&side| rest[side].iter().all(|&it| is_named(side, it)))
+    {
+        let rest = join(matches_in_order(keyed(&rest, &kind)));
+        let rest = join(unique_matches(keyed(&rest, &offset)));
+        join(matches_in_order(keyed(&rest, &|_, member| {
+            Some(member.into())
+        })));
     }
-    alignment.pairs().for_each(join);
 
     let gone = (0..)
         .zip(&partners[OLD])

@@ -13,11 +13,13 @@ use crate::validate::Target;
 
 /// Opening the modules has reported their damage.
 pub(super) fn of(modules: [&OpenModule; 2], comparison: &Comparison) -> Compared {
-    let summary = match comparison.is_same() {
-        true => core::Summary::default(),
-        false => summarize(modules, comparison),
+    let summary = match comparison.needs_summary() {
+        true => summarize(modules, comparison),
+        false => core::Summary::default(),
     };
+    let same = comparison.is_same() && summary.changes.is_empty();
     let likeness = match comparison.likeness() {
+        core::Likeness::Reordered if !same => Likeness::Different,
         core::Likeness::Identical => Likeness::Identical,
         core::Likeness::Renumbered => Likeness::Renumbered,
         core::Likeness::Reordered => Likeness::Reordered,
@@ -26,7 +28,7 @@ pub(super) fn of(modules: [&OpenModule; 2], comparison: &Comparison) -> Compared
     };
     let changes = Vec::from_iter(summary.changes.iter().map(change));
     Compared {
-        same: comparison.is_same(),
+        same,
         likeness,
         headline: headline(likeness, changes.first()).to_owned(),
         removed: comparison.removed() as u32,
@@ -72,6 +74,9 @@ fn validity(module: &OpenModule, assessment: &Assessment) -> core::Validity {
 
 fn headline(likeness: Likeness, worst: Option<&Change>) -> &'static str {
     match (worst.map(|it| it.impact), likeness) {
+        (Some(_), Likeness::DebugOnly) => {
+            "The same but for debug information, which can change where it runs"
+        }
         (Some(Impact::Host), _) => "Different, in a way that can break the host",
         (Some(Impact::Device), _) => "Different, in a way that can change where it runs",
         (Some(Impact::Results), _) => "Different, in a way that can change its results quietly",
