@@ -60,8 +60,8 @@ pub struct Options {
     pub names: Vec<(Id, String)>,
     /// The module is known to be invalid or damaged.
     pub is_invalid: bool,
-    /// Give the text the shape that it would have without the module's names: no variable is kept for having one,
-    /// and no block is anonymous. The names are still shown.
+    /// Let the module's names be shown but decide nothing: no variable is kept for having one, no block is
+    /// anonymous, and no two structs become one.
     pub ignore_names: bool,
 }
 

@@ -113,10 +113,7 @@ fn layouts() {
     );
     check_host(
         COMPUTE,
-        &[(
-            "OpTypeStruct %v3float %float",
-            "OpTypeStruct %float %float",
-        )],
+        &[("OpTypeStruct %v3float %float", "OpTypeStruct %float %float")],
         &["The type of `u.lights[].color` changed from `vec3` to `float`."],
     );
     check_host(
@@ -124,6 +121,52 @@ fn layouts() {
         &[("%Ref 0 Offset 0", "%Ref 0 Offset 4")],
         &["`p.ref.n` moved from offset 0 to 4."],
     );
+}
+
+#[test]
+fn the_same_bytes_as_another_compiler_declares_them_are_no_change() {
+    let wrapped = [
+        (
+            "OpDecorate %U Block",
+            "OpDecorate %cbuffer Block  OpMemberDecorate %cbuffer 0 Offset 0",
+        ),
+        (
+            "%_ptr_Uniform_U = OpTypePointer Uniform %U",
+            "%cbuffer = OpTypeStruct %U  %_ptr_Uniform_U = OpTypePointer Uniform %cbuffer",
+        ),
+        ("%u %int_", "%u %int_0 %int_"),
+    ];
+    check(COMPUTE, &wrapped, &[]);
+    let as_columns = |stride| {
+        let decorations = format!(
+            "OpMemberDecorate %storage 0 Offset 0  OpDecorate %columns ArrayStride {stride}"
+        );
+        let types = "%columns = OpTypeArray %v4float %uint_4  %storage = OpTypeStruct %columns  %U = OpTypeStruct %storage";
+        let matrix = "OpMemberDecorate %U 0 ColMajor\nOpMemberDecorate %U 0 MatrixStride 16";
+        compare(
+            COMPUTE,
+            &edited(
+                COMPUTE,
+                &[
+                    (matrix, &decorations),
+                    ("%U = OpTypeStruct %mat4v4float", types),
+                ],
+            ),
+        )
+        .changes
+    };
+    assert_eq!(as_columns(16), []);
+    assert_eq!(
+        as_columns(32)[0].message,
+        "The matrix stride of `u.m` changed from 16 to 32."
+    );
+    let apart = [
+        (" %spare %p", " %spare %sampler %p"),
+        ("OpDecorate %P Block", "OpDecorate %P Block  OpDecorate %sampler DescriptorSet 1  OpDecorate %sampler Binding 2"),
+        ("%spare = OpVariable %_ptr_UniformConstant_10 UniformConstant", "%to_image = OpTypePointer UniformConstant %9  %spare = OpVariable %to_image UniformConstant
+          %state = OpTypeSampler  %to_state = OpTypePointer UniformConstant %state  %sampler = OpVariable %to_state UniformConstant"),
+    ];
+    check(COMPUTE, &apart, &[]);
 }
 
 #[test]

@@ -4,6 +4,8 @@
 #[allow(dead_code, reason = "the seeds are for tests that can read files")]
 #[path = "../../engine/tests/exercise/mod.rs"]
 mod exercise;
+#[path = "../../engine/tests/mutate/mod.rs"]
+mod mutate;
 
 use std::fmt::Write;
 
@@ -20,6 +22,10 @@ fn run(target: &str, input: impl AsRef<[u8]>) {
         .find(|it| it.0 == target)
         .unwrap()
         .1(input.as_ref());
+    // Whatever is deep in a module is so in a comparison too.
+    if target == "assembler" {
+        run("compare", input);
+    }
 }
 
 fn chain(count: usize, line: impl Fn(usize, usize) -> String) -> String {

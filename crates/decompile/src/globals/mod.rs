@@ -62,7 +62,7 @@ impl Globals {
         } else {
             Packings::of(model, &variables)
         };
-        let types = types::all(model, &packings);
+        let types = types::all(model, &packings, options.ignore_names);
         let main = entry_point.filter(|_| !is_kernel);
         let reading_only = match entry_point.map(|it| it.execution_model) {
             _ if options.is_invalid => Some("the module is invalid or damaged"),

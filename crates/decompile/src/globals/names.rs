@@ -30,7 +30,7 @@ pub(crate) struct Names {
     /// The user's.
     chosen: HashMap<Id, String>,
     /// Whether the module's names are only shown, and decide nothing.
-    are_ignored: bool,
+    pub(crate) are_ignored: bool,
 }
 
 impl Names {

@@ -18,7 +18,8 @@ enum Key<'m> {
     Struct(&'m [u32], Vec<(&'m [u32], Ty, bool)>),
 }
 
-pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
+/// Equal structs are one only if their names are equal too, so with `ignore_names` none are.
+pub(super) fn all(model: &Model, packings: &Packings, ignore_names: bool) -> Vec<Ty> {
     let (mut all, mut first_ids) = (Vec::new(), HashMap::default());
     for ty in model.types() {
         let of = |part: Type<'_>| known(&all, part);
@@ -47,7 +48,9 @@ pub(super) fn all(model: &Model, packings: &Packings) -> Vec<Ty> {
                 length.map(|it| model.integer(it).ok_or(it)),
             )),
             TypeKind::Struct(members)
-                if !is_block(model, ty) && packings.padding(ty.id()).is_empty() =>
+                if !ignore_names
+                    && !is_block(model, ty)
+                    && packings.padding(ty.id()).is_empty() =>
             {
                 let members = (0..).zip(members.iter()).map(|(index, it)| {
                     (

@@ -122,7 +122,10 @@ impl Lowerer<'_, '_> {
                         .body
                         .expressions
                         .intern(self.globals.names.get(id)?.to_owned());
-                    self.add(Form::Remark(name), Ty::INT, &[number])
+                    match self.globals.names.are_ignored {
+                        true => number,
+                        false => self.add(Form::Remark(name), Ty::INT, &[number]),
+                    }
                 }
                 b'i' => self.value_as(id, Ty::INT),
                 b'r' if let Some(flags) = self.ray_flags(id) => flags,

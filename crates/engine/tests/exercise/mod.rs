@@ -1,6 +1,8 @@
 //! Hands any bytes to each parser, and asks all that can be asked of the result. The seeded tests
 //! and the fuzz targets in `tests/fuzz` share this.
 
+mod compare;
+
 use std::io;
 use std::sync::LazyLock;
 
@@ -27,7 +29,7 @@ use spvlens_protocol::{Ask, Severity};
 pub(crate) type Exercise = fn(&[u8]);
 
 /// Each target's name, what it does, and the files and folders of the checkout that it starts from.
-pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 11] = [
+pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 12] = [
     (
         "binary",
         validation,
@@ -41,6 +43,18 @@ pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 11] = [
     (
         "views",
         module,
+        &[
+            "tests/fixtures/reports",
+            "tests/fixtures/needs",
+            "tests/fixtures/interface",
+            "tests/fixtures/control",
+            "tests/fixtures/damaged",
+            "web/examples",
+        ],
+    ),
+    (
+        "compare",
+        compare::with_mutant,
         &[
             "tests/fixtures/reports",
             "tests/fixtures/needs",

@@ -83,11 +83,21 @@ pub(super) fn align(keys: &Keys<'_>, items: &[Vec<Item>; 2]) -> Vec<Row> {
         let Some(old) = *old else { continue };
         let both = [&items[0][old], &items[1][new]];
         aligner.lines(both.map(|it| it.lines.start..it.end));
-        // Empty lines follow the order of the items, so they are no change.
+        let mut between = [unpaired_from(0, old + 1), unpaired_from(1, new + 1)];
         let lines = both.map(|it| (it.end < it.lines.end).then_some(it.end));
-        let mark = Mark::Same;
-        (aligner.rows).extend((lines != [None; 2]).then_some(Row { mark, lines }));
-        aligner.lines([unpaired_from(0, old + 1), unpaired_from(1, new + 1)]);
+        let has_more = |side: usize| !between[side].is_empty();
+        match lines {
+            [None, None] => {}
+            // The other text's paragraph goes on, and its empty line comes after that.
+            [Some(line), None] if has_more(1) => between[0] = line..between[0].end.max(line + 1),
+            [None, Some(line)] if has_more(0) => between[1] = line..between[1].end.max(line + 1),
+            // Empty lines follow the order of the items, so they are no change.
+            _ => aligner.rows.push(Row {
+                mark: Mark::Same,
+                lines,
+            }),
+        }
+        aligner.lines(between);
     }
     aligner.rows
 }

@@ -6,8 +6,13 @@ use foldhash::quality::FixedState;
 use spvlens_decompile::{Code, Symbol, Token, TokenKind};
 use spvlens_diff::Comparison;
 use spvlens_model::{Model, Target};
+use spvlens_module::{Id, InstructionIndex};
 
 use crate::compare::SIDES;
+use crate::limits::MAX_LABEL_BYTES;
+
+/// What the decompiler puts before the number of an id that has no name.
+const ID_PREFIXES: [&str; 4] = ["%", "_", "Struct", "Reference"];
 
 pub(super) struct Keys<'a> {
     pub(super) models: [&'a Model; 2],
@@ -30,6 +35,12 @@ impl Segment<'_> {
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
+}
+
+/// The two parts of a name such as `index_12`.
+fn numbered(name: &str) -> Option<(&str, &str)> {
+    name.rsplit_once('_')
+        .filter(|it| it.1.parse::<u32>().is_ok())
 }
 
 impl<'a> Keys<'a> {
@@ -68,8 +79,43 @@ impl<'a> Keys<'a> {
             Some((token, symbol)) if !segment.text.starts_with("gl_") => {
                 self.of_name(side, token, symbol)
             }
-            _ => hash(segment.text.trim_ascii()),
+            _ => match segment.token.map(|it| it.kind) {
+                Some(TokenKind::Comment | TokenKind::Type | TokenKind::Unknown) => {
+                    self.of_words(side, segment.text)
+                }
+                // A variable that the decompiler adds ends in an id where its name is taken.
+                Some(TokenKind::Variable) if symbol.is_none() => {
+                    hash(numbered(segment.text).map_or(segment.text, |it| it.0))
+                }
+                _ => hash(segment.text.trim_ascii()),
+            },
         }
+    }
+
+    /// A text without symbols, in which an id may stand as `%12`, `_12`, `Struct12` or `SpvBufferEXT_12`.
+    fn of_words(&self, side: usize, text: &str) -> u64 {
+        let key = |word: &str| {
+            let of_type = || Some(numbered(word).filter(|it| it.0.starts_with("Spv"))?.1);
+            let number = ID_PREFIXES
+                .iter()
+                .find_map(|it| word.strip_prefix(it))
+                .or_else(of_type)?;
+            let row = self.models[side]
+                .definition(Id(number.parse().ok()?))?
+                .index();
+            Some(match self.comparison.partner(SIDES[side], row) {
+                Some(partner) => hash([partner, row][side].0),
+                None => hash((side, row.0)),
+            })
+        };
+        let is_in_word = |it: &u8| it.is_ascii_alphanumeric() || b"%_".contains(it);
+        let words = text
+            .as_bytes()
+            .chunk_by(|a, b| is_in_word(a) && is_in_word(b));
+        words.fold(0, |before, word| {
+            let own = str::from_utf8(word).ok().and_then(key);
+            hash((before, own.unwrap_or_else(|| hash(word))))
+        })
     }
 
     pub(super) fn text(&self, side: usize, token: &Token) -> &'a str {
@@ -114,7 +160,7 @@ impl<'a> Keys<'a> {
     }
 
     /// Whether there is such a struct, and its members have no names.
-    fn has_unnamed(&self, side: usize, row: Option<spvlens_module::InstructionIndex>) -> bool {
+    fn has_unnamed(&self, side: usize, row: Option<InstructionIndex>) -> bool {
         let member = Some(0);
         row.is_some_and(|row| self.name(side, Symbol { row, member }).is_none())
     }
@@ -132,7 +178,7 @@ impl<'a> Keys<'a> {
         let name = model.name(target).or_else(|| model.debug_name(target))?;
         // glslang adds the types of a function's parameters, which the text leaves out.
         let bytes = name.bytes().take_while(|&it| it != b'(');
-        let bytes = bytes.take(crate::limits::MAX_LABEL_BYTES);
+        let bytes = bytes.take(MAX_LABEL_BYTES);
         bytes.fold(None, |before, byte| Some(hash((before, byte))))
     }
 }
