@@ -129,3 +129,21 @@ test("its types are exact", () => {
   expect(declarations).toHaveLength(3);
   for (const name of declarations) expect(readFileSync(join(home, name), "utf8").replace(/\/\*[^]*?\*\//g, "")).not.toMatch(/\bany\b/);
 });
+
+test("diff gives the summary and the unified lines, and takes an invalid module but not a cut one", () => {
+  const path = (name) => JSON.stringify(inCheckout(name));
+  const [listing, code, same, cut] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, before, after] = [await load(), readFileSync(${path("web/examples/material-1.frag.spv")}), readFileSync(${path("web/examples/material-2.frag.spv")})];
+    const invalid = readFileSync(${path("tests/fixtures/damaged/id-zero.spv")});
+    console.log(engine.diff(before, after, { context: 0 }));
+    console.log(engine.diff(before, after, { as_code: true }).lines);
+    console.log(engine.diff(invalid, invalid));
+    try { engine.diff(before, after.subarray(0, 30)); } catch (error) { console.log(error.code); }`);
+  expect([listing.same, listing.breaking, listing.changes[0].impact]).toEqual([false, true, "host"]);
+  expect(["removed", "added", "same"].map((mark) => listing.lines.filter((it) => it.mark === mark).length)).toEqual([listing.removed, listing.added, 0]);
+  expect(code).toContainEqual({ mark: "added", text: "    vec2 roughness;", old: null, new: expect.any(Number), within: "Declarations" });
+  expect(code.map((it) => it.mark)).toContain("same");
+  expect([same.same, same.lines, cut]).toEqual([true, [], "truncated"]);
+});

@@ -1,15 +1,20 @@
-/** @import { Diagnostic, Exchanges, fold, inspect, intrinsics, needs, paste, pipeline, reference, reflect, validate } from "./generated/protocol.js" */
+/** @import { Diagnostic, Exchanges, compare, fold, inspect, intrinsics, needs, paste, pipeline, reference, reflect, validate } from "./generated/protocol.js" */
 import start, { Engine as Core } from "./engine.js";
 
 /** @typedef {ArrayBuffer | ArrayBufferView | string} Source A file: its bytes, or its text. */
 
 /** @typedef {Record<string, boolean | number | bigint | string>} Constants Values of specialization constants, by `SpecId` or by name. */
 
+/** @typedef {{ mark: compare.Mark, text: string, old: number | null, new: number | null, within: string }} DiffLine A line of a unified diff, with its number in each module, and the section or function that it is in. */
+
 /** The methods that take files open them under this number and those below, out of the way of those that `ask` uses. */
 const OWN_MODULE = 0xffffffff;
 
 /** The errors that say a part of the reply is left out. */
 const INCOMPLETE = ["report-limit", "bad-spec-value", "unknown-spec-id", "unknown-entry-point", "too-many-profiles", "bad-profile", "term-too-long"];
+
+/** The errors that say a module's last instructions are lost. */
+const CUT_OFF = ["truncated", "zero-word-count", "no-instructions", "bad-form", "bad-gzip"];
 
 /** @type {Promise<unknown> | undefined} */
 let started;
@@ -162,6 +167,22 @@ export class Engine {
   }
 
   /**
+   * @param {Source} before
+   * @param {Source} after
+   * @param {{ ignore_debug?: boolean, as_code?: boolean, context?: number }} [options] `context` is how many unmarked lines stand on each side of a change.
+   * @returns {compare.Compared & { lines: DiffLine[] }} The summary, and the listing or the GLSL as a unified diff.
+   */
+  diff(before, after, { ignore_debug = false, as_code = false, context = 3 } = {}) {
+    if (!(context >= 0)) throw new TypeError("context is a number of lines");
+    const use = (/** @type {number[]} */ modules) => {
+      const pair = { old: modules[0], new: modules[1], ignore_debug };
+      const compared = this.ask("compare", { pair });
+      return { ...compared, lines: compared.same ? [] : this.#unified(pair, as_code, Math.floor(context)) };
+    };
+    return this.#withOpen([before, after], use, true);
+  }
+
+  /**
    * @param {string} message From a validation layer, a driver or a linker.
    * @param {Source[]} [files] The modules that it may be about.
    * @returns {paste.Clue[]} A clue's `module` is its place among `files`.
@@ -220,9 +241,14 @@ export class Engine {
     this.#core = undefined;
   }
 
-  /** @param {Source} file */
-  #open(file, module = OWN_MODULE) {
-    checked(this.ask("open", { module }, file));
+  /**
+   * @param {Source} file
+   * @param {boolean} [takesInvalid] Whether a module with errors will do, if all of it was read.
+   */
+  #open(file, module = OWN_MODULE, takesInvalid = false) {
+    const opened = this.ask("open", { module }, file);
+    const isWhole = opened.summary !== null && !opened.diagnostics.some((it) => it.severity === "error" && it.line !== undefined);
+    checked(opened, takesInvalid && isWhole ? CUT_OFF : undefined);
     return module;
   }
 
@@ -231,12 +257,34 @@ export class Engine {
    * @param {Source[]} files
    * @param {(modules: number[]) => Reply} use
    */
-  #withOpen(files, use) {
+  #withOpen(files, use, takesInvalid = false) {
     try {
-      return use(files.map((file, index) => this.#open(file, OWN_MODULE - index)));
+      return use(files.map((file, index) => this.#open(file, OWN_MODULE - index, takesInvalid)));
     } finally {
       files.forEach((_, index) => this.ask("close", { module: OWN_MODULE - index }));
     }
+  }
+
+  /**
+   * @param {compare.Pair} pair
+   * @param {boolean} as_code
+   * @param {number} context
+   */
+  #unified(pair, as_code, context) {
+    const [layout, lines] = [{ as_code, unified: true }, /** @type {DiffLine[]} */ ([])];
+    const { hunks, line_count } = this.ask("list_hunks", { pair, layout });
+    let next = 0;
+    for (const [start, end] of hunks) {
+      const stop = Math.min(end + context, line_count);
+      for (next = Math.max(next, start - context); next < stop; ) {
+        for (const { index, mark, cells, within } of this.ask("read_differences", { pair, layout, runs: [[next, stop]] }).lines) {
+          const text = (cells[1] ?? cells[0])?.pieces.map((it) => it.token.text).join("") ?? "";
+          lines.push({ mark, text, old: cells[0]?.number ?? null, new: cells[1]?.number ?? null, within });
+          next = index + 1;
+        }
+      }
+    }
+    return lines;
   }
 
   /**

@@ -239,6 +239,179 @@ export namespace code {
   }
 }
 
+export namespace compare {
+  /** What to compare. */
+  export interface Pair {
+    /** The number that the old module was given in `Open`. */
+    old?: number;
+    /** That of the new module. */
+    new?: number;
+    /** Leave out names, source text, lines and the other debug information. */
+    ignore_debug?: boolean;
+  }
+
+  /** Asks what changed between two open modules. */
+  export interface Compare {
+    /** What to compare. */
+    pair?: Pair;
+  }
+
+  /** The answer to [`Compare`]. */
+  export interface Compared {
+    /** Whether they differ in nothing but id numbers, the generator, the order of declarations and what is ignored. */
+    same: boolean;
+    /** How alike they are. */
+    likeness: Likeness;
+    /** That in one line, for people. */
+    headline: string;
+    /** How many instructions only the old module has. A changed one counts here and in `added`. */
+    removed: number;
+    /** How many only the new one has. */
+    added: number;
+    /** Whether any change breaks the host or changes where the module runs, or might. */
+    breaking: boolean;
+    /** What matters, most serious first. */
+    changes: Change[];
+    /** How many more changes there are than the list holds. */
+    omitted_changes: number;
+    /** The instructions of each module. */
+    size: Size;
+    /** What is wrong with each file. */
+    diagnostics: Diagnostic[];
+  }
+
+  /** How alike two modules are. */
+  export type Likeness = "identical" | "renumbered" | "reordered" | "debug_only" | "different";
+
+  /** A line of the summary. */
+  export interface Change {
+    /** Why it matters. */
+    impact: Impact;
+    /** A stable name for its kind, such as `member-offset`. */
+    code: string;
+    /** What changed, with names in backticks. */
+    message: string;
+    /** The same for the page, with links into the Reference. */
+    tokens: Token[];
+    /** The instruction that shows it in each module, from 0. */
+    rows: [number | null, number | null];
+  }
+
+  /** Why a change matters, most serious first. */
+  export type Impact = "host" | "device" | "results";
+
+  /** Counts of instructions. */
+  export interface Size {
+    /** Of the whole modules. */
+    instructions: [number, number];
+    /** Of each kind that either module has, such as texture reads, branches and barriers. */
+    kinds: Count[];
+    /** Of the functions that changed, the greatest change first. */
+    functions: Count[];
+    /** How many more functions changed than that list holds. */
+    omitted_functions: number;
+  }
+
+  /** How many instructions of one kind or one function each module has. */
+  export interface Count {
+    /** The kind or the function. */
+    name: string;
+    /** How many. */
+    counts: [number, number];
+    /** The function's first instruction in each module that has it. */
+    rows: [number | null, number | null];
+  }
+
+  /** How the differences are laid out. Each layout numbers its lines from 0, with nothing folded. */
+  export interface Layout {
+    /** Compare the decompiled GLSL, and not the listings. */
+    as_code?: boolean;
+    /** One column, in which a changed line takes two lines. */
+    unified?: boolean;
+  }
+
+  /** Asks where the differences are in one layout. */
+  export interface ListHunks {
+    /** What to compare. */
+    pair?: Pair;
+    /** The layout. */
+    layout?: Layout;
+  }
+
+  /** The answer to [`ListHunks`]. */
+  export interface Hunks {
+    /** How many lines the layout has. */
+    line_count: number;
+    /** The first line of each run of marked lines, and the line after it. Past the engine's limit, near runs are joined. */
+    hunks: [number, number][];
+  }
+
+  /** Asks for some lines of one layout. */
+  export interface ReadDifferences {
+    /** What to compare. */
+    pair?: Pair;
+    /** The layout. */
+    layout?: Layout;
+    /** The first line of each run that is wanted, and the line after it. The engine's limit is on all of them together. */
+    runs?: [number, number][];
+  }
+
+  /** The answer to [`ReadDifferences`]. */
+  export interface Differences {
+    /** The lines, in the order in which they were asked for. */
+    lines: Line[];
+  }
+
+  /** A line of a layout. */
+  export interface Line {
+    /** Which it is. */
+    index: number;
+    /** What happened to it. */
+    mark: Mark;
+    /** What each module has there. In one column, an unmarked line has both, and the second is shown. */
+    cells: [Cell | null, Cell | null];
+    /** The section or the function that it is in. */
+    within: string;
+  }
+
+  /** What happened to a line. */
+  export type Mark = "same" | "removed" | "added" | "changed";
+
+  /** An instruction or a line of code. A very long one ends in an ellipsis. */
+  export interface Cell {
+    /** Its number in its own listing or code, from 1. */
+    number: number;
+    /** Its instruction, from 0. A line of code may have none. */
+    row: number | null;
+    /** Its text, with any indent. */
+    pieces: Piece[];
+  }
+
+  /** A token, or what stands between two. */
+  export interface Piece {
+    /** Its text, style and term in the Reference. */
+    token: Token;
+    /** Whether it is what changed in a changed line. */
+    is_changed?: boolean;
+  }
+
+  /** Asks for the lines of one layout that show an instruction of each module. */
+  export interface LocateDifference {
+    /** What to compare. */
+    pair?: Pair;
+    /** The layout. */
+    layout?: Layout;
+    /** The instructions, as in [`Change::rows`]. */
+    rows?: [number | null, number | null];
+  }
+
+  /** The answer to [`LocateDifference`]. */
+  export interface Located {
+    /** The line of each. */
+    lines: [number | null, number | null];
+  }
+}
+
 export namespace tables {
   /** Asks for tables as C, Rust or JSON. */
   export interface Export {
@@ -2653,7 +2826,7 @@ export namespace share {
     bytes?: Uint8Array;
   }
 
-  /** What a [`BundledFile`] is for. In JSON and in links it is `module`, `stage`, `profile`, `include` or `grammar`. */
+  /** What a [`BundledFile`] is for. In JSON and in links it is `module`, `stage`, `profile`, `include`, `grammar`, `old` or `new`. */
   export type FileRole = string;
 
   /** The answer to a [`Bundle`]. */
@@ -2903,6 +3076,14 @@ export interface Exchanges {
   connect: { request: reflect.Connect; reply: reflect.Connected };
   /** The layout of a pipeline with the stages of several open modules. */
   pipeline: { request: pipeline.LayOut; reply: pipeline.Pipeline };
+  /** What changed between two open modules. */
+  compare: { request: compare.Compare; reply: compare.Compared };
+  /** Where their differences are. */
+  list_hunks: { request: compare.ListHunks; reply: compare.Hunks };
+  /** Some of their lines, beside each other. */
+  read_differences: { request: compare.ReadDifferences; reply: compare.Differences };
+  /** Where an instruction is among those lines. */
+  locate_difference: { request: compare.LocateDifference; reply: compare.Located };
   /** A piece of an open module as a file. */
   save: { request: inspect.Save; reply: inspect.Saved };
   /** Check a module that is written as text. */
