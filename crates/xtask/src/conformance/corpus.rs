@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use fastrand::Rng;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
@@ -13,6 +14,27 @@ use super::workbench::{Workbench, files, run_with_input};
 /// `OpMemoryModel`'s first word, and its operand `OpenCL`.
 const MEMORY_MODEL: u32 = 0x0003_000e;
 const OPENCL: u32 = 2;
+
+/// Without `--full`, the slow checks take one input in so many.
+pub(super) const SHARE_ONE_IN: usize = 12;
+
+/// Those of `items` that a run takes, in their order.
+pub(super) fn share<T>(mut items: Vec<T>, is_full: bool, seed: u64) -> Vec<T> {
+    if !is_full {
+        let taken = (0..items.len()).map(|it| it % SHARE_ONE_IN == 0);
+        let mut taken = Vec::from_iter(taken);
+        Rng::with_seed(seed).shuffle(&mut taken);
+        items.retain(|_| taken.pop() == Some(true));
+    }
+    items
+}
+
+/// The `.spv` and `.spvasm` files under `folder`, of which there must be some.
+pub(super) fn module_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let found = [files(folder, "spv")?, files(folder, "spvasm")?].concat();
+    ensure!(!found.is_empty(), "{} has no modules", folder.display());
+    Ok(found)
+}
 
 /// The bytes of a `.spv` or `.spvasm` file. None if spirv-as refuses it.
 pub(super) fn read_module(bench: &Workbench<'_>, path: &Path) -> Result<Option<Vec<u8>>> {

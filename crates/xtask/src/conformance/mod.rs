@@ -3,9 +3,11 @@
 mod corpus;
 mod decompile;
 mod device;
+mod diff;
 mod disassembly;
 mod export;
 mod fold;
+mod grammar;
 mod intrinsics;
 mod limits;
 mod mangle;
@@ -44,6 +46,7 @@ pub(crate) enum Part {
     Reflect,
     Limits,
     Decompile,
+    Diff,
 }
 
 impl Part {
@@ -95,6 +98,7 @@ pub(crate) fn run(
             Part::Reflect => reflect::run(&product, corpus, seed),
             Part::Limits => limits::run(&product),
             Part::Decompile => decompile::run(&product, corpus, seed, decompile),
+            Part::Diff => diff::run(&product, corpus, seed, decompile.full),
             Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),
         };
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));

@@ -162,6 +162,14 @@ pub(super) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// `path` from `folder` on, if it is in there.
+pub(super) fn relative(path: &Path, folder: impl AsRef<Path>) -> String {
+    path.strip_prefix(folder)
+        .unwrap_or(path)
+        .display()
+        .to_string()
+}
+
 /// The text of Vulkan's headers for C, which are older than the tables.
 pub(super) struct VulkanHeaders(String);
 

@@ -15,20 +15,17 @@ use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use fastrand::Rng;
 
 use self::decompiler::Decompiler;
-use super::workbench::{Workbench, files};
+use super::corpus::{SHARE_ONE_IN, module_files, share};
+use super::workbench::{Workbench, relative};
 use crate::tools::{self, Shell, system};
-
-/// Without `--full`, the slow checks take one input in so many.
-const SHARE_ONE_IN: usize = 12;
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Options {
-    /// Decompile all of the corpus and 500 random shaders, rather than a twelfth of each
+    /// Decompile and compare all of the corpus, and decompile 500 random shaders, rather than a twelfth of each
     #[arg(long)]
-    full: bool,
+    pub(super) full: bool,
     /// Run one check of the part `decompile`
     #[arg(long, value_name = "CHECK", requires = "only")]
     check: Option<Check>,
@@ -111,14 +108,8 @@ pub(super) fn run(
 
 impl Harness<'_> {
     /// Those of `items` that this run takes, in their order.
-    fn share<T>(&self, mut items: Vec<T>) -> Vec<T> {
-        if !self.is_full {
-            let taken = (0..items.len()).map(|it| it % SHARE_ONE_IN == 0);
-            let mut taken = Vec::from_iter(taken);
-            Rng::with_seed(self.seed).shuffle(&mut taken);
-            items.retain(|_| taken.pop() == Some(true));
-        }
-        items
+    fn share<T>(&self, items: Vec<T>) -> Vec<T> {
+        share(items, self.is_full, self.seed)
     }
 
     /// Copies the files in `scratch` to a folder of `failures`, and says where that is.
@@ -132,18 +123,4 @@ impl Harness<'_> {
         }
         Ok(format!("kept in {}", relative(&folder, tools::root())))
     }
-}
-
-/// The `.spv` and `.spvasm` files under `folder`, of which there must be some.
-fn module_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let found = [files(folder, "spv")?, files(folder, "spvasm")?].concat();
-    ensure!(!found.is_empty(), "{} has no modules", folder.display());
-    Ok(found)
-}
-
-fn relative(path: &Path, folder: impl AsRef<Path>) -> String {
-    path.strip_prefix(folder)
-        .unwrap_or(path)
-        .display()
-        .to_string()
 }

@@ -2,15 +2,12 @@
 //!
 //! Each change keeps to the grammar where it can, so that the mutant gets past the reader to the rules.
 
-use std::collections::{BTreeMap, VecDeque};
-
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use serde_json::Value;
 
 use super::sample::Sample;
-use crate::conformance::workbench::{Workbench, items};
-use crate::tools::Run;
+use crate::conformance::grammar::{Entry, Enumeration, Grammar};
+use crate::conformance::workbench::Workbench;
 
 const HEADER_WORDS: usize = 5;
 
@@ -19,40 +16,17 @@ const MAX_BYTES: usize = 40_000;
 
 pub(super) struct Mutator<'a> {
     originals: Vec<&'a Sample>,
-    opcodes: BTreeMap<u32, Entry>,
-    kinds: BTreeMap<String, Enumeration>,
-}
-
-/// An instruction or an enumerant.
-struct Entry {
-    name: String,
-    /// The kind of each operand, and whether it repeats.
-    operands: Vec<(String, bool)>,
-}
-
-struct Enumeration {
-    is_mask: bool,
-    entries: BTreeMap<u32, Entry>,
+    grammar: Grammar,
 }
 
 impl<'a> Mutator<'a> {
     pub(super) fn new(bench: &Workbench<'_>, valid: &'a [Sample]) -> Result<Self> {
-        let arguments = ["export", "--format", "json", "--kind", "all"];
-        let grammar: Value = serde_json::from_str(&bench.product().args(arguments).read()?)?;
-        let enumeration = |kind: &Value| Enumeration {
-            is_mask: kind["category"] == "BitEnum",
-            entries: entries(&kind["enumerants"], ["enumerant", "value", "parameters"]),
-        };
-        let kinds = items(&grammar["operand_kinds"]).iter();
         let is_usable = |it: &&Sample| (4 * HEADER_WORDS + 1..MAX_BYTES).contains(&it.bytes.len());
         let originals = Vec::from_iter(valid.iter().filter(is_usable));
         ensure!(!originals.is_empty(), "there is no valid module to change");
         Ok(Self {
             originals,
-            opcodes: entries(&grammar["instructions"], ["opname", "opcode", "operands"]),
-            kinds: kinds
-                .map(|it| (string(&it["kind"]), enumeration(it)))
-                .collect(),
+            grammar: Grammar::read(bench)?,
         })
     }
 
@@ -132,7 +106,7 @@ impl<'a> Mutator<'a> {
                     |it: &(usize, &str)| !["", "LiteralString", "IdResult"].contains(&it.1);
                 let (word, kind) = random.choice(Vec::from_iter(kinds.filter(is_free)))?;
                 let old = all[at][word];
-                all[at][word] = match self.kinds.get(kind) {
+                all[at][word] = match self.grammar.kinds.get(kind) {
                     Some(enumeration) => other_enumerant(enumeration, old, random)?,
                     None if kind.starts_with("Id") => self.other_id(all, old, random)?,
                     None => other_number(old, random),
@@ -143,26 +117,26 @@ impl<'a> Mutator<'a> {
     }
 
     fn name(&self, first_word: u32) -> &str {
-        let entry = self.opcodes.get(&(first_word & 0xffff));
+        let entry = self.grammar.opcodes.get(&(first_word & 0xffff));
         entry.map_or("unknown instruction", |it| &it.name)
     }
 
     /// One with the same operands. Those of one family have neighbouring numbers.
     fn other_opcode(&self, opcode: u32, random: &mut Rng) -> Option<u32> {
-        let own = self.opcodes.get(&opcode)?;
+        let own = self.grammar.opcodes.get(&opcode)?;
         let reach = if random.u8(..5) < 3 { 25 } else { u32::MAX };
         let is_alike = |(other, entry): &(&u32, &Entry)| {
             other.abs_diff(opcode) < reach && entry.operands == own.operands
         };
         random
-            .choice(Vec::from_iter(self.opcodes.iter().filter(is_alike)))
+            .choice(Vec::from_iter(self.grammar.opcodes.iter().filter(is_alike)))
             .map(|it| *it.0)
     }
 
     /// Mostly one that the same opcode defines, or a type for a type and a value for a value.
     fn other_id(&self, all: &[Vec<u32>], old: u32, random: &mut Rng) -> Option<u32> {
         let defined = |words: &Vec<u32>| {
-            let operands = &self.opcodes.get(&(words[0] & 0xffff))?.operands;
+            let operands = &self.grammar.opcodes.get(&(words[0] & 0xffff))?.operands;
             let index = operands.iter().position(|it| it.0 == "IdResult")?;
             Some((*words.get(index + 1)?, self.name(words[0])))
         };
@@ -178,47 +152,9 @@ impl<'a> Mutator<'a> {
 
     /// The operand kind of each word. The first has none.
     fn kinds_of(&self, words: &[u32]) -> Vec<&str> {
-        fn operands(entry: &Entry) -> impl DoubleEndedIterator<Item = (&str, bool)> {
-            entry.operands.iter().map(|it| (&*it.0, it.1))
-        }
-        let own = self.opcodes.get(&(words[0] & 0xffff));
-        let (mut kinds, mut pending) = (
-            vec![""],
-            VecDeque::from_iter(own.into_iter().flat_map(operands)),
-        );
-        while let Some(&word) = words.get(kinds.len()) {
-            let (kind, repeats) = pending.pop_front().unwrap_or(("LiteralInteger", false));
-            let goes_on = kind == "LiteralString" && word >> 24 != 0;
-            if repeats || goes_on {
-                pending.push_front((kind, repeats));
-            }
-            let (first, second) = match kind {
-                "PairIdRefIdRef" => ("IdRef", Some("IdRef")),
-                "PairIdRefLiteralInteger" => ("IdRef", Some("LiteralInteger")),
-                "PairLiteralIntegerIdRef" => ("LiteralInteger", Some("IdRef")),
-                _ => (kind, None),
-            };
-            kinds.push(first);
-            second
-                .into_iter()
-                .for_each(|it| pending.push_front((it, false)));
-            if let Some(it) = self.kinds.get(kind) {
-                let is_set = |entry: &(&u32, _)| {
-                    if it.is_mask {
-                        entry.0 & word != 0
-                    } else {
-                        *entry.0 == word
-                    }
-                };
-                let parameters = it
-                    .entries
-                    .iter()
-                    .filter(is_set)
-                    .flat_map(|it| operands(it.1));
-                parameters.rev().for_each(|it| pending.push_front(it));
-            }
-        }
-        kinds
+        let own = self.grammar.opcodes.get(&(words[0] & 0xffff));
+        let operands = own.into_iter().flat_map(Entry::operands);
+        [vec![""], self.grammar.kinds_of(&words[1..], operands)].concat()
     }
 }
 
@@ -251,22 +187,4 @@ fn other_number(old: u32, random: &mut Rng) -> u32 {
     ]
     .concat();
     all[random.usize(..all.len())]
-}
-
-/// Instructions or enumerants by their numbers, from the keys of their names, numbers and operands.
-fn entries(list: &Value, [name, number, operands]: [&str; 3]) -> BTreeMap<u32, Entry> {
-    let operand = |it: &Value| (string(&it["kind"]), it["quantifier"] == "*");
-    let entry = |it: &Value| {
-        let hex = || u64::from_str_radix(it[number].as_str()?.strip_prefix("0x")?, 16).ok();
-        let entry = Entry {
-            name: string(&it[name]),
-            operands: items(&it[operands]).iter().map(operand).collect(),
-        };
-        Some((it[number].as_u64().or_else(hex)? as u32, entry))
-    };
-    items(list).iter().filter_map(entry).collect()
-}
-
-fn string(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
 }
