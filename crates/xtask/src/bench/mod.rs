@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the command and the page beside their peers, on inputs generated here.
 
+mod comparing;
 mod module;
 mod timing;
 
@@ -94,6 +95,7 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                 None,
             )?;
             decompiling(product, &cross, scratch)?;
+            comparing::beside_peer(product, reference, scratch)?;
         }
     }
     demangling(product, scratch)
@@ -143,7 +145,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
         }
         println!();
     }
-    Ok(())
+    comparing::scaling(product, scratch)
 }
 
 fn memory(product: &Path, scratch: &Path) -> Result<()> {

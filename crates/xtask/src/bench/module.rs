@@ -1,6 +1,8 @@
 //! Writes valid Vulkan compute shaders of any size, in the manner of a compiler that does not
 //! optimise: named locals, line numbers, loads and stores, extended instructions, branches, calls.
 
+use fastrand::Rng;
+
 /// What a module is made of.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
@@ -30,6 +32,16 @@ impl Shape {
             Self::SameNames => "same-names",
         }
     }
+}
+
+/// How a module stands to the usual one of its shape and size.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Variant {
+    Usual,
+    /// With other id numbers, and an edit in one statement or group of types in [`EDIT_ONE_IN`].
+    Changed,
+    /// With other names, and with statements and types that are drawn from this seed.
+    Unrelated(u64),
 }
 
 /// The opcodes that are used (SPIR-V specification, "Instructions").
@@ -65,7 +77,9 @@ enum Op {
     AccessChain = 65,
     Decorate = 71,
     MemberDecorate = 72,
+    FNegate = 127,
     FAdd = 129,
+    FSub = 131,
     FMul = 133,
     VectorTimesScalar = 142,
     Dot = 148,
@@ -112,35 +126,51 @@ const BLOCK_POINTER: u32 = 15;
 const UNIFORM_POINTER: u32 = 16;
 const UNIFORMS: u32 = 17;
 const HALVES: u32 = 18;
+const FIRST_FREE: u32 = 19;
 
 const LOCALS: [&str; 4] = ["radiance", "tangentFrame", "offset", "weightedSum"];
 const STATEMENTS: usize = 12;
+
+const EDIT_ONE_IN: usize = 200;
+
+/// The bits that a changed copy flips in each id but the fixed ones.
+const RENUMBERING: u32 = 0x2d5;
 
 /// A little less than a statement takes on average.
 const STATEMENT_BYTES: usize = 104;
 
 /// A module of a little over `size` bytes, whose entry point makes at most one call.
 pub(super) fn generate(shape: Shape, size: usize) -> Vec<u8> {
-    write(shape, size, 1)
+    generate_variant(shape, size, Variant::Usual)
+}
+
+pub(super) fn generate_variant(shape: Shape, size: usize, variant: Variant) -> Vec<u8> {
+    write(shape, size, variant, 1)
 }
 
 /// Likewise, but the entry point reaches every function.
 pub(super) fn generate_all_called(shape: Shape, size: usize) -> Vec<u8> {
-    write(shape, size, usize::MAX)
+    write(shape, size, Variant::Usual, usize::MAX)
 }
 
-fn write(shape: Shape, size: usize, calls_in_main: usize) -> Vec<u8> {
+fn write(shape: Shape, size: usize, variant: Variant, calls_in_main: usize) -> Vec<u8> {
     let mut writer = Writer {
         shape,
+        variant,
+        random: Rng::with_seed(match variant {
+            Variant::Unrelated(seed) => seed,
+            _ => 0,
+        }),
         names: Vec::new(),
         code: Vec::new(),
-        bound: HALVES + 1,
+        bound: FIRST_FREE,
         line: 0,
+        inserted_ids: 0,
     };
     // Only every other function makes a call, and to one that makes none: validating a long chain
     // of calls takes quadratic time.
     let mut uncalled = Vec::new();
-    while 4 * (writer.names.len() + writer.code.len()) < size {
+    while 4 * (writer.names.len() + writer.code.len() - 4 * writer.inserted_ids as usize) < size {
         match shape {
             Shape::ManyTypes => writer.types(),
             Shape::OneFunction => uncalled.push(writer.helper(None, size / STATEMENT_BYTES)),
@@ -152,7 +182,13 @@ fn write(shape: Shape, size: usize, calls_in_main: usize) -> Vec<u8> {
     }
     writer.main(&uncalled[uncalled.len().saturating_sub(calls_in_main)..]);
 
-    let mut words = vec![MAGIC, VERSION_1_0, 0, writer.bound, 0];
+    let bound = writer.bound
+        + if variant == Variant::Changed {
+            RENUMBERING
+        } else {
+            0
+        };
+    let mut words = vec![MAGIC, VERSION_1_0, 0, bound, 0];
     push(&mut words, Op::Capability, &[SHADER]);
     push_text(&mut words, Op::ExtInstImport, &[GLSL], "GLSL.std.450");
     push(&mut words, Op::MemoryModel, &LOGICAL_GLSL450);
@@ -205,22 +241,22 @@ fn write(shape: Shape, size: usize, calls_in_main: usize) -> Vec<u8> {
 
 struct Writer {
     shape: Shape,
+    variant: Variant,
+    random: Rng,
     names: Vec<u32>,
     code: Vec<u32>,
     bound: u32,
     line: u32,
+    /// Of the instructions that the edits added, which must neither change a name nor make the copy end sooner.
+    inserted_ids: u32,
 }
 
 impl Writer {
     /// A function from `vec4` to `vec4` that calls `callee`, if there is one.
     fn helper(&mut self, callee: Option<u32>, statements: usize) -> u32 {
         let function = self.value(Op::Function, VEC4, &[NO_CONTROL, HELPER_TYPE]);
-        push_text(
-            &mut self.names,
-            Op::Name,
-            &[function],
-            &format!("shade{function}(vf4;"),
-        );
+        let name = self.name("shade", function) + "(vf4;";
+        push_text(&mut self.names, Op::Name, &[function], &name);
         let argument = self.value(Op::FunctionParameter, VEC4, &[]);
         let entry = self.id();
         self.emit(Op::Label, &[entry]);
@@ -228,7 +264,7 @@ impl Writer {
             let local = self.value(Op::Variable, VEC4_POINTER, &[STORAGE_FUNCTION]);
             let name = match self.shape {
                 Shape::SameNames => "param".to_owned(),
-                _ => format!("{stem}{local}"),
+                _ => self.name(stem, local),
             };
             push_text(&mut self.names, Op::Name, &[local], &name);
             local
@@ -237,10 +273,9 @@ impl Writer {
             self.emit(Op::Store, &[local, argument]);
         }
         for index in 0..statements {
-            self.statement(
-                index,
-                [0, 1, 2].map(|step| locals[(index + step) % locals.len()]),
-            );
+            let places = [0, 1, 2].map(|step| locals[self.vary(index + step) % locals.len()]);
+            let index = self.vary(index);
+            self.statement(index, places);
         }
         let tint = self.value(Op::AccessChain, UNIFORM_POINTER, &[UNIFORMS, ZERO]);
         let [tint, local] = [tint, locals[0]].map(|it| self.value(Op::Load, VEC4, &[it]));
@@ -254,28 +289,36 @@ impl Writer {
     }
 
     fn types(&mut self) {
-        let length = self.value(Op::Constant, UINT, &[self.bound]);
+        let length = match self.variant {
+            Variant::Unrelated(_) => self.bound + (1 << 24),
+            _ => self.bound + u32::from(self.edits()),
+        };
+        let length = self.value(Op::Constant, UINT, &[length]);
         let [array, record, pointer] = [(); 3].map(|()| self.id());
-        push_text(
-            &mut self.names,
-            Op::Name,
-            &[record],
-            &format!("Record{record}"),
-        );
+        let name = self.name("Record", record);
+        push_text(&mut self.names, Op::Name, &[record], &name);
         self.emit(Op::TypeArray, &[array, VEC4, length]);
-        self.emit(
-            Op::TypeStruct,
-            &[record, FLOAT, array, VEC4, array, UINT, FLOAT, VEC4, VEC4],
-        );
+        let members = [FLOAT, array, VEC4, array, UINT, FLOAT, VEC4, VEC4];
+        let members = (0..members.len()).map(|it| members[self.vary(it) % members.len()]);
+        let operands = Vec::from_iter([record].into_iter().chain(members));
+        self.emit(Op::TypeStruct, &operands);
         self.emit(Op::TypePointer, &[pointer, STORAGE_FUNCTION, record]);
     }
 
     /// Stores something made of two locals in a third.
     fn statement(&mut self, index: usize, [target, a, b]: [u32; 3]) {
         self.line += 1;
-        self.emit(Op::Line, &[FILE, self.line, 0]);
+        let column = self.vary(0) as u32;
+        self.emit(Op::Line, &[FILE, self.line, column]);
         let [a, b] = [a, b].map(|local| self.value(Op::Load, VEC4, &[local]));
+        let is_edited = self.edits();
         let value = match index % 5 {
+            0 if is_edited => self.value(Op::FSub, VEC4, &[a, b]),
+            1 if is_edited => self.value(Op::ExtInst, VEC4, &[GLSL, GLSL_FMAX, a, HALVES]),
+            2 if is_edited => {
+                let negated = self.inserted(Op::FNegate, a);
+                self.value(Op::FMul, VEC4, &[negated, b])
+            }
             0 => self.value(Op::FAdd, VEC4, &[a, b]),
             1 => self.value(Op::ExtInst, VEC4, &[GLSL, GLSL_FMAX, a, b]),
             2 => self.value(Op::FMul, VEC4, &[a, b]),
@@ -323,7 +366,42 @@ impl Writer {
 
     fn id(&mut self) -> u32 {
         self.bound += 1;
-        self.bound - 1
+        self.renumbered(self.bound - 1)
+    }
+
+    /// Twice gives the first number again.
+    fn renumbered(&self, id: u32) -> u32 {
+        match self.variant {
+            Variant::Changed => FIRST_FREE + ((id - FIRST_FREE) ^ RENUMBERING),
+            _ => id,
+        }
+    }
+
+    /// One that no other id has, and that a changed copy keeps.
+    fn name(&self, stem: &str, id: u32) -> String {
+        let prefix = if matches!(self.variant, Variant::Unrelated(_)) {
+            "other_"
+        } else {
+            ""
+        };
+        format!("{prefix}{stem}{}", self.renumbered(id) - self.inserted_ids)
+    }
+
+    fn edits(&mut self) -> bool {
+        self.variant == Variant::Changed && self.random.usize(..EDIT_ONE_IN) == 0
+    }
+
+    /// `usual`, or for an unrelated module any number.
+    fn vary(&mut self, usual: usize) -> usize {
+        match self.variant {
+            Variant::Unrelated(_) => self.random.usize(1..=1000),
+            _ => usual,
+        }
+    }
+
+    fn inserted(&mut self, op: Op, operand: u32) -> u32 {
+        self.inserted_ids += 1;
+        self.value(op, VEC4, &[operand])
     }
 }
 
