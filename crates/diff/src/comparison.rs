@@ -1,9 +1,10 @@
 //! The result of comparing two modules: their lines, and the verdict that follows from those.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use spvlens_model::Model;
-use spvlens_module::InstructionIndex;
+use spvlens_module::{Id, InstructionIndex};
 
 use crate::doubts::{Obstacle, mark_doubtful_lines, obstacle};
 use crate::graph::{Graph, Node, Shapes};
@@ -83,7 +84,7 @@ pub(crate) struct Kept {
     /// For each instruction.
     rows: Vec<Option<u32>>,
     pub(crate) is_debug: Vec<bool>,
-    pub(crate) undefined: std::collections::BTreeMap<spvlens_module::Id, Node>,
+    pub(crate) undefined: BTreeMap<Id, Node>,
     /// The first instruction of each function, and all of them.
     pub(crate) functions: Vec<(Node, Range<Node>)>,
 }

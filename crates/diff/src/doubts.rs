@@ -5,7 +5,7 @@ use spvlens_model::Model;
 use spvlens_module::op::shader_debug_info;
 use spvlens_module::{Id, Module, Value};
 
-use crate::graph::{Graph, Node, Role, is_line};
+use crate::graph::{Graph, Node, Role, is_line, is_literal};
 use crate::pairing::{NEW, OLD, Pairing, SIDES};
 use crate::rows::{Line, split_lines};
 use crate::sequence::longest_rising;
@@ -84,7 +84,7 @@ fn has_same_raw_words(graphs: &[Graph<'_>; 2], pairing: &Pairing, nodes: [Node; 
     let mut are_same = true;
     old.for_each_operand(|operand| {
         let word = match operand.value {
-            Value::Raw(word) if !crate::graph::is_literal(old, operand.word) => word,
+            Value::Raw(word) if !is_literal(old, operand.word) => word,
             // An unknown extended instruction takes ids, as far as those are defined.
             Value::Id(id)
                 if operand.declared.is_none() && graphs[OLD].model.definition(id).is_none() =>

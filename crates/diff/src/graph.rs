@@ -120,18 +120,7 @@ impl<'m> Graph<'m> {
         for &operand in &graph.operands {
             graph.is_used[operand as usize] = true;
         }
-        graph.statements = Adjacency::new(count, |add| {
-            for statement in graph
-                .preamble()
-                .filter(|&it| graph.role(it) == Role::Statement)
-            {
-                graph
-                    .operands(statement)
-                    .iter()
-                    .take(1)
-                    .for_each(|&target| add(target, statement));
-            }
-        });
+        graph.statements = graph.find_statements();
         graph.is_debug = debug::find(&graph);
         graph
     }
@@ -222,6 +211,19 @@ impl<'m> Graph<'m> {
         }
     }
 
+    fn find_statements(&self) -> Adjacency {
+        let statements = self
+            .preamble()
+            .filter(|&it| self.role(it) == Role::Statement && !self.operands(it).is_empty());
+        let mut statements = Vec::from_iter(statements.map(|it| (self.shape(it), it)));
+        statements.sort_unstable();
+        Adjacency::new(self.node_count() as usize, |add| {
+            statements
+                .iter()
+                .for_each(|&(_, it)| add(self.operands(it)[0], it));
+        })
+    }
+
     pub(crate) fn node_count(&self) -> Node {
         self.roles.len() as Node
     }
@@ -284,7 +286,7 @@ impl<'m> Graph<'m> {
         }
     }
 
-    /// The names, decorations, entry points and modes that are about `node`.
+    /// The names, decorations, entry points and modes that are about `node`, in the order of their shapes.
     pub(crate) fn statements(&self, node: Node) -> &[Node] {
         self.statements.of(node)
     }

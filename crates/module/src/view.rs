@@ -135,7 +135,7 @@ impl<'m, T: Fixed + 'm> List<'m, T> {
 
     /// The item at `index`.
     pub fn get(self, index: usize) -> Option<T> {
-        self.iter().nth(index)
+        self.0.chunks_exact(T::WORDS).nth(index).map(T::from_words)
     }
 
     /// How many items there are.

@@ -80,23 +80,26 @@ impl Matcher<'_> {
         let mut pairs = self.pair_unique(&heads, &|_, side, head| Some(digest(side, head).outline));
         pairs.extend(self.pair_unique(&heads, &|it, side, head| stage(&it.graphs[side], head)));
         align(self, pairs, &|_, _| true);
-
-        let mut pairs = self.pair_in_order(&heads, &|_, side, head| Some(digest(side, head).code));
-        pairs.extend(self.pair_alike_functions());
-        align(self, pairs, &|_, _| true);
         // Two names that differ, with nothing else to go by, are two functions.
-        let is_named = SIDES.map(|side| {
+        let have_names = SIDES.iter().all(|&side| {
             heads[side]
                 .iter()
                 .any(|&it| name(&self.graphs[side], it).is_some())
         });
+        let signature = |it: &Self, side: usize, head| {
+            (!have_names).then(|| it.prints[side].of(head).structure)
+        };
+        let pairs = self.pair_unique(&heads, &|it, side, head| {
+            signature(it, side, head).filter(|_| !is_called[side][head as usize])
+        });
+        align(self, pairs, &|_, _| true);
+
+        let mut pairs = self.pair_in_order(&heads, &|_, side, head| Some(digest(side, head).code));
+        pairs.extend(self.pair_alike_functions());
+        align(self, pairs, &|_, _| true);
         let mut pairs =
             self.pair_in_order(&heads, &|_, side, head| Some(digest(side, head).outline));
-        if is_named != [true; 2] {
-            pairs.extend(self.pair_in_order(&heads, &|it, side, head| {
-                Some(it.prints[side].of(head).structure)
-            }));
-        }
+        pairs.extend(self.pair_in_order(&heads, &signature));
         align(self, pairs, &|_, _| true);
     }
 

@@ -157,19 +157,20 @@ impl Matcher<'_> {
     /// What pairing two nodes gains apart from their uses: their definitions, names and decorations.
     fn worth(&self, old: Node, new: Node) -> u64 {
         let [old_graph, new_graph] = self.graphs;
-        let (ours, theirs) = (old_graph.statements(old), new_graph.statements(new));
-        let is_shared = |&&it: &&Node| {
-            theirs
-                .iter()
-                .take(MAX_SEARCHED)
-                .any(|&theirs| new_graph.shape(theirs) == old_graph.shape(it))
-        };
-        let statements: u64 = ours
+        let mut theirs = new_graph
+            .statements(new)
             .iter()
             .take(MAX_SEARCHED)
-            .filter(is_shared)
-            .map(|&it| self.weight(it))
-            .sum();
+            .map(|&it| new_graph.shape(it))
+            .peekable();
+        let mut statements = 0;
+        for &statement in old_graph.statements(old).iter().take(MAX_SEARCHED) {
+            let shape = old_graph.shape(statement);
+            while theirs.next_if(|&it| it < shape).is_some() {}
+            statements += theirs
+                .next_if_eq(&shape)
+                .map_or(0, |_| self.weight(statement));
+        }
         if old_graph.shape(old) != new_graph.shape(new) || old_graph.role(old) == Role::Undefined {
             return statements;
         }

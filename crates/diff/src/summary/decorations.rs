@@ -7,8 +7,9 @@ use spvlens_grammar::enumerants::Decoration;
 use spvlens_model::{Decorated, Target};
 use spvlens_module::{Id, InstructionIndex};
 
-use super::types::match_members;
+use super::members::match_members;
 use super::{Impact, Places, Summarizer, places};
+use crate::Row;
 use crate::pairing::{NEW, OLD, SIDES};
 
 /// Each with its code, and with what it does as the end of a sentence.
@@ -61,6 +62,17 @@ impl<'a> Summarizer<'a> {
             let fates = self.fates(decoration, &mut members);
             let name = decoration.name();
             for &([old, new], target) in &fates.changed {
+                // Two built-ins are two things, unless the same code uses them.
+                let definition = self
+                    .model(NEW)
+                    .definition(target.id)
+                    .filter(|_| decoration == Decoration::BuiltIn && target.member.is_none());
+                if definition.is_some_and(|it| {
+                    !matches!(self.comparison.row_at(NEW, it.index()), Some(Row::Same(..)))
+                        || !self.is_used_alike(NEW, it.index())
+                }) {
+                    continue;
+                }
                 let [before, after] =
                     SIDES.map(|side| self.decoration_in_words(side, [old, new][side]));
                 let message = format!(
@@ -109,10 +121,19 @@ impl<'a> Summarizer<'a> {
             let [gone, new] = fates.unmatched.each_ref().map(Vec::len);
             if gone != new {
                 let at: Places = fates.unmatched.each_ref().map(|it| it.first().copied());
-                let values = if gone == 1 { "value" } else { "values" };
-                let message = format!(
-                    "`{name}` was on {gone} {values} in code that is gone, and is on {new} in new code. It {effect}."
-                );
+                let values =
+                    |count: usize| format!("{count} value{}", if count == 1 { "" } else { "s" });
+                let message = match (gone, new) {
+                    (_, 0) => format!(
+                        "Code that is gone had `{name}` on {}. It {effect}.",
+                        values(gone)
+                    ),
+                    (0, _) => format!("New code has `{name}` on {}. It {effect}.", values(new)),
+                    _ => format!(
+                        "Code that is gone had `{name}` on {}, and new code has it on {new}. It {effect}.",
+                        values(gone)
+                    ),
+                };
                 self.add(Impact::Results, code, at, message);
             }
         }

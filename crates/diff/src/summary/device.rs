@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use spvlens_device::{Api, Demands, Plan, Step, StepKind};
+use spvlens_device::{Api, Demands, Limit, Plan, Step, StepKind};
 use spvlens_module::InstructionIndex;
 use spvlens_needs::Verdict;
 
@@ -204,7 +204,7 @@ impl Summarizer<'_> {
             return;
         };
         let measures = SIDES.map(|side| demands[side].limits.against_guarantee([old, new][side]));
-        for limit in spvlens_device::Limit::all() {
+        for limit in Limit::all() {
             let uses = measures
                 .each_ref()
                 .map(|all| all.iter().find(|it| it.limit == limit));

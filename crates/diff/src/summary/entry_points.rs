@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use spvlens_grammar::enumerants::{Decoration, ExecutionMode, ExecutionModel};
 use spvlens_model::{EntryPoint, Variable};
 use spvlens_module::InstructionIndex;
-use spvlens_reflect::Direction;
+use spvlens_reflect::{Argument, Direction, MENTION_BYTES};
 
-use super::items::{Codes, Fact, Item, text_hash};
+use super::items::{Codes, Fact, Item, name_hash, text_hash};
+use super::members::stage_properties;
 use super::{Impact, ONLY_ON, Summarizer, places};
 use crate::hash::{matches_in_order, mix, unique_matches};
 use crate::pairing::{NEW, OLD, SIDES};
@@ -61,8 +62,7 @@ impl<'a> Summarizer<'a> {
                     entry_points[NEW].execution_model.name()
                 ),
             };
-            let cost =
-                |side: usize| spvlens_reflect::MENTION_BYTES * entry_points[side].mode_count();
+            let cost = |side: usize| MENTION_BYTES * entry_points[side].mode_count();
             if !SIDES
                 .iter()
                 .all(|&side| self.reflections[side].report().spend(cost(side)))
@@ -232,7 +232,7 @@ impl<'a> Summarizer<'a> {
                     .into_iter()
                     .chain(parts)
                     .collect(),
-                properties: super::types::stage_properties(model, variable.id.into()),
+                properties: stage_properties(model, variable.id.into()),
                 ty: variable
                     .type_per_vertex(entry_point.execution_model)
                     .or(variable.data_type),
@@ -251,11 +251,11 @@ impl<'a> Summarizer<'a> {
         let arguments = reflection
             .arguments(entry_point)
             .filter(|_| entry_point.execution_model == ExecutionModel::Kernel);
-        let item = |(place, argument): (usize, spvlens_reflect::Argument)| Item {
+        let item = |(place, argument): (usize, Argument)| Item {
             what: "argument".to_owned(),
             class: 0,
             title: reflection.name(argument.id),
-            name: super::items::name_hash(model, argument.id),
+            name: name_hash(model, argument.id),
             index: argument.index,
             address: vec![Fact::new(format!("index {place}"), None)],
             properties: vec![(

@@ -61,6 +61,16 @@ impl Fact {
         Some(Self::new(format!("{label} {number}").trim_start(), index))
     }
 
+    /// The same without a label, or else `default`.
+    pub(super) fn of_number(
+        model: &Model,
+        target: impl Into<Target>,
+        decoration: Decoration,
+        default: &str,
+    ) -> Self {
+        Self::of_decoration(model, target, decoration, "").unwrap_or(Self::new(default, None))
+    }
+
     /// Whether `target` has `decoration`.
     pub(super) fn of_flag(
         model: &Model,
@@ -241,7 +251,7 @@ impl<'a> Summarizer<'a> {
     }
 
     /// Whether most of the code that uses what is defined at `index` is unchanged.
-    fn is_used_alike(&self, side: usize, index: InstructionIndex) -> bool {
+    pub(super) fn is_used_alike(&self, side: usize, index: InstructionIndex) -> bool {
         const COUNTED_USES: usize = 64;
         let model = self.model(side);
         let id: Option<Id> = model.instruction(index).and_then(|it| it.result_id());

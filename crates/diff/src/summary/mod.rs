@@ -7,6 +7,7 @@ mod decorations;
 mod device;
 mod entry_points;
 mod items;
+mod members;
 mod resources;
 mod synchronization;
 mod types;

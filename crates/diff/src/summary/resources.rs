@@ -1,12 +1,15 @@
 //! What the host gives a module or links it with: bindings, push constants, specialization constants and symbols.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use spvlens_grammar::enumerants::{Decoration, StorageClass};
 use spvlens_model::{DescriptorType, Variable};
-use spvlens_module::{InstructionIndex, op::Op};
-use spvlens_reflect::Global;
+use spvlens_module::{Instruction, InstructionIndex, Value, op::Op};
+use spvlens_reflect::{Global, Symbol};
 
 use super::items::{Codes, Fact, Item, name_hash, text_hash};
 use super::{Impact, Summarizer};
+use crate::hash::unique_matches;
 use crate::pairing::{NEW, OLD, SIDES};
 
 const BINDINGS: Codes = Codes {
@@ -78,22 +81,25 @@ impl<'a> Summarizer<'a> {
     }
 
     fn bindings(&self, side: usize) -> Vec<Item<'a>> {
-        let model = self.model(side);
+        let (model, reflection) = (self.model(side), &self.reflections[side]);
+        // HLSL has a texture and a sampler with one binding where GLSL has a `sampler2D`.
+        let groups = reflection
+            .descriptors()
+            .into_iter()
+            .filter(|it| reflection.shared_type(it) == Some(DescriptorType::CombinedImageSampler));
+        let combined = BTreeSet::from_iter(groups.flatten().map(|it| it.index));
         let item = |variable: Variable<'a>| {
-            let what = variable
-                .descriptor_type()
-                .map_or("uniform".to_owned(), words_of);
+            let is_combined = combined.contains(&variable.index);
+            let descriptor_type = match variable.descriptor_type() {
+                Some(DescriptorType::Sampler) if is_combined => return None,
+                _ if is_combined => Some(DescriptorType::CombinedImageSampler),
+                own => own,
+            };
+            let what = descriptor_type.map_or("uniform".to_owned(), words_of);
             let number =
                 |decoration, label| Fact::of_decoration(model, variable.id, decoration, label);
-            let access = Global::of(variable).map(|it| self.reflections[side].binding(it).access);
-            let access = match access.map(|it| (it.can_read, it.can_write)) {
-                Some((true, false)) => "read-only",
-                Some((false, true)) => "write-only",
-                Some((false, false)) => "none",
-                _ => "read and write",
-            };
             let attachment =
-                number(Decoration::InputAttachmentIndex, "").unwrap_or(Fact::new("none", None));
+                Fact::of_number(model, variable.id, Decoration::InputAttachmentIndex, "none");
             // OpenGL finds a plain uniform by its location, and an atomic counter by its offset too.
             let address = [
                 (Decoration::DescriptorSet, "set"),
@@ -101,7 +107,7 @@ impl<'a> Summarizer<'a> {
                 (Decoration::Location, "location"),
                 (Decoration::Offset, "offset"),
             ];
-            Item {
+            Some(Item {
                 // A buffer may go from one storage class to another.
                 class: 0,
                 address: address
@@ -110,16 +116,15 @@ impl<'a> Summarizer<'a> {
                     .collect(),
                 properties: vec![
                     ("descriptor type", Fact::new(&what, None)),
-                    ("access", Fact::new(access, None)),
                     ("input attachment index", attachment),
                 ],
                 ..self.variable_item(side, variable, &what)
-            }
+            })
         };
         model
             .global_variables()
             .filter(|it| it.is_descriptor())
-            .map(item)
+            .filter_map(item)
             .collect()
     }
 
@@ -155,9 +160,8 @@ impl<'a> Summarizer<'a> {
                 .filter_map(|(place, ty)| Some((name_hash(self.model(side), ty.id())?, place)))
                 .collect()
         });
-        let named = std::collections::BTreeMap::from_iter(crate::hash::unique_matches(named));
-        let seen =
-            std::collections::BTreeSet::from_iter(self.compared_types.iter().map(|it| it[OLD]));
+        let named = BTreeMap::from_iter(unique_matches(named));
+        let seen = BTreeSet::from_iter(self.compared_types.iter().map(|it| it[OLD]));
         for (place, &old) in (0..)
             .zip(&blocks[OLD])
             .filter(|it| !seen.contains(&it.1.id()))
@@ -210,14 +214,14 @@ impl<'a> Summarizer<'a> {
 
     fn spec_constants(&self, side: usize) -> Vec<Item<'a>> {
         let model = self.model(side);
-        let item = |instruction: spvlens_module::Instruction<'a>| {
+        let item = |instruction: Instruction<'a>| {
             let id = instruction.result_id()?;
             let mut default = String::new();
             match instruction.op() {
                 Op::SpecConstantTrue(_) => default += "true",
                 Op::SpecConstantFalse(_) => default += "false",
                 _ => instruction.for_each_operand(|operand| {
-                    if let spvlens_module::Value::Number(number) = operand.value {
+                    if let Value::Number(number) = operand.value {
                         default = number.to_string();
                     }
                 }),
@@ -244,7 +248,7 @@ impl<'a> Summarizer<'a> {
                 .result_id()
                 .is_some_and(|id| model.is_decorated(id, Decoration::BuiltIn))
         });
-        let item = |symbol: spvlens_reflect::Symbol<'a>| {
+        let item = |symbol: Symbol<'a>| {
             let name = text_hash(symbol.name.bytes());
             Item {
                 what: if symbol.is_import { "import" } else { "export" }.to_owned(),
@@ -271,5 +275,9 @@ impl<'a> Summarizer<'a> {
 
 /// `uniform buffer`
 fn words_of(descriptor_type: DescriptorType) -> String {
-    descriptor_type.name().to_lowercase().replace('_', " ")
+    descriptor_type
+        .name()
+        .trim_end_matches("_KHR")
+        .to_lowercase()
+        .replace('_', " ")
 }

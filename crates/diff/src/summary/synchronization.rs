@@ -1,6 +1,6 @@
 //! The memory model, and how barriers, atomics, loads and stores order memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spvlens_grammar::enumerants::{ImageOperands, MemoryAccess};
 use spvlens_grammar::{InstructionClass, Kind, Opcode};
@@ -83,7 +83,7 @@ impl Summarizer<'_> {
                 }
             }
         }
-        let mut reported = [std::collections::BTreeSet::new(), Default::default()];
+        let mut reported = [BTreeSet::new(), BTreeSet::new()];
         for ([old, new], (at, count)) in changed {
             let often = if count > 1 {
                 format!(" in {count} places")
