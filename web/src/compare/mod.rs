@@ -16,7 +16,8 @@ use web_sys::HtmlElement;
 
 use self::address::Address;
 use crate::app::Tools;
-use crate::components::afresh;
+use crate::components::{Status, afresh};
+use crate::engine::Progress;
 use crate::inspect::take_pastes;
 use crate::parts::{self, Part};
 use crate::workspace::{Document, Side};
@@ -93,11 +94,25 @@ fn is_focus_idle() -> bool {
 fn keep_focus() {
     let restore = || {
         let focused = document().active_element();
-        if focused.is_none_or(|it| it.matches("body") == Ok(true)) {
+        let is_lost = focused.is_none_or(|it| it.matches("body") == Ok(true));
+        if let (true, Ok(Some(main))) = (is_lost, document().query_selector("main")) {
+            // On a phone the heading may be far above what is being read.
+            let offset = main.scroll_top();
             focus(".compare h1");
+            main.set_scroll_top(offset);
         }
     };
     request_animation_frame(move || request_animation_frame(restore));
+}
+
+/// The state of a request, whose buttons take the focus with them when the answer comes.
+fn status(progress: Progress) -> AnyView {
+    Effect::new(move || {
+        if !progress.is_busy() {
+            keep_focus();
+        }
+    });
+    view! { <Status progress /> }.into_any()
 }
 
 fn focus(selector: &str) {

@@ -5,8 +5,7 @@ use spvlens_protocol::compare::{Compare, Pair};
 
 use super::address::Address;
 use super::differences::Differences;
-use super::{landing, summary};
-use crate::components::Status;
+use super::{landing, status, summary};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::Document;
 
@@ -31,7 +30,7 @@ pub(super) fn view(address: Address, documents: [Document; 2]) -> AnyView {
         {landing::neighbours(address, documents)}
         <div class="comparison">
             {summary::view(answer, differences, shows_same)}
-            <Status progress=answer.progress />
+            {status(answer.progress)}
             {move || has_lines.get().then(|| untrack(|| differences.view()))}
         </div>
     }

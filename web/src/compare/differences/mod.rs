@@ -16,8 +16,8 @@ use spvlens_protocol::inspect::Opened;
 
 use self::folding::Folding;
 use super::address::Address;
-use super::{Rows, is_focus_idle};
-use crate::components::{ScrollPosition, Status};
+use super::{Rows, is_focus_idle, status};
+use crate::components::ScrollPosition;
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{Document, Side};
 
@@ -120,7 +120,7 @@ impl Differences {
         view! {
             <section class="differences" aria-label="Differences">
                 {bar::view(self)}
-                <div class="states">{statuses.map(|progress| view! { <Status progress /> })} {waiting}</div>
+                <div class="states">{statuses.map(status)} {waiting}</div>
                 {rows::view(self)}
                 {footer::view(self)}
             </section>
@@ -205,6 +205,7 @@ impl Differences {
         self.target.set(None);
         self.cursor_rows.set_value(Some(rows));
         let (first, second) = (old.or(new), new.filter(|_| old.is_some()));
+        let is_again = (self.cursor.get(), self.partner.get()) == (first, second);
         self.cursor.set(first);
         self.partner.set(second);
         let Some(first) = first else { return };
@@ -213,9 +214,13 @@ impl Differences {
         }
         let position = |line| self.folding.read().position_of(line);
         let (own, other) = (position(first), position(second.unwrap_or(first)));
-        // Both are shown if they fit, and otherwise the one that the keys go on from.
-        let fits = own.abs_diff(other) < self.scroll.page() / 2;
-        self.scroll.jump(if fits { own.min(other) } else { own });
+        // Two lines that do not fit together take turns.
+        self.scroll
+            .jump(match own.abs_diff(other) < self.scroll.page() / 2 {
+                true => own.min(other),
+                false if is_again && self.scroll.visible().contains(&own) => other,
+                false => own,
+            });
         if is_focus_idle() {
             self.scroll.focus();
         }
