@@ -1,9 +1,8 @@
 // The Code view: a module as GLSL, linked to the listing and the source.
 import { readFileSync } from "node:fs";
-import { choose, elsewhere, expect, fileTab, fixture, goTo, listing, open, selected, share, showView, test } from "./site.js";
+import { choose, elsewhere, example, expect, fileTab, fixture, goTo, listing, open, selected, share, showView, test } from "./site.js";
 
 const SHADOW = "#/inspect?view=code&example=shadow.frag.spv";
-const example = (name) => readFileSync(new URL(`../../web/examples/${name}`, import.meta.url));
 const pane = (page) => page.getByRole("region", { name: "Code", exact: true });
 const code = (page) => page.getByRole("region", { name: "Lines of code" });
 const line = (page, text) => code(page).locator(".row", { hasText: text });

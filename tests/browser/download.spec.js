@@ -13,7 +13,7 @@ function meter(context, site) {
   return () => Math.ceil([...paths].reduce((sum, path) => sum + size(path), 0) / 1000);
 }
 
-for (const tool of ["home", "inspect", "reference", "mangle", "fold", "intrinsics"]) {
+for (const tool of ["home", "inspect", "compare", "reference", "mangle", "fold", "intrinsics"]) {
   test(`${tool} is painted after at most 250 KB`, async ({ page, context, site }) => {
     const downloaded = meter(context, site);
     // The tool must appear without its engine, and without what is fetched ahead of need.

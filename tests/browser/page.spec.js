@@ -1,5 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
-import { answer, expect, tab, test } from "./site.js";
+import { answer, expect, expectAccessible, tab, test } from "./site.js";
 
 /** A route, and text that shows when it has settled. */
 const VIEWS = [
@@ -13,6 +12,9 @@ const VIEWS = [
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
   ["#/inspect?view=requirements&example=shadow.frag.spv", "Will it run there?"],
   ["#/inspect?view=problems&example=broken.frag.spv", "VUID-StandaloneSpirv"],
+  ["#/compare", "Only renumbered"],
+  ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "OpMemberDecorate"],
+  ["#/compare?old=blur.comp.spv&new=blur-optimized.comp.spv&view=code&layout=unified", "imageSize"],
   ["#/project", "Choose a folder"],
   ["#/inspect?view=graph&example=blur.comp.spv", "selection"],
   ["#/inspect?view=source&example=skinning.vert.spv", "Blends four"],
@@ -54,12 +56,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
       await page.goto(route);
       if (key) for (const each of ["Escape", key]) await page.keyboard.press(each);
       await expect(page.getByText(text).first()).toBeVisible();
-      const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
-      expect(overflow, `${route} scrolls sideways`).toBe(0);
-      // The page has no frames, so axe needs no second page to join their results in.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
-      const counts = ({ impact, tags }) => ["serious", "critical"].includes(impact) || tags.some((tag) => /^wcag2a+$/.test(tag));
-      expect(violations.filter(counts).flatMap(({ id, nodes }) => nodes.map((node) => `${route} ${id}: ${node.html}`))).toEqual([]);
+      await expectAccessible(page, route);
     }
   });
 }

@@ -1,9 +1,7 @@
 // Validation in the page.
-import { readFileSync } from "node:fs";
-import { answer, choose, elsewhere, expect, fixture, listing, moduleOf, open, selected, share, showView, test } from "./site.js";
+import { answer, choose, elsewhere, example, expect, fixture, listing, moduleOf, open, selected, share, showView, test } from "./site.js";
 
 const BROKEN = "#/inspect?example=broken.frag.spv";
-const example = (name) => readFileSync(new URL(`../../web/examples/${name}`, import.meta.url));
 const verdict = (page) => page.locator(".module-header .validity");
 const problems = (page) => page.getByRole("list", { name: "Problems" }).getByRole("listitem");
 const problem = (page, text) => problems(page).filter({ hasText: text });

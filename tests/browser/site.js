@@ -1,6 +1,7 @@
 // What every test starts with: the built site under a sub-path, watched for stray requests and errors.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "./serve.js";
 
@@ -37,6 +38,8 @@ export const test = base.extend({
 });
 
 export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
+
+export const example = (name) => readFileSync(new URL(`../../web/examples/${name}`, import.meta.url));
 
 export const answer = (page) => page.getByRole("region", { name: "Answer" });
 
@@ -125,4 +128,14 @@ export async function elsewhere(page, link) {
   const other = await page.context().newPage();
   await other.goto(link);
   return other;
+}
+
+/** Checks that what is shown fits the window and passes axe. `name` stands for it in a failure. */
+export async function expectAccessible(page, name) {
+  const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
+  expect(overflow, `${name} scrolls sideways`).toBe(0);
+  // The page has no frames, so axe needs no second page to join their results in.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const counts = ({ impact, tags }) => ["serious", "critical"].includes(impact) || tags.some((tag) => /^wcag2a+$/.test(tag));
+  expect(violations.filter(counts).flatMap(({ id, nodes }) => nodes.map((node) => `${name} ${id}: ${node.html}`))).toEqual([]);
 }
