@@ -72,6 +72,8 @@ impl Row {
 pub struct Comparison {
     pub(crate) options: Options,
     likeness: Likeness,
+    /// Whether any two instructions that count have changed places.
+    pub(crate) is_reordered: bool,
     pub(crate) obstacle: Option<Obstacle>,
     pub(crate) pairing: Pairing,
     rows: Vec<Row>,
@@ -84,6 +86,7 @@ pub(crate) struct Kept {
     /// For each instruction.
     rows: Vec<Option<u32>>,
     pub(crate) is_debug: Vec<bool>,
+    is_used_by_code: Vec<bool>,
     pub(crate) undefined: BTreeMap<Id, Node>,
     /// The first instruction of each function, and all of them.
     pub(crate) functions: Vec<(Node, Range<Node>)>,
@@ -114,6 +117,10 @@ impl Comparison {
                 .filter_map(|it| without_debug(&graphs, it))
                 .collect();
         }
+        let is_reordered = !rows
+            .iter()
+            .filter_map(|it| it.instructions()[OLD])
+            .is_sorted();
         let mut modules = graphs.map(Graph::into_kept);
         for (place, row) in (0..).zip(&rows) {
             for (kept, index) in modules.iter_mut().zip(row.instructions()) {
@@ -125,6 +132,7 @@ impl Comparison {
         Self {
             options,
             likeness,
+            is_reordered,
             obstacle,
             pairing,
             rows,
@@ -191,6 +199,10 @@ impl Comparison {
         Some(self.rows[self.row_of([Side::Old, Side::New][side], index)?])
     }
 
+    pub(crate) fn is_used_by_code(&self, side: usize, index: InstructionIndex) -> bool {
+        self.modules[side].is_used_by_code[usize::from(index)]
+    }
+
     pub(crate) fn is_ignored(&self, side: usize, index: InstructionIndex) -> bool {
         self.options.ignore_debug && self.modules[side].is_debug[usize::from(index)]
     }
@@ -206,6 +218,7 @@ impl Graph<'_> {
                 .map(|it| (it.head, it.nodes.clone()))
                 .collect(),
             is_debug: self.is_debug,
+            is_used_by_code: self.is_used_by_code,
             undefined: self.undefined,
         }
     }

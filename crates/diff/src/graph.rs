@@ -41,6 +41,8 @@ pub(crate) struct Graph<'m> {
     opcodes: Vec<Opcode>,
     roles: Vec<Role>,
     is_used: Vec<bool>,
+    /// For each node, whether a function refers to it, other than in its debug information.
+    pub(crate) is_used_by_code: Vec<bool>,
     pub(crate) is_debug: Vec<bool>,
     statements: Adjacency,
     pub(crate) undefined: BTreeMap<Id, Node>,
@@ -84,6 +86,7 @@ impl<'m> Graph<'m> {
             opcodes: Vec::from_iter(model.module().instructions().map(Instruction::opcode)),
             roles: Vec::with_capacity(count),
             is_used: Vec::new(),
+            is_used_by_code: Vec::new(),
             is_debug: Vec::new(),
             statements: Adjacency::default(),
             undefined: BTreeMap::new(),
@@ -116,12 +119,12 @@ impl<'m> Graph<'m> {
         graph.shapes.resize(count, shapes.number(&[]));
         graph.opcodes.resize(count, Opcode::Nop);
         graph.roles.resize(count, Role::Undefined);
-        graph.is_used = vec![false; count];
-        for &operand in &graph.operands {
-            graph.is_used[operand as usize] = true;
-        }
+        graph.is_used = graph.operands_of(0..graph.instruction_count());
         graph.statements = graph.find_statements();
         graph.is_debug = debug::find(&graph);
+        let code =
+            (graph.preamble().end..graph.instruction_count()).filter(|&it| !graph.is_debug(it));
+        graph.is_used_by_code = graph.operands_of(code);
         graph
     }
 
@@ -209,6 +212,17 @@ impl<'m> Graph<'m> {
                 }
             }
         }
+    }
+
+    /// For each node, whether one of `users` refers to it.
+    fn operands_of(&self, users: impl Iterator<Item = Node>) -> Vec<bool> {
+        let mut is_operand = vec![false; self.node_count() as usize];
+        users.for_each(|user| {
+            self.operands(user)
+                .iter()
+                .for_each(|&it| is_operand[it as usize] = true)
+        });
+        is_operand
     }
 
     fn find_statements(&self) -> Adjacency {

@@ -227,7 +227,9 @@ fn bindings() {
     check_host(
         COMPUTE,
         &gone,
-        &["The combined image sampler `spare` at set 1, binding 2 is gone."],
+        &[
+            "The combined image sampler `spare` at set 1, binding 2 is gone. It was not used, so only a host that goes by reflection will notice.",
+        ],
     );
     check_host(
         COMPUTE,
@@ -284,7 +286,116 @@ fn specialization_and_workgroups() {
 }
 
 #[test]
+fn a_size_that_follows_another_constant_is_a_change() {
+    let two = edited(
+        COMPUTE,
+        &[
+            (
+                "OpDecorate %N SpecId 0",
+                "OpDecorate %N SpecId 0  OpDecorate %x SpecId 1  OpDecorate %y SpecId 2",
+            ),
+            (
+                "%uint_4 = OpConstant %uint 4",
+                "%x = OpSpecConstant %uint 2  %y = OpSpecConstant %uint 2  %uint_4 = OpSpecConstantOp %uint IAdd %x %x",
+            ),
+            (
+                "OpConstantComposite %v3uint %uint_64 %uint_1",
+                "OpSpecConstantComposite %v3uint %x %y",
+            ),
+        ],
+    );
+    check_host(
+        &two,
+        &[("IAdd %x %x", "IMul %x %y")],
+        &["The length of `u.lights` changed from 4 (IAdd(id 1, id 1)) to 4 (IMul(id 1, id 2))."],
+    );
+    check_host(
+        &two,
+        &[("%v3uint %x %y", "%v3uint %y %x")],
+        &[
+            "The workgroup size of `main` changed from 2 (id 1) × 2 (id 2) × 1 to 2 (id 2) × 2 (id 1) × 1.",
+        ],
+    );
+}
+
+#[test]
+fn swapped_offsets_show_without_names() {
+    let swapped = edited(
+        COMPUTE,
+        &[
+            ("%U 1 Offset 64", "%U 1 Offset 80"),
+            ("%U 2 Offset 80", "%U 2 Offset 64"),
+        ],
+    );
+    assert_eq!(
+        Vec::from_iter(
+            compare(&stripped(COMPUTE), &stripped(&swapped))
+                .changes
+                .into_iter()
+                .map(|it| it.code)
+        ),
+        ["member-offset"; 2]
+    );
+}
+
+#[test]
+fn a_second_variable_on_a_binding_that_was_used_is_no_new_use() {
+    check(
+        &edited(COMPUTE, &[("%spare Binding 2", "%spare Binding 1")]),
+        &[("%10 %normal", "%10 %spare")],
+        &[],
+    );
+}
+
+#[test]
+fn an_address_that_must_be_more_aligned_breaks_the_host() {
+    let reading = edited(
+        COMPUTE,
+        &[
+            (
+                "%p = ",
+                "%to_ref = OpTypePointer PushConstant %_ptr_PhysicalStorageBuffer_Ref  %p = ",
+            ),
+            (
+                "OpReturn",
+                "%member = OpAccessChain %to_ref %p %int_0  %ref = OpLoad %_ptr_PhysicalStorageBuffer_Ref %member  %read = OpLoad %Ref %ref Aligned 8  OpReturn",
+            ),
+        ],
+    );
+    check_host(
+        &reading,
+        &[("Aligned 8", "Aligned 64")],
+        &["It now takes an address to be a multiple of 64, where 8 was enough."],
+    );
+    check(&reading, &[("Aligned 8", "Aligned 4")], &[]);
+}
+
+#[test]
+fn an_error_that_both_modules_have_is_no_change() {
+    let for_opengl = FRAGMENT.replace("OriginUpperLeft", "OriginLowerLeft");
+    check(
+        &for_opengl,
+        &[("%tint  OpStore", "%tint  OpNop  OpStore")],
+        &[],
+    );
+    assert_eq!(
+        compare(
+            &for_opengl,
+            &for_opengl.replace("OpLoad %vec4", "OpLoad %float")
+        )
+        .changes[0]
+            .code,
+        "invalid"
+    );
+}
+
+#[test]
 fn entry_points_and_locations() {
+    check_host(
+        FRAGMENT,
+        &[("OpStore %color %value", "")],
+        &["The output `color` is declared as before, but is no longer written."],
+    );
     check_host(
         FRAGMENT,
         &[("\"main\"", "\"PSMain\"")],

@@ -29,6 +29,10 @@ pub(super) fn write(
         painter.end_line()?;
         painter.line(Ink::Title, &format!("--- {}", names[0]))?;
         painter.line(Ink::Title, &format!("+++ {}", names[1]))?;
+    } else if as_code {
+        painter.end_line()?;
+        let note = "No line of the code differs. Only the listing shows every change.";
+        painter.line(Ink::Plain, note)?;
     }
     for near in hunks.chunk_by(|before, after| after[0] - before[1] <= 2 * CONTEXT) {
         let (start, end) = (

@@ -72,7 +72,7 @@ impl Matcher<'_> {
         align(self, pairs, &has_same_code);
 
         // Of twins, those that nothing calls come first, and their calls decide the others.
-        let is_called = self.graphs.each_ref().map(called_functions);
+        let is_called = self.graphs.each_ref().map(|it| &it.is_used_by_code);
         let pairs = self.pair_in_order(&heads, &|_, side, head| {
             (!is_called[side][head as usize]).then(|| digest(side, head).with_callees)
         });
@@ -248,18 +248,4 @@ fn stage(graph: &Graph<'_>, head: Node) -> Option<u64> {
         .iter()
         .filter_map(|&it| graph.instruction(it)?.as_entry_point());
     entry_points.next().map(|it| it.execution_model.0.into())
-}
-
-/// For each node, whether a function's body refers to it.
-fn called_functions(graph: &Graph<'_>) -> Vec<bool> {
-    let mut is_called = vec![false; graph.node_count() as usize];
-    for &operand in graph
-        .functions
-        .iter()
-        .flat_map(|it| code_of(graph, it))
-        .flat_map(|it| graph.operands(it))
-    {
-        is_called[operand as usize] = true;
-    }
-    is_called
 }

@@ -7,6 +7,7 @@ use spvlens_module::InstructionIndex;
 use spvlens_needs::Verdict;
 
 use super::{Impact, Places, Summarizer, Validity, places};
+use crate::Likeness;
 use crate::doubts::Obstacle;
 use crate::pairing::{NEW, OLD, SIDES};
 
@@ -15,16 +16,20 @@ const MODULES: [&str; 2] = ["old", "new"];
 impl Summarizer<'_> {
     pub(super) fn compare_validity(&mut self) {
         let validities = self.modules.map(|it| it.validity);
-        let at = validities.map(|it| {
-            if let Validity::Invalid(_, index) = it {
-                *index
+        let errors = validities.map(|it| {
+            if let Validity::Invalid { place, .. } = it {
+                *place
             } else {
                 None
             }
         });
-        let at = SIDES
-            .map(|side| at[side].or_else(|| self.comparison.partner_of(1 - side, at[1 - side]?)));
-        let is_same = self.comparison.is_same();
+        let at = SIDES.map(|side| {
+            errors[side].or_else(|| self.comparison.partner_of(1 - side, errors[1 - side]?))
+        });
+        let is_same = self.comparison.likeness() < Likeness::Different;
+        // Such as a module for OpenGL, which is held to Vulkan's rules.
+        let has_same_first_error =
+            errors[NEW] == errors[OLD].and_then(|it| self.comparison.partner_of(OLD, it));
         if let Some(Obstacle::Unread(side)) = self.comparison.obstacle {
             let message = format!(
                 "A part of the {} module could not be read, so more may have changed than is shown.",
@@ -33,18 +38,18 @@ impl Summarizer<'_> {
             self.add_device("cannot-tell", [None; 2], message);
         }
         match validities {
-            [Validity::Invalid(..), Validity::Invalid(..)] if is_same => {}
-            [Validity::Invalid(..), Validity::Invalid(error, _)] => self.add_device(
+            [Validity::Invalid { count: old, .. }, Validity::Invalid { count: new, .. }] if is_same || has_same_first_error && new <= old => {}
+            [Validity::Invalid { .. }, Validity::Invalid { first: error, .. }] => self.add_device(
                 "invalid",
                 at,
-                format!("Both modules are invalid. The first error of the new one: {error}."),
+                format!("Both modules are invalid, in different ways. The first error of the new one: {error}."),
             ),
-            [_, Validity::Invalid(error, _)] => self.add_device(
+            [_, Validity::Invalid { first: error, .. }] => self.add_device(
                 "validity-lost",
                 at,
                 format!("The new module is invalid: {error}."),
             ),
-            [Validity::Invalid(error, _), Validity::Valid] => self.add_device(
+            [Validity::Invalid { first: error, .. }, Validity::Valid] => self.add_device(
                 "validity-gained",
                 at,
                 format!("The new module is valid. The old one was not: {error}."),

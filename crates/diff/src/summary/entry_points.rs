@@ -1,47 +1,34 @@
-//! Entry points: their names, workgroups, modes, inputs, outputs and arguments, and the resources that they use.
+//! Entry points: their names, workgroups and modes, and the resources that they use.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spvlens_grammar::enumerants::{Decoration, ExecutionMode, ExecutionModel};
-use spvlens_model::{EntryPoint, Variable};
+use spvlens_grammar::enumerants::ExecutionMode;
+use spvlens_model::EntryPoint;
 use spvlens_module::InstructionIndex;
-use spvlens_reflect::{Argument, Direction, MENTION_BYTES};
+use spvlens_reflect::{Global, MENTION_BYTES};
 
-use super::items::{Codes, Fact, Item, name_hash, text_hash};
-use super::members::stage_properties;
+use super::items::text_hash;
+use super::specialization::with_derivation;
 use super::{Impact, ONLY_ON, Summarizer, places};
 use crate::hash::{matches_in_order, mix, unique_matches};
 use crate::pairing::{NEW, OLD, SIDES};
 
-const LOCATIONS: Codes = Codes {
-    only_on: ["location-removed", "location-added"],
-    moved: "location-moved",
-    changed: "location-changed",
-};
-const ARGUMENTS: Codes = Codes {
-    only_on: ["argument-removed", "argument-added"],
-    moved: "argument-moved",
-    changed: "argument-changed",
-};
-
-/// These are compared as the size of the workgroup.
-const WORKGROUP_MODES: [ExecutionMode; 2] = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId];
+/// The first two are compared as the size of the workgroup, and a hint changes nothing.
+const OTHER_MODES: [ExecutionMode; 5] = [
+    ExecutionMode::LocalSize,
+    ExecutionMode::LocalSizeId,
+    ExecutionMode::LocalSizeHint,
+    ExecutionMode::LocalSizeHintId,
+    ExecutionMode::VecTypeHint,
+];
 
 /// The host's pipeline or its dispatch must agree with these. Every other mode bears on results.
-const HOST_MODES: [ExecutionMode; 16] = [
+const HOST_MODES: [ExecutionMode; 8] = [
     ExecutionMode::InputPoints,
     ExecutionMode::InputLines,
     ExecutionMode::InputLinesAdjacency,
     ExecutionMode::Triangles,
     ExecutionMode::InputTrianglesAdjacency,
-    ExecutionMode::Quads,
-    ExecutionMode::Isolines,
-    ExecutionMode::OutputPoints,
-    ExecutionMode::OutputLineStrip,
-    ExecutionMode::OutputTriangleStrip,
-    ExecutionMode::OutputLinesEXT,
-    ExecutionMode::OutputTrianglesEXT,
-    ExecutionMode::OutputVertices,
     ExecutionMode::Xfb,
     ExecutionMode::SubgroupSize,
     ExecutionMode::SubgroupsPerWorkgroup,
@@ -53,7 +40,7 @@ impl<'a> Summarizer<'a> {
         let resources = self.compare_resources();
         let new_resources = BTreeMap::from_iter(resources.iter().map(|it| (it[NEW], it[OLD])));
         let mut walkers = self.reflections.each_ref().map(|it| it.resources());
-        for &entry_points in &pairs {
+        for (ordinal, &entry_points) in pairs.iter().enumerate() {
             let name = self.reflections[NEW].text(entry_points[NEW].name);
             let owner = match pairs.len() {
                 1 => String::new(),
@@ -69,48 +56,54 @@ impl<'a> Summarizer<'a> {
             {
                 break;
             }
-            self.compare_items(
-                SIDES.map(|side| self.stage_variables(side, entry_points[side], pairs.len() == 1)),
-                &LOCATIONS,
-                &owner,
-            );
-            self.compare_items(
-                SIDES.map(|side| self.arguments(side, entry_points[side])),
-                &ARGUMENTS,
-                &format!(" of `{name}`"),
-            );
+            self.compare_stage_variables(entry_points, ordinal == 0, &owner);
+            self.compare_arguments(entry_points, &name);
             self.compare_workgroups(entry_points, &name);
             self.compare_modes(entry_points, &name);
-
-            // A layout need not have what a stage does not use, so a new use is a new demand on the host.
-            let used = BTreeSet::from_iter(
-                walkers[OLD]
-                    .used_by([entry_points[OLD]])
-                    .iter()
-                    .map(|it| it.index),
+            self.report_new_uses(
+                SIDES.map(|side| walkers[side].used_by([entry_points[side]])),
+                &new_resources,
+                &name,
             );
-            for global in walkers[NEW].used_by([entry_points[NEW]]) {
-                if let Some(&old) = new_resources
-                    .get(&global.index)
-                    .filter(|it| !used.contains(it))
-                {
-                    let message = format!(
-                        "`{name}` now uses `{}`, so the pipeline layout must give it to this stage.",
-                        self.reflections[NEW].variable_name(global)
-                    );
-                    self.add(
-                        Impact::Host,
-                        "binding-used",
-                        [Some(old), Some(global.index)],
-                        message,
-                    );
-                }
-            }
         }
         if !self.reflections.iter().all(|it| it.report().spend(0)) {
             let message =
                 "The interface is too large to compare in full, so more of it may have changed.";
             self.add(Impact::Host, "cannot-tell", [None; 2], message.to_owned());
+        }
+    }
+
+    /// A layout need not have what a stage does not use. `resources` has the old variable of each new one.
+    fn report_new_uses(
+        &mut self,
+        used: [Vec<Global<'a>>; 2],
+        resources: &BTreeMap<InstructionIndex, InstructionIndex>,
+        name: &str,
+    ) {
+        let model = self.model(OLD);
+        let bindings = BTreeSet::from_iter(
+            used[OLD]
+                .iter()
+                .map(|it| (it.is_descriptor(), it.set_and_binding())),
+        );
+        for global in &used[NEW] {
+            let old = resources
+                .get(&global.index)
+                .and_then(|&it| model.variable(model.instruction(it)?));
+            if let Some(old) =
+                old.filter(|it| !bindings.contains(&(it.is_descriptor(), it.set_and_binding())))
+            {
+                let message = format!(
+                    "`{name}` now uses `{}`, so the pipeline layout must give it to this stage.",
+                    self.reflections[NEW].variable_name(*global)
+                );
+                self.add(
+                    Impact::Host,
+                    "binding-used",
+                    [Some(old.index), Some(global.index)],
+                    message,
+                );
+            }
         }
     }
 
@@ -186,94 +179,17 @@ impl<'a> Summarizer<'a> {
         pairs
     }
 
-    /// Its inputs, outputs and payloads, but for those that are built in.
-    fn stage_variables(
-        &self,
-        side: usize,
-        entry_point: EntryPoint<'a>,
-        is_only_one: bool,
-    ) -> Vec<Item<'a>> {
-        let model = self.model(side);
-        let mut variables = Vec::from_iter(
-            entry_point
-                .interface
-                .iter()
-                .filter_map(|id| model.variable(model.definition(id)?)),
-        );
-        // Before SPIR-V 1.4 an entry point does not list its payloads.
-        if is_only_one {
-            variables.extend(
-                self.reflections[side]
-                    .passed_variables(Direction::Payload)
-                    .map(|it| *it),
-            );
-        }
-        variables.sort_by_key(|it| it.index);
-        variables.dedup_by_key(|it| it.index);
-        let item = |variable: Variable<'a>| {
-            let what = match Direction::of(variable.storage_class)? {
-                Direction::Input => "input",
-                Direction::Output => "output",
-                Direction::Payload => "payload",
-            };
-            let number =
-                |decoration, label| Fact::of_decoration(model, variable.id, decoration, label);
-            // A component and an index are 0 unless they are given.
-            let parts = [
-                number(Decoration::Component, "component"),
-                number(Decoration::Index, "index"),
-            ];
-            let parts = parts
-                .into_iter()
-                .flatten()
-                .filter(|it| !it.text.ends_with(" 0"));
-            Some(Item {
-                address: number(Decoration::Location, "location")
-                    .into_iter()
-                    .chain(parts)
-                    .collect(),
-                properties: stage_properties(model, variable.id.into()),
-                ty: variable
-                    .type_per_vertex(entry_point.execution_model)
-                    .or(variable.data_type),
-                ..self.variable_item(side, variable, what)
-            })
-        };
-        variables
-            .into_iter()
-            .filter(|it| !it.is_qualified(Decoration::BuiltIn))
-            .filter_map(item)
-            .collect()
-    }
-
-    fn arguments(&self, side: usize, entry_point: EntryPoint<'a>) -> Vec<Item<'a>> {
-        let (model, reflection) = (self.model(side), &self.reflections[side]);
-        let arguments = reflection
-            .arguments(entry_point)
-            .filter(|_| entry_point.execution_model == ExecutionModel::Kernel);
-        let item = |(place, argument): (usize, Argument)| Item {
-            what: "argument".to_owned(),
-            class: 0,
-            title: reflection.name(argument.id),
-            name: name_hash(model, argument.id),
-            index: argument.index,
-            address: vec![Fact::new(format!("index {place}"), None)],
-            properties: vec![(
-                "address space",
-                Fact::new(format!("`{}`", argument.address_space), None),
-            )],
-            ty: Some(model.type_of(argument.id)),
-        };
-        arguments.enumerate().map(item).collect()
-    }
-
     fn compare_workgroups(&mut self, entry_points: [EntryPoint<'a>; 2], name: &str) {
         let workgroups = SIDES.map(|side| self.reflections[side].workgroup(entry_points[side]));
-        let [old, new] = workgroups.map(|workgroup| match workgroup.map(|it| it.size) {
-            Some(Some([x, y, z])) => format!("{x} × {y} × {z}"),
-            Some(None) => "a size that cannot be worked out".to_owned(),
-            None => "none".to_owned(),
-        });
+        let [old, new] = SIDES.map(
+            |side| match workgroups[side].map(|it| (it.size, it.sides)) {
+                Some((Some(size), ids)) => [0, 1, 2]
+                    .map(|axis| with_derivation(self.model(side), size[axis], ids[axis]))
+                    .join(" × "),
+                Some((None, _)) => "a size that cannot be worked out".to_owned(),
+                None => "none".to_owned(),
+            },
+        );
         if old != new {
             let at = SIDES
                 .map(|side| Some(workgroups[side].map_or(entry_points[side].index, |it| it.index)));
@@ -290,7 +206,7 @@ impl<'a> Summarizer<'a> {
         let modes: [BTreeMap<String, (ExecutionMode, InstructionIndex)>; 2] = SIDES.map(|side| {
             let modes = entry_points[side]
                 .modes()
-                .filter(|it| !WORKGROUP_MODES.contains(&it.1.value));
+                .filter(|it| !OTHER_MODES.contains(&it.1.value));
             modes
                 .map(|(instruction, mode)| {
                     (

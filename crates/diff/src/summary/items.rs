@@ -24,6 +24,8 @@ pub(super) struct Item<'a> {
     /// Each with what it is: `default`. Items of a class have the same ones.
     pub(super) properties: Vec<(&'static str, Fact)>,
     pub(super) ty: Option<Type<'a>>,
+    /// Whether it is a variable that no code uses.
+    pub(super) is_unused: bool,
 }
 
 /// A value in words, and the instruction that gives it.
@@ -126,8 +128,14 @@ impl<'a> Summarizer<'a> {
                     Some(_) => {}
                     None => {
                         let at = if item.address.is_empty() { "" } else { " at " };
+                        let remark = match side == OLD && item.is_unused {
+                            true => {
+                                " It was not used, so only a host that goes by reflection will notice."
+                            }
+                            false => "",
+                        };
                         let message = format!(
-                            "The {} `{}`{owner}{at}{} {}.",
+                            "The {} `{}`{owner}{at}{} {}.{remark}",
                             item.what,
                             item.title,
                             item.address(),

@@ -18,6 +18,14 @@ impl<'a> Summarizer<'a> {
         inner: &mut Vec<Visit<'a>>,
     ) {
         let declarations = structs.map(Type::index);
+        let packings = structs.map(|it| Fact::of_flag(it.model(), it.id(), Decoration::CPacked));
+        self.compare_facts(
+            "packing",
+            "`CPacked` decoration",
+            path,
+            packings,
+            declarations,
+        );
         let offsets = structs.map(offsets);
         for pair in match_members(structs) {
             let path = extended(path, &format!(".{}", self.member_name(structs, pair)));
@@ -132,7 +140,14 @@ pub(super) fn match_members(structs: [Type<'_>; 2]) -> Vec<[Option<u32>; 2]> {
         })
     };
 
-    let rest = join(unique_matches(names));
+    let mut rest = join(unique_matches(names));
+    // Code goes by the index, so in a struct that is declared as before it is the offsets that have moved.
+    let kinds = |side: usize| types[side].iter().map(|&it| outline(it));
+    if kinds(OLD).eq(kinds(NEW)) {
+        rest = join(matches_in_order(keyed(&rest, &|_, member| {
+            Some(member.into())
+        })));
+    }
     let rest = join(matches_in_order(keyed(&rest, &|side, member| {
         Some(mix(
             kind(side, member)?,

@@ -3,12 +3,15 @@
 //! What the host sees is compared by what the host goes by, such as bindings and offsets. So these changes
 //! do not rest on a good guess at which id is which.
 
+mod addresses;
 mod decorations;
 mod device;
 mod entry_points;
 mod items;
 mod members;
 mod resources;
+mod specialization;
+mod stage_variables;
 mod synchronization;
 mod types;
 
@@ -40,8 +43,15 @@ pub struct Assessed<'a> {
 pub enum Validity {
     /// It is.
     Valid,
-    /// With the first error's message and instruction.
-    Invalid(String, Option<InstructionIndex>),
+    /// It is not.
+    Invalid {
+        /// The message of the first error.
+        first: String,
+        /// Its instruction.
+        place: Option<InstructionIndex>,
+        /// How many errors there are.
+        count: u32,
+    },
     /// With the reason, which may also be that not all of its requirements are known.
     CannotTell(String),
 }
@@ -91,7 +101,7 @@ impl Summary {
 impl Comparison {
     /// Whether [`Self::summary`] may find anything. Even the order of declarations can make a module invalid.
     pub fn needs_summary(&self) -> bool {
-        !self.is_same() || self.likeness() == Likeness::Reordered
+        !self.is_same() || self.is_reordered
     }
 
     /// The changes that matter.

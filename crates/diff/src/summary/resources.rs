@@ -1,16 +1,15 @@
-//! What the host gives a module or links it with: bindings, push constants, specialization constants and symbols.
+//! What the host gives a module or links it with: bindings, push constants and symbols.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use spvlens_grammar::enumerants::{Decoration, StorageClass};
 use spvlens_model::{DescriptorType, Variable};
-use spvlens_module::{Instruction, InstructionIndex, Value, op::Op};
+use spvlens_module::InstructionIndex;
 use spvlens_reflect::{Global, Symbol};
 
+use super::Summarizer;
 use super::items::{Codes, Fact, Item, name_hash, text_hash};
-use super::{Impact, Summarizer};
-use crate::hash::unique_matches;
-use crate::pairing::{NEW, OLD, SIDES};
+use crate::pairing::SIDES;
 
 const BINDINGS: Codes = Codes {
     only_on: ["binding-removed", "binding-added"],
@@ -21,11 +20,6 @@ const PUSH_CONSTANTS: Codes = Codes {
     only_on: ["push-constants-removed", "push-constants-added"],
     moved: "push-constants-changed",
     changed: "push-constants-changed",
-};
-const SPEC_CONSTANTS: Codes = Codes {
-    only_on: ["spec-constant-removed", "spec-constant-added"],
-    moved: "spec-id",
-    changed: "spec-default",
 };
 const SYMBOLS: Codes = Codes {
     only_on: ["symbol-removed", "symbol-added"],
@@ -42,13 +36,8 @@ impl<'a> Summarizer<'a> {
             &PUSH_CONSTANTS,
             "",
         ));
-        self.compare_blocks_behind_addresses();
-        self.compare_pointer_widths();
-        self.compare_items(
-            SIDES.map(|side| self.spec_constants(side)),
-            &SPEC_CONSTANTS,
-            "",
-        );
+        self.compare_addresses();
+        self.compare_spec_constants();
         self.compare_items(SIDES.map(|side| self.symbols(side)), &SYMBOLS, "");
         pairs
     }
@@ -77,6 +66,7 @@ impl<'a> Summarizer<'a> {
             address: Vec::new(),
             properties: Vec::new(),
             ty: variable.data_type,
+            is_unused: !self.comparison.is_used_by_code(side, variable.index),
         }
     }
 
@@ -144,102 +134,6 @@ impl<'a> Summarizer<'a> {
             .collect()
     }
 
-    /// A shader may make a pointer from a plain number, so no binding need lead to such a struct.
-    fn compare_blocks_behind_addresses(&mut self) {
-        let blocks = self.reflections.each_ref().map(|it| {
-            Vec::from_iter(
-                it.blocks()
-                    .into_iter()
-                    .filter(|it| it.variable.is_none())
-                    .map(|it| it.ty),
-            )
-        });
-        let named = SIDES.map(|side| {
-            (0..)
-                .zip(&blocks[side])
-                .filter_map(|(place, ty)| Some((name_hash(self.model(side), ty.id())?, place)))
-                .collect()
-        });
-        let named = BTreeMap::from_iter(unique_matches(named));
-        let seen = BTreeSet::from_iter(self.compared_types.iter().map(|it| it[OLD]));
-        for (place, &old) in (0..)
-            .zip(&blocks[OLD])
-            .filter(|it| !seen.contains(&it.1.id()))
-        {
-            let partner = || {
-                let definition = self
-                    .model(NEW)
-                    .instruction(self.comparison.partner_of(OLD, old.index()?)?)?;
-                Some(self.model(NEW).type_named(definition.result_id()?))
-            };
-            match named
-                .get(&place)
-                .map(|&it| blocks[NEW][it as usize])
-                .or_else(partner)
-            {
-                Some(new) => self.compare_types(
-                    &self.reflections[NEW].name(new.id()),
-                    [old, new],
-                    [old.index(), new.index()],
-                ),
-                None => {
-                    let message = format!(
-                        "The struct `{}`, which is read through an address, is gone or has changed beyond recognition.",
-                        self.reflections[OLD].name(old.id())
-                    );
-                    self.add(Impact::Host, "struct-removed", [old.index(), None], message);
-                }
-            }
-        }
-    }
-
-    fn compare_pointer_widths(&mut self) {
-        let declarations = SIDES.map(|side| self.model(side).declarations());
-        let [old, new] = declarations.map(|it| it.pointer_width());
-        if old != new && declarations.iter().all(|it| it.is_physical()) {
-            let at = SIDES.map(|side| {
-                self.model(side)
-                    .preamble()
-                    .find(|it| it.as_memory_model().is_some())
-                    .map(|it| it.index())
-            });
-            self.add(
-                Impact::Host,
-                "pointer-width",
-                at,
-                format!("The width of a pointer changed from {old} to {new} bits."),
-            );
-        }
-    }
-
-    fn spec_constants(&self, side: usize) -> Vec<Item<'a>> {
-        let model = self.model(side);
-        let item = |instruction: Instruction<'a>| {
-            let id = instruction.result_id()?;
-            let mut default = String::new();
-            match instruction.op() {
-                Op::SpecConstantTrue(_) => default += "true",
-                Op::SpecConstantFalse(_) => default += "false",
-                _ => instruction.for_each_operand(|operand| {
-                    if let Value::Number(number) = operand.value {
-                        default = number.to_string();
-                    }
-                }),
-            }
-            Some(Item {
-                what: "specialization constant".to_owned(),
-                class: 0,
-                address: vec![Fact::of_decoration(model, id, Decoration::SpecId, "id")?],
-                title: self.reflections[side].name(id),
-                name: name_hash(model, id),
-                index: instruction.index(),
-                properties: vec![("default", Fact::new(default, None))],
-                ty: Some(model.result_type(instruction)),
-            })
-        };
-        model.spec_constants().filter_map(item).collect()
-    }
-
     fn symbols(&self, side: usize) -> Vec<Item<'a>> {
         let (model, reflection) = (self.model(side), &self.reflections[side]);
         // A kernel imports its built-in variables, which are no business of the linker's.
@@ -259,6 +153,7 @@ impl<'a> Summarizer<'a> {
                 index: symbol.definition.index(),
                 address: Vec::new(),
                 properties: Vec::new(),
+                is_unused: false,
                 ty: Some(
                     symbol
                         .definition

@@ -9,6 +9,7 @@ use spvlens_module::op::decoration::Offset;
 use spvlens_reflect::MENTION_BYTES;
 
 use super::items::Fact;
+use super::specialization::with_derivation;
 use super::{Impact, Places, Summarizer};
 use crate::Row;
 use crate::pairing::{NEW, OLD, SIDES};
@@ -92,9 +93,7 @@ impl<'a> Summarizer<'a> {
                 TypeKind::Array { element: old, .. },
                 TypeKind::Array { element: new, .. },
             ] => {
-                let lengths = types.map(|it| {
-                    Fact::new(length_in_words(it.model().with_defaults().length(it)), None)
-                });
+                let lengths = types.map(|it| Fact::new(length_in_words(it), None));
                 self.compare_facts("array-length", "length", &path, lengths, declarations);
                 self.compare_strides(&path, types);
                 visit("[]", old, new);
@@ -341,10 +340,15 @@ fn wrapped<'a>(outer: Type<'a>, other: Type<'a>) -> Option<Type<'a>> {
     }
 }
 
-fn length_in_words(length: Length) -> String {
-    match length {
-        Length::Fixed(count) => count.to_string(),
-        Length::Specialized(count) => format!("{count} by specialization"),
+fn length_in_words(array: Type<'_>) -> String {
+    let id = array
+        .declaration()
+        .and_then(|it| it.as_type_array())
+        .map(|it| it.length);
+    match array.model().with_defaults().length(array) {
+        Length::Fixed(count) | Length::Specialized(count) => {
+            with_derivation(array.model(), count, id)
+        }
         Length::Runtime => "one that is set at run time".to_owned(),
         Length::Unknown(_) => "one that cannot be worked out".to_owned(),
     }

@@ -60,9 +60,13 @@ fn validity(module: &OpenModule, assessment: &Assessment) -> core::Validity {
     let broken_rule = || assessment.broken_rule();
     match (obstacles.invalid, obstacles.incomplete) {
         (Some(why), _) => {
-            let first = validity.first_error.or_else(broken_rule);
-            let (message, row) = first.unwrap_or((why, None));
-            core::Validity::Invalid(message, row)
+            let (first, place) = (validity.first_error.or_else(broken_rule)).unwrap_or((why, None));
+            let count = validity.error_count;
+            core::Validity::Invalid {
+                first,
+                place,
+                count,
+            }
         }
         (None, Some(why)) => core::Validity::CannotTell(why),
         (None, None) => match module.model.module().form_error() {

@@ -16,6 +16,9 @@ pub(super) fn view(differences: Differences) -> AnyView {
             (hunks.get(index)?[0] <= line).then_some(index as u32 + 1)
         });
         Some(match (current, hunks.len() as u32) {
+            (_, 0) if latest.request.layout.as_code => {
+                "No line of the code differs. Only the listing shows every change.".to_owned()
+            }
             (_, 0) => "No line differs".to_owned(),
             (Some(number), all) => format!("Change {} of {}", grouped(number), grouped(all)),
             (None, all) => counted(all, "change"),
