@@ -48,6 +48,7 @@ enum Kind {
     LoadOrStore,
     Arithmetic,
     Conversion,
+    Composite,
     OtherCode,
     Declaration,
     Decoration,
@@ -55,7 +56,7 @@ enum Kind {
 }
 
 /// In the order of [`Kind`].
-const KINDS: [&str; 14] = [
+const KINDS: [&str; 15] = [
     "Texture reads",
     "Image writes",
     "Branches",
@@ -65,7 +66,8 @@ const KINDS: [&str; 14] = [
     "Calls",
     "Loads and stores",
     "Arithmetic",
-    "Conversions and composites",
+    "Conversions",
+    "Composites",
     "Other code",
     "Declarations",
     "Decorations",
@@ -184,7 +186,8 @@ fn kind_of_code(instruction: Instruction<'_>) -> Kind {
         | (_, Some(C::Arithmetic | C::Bit | C::RelationalAndLogical | C::Derivative)) => {
             Kind::Arithmetic
         }
-        (_, Some(C::Conversion | C::Composite)) => Kind::Conversion,
+        (_, Some(C::Conversion)) => Kind::Conversion,
+        (_, Some(C::Composite)) => Kind::Composite,
         _ => Kind::OtherCode,
     }
 }

@@ -422,6 +422,24 @@ fn entry_points_and_locations() {
 }
 
 #[test]
+fn another_payload_for_a_call_breaks_the_shader_that_is_called() {
+    let caller = r#"; SPIR-V
+; Version: 1.4
+OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"  OpMemoryModel Logical GLSL450
+OpEntryPoint RayGenerationKHR %main "main" %color %depth  OpName %color "color"  OpName %depth "depth"
+%void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0  %zero = OpConstant %uint 0
+%float = OpTypeFloat 32  %to_float = OpTypePointer CallableDataKHR %float  %depth = OpVariable %to_float CallableDataKHR
+%vec4 = OpTypeVector %float 4  %to_vec4 = OpTypePointer CallableDataKHR %vec4  %color = OpVariable %to_vec4 CallableDataKHR
+%main = OpFunction %void None %fn  %start = OpLabel  %c = OpLoad %vec4 %color  %d = OpLoad %float %depth
+OpExecuteCallableKHR %zero %color  OpReturn  OpFunctionEnd"#;
+    check_host(
+        caller,
+        &[("%zero %color", "%zero %depth")],
+        &["The type of `payload` changed from `vec4` to `float`."],
+    );
+}
+
+#[test]
 fn kernel_arguments() {
     let turned = [
         ("%global %float\n", "%float %global\n"),

@@ -66,6 +66,7 @@ impl<'a> Summarizer<'a> {
                 &name,
             );
         }
+        self.compare_passed_payloads();
         if !self.reflections.iter().all(|it| it.report().spend(0)) {
             let message =
                 "The interface is too large to compare in full, so more of it may have changed.";

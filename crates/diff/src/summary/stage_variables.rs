@@ -1,14 +1,15 @@
 //! What an entry point is given and hands on: its inputs, outputs, payloads and arguments.
 
-use spvlens_grammar::Version;
 use spvlens_grammar::enumerants::{Decoration, ExecutionModel, FunctionParameterAttribute};
-use spvlens_model::{EntryPoint, Variable};
+use spvlens_grammar::{OperandName, Version};
+use spvlens_model::{EntryPoint, Model, Variable};
 use spvlens_module::op::decoration::FuncParamAttr;
 use spvlens_reflect::{Argument, Direction};
 
 use super::items::{Codes, Fact, Item, name_hash};
 use super::members::stage_properties;
 use super::{Impact, Summarizer};
+use crate::Row;
 use crate::pairing::{NEW, OLD, SIDES};
 
 const LOCATIONS: Codes = Codes {
@@ -119,6 +120,31 @@ impl<'a> Summarizer<'a> {
             })
         };
         variables.into_iter().filter_map(item).collect()
+    }
+
+    /// Another variable may be passed to the shaders that a ray or a call starts, while all are declared as before.
+    pub(super) fn compare_passed_payloads(&mut self) {
+        let payload = |model: &'a Model, index| {
+            let instruction = model.instruction(index)?;
+            let names = [OperandName::Payload, OperandName::CallableData];
+            model.variable(
+                model.definition(
+                    names
+                        .into_iter()
+                        .find_map(|it| instruction.id_operand(it))?,
+                )?,
+            )
+        };
+        for &row in self.comparison.rows() {
+            if let Row::Changed(a, b) = row
+                && let (Some(old), Some(new)) =
+                    (payload(self.model(OLD), a), payload(self.model(NEW), b))
+                && self.comparison.partner_of(OLD, old.index) != Some(new.index)
+                && let Some(types) = old.data_type.zip(new.data_type)
+            {
+                self.compare_types("payload", types.into(), [Some(a), Some(b)]);
+            }
+        }
     }
 
     pub(super) fn compare_arguments(&mut self, entry_points: [EntryPoint<'a>; 2], name: &str) {

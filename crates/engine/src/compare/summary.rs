@@ -19,7 +19,7 @@ pub(super) fn of(modules: [&OpenModule; 2], comparison: &Comparison) -> Compared
     };
     let same = comparison.is_same() && summary.changes.is_empty();
     let likeness = match comparison.likeness() {
-        core::Likeness::Reordered if !same => Likeness::Different,
+        _ if comparison.is_same() && !same => Likeness::Different,
         core::Likeness::Identical => Likeness::Identical,
         core::Likeness::Renumbered => Likeness::Renumbered,
         core::Likeness::Reordered => Likeness::Reordered,
