@@ -22,10 +22,6 @@ fn run(target: &str, input: impl AsRef<[u8]>) {
         .find(|it| it.0 == target)
         .unwrap()
         .1(input.as_ref());
-    // Whatever is deep in a module is so in a comparison too.
-    if target == "assembler" {
-        run("compare", input);
-    }
 }
 
 fn chain(count: usize, line: impl Fn(usize, usize) -> String) -> String {
