@@ -1,6 +1,6 @@
 //! Which instructions are declarations whose order means nothing, and another valid order for them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -49,6 +49,15 @@ pub(super) fn sorts(module: &Module<'_>) -> Vec<Option<Sort>> {
         sorts[index].take_if(|_| pair[1].name.contains("Continued"));
         // A compiler's `OpLine` is about the declaration right after it.
         sorts[index + 1].take_if(|_| pair[0].name == "OpLine");
+    }
+    // What a decoration refers to must be declared before its target.
+    let with_ids = module
+        .instructions
+        .iter()
+        .filter(|it| it.name.contains("DecorateId"));
+    let pinned = BTreeSet::from_iter(with_ids.flat_map(Instruction::ids));
+    for (sort, it) in sorts.iter_mut().zip(&module.instructions) {
+        sort.take_if(|_| it.result().is_some_and(|id| pinned.contains(&id)));
     }
     sorts
 }
