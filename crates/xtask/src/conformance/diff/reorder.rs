@@ -50,11 +50,11 @@ pub(super) fn sorts(module: &Module<'_>) -> Vec<Option<Sort>> {
         // A compiler's `OpLine` is about the declaration right after it.
         sorts[index + 1].take_if(|_| pair[0].name == "OpLine");
     }
-    // What a decoration refers to must be declared before its target.
+    // What a decoration refers to must be declared before its target, and a workgroup's size before some matrices.
     let with_ids = module
         .instructions
         .iter()
-        .filter(|it| it.name.contains("DecorateId"));
+        .filter(|it| it.name.contains("DecorateId") || it.name == "OpExecutionModeId");
     let pinned = BTreeSet::from_iter(with_ids.flat_map(Instruction::ids));
     for (sort, it) in sorts.iter_mut().zip(&module.instructions) {
         sort.take_if(|_| it.result().is_some_and(|id| pinned.contains(&id)));
