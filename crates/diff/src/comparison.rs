@@ -7,10 +7,11 @@ use spvlens_model::Model;
 use spvlens_module::{Id, InstructionIndex};
 
 use crate::doubts::{Obstacle, mark_doubtful_lines, obstacle};
-use crate::graph::{Graph, Node, Shapes};
+use crate::graph::{Graph, Node};
 use crate::matching;
 use crate::pairing::{NEW, OLD, Pairing, SIDES};
 use crate::rows::{Line, line_up};
+use crate::shapes::Shapes;
 
 /// What to compare.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

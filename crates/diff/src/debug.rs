@@ -1,6 +1,6 @@
 //! Which instructions are debug information, or are there only for its sake.
 
-use spvlens_grammar::{Extension, InstructionClass, Opcode};
+use spvlens_grammar::{Extension, Opcode};
 use spvlens_module::{Id, Instruction};
 
 use crate::graph::{Graph, Node, Role};
@@ -62,7 +62,19 @@ const USERS: [fn(Instruction<'_>) -> bool; 2] = [
 ];
 
 fn is_debug_information(instruction: Instruction<'_>) -> bool {
-    instruction.opcode().class() == Some(InstructionClass::Debug) || instruction.is_debug_info()
+    use Opcode as O;
+    match instruction.opcode() {
+        O::SourceContinued
+        | O::Source
+        | O::SourceExtension
+        | O::Name
+        | O::MemberName
+        | O::String
+        | O::Line
+        | O::NoLine
+        | O::ModuleProcessed => true,
+        _ => instruction.is_debug_info(),
+    }
 }
 
 /// Whether such a declaration changes nothing unless something uses it.

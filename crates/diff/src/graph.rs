@@ -7,13 +7,11 @@ use spvlens_grammar::Opcode;
 use spvlens_model::{Adjacency, Model};
 use spvlens_module::{Id, Instruction, InstructionIndex, Value};
 
-use crate::{HashMap, debug};
+use crate::debug;
+use crate::shapes::{Shape, Shapes};
 
 /// The index of an instruction. Past the last one come the ids that no instruction defines.
 pub(crate) type Node = u32;
-
-/// An opcode with its literals and the places of its ids. Equal numbers mean equal words in both modules.
-pub(crate) type Shape = u32;
 
 /// What decides how a node is matched, and whether its place matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +20,7 @@ pub(crate) enum Role {
     Declaration,
     /// An instruction there without a result, such as a decoration. It is about its first id.
     Statement,
-    /// An `OpFunction`, or the start of a graph.
+    /// An `OpFunction`, or the start of a graph or of non-semantic instructions after a function.
     Function,
     /// One of the variables with which a function starts.
     LocalVariable,
@@ -55,24 +53,6 @@ pub(crate) struct Graph<'m> {
 pub(crate) struct Function {
     pub(crate) head: Node,
     pub(crate) nodes: Range<Node>,
-}
-
-/// Numbers the shapes of both modules.
-#[derive(Default)]
-pub(crate) struct Shapes {
-    numbers: HashMap<Box<[u32]>, Shape>,
-    /// Most instructions have nothing but ids, and then their first word decides.
-    by_first_word: HashMap<u32, Shape>,
-}
-
-impl Shapes {
-    fn number(&mut self, template: &[u32]) -> Shape {
-        let next = self.numbers.len() as Shape;
-        match self.numbers.get(template) {
-            Some(&shape) => shape,
-            None => *self.numbers.entry(template.into()).or_insert(next),
-        }
-    }
 }
 
 impl<'m> Graph<'m> {
@@ -177,7 +157,7 @@ impl<'m> Graph<'m> {
     fn find_functions(&mut self) {
         let count = self.instruction_count();
         for head in 0..count {
-            if matches!(self.opcode(head), Opcode::Function | Opcode::GraphARM) {
+            if self.starts_function(head) {
                 let lines = (0..head).rev().take_while(|&it| is_line(self.opcode(it)));
                 let start = lines.last().unwrap_or(head);
                 if let Some(previous) = self.functions.last_mut() {
@@ -188,6 +168,17 @@ impl<'m> Graph<'m> {
                     nodes: start..count,
                 });
             }
+        }
+    }
+
+    /// What clspv says of all kernels follows the last function, and must not move with it.
+    fn starts_function(&self, node: Node) -> bool {
+        match self.opcode(node) {
+            Opcode::Function | Opcode::GraphARM => true,
+            Opcode::ExtInst if node > 0 && self.opcode(node - 1) == Opcode::FunctionEnd => self
+                .instruction(node)
+                .is_some_and(|it| it.is_non_semantic() && !it.is_debug_info()),
+            _ => false,
         }
     }
 

@@ -27,6 +27,7 @@ mod operands;
 mod pairing;
 mod rows;
 mod sequence;
+mod shapes;
 mod size;
 mod summary;
 

@@ -7,7 +7,7 @@ use spvlens_reflect::{Detail, Reflection};
 
 use crate::graph::Node;
 use crate::pairing::{NEW, OLD, SIDES};
-use crate::{Comparison, Row};
+use crate::{Comparison, HashMap, Row};
 
 /// Of the functions that changed, so many are listed.
 pub const MAX_LISTED_FUNCTIONS: usize = 200;
@@ -82,19 +82,24 @@ impl Comparison {
             counts: [0; 2],
             places: [None; 2],
         });
+        let mut known = HashMap::default();
         for side in SIDES {
             for instruction in models[side]
                 .module()
                 .instructions()
                 .filter(|it| !self.is_ignored(side, it.index()))
             {
-                let kind = match instruction.opcode().class() {
+                let is_annotation =
+                    || instruction.opcode().class() == Some(InstructionClass::Annotation);
+                let kind = match models[side].is_global(instruction.index()) {
                     _ if self.modules[side].is_debug[usize::from(instruction.index())] => {
                         Kind::Debug
                     }
-                    Some(InstructionClass::Annotation) => Kind::Decoration,
-                    _ if models[side].is_global(instruction.index()) => Kind::Declaration,
-                    _ => kind_of_code(instruction),
+                    true if is_annotation() => Kind::Decoration,
+                    true => Kind::Declaration,
+                    false => *known
+                        .entry(instruction.opcode().0)
+                        .or_insert_with(|| kind_of_code(instruction)),
                 };
                 kinds[kind as usize].counts[side] += 1;
             }

@@ -126,6 +126,39 @@ fn a_changed_declaration_does_not_mark_its_uses() {
 }
 
 #[test]
+fn a_changed_variable_that_only_the_entry_point_lists_does_not_mark_that() {
+    let spare = edited(
+        SHADER,
+        &[
+            ("%uv %color", "%uv %color %spare"),
+            ("%color = ", "%spare = OpVariable %in Input\n%color = "),
+        ],
+    );
+    let changed = spare.replace("%spare = OpVariable %in", "%spare = OpVariable %out");
+    assert_eq!(
+        compare(&reordered(&spare), &changed).1,
+        [
+            "- %spare = OpVariable %in Input",
+            "+ %spare = OpVariable %out Input"
+        ]
+    );
+}
+
+#[test]
+fn what_follows_the_last_function_does_not_move_with_it() {
+    let with_tail = |text: &str| {
+        text.replace(
+            "%std = ",
+            "%own = OpExtInstImport \"NonSemantic.Own\"\n%std = ",
+        ) + "\n%about = OpExtInst %void %own 1 %main\n%more = OpExtInst %void %own 2 %about"
+    };
+    assert_eq!(
+        compare(&with_tail(SHADER), &with_tail(&reordered(SHADER))),
+        (Likeness::Reordered, vec![])
+    );
+}
+
+#[test]
 fn an_inserted_instruction_does_not_disturb_those_after_it() {
     check(
         &[("%a2 = ", "%a3 = OpLoad %vec4 %a\n%a2 = ")],

@@ -135,6 +135,8 @@ fn two_files(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> 
         painter.flush()?;
         unified::write(&mut comparison, arguments.code, &names, painter)?;
     }
+    // The process is about to end, and freeing two large models piece by piece takes a while.
+    std::mem::forget(comparison);
     Ok(painter.flush()?)
 }
 

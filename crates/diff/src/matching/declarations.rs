@@ -123,6 +123,20 @@ impl Matcher<'_> {
                 it.graphs[side].opcode(node).0,
             ))
         });
+        // An entry point lists such a variable, and its list gives no votes because it is a set.
+        let is_listed = |it: &Self, side: usize, node| {
+            it.graphs[side].is_used(node) && is_variable(it.graphs[side].opcode(node))
+        };
+        self.pair_unique(&changed, &|it, side, node| {
+            is_listed(it, side, node).then(|| it.graphs[side].shape(node).into())
+        });
+        self.pair_unique(&changed, &|it, side, node| {
+            let ty = it.graphs[side]
+                .operands(node)
+                .first()
+                .filter(|_| is_listed(it, side, node))?;
+            Some(it.pairing.identity(side, *ty))
+        });
         // Two variables that share neither a use, a name nor their decorations are two things.
         for side in SIDES {
             changed[side].retain(|&it| !is_variable(self.graphs[side].opcode(it)));

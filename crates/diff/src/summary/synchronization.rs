@@ -8,8 +8,8 @@ use spvlens_model::Model;
 use spvlens_module::{Instruction, InstructionIndex, Printer, Value};
 
 use super::{Impact, ONLY_ON, Summarizer, places};
-use crate::Row;
 use crate::pairing::{NEW, OLD, SIDES};
+use crate::{HashMap, Row};
 
 /// The bits that do under the Vulkan memory model what `Coherent` and `Volatile` do without it.
 const COHERENCE: [(Kind, u32); 2] = [
@@ -50,13 +50,16 @@ impl Summarizer<'_> {
         // Inlining and unrolling change how often each way of ordering is used, but not which are.
         let mut kinds = [BTreeMap::<String, InstructionIndex>::new(), BTreeMap::new()];
         let mut changed = BTreeMap::new();
+        let mut known = HashMap::default();
         for row in self.comparison.rows() {
             let indexes = row.instructions();
             let orderings = SIDES.map(|side| {
-                ordering(
-                    self.model(side),
-                    self.model(side).instruction(indexes[side]?)?,
-                )
+                let instruction = self.model(side).instruction(indexes[side]?)?;
+                let opcode = instruction.opcode();
+                known
+                    .entry(opcode.0)
+                    .or_insert_with(|| may_order(opcode))
+                    .then(|| ordering(self.model(side), instruction))?
             });
             if let (Row::Same(old, new) | Row::Changed(old, new), true) =
                 (*row, orderings[OLD] != orderings[NEW])
@@ -115,29 +118,24 @@ impl Summarizer<'_> {
     }
 }
 
+fn may_order(opcode: Opcode) -> bool {
+    use Opcode as O;
+    matches!(
+        opcode,
+        O::Load | O::Store | O::CopyMemory | O::ImageRead | O::ImageSparseRead | O::ImageWrite
+    ) || matches!(
+        opcode.class(),
+        Some(InstructionClass::Barrier | InstructionClass::Atomic)
+    )
+}
+
 /// Its opcode with its scopes, semantics and coherence, if it has any: `OpMemoryBarrier Device AcquireRelease`.
 fn ordering(model: &Model, instruction: Instruction<'_>) -> Option<String> {
     let opcode = instruction.opcode();
-    let is_plain = matches!(
+    if matches!(
         (opcode, instruction.words().len()),
         (Opcode::Load, 4) | (Opcode::Store, 3)
-    );
-    let may_order = matches!(
-        opcode,
-        Opcode::Load
-            | Opcode::Store
-            | Opcode::CopyMemory
-            | Opcode::ImageRead
-            | Opcode::ImageSparseRead
-            | Opcode::ImageWrite
-    );
-    if is_plain
-        || !may_order
-            && !matches!(
-                opcode.class(),
-                Some(InstructionClass::Barrier | InstructionClass::Atomic)
-            )
-    {
+    ) {
         return None;
     }
     let mut words = String::new();

@@ -1,6 +1,7 @@
 //! What changed and whether it matters, as a reply.
 
 use spvlens_diff::{self as core, Assessed, Comparison};
+use spvlens_mangle::signature_of;
 use spvlens_module::InstructionIndex;
 use spvlens_protocol::compare::{Change, Compared, Count, Impact, Likeness, Size};
 
@@ -111,7 +112,12 @@ fn change(change: &core::Change) -> Change {
 
 fn size(size: &core::Size) -> Size {
     let count = |it: &core::Count| Count {
-        name: label(it.name.as_bytes()),
+        name: label(
+            signature_of(&it.name)
+                .as_ref()
+                .unwrap_or(&it.name)
+                .as_bytes(),
+        ),
         counts: it.counts.map(|it| it as u32),
         rows: rows(it.places),
     };
