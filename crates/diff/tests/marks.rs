@@ -1,4 +1,5 @@
 //! Which instructions are marked for each kind of edit.
+#![cfg(not(target_arch = "wasm32"))]
 
 mod pair;
 

@@ -1,4 +1,5 @@
 //! Modules that only look alike are never the same, and twins do not keep two that are from being so.
+#![cfg(not(target_arch = "wasm32"))]
 
 #[allow(dead_code)]
 mod pair;

@@ -93,6 +93,12 @@ pub(super) fn order(module: &Module<'_>, random: &mut Rng) -> Vec<usize> {
     // Functions without a body come before those with one.
     let has_body = |it: &Range<usize>| all[it.clone()].iter().any(|it| it.name == "OpLabel");
     let mut functions = functions(module);
+    // Code that strays outside a function is no declaration, and stays behind the function that it follows.
+    let may_follow = ["OpFunction", "OpLine", "OpNoLine", "OpExtInst"];
+    functions.retain(|it| {
+        all.get(it.end)
+            .is_none_or(|next| may_follow.contains(&next.name))
+    });
     for run in functions.chunk_by_mut(|a, b| a.end == b.start && has_body(a) == has_body(b)) {
         let whole = run[0].start..run[run.len() - 1].end;
         random.shuffle(run);
