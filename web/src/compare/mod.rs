@@ -94,7 +94,9 @@ fn is_focus_idle() -> bool {
 fn keep_focus() {
     let restore = || {
         let focused = document().active_element();
-        let is_lost = focused.is_none_or(|it| it.matches("body") == Ok(true));
+        // On a busy machine a Cancel button that is hidden may keep the focus for longer still.
+        let nowhere = "body, .progress:not(.busy) *";
+        let is_lost = focused.is_none_or(|it| it.matches(nowhere) == Ok(true));
         if let (true, Ok(Some(main))) = (is_lost, document().query_selector("main")) {
             // On a phone the heading may be far above what is being read.
             let offset = main.scroll_top();
