@@ -61,6 +61,19 @@ test("modules go both ways, 64 bits are kept, and errors have their places", () 
   expect(refusal).toEqual(["SpvlensError", "module-not-open", "module 7 is not open", []]);
 });
 
+test("extract gives each module as a file, and the other methods do not take the first for all", () => {
+  const [modules, several, none] = run(`
+    import { readFileSync } from "node:fs";
+    import { load } from "spvlens";
+    const [engine, header] = [await load(), readFileSync(${JSON.stringify(inCheckout("tests/fixtures/containers/two-modules.h"))})];
+    const codeOf = (work) => { try { work(); } catch (error) { return error.code; } };
+    console.log(engine.extract(header).modules.map((it) => [it.name, it.size, engine.needs(it.file).declared]));
+    console.log([codeOf(() => engine.needs(header)), engine.validate(header).valid]);
+    console.log(codeOf(() => engine.extract("nothing")));`);
+  expect(modules).toEqual([["plot_vert", 664, ["Shader"]], ["plot_frag", 560, ["Shader", "Float64"]]]);
+  expect([several, none]).toEqual([["several-modules", false], "not-spirv"]);
+});
+
 test("validate takes spirv-val's flags, and throws only for a wrong call", () => {
   const path = (name) => JSON.stringify(inCheckout(`tests/fixtures/${name}`));
   const [flat, layouts, foreign, refusal, runs] = run(`

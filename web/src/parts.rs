@@ -13,7 +13,7 @@ use crate::components::Failure;
 use crate::route::Tool;
 use crate::{
     compare, components, drafts, fold, home, inspect, intake, intrinsics, mangle, overlay,
-    reference, share,
+    reference, share, workspace,
 };
 
 /// Makes the view for the current address.
@@ -40,6 +40,7 @@ macro_rules! loader {
 
 loader!(pub(crate) questions: intake::Questions = intake::QUESTIONS);
 loader!(pub(crate) destinations: intake::Destinations = intake::DESTINATIONS);
+loader!(pub(crate) searching: workspace::Searching = workspace::SEARCHING);
 
 macro_rules! parts {
     ($($name:ident: $part:ident = $entry:expr,)*) => {
@@ -74,6 +75,7 @@ parts! {
     share: Share = share::opening,
     inspect: Inspect = inspect::start,
     reader: Reader = inspect::reader,
+    container: Container = inspect::container,
     assembly: Assembly = inspect::assembly,
     code: Code = inspect::code,
     problems: Problems = inspect::problems,

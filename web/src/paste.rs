@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use crate::app::Tools;
-use crate::components::{Code, Status, sentences, specification_link, unlinked};
+use crate::components::{Code, CopyButton, Prose, Status, sentences, specification_link, unlinked};
 use crate::engine::{Stale, use_answer};
 use crate::intake::Arrival;
 use crate::route::{Settings, Tool};
@@ -127,9 +127,20 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
         let latest = answer().latest.get()?;
         let (clues, is_unknown) = (
             &latest.answer.clues,
-            latest.answer.clues.is_empty() && latest.answer.offers.is_empty(),
+            latest.answer.clues.is_empty()
+                && latest.answer.offers.is_empty()
+                && latest.answer.source.is_none(),
         );
+        let source = latest.answer.source.clone().map(|it| {
+            view! {
+                <div class="to-compile">
+                    <p><Prose text=it.message /></p>
+                    <code>{it.command.clone()}</code> <CopyButton text=it.command />
+                </div>
+            }
+        });
         Some(view! {
+            {source}
             <ul class="offers" aria-label="Tools for it">{offers().into_iter().enumerate().map(offer).collect_view()}</ul>
             <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(workspace, it)).collect_view()}</ul>
             <p class="empty" hidden=!is_unknown>"This is no SPIR-V name, symbol, prototype, expression or module, and it mentions none."</p>

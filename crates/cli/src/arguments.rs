@@ -11,6 +11,9 @@ use spvlens_protocol::needs::VULKAN_VERSIONS;
 use spvlens_protocol::reflect::Specialization;
 
 use crate::diff::Diff;
+use crate::extract::Extract;
+use crate::folder::Walk;
+use crate::modules::Choice;
 use crate::validate::Val;
 
 const EXIT_STATUS: &str = "
@@ -24,7 +27,7 @@ fn examples(calls: &[&str]) -> String {
     })
 }
 
-/// Disassemble, decompile, compare and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
+/// Extract, disassemble, decompile, compare and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
@@ -48,6 +51,9 @@ pub(crate) enum Command {
     /// Say what changed between two modules or two folders, and whether it matters
     #[command(after_help = examples(&["diff old.spv new.spv", "diff --code --ignore-debug old.spv new.spv", "diff --only-breaking old/ new/"]))]
     Diff(Diff),
+    /// List the modules in a header, a program, a cache or an archive, and write them out
+    #[command(after_help = examples(&["extract shaders.h", "extract game.apk -o shaders", "dis libgame.so --module 2"]))]
+    Extract(Extract),
     /// Validate modules, as spirv-val does, and report every error
     #[command(after_help = examples(&["val --target-env vulkan1.3 shader.spv", "val --target-env auto --json shaders/"]))]
     #[command(version = version(), display_name = "spvlens")]
@@ -101,8 +107,10 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Dis {
-    /// The module as a binary, assembly, an array, a hex dump, base64 or gzip; - is standard input
+    /// A module in any form, a file with modules in it, or - for standard input
     pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
     /// Call ids by their numbers
     #[arg(long)]
     pub(crate) raw_id: bool,
@@ -137,8 +145,10 @@ pub(crate) struct Asm {
 
 #[derive(Args)]
 pub(crate) struct Decompile {
-    /// The module as a binary, assembly, an array, a hex dump, base64 or gzip; - is standard input
+    /// A module in any form, a file with modules in it, or - for standard input
     pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
     /// Write this entry point alone [default: the first as main, and the others after it]
     #[arg(long, value_name = "NAME")]
     pub(crate) entry: Option<String>,
@@ -149,9 +159,13 @@ pub(crate) struct Decompile {
 
 #[derive(Args)]
 pub(crate) struct Needs {
-    /// Modules in any form, folders with .spv and .spvasm files, or - for standard input
+    /// Modules in any form, files with modules in them, folders with .spv and .spvasm files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    #[command(flatten)]
+    pub(crate) walk: Walk,
     #[command(flatten)]
     pub(crate) host: Host,
     /// Set the specialization constant of that SpecId or name; may be repeated
@@ -160,7 +174,7 @@ pub(crate) struct Needs {
     /// Print only the summary and the files that get no yes
     #[arg(long, conflicts_with_all = ["c", "csv"])]
     pub(crate) failures: bool,
-    /// Print one JSON object for each file
+    /// Print one JSON object for each module
     #[arg(long, group = "form")]
     pub(crate) json: bool,
     /// Print only the C that enables what all of the files need
@@ -187,6 +201,8 @@ pub(crate) struct Pipeline {
     /// The modules of its stages in any form and any order, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
     /// Take only the entry points of this name; may be repeated
     #[arg(long = "entry", value_name = "NAME")]
     pub(crate) entry_points: Vec<String>,
@@ -213,6 +229,8 @@ pub(crate) struct Explain {
     /// A module that it may be about; may be repeated
     #[arg(long, value_name = "MODULE")]
     pub(crate) with: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
@@ -220,15 +238,17 @@ pub(crate) struct Explain {
 
 #[derive(Args)]
 pub(crate) struct Reflect {
-    /// The module in any form, or - for standard input
+    /// A module in any form, a file with modules in it, or - for standard input
     pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) choice: Choice,
     /// Set the specialization constant of that SpecId or name; may be repeated
     #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
     pub(crate) spec: Vec<Specialization>,
     /// Also check its stages against those in this module, which may be the same
     #[arg(long, value_name = "FILE", conflicts_with_all = ["c", "rust"])]
     pub(crate) with: Option<PathBuf>,
-    /// Print one JSON object
+    /// Print one JSON object for each module
     #[arg(long, group = "form")]
     pub(crate) json: bool,
     /// Print only C structs for its blocks

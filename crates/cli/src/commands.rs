@@ -18,10 +18,15 @@ use crate::report::Reporter;
 
 pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     match command {
-        Command::Dis(arguments) => crate::module::dis(&arguments, out, reporter),
-        Command::Asm(arguments) => crate::module::asm(&arguments, out, reporter),
+        Command::Dis(arguments) => crate::listing::dis(&arguments, out, reporter),
+        Command::Asm(arguments) => crate::listing::asm(&arguments, out, reporter),
         Command::Decompile(arguments) => crate::decompile::run(&arguments, out, reporter),
         Command::Diff(arguments) => crate::diff::run(&arguments, out, reporter),
+        Command::Extract(arguments) => {
+            with_refusal::<crate::extract::Listed>(arguments.json, out, |out| {
+                crate::extract::run(&arguments, out, reporter)
+            })
+        }
         Command::Val(arguments) => crate::validate::run(&arguments, out, reporter),
         Command::Needs(arguments) => crate::needs::run(&arguments, out, reporter),
         Command::Reflect(arguments) => with_refusal::<Reflected>(arguments.json, out, |out| {
@@ -62,7 +67,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write, reporter: &mut Reporter
     }
 }
 
-/// Runs a command. As JSON, an input that is too large gets its line too: an empty `Reply` with
+/// Runs a command. As JSON, an input that is refused gets its line too: an empty `Reply` with
 /// the error.
 fn with_refusal<Reply: Default + Serialize>(
     is_json: bool,
@@ -70,7 +75,7 @@ fn with_refusal<Reply: Default + Serialize>(
     command: impl FnOnce(&mut dyn Write) -> Done,
 ) -> Done {
     let done = command(out);
-    if let (true, Err(Failure::TooLarge { name, diagnostic })) = (is_json, &done) {
+    if let (true, Err(Failure::BadInput { name, diagnostic })) = (is_json, &done) {
         let mut line = serde_json::json!(Reply::default());
         line["file"] = name.as_str().into();
         line["diagnostics"] = serde_json::json!([diagnostic]);

@@ -11,7 +11,6 @@ use crate::failure::Done;
 use crate::host::site;
 use crate::input::Input;
 use crate::json::json_line;
-use crate::module::read;
 use crate::report::{Reporter, warning};
 
 #[derive(Serialize)]
@@ -31,11 +30,8 @@ pub(crate) fn run(
         .as_deref()
         .map_or_else(|| Ok(Input::standard()), Input::open)?;
     let text = input.text(SizeLimit::TEXT)?;
-    let read = arguments
-        .with
-        .iter()
-        .map(|path| read(path, ReadModule::read));
-    let (files, modules): (Vec<_>, Vec<_>) = read.collect::<Result<_, _>>()?;
+    let (files, modules) =
+        (arguments.choice).read_all(&arguments.with, ReadModule::read, reporter)?;
     let explained = Engine::default().explain(&text, &modules);
     reporter.in_files(&files, &explained.diagnostics);
     if explained.clues.is_empty() {

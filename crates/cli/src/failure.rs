@@ -11,9 +11,9 @@ pub(crate) type Done = Result<(), Failure>;
 pub(crate) enum Failure {
     #[error("cannot read {name}: {source}")]
     Read { name: String, source: io::Error },
-    /// This is an error in the input, so the exit status is 1.
+    /// A file is too large, or gives not all of its modules. As an error in the input, it has the exit status 1.
     #[error("{name}: {}", .diagnostic.message)]
-    TooLarge {
+    BadInput {
         name: String,
         diagnostic: Box<Diagnostic>,
     },

@@ -27,7 +27,7 @@ pub(crate) fn devices(arguments: &arguments::Host) -> Result<Devices, Failure> {
             let name = profile.clone();
             match Input::open(path)?.text(SizeLimit::PROFILES) {
                 Ok(text) => host.files.push(ProfileFile { name, text }),
-                Err(Failure::TooLarge { mut diagnostic, .. }) => {
+                Err(Failure::BadInput { mut diagnostic, .. }) => {
                     diagnostic.message = format!("{name}: {}", diagnostic.message);
                     refusals.push(*diagnostic);
                 }

@@ -1,14 +1,28 @@
 //! Files, standard input and arguments as bytes, text or lines.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
-use spvlens_engine::{Contents, SizeLimit, text_reader};
+use indicatif::{ProgressBar, ProgressStyle};
+use spvlens_engine::{Container, Contents, SizeLimit, has_second_header, is_binary, text_reader};
 
 use crate::failure::Failure;
 
 pub(crate) const STANDARD_INPUT: &str = "<stdin>";
+
+/// The search of a larger file has a bar on a terminal.
+const MAX_UNANNOUNCED_BYTES: u64 = 64 << 20;
+
+/// What a file turns out to be.
+pub(crate) enum Searched {
+    /// One module or none, with the name of its array if it has one.
+    Plain {
+        contents: Contents<'static>,
+        name: String,
+    },
+    Container(Container),
+}
 
 /// A file, or standard input for `-`.
 pub(crate) struct Input {
@@ -18,6 +32,8 @@ pub(crate) struct Input {
     size: u64,
     limit: SizeLimit,
     reader: Box<dyn Read>,
+    /// The same, if it is a regular file. One of any size can be searched.
+    file: Option<File>,
 }
 
 impl Input {
@@ -26,14 +42,24 @@ impl Input {
             return Ok(Self::standard());
         }
         let name = name_of(path);
-        match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
-            Ok((size, file)) => Ok(Self {
-                name,
-                size,
+        let opened = File::open(path).and_then(|file| {
+            let metadata = file.metadata()?;
+            Ok(Self {
+                name: name.clone(),
+                size: metadata.len(),
                 limit: SizeLimit::MODULE,
+                file: metadata.is_file().then(|| file.try_clone()).transpose()?,
                 reader: Box::new(file),
-            }),
-            Err(source) => Err(Failure::Read { name, source }),
+            })
+        });
+        opened.map_err(|source| Failure::Read { name, source })
+    }
+
+    /// What a diagnostic calls the input at `path`.
+    pub(crate) fn name_for(path: &Path) -> String {
+        match path == Path::new("-") {
+            true => STANDARD_INPUT.to_owned(),
+            false => name_of(path),
         }
     }
 
@@ -43,6 +69,7 @@ impl Input {
             size: 0,
             limit: SizeLimit::MODULE,
             reader: Box::new(io::stdin()),
+            file: None,
         }
     }
 
@@ -72,11 +99,82 @@ impl Input {
             size,
             limit,
             reader,
+            ..
         } = self;
         check_size(&name, limit, size)?;
         match Contents::read(&mut reader.take(limit.bytes() + 1), size as usize) {
             Ok(bytes) => check_size(&name, limit, bytes.len() as u64).map(|()| bytes),
             Err(source) => Err(Failure::Read { name, source }),
+        }
+    }
+
+    /// The modules in it. If it `may_be_anything` and has none, it is an empty container.
+    pub(crate) fn search(mut self, may_be_anything: bool) -> Result<Searched, Failure> {
+        let is_plain =
+            |it: &Container| !it.is_container && !(may_be_anything && it.modules.is_empty());
+        let plain = |contents, container: Option<Container>| {
+            let name = container
+                .and_then(|mut it| it.modules.pop())
+                .map(|it| it.name);
+            Searched::Plain {
+                contents,
+                name: name.unwrap_or_default(),
+            }
+        };
+        // A binary that fits in memory is read once, since it is nearly always one module.
+        if let Some(mut file) = self.file.take() {
+            let mut start = Vec::new();
+            let peeked = (&mut file)
+                .take(4)
+                .read_to_end(&mut start)
+                .and_then(|_| file.rewind());
+            peeked.map_err(|source| self.unread(source))?;
+            if !is_binary(&start) || self.size > self.limit.bytes() {
+                let container = self.search_file(&file, may_be_anything);
+                if !is_plain(&container) {
+                    return Ok(Searched::Container(container));
+                }
+                file.rewind().map_err(|source| self.unread(source))?;
+                return Ok(plain(self.bytes()?, Some(container)));
+            }
+        }
+        let contents = self.bytes()?;
+        if is_binary(&contents) && !has_second_header(&contents) {
+            return Ok(plain(contents, None));
+        }
+        let container = Container::search(&mut Cursor::new(&*contents), may_be_anything);
+        Ok(match is_plain(&container) {
+            true => plain(contents, Some(container)),
+            false => Searched::Container(container),
+        })
+    }
+
+    /// The same as a list, even if all of it is one module.
+    pub(crate) fn search_all(self) -> Result<Container, Failure> {
+        Ok(match &self.file {
+            Some(file) => self.search_file(file, false),
+            None => Container::search(&mut Cursor::new(&*self.bytes()?), false),
+        })
+    }
+
+    fn search_file(&self, file: &File, may_be_anything: bool) -> Container {
+        // Bars of several threads would draw over each other, and a batch has one of its own.
+        if self.size <= MAX_UNANNOUNCED_BYTES || rayon::current_thread_index().is_some() {
+            return Container::search(&mut BufReader::new(file), may_be_anything);
+        }
+        let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes} searched");
+        let bar = ProgressBar::new(self.size)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let container =
+            Container::search(&mut BufReader::new(bar.wrap_read(file)), may_be_anything);
+        bar.finish_and_clear();
+        container
+    }
+
+    fn unread(&self, source: io::Error) -> Failure {
+        Failure::Read {
+            name: self.name.clone(),
+            source,
         }
     }
 
@@ -109,7 +207,7 @@ impl Input {
             if let Some(mut diagnostic) = limit.refuse(length) {
                 (diagnostic.line, diagnostic.column) = (Some(number), Some(1));
                 let diagnostic = diagnostic.into();
-                return Err(Failure::TooLarge { name, diagnostic });
+                return Err(Failure::BadInput { name, diagnostic });
             }
             visit(&line, reader.buffer().is_empty())?;
         }
@@ -131,7 +229,7 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 fn check_size(name: &str, limit: SizeLimit, size: u64) -> Result<(), Failure> {
     limit.refuse(size).map_or(Ok(()), |diagnostic| {
-        Err(Failure::TooLarge {
+        Err(Failure::BadInput {
             name: name.to_owned(),
             diagnostic: diagnostic.into(),
         })

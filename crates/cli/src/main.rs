@@ -9,15 +9,18 @@ mod decompile;
 mod diff;
 mod explain;
 mod export;
+mod extract;
 mod failure;
 mod fold;
 mod folder;
 mod host;
+mod in_turn;
 mod input;
 mod intrinsics;
 mod json;
+mod listing;
 mod mangle;
-mod module;
+mod modules;
 mod needs;
 mod outline;
 mod output;
@@ -46,7 +49,7 @@ fn main() -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             reporter.status()
         }
-        Err(Failure::TooLarge { name, diagnostic }) => {
+        Err(Failure::BadInput { name, diagnostic }) => {
             reporter.in_binary(&name, &[*diagnostic]);
             reporter.status()
         }

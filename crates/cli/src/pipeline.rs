@@ -11,7 +11,6 @@ use crate::arguments;
 use crate::failure::Done;
 use crate::host::{self, devices, has_obstacle};
 use crate::json::json_line;
-use crate::module::read;
 use crate::outline::Outline;
 use crate::report::{Reporter, warning};
 
@@ -28,11 +27,8 @@ pub(crate) fn run(
     reporter: &mut Reporter,
 ) -> Done {
     let devices = devices(&arguments.host)?;
-    let read = arguments
-        .files
-        .iter()
-        .map(|path| read(path, ReadModule::read));
-    let (files, modules): (Vec<_>, Vec<_>) = read.collect::<Result<_, _>>()?;
+    let (files, modules) =
+        (arguments.choice).read_all(&arguments.files, ReadModule::read, reporter)?;
     let request = LayOut {
         entry_points: arguments.entry_points.clone(),
         spec: arguments.spec.clone(),

@@ -11,21 +11,62 @@ use spvlens_protocol::reflect::{
 
 use crate::arguments::Reflect;
 use crate::failure::Done;
+use crate::in_turn::InTurn;
 use crate::json::json_line;
-use crate::module::read;
+use crate::modules::{Choice, Name, Role};
 use crate::outline::Outline;
 use crate::report::{Reporter, warning};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(flatten)]
+    name: &'a Name,
     #[serde(flatten)]
     reflected: &'a Reflected,
     connections: &'a [Connection],
 }
 
 pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let (file, interface) = read(&arguments.file, Interface::read)?;
+    let file = InTurn::read(
+        &arguments.file,
+        &arguments.choice,
+        Interface::read,
+        reporter,
+    );
+    // A file of one module may be named twice, even if it is standard input.
+    let is_same =
+        |path| path == &arguments.file && file.modules.iter().all(|it| it.0.module.is_none());
+    let other = arguments.with.as_ref().filter(|&path| !is_same(path));
+    let other = other.map(|path| Choice::default().read(path, Role::Only).only(reporter));
+    let other = other
+        .transpose()?
+        .map(|(name, it)| (name, Interface::read(it)));
+    for (index, (name, interface)) in file.modules.iter().enumerate() {
+        if !arguments.json {
+            file.heading(
+                index,
+                if arguments.c || arguments.rust {
+                    "// "
+                } else {
+                    ""
+                },
+                out,
+            )?;
+        }
+        one_module(arguments, name, interface, other.as_ref(), out, reporter)?;
+    }
+    file.finish(reporter)
+}
+
+fn one_module(
+    arguments: &Reflect,
+    name: &Name,
+    interface: &Interface,
+    other: Option<&(String, Interface)>,
+    out: &mut dyn Write,
+    reporter: &mut Reporter,
+) -> Done {
+    let file = name.to_string();
     let spec = &arguments.spec;
     if arguments.c || arguments.rust {
         let language = if arguments.rust {
@@ -42,15 +83,9 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
     }
     let (mut reflected, mut connections) = (interface.reflect(spec), Vec::new());
     reporter.in_binary(&file, &reflected.diagnostics);
-    if let Some(path) = &arguments.with {
-        let other = (*path != arguments.file)
-            .then(|| read(path, Interface::read))
-            .transpose()?;
-        let connected = interface.connect(spec, other.as_ref().map(|it| &it.1));
-        reporter.in_binary(
-            other.as_ref().map_or(&file, |it| &it.0),
-            &connected.diagnostics,
-        );
+    if arguments.with.is_some() {
+        let connected = interface.connect(spec, other.map(|it| &it.1));
+        reporter.in_binary(other.map_or(&file, |it| &it.0), &connected.diagnostics);
         reflected.diagnostics.extend(connected.diagnostics);
         connections = connected.connections;
     }
@@ -67,7 +102,7 @@ pub(crate) fn run(arguments: &Reflect, out: &mut dyn Write, reporter: &mut Repor
     if arguments.json {
         json_line(
             &Line {
-                file: &file,
+                name,
                 reflected: &reflected,
                 connections: &connections,
             },

@@ -99,7 +99,7 @@ impl Reporter {
 
     /// Why one of several files could not be read. The others go on.
     pub(crate) fn unread(&mut self, why: Failure) -> Diagnostic {
-        if let Failure::TooLarge { diagnostic, .. } = why {
+        if let Failure::BadInput { diagnostic, .. } = why {
             return *diagnostic;
         }
         self.has_failures = true;

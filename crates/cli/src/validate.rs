@@ -12,24 +12,30 @@ use spvlens_protocol::validate::{
     AUTOMATIC, DescriptorLayout, ENVIRONMENTS, Options, Validated, verdict,
 };
 
+use crate::batch::{self, Outcome};
 use crate::failure::{Done, Failure};
+use crate::folder::Walk;
 use crate::input::Source;
 use crate::json::json_line;
+use crate::modules::{Choice, Name};
 use crate::report::Reporter;
-use crate::{batch, folder};
 
 // The flags are spirv-val's, and as there a later one replaces an earlier one.
 #[derive(Args)]
 #[command(args_override_self = true)]
 pub(crate) struct Val {
-    /// Modules in any form, folders with .spv and .spvasm files, or - for standard input
+    /// Modules in any form, files with modules in them, folders with .spv and .spvasm files, or - for standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    walk: Walk,
     /// The environment; auto is the one that each module is evidently for, with the device features
     /// that it needs [default: spv1.6]
     #[arg(long, value_name = "ENV", value_parser = environments())]
     target_env: Option<String>,
-    /// Print one JSON object for each file
+    /// Print one JSON object for each module
     #[arg(long)]
     json: bool,
 
@@ -129,7 +135,8 @@ fn layout(text: &str) -> Result<DescriptorLayout, &'static str> {
 
 #[derive(Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(flatten)]
+    name: &'a Name,
     #[serde(flatten)]
     validated: &'a Validated,
 }
@@ -137,9 +144,12 @@ struct Line<'a> {
 pub(crate) fn run(arguments: &Val, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let validator = Validator::new(&arguments.options())?;
     batch::for_each(
-        &folder::expand(&arguments.files)?,
+        &arguments.walk.expand(&arguments.files)?,
+        &arguments.choice,
+        reporter,
         |bytes| validator.file(bytes, Look::default()),
-        |file, result| {
+        |Outcome { name, result, .. }, reporter| {
+            let file = &name.to_string();
             let is_opened = !matches!(result, Err(Failure::Read { .. }));
             let (validated, text) = result.unwrap_or_else(|failure| {
                 let unread = vec![reporter.unread(failure)];
@@ -152,8 +162,8 @@ pub(crate) fn run(arguments: &Val, out: &mut dyn Write, reporter: &mut Reporter)
                 reporter.unmet();
             }
             if arguments.json {
-                let validated = &validated;
-                json_line(&Line { file, validated }, out)?;
+                let (name, validated) = (&name, &validated);
+                json_line(&Line { name, validated }, out)?;
             } else if is_opened {
                 conclude(file, &validated, out)?;
             }

@@ -3,8 +3,20 @@
 use spvlens_diagnostic::{Diagnostic, Location};
 use spvlens_grammar::MAGIC;
 
-/// How much of a file is looked at. Enough to get past a licence comment.
-const SAMPLE_BYTES: usize = 8192;
+use crate::source::identify_source;
+
+/// How much of a file is looked at.
+const SAMPLE_BYTES: usize = 256 << 10;
+
+/// A SMOL-V module starts with "SMOL" as a little-endian word, and then with its SPIR-V version.
+pub(crate) const SMOL_V: &[u8] = b"LOMS";
+
+/// What that is.
+pub(crate) const SMOL_V_KIND: &str =
+    "SMOL-V, a compressed form of SPIR-V; decode it with the smol-v library's `smolv::Decode`";
+
+pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
+pub(crate) const STATIC_ARCHIVE: &[u8] = b"!<arch>\n";
 
 const LLVM: &str = "LLVM bitcode; translate it with `llvm-spirv`";
 
@@ -12,8 +24,12 @@ const LLVM: &str = "LLVM bitcode; translate it with `llvm-spirv`";
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"BC\xc0\xde", LLVM),
     (b"\xde\xc0\x17\x0b", LLVM),
-    (b"PK\x03\x04", "a zip archive; extract the module first"),
-    (b"\x7fELF", "an ELF file; extract the module first"),
+    (ZIP, "a zip archive; extract its modules first"),
+    (
+        STATIC_ARCHIVE,
+        "a static library; extract its modules first",
+    ),
+    (b"\x7fELF", "an ELF file; extract its modules first"),
     (b"MTLB", "a Metal library"),
     (b"\0asm", "WebAssembly"),
     (b"\x89PNG", "a PNG image"),
@@ -23,20 +39,14 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     ),
 ];
 
-/// Pieces of text, of which any one marks the language.
-const TEXT_MARKS: &[(&[&str], &str)] = &[
-    (
-        &["#version "],
-        "GLSL source; compile it first, for example with `glslang -V`",
-    ),
-    (
-        &["SV_", "[numthreads"],
-        "HLSL source; compile it first, for example with `dxc -spirv`",
-    ),
-    (
-        &["kernel void"],
-        "OpenCL C source; compile it first, with `clang` and `llvm-spirv`",
-    ),
+/// The ways to pack a file that spvlens does not undo.
+const PACKINGS: &[(&[u8], &str)] = &[
+    (b"\xfd7zXZ\0", "xz"),
+    (b"\x28\xb5\x2f\xfd", "Zstandard"),
+    (b"\x04\x22\x4d\x18", "LZ4"),
+    (b"7z\xbc\xaf\x27\x1c", "7-Zip"),
+    (b"Rar!\x1a\x07", "RAR"),
+    (b"BZh91AY&SY", "bzip2"),
 ];
 
 /// The error for `bytes`, which do not start with the magic number.
@@ -65,31 +75,53 @@ pub(crate) fn describe(bytes: &[u8]) -> Diagnostic {
     Diagnostic::error("not-spirv", message, at)
 }
 
+/// What a file that starts so is packed with, if spvlens cannot unpack it.
+pub(crate) fn packing(start: &[u8]) -> Option<&'static str> {
+    let known = PACKINGS.iter().find(|it| start.starts_with(it.0));
+    known.map(|it| it.1)
+}
+
+/// Whether a SMOL-V header starts here: the version is 1.x, and the schema is 0.
+pub(crate) fn is_smol_v(bytes: &[u8]) -> bool {
+    bytes.starts_with(SMOL_V)
+        && matches!(bytes.get(4..8), Some([0, 0..=15, 1, 0..=15]))
+        && bytes.get(16..20) == Some(&[0; 4])
+}
+
+/// Whether `text` is what `glslang -H` prints.
+pub fn is_glslang_listing(text: &str) -> bool {
+    text.contains("// Module Version ") && text.contains("// Id's are bound by ")
+}
+
 fn is_ascii_text(byte: &u8) -> bool {
     byte.is_ascii_graphic() || byte.is_ascii_whitespace()
 }
 
-fn identify(sample: &[u8]) -> Option<&'static str> {
+fn identify(sample: &[u8]) -> Option<String> {
     if sample.starts_with(b"DXBC") {
-        return Some(if sample.windows(4).any(|name| name == b"DXIL") {
-            "DXIL in a Direct3D container; compile with `dxc -spirv`"
-        } else {
-            "a Direct3D DXBC container; compile with `dxc -spirv`"
-        });
+        let kind = match sample.windows(4).any(|name| name == b"DXIL") {
+            true => "DXIL in a Direct3D container",
+            false => "a Direct3D DXBC container",
+        };
+        return Some(format!("{kind}; compile with `dxc -spirv`"));
     }
-    if let Some((_, kind)) = SIGNATURES
-        .iter()
-        .find(|(start, _)| sample.starts_with(start))
-    {
-        return Some(kind);
+    if sample.starts_with(SMOL_V) {
+        return Some(SMOL_V_KIND.to_owned());
+    }
+    if let Some(packing) = packing(sample) {
+        return Some(format!("packed with {packing}; unpack it first"));
+    }
+    if let Some((_, kind)) = SIGNATURES.iter().find(|it| sample.starts_with(it.0)) {
+        return Some((*kind).to_owned());
     }
     let text = String::from_utf8_lossy(sample);
-    let is_binary = text
-        .chars()
-        .any(|c| c.is_ascii_control() && !c.is_ascii_whitespace());
-    let marked = |marks: &[&str]| !is_binary && marks.iter().any(|mark| text.contains(mark));
-    TEXT_MARKS
-        .iter()
-        .find(|(marks, _)| marked(marks))
-        .map(|(_, kind)| *kind)
+    if text.contains('\0') {
+        return None;
+    }
+    if is_glslang_listing(&text) {
+        let kind = "the listing of `glslang -H`, which is not assembly and loses some of the module; \
+                    use the binary, or what spirv-dis prints for it";
+        return Some(kind.to_owned());
+    }
+    identify_source(&text).map(|it| it.to_string())
 }

@@ -1,7 +1,7 @@
 //! The forms that a module comes in, told apart by their content alone.
 
 use spvlens_diagnostic::{Diagnostic, Span};
-use spvlens_grammar::MAGIC;
+use spvlens_grammar::{MAGIC, Opcode};
 use spvlens_module::Id;
 
 /// How a module is written down.
@@ -25,6 +25,8 @@ pub enum Form {
 /// The bytes that a text stands for, up to its first fault.
 pub(crate) struct Decoded {
     pub(crate) form: Form,
+    /// The text that was read.
+    pub(crate) span: Span,
     pub(crate) bytes: Vec<u8>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The ids that assembly has names for.
@@ -32,16 +34,29 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    pub(crate) fn new(form: Form) -> Self {
+    pub(crate) fn new(form: Form, start: usize) -> Self {
         Self {
             form,
+            span: Span::new(start, start),
             bytes: Vec::new(),
             diagnostics: Vec::new(),
             names: Vec::new(),
         }
     }
 
+    pub(crate) fn ending_at(mut self, end: usize) -> Self {
+        self.span.end = end;
+        self
+    }
+
+    /// Whether its bytes end as a whole module's do, so that text which follows may be about anything.
+    pub(crate) fn ends_a_function(&self) -> bool {
+        let end = 1 << 16 | u32::from(Opcode::FunctionEnd.0);
+        self.bytes.ends_with(&end.to_le_bytes()) || self.bytes.ends_with(&end.to_be_bytes())
+    }
+
     pub(crate) fn failing(mut self, message: String, span: Span) -> Self {
+        self.span.end = span.end;
         self.diagnostics
             .push(Diagnostic::error("bad-form", message, span));
         self

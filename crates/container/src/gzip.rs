@@ -6,7 +6,7 @@ use flate2::read::MultiGzDecoder;
 use spvlens_diagnostic::{Diagnostic, Location};
 use spvlens_module::MAX_MODULE_BYTES;
 
-const SIGNATURE: &[u8] = b"\x1f\x8b\x08";
+pub(crate) const SIGNATURE: &[u8] = b"\x1f\x8b\x08";
 
 /// What gzip data holds, with the error that cut it short, if any. `None` if `bytes` are not gzip.
 /// Content over [`MAX_MODULE_BYTES`] ends one byte past that limit.

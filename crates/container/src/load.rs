@@ -5,14 +5,19 @@ use std::borrow::Cow;
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_grammar::{VERSION, Version};
 use spvlens_module::{
-    AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
+    Assembled, AssemblyOptions, Contents, MAX_MODULE_BYTES, Module, assemble_with_names,
     starts_with_instruction, stated_version,
 };
 
+use crate::copied::Cleaned;
 use crate::form::{Decoded, Form, is_binary};
 use crate::places::TextPlaces;
-use crate::text::{self, decode_text, printable, words};
-use crate::{array, base64, dump, escaped, foreign, gzip};
+use crate::text::{decode_text, may_be_text, printable};
+use crate::written::{self, Written, listing};
+use crate::{foreign, gzip};
+
+/// The code of the error for a text that has more than one module.
+pub const SEVERAL_MODULES: &str = "several-modules";
 
 /// A file, read as a module.
 #[derive(Debug, Default)]
@@ -31,7 +36,7 @@ pub struct Loaded {
     pub text: String,
 }
 
-/// Reads a module in any [`Form`], compressed or not.
+/// Reads a module in any [`Form`], compressed or not. A file of several is for [`search`](crate::search).
 pub fn load<'a>(file: impl Into<Contents<'a>>) -> Loaded {
     load_any(file.into(), false, VERSION)
 }
@@ -62,7 +67,8 @@ fn load_any(file: Contents<'_>, keeps_names: bool, default_version: Version) -> 
     let mut bytes = loaded.inflate(Cow::Borrowed(&file));
     if is_unrecognized(&bytes) {
         let text = decode_text(&bytes);
-        let Some(decoded) = decode(&text, default_version) else {
+        let is_text = may_be_text(&text) || starts_with_instruction(&text);
+        let Some(decoded) = is_text.then(|| decode(&text, default_version)).flatten() else {
             loaded.size = bytes.len();
             let shown = if is_binary(&text) { &*bytes } else { &text };
             loaded.diagnostics.push(foreign::describe(shown));
@@ -74,6 +80,13 @@ fn load_any(file: Contents<'_>, keeps_names: bool, default_version: Version) -> 
         loaded.form = decoded.form;
         names = decoded.names;
         loaded.diagnostics.extend(decoded.diagnostics);
+        if loaded
+            .diagnostics
+            .iter()
+            .any(|it| it.code == SEVERAL_MODULES)
+        {
+            return loaded;
+        }
         bytes = loaded.inflate(decoded.bytes.into());
     }
     if is_unrecognized(&bytes) {
@@ -135,59 +148,50 @@ impl Loaded {
     }
 }
 
-pub(crate) const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
-    preserve_numeric_ids: true,
-    version: None,
-};
-
+/// The one module that `text` has. If it has several, what is given has no bytes, and says so.
 fn decode(text: &[u8], default_version: Version) -> Option<Decoded> {
-    if starts_with_instruction(text) {
-        return Some(assembly(text, 0, default_version));
-    }
-    // A binary file of another kind may hold anything.
-    if text.iter().take(1024).any(|&byte| byte == 0) {
-        return None;
-    }
-    // DXC's headers have the listing and then the array, which is the more exact.
-    let numbers = dump::decode(text)
-        .or_else(|| array::decode(text))
-        .or_else(|| escaped::decode(text))
-        .or_else(|| base64::decode(text));
-    numbers.or_else(|| {
-        let starts_listing = |line: &[u8]| {
-            let mut words = words(line);
-            matches!(
-                [words.next(), words.next(), words.next()],
-                [Some(";"), Some("SPIR-V"), None] | [Some("OpCapability"), Some(_), _]
-            )
-        };
-        let (start, line) = text::lines(text).find(|(_, line)| starts_listing(line))?;
-        let mut decoded = assembly(text, start, default_version);
-        let note = Diagnostic::note(
-            "text-before",
-            "the text before this line was passed over",
-            Span::new(start, start + line.len()),
-        );
-        decoded.diagnostics.insert(0, note);
-        Some(decoded)
-    })
+    let cleaned = Cleaned::of(text);
+    let mut modules = written::modules(&cleaned, true);
+    let mut decoded = match (modules.next()?, modules.next()) {
+        (Written::Numbers(only), None) => only,
+        (Written::Listing(span), None) => {
+            let options = AssemblyOptions {
+                version: stated_version(&cleaned.text[span.range()]).or(Some(default_version)),
+                ..listing::KEEPING_IDS
+            };
+            listing::decode(&cleaned.text, span, options)
+        }
+        (_, Some(second)) => {
+            let message =
+                "this text holds several modules, and a second one starts here; extract them first";
+            let start = second.span().start;
+            let error = Diagnostic::error(SEVERAL_MODULES, message, Span::new(start, start + 1));
+            Decoded {
+                diagnostics: vec![error],
+                ..Decoded::new(second.form(), start)
+            }
+        }
+    };
+    (decoded.diagnostics.iter_mut()).for_each(|it| cleaned.relocate(it));
+    decoded.diagnostics.splice(..0, cleaned.notes.clone());
+    Some(decoded)
 }
 
-fn assembly(text: &[u8], start: usize, default_version: Version) -> Decoded {
-    let options = AssemblyOptions {
-        version: stated_version(&text[start..]).or(Some(default_version)),
-        ..KEEPING_IDS
+/// Assembles `text` as spirv-as does, once what copying added to it is stripped.
+pub fn assemble_copied(text: &[u8], options: AssemblyOptions) -> Assembled {
+    let cleaned = Cleaned::of(text);
+    let whole = Span::new(0, cleaned.text.len());
+    let listings = cleaned.is_changed().then(|| listing::all(&cleaned));
+    let span = match listings.as_deref() {
+        Some(&[only]) => only,
+        _ => whole,
     };
-    let (assembled, names) = assemble_with_names(text, start, options);
-    let bytes = assembled
-        .words
-        .iter()
-        .flat_map(|word| word.to_le_bytes())
-        .collect();
-    Decoded {
-        form: Form::Assembly,
-        bytes,
-        diagnostics: assembled.diagnostics,
-        names,
-    }
+    let options = AssemblyOptions {
+        version: (options.version).or_else(|| stated_version(&cleaned.text[span.range()])),
+        ..options
+    };
+    let (mut assembled, _) = assemble_with_names(&cleaned.text[..span.end], span.start, options);
+    (assembled.diagnostics.iter_mut()).for_each(|it| cleaned.relocate(it));
+    assembled.diagnostics.splice(..0, cleaned.notes);
+    assembled
 }

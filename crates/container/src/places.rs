@@ -1,9 +1,11 @@
 //! Where the words of a module stand in the assembly that it was loaded from.
 
 use spvlens_diagnostic::{Diagnostic, Location, Span};
-use spvlens_module::{Module, starts_with_instruction, word_origins};
+use spvlens_module::{Module, word_origins};
 
-use crate::load::KEEPING_IDS;
+use crate::copied::Cleaned;
+use crate::written::listing::KEEPING_IDS;
+use crate::written::{self, Written};
 
 /// The text of each opcode and each id in a module's assembly.
 #[derive(Debug)]
@@ -13,12 +15,18 @@ pub struct TextPlaces<'t> {
 }
 
 impl<'t> TextPlaces<'t> {
-    /// None unless `text` is assembly from its first line on. This assembles it once more.
+    /// None unless `text` is one listing. This assembles it once more.
     pub fn of(text: &'t str) -> Option<Self> {
-        starts_with_instruction(text.as_bytes()).then(|| Self {
-            text,
-            origins: word_origins(text.as_bytes(), KEEPING_IDS),
-        })
+        let cleaned = Cleaned::of(text.as_bytes());
+        let Written::Listing(listing) = written::modules(&cleaned, true).next()? else {
+            return None;
+        };
+        let mut origins = word_origins(&cleaned.text[listing.range()], KEEPING_IDS);
+        for (_, span) in &mut origins {
+            let moved = Span::new(listing.start + span.start, listing.start + span.end);
+            *span = cleaned.original_span(moved);
+        }
+        Some(Self { text, origins })
     }
 
     /// The text of the word at this byte, or else of the last opcode or id before it. The header has none.

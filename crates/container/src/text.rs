@@ -42,6 +42,35 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone
     pieces(text, |byte| byte == b'\n' || byte == b'\r')
 }
 
+/// Where the line starts that has the byte at `offset`, if that is within `reach` of it.
+pub(crate) fn line_start(text: &[u8], offset: usize, reach: usize) -> Option<usize> {
+    let from = offset.saturating_sub(reach);
+    let end = memchr::memrchr2(b'\n', b'\r', &text[from..offset]);
+    end.map(|it| from + it + 1).or((from == 0).then_some(0))
+}
+
+/// Counts the lines before offsets that are given in order.
+#[derive(Default)]
+pub(crate) struct LineCounter {
+    offset: usize,
+    count: usize,
+}
+
+impl LineCounter {
+    pub(crate) fn before(&mut self, text: &[u8], offset: usize) -> usize {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', &text[self.offset..offset]);
+        let ends = ends.filter(|it| !text[self.offset + it..].starts_with(b"\r\n"));
+        self.count += ends.count();
+        self.offset = offset;
+        self.count
+    }
+}
+
+/// Whether a file that starts so can be text. A binary file of another kind may hold anything.
+pub(crate) fn may_be_text(text: &[u8]) -> bool {
+    !text[..text.len().min(1024)].contains(&0)
+}
+
 /// Each run of bytes that are no separators, with its offset.
 pub(crate) fn pieces(
     text: &[u8],

@@ -1,5 +1,7 @@
 //! Which code answers which request. No part refers to another, so a build can download each apart.
 
+use std::io::Cursor;
+
 use serde::Serialize;
 use spvlens_container::{is_binary, load_binary, load_with_names};
 use spvlens_module::Contents;
@@ -8,6 +10,7 @@ use spvlens_protocol::needs::Host;
 use spvlens_protocol::{Refusal, Reply, Request};
 
 use crate::engine::Engine;
+use crate::extract::extract;
 use crate::needs::Devices;
 use crate::reflect::Interface;
 use crate::validate::Validator;
@@ -113,6 +116,10 @@ routes! { |engine, file|
         Save(it) => inspect::save(engine.model(it.module)?.module(), it)?,
         CheckText(it) => inspect::check_text(it),
         Decompress(_) => inspect::decompress(&file),
+    }
+    /// Finding the modules within a file.
+    Extraction {
+        Extract(it) => extract(it, &mut Cursor::new(&*file)),
     }
     /// Whether a module is valid.
     Validation {

@@ -52,8 +52,13 @@ fn a_text_is_offered_to_the_tools_that_can_take_it() {
         ),
         ("%1 = call float @_Z4sqrtf(float %0)", "Mangle"),
         (
-            "layout(location = 0) out vec4 c; void main() {}",
+            "#version 450\nspirv_decorate(11, 4440) in int v; void main() {}",
             "Intrinsics",
+        ),
+        ("layout(location = 0) out vec4 c; void main() {}", ""),
+        (
+            "int a[] = {119734787, 65536, 0, 1, 0, 131089, 1};\nint b[] = {119734787, 65536, 0, 1, 0, 131089, 1};",
+            "Inspect",
         ),
         ("get_global_id", "Builtins"),
         ("ir_binop_add", "Operations"),
@@ -91,6 +96,22 @@ fn a_text_is_offered_to_the_tools_that_can_take_it() {
             "{form}"
         );
     }
+}
+
+#[test]
+fn source_is_named_with_its_command_but_a_message_that_quotes_it_is_not() {
+    let command = |text: &str| recognized(text).source.map(|it| it.command);
+    let source = "// This is what the error is about\nlayout(location = 0) out vec4 c;";
+    assert_eq!(
+        command(source).unwrap(),
+        "glslang -V -gVS shader.frag -o shader.spv"
+    );
+    let listing = String::from_utf8(fixture("copied/glslang-H.txt")).unwrap();
+    assert_eq!(command(&listing).unwrap(), "spirv-dis shader.spv");
+    assert_eq!(
+        command(&format!("ERROR: this is not allowed in a shader\n{source}")),
+        None
+    );
 }
 
 #[test]
@@ -162,7 +183,7 @@ fn prose_in_comments_and_strings_makes_no_message() {
     let listing = "OpNop\n".repeat(40) + "error: the rest was cut";
     let cases = [
         (
-            "// This is the error: it must not be used\nlayout(location = 0) out vec4 c;/* nor is\nthis one to be */",
+            "// This is the error: it must not be used\nspirv_decorate(11, 4440) in int v;/* nor is\nthis one to be */",
             Destination::Intrinsics,
         ),
         (

@@ -36,6 +36,12 @@ impl Contents<'_> {
         }
     }
 
+    /// A copy of `bytes`.
+    pub fn copied(bytes: &[u8]) -> Self {
+        let (words, bytes) = (bytemuck::pod_collect_to_vec(bytes), bytes.len());
+        Self(Storage::Owned { words, bytes })
+    }
+
     /// So many bytes, as `fill` writes them; none if it gives none.
     pub async fn filled(
         bytes: usize,

@@ -19,6 +19,7 @@ pub mod code;
 pub mod compare;
 mod diagnostic;
 pub mod export;
+pub mod extract;
 pub mod fold;
 pub mod inspect;
 pub mod intrinsics;
@@ -100,6 +101,8 @@ macro_rules! exchanges {
 exchanges! {
     /// Open the module whose bytes come with the request.
     Open(inspect::Open) -> inspect::Opened,
+    /// Every module in the file that comes with the request.
+    Extract(extract::Extract) -> extract::Extracted,
     /// Close an open module.
     Close(inspect::Close) -> inspect::Closed,
     /// A run of an open module's listing.

@@ -26,6 +26,17 @@ pub struct Recognized {
     pub offers: Vec<Offer>,
     /// If it is a message: the names, symbols and places in it.
     pub clues: Vec<Clue>,
+    /// If it is a shader's source, or another text that is near to a module and is none.
+    pub source: Option<Source>,
+}
+
+/// A text that must be turned into SPIR-V first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// What it is, and what to do with it.
+    pub message: String,
+    /// The command that does that.
+    pub command: String,
 }
 
 /// What a message means.

@@ -1,4 +1,4 @@
-/** @import { Diagnostic, Exchanges, compare, fold, inspect, intrinsics, needs, paste, pipeline, reference, reflect, validate } from "./generated/protocol.js" */
+/** @import { Diagnostic, Exchanges, compare, extract, fold, inspect, intrinsics, needs, paste, pipeline, reference, reflect, validate } from "./generated/protocol.js" */
 import start, { Engine as Core } from "./engine.js";
 
 /** @typedef {ArrayBuffer | ArrayBufferView | string} Source A file: its bytes, or its text. */
@@ -92,7 +92,7 @@ export class Engine {
    * @template {keyof Exchanges} Kind
    * @param {Kind} kind
    * @param {Exchanges[Kind]["request"]} request
-   * @param {Source} [file] For `open`, `decompile`, `validate`, `survey`, `connect`, `export` and `decompress`.
+   * @param {Source} [file] For `open`, `extract`, `decompile`, `validate`, `survey`, `connect`, `export` and `decompress`.
    * @returns {Exchanges[Kind]["reply"]}
    */
   ask(kind, request, file) {
@@ -100,6 +100,17 @@ export class Engine {
     const reply = this.#core.answer({ [kind]: request }, file === undefined ? file : bytesOf(file));
     if (!(kind in reply)) throw new SpvlensError(String(reply.refused), String(reply.code));
     return /** @type {Exchanges[Kind]["reply"]} */ (reply[kind]);
+  }
+
+  /**
+   * @param {Source} file Of any kind: a header, a log, a program, a cache, or a zip, tar or gzip of them.
+   * @returns {{ modules: (extract.ExtractedModule & { file: Uint8Array })[], diagnostics: Diagnostic[] }} Each `file` is one that the
+   * other methods take. A warning names each member that could not be searched.
+   */
+  extract(file) {
+    const { modules, diagnostics, bytes } = checked(this.ask("extract", {}, bytesOf(file)));
+    let end = 0;
+    return { modules: modules.map((it) => ({ ...it, file: bytes.slice(end, (end += it.file_size)) })), diagnostics };
   }
 
   /**

@@ -6,13 +6,13 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
 /// Every file at any depth whose name is `wanted`, with its path within the folder. What cannot be
-/// listed or opened is given without a file.
+/// listed or opened is given without a file. The other files are counted.
 pub(crate) async fn files_under(
     folder: &FileSystemEntry,
     wanted: fn(&str) -> bool,
-) -> Vec<(String, Option<File>)> {
+) -> (Vec<(String, Option<File>)>, u32) {
     let (mut pending, mut found) = (vec![folder.clone()], Vec::new());
-    let root = folder.full_path();
+    let (root, mut other_count) = (folder.full_path(), 0);
     while let Some(entry) = pending.pop() {
         let path = entry.full_path();
         let path = path
@@ -47,9 +47,11 @@ pub(crate) async fn files_under(
             })
             .await;
             found.push((path, file.map(JsCast::unchecked_into)));
+        } else {
+            other_count += 1;
         }
     }
-    found
+    (found, other_count)
 }
 
 /// What a call with a callback for success and one for failure gives.

@@ -60,6 +60,8 @@ struct State {
     /// The messages that have no answer yet, by their ids.
     waiting: BTreeMap<u32, (Array, Callback)>,
     last_id: u32,
+    /// The share of its file that the running search has read.
+    progress: RwSignal<f64>,
     on_message: Option<Function>,
     on_error: Option<Function>,
 }
@@ -167,6 +169,16 @@ impl Connection {
         });
     }
 
+    /// Ends the worker, which frees its memory. A new one gets the modules and the requests.
+    pub(crate) fn restart(self) {
+        self.0.update_value(State::restart);
+    }
+
+    /// How far the search for modules that the worker is busy with has got, from 0 to 1.
+    pub(crate) fn progress(self) -> RwSignal<f64> {
+        self.0.with_value(|state| state.progress)
+    }
+
     /// How many workers have been ended or have died. With each went all but its open modules.
     pub(crate) fn ended_workers(self) -> u32 {
         self.0.with_value(|state| state.ended_workers)
@@ -201,6 +213,9 @@ impl Connection {
                 state.flush();
             });
         };
+        if let Some(share) = message.get(1).as_f64() {
+            return self.progress().set(share);
+        }
         let id = message.get(0).as_f64().unwrap_or_default() as u32;
         if let Some((_, then)) = self
             .0

@@ -3,10 +3,12 @@
 use leptos::prelude::*;
 
 use super::PICKER;
-use crate::components::{Diagnostics, Failure, Prose, finding};
+use crate::components::{Diagnostics, Failure, Prose, afresh, finding};
+use crate::parts::{self, Part};
 use crate::route::{FILE, Tool};
 use crate::workspace::{
-    Content, Document, EXAMPLES, Example, NO_SUCH_EXAMPLE, Origin, Stage, Workspace,
+    CONTAINER_EXAMPLE, Content, Document, EXAMPLES, Example, NO_SUCH_EXAMPLE, Origin, Search,
+    Stage, Workspace,
 };
 
 pub(crate) const NOT_OPEN: &str = "This address names a file that is not open in this browser tab. Choose the file again; to pass one on, use Share.";
@@ -35,10 +37,11 @@ pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView 
             <label class="drop-zone" for=PICKER>
                 <strong>"Drop or paste a module anywhere"</strong>
                 <span class="button primary picker">"Choose a file"</span>
-                <span class="quiet">"A binary, assembly, an array, a hex dump, base64 or gzip. It stays on this computer."</span>
+                <span class="quiet">"A binary, assembly, an array, a hex dump or base64; or a header, a log, a program or an archive with modules in it. It stays on this computer."</span>
             </label>
             <p class="editor-link">
-                "Or " <a href=Tool::Assemble.path()>"type assembly in the editor"</a> ", or "
+                "Or " <a href=Tool::Assemble.path()>"type assembly in the editor"</a> ", "
+                <a href=Tool::Inspect.link(CONTAINER_EXAMPLE)>"look into a header of three shaders"</a> ", or "
                 <a href=Tool::Project.path()>"see what a whole folder needs"</a>
             </p>
             <h2 class="label">"Or start with an example"</h2>
@@ -103,6 +106,26 @@ pub(crate) fn attempt(document: Document) -> AnyView {
         (Content::Failed(reason), _) | (_, Stage::Failed(reason)) => {
             let retry = Callback::new(move |()| document.retry());
             refused(view! { <Failure reason retry /> }.into_any())
+        }
+        _ if document.is_container() => afresh(move || {
+            provide_context(document);
+            parts::show(Part::Container)
+        }),
+        _ if matches!(
+            *document.search.read(),
+            Search::Loading | Search::Running(_)
+        ) =>
+        {
+            let share = document.workspace.searcher.progress();
+            let bar = view! { <progress aria-label="Searched" max="1" value=share></progress> }
+                .into_any();
+            panel(
+                "attempt loading",
+                "status",
+                ["Searching ", " for modules…"],
+                bar,
+                "Cancel",
+            )
         }
         (_, Stage::Read(opened)) => {
             refused(view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any())

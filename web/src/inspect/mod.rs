@@ -3,6 +3,7 @@
 mod assemble;
 mod bytes;
 mod code;
+mod container;
 mod finder;
 mod graph;
 mod interface;
@@ -56,6 +57,9 @@ pub(crate) fn start(tools: Tools) -> AnyView {
             provide_context(document);
             parts::show(Part::Reader)
         }
+        Some(document) if document.is_container() => {
+            view! { <div class="page">{attempt(document)}</div> }.into_any()
+        }
         document => landing::view(workspace, document),
     });
     view! {
@@ -74,6 +78,10 @@ pub(crate) fn reader(_: Tools) -> AnyView {
     opened
         .map(|opened| view! { <reader::Module document opened /> })
         .into_any()
+}
+
+pub(crate) fn container(_: Tools) -> AnyView {
+    container::view(expect_context())
 }
 
 pub(crate) fn assembly(tools: Tools) -> AnyView {

@@ -16,7 +16,7 @@ use super::save::Saver;
 use super::{PICKER, needs, views};
 use crate::components::{Diagnostics, Prose, counted, finding, grouped};
 use crate::route::Tool;
-use crate::workspace::{Document, View};
+use crate::workspace::{Document, Search, View};
 
 #[component]
 pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
@@ -36,10 +36,17 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
         let text = saver.failure.get()?;
         Some(finding("error", view! { <Prose text /> }.into_any()))
     };
+    let source = match document.search.get_untracked() {
+        Search::Inner(name) => {
+            Some(view! { <p class="facts">"its one module: " <code>{name}</code></p> })
+        }
+        _ => None,
+    };
     view! {
         <div class="module-header">
             <h1>{document.label.clone()}</h1>
             {facts(&summary)}
+            {source}
             <div class="verdicts">{problems.headline()} {needs::headline(document, summary.bytes)}</div>
             <div class="actions">
                 <button class="button" on:click=move |_| document.workspace.router.visit(Tool::Compare, document.naming(), String::new())>"Compare…"</button>

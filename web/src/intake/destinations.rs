@@ -3,15 +3,16 @@
 
 use web_sys::File;
 
+use super::files::Folder;
 use super::notices::Notices;
 use super::{Arrival, Later, pairing, project};
 use crate::app::Tools;
-use crate::workspace::{NamedFiles, Workspace};
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Destinations {
     pub(super) compare: fn(Tools, Notices, Arrival) -> Later<()>,
-    pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<NamedFiles>) -> Later<bool>,
+    pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<Folder>) -> Later<bool>,
 }
 
 pub(crate) const DESTINATIONS: Destinations = Destinations {

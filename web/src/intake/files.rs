@@ -1,10 +1,14 @@
 //! Files and folders: modules get tabs or rows in the project, and a JSON file is read as a profile.
 
+use std::rc::Rc;
+
 use js_sys::Reflect;
 use leptos::prelude::*;
+use spvlens_protocol::extract::is_module_name;
 use spvlens_protocol::needs::ProfileFile;
 use web_sys::{File, FileSystemEntry};
 
+use super::Later;
 use super::notices::Notices;
 use crate::app::Tools;
 use crate::components::{Dropped, files_under, text_of};
@@ -13,44 +17,61 @@ use crate::route::Tool;
 use crate::workspace::{Arrived, Document, NamedFiles, Origin, View, Workspace};
 
 /// More files than this at once are taken for a project.
-const MAX_TABS_AT_ONCE: usize = 12;
+pub(crate) const MAX_TABS_AT_ONCE: usize = 12;
 
 pub(super) const NO_FILE: &str =
-    "The browser got no file from that drop. If it is in an archive, unpack it first.";
+    "The browser got no file from that drop. If it is in an archive, drop the archive itself.";
 
-/// Whether a file in a folder is taken for a module. macOS writes a `._` file beside each on some disks.
-fn is_module(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-    let endings = [".spv", ".spvasm", ".spirv", ".spv.gz"];
-    !name.starts_with("._") && endings.iter().any(|ending| name.ends_with(ending))
+/// A folder's modules, and the way to its other files.
+pub(super) struct Folder {
+    pub(super) modules: NamedFiles,
+    pub(super) other_count: u32,
+    /// Opens the others, which is slow and seldom wanted.
+    pub(super) others: Rc<dyn Fn() -> Later<Vec<(String, Option<File>)>>>,
 }
 
-pub(super) fn chosen_folder(files: Vec<File>) -> NamedFiles {
-    let mut folder = NamedFiles::default();
+pub(super) fn chosen_folder(files: Vec<File>) -> Folder {
+    let (mut modules, mut others) = (NamedFiles::default(), Vec::new());
     for file in files {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok();
         let path = path.and_then(|it| it.as_string()).unwrap_or_default();
         let (name, path) = path.split_once('/').unwrap_or_default();
-        folder.name = name.to_owned();
-        folder
-            .files
-            .extend(is_module(path).then(|| (path.to_owned(), Some(file))));
+        modules.name = name.to_owned();
+        let list = if is_module_name(path) {
+            &mut modules.files
+        } else {
+            &mut others
+        };
+        list.push((path.to_owned(), Some(file)));
     }
-    folder
+    Folder {
+        modules,
+        other_count: others.len() as u32,
+        others: Rc::new(move || Box::pin(std::future::ready(others.clone()))),
+    }
 }
 
-pub(super) async fn dropped_folders(entries: &[FileSystemEntry]) -> Vec<NamedFiles> {
+pub(super) async fn dropped_folders(entries: &[FileSystemEntry]) -> Vec<Folder> {
     let mut folders = Vec::new();
     for entry in entries {
-        let (name, files) = (entry.name(), files_under(entry, is_module).await);
-        folders.push(NamedFiles { name, files });
+        let (name, entry) = (entry.name(), entry.clone());
+        let (files, other_count) = files_under(&entry, is_module_name).await;
+        let others = Rc::new(move || -> Later<_> {
+            let entry = entry.clone();
+            Box::pin(async move { files_under(&entry, |path| !is_module_name(path)).await.0 })
+        });
+        folders.push(Folder {
+            modules: NamedFiles { name, files },
+            other_count,
+            others,
+        });
     }
     folders
 }
 
 pub(super) async fn take_dropped(tools: Tools, notices: Notices, (files, entries): Dropped) {
     let (tool, folders) = (tools.current(), dropped_folders(&entries).await);
-    let is_for_tool = folders.is_empty() && !files.iter().any(|it| is_module(&it.name()));
+    let is_for_tool = folders.is_empty() && !files.iter().any(|it| is_module_name(&it.name()));
     match (tool, &files[..]) {
         (_, []) if folders.is_empty() => notices.error(NO_FILE.to_owned()),
         (Some(Tool::Export), [grammar, rest @ ..]) if is_for_tool => {
@@ -67,12 +88,7 @@ pub(super) async fn take_dropped(tools: Tools, notices: Notices, (files, entries
     }
 }
 
-pub(super) async fn take(
-    tools: Tools,
-    notices: Notices,
-    files: Vec<File>,
-    folders: Vec<NamedFiles>,
-) {
+pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folders: Vec<Folder>) {
     let workspace = tools.workspace();
     let (json, modules): (Vec<_>, Vec<_>) = files
         .into_iter()

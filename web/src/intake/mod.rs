@@ -15,6 +15,7 @@ use leptos::task::spawn_local;
 use web_sys::{Event, File};
 
 pub(crate) use self::destinations::{DESTINATIONS, Destinations};
+pub(crate) use self::files::MAX_TABS_AT_ONCE;
 use self::notices::Notices;
 pub(crate) use self::questions::{QUESTIONS, Questions};
 use crate::app::Tools;

@@ -21,7 +21,7 @@ pub(super) async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
         Arrival::Folder(files) => (None, Vec::new(), vec![files::chosen_folder(files)]),
         Arrival::ForSide(side, files) => match files::chosen_folder(files.clone()) {
             // A file that was chosen alone is in no folder.
-            folder if folder.name.is_empty() => (Some(side), files, Vec::new()),
+            folder if folder.modules.name.is_empty() => (Some(side), files, Vec::new()),
             folder => (Some(side), Vec::new(), vec![folder]),
         },
         Arrival::Paste(text) | Arrival::Module(text) => {
@@ -34,7 +34,7 @@ pub(super) async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
         ([], 0) => notices.error(NO_FILE.to_owned()),
         ([file], 0) => take_one(workspace, notices, side, file.clone()).await,
         ([first, second], 0) => take_two(workspace, notices, [first.clone(), second.clone()]).await,
-        ([], 1 | 2) => take_folders(workspace, notices, side, folders),
+        ([], 1 | 2) => take_folders(workspace, notices, side, folders.into_iter().map(|it| it.modules).collect()),
         _ => notices.error(
             "Compare takes one or two files, or one or two folders. To compare many files, put each version in a folder."
                 .to_owned(),

@@ -144,6 +144,20 @@ impl Workspace {
 }
 
 impl Document {
+    /// Takes a module that was found within a file from the disk, unless it has that one.
+    pub(super) fn take_inner_file(self, file: File) {
+        if self
+            .disk_file
+            .get_value()
+            .is_none_or(|it| !it.looks_like(&file))
+        {
+            self.edit_id
+                .maybe_update(|it| self.disk_file.read_value().is_some() && it.take().is_some());
+            self.disk_file.set_value(Some(DiskFile::new(file.clone())));
+            self.set_content(Content::File(file));
+        }
+    }
+
     async fn take_file(self, file: File) {
         self.disk_file.set_value(Some(DiskFile::new(file.clone())));
         let copy = async {

@@ -1,6 +1,7 @@
 //! A module in the workspace: its content, what the engine said of it, and the reader's place in it.
 
 use std::ops::Deref;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -9,9 +10,11 @@ use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Look, Opened};
 
 use super::disk::DiskFile;
+use super::search::Container;
 use super::view_state::ViewState;
 use super::{Content, ENVIRONMENT, Input, Origin, Workspace, fetch_example};
 use crate::engine::Connection;
+use crate::parts;
 use crate::route::{FILE, Settings, Tool};
 
 #[derive(Clone)]
@@ -25,6 +28,21 @@ pub(crate) enum Stage {
     Failed(String),
 }
 
+/// How far the search for modules within a content has got. One that opens cleanly is not searched.
+#[derive(Clone)]
+pub(crate) enum Search {
+    NotStarted,
+    /// The code for it is being downloaded.
+    Loading,
+    /// With the id of the request.
+    Running(u32),
+    /// The content is no container.
+    Ended,
+    /// It had one module, of this name, which is the content now.
+    Inner(String),
+    Found(Rc<Container>),
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Document(&'static State);
 
@@ -35,6 +53,7 @@ pub(crate) struct State {
     /// Its name, numbered if another has that too.
     pub(crate) label: String,
     pub(crate) stage: RwSignal<Stage>,
+    pub(crate) search: RwSignal<Search, LocalStorage>,
     pub(crate) view: ViewState,
     /// The file on disk that the content was read from.
     pub(super) disk_file: StoredValue<Option<DiskFile>, LocalStorage>,
@@ -67,6 +86,7 @@ impl Document {
             input,
             label,
             stage: RwSignal::new(Stage::Unread),
+            search: RwSignal::new_local(Search::NotStarted),
             view: ViewState::default(),
             disk_file: StoredValue::new_local(None),
             edit_id: RwSignal::default(),
@@ -95,6 +115,11 @@ impl Document {
             Stage::Read(opened) if opened.summary.is_some() => Some(opened),
             _ => None,
         }
+    }
+
+    /// Whether it is no module itself, and a list of those within it stands in its place.
+    pub(crate) fn is_container(self) -> bool {
+        matches!(*self.search.read(), Search::Found(_))
     }
 
     /// The gravest finding at a byte or a row that `is_there` accepts.
@@ -203,8 +228,54 @@ impl Document {
         self.view.expand_all();
         self.view.source_file.set(0);
         self.view.code_page.set(0);
+        self.forget_search();
         self.input.content.set(content);
         self.stage.set(Stage::Unread);
+    }
+
+    /// Looks for modules within its content, unless that has been done. Gives whether it started.
+    pub(super) fn start_search(self) -> bool {
+        let is_due = matches!(*self.search.read_untracked(), Search::NotStarted)
+            && self.input.origin != Origin::Edit;
+        if is_due {
+            self.search.set(Search::Loading);
+            spawn_local(async move {
+                match parts::searching().await {
+                    Ok(search) => (search.document)(self),
+                    Err(_) => self.end_search(Some(parts::NOT_LOADED.to_owned())),
+                }
+            });
+        }
+        is_due
+    }
+
+    /// Ends a search that found no container, or that failed.
+    pub(super) fn end_search(self, failure: Option<String>) {
+        self.search.set(if failure.is_some() {
+            Search::NotStarted
+        } else {
+            Search::Ended
+        });
+        match (failure, self.stage.get_untracked()) {
+            (Some(reason), _) if untrack(|| self.opened()).is_none() => {
+                self.stage.set(Stage::Failed(reason))
+            }
+            (None, Stage::Reading) => self.stage.set(Stage::Unread),
+            _ => {}
+        }
+    }
+
+    /// Cancels its search, or frees what that found.
+    pub(super) fn forget_search(self) {
+        let search = self.search.get_untracked();
+        if matches!(search, Search::NotStarted) {
+            return;
+        }
+        self.search.set(Search::NotStarted);
+        self.stage.set(Stage::Unread);
+        if let Search::Running(request) = search {
+            self.workspace.searcher.cancel(request);
+        }
     }
 
     pub(super) fn fetch(self) {

@@ -34,12 +34,17 @@ const COMPARED_EXAMPLES: [&str; 5] = [
     "skinning-stripped.vert.spv",
 ];
 
+/// A header with several modules.
+pub(crate) const CONTAINER_EXAMPLE: &str = "shaders.h";
+
 pub(crate) const INVALID_EXAMPLE: &str = "broken.frag.spv";
 
 pub(crate) const NO_SUCH_EXAMPLE: &str = "there is no example of that name";
 
 pub(super) fn is_example(name: &str) -> bool {
-    EXAMPLES.iter().any(|it| it.name == name) || COMPARED_EXAMPLES.contains(&name)
+    EXAMPLES.iter().any(|it| it.name == name)
+        || COMPARED_EXAMPLES.contains(&name)
+        || name == CONTAINER_EXAMPLE
 }
 
 /// `name` may come from an address, so only the listed ones are fetched.

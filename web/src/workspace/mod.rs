@@ -14,6 +14,7 @@ mod links;
 mod modules;
 mod profiles;
 mod project;
+mod search;
 mod stored;
 mod switches;
 mod view_state;
@@ -25,9 +26,9 @@ use leptos::prelude::*;
 
 pub(crate) use self::compared::{AT, FOLDERS, Side};
 pub(crate) use self::disk::Arrived;
-pub(crate) use self::document::{Document, Stage};
+pub(crate) use self::document::{Document, Search, Stage};
 pub(crate) use self::examples::{
-    EXAMPLES, Example, INVALID_EXAMPLE, NO_SUCH_EXAMPLE, fetch_example,
+    CONTAINER_EXAMPLE, EXAMPLES, Example, INVALID_EXAMPLE, NO_SUCH_EXAMPLE, fetch_example,
 };
 pub(crate) use self::folder_pair::{FolderPair, NamedFiles, Outcome, PairedFile};
 pub(crate) use self::folds::Folds;
@@ -36,6 +37,7 @@ pub(crate) use self::links::SharedFile;
 use self::modules::Modules;
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, LINK, Project};
+pub(crate) use self::search::{SEARCHING, Searching};
 use self::switches::Switches;
 pub(crate) use self::view_state::{
     CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WIDE, WITH,
@@ -81,6 +83,8 @@ pub(crate) struct State {
     pub(crate) validator: Connection,
     /// The worker that decompiles all of a large module, likewise.
     pub(crate) decompiler: Connection,
+    /// The worker that finds the modules within a file.
+    pub(crate) searcher: Connection,
     /// The worker that lays out graphs.
     pub(crate) layout: Connection,
     pub(crate) switches: Switches,
@@ -120,6 +124,7 @@ impl Workspace {
             helper,
             validator: Connection::named("engine"),
             decompiler: Connection::named("engine"),
+            searcher: Connection::named("engine"),
             layout: Connection::named("layout"),
             switches: Switches::stored(),
             profiles: Profiles::restore(helper, owner.clone()),
@@ -245,6 +250,9 @@ impl Workspace {
             }
         });
         self.modules.release(document);
+        if !matches!(*document.search.read_untracked(), Search::Inner(_)) {
+            document.forget_search();
+        }
         self.forget_content(document);
 
         match neighbour {

@@ -1,7 +1,10 @@
 //! Which documents' modules the worker holds: those in use, and small ones that were lately.
 
 use leptos::prelude::*;
+use spvlens_protocol::Severity;
+use spvlens_protocol::extract::is_module_name;
 use spvlens_protocol::inspect::{Close, Open, Opened};
+use web_sys::File;
 
 use super::{Document, Stage};
 use crate::engine::Connection;
@@ -12,6 +15,12 @@ const MAX_SMALL_BYTES: f64 = (4 << 20) as f64;
 
 /// The most that small modules stay open for while they are not in use.
 const MAX_IDLE_BYTES: f64 = (16 << 20) as f64;
+
+/// Whether to look for modules within a file before it is read as one. A large archive or program
+/// would be read in vain.
+pub(super) fn is_searched_first(name: &str, file: &File) -> bool {
+    file.size() > MAX_SMALL_BYTES && !is_module_name(name)
+}
 
 pub(super) struct Modules {
     pub(super) connection: Connection,
@@ -82,6 +91,9 @@ impl Modules {
             self.connection.restart_without(document.number());
         }
         document.stage.set(Stage::Reading);
+        if is_searched_first(&document.input.name, &file) && document.start_search() {
+            return;
+        }
         let request = self.connection.next_id();
         self.held.write_value().push(Held {
             document,
@@ -116,6 +128,11 @@ impl Modules {
             // What was no module may have taken much memory to find that out.
             self.remove(document);
             self.connection.restart_without(document.number());
+        }
+        // Several modules in a row read as one that is damaged.
+        let mut found = answer.iter().flat_map(|it| &it.diagnostics);
+        if found.any(|it| it.severity == Severity::Error) {
+            document.start_search();
         }
         let stage = answer.map_or_else(Stage::Failed, |it| Stage::Read(it.into()));
         document.stage.set(stage);

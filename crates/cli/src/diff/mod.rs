@@ -1,6 +1,6 @@
 //! `spvlens diff`.
 
-mod folders;
+mod many;
 mod painter;
 mod summary;
 mod unified;
@@ -10,24 +10,30 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
-use spvlens_engine::{FileComparison, ReadModule};
+use spvlens_engine::{Contents, FileComparison, ReadModule};
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::compare::Compared;
 
 use self::painter::Painter;
 use crate::failure::{Done, Failure};
-use crate::input::{Input, STANDARD_INPUT, name_of};
+use crate::folder::Walk;
+use crate::input::Input;
 use crate::json::json_line;
+use crate::modules::{Choice, Item, Role, must_choose};
 use crate::report::Reporter;
 
 #[derive(Args)]
 pub(crate) struct Diff {
-    /// The old module in any form, a folder with .spv and .spvasm files, or - for standard input
+    /// The old module in any form, a file with modules in it, a folder with .spv and .spvasm files, or - for standard input
     #[arg(value_name = "A")]
     old: PathBuf,
     /// The new one
     #[arg(value_name = "B")]
     new: PathBuf,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    walk: Walk,
     /// Leave out names, source text, lines and the other debug information
     #[arg(long)]
     ignore_debug: bool,
@@ -40,14 +46,14 @@ pub(crate) struct Diff {
     /// Print the summary alone
     #[arg(long)]
     summary: bool,
-    /// Print one JSON object for each pair of files
+    /// Print one JSON object for each pair of modules
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
 struct Line<'a> {
-    /// The name within two folders.
+    /// The name within two folders, or within two files of several modules.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     /// A folder may lack one.
@@ -90,7 +96,7 @@ pub(crate) fn run(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter
     let refuse = |why: &str| Err(Failure::Refused(why.to_owned()));
     match paths.map(Path::is_dir) {
         [true, true] if arguments.code => refuse("--code takes two files, and not folders"),
-        [true, true] => folders::run(arguments, out, reporter),
+        [true, true] => many::folders(arguments, out, reporter),
         [false, false] if paths == [Path::new("-"); 2] => {
             refuse("standard input can be only one of the two files")
         }
@@ -105,11 +111,34 @@ pub(crate) fn run(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter
 
 fn two_files(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let paths = [&*arguments.old, &*arguments.new];
-    let names = paths.map(|it| match it == Path::new("-") {
-        true => STANDARD_INPUT.to_owned(),
-        false => name_of(it),
+    let [mut old, mut new] = paths.map(|it| {
+        arguments
+            .choice
+            .read(it, Role::AmongOthers)
+            .reported(reporter)
     });
-    let (comparison, outcome) = match compare(paths, arguments.ignore_debug) {
+    for side in [&mut old, &mut new] {
+        // A file that lacks the chosen module is a mistake in the call.
+        let refused = side.pop_if(|it| matches!(it.contents, Err(Failure::Refused(_))));
+        refused.map(|it| it.contents).transpose()?;
+    }
+    if old.iter().chain(&new).all(|it| it.contents.is_ok()) {
+        arguments.choice.check_found()?;
+    }
+    let [old, new] = match [old, new].map(<[Item; 1]>::try_from) {
+        [Ok([old]), Ok([new])] => [old, new],
+        sides => {
+            return several_modules(
+                arguments,
+                sides.map(|it| it.map_or_else(|all| all, Vec::from)),
+                out,
+                reporter,
+            );
+        }
+    };
+    let names = [&old, &new].map(|it| it.name.to_string());
+    let (comparison, outcome) = match compare([old.contents, new.contents], arguments.ignore_debug)
+    {
         Ok(mut comparison) => {
             let outcome = Outcome::of(&mut comparison);
             (Some(comparison), Ok(outcome))
@@ -140,8 +169,31 @@ fn two_files(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> 
     Ok(painter.flush()?)
 }
 
-fn compare(paths: [&Path; 2], ignore_debug: bool) -> Result<FileComparison, Unread> {
-    match paths.map(|it| Input::open(it)?.bytes().map(ReadModule::read)) {
+/// Two files, of which one at least has several modules.
+fn several_modules(
+    arguments: &Diff,
+    sides: [Vec<Item>; 2],
+    out: &mut dyn Write,
+    reporter: &mut Reporter,
+) -> Done {
+    let is_plain = |side: &Vec<Item>| matches!(&side[..], [only] if only.name.module.is_none() && only.contents.is_ok());
+    if let Some(several) = sides
+        .iter()
+        .find(|it| it.len() > 1)
+        .filter(|_| arguments.code || sides.iter().any(is_plain))
+    {
+        let names = Vec::from_iter(several.iter().filter_map(|it| it.name.module.as_deref()));
+        return Err(must_choose(&several[0].name.file, &names));
+    }
+    let rows = many::rows(sides, "file", arguments.ignore_debug);
+    many::print(arguments, "", rows, out, reporter)
+}
+
+fn compare(
+    files: [Result<Contents<'static>, Failure>; 2],
+    ignore_debug: bool,
+) -> Result<FileComparison, Unread> {
+    match files.map(|it| it.map(ReadModule::read)) {
         [Ok(old), Ok(new)] => Ok(FileComparison::new([old, new], ignore_debug)),
         read => Err(read.map(Result::err)),
     }
@@ -162,7 +214,7 @@ fn conclude(
         Err(unread) => {
             let failures = (0..).zip(unread).filter_map(|(file, it)| Some((file, it?)));
             let report = |(file, failure)| {
-                let is_printed = !matches!(failure, Failure::TooLarge { .. });
+                let is_printed = !matches!(failure, Failure::BadInput { .. });
                 let diagnostic = Diagnostic {
                     file: Some(file),
                     ..reporter.unread(failure)

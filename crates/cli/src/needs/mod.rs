@@ -12,15 +12,17 @@ use spvlens_protocol::needs::{HeaderVersion, Needed, Tabulate};
 use spvlens_protocol::{Diagnostic, Severity};
 
 use crate::arguments::Needs;
+use crate::batch::{self, Outcome};
 use crate::failure::{Done, Failure};
 use crate::host::{devices, has_obstacle};
 use crate::json::json_line;
+use crate::modules::Name;
 use crate::report::Reporter;
-use crate::{batch, folder};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(flatten)]
+    name: &'a Name,
     #[serde(flatten)]
     needed: &'a Needed,
 }
@@ -28,23 +30,29 @@ struct Line<'a> {
 pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let (host, devices) = (&arguments.host, devices(&arguments.host)?);
     reporter.plain(&devices.diagnostics);
-    let (files, mut project) = (folder::expand(&arguments.files)?, Project::default());
+    let (files, mut project) = (arguments.walk.expand(&arguments.files)?, Project::default());
     let is_text = !(arguments.json || arguments.c || arguments.csv);
-    let is_alone = files.len() == 1 && !arguments.failures;
-    // For one file that was named and is no module, the diagnostic says all.
-    let has_rows = !is_alone || files != arguments.files || !host.profiles.is_empty();
+    let is_named = files.iter().map(|it| &it.path).eq(&arguments.files);
+    let mut is_alone = false;
     // The files' lines follow the summary.
     let (mut rows, mut unmatched) = (Vec::new(), Unmatched::default());
     batch::for_each(
         &files,
+        &arguments.choice,
+        reporter,
         |bytes| needs_of(bytes, &devices, &arguments.spec),
-        |file, result| {
+        |outcome, reporter| {
+            let Outcome { name, result, .. } = outcome;
+            let file = &name.to_string();
+            is_alone = outcome.is_alone && !arguments.failures;
+            // For one file that was named and is no module, the diagnostic says all.
+            let has_rows = !is_alone || !is_named || !host.profiles.is_empty();
             let is_reported = matches!(result, Err(Failure::Read { .. }));
             let (mut needed, kept) = result.unwrap_or_else(|failure| {
                 needs_of_unreadable(vec![reporter.unread(failure)], &devices)
             });
             project.add(file, kept);
-            if files.len() > 1 {
+            if !outcome.is_alone {
                 unmatched.take_from(&mut needed);
             }
             if !is_reported {
@@ -66,7 +74,7 @@ pub(crate) fn run(arguments: &Needs, out: &mut dyn Write, reporter: &mut Reporte
                 needed.diagnostics.extend_from_slice(&devices.diagnostics);
                 json_line(
                     &Line {
-                        file,
+                        name: &name,
                         needed: &needed,
                     },
                     out,

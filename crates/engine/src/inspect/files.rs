@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use spvlens_container::{Loaded, decode_text, printable, zero_byte_error};
+use spvlens_container::{Loaded, assemble_copied, decode_text, printable, zero_byte_error};
 use spvlens_diagnostic::Positions;
-use spvlens_module::{AssemblyOptions, Contents, TextOptions, assemble, target_version};
+use spvlens_module::{AssemblyOptions, Contents, TextOptions, target_version};
 use spvlens_protocol::Diagnostic;
 
 /// A file in any form, to be written out as assembly.
@@ -62,7 +62,7 @@ impl Assembly {
     pub fn of(file: &[u8], preserve_numeric_ids: bool, environment: Option<&str>) -> Self {
         let version = environment.and_then(target_version);
         let source = decode_text(file);
-        let mut assembled = assemble(
+        let mut assembled = assemble_copied(
             &source,
             AssemblyOptions {
                 preserve_numeric_ids,

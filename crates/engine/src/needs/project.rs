@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use spvlens_device::Demands;
 use spvlens_model::Model;
+use spvlens_protocol::Severity;
 use spvlens_protocol::needs::{
     PROJECT_PAGE, Survey, Surveyed, Tabulate, Tabulated, VULKAN_VERSIONS,
 };
@@ -20,11 +21,13 @@ pub struct Project(BTreeMap<String, ProjectFile>);
 
 impl Project {
     pub(crate) fn survey(&mut self, request: &Survey, bytes: &[u8]) -> Surveyed {
+        let mut has_errors = true;
         let file = match &request.failure {
             Some(reason) => ProjectFile::unreadable(reason),
             None => {
                 let mut loaded = spvlens_container::load(bytes);
                 let diagnostics = crate::inspect::diagnostics(&loaded);
+                has_errors = diagnostics.iter().any(|it| it.severity == Severity::Error);
                 // The table may be asked for any version, and by then the module is gone.
                 let each = (0..VULKAN_VERSIONS.len() as u8).map(Some);
                 let minors = Vec::from_iter([None].into_iter().chain(each));
@@ -39,6 +42,7 @@ impl Project {
         self.add(&request.name, file);
         Surveyed {
             files: self.0.len() as u32,
+            has_errors,
         }
     }
 
@@ -46,6 +50,7 @@ impl Project {
         names.iter().for_each(|name| _ = self.0.remove(name));
         Surveyed {
             files: self.0.len() as u32,
+            has_errors: false,
         }
     }
 

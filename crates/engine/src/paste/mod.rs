@@ -5,13 +5,13 @@ mod interface;
 mod names;
 mod places;
 
-use spvlens_container::{Form, Loaded};
+use spvlens_container::{Form, Loaded, SEVERAL_MODULES, identify_source, is_glslang_listing};
 use spvlens_diagnostic::{Diagnostic, Positions, Span};
 use spvlens_fold::Operation;
 use spvlens_intrinsics::Keyword;
 use spvlens_mangle::{Dialect, LazyCatalogue};
 use spvlens_protocol::mangle::FindBuiltins;
-use spvlens_protocol::paste::{Clue, ClueKind, Destination, Explained, Offer, Recognized};
+use spvlens_protocol::paste::{Clue, ClueKind, Destination, Explained, Offer, Recognized, Source};
 use spvlens_protocol::reference::Search;
 
 use self::clues::Numbered;
@@ -80,16 +80,29 @@ pub(crate) fn recognize(
         };
         let mut offers = for_word(builtins, bare);
         offers.extend(to_site(&clues));
-        return Recognized { offers, clues };
+        return Recognized {
+            offers,
+            clues,
+            source: None,
+        };
     }
-    let is_all_read = |it: &Diagnostic| !it.is_error() && it.code != "text-before";
+    if let Some(source) = as_source(text).filter(|_| loaded.module.is_none()) {
+        return Recognized {
+            offers: Vec::from_iter(as_shader(text).or_else(|| as_prototype(text))),
+            clues: Vec::new(),
+            source: Some(source),
+        };
+    }
+    let is_all_read =
+        |it: &Diagnostic| !it.is_error() && !["text-before", "text-after"].contains(&it.code);
     let is_clean_module = loaded.module.is_some() && loaded.diagnostics.iter().all(is_all_read);
-    if is_clean_module || !spvlens_message::is_message(text) {
+    if is_clean_module || has_several(&loaded) || !spvlens_message::is_message(text) {
         let offers = for_code(text, &loaded);
         if !offers.is_empty() {
             return Recognized {
                 offers,
                 clues: Vec::new(),
+                source: None,
             };
         }
     }
@@ -97,7 +110,32 @@ pub(crate) fn recognize(
     Recognized {
         offers: for_message(text, bare, &clues),
         clues,
+        source: None,
     }
+}
+
+fn has_several(loaded: &Loaded) -> bool {
+    loaded
+        .diagnostics
+        .iter()
+        .any(|it| it.code == SEVERAL_MODULES)
+}
+
+fn as_source(text: &str) -> Option<Source> {
+    if is_glslang_listing(text) {
+        return Some(Source {
+            message: "This is the listing of `glslang -H`, which is not assembly and loses some of the module. Open the binary, or paste what this prints:".to_owned(),
+            command: "spirv-dis shader.spv".to_owned(),
+        });
+    }
+    let source = identify_source(text).filter(|_| !spvlens_message::is_message(text))?;
+    Some(Source {
+        message: format!(
+            "This is {} source, not SPIR-V. Compile it with debug information, and drop the `.spv` file here:",
+            source.language
+        ),
+        command: source.command,
+    })
 }
 
 fn for_code(text: &str, loaded: &Loaded) -> Vec<Offer> {
@@ -232,6 +270,10 @@ fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
 }
 
 fn as_module(text: &str, loaded: &Loaded) -> Vec<Offer> {
+    if has_several(loaded) {
+        let preview = "it holds several".to_owned();
+        return vec![offer(Destination::Inspect, "List its modules", preview)];
+    }
     let Some(module) = &loaded.module else {
         let is_assembly = loaded.form == Form::Assembly;
         return Vec::from_iter(
@@ -284,11 +326,8 @@ fn as_shader(text: &str) -> Option<Offer> {
         "{count} qualifier{} of GL_EXT_spirv_intrinsics",
         if count == 1 { "" } else { "s" }
     );
-    ((count > 0 && text.contains('('))
-        || ["#version ", "void main(", "layout("]
-            .iter()
-            .any(|it| text.contains(it)))
-    .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
+    (count > 0 && text.contains('('))
+        .then(|| offer(Destination::Intrinsics, "Check it as a shader", preview))
 }
 
 fn as_symbol(builtins: &LazyCatalogue, word: &str) -> Option<Offer> {

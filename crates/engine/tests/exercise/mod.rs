@@ -2,6 +2,7 @@
 //! and the fuzz targets in `tests/fuzz` share this.
 
 mod compare;
+mod containers;
 
 use std::io;
 use std::sync::LazyLock;
@@ -29,7 +30,7 @@ use spvlens_protocol::{Ask, Severity};
 pub(crate) type Exercise = fn(&[u8]);
 
 /// Each target's name, what it does, and the files and folders of the checkout that it starts from.
-pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 12] = [
+pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 14] = [
     (
         "binary",
         validation,
@@ -65,6 +66,16 @@ pub(crate) const TARGETS: [(&str, Exercise, &[&str]); 12] = [
         ],
     ),
     ("forms", form, &["tests/fixtures/forms"]),
+    (
+        "containers",
+        containers::container,
+        &["tests/fixtures/containers"],
+    ),
+    (
+        "copied",
+        containers::copied_text,
+        &["tests/fixtures/copied"],
+    ),
     (
         "assembler",
         assembly,

@@ -32,6 +32,8 @@ pub struct Exclude {
 pub struct Surveyed {
     /// How many files the project now has.
     pub files: u32,
+    /// Whether the file that was added is no module, or is one with errors in its words.
+    pub has_errors: bool,
 }
 
 /// Asks for the table of the project's files, in the order of their names.

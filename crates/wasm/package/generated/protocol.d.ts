@@ -453,6 +453,48 @@ export namespace tables {
   }
 }
 
+export namespace extract {
+  /** Asks for every module in the file that comes with the request. */
+  export interface Extract {
+    /** The file is one of many that were not put forward as modules, so having none is no error. */
+    may_be_anything?: boolean;
+    /** Give no `bytes` for a file that is no container, since the caller has that file. */
+    only_containers?: boolean;
+  }
+
+  /** The answer to [`Extract`]. */
+  export interface Extracted {
+    /** In the order of the file. */
+    modules: ExtractedModule[];
+    /** False if the file can be opened as it is: all of it is one module, or opening it says what it is. */
+    is_container: boolean;
+    /** What could not be searched, and why. */
+    diagnostics: Diagnostic[];
+    /** The modules, one after another, each as a file of its own. In JavaScript it is a `Uint8Array`. */
+    bytes: Uint8Array;
+  }
+
+  /** A module within a file. */
+  export interface ExtractedModule {
+    /** The members that lead to it and then its array, its symbol, its offset or its line, with `/` between them. It is empty for a module that is all of the file. */
+    name: string;
+    /** The same with a count in the place of an offset or a line, which the next build would change. */
+    stable_name: string;
+    /** Where it starts in the file, or in the innermost member that is compressed. */
+    offset: number;
+    /** Its size as a binary. */
+    size: number;
+    /** Its version of SPIR-V, unless it cannot be read at all. */
+    version: string | null;
+    /** The execution models of its entry points. */
+    stages: string[];
+    /** Why it is not whole, if it is not. */
+    damage: string | null;
+    /** How many of [`Extracted::bytes`] are its file. That is a binary, assembly or a text with an error. */
+    file_size: number;
+  }
+}
+
 export namespace fold {
   /** Asks what an expression folds to. */
   export interface Fold {
@@ -1767,6 +1809,8 @@ export namespace needs {
   export interface Surveyed {
     /** How many files the project now has. */
     files: number;
+    /** Whether the file that was added is no module, or is one with errors in its words. */
+    has_errors: boolean;
   }
 
   /** Asks for the table of the project's files, in the order of their names. */
@@ -1883,6 +1927,16 @@ export namespace paste {
     offers: Offer[];
     /** If it is a message: the names, symbols and places in it. */
     clues: Clue[];
+    /** If it is a shader's source, or another text that is near to a module and is none. */
+    source: Source | null;
+  }
+
+  /** A text that must be turned into SPIR-V first. */
+  export interface Source {
+    /** What it is, and what to do with it. */
+    message: string;
+    /** The command that does that. */
+    command: string;
   }
 
   /** What a message means. */
@@ -3030,6 +3084,8 @@ export namespace validate {
 export interface Exchanges {
   /** Open the module whose bytes come with the request. */
   open: { request: inspect.Open; reply: inspect.Opened };
+  /** Every module in the file that comes with the request. */
+  extract: { request: extract.Extract; reply: extract.Extracted };
   /** Close an open module. */
   close: { request: inspect.Close; reply: inspect.Closed };
   /** A run of an open module's listing. */

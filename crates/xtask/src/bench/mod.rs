@@ -2,6 +2,7 @@
 
 mod comparing;
 mod module;
+mod searching;
 mod timing;
 
 use std::fs::{self, File};
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use self::module::Shape;
-use self::timing::{RUNS, compare, medians, time, usage};
+use self::timing::{compare, medians, time, usage};
 use crate::site;
 use crate::tools::{self, Run, Shell, system};
 
@@ -29,6 +30,8 @@ const SYMBOLS: usize = 1_000_000;
 pub(crate) enum Part {
     /// The command beside SPIRV-Tools, spirv-cross and llvm-cxxfilt
     Peers,
+    /// The search for modules in a gigabyte, beside cat and grep
+    Search,
     /// Ten times the input, in each shape
     Scaling,
     /// The peak of memory at 10 MB, in each shape
@@ -49,6 +52,7 @@ pub(crate) fn run(only: Option<Part>) -> Result<()> {
     {
         match part {
             Part::Peers => peers(&product, &reference, scratch.path())?,
+            Part::Search => searching::beside_peers(&product, scratch.path())?,
             Part::Scaling => scaling(&product, &reference, scratch.path())?,
             Part::Memory => memory(&product, scratch.path())?,
             Part::Large => large(&product, &reference, scratch.path())?,
@@ -65,10 +69,7 @@ fn generate(shape: Shape, megabytes: usize, scratch: &Path) -> Result<PathBuf> {
 
 fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     let [cross] = system::provide(&Shell::with_rust(&[])?, [&system::SPIRV_CROSS])?;
-    println!(
-        "\nCPU seconds, user and system, median of {RUNS} runs\n{:<36}{:>9}{:>9}{:>9}",
-        "work", "spvlens", "peer", "ratio"
-    );
+    timing::heading();
     // spirv-dis takes quadratic time over repeated names, so that module is small.
     for (shape, megabytes) in [(Shape::Typical, 10), (Shape::SameNames, 2)] {
         let file = generate(shape, megabytes, scratch)?;

@@ -10,7 +10,15 @@ use wait4::{ResourceUsage, Wait4};
 use crate::tools::Run;
 
 /// How often each command runs. The median counts.
-pub(super) const RUNS: usize = 5;
+const RUNS: usize = 5;
+
+/// Prints what the columns of [`time`] are.
+pub(super) fn heading() {
+    println!(
+        "\nCPU seconds, user and system, median of {RUNS} runs\n{:<36}{:>9}{:>9}{:>9}",
+        "work", "spvlens", "peer", "ratio"
+    );
+}
 
 /// Prints a row for two commands that must print the same.
 pub(super) fn compare(work: &str, ours: &mut Command, peer: &mut Command) -> Result<()> {

@@ -22,6 +22,7 @@ mod workbench;
 
 use std::env;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -86,6 +87,7 @@ pub(crate) fn run(
             println!("{part:?}: left out, because it needs `--headers DIR`");
             continue;
         }
+        let start = Instant::now();
         let outcome = match part {
             Part::Reference => headers().and_then(|it| reference::run(&product, &it)),
             Part::Export => headers().and_then(|it| export::run(&product, &it)),
@@ -101,6 +103,7 @@ pub(crate) fn run(
             Part::Diff => diff::run(&product, corpus, seed, decompile.full),
             Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),
         };
+        println!("{part:?}: took {} s", start.elapsed().as_secs());
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
     }
     ensure!(failed.is_empty(), "{}", failed.join("\n"));

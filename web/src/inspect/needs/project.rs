@@ -146,9 +146,10 @@ fn ProjectPage(workspace: Workspace, project: Project, inbox: Inbox) -> impl Int
                 {move || project.folders.get().into_iter().map(folder).collect_view()}
             </div>
             <div class="actions" role="status" hidden=move || !is_reading()>
-                <progress aria-label="Files read" max=total value=project.done></progress>
+                <progress aria-label="Files read" max=total value=move || project.done.get() as f64 + project.searcher.progress().get()></progress>
                 {move || format!("{} of {}", grouped(project.done.get() as u32), counted(total() as u32, "file"))}
                 <button class="button small" on:click=move |_| project.stop()>"Stop"</button>
+                {move || project.searched().map(|path| view! { <span class="quiet">"Searching " <code>{path}</code></span> })}
             </div>
             {failure}
             <div class="actions" hidden=move || !has_rows.get() && workspace.profiles.files.read().is_empty()>

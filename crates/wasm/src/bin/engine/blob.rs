@@ -10,7 +10,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
 /// The browser holds this much of a file at a time, rather than a second copy of all of it.
-const PIECE_BYTES: usize = 4 << 20;
+pub(crate) const PIECE_BYTES: usize = 4 << 20;
 
 /// The whole of a blob that is within the limit on files.
 pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, Refusal> {
@@ -39,6 +39,17 @@ pub(crate) async fn stream(blob: &Blob) -> Option<Contents<'static>> {
     .await
 }
 
+/// Waits for these bytes of a blob.
+pub(crate) fn piece_of(blob: &Blob, start: u64, end: u64) -> io::Result<Uint8Array> {
+    let piece = match (end - start) as f64 == blob.size() {
+        true => Ok(blob.clone()),
+        false => blob.slice_with_f64_and_f64(start as f64, end as f64),
+    };
+    let buffer = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
+    let buffer = buffer.map_err(|_| io::ErrorKind::PermissionDenied)?;
+    Ok(Uint8Array::new(&buffer.into()))
+}
+
 struct Pieces<'a> {
     blob: &'a Blob,
     start: usize,
@@ -51,12 +62,8 @@ impl Read for Pieces<'_> {
         if start == size && size > 0 {
             return Ok(0);
         }
-        let piece = match size.min(start + out.len().min(PIECE_BYTES)) {
-            end if end - start == size => Ok(self.blob.clone()),
-            end => self.blob.slice_with_f64_and_f64(start as f64, end as f64),
-        };
-        let buffer = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
-        let bytes = Uint8Array::new(&buffer.map_err(|_| io::ErrorKind::Other)?.into());
+        let end = size.min(start + out.len().min(PIECE_BYTES));
+        let bytes = piece_of(self.blob, start as u64, end as u64)?;
         let count = bytes.length() as usize;
         bytes.copy_to(out.get_mut(..count).ok_or(io::ErrorKind::Other)?);
         self.start += count;

@@ -2,10 +2,12 @@
 //!
 //! It posts `null` once it is listening. After that each `[id, request, blob?]` gets one
 //! `[id, { answer }]` or `[id, { refused, code }]`, and one whose code is still being downloaded holds up no other.
+//! Before that, a search for modules posts `[id, share]` now and then, with how much of its file it has read.
 //! A file comes as a blob so that it is read here and never on the page's thread.
 
 mod blob;
 mod parts;
+mod search;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -56,7 +58,8 @@ fn receive(message: Array) {
     let opens = matches!(request, Ok(Request::Open(_)));
     let answered = future_to_promise(async move {
         _ = JsFuture::from(earlier).await;
-        let reply = async { answer(&request?, message.get(2).dyn_into().ok()).await };
+        let reply =
+            async { answer(&message.get(0), &request?, message.get(2).dyn_into().ok()).await };
         let reply = reply.await.map_or_else(|it| to_js(&it), |it| it.0);
         scope()
             .post_message(&Array::of2(&message.get(0), &reply))
@@ -67,7 +70,13 @@ fn receive(message: Array) {
     }
 }
 
-async fn answer(request: &Request, file: Option<Blob>) -> Result<Posted, Refusal> {
+async fn answer(id: &JsValue, request: &Request, file: Option<Blob>) -> Result<Posted, Refusal> {
+    let not_loaded =
+        || RefusalCode::NotLoaded.because("the engine could not be loaded; check the connection");
+    if let (Request::Extract(request), Some(file)) = (request, &file) {
+        let search = parts::extraction().await.map_err(|_| not_loaded())?;
+        return Ok(search(request, file, id));
+    }
     match (
         file.as_ref()
             .and_then(|it| spvlens_engine::refuse_size(it.size() as u64)),
@@ -90,10 +99,9 @@ async fn answer(request: &Request, file: Option<Blob>) -> Result<Posted, Refusal
                 (Some(file), _) => blob::read(file)?,
                 (None, _) => Contents::from(&[]),
             };
-            let answerer = parts::load(Part::of(request, &file)).await.ok_or_else(|| {
-                RefusalCode::NotLoaded
-                    .because("the engine could not be loaded; check the connection")
-            })?;
+            let answerer = parts::load(Part::of(request, &file))
+                .await
+                .ok_or_else(not_loaded)?;
             ENGINE.with_borrow_mut(|engine| answerer(engine, request, file))
         }
     }

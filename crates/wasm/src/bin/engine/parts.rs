@@ -1,28 +1,44 @@
 //! The parts of the engine, each of which the release build downloads when it is first asked.
 
 use spvlens_engine::Part;
+use spvlens_protocol::extract::Extract;
+use wasm_bindgen::JsValue;
+use web_sys::Blob;
 
-type Answerer = spvlens_engine::Answerer<crate::Posted>;
+use crate::{Posted, search};
+
+type Answerer = spvlens_engine::Answerer<Posted>;
+
+/// An async function that downloads what `$value` can reach, and gives that.
+macro_rules! loader {
+    ($visibility:vis $name:ident: $type:ty = $value:expr) => {
+        #[cfg(feature = "split")]
+        #[wasm_split_helpers::wasm_split($name, fallible)]
+        $visibility fn $name() -> Result<$type, wasm_split_helpers::SplitLoaderError> {
+            Ok($value)
+        }
+
+        #[cfg(not(feature = "split"))]
+        $visibility async fn $name() -> Result<$type, ()> {
+            Ok($value)
+        }
+    };
+}
+
+type Searcher = fn(&Extract, &Blob, &JsValue) -> Posted;
+
+loader!(pub(crate) extraction: Searcher = search::answer);
 
 macro_rules! parts {
     ($($name:ident: $part:ident,)*) => {
-        $(
-            #[cfg(feature = "split")]
-            #[wasm_split_helpers::wasm_split($name, fallible)]
-            fn $name() -> Result<Answerer, wasm_split_helpers::SplitLoaderError> {
-                Ok(const { Part::$part.answerer() })
-            }
-
-            #[cfg(not(feature = "split"))]
-            async fn $name() -> Result<Answerer, ()> {
-                Ok(Part::$part.answerer())
-            }
-        )*
+        $(loader!($name: Answerer = const { Part::$part.answerer() });)*
 
         /// None if it cannot be downloaded.
         pub(crate) async fn load(part: Part) -> Option<Answerer> {
             match part {
                 $(Part::$part => $name().await.ok(),)*
+                // Its file need not fit in memory, so it has an entry of its own.
+                Part::Extraction => None,
             }
         }
     };

@@ -8,7 +8,6 @@ mod peer;
 mod reorder;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
@@ -42,7 +41,7 @@ struct Reply {
 
 /// Each check runs, whatever became of the one before.
 pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64, is_full: bool) -> Result<()> {
-    let (start, root) = (Instant::now(), tools::root());
+    let root = tools::root();
     let harness = Harness {
         bench: Workbench::new(product)?,
         seed,
@@ -79,7 +78,6 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64, is_full: boo
         pairs.map_or(Ok(()), |it| peer::given_pairs(&harness, &it)),
         peer::optimized(&harness, &compiled),
     ];
-    println!("diff: took {} s", start.elapsed().as_secs());
     let failed = Vec::from_iter(outcomes.iter().filter_map(|it| it.as_ref().err()));
     let failed = Vec::from_iter(failed.iter().map(|it| format!("{it:#}")));
     ensure!(failed.is_empty(), "{}", failed.join("\n"));

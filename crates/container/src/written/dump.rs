@@ -3,8 +3,12 @@
 use spvlens_diagnostic::Span;
 use spvlens_module::{MAX_MODULE_BYTES, quoted};
 
+use crate::copied::module_starts;
 use crate::form::{Decoded, Form, is_binary};
-use crate::text::{lines, pieces};
+use crate::text::{line_start, lines, pieces};
+
+/// The magic number lies within so much of a line, even after an address and a symbol.
+const MAX_START_BYTES: usize = 160;
 
 /// What the first line shows of all.
 #[derive(Clone, Copy)]
@@ -25,10 +29,8 @@ struct Row<'t> {
 }
 
 impl Layout {
-    /// The layout in which `line` starts with the magic number, in the usual byte order if it can.
-    fn of(line: &[u8]) -> Option<Self> {
-        // The magic number lies within this, even after an address and a symbol.
-        let start = &line[..line.len().min(160)];
+    /// The layout in which the `start` of a line begins with the magic number, in the usual byte order if it can.
+    fn of(start: &[u8]) -> Option<Self> {
         let layouts = [(true, false), (true, true), (false, false), (false, true)];
         let fitting = layouts.into_iter().map(|(has_offsets, is_reversed)| Self {
             has_offsets,
@@ -101,22 +103,39 @@ fn number(digits: &[u8], radix: u32) -> Option<u64> {
         .filter(|_| !text.starts_with('+'))
 }
 
-pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
-    let (start, layout) = lines(text).find_map(|(start, line)| Some((start, Layout::of(line)?)))?;
+/// The first dump from `start` on that is a module.
+pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
+    let (start, layout) = module_starts(&text[start..]).find_map(|at| {
+        let line = line_start(&text[start..], at, MAX_START_BYTES)? + start;
+        let first = &text[line..text.len().min(line + MAX_START_BYTES)];
+        Some((line, Layout::of(lines(first).next()?.1)?))
+    })?;
     let lines = lines(&text[start..]).map(|(at, line)| (start + at, line));
     let lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty());
+    let decoded = Decoded::new(Form::HexDump, start);
     Some(if layout.has_offsets {
-        with_offsets(layout, lines)
+        with_offsets(decoded, layout, lines)
     } else {
-        bare(layout, lines)
+        bare(decoded, layout, lines)
     })
 }
 
-fn bare<'t>(layout: Layout, lines: impl Iterator<Item = (usize, &'t [u8])>) -> Decoded {
-    let mut decoded = Decoded::new(Form::HexDump);
+fn bare<'t>(
+    mut decoded: Decoded,
+    layout: Layout,
+    lines: impl Iterator<Item = (usize, &'t [u8])>,
+) -> Decoded {
     for (start, line) in lines {
         let row = layout.row(line, usize::MAX);
+        // A log goes on after a dump.
+        if row.bytes.is_empty()
+            && !line.trim_ascii()[0].is_ascii_digit()
+            && decoded.ends_a_function()
+        {
+            break;
+        }
         decoded.bytes.extend(row.bytes);
+        decoded.span.end = start + line.len();
         if let Some((column, field)) = row.stray {
             let span = Span::new(start + column, start + column + field.len());
             return decoded.failing(
@@ -128,12 +147,15 @@ fn bare<'t>(layout: Layout, lines: impl Iterator<Item = (usize, &'t [u8])>) -> D
     decoded
 }
 
-fn with_offsets<'t>(layout: Layout, mut lines: impl Iterator<Item = (usize, &'t [u8])>) -> Decoded {
-    let first = layout.row(lines.next().unwrap_or_default().1, usize::MAX);
-    let mut decoded = Decoded {
-        bytes: first.bytes.clone(),
-        ..Decoded::new(Form::HexDump)
-    };
+fn with_offsets<'t>(
+    mut decoded: Decoded,
+    layout: Layout,
+    mut lines: impl Iterator<Item = (usize, &'t [u8])>,
+) -> Decoded {
+    let (start, line) = lines.next().unwrap_or_default();
+    let first = layout.row(line, usize::MAX);
+    decoded.bytes.clone_from(&first.bytes);
+    decoded.span.end = start + line.len();
     // od counts in octal unless it is told otherwise; the second line shows which.
     let (mut radix, mut is_repeated) = (None, false);
     for (start, line) in lines {
@@ -142,6 +164,9 @@ fn with_offsets<'t>(layout: Layout, mut lines: impl Iterator<Item = (usize, &'t 
             continue;
         }
         let (row, length) = (layout.row(line, first.end), decoded.bytes.len());
+        if row.offset == first.offset && is_binary(&row.bytes) {
+            break;
+        }
         let place = |radix| {
             usize::try_from(number(row.offset, radix)?.checked_sub(number(first.offset, radix)?)?)
                 .ok()
@@ -175,6 +200,7 @@ fn with_offsets<'t>(layout: Layout, mut lines: impl Iterator<Item = (usize, &'t 
             return decoded.failing(message, Span::new(start, start + line.len()));
         }
         decoded.bytes.extend(row.bytes);
+        decoded.span.end = start + line.len();
     }
     decoded
 }

@@ -14,10 +14,19 @@ const SUFFIXES: [&str; 12] = [
 
 const CASTS: [&[u8]; 5] = [b"(byte)", b"(char)", b"(int)", b"(uint8_t)", b"(uint32_t)"];
 
+/// The magic number lies within so much text, even as four bytes with casts.
+const MAGIC_TEXT_BYTES: usize = 80;
+
 #[derive(Clone)]
-struct Tokens<'t> {
+pub(super) struct Tokens<'t> {
     text: &'t [u8],
     position: usize,
+}
+
+impl<'t> Tokens<'t> {
+    pub(super) fn new(text: &'t [u8], position: usize) -> Self {
+        Self { text, position }
+    }
 }
 
 impl<'t> Iterator for Tokens<'t> {
@@ -67,7 +76,6 @@ impl<'t> Iterator for Tokens<'t> {
                     return Some((Span::new(start, start + length), &inner[..length]));
                 }
                 [b',' | b'\\' | b' ' | b'\t'..=b'\r', ..] => (1, false),
-                [0xc2, 0xa0, ..] => (2, false),
                 [first, others @ ..] if is_word(&first) || *first == b'-' => {
                     (1 + others.iter().take_while(is_word).count(), true)
                 }
@@ -84,20 +92,33 @@ impl<'t> Iterator for Tokens<'t> {
     }
 }
 
-pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
-    let mut tokens = Tokens { text, position: 0 };
-    let (form, width) = loop {
-        if let Some(found) = kind_of_list(tokens.clone()) {
-            break found;
+/// The first list from `start` on that is a module.
+pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
+    let (mut tokens, mut is_bare) = (Tokens::new(text, start), true);
+    let (mut decoded, width) = loop {
+        let list = tokens.clone();
+        let (span, token) = tokens.next()?;
+        if let Some((form, width)) = kind_of_magic(token, tokens.clone())
+            && (list.clone().map_while(|it| number(it.1, width)))
+                .nth(4 / width + LEAST_NUMBERS - 2)
+                .is_some()
+        {
+            tokens = list;
+            break (Decoded::new(form, span.start), width);
         }
-        tokens.next()?;
+        is_bare = !matches!(token, b"{" | b"[" | b"(");
     };
-    let mut decoded = Decoded::new(form);
     for (span, token) in tokens {
         if matches!(token, b"}" | b"]" | b")" | b";") {
             break;
         }
         let Some(bytes) = number(token, width) else {
+            // A log goes on after a list that has no brackets.
+            let is_on_new_line = text[decoded.span.end..span.start].contains(&b'\n');
+            if is_bare && is_on_new_line && !token[0].is_ascii_digit() && decoded.ends_a_function()
+            {
+                break;
+            }
             let message = format!(
                 "expected a number of {} bits, found {}",
                 width * 8,
@@ -106,22 +127,31 @@ pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
             return Some(decoded.failing(message, span));
         };
         decoded.bytes.extend(&bytes[..width]);
+        decoded.span.end = span.end;
     }
     Some(decoded)
 }
 
-/// The form of the list that starts here and the bytes of each number, if it is a module.
-fn kind_of_list(tokens: Tokens<'_>) -> Option<(Form, usize)> {
-    [(Form::Words, 4), (Form::Bytes, 1)]
-        .into_iter()
-        .find(|&(_, width)| {
-            let mut numbers = tokens.clone().map_while(|(_, token)| number(token, width));
-            let first = numbers
-                .by_ref()
-                .take(4 / width)
-                .flat_map(|bytes| bytes.into_iter().take(width));
-            is_binary(&Vec::from_iter(first)) && numbers.nth(LEAST_NUMBERS - 2).is_some()
-        })
+/// Whether `text` starts with the magic number, as a word or as four bytes.
+pub(crate) fn spells_magic(text: &[u8]) -> bool {
+    let mut tokens = Tokens::new(&text[..text.len().min(MAGIC_TEXT_BYTES)], 0);
+    let first = tokens.next();
+    first.is_some_and(|(_, token)| kind_of_magic(token, tokens).is_some())
+}
+
+/// The form of a list and the bytes of each number, if `first` and what follows are the magic number.
+fn kind_of_magic(first: &[u8], following: Tokens<'_>) -> Option<(Form, usize)> {
+    let mut start = number(first, 4)?;
+    if is_binary(&start) {
+        return Some((Form::Words, 4));
+    }
+    if !matches!(start, [3 | 7, 0, 0, 0]) {
+        return None;
+    }
+    for (byte, (_, token)) in start[1..].iter_mut().zip(following) {
+        *byte = number(token, 1)?[0];
+    }
+    is_binary(&start).then_some((Form::Bytes, 1))
 }
 
 /// The bytes of a number that fits `width` of them, signed or not, lowest first.
@@ -131,9 +161,12 @@ fn number(token: &[u8], width: usize) -> Option<[u8; 4]> {
         [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
         _ => (unsigned, 10),
     };
+    if !digits.first()?.is_ascii_hexdigit() {
+        return None;
+    }
     let is_digit = |byte: &&u8| char::from(**byte).is_digit(radix) || b"_'".contains(byte);
     let (digits, suffix) = digits.split_at(digits.iter().take_while(is_digit).count());
-    if !digits.first()?.is_ascii_hexdigit()
+    if digits.is_empty()
         || !SUFFIXES
             .iter()
             .any(|it| suffix.eq_ignore_ascii_case(it.as_bytes()))

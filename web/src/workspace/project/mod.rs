@@ -1,13 +1,18 @@
 //! Many files, read one after another by a worker of their own.
 
+mod reading;
+mod searching;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use spvlens_protocol::needs::{Exclude, Survey};
+use spvlens_protocol::extract::is_module_name;
+use spvlens_protocol::needs::Exclude;
 use web_sys::File;
 
+pub(super) use self::searching::search_next;
 use super::disk::DiskFile;
+use super::modules::is_searched_first;
 use super::{Document, Workspace, labels, numbered};
 use crate::engine::Connection;
 use crate::route::Tool;
@@ -22,6 +27,8 @@ const NAMES_KEY: &str = "v2.project";
 #[derive(Clone, Copy)]
 pub(crate) struct Project {
     pub(crate) connection: Connection,
+    /// The worker that finds the modules within its files.
+    pub(crate) searcher: Connection,
     /// The link that it came from. The visitor's own has none.
     pub(super) link: RwSignal<Option<String>>,
     /// Those that have been read come first.
@@ -49,6 +56,21 @@ struct Entry {
     file: Option<DiskFile>,
     /// Why the worker could not read it.
     failure: Option<String>,
+    step: Step,
+    /// The path and the file that it was found within.
+    source: Option<(String, DiskFile)>,
+}
+
+/// What is done with a file when its turn comes.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    /// It is read as a module, and searched if it has errors.
+    Read,
+    ReadAsItIs,
+    /// The modules within it take its place.
+    Search,
+    /// The same, and it gets no row if it has none.
+    SearchOrDrop,
 }
 
 #[derive(Clone, PartialEq)]
@@ -108,7 +130,9 @@ impl Workspace {
         {
             return Some(open);
         }
-        let file = project.by_path().remove(path)??.file;
+        let entries = project.entries.get_untracked();
+        let entry = entries.into_iter().find(|it| it.path == path)?;
+        let file = entry.file.or(entry.source.map(|it| it.1))?.file;
         if is_own {
             return Some(self.open_file(path, file, &[]).await.document);
         }
@@ -145,6 +169,7 @@ impl Project {
     pub(super) fn shared() -> Self {
         Self {
             connection: Connection::named("engine"),
+            searcher: Connection::named("engine"),
             link: RwSignal::default(),
             entries: RwSignal::new_local(Vec::new()),
             folders: RwSignal::default(),
@@ -236,7 +261,8 @@ impl Project {
                 .filter_map(|(path, file)| Some((format!("{label}/{path}"), file.as_ref()?))),
         );
         for (path, old) in self.by_path() {
-            if let Some(old) = old.filter(|_| is_within(&path, label))
+            // The other files that were searched on request are not among `files`.
+            if let Some(old) = old.filter(|_| is_within(&path, label) && is_module_name(&path))
                 && !new.get(&path).is_some_and(|new| old.looks_like(new))
                 && old.is_unchanged().await
             {
@@ -248,12 +274,48 @@ impl Project {
 
     pub(crate) fn remove_folder(self, label: &str) {
         self.folders.write().retain(|it| it.label != label);
-        self.remove(&|path| is_within(path, label));
+        self.remove(&|path| is_within(path, label) || path == label);
+    }
+
+    /// Adds a folder's other files, of which those with no module in them get no row.
+    pub(crate) fn add_for_search(self, label: &str, files: Vec<(String, Option<File>)>) {
+        let paths = BTreeMap::from_iter(
+            files
+                .into_iter()
+                .map(|(path, file)| (format!("{label}/{path}"), file)),
+        );
+        self.remove(&|path| paths.contains_key(path));
+        if self
+            .folders
+            .read_untracked()
+            .iter()
+            .all(|it| it.label != label)
+        {
+            let (name, label) = (label.to_owned(), label.to_owned());
+            self.folders.write().push(Folder { name, label });
+        }
+        self.append_as(paths.into_iter().collect(), Step::SearchOrDrop);
+    }
+
+    /// The path of the file that is being searched for modules, if any is.
+    pub(crate) fn searched(self) -> Option<String> {
+        let entries = self.entries.read();
+        let entry = entries
+            .get(self.done.get())
+            .filter(|it| it.is_to_be_searched());
+        entry.map(|it| it.path.clone())
     }
 
     /// Keeps what has been read, and drops the rest.
     pub(crate) fn stop(self) {
-        self.entries.write().truncate(self.done.get_untracked() + 1);
+        // A search may take long, while the reading of one module is as good as done.
+        let is_searching = untrack(|| self.searched()).is_some();
+        self.entries
+            .write()
+            .truncate(self.done.get_untracked() + usize::from(!is_searching));
+        if is_searching {
+            self.resume();
+        }
     }
 
     pub(super) fn clear(self) {
@@ -265,7 +327,16 @@ impl Project {
 
     /// Adds files under paths that it does not have.
     pub(super) fn append(self, files: Vec<(String, Option<File>)>) {
+        self.append_as(files, Step::Read);
+    }
+
+    fn append_as(self, files: Vec<(String, Option<File>)>, step: Step) {
         let entry = |(path, file): (String, Option<File>)| Entry {
+            step: match &file {
+                Some(file) if step == Step::Read && is_searched_first(&path, file) => Step::Search,
+                _ => step,
+            },
+            source: None,
             path,
             failure: file
                 .is_none()
@@ -278,22 +349,35 @@ impl Project {
 
     fn remove(self, is_removed: &dyn Fn(&str) -> bool) {
         let (done, mut entries) = (self.done.get_untracked(), self.entries.get_untracked());
-        let paths = || entries.iter().map(|it| &it.path);
-        let names = Vec::from_iter(paths().filter(|it| is_removed(it)).cloned());
+        let is_removed = |it: &Entry| is_removed(it.as_brought().0);
+        let names = Vec::from_iter(
+            entries
+                .iter()
+                .filter(|it| is_removed(it))
+                .map(|it| it.path.clone()),
+        );
         if names.is_empty() {
             return;
         }
-        self.done
-            .set(paths().take(done).filter(|it| !is_removed(it)).count());
-        entries.retain(|it| !is_removed(&it.path));
+        self.done.set(
+            entries
+                .iter()
+                .take(done)
+                .filter(|it| !is_removed(it))
+                .count(),
+        );
+        entries.retain(|it| !is_removed(it));
         self.entries.set(entries);
         self.connection.ask(Exclude { names }, None, |_| {});
         self.changed();
     }
 
     fn by_path(self) -> BTreeMap<String, Option<DiskFile>> {
-        let entries = self.entries.get_untracked();
-        entries.into_iter().map(|it| (it.path, it.file)).collect()
+        let entries = self.entries.read_untracked();
+        let brought = entries.iter().map(Entry::as_brought);
+        brought
+            .map(|(path, file)| (path.clone(), file.cloned()))
+            .collect()
     }
 
     fn changed(self) {
@@ -306,61 +390,17 @@ impl Project {
         }
         self.resume();
     }
+}
 
-    /// Reads the files that the worker does not have.
-    pub(crate) fn resume(self) {
-        self.failure.set(None);
-        self.epoch.update_value(|it| *it += 1);
-        self.next(self.epoch.get_value());
+impl Entry {
+    fn is_to_be_searched(&self) -> bool {
+        matches!(self.step, Step::Search | Step::SearchOrDrop) && self.failure.is_none()
     }
 
-    fn next(self, epoch: u32) {
-        if self.epoch.get_value() != epoch {
-            return;
-        }
-        let worker = self.connection.ended_workers();
-        if std::mem::replace(&mut *self.worker.write_value(), worker) != worker {
-            self.done.set(0);
-        }
-        let done = self.done.get_untracked();
-        let entry = self.entries.read_untracked().get(done).cloned();
-        // A table costs as much as its files, so it is made ever more rarely.
-        if entry.is_none() || (done >= 32 && done.is_power_of_two()) {
-            *self.revision.write() += 1;
-        }
-        let Some(Entry {
-            path,
-            file,
-            failure,
-        }) = entry
-        else {
-            return;
-        };
-        let is_first_try = failure.is_none();
-        let request = Survey {
-            name: path,
-            failure,
-        };
-        spawn_local(async move {
-            let file = file.map(|it| it.file.into());
-            let has_file = file.is_some();
-            match self
-                .connection
-                .answer(request, file.filter(|_| is_first_try))
-                .await
-            {
-                _ if self.epoch.get_value() != epoch => return,
-                Ok(_) => self.done.set(done + 1),
-                // It is asked about again, for a row that has the reason.
-                Err(reason) if is_first_try => self.entries.write()[done].failure = Some(reason),
-                // So it is the engine that fails, and not the file.
-                Err(reason) => {
-                    self.entries.write()[done].failure.take_if(|_| has_file);
-                    return self.failure.set(Some(reason));
-                }
-            }
-            self.next(epoch);
-        });
+    /// The path and the file that the visitor brought: its own, or those of its container.
+    fn as_brought(&self) -> (&String, Option<&DiskFile>) {
+        let source = self.source.as_ref().map(|(path, file)| (path, Some(file)));
+        source.unwrap_or((&self.path, self.file.as_ref()))
     }
 }
 

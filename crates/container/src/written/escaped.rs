@@ -5,15 +5,24 @@ use spvlens_module::quoted;
 
 use crate::form::{Decoded, Form, is_binary};
 
-pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
-    let is_opening = |at: &usize| {
-        matches!(
-            text[*at..],
-            [b'"' | b'\'', b'\\', b'x', b'0', b'3' | b'7', ..]
-        )
+/// Whether `text` starts with a literal whose first bytes are the magic number.
+pub(crate) fn is_opening(text: &[u8]) -> bool {
+    let [b'"' | b'\'', b'\\', ..] = text else {
+        return false;
     };
-    let mut at = (0..text.len()).find(is_opening)?;
-    let (quote, mut decoded) = (text[at], Decoded::new(Form::Bytes));
+    let mut rest = &text[1..];
+    let start = [(); 4].map(|()| {
+        let (byte, length) = character(rest).unwrap_or_default();
+        rest = &rest[length..];
+        byte
+    });
+    is_binary(&start)
+}
+
+/// The first string from `start` on that is a module.
+pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
+    let mut at = (start..text.len()).find(|&at| is_opening(&text[at..]))?;
+    let (quote, mut decoded) = (text[at], Decoded::new(Form::Bytes, at));
     // Each turn reads one literal. Those that follow each other are one string.
     while text.get(at) == Some(&quote) {
         at += 1;
@@ -24,18 +33,19 @@ pub(crate) fn decode(text: &[u8]) -> Option<Decoded> {
                     "expected an escape for one byte, found {}",
                     quoted(&text[span.range()])
                 );
-                return is_binary(&decoded.bytes).then(|| decoded.failing(message, span));
+                return Some(decoded.failing(message, span));
             };
             decoded.bytes.push(byte);
             at += length;
         }
+        decoded.span.end = text.len().min(at + 1);
         at += 1 + text
             .iter()
             .skip(at + 1)
             .take_while(|it| it.is_ascii_whitespace() || b"+\\b".contains(it))
             .count();
     }
-    is_binary(&decoded.bytes).then_some(decoded)
+    Some(decoded)
 }
 
 /// The byte that `text` starts with, and how long it is there.

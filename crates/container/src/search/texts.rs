@@ -1,0 +1,102 @@
+//! The modules in a text that a search comes upon.
+
+use std::io::{self, Cursor};
+
+use spvlens_diagnostic::Location;
+
+use super::{FoundModule, Input, Place, Search};
+use crate::copied::{Cleaned, module_starts};
+use crate::form::{Form, is_binary};
+use crate::text::{LineCounter, decode_text};
+use crate::written::{self, Written, listing, name};
+
+impl Search {
+    pub(super) fn text(&mut self, place: &Place, file: &[u8]) -> io::Result<()> {
+        let (text, is_meant) = (decode_text(file), self.is_meant(place));
+        // Most texts in an archive have no module, and this is the quickest way to see that.
+        if !is_meant && module_starts(&text).next().is_none() {
+            return Ok(());
+        }
+        let (cleaned, mut all) = (Cleaned::of(&text), Vec::new());
+        for module in written::modules(&cleaned, is_meant) {
+            if let Written::Numbers(decoded) = &module {
+                // A dump's `*` stands for any number of bytes.
+                self.allowance.take(decoded.bytes.len());
+            }
+            all.push(module);
+            if self.allowance.is_exceeded() || all.len() > crate::limits::MAX_MODULES {
+                break;
+            }
+        }
+        all.sort_by_key(|it| it.span().start);
+        let (is_alone, mut lines) = (all.len() == 1, LineCounter::default());
+        if place.path.is_empty() && all.len() > 1 {
+            self.is_container = true;
+            for mut note in cleaned.notes.clone() {
+                note.location = Location::Byte(0);
+                self.report(note);
+            }
+        }
+        for module in all {
+            let (span, first) = (module.span(), self.modules.len());
+            let start = cleaned.original_offset(span.start);
+            let lines_before = lines.before(&text, start);
+            let name = name::of(&cleaned.text, &module);
+            let unnamed = if is_alone {
+                String::new()
+            } else {
+                format!("line {}", lines_before + 1)
+            };
+            let inner = Place {
+                path: place.path_of(name.as_ref().unwrap_or(&unnamed)),
+                offset: 0,
+                depth: place.depth + 1,
+            };
+            let as_file = |file: Vec<u8>| FoundModule {
+                name: inner.path.clone(),
+                stable_name: String::new(),
+                is_named_by_place: name.is_none() && !is_alone,
+                offset: 0,
+                file,
+            };
+            match module {
+                Written::Listing(_) if is_alone && listing::first_start(&text).is_some() => {
+                    self.add(as_file(text.clone()));
+                }
+                Written::Listing(_) => self.add(as_file(cleaned.text[span.range()].to_vec())),
+                // Loading it finds the fault again, on the line that it has in the whole text.
+                Written::Numbers(decoded) if !decoded.diagnostics.is_empty() => {
+                    let mut file = vec![b'\n'; lines_before];
+                    let before = cleaned.text[..span.start].iter().rev().take(400);
+                    let column = before.take_while(|it| !b"\r\n".contains(it)).count();
+                    file.resize(
+                        lines_before
+                            + if decoded.form == Form::HexDump {
+                                0
+                            } else {
+                                column
+                            },
+                        b' ',
+                    );
+                    file.extend(&cleaned.text[span.range()]);
+                    self.add(as_file(file));
+                }
+                Written::Numbers(decoded)
+                    if is_binary(&decoded.bytes) && !super::has_second_header(&decoded.bytes) =>
+                {
+                    self.add(as_file(decoded.bytes));
+                }
+                Written::Numbers(decoded) => {
+                    self.visit(&inner, Input::Seekable(&mut Cursor::new(decoded.bytes)))?
+                }
+            }
+            for found in &mut self.modules[first..] {
+                found.offset = place.offset + start as u64;
+            }
+            if self.is_stopped() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
