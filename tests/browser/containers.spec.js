@@ -33,6 +33,8 @@ test("a header lists its modules, which open as tabs, and come back after a relo
   await expect(names(page)).toHaveCount(2);
   await fileTab(page, "gui.h/plot_frag").click();
   await expect(listing(page)).toContainText("OpCapability Int64");
+  await dropPaths(page, onDisk("gui.h", header.toString().replace("plot_frag", "renamed")));
+  await expect(fileTab(page, "gui.h/plot_frag")).toHaveAttribute("data-remark", "earlier build");
   await expect(fileTabs(page)).toHaveCount(3);
 });
 
@@ -52,7 +54,7 @@ test("one module in a program opens at once, and modules in a row are listed wit
   const [blur, shade] = [example("blur.comp.spv"), fixture("reference.spv")];
   await page.goto("#/inspect");
   await choose(page, "cache.bin", Buffer.concat([Buffer.alloc(33), blur, Buffer.alloc(50, 0xee)]));
-  await expect(page.locator(".module-header")).toContainText("its one module: 0x21");
+  await expect(page.locator(".module-header")).toContainText("found inside it as 0x21");
   await expect(listing(page)).toContainText("OpCapability Int64");
 
   await choose(page, "all.spv", Buffer.concat([blur, shade.subarray(0, 1400), ...Array(70).fill(shade)]));

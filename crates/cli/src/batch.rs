@@ -37,7 +37,7 @@ pub(crate) fn for_each<T: Send>(
                 file,
                 items,
                 warnings,
-            } = choice.read(&it.path, it.role);
+            } = choice.read(&it.path, it.role).with_gaps();
             // Here standard input goes by `-`, as it was given.
             let named = |name| Name {
                 file: name_of(&it.path),

@@ -13,7 +13,7 @@ use spvlens_protocol::Diagnostic;
 use crate::failure::{Done, Failure};
 use crate::input::{Input, name_of};
 use crate::json::json_line;
-use crate::modules::Choice;
+use crate::modules::{Choice, pick};
 use crate::report::{Reporter, warning};
 
 /// The longest stem of a file that is written. File systems allow 255 bytes.
@@ -62,7 +62,8 @@ struct Row {
 }
 
 pub(crate) fn run(arguments: &Extract, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
-    let input = Input::open(&arguments.file)?;
+    let (path, choice) = arguments.choice.for_path(&arguments.file);
+    let input = Input::open(path)?;
     let file = input.name.clone();
     let Container {
         mut modules,
@@ -71,18 +72,14 @@ pub(crate) fn run(arguments: &Extract, out: &mut dyn Write, reporter: &mut Repor
     } = input.search_all()?;
     reporter.in_binary(&file, &diagnostics);
     for module in modules.iter_mut().filter(|it| it.name.is_empty()) {
-        let own = arguments.file.file_name().filter(|&it| it != "-");
+        let own = path.file_name().filter(|&it| it != "-");
         module.name = own.map_or("module".to_owned(), |it| name_of(it.as_ref()));
     }
     // A module has the same file whether it is written alone or with the others.
     let mut chosen = Vec::from_iter((1..).zip(modules.iter().zip(file_names(&modules))));
-    if let Some(index) = arguments
-        .choice
-        .pick(&file, &modules)
-        .transpose()
-        .filter(|_| !modules.is_empty())
-    {
-        chosen = vec![chosen.swap_remove(index?)];
+    if let Some(choice) = choice.filter(|_| !modules.is_empty()) {
+        let names = Vec::from_iter(modules.iter().map(|it| &*it.name));
+        chosen = vec![chosen.swap_remove(pick(&file, &names, &choice)?)];
     }
     if let Some(folder) = arguments.output.as_deref().filter(|_| !chosen.is_empty()) {
         prepare(folder, chosen.iter().map(|it| &*it.1.1), arguments.force)?;

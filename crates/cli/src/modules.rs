@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use serde::Serialize;
-use spvlens_engine::{Container, Contents, FoundModule};
+use spvlens_engine::{Container, Contents};
 use spvlens_protocol::{Diagnostic, Severity};
 
 use crate::failure::{Done, Failure};
@@ -73,9 +73,9 @@ pub(crate) struct Modules {
 
 impl Choice {
     pub(crate) fn read(&self, path: &Path, role: Role) -> Modules {
-        let (path, within) = split_path(path);
-        let choice = within.as_deref().or(self.module.as_deref());
-        let is_strict = role == Role::Only || within.is_some();
+        let (file, choice) = self.for_path(path);
+        let (is_strict, path, choice) =
+            (role == Role::Only || file != path, file, choice.as_deref());
         let mut modules = Modules {
             file: Input::name_for(path),
             items: Vec::new(),
@@ -121,20 +121,10 @@ impl Choice {
         self.check_found().map(|()| all)
     }
 
-    /// The index of the chosen one among `modules`.
-    pub(crate) fn pick(
-        &self,
-        file: &str,
-        modules: &[FoundModule],
-    ) -> Result<Option<usize>, Failure> {
-        let pick = |choice| {
-            pick(
-                file,
-                &Vec::from_iter(modules.iter().map(|it| &*it.name)),
-                choice,
-            )
-        };
-        self.module.as_deref().map(pick).transpose()
+    /// The file at `path`, and the choice that holds for it.
+    pub(crate) fn for_path<'p>(&self, path: &'p Path) -> (&'p Path, Option<String>) {
+        let (file, within) = split_path(path);
+        (file, within.or_else(|| self.module.clone()))
     }
 }
 
@@ -143,6 +133,25 @@ impl Modules {
     pub(crate) fn reported(self, reporter: &mut Reporter) -> Vec<Item> {
         reporter.in_binary(&self.file, &self.warnings);
         self.items
+    }
+
+    /// For a verdict on the whole file: each member that was passed over is an item, so there is no yes.
+    pub(crate) fn with_gaps(mut self) -> Self {
+        let gaps = Vec::from_iter(
+            self.warnings
+                .extract_if(.., |it| it.severity == Severity::Warning),
+        );
+        gaps.into_iter().for_each(|it| self.push_finding(it));
+        self
+    }
+
+    fn push_finding(&mut self, diagnostic: Diagnostic) {
+        let (name, diagnostic) = (self.file.clone(), diagnostic.into());
+        self.push(
+            None,
+            String::new(),
+            Err(Failure::BadInput { name, diagnostic }),
+        );
     }
 
     /// The one module, where a command has no use for more.
@@ -197,19 +206,13 @@ impl Modules {
         )?;
         if let Some(index) = chosen {
             modules = vec![modules.swap_remove(index)];
+            self.warnings.clear();
         }
         for module in modules {
             let name = Some(module.name).filter(|it| !it.is_empty());
             self.push(name, module.stable_name, Ok(Contents::copied(&module.file)));
         }
-        for diagnostic in errors.into_iter().map(Box::new) {
-            let name = self.file.clone();
-            self.push(
-                None,
-                String::new(),
-                Err(Failure::BadInput { name, diagnostic }),
-            );
-        }
+        errors.into_iter().for_each(|it| self.push_finding(it));
         Ok(chosen.is_some())
     }
 
@@ -246,7 +249,7 @@ fn split_path(path: &Path) -> (&Path, Option<String>) {
 }
 
 /// `choice` is a whole name, a number, or the last steps of one name alone.
-fn pick(file: &str, names: &[&str], choice: &str) -> Result<usize, Failure> {
+pub(crate) fn pick(file: &str, names: &[&str], choice: &str) -> Result<usize, Failure> {
     let whole = names.iter().position(|&it| it == choice);
     let number = choice
         .parse::<usize>()

@@ -279,6 +279,35 @@ fn an_archive_that_is_cut_short_gets_no_yes() {
 }
 
 #[test]
+fn a_member_that_was_not_searched_takes_the_yes_away_but_not_the_others_output() {
+    let file = tar_gz(&[("a.spv", KNOWN[2].1), ("more.xz", b"\xfd7zXZ\0")]);
+    let validated = run(&["val", "--json"], &file);
+    let last = &validated.json()[1];
+    assert_eq!(
+        (
+            validated.status,
+            &last["valid"],
+            &last["diagnostics"][0]["code"]
+        ),
+        (1, &Value::Null, &"not-searched".into())
+    );
+    assert_eq!(
+        run(&["needs", "-", "--profile", "roadmap-2024"], &file).status,
+        1
+    );
+    assert_eq!(run(&["val", "--module", "a.spv"], &file).status, 0);
+    let listed = run(&["dis", "-"], &file);
+    assert!(listed.status == 0 && listed.err.contains("`more.xz` was not searched"));
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old"), &file).unwrap();
+    assert_eq!(
+        run(&["diff", text(&folder.path().join("old")), "-"], &file).status,
+        1
+    );
+}
+
+#[test]
 fn the_others_print_each_module_under_its_name() {
     for (command, mark) in [("dis", "; "), ("decompile", "// "), ("reflect", "")] {
         let alone = ["1", "plot_frag"].map(|it| run(&[command, HEADER, "--module", it], "").out);
@@ -288,7 +317,10 @@ fn the_others_print_each_module_under_its_name() {
         );
         assert_eq!(run(&[command, HEADER], "").out, expected);
     }
-    let again = run(&["extract", "--json", "-"], run(&["dis", HEADER], "").out);
+    let again = run(
+        &["extract", "--json", "-"],
+        run(&["dis", "--no-header", HEADER], "").out,
+    );
     assert_eq!(column(&listed(&again), "name"), ["plot_vert", "plot_frag"]);
     assert_eq!(run(&["reflect", "--json", HEADER], "").json().len(), 2);
     assert_eq!(

@@ -15,15 +15,13 @@ pub(crate) const SMOL_V: &[u8] = b"LOMS";
 pub(crate) const SMOL_V_KIND: &str =
     "SMOL-V, a compressed form of SPIR-V; decode it with the smol-v library's `smolv::Decode`";
 
-pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
+const ZIP: &[u8] = b"PK\x03\x04";
 pub(crate) const STATIC_ARCHIVE: &[u8] = b"!<arch>\n";
 
-const LLVM: &str = "LLVM bitcode; translate it with `llvm-spirv`";
+const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
 /// Leading bytes, and what they mark.
 const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"BC\xc0\xde", LLVM),
-    (b"\xde\xc0\x17\x0b", LLVM),
     (ZIP, "a zip archive; extract its modules first"),
     (
         STATIC_ARCHIVE,
@@ -75,10 +73,20 @@ pub(crate) fn describe(bytes: &[u8]) -> Diagnostic {
     Diagnostic::error("not-spirv", message, at)
 }
 
-/// What a file that starts so is packed with, if spvlens cannot unpack it.
-pub(crate) fn packing(start: &[u8]) -> Option<&'static str> {
+/// What a file that starts so is, if it may hold modules that spvlens cannot get at.
+pub(crate) fn closed_kind(start: &[u8]) -> Option<String> {
+    if BITCODE.iter().any(|it| start.starts_with(it)) {
+        return Some("LLVM bitcode; translate it with `llvm-spirv`".to_owned());
+    } else if start.starts_with(b"!<thin>\n") {
+        return Some("a thin archive, which only names its members; open those".to_owned());
+    }
     let known = PACKINGS.iter().find(|it| start.starts_with(it.0));
-    known.map(|it| it.1)
+    known.map(|it| format!("packed with {}; unpack it first", it.1))
+}
+
+/// An empty one starts with the end of its directory.
+pub(crate) fn is_zip(start: &[u8]) -> bool {
+    start.starts_with(ZIP) || start.starts_with(b"PK\x05\x06")
 }
 
 /// Whether a SMOL-V header starts here: the version is 1.x, and the schema is 0.
@@ -108,8 +116,8 @@ fn identify(sample: &[u8]) -> Option<String> {
     if sample.starts_with(SMOL_V) {
         return Some(SMOL_V_KIND.to_owned());
     }
-    if let Some(packing) = packing(sample) {
-        return Some(format!("packed with {packing}; unpack it first"));
+    if let Some(kind) = closed_kind(sample) {
+        return Some(kind);
     }
     if let Some((_, kind)) = SIGNATURES.iter().find(|it| sample.starts_with(it.0)) {
         return Some((*kind).to_owned());

@@ -49,12 +49,6 @@ impl Decoded {
         self
     }
 
-    /// Whether its bytes end as a whole module's do, so that text which follows may be about anything.
-    pub(crate) fn ends_a_function(&self) -> bool {
-        let end = 1 << 16 | u32::from(Opcode::FunctionEnd.0);
-        self.bytes.ends_with(&end.to_le_bytes()) || self.bytes.ends_with(&end.to_be_bytes())
-    }
-
     pub(crate) fn failing(mut self, message: String, span: Span) -> Self {
         self.span.end = span.end;
         self.diagnostics
@@ -66,4 +60,24 @@ impl Decoded {
 /// Whether a file that starts with these bytes is a plain binary, in either byte order.
 pub fn is_binary(start: &[u8]) -> bool {
     start.starts_with(&MAGIC.to_le_bytes()) || start.starts_with(&MAGIC.to_be_bytes())
+}
+
+/// Whether a module can go on with this instruction after the end of a function (specification 2.4).
+pub(crate) fn may_follow_function(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        Opcode::Function
+            | Opcode::Line
+            | Opcode::NoLine
+            | Opcode::ExtInst
+            | Opcode::ExtInstWithForwardRefsKHR
+            | Opcode::GraphEntryPointARM
+            | Opcode::GraphARM
+    )
+}
+
+/// Whether `bytes` end as a whole module's do, so that text which follows may be about anything.
+pub(crate) fn ends_a_function(bytes: &[u8]) -> bool {
+    let end = 1 << 16 | u32::from(Opcode::FunctionEnd.0);
+    bytes.ends_with(&end.to_le_bytes()) || bytes.ends_with(&end.to_be_bytes())
 }

@@ -151,7 +151,7 @@ impl Loaded {
 /// The one module that `text` has. If it has several, what is given has no bytes, and says so.
 fn decode(text: &[u8], default_version: Version) -> Option<Decoded> {
     let cleaned = Cleaned::of(text);
-    let mut modules = written::modules(&cleaned, true);
+    let mut modules = written::modules(&cleaned, true, MAX_MODULE_BYTES as u64).into_iter();
     let mut decoded = match (modules.next()?, modules.next()) {
         (Written::Numbers(only), None) => only,
         (Written::Listing(span), None) => {

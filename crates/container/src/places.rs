@@ -18,7 +18,7 @@ impl<'t> TextPlaces<'t> {
     /// None unless `text` is one listing. This assembles it once more.
     pub fn of(text: &'t str) -> Option<Self> {
         let cleaned = Cleaned::of(text.as_bytes());
-        let Written::Listing(listing) = written::modules(&cleaned, true).next()? else {
+        let [Written::Listing(listing)] = written::modules(&cleaned, true, 0)[..] else {
             return None;
         };
         let mut origins = word_origins(&cleaned.text[listing.range()], KEEPING_IDS);

@@ -47,7 +47,8 @@ fn prefixed(text: &str, prefix: fn(usize) -> String) -> String {
     String::from_iter(lines.map(|(index, line)| format!("{}{line}\n", prefix(index + 1))))
 }
 
-const PREFIXES: [fn(usize) -> String; 18] = [
+const PREFIXES: [fn(usize) -> String; 19] = [
+    |_| "+".to_owned(),
     |_| "> ".to_owned(),
     |_| ">> > ".to_owned(),
     |line| format!("{line:6}\t"),
@@ -100,7 +101,7 @@ fn so_do_colours_fences_and_no_break_spaces_and_all_of_them_together() {
     for (name, text) in clean_texts() {
         let (expected, text) = (words_of(&load(&text), &name), text.trim_end());
         let unbroken = text.replace(' ', "\u{a0}");
-        let all = prefixed(&fenced(&coloured(&unbroken)), PREFIXES[0]);
+        let all = prefixed(&fenced(&coloured(&unbroken)), PREFIXES[1]);
         let copies = [
             coloured(text),
             fenced(text),
@@ -130,7 +131,7 @@ fn a_log_may_go_on_around_a_module_and_within_it() {
             "Loading 3 shaders\n{}\nProcess ended with code 1\n",
             text.trim_end()
         );
-        let mut lines = Vec::from_iter(prefixed(&text, PREFIXES[15]).lines().map(str::to_owned));
+        let mut lines = Vec::from_iter(prefixed(&text, PREFIXES[16]).lines().map(str::to_owned));
         lines.insert(
             3,
             "05-01 12:00:01.002   812   990 W Audio: underrun".to_owned(),

@@ -4,6 +4,8 @@
 use std::fs;
 use std::io::{Cursor, Write};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder};
 use proptest::prelude::*;
@@ -116,6 +118,7 @@ fn an_array_is_named_as_each_language_declares_it() {
             "};",
         ),
         ("constexpr std::array<uint32_t, 362> c_name = {{", "}};"),
+        ("const uint32_t c_name[] PROGMEM ALIGNED(4) = {", "};"),
         ("std::vector<std::uint32_t> c_name{", "};"),
         ("const auto c_name = std::to_array<uint32_t>({", "});"),
         ("pub const c_name: [u32; 362] = [", "];"),
@@ -124,6 +127,8 @@ fn an_array_is_named_as_each_language_declares_it() {
         ("private static int[] c_name = new int[] {", "};"),
         ("export const c_name = new Uint32Array([", "]);"),
         ("\"c_name\": [", "],"),
+        ("\"url\": \"https://example.org\", \"c_name\": [", "],"),
+        ("int SIZE[1] = {1}; const int c_name[] = {", "};"),
         ("#define c_name { \\", "}"),
     ];
     for (opening, closing) in declarations {
@@ -191,6 +196,63 @@ fn each_text_form_can_come_twice() {
             );
         }
     }
+}
+
+#[test]
+fn nothing_between_two_modules_of_a_text_hides_either() {
+    let text = |name: &str| String::from_utf8(fixture(&format!("forms/{name}"))).unwrap();
+    let tagged = |tag: &str, text: String| {
+        String::from_iter(
+            text.lines()
+                .map(|it| format!("05-01 12:00:01.002 D {tag}: {it}\n")),
+        )
+    };
+    // The size of this one is a multiple of three, so its base64 has no padding.
+    let unpadded = STANDARD.encode(KERNEL);
+    assert!(!unpadded.ends_with('='));
+    let forms = [
+        format!("int a[] = {{ {} }};\n", listed(BLUR).replace('\n', " ")),
+        text("xxd.txt"),
+        text("dis.spvasm"),
+        format!("key: {unpadded}\n"),
+        format!(
+            "\"{}\"\n",
+            String::from_iter(DEBUG.iter().map(|it| format!("\\{it:03o}")))
+        ),
+    ];
+    let separators = [
+        "const char *all = \"shaders/*.spv\";\n",
+        "$ glslc shaders/*.vert # 5\" of it\n",
+        "see https://example.org/ and ",
+        "Title\n~~~~~\n    f(x)\n    ~~~~^~~\n",
+        "icon H4sIAAAAAAAAA8tIzcnJBwCGphA2BQAAAA==\n",
+        "```\nmake\n```\n",
+    ];
+    let size = |text: &[u8]| load(text).size;
+    for (first, second) in forms.iter().flat_map(|a| forms.iter().map(move |b| (a, b))) {
+        let mut texts = Vec::from_iter(separators.map(|it| {
+            let line_end = if second.lines().count() > 1 { "\n" } else { "" };
+            format!("{first}{it}{line_end}{second}Done\n")
+        }));
+        texts.push(tagged("First", first.clone()) + &tagged("Second", second.clone()));
+        for (index, text) in texts.iter().enumerate() {
+            let sizes = Vec::from_iter(files(&find(text.as_bytes())).into_iter().map(size));
+            let name = format!("{index}: {} and {}", &first[..12], &second[..12]);
+            assert_eq!(
+                sizes,
+                [first, second].map(|it| size(it.as_bytes())),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn zeros_may_pad_gzip_and_a_module_may_have_many_nops() {
+    let (head, tail) = SHADE.split_at(SHADE.len() - 8);
+    let module = [head, &bytes(&[0x0001_0000; 50]), tail].concat();
+    let found = find(&[gzip(&[&[0], &*module].concat()), gzip(BLUR), vec![0; 512]].concat());
+    assert!(files(&found) == [&module, BLUR] && found.diagnostics.is_empty());
 }
 
 #[test]

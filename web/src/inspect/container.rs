@@ -1,7 +1,6 @@
 //! The list of the modules within a header, a program or an archive.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use spvlens_protocol::extract::ExtractedModule;
 
 use super::PICKER;
@@ -40,24 +39,13 @@ pub(super) fn view(document: Document) -> AnyView {
         let opened = Vec::from_iter((0..count).filter_map(|index| document.open_inner(index)));
         opened.first().inspect(|it| it.show());
     };
-    let to_project = move |_| {
-        let Some(container) = untrack(|| document.container()) else {
-            return;
-        };
-        let (folder, project) = (
-            container.as_folder(&document.label, |it| &it.name),
-            workspace.show_project(),
-        );
-        project.remove_folder(&folder.name);
-        spawn_local(async move { _ = project.add_folder(&folder.name, folder.files).await });
-    };
     let term = RwSignal::new(String::new());
     let title = match is_comparing {
         true => view! { <h2>{document.label.clone()}</h2> }.into_any(),
         false => view! { <h1 tabindex="-1">{document.label.clone()}</h1> }.into_any(),
     };
     let inspecting = (!is_comparing).then(|| view! {
-        <button class="button primary" hidden=count == 0 on:click=to_project>"Open as a project"</button>
+        <button class="button primary" hidden=count == 0 on:click=move |_| workspace.show_as_project(document)>"Open as a project"</button>
         <button class="button" hidden=!(2..=MAX_TABS_AT_ONCE).contains(&count) on:click=open_all>"Open all in tabs"</button>
         <label class="button picker" for=PICKER>"Open…"</label>
     });
@@ -100,7 +88,7 @@ fn table(document: Document, term: &str) -> AnyView {
     });
     view! {
         <table>
-            <thead><tr><th>"Module"</th><th>"Stage"</th><th class="detail">"SPIR-V"</th><th class="number">"Bytes"</th><th class="number detail">"Offset"</th></tr></thead>
+            <thead><tr><th>"Module"</th><th>"Stage"</th><th class="detail">"SPIR-V"</th><th class="amount">"Bytes"</th><th class="amount detail">"Offset"</th></tr></thead>
             <tbody>{rows}</tbody>
         </table>
         {more}
@@ -130,8 +118,8 @@ fn row(document: Document, index: usize) -> Option<AnyView> {
             <th scope="row"><button on:click=move |_| choose(document, index)>{name.collect_view()}</button> {damage}</th>
             <td>{stages}</td>
             <td class="detail">{module.version}</td>
-            <td class="number">{grouped(module.size)}</td>
-            <td class="number detail">{format!("{:#x}", module.offset as u64)}</td>
+            <td class="amount">{grouped(module.size)}</td>
+            <td class="amount detail">{format!("{:#x}", module.offset as u64)}</td>
         </tr>
     };
     Some(row.into_any())
@@ -153,7 +141,8 @@ fn choose(container: Document, index: usize) {
     }
 }
 
-/// The button that compares two containers as two folders are, on the old one of them.
+/// The button that compares two containers as two folders are, on the old one of them. A table of
+/// pairs would pass for all there is, so both must have been searched in full.
 fn pairwise(document: Document) -> Option<AnyView> {
     let workspace = document.workspace;
     let [old, new] = Side::BOTH.map(|side| workspace.on_side(side));
@@ -162,11 +151,10 @@ fn pairwise(document: Document) -> Option<AnyView> {
         new.filter(|it| *it != document)?,
     ];
     both.iter()
-        .try_for_each(|it| it.container().filter(|it| !it.modules.is_empty()).map(drop))?;
+        .try_for_each(|it| it.container().filter(|it| it.gap().is_none()).map(drop))?;
     let compare = move |_| {
         for (side, it) in Side::BOTH.into_iter().zip(both) {
-            let folder = untrack(|| it.container())
-                .map(|all| all.as_folder(&it.label, |it| &it.stable_name));
+            let folder = untrack(|| it.container()).map(|all| all.as_folder(&it.label));
             workspace.folder_pair().set(side, folder);
         }
         workspace.compare_folders();

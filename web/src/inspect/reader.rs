@@ -38,7 +38,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     };
     let source = match document.search.get_untracked() {
         Search::Inner(name) => {
-            Some(view! { <p class="facts">"its one module: " <code>{name}</code></p> })
+            Some(view! { <p class="facts">{format!("found inside it as {name}")}</p> })
         }
         _ => None,
     };

@@ -19,7 +19,7 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         let remark = move || match (document.input.is_absent(), document.input.will_not_last()) {
             (true, _) => Some("not open"),
             (_, true) => Some("not stored"),
-            _ => None,
+            _ => document.is_outdated.get().then_some("earlier build"),
         };
         view! {
             <button aria-current=current data-remark=remark aria-description=remark on:click=move |_| document.resume()>

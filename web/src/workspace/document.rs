@@ -54,6 +54,8 @@ pub(crate) struct State {
     pub(crate) label: String,
     pub(crate) stage: RwSignal<Stage>,
     pub(crate) search: RwSignal<Search, LocalStorage>,
+    /// Whether the file that it was found within has been read again, and has it no longer.
+    pub(crate) is_outdated: RwSignal<bool>,
     pub(crate) view: ViewState,
     /// The file on disk that the content was read from.
     pub(super) disk_file: StoredValue<Option<DiskFile>, LocalStorage>,
@@ -87,6 +89,7 @@ impl Document {
             label,
             stage: RwSignal::new(Stage::Unread),
             search: RwSignal::new_local(Search::NotStarted),
+            is_outdated: RwSignal::default(),
             view: ViewState::default(),
             disk_file: StoredValue::new_local(None),
             edit_id: RwSignal::default(),

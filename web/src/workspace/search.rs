@@ -5,8 +5,8 @@ use std::rc::Rc;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use serde::Deserialize;
-use spvlens_protocol::Diagnostic;
 use spvlens_protocol::extract::{Extract, ExtractedModule};
+use spvlens_protocol::{Diagnostic, Severity};
 use wasm_bindgen::JsValue;
 use web_sys::{File, FilePropertyBag};
 
@@ -100,17 +100,22 @@ impl Container {
             .ok()
     }
 
-    /// Its modules as a folder, each under the path that `path_of` gives it.
-    pub(crate) fn as_folder(
-        &self,
-        name: &str,
-        path_of: fn(&ExtractedModule) -> &str,
-    ) -> NamedFiles {
+    /// The gravest reason for which its modules may not be all that it has.
+    pub(crate) fn gap(&self) -> Option<&Diagnostic> {
+        let gaps = self
+            .diagnostics
+            .iter()
+            .filter(|it| it.severity != Severity::Note);
+        gaps.max_by_key(|it| it.severity)
+    }
+
+    /// Its modules as a folder, under the names that they have in any build.
+    pub(crate) fn as_folder(&self, name: &str) -> NamedFiles {
         let files = self.modules.iter().enumerate();
         NamedFiles {
             name: name.to_owned(),
             files: files
-                .map(|(index, it)| (path_of(it).to_owned(), self.file(index)))
+                .map(|(index, it)| (it.stable_name.clone(), self.file(index)))
                 .collect(),
         }
     }
@@ -132,7 +137,32 @@ fn search_document(document: Document) {
     });
 }
 
+/// The tabs of a file's modules are from before a reload, or from an earlier build of it.
+fn refresh_tabs(document: Document, container: &Container) {
+    let prefix = format!("{}/", document.label);
+    let is_from_disk =
+        |it: &Document| it.input.origin == Origin::Disk && document.input.origin == Origin::Disk;
+    for tab in document
+        .workspace
+        .documents
+        .get_untracked()
+        .into_iter()
+        .filter(is_from_disk)
+    {
+        let Some(name) = tab.input.name.strip_prefix(&prefix) else {
+            continue;
+        };
+        let index = container.modules.iter().position(|it| it.name == name);
+        let file = index.and_then(|it| container.file(it));
+        tab.is_outdated.set(file.is_none());
+        file.into_iter().for_each(|it| tab.take_inner_file(it));
+    }
+}
+
 fn take_answer(document: Document, answer: Result<Container, String>) {
+    if let Some(container) = answer.as_ref().ok().filter(|it| it.is_container) {
+        refresh_tabs(document, container);
+    }
     let container = match answer {
         Ok(container) if container.is_container => container,
         other => return document.end_search(other.err()),
@@ -144,22 +174,6 @@ fn take_answer(document: Document, answer: Result<Container, String>) {
     ) {
         document.set_content(Content::File(file));
         return document.search.set(Search::Inner(only.name.clone()));
-    }
-    // The tabs of its modules are from before a reload, or from an earlier build.
-    let prefix = format!("{}/", document.label);
-    for other in document.workspace.documents.get_untracked() {
-        let name = other
-            .input
-            .name
-            .strip_prefix(&prefix)
-            .filter(|_| other.input.origin == Origin::Disk);
-        let index = name.and_then(|name| container.modules.iter().position(|it| it.name == name));
-        if let Some(file) = index
-            .and_then(|it| container.file(it))
-            .filter(|_| document.input.origin == Origin::Disk)
-        {
-            other.take_inner_file(file);
-        }
     }
     document.search.set(Search::Found(Rc::new(container)));
     // What was read as one damaged module is of no more use.

@@ -43,7 +43,7 @@ pub(super) fn folders(arguments: &Diff, out: &mut dyn Write, reporter: &mut Repo
         |(_, files)| {
             let mut read = files.each_ref().map(|it| {
                 it.as_ref()
-                    .map(|it| arguments.choice.read(&it.path, it.role))
+                    .map(|it| arguments.choice.read(&it.path, it.role).with_gaps())
             });
             let sides = read
                 .each_mut()

@@ -115,6 +115,7 @@ fn two_files(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter) -> 
         arguments
             .choice
             .read(it, Role::AmongOthers)
+            .with_gaps()
             .reported(reporter)
     });
     for side in [&mut old, &mut new] {

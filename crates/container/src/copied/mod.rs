@@ -125,43 +125,50 @@ fn no_break_spaces(text: &[u8]) -> Option<Step> {
     })
 }
 
-/// Keeps the stretches between fences in which a module starts. A copy may lack the first fence.
+/// Keeps the stretches between fences that have a module. A copy may lack the first fence.
 fn fences(text: &[u8]) -> Option<Step> {
     FENCES.iter().find_map(|it| first_stray(text, it))?;
-    let mut fences = lines(text).filter_map(|(start, line)| {
-        let mark = line.trim_ascii();
-        let is_fence = FENCES.iter().any(|it| mark.starts_with(it))
-            && !mark.contains(&b'"')
-            && mark.split(u8::is_ascii_whitespace).count() <= 3;
-        is_fence.then_some(Span::new(start, start + line.len()))
-    });
-    let first = fences.next()?;
-    let end = Span::new(text.len(), text.len());
-    let (mut rewrite, mut start) = (Rewrite::default(), 0);
-    let mut stretches = Vec::new();
-    for fence in [first].into_iter().chain(fences).chain([end]) {
-        stretches.push(start..fence.start);
-        start = fence.end;
+    let fences = lines(text).filter(|it| is_fence(it.1));
+    let mut fences = fences
+        .map(|(start, line)| Span::new(start, start + line.len()))
+        .peekable();
+    let first = *fences.peek()?;
+    let (mut rewrite, mut start, mut fragment) = (Rewrite::default(), 0, None);
+    for fence in fences.chain([Span::new(text.len(), text.len())]) {
+        let (stretch, origin) = (
+            &text[start..fence.start],
+            std::mem::replace(&mut start, fence.end),
+        );
+        // Beside a module, a few instructions are a quotation from it.
+        let has_numbers = || module_starts(stretch).any(|at| !b";O".contains(&stretch[at]));
+        if memmem::find(stretch, b"OpMemoryModel").is_some()
+            && listing::first_start(stretch).is_some()
+            || has_numbers()
+        {
+            rewrite.put(stretch, origin);
+        } else if fragment.is_none() && starts_with_instruction(stretch) {
+            fragment = Some((stretch, origin));
+        }
     }
-    // With pairs of fences, what is outside them is prose, which may mention a module.
-    let are_paired = stretches.len() % 2 == 1;
-    let blocks = stretches
-        .into_iter()
-        .skip(are_paired.into())
-        .step_by(1 + usize::from(are_paired));
-    let (whole, others): (Vec<_>, Vec<_>) =
-        blocks.partition(|it| module_starts(&text[it.clone()]).next().is_some());
-    // Beside a module, a few instructions are a quotation from it.
-    let fragment = others
-        .into_iter()
-        .find(|it| starts_with_instruction(&text[it.clone()]));
-    let fragment = fragment.filter(|_| whole.is_empty());
-    for block in whole.into_iter().chain(fragment) {
-        rewrite.put(&text[block.clone()], block.start);
+    if rewrite.is_empty() {
+        let (stretch, origin) = fragment?;
+        rewrite.put(stretch, origin);
     }
-    (!rewrite.is_empty()).then(|| Step {
+    Some(Step {
         rewrite,
         message: "a Markdown fence was stripped, with any text around it".to_owned(),
         first,
     })
+}
+
+/// A longer row of tildes underlines a title or an error.
+fn is_fence(line: &[u8]) -> bool {
+    let language = match line.trim_ascii() {
+        [b'`', b'`', b'`', b'`', rest @ ..] => rest,
+        line => match FENCES.iter().find_map(|it| line.strip_prefix(*it)) {
+            Some(rest) => rest,
+            None => return false,
+        },
+    };
+    (language.trim_ascii().iter()).all(|it| it.is_ascii_alphanumeric() || b"+-#_".contains(it))
 }

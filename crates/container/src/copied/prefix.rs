@@ -15,14 +15,17 @@ const MAX_PREFIX_BYTES: usize = 240;
 /// The lines after a module's first that are asked whether they have its prefix.
 const SAMPLE_LINES: usize = 16;
 
-/// A text may mention a module's start so often before the module starts.
-const MAX_FALSE_STARTS: usize = 8;
+/// So many starts of modules that turn out to have no new prefix end the search for more.
+const MAX_FALSE_STARTS: usize = 64;
+
+/// Modules may come from so many sources in one log, each with a prefix of its own.
+const MAX_PREFIXES: usize = 32;
 
 /// A line that shares so many numbers with a log's prefix, as a time has, is from the same log.
 const NUMBERS_OF_A_TIME: usize = 3;
 
 /// A prefix may end with one of these and no space.
-const FIELD_ENDS: &str = ">:|]";
+const FIELD_ENDS: &str = ">:|]+";
 
 /// A module behind one of these is commented out.
 const COMMENTS: [&[u8]; 5] = [b"//", b"/*", b"*", b";", b"# "];
@@ -31,21 +34,56 @@ pub(super) fn strip(text: &[u8]) -> Option<Step> {
     if starts_with_instruction(text) {
         return None;
     }
-    for start in module_starts(text).take(MAX_FALSE_STARTS) {
-        let Some(line) = line_start(text, start, MAX_PREFIX_BYTES) else {
-            continue;
-        };
+    let (mut prefixes, mut false_starts) = (Vec::<Prefix<'_>>::new(), 0);
+    for start in module_starts(text) {
+        let line = line_start(text, start, MAX_PREFIX_BYTES).unwrap_or(start);
         let before = &text[line..start];
-        if before.trim_ascii().is_empty() {
-            return None;
+        let is_known = |prefix: &[u8]| {
+            prefixes
+                .iter()
+                .any(|it| matched(it.example, prefix) == Ok(prefix.trim_ascii_end().len()))
+        };
+        if before.trim_ascii().is_empty() || is_known(before) {
+            continue;
         }
         let following = lines(&text[start..]).skip(1).map(|it| it.1);
-        let following = Vec::from_iter(following.take(SAMPLE_LINES));
-        if let Some(length) = shared_length(before, text[start], &following) {
-            return Some(Prefix::new(text, line, length).strip(text));
+        let length = shared_length(
+            before,
+            text[start],
+            &Vec::from_iter(following.take(SAMPLE_LINES)),
+        );
+        match length.filter(|&it| !is_known(&before[..it])) {
+            Some(length) => prefixes.push(Prefix::new(text, line, length)),
+            None => false_starts += 1,
+        }
+        if prefixes.len() == MAX_PREFIXES || false_starts == MAX_FALSE_STARTS {
+            break;
         }
     }
-    None
+    let first = prefixes.first()?;
+    let (mut rewrite, mut kept, mut foreign_lines) = (Rewrite::default(), 0, 0);
+    for (start, line) in lines(text) {
+        let stripped = match prefixes
+            .iter()
+            .map(|it| it.length_in(line))
+            .max_by_key(|it| (it.ok(), it.err()))?
+        {
+            Ok(length) => length,
+            Err(numbers) if numbers >= NUMBERS_OF_A_TIME && !may_be_of_a_module(line) => {
+                foreign_lines += 1;
+                line.len()
+            }
+            Err(_) => continue,
+        };
+        rewrite.put(&text[kept..start], kept);
+        kept = start + stripped;
+    }
+    rewrite.put(&text[kept..], kept);
+    Some(Step {
+        rewrite,
+        message: first.message(foreign_lines),
+        first: first.place,
+    })
 }
 
 /// How much of `before`, which precedes a module on its first line, most `following` lines have too.
@@ -81,10 +119,13 @@ fn shared_length(before: &[u8], first: u8, following: &[&[u8]]) -> Option<usize>
 fn goes_on(first: u8, line: &[u8]) -> bool {
     let mut words = line.split(u8::is_ascii_whitespace);
     let word = words.next().unwrap_or_default();
+    let is_time = word.contains(&b'.')
+        || word.strip_suffix(b":").unwrap_or(word).contains(&b':') && word[0] != b's';
     let is_hex = word.len() > 1 && word.iter().all(|it| it.is_ascii_hexdigit() || *it == b':');
     match first {
         b';' | b'O' => true,
         _ if module_starts(line).next().is_some() => false,
+        b'0'..=b'9' if is_time => false,
         b'"' | b'\'' => word.contains(&first),
         b'0'..=b'9' => {
             is_hex
@@ -176,29 +217,11 @@ impl<'t> Prefix<'t> {
         }
     }
 
-    fn strip(&self, text: &[u8]) -> Step {
-        let (mut rewrite, mut kept, mut foreign_lines) = (Rewrite::default(), 0, 0);
-        for (start, line) in lines(text) {
-            let stripped = match matched(self.example, line) {
-                Ok(length) => {
-                    let gap = line[length..].iter().take(self.gap);
-                    length + gap.take_while(|it| it.is_ascii_whitespace()).count()
-                }
-                Err(numbers) if numbers >= NUMBERS_OF_A_TIME && !may_be_of_a_module(line) => {
-                    foreign_lines += 1;
-                    line.len()
-                }
-                Err(_) => continue,
-            };
-            rewrite.put(&text[kept..start], kept);
-            kept = start + stripped;
-        }
-        rewrite.put(&text[kept..], kept);
-        Step {
-            rewrite,
-            message: self.message(foreign_lines),
-            first: self.place,
-        }
+    /// As [`matched`], with the gap.
+    fn length_in(&self, line: &[u8]) -> Result<usize, usize> {
+        let length = matched(self.example, line)?;
+        let gap = line[length..].iter().take(self.gap);
+        Ok(length + gap.take_while(|it| it.is_ascii_whitespace()).count())
     }
 
     fn message(&self, foreign_lines: usize) -> String {
@@ -226,7 +249,7 @@ impl<'t> Prefix<'t> {
 
 /// Such a line stays, so that it is reported rather than lost.
 fn may_be_of_a_module(line: &[u8]) -> bool {
-    line.windows(4).any(|it| {
+    module_starts(line).next().is_some() || line.windows(4).any(|it| {
         matches!(
             it,
             [b' ', b'O', b'p', b'A'..=b'Z'] | [b'0'..=b'9' | b'a'..=b'f', b',', b' ' | b'0', b'0' | b'x']

@@ -30,7 +30,9 @@ fn is_whole_line(rest: &[u8], start: &[u8], more_words: usize) -> bool {
         let words = line
             .take(1)
             .flat_map(|it| it.split(u8::is_ascii_whitespace));
-        words.filter(|it| !it.is_empty()).count() == more_words
+        let mut words = words.filter(|it| !it.is_empty());
+        words.clone().count() == more_words
+            && words.all(|it| it.iter().all(u8::is_ascii_alphanumeric))
     })
 }
 

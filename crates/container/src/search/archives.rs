@@ -32,7 +32,7 @@ impl Search {
             let (method, name) = (entry.compression_method(), entry.file_path());
             if self.is_stopped() {
                 break;
-            } else if entry.is_dir() {
+            } else if entry.is_dir() || entry.mode().is_symlink() {
                 continue;
             }
             let member = archive

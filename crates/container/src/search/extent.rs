@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use spvlens_grammar::{Category, Kind, MAGIC, Opcode, Operand, Quantifier};
 
+use crate::form::may_follow_function;
+
 const HEADER_WORDS: usize = 5;
 
 /// A header and the first word of an instruction, which is what [`starts_module`] reads.
@@ -15,6 +17,9 @@ const MAX_DOUBTFUL: usize = 8;
 
 /// Where a module cannot have ended, an id below this is taken for one whatever the header's bound says (specification 2.17).
 const UNIVERSAL_ID_BOUND: u32 = 4_194_303;
+
+/// Other data often has the word of `OpNop`, which is 65,536 or the version 1.0.
+const NOP: u32 = 1 << 16;
 
 /// What the grammar says of an opcode's words.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +32,6 @@ struct Frame {
 
 static FRAMES: LazyLock<Vec<Frame>> = LazyLock::new(|| {
     let mut frames = Vec::new();
-    // Other data often has the word of `OpNop`, which is 65,536 or the version 1.0.
     for entry in Kind::Op.entries().filter(|it| it.value() != 0) {
         let is_one = |it: &&Operand| it.quantifier == Quantifier::One;
         let is_id = |it: &&Operand| {
@@ -182,6 +186,8 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
                 Opcode::Function | Opcode::GraphARM => false,
                 _ => is_between_functions,
             };
+        } else if word == NOP && !is_between_functions {
+            // It says nothing either way.
         } else if is_between_functions || next == at || doubtful == MAX_DOUBTFUL {
             return ended(end, false);
         } else {
@@ -189,17 +195,4 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
         }
         at = next;
     }
-}
-
-fn may_follow_function(opcode: Opcode) -> bool {
-    matches!(
-        opcode,
-        Opcode::Function
-            | Opcode::Line
-            | Opcode::NoLine
-            | Opcode::ExtInst
-            | Opcode::ExtInstWithForwardRefsKHR
-            | Opcode::GraphEntryPointARM
-            | Opcode::GraphARM
-    )
 }

@@ -11,14 +11,13 @@ mod texts;
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use flate2::read::MultiGzDecoder;
 use spvlens_diagnostic::{Diagnostic, Location, Severity};
 use spvlens_module::MAX_MODULE_BYTES;
 
 use self::allowance::Allowance;
 use self::place::Place;
 use self::scan::Sighting;
-use crate::foreign::{self, SMOL_V_KIND, STATIC_ARCHIVE, ZIP};
+use crate::foreign::{self, SMOL_V_KIND, STATIC_ARCHIVE, is_zip};
 use crate::form::is_binary;
 use crate::gzip;
 use crate::limits::{MAX_FINDINGS, MAX_FOUND_BYTES, MAX_MODULES, MAX_NESTING, max_unpacked_bytes};
@@ -94,6 +93,7 @@ pub fn search(file: &mut dyn Seekable, options: SearchOptions) -> Found {
         allowance: Allowance::new(max_unpacked_bytes(size)),
         modules: Vec::new(),
         found_bytes: 0,
+        faulty_texts: 0,
         is_container: false,
         is_past_limit: false,
         start: Vec::new(),
@@ -121,6 +121,8 @@ struct Search {
     allowance: Allowance,
     modules: Vec<FoundModule>,
     found_bytes: u64,
+    /// How many of the modules are numbers with a fault.
+    faulty_texts: usize,
     is_container: bool,
     is_past_limit: bool,
     /// The start of the file, or of what it unpacks to, which says what it is if it has no module.
@@ -157,9 +159,9 @@ impl Search {
             self.start.clone_from(&start);
         }
         let is_tar = start.get(257..262) == Some(b"ustar") && !is_binary(&start);
-        let is_archive = start.starts_with(ZIP) || start.starts_with(STATIC_ARCHIVE);
+        let is_archive = is_zip(&start) || start.starts_with(STATIC_ARCHIVE);
         if start.starts_with(gzip::SIGNATURE) {
-            let mut content = self.allowance.meter(MultiGzDecoder::new(input.stream()));
+            let mut content = self.allowance.meter(gzip::Unpacker::new(input.stream()));
             self.visit(&place.unpacked(), Input::Stream(&mut content))
         } else if is_tar {
             self.is_container = true;
@@ -172,8 +174,8 @@ impl Search {
                     search.visit_seekable(place, &start, &mut Cursor::new(bytes))
                 }),
             }
-        } else if let Some(packing) = foreign::packing(&start).filter(|_| !self.is_meant(place)) {
-            self.pass_over(place, &format!("it is packed with {packing}"));
+        } else if let Some(kind) = foreign::closed_kind(&start).filter(|_| !self.is_meant(place)) {
+            self.pass_over(place, &format!("it is {kind}"));
             Ok(())
         } else if is_text(&start) {
             self.held(place, input.stream(), &mut |search, bytes| {
@@ -194,7 +196,7 @@ impl Search {
         start: &[u8],
         file: &mut dyn Seekable,
     ) -> io::Result<()> {
-        if start.starts_with(ZIP) {
+        if is_zip(start) {
             return self.zip(place, file);
         } else if start.starts_with(STATIC_ARCHIVE) {
             return self.static_archive(place, file);
@@ -419,7 +421,7 @@ impl Search {
             [only] => !only.is_named_by_place && (only.name.is_empty() || is_text(&self.start)),
             all => all.is_empty(),
         };
-        let is_container = self.is_container || !is_one_module;
+        let is_container = self.is_container || self.is_past_limit || !is_one_module;
         let has_error = self.diagnostics.iter().any(Diagnostic::is_error);
         if self.modules.is_empty() && !has_error && !self.options.may_be_anything {
             let none = Diagnostic::error(

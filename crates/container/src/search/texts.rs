@@ -6,9 +6,13 @@ use spvlens_diagnostic::Location;
 
 use super::{FoundModule, Input, Place, Search};
 use crate::copied::{Cleaned, module_starts};
-use crate::form::{Form, is_binary};
-use crate::text::{LineCounter, decode_text};
+use crate::form::is_binary;
+use crate::limits::{MAX_FINDINGS, MAX_FOUND_BYTES};
+use crate::text::{LineCounter, decode_text, line_start};
 use crate::written::{self, Written, listing, name};
+
+/// A list with a fault keeps its column up to this.
+const MAX_INDENT_BYTES: usize = 200;
 
 impl Search {
     pub(super) fn text(&mut self, place: &Place, file: &[u8]) -> io::Result<()> {
@@ -17,18 +21,8 @@ impl Search {
         if !is_meant && module_starts(&text).next().is_none() {
             return Ok(());
         }
-        let (cleaned, mut all) = (Cleaned::of(&text), Vec::new());
-        for module in written::modules(&cleaned, is_meant) {
-            if let Written::Numbers(decoded) = &module {
-                // A dump's `*` stands for any number of bytes.
-                self.allowance.take(decoded.bytes.len());
-            }
-            all.push(module);
-            if self.allowance.is_exceeded() || all.len() > crate::limits::MAX_MODULES {
-                break;
-            }
-        }
-        all.sort_by_key(|it| it.span().start);
+        let cleaned = Cleaned::of(&text);
+        let all = written::modules(&cleaned, is_meant, MAX_FOUND_BYTES);
         let (is_alone, mut lines) = (all.len() == 1, LineCounter::default());
         if place.path.is_empty() && all.len() > 1 {
             self.is_container = true;
@@ -64,22 +58,19 @@ impl Search {
                     self.add(as_file(text.clone()));
                 }
                 Written::Listing(_) => self.add(as_file(cleaned.text[span.range()].to_vec())),
-                // Loading it finds the fault again, on the line that it has in the whole text.
                 Written::Numbers(decoded) if !decoded.diagnostics.is_empty() => {
-                    let mut file = vec![b'\n'; lines_before];
-                    let before = cleaned.text[..span.start].iter().rev().take(400);
-                    let column = before.take_while(|it| !b"\r\n".contains(it)).count();
-                    file.resize(
+                    // Loading it finds the fault again. The first few keep the place that they have in the whole text.
+                    self.faulty_texts += 1;
+                    let lines = if self.faulty_texts <= MAX_FINDINGS {
                         lines_before
-                            + if decoded.form == Form::HexDump {
-                                0
-                            } else {
-                                column
-                            },
-                        b' ',
-                    );
-                    file.extend(&cleaned.text[span.range()]);
-                    self.add(as_file(file));
+                    } else {
+                        0
+                    };
+                    let line = line_start(&cleaned.text, span.start, MAX_INDENT_BYTES)
+                        .unwrap_or(span.start);
+                    let margin =
+                        [&b"\n".repeat(lines)[..], &b" ".repeat(span.start - line)].concat();
+                    self.add(as_file([&margin, &cleaned.text[span.range()]].concat()));
                 }
                 Written::Numbers(decoded)
                     if is_binary(&decoded.bytes) && !super::has_second_header(&decoded.bytes) =>

@@ -1,9 +1,12 @@
 //! A list of words or bytes, alone or in the source code of any language with C's comments.
 
+use std::iter;
+
+use memchr::{memchr2, memmem};
 use spvlens_diagnostic::Span;
 use spvlens_module::quoted;
 
-use crate::form::{Decoded, Form, is_binary};
+use crate::form::{Decoded, Form, ends_a_function, is_binary};
 
 /// A list is the module if it starts with the magic number and has at least a header's worth.
 const LEAST_NUMBERS: usize = 5;
@@ -15,17 +18,63 @@ const SUFFIXES: [&str; 12] = [
 const CASTS: [&[u8]; 5] = [b"(byte)", b"(char)", b"(int)", b"(uint8_t)", b"(uint32_t)"];
 
 /// The magic number lies within so much text, even as four bytes with casts.
-const MAGIC_TEXT_BYTES: usize = 80;
+const MAGIC_TEXT_BYTES: usize = 160;
+
+/// The numbers after it that make a list a module lie within so much, with any comments on them.
+const HEADER_TEXT_BYTES: usize = 2048;
 
 #[derive(Clone)]
 pub(super) struct Tokens<'t> {
     text: &'t [u8],
     position: usize,
+    /// Whether a string has opened on this line and has not closed.
+    is_in_string: bool,
+    /// Whether the text has been found to have no more `*/`.
+    has_no_comment_end: bool,
 }
 
 impl<'t> Tokens<'t> {
     pub(super) fn new(text: &'t [u8], position: usize) -> Self {
-        Self { text, position }
+        Self {
+            text,
+            position,
+            is_in_string: false,
+            has_no_comment_end: false,
+        }
+    }
+
+    /// The tokens in the next `bytes` alone.
+    fn within(&self, bytes: usize) -> Self {
+        let text = &self.text[..self.text.len().min(self.position + bytes)];
+        Self {
+            text,
+            ..self.clone()
+        }
+    }
+
+    /// The length of the comment that starts here. A string, an address or a pattern such as
+    /// `shaders/*.spv` starts none.
+    fn comment(&mut self) -> Option<usize> {
+        let (before, rest) = self.text.split_at(self.position);
+        let word = before
+            .iter()
+            .rev()
+            .take(16)
+            .take_while(|it| it.is_ascii_alphanumeric() || b":.*".contains(it));
+        if self.is_in_string || word.last().is_some_and(|first| !first.is_ascii_digit()) {
+            return None;
+        }
+        match rest {
+            [b'/', b'/', ..] | [b'#', b' ', ..] => {
+                Some(memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
+            }
+            [b'/', b'*', inner @ ..] if !self.has_no_comment_end && !inner.starts_with(b".") => {
+                let end = memmem::find(inner, b"*/");
+                self.has_no_comment_end = end.is_none();
+                Some(end? + 4)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -39,19 +88,16 @@ impl<'t> Iterator for Tokens<'t> {
             let rest = &self.text[self.position..];
             let (length, is_token) = match rest {
                 [] => return None,
-                [b'/', b'/', ..] | [b'#', b' ', ..] => (
-                    rest.iter()
-                        .take_while(|&&it| it != b'\n' && it != b'\r')
-                        .count(),
-                    false,
-                ),
-                [b'/', b'*', inner @ ..] => (
-                    inner
-                        .windows(2)
-                        .position(|it| it == b"*/")
-                        .map_or(rest.len(), |end| end + 4),
-                    false,
-                ),
+                [b'/' | b'#', ..] => self.comment().map_or((1, true), |length| (length, false)),
+                [b'\\', b'"', ..] => (2, false),
+                [b'"', ..] => {
+                    self.is_in_string = !self.is_in_string;
+                    (1, true)
+                }
+                [b'\n' | b'\r', ..] => {
+                    self.is_in_string = false;
+                    (1, false)
+                }
                 [b'(', ..] if CASTS.iter().any(|cast| rest.starts_with(cast)) => {
                     (rest.iter().take_while(|&&it| it != b')').count() + 1, false)
                 }
@@ -92,18 +138,24 @@ impl<'t> Iterator for Tokens<'t> {
     }
 }
 
-/// The first list from `start` on that is a module.
-pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
-    let (mut tokens, mut is_bare) = (Tokens::new(text, start), true);
+/// Each list from `start` on that is a module.
+pub(super) fn each(text: &[u8], start: usize) -> impl Iterator<Item = Decoded> {
+    let mut tokens = Tokens::new(text, start);
+    iter::from_fn(move || decode(&mut tokens))
+}
+
+fn decode(tokens: &mut Tokens<'_>) -> Option<Decoded> {
+    let (text, mut is_bare) = (tokens.text, true);
     let (mut decoded, width) = loop {
         let list = tokens.clone();
         let (span, token) = tokens.next()?;
-        if let Some((form, width)) = kind_of_magic(token, tokens.clone())
-            && (list.clone().map_while(|it| number(it.1, width)))
-                .nth(4 / width + LEAST_NUMBERS - 2)
+        let following = tokens.within(HEADER_TEXT_BYTES);
+        if let Some((form, width)) = kind_of_magic(token, tokens.within(MAGIC_TEXT_BYTES))
+            && (following.map_while(|it| number(it.1, width)))
+                .nth(4 / width + LEAST_NUMBERS - 3)
                 .is_some()
         {
-            tokens = list;
+            *tokens = list;
             break (Decoded::new(form, span.start), width);
         }
         is_bare = !matches!(token, b"{" | b"[" | b"(");
@@ -115,7 +167,10 @@ pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
         let Some(bytes) = number(token, width) else {
             // A log goes on after a list that has no brackets.
             let is_on_new_line = text[decoded.span.end..span.start].contains(&b'\n');
-            if is_bare && is_on_new_line && !token[0].is_ascii_digit() && decoded.ends_a_function()
+            if is_bare
+                && is_on_new_line
+                && !token[0].is_ascii_digit()
+                && ends_a_function(&decoded.bytes)
             {
                 break;
             }

@@ -4,7 +4,7 @@ use spvlens_diagnostic::Span;
 use spvlens_module::{MAX_MODULE_BYTES, quoted};
 
 use crate::copied::module_starts;
-use crate::form::{Decoded, Form, is_binary};
+use crate::form::{Decoded, Form, ends_a_function, is_binary};
 use crate::text::{line_start, lines, pieces};
 
 /// The magic number lies within so much of a line, even after an address and a symbol.
@@ -106,7 +106,7 @@ fn number(digits: &[u8], radix: u32) -> Option<u64> {
 /// The first dump from `start` on that is a module.
 pub(super) fn decode(text: &[u8], start: usize) -> Option<Decoded> {
     let (start, layout) = module_starts(&text[start..]).find_map(|at| {
-        let line = line_start(&text[start..], at, MAX_START_BYTES)? + start;
+        let line = line_start(text, start + at, MAX_START_BYTES).filter(|&it| it >= start)?;
         let first = &text[line..text.len().min(line + MAX_START_BYTES)];
         Some((line, Layout::of(lines(first).next()?.1)?))
     })?;
@@ -130,7 +130,7 @@ fn bare<'t>(
         // A log goes on after a dump.
         if row.bytes.is_empty()
             && !line.trim_ascii()[0].is_ascii_digit()
-            && decoded.ends_a_function()
+            && ends_a_function(&decoded.bytes)
         {
             break;
         }

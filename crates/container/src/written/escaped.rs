@@ -58,7 +58,15 @@ fn character(text: &[u8]) -> Option<(u8, usize)> {
         [b'\\', b'n', ..] => (b'\n', 2),
         [b'\\', b'r', ..] => (b'\r', 2),
         [b'\\', b't', ..] => (b'\t', 2),
-        [b'\\', b'0', ..] => (0, 2),
+        [b'\\', b'0'..=b'7', ..] => {
+            let digits = text[1..]
+                .iter()
+                .take(3)
+                .map_while(|&it| char::from(it).to_digit(8));
+            let (value, count) =
+                digits.fold((0, 0), |(value, count), it| (value * 8 + it, count + 1));
+            (value.try_into().ok()?, 1 + count)
+        }
         [b'\\', byte @ (b'\\' | b'\'' | b'"'), ..] => (byte, 2),
         [b'\\', ..] | [] => return None,
         [byte, ..] => (byte, 1),

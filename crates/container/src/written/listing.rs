@@ -2,12 +2,13 @@
 
 use std::iter;
 
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_module::{AssemblyOptions, assemble_with_names, starts_with_instruction};
 
 use crate::copied::Cleaned;
 use crate::form::{Decoded, Form};
+use crate::limits::MAX_MODULES;
 use crate::text::{lines, words};
 
 pub(crate) const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
@@ -17,6 +18,9 @@ pub(crate) const KEEPING_IDS: AssemblyOptions = AssemblyOptions {
 
 /// The line with which a disassembler starts a listing.
 const HEADER: &[u8] = b"; SPIR-V";
+
+/// The comment with which `spvlens dis` heads each of several listings.
+const HEADING: &[u8] = b"; Module: ";
 
 /// The comments of a header end within so many bytes.
 const HEADER_BYTES: usize = 1024;
@@ -31,7 +35,7 @@ pub(crate) fn first_start(text: &[u8]) -> Option<usize> {
         let is_start = matches!(
             [words.next(), words.next(), words.next()],
             [Some(";"), Some("SPIR-V"), None] | [Some("OpCapability"), Some(_), _]
-        );
+        ) || line.starts_with(HEADING) && has_header(&text[start..]);
         // A log may put its prefix before the first line of a message alone.
         let before = line.trim_ascii_end().strip_suffix(HEADER);
         let before = before.filter(|it| has_header(&text[start + it.len()..]));
@@ -45,20 +49,9 @@ pub(crate) fn all(cleaned: &Cleaned<'_>) -> Vec<Span> {
     let Some(first) = first_start(text) else {
         return Vec::new();
     };
-    let mut starts = vec![first];
-    // Most texts have one header at most, and need not be read.
-    let model = memmem::find(&text[first..], b"OpMemoryModel").map_or(text.len(), |it| first + it);
-    if memmem::find(&text[model..], HEADER).is_some() {
-        let mut has_model = false;
-        for at in outside_strings(text, first) {
-            has_model |= text[at..].starts_with(b"OpMemoryModel");
-            if has_model && text[at] == b';' && has_header(&text[at..]) {
-                has_model = false;
-                starts.push(at);
-            }
-        }
-    }
-    let is_in_log = cleaned.is_changed() || first > 0 || starts.len() > 1;
+    let next = |&start: &usize| next_start(text, start);
+    let starts = Vec::from_iter(iter::successors(Some(first), next).take(MAX_MODULES + 1));
+    let is_in_log = cleaned.is_changed() || first > 0 || starts.len() > 1 || has_header(text);
     let ends = starts[1..].iter().copied().chain([text.len()]);
     let span = |(&start, end): (&usize, usize)| match is_in_log {
         true => Span::new(start, start + length_in_log(&text[start..end])),
@@ -67,13 +60,42 @@ pub(crate) fn all(cleaned: &Cleaned<'_>) -> Vec<Span> {
     starts.iter().zip(ends).map(span).collect()
 }
 
+/// Where the listing after the one at `start` starts.
+fn next_start(text: &[u8], start: usize) -> Option<usize> {
+    let model = start + memmem::find(&text[start..], b"OpMemoryModel")?;
+    let is_header = |&at: &usize| text[at] == b';' && has_header(&text[at..]);
+    let header_after = |from: usize| {
+        memchr_iter(b';', &text[from..])
+            .map(|it| from + it)
+            .find(is_header)
+    };
+    // Most texts have no other header, and need not be read word by word.
+    header_after(model)?;
+    // A header may be in a string, but no string comes after a function, and the log's quotes need not pair.
+    let mut code = outside_strings(text, start).filter(|&at| at > model);
+    header_after(code.find(|at| is_header(at) || text[*at..].starts_with(b"OpFunctionEnd"))?)
+}
+
 /// Whether `text` starts with a header's comments, and then with a capability.
 pub(crate) fn has_header(text: &[u8]) -> bool {
     let start = text[..text.len().min(HEADER_BYTES)].trim_ascii_start();
     let mut lines = lines(start).map(|it| it.1.trim_ascii());
-    lines.next() == Some(HEADER)
+    (start.starts_with(HEADING) || start.starts_with(HEADER) && lines.next() == Some(HEADER))
         && (lines.find(|it| !it.is_empty() && !it.starts_with(b";")))
             .is_some_and(|it| it.starts_with(b"OpCapability"))
+}
+
+/// Whether the listing at `span` is all of `text`, or has what a module has and a quotation from one lacks.
+pub(crate) fn is_whole(text: &[u8], span: Span) -> bool {
+    let has = |name: &[u8]| memmem::find(&text[span.range()], name).is_some();
+    span == Span::new(0, text.len()) && starts_with_instruction(text)
+        || has(b"OpMemoryModel") && has(b"OpFunctionEnd")
+}
+
+/// The name in the heading that `listing` starts with.
+pub(crate) fn heading(listing: &[u8]) -> Option<&[u8]> {
+    let rest = listing.trim_ascii_start().strip_prefix(HEADING)?;
+    rest.split(|it| b"\r\n".contains(it)).next()
 }
 
 /// A listing ends at the first line after its last function that is not assembly.

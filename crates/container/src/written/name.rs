@@ -1,22 +1,23 @@
 //! What a text calls a module.
 
-use super::Written;
 use super::array::Tokens;
-use crate::text::{line_start, lines};
+use super::{Written, listing};
+use crate::form::Form;
+use crate::text::line_start;
 
 /// A declaration starts within so many bytes of its first value.
 const REACH: usize = 400;
 
-/// The comment with which `spvlens dis` heads each of several listings.
-const HEADING: &[u8] = b"; Module: ";
+const TYPES: [&[u8]; 4] = [b"int", b"uint", b"byte", b"ubyte"];
 
 /// The name of the array, the variable or the key that holds `module`, or its listing's heading.
 pub(crate) fn of(text: &[u8], module: &Written) -> Option<String> {
     let start = module.span().start;
     let name = match module {
-        Written::Listing(_) => {
-            let before = line_start(text, start.saturating_sub(2), REACH)?;
-            lines(&text[before..]).next()?.1.strip_prefix(HEADING)?
+        Written::Listing(span) => listing::heading(&text[span.range()])?,
+        // The `=` on a line before is the padding of other base64.
+        Written::Numbers(it) if it.form == Form::Base64 && text[..start].ends_with(b"\n") => {
+            return None;
         }
         Written::Numbers(_) => declared(&text[start.saturating_sub(REACH)..start])?,
     };
@@ -61,17 +62,34 @@ fn declared(text: &[u8]) -> Option<&[u8]> {
         }
     }
     let end = end?;
-    let line = line_start(text, tokens[end.checked_sub(1)?].0.start, REACH).unwrap_or(0);
-    let (mut depth, mut name) = (0_usize, None);
+    let (last, opening) = (tokens[end.checked_sub(1)?], tokens[end]);
+    let line = line_start(text, last.0.start, REACH).unwrap_or(0);
+    match opening.1 {
+        b":" => {
+            let key = tokens[..end].iter().rfind(|it| it.1 != b"\"")?;
+            return Some(key.1).filter(|it| is_name(it));
+        }
+        // A list may follow any line of a log.
+        b"{" if last.1 != b"]" && text[last.0.end..opening.0.start].contains(&b'\n') => {
+            return None;
+        }
+        _ => {}
+    }
+    let (mut depth, mut name, mut is_array) = (0_usize, None, false);
     for (index, &(span, token)) in tokens[..end].iter().enumerate() {
+        // In Java and C#, `[]` comes between the type and the name.
+        is_array |= token == b"[" && name.is_some_and(|it| !TYPES.contains(&it));
         match token {
             _ if span.start < line => {}
             b"[" | b"(" | b"<" => depth += 1,
             b"]" | b")" | b">" => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
+            b";" | b"}" => (name, is_array) = (None, false),
             // In Rust and TypeScript the type comes after the name.
             b":" if is_lone_colon(index) && name.is_some() => break,
-            b"__attribute__" | b"alignas" | b"__declspec" => {}
+            // Attributes, and macros that stand for them.
+            _ if tokens[index + 1].1 == b"(" => {}
+            _ if is_array && !token.iter().any(u8::is_ascii_lowercase) => {}
             _ if is_name(token) => name = Some(token),
             _ => {}
         }

@@ -46,13 +46,16 @@ impl Validator {
         (validated, source.unwrap_or_else(|| loaded.text.clone()))
     }
 
-    /// The verdict on a file that cannot be read, or holds no whole module, for these reasons.
+    /// The verdict on a file that cannot be read, or holds no whole module, for these reasons. If none
+    /// is an error, as for a part of it that was passed over, there is no telling.
     pub fn unreadable(&self, diagnostics: Vec<Diagnostic>) -> Validated {
+        let error_count = count(&diagnostics, Severity::Error);
+        let unsure = diagnostics.first().filter(|_| error_count == 0);
         Validated {
-            valid: Some(false),
-            cannot_tell: None,
+            valid: unsure.is_none().then_some(false),
+            cannot_tell: unsure.map(|it| it.message.clone()),
             environment: self.named_target().environment(),
-            error_count: count(&diagnostics, Severity::Error),
+            error_count,
             warning_count: count(&diagnostics, Severity::Warning),
             diagnostics: diagnostics.into_iter().map(Problem::from).collect(),
         }

@@ -144,10 +144,25 @@ impl Workspace {
         )
     }
 
+    /// Adds one document to the visitor's project, in the place of any file of its name.
+    pub(crate) fn show_as_project(self, document: Document) {
+        let project = self.show_project();
+        project.remove_folder(&document.label);
+        project.append(vec![(
+            document.label.clone(),
+            untrack(|| document.input.file()),
+        )]);
+    }
+
     /// Adds the open documents to the visitor's project, in the place of those that were added so before.
     pub(crate) fn show_documents_as_project(self) {
-        let documents = self.documents.get_untracked();
-        let project = self.show_project();
+        let (all, project) = (self.documents.get_untracked(), self.show_project());
+        // A container brings its modules along.
+        let is_in_container = |it: &&Document| {
+            all.iter()
+                .any(|other| untrack(|| other.is_container()) && is_within(&it.label, &other.label))
+        };
+        let documents = Vec::from_iter(all.iter().filter(|it| !is_in_container(it)));
         let labels = Vec::from_iter(documents.iter().map(|it| it.label.clone()));
         let earlier = std::mem::replace(&mut *self.labels_in_project.write_value(), labels.clone());
         project.remove(&|path| earlier.iter().chain(&labels).any(|label| label == path));

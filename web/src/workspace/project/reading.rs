@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::needs::Survey;
+use spvlens_protocol::needs::{Exclude, Survey};
 
 use super::{Entry, Project, Step};
 use crate::parts;
@@ -45,8 +45,9 @@ impl Project {
     /// Reads `entry`, which is at `index`, as one module.
     async fn survey(self, entry: Entry, index: usize, epoch: u32) {
         let (is_first_try, has_file) = (entry.failure.is_none(), entry.file.is_some());
+        let path = entry.path;
         let request = Survey {
-            name: entry.path,
+            name: path.clone(),
             failure: entry.failure,
         };
         let file = entry.file.filter(|_| is_first_try).map(|it| it.file.into());
@@ -55,6 +56,8 @@ impl Project {
             // Several modules in a row read as one that is damaged.
             Ok(it) if it.has_errors && is_first_try && entry.step == Step::Read => {
                 self.entries.write()[index].step = Step::Search;
+                self.connection
+                    .ask(Exclude { names: vec![path] }, None, |_| {});
             }
             Ok(_) => self.done.set(index + 1),
             // It is asked about again, for a row that has the reason.

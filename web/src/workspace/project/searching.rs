@@ -1,8 +1,6 @@
 //! Puts the modules within a project's file in the place of that file.
 
 use leptos::prelude::*;
-use spvlens_protocol::Severity;
-use spvlens_protocol::needs::Exclude;
 
 use super::{DiskFile, Entry, Project, Step};
 use crate::workspace::search::Container;
@@ -26,14 +24,6 @@ pub(in crate::workspace) fn search_next(project: Project, epoch: u32) {
             if project.epoch.get_value() != epoch {
                 return;
             }
-            // A file that was first read as one module has a row by now.
-            project.connection.ask(
-                Exclude {
-                    names: vec![entry.path.clone()],
-                },
-                None,
-                |_| {},
-            );
             let replacements = replacements(entry, answer);
             project.entries.write().splice(index..=index, replacements);
             project.next(epoch);
@@ -69,12 +59,8 @@ fn replacements(entry: Entry, answer: Result<Container, String>) -> Vec<Entry> {
         inner(path, found.file(index).map(DiskFile::new), None)
     });
     // What was not searched may need anything, so the project must not get a yes.
-    let gaps = found
-        .diagnostics
-        .iter()
-        .filter(|it| it.severity != Severity::Note);
-    let gap = gaps
-        .max_by_key(|it| it.severity)
+    let gap = found
+        .gap()
         .map(|it| inner(entry.path.clone(), None, Some(it.message.clone())));
     modules.chain(gap).collect()
 }
