@@ -33,6 +33,8 @@ pub(crate) struct Context<'m> {
     pub(crate) source_texts: RefCell<crate::extended::SourceTexts>,
     /// For the types of variables, the instruction that makes a member `Invariant`.
     pub(crate) invariant_members: RefCell<BTreeMap<Id, Option<InstructionIndex>>>,
+    /// Whether a struct has a member whose type has a decoration. Many variables may ask of one struct.
+    pub(crate) decorated_members: RefCell<BTreeMap<(Id, u32), bool>>,
     /// The answers of [`Self::match_logically`], which walks both types.
     logical_matches: RefCell<BTreeMap<(Id, Id), bool>>,
     /// For each choice of entry points, one of them that reaches each function.
@@ -65,6 +67,7 @@ impl<'m> Context<'m> {
             mesh_limits: OnceCell::new(),
             graph_bounds: OnceCell::new(),
             invariant_members: RefCell::default(),
+            decorated_members: RefCell::default(),
             kernels: OnceCell::new(),
             source_texts: RefCell::default(),
             logical_matches: RefCell::default(),

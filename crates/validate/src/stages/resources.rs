@@ -59,7 +59,11 @@ fn block(c: Check<'_>, variable: Variable<'_>) -> Checked {
             .related(variable.index, "the variable")
     };
     // spirv-val takes the decoration of a member's type for that of the struct.
-    let has_member = |kind| one.members().any(|it| c.model.is_decorated(it.id(), kind));
+    let has_member = |kind: D| {
+        let mut known = c.decorated_members.borrow_mut();
+        let find = || one.members().any(|it| c.model.is_decorated(it.id(), kind));
+        *known.entry((one.id(), kind.0)).or_insert_with(find)
+    };
     match class {
         S::Workgroup
             if c.opcode == Opcode::UntypedVariableKHR
