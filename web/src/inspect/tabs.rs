@@ -2,9 +2,11 @@
 
 use leptos::html::Nav;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use web_sys::{Element, MouseEvent};
 
 use crate::components::{Prose, download, finding};
+use crate::parts;
 use crate::route::Tool;
 use crate::workspace::{Document, Workspace};
 
@@ -44,7 +46,13 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
     });
     let to_project = move |event: MouseEvent| {
         event.prevent_default();
-        workspace.show_documents_as_project();
+        spawn_local(async move {
+            match parts::destinations().await {
+                Ok(to) => (to.documents_as_project)(workspace),
+                // Its page says that it could not be loaded.
+                Err(_) => _ = workspace.show_project(),
+            }
+        });
     };
     let project_label = move || match documents.read().len() {
         2 => "Requirements of both files".to_owned(),

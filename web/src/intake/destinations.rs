@@ -13,6 +13,7 @@ use crate::workspace::Workspace;
 pub(crate) struct Destinations {
     pub(super) compare: fn(Tools, Notices, Arrival) -> Later<()>,
     pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<Folder>) -> Later<bool>,
+    pub(crate) documents_as_project: fn(Workspace),
 }
 
 pub(crate) const DESTINATIONS: Destinations = Destinations {
@@ -20,4 +21,5 @@ pub(crate) const DESTINATIONS: Destinations = Destinations {
     project: |workspace, notices, files, folders| {
         Box::pin(project::take(workspace, notices, files, folders))
     },
+    documents_as_project: Workspace::show_documents_as_project,
 };

@@ -3,6 +3,7 @@
 mod allowance;
 mod archives;
 mod extent;
+mod findings;
 mod names;
 mod place;
 mod scan;
@@ -11,7 +12,7 @@ mod texts;
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use spvlens_diagnostic::{Diagnostic, Location, Severity};
+use spvlens_diagnostic::{Diagnostic, Severity};
 use spvlens_module::MAX_MODULE_BYTES;
 
 use self::allowance::Allowance;
@@ -20,7 +21,7 @@ use self::scan::Sighting;
 use crate::foreign::{self, SMOL_V_KIND, STATIC_ARCHIVE, is_zip};
 use crate::form::is_binary;
 use crate::gzip;
-use crate::limits::{MAX_FINDINGS, MAX_FOUND_BYTES, MAX_MODULES, MAX_NESTING, max_unpacked_bytes};
+use crate::limits::{MAX_NESTING, max_unpacked_bytes};
 use crate::text::{decode_text, may_be_text};
 
 /// So much of a file shows its kind.
@@ -56,6 +57,19 @@ pub struct FoundModule {
     pub offset: u64,
     /// A file that [`load`](crate::load) reads as this module, with any damage that it has.
     pub file: Vec<u8>,
+}
+
+impl FoundModule {
+    /// Its stable name is given once all are known.
+    fn new(name: String, is_named_by_place: bool, offset: u64, file: Vec<u8>) -> Self {
+        Self {
+            name,
+            stable_name: String::new(),
+            is_named_by_place,
+            offset,
+            file,
+        }
+    }
 }
 
 /// What a search takes for granted.
@@ -270,13 +284,12 @@ impl Search {
             }
             search.modules.truncate(first);
             search.found_bytes = found_bytes;
-            search.add(FoundModule {
-                name: place.path.clone(),
-                stable_name: String::new(),
-                is_named_by_place: false,
-                offset: place.offset,
-                file: bytes.to_vec(),
-            });
+            search.add(FoundModule::new(
+                place.path.clone(),
+                false,
+                place.offset,
+                bytes.to_vec(),
+            ));
             Ok(())
         });
         self.conclude(place, searched);
@@ -286,13 +299,15 @@ impl Search {
         let (first, mut smol_v) = (self.modules.len(), (0, 0));
         let scanned = scan::scan(stream, &mut |sighting| {
             match sighting {
-                Sighting::Module(offset, bytes) => self.add(FoundModule {
-                    name: place.path_of(&format!("{offset:#x}")),
-                    stable_name: String::new(),
-                    is_named_by_place: true,
-                    offset: place.offset + offset,
-                    file: bytes.to_vec(),
-                }),
+                Sighting::Module(offset, bytes) => {
+                    let name = place.path_of(&format!("{offset:#x}"));
+                    self.add(FoundModule::new(
+                        name,
+                        true,
+                        place.offset + offset,
+                        bytes.to_vec(),
+                    ));
+                }
                 Sighting::TooLarge(offset) => {
                     let (title, limit) = (place.title(), MAX_MODULE_BYTES >> 20);
                     self.stop(
@@ -331,116 +346,6 @@ impl Search {
         match &*place.path {
             "" => !self.options.may_be_anything,
             path => (self.options.is_module_name)(path),
-        }
-    }
-
-    fn add(&mut self, module: FoundModule) {
-        self.found_bytes += module.file.len() as u64;
-        if self.modules.len() == MAX_MODULES {
-            self.stop(
-                &Place::default(),
-                format!("the file has more than {MAX_MODULES} modules"),
-            );
-        } else if self.found_bytes > MAX_FOUND_BYTES {
-            let limit = MAX_FOUND_BYTES >> 20;
-            self.stop(
-                &Place::default(),
-                format!("the file's modules have more than {limit} MiB together"),
-            );
-        } else {
-            self.modules.push(module);
-        }
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.is_past_limit || self.allowance.is_exceeded()
-    }
-
-    fn stop(&mut self, place: &Place, why: String) {
-        if !std::mem::replace(&mut self.is_past_limit, true) {
-            let message = format!("the search stopped at a limit: {why}");
-            self.diagnostics
-                .push(Diagnostic::error("search-limit", message, place.location()));
-        }
-    }
-
-    fn pass_over(&mut self, place: &Place, why: &str) {
-        let message = format!("{} was not searched: {why}", place.title());
-        self.report_at(place, Severity::Warning, "not-searched", message);
-    }
-
-    /// Reports why the search of a file failed, if it did and no limit is the cause.
-    fn conclude(&mut self, place: &Place, searched: io::Result<()>) {
-        if let Some(cause) = searched.err().filter(|_| !self.is_stopped()) {
-            let cause = cause.to_string().replace(char::is_control, "?");
-            let message = format!(
-                "{} is cut short or damaged, so modules may be missing: {cause}",
-                place.title()
-            );
-            self.report_at(place, Severity::Error, "bad-archive", message);
-        }
-    }
-
-    fn report_at(
-        &mut self,
-        place: &Place,
-        severity: Severity,
-        code: &'static str,
-        message: String,
-    ) {
-        self.report(Diagnostic::new(severity, code, message, place.location()));
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic) {
-        match self.diagnostics.len() < MAX_FINDINGS {
-            true => self.diagnostics.push(diagnostic),
-            false => self.unlisted.push(diagnostic.severity),
-        }
-    }
-
-    fn finish(mut self, size: u64) -> Found {
-        let whole = Place::default();
-        if self.allowance.is_exceeded() {
-            let limit = max_unpacked_bytes(size) >> 20;
-            self.stop(&whole, format!("the file unpacks to more than {limit} MiB"));
-        }
-        if let Some(&severity) = self.unlisted.iter().max() {
-            let message = format!(
-                "{} more members were not searched in full",
-                self.unlisted.len()
-            );
-            self.diagnostics.push(Diagnostic::new(
-                severity,
-                "more-findings",
-                message,
-                whole.location(),
-            ));
-        }
-        // A text's one array has a name, and yet `load` reads it.
-        let is_one_module = match &self.modules[..] {
-            [only] => !only.is_named_by_place && (only.name.is_empty() || is_text(&self.start)),
-            all => all.is_empty(),
-        };
-        let is_container = self.is_container || self.is_past_limit || !is_one_module;
-        let has_error = self.diagnostics.iter().any(Diagnostic::is_error);
-        if self.modules.is_empty() && !has_error && !self.options.may_be_anything {
-            let none = Diagnostic::error(
-                "no-modules",
-                "no SPIR-V module was found in this file",
-                Location::Byte(0),
-            );
-            let is_told = is_container || is_binary(&self.start);
-            self.diagnostics.push(if is_told {
-                none
-            } else {
-                foreign::describe(&decode_text(&self.start))
-            });
-        }
-        names::settle(&mut self.modules);
-        Found {
-            modules: self.modules,
-            is_container,
-            diagnostics: self.diagnostics,
         }
     }
 }

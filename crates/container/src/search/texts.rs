@@ -46,13 +46,8 @@ impl Search {
                 offset: 0,
                 depth: place.depth + 1,
             };
-            let as_file = |file: Vec<u8>| FoundModule {
-                name: inner.path.clone(),
-                stable_name: String::new(),
-                is_named_by_place: name.is_none() && !is_alone,
-                offset: 0,
-                file,
-            };
+            let is_named_by_place = name.is_none() && !is_alone;
+            let as_file = |file| FoundModule::new(inner.path.clone(), is_named_by_place, 0, file);
             match module {
                 Written::Listing(_) if is_alone && listing::first_start(&text).is_some() => {
                     self.add(as_file(text.clone()));
