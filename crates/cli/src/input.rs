@@ -111,7 +111,7 @@ impl Input {
     /// The modules in it. If it `may_be_anything` and has none, it is an empty container.
     pub(crate) fn search(mut self, may_be_anything: bool) -> Result<Searched, Failure> {
         let is_plain =
-            |it: &Container| !it.is_container && !(may_be_anything && it.modules.is_empty());
+            |it: &Container| !(it.is_container || may_be_anything && it.modules.is_empty());
         let plain = |contents, container: Option<Container>| {
             let name = container
                 .and_then(|mut it| it.modules.pop())

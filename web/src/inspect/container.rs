@@ -56,7 +56,7 @@ pub(super) fn view(document: Document) -> AnyView {
                 <ul class="facts">{facts.into_iter().flatten().map(|it| view! { <li>{it}</li> }).collect_view()}</ul>
                 <div class="actions">
                     {inspecting}
-                    {is_comparing.then(|| move || pairwise(document))}
+                    {is_comparing.then_some(move || pairwise(document))}
                     <button class="button" on:click=move |_| workspace.close(document)>"Close"</button>
                 </div>
             </header>

@@ -27,26 +27,26 @@ pub(super) struct Folder {
     pub(super) modules: NamedFiles,
     pub(super) other_count: u32,
     /// Opens the others, which is slow and seldom wanted.
-    pub(super) others: Rc<dyn Fn() -> Later<Vec<(String, Option<File>)>>>,
+    pub(super) others: Rc<dyn Fn() -> Later<NamedFiles>>,
 }
 
 pub(super) fn chosen_folder(files: Vec<File>) -> Folder {
-    let (mut modules, mut others) = (NamedFiles::default(), Vec::new());
+    let [mut modules, mut others] = <[NamedFiles; 2]>::default();
     for file in files {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok();
         let path = path.and_then(|it| it.as_string()).unwrap_or_default();
         let (name, path) = path.split_once('/').unwrap_or_default();
         modules.name = name.to_owned();
         let list = if is_module_name(path) {
-            &mut modules.files
+            &mut modules
         } else {
             &mut others
         };
-        list.push((path.to_owned(), Some(file)));
+        list.files.push((path.to_owned(), Some(file)));
     }
     Folder {
         modules,
-        other_count: others.len() as u32,
+        other_count: others.files.len() as u32,
         others: Rc::new(move || Box::pin(std::future::ready(others.clone()))),
     }
 }
@@ -58,7 +58,13 @@ pub(super) async fn dropped_folders(entries: &[FileSystemEntry]) -> Vec<Folder> 
         let (files, other_count) = files_under(&entry, is_module_name).await;
         let others = Rc::new(move || -> Later<_> {
             let entry = entry.clone();
-            Box::pin(async move { files_under(&entry, |path| !is_module_name(path)).await.0 })
+            Box::pin(async move {
+                let (files, _) = files_under(&entry, |path| !is_module_name(path)).await;
+                NamedFiles {
+                    name: entry.name(),
+                    files,
+                }
+            })
         });
         folders.push(Folder {
             modules: NamedFiles { name, files },

@@ -37,7 +37,7 @@ async fn add_folder(project: Project, notices: Notices, folder: Folder) {
             format!("`{label}` has {count}. Headers, programs and archives may hold modules too.");
         notices.offer(text, "Search all its files", move || {
             let (label, others) = (own.clone(), (folder.others)());
-            spawn_local(async move { project.add_for_search(&label, others.await) });
+            spawn_local(async move { project.add_for_search(&label, others.await.files) });
         });
     }
     if is_again {
