@@ -39,6 +39,16 @@ impl Wanted {
             _ => None,
         }
     }
+
+    /// Whether symbols are to be read as C++ before anything else.
+    pub(crate) fn is_sycl(self) -> bool {
+        matches!(self, Self::Preferred(it) | Self::Required(it) if it.plain() == Dialect::SYCL)
+    }
+
+    /// What is left to want among the dialects of OpenCL C.
+    pub(crate) fn in_opencl(self) -> Self {
+        if self.is_sycl() { Self::Any } else { self }
+    }
 }
 
 impl From<Option<Dialect>> for Wanted {
@@ -128,10 +138,27 @@ pub(crate) struct Choice {
     pub(crate) scheme: Scheme,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) signature: Option<Signature>,
-    /// Whether the signature is beyond doubt, so that it may take the symbol's place in a text.
-    pub(crate) is_certain: bool,
     /// Why there is no answer, or why it is not quite right.
     pub(crate) diagnostic: Option<Diagnostic>,
+}
+
+impl Choice {
+    /// Whether `symbol` may be C++'s: no dialect has it, and it is not just another's than was asked for.
+    pub(crate) fn leaves_to_cpp(&self, symbol: &str) -> bool {
+        let whole = Span::new(0, symbol.len());
+        match (&self.signature, &self.diagnostic) {
+            (Some(_), Some(it)) => it.code == "cpp-symbol" && it.severity == Severity::Warning,
+            (None, Some(it)) => {
+                it.code != "other-dialect" && decode::decode(symbol, whole, Scheme::Loose).is_err()
+            }
+            (_, None) => false,
+        }
+    }
+
+    /// Whether the error says no more than that the symbol is not OpenCL C's.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.diagnostic.as_ref().is_some_and(|it| it.code == "not-opencl")
+    }
 }
 
 impl<'a> Attempts<'a> {
@@ -233,7 +260,6 @@ impl<'a> Attempts<'a> {
             scheme: dialect.scheme,
             dialect: Some(dialect),
             signature: Some(decoded.signature.clone()),
-            is_certain: diagnostic.is_none() || self.is_told || !decoded.has_references,
             diagnostic,
         };
         if let Some(dialect) = self.preferred
@@ -331,10 +357,6 @@ impl<'a> Attempts<'a> {
                 true => warning,
                 false => self.with_spelling(warning, &decoded.signature, first.dialect),
             }),
-            // A foreign address space tells whose rules the back-references follow.
-            is_certain: !is_cpp
-                && !is_static
-                && (decoded.foreign.is_some() || !decoded.has_references),
             signature: Some(decoded.signature),
         }
     }
@@ -368,7 +390,6 @@ impl<'a> Attempts<'a> {
             scheme,
             dialect: None,
             signature: None,
-            is_certain: false,
             diagnostic: Some(diagnostic),
         }
     }

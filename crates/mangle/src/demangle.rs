@@ -5,9 +5,10 @@ use spvlens_diagnostic::{Diagnostic, Span};
 use crate::anatomy::{Anatomy, Part, PartKind};
 use crate::attempts::{Attempts, Choice, Reading, Wanted, ambiguity, spellers};
 use crate::catalogue::Builtins;
+use crate::cpp::CppSymbol;
 use crate::dialect::Dialect;
 use crate::friendly::{self, FriendlyName};
-use crate::lexer::is_identifier;
+use crate::lexer::{is_blank, is_identifier};
 use crate::scheme::PREFIX;
 use crate::signature::{Signature, Type};
 use crate::{decode, text, unmangled};
@@ -17,10 +18,11 @@ use crate::{decode, text, unmangled};
 pub struct Demangled {
     /// Where the symbol is in the text.
     pub span: Span,
-    /// The answer. There is none after an error, or for a variable of friendly IR.
+    /// The answer in OpenCL C. There is none after an error, for a variable of friendly IR, or
+    /// for what only C++ has.
     pub signature: Option<Signature>,
-    /// Whether it is mangled, and yet a [`Filter`](crate::Filter) leaves it as it is.
-    pub is_left_in_text: bool,
+    /// The answer in C++, if no dialect of OpenCL C has the symbol.
+    pub cpp: Option<CppSymbol>,
     /// The dialect that it was read in; `None` if it follows no dialect's rules.
     pub dialect: Option<Dialect>,
     /// Each signature that some dialect spells exactly so, the likeliest first.
@@ -54,11 +56,11 @@ pub fn demangle_with(text: &str, wanted: Wanted, builtins: Builtins<'_>) -> Dema
     let symbol = &text[span.range()];
     let mut demangled = match symbol.starts_with(PREFIX) {
         true => mangled(text, span, wanted, builtins),
-        false => plain(symbol, span, wanted.required()),
+        false => plain(symbol, span, wanted.in_opencl().required()),
     };
     let remarks = demangled.remarks();
     demangled.diagnostics.extend(remarks);
-    if let Some(next) = text::symbols(text).find(|next| next.start > span.end) {
+    if let Some(next) = text::symbols(text).find(|next| next.start > demangled.span.end) {
         let note = Diagnostic::note("more-symbols", "only the first symbol is read", next);
         demangled.diagnostics.push(note);
     }
@@ -67,25 +69,67 @@ pub fn demangle_with(text: &str, wanted: Wanted, builtins: Builtins<'_>) -> Dema
 
 fn mangled(text: &str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> Demangled {
     let symbol = &text[span.range()];
-    let attempts = Attempts::new(text, span, wanted, builtins);
+    let attempts = Attempts::new(text, span, wanted.in_opencl(), builtins);
+    let choice = attempts.choose();
+    if wanted.is_sycl() || choice.leaves_to_cpp(symbol) {
+        match in_cpp(text, span, builtins) {
+            Ok(demangled) => {
+                return Demangled {
+                    signature: choice.signature.filter(|_| !wanted.is_sycl()),
+                    dialect: wanted.is_sycl().then_some(Dialect::SYCL),
+                    ..demangled
+                };
+            }
+            Err(error) if choice.is_foreign() => {
+                return Demangled {
+                    span,
+                    diagnostics: vec![error],
+                    ..Demangled::default()
+                };
+            }
+            Err(_) => {}
+        }
+    }
     let Choice {
         scheme,
         dialect,
         signature,
         diagnostic,
-        is_certain,
-    } = attempts.choose();
+    } = choice;
     let readings = attempts.readings();
     let doubt = ambiguity(&readings, span).filter(|_| attempts.is_ambiguous());
     Demangled {
         span,
         signature,
-        is_left_in_text: !is_certain,
+        cpp: None,
         dialect,
         readings,
         anatomy: decode::anatomy(symbol, scheme),
         diagnostics: diagnostic.into_iter().chain(doubt).collect(),
     }
+}
+
+fn in_cpp(text: &str, mut span: Span, builtins: Builtins<'_>) -> Result<Demangled, Diagnostic> {
+    let whole = &text[span.range()];
+    // Prose may follow it. A stray space must not cut it short unnoticed.
+    if let Some((word, _)) = whole.split_once(is_blank)
+        && CppSymbol::read(word).is_ok()
+        && CppSymbol::read(&whole.replace(is_blank, "")).is_err()
+    {
+        span.end = span.start + word.len();
+    }
+    let symbol = &text[span.range()];
+    let cpp = CppSymbol::read(symbol).map_err(|error| text::shifted(error, span.start))?;
+    Ok(Demangled {
+        span,
+        diagnostics: cpp.remarks(span, builtins),
+        cpp: Some(cpp),
+        anatomy: Anatomy {
+            symbol: symbol.to_owned(),
+            ..Anatomy::default()
+        },
+        ..Demangled::default()
+    })
 }
 
 /// A symbol that is not mangled.
@@ -139,12 +183,15 @@ impl Demangled {
 
     /// The signature as text. A variable has none, and gives its name.
     pub fn text(&self) -> Option<String> {
-        let signature = self.signature.as_ref().map(Signature::to_string);
-        signature.or_else(|| self.symbol().map(str::to_owned))
+        let cpp = self.cpp.as_ref().map(|it| it.text().to_owned());
+        (cpp.or_else(|| self.signature.as_ref().map(Signature::to_string))).or_else(|| self.symbol().map(str::to_owned))
     }
 
     /// Where the function's name is in the text, if it could be read.
     pub fn name(&self) -> Option<Span> {
+        if let Some(cpp) = &self.cpp {
+            return cpp.global_name().map(|span| self.in_text(span));
+        }
         let is_length = |part: &&Part| self.anatomy.code(part.span).parse::<u64>().is_ok();
         let parts = self
             .anatomy

@@ -68,7 +68,11 @@ impl Dialect {
     /// The `__spirv_` functions of SPIR-V friendly LLVM IR, as llvm-spirv 15 writes them.
     pub const FRIENDLY: Self = Self::new(Scheme::Friendly, false);
 
-    /// Every dialect, with no switch on.
+    /// clang, compiling SYCL for a SPIR-V device. It is C++, so a [`Signature`](crate::Signature)
+    /// alone has no symbol in it.
+    pub const SYCL: Self = Self::new(Scheme::Loose, false);
+
+    /// Every dialect of OpenCL C, with no switch on.
     pub const ALL: &[Self] = &[
         Self::CLANG,
         Self::CLANG_1_2,
@@ -88,7 +92,7 @@ impl Dialect {
 
     /// The dialect that displays as `name`. Its switches may come in any order.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().find_map(|&(mut dialect)| {
+        Self::ALL.iter().chain([&Self::SYCL]).find_map(|&(mut dialect)| {
             let mut rest = name.strip_prefix(dialect.stem())?;
             while !rest.is_empty() {
                 let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
@@ -133,6 +137,7 @@ impl Dialect {
             (Scheme::Spir, false) => "Khronos's SPIR 2.0 mangler",
             (Scheme::Spir, true) => "Khronos's SPIR 1.2 mangler",
             (Scheme::Friendly, _) => "SPIR-V friendly IR",
+            (Scheme::Loose, _) => "clang, SYCL",
             (_, false) => "clang, OpenCL C 2.0",
             (_, true) => "clang, OpenCL C 1.2",
         }
@@ -143,6 +148,7 @@ impl Dialect {
             (Scheme::Spir, false) => "spir-2.0",
             (Scheme::Spir, true) => "spir-1.2",
             (Scheme::Friendly, _) => "friendly",
+            (Scheme::Loose, _) => "sycl",
             (_, false) => "clang",
             (_, true) => "clang-cl1.2",
         }

@@ -150,16 +150,11 @@ impl Encoder {
         let space = SPACE_CODES
             .iter()
             .find(|row| Some(row.1) == qualifiers.space);
-        let mut codes = [
-            space.map(|row| row.0),
-            qualifiers.is_restrict.then_some("r"),
-            qualifiers.is_volatile.then_some("V"),
-            qualifiers.is_const.then_some("K"),
-        ];
-        if !self.scheme.has_space_first() {
-            codes.rotate_left(1);
-        }
-        self.out.extend(codes.into_iter().flatten());
+        let space = space.map_or("", |row| row.0);
+        let is_first = self.scheme.has_space_first();
+        self.out += if is_first { space } else { "" };
+        self.out.extend(scheme::qualifier_codes(qualifiers));
+        self.out += if is_first { "" } else { space };
     }
 
     fn name(&mut self, name: &str) {

@@ -3,25 +3,26 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
-use spvlens_diagnostic::{Diagnostic, Severity, Span};
+use spvlens_diagnostic::{Diagnostic, Span};
 
 use crate::attempts::{Attempts, Wanted, ambiguity, candidates};
 use crate::catalogue::Builtins;
 use crate::check::Checker;
+use crate::cpp::CppSymbol;
 use crate::decode::decode;
 use crate::dialect::Dialect;
 use crate::limits::MAX_FILTER_DIAGNOSTICS;
 use crate::scheme::Scheme;
 use crate::signature::{Signature, Type};
-use crate::text::{ellipsis, underscored_words};
+use crate::text::{ellipsis, is_mangled, underscored_words};
 
 /// More symbols, and longer ones, than OpenCL C has for its built-ins.
 const MAX_REMEMBERED: usize = 32_768;
 const MAX_REMEMBERED_BYTES: usize = 256;
 
-/// Replaces each OpenCL symbol in a text by its signature.
+/// Replaces each symbol of OpenCL C or C++ in a text by its signature.
 ///
-/// All else is copied byte for byte: other C++ symbols, damaged ones, and bytes that are not UTF-8.
+/// All else is copied byte for byte: damaged symbols, and bytes that are not UTF-8.
 /// A symbol never spans lines, so a stream can be filtered in pieces that end at line ends.
 ///
 /// ```
@@ -29,7 +30,7 @@ const MAX_REMEMBERED_BYTES: usize = 256;
 ///
 /// let mut out = Vec::new();
 /// Filter::new(None).apply(b"undefined: _Z3absDv2_i, _ZN3foo3barEv", &mut out).unwrap();
-/// assert_eq!(out, b"undefined: abs(int2), _ZN3foo3barEv");
+/// assert_eq!(out, b"undefined: abs(int2), foo::bar()");
 /// ```
 #[derive(Clone, Debug)]
 pub struct Filter {
@@ -41,11 +42,17 @@ pub struct Filter {
     unlike_clang: Vec<Span>,
     /// Built-ins that clang was found to spell so. A log repeats them, and mangling each again is slow.
     like_clang: HashSet<Box<str>>,
-    /// The unlike symbols of all texts that have been checked, so that each is reported once.
+    /// The unlike and the C++ symbols of all texts that have been reported, so that each is reported once.
     checked: BTreeSet<String>,
     diagnostics: Vec<Diagnostic>,
     /// How many more diagnostics it may give.
     allowance: usize,
+}
+
+enum Read {
+    /// With whether it is already clear that clang spells it so.
+    OpenCl(Signature, bool),
+    Cpp(Box<CppSymbol>),
 }
 
 impl Filter {
@@ -91,18 +98,30 @@ impl Filter {
         for span in underscored_words(text) {
             // Mach-O puts one more underscore before every symbol.
             let word = &text[span.range()];
-            if let word @ [b'_', b'Z', b'1'..=b'9', ..] =
-                &word[usize::from(word.starts_with(b"__"))..]
+            let word = &word[usize::from(word.starts_with(b"__"))..];
+            if is_mangled(word)
                 && let Ok(symbol) = str::from_utf8(word)
-                && let Some((signature, is_clangs)) =
-                    self.read(symbol, span, &text[span.end..], builtins)
+                && let Some(read) = self.read(symbol, span, &text[span.end..], builtins)
             {
-                if !is_clangs && self.is_unlike_clang(symbol, &signature, builtins) {
-                    self.unlike_clang
-                        .push(Span::new(span.end - symbol.len(), span.end));
-                }
+                let place = Span::new(span.end - symbol.len(), span.end);
                 self.signature.clear();
-                write!(self.signature, "{signature}")?;
+                match read {
+                    Read::OpenCl(signature, is_clangs) => {
+                        if !is_clangs && self.is_unlike_clang(symbol, &signature, builtins) {
+                            self.unlike_clang.push(place);
+                        }
+                        write!(self.signature, "{signature}")?;
+                    }
+                    Read::Cpp(cpp) => {
+                        if self.checked.len() < MAX_FILTER_DIAGNOSTICS && !self.checked.contains(symbol) {
+                            for remark in cpp.remarks(place, builtins) {
+                                self.checked.insert(symbol.to_owned());
+                                self.report(remark);
+                            }
+                        }
+                        self.signature.extend(cpp.text().bytes());
+                    }
+                }
                 out.write_all(&text[copied..span.start])?;
                 out.write_all(&self.signature)?;
                 let start = written + span.start - copied;
@@ -142,37 +161,47 @@ impl Filter {
         &self.replaced
     }
 
-    /// The signature of the symbol that stands at `place`, if there is no doubt that it is OpenCL's,
-    /// and whether it is already clear that clang spells it so.
+    /// What the symbol that stands at `place` is, unless it is damaged.
     fn read(
         &mut self,
         symbol: &str,
         place: Span,
         after: &[u8],
         builtins: Builtins<'_>,
-    ) -> Option<(Signature, bool)> {
+    ) -> Option<Read> {
         if ellipsis(after).is_some() {
             let message = "the symbol is cut short by an ellipsis";
             self.report(Diagnostic::warning("truncated-symbol", message, place));
             return None;
         }
-        let whole = Span::new(0, symbol.len());
-        let likeliest = candidates(symbol, self.wanted.required()).next()?;
+        let cpp = || CppSymbol::read(symbol).map(|it| Read::Cpp(Box::new(it)));
+        if self.wanted.is_sycl()
+            && let Ok(read) = cpp()
+        {
+            return Some(read);
+        }
+        let (whole, wanted) = (Span::new(0, symbol.len()), self.wanted.in_opencl());
+        let likeliest = candidates(symbol, wanted.required()).next()?;
         // Only in how they count back-references can two dialects read one symbol differently.
         if let Ok(decoded) = decode(symbol, whole, likeliest.scheme)
-            && (self.wanted.required().is_some() || !decoded.has_references)
+            && (wanted.required().is_some() || !decoded.has_references)
         {
             // Only a type that is written twice could have been a back-reference.
             let types = decoded.signature.parameters.types.iter();
             let may_repeat = types.filter(|it| !matches!(it, Type::Scalar(_))).count() > 1;
-            return Some((
-                decoded.signature,
-                likeliest.scheme == Scheme::Clang && !may_repeat,
-            ));
+            let is_clangs = likeliest.scheme == Scheme::Clang && !may_repeat;
+            return Some(Read::OpenCl(decoded.signature, is_clangs));
         }
-        let attempts = Attempts::new(symbol, whole, self.wanted, builtins);
-        let choice = attempts.choose();
+        let attempts = Attempts::new(symbol, whole, wanted, builtins);
+        let mut choice = attempts.choose();
         let is_clangs = choice.scheme == Scheme::Clang && choice.diagnostic.is_none();
+        if choice.leaves_to_cpp(symbol) {
+            match cpp() {
+                Ok(read) => return Some(read),
+                Err(error) if choice.is_foreign() => choice.diagnostic = Some(error),
+                Err(_) => {}
+            }
+        }
         match choice.diagnostic {
             None if self.allowance > 0 && attempts.is_ambiguous() => {
                 self.report(ambiguity(&attempts.readings(), place)?);
@@ -181,17 +210,13 @@ impl Filter {
             Some(finding) => match finding.code {
                 "truncated-symbol" | "missing-parameters" | "bad-back-reference" | "size-limit"
                 | "nesting-limit" | "parameter-limit" | "other-dialect" => {
-                    self.report(Diagnostic::new(
-                        Severity::Warning,
-                        finding.code,
-                        finding.message,
-                        place,
-                    ));
+                    self.report(Diagnostic::warning(finding.code, finding.message, place));
                 }
+                "cpp-symbol" => self.report(Diagnostic::note(finding.code, finding.message, place)),
                 _ => {}
             },
         }
-        (choice.signature.filter(|_| choice.is_certain)).map(|it| (it, is_clangs))
+        Some(Read::OpenCl(choice.signature?, is_clangs))
     }
 
     /// Whether `symbol` has the name of a built-in, and clang spells its `signature` otherwise.

@@ -1,20 +1,53 @@
-//! What the name of a function in a module says, if it is mangled as in OpenCL or by glslang.
+//! What the name of a function in a module says, if it is mangled as in OpenCL C, in C++ or by glslang.
+
+use spvlens_diagnostic::Span;
 
 use crate::attempts::Attempts;
+use crate::cpp::CppSymbol;
 use crate::scheme::PREFIX;
 use crate::text;
 
-/// The signature that `name` stands for. It says no more than that, and so takes far less code than
-/// [`demangle`](crate::demangle).
+/// The signature that `name` stands for, the name of a C++ variable, or the type that names a SYCL kernel.
 ///
 /// ```
 /// use spvlens_mangle::signature_of;
 ///
 /// assert_eq!(signature_of("_Z3dotDv4_fS_").unwrap(), "dot(float4, float4)");
 /// assert_eq!(signature_of("shade(vf3;f1;").unwrap(), "shade(vec3, float)");
+/// assert_eq!(signature_of("_ZN2ns3getERi.1").unwrap(), "ns::get(int &)");
 /// assert_eq!(signature_of("main"), None);
 /// ```
 pub fn signature_of(name: &str) -> Option<String> {
+    (in_cpp(name).map(|it| it.text().to_owned())).or_else(|| signature_in_c(name))
+}
+
+/// The few words of a mangled `name` that an identifier is best made of.
+///
+/// ```
+/// use spvlens_mangle::short_name_of;
+///
+/// assert_eq!(short_name_of("_Z3dotDv4_fS_").unwrap(), "dot");
+/// assert_eq!(short_name_of("_ZNK4sycl3_V15rangeILi1EE3getEi").unwrap(), "range::get");
+/// ```
+pub fn short_name_of(name: &str) -> Option<String> {
+    let in_c = || Some(signature_in_c(name)?.split_once('(')?.0.to_owned());
+    in_cpp(name).map(|it| it.short_name()).or_else(in_c)
+}
+
+/// Whether a name with these bytes begins as the symbols of OpenCL C and of C++ do.
+pub fn has_prefix(name: impl Iterator<Item = u8>) -> bool {
+    name.take(PREFIX.len()).eq(PREFIX.bytes())
+}
+
+/// Tools add to a name after a dot: LLVM a number, and others a word.
+fn in_cpp(name: &str) -> Option<CppSymbol> {
+    let symbol = name.split('.').next().filter(|it| it.starts_with(PREFIX))?;
+    let choice = Attempts::unranked(symbol, Span::new(0, symbol.len()), None).choose();
+    (choice.leaves_to_cpp(symbol).then(|| CppSymbol::read(symbol).ok()))?
+}
+
+/// As [`signature_of`], but not for C++, and so in far less code.
+pub fn signature_in_c(name: &str) -> Option<String> {
     if name.starts_with(PREFIX) {
         let span = Some(text::locate(name)).filter(|it| it.end == name.len())?;
         let signature = Attempts::unranked(name, span, None).choose().signature?;

@@ -3,6 +3,8 @@
 use logos::{Lexer, Logos};
 use spvlens_diagnostic::{Diagnostic, Span};
 
+use crate::signature::AddressSpace;
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
@@ -12,6 +14,9 @@ pub(crate) enum Kind {
     #[token("...")]
     #[token("…")]
     Ellipsis,
+    /// C++'s `::`. The preprocessor may put a space in it.
+    #[regex(": ?:")]
+    Scope,
     #[token("#", to_line_end)]
     Directive,
     /// A comment, or the backslash that continues a line.
@@ -149,8 +154,13 @@ impl<'a> Tokens<'a> {
                 ")" | "]" if open == 1 => return Ok(()),
                 ")" | "]" => open -= 1,
                 "overloadable" => self.overloadable = true,
-                "address_space" | "ext_vector_type" | "vector_size" | "mode" | "opencl_global"
-                | "opencl_local" | "opencl_constant" | "opencl_private" | "opencl_generic" => {
+                name if let Some(space) = attribute_space(name) => self.list.push(Token {
+                    kind: Kind::Word,
+                    text: space.name(),
+                    ..token
+                }),
+                "address_space" | "ext_vector_type" | "vector_size" | "mode"
+                | "opencl_global_device" | "opencl_global_host" => {
                     self.list.push(Token {
                         kind: Kind::TypeAttribute,
                         ..token
@@ -160,6 +170,12 @@ impl<'a> Tokens<'a> {
             }
         }
     }
+}
+
+/// The address space of an attribute such as `opencl_global`, which is how SYCL's headers write one.
+fn attribute_space(attribute: &str) -> Option<AddressSpace> {
+    let word = attribute.strip_prefix("opencl_")?;
+    AddressSpace::ALL.iter().copied().find(|it| it.word() == word)
 }
 
 impl Token<'_> {

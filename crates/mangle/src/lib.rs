@@ -1,5 +1,5 @@
 //! OpenCL C prototypes to linker symbols and back, as clang, Khronos's SPIR mangler and SPIR-V
-//! friendly IR spell them.
+//! friendly IR spell them; and the symbols of C++ for OpenCL and of SYCL.
 //!
 //! This crate knows nothing of SPIR-V modules, and nothing of how its answers are shown.
 //!
@@ -24,6 +24,7 @@ mod attempts;
 mod catalogue;
 mod check;
 mod compare;
+mod cpp;
 mod decode;
 mod demangle;
 mod dialect;
@@ -51,11 +52,12 @@ pub use catalogue::{
     Builtins, BuiltinsLoader, Catalogue, Found, LazyCatalogue, Near, Overload, Verdict,
 };
 pub use check::{Checked, Checker, Comparison, LogSymbol, LogSymbols, SpelledOverload, Subject};
+pub use cpp::{CppAnatomy, CppKind, CppPart, CppRole, CppSlot, CppSymbol};
 pub use demangle::{Demangled, demangle, demangle_with};
 pub use dialect::{Dialect, Switch};
 pub use filter::Filter;
 pub use friendly::{FriendlyName, FriendlyTarget, Postfix};
-pub use function_name::signature_of;
+pub use function_name::{has_prefix, short_name_of, signature_in_c, signature_of};
 pub use header::{Header, HeaderLine, LineFindings};
 pub use mangle::{Mangled, mangle};
 pub use parse::Prototype;

@@ -8,6 +8,25 @@ pub const MAX_PROTOTYPE_BYTES: usize = 1 << 20;
 /// The most bytes in a symbol once every back-reference in it is written out.
 pub const MAX_SYMBOL_BYTES: usize = 1 << 16;
 
+/// The most bytes in a C++ symbol.
+pub const MAX_CPP_SYMBOL_BYTES: usize = 16 << 10;
+
+/// The most bytes in the signature of a C++ symbol.
+pub const MAX_CPP_SIGNATURE_BYTES: usize = 256 << 10;
+
+/// The most bytes in the text of one part or slot of a C++ symbol.
+pub(crate) const MAX_CPP_MEANING_BYTES: usize = 1 << 10;
+
+/// The most rules of the grammar that are open at once in a C++ symbol. A template argument in a
+/// namespace takes seven.
+pub(crate) const MAX_CPP_GRAMMAR_DEPTH: u32 = 256;
+
+/// The most names, types and expressions nested in a C++ symbol, with its back-references written out.
+pub const MAX_CPP_NESTING: usize = 160;
+
+/// The most codes in a C++ symbol after which the parser may backtrack, such as those of lambdas.
+pub(crate) const MAX_CPP_RETRIED_CODES: usize = 256;
+
 /// The most parameters in one list.
 pub const MAX_PARAMETERS: usize = 1024;
 

@@ -2,13 +2,15 @@
 
 use spvlens_diagnostic::{Diagnostic, Location};
 
-use crate::dialect::Dialect;
+use crate::cpp::declaration::CppFunction;
+use crate::cpp::{self, CppSymbol};
+use crate::dialect::{Dialect, Switch};
 use crate::encode;
 use crate::friendly::{self, FriendlyName};
 use crate::header::{Expanded, Preprocessor};
 use crate::limits::MAX_PROTOTYPE_BYTES;
 use crate::parse::{self, Prototype, Scope};
-use crate::scheme::PREFIX;
+use crate::scheme::{PREFIX, Scheme};
 use crate::signature::{Scalar, Signature, Type};
 
 /// What [`mangle`] made of a text.
@@ -22,6 +24,16 @@ pub struct Mangled {
     pub dialect: Dialect,
     /// Findings, with spans into the text.
     pub diagnostics: Vec<Diagnostic>,
+    /// For a prototype in C++, its symbol in each dialect that has C++, or why it has none there.
+    pub cpp_symbols: Vec<(Dialect, Result<String, String>)>,
+}
+
+impl Mangled {
+    /// What the symbol stands for, if the prototype is C++.
+    pub fn cpp(&self) -> Option<CppSymbol> {
+        let symbol = self.symbol.as_ref().filter(|_| !self.cpp_symbols.is_empty())?;
+        CppSymbol::read_as(symbol, self.dialect.plain() != Dialect::SYCL).ok()
+    }
 }
 
 /// The symbol for a prototype, written as in a header or a kernel.
@@ -99,15 +111,55 @@ fn preprocessed(text: &str, dialect: Dialect) -> Mangled {
 /// The same for a text as it is written, after the declarations of `scope`.
 pub(crate) fn in_scope(prototype: &str, dialect: Dialect, scope: &mut Scope) -> Mangled {
     let mut diagnostics = Vec::new();
+    scope.is_sycl = dialect.plain() == Dialect::SYCL;
     let prototype = parse::prototype(prototype, scope, &mut diagnostics)
         .map_err(|error| diagnostics.push(error))
         .ok();
+    if let Some((read, function)) = prototype.as_ref().and_then(|it| Some((it, it.cpp.as_ref()?))) {
+        return in_cpp(read, function, dialect, scope, diagnostics);
+    }
     let symbol = (prototype.as_ref()).and_then(|read| spell(read, dialect, &mut diagnostics));
     Mangled {
         prototype,
         symbol,
         dialect,
         diagnostics,
+        cpp_symbols: Vec::new(),
+    }
+}
+
+/// clang's dialects stand for C++ for OpenCL here, and that of friendly IR for SYCL.
+fn in_cpp(
+    prototype: &Prototype,
+    function: &CppFunction,
+    dialect: Dialect,
+    scope: &Scope,
+    mut diagnostics: Vec<Diagnostic>,
+) -> Mangled {
+    let (signature, name) = (&prototype.signature, prototype.name);
+    let friendly = FriendlyName::read(&signature.name, name.start);
+    diagnostics.extend(friendly.into_iter().flat_map(|name| name.diagnostics));
+    let cpp_symbols = [Dialect::CLANG, Dialect::SYCL].map(|mut own| {
+        if dialect.has(Switch::Bits32) {
+            own = own.with(Switch::Bits32);
+        }
+        (own, cpp::encode::symbol(signature, function, &scope.cpp_types, own))
+    });
+    let (dialect, symbol) = match dialect.scheme {
+        Scheme::Clang => cpp_symbols[0].clone(),
+        Scheme::Friendly | Scheme::Loose => cpp_symbols[1].clone(),
+        Scheme::Spir => {
+            let cause = "the SPIR mangler has no C++; the dialects `clang` and `sycl` have";
+            (dialect, Err(cause.to_owned()))
+        }
+    };
+    let refuse = |cause| diagnostics.push(Diagnostic::error("unsupported-type", cause, name));
+    Mangled {
+        prototype: Some(prototype.clone()),
+        symbol: symbol.map_err(refuse).ok(),
+        dialect,
+        diagnostics,
+        cpp_symbols: cpp_symbols.into(),
     }
 }
 
@@ -120,6 +172,7 @@ fn spell(
         signature,
         name,
         parameters,
+        ..
     } = prototype;
     let friendly = FriendlyName::read(&signature.name, name.start);
     diagnostics.extend(friendly.into_iter().flat_map(|name| name.diagnostics));

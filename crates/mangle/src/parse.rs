@@ -1,5 +1,6 @@
 //! Reads a prototype.
 
+mod cpp;
 mod declarations;
 mod declarator;
 mod specifiers;
@@ -9,7 +10,9 @@ use std::str::FromStr;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 
-use crate::lexer::{self, Kind, Token};
+pub(crate) use self::cpp::NO_ARGUMENTS;
+use crate::cpp::declaration::{CppFunction, CppTypes, Template, TemplateParameter};
+use crate::lexer::{self, Kind, Token, Tokens};
 use crate::limits::{self, MAX_PARAMETERS, MAX_PROTOTYPE_BYTES};
 use crate::signature::{Parameters, Qualifiers, Signature, Type};
 use crate::vocabulary::keyword;
@@ -25,6 +28,8 @@ pub struct Prototype {
     pub name: Span,
     /// Where each parameter but `...` is.
     pub parameters: Vec<Span>,
+    /// What it has besides, if it is C++.
+    pub(crate) cpp: Option<CppFunction>,
 }
 
 impl FromStr for Signature {
@@ -44,6 +49,11 @@ pub(crate) struct Scope {
     typedefs: BTreeMap<String, Option<(Qualifiers, Type)>>,
     /// Whether there may be more in an included file.
     pub(crate) has_includes: bool,
+    /// Whether every prototype is C++, as in SYCL.
+    pub(crate) is_sycl: bool,
+    pub(crate) cpp_types: CppTypes,
+    /// The function templates, by their names and their numbers of parameters.
+    templates: BTreeMap<(String, usize), (Template, Parameters)>,
 }
 
 impl Scope {
@@ -74,9 +84,27 @@ pub(crate) fn prototype(
     }
     let tokens = lexer::tokens(text)?;
     let mut parser = Parser::new(&tokens.list, scope, diagnostics);
+    loop {
+        match function(&mut parser, &tokens) {
+            // The declaration of a template, which the next one may give its arguments.
+            Err(error)
+                if error.code == NO_ARGUMENTS
+                    && parser.eat(";")
+                    && parser.peek().kind == Kind::Word => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+/// The next function among the `tokens` that `parser` reads.
+fn function(parser: &mut Parser<'_>, tokens: &Tokens<'_>) -> Result<Prototype> {
     parser.declarations();
     let start = parser.at;
-    let name = parser.function_name()?;
+    let head = parser.cpp_head()?;
+    let name = match &head {
+        Some(head) => head.name,
+        None => parser.function_name()?,
+    };
     let specifiers = &tokens.list[start..parser.at];
     parser.diagnostics.extend(specifiers.iter().filter_map(|token| {
         let (code, message) = match token.text {
@@ -105,6 +133,16 @@ pub(crate) fn prototype(
             .diagnostics
             .push(Diagnostic::warning("conditional", message, span));
     }
+    let mut prototype = Prototype {
+        signature: Signature {
+            name: name.text.to_owned(),
+            parameters,
+        },
+        name: name.span,
+        parameters: spans,
+        cpp: None,
+    };
+    parser.finish_cpp(&mut prototype, head)?;
     let is_closed = parser.peek().text == ";";
     while parser.eat(";") {}
     match parser.peek() {
@@ -116,15 +154,7 @@ pub(crate) fn prototype(
         }
         _ => return Err(parser.unexpected("the end of the prototype")),
     }
-    let signature = Signature {
-        name: name.text.to_owned(),
-        parameters,
-    };
-    Ok(Prototype {
-        signature,
-        name: name.span,
-        parameters: spans,
-    })
+    Ok(prototype)
 }
 
 struct Parser<'a> {
@@ -132,6 +162,8 @@ struct Parser<'a> {
     at: usize,
     /// How many levels the current parameter has so far.
     depth: usize,
+    /// The parameters of the template that is being declared.
+    template: Vec<TemplateParameter>,
     scope: &'a mut Scope,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -146,6 +178,7 @@ impl<'a> Parser<'a> {
             tokens,
             at: 0,
             depth: 0,
+            template: Vec::new(),
             scope,
             diagnostics,
         }

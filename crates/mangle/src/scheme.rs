@@ -46,6 +46,19 @@ pub(crate) const SPACE_CODES: [(&str, AddressSpace); 4] = [
     ("U3AS4", AddressSpace::Generic),
 ];
 
+/// The code of SYCL's private address space. There it is generic that has none.
+pub(crate) const SYCL_PRIVATE: &str = "U3AS0";
+
+/// The codes of `restrict`, `volatile` and `const`, as far as `qualifiers` has them.
+pub(crate) fn qualifier_codes(qualifiers: Qualifiers) -> impl Iterator<Item = &'static str> {
+    let codes = [
+        qualifiers.is_restrict.then_some("r"),
+        qualifiers.is_volatile.then_some("V"),
+        qualifiers.is_const.then_some("K"),
+    ];
+    codes.into_iter().flatten()
+}
+
 /// The rules that the dialects of one mangler share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scheme {
@@ -53,6 +66,7 @@ pub(crate) enum Scheme {
     Spir,
     Friendly,
     /// For reading only: any of the others' codes and a few more, in slots as C++ numbers them.
+    /// The dialect of SYCL has it too, whose symbols `cpp` reads and writes.
     Loose,
 }
 

@@ -89,6 +89,10 @@ impl Signature {
             message,
             parameter: None,
         };
+        if dialect.plain() == Dialect::SYCL {
+            let message = "SYCL has no functions of OpenCL C".to_owned();
+            return vec![whole("unsupported-type", message)];
+        }
         if !is_identifier(&self.name) {
             return vec![whole(
                 "invalid-name",

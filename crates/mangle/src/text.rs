@@ -1,6 +1,6 @@
 //! Finds the symbols in a pasted text, and tells what kind of text it is.
 
-use spvlens_diagnostic::Span;
+use spvlens_diagnostic::{Diagnostic, Location, Span};
 
 use crate::decode::decode;
 use crate::lexer::{is_blank, is_identifier, is_word_byte};
@@ -67,17 +67,25 @@ pub(crate) fn ellipsis(text: &[u8]) -> Option<&'static str> {
     (["...", "[...]", "…"].into_iter()).find(|mark| text.starts_with(mark.as_bytes()))
 }
 
-fn is_mangled(word: &str) -> bool {
-    matches!(
-        word.as_bytes(),
-        [
-            b'_',
-            b'Z',
-            b'1'..=b'9' | b'L' | b'N' | b'S' | b'T' | b'Z' | b'G' | b'd' | b'n',
-            _,
-            ..
-        ]
-    )
+/// The codes of the operators that need not be members of a class.
+const FREE_OPERATORS: &[u8] = b"nwnadldapsngaddecoplmimldvrmanoreopLmImLdVrMaNoReOlsrslSrSeqneltgtlegessntaaooppmmcmpmli";
+
+pub(crate) fn is_mangled(word: impl AsRef<[u8]>) -> bool {
+    match word.as_ref() {
+        [b'_', b'Z', b'1'..=b'9' | b'L' | b'N' | b'S' | b'T' | b'Z' | b'G', _, ..] => true,
+        [b'_', b'Z', first, second, _, ..] => FREE_OPERATORS.chunks(2).any(|it| it == [*first, *second]),
+        _ => false,
+    }
+}
+
+/// `diagnostic` for a text that has `by` more bytes before it.
+pub(crate) fn shifted(mut diagnostic: Diagnostic, by: usize) -> Diagnostic {
+    let shift = |span: &mut Span| *span = Span::new(span.start + by, span.end + by);
+    if let Location::Text(span) = &mut diagnostic.location {
+        shift(span);
+    }
+    diagnostic.fix.iter_mut().for_each(|fix| shift(&mut fix.span));
+    diagnostic
 }
 
 /// Where the words of `text` are that begin with an underscore.

@@ -32,7 +32,7 @@ impl LazyCatalogue {
     /// The signature that `symbol` stands for, in the dialect that fits it best.
     pub fn signature_of(&self, symbol: &str) -> Option<String> {
         let read = crate::demangle_with(symbol, None.into(), &|| self.get().ok());
-        read.signature.map(|it| it.to_string())
+        read.text()
     }
 
     /// The catalogue.

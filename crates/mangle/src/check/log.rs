@@ -15,9 +15,9 @@ use crate::text;
 /// The distinct symbols of a text.
 #[derive(Clone, Debug)]
 pub struct LogSymbols {
-    /// Those of OpenCL C, in the order of the text.
-    pub opencl: Vec<LogSymbol>,
-    /// How many are C++'s.
+    /// In the order of the text.
+    pub symbols: Vec<LogSymbol>,
+    /// How many of them are C++'s.
     pub cpp_count: usize,
     /// Whether the text has no more than [`MAX_CHECKED_SYMBOLS`].
     pub is_complete: bool,
@@ -30,6 +30,8 @@ pub struct LogSymbol {
     pub span: Span,
     /// What a [`Filter`](crate::Filter) puts in its place, if anything.
     pub signature: Option<String>,
+    /// Whether that is in C++.
+    pub is_cpp: bool,
     /// The dialects that spell that signature so.
     pub dialects: Vec<Dialect>,
     /// The most severe of its diagnostics.
@@ -39,34 +41,30 @@ pub struct LogSymbol {
 impl Checker<'_> {
     /// Demangles and checks each distinct symbol of `log`.
     pub fn log_symbols(&self, log: &str, wanted: Wanted) -> LogSymbols {
-        let (mut opencl, mut cpp_count, mut seen) = (Vec::new(), 0, BTreeSet::new());
+        let (mut symbols, mut cpp_count, mut seen) = (Vec::new(), 0, BTreeSet::new());
         let mut spans = text::symbols(log).filter(|span| seen.insert(&log[span.range()]));
         for span in spans.by_ref().take(MAX_CHECKED_SYMBOLS) {
             let demangled = self.demangle(&log[span.range()], wanted);
             let subject = Subject::of_symbol(log, span.start, &demangled);
             let diagnostics = self.check(&subject, false).diagnostics;
-            if diagnostics
-                .iter()
-                .any(|it| matches!(it.code, "not-opencl" | "cpp-symbol"))
-            {
-                cpp_count += 1;
-                continue;
-            }
+            // Only an error in C++ leaves no anatomy.
+            cpp_count += usize::from(demangled.cpp.is_some() || demangled.anatomy.parts.is_empty());
             let reading = (demangled.readings.iter()).find(|it| {
                 demangled
                     .dialect
                     .is_some_and(|own| it.dialects.contains(&own))
             });
-            opencl.push(LogSymbol {
+            symbols.push(LogSymbol {
                 span,
-                signature: demangled.text().filter(|_| !demangled.is_left_in_text),
+                signature: demangled.text(),
+                is_cpp: demangled.cpp.is_some(),
                 dialects: reading.map(|it| it.dialects.clone()).unwrap_or_default(),
                 // Of equally severe ones, the last is the most specific.
                 diagnostic: diagnostics.into_iter().max_by_key(|it| it.severity),
             });
         }
         LogSymbols {
-            opencl,
+            symbols,
             cpp_count,
             is_complete: spans.next().is_none(),
         }

@@ -1,12 +1,13 @@
 //! A function under its two names, whichever of them was given.
 
-use spvlens_diagnostic::{Diagnostic, Location, Span};
+use spvlens_diagnostic::{Diagnostic, Span};
 
 use crate::demangle::Demangled;
 use crate::dialect::Dialect;
 use crate::friendly::FriendlyName;
 use crate::mangle::Mangled;
 use crate::signature::Signature;
+use crate::text;
 
 /// What is known of a function, and where its pieces are in a text.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ impl<'a> Subject<'a> {
             text,
             symbol: None,
             spelling: mangled.symbol.as_deref(),
-            signature: prototype.map(|prototype| &prototype.signature),
+            signature: prototype.filter(|it| it.cpp.is_none()).map(|it| &it.signature),
             dialect: Some(mangled.dialect),
             name: prototype.map(|prototype| prototype.name),
             source: Source::Prototype(mangled),
@@ -77,19 +78,12 @@ impl<'a> Subject<'a> {
 
     /// The diagnostics of mangling or demangling it.
     pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
-        let (mut diagnostics, start) = match self.source {
-            Source::Prototype(it) => return it.diagnostics.clone(),
-            Source::Symbol(it, start) => (it.diagnostics.clone(), start),
+        let (diagnostics, start) = match self.source {
+            Source::Prototype(it) => (&it.diagnostics, 0),
+            Source::Symbol(it, start) => (&it.diagnostics, start),
         };
-        for diagnostic in &mut diagnostics {
-            if let Location::Text(span) = &mut diagnostic.location {
-                *span = shifted(*span, start);
-            }
-            if let Some(fix) = &mut diagnostic.fix {
-                fix.span = shifted(fix.span, start);
-            }
-        }
-        diagnostics
+        let shift = |it: &Diagnostic| text::shifted(it.clone(), start);
+        diagnostics.iter().map(shift).collect()
     }
 }
 

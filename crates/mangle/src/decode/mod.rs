@@ -11,7 +11,7 @@ use self::cursor::Cursor;
 use crate::anatomy::{Anatomy, PartKind};
 use crate::dialect::spir_pipe;
 use crate::limits::{self, MAX_NESTING, MAX_PARAMETERS, MAX_SYMBOL_BYTES};
-use crate::scheme::{self, ATOMIC, BLOCK, Component, PREFIX, SCALAR_CODES, SPACE_CODES, Scheme};
+use crate::scheme::{self, ATOMIC, BLOCK, Component, PREFIX, SCALAR_CODES, SPACE_CODES, SYCL_PRIVATE, Scheme};
 use crate::signature::{
     Access, AddressSpace, Opaque, Parameters, Pointee, Qualifiers, Scalar, Signature, Type,
 };
@@ -51,8 +51,6 @@ pub(crate) fn anatomy(symbol: &str, scheme: Scheme) -> Anatomy {
     }
     decoder.anatomy.unwrap_or_default()
 }
-
-const SYCL_PRIVATE: &str = "U3AS0";
 
 /// Address spaces as they are written outside the dialects.
 #[rustfmt::skip]

@@ -31,6 +31,10 @@ struct Current {
     bytes: usize,
     /// Its open parentheses and brackets.
     depth: usize,
+    /// Its open `<` of C++ before the parameters.
+    angles: usize,
+    /// Whether it has a `:` that is not, or not yet, half of C++'s `::`.
+    has_colon: bool,
     /// How many tokens it has outside attributes and brackets.
     length: usize,
     has_parameters: bool,
@@ -49,6 +53,7 @@ struct Braces {
     depth: usize,
     /// That of the line that opens them.
     indent: usize,
+    is_namespace: bool,
 }
 
 impl Splitter {
@@ -92,7 +97,8 @@ impl Splitter {
             }
         }
         let current = &self.current;
-        let is_over = current.is_broken || (current.has_parameters && current.depth == 0);
+        let has_stray_colon = current.has_colon && !current.is_other && !current.has_tag;
+        let is_over = current.is_broken || has_stray_colon || (current.has_parameters && current.depth == 0);
         if is_over || current.bytes > MAX_PROTOTYPE_BYTES {
             found.extend(self.abandon());
         }
@@ -131,6 +137,21 @@ impl Splitter {
             |test: fn(&str) -> bool| current.tokens.last().is_some_and(|it| test(&it.text));
         match &*token.text {
             ";" => return std::mem::take(current).end(token),
+            "{" if current.tokens.first().is_some_and(|it| it.is("namespace")) => {
+                self.braces = Some(Braces {
+                    depth: 1,
+                    indent,
+                    is_namespace: true,
+                });
+                let message = "what is in a namespace is passed over; write a function of it as `NAMESPACE::NAME(…)`";
+                let note = Diagnostic::note("namespace", message, token.span);
+                return Some(Declaration::Other(std::mem::take(current).tokens, Some(note)));
+            }
+            "<" if is_outside && current.length > 0 && !current.is_other => current.angles += 1,
+            text @ (">" | ">>") if current.angles > 0 => {
+                current.angles = current.angles.saturating_sub(text.len());
+            }
+            _ if current.angles > 0 => {}
             "{" if follows(|text| text == "\"C\"") => {
                 self.linkages += 1;
                 *current = Current::default();
@@ -146,7 +167,7 @@ impl Splitter {
                 current.is_broken = true
             }
             "{" => {
-                self.braces = Some(Braces { depth: 1, indent });
+                self.braces = Some(Braces { depth: 1, indent, is_namespace: false });
                 // The prototype of a body may have ended on the line before.
                 if current.has_parameters || current.length == 0 {
                     return std::mem::take(current).end(token);
@@ -167,7 +188,8 @@ impl Splitter {
                 current.has_unknown_word |= !is_tag && !is_known(text, scope);
                 current.length += 1;
             }
-            "*" | "," | "$" | "\"C\"" => {}
+            ":" => current.has_colon = !current.has_colon,
+            "*" | "&" | "&&" | "," | "$" | "\"C\"" => {}
             _ => current.is_broken |= !current.is_other,
         }
         current.bytes += token.text.len() + 1;
@@ -189,7 +211,7 @@ impl Splitter {
         };
         match self.braces {
             // As in a list of the first lines of functions.
-            Some(braces) => indent <= braces.indent && start.is_no_call,
+            Some(braces) => indent <= braces.indent && start.is_no_call && !braces.is_namespace,
             // A call needs an operator before it.
             None if current.is_other => {
                 let is_operator = |it: &Token<'_>| {
@@ -301,7 +323,7 @@ fn is_attribute(word: &str) -> bool {
 fn is_known(word: &str, scope: &Scope) -> bool {
     classify(word).is_some()
         || scope.has_typedef(word)
-        || matches!(word, "static" | "inline" | "extern" | "kernel")
+        || matches!(word, "static" | "inline" | "extern" | "kernel" | "template")
         || word.starts_with("__")
         || !word.contains(char::is_lowercase)
 }

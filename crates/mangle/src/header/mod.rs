@@ -7,7 +7,7 @@ mod preprocess;
 
 use std::collections::BTreeMap;
 
-use spvlens_diagnostic::{Diagnostic, Location, Span};
+use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
 
 use self::declarations::{Declaration, Splitter};
 pub(crate) use self::expanded::Expanded;
@@ -134,6 +134,11 @@ impl Header {
                         let subject = Subject::of_prototype(&expanded.text, &mangled);
                         mangled.diagnostics = checker.check(&subject, false).diagnostics;
                     }
+                    // A later line may give the template its arguments.
+                    let findings = mangled.diagnostics.iter_mut();
+                    findings
+                        .filter(|it| it.code == parse::NO_ARGUMENTS)
+                        .for_each(|it| it.severity = Severity::Note);
                     symbols.extend(mangled.symbol);
                     diagnostics
                         .extend(mangled.diagnostics.into_iter().map(|it| expanded.place(it)));

@@ -12,13 +12,16 @@ impl Parser<'_> {
     /// Passes over what is declared before the first function, and remembers the typedefs.
     pub(super) fn declarations(&mut self) {
         loop {
+            while self.skip_namespace() {}
             let rest = &self.tokens[self.at..];
             let Some(length) = rest.iter().position(|token| token.text == ";") else {
                 return;
             };
             let first_mark = (rest[..length].iter()).find(|token| matches!(token.text, "(" | "="));
             let is_typedef = rest[0].text == "typedef";
-            let is_function = !is_typedef && first_mark.is_some_and(|mark| mark.text == "(");
+            // A template's `=` gives a default argument.
+            let is_template = rest[0].text == "template" && rest[..length].iter().any(|it| it.text == "(");
+            let is_function = is_template || !is_typedef && first_mark.is_some_and(|mark| mark.text == "(");
             if is_function || rest[length + 1].kind == Kind::End {
                 return;
             }
@@ -35,7 +38,7 @@ impl Parser<'_> {
         let end = self.at + length + 1;
         let is_typedef = self.eat("typedef");
         let is_simple = (rest[..length].iter()).all(|token| {
-            matches!(token.kind, Kind::Word | Kind::Members)
+            matches!(token.kind, Kind::Word | Kind::Members | Kind::Scope)
                 && token.text.len() <= MAX_TYPEDEF_TAG_BYTES
                 || matches!(token.text, "*" | ",")
         });

@@ -14,6 +14,8 @@ use crate::vocabulary::keyword;
 /// One step from a type to a type derived from it.
 enum Step {
     Pointer(Qualifiers),
+    /// A reference of C++, with its code.
+    Reference(char),
     Array(Length),
     Block(Parameters),
 }
@@ -34,7 +36,7 @@ impl Parser<'_> {
     }
 
     /// The type that the next words and their declarator give.
-    fn declared(&mut self) -> Result<Pointee> {
+    pub(super) fn declared(&mut self) -> Result<Pointee> {
         let start = self.peek().span;
         let (qualifiers, ty) = self.specifiers()?;
         self.derived(start, qualifiers, ty)
@@ -69,7 +71,13 @@ impl Parser<'_> {
             if let Some(fault) = fault_of_step(&declared, &step) {
                 return Err(self.invalid(start, fault));
             }
+            if self.is_reference(declared.element().1) {
+                return Err(self.invalid(start, "a reference cannot be part of another type"));
+            }
             declared = match step {
+                Step::Reference(code) => {
+                    Pointee::Object(Qualifiers::default(), self.reference(code, declared))
+                }
                 Step::Pointer(own) => Pointee::Object(own, Type::Pointer(Arc::new(declared))),
                 Step::Block(parameters) => {
                     Pointee::Object(Qualifiers::default(), Type::Block(Arc::new(parameters)))
@@ -88,6 +96,7 @@ impl Parser<'_> {
 
     fn adjusted(&self, declared: Pointee, start: Span) -> Result<Type> {
         match declared {
+            Pointee::Array(_, element) if self.scope.is_sycl => Ok(Type::Pointer(element)),
             // The parameter is private, and an array's address space is that of its elements.
             Pointee::Array(_, element) => Ok(Type::Pointer(Arc::new(
                 element.in_space(AddressSpace::Private, &Type::clone),
@@ -121,6 +130,11 @@ impl Parser<'_> {
             self.qualifiers(&mut qualifiers)?;
             steps.push(Step::Pointer(qualifiers));
         }
+        if self.peek().text == "&" {
+            self.descend()?;
+            self.at += 1;
+            steps.push(Step::Reference(if self.eat("&") { 'O' } else { 'R' }));
+        }
         let mut enclosed = Vec::new();
         match (self.peek().text, self.peek_second().text) {
             ("(", "^") => {
@@ -131,7 +145,7 @@ impl Parser<'_> {
                 self.expect(")")?;
                 steps.push(Step::Block(self.parameters()?.0));
             }
-            ("(", "*") => {
+            ("(", "*" | "&") => {
                 self.at += 1;
                 enclosed = self.declarator()?;
                 self.expect(")")?;
@@ -168,7 +182,7 @@ impl Parser<'_> {
         Ok(number.map_or(Length::Unknown(self.since(span)), Length::Number))
     }
 
-    fn descend(&mut self) -> Result<()> {
+    pub(super) fn descend(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
             return Err(limits::too_deep(self.peek().span));
@@ -193,7 +207,7 @@ fn fault_of_step(declared: &Pointee, step: &Step) -> Option<String> {
 }
 
 /// The value of a C integer constant.
-fn integer(text: &str) -> Option<u64> {
+pub(super) fn integer(text: &str) -> Option<u64> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     match digits
         .strip_prefix("0x")

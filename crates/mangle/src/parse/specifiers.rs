@@ -92,13 +92,19 @@ impl Parser<'_> {
                     let message = "OpenCL C has no `_Atomic`; it has types such as `atomic_int`";
                     return Err(self.invalid(token.span, message));
                 }
+                _ if token.text == "typename" => {}
                 _ => {
                     let known = match builtin {
+                        None if let Some(ty) = self.cpp_type(token)? => Some(ty),
+                        None if self.is_template_parameter(token.text) => {
+                            Some(Type::User(token.text.into()))
+                        }
                         None => self.aliased(token, &mut qualifiers)?,
                         builtin => builtin,
                     };
                     unknown = known.is_none().then_some(token);
-                    base = known.or_else(|| Some(Type::User(token.text.into())));
+                    let ty = known.unwrap_or_else(|| Type::User(token.text.into()));
+                    base = Some(self.maybe_vector(ty));
                 }
             }
         }
@@ -162,7 +168,7 @@ impl Parser<'_> {
         }
         self.at += 1;
         self.at += usize::from(self.peek().kind == Kind::Members);
-        Ok(tagged_type(token.text))
+        Ok((self.cpp_type(token)?).unwrap_or_else(|| tagged_type(token.text)))
     }
 
     /// Looks at a word that was taken for a user type, for signs that it is not one.
