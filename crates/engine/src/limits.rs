@@ -109,7 +109,9 @@ pub(crate) const MAX_ARROWS: usize = 240;
 pub(crate) const MAX_LABELLED_CASES: usize = 3;
 
 /// The longest name that the listing demangles.
-pub(crate) const MAX_MANGLED_BYTES: usize = 1024;
+pub(crate) const MAX_MANGLED_BYTES: usize = 8 << 10;
+/// Mangled names that are tried, to find out whether a module has any of C++.
+pub(crate) const MAX_TRIED_SYMBOLS: usize = 4096;
 
 /// Entries in each list of a brief interface, and members in the map of a block.
 pub(crate) const MAX_BRIEF: usize = 500;

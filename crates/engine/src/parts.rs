@@ -93,14 +93,15 @@ routes! { |engine, file|
     Reading {
         Open(it) if is_binary(file) => engine.open(it.module, file, load_binary),
         Close(it) => engine.close(it.module),
-        Rows(it) if !it.with_source && !it.look.access_paths => inspect::rows(engine.model(it.module)?, it),
+        Rows(it) if !it.with_source && !it.with_cpp_names && !it.look.access_paths => inspect::rows(engine.model(it.module)?, it),
         ListSections(it) => inspect::list_sections(engine.model(it.module)?),
     }
-    /// What the first rows do without: the selection, the search, source lines and access paths.
+    /// What the first rows do without: the selection, the search, source lines, access paths and C++ names.
     Details {
         Rows(it) => inspect::rows_with_details(engine.model(it.module)?, it),
         Select(it) => inspect::select(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no row {}", it.row)))?,
+        ReadCppNames(it) => inspect::cpp_names(engine.model(it.module)?),
         Find(it) => inspect::find(engine.model(it.module)?, it),
     }
     /// A module's graphs, source and bytes, saving and editing it, and opening its other forms.

@@ -1,7 +1,7 @@
 //! The disassembly, a few screens of it at a time.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{Row, Rows, Select};
+use spvlens_protocol::inspect::{CppNames, ReadCppNames, Row, Rows};
 use spvlens_protocol::{Style, Token};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
@@ -16,8 +16,15 @@ use crate::workspace::View;
 /// Deeper rows are indented no further.
 const MAX_INDENT: u32 = 24;
 
+/// Once it has its first rows, it fills in `cpp_names`.
 #[component]
-pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -> impl IntoView {
+pub(super) fn Listing(
+    document: Document,
+    saver: Saver,
+    rows: u32,
+    bytes: u32,
+    cpp_names: RwSignal<CppNames>,
+) -> impl IntoView {
     // Every offset is as wide as the last, so that the rows line up.
     let offset_width = format!("{bytes:#06x}").len();
     let shown =
@@ -31,6 +38,7 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
             count,
             hidden: folds.hidden_among(position, count),
             with_source: document.chosen_view() == View::Source,
+            with_cpp_names: cpp_names.read().has_any,
             look: document.look(),
         })
     });
@@ -40,17 +48,15 @@ pub(super) fn Listing(document: Document, saver: Saver, rows: u32, bytes: u32) -
     Effect::new(move || {
         if has_rows.get() {
             problems.start();
-            // A row that is not there costs no work, and has the worker fetch the code for the first click.
+            // This also has the worker fetch the code for the first click.
             let module = document.number();
-            document.connection().ask(
-                Select {
-                    module,
-                    row: u32::MAX,
-                    ..Default::default()
-                },
-                None,
-                |_| {},
-            );
+            document
+                .connection()
+                .ask(ReadCppNames { module }, None, move |names| {
+                    if let Some(names) = names.ok().filter(|it| it.has_any) {
+                        cpp_names.try_set(names);
+                    }
+                });
         }
     });
     let fetched = move |index: u32| {

@@ -2,13 +2,17 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::Token;
-use spvlens_protocol::inspect::{Declarations, Region, Summary};
+use spvlens_protocol::inspect::{CppNames, Declarations, Region, Summary};
 
 use crate::components::{Code, grouped, in_batches};
 use crate::workspace::Document;
 
 #[component]
-pub(super) fn Outline(document: Document, summary: Summary) -> impl IntoView {
+pub(super) fn Outline(
+    document: Document,
+    summary: Summary,
+    cpp_names: RwSignal<CppNames>,
+) -> impl IntoView {
     let declarations = |list: Declarations| {
         let more = more(list.count, list.items.len());
         let item =
@@ -58,11 +62,35 @@ pub(super) fn Outline(document: Document, summary: Summary) -> impl IntoView {
         })
     };
     let section_count = summary.sections.len() as u32;
+    let declared = move || {
+        let entry_points = &cpp_names.read().entry_points;
+        let lists = summary.declarations.iter();
+        let lists = lists.map(|list| {
+            if list.title == entry_points.title {
+                entry_points
+            } else {
+                list
+            }
+        });
+        lists.cloned().map(declarations).collect_view()
+    };
+    let functions = move || {
+        let mut list = summary.functions.clone();
+        for (function, name) in list.iter_mut().zip(&cpp_names.read().functions) {
+            function.name.clone_from(name);
+        }
+        regions(
+            "Functions",
+            "regions functions",
+            list,
+            summary.function_count,
+        )
+    };
     view! {
         <aside class="outline" aria-label="Outline">
-            {summary.declarations.into_iter().map(declarations).collect_view()}
+            {declared}
             {regions("Sections", "regions", summary.sections, section_count)}
-            {regions("Functions", "regions functions", summary.functions, summary.function_count)}
+            {functions}
         </aside>
     }
 }

@@ -70,10 +70,11 @@ fn Panes(document: Document, saver: Saver, summary: Summary) -> impl IntoView {
             document.view.scroll.focus();
         }
     });
+    let cpp_names = RwSignal::default();
     view! {
         <div class="workspace" class:split=is_split class:wide=is_wide on:click=move |event| { follow_id(document, &event); bring_listing_near(&event) }>
-            <Finder document rows><Outline document summary /></Finder>
-            <Listing document saver rows bytes />
+            <Finder document rows><Outline document summary cpp_names /></Finder>
+            <Listing document saver rows bytes cpp_names />
             {move || views::pane(document, view.get())}
         </div>
     }

@@ -50,7 +50,7 @@ pub(crate) fn find(model: &Model, request: &Find) -> Found {
             )) => {
                 line.push(b'\n');
                 searched
-                    .note(it)
+                    .note(it, spvlens_mangle::signature_of)
                     .iter()
                     .for_each(|token| line.extend(token.text.bytes()));
             }

@@ -31,7 +31,7 @@ pub use self::files::{Assembly, Disassembly};
 pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 pub(crate) use self::line::{Line, label, on_one_line};
-pub(crate) use self::names::title;
+pub(crate) use self::names::{cpp_names, title};
 pub(crate) use self::rows::{lines, list_sections, rows, rows_with_details};
 pub(crate) use self::save::{decompress, save};
 pub(crate) use self::select::select;
@@ -70,7 +70,7 @@ pub(crate) fn summary(model: &Model, loaded: &Loaded) -> Summary {
         parts.split_at(parts.partition_point(|(section, _)| *section != Section::Function));
     let region = |(section, rows): &(Section, Range<usize>)| {
         let name = match section {
-            Section::Function => label(title(model, rows.start).as_bytes()),
+            Section::Function => label(names::title_in_c(model, rows.start).as_bytes()),
             _ => section.title().to_owned(),
         };
         Region {

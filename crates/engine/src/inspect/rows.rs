@@ -1,19 +1,25 @@
 //! The rows of the listing.
 
+use spvlens_mangle::{signature_in_c, signature_of};
 use spvlens_model::Model;
 use spvlens_module::{Module, Printer, Role};
 use spvlens_protocol::inspect::{Listing, Row, Rows, Sections};
 use spvlens_protocol::{Style, Token};
 
 use super::line::{Line, label, on_one_line};
+use super::names::Demangler;
 use super::nesting::nesting;
 use super::source::place_of;
 use super::speller::Speller;
 use crate::limits::{MAX_ROW_BYTES, MAX_ROWS, MAX_SELECTION_BYTES};
 use crate::token;
 
-/// Without their source lines and access paths, whose code the first rows should not wait for.
+/// Without their source lines, access paths and C++ names, whose code the first rows should not wait for.
 pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
+    listing(model, request, signature_in_c)
+}
+
+fn listing(model: &Model, request: &Rows, demangler: Demangler) -> Listing {
     let (mut speller, mut hidden) = (
         Speller::new(model, request.look),
         request.hidden.iter().peekable(),
@@ -24,7 +30,7 @@ pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
             next = next.max(range.end as usize);
         }
         let (mut row, nesting) = (row(&mut speller, next)?, nesting(model, next));
-        row.note = speller.note(model.module().instruction(next)?);
+        row.note = speller.note(model.module().instruction(next)?, demangler);
         (row.depth, row.tags) = (nesting.depth, nesting.tags);
         row.fold_end = nesting
             .end
@@ -39,7 +45,7 @@ pub(crate) fn rows(model: &Model, request: &Rows) -> Listing {
 }
 
 pub(crate) fn rows_with_details(model: &Model, request: &Rows) -> Listing {
-    let mut listing = rows(model, request);
+    let mut listing = listing(model, request, signature_of);
     for row in &mut listing.rows {
         if request.with_source {
             row.source = place_of(model, row.index as usize);

@@ -1,5 +1,6 @@
 //! One instruction in full, with what refers to it.
 
+use spvlens_mangle::signature_of;
 use spvlens_model::Model;
 use spvlens_module::Value;
 use spvlens_protocol::Style;
@@ -35,7 +36,7 @@ pub(crate) fn select(model: &Model, request: &Select) -> Option<Selection> {
                 _ => None,
             };
             mangled
-                .and_then(demangled)
+                .and_then(|name| demangled(name, signature_of))
                 .inspect(|signature| meaning.comment(signature));
             room = line.room;
             let name = operand

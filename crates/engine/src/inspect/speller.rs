@@ -7,7 +7,7 @@ use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{Ids, Look};
 
 use super::line::Line;
-use super::names::demangled;
+use super::names::{Demangler, demangled};
 use crate::limits::{MAX_INLINED_PARTS, MAX_INLINED_STRING_WORDS, MAX_ROW_BYTES};
 
 /// Takes each token, with the constant that it stands for if it is in the place of an id.
@@ -124,7 +124,11 @@ impl<'a> Speller<'a> {
 
     /// What a row's text does not say: the signature of a mangled name, or the constants among the
     /// operands of debug information.
-    pub(super) fn note(&mut self, instruction: Instruction<'a>) -> Vec<Token> {
+    pub(super) fn note(
+        &mut self,
+        instruction: Instruction<'a>,
+        demangler: Demangler,
+    ) -> Vec<Token> {
         let (model, module) = (self.model, self.model.module());
         let mut line = Line::new(module, MAX_ROW_BYTES);
         let function = instruction
@@ -148,7 +152,7 @@ impl<'a> Speller<'a> {
             }
             _ => {}
         });
-        if let Some(signature) = name.and_then(demangled) {
+        if let Some(signature) = name.and_then(|name| demangled(name, demangler)) {
             line.comment(&signature);
         }
         line.on_one_line()

@@ -53,6 +53,8 @@ pub struct Rows {
     pub hidden: Vec<RowRange>,
     /// Also give each row's `source`.
     pub with_source: bool,
+    /// Also give the signatures of C++ names in each row's `note`.
+    pub with_cpp_names: bool,
     /// How to write instructions.
     pub look: Look,
 }
@@ -190,6 +192,25 @@ pub struct Place {
     pub reading: String,
     /// The instruction there.
     pub row: Row,
+}
+
+/// Asks for the C++ names of a module's outline, which [`Open`](super::Open) leaves mangled.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReadCppNames {
+    /// The number given to [`Open`](super::Open).
+    pub module: u32,
+}
+
+/// The answer to [`ReadCppNames`]. For a module without C++ names, it is the default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CppNames {
+    /// Whether the module has any, in the outline or elsewhere.
+    pub has_any: bool,
+    /// The summary's list of entry points, with their names demangled.
+    pub entry_points: super::Declarations,
+    /// The name of each function that the summary lists.
+    pub functions: Vec<String>,
 }
 
 /// Asks for the rows of every section and function, however many there are.
