@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: the release command against the reference tools and files.
 
 mod corpus;
+mod cpp;
 mod decompile;
 mod device;
 mod diff;
@@ -37,6 +38,7 @@ pub(crate) enum Part {
     Reference,
     Export,
     Mangle,
+    Cpp,
     Fold,
     Intrinsics,
     Disassembly,
@@ -90,6 +92,7 @@ pub(crate) fn run(
             Part::Reference => headers().and_then(|it| reference::run(&product, &it)),
             Part::Export => headers().and_then(|it| export::run(&product, &it)),
             Part::Mangle => mangle::run(&product, seed),
+            Part::Cpp => cpp::run(&product, seed),
             Part::Fold => fold::run(&product, seed),
             Part::Intrinsics => headers().and_then(|it| intrinsics::run(&product, &it, seed)),
             Part::Validation => validation::run(&product, corpus, seed, mutants),

@@ -1,8 +1,8 @@
-//! clang 19, as a compiler of OpenCL C.
+//! clang 19, as a compiler of OpenCL C, C++ for OpenCL and SYCL.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
 
@@ -21,6 +21,22 @@ const VENDOR_MACROS: [&str; 4] = [
     "-Dcl_arm_integer_dot_product_accumulate_saturate_int8",
 ];
 
+/// A kind of C++ for devices.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Language {
+    CppForOpenCl,
+    Sycl,
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::CppForOpenCl => "C++ for OpenCL",
+            Self::Sycl => "SYCL",
+        })
+    }
+}
+
 pub(crate) struct Clang(PathBuf);
 
 impl Clang {
@@ -35,6 +51,21 @@ impl Clang {
             CLANG.variable
         );
         Ok(Self(path))
+    }
+
+    /// The LLVM IR of `source`, for spir64.
+    pub(crate) fn compile(&self, language: Language, source: &str) -> Result<String> {
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(&file, source)?;
+        let arguments = match language {
+            Language::CppForOpenCl => "-x clcpp -cl-std=clc++2021 -cl-ext=+all",
+            Language::Sycl => "-x c++ -std=c++17 -fsycl-is-device -aux-triple x86_64",
+        };
+        Command::new(&self.0)
+            .args("-cc1 -triple spir64 -w -emit-llvm -disable-llvm-passes -o -".split(' '))
+            .args(arguments.split(' '))
+            .arg(file.path())
+            .read()
     }
 
     /// What clang prints for `source` in a version of OpenCL C, with every extension and feature.

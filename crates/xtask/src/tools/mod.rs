@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub(crate) use checkout::{WASM_TARGET, root};
-pub(crate) use clang::Clang;
+pub(crate) use clang::{Clang, Language};
 pub(crate) use headers::Headers;
 pub(crate) use process::{Run, say};
 pub(crate) use rust::{Metadata, Package, Part};
