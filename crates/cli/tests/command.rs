@@ -198,7 +198,7 @@ fn demangle_takes_symbols_or_filters_text() {
         &["demangle"],
         "undefined: _Z3absDv2_i, _ZN3foo3barEv\r\nend",
     );
-    assert_eq!(log.out, "undefined: abs(int2), _ZN3foo3barEv\r\nend");
+    assert_eq!(log.out, "undefined: abs(int2), foo::bar()\r\nend");
 }
 
 #[test]

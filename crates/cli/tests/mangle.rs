@@ -102,9 +102,32 @@ fn of_two_readings_the_one_that_fits_a_built_in_wins() {
 
 /// From intel/llvm's issue 5096.
 #[test]
-fn a_symbol_with_enums_in_a_namespace_is_called_cpp_and_never_misread() {
+fn symbols_with_enums_in_a_namespace_are_read_explained_and_written() {
     let log = fixture("sycl-scope.log");
-    assert_eq!(run(&["demangle"], &log).out, log);
-    let alone = run(&["demangle", log.split_whitespace().last().unwrap()], "");
-    assert!(alone.status == 1 && alone.err.contains("C++ name in a namespace"));
+    let signatures = [
+        "__spirv_AtomicSMax(__global long *, __spv::Scope::Flag, __spv::MemorySemanticsMask::Flag, long)",
+        "__spirv_MemoryBarrier(__spv::Scope::Flag, __spv::MemorySemanticsMask::Flag)",
+    ];
+    let filtered = run(&["demangle"], &log);
+    assert_eq!(filtered.status, 0);
+    assert!(filtered.err.contains("`_Z18__spirv_AtomicSMaxPU3AS1liil`"));
+    assert_eq!(filtered.out.lines().count(), signatures.len());
+    for ((line, read), signature) in log.lines().zip(filtered.out.lines()).zip(signatures) {
+        let symbol = line.split_whitespace().last().unwrap();
+        assert_eq!(read, line.replace(symbol, signature));
+        assert_eq!(run(&["demangle", symbol], "").out.trim_end(), signature);
+        assert_eq!(run(&["mangle", signature], "").out.trim_end(), symbol);
+    }
+}
+
+/// From intel/llvm's pull request 18383.
+#[test]
+fn sycl_marks_the_private_pointer_and_not_the_generic_one() {
+    let prototypes = "modf(float, float *)\nmodf(float, __private float *)\n";
+    let symbols = run(&["mangle", "--dialect", "sycl"], prototypes).out;
+    assert_eq!(symbols, "_Z4modffPf\n_Z4modffPU3AS0f\n");
+    assert_eq!(
+        run(&["demangle", "--dialect", "sycl"], &symbols).out,
+        prototypes
+    );
 }

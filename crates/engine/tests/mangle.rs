@@ -267,12 +267,9 @@ fn the_summary_of_a_log_counts_what_the_text_shows() {
         .unwrap();
     assert_eq!(
         log.text,
-        "abs(int) sqrt(float) _Z2f2P1AS0_ _ZL3fooi _Z2g4P1AP1BS2_"
+        "abs(int) sqrt(float) f2(A *, A *) foo(int) g4(__private A *, __private B *, B)"
     );
-    assert_eq!(
-        log.summary,
-        "2 OpenCL symbols, and 3 C++ symbols left as written."
-    );
+    assert_eq!(log.summary, "3 OpenCL symbols and 2 C++ symbols.");
 }
 
 /// From LLVM's pull request 126111: a built-in without parameters did not link.

@@ -157,7 +157,9 @@ impl Choice {
 
     /// Whether the error says no more than that the symbol is not OpenCL C's.
     pub(crate) fn is_foreign(&self) -> bool {
-        self.diagnostic.as_ref().is_some_and(|it| it.code == "not-opencl")
+        self.diagnostic
+            .as_ref()
+            .is_some_and(|it| it.code == "not-opencl")
     }
 }
 

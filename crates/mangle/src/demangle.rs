@@ -184,7 +184,8 @@ impl Demangled {
     /// The signature as text. A variable has none, and gives its name.
     pub fn text(&self) -> Option<String> {
         let cpp = self.cpp.as_ref().map(|it| it.text().to_owned());
-        (cpp.or_else(|| self.signature.as_ref().map(Signature::to_string))).or_else(|| self.symbol().map(str::to_owned))
+        (cpp.or_else(|| self.signature.as_ref().map(Signature::to_string)))
+            .or_else(|| self.symbol().map(str::to_owned))
     }
 
     /// Where the function's name is in the text, if it could be read.

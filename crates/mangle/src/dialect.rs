@@ -92,19 +92,22 @@ impl Dialect {
 
     /// The dialect that displays as `name`. Its switches may come in any order.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().chain([&Self::SYCL]).find_map(|&(mut dialect)| {
-            let mut rest = name.strip_prefix(dialect.stem())?;
-            while !rest.is_empty() {
-                let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
-                    Some((switch, rest.strip_prefix('-')?.strip_prefix(switch.name())?))
-                })?;
-                (dialect, rest) = (
-                    Some(dialect.with(switch)).filter(|new| *new != dialect)?,
-                    after,
-                );
-            }
-            Some(dialect)
-        })
+        Self::ALL
+            .iter()
+            .chain([&Self::SYCL])
+            .find_map(|&(mut dialect)| {
+                let mut rest = name.strip_prefix(dialect.stem())?;
+                while !rest.is_empty() {
+                    let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
+                        Some((switch, rest.strip_prefix('-')?.strip_prefix(switch.name())?))
+                    })?;
+                    (dialect, rest) = (
+                        Some(dialect.with(switch)).filter(|new| *new != dialect)?,
+                        after,
+                    );
+                }
+                Some(dialect)
+            })
     }
 
     /// The same dialect with `switch` on, if it has that switch.

@@ -113,7 +113,9 @@ impl Filter {
                         write!(self.signature, "{signature}")?;
                     }
                     Read::Cpp(cpp) => {
-                        if self.checked.len() < MAX_FILTER_DIAGNOSTICS && !self.checked.contains(symbol) {
+                        if self.checked.len() < MAX_FILTER_DIAGNOSTICS
+                            && !self.checked.contains(symbol)
+                        {
                             for remark in cpp.remarks(place, builtins) {
                                 self.checked.insert(symbol.to_owned());
                                 self.report(remark);

@@ -43,7 +43,9 @@ pub fn has_prefix(name: impl Iterator<Item = u8>) -> bool {
 fn in_cpp(name: &str) -> Option<CppSymbol> {
     let symbol = name.split('.').next().filter(|it| it.starts_with(PREFIX))?;
     let choice = Attempts::unranked(symbol, Span::new(0, symbol.len()), None).choose();
-    (choice.leaves_to_cpp(symbol).then(|| CppSymbol::read(symbol).ok()))?
+    (choice
+        .leaves_to_cpp(symbol)
+        .then(|| CppSymbol::read(symbol).ok()))?
 }
 
 /// As [`signature_of`], but not for C++, and so in far less code.

@@ -159,8 +159,12 @@ impl<'a> Tokens<'a> {
                     text: space.name(),
                     ..token
                 }),
-                "address_space" | "ext_vector_type" | "vector_size" | "mode"
-                | "opencl_global_device" | "opencl_global_host" => {
+                "address_space"
+                | "ext_vector_type"
+                | "vector_size"
+                | "mode"
+                | "opencl_global_device"
+                | "opencl_global_host" => {
                     self.list.push(Token {
                         kind: Kind::TypeAttribute,
                         ..token
@@ -175,7 +179,10 @@ impl<'a> Tokens<'a> {
 /// The address space of an attribute such as `opencl_global`, which is how SYCL's headers write one.
 fn attribute_space(attribute: &str) -> Option<AddressSpace> {
     let word = attribute.strip_prefix("opencl_")?;
-    AddressSpace::ALL.iter().copied().find(|it| it.word() == word)
+    AddressSpace::ALL
+        .iter()
+        .copied()
+        .find(|it| it.word() == word)
 }
 
 impl Token<'_> {

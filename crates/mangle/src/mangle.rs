@@ -31,7 +31,10 @@ pub struct Mangled {
 impl Mangled {
     /// What the symbol stands for, if the prototype is C++.
     pub fn cpp(&self) -> Option<CppSymbol> {
-        let symbol = self.symbol.as_ref().filter(|_| !self.cpp_symbols.is_empty())?;
+        let symbol = self
+            .symbol
+            .as_ref()
+            .filter(|_| !self.cpp_symbols.is_empty())?;
         CppSymbol::read_as(symbol, self.dialect.plain() != Dialect::SYCL).ok()
     }
 }
@@ -115,7 +118,10 @@ pub(crate) fn in_scope(prototype: &str, dialect: Dialect, scope: &mut Scope) -> 
     let prototype = parse::prototype(prototype, scope, &mut diagnostics)
         .map_err(|error| diagnostics.push(error))
         .ok();
-    if let Some((read, function)) = prototype.as_ref().and_then(|it| Some((it, it.cpp.as_ref()?))) {
+    if let Some((read, function)) = prototype
+        .as_ref()
+        .and_then(|it| Some((it, it.cpp.as_ref()?)))
+    {
         return in_cpp(read, function, dialect, scope, diagnostics);
     }
     let symbol = (prototype.as_ref()).and_then(|read| spell(read, dialect, &mut diagnostics));
@@ -143,7 +149,10 @@ fn in_cpp(
         if dialect.has(Switch::Bits32) {
             own = own.with(Switch::Bits32);
         }
-        (own, cpp::encode::symbol(signature, function, &scope.cpp_types, own))
+        (
+            own,
+            cpp::encode::symbol(signature, function, &scope.cpp_types, own),
+        )
     });
     let (dialect, symbol) = match dialect.scheme {
         Scheme::Clang => cpp_symbols[0].clone(),

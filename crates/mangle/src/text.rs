@@ -68,12 +68,21 @@ pub(crate) fn ellipsis(text: &[u8]) -> Option<&'static str> {
 }
 
 /// The codes of the operators that need not be members of a class.
-const FREE_OPERATORS: &[u8] = b"nwnadldapsngaddecoplmimldvrmanoreopLmImLdVrMaNoReOlsrslSrSeqneltgtlegessntaaooppmmcmpmli";
+const FREE_OPERATORS: &[u8] =
+    b"nwnadldapsngaddecoplmimldvrmanoreopLmImLdVrMaNoReOlsrslSrSeqneltgtlegessntaaooppmmcmpmli";
 
 pub(crate) fn is_mangled(word: impl AsRef<[u8]>) -> bool {
     match word.as_ref() {
-        [b'_', b'Z', b'1'..=b'9' | b'L' | b'N' | b'S' | b'T' | b'Z' | b'G', _, ..] => true,
-        [b'_', b'Z', first, second, _, ..] => FREE_OPERATORS.chunks(2).any(|it| it == [*first, *second]),
+        [
+            b'_',
+            b'Z',
+            b'1'..=b'9' | b'L' | b'N' | b'S' | b'T' | b'Z' | b'G',
+            _,
+            ..,
+        ] => true,
+        [b'_', b'Z', first, second, _, ..] => {
+            FREE_OPERATORS.chunks(2).any(|it| it == [*first, *second])
+        }
         _ => false,
     }
 }
@@ -84,7 +93,10 @@ pub(crate) fn shifted(mut diagnostic: Diagnostic, by: usize) -> Diagnostic {
     if let Location::Text(span) = &mut diagnostic.location {
         shift(span);
     }
-    diagnostic.fix.iter_mut().for_each(|fix| shift(&mut fix.span));
+    diagnostic
+        .fix
+        .iter_mut()
+        .for_each(|fix| shift(&mut fix.span));
     diagnostic
 }
 

@@ -10,7 +10,7 @@ const LOG: &str = "undefined: _Z4fmaxDv4_fS_ _Z4sqrti _ZN3foo3barEv _Z4sqrti _Z1
 fn each_distinct_symbol_of_a_log_is_listed_with_its_most_severe_diagnostic() {
     let catalogue = LazyCatalogue::built_in();
     let found = Checker::new(&catalogue).log_symbols(LOG, None.into());
-    let rows = Vec::from_iter(found.opencl.iter().map(|it| {
+    let rows = Vec::from_iter(found.symbols.iter().map(|it| {
         (
             it.signature.as_deref().unwrap(),
             it.diagnostic.as_ref().map(|it| it.code),
@@ -19,6 +19,7 @@ fn each_distinct_symbol_of_a_log_is_listed_with_its_most_severe_diagnostic() {
     let expected = [
         ("fmax(float4, float4)", None),
         ("sqrt(int)", Some("no-overload")),
+        ("foo::bar()", None),
         ("__spirv_Dotted(float, float)", Some("unknown-name")),
     ];
     assert_eq!(rows, expected);
@@ -34,7 +35,7 @@ fn a_catalogue_that_cannot_be_loaded_is_asked_for_once() {
     });
     let found = Checker::new(&catalogue).log_symbols(LOG, None.into());
     assert_eq!(
-        found.opencl[1].diagnostic.as_ref().unwrap().code,
+        found.symbols[1].diagnostic.as_ref().unwrap().code,
         "no-catalogue"
     );
     assert_eq!(LOADS.load(Ordering::Relaxed), 1);

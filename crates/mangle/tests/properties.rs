@@ -102,7 +102,16 @@ fn check(text: &str, dialect: Dialect) {
     for told in [None, Some(dialect)] {
         let read = demangle(text, told);
         assert!(!check_places(text, &read.diagnostics) || read.signature.is_none());
-        check_parts(&read.anatomy);
+        if !read.anatomy.parts.is_empty() {
+            check_parts(&read.anatomy);
+        }
+        if let Some(cpp) = &read.cpp {
+            let parts = cpp.anatomy().parts;
+            let codes = parts
+                .iter()
+                .map(|part| &read.anatomy.symbol[part.span.range()]);
+            assert_eq!(String::from_iter(codes), read.anatomy.symbol);
+        }
         if let Some(signature) = read.signature {
             assert_eq!(signature.to_string().parse(), Ok(signature));
         }
@@ -121,6 +130,17 @@ fn check(text: &str, dialect: Dialect) {
                 .unwrap(),
         );
     }
+}
+
+const CPP_CODES: &str = "N E E E I J Z X L 1a 1b S_ S0_ S1_ St T_ T0_ Dp P R O K U3AS1 U3AS4 Ul _ v i f \
+    F M A2_ Dv4_ DT cv cl C1 D2 pl sr fp_ sZ sp Li1E Tn B1t u6__bf16";
+
+fn cpp_rows() -> Vec<&'static str> {
+    let tables = [
+        include_str!("data/cpp-symbols.tsv"),
+        include_str!("data/cpp-prototypes.tsv"),
+    ];
+    tables.iter().flat_map(|it| it.lines().skip(1)).collect()
 }
 
 proptest! {
@@ -153,6 +173,23 @@ proptest! {
         for edit in edits {
             check(&damage(&prototype, edit), dialect);
             check(&damage(&symbol, edit), dialect);
+        }
+    }
+
+    #[test]
+    fn damaged_cpp_is_read_or_explained(row in select(cpp_rows()), edits in vec(edit(), 8), dialect in dialect()) {
+        for edit in edits {
+            for text in row.split('\t').skip(1) {
+                check(&damage(text, edit), dialect);
+                check(&damage(text, edit), Dialect::SYCL);
+            }
+        }
+    }
+
+    #[test]
+    fn any_sequence_of_cpp_codes_is_read_or_explained(codes in vec(select(Vec::from_iter(CPP_CODES.split(' '))), 1..24)) {
+        for start in ["_Z", "_Z1fI", "_ZN1a", "_ZTS"] {
+            check(&(start.to_owned() + &codes.concat()), Dialect::SYCL);
         }
     }
 

@@ -259,10 +259,19 @@ fn says_where_and_why_dialects_differ() {
 }
 
 #[test]
-fn filter_leaves_all_but_whole_opencl_symbols() {
-    let kept = b"_ZN3foo3barEv _Z3fooRi _Z3maxIiET_S0_ _Z1fP3FooS0_ _ZL1fi printf \
-        _Z2g4P1AP1BS2_ _Z2g1PvP1AS1_ _Z1fPiPfS0_ x_Z3absi _Z3absi_x \xff\xc3\r\n";
+fn filter_leaves_all_but_whole_symbols() {
+    let kept = b"printf x_Z3absi _Z3absi_x _ZN3foo3bar _Zone \xff\xc3\r\n";
     assert_eq!(filtered(kept, None), (kept.to_vec(), vec![]));
+}
+
+#[test]
+fn filter_reads_as_cpp_only_what_no_dialect_of_opencl_c_has() {
+    let (out, found) = filtered(b"_Z3fooRi _Z1fP3FooS0_ _ZL1fPi _Z1fPiPfS0_", None);
+    assert_eq!(
+        String::from_utf8(out).unwrap(),
+        "foo(int &) f(Foo *, Foo *) f(int *) f(__private int *, __private float *, __private int *)"
+    );
+    assert_eq!(found, ["cpp-symbol"]);
 }
 
 #[test]

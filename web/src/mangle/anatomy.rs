@@ -60,18 +60,24 @@ pub(super) fn symbol(parts: &[Part], symbol: &str, pointer: Pointer) -> AnyView 
         .into_any()
 }
 
-/// `signature`, in the colours of its symbol's parts if that has parts for its parameters.
+/// `signature`, in the colours of its symbol's parts if it begins with them in their order.
 pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> AnyView {
-    if parts.iter().all(|part| part.before.is_empty()) {
+    let start = String::from_iter(parts.iter().flat_map(|part| [&*part.before, &part.meaning]));
+    let has_parameters = parts.iter().any(|part| !part.before.is_empty());
+    let Some(end) = signature.strip_prefix(&start).filter(|_| has_parameters) else {
         return signature.to_owned().into_any();
-    }
+    };
     let stretch = |(index, part): (usize, &Part)| {
         (
             part.before.clone(),
             tied(index, part, part.meaning.clone(), pointer),
         )
     };
-    (parts.iter().enumerate().map(stretch).collect_view(), ")").into_any()
+    (
+        parts.iter().enumerate().map(stretch).collect_view(),
+        end.to_owned(),
+    )
+        .into_any()
 }
 
 /// Each code over what it says, with a bracket under the codes of each slot.
@@ -157,6 +163,7 @@ fn bracket(index: usize, slot: &Slot, part: &Part, pointer: Pointer) -> Option<A
 }
 
 pub(super) fn substitutions(slots: &[Slot], pointer: Pointer) -> Option<AnyView> {
+    let has_codes = slots.iter().any(|slot| !slot.code.is_empty());
     let row = |(index, slot): (usize, &Slot)| {
         let uses = match slot.uses {
             0 => "no".to_owned(),
@@ -180,7 +187,7 @@ pub(super) fn substitutions(slots: &[Slot], pointer: Pointer) -> Option<AnyView>
     let rows = slots.iter().enumerate().map(row).collect_view();
     (!rows.is_empty()).then(|| {
         view! {
-            <section class="panel sheet substitutions" aria-label="Substitutions">
+            <section class="panel sheet substitutions" class:without-codes=!has_codes aria-label="Substitutions">
                 <header><h2 class="label">"Substitutions"</h2></header>
                 <table>{titles(["Name", "Stands for", "Written", "Used"])}<tbody>{rows}</tbody></table>
             </section>

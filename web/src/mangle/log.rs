@@ -45,6 +45,7 @@ fn symbol(symbol: LogSymbol, settings: &Settings) -> AnyView {
     let LogSymbol {
         symbol,
         signature,
+        is_cpp,
         dialects,
         diagnostic,
         ..
@@ -61,7 +62,7 @@ fn symbol(symbol: LogSymbol, settings: &Settings) -> AnyView {
     view! {
         <li class="logged">
             <a href=Tool::Mangle.address(settings, Some(&symbol))><code>{symbol.clone()}</code></a>
-            <div><code>{signature}</code><small>{dialects.join(", ")}</small></div>
+            <div><code>{signature}</code><small>{if is_cpp { "C++".to_owned() } else { dialects.join(", ") }}</small></div>
             {finding}
         </li>
     }

@@ -1,4 +1,4 @@
-//! Mangle: OpenCL C signatures to symbols and back, the built-in functions, and the table of types.
+//! Mangle: OpenCL C and C++ signatures to symbols and back, the built-in functions, and the table of types.
 
 mod anatomy;
 mod builtins;
@@ -23,6 +23,9 @@ pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "An image", text: "float4 read_imagef(read_only image2d_t image, sampler_t s, float2 uv)" },
     Example { label: "Two readings", text: "_Z4blur11ocl_samplerDv4_fS_" },
     Example { label: "Friendly IR", text: "_Z35__spirv_ConvertFToU_Ruchar4_sat_rteDv4_f" },
+    Example { label: "A SYCL kernel", text: "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_EUlNS0_2idILi1EEEE_" },
+    Example { label: "A SYCL atomic", text: "_Z18__spirv_AtomicSMaxPU3AS1lN5__spv5Scope4FlagENS1_19MemorySemanticsMask4FlagEl" },
+    Example { label: "A template", text: "template <typename T>\nT __spirv_GroupBroadcast<float>(__spv::Scope::Flag scope, T value, size_t id);" },
     Example { label: "No such overload", text: "_Z10atomic_addPU3AS4Vii" },
     Example { label: "A linker log", text: include_str!("linker.log") },
     Example { label: "A typo", text: "scale(flaot4, float)" },
@@ -44,7 +47,7 @@ pub(crate) fn Mangle() -> impl IntoView {
     view! {
         <TextTool
             input
-            purpose="An OpenCL C prototype gives its symbol, and a symbol or a whole log gives signatures."
+            purpose="An OpenCL C or SYCL prototype gives its symbol, and a symbol or a whole log gives signatures."
             label="A prototype, a symbol or a log"
             examples=EXAMPLES
         >
@@ -80,10 +83,14 @@ fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyVi
             forms.reverse();
         }
         let [(title, answer, text), (_, other, _)] = forms;
-        let tag = translation
-            .dialect
-            .clone()
-            .unwrap_or_else(|| "no dialect".to_owned());
+        let tag = translation.dialect.clone().unwrap_or_else(|| {
+            if explanation.is_cpp {
+                "C++"
+            } else {
+                "no dialect"
+            }
+            .to_owned()
+        });
         view! {
             <div>
                 <Headline title tag text>{answer}</Headline>

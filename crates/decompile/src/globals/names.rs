@@ -256,11 +256,11 @@ fn legal(bytes: impl Iterator<Item = u8>) -> Option<String> {
 
 /// A mangled name gives that of its function.
 fn demangled(name: LiteralString<'_>) -> Option<String> {
-    if name.bytes().take(2).eq(*b"_Z")
-        && name.word_count() <= MAX_NAME_BYTES
-        && let Some(signature) = spvlens_mangle::signature_of(&name.to_string())
+    if spvlens_mangle::has_prefix(name.bytes())
+        && name.word_count() <= spvlens_mangle::limits::MAX_CPP_SYMBOL_BYTES / 4
+        && let Some(short) = spvlens_mangle::short_name_of(&name.to_string())
     {
-        return legal(signature.bytes().take_while(|&it| it != b'('));
+        return legal(short.bytes());
     }
     legal(name.bytes().take_while(|&it| it != b'('))
 }

@@ -8,6 +8,7 @@ use spvlens_protocol::{Refusal, RefusalCode};
 pub fn dialects() -> Vec<(String, String)> {
     let mut all: Vec<_> = Dialect::ALL
         .iter()
+        .chain([&Dialect::SYCL])
         .map(|&dialect| (dialect, dialect.title().to_owned()))
         .collect();
     for &switch in Switch::ALL {

@@ -30,6 +30,7 @@ pub(super) fn explanation(
                 .map(|name| Diagnostic::note("long-symbol", message, name)),
         );
         return Explanation {
+            is_cpp: false,
             parts: Vec::new(),
             slots: Vec::new(),
             spellings: Vec::new(),
@@ -53,6 +54,7 @@ pub(super) fn explanation(
             .collect()
     };
     Explanation {
+        is_cpp: false,
         parts: parts(positions, subject, anatomy),
         slots: slots(anatomy),
         spellings: signature.map(spell).unwrap_or_default(),

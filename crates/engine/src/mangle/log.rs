@@ -41,18 +41,20 @@ pub(super) fn translate(context: &Context<'_>) -> (Function, Option<Log>) {
         .take_while(|mark| mark.end <= shown.len());
 
     let LogSymbols {
-        opencl: mut symbols,
+        mut symbols,
         cpp_count,
         is_complete,
     } = context.checker.log_symbols(context.text, context.wanted);
-    let mut summary = format!(
-        "{}{}",
-        if is_complete { "" } else { "At least " },
-        counted(symbols.len(), "OpenCL symbol")
-    );
-    if cpp_count > 0 {
-        summary += &format!(", and {} left as written", counted(cpp_count, "C++ symbol"));
-    }
+    let counts = match (symbols.len() - cpp_count, cpp_count) {
+        (opencl, 0) => counted(opencl, "OpenCL symbol"),
+        (0, cpp) => counted(cpp, "C++ symbol"),
+        (opencl, cpp) => format!(
+            "{} and {}",
+            counted(opencl, "OpenCL symbol"),
+            counted(cpp, "C++ symbol")
+        ),
+    };
+    let mut summary = format!("{}{counts}", if is_complete { "" } else { "At least " });
     if symbols.len() > MAX_LISTED_SYMBOLS {
         summary += &format!(". The list has {MAX_LISTED_SYMBOLS}, the doubtful ones first");
     }
@@ -71,6 +73,7 @@ pub(super) fn translate(context: &Context<'_>) -> (Function, Option<Log>) {
         symbol: context.text[it.span.range()].to_owned(),
         signature: it.signature,
         dialects: it.dialects.iter().map(ToString::to_string).collect(),
+        is_cpp: it.is_cpp,
         diagnostic: it
             .diagnostic
             .map(|it| Diagnostic::in_text(&it, &context.positions)),

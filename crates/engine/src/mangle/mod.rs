@@ -1,6 +1,7 @@
 //! A function under both of its names.
 
 mod builtins;
+mod cpp;
 mod dialects;
 mod explain;
 mod friendly;

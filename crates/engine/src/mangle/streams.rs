@@ -8,7 +8,7 @@ use spvlens_protocol::{Diagnostic, Refusal};
 
 use super::dialects::Settings;
 
-/// Demangles the OpenCL symbols in a stream of any length, as c++filt would.
+/// Demangles the symbols in a stream of any length, as c++filt would.
 #[derive(Debug)]
 pub struct TextFilter {
     filter: Filter,

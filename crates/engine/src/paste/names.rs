@@ -223,7 +223,7 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
 fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&OpenModule>) -> Clue {
     let signature = builtins.signature_of(symbol);
     let line = signature.map_or(
-        sentence("It cannot be read as a symbol of OpenCL C."),
+        sentence("It cannot be read as a symbol of OpenCL C or C++."),
         |it| vec![token::styled(&it, Style::Function)],
     );
     let named = module.into_iter().flat_map(|OpenModule { model, .. }| {

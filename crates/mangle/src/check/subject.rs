@@ -42,7 +42,9 @@ impl<'a> Subject<'a> {
             text,
             symbol: None,
             spelling: mangled.symbol.as_deref(),
-            signature: prototype.filter(|it| it.cpp.is_none()).map(|it| &it.signature),
+            signature: prototype
+                .filter(|it| it.cpp.is_none())
+                .map(|it| &it.signature),
             dialect: Some(mangled.dialect),
             name: prototype.map(|prototype| prototype.name),
             source: Source::Prototype(mangled),

@@ -104,7 +104,8 @@ impl CppSymbol {
                 let parameters = parameters.map(|(at, &it)| (CppRole::Parameter(at), it, inside));
                 let nodes = [(CppRole::Name, name, scope)].into_iter();
                 let ends = part_ends(&Parser::new(encoding), encoding);
-                for ((role, node, scope), &end) in nodes.chain(result).chain(parameters).zip(&ends) {
+                for ((role, node, scope), &end) in nodes.chain(result).chain(parameters).zip(&ends)
+                {
                     let text = self.spell(node, scope);
                     let mut meaning = match text.is_empty() {
                         true => "an empty pack".to_owned(),
@@ -118,7 +119,12 @@ impl CppSymbol {
                 }
                 if function.parameters.is_empty() {
                     let end = offset(ends.last().copied().unwrap_or(0));
-                    add(CppRole::NoParameters, end, String::new(), "`void`".to_owned());
+                    add(
+                        CppRole::NoParameters,
+                        end,
+                        String::new(),
+                        "`void`".to_owned(),
+                    );
                 }
             }
             _ => {
@@ -131,7 +137,12 @@ impl CppSymbol {
             true => "takes a global offset",
             false => "`requires` clause",
         };
-        add(CppRole::Suffix, self.symbol.len(), String::new(), meaning.to_owned());
+        add(
+            CppRole::Suffix,
+            self.symbol.len(),
+            String::new(),
+            meaning.to_owned(),
+        );
         parts.retain(|it| it.span.start < it.span.end);
         parts
     }

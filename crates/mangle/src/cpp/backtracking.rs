@@ -11,8 +11,15 @@ use crate::limits::{MAX_CPP_GRAMMAR_DEPTH, MAX_CPP_RETRIED_CODES};
 const HARMLESS_CODES: usize = 6;
 
 /// Letters of a name can look like such a code, and fail. They seldom do so after a deep descent.
-const SHALLOW_DEPTH: u32 = 16;
 const TOLERATED_FAILURES: usize = 2;
+
+/// How deep the library descends to find that a text is no name or expression at all.
+fn shallow_depth(production: Production) -> u32 {
+    match production {
+        Production::Expression => 18,
+        _ => 24,
+    }
+}
 
 /// Why an encoding must not be parsed.
 pub(super) enum Refusal {
@@ -34,7 +41,7 @@ pub(super) fn check(parser: &Parser, encoding: &str) -> Result<(), Refusal> {
     let mut failures = Vec::new();
     for &(at, production) in retried.iter().rev() {
         let parse = |depth| parser.length(production, &encoding[at..], depth);
-        if parse(SHALLOW_DEPTH) == Err(Failure::TooDeep)
+        if parse(shallow_depth(production)) == Err(Failure::TooDeep)
             && let Err(failure) = parse(MAX_CPP_GRAMMAR_DEPTH)
         {
             failures.push(Refusal::Fails(at, failure));

@@ -7,7 +7,9 @@ use super::declaration::{Argument, CppFunction, CppType, CppTypes, Template};
 use crate::dialect::{Dialect, Switch};
 use crate::encode;
 use crate::scheme::{self, PREFIX, SPACE_CODES, SYCL_PRIVATE};
-use crate::signature::{AddressSpace, Opaque, Parameters, Pointee, Qualifiers, Scalar, Signature, Type};
+use crate::signature::{
+    AddressSpace, Opaque, Parameters, Pointee, Qualifiers, Scalar, Signature, Type,
+};
 use crate::vocabulary::{builtin_type, sized_type};
 
 /// The names in `std` that the ABI abbreviates. They are of no use on a device.
@@ -63,10 +65,17 @@ pub(crate) fn symbol(
     };
     let template = function.template.as_ref();
     let mut path = Vec::from_iter(function.scopes.iter().map(|it| (it.clone(), None)));
-    path.push((signature.name.clone(), template.map(|it| it.arguments.clone())));
+    path.push((
+        signature.name.clone(),
+        template.map(|it| it.arguments.clone()),
+    ));
     let mut codes = vec![encoder.path(&path, Code::Sequence)?];
     encoder.template = template;
-    codes.extend(template.map(|it| encoder.object(&it.result, None)).transpose()?);
+    codes.extend(
+        template
+            .map(|it| encoder.object(&it.result, None))
+            .transpose()?,
+    );
     for ty in &signature.parameters.types {
         codes.push(encoder.ty(ty)?);
     }
@@ -211,7 +220,9 @@ impl Encoder<'_> {
         };
         let before = self.parameters;
         let ty = self.ty(ty)?;
-        let space = qualifiers.space.or(default.filter(|_| self.parameters == before));
+        let space = qualifiers
+            .space
+            .or(default.filter(|_| self.parameters == before));
         let space = match (space, self.is_sycl) {
             (Some(AddressSpace::Generic), true) | (None, _) => None,
             (Some(AddressSpace::Private), true) => Some(SYCL_PRIVATE),
@@ -220,9 +231,17 @@ impl Encoder<'_> {
             (Some(AddressSpace::Constant), true) => {
                 return Err("SYCL has no constant address space".to_owned());
             }
-            (Some(space), _) => SPACE_CODES.iter().find(|row| row.1 == space).map(|row| row.0),
+            (Some(space), _) => SPACE_CODES
+                .iter()
+                .find(|row| row.1 == space)
+                .map(|row| row.0),
         };
-        let mut codes = Vec::from_iter(space.into_iter().chain(scheme::qualifier_codes(*qualifiers)).map(text));
+        let mut codes = Vec::from_iter(
+            space
+                .into_iter()
+                .chain(scheme::qualifier_codes(*qualifiers))
+                .map(text),
+        );
         if codes.is_empty() {
             return Ok(ty);
         }
@@ -237,10 +256,16 @@ impl Encoder<'_> {
         whole: fn(Vec<Code>) -> Code,
     ) -> Result<Code> {
         let (mut codes, path) = match path {
-            [(std, None), (name, _), ..] if std == "std" && ABBREVIATED.contains(&name.as_str()) => {
-                return Err(format!("`std::{name}` is not supported, since no device has it"));
+            [(std, None), (name, _), ..]
+                if std == "std" && ABBREVIATED.contains(&name.as_str()) =>
+            {
+                return Err(format!(
+                    "`std::{name}` is not supported, since no device has it"
+                ));
             }
-            [(std, None), rest @ ..] if std == "std" && !rest.is_empty() => (vec![text("St")], rest),
+            [(std, None), rest @ ..] if std == "std" && !rest.is_empty() => {
+                (vec![text("St")], rest)
+            }
             _ => (Vec::new(), path),
         };
         for (index, (name, arguments)) in path.iter().enumerate() {

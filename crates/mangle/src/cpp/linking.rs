@@ -34,7 +34,11 @@ impl CppSymbol {
     }
 
     /// For a built-in or a `__spirv_` function: what it has that a library in OpenCL C cannot have.
-    pub(crate) fn library_spelling(&self, span: Span, builtins: Builtins<'_>) -> Option<Diagnostic> {
+    pub(crate) fn library_spelling(
+        &self,
+        span: Span,
+        builtins: Builtins<'_>,
+    ) -> Option<Diagnostic> {
         let (name, function) = (&self.symbol[self.global_name()?.range()], self.function()?);
         let is_friendly = name.starts_with(friendly::NAMESPACE);
         let is_template = self.kind() == CppKind::TemplateInstance;
@@ -44,7 +48,9 @@ impl CppSymbol {
             causes: Vec::from_iter(is_template.then_some("template arguments")),
         };
         let types = function.parameters.iter().map(|it| twin.ty(*it, 0));
-        let signature = types.collect::<Option<Vec<_>>>().map(|it| Signature::new(name, it))?;
+        let signature = types
+            .collect::<Option<Vec<_>>>()
+            .map(|it| Signature::new(name, it))?;
         let causes = Some(twin.causes.join(" and ")).filter(|it| !it.is_empty())?;
         if is_friendly {
             let symbol = signature.symbol(Dialect::FRIENDLY).ok()?;
@@ -67,8 +73,12 @@ impl CppSymbol {
 fn overload(catalogue: &Catalogue, signature: &Signature) -> Option<String> {
     let symbol = signature.symbol(Dialect::CLANG).ok()?;
     let mut overloads = catalogue.overloads(&signature.name);
-    (overloads.any(|it| it.signature.symbol(Dialect::CLANG).is_ok_and(|it| it == symbol)))
-        .then_some(symbol)
+    (overloads.any(|it| {
+        it.signature
+            .symbol(Dialect::CLANG)
+            .is_ok_and(|it| it == symbol)
+    }))
+    .then_some(symbol)
 }
 
 /// Finds the types that OpenCL C has in the place of a symbol's.
@@ -92,7 +102,9 @@ impl Twin<'_> {
             }
             Node::Vector(length, component) => {
                 return match (&tree[*length], self.ty(*component, depth)?) {
-                    (Node::Word(length), Type::Scalar(it)) => Type::vector(it, length.parse().ok()?),
+                    (Node::Word(length), Type::Scalar(it)) => {
+                        Type::vector(it, length.parse().ok()?)
+                    }
                     _ => None,
                 };
             }

@@ -20,10 +20,10 @@ use spvlens_diagnostic::{Diagnostic, Span};
 pub use self::anatomy::{CppAnatomy, CppPart, CppRole, CppSlot};
 use self::backtracking::Refusal;
 pub(crate) use self::convert::{BFLOAT, FLOAT16, INTEGER_SUFFIXES};
-pub(crate) use self::linking::SPV;
 use self::convert::{Converted, Fault, Numbering, Source};
 use self::dump::Item;
 use self::library::{Failure, Parser};
+pub(crate) use self::linking::SPV;
 use self::members::Encoding;
 use self::print::{Printer, Scope};
 use self::tree::{Function, Node};
@@ -92,7 +92,11 @@ impl CppSymbol {
         read.ok_or_else(|| first_error.unwrap_or_else(|| explain(convert::UNKNOWN_CODE, symbol)))
     }
 
-    fn read_encoding(symbol: &str, encoding: Encoding, is_opencl: bool) -> Result<Self, Diagnostic> {
+    fn read_encoding(
+        symbol: &str,
+        encoding: Encoding,
+        is_opencl: bool,
+    ) -> Result<Self, Diagnostic> {
         let parser = Parser::new(&encoding.text);
         let refuse = |at: usize, failure| match failure {
             Failure::TooDeep => explain(Fault::TooDeep, symbol),
@@ -201,7 +205,11 @@ impl CppSymbol {
 fn check_bytes(symbol: &str) -> Result<(), Diagnostic> {
     if symbol.len() > MAX_CPP_SYMBOL_BYTES {
         let message = format!("a C++ symbol may have at most {MAX_CPP_SYMBOL_BYTES} bytes");
-        return Err(Diagnostic::error("size-limit", message, Span::new(0, symbol.len())));
+        return Err(Diagnostic::error(
+            "size-limit",
+            message,
+            Span::new(0, symbol.len()),
+        ));
     }
     let is_stray = |it: &(usize, char)| !u8::try_from(it.1).is_ok_and(is_word_byte);
     let Some((at, stray)) = symbol.char_indices().find(is_stray) else {
@@ -214,7 +222,11 @@ fn check_bytes(symbol: &str) -> Result<(), Diagnostic> {
         }
         None => {
             let message = format!("a symbol cannot have `{}` in it", stray.escape_debug());
-            Diagnostic::error("malformed-symbol", message, Span::new(at, at + stray.len_utf8()))
+            Diagnostic::error(
+                "malformed-symbol",
+                message,
+                Span::new(at, at + stray.len_utf8()),
+            )
         }
     })
 }

@@ -190,7 +190,8 @@ impl<'t> Printer<'t> {
                 return self.enclose(self.precedence(*operand) > *loosest, *operand, scope);
             }
             Node::Greater(operand) => return self.enclose(self.is_in_arguments, *operand, scope),
-            Node::Qualified(..) | Node::Pointer(..) | Node::MemberPointer(..) | Node::Array(..) => {}
+            Node::Qualified(..) | Node::Pointer(..) | Node::MemberPointer(..) | Node::Array(..) => {
+            }
         }
         Ok(())
     }
@@ -199,7 +200,10 @@ impl<'t> Printer<'t> {
         let Some(name) = function.name else {
             return Ok(());
         };
-        let (scope, expansion) = (Scope::of(self.tree, name, Some(&outer)), self.expansion.take());
+        let (scope, expansion) = (
+            Scope::of(self.tree, name, Some(&outer)),
+            self.expansion.take(),
+        );
         self.head(function, scope)?;
         self.tail(function, scope, scope.for_parameters(self.tree, name))?;
         self.expansion = expansion;
@@ -268,7 +272,10 @@ impl<'t> Printer<'t> {
     }
 
     fn vector(&mut self, length: NodeId, component: NodeId, scope: Scope<'_>) -> Result {
-        let resolved = [self.resolve(length, scope)?, self.resolve(component, scope)?];
+        let resolved = [
+            self.resolve(length, scope)?,
+            self.resolve(component, scope)?,
+        ];
         if let [Node::Word(length), Node::OpenCl(Type::Scalar(component))] =
             resolved.map(|it| &self.tree[it.0])
             && let Ok(length) = length.trim_end_matches(['u', 'l']).parse()
@@ -319,7 +326,11 @@ impl<'t> Printer<'t> {
         }
     }
 
-    fn unqualified<'s>(&mut self, mut id: NodeId, mut scope: Scope<'s>) -> Result<(NodeId, Scope<'s>)> {
+    fn unqualified<'s>(
+        &mut self,
+        mut id: NodeId,
+        mut scope: Scope<'s>,
+    ) -> Result<(NodeId, Scope<'s>)> {
         loop {
             self.step()?;
             (id, scope) = self.resolve(id, scope)?;
@@ -332,7 +343,10 @@ impl<'t> Printer<'t> {
 
     fn needs_parentheses(&mut self, target: NodeId, scope: Scope<'_>) -> Result<bool> {
         let (target, _) = self.unqualified(target, scope)?;
-        Ok(matches!(self.tree[target], Node::Array(..) | Node::Function(_)))
+        Ok(matches!(
+            self.tree[target],
+            Node::Array(..) | Node::Function(_)
+        ))
     }
 
     /// What stands between `target` and the mark of a pointer to it.

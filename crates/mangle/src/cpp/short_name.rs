@@ -18,7 +18,9 @@ impl CppSymbol {
             (prefix, root) = (path(tree, first).pop(), last);
         }
         let mut words = path(tree, root);
-        if let (CppKind::Kernel, Node::Template(_, arguments)) = (self.kind(), &tree[tree.last(root)]) {
+        if let (CppKind::Kernel, Node::Template(_, arguments)) =
+            (self.kind(), &tree[tree.last(root)])
+        {
             words.extend(arguments.last().and_then(|it| path(tree, *it).pop()));
         }
         let last = &words[words.len().saturating_sub(2)..];

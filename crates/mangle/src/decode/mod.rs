@@ -11,7 +11,9 @@ use self::cursor::Cursor;
 use crate::anatomy::{Anatomy, PartKind};
 use crate::dialect::spir_pipe;
 use crate::limits::{self, MAX_NESTING, MAX_PARAMETERS, MAX_SYMBOL_BYTES};
-use crate::scheme::{self, ATOMIC, BLOCK, Component, PREFIX, SCALAR_CODES, SPACE_CODES, SYCL_PRIVATE, Scheme};
+use crate::scheme::{
+    self, ATOMIC, BLOCK, Component, PREFIX, SCALAR_CODES, SPACE_CODES, SYCL_PRIVATE, Scheme,
+};
 use crate::signature::{
     Access, AddressSpace, Opaque, Parameters, Pointee, Qualifiers, Scalar, Signature, Type,
 };

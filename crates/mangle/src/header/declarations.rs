@@ -98,7 +98,8 @@ impl Splitter {
         }
         let current = &self.current;
         let has_stray_colon = current.has_colon && !current.is_other && !current.has_tag;
-        let is_over = current.is_broken || has_stray_colon || (current.has_parameters && current.depth == 0);
+        let is_over =
+            current.is_broken || has_stray_colon || (current.has_parameters && current.depth == 0);
         if is_over || current.bytes > MAX_PROTOTYPE_BYTES {
             found.extend(self.abandon());
         }
@@ -145,7 +146,10 @@ impl Splitter {
                 });
                 let message = "what is in a namespace is passed over; write a function of it as `NAMESPACE::NAME(…)`";
                 let note = Diagnostic::note("namespace", message, token.span);
-                return Some(Declaration::Other(std::mem::take(current).tokens, Some(note)));
+                return Some(Declaration::Other(
+                    std::mem::take(current).tokens,
+                    Some(note),
+                ));
             }
             "<" if is_outside && current.length > 0 && !current.is_other => current.angles += 1,
             text @ (">" | ">>") if current.angles > 0 => {
@@ -167,7 +171,11 @@ impl Splitter {
                 current.is_broken = true
             }
             "{" => {
-                self.braces = Some(Braces { depth: 1, indent, is_namespace: false });
+                self.braces = Some(Braces {
+                    depth: 1,
+                    indent,
+                    is_namespace: false,
+                });
                 // The prototype of a body may have ended on the line before.
                 if current.has_parameters || current.length == 0 {
                     return std::mem::take(current).end(token);

@@ -42,7 +42,9 @@ impl<'a> Parser<'a> {
             return Ok(None);
         };
         let result = &self.tokens[self.at..first];
-        let scopes = self.tokens[first..name].iter().filter(|it| it.kind == Kind::Word);
+        let scopes = self.tokens[first..name]
+            .iter()
+            .filter(|it| it.kind == Kind::Word);
         let scopes = Vec::from_iter(scopes.map(|it| it.text.to_owned()));
         if scopes.len() > MAX_NESTING {
             return Err(limits::too_deep(self.tokens[first].span));
@@ -120,7 +122,10 @@ impl<'a> Parser<'a> {
             }
             let start = self.peek().span;
             let is_type = self.eat("typename") || self.eat("class");
-            let ty = (!is_type).then(|| self.specifiers()).transpose()?.map(|it| it.1);
+            let ty = (!is_type)
+                .then(|| self.specifiers())
+                .transpose()?
+                .map(|it| it.1);
             let is_dependent = matches!(&ty, Some(Type::User(name))
                 if &**name == "auto" || self.is_template_parameter(name));
             if is_dependent || self.peek().kind == Kind::Ellipsis {
@@ -173,14 +178,18 @@ impl<'a> Parser<'a> {
             "true" | "false" => (Scalar::Bool, u64::from(token.text == "true")),
             number if token.kind == Kind::Number => {
                 let suffix = &number[number.trim_end_matches(['u', 'U', 'l', 'L']).len()..];
-                let row = INTEGER_SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix));
+                let row = INTEGER_SUFFIXES
+                    .iter()
+                    .find(|row| row.0.eq_ignore_ascii_case(suffix));
                 let read = row.map(|row| row.1).zip(integer(number));
                 read.ok_or_else(|| self.unexpected("an integer"))?
             }
             _ if cast.is_some() || sign < 0 => return Err(self.unexpected("an integer")),
             _ => {
                 let ty = self.declared()?;
-                return Ok(self.scope_enumerator(&ty, start)?.unwrap_or(Argument::Type(ty)));
+                return Ok(self
+                    .scope_enumerator(&ty, start)?
+                    .unwrap_or(Argument::Type(ty)));
             }
         };
         self.at += 1;
@@ -193,7 +202,10 @@ impl<'a> Parser<'a> {
         let Type::User(name) = name.element().1 else {
             return Ok(None);
         };
-        let Some(rest) = name.strip_prefix(SPV).and_then(|it| it.strip_prefix("::Scope::")) else {
+        let Some(rest) = name
+            .strip_prefix(SPV)
+            .and_then(|it| it.strip_prefix("::Scope::"))
+        else {
             return Ok(None);
         };
         if rest == "Flag" {
@@ -212,7 +224,9 @@ impl<'a> Parser<'a> {
         loop {
             if self.eat("<") {
                 let arguments = Some(self.arguments()?);
-                path.last_mut().into_iter().for_each(|it| it.1.clone_from(&arguments));
+                path.last_mut()
+                    .into_iter()
+                    .for_each(|it| it.1.clone_from(&arguments));
             }
             if self.peek().kind != Kind::Scope {
                 break;
@@ -231,9 +245,10 @@ impl<'a> Parser<'a> {
         Ok(match &path[..] {
             [(_, None)] => None,
             [(name, Some(arguments))] if name == VECTOR => match &arguments[..] {
-                [Argument::Type(Pointee::Object(_, component)), Argument::Value(_, length @ 1..)] => {
-                    Some(self.vector(component.clone(), *length as u64))
-                }
+                [
+                    Argument::Type(Pointee::Object(_, component)),
+                    Argument::Value(_, length @ 1..),
+                ] => Some(self.vector(component.clone(), *length as u64)),
                 _ => return Err(self.invalid(first.span, "a vector takes a type and a number")),
             },
             _ => Some(self.named(path)),
@@ -300,7 +315,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Marks `prototype` as C++ if it has a `head` or a type of C++, or is for SYCL.
-    pub(super) fn finish_cpp(&mut self, prototype: &mut Prototype, head: Option<Head<'_>>) -> Result<()> {
+    pub(super) fn finish_cpp(
+        &mut self,
+        prototype: &mut Prototype,
+        head: Option<Head<'_>>,
+    ) -> Result<()> {
         let mut is_cpp = head.is_some() || self.scope.is_sycl;
         for parameter in &prototype.signature.parameters.types {
             parameter.walk(&mut |_, ty| {
@@ -349,11 +368,17 @@ impl<'a> Parser<'a> {
             return Err(Diagnostic::error(NO_ARGUMENTS, message, at));
         };
         if template.parameters.is_empty() {
-            match self.scope.templates.get(&key).filter(|it| !it.0.parameters.is_empty()) {
+            match self
+                .scope
+                .templates
+                .get(&key)
+                .filter(|it| !it.0.parameters.is_empty())
+            {
                 Some(declared) => (template, *types) = declared.clone(),
                 None => {
                     let message = "the symbol tells a template parameter from its argument. Each type that is an argument is taken for the parameter; to be exact, begin with `template <…>` and write the types as they are declared";
-                    self.diagnostics.push(Diagnostic::warning("template-parameters", message, at));
+                    self.diagnostics
+                        .push(Diagnostic::warning("template-parameters", message, at));
                 }
             }
         }
@@ -377,7 +402,8 @@ fn fit(
     parameters: &[TemplateParameter],
 ) -> std::result::Result<Vec<Argument>, String> {
     let (given, count) = (arguments.len(), parameters.len());
-    let wrong_count = || format!("the template has {count} parameters, and is given {given} arguments");
+    let wrong_count =
+        || format!("the template has {count} parameters, and is given {given} arguments");
     if given > count {
         return Err(wrong_count());
     }
@@ -387,9 +413,13 @@ fn fit(
         match (argument.ok_or_else(wrong_count)?, &parameter.ty) {
             (Argument::Value(_, value), Some(ty)) => Ok(Argument::Value(ty.clone(), value)),
             (Argument::Type(Pointee::Object(own, Type::User(name))), None)
-                if own == Qualifiers::default() && parameters.iter().any(|it| *it.name == *name) =>
+                if own == Qualifiers::default()
+                    && parameters.iter().any(|it| *it.name == *name) =>
             {
-                Err(format!("give `{}` a type of its own, and not `{name}`", parameter.name))
+                Err(format!(
+                    "give `{}` a type of its own, and not `{name}`",
+                    parameter.name
+                ))
             }
             (argument @ Argument::Type(_), None) => Ok(argument),
             (argument, Some(_)) => Err(format!(

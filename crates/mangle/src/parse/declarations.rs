@@ -20,8 +20,10 @@ impl Parser<'_> {
             let first_mark = (rest[..length].iter()).find(|token| matches!(token.text, "(" | "="));
             let is_typedef = rest[0].text == "typedef";
             // A template's `=` gives a default argument.
-            let is_template = rest[0].text == "template" && rest[..length].iter().any(|it| it.text == "(");
-            let is_function = is_template || !is_typedef && first_mark.is_some_and(|mark| mark.text == "(");
+            let is_template =
+                rest[0].text == "template" && rest[..length].iter().any(|it| it.text == "(");
+            let is_function =
+                is_template || !is_typedef && first_mark.is_some_and(|mark| mark.text == "(");
             if is_function || rest[length + 1].kind == Kind::End {
                 return;
             }

@@ -9,6 +9,8 @@ use crate::reference::Group;
 /// What there is to say about a function under both of its names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
+    /// Whether the symbol is read as C++.
+    pub is_cpp: bool,
     /// The symbol in parts, in order and without gaps; none if it is too long.
     pub parts: Vec<Part>,
     /// The substitution table.
@@ -28,7 +30,7 @@ pub struct Explanation {
 pub struct Part {
     /// What it is for, such as `parameter 1`; empty where the pieces say it.
     pub role: String,
-    /// Its piece of the signature. These make up the signature, with `before` and a last `)`.
+    /// Its piece of the signature. In OpenCL C these make up the signature, with `before` and a last `)`.
     pub meaning: String,
     /// What stands before that piece in the signature.
     pub before: String,
@@ -58,11 +60,11 @@ pub struct Piece {
 pub struct Slot {
     /// The back-reference that names it.
     pub reference: String,
-    /// How it is written out.
+    /// How it is written out; empty for a C++ symbol.
     pub code: String,
     /// The offset of that in the symbol.
     pub offset: u32,
-    /// It, in OpenCL C.
+    /// It, in OpenCL C or C++.
     pub meaning: String,
     /// How many back-references name it.
     pub uses: u32,

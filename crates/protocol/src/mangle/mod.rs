@@ -1,4 +1,4 @@
-//! OpenCL C signatures to symbols and back, the built-in functions, and the table of types.
+//! OpenCL C, C++ and SYCL signatures to symbols and back, the built-in functions, and the table of types.
 
 mod explanation;
 mod tables;
@@ -44,11 +44,11 @@ pub enum Direction {
 pub struct Translation {
     /// Which way it went.
     pub direction: Direction,
-    /// The dialect's name; `None` for a symbol that follows no dialect's rules.
+    /// The dialect's name; `None` for a symbol that follows no dialect's rules, or is read as C++.
     pub dialect: Option<String>,
     /// The symbol; `None` after an error.
     pub symbol: Option<String>,
-    /// The signature in OpenCL C, or a variable's name; `None` after an error.
+    /// The signature, a variable's name, or the type that names a kernel; `None` after an error.
     pub signature: Option<String>,
     /// For a symbol, each signature that some dialect spells exactly so.
     pub readings: Vec<Reading>,
@@ -96,7 +96,7 @@ pub struct Switch {
 /// A text with symbols in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Log {
-    /// The whole text, with each OpenCL symbol replaced by its signature.
+    /// The whole text, with each symbol replaced by its signature.
     pub text: String,
     /// Its first few thousand lines at most, with the signatures marked.
     pub shown: Vec<Run>,
@@ -111,8 +111,10 @@ pub struct Log {
 pub struct LogSymbol {
     /// The symbol.
     pub symbol: String,
-    /// Its signature; `None` if it cannot be read, or only with such doubt that the text keeps it.
+    /// Its signature; `None` if it cannot be read.
     pub signature: Option<String>,
+    /// Whether that is in C++.
+    pub is_cpp: bool,
     /// The names of the dialects that spell it so.
     pub dialects: Vec<String>,
     /// The gravest finding, at its first place in the text.

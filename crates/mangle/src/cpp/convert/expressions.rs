@@ -81,16 +81,18 @@ const FORMS: [(&str, &str, Precedence, &[Field]); 26] = [
 
 impl Converter<'_> {
     pub(super) fn expression(&mut self, expression: &Item<'_>) -> Result<NodeId> {
-        self.nested(|this| match FORMS.iter().find(|row| row.0 == expression.tag) {
-            Some(&(_, pattern, precedence, kinds)) => {
-                let mut operands = Vec::new();
-                for (&kind, field) in kinds.iter().zip(&expression.fields) {
-                    operands.push(this.field(kind, field)?);
+        self.nested(
+            |this| match FORMS.iter().find(|row| row.0 == expression.tag) {
+                Some(&(_, pattern, precedence, kinds)) => {
+                    let mut operands = Vec::new();
+                    for (&kind, field) in kinds.iter().zip(&expression.fields) {
+                        operands.push(this.field(kind, field)?);
+                    }
+                    Ok(this.sequence(precedence, pattern, &operands))
                 }
-                Ok(this.sequence(precedence, pattern, &operands))
-            }
-            None => this.other_expression(expression),
-        })
+                None => this.other_expression(expression),
+            },
+        )
     }
 
     fn field(&mut self, kind: Field, field: &Item<'_>) -> Result<NodeId> {
@@ -145,9 +147,24 @@ impl Converter<'_> {
                 size(self.tree.add(pack))
             }
             ("New" | "GlobalNew" | "NewArray" | "GlobalNewArray", [place, ty, initializer]) => {
-                let scope = if expression.tag.starts_with('G') { "::" } else { "" };
-                let array = if expression.tag.ends_with('y') { "[]" } else { "" };
-                let place = self.field(if place.fields.is_empty() { List } else { Arguments }, place)?;
+                let scope = if expression.tag.starts_with('G') {
+                    "::"
+                } else {
+                    ""
+                };
+                let array = if expression.tag.ends_with('y') {
+                    "[]"
+                } else {
+                    ""
+                };
+                let place = self.field(
+                    if place.fields.is_empty() {
+                        List
+                    } else {
+                        Arguments
+                    },
+                    place,
+                )?;
                 let mut operands = vec![place, self.ty(ty)?];
                 if let Some(arguments) = initializer.inner() {
                     operands.push(self.field(Arguments, inner(arguments)?)?);
@@ -174,7 +191,10 @@ impl Converter<'_> {
             _ if precedence == Assignment => (format!("# {spelling} #"), [Or, Assignment]),
             (_, tighter) => (format!("# {spelling} #"), [precedence, tighter]),
         };
-        let operands = [self.operand(sides[0], left)?, self.operand(sides[1], right)?];
+        let operands = [
+            self.operand(sides[0], left)?,
+            self.operand(sides[1], right)?,
+        ];
         let node = self.sequence(precedence, &pattern, &operands);
         Ok(match spelling {
             ">" | ">>" => self.tree.add(Node::Greater(node)),

@@ -57,7 +57,10 @@ impl Converter<'_> {
             ("Vtt", [ty]) => ("VTT for #", vec![self.ty(ty)?]),
             ("ConstructionVtable", [whole, _, base]) => {
                 let whole = self.ty(whole)?;
-                ("construction vtable for #-in-#", vec![self.ty(base)?, whole])
+                (
+                    "construction vtable for #-in-#",
+                    vec![self.ty(base)?, whole],
+                )
             }
             ("VirtualOverrideThunk", [offset, target]) => {
                 let pattern = match offset.tag {
@@ -222,7 +225,9 @@ impl Converter<'_> {
         let node = match name.split() {
             ("Simple", [simple]) => Node::Operator(operator(simple)?.0),
             ("Conversion" | "Cast", [ty]) => Node::Conversion(self.ty(ty)?),
-            ("Literal", [suffix]) => Node::Word(format!("operator\"\" {}", self.identifier(suffix)?)),
+            ("Literal", [suffix]) => {
+                Node::Word(format!("operator\"\" {}", self.identifier(suffix)?))
+            }
             _ => return Err(UNKNOWN_CODE),
         };
         Ok(self.tree.add(node))

@@ -167,9 +167,8 @@ impl Converter<'_> {
         let mut parameters = self.each(&inner(types)?.fields, Self::ty)?;
         let result = (has_result && !parameters.is_empty()).then(|| parameters.remove(0));
         let is_void = |id: &NodeId| self.tree[*id] == Node::OpenCl(Type::VOID);
-        let is_qualified = |id: &NodeId| {
-            matches!(self.tree[*id], Node::Qualified(..)) && !self.is_dependent(*id)
-        };
+        let is_qualified =
+            |id: &NodeId| matches!(self.tree[*id], Node::Qualified(..)) && !self.is_dependent(*id);
         let fault = match &parameters[..] {
             [only] if is_void(only) => return Ok((result, Vec::new())),
             [] => "the parameter list is missing; an empty one is `v`",
