@@ -35,7 +35,7 @@ test("a module is open after at most 600 KB in all", async ({ page, context, sit
     window.setTimeout = (work, delay) => (delay >= 3000 ? 0 : wait(work, delay));
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      if (!["needs", "validate", "select"].some((kind) => kind in message[1])) post.call(this, message);
+      if (!["needs", "validate", "read_cpp_names"].some((kind) => kind in message[1])) post.call(this, message);
     };
   });
   await page.goto("#/inspect");

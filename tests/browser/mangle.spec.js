@@ -1,4 +1,4 @@
-import { answer, expect, findings, tab, test } from "./site.js";
+import { answer, choose, expect, findings, fixture, listing, showView, tab, test } from "./site.js";
 
 const open = (page, text, settings = "") => page.goto(`#/mangle?${settings}q=${encodeURIComponent(text)}`);
 const headline = (page) => answer(page).locator(".headline output");
@@ -109,7 +109,9 @@ test("a pasted log is demangled and copied, and its symbols can be followed", as
     "<b>ld</b>: undefined reference to `_Z6vload4mPKU3AS2f'",
     "in _ZN3foo3barEv: _Z18get_sub_group_size",
   ].join("\n");
-  const demangled = log.replace("_Z6vload4mPKU3AS2f", "vload4(ulong, const __constant float *)");
+  const demangled = log
+    .replace("_Z6vload4mPKU3AS2f", "vload4(ulong, const __constant float *)")
+    .replace("_ZN3foo3barEv", "foo::bar()");
   await page.goto("#/mangle");
   await page.evaluate((text) => navigator.clipboard.writeText(text), log.replace("\n", "\r\n"));
   await page.getByRole("textbox").press("ControlOrMeta+a");
@@ -119,7 +121,7 @@ test("a pasted log is demangled and copied, and its symbols can be followed", as
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(demangled);
 
   const symbols = region(page, "Symbols").getByRole("listitem");
-  await expect(symbols).toHaveText([/no parameter list/, /spir-2\.0, spir-1\.2.*_Z6vload4mPU3AS2Kf/]);
+  await expect(symbols).toHaveText([/no parameter list/, /spir-2\.0, spir-1\.2.*_Z6vload4mPU3AS2Kf/, /foo::bar\(\)C\+\+/]);
   await symbols.first().getByRole("link").click();
   await findings(page).getByRole("button", { name: /Add/ }).click();
   await expect(headline(page)).toHaveText("get_sub_group_size(void)");
@@ -218,4 +220,42 @@ test("the table of types follows its switches", async ({ page }) => {
   await expect(codes).toHaveText([named, "none", named, named, named, "2.0"]);
   await page.getByRole("checkbox", { name: /memory_order/ }).check();
   await expect(codes).toHaveText([named, "none", "i", "i", named, "2.0"]);
+});
+
+test("a SYCL symbol is taken apart, says why it does not link, and leads to its instruction", async ({ page }) => {
+  await page.goto("#/mangle");
+  await page.getByRole("link", { name: "A SYCL atomic" }).click();
+  await expect(headline(page)).toHaveText(
+    "__spirv_AtomicSMax(__global long *, __spv::Scope::Flag, __spv::MemorySemanticsMask::Flag, long)",
+  );
+  await expect(parts(page).locator(".code").nth(4)).toHaveText("NS1_19MemorySemanticsMask4FlagE");
+  await expect(findings(page)).toContainText("_Z18__spirv_AtomicSMaxPU3AS1liil");
+  await answer(page).getByRole("link", { name: "OpAtomicSMax" }).click();
+  await expect(answer(page).locator("details[open]")).toContainText("Semantics");
+});
+
+test("a template gives its symbol for SYCL and for C++ for OpenCL", async ({ page }) => {
+  await open(page, "template <class T> T __spirv_Load<int>(const T *, int &)");
+  await expect(headline(page)).toHaveText("_Z12__spirv_LoadIiET_PKS0_Ri");
+  await dialects(page).first().getByRole("radio").check();
+  await expect(headline(page)).toHaveText("_Z12__spirv_LoadIiET_PKS0_RU3AS4i");
+});
+
+test("a C++ symbol in the paste box is read", async ({ page }) => {
+  await page.goto("#/fold");
+  await page.getByRole("button", { name: "Paste anything" }).click();
+  await page.getByRole("textbox", { name: "Paste anything" }).fill("_ZTSZ4mainE4Blur");
+  await expect(page.getByText("main::Blur").first()).toBeVisible();
+});
+
+test("a kernel's C++ names reach the outline, the listing and Code", async ({ page }) => {
+  await page.goto("#/inspect");
+  await choose(page, "a.spvasm", fixture("mangle/sycl-kernel.spvasm"));
+  const signature = "sycl::_V1::id<1>::operator[](int) const";
+  const outline = page.getByRole("complementary", { name: "Outline" });
+  await expect(outline).toContainText("Kernel main::'lambda'(sycl::_V1::handler &)");
+  await expect(outline.getByRole("button", { name: signature })).toBeVisible();
+  await expect(listing(page)).toContainText(signature);
+  await showView(page, "Code");
+  await expect(page.getByText("id_index").first()).toBeVisible();
 });

@@ -22,6 +22,9 @@ pub(crate) const MAX_INLINED_PARTS: usize = 32;
 pub(crate) const MAX_TYPE_DEPTH: u32 = 32;
 /// Bytes between the members of a struct that are filled with padding.
 pub(crate) const MAX_PADDING: u64 = 256;
+/// Bytes of a C++ signature in the comment above its function.
+pub(crate) const MAX_SIGNATURE_BYTES: usize = 2000;
+
 /// Bytes of a name that are kept.
 pub(crate) const MAX_NAME_BYTES: usize = 200;
 /// Instructions on one page, unless a single function has more.

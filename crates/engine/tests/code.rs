@@ -374,3 +374,17 @@ fn an_access_chain_has_its_path_in_the_selection_and_by_a_switch_on_its_row() {
     };
     assert_eq!([count(Look::default()), count(look)], [0, 1]);
 }
+
+#[test]
+fn a_cpp_name_gives_an_identifier_of_its_last_two_names() {
+    let text = whole(
+        &mut Module::fixture("mangle/sycl-kernel.spvasm"),
+        &Options::default(),
+    );
+    assert!(
+        text.contains("// sycl::_V1::id<1>::operator[](int) const\nuint64_t id_index(")
+            && text.contains("id_index(0u)")
+            && text.contains("void main_lambda"),
+        "{text}"
+    );
+}

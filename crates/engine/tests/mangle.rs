@@ -356,7 +356,7 @@ fn report_of_the_order_of_qualifiers() {
 
 #[test]
 fn a_log_with_one_symbol_is_about_that_symbol() {
-    let text = "in _ZN1a1bEv:\nundefined: _Z3dotDv4_fDv3_f, and again _Z3dotDv4_fDv3_f";
+    let text = "in main:\nundefined: _Z3dotDv4_fDv3_f, and again _Z3dotDv4_fDv3_f";
     let answer = translate(text);
     assert_eq!(
         (answer.direction, answer.signature.unwrap().as_str()),
@@ -366,12 +366,9 @@ fn a_log_with_one_symbol_is_about_that_symbol() {
     let log = answer.log.unwrap();
     assert_eq!(
         bracketed(&log.shown),
-        "in _ZN1a1bEv:\nundefined: [dot(float4, float3)], and again [dot(float4, float3)]"
+        "in main:\nundefined: [dot(float4, float3)], and again [dot(float4, float3)]"
     );
-    assert_eq!(
-        log.summary,
-        "1 OpenCL symbol, and 1 C++ symbol left as written."
-    );
+    assert_eq!(log.summary, "1 OpenCL symbol.");
 }
 
 #[test]
@@ -534,4 +531,35 @@ fn the_text_of_a_log_and_its_list_agree_in_every_dialect() {
             );
         }
     }
+}
+
+#[test]
+fn a_cpp_symbol_is_taken_apart_and_leads_to_its_instruction() {
+    let answer = translate(
+        "_Z18__spirv_AtomicSMaxPU3AS1lN5__spv5Scope4FlagENS1_19MemorySemanticsMask4FlagEl",
+    );
+    let explanation = answer.explanation.unwrap();
+    let parts = explanation.parts.iter();
+    let joined = String::from_iter(parts.flat_map(|it| [&*it.before, &it.meaning]));
+    assert_eq!(Some(joined + ")"), answer.signature);
+    assert_eq!(explanation.facts[0].names[0].text, "OpAtomicSMax");
+    let used = Vec::from_iter(explanation.slots.iter().filter(|it| it.uses > 0));
+    assert_eq!((&*used[0].reference, &*used[0].meaning), ("S1_", "__spv"));
+    assert_eq!(answer.diagnostics[0].code, "cpp-spelling");
+}
+
+#[test]
+fn a_cpp_prototype_is_spelt_for_both_languages() {
+    let answer = translate("void __spirv_Store(int &, __spv::Scope::Flag)");
+    assert_eq!(answer.dialect.unwrap(), "sycl");
+    let spellings = answer.explanation.unwrap().spellings;
+    let spellings = spellings
+        .iter()
+        .map(|it| (&*it.dialect, Run::join(&it.symbol), it.is_chosen));
+    let symbol = |reference| format!("_Z13__spirv_Store{reference}N5__spv5Scope4FlagE");
+    let expected = [
+        ("clang", symbol("RU3AS4i"), false),
+        ("sycl", symbol("Ri"), true),
+    ];
+    assert_eq!(Vec::from_iter(spellings), expected);
 }

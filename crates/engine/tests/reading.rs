@@ -5,8 +5,8 @@ mod open;
 use open::{Module, fixture, joined, numbers, text};
 use spvlens_protocol::Style;
 use spvlens_protocol::inspect::{
-    DumpWords, Format, Ids, ListSections, Look, MeasureSize, ReadSource, RowRange, Rows, Save,
-    SourcePlace,
+    DumpWords, Format, Ids, ListSections, Look, MeasureSize, ReadCppNames, ReadSource, RowRange,
+    Rows, Save, SourcePlace,
 };
 
 /// The first row that has `part`, with its note.
@@ -356,4 +356,34 @@ fn an_excerpt_is_its_rows_alone() {
         (&*String::from_utf8_lossy(&saved.bytes), saved.next),
         (expected, None)
     );
+}
+
+#[test]
+fn cpp_names_come_when_they_are_asked_for() {
+    const INDEX: &str = "sycl::_V1::id<1>::operator[](int) const";
+    let mut module = Module::fixture("mangle/sycl-kernel.spvasm");
+    let names = module.ask(ReadCppNames::default());
+    let kernel = "main::'lambda'(sycl::_V1::handler &)::operator()(sycl::_V1::handler &) const::'lambda'(sycl::_V1::id<1>)";
+    assert_eq!(
+        joined(&names.entry_points.items[0]),
+        format!("Kernel {kernel}")
+    );
+    assert_eq!(names.functions[0], INDEX);
+    assert_eq!(names.functions[2], format!("main::lambda · {kernel}"));
+
+    let start = module.row_of("%12");
+    let mut note = |with_cpp_names| {
+        let request = Rows {
+            start,
+            count: 1,
+            with_cpp_names,
+            ..Default::default()
+        };
+        joined(&module.ask(request).rows[0].note)
+    };
+    assert_eq!([note(false), note(true)], ["", INDEX]);
+    assert_eq!(joined(&module.select("%12").operands[2].meaning), INDEX);
+
+    let mut opencl = Module::open(r#"OpName %1 "_Z3dotDv4_fS_""#);
+    assert!(!opencl.ask(ReadCppNames::default()).has_any);
 }

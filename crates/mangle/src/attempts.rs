@@ -149,7 +149,9 @@ impl Choice {
         match (&self.signature, &self.diagnostic) {
             (Some(_), Some(it)) => it.code == "cpp-symbol" && it.severity == Severity::Warning,
             (None, Some(it)) => {
-                it.code != "other-dialect" && decode::decode(symbol, whole, Scheme::Loose).is_err()
+                it.code != "other-dialect"
+                    && !it.code.ends_with("-limit")
+                    && decode::decode(symbol, whole, Scheme::Loose).is_err()
             }
             (_, None) => false,
         }

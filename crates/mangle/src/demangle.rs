@@ -112,7 +112,7 @@ fn mangled(text: &str, span: Span, wanted: Wanted, builtins: Builtins<'_>) -> De
 fn in_cpp(text: &str, mut span: Span, builtins: Builtins<'_>) -> Result<Demangled, Diagnostic> {
     let whole = &text[span.range()];
     // Prose may follow it. A stray space must not cut it short unnoticed.
-    if let Some((word, _)) = whole.split_once(is_blank)
+    if let Some((word, _)) = whole.split_once(is_blank).filter(|_| whole.is_ascii())
         && CppSymbol::read(word).is_ok()
         && CppSymbol::read(&whole.replace(is_blank, "")).is_err()
     {

@@ -18,7 +18,12 @@ use crate::text;
 /// assert_eq!(signature_of("main"), None);
 /// ```
 pub fn signature_of(name: &str) -> Option<String> {
-    (in_cpp(name).map(|it| it.text().to_owned())).or_else(|| signature_in_c(name))
+    cpp_signature_of(name).or_else(|| signature_in_c(name))
+}
+
+/// As [`signature_of`], but only for a name that is C++'s and not OpenCL C's.
+pub fn cpp_signature_of(name: &str) -> Option<String> {
+    in_cpp(name).map(|it| it.text().to_owned())
 }
 
 /// The few words of a mangled `name` that an identifier is best made of.

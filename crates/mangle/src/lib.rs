@@ -57,7 +57,9 @@ pub use demangle::{Demangled, demangle, demangle_with};
 pub use dialect::{Dialect, Switch};
 pub use filter::Filter;
 pub use friendly::{FriendlyName, FriendlyTarget, Postfix};
-pub use function_name::{has_prefix, short_name_of, signature_in_c, signature_of};
+pub use function_name::{
+    cpp_signature_of, has_prefix, short_name_of, signature_in_c, signature_of,
+};
 pub use header::{Header, HeaderLine, LineFindings};
 pub use mangle::{Mangled, mangle};
 pub use parse::Prototype;

@@ -18,7 +18,7 @@ pub const MAX_CPP_SIGNATURE_BYTES: usize = 256 << 10;
 pub(crate) const MAX_CPP_MEANING_BYTES: usize = 1 << 10;
 
 /// The most rules of the grammar that are open at once in a C++ symbol. A template argument in a
-/// namespace takes seven.
+/// namespace takes about eight.
 pub(crate) const MAX_CPP_GRAMMAR_DEPTH: u32 = 256;
 
 /// The most names, types and expressions nested in a C++ symbol, with its back-references written out.

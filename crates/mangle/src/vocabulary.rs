@@ -135,7 +135,7 @@ pub(crate) fn sized_type(word: &str) -> Option<String> {
         "int16_t" => "short",
         "int32_t" => "int",
         "int64_t" => "long",
-        "_Float16" | "float16_t" if sign.is_empty() => "half",
+        "float16_t" if sign.is_empty() => "half",
         "_Float32" | "float32_t" if sign.is_empty() => "float",
         "_Float64" | "float64_t" if sign.is_empty() => "double",
         _ => return None,

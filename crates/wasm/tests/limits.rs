@@ -132,6 +132,29 @@ fn texts_nest_deeply() {
     for code in ["P", "A1_", "U13block_pointerFv", "Dv4_", "U3AS1"] {
         run("symbols", format!("_Z1f{}i", code.repeat(DEEP)));
     }
+    // Each depth of C++ up to the limits, where the stack is at its deepest, and one far beyond.
+    for (open, close) in [
+        ("P", ""),
+        ("N1a1bI", "EE"),
+        ("PFv", "E"),
+        ("Z1g", "E1x"),
+        ("DTst", "E"),
+        ("S_I", ""),
+    ] {
+        for depth in [30, 50, 80, 155, 250, 2000] {
+            run(
+                "symbols",
+                format!("_ZN1a1fE{}i{}", open.repeat(depth), close.repeat(depth)),
+            );
+        }
+    }
+    for depth in [150, 240] {
+        run("symbols", format!("_Z1fIX{}Li1EEEvv", "ng".repeat(depth)));
+    }
+    run(
+        "signatures",
+        format!("f({}int{})", "a<".repeat(DEEP), ">".repeat(DEEP)),
+    );
     for target in ["profile", "grammar"] {
         run(target, "[".repeat(DEEP));
         run(target, r#"{"capabilities":"#.repeat(DEEP));

@@ -14,6 +14,7 @@ pub(crate) use self::types::{address_space, is_opaque, other_type_name, small_fl
 use crate::code::Writer;
 use crate::effects::Passing;
 use crate::expression::Expr;
+use crate::limits::MAX_SIGNATURE_BYTES;
 use crate::statement::{Body, LocalId, Role};
 use crate::ty::Ty;
 use crate::{Context, HashMap, HashSet, Symbol, TokenKind};
@@ -100,6 +101,7 @@ impl<'a, 'p> Printer<'a, 'p> {
         let id = head.result_id().unwrap_or(Id(0));
         let is_entry_point =
             globals.main != Some(function.ordinal()) && self.describe_entry_points(id);
+        self.describe_cpp_name(id, head.index());
         let start = self.out.start_line(head.index());
         if is_entry_point && globals.is_kernel {
             self.out.word(TokenKind::Qualifier, "kernel");
@@ -184,6 +186,21 @@ impl<'a, 'p> Printer<'a, 'p> {
             }
         }
         !rows.is_empty()
+    }
+
+    /// An identifier keeps only the last words of a C++ name, so a comment gives all of it.
+    fn describe_cpp_name(&mut self, function: Id, row: InstructionIndex) {
+        let name = self.context.model.name(function);
+        let name = name.filter(|it| spvlens_mangle::has_prefix(it.bytes()));
+        let Some(signature) = name.and_then(|it| spvlens_mangle::cpp_signature_of(&it.to_string()))
+        else {
+            return;
+        };
+        let (shown, rest) = signature.split_at(signature.floor_char_boundary(MAX_SIGNATURE_BYTES));
+        let text = format!("// {shown}{}", if rest.is_empty() { "" } else { " ..." });
+        let start = self.out.start_line(row);
+        self.out.token(TokenKind::Comment, &text);
+        self.out.end_line("", row, start);
     }
 
     fn parameter(&mut self, parameter: Instruction<'_>, local: LocalId, passing: Option<Passing>) {

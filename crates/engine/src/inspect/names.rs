@@ -1,7 +1,7 @@
 //! What a function or a value is called outside the listing.
 
 use spvlens_grammar::{Kind, LiteralString};
-use spvlens_mangle::{has_prefix, short_name_of, signature_in_c, signature_of};
+use spvlens_mangle::{cpp_signature_of, has_prefix, short_name_of, signature_in_c, signature_of};
 use spvlens_model::Model;
 use spvlens_module::{Instruction, Printer, Role, Section, Value};
 use spvlens_protocol::inspect::{CppNames, Declarations};
@@ -65,8 +65,7 @@ pub(crate) fn cpp_names(model: &Model) -> CppNames {
             break;
         }
     }
-    let is_cpp =
-        |&it: &LiteralString<'_>| demangled(it, signature_of) != demangled(it, signature_in_c);
+    let is_cpp = |&it: &LiteralString<'_>| demangled(it, cpp_signature_of).is_some();
     if !symbols.iter().any(is_cpp) {
         return CppNames::default();
     }

@@ -14,7 +14,7 @@ use spvlens_protocol::export::{Export, Format};
 use spvlens_protocol::fold::Fold;
 use spvlens_protocol::inspect::{
     self, CheckText, DrawGraph, DumpWords, Find, GraphKind, Ids, ListSections, Look, MeasureSize,
-    Open, ReadSource, Rows, Save, Select,
+    Open, ReadCppNames, ReadSource, Rows, Save, Select,
 };
 use spvlens_protocol::intrinsics::Check;
 use spvlens_protocol::mangle::{Direction, Translate};
@@ -204,6 +204,7 @@ fn module(file: &[u8]) {
     );
     code(engine, summary.rows, file.len() as u32);
     ask(engine, ListSections::default(), &[]);
+    ask(engine, ReadCppNames::default(), &[]);
     ask(
         engine,
         ReadSource {
@@ -395,8 +396,8 @@ fn assembly(text: &[u8]) {
 }
 
 fn translate(text: &[u8], direction: Direction) {
-    let dialect = ["clang", "spir-1.2", "spir-2.0", "friendly"]
-        .get(text.len() % 5)
+    let dialect = ["clang", "spir-1.2", "spir-2.0", "friendly", "sycl"]
+        .get(text.len() % 7)
         .map(|&it| it.to_owned());
     let request = Translate {
         text: String::from_utf8_lossy(text).into_owned(),

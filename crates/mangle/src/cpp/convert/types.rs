@@ -167,6 +167,7 @@ impl Converter<'_> {
         let mut parameters = self.each(&inner(types)?.fields, Self::ty)?;
         let result = (has_result && !parameters.is_empty()).then(|| parameters.remove(0));
         let is_void = |id: &NodeId| self.tree[*id] == Node::OpenCl(Type::VOID);
+        let is_ellipsis = |id: &NodeId| matches!(&self.tree[*id], Node::Word(it) if it == "...");
         let is_qualified =
             |id: &NodeId| matches!(self.tree[*id], Node::Qualified(..)) && !self.is_dependent(*id);
         let fault = match &parameters[..] {
@@ -174,6 +175,9 @@ impl Converter<'_> {
             [] => "the parameter list is missing; an empty one is `v`",
             all if all.iter().any(is_void) => {
                 "`v` stands for an empty list, so it must be the only parameter"
+            }
+            [before @ .., _] if before.iter().any(is_ellipsis) => {
+                "`z` stands for `...`, which must come last"
             }
             all if all.iter().any(is_qualified) => {
                 "a parameter has qualifiers of its own, which no compiler writes; a back-reference may be off"
