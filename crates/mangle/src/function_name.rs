@@ -2,10 +2,9 @@
 
 use spvlens_diagnostic::Span;
 
-use crate::attempts::Attempts;
+use crate::attempts::{Attempts, Choice};
 use crate::cpp::CppSymbol;
 use crate::scheme::PREFIX;
-use crate::text;
 
 /// The signature that `name` stands for, the name of a C++ variable, or the type that names a SYCL kernel.
 ///
@@ -44,21 +43,23 @@ pub fn has_prefix(name: impl Iterator<Item = u8>) -> bool {
     name.take(PREFIX.len()).eq(PREFIX.bytes())
 }
 
-/// Tools add to a name after a dot: LLVM a number, and others a word.
-fn in_cpp(name: &str) -> Option<CppSymbol> {
+/// The symbol that `name` is, and what OpenCL C makes of it. Tools add to a name after a dot: LLVM
+/// a number, and others a word.
+fn in_opencl(name: &str) -> Option<(&str, Choice)> {
     let symbol = name.split('.').next().filter(|it| it.starts_with(PREFIX))?;
-    let choice = Attempts::unranked(symbol, Span::new(0, symbol.len()), None).choose();
-    (choice
-        .leaves_to_cpp(symbol)
-        .then(|| CppSymbol::read(symbol).ok()))?
+    let attempts = Attempts::unranked(symbol, Span::new(0, symbol.len()), None);
+    Some((symbol, attempts.choose()))
+}
+
+fn in_cpp(name: &str) -> Option<CppSymbol> {
+    let (symbol, _) = in_opencl(name).filter(|(symbol, choice)| choice.leaves_to_cpp(symbol))?;
+    CppSymbol::read(symbol).ok()
 }
 
 /// As [`signature_of`], but not for C++, and so in far less code.
 pub fn signature_in_c(name: &str) -> Option<String> {
-    if name.starts_with(PREFIX) {
-        let span = Some(text::locate(name)).filter(|it| it.end == name.len())?;
-        let signature = Attempts::unranked(name, span, None).choose().signature?;
-        return Some(signature.to_string());
+    if let Some((_, choice)) = in_opencl(name) {
+        return Some(choice.signature?.to_string());
     }
     let (function, codes) = name.split_once('(')?;
     let is_word = |it: char| it.is_ascii_alphanumeric() || "_@:-[];".contains(it);

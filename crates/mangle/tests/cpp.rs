@@ -134,7 +134,7 @@ fn a_symbol_says_why_it_does_not_link() {
     ] {
         let found = findings(symbol);
         assert!(
-            found[0].starts_with(start) && found[0].ends_with(end),
+            found[0].starts_with(start) && found[0].contains(end),
             "{found:?}"
         );
     }

@@ -16,6 +16,9 @@ use crate::components::{Example, Groups, Headline, TextTool, use_text_answer};
 use crate::route::Tool;
 use crate::router::Router;
 
+/// A longer signature is set in smaller type.
+const LONG_SIGNATURE_BYTES: usize = 160;
+
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "A prototype", text: "float4 vload4(size_t offset, const __global float *p);" },
@@ -70,7 +73,7 @@ fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyVi
     let parts = &explanation.parts;
     let both = (translation.symbol.clone()).zip(translation.signature.clone());
     let headline = both.map(|(symbol, signature)| {
-        let is_plain = symbol == signature;
+        let (is_plain, is_long) = (symbol == signature, signature.len() > LONG_SIGNATURE_BYTES);
         let mut forms = [
             ("Symbol", anatomy::symbol(parts, &symbol, pointer), symbol),
             (
@@ -92,7 +95,7 @@ fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyVi
             .to_owned()
         });
         view! {
-            <div>
+            <div class:long=is_long>
                 <Headline title tag text>{answer}</Headline>
                 <code class="other-form" hidden=is_plain>{other}</code>
             </div>
@@ -103,7 +106,7 @@ fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyVi
     }
     let facts = explanation.facts.clone();
     let view = view! {
-        <div class="outcome">
+        <div class="outcome" class:cpp=explanation.is_cpp>
             {headline}
             {anatomy::parts(parts, &explanation.slots, pointer)}
             {(!facts.is_empty()).then(|| view! { <dl><Groups groups=facts /></dl> })}

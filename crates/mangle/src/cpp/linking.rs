@@ -17,15 +17,11 @@ pub(crate) const SPV: &str = "__spv";
 impl CppSymbol {
     /// What there is to say about it, at `span`. It may ask for the `builtins`.
     pub(crate) fn remarks(&self, span: Span, builtins: Builtins<'_>) -> Vec<Diagnostic> {
-        let mut remarks = Vec::new();
-        if let Some(other) = &self.other_reading {
-            let message = format!(
-                "if this is from C++ for OpenCL, whose private pointers count otherwise in back-references, it is `{other}`"
-            );
-            remarks.push(Diagnostic::note("ambiguous-symbol", message, span));
-        }
-        remarks.extend(self.library_spelling(span, builtins));
-        remarks
+        let doubt = self
+            .doubt
+            .iter()
+            .map(|it| Diagnostic::note("ambiguous-symbol", it, span));
+        doubt.chain(self.library_spelling(span, builtins)).collect()
     }
 
     /// Whether only its own file can refer to it: it is `static`, or has an anonymous namespace.
@@ -34,11 +30,7 @@ impl CppSymbol {
     }
 
     /// For a built-in or a `__spirv_` function: what it has that a library in OpenCL C cannot have.
-    pub(crate) fn library_spelling(
-        &self,
-        span: Span,
-        builtins: Builtins<'_>,
-    ) -> Option<Diagnostic> {
+    fn library_spelling(&self, span: Span, builtins: Builtins<'_>) -> Option<Diagnostic> {
         let (name, function) = (&self.symbol[self.global_name()?.range()], self.function()?);
         let is_friendly = name.starts_with(friendly::NAMESPACE);
         let is_template = self.kind() == CppKind::TemplateInstance;
@@ -55,7 +47,7 @@ impl CppSymbol {
         if is_friendly {
             let symbol = signature.symbol(Dialect::FRIENDLY).ok()?;
             let message = format!(
-                "this symbol has {causes} in it, so only a definition in C++ with these very types links to it. In friendly IR, and in a library written in OpenCL C, the function is `{signature}`, or `{symbol}`"
+                "this symbol has {causes} in it, so only a definition in C++ with these very types links to it. Friendly IR and a library in OpenCL C have `{symbol}`, which is `{signature}`"
             );
             return Some(Diagnostic::note("cpp-spelling", message, span));
         }

@@ -51,8 +51,8 @@ pub struct CppSymbol {
     text: String,
     encoding: Encoding,
     converted: Converted,
-    /// What it is with C++ for OpenCL's back-references, if it may have those and they change it.
-    other_reading: Option<String>,
+    /// A sentence on how its back-references were counted, if there is doubt about that.
+    doubt: Option<String>,
 }
 
 /// What kind of thing a [`CppSymbol`] names.
@@ -126,14 +126,14 @@ impl CppSymbol {
             let converted = convert::convert(&source, numbering)?;
             let mut printer = Printer::new(&converted.tree, MAX_CPP_SIGNATURE_BYTES);
             printer.print(converted.root, Scope::default())?;
-            Ok((printer.out, converted))
+            Ok((printer.out, converted, numbering))
         };
         // Only C++ for OpenCL gives a member function an address space.
         let is_opencl = is_opencl || !encoding.member_spaces.is_empty();
         let mut order = [Numbering::Clang, Numbering::OpenCl, Numbering::Abi];
         order.swap(0, usize::from(is_opencl));
         let may_be_opencl = is_opencl || symbol.contains("U3AS4");
-        let (mut text, converted) = reading(order[0])
+        let (mut text, converted, numbering) = reading(order[0])
             .or_else(|fault| match fault {
                 Fault::NoSuchSlot(..) | Fault::Invalid(_) => (order[1..].iter())
                     .filter(|it| **it != Numbering::OpenCl || !symbol.contains("U3AS0"))
@@ -150,11 +150,17 @@ impl CppSymbol {
             return Err(explain(fault, symbol));
         }
         let without_private = |text: &str| text.replace("__private ", "").replace("__private", "");
-        let other_reading = (may_be_opencl && !is_opencl)
-            .then(|| reading(Numbering::OpenCl).ok())
-            .flatten()
-            .map(|it| it.0)
-            .filter(|other| without_private(other) != without_private(&text));
+        let doubt = match (numbering, may_be_opencl) {
+            (Numbering::OpenCl, false) => Some(
+                "these back-references fit only C++ for OpenCL, which counts its private pointers; in C++ or SYCL the symbol is damaged".to_owned(),
+            ),
+            (Numbering::Clang, true) if !is_opencl => (reading(Numbering::OpenCl).ok())
+                .filter(|other| without_private(&other.0) != without_private(&text))
+                .map(|(other, ..)| {
+                    format!("if this is from C++ for OpenCL, whose private pointers count otherwise in back-references, it is `{other}`")
+                }),
+            _ => None,
+        };
         if PREFIX.len() + encoding.original_offset(encoding.text.len()) < symbol.len() {
             text += " (with offset)";
         }
@@ -163,7 +169,7 @@ impl CppSymbol {
             text,
             encoding,
             converted,
-            other_reading,
+            doubt,
         })
     }
 

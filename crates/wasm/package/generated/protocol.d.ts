@@ -792,6 +792,8 @@ export namespace inspect {
     hidden?: RowRange[];
     /** Also give each row's `source`. */
     with_source?: boolean;
+    /** Also give the signatures of C++ names in each row's `note`. */
+    with_cpp_names?: boolean;
     /** How to write instructions. */
     look?: Look;
   }
@@ -912,6 +914,22 @@ export namespace inspect {
     reading: string;
     /** The instruction there. */
     row: Row;
+  }
+
+  /** Asks for the C++ names of a module's outline, which [`Open`](super::Open) leaves mangled. */
+  export interface ReadCppNames {
+    /** The number given to [`Open`](super::Open). */
+    module?: number;
+  }
+
+  /** The answer to [`ReadCppNames`]. For a module without C++ names, it is the default. */
+  export interface CppNames {
+    /** Whether the module has any, in the outline or elsewhere. */
+    has_any: boolean;
+    /** The summary's list of entry points, with their names demangled. */
+    entry_points: Declarations;
+    /** The name of each function that the summary lists. */
+    functions: string[];
   }
 
   /** Asks for the rows of every section and function, however many there are. */
@@ -1269,6 +1287,8 @@ export namespace intrinsics {
 export namespace mangle {
   /** What there is to say about a function under both of its names. */
   export interface Explanation {
+    /** Whether the symbol is read as C++. */
+    is_cpp: boolean;
     /** The symbol in parts, in order and without gaps; none if it is too long. */
     parts: Part[];
     /** The substitution table. */
@@ -1287,7 +1307,7 @@ export namespace mangle {
   export interface Part {
     /** What it is for, such as `parameter 1`; empty where the pieces say it. */
     role: string;
-    /** Its piece of the signature. These make up the signature, with `before` and a last `)`. */
+    /** Its piece of the signature. In OpenCL C these make up the signature, with `before` and a last `)`. */
     meaning: string;
     /** What stands before that piece in the signature. */
     before: string;
@@ -1315,11 +1335,11 @@ export namespace mangle {
   export interface Slot {
     /** The back-reference that names it. */
     reference: string;
-    /** How it is written out. */
+    /** How it is written out; empty for a C++ symbol. */
     code: string;
     /** The offset of that in the symbol. */
     offset: number;
-    /** It, in OpenCL C. */
+    /** It, in OpenCL C or C++. */
     meaning: string;
     /** How many back-references name it. */
     uses: number;
@@ -1374,11 +1394,11 @@ export namespace mangle {
   export interface Translation {
     /** Which way it went. */
     direction: Direction;
-    /** The dialect's name; `None` for a symbol that follows no dialect's rules. */
+    /** The dialect's name; `None` for a symbol that follows no dialect's rules, or is read as C++. */
     dialect: string | null;
     /** The symbol; `None` after an error. */
     symbol: string | null;
-    /** The signature in OpenCL C, or a variable's name; `None` after an error. */
+    /** The signature, a variable's name, or the type that names a kernel; `None` after an error. */
     signature: string | null;
     /** For a symbol, each signature that some dialect spells exactly so. */
     readings: Reading[];
@@ -1422,7 +1442,7 @@ export namespace mangle {
 
   /** A text with symbols in it. */
   export interface Log {
-    /** The whole text, with each OpenCL symbol replaced by its signature. */
+    /** The whole text, with each symbol replaced by its signature. */
     text: string;
     /** Its first few thousand lines at most, with the signatures marked. */
     shown: Run[];
@@ -1436,8 +1456,10 @@ export namespace mangle {
   export interface LogSymbol {
     /** The symbol. */
     symbol: string;
-    /** Its signature; `None` if it cannot be read, or only with such doubt that the text keeps it. */
+    /** Its signature; `None` if it cannot be read. */
     signature: string | null;
+    /** Whether that is in C++. */
+    is_cpp: boolean;
     /** The names of the dialects that spell it so. */
     dialects: string[];
     /** The gravest finding, at its first place in the text. */
@@ -3040,6 +3062,8 @@ export interface Exchanges {
   find: { request: inspect.Find; reply: inspect.Found };
   /** The rows of every section and function of an open module. */
   divide: { request: inspect.ListSections; reply: inspect.Sections };
+  /** The C++ names in the outline of an open module. */
+  read_cpp_names: { request: inspect.ReadCppNames; reply: inspect.CppNames };
   /** A graph of an open module. */
   draw: { request: inspect.DrawGraph; reply: inspect.Drawing };
   /** A run of the source that an open module carries. */
