@@ -159,24 +159,19 @@ impl<'a> Cursor<'a> {
             let message = format!("the symbol is cut short{place}: expected {expected}");
             return self.truncated(start, message);
         }
-        let is_name = self.parameter.is_none();
-        let foreign = FOREIGN.iter().find(|row| rest.starts_with(row.0));
-        let (length, what) = match (foreign, rest.as_bytes()) {
-            (Some(&(code, what)), _) if !is_name || matches!(code, "N" | "St") => {
-                (code.len(), what)
+        let is_cpp = match (self.parameter, rest.as_bytes()) {
+            (Some(_), _) => CPP_CODES.iter().any(|code| rest.starts_with(code)),
+            (None, [b'N' | b'Z', ..]) => true,
+            (None, [first, second, ..]) => {
+                first.is_ascii_alphabetic() && second.is_ascii_alphabetic()
             }
-            (_, [first, second, ..])
-                if is_name && first.is_ascii_alphabetic() && second.is_ascii_alphabetic() =>
-            {
-                (
-                    2,
-                    "begins a C++ operator or special name, which OpenCL C does not have",
-                )
-            }
-            _ => return self.stray(expected),
+            (None, _) => false,
         };
-        let message = format!("`{}` {what}", &rest[..length]);
-        Diagnostic::error("not-opencl", message, Span::new(self.at, self.at + length))
+        if !is_cpp {
+            return self.stray(expected);
+        }
+        let message = "this begins a code of C++, which OpenCL C does not have";
+        Diagnostic::error("not-opencl", message, Span::new(self.at, self.at + 1))
     }
 
     fn stray(&self, expected: &str) -> Diagnostic {
@@ -187,21 +182,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Codes that other languages and targets write.
-#[rustfmt::skip]
-const FOREIGN: [(&str, &str); 14] = [
-    ("U3AS5", "is an address space of SYCL or of another target, which OpenCL C for SPIR does not have"),
-    ("U3AS6", "is an address space of SYCL or of another target, which OpenCL C for SPIR does not have"),
-    ("N", "begins a C++ name in a namespace or a class, which OpenCL C does not have"),
-    ("St", "is the C++ namespace `std`, which OpenCL C does not have"),
-    ("Ss", "is C++'s `std::string`, which OpenCL C does not have"),
-    ("I", "begins C++ template arguments, which OpenCL C does not have"),
-    ("B", "begins a C++ ABI tag, which OpenCL C does not have"),
-    ("R", "is a C++ reference, which OpenCL C does not have"),
-    ("O", "is a C++ reference, which OpenCL C does not have"),
-    ("F", "begins a function type, which OpenCL C cannot point at"),
-    ("e", "is `long double`, which OpenCL C does not have"),
-    ("w", "is `wchar_t`, which OpenCL C does not have"),
-    ("DF16_", "is `_Float16`; OpenCL C's `half` is `Dh`"),
-    ("DF16b", "is `__bf16`, which OpenCL C does not have"),
+/// The codes among the parameters that show a symbol to be C++'s, even if it is damaged.
+const CPP_CODES: [&str; 13] = [
+    "U3AS5", "U3AS6", "N", "St", "Ss", "I", "B", "R", "O", "F", "e", "w", "DF16",
 ];
