@@ -248,6 +248,7 @@ impl<'a> Parser<'a> {
             }
             parameters.types.push(ty);
             spans.push(self.since(start));
+            self.skip_default_argument()?;
             if self.eat(")") {
                 return Ok((parameters, spans));
             }

@@ -81,6 +81,16 @@ fn a_template_takes_its_arguments_from_a_later_declaration() {
 }
 
 #[test]
+fn default_arguments_and_the_global_scope_make_no_difference() {
+    let prototype = "void f(::ns::Mode mode = ns::Mode::Fast, int n = max(1, 2));";
+    assert_eq!(
+        mangle(prototype, Dialect::CLANG).symbol.unwrap(),
+        "_Z1fN2ns4ModeEi"
+    );
+    assert_eq!(mangle("void f(int n = 1);", Dialect::CLANG).symbol, None);
+}
+
+#[test]
 fn arguments_without_their_parameters_give_a_guess_and_say_so() {
     let mangled = mangle("float shuffle<float>(float, uint)", Dialect::SYCL);
     assert_eq!(mangled.symbol.unwrap(), "_Z7shuffleIfET_S0_j");

@@ -304,6 +304,21 @@ impl<'a> Parser<'a> {
         Type::User(name)
     }
 
+    /// Passes over the `=` and the value after a parameter, if the text has shown itself to be C++.
+    pub(super) fn skip_default_argument(&mut self) -> Result<()> {
+        let is_cpp =
+            self.scope.is_sycl || !self.template.is_empty() || !self.scope.cpp_types.is_empty();
+        if is_cpp && self.eat("=") {
+            while !matches!(self.peek().text, "," | ")") && self.peek().kind != Kind::End {
+                match self.peek().text {
+                    "(" => self.skip_brackets("(", ")")?,
+                    _ => self.at += 1,
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Passes over `namespace NAME { … }`, and says whether it came next.
     pub(super) fn skip_namespace(&mut self) -> bool {
         let rest = &self.tokens[self.at..];

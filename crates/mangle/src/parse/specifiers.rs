@@ -50,6 +50,8 @@ impl Parser<'_> {
         let (mut base, mut unknown, mut access, mut pipe) = (None, None, None, None);
         loop {
             self.qualifiers(&mut qualifiers)?;
+            // In C++ a name may begin with the global scope.
+            self.at += usize::from(base.is_none() && self.peek().kind == Kind::Scope);
             let token = self.peek();
             if token.kind != Kind::Word {
                 break;
