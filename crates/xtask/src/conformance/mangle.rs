@@ -169,20 +169,10 @@ impl Comparison<'_> {
 
     /// The product's line for each of `lines`.
     fn ask(&self, command: &str, dialect: &str, lines: &[String]) -> Result<Vec<String>> {
-        let input = tempfile::NamedTempFile::new()?;
-        fs::write(&input, lines.join("\n") + "\n")?;
-        // A refusal is an empty line and a status of 1, which the comparison will see.
-        let output = Command::new(self.product)
-            .args([command, "--dialect", dialect])
-            .stdin(File::open(&input)?)
-            .stderr(Stdio::null())
-            .output()?;
-        let answers = Vec::from_iter(String::from_utf8(output.stdout)?.lines().map(str::to_owned));
-        ensure!(
-            answers.len() == lines.len(),
-            "`spvlens {command}` did not answer every line"
-        );
-        Ok(answers)
+        filter(
+            Command::new(self.product).args([command, "--dialect", dialect]),
+            lines,
+        )
     }
 
     fn compare(&mut self, title: &str, inputs: &[String], ours: &[String], theirs: &[String]) {
@@ -200,4 +190,20 @@ impl Comparison<'_> {
         );
         self.failures += wrong.len() + usize::from(inputs.is_empty());
     }
+}
+
+/// The line that `command` gives for each of `lines`. A refusal is an empty line.
+pub(super) fn filter(command: &mut Command, lines: &[String]) -> Result<Vec<String>> {
+    let input = tempfile::NamedTempFile::new()?;
+    fs::write(&input, lines.join("\n") + "\n")?;
+    let output = command
+        .stdin(File::open(&input)?)
+        .stderr(Stdio::null())
+        .output()?;
+    let answers = Vec::from_iter(String::from_utf8(output.stdout)?.lines().map(str::to_owned));
+    ensure!(
+        answers.len() == lines.len(),
+        "{command:?} did not answer every line"
+    );
+    Ok(answers)
 }

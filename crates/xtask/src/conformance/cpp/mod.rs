@@ -5,13 +5,13 @@ mod generator;
 mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use self::generator::Generator;
+use super::mangle::filter;
 use crate::tools::{self, Clang, Language};
 
 /// Each language, how many groups of declarations are made in it, and the fewest symbols that those must give.
@@ -135,20 +135,4 @@ fn mangle(product: &Path, clang: &Clang, generator: &mut Generator) -> Result<us
         DECLARATIONS - wrong
     );
     Ok(wrong)
-}
-
-/// The line that `command` gives for each of `lines`.
-fn filter(command: &mut Command, lines: &[String]) -> Result<Vec<String>> {
-    let input = tempfile::NamedTempFile::new()?;
-    fs::write(&input, lines.join("\n") + "\n")?;
-    let output = command
-        .stdin(File::open(&input)?)
-        .stderr(Stdio::null())
-        .output()?;
-    let answers = Vec::from_iter(String::from_utf8(output.stdout)?.lines().map(str::to_owned));
-    ensure!(
-        answers.len() == lines.len(),
-        "{command:?} did not answer every line"
-    );
-    Ok(answers)
 }
