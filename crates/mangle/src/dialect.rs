@@ -68,7 +68,11 @@ impl Dialect {
     /// The `__spirv_` functions of SPIR-V friendly LLVM IR, as llvm-spirv 15 writes them.
     pub const FRIENDLY: Self = Self::new(Scheme::Friendly, false);
 
-    /// Every dialect, with no switch on.
+    /// clang, compiling SYCL for a SPIR-V device. It is C++, so a [`Signature`](crate::Signature)
+    /// alone has no symbol in it.
+    pub const SYCL: Self = Self::new(Scheme::Loose, false);
+
+    /// Every dialect of OpenCL C, with no switch on.
     pub const ALL: &[Self] = &[
         Self::CLANG,
         Self::CLANG_1_2,
@@ -88,19 +92,22 @@ impl Dialect {
 
     /// The dialect that displays as `name`. Its switches may come in any order.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().find_map(|&(mut dialect)| {
-            let mut rest = name.strip_prefix(dialect.stem())?;
-            while !rest.is_empty() {
-                let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
-                    Some((switch, rest.strip_prefix('-')?.strip_prefix(switch.name())?))
-                })?;
-                (dialect, rest) = (
-                    Some(dialect.with(switch)).filter(|new| *new != dialect)?,
-                    after,
-                );
-            }
-            Some(dialect)
-        })
+        Self::ALL
+            .iter()
+            .chain([&Self::SYCL])
+            .find_map(|&(mut dialect)| {
+                let mut rest = name.strip_prefix(dialect.stem())?;
+                while !rest.is_empty() {
+                    let (switch, after) = Switch::ALL.iter().find_map(|&switch| {
+                        Some((switch, rest.strip_prefix('-')?.strip_prefix(switch.name())?))
+                    })?;
+                    (dialect, rest) = (
+                        Some(dialect.with(switch)).filter(|new| *new != dialect)?,
+                        after,
+                    );
+                }
+                Some(dialect)
+            })
     }
 
     /// The same dialect with `switch` on, if it has that switch.
@@ -133,6 +140,7 @@ impl Dialect {
             (Scheme::Spir, false) => "Khronos's SPIR 2.0 mangler",
             (Scheme::Spir, true) => "Khronos's SPIR 1.2 mangler",
             (Scheme::Friendly, _) => "SPIR-V friendly IR",
+            (Scheme::Loose, _) => "clang, SYCL",
             (_, false) => "clang, OpenCL C 2.0",
             (_, true) => "clang, OpenCL C 1.2",
         }
@@ -143,6 +151,7 @@ impl Dialect {
             (Scheme::Spir, false) => "spir-2.0",
             (Scheme::Spir, true) => "spir-1.2",
             (Scheme::Friendly, _) => "friendly",
+            (Scheme::Loose, _) => "sycl",
             (_, false) => "clang",
             (_, true) => "clang-cl1.2",
         }
