@@ -76,10 +76,10 @@ pub(crate) enum Command {
     /// Write the grammar's tables as C, Rust or JSON
     #[command(after_help = examples(&["export --format rust --kind Op,Capability"]))]
     Export(Export),
-    /// Turn OpenCL C prototypes into symbols
+    /// Turn prototypes of OpenCL C, C++ for OpenCL or SYCL into symbols
     #[command(after_help = examples(&["mangle 'fract(float4, float4 *)'"]))]
     Mangle(Mangle),
-    /// Turn symbols into OpenCL C signatures
+    /// Turn symbols of OpenCL C, C++ or SYCL into signatures
     #[command(after_help = examples(&["demangle _Z3dotDv4_fS_", "demangle < linker.log"]))]
     Demangle(Demangle),
     /// Search OpenCL C's built-in functions
