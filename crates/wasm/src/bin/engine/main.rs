@@ -24,7 +24,8 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, XmlHttpRequest};
 
 thread_local! {
     static ENGINE: RefCell<Engine> = Engine::with_builtins(fetch_builtins).into();
-    /// Settles once the last request to open a module has been answered. All later ones wait for that.
+    /// Settles once the last request to open or close a module has been answered. All later ones wait for
+    /// that, since the code for closing may still be on its way when the module's number is used again.
     static OPENING: RefCell<Promise> = Promise::resolve(&JsValue::NULL).into();
 }
 
@@ -55,7 +56,7 @@ fn receive(message: Array) {
         request_from_js(message.get(1)),
         OPENING.with_borrow(Promise::clone),
     );
-    let opens = matches!(request, Ok(Request::Open(_)));
+    let opens_or_closes = matches!(request, Ok(Request::Open(_) | Request::Close(_)));
     let answered = future_to_promise(async move {
         _ = JsFuture::from(earlier).await;
         let reply =
@@ -65,7 +66,7 @@ fn receive(message: Array) {
             .post_message(&Array::of2(&message.get(0), &reply))
             .map(|()| JsValue::NULL)
     });
-    if opens {
+    if opens_or_closes {
         OPENING.set(answered);
     }
 }
