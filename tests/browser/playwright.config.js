@@ -5,6 +5,15 @@ if (!executablePath) {
   throw new Error("SPVLENS_CHROMIUM must name a Chromium; `cargo xtask test site` sets it");
 }
 
+const disabledFeatures = [
+  // Chromium draws the address bar of each window as a page of its own, which costs as much as a short test.
+  ["PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton"],
+  // This list replaces Playwright's. Of that, these keep Chromium off the network,
+  ["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+  // and these keep navigation and input predictable.
+  ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "PaintHolding"],
+].flat();
+
 export default defineConfig({
   forbidOnly: true,
   fullyParallel: true,
@@ -23,6 +32,8 @@ export default defineConfig({
       args: [
         "--disable-background-networking",
         "--disable-component-update",
+        `--disable-features=${disabledFeatures}`,
+        "--disable-gpu",
         "--disable-quic",
         "--disable-sync",
         "--no-first-run",

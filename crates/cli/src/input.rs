@@ -6,6 +6,7 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use spvlens_engine::{Container, Contents, SizeLimit, has_second_header, is_binary, text_reader};
+use spvlens_protocol::extract::is_module_name;
 
 use crate::failure::Failure;
 
@@ -131,7 +132,10 @@ impl Input {
             peeked.map_err(|source| self.unread(source))?;
             if !is_binary(&start) || self.size > self.limit.bytes() {
                 let container = self.search_file(&file, may_be_anything);
-                if !is_plain(&container) {
+                // Only what is named as a module is told that it is too large to be one.
+                let is_searched_only =
+                    self.size > self.limit.bytes() && !is_module_name(&self.name);
+                if !is_plain(&container) || is_searched_only {
                     return Ok(Searched::Container(container));
                 }
                 file.rewind().map_err(|source| self.unread(source))?;

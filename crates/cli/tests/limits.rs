@@ -12,7 +12,7 @@ const INT64: &str = "reports/cap-int64-blame.spv";
 #[test]
 fn a_file_over_its_limit_is_refused_unread() {
     // Reading all of it would pass the limit of a module, too.
-    let sparse = tempfile::NamedTempFile::new().unwrap();
+    let sparse = tempfile::NamedTempFile::with_suffix(".spv").unwrap();
     sparse.as_file().set_len(1 << 30).unwrap();
     for (arguments, limit) in [
         (&["fold", "--file"][..], "limit of 1 MiB"),

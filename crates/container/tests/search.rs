@@ -418,6 +418,24 @@ fn a_module_within_a_constant_stays_there() {
 }
 
 #[test]
+fn a_module_without_functions_ends_before_what_only_looks_like_a_name() {
+    let module = bytes(&[
+        0x0723_0203,
+        0x0001_0000,
+        0,
+        2,
+        0,
+        0x0002_0011,
+        5,
+        0x0002_0013,
+        1,
+    ]);
+    for other in [[0x0003_0005, 1, 7, 0], [0x02ec_0002, 9, 9, 9]] {
+        assert!(files(&find(&[&[0], &*module, &bytes(&other)].concat())) == [&module]);
+    }
+}
+
+#[test]
 fn instructions_that_are_newer_than_the_tables_do_not_end_a_module() {
     let newer = fixture("damaged/unknown-opcode.spv");
     assert!(files(&find(&[b"\0", &*newer, &[0xee; 99]].concat())) == [&newer]);

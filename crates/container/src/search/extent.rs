@@ -122,7 +122,7 @@ pub(super) struct Extent {
 pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Extent {
     let (words, mut others) = (Words::of(bytes), others.peekable());
     let (mut at, mut end, mut doubtful) = (HEADER_WORDS, HEADER_WORDS, 0);
-    let (mut is_between_functions, mut widest_integer) = (false, 0);
+    let (mut has_types, mut is_between_functions, mut widest_integer) = (false, false, 0);
     let bound = words.get(3).unwrap_or(0);
     let ended = |words: usize, may_go_on| Extent {
         bytes: words * 4,
@@ -138,9 +138,12 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
             };
         };
         let (opcode, next) = (Opcode(word as u16), at + (word >> 16) as usize);
+        // Other data has small numbers, which read as the opcodes of the first sections.
+        let is_neutral = word == NOP || has_types && is_of_preamble(opcode);
+        has_types |= (Opcode::TypeVoid.0..=Opcode::TypeFunction.0).contains(&opcode.0);
         let belongs = match is_between_functions {
             true => may_follow_function(opcode) && words.is_plausible(at, word, bound),
-            false => words.is_plausible(at, word, bound.max(UNIVERSAL_ID_BOUND)),
+            false => !is_neutral && words.is_plausible(at, word, bound.max(UNIVERSAL_ID_BOUND)),
         };
         // A header within a constant is its data, and starts no module of the file.
         let holds_any_bytes = match opcode {
@@ -186,7 +189,7 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
                 Opcode::Function | Opcode::GraphARM => false,
                 _ => is_between_functions,
             };
-        } else if word == NOP && !is_between_functions {
+        } else if is_neutral && next > at && !is_between_functions {
             // It says nothing either way.
         } else if is_between_functions || next == at || doubtful == MAX_DOUBTFUL {
             return ended(end, false);
@@ -195,4 +198,10 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
         }
         at = next;
     }
+}
+
+/// Whether it is one of the low opcodes that come before all types (specification 2.4).
+fn is_of_preamble(opcode: Opcode) -> bool {
+    let is_low = (Opcode::SourceContinued.0..=Opcode::Capability.0).contains(&opcode.0);
+    is_low && !matches!(opcode, Opcode::Line | Opcode::ExtInst)
 }

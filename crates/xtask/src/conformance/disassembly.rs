@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::corpus::share;
 use super::sweep;
 use super::workbench::files;
 use crate::codegen::khronos::Registry;
@@ -21,8 +22,15 @@ const FLAG_SETS: [&[&str]; 6] = [
     &["--raw-id", "--no-header", "--no-indent", "--offsets"],
 ];
 
-/// Compares generated modules, the page's examples and, if given, every module under `corpus`.
-pub(super) fn run(product: &Path, headers: &tools::Headers, corpus: Option<&Path>) -> Result<()> {
+/// Compares generated modules, the page's examples and, if given, the modules under `corpus`: all of them if
+/// the run `is_full`, or else the share that `seed` picks.
+pub(super) fn run(
+    product: &Path,
+    headers: &tools::Headers,
+    corpus: Option<&Path>,
+    seed: u64,
+    is_full: bool,
+) -> Result<()> {
     let comparison = Comparison {
         reference: tools::spirv_tools()?,
         product: product.to_owned(),
@@ -51,11 +59,12 @@ pub(super) fn run(product: &Path, headers: &tools::Headers, corpus: Option<&Path
     ];
     if let Some(corpus) = corpus {
         let assemble = |source: &PathBuf| comparison.assemble(source, corpus, scratch.path());
-        let assembled = files(corpus, "spvasm")?
+        let taken = |extension| files(corpus, extension).map(|all| share(all, is_full, seed));
+        let assembled = taken("spvasm")?
             .iter()
             .map(assemble)
             .collect::<Result<_>>()?;
-        groups.push(("corpus modules", files(corpus, "spv")?, Errors::Refused));
+        groups.push(("corpus modules", taken("spv")?, Errors::Refused));
         groups.push(("corpus assembly files", assembled, Errors::Refused));
     }
     let corpus_size: usize = groups

@@ -54,7 +54,7 @@ pub(super) fn run(product: &Path) -> Result<()> {
         (64, on("dis", &large), "larger than the limit of 512 MiB"),
         (64, on("fold --file", &large), "larger than the limit"),
         (64, on("intrinsics", &large), "larger than the limit"),
-        (1200, on("dis", &bomb), "512 MiB"),
+        (1200, on("dis", &bomb), "unpacks to more than"),
         (64, on("dis", &bound), "large-bound"),
         (64, on("reflect", &bound), "large-bound"),
         (256, on("intrinsics", &macros), "1048576 tokens"),

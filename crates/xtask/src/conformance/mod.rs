@@ -7,6 +7,7 @@ mod device;
 mod diff;
 mod disassembly;
 mod export;
+mod extract;
 mod fold;
 mod grammar;
 mod intrinsics;
@@ -50,6 +51,7 @@ pub(crate) enum Part {
     Limits,
     Decompile,
     Diff,
+    Extract,
 }
 
 impl Part {
@@ -104,7 +106,9 @@ pub(crate) fn run(
             Part::Limits => limits::run(&product),
             Part::Decompile => decompile::run(&product, corpus, seed, decompile),
             Part::Diff => diff::run(&product, corpus, seed, decompile.full),
-            Part::Disassembly => headers().and_then(|it| disassembly::run(&product, &it, corpus)),
+            Part::Extract => extract::run(&product, corpus, seed, decompile.full),
+            Part::Disassembly => headers()
+                .and_then(|it| disassembly::run(&product, &it, corpus, seed, decompile.full)),
         };
         println!("{part:?}: took {} s", start.elapsed().as_secs());
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
