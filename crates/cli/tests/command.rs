@@ -88,8 +88,8 @@ fn a_truncated_module_is_listed_up_to_the_cut() {
 }
 
 #[test]
-fn a_file_past_the_limit_is_refused_unread() {
-    let sparse = tempfile::NamedTempFile::new().unwrap();
+fn a_module_past_the_limit_is_refused() {
+    let sparse = tempfile::NamedTempFile::with_suffix(".spv").unwrap();
     sparse
         .as_file()
         .set_len(spvlens_engine::MAX_FILE_BYTES + 1)

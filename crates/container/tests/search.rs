@@ -436,6 +436,13 @@ fn a_module_without_functions_ends_before_what_only_looks_like_a_name() {
 }
 
 #[test]
+fn what_only_starts_like_a_line_or_an_extended_instruction_is_not_taken_after_the_last_function() {
+    for other in [[0x0100_0008, 1, 1, 1, 1], [0x0100_000c, 1, 1, 1, 1]] {
+        assert!(files(&find(&[&[0], SHADE, &bytes(&other)].concat())) == [SHADE]);
+    }
+}
+
+#[test]
 fn instructions_that_are_newer_than_the_tables_do_not_end_a_module() {
     let newer = fixture("damaged/unknown-opcode.spv");
     assert!(files(&find(&[b"\0", &*newer, &[0xee; 99]].concat())) == [&newer]);

@@ -40,7 +40,8 @@ static FRAMES: LazyLock<Vec<Frame>> = LazyLock::new(|| {
         };
         let (operands, opcode) = (entry.operands().iter(), entry.value() as usize);
         let least = 1 + operands.clone().filter(is_one).count() as u16;
-        let is_fixed = operands.clone().all(|it| is_id(&it));
+        let is_integer = |it: &Operand| is_one(&it) && it.kind.category() == Category::Integer;
+        let is_fixed = operands.clone().all(|it| is_id(&it) || is_integer(it));
         frames.resize(frames.len().max(opcode + 1), Frame::default());
         frames[opcode] = Frame {
             words: (least, if is_fixed { least } else { u16::MAX }),
@@ -167,7 +168,8 @@ pub(super) fn extent(bytes: &[u8], others: impl Iterator<Item = usize>) -> Exten
         }
         let limit = others.peek().copied().unwrap_or(bytes.len());
         if next * 4 > limit || at * 4 >= limit {
-            let is_cut = belongs && doubtful == 0 && at * 4 < limit;
+            let may_be_whole = is_between_functions && opcode != Opcode::Function;
+            let is_cut = belongs && doubtful == 0 && at * 4 < limit && !may_be_whole;
             let bytes = if is_cut {
                 limit - others.peek().map_or(0, |it| it % 4)
             } else {

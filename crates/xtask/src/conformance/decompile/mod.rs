@@ -23,7 +23,7 @@ use crate::tools::{self, Shell, system};
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Options {
-    /// Decompile and compare all of the corpus, and decompile 500 random shaders, rather than a twelfth of each
+    /// Disassemble, decompile, compare and extract all of the corpus, and decompile 500 random shaders, rather than a twelfth of each
     #[arg(long)]
     pub(super) full: bool,
     /// Run one check of the part `decompile`
