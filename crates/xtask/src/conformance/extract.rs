@@ -37,7 +37,10 @@ pub(super) fn run(product: &Path, corpus: Option<&Path>, seed: u64, is_full: boo
         })?);
     }
 
-    let (program, mut random) = (fs::read(product)?, Rng::with_seed(seed));
+    let (program, mut random) = (
+        fs::read(bench.tool("spirv-val").get_program())?,
+        Rng::with_seed(seed),
+    );
     let (mut pack, mut expected) = (vec![0], Vec::new());
     for (name, module) in &modules {
         let (gap, is_swapped) = (GAPS[random.usize(..GAPS.len())], random.bool());
