@@ -11,7 +11,7 @@ use crate::route::Tool;
 use crate::router::Router;
 use crate::theme::ThemeSwitch;
 use crate::workspace::Workspace;
-use crate::{fold, gestures, inspect, intrinsics, mangle, reference};
+use crate::{focus, fold, gestures, inspect, intrinsics, mangle, reference};
 
 /// What lasts while tools come and go.
 #[derive(Clone, Copy)]
@@ -74,13 +74,15 @@ pub(crate) fn App() -> impl IntoView {
         owner: StoredValue::new(Owner::current().unwrap_or_default()),
     });
     gestures::ignore_second_clicks();
+    focus::keep();
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {
-        document().set_title(&format!(
-            "{} · spvlens",
-            tool.get().map_or("Not found", Tool::title)
-        ));
+        let title = match tool.get() {
+            Some(Tool::Home) => "SPIR-V validator, disassembler and decompiler",
+            tool => tool.map_or("Not found", Tool::title),
+        };
+        document().set_title(&format!("{title} · spvlens"));
     });
     let tab = move |tab: Tool| {
         let current = move || (tool.get().map(Tool::tab) == Some(tab)).then_some("page");
@@ -140,7 +142,7 @@ fn NotFound() -> impl IntoView {
         <div class="page">
             <div class="intro">
                 <h1>"No such page"</h1>
-                <p>"This link names no tool. Choose one from the bar above."</p>
+                <p>"This link does not lead to any tool. Choose one from the bar above."</p>
             </div>
         </div>
     }

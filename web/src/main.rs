@@ -11,6 +11,7 @@ mod compare;
 mod components;
 mod drafts;
 mod engine;
+mod focus;
 mod fold;
 mod gestures;
 mod home;

@@ -4,8 +4,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::needs::Site;
 use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognize};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::{FocusOptions, KeyboardEvent};
 
 use crate::app::Tools;
 use crate::components::{Code, CopyButton, Prose, Status, sentences, specification_link, unlinked};
@@ -13,6 +12,8 @@ use crate::engine::{Stale, use_answer};
 use crate::intake::Arrival;
 use crate::route::{Settings, Tool};
 use crate::workspace::{Document, View, Workspace};
+
+pub(crate) const ERROR_SAMPLE: &str = "vkCreateShaderModule(): SPIR-V Capability Int64Atomics was declared, but one of the following requirements is required (VkPhysicalDeviceVulkan12Features::shaderBufferInt64Atomics).";
 
 const SAMPLES: [(&str, &str); 6] = [
     ("A number", "4460"),
@@ -26,10 +27,7 @@ const SAMPLES: [(&str, &str); 6] = [
         "Assembly",
         "OpCapability Shader\n%float = OpTypeFloat 32\n%half = OpConstant %float 0.5",
     ),
-    (
-        "A validation error",
-        "vkCreateShaderModule(): SPIR-V Capability Int64Atomics was declared, but one of the following requirements is required (VkPhysicalDeviceVulkan12Features::shaderBufferInt64Atomics).",
-    ),
+    ("A validation error", ERROR_SAMPLE),
 ];
 
 pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
@@ -90,7 +88,13 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             .for_each(|it| it.select())
     };
     Effect::new(move || {
-        input.get().into_iter().for_each(|it| _ = it.focus());
+        // An empty box must not scroll the start of the page out of sight.
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(untrack(is_blank));
+        input
+            .get()
+            .into_iter()
+            .for_each(|it| _ = it.focus_with_options(&options));
         queue_microtask(select);
     });
     let on_key = move |event: KeyboardEvent| {
@@ -143,7 +147,7 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             {source}
             <ul class="offers" aria-label="Tools for it">{offers().into_iter().enumerate().map(offer).collect_view()}</ul>
             <ul class="clues needs" aria-label="In this message">{clues.iter().map(|it| clue(workspace, it)).collect_view()}</ul>
-            <p class="empty" hidden=!is_unknown>"This is no SPIR-V name, symbol, prototype, expression or module, and it mentions none."</p>
+            <p class="empty" hidden=!is_unknown>"Nothing here was recognised. Try a SPIR-V name, a symbol or an error message."</p>
         })
     };
     let sample = move |(label, sample): (&'static str, &'static str)| {
@@ -230,15 +234,6 @@ fn tool_of(destination: Destination) -> Tool {
 fn follow(tools: Tools, offer: &Offer, text: String) {
     let text = offer.text.clone().unwrap_or(text);
     tools.overlay.set(None);
-    // The box is about to go, and the focus would go to the top of the page with it.
-    request_animation_frame(|| {
-        document()
-            .query_selector("main")
-            .ok()
-            .flatten()
-            .into_iter()
-            .for_each(|it| _ = it.unchecked_into::<HtmlElement>().focus())
-    });
     let workspace = tools.workspace();
     match (
         tool_of(offer.destination),

@@ -8,7 +8,7 @@ use crate::graph::{Graph, Node, Role};
 /// For each node. A string that `DebugPrintf` prints is none, and a constant that only holds a line's number is.
 pub(crate) fn find(graph: &Graph<'_>) -> Vec<bool> {
     let instructions = || graph.model.module().instructions();
-    let describes = Vec::from_iter(instructions().map(is_debug_information));
+    let describes = Vec::from_iter(instructions().map(Instruction::is_debug));
     // A name gives an unused declaration no purpose.
     let keeps_operands = |node: Node| {
         describes[node as usize] && !matches!(graph.opcode(node), Opcode::Name | Opcode::MemberName)
@@ -60,22 +60,6 @@ const USERS: [fn(Instruction<'_>) -> bool; 2] = [
     },
     |it| it.opcode() == Opcode::ExtInstWithForwardRefsKHR,
 ];
-
-fn is_debug_information(instruction: Instruction<'_>) -> bool {
-    use Opcode as O;
-    match instruction.opcode() {
-        O::SourceContinued
-        | O::Source
-        | O::SourceExtension
-        | O::Name
-        | O::MemberName
-        | O::String
-        | O::Line
-        | O::NoLine
-        | O::ModuleProcessed => true,
-        _ => instruction.is_debug_info(),
-    }
-}
 
 /// Whether such a declaration changes nothing unless something uses it.
 fn is_inert(opcode: Opcode) -> bool {

@@ -100,10 +100,10 @@ pub(crate) const MAX_CLUES: usize = 16;
 pub(crate) const MAX_CLUE_SITES: usize = 4;
 
 /// Boxes in a graph. Of a larger one, those nearest to the selection are drawn.
-pub(crate) const MAX_NODES: usize = 120;
+pub(crate) const MAX_NODES: usize = 300;
 
 /// Arrows in a graph, likewise.
-pub(crate) const MAX_ARROWS: usize = 240;
+pub(crate) const MAX_ARROWS: usize = 750;
 
 /// Case values in the label of one arrow.
 pub(crate) const MAX_LABELLED_CASES: usize = 3;

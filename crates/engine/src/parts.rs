@@ -104,6 +104,7 @@ routes! { |engine, file|
         Rows(it) => inspect::rows_with_details(engine.model(it.module)?, it),
         Select(it) => inspect::select(engine.model(it.module)?, it)
             .ok_or_else(|| NoSuchRow.because(format!("there is no row {}", it.row)))?,
+        ListDebugRows(it) => inspect::list_debug_rows(engine.model(it.module)?),
         ReadCppNames(it) => inspect::cpp_names(engine.model(it.module)?),
         Find(it) => inspect::find(engine.model(it.module)?, it),
     }

@@ -127,10 +127,10 @@ fn a_graph_that_is_too_large_shows_the_neighbourhood() {
         .collect();
     let mut module = Module::open(format!("%30000 = OpFunction %1 None %1\n{chain}"));
     let drawing = draw(&mut module, GraphKind::ControlFlow, "%10000", 0);
-    assert!(drawing.is_partial && drawing.nodes.len() == 120);
+    assert!(drawing.is_partial && drawing.nodes.len() == 300);
     assert_eq!(
-        [0, 119].map(|node| name(&drawing, node)),
-        ["%9940", "%10059"]
+        [0, 299].map(|node| name(&drawing, node)),
+        ["%9850", "%10149"]
     );
     assert_eq!(drawing.nodes[0].tags, ["loop", "continue", "1 not drawn"]);
 }

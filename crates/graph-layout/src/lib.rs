@@ -17,6 +17,8 @@ use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
 const MARGIN: i32 = 16;
 /// How far an arrow runs straight where it meets a box; less than half the gap between ranks.
 const STEP: i32 = 14;
+/// How far it runs straight on each side of the middle of its label.
+const LABEL_RUN: i32 = 8;
 /// How far a loop from a box to itself stands out on its right.
 const LOOP_REACH: i32 = 28;
 
@@ -99,16 +101,21 @@ pub fn arrange(request: &Arrange) -> Arranged {
             return loop_beside(from, link.label[0] as i32);
         };
         let mut points = Vec::from_iter(edge.points.iter().map(|it| point(Some(it.x), Some(it.y))));
+        let label = point(edge.x, edge.y);
+        // An arrow bends toward its points without touching them, except along a straight run.
+        let labelled = points.iter().position(|&it| it == label);
+        if let Some(index) = labelled.filter(|_| link.label[0] > 0) {
+            let down = (to.0[1] - from.0[1]).signum() * LABEL_RUN;
+            let run = [-down, 0, down].map(|it| [label[0], label[1] + it]);
+            points.splice(index..=index, run);
+        }
         for end in [from, to] {
             if let [_, next, ..] = points[..] {
                 points.splice(..1, port(end, next));
             }
             points.reverse();
         }
-        Route {
-            points,
-            label: point(edge.x, edge.y),
-        }
+        Route { points, label }
     };
     let routes = request.links.iter().enumerate().map(route).collect();
     with_margin(request, boxes, routes)
@@ -133,10 +140,10 @@ fn port(([x, y], [width, height]): Frame, toward: [i32; 2]) -> [[i32; 2]; 2] {
 
 fn loop_beside(([x, y], [width, height]): Frame, label_width: i32) -> Route {
     let (right, top, bottom) = (x + width, y + height / 4, y + height * 3 / 4);
-    let far = right + LOOP_REACH - 4;
+    let far = right + LOOP_REACH - 4 + label_width / 2;
     Route {
         points: vec![[right, top], [far, top], [far, bottom], [right, bottom]],
-        label: [far + label_width / 2, y + height / 2],
+        label: [far, y + height / 2],
     }
 }
 

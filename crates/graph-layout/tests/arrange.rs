@@ -45,6 +45,17 @@ fn boxes_never_overlap_and_arrows_touch_their_boxes() {
                     "{request:?}"
                 );
             }
+            // The page draws through the middle of each leg, and so through a point between two upright legs.
+            let [x, y] = route.label;
+            let is_upright_run = |run: &[[i32; 2]]| {
+                let heights = [run[0][1], run[run.len() - 1][1]];
+                run.iter().all(|it| it[0] == x) && (heights[0] + heights[1]).abs_diff(2 * y) <= 2
+            };
+            let legs = if link.from == link.to { 1 } else { 2 };
+            assert!(
+                link.label[0] == 0 || route.points.windows(legs + 1).any(is_upright_run),
+                "{link:?} has its label beside {route:?}"
+            );
             assert!(route.points.iter().all(|point| (0..2).all(|axis| (0..arranged.size[axis]).contains(&point[axis]))));
         }
     }

@@ -339,6 +339,23 @@ impl<'m> Instruction<'m> {
         self.extended().is_some_and(|it| it.kind().is_debug_info())
     }
 
+    /// Whether it is there for a debugger: a name, a string, source text, a line number, or [debug information](Self::is_debug_info).
+    pub fn is_debug(self) -> bool {
+        use Opcode as O;
+        match self.opcode() {
+            O::SourceContinued
+            | O::Source
+            | O::SourceExtension
+            | O::Name
+            | O::MemberName
+            | O::String
+            | O::Line
+            | O::NoLine
+            | O::ModuleProcessed => true,
+            _ => self.is_debug_info(),
+        }
+    }
+
     /// Whether it belongs to an extended set that may be stripped, known to the tables or not.
     #[inline]
     pub fn is_non_semantic(self) -> bool {

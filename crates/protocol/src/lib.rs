@@ -114,6 +114,8 @@ exchanges! {
     /// The rows of every section and function of an open module.
     #[serde(rename = "divide")]
     ListSections(inspect::ListSections) -> inspect::Sections,
+    /// The debug instructions of an open module.
+    ListDebugRows(inspect::ListDebugRows) -> inspect::DebugRows,
     /// The C++ names in the outline of an open module.
     ReadCppNames(inspect::ReadCppNames) -> inspect::CppNames,
     /// A graph of an open module.

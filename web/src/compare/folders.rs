@@ -9,7 +9,7 @@ use spvlens_protocol::compare::{Impact, Likeness};
 
 use super::address::Address;
 use super::summary::words_for;
-use super::{focus, is_focus_idle, keep_focus};
+use super::focus;
 use crate::components::{ON_DEMAND_STEP, Prose, afresh, counted, grouped, label_for_more};
 use crate::workspace::{FolderPair, Outcome, PairedFile, Side, Workspace};
 
@@ -89,7 +89,7 @@ fn table(workspace: Workspace, pair: FolderPair) -> AnyView {
     let shown = RwSignal::new(FIRST_ROWS.max(last_index.map_or(0, |index| index + 1)));
     // Back from a pair returns to its row.
     request_animation_frame(|| {
-        if is_focus_idle() {
+        if crate::focus::is_free() {
             focus(".folders [aria-current] button");
         }
     });
@@ -160,11 +160,6 @@ fn progress(pair: FolderPair) -> AnyView {
         true => pair.stop(),
         false => pair.resume(),
     };
-    Effect::new(move || {
-        if pair.waiting_count() == 0 {
-            keep_focus();
-        }
-    });
     view! {
         <div class="actions" hidden=move || pair.waiting_count() == 0>
             <progress aria-label="Files compared" max=total value=done></progress>

@@ -16,8 +16,7 @@ use web_sys::HtmlElement;
 
 use self::address::Address;
 use crate::app::Tools;
-use crate::components::{Status, afresh};
-use crate::engine::Progress;
+use crate::components::afresh;
 use crate::inspect::take_pastes;
 use crate::parts::{self, Part};
 use crate::workspace::{Document, Side};
@@ -56,7 +55,6 @@ pub(crate) fn view(tools: Tools) -> AnyView {
         }
     });
     let content = afresh(move || {
-        keep_focus();
         match shown.get() {
             Shown::Landing => landing::view(address),
             shown => {
@@ -66,7 +64,7 @@ pub(crate) fn view(tools: Tools) -> AnyView {
         }
     });
     view! {
-        <div class="inspect compare" on:click=|_| keep_focus()>
+        <div class="inspect compare">
             <input id=PICKER class="visually-hidden" type="file" multiple aria-label="Open two files to compare" on:change=tools.inbox.picker() />
             {sides::bar(address, tools.inbox)}
             {content}
@@ -81,40 +79,6 @@ pub(crate) fn comparison(_: Tools) -> AnyView {
         (address, Shown::Documents(documents)) => pair::view(address, documents),
         (address, _) => folders::view(address),
     }
-}
-
-/// Whether the focus is on nothing that takes keys.
-fn is_focus_idle() -> bool {
-    let focused = document().active_element();
-    focused.is_none_or(|it| it.matches("body, main, .compare h1") == Ok(true))
-}
-
-/// Gives the focus to the heading if what has it goes away. An element that is hidden loses it only once
-/// a frame has been drawn, so this waits for two.
-fn keep_focus() {
-    let restore = || {
-        let focused = document().active_element();
-        // On a busy machine a Cancel button that is hidden may keep the focus for longer still.
-        let nowhere = "body, .progress:not(.busy) *";
-        let is_lost = focused.is_none_or(|it| it.matches(nowhere) == Ok(true));
-        if let (true, Ok(Some(main))) = (is_lost, document().query_selector("main")) {
-            // On a phone the heading may be far above what is being read.
-            let offset = main.scroll_top();
-            focus(".compare h1");
-            main.set_scroll_top(offset);
-        }
-    };
-    request_animation_frame(move || request_animation_frame(restore));
-}
-
-/// The state of a request, whose buttons take the focus with them when the answer comes.
-fn status(progress: Progress) -> AnyView {
-    Effect::new(move || {
-        if !progress.is_busy() {
-            keep_focus();
-        }
-    });
-    view! { <Status progress /> }.into_any()
 }
 
 fn focus(selector: &str) {

@@ -5,7 +5,8 @@ use spvlens_protocol::compare::{Compare, Pair};
 
 use super::address::Address;
 use super::differences::Differences;
-use super::{landing, status, summary};
+use super::{landing, summary};
+use crate::components::Status;
 use crate::engine::{Stale, use_answer};
 use crate::workspace::Document;
 
@@ -30,7 +31,7 @@ pub(super) fn view(address: Address, documents: [Document; 2]) -> AnyView {
         {landing::neighbours(address, documents)}
         <div class="comparison">
             {summary::view(answer, differences, shows_same)}
-            {status(answer.progress)}
+            <Status progress=answer.progress />
             {move || has_lines.get().then(|| untrack(|| differences.view()))}
         </div>
     }

@@ -14,7 +14,7 @@ pub(super) fn bar(address: Address, inbox: Inbox) -> AnyView {
     };
     view! {
         <div class="sides">
-            <h1 tabindex="-1">"Compare"</h1>
+            <h1>"Compare"</h1>
             {picker(address, inbox, Side::Old)}
             <button class="button small repeats" on:click=move |_| address.swap()>"Swap"</button>
             {picker(address, inbox, Side::New)}

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::reference::Group;
 use spvlens_protocol::{Style, Token};
 
+use super::long_name;
 use crate::route::Tool;
 
 /// The class that colours a style.
@@ -24,10 +25,14 @@ pub(crate) fn class_of(style: Style) -> &'static str {
 }
 
 /// A token. A SPIR-V name links to the Reference and gets a hover card; an id that has a definition
-/// carries its row in `data-row`, for the inspector to act on.
-pub(crate) fn token(token: &Token, is_tab_stop: bool) -> AnyView {
-    let (text, class) = (token.text.clone(), class_of(token.style));
-    let tabindex = (!is_tab_stop).then_some("-1");
+/// carries its row in `data-row`, for the inspector to act on. Unless it `is_prose` it is in a row of a
+/// listing, where it is no tab stop and never wraps.
+pub(crate) fn token(token: &Token, is_prose: bool) -> AnyView {
+    let (class, tabindex) = (class_of(token.style), (!is_prose).then_some("-1"));
+    let text = match is_prose {
+        true => long_name(&token.text),
+        false => token.text.clone().into_any(),
+    };
     match (&token.term, token.row) {
         (Some(term), _) => {
             let href = Tool::Reference.link(term);
@@ -44,7 +49,7 @@ pub(crate) fn token(token: &Token, is_tab_stop: bool) -> AnyView {
 
 /// A token within a button, where it must be no link.
 pub(crate) fn unlinked(token: &Token) -> AnyView {
-    view! { <span class=class_of(token.style)>{token.text.clone()}</span> }.into_any()
+    view! { <span class=class_of(token.style)>{long_name(&token.text)}</span> }.into_any()
 }
 
 /// A run of tokens.
@@ -100,7 +105,7 @@ pub(crate) fn Prose(text: String) -> impl IntoView {
         let Some(end) = closing.find(|&index| index > 0) else {
             break;
         };
-        pieces.push(view! { {words.to_owned()} <code>{quoted[..end].to_owned()}</code> });
+        pieces.push(view! { {words.to_owned()} <code>{long_name(&quoted[..end])}</code> });
         rest = &quoted[end + 1..];
     }
     view! { <span class="prose">{pieces} {rest.to_owned()}</span> }

@@ -71,6 +71,7 @@ pub(crate) fn Card() -> impl IntoView {
 
 fn anchor_of(event: &Event) -> Option<Anchor> {
     let element: Element = event.target()?.dyn_into().ok()?;
+    let element = element.closest("[data-term]").ok()??;
     let term = element.get_attribute("data-term")?;
     let (name, root) = (
         element.get_bounding_client_rect(),

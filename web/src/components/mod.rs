@@ -11,6 +11,8 @@ mod files;
 mod folder;
 mod headline;
 mod hover_card;
+mod long_name;
+mod menu;
 mod mirror;
 mod on_demand;
 mod search_box;
@@ -33,6 +35,8 @@ pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, te
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};
+pub(crate) use long_name::long_name;
+pub(crate) use menu::menu;
 pub(crate) use on_demand::{STEP as ON_DEMAND_STEP, label_for_more, on_demand};
 pub(crate) use search_box::SearchBox;
 pub(crate) use source_file::source_file;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_element_size::use_element_size;
-use web_sys::WheelEvent;
+use web_sys::{HtmlDivElement, WheelEvent};
 
 use super::viewport::{ROW_HEIGHT, Viewport};
 
@@ -85,15 +85,23 @@ impl ScrollPosition {
         self.position.set(row);
     }
 
+    /// The row at this height in the window, which may be out of view. Near the top and the bottom it is
+    /// the next one, since the pointer cannot leave a list that ends with the screen.
+    pub(crate) fn row_toward(self, y: f64) -> Option<u32> {
+        let (viewport, list) = (self.viewport.get_untracked(), self.list()?);
+        let rows = (y - list.get_bounding_client_rect().top()) / viewport.row_height;
+        let beyond = f64::from(rows > viewport.rows_in_view() - 0.5) - f64::from(rows < 0.5);
+        let row = untrack(|| self.position()) + rows + beyond;
+        Some((row as u32).min(viewport.rows.checked_sub(1)?))
+    }
+
     /// Sends the keys to the list.
     pub(crate) fn focus(self) {
-        if let Some(element) = self
-            .element
-            .get_untracked()
-            .and_then(|list| list.try_get_untracked()?)
-        {
-            _ = element.focus();
-        }
+        self.list().into_iter().for_each(|it| _ = it.focus());
+    }
+
+    fn list(self) -> Option<HtmlDivElement> {
+        self.element.get_untracked()?.try_get_untracked()?
     }
 
     fn position(self) -> f64 {

@@ -42,7 +42,7 @@ pub(super) fn view(workspace: Workspace) -> AnyView {
                 )
             };
             let start = Tool::Assemble.link(EXAMPLES[0].text);
-            view! { <div class="page landing">{state} <p class="editor-link"><a href=start>"Type assembly in the editor"</a></p></div> }.into_any()
+            view! { <div class="page landing">{state} <p class="other-jobs"><a href=start>"Type assembly in the editor"</a></p></div> }.into_any()
         }
     });
     view! { <div class="inspect editing">{tabs::bar(workspace)} {content}</div> }.into_any()
@@ -127,7 +127,7 @@ fn outcome(drafted: &ValidatedText, inspect: Callback<()>) -> Option<AnyView> {
                 <h2 class="label">{if has_errors { "What could be read" } else { "The module" }}</h2>
                 <button class="button small primary" on:click=move |_| inspect.run(())>"Inspect or save it"</button>
             </header>
-            {facts(summary)}
+            {facts(summary, None)}
             <p class="quiet" hidden=!has_errors>"It is validated once the text has no errors."</p>
         </section>
     };

@@ -8,12 +8,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::listing::row_button;
-use super::views;
 use crate::components::{Status, afresh, in_batches};
 use crate::engine::{Stale, use_answer};
 use crate::gestures::command_letter;
 use crate::parts::{self, Part};
-use crate::workspace::{Document, View, WIDE};
+use crate::workspace::{Document, View};
 
 /// The rows that one request looks through. Between two, the listing gets its turn.
 const SLICE_ROWS: u32 = 250_000;
@@ -29,9 +28,8 @@ pub(super) struct CodeSearch {
     pub(super) names_place: Signal<Option<bool>>,
 }
 
-/// The box, with the results in the place of `children` while it holds a term.
-#[component]
-pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl IntoView {
+/// The box, and the results, which are hidden while it is empty.
+pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
     let (term, input) = (document.view.term, NodeRef::<Input>::new());
     // Where each page so far starts, after the first.
     let pages = RwSignal::new(Vec::<u32>::new());
@@ -165,16 +163,8 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
             .filter(|_| command_letter(&event) == Some('f'))
         {
             event.prevent_default();
-            let focus = move || {
-                _ = input.focus();
-                input.select();
-            };
-            if untrack(|| views::is_wide(document)) {
-                document.set(WIDE, "");
-                request_animation_frame(focus)
-            } else {
-                focus()
-            }
+            _ = input.focus();
+            input.select();
         }
     });
     on_cleanup(move || shortcut.remove());
@@ -212,27 +202,27 @@ pub(super) fn Finder(document: Document, rows: u32, children: Children) -> impl 
             </div>
         })
     };
-    view! {
-        <div class="finder">
-            <input
-                node_ref=input
-                type="search"
-                aria-label="Find in the module"
-                placeholder="Text, %id, 0x5ec"
-                spellcheck="false"
-                autocapitalize="off"
-                prop:value=term
-                on:input=move |event| search(event_target_value(&event))
-                on:keydown=on_key
-            />
-            <section class="found row-lists" aria-label="Found" hidden=is_idle aria-busy=move || answer.progress.is_busy().to_string()>
-                <Status progress=answer.progress />
-                {code_results}
-                {results}
-            </section>
-            <div class="idle" hidden=move || !is_idle()>{children()}</div>
-        </div>
-    }
+    let search_box = view! {
+        <input
+            node_ref=input
+            type="search"
+            aria-label="Find in the module"
+            placeholder="Find text, %id, 0x5ec"
+            spellcheck="false"
+            autocapitalize="off"
+            prop:value=term
+            on:input=move |event| search(event_target_value(&event))
+            on:keydown=on_key
+        />
+    };
+    let results = view! {
+        <section class="found row-lists" aria-label="Found" hidden=is_idle aria-busy=move || answer.progress.is_busy().to_string()>
+            <Status progress=answer.progress />
+            {code_results}
+            {results}
+        </section>
+    };
+    (search_box.into_any(), results.into_any())
 }
 
 /// The places stand on the first page alone.

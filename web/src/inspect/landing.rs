@@ -11,7 +11,7 @@ use crate::workspace::{
     Stage, Workspace,
 };
 
-pub(crate) const NOT_OPEN: &str = "This address names a file that is not open in this browser tab. Choose the file again; to pass one on, use Share.";
+pub(crate) const NOT_OPEN: &str = "This address names a file that is not open in this browser tab. Choose the file again. To send a file to someone, use Share.";
 
 pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView {
     let state = move || match document {
@@ -31,7 +31,7 @@ pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView 
         <div class="page landing">
             <div class="intro">
                 <h1>"Read a SPIR-V module"</h1>
-                <p>"Its listing, graphs and source, whether it is valid, what it needs from a device and why, and what it expects of the host."</p>
+                <p>"Disassemble, validate and decompile it. See what it needs from a device, and its bindings."</p>
             </div>
             {state}
             <label class="drop-zone" for=PICKER>
@@ -39,11 +39,12 @@ pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView 
                 <span class="button primary picker">"Choose a file"</span>
                 <span class="quiet">"A binary, assembly, an array, a hex dump or base64; or a header, a log, a program or an archive with modules in it. It stays on this computer."</span>
             </label>
-            <p class="editor-link">
-                "Or " <a href=Tool::Assemble.path()>"type assembly in the editor"</a> ", "
-                <a href=Tool::Inspect.link(CONTAINER_EXAMPLE)>"look into a header of three shaders"</a> ", or "
-                <a href=Tool::Project.path()>"see what a whole folder needs"</a>
-            </p>
+            <nav class="other-jobs" aria-label="Other ways to start">
+                <a href=Tool::Assemble.path()>"Type assembly in the editor"</a>
+                <a href=Tool::Project.path()>"Check a whole folder as a project"</a>
+                <a href=Tool::Compare.path()>"Compare two modules"</a>
+                <a href=Tool::Inspect.link(CONTAINER_EXAMPLE)>"Open a header of three shaders"</a>
+            </nav>
             <h2 class="label">"Or start with an example"</h2>
             <nav class="cards" aria-label="Examples">{EXAMPLES.iter().map(card).collect_view()}</nav>
         </div>
@@ -91,7 +92,7 @@ pub(crate) fn attempt(document: Document) -> AnyView {
                     "Files from your disk are never stored. Choose the file again, or drop it here, and it opens where you left it."
                 }
                 _ => {
-                    "The browser's storage had no room for it, so it did not last over the reload."
+                    "The browser's storage had no room for it, so the reload lost it."
                 }
             };
             let why = view! { <p>{why}</p> }.into_any();

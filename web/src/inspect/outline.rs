@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{CppNames, Declarations, Region, Summary};
 
-use crate::components::{Code, grouped, in_batches};
+use crate::components::{Code, counted, grouped, in_batches};
 use crate::workspace::Document;
 
 #[component]
@@ -27,7 +27,7 @@ pub(super) fn Outline(
     let region = move |region: &Region| {
         let (name, start, count) = (region.name.clone(), region.start, region.count);
         let go = move |_| {
-            document.view.go_to(start);
+            document.jump(start);
             document
                 .view
                 .scroll
@@ -62,6 +62,14 @@ pub(super) fn Outline(
         })
     };
     let section_count = summary.sections.len() as u32;
+    let generator = format!("{}, generator version {}", summary.generator, summary.generator_version);
+    let size = format!("{}, id bound {}", counted(summary.bytes, "byte"), grouped(summary.bound));
+    let module = view! {
+        <section>
+            <h2 class="label">"Module"</h2>
+            <ul class="quiet"><li>{format!("Version {}, {size}", summary.version)}</li> <li>{generator}</li></ul>
+        </section>
+    };
     let declared = move || {
         let entry_points = &cpp_names.read().entry_points;
         let lists = summary.declarations.iter();
@@ -91,6 +99,7 @@ pub(super) fn Outline(
             {declared}
             {regions("Sections", "regions", summary.sections, section_count)}
             {functions}
+            {module}
         </aside>
     }
 }

@@ -9,11 +9,10 @@ use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{
     Decompress, Encoding, Form, Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save,
 };
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Element, FocusEvent};
+use web_sys::Blob;
 
-use crate::components::{counted, download, text_of};
+use crate::components::{counted, download, grouped, menu, text_of};
 use crate::workspace::{Document, Origin};
 
 /// The most text that is put on the clipboard.
@@ -27,6 +26,8 @@ pub(super) const CONFIRMATION: Duration = Duration::from_millis(1500);
 pub(super) struct Saver {
     document: Document,
     form: Form,
+    /// The module's size as a binary.
+    bytes: u32,
     /// Whether it is a text with findings, which only that text itself shows.
     has_faulty_text: bool,
     /// Whether lines of it could not be read.
@@ -59,6 +60,7 @@ impl Saver {
                 .as_ref()
                 .map(|it| it.form)
                 .unwrap_or_default(),
+            bytes: opened.summary.as_ref().map_or(0, |it| it.bytes),
             has_faulty_text: in_text().next().is_some(),
             has_text_errors: in_text().any(|it| it.severity == Severity::Error),
             is_busy: RwSignal::default(),
@@ -70,62 +72,44 @@ impl Saver {
     }
 
     pub(super) fn menu(self) -> AnyView {
-        let is_open = RwSignal::new(false);
         let item = move |(label, format, suffix): (&'static str, Format, &'static str)| {
             let save = move |_| {
-                is_open.set(false);
                 let name = format!("{}.{suffix}", self.document.file_stem());
                 // The engine writes no module with lines missing, but the text can be had as it is.
                 let is_as_written =
                     format == Format::Assembly && self.is_assembly() && self.has_text_errors;
                 self.get(format, is_as_written, move |file| download(&file, &name));
             };
-            view! { <button on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
+            view! { <button class="closes" disabled=self.is_busy on:click=save>{label} " " <code class="quiet">"." {suffix}</code></button> }
         };
         let items = [
             ("Binary", Format::Binary, "spv"),
             ("Assembly", Format::Assembly, "spvasm"),
             ("C array", Format::C, "h"),
         ];
-        let leave = move |event: FocusEvent| {
-            // Safari gives a button no focus, so only a move to another element counts.
-            let target = event
-                .related_target()
-                .and_then(|it| it.dyn_into::<Element>().ok());
-            if target.is_some_and(|it| it.closest(".menu").ok().flatten().is_none()) {
-                is_open.set(false);
-            }
-        };
-        let label = move || match (self.is_busy.get(), self.written.get()) {
+        let label = Signal::derive(move || match (self.is_busy.get(), self.written.get()) {
             (false, _) => "Save as…".to_owned(),
             (true, 0) => "Writing…".to_owned(),
             (true, bytes) => format!("Writing… {} MiB", bytes.div_ceil(1 << 20)),
-        };
+        });
         let cancel = move |_| {
             self.epoch.update_value(|it| *it += 1);
             self.finish();
         };
         view! {
             <button class="button" hidden=move || self.written.get() == 0 on:click=cancel>"Cancel"</button>
-            <div class="menu" on:focusout=leave on:keydown=move |event| if event.key() == "Escape" { is_open.set(false) }>
-                <button class="button" aria-expanded=move || is_open.get().to_string() disabled=self.is_busy on:click=move |_| is_open.update(|it| *it ^= true)>
-                    {label}
-                </button>
-                <div class="panel" hidden=move || !is_open.get()>{items.map(item)}</div>
-            </div>
+            {menu("menu", label, false, Callback::new(move |()| items.map(item).into_any()))}
         }
         .into_any()
     }
 
-    /// The way to the editor for a module of so many bytes.
-    pub(super) fn edit_buttons(self, bytes: u32) -> AnyView {
-        let is_too_large = bytes > MAX_EDITED_BYTES && self.document.input.origin != Origin::Edit;
+    pub(super) fn edit_buttons(self) -> AnyView {
         let edit = move || self.document.changed_edit();
         view! {
-            <button class="button" hidden=is_too_large title=move || edit().map(|it| format!("Go on with {}", it.label)) on:click=move |_| self.edit()>
+            <button class="button closes" title=move || edit().map(|it| format!("Continue with {}", it.label)) on:click=move |_| self.edit()>
                 "Edit as text"
             </button>
-            <button class="button" hidden=move || is_too_large || edit().is_none() title="Start again from this module, in another tab" on:click=move |_| self.start_edit()>
+            <button class="button closes" hidden=move || edit().is_none() title="Start again from this module, in another tab" on:click=move |_| self.start_edit()>
                 "New edit"
             </button>
         }
@@ -143,6 +127,13 @@ impl Saver {
 
     /// A text is edited as it was written, unless it is a sound array or dump.
     fn start_edit(self) {
+        if self.bytes > MAX_EDITED_BYTES {
+            return self.failure.set(Some(format!(
+                "This module is too large for the editor: it has {} KiB, and the limit is {} KiB. Save it as assembly, edit that file, and drop it here.",
+                grouped(self.bytes.div_ceil(1 << 10)),
+                MAX_EDITED_BYTES >> 10
+            )));
+        }
         let open = move |file: Blob| {
             spawn_local(async move {
                 match text_of(&file).await {
@@ -203,7 +194,12 @@ impl Saver {
             Some(rows) => format!("Copy {}", counted(rows.end - rows.start, "row")),
             None => "Copy all".to_owned(),
         };
-        view! { <button class="button small" disabled=self.is_busy on:click=move |_| self.copy(untrack(rows))><span aria-live="polite">{label}</span></button> }.into_any()
+        let copy = move |_| {
+            if !self.is_busy.get_untracked() {
+                self.copy(untrack(rows));
+            }
+        };
+        view! { <button class="button small" aria-disabled=move || self.is_busy.get().to_string() on:click=copy><span aria-live="polite">{label}</span></button> }.into_any()
     }
 
     /// Puts the assembly of `rows`, or of the whole module, on the clipboard.

@@ -34,16 +34,11 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         [only] => workspace.current() == Some(only) && !only.input.is_absent(),
         _ => false,
     };
-    Effect::new(move || {
+    let changes = move || {
         workspace.current();
         documents.track();
-        request_animation_frame(move || {
-            _ = bar
-                .try_get_untracked()
-                .flatten()
-                .and_then(|it| reveal_current(&it))
-        });
-    });
+    };
+    keep_current_in_view(bar, Signal::derive(changes));
     let to_project = move |event: MouseEvent| {
         event.prevent_default();
         spawn_local(async move {
@@ -75,6 +70,17 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
     .into_any()
 }
 
+/// Scrolls a bar of tabs to the current one whenever `changes` does.
+pub(super) fn keep_current_in_view(bar: NodeRef<Nav>, changes: Signal<()>) {
+    Effect::new(move || {
+        changes.get();
+        request_animation_frame(move || {
+            let bar = bar.try_get_untracked().flatten();
+            bar.and_then(|it| reveal_current(&it));
+        });
+    });
+}
+
 /// Scrolls the bar as little as will do.
 fn reveal_current(bar: &Element) -> Option<()> {
     let tab = bar.query_selector("[aria-current]").ok()??;
@@ -93,7 +99,7 @@ fn reveal_current(bar: &Element) -> Option<()> {
 
 fn warning(document: Document) -> AnyView {
     let text = format!(
-        "`{}` will not last over a reload: the browser's storage is full or blocked.",
+        "A reload would lose `{}`: the browser's storage is full or blocked.",
         document.label
     );
     let save = move |_| {

@@ -2,14 +2,13 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{ListSections, Row, Rows};
+use spvlens_protocol::inspect::{Row, Rows};
 
-use super::save::Saver;
 use super::selection;
 use crate::components::ScrollPosition;
 use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
-use crate::workspace::{Document, Folds, View, WIDE};
+use crate::workspace::{Document, View};
 
 /// For so many frames a pane waits for the content that it was scrolled to.
 const MAX_WAITED_FRAMES: u32 = 120;
@@ -24,61 +23,6 @@ pub(super) fn pane(document: Document, view: View) -> AnyView {
         View::Interface => parts::show(Part::Interface),
         View::Graph | View::Source | View::Bytes => parts::show(Part::Pictures),
     }
-}
-
-/// Whether the view beside the listing has the whole width.
-pub(super) fn is_wide(document: Document) -> bool {
-    !document.setting(WIDE).is_empty()
-}
-
-/// The tabs of the views, and the switches of the listing.
-pub(super) fn bar(document: Document, saver: Saver, rows: u32) -> AnyView {
-    let tab = move |view: View| {
-        let current = move || (document.chosen_view() == view).then_some("true");
-        view! { <button aria-current=current on:click=move |_| document.show_view(view)>{view.title()}</button> }
-    };
-    let folds = document.view.folds;
-    let has_folds = move || folds.read().hidden_count() > 0;
-    let fold_all = move |_| {
-        if untrack(has_folds) {
-            return folds.set(Folds::default());
-        }
-        let request = ListSections {
-            module: document.number(),
-        };
-        document
-            .connection()
-            .ask(request, None, move |divided| match divided {
-                // The document may have been read again since.
-                _ if saver.failure.is_disposed() => {}
-                Ok(divided) => folds.set(Folds::all(&divided.starts, rows)),
-                Err(reason) => saver.failure.set(Some(reason)),
-            });
-    };
-    let widen = move |_| {
-        document.set(
-            WIDE,
-            if untrack(|| is_wide(document)) {
-                ""
-            } else {
-                "1"
-            },
-        )
-    };
-    view! {
-        <div class="view-bar">
-            <nav aria-label="Views">{View::ALL.map(tab)}</nav>
-            <div class="actions">
-                {document.workspace.switches.view()}
-                <button class="button small" on:click=fold_all>{move || if has_folds() { "Expand all" } else { "Collapse all" }}</button>
-                {saver.copy_button()}
-                <button class="button small widen" hidden=move || document.chosen_view() == View::Listing on:click=widen>
-                    {move || if is_wide(document) { "Show listing" } else { "Hide listing" }}
-                </button>
-            </div>
-        </div>
-    }
-    .into_any()
 }
 
 /// Buttons for the values of a setting, and the index of the chosen one. The first is the default.

@@ -228,7 +228,7 @@ impl Document {
     }
 
     pub(super) fn set_content(self, content: Content) {
-        self.view.expand_all();
+        self.view.show_all();
         self.view.source_file.set(0);
         self.view.code_page.set(0);
         self.forget_search();

@@ -12,8 +12,10 @@ mod folds;
 mod input;
 mod links;
 mod modules;
+mod panes;
 mod profiles;
 mod project;
+mod row_filter;
 mod search;
 mod stored;
 mod switches;
@@ -35,12 +37,13 @@ pub(crate) use self::folds::Folds;
 pub(crate) use self::input::{Content, Input, Origin};
 pub(crate) use self::links::SharedFile;
 use self::modules::Modules;
+pub(crate) use self::panes::{Pane, Panes, SHARES};
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, LINK, Project};
 pub(crate) use self::search::{SEARCHING, Searching};
 use self::switches::Switches;
 pub(crate) use self::view_state::{
-    CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WIDE, WITH,
+    CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WITH,
 };
 use crate::engine::Connection;
 use crate::pause::Pause;

@@ -38,8 +38,10 @@ impl Workspace {
         let label = entry.get("label").unwrap_or(name).to_owned();
         let document = self.insert_labelled(id, name, label, origin);
         document.take_address(Settings::read(entry.get("place").unwrap_or_default()));
-        let top = entry.number("top").unwrap_or(0);
-        document.view.scroll.set_top(top.into());
+        if let Some(top) = entry.number("top") {
+            document.view.scroll.set_top(top.into());
+            document.view.has_started.set_value(true);
+        }
         document.edit_id.set(entry.number("edit"));
         document.is_changed.set(entry.get("changed").is_some());
         document
@@ -99,7 +101,9 @@ impl Workspace {
             let flag = |is_set| if is_set { "1" } else { "" };
             entry.set("label", &document.label);
             entry.set("place", &document.address().0.write());
-            entry.set("top", &document.view.top_row().to_string());
+            if document.view.has_started.get_value() {
+                entry.set("top", &document.view.top_row().to_string());
+            }
             entry.set(
                 "edit",
                 &document

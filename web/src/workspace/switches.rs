@@ -6,12 +6,12 @@ use spvlens_protocol::inspect::{Ids, Look};
 use crate::components::ROW_HEIGHT;
 use crate::storage::Store;
 
-/// Holds a word for each switch, such as `names plain offsets medium no-paths`. Any may be missing.
+/// Holds a word for each switch, such as `names plain offsets medium no-paths debug`. Any may be missing.
 const STORAGE_KEY: &str = "v1.listing";
 
 /// The choices of each switch: the word that is stored, and its label. The first is the default.
 type Choices = &'static [(&'static str, &'static str)];
-const SWITCHES: [Choices; 5] = [
+const SWITCHES: [Choices; 6] = [
     &[
         ("names", "Names"),
         ("ids", "Ids"),
@@ -25,12 +25,14 @@ const SWITCHES: [Choices; 5] = [
         ("large", "Large text"),
     ],
     &[("no-paths", ""), ("paths", "")],
+    &[("debug", ""), ("no-debug", "")],
 ];
 const IDS: usize = 0;
 const CONSTANTS: usize = 1;
 const OFFSETS: usize = 2;
 const SIZE: usize = 3;
 const PATHS: usize = 4;
+const DEBUG: usize = 5;
 
 /// The word of each switch.
 #[derive(Clone, Copy)]
@@ -70,6 +72,10 @@ impl Switches {
         }
     }
 
+    pub(crate) fn hides_debug(self) -> bool {
+        self.0.get()[DEBUG] == "no-debug"
+    }
+
     pub(crate) fn row_height(self) -> f64 {
         match self.0.get()[SIZE] {
             "small" => 16.0,
@@ -92,7 +98,7 @@ impl Switches {
                     .find(|it| it.0 == event_target_value(&event));
                 chosen.inspect(|it| self.0.write()[switch] = it.0);
             };
-            view! { <select aria-label=label on:change=choose>{SWITCHES[switch].iter().map(option).collect_view()}</select> }
+            view! { <label class="switch">{label} <select aria-label=label on:change=choose>{SWITCHES[switch].iter().map(option).collect_view()}</select></label> }
         };
         let check = move |switch: usize, on: usize, label: &'static str| {
             let choose = move |event| {
@@ -105,6 +111,14 @@ impl Switches {
             };
             view! { <label class="switch"><input type="checkbox" checked=self.0.get_untracked()[switch] == SWITCHES[switch][on].0 on:change=choose />{label}</label> }
         };
-        view! { {menu(IDS, "Names or ids")} {check(CONSTANTS, 1, "Inline constants")} {check(PATHS, 1, "Paths")} {check(OFFSETS, 0, "Offsets")} {menu(SIZE, "Text size")} }.into_any()
+        view! {
+            {check(DEBUG, 1, "Hide debug instructions")}
+            {check(CONSTANTS, 1, "Inline constants")}
+            {check(PATHS, 1, "Access paths")}
+            {check(OFFSETS, 0, "Offsets")}
+            {menu(IDS, "Names or ids")}
+            {menu(SIZE, "Text size")}
+        }
+        .into_any()
     }
 }

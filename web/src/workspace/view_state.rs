@@ -1,7 +1,7 @@
 //! The reader's place in one document, and how that stands in the address.
 
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{RowRange, SourcePlace};
+use spvlens_protocol::inspect::{GraphFolds, RowRange, SourcePlace};
 use spvlens_protocol::reflect::Specialization;
 
 use super::{Document, Folds, Origin};
@@ -18,7 +18,7 @@ const FROM: &str = "from";
 const VIEW: &str = "view";
 
 /// The setting that is there while the listing is hidden.
-pub(crate) const WIDE: &str = "wide";
+pub(super) const WIDE: &str = "wide";
 
 /// The setting that has a line `id=value` for each specialization constant that is set.
 pub(crate) const SPEC: &str = "spec";
@@ -101,6 +101,9 @@ pub(crate) struct ViewState {
     pub(crate) anchor: RwSignal<Option<u32>>,
     pub(crate) folds: RwSignal<Folds>,
     pub(crate) scroll: ScrollPosition,
+    /// Whether the listing has been shown, so that `scroll` is where the reader left it.
+    pub(super) has_started: StoredValue<bool>,
+    pub(crate) graph_folds: RwSignal<GraphFolds>,
     /// By the index of their views.
     pub(crate) panes: StoredValue<[PanePlace; View::ALL.len()]>,
     /// The index of the file that the Source view shows.
@@ -132,12 +135,28 @@ impl ViewState {
         untrack(|| self.folds.read().row_at(self.scroll.top() as u32))
     }
 
-    /// Leaves the same row at the top.
-    pub(super) fn expand_all(&self) {
-        if self.folds.read_untracked().hidden_count() > 0 {
-            self.scroll.set_top(self.top_row().into());
-            self.folds.set(Folds::default());
+    /// Scrolls a listing that is shown for the first time to `row`, unless the address has chosen a place.
+    pub(crate) fn start_at(&self, row: u32) {
+        let has_started = std::mem::replace(&mut *self.has_started.write_value(), true);
+        if !has_started && self.selected.get_untracked().is_none() {
+            self.scroll.set_top(row.into());
         }
+    }
+
+    /// Changes what is hidden, and leaves the same row at the top, or the nearest that is shown.
+    pub(crate) fn change_folds(&self, change: &dyn Fn(&mut Folds)) {
+        let top = self.top_row();
+        self.folds.update(change);
+        let position = self.folds.read_untracked().position_of(top);
+        self.scroll.set_top(position.into());
+    }
+
+    /// Forgets what is hidden, which holds for one content only.
+    pub(super) fn show_all(&self) {
+        if *self.folds.read_untracked() != Folds::default() {
+            self.change_folds(&|it| *it = Folds::default());
+        }
+        self.graph_folds.set(GraphFolds::default());
     }
 
     /// Selects `row` and brings it to the top of the listing, unless it is in view.
@@ -238,6 +257,10 @@ impl Document {
         } else {
             view.title()
         };
+        // Each view has its own panes.
+        if untrack(|| self.chosen_view()) != view {
+            self.set_often(WIDE, "");
+        }
         self.set(VIEW, &name.to_lowercase());
     }
 

@@ -32,7 +32,7 @@ pub(crate) use self::find::{find, places_named};
 pub(crate) use self::graph::draw;
 pub(crate) use self::line::{Line, label, on_one_line};
 pub(crate) use self::names::{cpp_names, title};
-pub(crate) use self::rows::{lines, list_sections, rows, rows_with_details};
+pub(crate) use self::rows::{lines, list_debug_rows, list_sections, rows, rows_with_details};
 pub(crate) use self::save::{decompress, save};
 pub(crate) use self::select::select;
 pub(crate) use self::source::read_source;
@@ -100,7 +100,18 @@ pub(crate) fn summary(model: &Model, loaded: &Loaded) -> Summary {
             .map(region)
             .collect(),
         function_count: functions.len() as u32,
+        entry_row: entry_row(module, preamble)
+            .or(functions.first().map(|(_, rows)| rows.start))
+            .map(|row| row as u32),
     }
+}
+
+/// The row of the function of the first entry point among the first `preamble` instructions.
+fn entry_row(module: &Module, preamble: usize) -> Option<usize> {
+    let mut declarations = module.instructions().take(preamble);
+    let entry_point = declarations.find_map(Instruction::as_entry_point)?;
+    let function = module.definition(entry_point.entry_point)?;
+    (function.opcode() == Opcode::Function).then(|| function.index().into())
 }
 
 pub(crate) fn form(loaded: &Loaded, header: Header) -> Form {

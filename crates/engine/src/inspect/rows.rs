@@ -2,8 +2,8 @@
 
 use spvlens_mangle::{signature_in_c, signature_of};
 use spvlens_model::Model;
-use spvlens_module::{Module, Printer, Role};
-use spvlens_protocol::inspect::{Listing, Row, Rows, Sections};
+use spvlens_module::{Module, Printer, Role, Section};
+use spvlens_protocol::inspect::{DebugRows, Listing, Row, Rows, Sections};
 use spvlens_protocol::{Style, Token};
 
 use super::line::{Line, label, on_one_line};
@@ -74,6 +74,20 @@ pub(crate) fn list_sections(model: &Model) -> Sections {
             .map(|(_, rows)| rows.start as u32)
             .collect(),
     }
+}
+
+pub(crate) fn list_debug_rows(model: &Model) -> DebugRows {
+    let mut bits = vec![0_u8; model.module().instructions().len().div_ceil(8)];
+    for (row, instruction) in model.module().instructions().enumerate() {
+        bits[row / 8] |= u8::from(instruction.is_debug()) << (row % 8);
+    }
+    // A collapsed section is shown as its first row.
+    for (section, rows) in model.sections() {
+        if *section != Section::Debug {
+            bits[rows.start / 8] &= !(1 << (rows.start % 8));
+        }
+    }
+    DebugRows { bits }
 }
 
 /// The instruction alone, without its place among the others.

@@ -23,8 +23,35 @@ pub struct DrawGraph {
     pub depth: u32,
     /// Leave out the instructions of blocks.
     pub labels_only: bool,
+    /// Which constructs of the control flow are drawn as one box.
+    pub folds: GraphFolds,
     /// How to write instructions.
     pub look: Look,
+}
+
+/// Which selections, switches and loops are folded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GraphFolds {
+    /// Whether a construct is folded unless it is among the exceptions.
+    pub all: bool,
+    /// The rows of the labels of the other constructs' headers.
+    pub exceptions: Vec<u32>,
+}
+
+impl GraphFolds {
+    /// Whether the construct with its header's label at `row` is folded.
+    pub fn is_folded(&self, row: u32) -> bool {
+        self.all != self.exceptions.contains(&row)
+    }
+
+    /// Folds that construct, or unfolds it.
+    pub fn toggle(&mut self, row: u32) {
+        match self.exceptions.iter().position(|&it| it == row) {
+            Some(index) => _ = self.exceptions.remove(index),
+            None => self.exceptions.push(row),
+        }
+    }
 }
 
 /// What a graph shows.
@@ -66,6 +93,10 @@ pub struct Node {
     pub tags: Vec<String>,
     /// Whether it is a block within a loop.
     pub is_in_loop: bool,
+    /// Whether it is the header of a construct that has further blocks.
+    pub can_fold: bool,
+    /// If that construct is folded into it, how many blocks that has; else 0.
+    pub folded_blocks: u32,
 }
 
 /// A line in a [`Node`].

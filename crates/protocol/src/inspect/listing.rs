@@ -227,3 +227,19 @@ pub struct Sections {
     /// The first row of each. It ends where the next starts.
     pub starts: Vec<u32>,
 }
+
+/// Asks which rows are debug instructions: names, source text, line numbers and debug information.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListDebugRows {
+    /// The number given to [`Open`](super::Open).
+    pub module: u32,
+}
+
+/// The answer to [`ListDebugRows`]. The first row of a section that has other instructions is not among them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DebugRows {
+    /// A bit for each row, the lowest bit of a byte first. In JavaScript it is a `Uint8Array`.
+    #[serde(with = "serde_bytes")]
+    pub bits: Vec<u8>,
+}

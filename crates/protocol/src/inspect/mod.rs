@@ -13,10 +13,10 @@ pub use self::bytes::{
 };
 pub use self::form::{Encoding, Form};
 pub use self::graph::{
-    Arrow, ArrowKind, DrawGraph, Drawing, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
+    Arrow, ArrowKind, DrawGraph, Drawing, GraphFolds, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
 };
 pub use self::listing::{
-    CppNames, Find, Found, Ids, ListSections, Listing, Look, NamedOperand, Place, ReadCppNames,
+    CppNames, DebugRows, Find, Found, Ids, ListDebugRows, ListSections, Listing, Look, NamedOperand, Place, ReadCppNames,
     Row, RowRange, Rows, Sections, Select, Selection,
 };
 pub use self::source::{Origin, ReadSource, SourceFile, SourceLine, SourcePlace, SourceText};
@@ -82,6 +82,8 @@ pub struct Summary {
     pub functions: Vec<Region>,
     /// How many functions there are in all.
     pub function_count: u32,
+    /// Where reading starts: the row of the first entry point's function, or else of the first function.
+    pub entry_row: Option<u32>,
 }
 
 /// The declarations of one sort.

@@ -16,8 +16,8 @@ use spvlens_protocol::inspect::Opened;
 
 use self::folding::Folding;
 use super::address::Address;
-use super::{Rows, is_focus_idle, status};
-use crate::components::ScrollPosition;
+use super::Rows;
+use crate::components::{ScrollPosition, Status};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{Document, Side};
 
@@ -120,7 +120,7 @@ impl Differences {
         view! {
             <section class="differences" aria-label="Differences">
                 {bar::view(self)}
-                <div class="states">{statuses.map(status)} {waiting}</div>
+                <div class="states">{statuses.map(|progress| view! { <Status progress /> })} {waiting}</div>
                 {rows::view(self)}
                 {footer::view(self)}
             </section>
@@ -161,7 +161,7 @@ impl Differences {
             self.partner.set(selected[1]);
             self.cursor_rows.set_value(cursor_rows);
             self.laid_out.set(laid_out);
-            if selected[0].is_some() && is_focus_idle() {
+            if selected[0].is_some() && crate::focus::is_free() {
                 self.scroll.focus();
             }
         });
@@ -221,7 +221,7 @@ impl Differences {
                 false if is_again && self.scroll.visible().contains(&own) => other,
                 false => own,
             });
-        if is_focus_idle() {
+        if crate::focus::is_free() {
             self.scroll.focus();
         }
     }

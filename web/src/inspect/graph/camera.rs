@@ -7,7 +7,7 @@ use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
 type Point = [f64; 2];
 
-const SCALES: [f64; 2] = [0.03, 3.0];
+const SCALES: [f64; 2] = [0.01, 3.0];
 /// A picture that would fit only below this scale starts at it, so that it can be read.
 const READABLE_SCALE: f64 = 0.72;
 const ZOOM_STEP: f64 = 1.25;
@@ -37,6 +37,14 @@ impl Camera {
         self.picture.set_value(size.map(f64::from));
         self.fit(READABLE_SCALE);
         focus.into_iter().for_each(|place| self.reveal(place));
+    }
+
+    /// Goes on to a new picture of this size, in which one box has another corner and size. Its top right stays still.
+    pub(super) fn follow(self, size: [i32; 2], before: [[i32; 2]; 2], after: [[i32; 2]; 2]) {
+        self.picture.set_value(size.map(f64::from));
+        let [before, after] = [before, after].map(|[[x, y], [width, _]]| [x + width, y]);
+        let scale = self.pose.get_untracked().1;
+        self.pan([0, 1].map(|axis| f64::from(before[axis] - after[axis]) * scale));
     }
 
     /// Brings the box with this corner and size to the middle, unless it is in view.

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use spvlens_protocol::inspect::{DrawGraph, GraphKind, MAX_GRAPH_DEPTH};
+use spvlens_protocol::inspect::{DrawGraph, GraphFolds, GraphKind, MAX_GRAPH_DEPTH};
 
 use self::camera::Camera;
-use self::picture::Sketch;
+use self::picture::{Links, Sketch};
 use super::problems::Problems;
 use super::views;
 use crate::components::{Status, finding};
@@ -68,6 +68,7 @@ pub(super) fn pane(document: Document) -> AnyView {
         document.view.select(row);
     });
 
+    let folds = document.view.graph_folds;
     let drawn = use_answer(document.connection(), Stale::Drop, move || {
         Some(DrawGraph {
             module: document.number(),
@@ -75,6 +76,7 @@ pub(super) fn pane(document: Document) -> AnyView {
             row: root.get(),
             depth: depth.get(),
             labels_only: labels_only.get(),
+            folds: folds.get(),
             look: document.look(),
         })
     });
@@ -92,18 +94,43 @@ pub(super) fn pane(document: Document) -> AnyView {
             .and_then(place)
             .or_else(|| place(latest.request.0.nodes.first()?.rows.start))
     };
-    Effect::new(move || {
-        arranged
-            .latest
-            .get()
-            .inspect(|it| camera.frame(it.answer.size, untrack(focus)));
+    // The row of the box that was last folded or unfolded, and its place before that.
+    let pinned = StoredValue::new(None);
+    let place_of = move |row| {
+        let latest = arranged.latest.get_untracked()?;
+        latest.request.place_of(&latest.answer, row)
+    };
+    let fold = Callback::new(move |row: u32| {
+        pinned.set_value(place_of(row).map(|place| (row, place)));
+        folds.write().toggle(row);
     });
-    Effect::new(move || _ = focus().inspect(|&place| camera.reveal(place)));
+    Effect::new(move || {
+        let Some(size) = arranged.latest.get().map(|it| it.answer.size) else {
+            return;
+        };
+        let pinned = pinned.write_value().take();
+        match pinned.and_then(|(row, before)| Some((before, place_of(row)?))) {
+            Some((before, after)) => camera.follow(size, before, after),
+            None => camera.frame(size, untrack(focus)),
+        }
+    });
+    Effect::new(move || {
+        root.track();
+        untrack(focus).inspect(|&place| camera.reveal(place));
+    });
+    let has_constructs = move || sketch.get().is_some_and(|it| it.0.nodes.iter().any(|it| it.can_fold));
+    let has_folds = move || folds.with(|it| it.all || !it.exceptions.is_empty());
+    let fold_all = move |_| {
+        folds.set(GraphFolds {
+            all: !untrack(has_folds),
+            exceptions: Vec::new(),
+        })
+    };
 
     let caption = move || {
         let Sketch(drawing) = sketch.get()?;
         let cut = if drawing.is_partial {
-            " · too large to draw whole: select a row to see what is around it"
+            " · too large to draw whole: select a row to see what is around it, or fold constructs"
         } else {
             ""
         };
@@ -146,8 +173,13 @@ pub(super) fn pane(document: Document) -> AnyView {
     };
     let picture = move || {
         arranged.latest.get().map(|it| {
-            it.request
-                .view(&it.answer, document.view.selected, choose, problems)
+            let links = Links {
+                selected: document.view.selected,
+                choose,
+                fold,
+                problems,
+            };
+            it.request.view(&it.answer, links)
         })
     };
     view! {
@@ -155,6 +187,7 @@ pub(super) fn pane(document: Document) -> AnyView {
             <header>
                 {buttons}
                 <label class="switch" hidden=move || kind() != GraphKind::ControlFlow><input type="checkbox" bind:checked=labels_only />"Labels only"</label>
+                <button class="button small" hidden=move || !has_constructs() on:click=fold_all>{move || if has_folds() { "Unfold all" } else { "Fold all" }}</button>
                 <label class="switch" hidden=move || !follows_values()>
                     "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=first_depth on:input=deepen />
                 </label>

@@ -9,12 +9,26 @@ use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
 use wasm_bindgen::JsValue;
 use web_sys::KeyboardEvent;
 
-use crate::components::class_of;
+use crate::components::{class_of, in_batches};
 use crate::engine::{Message, Question};
 use crate::inspect::problems::Problems;
 
 const LINE_HEIGHT: i32 = 17;
 const PADDING: [i32; 2] = [9, 5];
+
+/// The room for the button that folds a construct.
+const FOLD_BUTTON: i32 = 22;
+
+/// What ties the boxes to the rest of the inspector.
+#[derive(Clone, Copy)]
+pub(super) struct Links {
+    pub(super) selected: RwSignal<Option<u32>>,
+    /// Gets the row that was picked, and whether the graph should start from it.
+    pub(super) choose: Callback<(u32, bool)>,
+    /// Gets the row of the header whose construct is to be folded or unfolded.
+    pub(super) fold: Callback<u32>,
+    pub(super) problems: Problems,
+}
 
 /// A graph that has yet to be laid out.
 #[derive(Clone, PartialEq)]
@@ -67,6 +81,7 @@ fn width_of(text: &str) -> i32 {
 
 fn size_of(node: &Node) -> [i32; 2] {
     let tags = node.tags.iter().map(|tag| width_of(tag) + 14).sum::<i32>();
+    let tags = tags + FOLD_BUTTON * i32::from(node.can_fold);
     let width = |(index, line): (usize, &NodeLine)| {
         width_of(&String::from_iter(line.tokens.iter().map(|it| &*it.text)))
             + if index == 0 { tags } else { 0 }
@@ -87,45 +102,30 @@ impl Sketch {
         Some([corner, size_of(node)])
     }
 
-    /// `choose` gets the row that was picked, and whether the graph should start from it.
-    pub(super) fn view(
-        &self,
-        arranged: &Arranged,
-        selected: RwSignal<Option<u32>>,
-        choose: Callback<(u32, bool)>,
-        problems: Problems,
-    ) -> AnyView {
-        let nodes = self
-            .0
-            .nodes
-            .iter()
-            .zip(&arranged.boxes)
-            .map(|(it, &corner)| node(it, corner, selected, choose, problems));
-        let arrows = self
-            .0
-            .arrows
-            .iter()
-            .zip(&arranged.routes)
-            .map(|(it, route)| arrow(it, route));
+    pub(super) fn view(&self, arranged: &Arranged, links: Links) -> AnyView {
+        let nodes = self.0.nodes.iter().cloned().zip(arranged.boxes.clone());
+        let nodes = in_batches(nodes.collect(), move |(it, corner)| node(it, *corner, links));
+        let arrows = self.0.arrows.iter().zip(&arranged.routes);
+        let arrows = arrows.map(|(it, route)| arrow(it, route));
         let [width, height] = arranged.size;
         view! {
             <svg width=width height=height viewBox=format!("0 0 {width} {height}") role="group" aria-label=self.0.caption.clone()>
                 <rect class="ground" width=width height=height />
                 {arrows.collect_view()}
-                {nodes.collect_view()}
+                {nodes}
             </svg>
         }
         .into_any()
     }
 }
 
-fn node(
-    node: &Node,
-    [x, y]: [i32; 2],
-    selected: RwSignal<Option<u32>>,
-    choose: Callback<(u32, bool)>,
-    problems: Problems,
-) -> AnyView {
+fn node(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
+    let Links {
+        selected,
+        choose,
+        problems,
+        ..
+    } = links;
     let ([width, height], rows) = (size_of(node), node.rows);
     let is_inside = move |row| (rows.start..rows.end).contains(&row);
     let mark = Memo::new(move |_| problems.mark(&is_inside));
@@ -173,13 +173,33 @@ fn node(
             .map(|_| "true")
     };
     view! {
-        <g class="node" class:in-loop=node.is_in_loop role="button" tabindex="0" aria-current=current on:keydown=on_key
+        <g class="node" class:in-loop=node.is_in_loop class:folded={node.folded_blocks > 0} role="button" tabindex="0" aria-current=current on:keydown=on_key
             class:related=move || relation.read().is_some() data-fault=move || mark.read().as_ref().map(|it| it.severity) aria-description=remark
             on:click=move |event| choose.run((rows.start, event.detail() > 1))>
             <rect x=x y=y width=width height=height rx="6" />
             {(0..).zip(&node.lines).map(line).collect_view()}
-            <text class="tags" x=x + width - PADDING[0] y=baseline(0)>{node.tags.join(" · ")}</text>
+            <text class="tags" x=x + width - PADDING[0] - FOLD_BUTTON * i32::from(node.can_fold) y=baseline(0)>{node.tags.join(" · ")}</text>
             {badge}
+        </g>
+        {node.can_fold.then(|| fold_button(node, [x + width - FOLD_BUTTON - 2, y + 4], links.fold))}
+    }
+    .into_any()
+}
+
+/// It stands beside its box in the document, since a button cannot have another in it.
+fn fold_button(node: &Node, [x, y]: [i32; 2], fold: Callback<u32>) -> AnyView {
+    let (row, is_folded) = (node.rows.start, node.folded_blocks > 0);
+    let name = String::from_iter(node.lines.iter().take(1).flat_map(|it| &it.tokens).map(|it| &*it.text));
+    let on_key = move |event: KeyboardEvent| {
+        if let "Enter" | " " = &*event.key() {
+            event.prevent_default();
+            fold.run(row);
+        }
+    };
+    view! {
+        <g class="fold" role="button" tabindex="0" aria-label=format!("The construct of {name}") aria-expanded=(!is_folded).to_string() on:click=move |_| fold.run(row) on:keydown=on_key>
+            <rect x=x y=y width="19" height="19" rx="4" />
+            <text x=x + 10 y=y + 14>{if is_folded { "+" } else { "−" }}</text>
         </g>
     }
     .into_any()

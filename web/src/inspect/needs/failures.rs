@@ -61,7 +61,7 @@ fn reason(it: &Reason, open: Callback<String>) -> AnyView {
     let unnamed = Some(it.count - it.files.len() as u32).filter(|&it| it > 0);
     view! {
         <li>
-            <span class="verdict">{counted(it.count, "file")}</span>
+            <span class="verdict">{counted(it.count, "module")}</span>
             <p><Prose text=it.text.clone() /></p>
             <div class="files">{it.files.iter().map(file).collect_view()} {unnamed.map(|it| view! { <small class="quiet">{format!("and {} more", grouped(it))}</small> })}</div>
         </li>

@@ -131,7 +131,7 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
     });
     let words = move || {
         if answer.progress.failure().is_some() {
-            return Some("its needs could not be worked out".to_owned());
+            return Some("its requirements could not be worked out".to_owned());
         }
         let Needed {
             enable,
@@ -173,6 +173,6 @@ pub(super) fn headline(document: Document, bytes: u32) -> AnyView {
         );
         Some(words)
     };
-    let link = move |words| view! { <button class="needs-link" on:click=move |_| document.show_view(View::Requirements)>{words}</button> };
+    let link = move |words: String| view! { <button class="needs-link" title=words.clone() on:click=move |_| document.show_view(View::Requirements)>{words.clone()}</button> };
     (move || words().map(link)).into_any()
 }

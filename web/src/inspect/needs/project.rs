@@ -202,13 +202,13 @@ fn results(
     let (end, count) = (first + table.files.len() as u32, table.listed_count);
     let title = if count > PROJECT_PAGE {
         format!(
-            "Files {} to {} of {}",
+            "Modules {} to {} of {}",
             grouped(first + 1),
             grouped(end),
             grouped(count)
         )
     } else {
-        counted(count, "file")
+        counted(count, "module")
     };
     let summary = Tabulated {
         profiles: table.profiles.clone(),

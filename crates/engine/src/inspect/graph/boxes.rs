@@ -1,6 +1,5 @@
 //! The text in the boxes of a graph.
 
-use spvlens_grammar::Opcode;
 use spvlens_model::Model;
 use spvlens_module::Role;
 use spvlens_protocol::Style;
@@ -16,6 +15,12 @@ pub(super) fn fill(model: &Model, request: &DrawGraph, nodes: &mut [Node]) {
     for node in nodes {
         let row = node.rows.start;
         node.lines = match request.kind {
+            GraphKind::ControlFlow if node.folded_blocks > 0 => {
+                let count = format!("… {} blocks", node.folded_blocks);
+                let mut lines = block(&mut speller, node.rows, true);
+                lines.push(remark(model, row, &count, Style::Comment));
+                lines
+            }
             GraphKind::ControlFlow => block(&mut speller, node.rows, request.labels_only),
             GraphKind::Calls => vec![remark(
                 model,
@@ -35,9 +40,8 @@ fn block(speller: &mut Speller<'_>, rows: RowRange, labels_only: bool) -> Vec<No
         matches!(role, Role::ResultId(_))
     })];
     let is_shown = |&row: &u32| {
-        model.module().instruction(row as usize).is_some_and(|it| {
-            !matches!(it.opcode(), Opcode::Line | Opcode::NoLine) && !it.is_debug_info()
-        })
+        let instruction = model.module().instruction(row as usize);
+        instruction.is_some_and(|it| !it.is_debug())
     };
     let body = Vec::from_iter(
         (rows.start + 1..rows.end)

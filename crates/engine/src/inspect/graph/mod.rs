@@ -3,6 +3,7 @@
 mod boxes;
 mod calls;
 mod control;
+mod folding;
 mod values;
 
 use std::collections::BTreeSet;
@@ -26,7 +27,7 @@ pub(crate) fn draw(model: &Model, request: &DrawGraph) -> Drawing {
             .map(|root| values::draw(model, root, request))
             .ok_or("Select an instruction in the listing."),
         GraphKind::Calls => function().map(|it| calls::draw(model, it)),
-        GraphKind::ControlFlow => function().and_then(|it| control::draw(model, it, selected)),
+        GraphKind::ControlFlow => function().and_then(|it| control::draw(model, it, selected, &request.folds)),
     };
     let mut drawing = drawn.unwrap_or_else(|why| Drawing {
         caption: why.to_owned(),
@@ -50,9 +51,8 @@ fn node(rows: Range<usize>, tags: Vec<String>) -> Node {
             start: rows.start as u32,
             end: rows.end as u32,
         },
-        lines: Vec::new(),
         tags,
-        is_in_loop: false,
+        ..Node::default()
     }
 }
 
