@@ -43,7 +43,7 @@ test("each example opens with one click", async ({ page }) => {
   await page.goto("#/");
   await tab(page, "Compare").click();
   const examples = page.getByRole("navigation", { name: "Examples" }).getByRole("link");
-  for (const [index, text] of ["break the host", "Different", "The same but for id numbers", "The same but for debug information"].entries()) {
+  for (const [index, text] of ["break the host", "Different", "The same except for id numbers", "The same except for debug information"].entries()) {
     await examples.nth(index).click();
     await expect(verdict(page)).toContainText(text);
     await expectFocusKept(page);
@@ -56,7 +56,7 @@ test("modules that are the same get one line, and debug information can be ignor
   await page.goto("#/compare?old=skinning.vert.spv&new=skinning-stripped.vert.spv");
   await expect(lines(page).locator("[data-mark=removed]").first()).toContainText("OpString");
   await page.getByLabel("Ignore debug information").check();
-  await expect(summary(page)).toHaveText(/^The same but for debug information\s*Show the lines$/);
+  await expect(summary(page)).toHaveText(/^The same except for debug information\s*Show the lines$/);
   await expect(lines(page)).toHaveCount(0);
   await page.reload();
   await button(page, "Show the lines").click();

@@ -64,7 +64,7 @@ test("two stages are held against each other", async ({ page }) => {
   const stages = part(page, "Stages together");
   await stages.getByLabel("Add another stage").setInputFiles({ name: "scene.vert.spv", mimeType: "application/octet-stream", buffer: fixture("interface/scene.vert.spv") });
   await expect(stages).toContainText("Vertex main → Fragment main");
-  await expect(stages.getByRole("row", { name: "inShadow" })).toContainText(/error.*location 7.*no output is there/);
+  await expect(stages.getByRole("row", { name: "inShadow" })).toContainText(/error.*location 7.*no output there/);
   await expect(stages.getByRole("row", { name: "binding 1" })).toContainText(/COMBINED_IMAGE_SAMPLER.*STORAGE_IMAGE/);
   await stages.getByRole("button", { name: "inMaterial" }).click();
   await expect(selected(page)).toContainText("%inMaterial = OpVariable");

@@ -34,7 +34,7 @@ test("a dropped file leads to its feature, its source line and a device's verdic
 
   await expect(verdict(page, "Roadmap 2024")).toContainText("Lacks shaderInt64, for Int64");
   await drop(page, "profiles/phone.json");
-  await expect(verdict(page, "A phone")).toContainText(/^no.*only its alternative wide.*input\.comp:8.*VP_TEST_elder, which was not supplied/);
+  await expect(verdict(page, "A phone")).toContainText(/^no.*only the profile's alternative wide.*input\.comp:8.*VP_TEST_elder, which was not supplied/);
   await drop(page, "profiles/elder.json");
   await expect(verdict(page, "A phone")).toHaveText("yes A phone · Vulkan 1.1");
   await page.getByRole("button", { name: "Remove phone.json" }).click();

@@ -18,8 +18,8 @@ use crate::validate::Val;
 
 const EXIT_STATUS: &str = "
 
-Exit status: 0 if all is well or there are only warnings, 1 if the input has errors or a
-requirement is unmet, 2 for a wrong call or a file that cannot be opened.";
+Exit status: 0 on success or if there are only warnings, 1 if the input has errors or a
+requirement is unmet, 2 for a usage error or a file that cannot be opened.";
 
 fn examples(calls: &[&str]) -> String {
     calls.iter().fold("Examples:".to_owned(), |all, call| {
@@ -27,7 +27,7 @@ fn examples(calls: &[&str]) -> String {
     })
 }
 
-/// Extract, disassemble, decompile, compare and validate SPIR-V, find what it needs and expects, look up its names, mangle OpenCL C, fold constants and check
+/// Extract, disassemble, decompile, compare, validate and reflect SPIR-V, list its requirements, look up its names, mangle OpenCL C, fold constants and check
 /// GL_EXT_spirv_intrinsics.
 #[derive(Parser)]
 #[command(name = "spvlens", version = version())]
@@ -45,7 +45,7 @@ pub(crate) enum Command {
     /// Assemble a module, as spirv-as does
     #[command(after_help = examples(&["asm shader.spvasm -o shader.spv"]))]
     Asm(Asm),
-    /// Write a module as GLSL
+    /// Decompile a module to GLSL
     #[command(after_help = examples(&["decompile shader.spv", "decompile shaders.spv --entry shade -o shade.frag"]))]
     Decompile(Decompile),
     /// Say what changed between two modules or two folders, and whether it matters
@@ -58,13 +58,13 @@ pub(crate) enum Command {
     #[command(after_help = examples(&["val --target-env vulkan1.3 shader.spv", "val --target-env auto --json shaders/"]))]
     #[command(version = version(), display_name = "spvlens")]
     Val(Box<Val>),
-    /// Say what modules need and why, what to enable, and whether a profile has it
+    /// List what modules require and why, what to enable, and whether a device profile supports them
     #[command(after_help = examples(&["needs shader.spv", "needs shaders/ --profile roadmap-2024"]))]
     Needs(Needs),
     /// List a module's entry points, bindings, block layouts and specialization constants
     #[command(after_help = examples(&["reflect shader.spv --spec 0=64", "reflect scene.vert.spv --with scene.frag.spv"]))]
     Reflect(Reflect),
-    /// Merge the layouts of a pipeline's stages, and check that they fit
+    /// Merge the layouts of a pipeline's stages, and check that their interfaces match
     #[command(after_help = examples(&["pipeline scene.vert.spv scene.frag.spv", "pipeline --c blur.comp.spv --spec 0=64"]))]
     Pipeline(Pipeline),
     /// Say what a message from a validation layer, a driver or a linker means
@@ -88,7 +88,7 @@ pub(crate) enum Command {
     /// Fold constant expressions to exact bits
     #[command(after_help = examples(&["fold 'packHalf2x16(vec2(0.1, -2))'"]))]
     Fold(Fold),
-    /// Search the operations that fold, or write Mesa's as C
+    /// Search the operations that can be folded, or write Mesa's operations as C
     #[command(after_help = examples(&["operations pack"]))]
     Operations(Operations),
     /// Explain and check a shader's GL_EXT_spirv_intrinsics qualifiers
@@ -97,7 +97,7 @@ pub(crate) enum Command {
     /// Write a GL_EXT_spirv_intrinsics declaration for a SPIR-V name or number
     #[command(after_help = examples(&["declare OpReadClockKHR"]))]
     Declare(Declare),
-    /// Print a script that completes these commands in a shell
+    /// Print a shell completion script
     #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/spvlens"]))]
     Completions {
         /// The shell
@@ -111,7 +111,7 @@ pub(crate) struct Dis {
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) choice: Choice,
-    /// Call ids by their numbers
+    /// Show ids as numbers instead of friendly names
     #[arg(long)]
     pub(crate) raw_id: bool,
     /// Leave out the leading comments
@@ -135,10 +135,10 @@ pub(crate) struct Asm {
     /// The file to write, or - for standard output
     #[arg(short, value_name = "OUT")]
     pub(crate) output: PathBuf,
-    /// Let ids that are numbers keep them
+    /// Keep the numbers of numeric ids such as %42
     #[arg(long)]
     pub(crate) preserve_numeric_ids: bool,
-    /// Write this environment's newest version, whatever the text's comment says
+    /// Use this environment's newest SPIR-V version, overriding the version comment in the text
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(spvlens_engine::target_environments()))]
     pub(crate) target_env: Option<String>,
 }
@@ -149,7 +149,7 @@ pub(crate) struct Decompile {
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) choice: Choice,
-    /// Write this entry point alone [default: the first as main, and the others after it]
+    /// Decompile only this entry point [default: the first as main, and the others after it]
     #[arg(long, value_name = "NAME")]
     pub(crate) entry: Option<String>,
     /// Write to this file instead of standard output
@@ -168,45 +168,45 @@ pub(crate) struct Needs {
     pub(crate) walk: Walk,
     #[command(flatten)]
     pub(crate) host: Host,
-    /// Set the specialization constant of that SpecId or name; may be repeated
+    /// Set the specialization constant with this SpecId or name; may be repeated
     #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
     pub(crate) spec: Vec<Specialization>,
-    /// Print only the summary and the files that get no yes
+    /// Print only the summary and the modules that fail or cannot be checked
     #[arg(long, conflicts_with_all = ["c", "csv"])]
     pub(crate) failures: bool,
     /// Print one JSON object for each module
     #[arg(long, group = "form")]
     pub(crate) json: bool,
-    /// Print only the C that enables what all of the files need
+    /// Print only the C code that enables the requirements of all the modules
     #[arg(long, group = "form")]
     pub(crate) c: bool,
-    /// Print a table of the files against requirements and profiles
+    /// Print a CSV table of the modules against requirements and profiles
     #[arg(long, group = "form")]
     pub(crate) csv: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct Host {
-    /// Check against the profiles in a JSON file, or against one by its name, such as roadmap-2024,
+    /// Check against the profiles in a JSON file, or against a named profile, such as roadmap-2024,
     /// android-2022 or android-16; may be repeated
     #[arg(long = "profile", value_name = "FILE|NAME")]
     pub(crate) profiles: Vec<String>,
-    /// The version of Vulkan to plan for [default: the lowest that will do]
+    /// The version of Vulkan to plan for [default: the lowest that is sufficient]
     #[arg(long, value_name = "VERSION", value_parser = VULKAN_VERSIONS)]
     pub(crate) vulkan: Option<String>,
 }
 
 #[derive(Args)]
 pub(crate) struct Pipeline {
-    /// The modules of its stages in any form and any order, or - for standard input
+    /// The modules of the pipeline's stages, in any form and any order, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) choice: Choice,
-    /// Take only the entry points of this name; may be repeated
+    /// Use only the entry points with this name; may be repeated
     #[arg(long = "entry", value_name = "NAME")]
     pub(crate) entry_points: Vec<String>,
-    /// Set the specialization constant of that SpecId or name in every stage; may be repeated
+    /// Set the specialization constant with this SpecId or name in every stage; may be repeated
     #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
     pub(crate) spec: Vec<Specialization>,
     #[command(flatten)]
@@ -214,10 +214,10 @@ pub(crate) struct Pipeline {
     /// Print one JSON object
     #[arg(long, group = "form")]
     pub(crate) json: bool,
-    /// Print only the C that creates the layouts
+    /// Print only the C code that creates the layouts
     #[arg(long, group = "form")]
     pub(crate) c: bool,
-    /// Print only the same in Rust, for ash
+    /// Print only the Rust code (for ash) that creates the layouts
     #[arg(long, group = "form")]
     pub(crate) rust: bool,
 }
@@ -226,7 +226,7 @@ pub(crate) struct Pipeline {
 pub(crate) struct Explain {
     /// The message or the log [default: standard input]
     pub(crate) file: Option<PathBuf>,
-    /// A module that it may be about; may be repeated
+    /// A module that the message may refer to; may be repeated
     #[arg(long, value_name = "MODULE")]
     pub(crate) with: Vec<PathBuf>,
     #[command(flatten)]
@@ -242,19 +242,19 @@ pub(crate) struct Reflect {
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) choice: Choice,
-    /// Set the specialization constant of that SpecId or name; may be repeated
+    /// Set the specialization constant with this SpecId or name; may be repeated
     #[arg(long, value_name = "ID=VALUE", value_parser = specialization)]
     pub(crate) spec: Vec<Specialization>,
-    /// Also check its stages against those in this module, which may be the same
+    /// Also check the stage interfaces against the stages in FILE, which may be the same module
     #[arg(long, value_name = "FILE", conflicts_with_all = ["c", "rust"])]
     pub(crate) with: Option<PathBuf>,
     /// Print one JSON object for each module
     #[arg(long, group = "form")]
     pub(crate) json: bool,
-    /// Print only C structs for its blocks
+    /// Print only C structs for the module's blocks
     #[arg(long, group = "form")]
     pub(crate) c: bool,
-    /// Print only Rust structs for its blocks
+    /// Print only Rust structs for the module's blocks
     #[arg(long, group = "form")]
     pub(crate) rust: bool,
 }
@@ -262,7 +262,7 @@ pub(crate) struct Reflect {
 fn specialization(text: &str) -> Result<Specialization, &'static str> {
     let (id, value) = text
         .split_once('=')
-        .ok_or("it must be an id, = and a value, as in 0=64")?;
+        .ok_or("expected ID=VALUE, such as 0=64")?;
     Ok(Specialization {
         id: id.to_owned(),
         value: value.to_owned(),
@@ -274,14 +274,14 @@ pub(crate) struct Query {
     /// A name, part of one, a number, a mask or a Vulkan or OpenCL name; with -, each line of
     /// standard input
     ///
-    /// `Kind:` in front searches one table, and alone lists it. Filters may follow: version=1.3,
+    /// A `Kind:` prefix searches one table; by itself it lists that table. Filters may follow: version=1.3,
     /// vendor=KHR, env=vulkan. Several arguments make one term.
     #[arg(required = true, allow_negative_numbers = true)]
     pub(crate) term: Vec<String>,
     /// Print one JSON object for each term
     #[arg(long)]
     pub(crate) json: bool,
-    /// Print only the names, one a line
+    /// Print only the names, one per line
     #[arg(long, conflicts_with = "json")]
     pub(crate) names: bool,
 }
@@ -291,7 +291,7 @@ pub(crate) struct Export {
     /// What to write; h is the spirv_info.h that the C includes
     #[arg(long, value_parser = formats(), ignore_case = true)]
     pub(crate) format: Format,
-    /// A kind to export, several with commas between, or all [default: the ten that drivers name]
+    /// A kind to export, a comma-separated list of kinds, or all [default: the ten kinds that drivers use]
     #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
     pub(crate) kinds: Vec<String>,
     /// Read this grammar JSON, or - for standard input, instead of the built-in tables
@@ -307,37 +307,37 @@ pub(crate) struct Export {
 
 #[derive(Args)]
 pub(crate) struct Mangle {
-    /// Whose spelling to use
+    /// The mangling dialect to use
     #[arg(long, value_name = "D", value_parser = dialects(), default_value = "clang")]
     pub(crate) dialect: String,
-    /// With none, each line of standard input is one
+    /// If none are given, they are read from standard input, one per line
     #[arg(value_name = "SIGNATURE")]
     pub(crate) signatures: Vec<String>,
 }
 
 #[derive(Args)]
 pub(crate) struct Demangle {
-    /// Whose spelling to expect [default: the one that fits each symbol]
+    /// The mangling dialect to expect [default: the one that fits each symbol]
     #[arg(long, value_name = "D", value_parser = dialects())]
     pub(crate) dialect: Option<String>,
-    /// With none, standard input is copied with its symbols demangled
+    /// The symbols to demangle; if none are given, standard input is copied with its symbols demangled
     #[arg(value_name = "SYMBOL")]
     pub(crate) symbols: Vec<String>,
 }
 
 #[derive(Args)]
 pub(crate) struct Builtins {
-    /// Whose symbols to print
+    /// The mangling dialect of the printed symbols
     #[arg(long, value_name = "D", value_parser = dialects(), default_value = "clang")]
     pub(crate) dialect: String,
-    /// Words of a name or of a type, or a symbol; with none, all are listed
+    /// Words to find in a name or a type, or a symbol; if none are given, all built-ins are listed
     #[arg(value_name = "WORD")]
     pub(crate) words: Vec<String>,
 }
 
 #[derive(Args)]
 pub(crate) struct Fold {
-    /// Print one JSON object a line
+    /// Print one JSON object per line
     #[arg(long)]
     pub(crate) json: bool,
     /// Also print the steps and the SPIR-V
@@ -346,14 +346,14 @@ pub(crate) struct Fold {
     /// Fold all of this file, or - for standard input, as one text
     #[arg(long, value_name = "FILE")]
     pub(crate) file: Option<PathBuf>,
-    /// With none, each line of standard input is one
+    /// If none are given, they are read from standard input, one per line
     #[arg(value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub(crate) expressions: Vec<String>,
 }
 
 #[derive(Args)]
 pub(crate) struct Operations {
-    /// Words of a name, a type or a description; with none, all are listed
+    /// Words to find in a name, a type or a description; if none are given, all operations are listed
     #[arg(value_name = "WORD")]
     pub(crate) words: Vec<String>,
     /// Print one JSON object
@@ -375,7 +375,7 @@ pub(crate) struct Intrinsics {
     /// Look for included files here, after the shader's own folder
     #[arg(short = 'I', value_name = "DIR")]
     pub(crate) folders: Vec<PathBuf>,
-    /// The stage, if the file's name does not tell it
+    /// The shader stage, if the file's name does not imply one
     #[arg(long, short = 'S', value_parser = PossibleValuesParser::new(STAGES.iter().map(|stage| stage.0)))]
     pub(crate) stage: Option<String>,
     /// The version of SPIR-V; by default the newest

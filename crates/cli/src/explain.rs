@@ -35,7 +35,7 @@ pub(crate) fn run(
     let explained = Engine::default().explain(&text, &modules);
     reporter.in_files(&files, &explained.diagnostics);
     if explained.clues.is_empty() {
-        warning("the text mentions no rule, SPIR-V name, symbol or place");
+        warning("nothing was recognised: the text has no VUID, SPIR-V name, symbol, id or offset");
         reporter.unmet();
     }
     if arguments.json {

@@ -28,10 +28,10 @@ pub(crate) struct Extract {
     file: PathBuf,
     #[command(flatten)]
     choice: Choice,
-    /// Write each module as a .spv file into this folder, which is made if it is missing
+    /// Write each module as a .spv file into this folder, which is created if it is missing
     #[arg(short, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Replace files of those names
+    /// Overwrite existing files
     #[arg(long, requires = "output")]
     force: bool,
     /// Print one JSON object
@@ -94,7 +94,7 @@ pub(crate) fn run(arguments: &Extract, out: &mut dyn Write, reporter: &mut Repor
         match (&path, &binary) {
             (Some(path), Some(binary)) => write(path, binary, arguments.force)?,
             (Some(_), None) => warning(&format!(
-                "{} is not written, because it has errors",
+                "{} was not written, because it has errors",
                 module.name
             )),
             (None, _) => {}
@@ -219,10 +219,10 @@ fn prepare<'n>(folder: &Path, names: impl Iterator<Item = &'n str>, may_replace:
     };
     let others = match there.count() {
         0 => String::new(),
-        count => format!(", and so are {count} more"),
+        count => format!(", along with {count} more"),
     };
     Err(Failure::Refused(format!(
-        "nothing was written: {} is already there{others}; choose another folder, or give --force",
+        "nothing was written: {} is already there{others}; choose another folder, or use --force",
         name_of(&first)
     )))
 }

@@ -109,7 +109,7 @@ pub(crate) fn fit(fit: &Fit, out: &mut dyn Write) -> io::Result<()> {
     }
     match &fit.cannot_tell {
         Some(why) if fit.lacking.is_empty() && fit.invalid.is_none() => writeln!(out, "  {why}")?,
-        Some(why) => writeln!(out, "  cannot tell whether that is all: {why}")?,
+        Some(why) => writeln!(out, "  this list may be incomplete: {why}")?,
         None => {}
     }
     fit.absent_parents
@@ -133,7 +133,7 @@ pub(crate) fn site(site: &Site) -> String {
 
 pub(crate) fn conditions(all: &[Condition], out: &mut dyn Write) -> io::Result<()> {
     if !all.is_empty() {
-        writeln!(out, "\nConditions that rest on the host:")?;
+        writeln!(out, "\nConditions that depend on the host:")?;
     }
     for it in all {
         writeln!(out, "  {} ({})", it.text.replace('`', ""), it.vuid)?;

@@ -18,8 +18,8 @@ const MAX_LISTED_NAMES: usize = 8;
 
 #[derive(Args, Default)]
 pub(crate) struct Choice {
-    /// Of a file with several modules, take the one of this name, or of this number from 1; `extract`
-    /// lists them, and FILE/NAME does the same for one file
+    /// In a file with several modules, select one by name or by number, starting at 1; `extract`
+    /// lists them. The path FILE/NAME also selects a module
     #[arg(long, value_name = "NAME|N")]
     module: Option<String>,
     /// Whether any file has had that module.
@@ -235,7 +235,7 @@ impl Modules {
 pub(crate) fn must_choose(file: &str, names: &[&str]) -> Failure {
     let (count, listed) = (names.len(), listed(names));
     Failure::Refused(format!(
-        "{file} has {count} modules, so name one as {file}/NAME: {listed}"
+        "{file} has {count} modules, so select one as {file}/NAME: {listed}"
     ))
 }
 
@@ -265,15 +265,15 @@ pub(crate) fn pick(file: &str, names: &[&str], choice: &str) -> Result<usize, Fa
         .unzip();
     Err(Failure::Refused(match (&indexes[..], names) {
         (&[index], _) => return Ok(index),
-        ([], [""]) => format!(
-            "{file} is one module, which has the number 1 and no name, so it has no `{choice}`"
-        ),
+        ([], [""]) => {
+            format!("{file} has no module `{choice}`; it is a single unnamed module, number 1")
+        }
         ([], _) => format!(
-            "{file} has no module `{choice}`; from number 1 on, it has {}",
+            "{file} has no module `{choice}`; its modules, numbered from 1, are {}",
             listed(names)
         ),
         _ => format!(
-            "`{choice}` fits several modules of {file}: {}",
+            "`{choice}` matches several modules in {file}: {}",
             listed(&ended)
         ),
     }))

@@ -67,7 +67,7 @@ impl<'p> Output<'p> {
             }
             Self::File { named, .. } if has_errors() => {
                 report::warning(&format!(
-                    "{} is not written, because the input has errors",
+                    "{} was not written, because the input has errors",
                     name_of(named)
                 ));
                 return Ok(());

@@ -61,13 +61,13 @@ pub(crate) fn run(
     }
     for it in mismatches {
         warning(&format!(
-            "the stages do not fit: `{}` at {}: {}",
+            "the stages do not match: `{}` at {}: {}",
             it.name, it.place, it.message
         ));
     }
     for fit in pipeline.profiles.iter().filter(|it| !it.runs) {
         warning(&format!(
-            "the answer for {} is \"{}\"",
+            "the verdict for the profile {} is \"{}\"",
             fit.name,
             fit.verdict()
         ));

@@ -77,7 +77,7 @@ fn one_module(
         let structs = interface.host_structs(spec, language);
         reporter.in_binary(&file, &structs.diagnostics);
         if !structs.has_struct && !reporter.has_errors() {
-            warning("the module has no block with a layout");
+            warning("the module has no block with an explicit layout");
         }
         return Ok(out.write_all(structs.source.as_bytes())?);
     }
@@ -90,7 +90,7 @@ fn one_module(
         connections = connected.connections;
     }
     if arguments.with.is_some() && connections.is_empty() {
-        warning("there are no two stages that pass anything to each other");
+        warning("no stage passes data to another, so there are no interfaces to compare");
     }
     if connections
         .iter()

@@ -31,7 +31,7 @@ pub(crate) struct Val {
     choice: Choice,
     #[command(flatten)]
     walk: Walk,
-    /// The environment; auto is the one that each module is evidently for, with the device features
+    /// The environment; auto infers it from each module, and assumes the device features
     /// that it needs [default: spv1.6]
     #[arg(long, value_name = "ENV", value_parser = environments())]
     target_env: Option<String>,
@@ -42,22 +42,22 @@ pub(crate) struct Val {
     /// Let variables hold logical pointers, and functions return them
     #[arg(long, help_heading = RULES)]
     relax_logical_pointer: bool,
-    /// Align a vector only as its components, as VK_KHR_relaxed_block_layout and Vulkan 1.1 do
+    /// Require only component alignment for vectors, as VK_KHR_relaxed_block_layout and Vulkan 1.1 do
     #[arg(long, help_heading = RULES)]
     relax_block_layout: bool,
     /// Let a uniform buffer have the layout of a storage buffer (uniformBufferStandardLayout)
     #[arg(long, help_heading = RULES)]
     uniform_buffer_standard_layout: bool,
-    /// Hold blocks only to the scalar rules (scalarBlockLayout)
+    /// Check blocks only against the scalar layout rules (scalarBlockLayout)
     #[arg(long, help_heading = RULES)]
     scalar_block_layout: bool,
-    /// The same for blocks of workgroup memory (workgroupMemoryExplicitLayoutScalarBlockLayout)
+    /// Check workgroup blocks only against the scalar layout rules (workgroupMemoryExplicitLayoutScalarBlockLayout)
     #[arg(long, help_heading = RULES)]
     workgroup_scalar_block_layout: bool,
     /// Do not check offsets and strides
     #[arg(long, help_heading = RULES)]
     skip_block_layout: bool,
-    /// Let a struct be stored through a pointer to another of the same layout
+    /// Let a struct be stored through a pointer to another struct type with the same layout
     #[arg(long, help_heading = RULES)]
     relax_struct_store: bool,
     /// Allow LocalSizeId before Vulkan 1.3 (maintenance4)
@@ -73,44 +73,44 @@ pub(crate) struct Val {
     #[arg(long, help_heading = RULES)]
     before_hlsl_legalization: bool,
 
-    /// The most members of a struct
+    /// The maximum number of members in a struct
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_struct_members: Option<u32>,
-    /// The deepest nesting of structs
+    /// The maximum nesting depth of structs
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_struct_depth: Option<u32>,
-    /// The most variables in functions
+    /// The maximum number of local variables
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_local_variables: Option<u32>,
-    /// The most variables outside functions
+    /// The maximum number of global variables
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_global_variables: Option<u32>,
-    /// The most cases of a switch
+    /// The maximum number of cases in a switch
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_switch_branches: Option<u32>,
-    /// The most parameters of a function
+    /// The maximum number of parameters of a function
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_function_args: Option<u32>,
-    /// The deepest nesting of control flow
+    /// The maximum nesting depth of control flow
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_control_flow_nesting_depth: Option<u32>,
-    /// The most indexes of an access chain
+    /// The maximum number of indexes in an access chain
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_access_chain_indexes: Option<u32>,
-    /// The highest id bound
+    /// The maximum id bound
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_id_bound: Option<u32>,
 
-    /// The bytes of a buffer's or an acceleration structure's descriptor
+    /// The size and alignment, in bytes, of a buffer or acceleration structure descriptor
     #[arg(long, value_name = "SIZE:ALIGN", value_parser = layout, help_heading = HEAPS)]
     buffer_descriptor_layout: Option<DescriptorLayout>,
-    /// The bytes of an image's descriptor
+    /// The size and alignment, in bytes, of an image descriptor
     #[arg(long, value_name = "SIZE:ALIGN", value_parser = layout, help_heading = HEAPS)]
     image_descriptor_layout: Option<DescriptorLayout>,
-    /// The bytes of a sampler's descriptor
+    /// The size and alignment, in bytes, of a sampler descriptor
     #[arg(long, value_name = "SIZE:ALIGN", value_parser = layout, help_heading = HEAPS)]
     sampler_descriptor_layout: Option<DescriptorLayout>,
-    /// The bytes of a tensor's descriptor
+    /// The size and alignment, in bytes, of a tensor descriptor
     #[arg(long, value_name = "SIZE:ALIGN", value_parser = layout, help_heading = HEAPS)]
     tensor_descriptor_layout: Option<DescriptorLayout>,
 }
@@ -130,7 +130,7 @@ fn layout(text: &str) -> Result<DescriptorLayout, &'static str> {
             alignment: alignment.parse().ok()?,
         })
     };
-    (text.split_once(':').and_then(read)).ok_or("it must be a size, : and an alignment, as in 16:8")
+    (text.split_once(':').and_then(read)).ok_or("expected SIZE:ALIGN, such as 16:8")
 }
 
 #[derive(Serialize)]

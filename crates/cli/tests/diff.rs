@@ -149,7 +149,7 @@ fn two_folders_give_a_row_for_each_name() {
     let rows = diff(&["--ignore-debug", old, new]).out.replace('\\', "/");
     insta::assert_snapshot!(rows, @r"
     added.spv: Only in the new folder
-    deep/skin.spv: The same but for debug information
+    deep/skin.spv: The same except for debug information
     gone.spv: Only in the old folder
     same.spv: The same, instruction for instruction
     ");

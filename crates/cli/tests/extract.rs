@@ -233,7 +233,7 @@ fn needs_and_val_cover_every_module() {
     );
     let all = run(&["needs", HEADER], "").out;
     assert!(
-        all.split("All together")
+        all.split("Together, the modules")
             .nth(1)
             .unwrap()
             .contains("shaderFloat64"),

@@ -89,7 +89,8 @@ fn each_input_gets_a_line_in_order_whatever_is_wrong_with_it() {
 fn a_folder_gives_the_union_as_text_c_or_a_table() {
     let text = run(&["needs", "needs"], "").out;
     assert!(
-        text.contains("All together need Vulkan 1.3") && text.contains("All together need OpenCL"),
+        text.contains("Together, the modules need Vulkan 1.3")
+            && text.contains("Together, the modules need OpenCL"),
         "{text}"
     );
     assert!(

@@ -56,11 +56,11 @@ pub(crate) fn describe(bytes: &[u8]) -> Diagnostic {
         (Some(kind), _) => format!("this is not a SPIR-V binary: it is {kind}"),
         (None, Some(_)) if sample.iter().all(is_ascii_text) => {
             format!(
-                "this is not a SPIR-V binary: it is text, with neither assembly nor numbers that start with {MAGIC:#010x}"
+                "this is not a SPIR-V binary: it is text, but neither SPIR-V assembly nor a list of numbers that starts with {MAGIC:#010x}"
             )
         }
         (None, Some(&word)) => format!(
-            "this is not a SPIR-V binary: it starts with {:#010x}, and the magic number is {MAGIC:#010x}{}",
+            "this is not a SPIR-V binary: it starts with {:#010x}, but the magic number is {MAGIC:#010x}{}",
             u32::from_le_bytes(word),
             if word.contains(&0) && word.iter().any(is_ascii_text) {
                 "; if it is text in UTF-16, it needs a byte order mark"
@@ -78,10 +78,13 @@ pub(crate) fn closed_kind(start: &[u8]) -> Option<String> {
     if BITCODE.iter().any(|it| start.starts_with(it)) {
         return Some("LLVM bitcode; translate it with `llvm-spirv`".to_owned());
     } else if start.starts_with(b"!<thin>\n") {
-        return Some("a thin archive, which only names its members; open those".to_owned());
+        return Some(
+            "a thin archive, which holds only the paths of its members; open those files instead"
+                .to_owned(),
+        );
     }
     let known = PACKINGS.iter().find(|it| start.starts_with(it.0));
-    known.map(|it| format!("packed with {}; unpack it first", it.1))
+    known.map(|it| format!("compressed with {}; decompress it first", it.1))
 }
 
 /// An empty one starts with the end of its directory.
@@ -127,8 +130,8 @@ fn identify(sample: &[u8]) -> Option<String> {
         return None;
     }
     if is_glslang_listing(&text) {
-        let kind = "the listing of `glslang -H`, which is not assembly and loses some of the module; \
-                    use the binary, or what spirv-dis prints for it";
+        let kind = "the output of `glslang -H`, which is not assembly and omits parts of the module; \
+                    use the binary, or the output of spirv-dis";
         return Some(kind.to_owned());
     }
     identify_source(&text).map(|it| it.to_string())

@@ -19,7 +19,7 @@ impl fmt::Display for ShaderSource {
         let Self { language, command } = self;
         write!(
             out,
-            "{language} source; compile it, with debug information, by `{command}`"
+            "{language} source; compile it with debug information: `{command}`"
         )
     }
 }

@@ -25,7 +25,7 @@ pub fn decode_text(bytes: &[u8]) -> Vec<u8> {
 /// The error for a text that has a zero byte. It says more than those of a parser would.
 pub fn zero_byte_error(code: &'static str, text: &[u8]) -> Option<Diagnostic> {
     let zero = text.iter().position(|&byte| byte == 0)?;
-    let message = "this is not text: it has a zero byte, as a binary file does, or UTF-16 without a byte order mark";
+    let message = "this is not text: it has a zero byte, so it is either binary or UTF-16 without a byte order mark";
     Some(Diagnostic::error(code, message, Span::new(zero, zero + 1)))
 }
 

@@ -295,7 +295,7 @@ fn a_capability_that_the_tables_lack_makes_the_text_for_reading_only() {
     let code = whole(&shader("OpCapability !64999", "", "OpReturn"));
     assert_eq!(
         code.reading_only.as_deref(),
-        Some("it declares a capability that is newer than the tables")
+        Some("it declares a capability that spvlens does not know")
     );
 }
 

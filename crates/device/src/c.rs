@@ -18,11 +18,9 @@ pub(crate) fn statements(
         "/* Create the instance with VK_API_VERSION_1_{} or later. */",
         planner.minor
     )];
-    lines.extend(
-        (!is_enough).then(|| {
-            "/* This is not enough: some needs cannot be met in this version. */".to_owned()
-        }),
-    );
+    lines.extend((!is_enough).then(|| {
+        "/* This is not enough: some requirements cannot be met in this version. */".to_owned()
+    }));
     let (mut structs, mut extensions) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for &switch in switches {
         match switch {
@@ -119,7 +117,8 @@ fn comment(step: &Step) -> String {
         ),
         StepKind::Condition => format!("/* Enable {name}, with that extension. */"),
         // Its name is the module's own text, which may not get into code.
-        _ => "/* This may not be enough: something is newer than the tables. */".to_owned(),
+        _ => "/* This may not be enough: the module uses something that spvlens does not know. */"
+            .to_owned(),
     }
 }
 

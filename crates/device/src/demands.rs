@@ -22,7 +22,7 @@ type Consequence = (UsageRule, &'static [Capability], &'static str, &'static str
 #[rustfmt::skip]
 const CONSEQUENCES: [Consequence; 2] = [
     (UsageRule::DeviceScope, &[Capability::VulkanMemoryModel], "vulkanMemoryModelDeviceScope", "the Device scope in a module without the Vulkan memory model"),
-    (UsageRule::PointsWithoutSize, &[Capability::TessellationPointSize, Capability::GeometryPointSize], "maintenance5", "points without a size, where another stage writes one"),
+    (UsageRule::PointsWithoutSize, &[Capability::TessellationPointSize, Capability::GeometryPointSize], "maintenance5", "points without a `PointSize`, when another stage writes one"),
 ];
 
 /// What shaders ask of Vulkan, or kernels of OpenCL.

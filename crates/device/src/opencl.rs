@@ -113,7 +113,7 @@ impl Demand {
         });
         let unlisted = terms.is_empty().then(|| {
             format!(
-                "a device that takes `{}`, which no version or extension promises",
+                "a device that accepts `{}`, which no version or extension guarantees",
                 self.subject
             )
         });

@@ -79,7 +79,7 @@ impl Demand {
     /// The step of one that is newer than the tables.
     pub(crate) fn unknown_step(&self) -> Step {
         let text = format!(
-            "`{}` is newer than the tables, so what it takes is not known",
+            "`{}` is unknown to this version of spvlens, so its requirements are not known",
             self.subject
         );
         Step::new(StepKind::Unknown, text, &self.subject)
@@ -95,9 +95,7 @@ impl Demand {
     /// Its alternatives in `api`, with names in backticks. None if every device of that version meets it.
     pub fn alternatives(&self, api: Api) -> Option<Vec<String>> {
         match api {
-            _ if self.is_unknown() => {
-                Some(vec!["not known: it is newer than the tables".to_owned()])
-            }
+            _ if self.is_unknown() => Some(vec!["unknown to this version of spvlens".to_owned()]),
             Api::Vulkan(_) if self.is_of_portability_subset() => {
                 Some(vec![self.on_portability_subset()])
             }

@@ -78,7 +78,7 @@ pub fn explain_rule(number: &str) -> Option<Explanation> {
     if let [first, others @ ..] = &limits[..] {
         let text = match others.iter().all(|it| it.member() == first.member()) {
             true => format!(
-                "The shader must stay within the device's `{}`, which bounds the {}.",
+                "The shader must stay within the device's `{}`, which limits the {}.",
                 first.member(),
                 first.counts().trim_start_matches("as the ")
             ),

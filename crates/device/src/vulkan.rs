@@ -137,7 +137,7 @@ impl Demand {
             (Some([own, other]), _) => (
                 StepKind::Conflict,
                 format!(
-                    "`{subject}` takes `{own}`, which cannot be enabled together with `{other}`"
+                    "`{subject}` requires `{own}`, which cannot be enabled together with `{other}`"
                 ),
             ),
             (None, Some(minor)) => (

@@ -58,7 +58,7 @@ pub(crate) fn unpack(text: &str) -> Result<Bundle, String> {
     let (version, digits) = text
         .split_once('.')
         .and_then(|it| Some((it.0.parse::<u32>().ok()?, it.1)))
-        .ok_or("it does not start with the number of a format")?;
+        .ok_or("it does not start with a format number")?;
     if version != VERSION {
         return Err(format!(
             "it is in format {version}, and this site reads format {VERSION}; it may be from a newer release"
@@ -69,7 +69,7 @@ pub(crate) fn unpack(text: &str) -> Result<Bundle, String> {
         .find(|it| !it.1.is_ascii_alphanumeric() && !"-_".contains(it.1))
     {
         return Err(format!(
-            "its character {} is `{stray}`, which no link has",
+            "its character {} is `{stray}`, which is not valid in a link",
             text.len() - digits.len() + index + 1
         ));
     }

@@ -26,7 +26,7 @@ impl SizeLimit {
     pub const PROFILES: Self = Self::text(
         spvlens_device::MAX_PROFILE_BYTES,
         "bad-profile",
-        "file of profiles",
+        "profile file",
     );
     /// A text to fold.
     pub const EXPRESSION: Self = Self::text(

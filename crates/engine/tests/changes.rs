@@ -228,13 +228,13 @@ fn bindings() {
         COMPUTE,
         &gone,
         &[
-            "The combined image sampler `spare` at set 1, binding 2 is gone. It was not used, so only a host that goes by reflection will notice.",
+            "The combined image sampler `spare` at set 1, binding 2 is gone. It was not used, so only a host that relies on reflection will notice.",
         ],
     );
     check_host(
         COMPUTE,
         &[("%10 %normal", "%10 %spare")],
-        &["`main` now uses `spare`, so the pipeline layout must give it to this stage."],
+        &["`main` now uses `spare`, so the pipeline layout must make it visible to this stage."],
     );
     let shadow = compare(COMPUTE, &edited(COMPUTE, &[("2D 0 0", "2D 1 0")]));
     assert_eq!(
@@ -365,7 +365,7 @@ fn an_address_that_must_be_more_aligned_breaks_the_host() {
     check_host(
         &reading,
         &[("Aligned 8", "Aligned 64")],
-        &["It now takes an address to be a multiple of 64, where 8 was enough."],
+        &["The module now assumes that an address is aligned to 64 bytes; before, 8 was enough."],
     );
     check(&reading, &[("Aligned 8", "Aligned 4")], &[]);
 }
@@ -470,7 +470,7 @@ fn versions_and_capabilities() {
         &[("Version: 1.0", "Version: 1.3")],
         &[
             device("The version changed from SPIR-V 1.0 to 1.3."),
-            device("It now needs Vulkan 1.1, where it needed Vulkan 1.0."),
+            device("The module now needs Vulkan 1.1; before, it needed Vulkan 1.0."),
         ],
     );
     let with_doubles = (
@@ -481,7 +481,7 @@ fn versions_and_capabilities() {
         FRAGMENT,
         &[with_doubles],
         &[device(
-            "It now declares the capability `Float64`, which needs `shaderFloat64`.",
+            "The module now declares the capability `Float64`, which needs `shaderFloat64`.",
         )],
     );
     // `Shader` implies it.

@@ -139,13 +139,13 @@ fn each_likeness_has_its_headline() {
     });
     insta::assert_snapshot!(outcomes.join("\n"), @r"
     same true, breaking false: The same, instruction for instruction
-    same true, breaking false: The same but for id numbers
-    same true, breaking false: The same but for id numbers and the order of declarations
-    same false, breaking false: The same but for debug information
+    same true, breaking false: The same except for id numbers
+    same true, breaking false: The same except for id numbers and the order of declarations
+    same false, breaking false: The same except for debug information
     same false, breaking false: Different, but nothing was found that breaks the host or changes where it runs
     same false, breaking true: Different, in a way that can break the host
     same false, breaking true: Different, in a way that can change where it runs
-    same false, breaking false: Different, in a way that can change its results quietly
+    same false, breaking false: Different, in a way that can silently change its results
     ");
 }
 

@@ -323,11 +323,11 @@ fn malformed_types_are_reported_and_the_rest_is_shown() {
     let cases = [
         (
             "%array = OpTypeArray %float %two  %block = OpTypeStruct %float %block",
-            "`block` contains itself, which only a pointer may do",
+            "`block` contains itself, which is allowed only through a pointer",
         ),
         (
             "%array = OpTypeArray %block %two  %block = OpTypeStruct %float %array",
-            "`array` contains itself through `block`, which only a pointer may do",
+            "`array` contains itself through `block`, which is allowed only through a pointer",
         ),
         (
             "%many = OpConstant %uint 268435456  %array = OpTypeArray %float %many  %block = OpTypeStruct %float %array",

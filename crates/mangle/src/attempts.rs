@@ -95,7 +95,7 @@ pub(crate) fn ambiguity(readings: &[Reading], span: Span) -> Option<Diagnostic> 
         return None;
     };
     let message = format!(
-        "the dialects read this differently: it is taken as {} spells it, but to {} it is `{}`",
+        "this symbol is ambiguous: it is read in the dialect {}, but in {} it is `{}`",
         first.dialects[0], second.dialects[0], second.signature
     );
     Some(Diagnostic::note("ambiguous-symbol", message, span))

@@ -84,7 +84,7 @@ impl Signature {
             Vec::from_iter(parts.filter_map(|part| Some((part.parameter, part.refers_to?))))
         });
         if references[0].len() < references[1].len() {
-            reasons.push("more types are written out again".to_owned());
+            reasons.push("more types are repeated instead of back-referenced".to_owned());
         } else if references[0] != references[1] {
             reasons.push("back-references are numbered differently".to_owned());
         }
@@ -117,7 +117,7 @@ fn contrast_of_leaf(ty: &Type, dialect: Dialect, other: Dialect) -> Option<Strin
     let is_handle = own.starts_with('P');
     (own != theirs).then(|| match ty {
         Type::Pipe(..) if is_handle => "a pipe is a global pointer".to_owned(),
-        Type::Pipe(..) => "a pipe is no pointer".to_owned(),
+        Type::Pipe(..) => "a pipe is not a pointer".to_owned(),
         _ if is_handle => "an opaque type is a pointer to a `__spirv_` struct".to_owned(),
         Type::Image(..) if dialect.scheme == Scheme::Spir => {
             "an image's access is not recorded".to_owned()

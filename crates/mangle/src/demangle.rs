@@ -154,7 +154,7 @@ fn plain(symbol: &str, span: Span, wanted: Option<Dialect>) -> Demangled {
     } else if symbol.starts_with(friendly::NAMESPACE) && is_identifier(symbol) {
         demangled.dialect = Some(Dialect::FRIENDLY);
         let message =
-            "this name is not mangled, as befits a BuiltIn variable, so it records no types";
+            "this is the name of a BuiltIn variable, which is not mangled, so it records no types";
         Diagnostic::note("unmangled-name", message, span)
     } else {
         let message = format!("expected a mangled name, which begins with `{PREFIX}`");

@@ -152,7 +152,7 @@ fn doubt(text: &str, span: Span, place: Option<u8>, last_place: Option<u8>) -> O
         });
     }
     let message = if text.starts_with("__") {
-        "llvm-spirv puts one underscore before `R`, though its document shows two"
+        "llvm-spirv puts one underscore before `R`, though its documentation shows two"
     } else if place <= last_place {
         "postfixes come once each and in order: the result type, `_sat`, the rounding"
     } else {

@@ -73,7 +73,7 @@ fn preprocessed(text: &str, dialect: Dialect) -> Mangled {
             .diagnostics
             .extend(mangled.prototype.as_ref().map(|it| {
                 let message =
-                    "this prototype is in a branch that is off, so it is read without its macros";
+                    "this prototype is in an inactive preprocessor branch, so it is read without its macros";
                 Diagnostic::warning("conditional", message, it.name)
             }));
         return mangled;
@@ -97,7 +97,7 @@ fn preprocessed(text: &str, dialect: Dialect) -> Mangled {
             .find(|span| (name.end..end).contains(&span.start));
         diagnostics.extend(guess.map(|span| {
             let message = format!(
-                "`{}` is taken to be undefined; for the other branch, `#define` it first",
+                "`{}` is assumed to be undefined; for the other branch, `#define` it first",
                 &text[span.range()]
             );
             Diagnostic::warning("conditional", message, span)
@@ -158,7 +158,7 @@ fn in_cpp(
         Scheme::Clang => cpp_symbols[0].clone(),
         Scheme::Friendly | Scheme::Loose => cpp_symbols[1].clone(),
         Scheme::Spir => {
-            let cause = "the SPIR mangler has no C++; the dialects `clang` and `sycl` have";
+            let cause = "the SPIR mangler does not support C++; use the dialect `clang` or `sycl`";
             (dialect, Err(cause.to_owned()))
         }
     };

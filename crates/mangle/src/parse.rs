@@ -308,7 +308,7 @@ impl<'a> Parser<'a> {
             (_, "") => format!("expected {expected}, but the text ends"),
             (Kind::TypeAttribute, _) => {
                 format!(
-                    "the attribute `{text}` changes the type; write the type with OpenCL C's own words"
+                    "the attribute `{text}` changes the type; write the type with OpenCL C's own type names"
                 )
             }
             _ if text.contains(char::is_control) => {

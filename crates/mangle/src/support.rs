@@ -90,7 +90,7 @@ impl Signature {
             parameter: None,
         };
         if dialect.plain() == Dialect::SYCL {
-            let message = "SYCL has no functions of OpenCL C".to_owned();
+            let message = "SYCL does not have OpenCL C's functions".to_owned();
             return vec![whole("unsupported-type", message)];
         }
         if !is_identifier(&self.name) {
@@ -231,7 +231,7 @@ fn novelty(qualifiers: Option<Qualifiers>, ty: &Type, dialect: Dialect) -> Optio
         (true, true) => (Severity::Error, "needs SPIR 2.0, and is not in SPIR 1.2"),
         (true, false) => (
             Severity::Warning,
-            "needs SPIR 2.0, though the SPIR 1.2 mangler lets it pass",
+            "needs SPIR 2.0, though the SPIR 1.2 mangler accepts it",
         ),
     };
     Some(Fault {

@@ -67,7 +67,7 @@ fn names_the_difference_from_the_nearest_overloads() {
         (
             "_Z10atomic_addPU3AS4i1T",
             "no overload of `atomic_add` matches: in parameter 1, the pointer is generic here; the \
-             overloads take global or local. Also, in parameter 1, the target is unqualified here; the \
+             overloads take global or local. Also, in parameter 1, the pointee is unqualified here; the \
              overloads take `volatile`. Also, parameter 2 is `T` here; the nearest overloads take `int`",
         ),
         (

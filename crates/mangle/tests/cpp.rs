@@ -101,11 +101,11 @@ fn arguments_without_their_parameters_give_a_guess_and_say_so() {
 fn what_cannot_be_mangled_is_refused_with_its_cause() {
     for (prototype, cause) in [
         ("template <class T> T f(T)", "only for given arguments"),
-        ("template <class T> f<int>(T)", "holds its return type"),
+        ("template <class T> f<int>(T)", "includes its return type"),
         ("template <class... T> void f<int>(T)", "must be one type"),
         ("template <int N> void f<E::A>()", "takes a number"),
         ("template <class T> void f<int, int>()", "is given 2"),
-        ("void A::f(int) const", "no member function"),
+        ("void A::f(int) const", "not a member function"),
         ("void f(int &*)", "expected `,` or `)`"),
         ("void f(std::string)", "no device has it"),
         ("void f(A<int)", "expected `,` or `>`"),

@@ -90,7 +90,7 @@ fn header_diagnostics(module: &Module) -> Vec<Diagnostic> {
     }
     if header.bound > UNIVERSAL_ID_BOUND {
         let message = format!(
-            "the id bound {} is above {UNIVERSAL_ID_BOUND}, the most that a consumer must accept",
+            "the id bound {} is above {UNIVERSAL_ID_BOUND}, the largest that every consumer must accept",
             header.bound
         );
         found.push(Diagnostic::warning(
@@ -233,7 +233,9 @@ impl Checker<'_> {
                     .chars()
                     .take(80)
                     .collect();
-                format!("names the unknown set {name:?}; its instructions are shown as numbers")
+                format!(
+                    "imports the unknown instruction set {name:?}; its instructions are shown as numbers"
+                )
             };
             self.report(
                 Severity::Warning,
@@ -319,7 +321,9 @@ fn explain(instruction: Instruction<'_>, word: usize, cause: Cause) -> String {
         }
         Cause::UnknownValue(kind) => format!("has the unknown {} {value}", kind.name()),
         Cause::UnknownBits(kind, bit) => format!("has the unknown {} bit {bit:#x}", kind.name()),
-        Cause::NotAnImport(id) => format!("takes its set from {id}, which is no `OpExtInstImport`"),
+        Cause::NotAnImport(id) => {
+            format!("takes its instruction set from {id}, which is not an `OpExtInstImport`")
+        }
         Cause::NotNumeric(id) => {
             format!("takes its literal's width from {id}, which is not an integer or a float")
         }

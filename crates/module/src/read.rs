@@ -47,7 +47,7 @@ impl Module {
             .and_then(|_| newline_damage(bytes, big_endian))
         {
             frames = Frames::of(&bytes[..offset.max(HEADER_WORDS * 4)], big_endian);
-            let message = "a 0x0d byte was put before each 0x0a, as newline conversion does; \
+            let message = "newline conversion has put a 0x0d byte before each 0x0a; \
                            write or copy the file in binary mode";
             ending = Some(Diagnostic::error(
                 "newline-conversion",

@@ -11,7 +11,7 @@ use crate::{Requirement, Subject, Verdict};
 
 /// The remark on a declaration whose uses are not all known.
 pub(crate) const UNKNOWN_USES: &str =
-    "No use was found, but it may have uses that no rule here knows. Keep it.";
+    "No use was found, but spvlens cannot detect every use of this capability. Keep it.";
 
 /// A declared capability.
 struct Declared {
@@ -212,7 +212,7 @@ fn add_missing(scan: &Scan<'_>, usage: &Usage, any_of: &[Entry], missing: &mut V
         .filter(|&&it| it != best && environment.allows(it));
     let others = Vec::from_iter(others.map(|it| it.name()));
     if !others.is_empty() {
-        requirement.remark = format!("`{}` may do instead.", others.join("` or `"));
+        requirement.remark = format!("`{}` may work instead.", others.join("` or `"));
     }
     missing.push(requirement);
 }

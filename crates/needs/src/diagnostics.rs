@@ -27,7 +27,7 @@ impl Requirements {
             .iter()
             .filter(|it| it.entry().is_some_and(is_removed))
         {
-            let what = format!("SPIR-V {header} no longer has this");
+            let what = format!("this is no longer available in SPIR-V {header}");
             self.diagnostics.push(
                 usage
                     .cause()

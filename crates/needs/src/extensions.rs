@@ -63,7 +63,7 @@ pub(crate) fn judge(scan: &Scan<'_>) -> (Vec<Requirement>, Requirement) {
                 Requirement::caused(Subject::Extension(provider), Verdict::Missing, cause);
             missing
                 .remark
-                .extend(since.map(|it| format!("SPIR-V {it} would do instead.")));
+                .extend(since.map(|it| format!("SPIR-V {it} would also work.")));
             all.push(missing);
         }
     }
@@ -183,7 +183,7 @@ fn of_imports(scan: &Scan<'_>) -> Vec<Dependency> {
         if let Some(extension) = extension.filter(|&new| all.iter().all(|it| it.providers != [new]))
         {
             let cause = Cause {
-                reason: "imports a set that it provides".to_owned(),
+                reason: "imports an instruction set that this extension provides".to_owned(),
                 source: extension.name(),
                 count: 1,
                 sites: vec![index],

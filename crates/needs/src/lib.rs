@@ -204,7 +204,7 @@ impl Requirement {
         names: &mut dyn Iterator<Item = (InstructionIndex, String)>,
     ) -> Vec<Self> {
         let listed = names.take(MAX_UNKNOWN).map(|(index, name)| Self {
-            remark: "The tables do not have it.".to_owned(),
+            remark: "It is unknown to this version of spvlens.".to_owned(),
             ..Self::new(Subject::Unknown(name), Verdict::NotTraced, Some(index))
         });
         let listed = listed.collect();

@@ -182,9 +182,12 @@ impl Binding {
 
     /// Its descriptor type without Vulkan's prefix, and its count unless that is 1.
     pub fn describe(&self) -> String {
-        let name = self.descriptor_type.as_ref().map_or("no one type", |it| {
-            it.trim_start_matches("VK_DESCRIPTOR_TYPE_")
-        });
+        let name = self
+            .descriptor_type
+            .as_ref()
+            .map_or("conflicting descriptor types", |it| {
+                it.trim_start_matches("VK_DESCRIPTOR_TYPE_")
+            });
         match self.count {
             Some(1) => name.to_owned(),
             Some(count) => format!("{name} × {count}"),

@@ -41,10 +41,10 @@ impl Reflection<'_> {
         for (part, fault) in ty.faulty_parts() {
             let message = || match (fault, name(), self.short_name(part)) {
                 (_, name, _) if part == ty.id() => {
-                    format!("`{name}` contains itself, which only a pointer may do")
+                    format!("`{name}` contains itself, which is allowed only through a pointer")
                 }
                 (TypeFault::Recursive, name, part) => format!(
-                    "`{name}` contains itself through `{part}`, which only a pointer may do"
+                    "`{name}` contains itself through `{part}`, which is allowed only through a pointer"
                 ),
                 (TypeFault::NotDeclaredBefore, name, part) => format!(
                     "`{name}` contains `{part}`, which is not a type that is declared before it"
@@ -80,7 +80,7 @@ impl Reflection<'_> {
         if ty.depth() == MAX_TYPE_DEPTH + 1 {
             let message = || {
                 format!(
-                    "`{}` has types within types over {MAX_TYPE_DEPTH} deep, so what it holds is left out",
+                    "`{}` has types nested more than {MAX_TYPE_DEPTH} deep, so its contents are left out",
                     name()
                 )
             };

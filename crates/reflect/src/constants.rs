@@ -126,7 +126,7 @@ impl Reflection<'_> {
             .map(|value| self.write_value(value, brackets, &mut constant));
         let remark = match written {
             Ok(Ok(())) => return Some(constant),
-            Err(Unevaluated::Unsupported) => "not evaluated: it involves a pointer, an unusual type or operands that do not suit it".to_owned(),
+            Err(Unevaluated::Unsupported) => "not evaluated: it involves a pointer, an unusual type or operands of the wrong type".to_owned(),
             Ok(Err(Unevaluated::Unsupported)) => "not written out: it has components of an unusual type".to_owned(),
             Err(Unevaluated::TooLarge) | Ok(Err(Unevaluated::TooLarge)) => {
                 let reason = format!("it involves more than the limit of {MAX_COMPONENTS} components");

@@ -58,7 +58,7 @@ impl Reflection<'_> {
         if workgroup.size.is_some_and(|it| it.contains(&0)) {
             let message = || {
                 format!(
-                    "a side of the workgroup of `{}` is 0, but must be at least 1",
+                    "a dimension of the workgroup size of `{}` is 0, but must be at least 1",
                     self.text(entry_point.name)
                 )
             };

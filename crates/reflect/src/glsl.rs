@@ -34,7 +34,7 @@ impl Reflection<'_> {
     /// A pointer that is too deep within others to be spelled out.
     pub(crate) fn innermost_pointer(&self, pointer: Type<'_>) -> String {
         let message = format!(
-            "pointers point to pointers deeper than the limit of {MAX_POINTERS}, so the innermost goes by its name"
+            "pointers are nested deeper than the limit of {MAX_POINTERS}, so the innermost is shown by name"
         );
         self.report
             .exceed(pointer.index().unwrap_or(WHOLE_MODULE), message);

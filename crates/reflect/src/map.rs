@@ -157,7 +157,7 @@ impl Map<'_> {
                     ),
                     None => (
                         (rest + LINE / 2).next_multiple_of(LINE) - rest,
-                        format!("{path}[{shown}] and on"),
+                        format!("{path}[{shown}] onwards"),
                     ),
                 };
                 self.put(

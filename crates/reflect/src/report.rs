@@ -106,7 +106,7 @@ impl Report {
             return count;
         }
         let message =
-            format!("only the first {most} {what} are shown; `spvlens reflect` lists all");
+            format!("only the first {most} {what} are shown; `spvlens reflect` lists them all");
         self.omit(Severity::Note, WHOLE_MODULE, message);
         most
     }
@@ -115,7 +115,7 @@ impl Report {
     pub fn cut<T>(&self, list: &mut Vec<T>, most: usize, what: &str) {
         if self.detail == Detail::Brief && list.len() > most {
             let message = format!(
-                "of {} {what}, the first {most} are shown; `spvlens reflect` lists all",
+                "of {} {what}, the first {most} are shown; `spvlens reflect` lists them all",
                 list.len()
             );
             self.omit(Severity::Note, WHOLE_MODULE, message);
@@ -136,7 +136,7 @@ impl Report {
         let more = self.unlisted.get().map(|(count, severity, index)| Finding {
             severity,
             code: "more-findings",
-            message: format!("findings that are not listed: {count}, of which the first is here"),
+            message: format!("findings that are not listed: {count}, starting here"),
             index,
         });
         self.faults
@@ -177,7 +177,7 @@ impl Report {
     pub(crate) fn exceed_budget(&self, what: &str, listed: usize) {
         let rest = match listed {
             0 => "none is listed".to_owned(),
-            _ => format!("only the first {listed} are listed"),
+            _ => format!("the list ends after {listed}"),
         };
         let limit = self.budget >> 20;
         self.exceed(

@@ -98,7 +98,7 @@ impl<'m> Check<'m> {
     pub(crate) fn expect_value(self) -> Checked {
         require!(
             self.result.opcode != Opcode::TypeVoid,
-            self.wrong_result("a type that has values")
+            self.wrong_result("a type other than `void`")
         );
         Ok(())
     }
@@ -113,8 +113,12 @@ impl<'m> Check<'m> {
         let ty = self.ty(id);
         require!(
             ty.opcode != Opcode::Nop,
-            fault!("not-a-type", "{} is no type", self.operand_name(id, field))
-                .named_operand(id, field)
+            fault!(
+                "not-a-type",
+                "{} is not a type",
+                self.operand_name(id, field)
+            )
+            .named_operand(id, field)
         );
         Ok(ty)
     }
@@ -156,7 +160,7 @@ impl<'m> Check<'m> {
             ty.opcode == Opcode::TypeStruct,
             fault!(
                 "no-such-member",
-                "{self} refers to a member of {}, which is no struct",
+                "{self} refers to a member of {}, which is not a struct",
                 self.name(id)
             )
             .operand(id)
@@ -165,7 +169,7 @@ impl<'m> Check<'m> {
             ty.member(member).is_some(),
             fault!(
                 "no-such-member",
-                "{self} refers to member {member} of {ty}, which has {} members, counted from 0",
+                "{self} refers to member {member} of {ty}, but the member count is {} and indexes start at 0",
                 ty.member_count()
             )
             .operand(id)

@@ -75,11 +75,11 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             O::QuantizeToF16 => c.needs(Capability::Shader, "applies `OpQuantizeToF16`")?,
             opcode if KERNEL_OPERATIONS.contains(&opcode) => require!(
                 c.has(Capability::Kernel),
-                not_applicable(opcode, "only a kernel may do in a constant")
+                not_applicable(opcode, "is allowed in a constant only in a kernel")
             ),
             opcode => require!(
                 OPERATIONS.contains(&opcode),
-                not_applicable(opcode, "no constant may do")
+                not_applicable(opcode, "is not allowed in a constant")
             ),
         },
         Op::ConstantSizeOfEXT(it) => {
@@ -148,7 +148,7 @@ fn constituent(c: Check<'_>, id: Id) -> Checked {
             ),
         fault!(
             "specialized-constituent",
-            "{c} is fixed, but its part {} can be specialized",
+            "{c} is not a specialization constant, but its constituent {} is",
             c.name(id)
         )
         .operand(id)
@@ -171,7 +171,7 @@ fn data(c: Check<'_>, words: usize) -> Checked {
         words > 0 && wanted.is_none_or(|it| it == words as u64),
         fault!(
             "data-length",
-            "{c} has {words} words of data; {} takes {}",
+            "the data of {c} has a word count of {words}; {} needs {}",
             c.result,
             wanted.unwrap_or(1)
         )

@@ -77,7 +77,7 @@ fn call(c: Check<'_>, it: &op::FunctionCall<'_>) -> Checked {
         found == wanted,
         fault!(
             "argument-count",
-            "the call has {found} arguments; {} takes {wanted}",
+            "the number of arguments in the call is {found}; {} takes {wanted}",
             c.name(it.function)
         )
         .operand(it.function)
@@ -172,7 +172,7 @@ fn parameters(cx: &Context<'_>, function: Function<'_>) {
     let wrong_count = || {
         fault!(
             "parameter-count",
-            "the function has {found} parameters; its type has {wanted}"
+            "the function's number of parameters is {found}; its type has {wanted}"
         )
         .operand(ty.result)
     };

@@ -23,7 +23,7 @@ fn graph_type(c: Check<'_>, it: &op::TypeGraphARM<'_>) -> Checked {
         inputs < types,
         fault!(
             "graph-without-output",
-            "a graph type has {inputs} inputs and lists {types} types; it must list one for each input, and at least one output"
+            "a graph type has an input count of {inputs} and a type count of {types}; it must list a type for each input, and at least one output"
         )
     );
     let is_tensors = |ty: Ty<'_>| {
@@ -55,7 +55,7 @@ fn entry_point(c: Check<'_>, it: &op::GraphEntryPointARM<'_>) -> Checked {
         listed == wanted,
         fault!(
             "graph-interface-count",
-            "{c} lists {listed} variables; {} has {wanted} inputs and outputs",
+            "the number of variables in {c} is {listed}; the inputs and outputs of {} need {wanted}",
             c.name(it.graph)
         )
         .operand(it.graph)
@@ -288,7 +288,7 @@ fn access<'m>(
             selected.is_array(),
             fault!(
                 "graph-index",
-                "{c} names an element of {what} {number}, which is {selected} and no array"
+                "{c} names an element of {what} {number}, which is {selected}, not an array"
             )
             .operand(element)
         );

@@ -196,7 +196,7 @@ fn non_uniform(c: Check<'_>, op: &Op<'_>) -> Checked {
             expect!(c, it, result: UINT, value: BALLOT);
             require!(
                 !c.is_vulkan() || matches!(it.operation, GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan),
-                fault!("bit-count-operation", "{c} has the operation `{}`; Vulkan takes `Reduce`, `InclusiveScan` or `ExclusiveScan`", it.operation)
+                fault!("bit-count-operation", "{c} has the operation `{}`; Vulkan allows only `Reduce`, `InclusiveScan` or `ExclusiveScan`", it.operation)
                     .vuid("OpGroupNonUniformBallotBitCount-04685")
             );
         }

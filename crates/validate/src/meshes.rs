@@ -181,7 +181,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
     {
         let fault = fault!(
             "mesh-stages-mixed",
-            "the module has a `{}` and a `{}` entry point; its mesh and task shaders must be of one extension",
+            "the module has a `{}` and a `{}` entry point; its mesh and task shaders must come from the same extension",
             ext.execution_model,
             nv.execution_model
         );

@@ -123,7 +123,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             found.is(BOOL),
             fault!(
                 "operand-type",
-                "{} switches `OpacityMicromapIdKHR`, and is {found}; it must be {BOOL}",
+                "{} is the operand of `OpacityMicromapIdKHR`, and is {found}; it must be {BOOL}",
                 c.name(id)
             )
             .at(place)
@@ -278,7 +278,7 @@ fn flags(c: Check<'_>, id: Id, name: &'static str) -> Checked {
                 F::CullBackFacingTrianglesKHR,
                 F::CullFrontFacingTrianglesKHR,
             ],
-            "triangles are dropped in two ways",
+            "triangles are culled or skipped in two conflicting ways",
         ),
         (
             &[
@@ -287,7 +287,7 @@ fn flags(c: Check<'_>, id: Id, name: &'static str) -> Checked {
                 F::CullOpaqueKHR,
                 F::CullNoOpaqueKHR,
             ],
-            "opacity is treated in two ways",
+            "opacity is handled in two conflicting ways",
         ),
     ];
     let Some(flags) = c.model.integer(id).map(RayFlags) else {

@@ -56,7 +56,7 @@ impl Check<'_> {
         if let Some(Scope(value)) = scope.filter(|it| it.entry().is_none()) {
             return Err(fault!(
                 "no-such-scope",
-                "{} is {value}, and no scope has that number",
+                "{} is {value}, which is not a valid scope",
                 self.operand_name(id, "")
             )
             .operand(id));
@@ -150,7 +150,7 @@ impl Check<'_> {
         let is_atomic = opcode.class() == Some(InstructionClass::Atomic);
         #[rustfmt::skip]
         let rules = [
-            ((bits & ORDERS).count_ones() > 1, "MemorySemantics-10865", "have several orders; they may have one"),
+            ((bits & ORDERS).count_ones() > 1, "MemorySemantics-10865", "have several memory orders; only one is allowed"),
             (is_vulkan && has(M::SequentiallyConsistent.0), "MemorySemantics-10866", "are `SequentiallyConsistent`; Vulkan's strongest order is `AcquireRelease`"),
             (matches!(opcode, O::AtomicStore | O::AtomicFlagClear) && has(ACQUIRES), "MemorySemantics-10867", "acquire, but the instruction only writes"),
             (opcode == O::AtomicLoad && has(RELEASES), "MemorySemantics-10868", "release, but the instruction only reads"),
@@ -158,7 +158,7 @@ impl Check<'_> {
             (opcode == O::ControlBarrierWaitEXT && is_vulkan && has(RELEASES), "MemorySemantics-13557", "release; waiting may only acquire"),
             (is_vulkan && opcode == O::MemoryBarrier && !has(ORDERS), "MemorySemantics-10869", "have no order; they must acquire, release or do both"),
             (is_vulkan && has(ORDERS) && !has(VULKAN_STORAGE), "MemorySemantics-10870", "have an order, but none of `UniformMemory`, `WorkgroupMemory`, `ImageMemory` and `OutputMemory` to apply it to"),
-            (is_vulkan && !has(ORDERS) && has(VULKAN_STORAGE), "MemorySemantics-10871", "name a kind of memory, but no order for it"),
+            (is_vulkan && !has(ORDERS) && has(VULKAN_STORAGE), "MemorySemantics-10871", "name a storage class, but no memory order"),
             (has(M::MakeAvailable.0) && !has(RELEASES), "MemorySemantics-10872", "have `MakeAvailable`, so they must release"),
             (has(M::MakeVisible.0) && !has(ACQUIRES), "MemorySemantics-10873", "have `MakeVisible`, so they must acquire"),
             (has(M::Volatile.0) && !is_atomic, "MemorySemantics-13551", "have `Volatile`, which is for atomic instructions"),

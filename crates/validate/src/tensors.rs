@@ -132,7 +132,7 @@ fn constant(c: Check<'_>, ty: op::TypeTensorARM, constituents: List<'_, Id>) -> 
             size == count as i128,
             fault!(
                 "tensor-constant-count",
-                "{c} has {count} constituents; the first dimension of {} has {size}",
+                "the number of constituents in {c} is {count}; the first dimension of {} has {size}",
                 c.result
             )
         );
@@ -221,7 +221,7 @@ fn tensor_operands(
         !mask.contains(own) || mask.contains(T::NonPrivateElementARM),
         fault!(
             "tensor-element-private",
-            "{c} has `{own}` for an element that is private"
+            "{c} has `{own}` without `NonPrivateElementARM`"
         )
         .fix("add `NonPrivateElementARM`")
     );
@@ -287,7 +287,7 @@ fn layout_type(c: Check<'_>, it: &op::TypeTensorLayoutNV) -> Checked {
     {
         Some(mode) => Err(fault!(
             "tensor-clamp-mode",
-            "the clamp mode of {c} is {mode}, which is no `TensorClampMode`"
+            "the clamp mode of {c} is {mode}, which is not a `TensorClampMode`"
         )
         .named_operand(it.clamp_mode, "clamp_mode")),
         None => Ok(()),
@@ -303,7 +303,7 @@ fn view_type(c: Check<'_>, it: &op::TypeTensorViewNV<'_>) -> Checked {
             dimensions == count,
             fault!(
                 "tensor-operand-count",
-                "{c} orders {count} dimensions; the view has {dimensions}"
+                "the number of dimensions in the permutation of {c} is {count}; the view has {dimensions}"
             )
         );
     }
@@ -319,7 +319,7 @@ fn view_type(c: Check<'_>, it: &op::TypeTensorViewNV<'_>) -> Checked {
             bit != 0 && !is_repeated,
             fault!(
                 "tensor-permutation",
-                "the order of {c} has dimension {value} {}; it must have each of 0 to {} once",
+                "the permutation of {c} has dimension {value} {}; it must have each of 0 to {} once",
                 if is_repeated { "twice" } else { "in it" },
                 count - 1
             )
@@ -356,7 +356,7 @@ fn change(c: Check<'_>, declared_by: Opcode, per_dimension: Option<i128>) -> Che
             count == each * dimensions,
             fault!(
                 "tensor-operand-count",
-                "{c} has {count} values; it must have {each} for each of {dimensions} dimensions"
+                "the number of values in {c} is {count}; it must be {each} per dimension, and the dimension count is {dimensions}"
             )
         );
     }

@@ -100,7 +100,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 (2..=4).contains(&it.column_count),
                 fault!(
                     "matrix-columns",
-                    "a matrix has {} columns; it must have 2, 3 or 4",
+                    "the column count of a matrix is {}; it must be 2, 3 or 4",
                     it.column_count
                 )
             );
@@ -150,7 +150,7 @@ fn signedness(c: Check<'_>, value: u32) -> Checked {
         value == 0 || !c.has(Capability::Kernel),
         fault!(
             "signedness",
-            "a kernel declares a signed integer; its integers have the signedness 0"
+            "a kernel declares a signed integer; in a kernel the signedness must be 0"
         )
         .section("KernelValidation")
     );
@@ -199,7 +199,7 @@ fn vector_length(c: Check<'_>, count: i128, is_by_id: bool) -> Checked {
         is_allowed,
         fault!(
             "vector-length",
-            "a vector has {count} components; it must have 2, 3 or 4"
+            "the component count of a vector is {count}; it must be 2, 3 or 4"
         )
         .vuid("None-12295")
         .feature("longVector")
@@ -228,7 +228,7 @@ fn element(c: Check<'_>, id: Id) -> Checked {
         !c.is_vulkan() || element.opcode != Opcode::TypeRuntimeArray,
         fault!(
             "misplaced-runtime-array",
-            "{array} has runtime arrays as elements; only the outermost dimension may be open"
+            "{array} has runtime arrays as elements; only the outermost dimension may be unsized"
         )
         .operand(id)
         .vuid("OpTypeRuntimeArray-04680")
@@ -308,7 +308,7 @@ fn structure(c: Check<'_>, it: &op::TypeStruct<'_>) -> Checked {
         built_ins == 0 || built_ins == count,
         fault!(
             "mixed-built-ins",
-            "{built_ins} of the {count} members of {whole} are built-ins; either all or none must be"
+            "built-ins make up {built_ins} of the {count} members of {whole}; either all members or none must be built-ins"
         )
     );
     if c.is_vulkan() && !c.options.before_hlsl_legalization {
@@ -375,7 +375,7 @@ fn forward_pointer(c: Check<'_>, it: &op::TypeForwardPointer) -> Checked {
     let wrong = |how: String| {
         fault!(
             "forward-pointer",
-            "{} is announced as a pointer {how}",
+            "{} is forward-declared as a pointer {how}",
             c.name(it.pointer_type)
         )
         .operand(it.pointer_type)

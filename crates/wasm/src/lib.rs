@@ -42,8 +42,9 @@ impl Engine {
 
 #[doc(hidden)]
 pub fn request_from_js(request: JsValue) -> Result<Request, Refusal> {
-    serde_wasm_bindgen::from_value(request)
-        .map_err(|error| RefusalCode::BadRequest.because(format!("this is not a request: {error}")))
+    serde_wasm_bindgen::from_value(request).map_err(|error| {
+        RefusalCode::BadRequest.because(format!("this is not a valid request: {error}"))
+    })
 }
 
 /// As JSON would give it: `null` for a missing value. Only bytes are a `Uint8Array`.

@@ -178,7 +178,7 @@ fn what_is_not_a_request_is_refused() {
             reason
                 .as_string()
                 .unwrap()
-                .starts_with("this is not a request")
+                .starts_with("this is not a valid request")
         );
     }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Diff {
     /// The old module in any form, a file with modules in it, a folder with .spv and .spvasm files, or - for standard input
     #[arg(value_name = "A")]
     old: PathBuf,
-    /// The new one
+    /// The new module, file or folder
     #[arg(value_name = "B")]
     new: PathBuf,
     #[command(flatten)]
@@ -43,7 +43,7 @@ pub(crate) struct Diff {
     /// Show the differences as GLSL
     #[arg(long, conflicts_with_all = ["summary", "json"])]
     code: bool,
-    /// Print the summary alone
+    /// Print only the summary
     #[arg(long)]
     summary: bool,
     /// Print one JSON object for each pair of modules
@@ -95,7 +95,7 @@ pub(crate) fn run(arguments: &Diff, out: &mut dyn Write, reporter: &mut Reporter
     let paths = [&*arguments.old, &*arguments.new];
     let refuse = |why: &str| Err(Failure::Refused(why.to_owned()));
     match paths.map(Path::is_dir) {
-        [true, true] if arguments.code => refuse("--code takes two files, and not folders"),
+        [true, true] if arguments.code => refuse("--code compares two files, not folders"),
         [true, true] => many::folders(arguments, out, reporter),
         [false, false] if paths == [Path::new("-"); 2] => {
             refuse("standard input can be only one of the two files")

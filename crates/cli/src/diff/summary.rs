@@ -23,7 +23,7 @@ pub(super) fn write(
         }
     }
     if compared.omitted_changes > 0 {
-        let rest = format!("  and {} more changes", compared.omitted_changes);
+        let rest = format!("  and {} more", compared.omitted_changes);
         painter.line(Ink::Plain, &rest)?;
     }
     match compared.removed + compared.added {
@@ -88,6 +88,6 @@ fn size(size: &Size, painter: &mut Painter<'_>) -> io::Result<()> {
     }
     match size.omitted_functions {
         0 => Ok(()),
-        count => painter.line(Ink::Plain, &format!("  and in {count} more functions")),
+        count => painter.line(Ink::Plain, &format!("  functions not listed: {count}")),
     }
 }

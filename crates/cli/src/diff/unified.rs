@@ -31,7 +31,7 @@ pub(super) fn write(
         painter.line(Ink::Title, &format!("+++ {}", names[1]))?;
     } else if as_code {
         painter.end_line()?;
-        let note = "No line of the code differs. Only the listing shows every change.";
+        let note = "The decompiled code is identical. Run without --code to see every change.";
         painter.line(Ink::Plain, note)?;
     }
     for near in hunks.chunk_by(|before, after| after[0] - before[1] <= 2 * CONTEXT) {

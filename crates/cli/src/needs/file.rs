@@ -40,7 +40,7 @@ pub(super) fn report(
         Vec::from_iter([enable.api.to_string()].into_iter().chain(names)).join(", ")
     )?;
     if let Some(why) = &needed.cannot_tell {
-        writeln!(out, "  cannot tell whether that is all: {why}")?;
+        writeln!(out, "  this list may be incomplete: {why}")?;
     }
     if let Some(environment) = needed
         .environment
@@ -76,7 +76,7 @@ pub(super) fn report(
         )?;
         chain(requirement, out)?;
     }
-    writeln!(out, "\nThe contents need {}", lowest.name)?;
+    writeln!(out, "\nThe module's contents need {}", lowest.name)?;
     chain(lowest, out)?;
     limits(needed, out)?;
     plan(enable, out)?;

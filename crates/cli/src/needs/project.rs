@@ -37,11 +37,11 @@ fn failures(it: &Failures, profile: Option<&str>, out: &mut dyn Write) -> io::Re
 
 pub(super) fn together(table: &Tabulated, out: &mut dyn Write) -> io::Result<()> {
     for plan in &table.plans {
-        writeln!(out, "\nAll together need {}", plan.api)?;
+        writeln!(out, "\nTogether, the modules need {}", plan.api)?;
         steps(plan, out)?;
     }
     if let Some(why) = &table.cannot_tell {
-        writeln!(out, "\nThat may be incomplete: {why}")?;
+        writeln!(out, "\nThese requirements may be incomplete: {why}")?;
     }
     table.profiles.iter().try_for_each(|it| fit(it, out))
 }
@@ -69,13 +69,13 @@ pub(super) fn warn(table: &Tabulated, is_c: bool) {
             .filter(|it| matches!(it.api, Api::OpenCl(_)))
         {
             warning(&format!(
-                "there is no C for {}, in which nothing has to be enabled",
+                "no C code is generated for {}, because nothing has to be enabled there",
                 plan.api
             ));
         }
         table
             .cannot_tell
             .iter()
-            .for_each(|why| warning(&format!("the C may be incomplete: {why}")));
+            .for_each(|why| warning(&format!("the C code may be incomplete: {why}")));
     }
 }

@@ -17,7 +17,7 @@ impl Search {
             file.rewind()?;
             self.binary(place, file)?;
             return Err(io::Error::other(
-                "the zip archive has no directory at its end",
+                "the zip archive has no central directory at its end",
             ));
         };
         let (mut entries, mut claimed) = (archive.entries(&mut buffer), 0_u64);
@@ -58,7 +58,9 @@ impl Search {
                 }
                 _ => self.pass_over(
                     &inner,
-                    &format!("it is compressed with method {method}, and only deflate is read"),
+                    &format!(
+                        "it is compressed with method {method}, but only deflate is supported"
+                    ),
                 ),
             }
         }
@@ -104,7 +106,9 @@ impl Search {
             let mut member = (&mut *file).take(size);
             self.member(&inner, &mut member);
             if member.limit() > 0 && member.read(&mut [0])? == 0 {
-                return Err(io::Error::other("the static library ends within a member"));
+                return Err(io::Error::other(
+                    "the static library ends in the middle of a member",
+                ));
             }
         }
         listed.map_err(io::Error::other)

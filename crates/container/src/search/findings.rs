@@ -22,7 +22,7 @@ impl Search {
             let limit = MAX_FOUND_BYTES >> 20;
             self.stop(
                 &Place::default(),
-                format!("the file's modules have more than {limit} MiB together"),
+                format!("the file's modules total more than {limit} MiB"),
             );
         } else {
             self.modules.push(module);
@@ -83,7 +83,7 @@ impl Search {
         }
         if let Some(&severity) = self.unlisted.iter().max() {
             let message = format!(
-                "{} more members were not searched in full",
+                "further members that were not searched in full: {}",
                 self.unlisted.len()
             );
             self.diagnostics.push(Diagnostic::new(

@@ -153,7 +153,7 @@ impl Search {
             let title = place.title();
             self.stop(
                 place,
-                format!("{title} lies within more than {MAX_NESTING} archives"),
+                format!("{title} is nested in more than {MAX_NESTING} archives"),
             );
             return Ok(());
         }
@@ -244,7 +244,7 @@ impl Search {
             .read_to_end(&mut bytes);
         if bytes.len() > MAX_MODULE_BYTES {
             let why = format!(
-                "it has more than {} MiB, so only its bytes were scanned",
+                "it is larger than {} MiB, so it was scanned only for binary modules",
                 MAX_MODULE_BYTES >> 20
             );
             self.report_at(
@@ -312,7 +312,7 @@ impl Search {
                     let (title, limit) = (place.title(), MAX_MODULE_BYTES >> 20);
                     self.stop(
                         place,
-                        format!("the module at {offset:#x} in {title} has more than {limit} MiB"),
+                        format!("the module at {offset:#x} in {title} is larger than {limit} MiB"),
                     );
                 }
                 Sighting::SmolV(offset) => {
@@ -332,7 +332,7 @@ impl Search {
             (count, offset) => {
                 let (title, plural) = (place.title(), if count == 1 { "" } else { "s" });
                 let message = format!(
-                    "{title} has {count} module{plural}, from {offset:#x} on, in {SMOL_V_KIND}"
+                    "{title} has {count} module{plural}, starting at {offset:#x}, in {SMOL_V_KIND}"
                 );
                 self.is_container = true;
                 self.report_at(place, Severity::Warning, "smol-v", message);

@@ -194,7 +194,7 @@ fn with_offsets<'t>(
         }
         if decoded.bytes.len() != place {
             let message = format!(
-                "this line starts at byte {place:#x}, but those before it hold {:#x}; one is missing or has a bad digit",
+                "this line starts at byte {place:#x}, but the lines before it end at {:#x}; a line is missing or has a bad digit",
                 decoded.bytes.len()
             );
             return decoded.failing(message, Span::new(start, start + line.len()));

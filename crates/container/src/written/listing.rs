@@ -143,11 +143,11 @@ pub(crate) fn decode(text: &[u8], span: Span, options: AssemblyOptions) -> Decod
         Span::new(start, start + length)
     };
     let before = (span.start > 0).then(|| {
-        let message = "the text before this line was passed over";
+        let message = "the text before this line was ignored";
         Diagnostic::note("text-before", message, line_at(span.start))
     });
     let after = (span.end < text.len()).then(|| {
-        let message = "the text from this line on was passed over";
+        let message = "the text from this line on was ignored";
         Diagnostic::note("text-after", message, line_at(span.end))
     });
     Decoded {

@@ -140,7 +140,7 @@ impl<'a> Context<'a> {
         if main.execution_model == E::TessellationEvaluation {
             if !has_any(&[M::Triangles, M::Quads, M::Isolines]) {
                 self.prelude.cannot_compile(format_args!(
-                    "it leaves the kind of primitive to the control stage, and GLSL must name one"
+                    "the primitive type is left to the control stage, but GLSL must declare it here"
                 ));
             } else if !has_any(&[M::VertexOrderCw, M::VertexOrderCcw])
                 || !has_any(&[

@@ -150,7 +150,7 @@ impl Context<'_> {
                 ..
             } if self.prelude.constants_as_variables.contains(&length) => {
                 self.prelude.cannot_compile(format_args!(
-                    "the length of an array is computed in a way that GLSL allows no constant"
+                    "the length of an array is computed in a way that is not a constant expression in GLSL"
                 ));
             }
             TypeKind::Other(Opcode::TypeCooperativeMatrixKHR) => {}

@@ -230,7 +230,7 @@ impl Context<'_> {
                 .is_decorated(variable.id, Decoration::InputAttachmentIndex)
         {
             self.prelude.cannot_compile(format_args!(
-                "an input attachment has no index, and GLSL must give one"
+                "an input attachment has no index, which GLSL requires"
             ));
         }
         let is_storage = matches!(

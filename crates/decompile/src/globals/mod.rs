@@ -75,14 +75,14 @@ impl Globals {
                 .keys()
                 .any(|it| it.entry().is_none()) =>
             {
-                Some("it declares a capability that is newer than the tables")
+                Some("it declares a capability that spvlens does not know")
             }
             None => Some("the module has no entry point"),
             Some(ExecutionModel::MeshNV | ExecutionModel::TaskNV) => {
-                Some("NVIDIA's mesh stages are written with the words of the EXT ones")
+                Some("NVIDIA's mesh stages are written with the syntax of the EXT extension")
             }
             _ if declarations.has(Capability::RayTracingNV) => {
-                Some("NVIDIA's ray tracing is written with the words of the EXT one")
+                Some("NVIDIA's ray tracing is written with the syntax of the EXT extension")
             }
             Some(_) => None,
         };

@@ -43,7 +43,7 @@ impl Lowerer<'_, '_> {
             }
             entry => {
                 self.cannot_compile(format_args!(
-                    "an instruction is damaged, or newer than the tables"
+                    "an instruction is damaged, or unknown to spvlens"
                 ));
                 entry.map_or_else(
                     || format!("Op{}", instruction.opcode().0),
@@ -83,7 +83,7 @@ impl Lowerer<'_, '_> {
             .is_some()
         {
             self.cannot_compile(format_args!(
-                "{name} gives a pointer, which GLSL cannot hold"
+                "{name} returns a pointer, which GLSL cannot store"
             ));
         }
         let intrinsics = &mut self.context.prelude.intrinsics;

@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a, '_> {
             || super::cooperative::matrix_component(declared).is_some();
         if ty.shape().is_none() && !is_known && crate::print::small_floats(declared).is_none() {
             self.cannot_compile(format_args!(
-                "a value is made of a type that GLSL has no constructor for"
+                "a value is constructed whose type has no constructor in GLSL"
             ));
         }
         let is_empty = declared.members().is_some_and(|it| it.is_empty());

@@ -330,7 +330,7 @@ impl<'a> Lowerer<'a, '_> {
                     {
                         Some(spelling) => part_ty = self.use_built_in(spelling, part_ty),
                         None => self.cannot_compile(format_args!(
-                            "a block has a built-in that GLSL has no word for"
+                            "a block has a built-in that has no name in GLSL"
                         )),
                     }
                 }

@@ -252,7 +252,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         let slot = match self.context.passed_by_reference(ty) {
             Some(pointee) => {
                 if !is_passed_by_copy(ty.storage_class()) {
-                    self.cannot_compile(format_args!("a function takes a pointer to memory that others can see, and GLSL would copy that"));
+                    self.cannot_compile(format_args!("a function takes a pointer to memory that is visible elsewhere, and GLSL would pass a copy"));
                 }
                 if self.globals.decorates_locals && self.model.is_decorated(id, Decoration::Aliased)
                 {
@@ -274,7 +274,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if let Slot::Value(expr) | Slot::Place(expr) | Slot::Snapshot(expr) = slot {
             if self.body.expressions[expr].size > MAX_ALIAS_SIZE {
                 self.cannot_compile(format_args!(
-                    "a pointer or a resource is made in too many steps"
+                    "a pointer or a resource is computed in too many steps"
                 ));
                 let is_place = matches!(slot, Slot::Place(_));
                 let value = if is_place {
@@ -364,7 +364,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     /// An id that stands for no value here.
     fn unknown(&mut self, id: Id) -> Expr {
-        self.cannot_compile(format_args!("{id} is used as a value, and is none"));
+        self.cannot_compile(format_args!("{id} is used as a value, but is not a value"));
         self.body
             .expressions
             .text(TokenKind::Unknown, format!("_{}", id.0), self.type_of(id))

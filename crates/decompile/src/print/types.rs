@@ -129,7 +129,7 @@ impl<'a> Context<'a> {
             }
             (_, TypeKind::Pointer { .. } | TypeKind::Unknown) => {
                 self.prelude
-                    .cannot_compile(format_args!("{id} is no type that GLSL can spell"));
+                    .cannot_compile(format_args!("{id} is not a type that GLSL can express"));
                 out.name(
                     TokenKind::Unknown,
                     &if id == Id(0) {

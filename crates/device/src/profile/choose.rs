@@ -109,7 +109,7 @@ pub fn profiles(
     }
     if let Some((file, first)) = checked.get(MAX_PROFILES) {
         let message = format!(
-            "there are more than the limit of {MAX_PROFILES} profiles, so `{}` and those after it are not checked",
+            "at most {MAX_PROFILES} profiles can be checked, so `{}` and those after it are not checked",
             first.name
         );
         faults.push((

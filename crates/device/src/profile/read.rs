@@ -41,7 +41,7 @@ pub(super) fn file(text: &str) -> (Vec<Declared>, Vec<Diagnostic>) {
     if text.len() > MAX_PROFILE_BYTES {
         return refused(
             format!(
-                "a file of profiles may have at most {} MiB",
+                "a profile file may be at most {} MiB",
                 MAX_PROFILE_BYTES >> 20
             ),
             Span::new(0, 0),
@@ -61,7 +61,7 @@ pub(super) fn file(text: &str) -> (Vec<Declared>, Vec<Diagnostic>) {
             );
             let cause = match text.contains('\0') {
                 true => {
-                    "it has a zero byte, as a binary file does, or UTF-16 without a byte order mark"
+                    "it has a zero byte, so it is either binary or UTF-16 without a byte order mark"
                         .to_owned()
                 }
                 false => error.to_string(),
@@ -76,7 +76,7 @@ pub(super) fn file(text: &str) -> (Vec<Declared>, Vec<Diagnostic>) {
         }
     };
     let Some(profiles) = root["profiles"].as_object().filter(|it| !it.is_empty()) else {
-        return refused("there are no `profiles` here; `vulkaninfo --json` writes them, and so does the device database's \"Full JSON profile\"".to_owned(), Span::new(0, 0));
+        return refused("this file has no `profiles`; use the output of `vulkaninfo --json`, or the device database's \"Full JSON profile\"".to_owned(), Span::new(0, 0));
     };
 
     let mut reader = Reader {
@@ -288,7 +288,7 @@ impl Reader<'_> {
     fn wrong_value(&mut self, key: &str, value: &Value, expected: &str) {
         let written = value.to_string();
         let message = format!(
-            "{} has the value {}, where {expected} is expected, so it does not count",
+            "{} has the value {}, where {expected} is expected, so it is ignored",
             quoted(key),
             quoted(&written)
         );

@@ -36,7 +36,7 @@ impl Summarizer<'_> {
             && new.0 > old.0
         {
             let message = format!(
-                "It now takes an address to be a multiple of {}, where {} was enough.",
+                "The module now assumes that an address is aligned to {} bytes; before, {} was enough.",
                 new.0, old.0
             );
             self.add(

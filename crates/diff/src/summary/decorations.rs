@@ -18,13 +18,13 @@ const QUIET: [(Decoration, &str, &str); 21] = [
     (Decoration::RelaxedPrecision, "precision", "lets a device compute with 16 bits"),
     (Decoration::NoContraction, "contraction", "keeps operations from being fused or reordered"),
     (Decoration::NonUniform, "non-uniform", "is needed where invocations use different descriptors"),
-    (Decoration::Invariant, "invariance", "makes two shaders compute an output alike"),
+    (Decoration::Invariant, "invariance", "makes two shaders compute an output identically"),
     (Decoration::Coherent, "coherence", "lets invocations see each other's writes"),
-    (Decoration::Volatile, "coherence", "keeps every access"),
-    (Decoration::Restrict, "aliasing", "promises that nothing else reaches the memory"),
-    (Decoration::RestrictPointer, "aliasing", "promises that nothing else reaches the memory"),
-    (Decoration::Aliased, "aliasing", "allows other ways to the same memory"),
-    (Decoration::AliasedPointer, "aliasing", "allows other ways to the same memory"),
+    (Decoration::Volatile, "coherence", "keeps accesses from being optimized away"),
+    (Decoration::Restrict, "aliasing", "promises that the memory is not aliased"),
+    (Decoration::RestrictPointer, "aliasing", "promises that the memory is not aliased"),
+    (Decoration::Aliased, "aliasing", "allows the memory to be aliased"),
+    (Decoration::AliasedPointer, "aliasing", "allows the memory to be aliased"),
     (Decoration::FPRoundingMode, "float-mode", "decides how a conversion rounds"),
     (Decoration::FPFastMathMode, "float-mode", "says what a compiler may assume of floats"),
     (Decoration::FPMaxErrorDecorationINTEL, "float-mode", "bounds the error of a result"),
@@ -125,12 +125,15 @@ impl<'a> Summarizer<'a> {
                     |count: usize| format!("{count} value{}", if count == 1 { "" } else { "s" });
                 let message = match (gone, new) {
                     (_, 0) => format!(
-                        "Code that is gone had `{name}` on {}. It {effect}.",
+                        "Removed code had `{name}` on {}. This decoration {effect}.",
                         values(gone)
                     ),
-                    (0, _) => format!("New code has `{name}` on {}. It {effect}.", values(new)),
+                    (0, _) => format!(
+                        "New code has `{name}` on {}. This decoration {effect}.",
+                        values(new)
+                    ),
                     _ => format!(
-                        "Code that is gone had `{name}` on {}, and new code has it on {new}. It {effect}.",
+                        "Removed code had `{name}` on {}, and new code has it on {new}. This decoration {effect}.",
                         values(gone)
                     ),
                 };

@@ -91,7 +91,7 @@ impl Summarizer<'_> {
                 "api-version",
                 [None; 2],
                 format!(
-                    "It now needs {}, where it needed {}.",
+                    "The module now needs {}; before, it needed {}.",
                     plans[NEW].api, plans[OLD].api
                 ),
             );
@@ -180,7 +180,7 @@ impl Summarizer<'_> {
             self.add_device(
                 code,
                 places(side, index, None),
-                format!("It {verb} declares the {what} `{name}`{needs}."),
+                format!("The module {verb} declares the {what} `{name}`{needs}."),
             );
         }
         for step in steps {
@@ -191,8 +191,11 @@ impl Summarizer<'_> {
                 .and_then(|it| it.1)
                 .map(InstructionIndex);
             let message = match is_named(step) {
-                true => format!("It {verb} needs `{}`.", step.name),
-                false => format!("This {verb} applies: {}.", step.name.trim_end_matches('.')),
+                true => format!("The module {verb} needs `{}`.", step.name),
+                false => format!(
+                    "This condition {verb} applies: {}.",
+                    step.name.trim_end_matches('.')
+                ),
             };
             let at = places(
                 side,
@@ -218,12 +221,12 @@ impl Summarizer<'_> {
             let message = match uses.map(|it| it.filter(|it| !it.fits())) {
                 _ if uses[OLD].map(|it| it.used) == uses[NEW].map(|it| it.used) => continue,
                 [_, Some(new)] => format!(
-                    "It now uses {}, where it used {before}, and so needs `{}`. Vulkan guarantees {}.",
+                    "The module now uses {} (before: {before}), so it needs `{}`. Vulkan guarantees {}.",
                     new.usage(),
                     new.requirement(),
                     new.allowed
                 ),
-                [Some(old), None] => format!("It no longer needs `{}`.", old.requirement()),
+                [Some(old), None] => format!("The module no longer needs `{}`.", old.requirement()),
                 [None, None] => continue,
             };
             self.add_device("limit", at, message);

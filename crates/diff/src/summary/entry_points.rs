@@ -95,7 +95,7 @@ impl<'a> Summarizer<'a> {
                 old.filter(|it| !bindings.contains(&(it.is_descriptor(), it.set_and_binding())))
             {
                 let message = format!(
-                    "`{name}` now uses `{}`, so the pipeline layout must give it to this stage.",
+                    "`{name}` now uses `{}`, so the pipeline layout must make it visible to this stage.",
                     self.reflections[NEW].variable_name(*global)
                 );
                 self.add(
@@ -187,7 +187,7 @@ impl<'a> Summarizer<'a> {
                 Some((Some(size), ids)) => [0, 1, 2]
                     .map(|axis| with_derivation(self.model(side), size[axis], ids[axis]))
                     .join(" × "),
-                Some((None, _)) => "a size that cannot be worked out".to_owned(),
+                Some((None, _)) => "an unknown size".to_owned(),
                 None => "none".to_owned(),
             },
         );

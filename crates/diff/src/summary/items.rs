@@ -130,7 +130,7 @@ impl<'a> Summarizer<'a> {
                         let at = if item.address.is_empty() { "" } else { " at " };
                         let remark = match side == OLD && item.is_unused {
                             true => {
-                                " It was not used, so only a host that goes by reflection will notice."
+                                " It was not used, so only a host that relies on reflection will notice."
                             }
                             false => "",
                         };

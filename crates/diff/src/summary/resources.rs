@@ -121,7 +121,7 @@ impl<'a> Summarizer<'a> {
     fn push_constants(&self, side: usize) -> Vec<Item<'a>> {
         let item = |variable: Variable<'a>| match variable.storage_class {
             StorageClass::PushConstant => {
-                Some(self.variable_item(side, variable, "block of push constants"))
+                Some(self.variable_item(side, variable, "push-constant block"))
             }
             StorageClass::ShaderRecordBufferKHR => {
                 Some(self.variable_item(side, variable, "shader record"))

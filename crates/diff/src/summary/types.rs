@@ -349,8 +349,8 @@ fn length_in_words(array: Type<'_>) -> String {
         Length::Fixed(count) | Length::Specialized(count) => {
             with_derivation(array.model(), count, id)
         }
-        Length::Runtime => "one that is set at run time".to_owned(),
-        Length::Unknown(_) => "one that cannot be worked out".to_owned(),
+        Length::Runtime => "a length that is set at run time".to_owned(),
+        Length::Unknown(_) => "an unknown length".to_owned(),
     }
 }
 

@@ -42,7 +42,7 @@ impl FileComparison {
     /// The summary for a pair of files of which one holds no module.
     pub fn without_module() -> Compared {
         Compared {
-            headline: "Not compared, because a file holds no module".to_owned(),
+            headline: "Not compared, because a file contains no SPIR-V module".to_owned(),
             breaking: true,
             ..Compared::default()
         }

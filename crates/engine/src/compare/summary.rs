@@ -80,15 +80,17 @@ fn validity(module: &OpenModule, assessment: &Assessment) -> core::Validity {
 fn headline(likeness: Likeness, worst: Option<&Change>) -> &'static str {
     match (worst.map(|it| it.impact), likeness) {
         (Some(_), Likeness::DebugOnly) => {
-            "The same but for debug information, which can change where it runs"
+            "The same except for debug information, which can change where the module runs"
         }
         (Some(Impact::Host), _) => "Different, in a way that can break the host",
         (Some(Impact::Device), _) => "Different, in a way that can change where it runs",
-        (Some(Impact::Results), _) => "Different, in a way that can change its results quietly",
+        (Some(Impact::Results), _) => "Different, in a way that can silently change its results",
         (None, Likeness::Identical) => "The same, instruction for instruction",
-        (None, Likeness::Renumbered) => "The same but for id numbers",
-        (None, Likeness::Reordered) => "The same but for id numbers and the order of declarations",
-        (None, Likeness::DebugOnly) => "The same but for debug information",
+        (None, Likeness::Renumbered) => "The same except for id numbers",
+        (None, Likeness::Reordered) => {
+            "The same except for id numbers and the order of declarations"
+        }
+        (None, Likeness::DebugOnly) => "The same except for debug information",
         (None, Likeness::Different) => {
             "Different, but nothing was found that breaks the host or changes where it runs"
         }

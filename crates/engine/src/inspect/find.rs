@@ -124,7 +124,7 @@ fn locate(model: &Model, reading: Named<'_>) -> Option<(String, usize)> {
             (format!("byte {offset} is in the header, before"), 0)
         }
         Named::Byte(offset) if module.is_past_instructions(offset) => (
-            format!("byte {offset} = {offset:#x} is not in a whole instruction, after"),
+            format!("byte {offset} = {offset:#x} is not in a complete instruction, after"),
             module.index_at(offset)?,
         ),
         Named::Byte(offset) => (format!("byte {offset} = {offset:#x}"), at(offset)?),

@@ -76,15 +76,15 @@ fn linking(cpp: &CppSymbol, is_instruction: bool) -> Option<Group> {
     let (title, text) = match cpp.kind() {
         CppKind::Kernel => (
             "Kernel",
-            "SYCL names a kernel after a type: its name class, or else its lambda. The host finds the kernel by this symbol, so both compilers must see the same type. In host code, the symbol is the type's name for `typeid`.",
+            "SYCL names a kernel after a type: the kernel's name class or, if it has none, its lambda. The host finds the kernel by this symbol, so both compilers must see the same type. In host code, the symbol is the type's name for `typeid`.",
         ),
         _ if cpp.is_internal() => (
             "Linking",
-            "It is `static` or has an anonymous namespace in it, so no other file can link to it.",
+            "It is `static` or involves an anonymous namespace, so no other file can link to it.",
         ),
         _ if is_instruction => (
             "Linking",
-            "A translator to SPIR-V replaces the call, and needs no definition. Any other target needs a library with this very symbol.",
+            "A translator to SPIR-V replaces the call, so no definition is needed. Any other target needs a library with exactly this symbol.",
         ),
         CppKind::TemplateInstance => (
             "Linking",
@@ -92,7 +92,7 @@ fn linking(cpp: &CppSymbol, is_instruction: bool) -> Option<Group> {
         ),
         CppKind::Function => (
             "Linking",
-            "Every name and type here must be the same in the definition. In SYCL, a function of another file is compiled for the device only if it is `SYCL_EXTERNAL`.",
+            "Every name and type here must be the same in the definition. In SYCL, a function in another file is compiled for the device only if it is `SYCL_EXTERNAL`.",
         ),
         CppKind::Variable => ("Variable", "The symbol does not record its type."),
         CppKind::Special => return None,

@@ -22,8 +22,9 @@ pub(super) fn explanation(
     let facts = subject.friendly_name().map_or(Vec::new(), friendly::facts);
     let builtin = comparison.map(builtins::builtin);
     if anatomy.symbol.len() > MAX_EXPLAINED_SYMBOL_BYTES {
-        let message =
-            format!("a symbol of more than {MAX_EXPLAINED_SYMBOL_BYTES} bytes is not taken apart");
+        let message = format!(
+            "a symbol of more than {MAX_EXPLAINED_SYMBOL_BYTES} bytes is too long to explain part by part"
+        );
         diagnostics.extend(
             subject
                 .name

@@ -22,7 +22,7 @@ pub(super) fn translate(context: &Context<'_>) -> (Function, Option<Log>) {
         .is_err()
     {
         let message = format!(
-            "demangled, this text is longer than {} MiB; `spvlens demangle` filters one of any length",
+            "this text would be longer than {} MiB when demangled; use `spvlens demangle`, which has no size limit",
             MAX_LOG_BYTES >> 20
         );
         let error = core::Diagnostic::error("size-limit", message, Span::default());
@@ -56,11 +56,12 @@ pub(super) fn translate(context: &Context<'_>) -> (Function, Option<Log>) {
     };
     let mut summary = format!("{}{counts}", if is_complete { "" } else { "At least " });
     if symbols.len() > MAX_LISTED_SYMBOLS {
-        summary += &format!(". The list has {MAX_LISTED_SYMBOLS}, the doubtful ones first");
+        summary +=
+            &format!(". Only {MAX_LISTED_SYMBOLS} are listed, those with possible problems first");
     }
     if shown.len() < text.len() {
         summary += &format!(
-            ". The first {} KiB of the text are shown; Copy gives all",
+            ". The first {} KiB of the text are shown; Copy gives the whole text",
             MAX_SHOWN_LOG_BYTES >> 10
         );
     }

@@ -40,7 +40,8 @@ impl Assessment {
         let runtime = Runtime::of(&constants, needs, entry_points);
         let demands = demands(model, needs, &runtime);
         let unknown = demands.list.iter().find(|it| it.0.is_unknown());
-        let unknown = unknown.map(|it| format!("`{}` is newer than the tables", it.0.subject()));
+        let unknown =
+            unknown.map(|it| format!("`{}` is unknown to this version of spvlens", it.0.subject()));
 
         let mut diagnostics = Vec::from_iter(needs.diagnostics.iter().map(Diagnostic::in_binary));
         for it in &mut diagnostics {

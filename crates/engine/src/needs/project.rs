@@ -163,7 +163,7 @@ impl Project {
         let (name, why) = files.next()?;
         Some(match files.count() {
             0 => format!("{name}: {why}"),
-            others => format!("{name} (the first of {} such files): {why}", others + 1),
+            others => format!("{name} (the first of {} such modules): {why}", others + 1),
         })
     }
 }

@@ -43,7 +43,7 @@ impl ProjectFile {
         let finding = gravest(diagnostics);
         let why = finding
             .as_ref()
-            .map_or("it holds no module", |it| &it.message);
+            .map_or("the file contains no SPIR-V module", |it| &it.message);
         let obstacles = Obstacles {
             incomplete: Some(why.to_owned()),
             ..Obstacles::default()

@@ -33,18 +33,18 @@ pub(super) fn clues(mention: Mention<'_>, subjects: &[Subject<'_>]) -> Vec<Clue>
         Mention::Binding(set, binding) => (
             ClueKind::Binding,
             format!("set {set}, binding {binding}"),
-            "a descriptor there",
+            "a descriptor at this set and binding",
         ),
         Mention::PushConstants => (ClueKind::Binding, "push constants".to_owned(), "any"),
         Mention::Location(location) => (
             ClueKind::Location,
             format!("location {location}"),
-            "an input or an output there",
+            "an input or an output at this location",
         ),
         Mention::Variable(name) => (
             ClueKind::Variable,
             name.to_owned(),
-            "a variable of that name",
+            "a variable with this name",
         ),
         Mention::Version(version) => (
             ClueKind::Version,
@@ -61,7 +61,7 @@ pub(super) fn clues(mention: Mention<'_>, subjects: &[Subject<'_>]) -> Vec<Clue>
     );
     if all.is_empty() {
         let line = match subjects {
-            [] => "Open the module to see what it has there.".to_owned(),
+            [] => "Open the module to see what this refers to.".to_owned(),
             _ => format!("No open module has {what}."),
         };
         all.push(Clue {
@@ -73,7 +73,7 @@ pub(super) fn clues(mention: Mention<'_>, subjects: &[Subject<'_>]) -> Vec<Clue>
         (clue.kind, clue.name) = (kind, token::styled(&name, Style::Number));
         if let Mention::Version(version) = mention {
             let minor = Demand::of_version(version).lowest_minor();
-            clue.lines.splice(..0, minor.map(|it| sentence(&format!("Vulkan takes it from 1.{it} on: the device must have that version, and the instance must ask for it."))));
+            clue.lines.splice(..0, minor.map(|it| sentence(&format!("This SPIR-V version needs Vulkan 1.{it} or later. The device must support that Vulkan version, and the instance must request it."))));
         }
     }
     all
@@ -147,7 +147,7 @@ impl<'m> Subject<'m> {
                 Some(used) => used
                     .in_c()
                     .map(|it| format!("The layout of set {set} needs the binding `{it}`.")),
-                None => Some("No entry point uses it, so a layout need not have it.".to_owned()),
+                None => Some("No entry point uses it, so a layout can leave it out.".to_owned()),
             },
         );
         Some(self.saying(lines, variables.iter().map(|it| it.index)))
@@ -195,7 +195,7 @@ impl<'m> Subject<'m> {
             }
         }
         if let (true, [(_, noun)], Some(stage)) = (lines.is_empty(), directions, stage) {
-            lines.push(format!("The {stage} stage has no {noun} there."));
+            lines.push(format!("The {stage} stage has no {noun} at this location."));
         }
         (!lines.is_empty()).then(|| self.saying(lines, places.into_iter()))
     }
@@ -218,7 +218,7 @@ impl<'m> Subject<'m> {
     fn version(&self, refused: Version) -> Option<Clue> {
         (self.module.model.module().header().version == refused).then(|| {
             let lowest = &self.module.requirements().version;
-            let line = format!("The open module has this version, and its contents need {}. Compile it again for a version of Vulkan that the device has.", lowest.subject.name());
+            let line = format!("The open module has this version, and its contents need {}. Recompile it for a version of Vulkan that the device supports.", lowest.subject.name());
             self.saying(vec![line], lowest.best_site().into_iter())
         })
     }

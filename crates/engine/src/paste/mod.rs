@@ -124,7 +124,7 @@ fn has_several(loaded: &Loaded) -> bool {
 fn as_source(text: &str) -> Option<Source> {
     if is_glslang_listing(text) {
         return Some(Source {
-            message: "This is the listing of `glslang -H`, which is not assembly and loses some of the module. Open the binary, or paste what this prints:".to_owned(),
+            message: "This is the output of `glslang -H`, which is not assembly and omits parts of the module. Open the binary, or paste the output of this command:".to_owned(),
             command: "spirv-dis shader.spv".to_owned(),
         });
     }
@@ -246,7 +246,7 @@ fn for_word(builtins: &LazyCatalogue, word: &str) -> Vec<Offer> {
                 offer(
                     Destination::Builtins,
                     "See OpenCL C's built-in",
-                    format!("{} of that name", it.count),
+                    format!("{} with this name", it.count),
                 ),
             )
         }));
@@ -271,7 +271,7 @@ fn offer(destination: Destination, action: &str, mut preview: String) -> Offer {
 
 fn as_module(text: &str, loaded: &Loaded) -> Vec<Offer> {
     if has_several(loaded) {
-        let preview = "it holds several".to_owned();
+        let preview = "the text holds several modules".to_owned();
         return vec![offer(Destination::Inspect, "List its modules", preview)];
     }
     let Some(module) = &loaded.module else {
@@ -337,7 +337,7 @@ fn as_symbol(builtins: &LazyCatalogue, word: &str) -> Option<Offer> {
         .starts_with('Z')
         .then(|| builtins.signature_of(symbol))
         .filter(|_| symbol.starts_with('_'))?;
-    let preview = signature.unwrap_or("it cannot be read to its end".to_owned());
+    let preview = signature.unwrap_or("the symbol cannot be fully demangled".to_owned());
     let mut offer = offer(Destination::Mangle, "Demangle it", preview);
     offer.text = Some(symbol.to_owned());
     Some(offer)

@@ -53,10 +53,10 @@ fn of_limit(member: &str, needed: Option<&Needed>) -> Clue {
         });
         clue.lines.push(sentence(&match own {
             Some(own) => format!(
-                "The open module has {} {counts}. The least that a device may allow is {least}.",
+                "The open module has {} {counts}. The minimum that Vulkan guarantees is {least}.",
                 own.guaranteed.used
             ),
-            None => format!("The least that a device may allow is {least} {counts}."),
+            None => format!("The minimum that Vulkan guarantees is {least} {counts}."),
         }));
         clue.sites
             .extend(own.into_iter().flat_map(|it| it.sites.clone()));
@@ -86,7 +86,7 @@ fn of_item(item: Item, module: Option<&OpenModule>, needed: Option<&Needed>) -> 
             capabilities.join(" or ")
         };
         clue.lines.push(sentence(&format!(
-            "It has the opcode {}, and takes {needs}.",
+            "It has the opcode {}, and requires {needs}.",
             entry.value()
         )));
         let rows = module
@@ -111,21 +111,21 @@ fn of_item(item: Item, module: Option<&OpenModule>, needed: Option<&Needed>) -> 
             clue.lines
                 .extend(own.host.lines().iter().enumerate().map(|(index, way)| {
                     [
-                        &sentence(if index == 0 { "It takes " } else { "or " }),
+                        &sentence(if index == 0 { "It requires " } else { "or " }),
                         &way[..],
                     ]
                     .concat()
                 }))
         }
         (None, Some(ways)) => clue.lines.push(host_line(&format!(
-            "In {name} it takes {}.",
+            "In {name} it requires {}.",
             ways.join(", or ")
         ))),
         (None, None) => {
             let mut earlier = (0..=USUAL_MINOR).map(Api::Vulkan);
             let first = earlier.find(|&it| demand.alternatives(it).is_none());
             clue.lines.push(sentence(&format!(
-                "{} has it, with nothing to enable.",
+                "{} supports it, with nothing to enable.",
                 first.unwrap_or(api)
             )));
         }
@@ -157,7 +157,7 @@ fn of_host_name(name: &str, needed: Option<&Needed>) -> Clue {
     };
     clue.name.term = (!items.is_empty()).then(|| name.to_owned());
     let purpose = if items.is_empty() {
-        "No capability stands for it.".to_owned()
+        "No SPIR-V capability corresponds to it.".to_owned()
     } else {
         format!("Enabling it allows {}.", items.join(", "))
     };
@@ -201,7 +201,7 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
     let name = &own.name;
     let mut line = sentence(&match own.verdict {
         Verdict::Missing => format!("The open module lacks `{name}`"),
-        Verdict::Unused => format!("The open module declares `{name}`, and nothing uses it"),
+        Verdict::Unused => format!("The open module declares `{name}`, but nothing uses it"),
         Verdict::NotTraced => format!("The open module declares `{name}`"),
         _ => format!("The open module needs `{name}`"),
     });
@@ -223,7 +223,7 @@ fn explain(clue: &mut Clue, own: Option<&Requirement>) {
 fn of_symbol(builtins: &LazyCatalogue, symbol: &str, module: Option<&OpenModule>) -> Clue {
     let signature = builtins.signature_of(symbol);
     let line = signature.map_or(
-        sentence("It cannot be read as a symbol of OpenCL C or C++."),
+        sentence("It is not a valid OpenCL C or C++ symbol."),
         |it| vec![token::styled(&it, Style::Function)],
     );
     let named = module.into_iter().flat_map(|OpenModule { model, .. }| {

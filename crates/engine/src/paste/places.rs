@@ -44,7 +44,7 @@ pub(super) fn places(text: &str, module: Option<&OpenModule>) -> Vec<Clue> {
     {
         let line = size.map_or(
             "Open the module to see the instruction there.".to_owned(),
-            |size| format!("The open module ends at byte {size}, so this is about another."),
+            |size| format!("The open module ends at byte {size}, so the message must be about a different module."),
         );
         all.push(clue(&name, vec![sentence(&line)], Vec::new()));
     }

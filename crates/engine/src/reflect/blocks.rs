@@ -29,7 +29,7 @@ pub(crate) fn map_block(model: &Model, request: &MapBlock) -> Option<BlockMap> {
         block,
         lines: lines.into_iter().map(map_line).collect(),
         remark: (!is_whole || room.is_none()).then(|| {
-            "It has too many members to show here. The C and the Rust have all of them.".to_owned()
+            "This block has too many members to show here. The C and Rust structs have all of them.".to_owned()
         }),
         c: reflection.host_structs(&[layout], Language::C).0,
         rust: reflection.host_structs(&[layout], Language::Rust).0,

@@ -56,7 +56,7 @@ pub(super) fn whole(reflection: &Reflection<'_>) -> Reflected {
         entry_points,
         bindings: cut(reflection, bindings, "bindings"),
         heaps: reflection.heaps().iter().map(heap).collect(),
-        push_constants: cut(reflection, push_constants, "blocks of push constants"),
+        push_constants: cut(reflection, push_constants, "push-constant blocks"),
         structs: cut(reflection, structs, "structs"),
         inputs: cut(reflection, inputs, "inputs"),
         outputs: cut(reflection, outputs, "outputs"),

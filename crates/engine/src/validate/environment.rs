@@ -33,7 +33,7 @@ impl Validator {
             Environment::named(name).ok_or_else(|| {
                 let all = Vec::from_iter(Environment::all().map(Environment::name)).join(", ");
                 RefusalCode::UnknownName.because(format!(
-                    "`{name}` is not one of the environments: {AUTOMATIC}, {all}"
+                    "`{name}` is not a known environment; expected one of {AUTOMATIC}, {all}"
                 ))
             })
         })?;

@@ -229,7 +229,7 @@ impl Difference {
                 "in parameter {number}, the pointer is {here} here; the overloads take {there}"
             ),
             Aspect::Qualifiers => format!(
-                "in parameter {number}, the target is {here} here; the overloads take {there}"
+                "in parameter {number}, the pointee is {here} here; the overloads take {there}"
             ),
             Aspect::Target => format!(
                 "parameter {number} points at {here} here; the nearest overloads take {there}"

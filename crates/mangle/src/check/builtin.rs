@@ -72,7 +72,9 @@ pub(super) fn compare(
         && let Some(span) = subject.symbol
         && let Some(right) = catalogue.with_right_length(&subject.text[span.range()])
     {
-        let message = format!("with another length before the name, this is a built-in: `{right}`");
+        let message = format!(
+            "the length before the name may be wrong; with the right length, this is the built-in `{right}`"
+        );
         let note = Diagnostic::note("wrong-length", message, span);
         diagnostics.push(note.with_fix("Correct the length", span, right));
     }
@@ -95,7 +97,7 @@ pub(super) fn compare(
     };
     if let Some(((severity, code), mut message)) = finding.zip(verdict.difference.clone()) {
         if is_symbol && subject.dialect.is_some() && verdict.is_private_for_generic {
-            message += ". A call compiled as OpenCL C 1.2 has this code for a private pointer, and one from SYCL for a generic one";
+            message += ". A call compiled as OpenCL C 1.2 uses this encoding for a private pointer, and a call from SYCL uses it for a generic pointer";
         }
         let place = verdict
             .parameter

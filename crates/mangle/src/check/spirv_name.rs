@@ -52,7 +52,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Option<Diagnostic> {
         match closest(name.stem, names.filter_map(|it| it.strip_prefix(prefix))) {
             // A symbol also holds the name's length, which a fix would leave wrong.
             Some(near) if is_in_symbol && near.len() != name.stem.len() => {
-                warning(format!("{message}; `{prefix}{near}` is close"))
+                warning(format!("{message}; did you mean `{prefix}{near}`?"))
             }
             Some(near) => warning(message).with_fix(format!("Change to `{near}`"), name.span, near),
             None => warning(message),

@@ -47,7 +47,7 @@ impl CppSymbol {
         if is_friendly {
             let symbol = signature.symbol(Dialect::FRIENDLY).ok()?;
             let message = format!(
-                "this symbol has {causes} in it, so only a definition in C++ with these very types links to it. Friendly IR and a library in OpenCL C have `{symbol}`, which is `{signature}`"
+                "this symbol has {causes} in it, so only a definition in C++ with exactly these types links to it. Friendly IR and a library in OpenCL C have `{symbol}`, which is `{signature}`"
             );
             return Some(Diagnostic::note("cpp-spelling", message, span));
         }

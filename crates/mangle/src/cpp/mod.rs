@@ -157,7 +157,7 @@ impl CppSymbol {
             (Numbering::Clang, true) if !is_opencl => (reading(Numbering::OpenCl).ok())
                 .filter(|other| without_private(&other.0) != without_private(&text))
                 .map(|(other, ..)| {
-                    format!("if this is from C++ for OpenCL, whose private pointers count otherwise in back-references, it is `{other}`")
+                    format!("if this is from C++ for OpenCL, which counts private pointers differently in back-references, it is `{other}`")
                 }),
             _ => None,
         };
@@ -250,11 +250,11 @@ fn explain(fault: Fault, symbol: &str) -> Diagnostic {
         Fault::NoSuchSlot(slot, count) => {
             let code = scheme::back_reference(slot);
             let known = match count.checked_sub(1).map(scheme::back_reference) {
-                Some(last) => format!("the last so far is `{last}`"),
-                None => "none so far can be referred to".to_owned(),
+                Some(last) => format!("the highest valid back-reference here is `{last}`"),
+                None => "no back-reference is valid here".to_owned(),
             };
             let message = format!(
-                "`{code}` refers to no earlier name or type: {known}. No compiler writes such a symbol, so nothing links to it"
+                "the back-reference `{code}` is out of range: {known}. No compiler writes such a symbol, so nothing links to it"
             );
             let span = symbol.find(&code).map(|at| Span::new(at, at + code.len()));
             Diagnostic::error("bad-back-reference", message, span.unwrap_or(whole))

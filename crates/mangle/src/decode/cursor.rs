@@ -75,8 +75,8 @@ impl<'a> Cursor<'a> {
             .and_then(|n| self.rest().get(..n))
         else {
             let message = format!(
-                "the symbol is cut short: a name of length {length} is announced, and what is \
-                 left has length {left}"
+                "the symbol is cut short: a name should have length {length}, but the rest of \
+                 the symbol has length {left}"
             );
             return Err(self.truncated(start, message));
         };
@@ -170,7 +170,7 @@ impl<'a> Cursor<'a> {
         if !is_cpp {
             return self.stray(expected);
         }
-        let message = "this begins a code of C++, which OpenCL C does not have";
+        let message = "this starts a C++ encoding, which OpenCL C does not have";
         Diagnostic::error("not-opencl", message, Span::new(self.at, self.at + 1))
     }
 

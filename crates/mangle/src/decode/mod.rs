@@ -405,9 +405,11 @@ impl<'a> Decoder<'a> {
             return Err(bad(
                 match self.slots.len().checked_sub(1).map(scheme::back_reference) {
                     Some(last) => {
-                        format!("this refers to no earlier type: the last so far is `{last}`")
+                        format!(
+                            "this back-reference is out of range: the highest valid back-reference here is `{last}`"
+                        )
                     }
-                    None => "this refers to an earlier type, but none so far can be referred to"
+                    None => "this is a back-reference, but there is no earlier type to refer to"
                         .to_owned(),
                 },
             ));
@@ -472,7 +474,7 @@ impl<'a> Decoder<'a> {
 
     fn not_a_type(&self, start: usize, pointee: &Pointee) -> Diagnostic {
         let message = format!(
-            "`{}` refers to a pointer's target, `{pointee}`, which cannot stand here",
+            "`{}` refers to a pointee type, `{pointee}`, which is not allowed here",
             self.cursor.text_since(start),
         );
         Diagnostic::error("bad-back-reference", message, self.cursor.since(start))

@@ -121,7 +121,7 @@ impl Splitter {
         if !current.is_other {
             return Some(Declaration::Prototype(current.tokens));
         }
-        let error = Diagnostic::error("syntax", "this declaration never gets its `;`", last);
+        let error = Diagnostic::error("syntax", "this declaration has no closing `;`", last);
         let error = error.with_fix("Add `;`", Span::new(last.end, last.end), ";");
         Some(Declaration::Other(current.tokens, Some(error)))
     }
@@ -144,7 +144,7 @@ impl Splitter {
                     indent,
                     is_namespace: true,
                 });
-                let message = "what is in a namespace is passed over; write a function of it as `NAMESPACE::NAME(…)`";
+                let message = "declarations in a namespace are skipped; write such a function as `NAMESPACE::NAME(…)`";
                 let note = Diagnostic::note("namespace", message, token.span);
                 return Some(Declaration::Other(
                     std::mem::take(current).tokens,

@@ -90,7 +90,7 @@ impl Preprocessor {
             .comment
             .map(|span| error("this comment is never closed", span));
         let call = (self.call.0.first())
-            .map(|it| error("a macro's call in this line has no `)`", it.span));
+            .map(|it| error("a macro call on this line has no closing `)`", it.span));
         let conditional = (self.conditionals.last()).map(|it| {
             Diagnostic::warning("bad-directive", "this conditional has no `#endif`", it.span)
         });
@@ -179,7 +179,7 @@ impl Preprocessor {
             .find(|it| self.unexpandable.contains(&*it.text));
         diagnostics.extend(unexpanded.map(|token| {
             let message = format!(
-                "the macro {} cannot be expanded here; write what it stands for",
+                "the macro {} cannot be expanded here; write out its definition instead",
                 token.quoted()
             );
             Diagnostic::error("bad-macro-call", message, token.span)

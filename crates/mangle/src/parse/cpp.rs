@@ -97,7 +97,8 @@ impl<'a> Parser<'a> {
         };
         let mut tokens = Vec::from_iter(tokens.iter().skip_while(is_specifier).copied());
         if tokens.is_empty() {
-            let message = "the symbol of a template holds its return type, so that must be given";
+            let message =
+                "the symbol of a template includes its return type, so the prototype must have one";
             return Err(Diagnostic::error("syntax", message, name.span));
         }
         tokens.push(Token {
@@ -346,7 +347,7 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         if keyword(self.peek().text).is_some() {
-            let message = "only a function in a namespace can be mangled, and no member function";
+            let message = "only a function in a namespace can be mangled, not a member function";
             return Err(Diagnostic::error("syntax", message, self.peek().span));
         }
         self.eat("noexcept");
@@ -391,7 +392,7 @@ impl<'a> Parser<'a> {
             {
                 Some(declared) => (template, *types) = declared.clone(),
                 None => {
-                    let message = "the symbol tells a template parameter from its argument. Each type that is an argument is taken for the parameter; to be exact, begin with `template <…>` and write the types as they are declared";
+                    let message = "a symbol distinguishes a template parameter from its argument. Each type that equals a template argument is assumed to be that parameter; for an exact symbol, begin with `template <…>` and write the types as they are declared";
                     self.diagnostics
                         .push(Diagnostic::warning("template-parameters", message, at));
                 }
@@ -418,7 +419,7 @@ fn fit(
 ) -> std::result::Result<Vec<Argument>, String> {
     let (given, count) = (arguments.len(), parameters.len());
     let wrong_count =
-        || format!("the template has {count} parameters, and is given {given} arguments");
+        || format!("wrong number of template arguments: expected {count}, found {given}");
     if given > count {
         return Err(wrong_count());
     }
@@ -432,7 +433,7 @@ fn fit(
                     && parameters.iter().any(|it| *it.name == *name) =>
             {
                 Err(format!(
-                    "give `{}` a type of its own, and not `{name}`",
+                    "give `{}` a concrete type, not the template parameter `{name}`",
                     parameter.name
                 ))
             }

@@ -99,7 +99,7 @@ impl Parser<'_> {
         };
         let (own, ty) = meaning.as_ref().ok_or_else(|| {
             let message = format!(
-                "the typedef of `{}` is more than a type and its stars; write what it stands for",
+                "the typedef of `{}` is not a plain type or pointer; write out its definition instead",
                 word.text
             );
             Diagnostic::error("invalid-type", message, word.span)

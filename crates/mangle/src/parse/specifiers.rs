@@ -78,7 +78,8 @@ impl Parser<'_> {
                 Some(Keyword::Base(scalar)) => base = Some(Type::Scalar(scalar)),
                 Some(Keyword::Tag) => base = Some(self.tag()?),
                 Some(Keyword::Pipe) if has_type => {
-                    let message = "`pipe` is a keyword since OpenCL C 2.0, and stands before the type of the packets";
+                    let message =
+                        "`pipe` is a keyword since OpenCL C 2.0, and goes before the packet type";
                     return Err(self.invalid(token.span, message));
                 }
                 Some(Keyword::Pipe) => pipe = Some(token.span),
@@ -117,7 +118,7 @@ impl Parser<'_> {
             self.check_user_type(unknown)?;
         }
         let ty = (modifiers.apply(base))
-            .ok_or_else(|| self.invalid(start, "these words do not make a type of OpenCL C"))?;
+            .ok_or_else(|| self.invalid(start, "these specifiers do not form an OpenCL C type"))?;
         let misplaced = |message, span| Err(Diagnostic::error("invalid-type", message, span));
         match (pipe, access, ty) {
             (Some(_), Some((Access::ReadWrite, span)), _) => {
@@ -152,7 +153,8 @@ impl Parser<'_> {
                 Some(Keyword::Space(space)) => {
                     if let Some(other) = qualifiers.space.replace(space).filter(|&old| old != space)
                     {
-                        let message = format!("this type is already in `{}`", other.name());
+                        let message =
+                            format!("this type already has the address space `{}`", other.name());
                         return Err(Diagnostic::error("invalid-type", message, token.span));
                     }
                 }
@@ -184,7 +186,7 @@ impl Parser<'_> {
             sized.or_else(|| Some((closest_type(word.text)?, "it is close to")))
         {
             let message = format!(
-                "`{}` is taken for a struct, union or enum, but {relation} `{builtin}`",
+                "`{}` is assumed to be a struct, union or enum, but {relation} `{builtin}`",
                 word.text
             );
             let warning = Diagnostic::warning("unknown-type", message, word.span);
@@ -192,7 +194,7 @@ impl Parser<'_> {
                 .push(change_to(warning, word.span, &builtin));
         } else if self.scope.has_includes {
             let message = format!(
-                "`{}` is taken for a struct, union or enum; if an included file has a typedef or a macro for it, put that before this",
+                "`{}` is assumed to be a struct, union or enum; if an included file has a typedef or a macro for it, paste that definition first",
                 word.text
             );
             (self.diagnostics).push(Diagnostic::warning("unknown-type", message, word.span));
@@ -204,7 +206,7 @@ impl Parser<'_> {
 /// The error for an unknown word that stands before a type.
 fn stray_word(word: Token<'_>) -> Diagnostic {
     let message = format!(
-        "`{}` stands before a type but is not a qualifier; if it is a macro, write what it stands for",
+        "`{}` comes before a type but is not a qualifier; if it is a macro, write out its definition instead",
         word.text
     );
     let error = Diagnostic::error("unknown-qualifier", message, word.span);

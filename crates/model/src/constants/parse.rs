@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str, ty: ScalarType, is_signless: bool) -> Result<Sca
     if let Some(hex) = text.strip_prefix("0x").filter(|_| ty != ScalarType::Bool) {
         let hex = hex.trim_end_matches(['u', 'l']);
         if hex.is_empty() || !hex.bytes().all(|it| it.is_ascii_hexdigit()) {
-            return Err("is not a number in hex".to_owned());
+            return Err("is not a hexadecimal number".to_owned());
         }
         let bits = u64::from_str_radix(hex, 16)
             .ok()
@@ -63,7 +63,7 @@ pub(super) fn parse(text: &str, ty: ScalarType, is_signless: bool) -> Result<Sca
                 .filter(|it| (least..=greatest).contains(it));
             let range = || {
                 format!(
-                    "is not a whole number from {least} to {greatest}, as its type `{ty}` needs"
+                    "is not a whole number from {least} to {greatest}, as its type `{ty}` requires"
                 )
             };
             number

@@ -116,7 +116,7 @@ impl Fault {
     pub fn describe(self, name: &dyn Fn(u32) -> String) -> String {
         let how = match self.cause {
             Cause::Misaligned { offset, alignment } => {
-                format!("is at {offset}, which is no multiple of {alignment}")
+                format!("is at {offset}, which is not a multiple of {alignment}")
             }
             Cause::MisalignedStride {
                 stride,
@@ -124,7 +124,7 @@ impl Fault {
                 is_of_matrix,
             } => {
                 let what = if is_of_matrix { "a matrix" } else { "an array" };
-                format!("has {what} stride of {stride}, which is no multiple of {alignment}")
+                format!("has {what} stride of {stride}, which is not a multiple of {alignment}")
             }
             Cause::InPadding {
                 offset,
@@ -137,9 +137,7 @@ impl Fault {
             Cause::Overlaps { offset, previous } => {
                 format!("at {offset} overlaps `{}`", name(previous))
             }
-            Cause::StrideTooSmall => {
-                "has a stride that is less than what it must step over".to_owned()
-            }
+            Cause::StrideTooSmall => "has a stride that is smaller than its elements".to_owned(),
         };
         format!("`{}` {how}", name(self.member))
     }

@@ -205,7 +205,7 @@ impl<'t> Assembler<'t> {
                     format!("the module is larger than {} MiB", MAX_MODULE_BYTES >> 20)
                 }
                 _ if errors == MAX_DIAGNOSTICS => {
-                    format!("after {MAX_DIAGNOSTICS} errors, the rest is not read")
+                    format!("after {MAX_DIAGNOSTICS} errors, the rest of the text is not read")
                 }
                 _ => continue,
             };
@@ -263,7 +263,11 @@ impl<'t> Assembler<'t> {
             Some(id) if !has_result => {
                 return fail(
                     "wrong-result",
-                    format!("`{}` has no result for {}", entry.name(), id.quoted()),
+                    format!(
+                        "`{}` has no result id, so it cannot define {}",
+                        entry.name(),
+                        id.quoted()
+                    ),
                     id.span(),
                 );
             }
@@ -301,7 +305,7 @@ impl<'t> Assembler<'t> {
             if self.types.get(id).is_some() {
                 return fail(
                     "duplicate-id",
-                    format!("{} is already a type", word.quoted()),
+                    format!("{} is already defined as a type", word.quoted()),
                     word.span(),
                 );
             }
@@ -341,7 +345,7 @@ impl<'t> Assembler<'t> {
             found if found == usize::from(count) => Ok(()),
             found => fail(
                 "word-count",
-                format!("this instruction should have {count} words, and has {found}"),
+                format!("this instruction should have {count} words, but has {found}"),
                 name.span(),
             ),
         }
@@ -358,8 +362,7 @@ impl<'t> Assembler<'t> {
                 let import = Import::named(&LiteralString::at_start_of(string).to_string());
                 self.imports.insert(id, import);
                 if import.set.is_none() && !import.non_semantic {
-                    let message =
-                        "the tables do not have this set, so its instructions go by their numbers";
+                    let message = "this extended instruction set is unknown, so its instructions must be given by number";
                     self.report(Diagnostic::warning(
                         "unknown-set",
                         message,

@@ -11,9 +11,9 @@ use crate::literal::{FIXED_POINT_ONE, FloatLayout, NumberType, SCALE_BIAS};
 /// What is wrong, as the end of a sentence that starts with the text.
 pub(super) fn parse(text: &str, ty: NumberType) -> Result<u64, String> {
     match ty {
-        NumberType::Integer { width: 65.., .. } => {
-            Err("needs `!` words, because its type has more than 64 bits".to_owned())
-        }
+        NumberType::Integer { width: 65.., .. } => Err(
+            "must be written as raw `!` words, because its type has more than 64 bits".to_owned(),
+        ),
         NumberType::Integer { width, signed } => integer(text, width, signed),
         NumberType::Float {
             width: 8,
@@ -27,7 +27,9 @@ pub(super) fn parse(text: &str, ty: NumberType) -> Result<u64, String> {
             let layout = FloatLayout::of(width, encoding).filter(|it| it.width() == width);
             float(
                 text,
-                layout.ok_or("needs `!` words, because the layout of its type is not known")?,
+                layout.ok_or(
+                    "must be written as raw `!` words, because the layout of its type is not known",
+                )?,
             )
         }
     }

@@ -200,7 +200,7 @@ impl<'t> Assembler<'t> {
         }
         let error = Diagnostic::error(
             "unknown-name",
-            format!("`{}` has no {}", table.name(), word.quoted()),
+            format!("`{}` has no entry named {}", table.name(), word.quoted()),
             word.span(),
         );
         let Ok(value) = number::parse(word.as_str(), NumberType::WORD).map(|bits| bits as u32)
@@ -254,7 +254,7 @@ impl<'t> Assembler<'t> {
         let Some(&import) = self.words.last().and_then(|set| self.imports.get(set)) else {
             return fail(
                 "not-an-import",
-                "the id before this must be that of an earlier `OpExtInstImport`".to_owned(),
+                "the id before this must be the result of an earlier `OpExtInstImport`".to_owned(),
                 word.span(),
             );
         };
@@ -285,7 +285,7 @@ impl<'t> Assembler<'t> {
             Some(extra) if extra.text[0] != b'!' => fail(
                 "extra-operand",
                 format!(
-                    "`{}` is complete, and {} starts no instruction",
+                    "`{}` takes no more operands, and {} does not start a new instruction",
                     entry.name(),
                     extra.quoted()
                 ),

@@ -262,7 +262,8 @@ impl<'m> Pass<'m> {
             attachments.insert((is_float, first), end);
         } else {
             self.violate(UsageRule::SharedInputAttachment, &|| {
-                "another variable reads one of its input attachments in the same way".to_owned()
+                "another variable already reads the same aspect of one of its input attachments"
+                    .to_owned()
             });
         }
     }

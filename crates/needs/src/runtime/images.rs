@@ -130,7 +130,7 @@ impl<'m> Pass<'m> {
                 "a 2D image"
             };
             self.violate(UsageRule::ProcessedImage, &|| {
-                format!("an operand is not {wanted} of colors with one sample")
+                format!("an operand is not {wanted} with single-sampled color texels")
             });
         }
     }

@@ -174,8 +174,9 @@ impl<'m> Pass<'m> {
             self.current = entry_point.index;
             steps += self.entry_point(entry_point, &mut walker) as u64;
             if steps > most {
-                return self
-                    .cannot_measure("what the last entry points use, since they reach too much");
+                return self.cannot_measure(
+                    "what the remaining entry points use, because their call graphs are too large",
+                );
             }
         }
     }

@@ -57,7 +57,7 @@ impl<'m> Pass<'m> {
                 }
                 Capability::GraphARM if is_shader => self
                     .violate(UsageRule::GraphInShader, &|| {
-                        "the module also has a shader's entry point".to_owned()
+                        "the module also has a shader entry point".to_owned()
                     }),
                 Capability::GraphARM => _ = self.note(UsageRule::DataGraphs),
                 _ => {}
@@ -231,7 +231,7 @@ impl<'m> Pass<'m> {
         };
         if size.contains(&0) {
             return self.violate(UsageRule::Specialization, &|| {
-                "a side of the workgroup is 0".to_owned()
+                "a dimension of the workgroup size is 0".to_owned()
             });
         }
         self.take(
@@ -406,7 +406,9 @@ impl<'m> Pass<'m> {
                 && asked > declared.into()
             {
                 self.violate(UsageRule::MeshOutputCounts, &|| {
-                    format!("it asks for {asked} {what}, and the mode declares {declared}")
+                    format!(
+                        "it asks for {asked} {what}, but the execution mode declares {declared}"
+                    )
                 });
             }
         }

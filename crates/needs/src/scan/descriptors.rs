@@ -141,11 +141,7 @@ impl Scan<'_> {
                 _ => return false,
             };
         }
-        self.exceed(
-            self.current,
-            MAX_CHAIN_LENGTH,
-            "copies of copies of an index",
-        );
+        self.exceed(self.current, MAX_CHAIN_LENGTH, "chained copies of an index");
         false
     }
 

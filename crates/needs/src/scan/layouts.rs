@@ -72,7 +72,7 @@ impl Scan<'_> {
             self.exceed(
                 self.current,
                 MAX_DIMENSIONS as usize,
-                "arrays within arrays",
+                "levels of nested arrays",
             );
         }
         let relaxed = |rule| layout.verdict(rule).filter(|it| it.is_satisfied_relaxed);

@@ -172,7 +172,7 @@ impl<'m> Scan<'m> {
 
     /// Notes that there is more than `limit` of something at `index`, so that a use may be missed.
     pub(crate) fn exceed(&self, index: InstructionIndex, limit: usize, what: &str) {
-        self.limit.get_or_init(|| (index, format!("there are more than the limit of {limit} {what}, so some requirements may be left out")));
+        self.limit.get_or_init(|| (index, format!("there are more than {limit} {what}, which is the limit, so some requirements may be missing")));
     }
 
     /// Whether every word has a known meaning. Otherwise nothing can be called unused.

@@ -66,7 +66,7 @@ impl TryFrom<String> for Form {
         let name = words.trim_end_matches(WITH_GZIP);
         let row = ENCODINGS.iter().find(|row| row.1 == name);
         Ok(Self {
-            encoding: row.ok_or("this is not the name of a form")?.0,
+            encoding: row.ok_or("unknown form name")?.0,
             is_gzipped: name != words,
         })
     }

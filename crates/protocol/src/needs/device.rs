@@ -213,7 +213,7 @@ impl Lack {
         };
         if !self.only_in.is_empty() {
             text += &format!(
-                "; only its alternative `{}` has that",
+                "; only the profile's alternative `{}` provides it",
                 self.only_in.join("` or `")
             );
         }

@@ -115,7 +115,7 @@ impl Failures {
         let on = profile.map(|it| format!(" on {it}")).unwrap_or_default();
         let start = match (failed, profile) {
             (0, _) if undecided > 0 || !self.together.is_empty() => {
-                format!("None of {total} fails alone{on}")
+                format!("0 of {total} fail individually{on}")
             }
             (0, Some(_)) => format!(
                 "{total} of {total} {}{on}",
@@ -128,7 +128,7 @@ impl Failures {
             (1, _) => format!("1 of {total} fails{on}"),
             _ => format!("{failed} of {total} fail{on}"),
         };
-        let more = (undecided > 0).then(|| format!(", and of {undecided} it cannot be told"));
+        let more = (undecided > 0).then(|| format!(", and {undecided} cannot be checked"));
         let together =
             (failed == 0 && !self.together.is_empty()).then_some(", but together they fail");
         format!(

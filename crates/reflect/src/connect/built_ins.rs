@@ -107,7 +107,8 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Op
     if consumer.model == E::MeshEXT {
         let input = inputs.iter().find(|it| it.built_in == BuiltIn::DrawIndex)?;
         let message =
-            "after a task shader only that stage has it, so pass it in the payload".to_owned();
+            "a mesh shader that follows a task shader cannot read it; pass it in the task payload"
+                .to_owned();
         return found(
             input.built_in.name(),
             "missing-built-in",
@@ -121,7 +122,7 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Op
         let is_missing = matches!(producer.model, E::Geometry | E::MeshEXT | E::MeshNV)
             && !outputs.iter().any(|it| it.is_used);
         let message = format!(
-            "it is read, so the {} stage must write it, and that does not",
+            "it is read, so the {} stage must write it, but that stage does not",
             producer.model
         );
         return is_missing.then(|| {
@@ -164,7 +165,7 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Op
     found(
         input.built_in.name(),
         "missing-built-in",
-        "it is an input, but no output is there".to_owned(),
+        "it is an input, but the previous stage has no matching output".to_owned(),
         None,
         input,
     )

@@ -303,7 +303,7 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         return (
             "missing-output",
             error,
-            format!("it is read as `{wanted}`, but no output is there{hint}"),
+            format!("it is read as `{wanted}`, but the previous stage has no output there{hint}"),
         );
     };
     let name = &output.name;
@@ -332,7 +332,7 @@ fn judge(input: &Port, output: Option<&Port>, outputs: &Ports) -> Verdict {
         (
             "type-mismatch",
             warning,
-            both + ", which takes `maintenance4`",
+            both + ", which requires `maintenance4`",
         )
     } else {
         (

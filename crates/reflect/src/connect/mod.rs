@@ -229,7 +229,7 @@ impl<'m> Reflection<'m> {
             .spend(ENTRY_BYTES + producer.title.len() + consumer.title.len());
         let is_cut = feeds && (producer.outputs.is_cut || consumer.inputs.is_cut);
         if is_cut {
-            self.report.exceed(WHOLE_MODULE, format!("a stage has more than the limit of {MAX_COMPARED_COMPONENTS} components of inputs or outputs, so the last are not compared"));
+            self.report.exceed(WHOLE_MODULE, format!("a stage has more than {MAX_COMPARED_COMPONENTS} input or output components, which is the limit, so the rest are not compared"));
         }
         let mut variables = Vec::new();
         if feeds {
@@ -247,14 +247,14 @@ impl<'m> Reflection<'m> {
             conflicts: resources::compare(producer, consumer, &self.report),
             remark: match feeds {
                 false => Some("Neither stage feeds the other, so only bindings and push constants were compared."),
-                true => is_cut.then_some("There are far more components than a device has, and the last were not compared."),
+                true => is_cut.then_some("There are far more components than any device supports, so the rest were not compared."),
             },
         }
     }
 
     fn stages(&self, module: usize) -> Vec<Stage> {
         if let Some(first) = self.model.entry_points().nth(MAX_STAGES) {
-            self.report.exceed(first.index, format!("there are more than the limit of {MAX_STAGES} entry points, so the rest are not compared"));
+            self.report.exceed(first.index, format!("there are more than {MAX_STAGES} entry points, which is the limit, so the rest are not compared"));
         }
         let mut walker = self.model.call_walker();
         self.report.list(

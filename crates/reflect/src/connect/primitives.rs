@@ -75,7 +75,7 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Ve
         )
     };
     let agreed = |name, modes: [Option<(String, InstructionIndex)>; 2]| match modes {
-        [None, None] => found(name, "neither stage gives it".to_owned(), [None, None]),
+        [None, None] => found(name, "neither stage declares it".to_owned(), [None, None]),
         [Some(a), Some(b)] if a.0 != b.0 => found(
             name,
             format!(
@@ -105,7 +105,7 @@ pub(super) fn compare(producer: &Stage, consumer: &Stage, report: &Report) -> Ve
                 .filter(|(made, taken)| *made != taken.0);
             let finding = mismatch.and_then(|(made, (taken, index))| {
                 let message = format!(
-                    "the geometry shader has `{taken}`, but what tessellation makes takes `{made}`"
+                    "the geometry shader has `{taken}`, but the output of tessellation requires `{made}`"
                 );
                 found(
                     "primitive",

@@ -40,7 +40,7 @@ impl Pipeline {
             let ((set, number), (_, place)) = (binding.place, &binding.variables[0]);
             if binding.descriptors.descriptor_type.is_none() {
                 let message = format!(
-                    "no one descriptor type serves {} at set {set}, binding {number}",
+                    "no single descriptor type fits {} at set {set}, binding {number}",
                     quoted(binding)
                 );
                 faults.push(("descriptor-conflict", *place, message));
@@ -49,7 +49,9 @@ impl Pipeline {
                 faults.push((
                     "report-limit",
                     *place,
-                    format!("set {set} is past the limit of {MAX_SETS} sets, so there is no code"),
+                    format!(
+                        "set {set} is past the limit of {MAX_SETS} sets, so no code is generated"
+                    ),
                 ));
             }
         }

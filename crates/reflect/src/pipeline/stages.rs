@@ -54,13 +54,12 @@ impl Pipeline {
         let has_half =
             self.has(&[E::TessellationControl]) != self.has(&[E::TessellationEvaluation]);
         if self.findings.iter().any(|it| it.1.code == NOT_ONE_PIPELINE) {
-            Some("these stages are not those of one pipeline")
+            Some("these stages cannot form one pipeline")
         } else if has_half && self.stages.len() > 1 {
-            Some("one of the two stages of tessellation is not among the stages")
+            Some("one of the two tessellation stages is missing")
         } else {
-            (takes_payload && !self.has(&[E::TaskEXT])).then_some(
-                "the task shader that sends the mesh shader's payload is not among the stages",
-            )
+            (takes_payload && !self.has(&[E::TaskEXT]))
+                .then_some("the task shader that sends the mesh shader's payload is missing")
         }
     }
 
@@ -88,7 +87,7 @@ impl Pipeline {
             }
             let stages = own.model.execution_models();
             if stages.iter().all(|it| rank(it).is_none()) {
-                let message = "this module has no entry point for a stage of Vulkan".to_owned();
+                let message = "this module has no entry point for a Vulkan shader stage".to_owned();
                 self.report(
                     Severity::Error,
                     "no-stage",
@@ -114,7 +113,7 @@ impl Pipeline {
         }
         if let Some(&(module, it)) = chosen.get(MAX_STAGES) {
             let message = format!(
-                "there are more than the limit of {MAX_STAGES} entry points, so the rest are left out"
+                "there are more than {MAX_STAGES} entry points, which is the limit, so the rest are left out"
             );
             self.report(
                 Severity::Error,
@@ -156,7 +155,7 @@ impl Pipeline {
                 format!("a {b} stage")
             };
             let message = format!(
-                "no pipeline has both a {a} stage and {second}; the layout serves all of the stages"
+                "a pipeline cannot have both a {a} stage and {second}; the layout still covers all of the stages"
             );
             self.report(Severity::Warning, NOT_ONE_PIPELINE, *place, message);
         }

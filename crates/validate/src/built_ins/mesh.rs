@@ -81,7 +81,7 @@ impl Listing<'_> {
         if let Some((length, limit)) = length.zip(self.limit).filter(|it| it.0 != it.1) {
             let fault = fault!(
                 "built-in-primitive-count",
-                "`{built_in}` is written for {length} primitives; `OutputPrimitivesEXT` says {limit}"
+                "`{built_in}` is an array of length {length}, but `OutputPrimitivesEXT` is {limit}"
             );
             return Err(with_vuid(
                 fault.related(entry_point.index, "the entry point"),
@@ -94,7 +94,7 @@ impl Listing<'_> {
         {
             let fault = fault!(
                 "built-in-twice",
-                "the entry point has a second `{built_in}`; it may have one"
+                "the entry point has a second `{built_in}`; only one is allowed"
             );
             return Err(with_vuid(
                 fault.related(first, "the first"),
@@ -157,7 +157,7 @@ fn per_primitive(
         with_vuid(
             fault!(
                 "built-in-not-per-primitive",
-                "a mesh shader writes `{built_in}` for each primitive, but it is not decorated so"
+                "a mesh shader writes `{built_in}` for each primitive, but it is not decorated as per-primitive"
             ),
             built_in,
             decoration,
@@ -182,7 +182,7 @@ fn indices(
         with_vuid(
             fault!(
                 "built-in-primitive-kind",
-                "`{built_in}` is written, and the entry point does not have the mode `{mode}`"
+                "`{built_in}` is written, but the entry point does not have the mode `{mode}`"
             ),
             built_in,
             vuid

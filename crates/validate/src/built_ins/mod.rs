@@ -192,7 +192,7 @@ fn declaration(c: Check<'_>, marked: Marked<'_>) -> Checked {
         built_in != BuiltIn::VertexId,
         fault!(
             "built-in-not-in-vulkan",
-            "`VertexId` is OpenGL's, and Vulkan has no such built-in"
+            "`VertexId` is an OpenGL built-in, which Vulkan does not have"
         )
         .fix("use `VertexIndex`")
         .section("BuiltIn")

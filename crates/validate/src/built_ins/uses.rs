@@ -174,7 +174,7 @@ fn replaces_depth(c: Check<'_>) -> Checked {
     {
         Some(index) => Err(fault!(
             "depth-not-replaced",
-            "`FragDepth` is used, and the entry point does not say that it replaces the depth"
+            "`FragDepth` is used, but the entry point does not declare that it replaces the depth"
         )
         .related(index, "the entry point")
         .vuid("FragDepth-FragDepth-04216")

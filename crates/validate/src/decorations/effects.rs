@@ -132,7 +132,7 @@ fn together(c: Check<'_>, own: &[Decorated<'_>]) -> Checked {
         {
             let fault = fault!(
                 "contradicting-decorations",
-                "{} has both `{}` and `{}`; it may have one of them",
+                "{} has both `{}` and `{}`; only one of them is allowed",
                 describe(c, first.target),
                 pair[0],
                 pair[1]
@@ -160,7 +160,7 @@ fn effect(c: Check<'_>, given: Decorated<'_>) -> Checked {
             !c.has_vulkan_memory_model(),
             fault!(
                 "old-memory-decoration",
-                "{} is `{decoration}`; in the `Vulkan` memory model each access says that itself",
+                "{} is `{decoration}`; the `Vulkan` memory model uses operands on each access instead",
                 describe(c, target)
             )
         ),
@@ -282,7 +282,7 @@ fn component(c: Check<'_>, target: Target, first: u32) -> Checked {
     let wrong = |rest: &str| {
         fault!(
             "component",
-            "{} is {ty} from `Component` {first} on; {rest}",
+            "{} is {ty} and starts at `Component` {first}; {rest}",
             describe(c, target)
         )
     };
@@ -343,7 +343,7 @@ fn rounding(c: Check<'_>, mode: FPRoundingMode) -> Checked {
         !c.is_vulkan() || matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ),
         fault!(
             "rounding-mode",
-            "the rounding mode is `{mode}`; Vulkan has `RTE` and `RTZ`"
+            "the rounding mode is `{mode}`; Vulkan allows only `RTE` and `RTZ`"
         )
         .vuid("FPRoundingMode-04675")
     );

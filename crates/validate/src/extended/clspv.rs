@@ -110,7 +110,7 @@ fn is_entry_point(c: Check<'_>, it: Kernel) -> Checked {
     else {
         return Err(fault!(
             "reflected-kernel",
-            "{c} describes {}, which must be an entry point, and only of `GLCompute`",
+            "{c} describes {}, which must be an entry point, and only a `GLCompute` one",
             c.name(it.kernel)
         )
         .operand(it.kernel));
@@ -122,7 +122,7 @@ fn is_entry_point(c: Check<'_>, it: Kernel) -> Checked {
         names.contains(&name.string.to_string()),
         fault!(
             "reflected-kernel",
-            "{c} calls {} `{}`, and no entry point gives it that name",
+            "{c} gives {} the name `{}`, but no entry point has that name for it",
             c.name(it.kernel),
             name.string
         )

@@ -162,7 +162,7 @@ fn operand(c: Check<'_>, id: Id, name: &'static str, wanted: Wanted) -> Checked 
         Wanted::Integer => return c.expect_operand(id, name, INT.into()),
         Wanted::SpecializableLiteral => (
             c.type_of(id).is(UINT32) && (opcode == Opcode::Constant || c.is_spec_constant(id)),
-            "a constant of 32 unsigned bits",
+            "a 32-bit unsigned integer constant",
         ),
         Wanted::Positive => (
             opcode == Opcode::Constant && c.integer(id).is_some_and(|it| it != 0),
@@ -218,7 +218,7 @@ fn vector_size(c: Check<'_>, count: u32) -> Checked {
         (1..=4).contains(&count),
         fault!(
             "debug-vector-size",
-            "{c} has {count} parts; it must have 1 to 4"
+            "the component count in {c} is {count}; it must be 1 to 4"
         )
     );
     Ok(())
@@ -263,7 +263,7 @@ fn function_definition(c: Check<'_>) -> Checked {
         named == own,
         fault!(
             "debug-function-definition",
-            "{c} names {}; it must name {}, in which it stands",
+            "{c} names {}; it must name {}, the function that contains it",
             c.name(named),
             c.name(own)
         )
@@ -273,7 +273,7 @@ fn function_definition(c: Check<'_>) -> Checked {
         c.block_number(c.instruction).is_none_or(|it| it.1 == 0),
         fault!(
             "debug-function-definition",
-            "{c} stands in a later block of {}; it must stand in the first",
+            "{c} is in a later block of {}; it must be in the first block",
             c.name(own)
         )
     );

@@ -90,7 +90,7 @@ fn import(c: Check<'_>, it: &op::ExtInstImport<'_>) -> Checked {
         };
         let fault = fault!(
             "import-revision",
-            "`{name}` ends in no revision of that set; it must end in {known}"
+            "`{name}` does not end in a valid revision of that instruction set; it must end in {known}"
         );
         require!(
             is_lazy && c.model.uses(it.result).all(|it| it.as_ext_inst().is_none()),
@@ -106,7 +106,7 @@ fn forward_references(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
         c.instruction.is_non_semantic(),
         fault!(
             "semantic-forward-references",
-            "{c} has a meaning; `OpExtInstWithForwardRefsKHR` is only for non-semantic sets"
+            "{c} is a semantic instruction; `OpExtInstWithForwardRefsKHR` is only for non-semantic sets"
         )
         .operand(it.set)
     );
@@ -117,7 +117,7 @@ fn forward_references(c: Check<'_>, it: &op::ExtInst<'_>) -> Checked {
             .is_none_or(|it| it.index() >= c.instruction.index())),
         fault!(
             "no-forward-reference",
-            "`OpExtInstWithForwardRefsKHR` refers to nothing that comes later"
+            "`OpExtInstWithForwardRefsKHR` has no forward reference"
         )
         .fix("use `OpExtInst`")
     );

@@ -37,7 +37,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 matches!(weights, 0 | 2),
                 fault!(
                     "branch-weights",
-                    "{c} has {weights} weights; it must have 2 or none"
+                    "the number of branch weights in {c} is {weights}; it must be 2 or 0"
                 )
             );
             require!(

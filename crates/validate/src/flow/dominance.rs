@@ -17,7 +17,7 @@ impl Graph<'_> {
         }) {
             Some((block, dominator)) => Err(fault!(
                 "block-order",
-                "the block {} comes after {}, although every path to that passes it",
+                "the block {} comes after {}, which it dominates",
                 self.name(dominator),
                 self.name(block)
             )
@@ -72,7 +72,7 @@ impl Graph<'_> {
                 .ok_or_else(|| wrong(format!("which does not branch to {}", self.name(block))))?;
             require!(
                 std::mem::take(&mut unnamed[position].1),
-                wrong("and then another".into())
+                wrong("and then a second value for the same block".into())
             );
         }
         match unnamed.into_iter().find(|it| it.1) {
@@ -142,7 +142,7 @@ impl Graph<'_> {
             Some(home) if !block.is_reachable() || home.dominates(block) => return,
             Some(home) => fault!(
                 "not-dominated",
-                "{} is used in {}, but a path leads there that misses its definition in {}",
+                "{} is used in {}, which is not dominated by its definition in {}",
                 cx.name(id),
                 self.name(block),
                 self.name(home)

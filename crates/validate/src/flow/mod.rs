@@ -189,7 +189,7 @@ impl<'c> Graph<'c> {
                     || block.merge_of().or(block.continue_of()).is_some()
                     || is_case()
             };
-            require!(block.predecessors().len() < 2 || may_join(), wrong("cannot have several predecessors: it is no loop header, merge block, continue target or case").at(block.label()));
+            require!(block.predecessors().len() < 2 || may_join(), wrong("cannot have several predecessors: it is not a loop header, merge block, continue target or case").at(block.label()));
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl<'c> Graph<'c> {
         }) {
             return Err(fault!(
                 "bypassed-header",
-                "{} is the continue target of {}, which no path passes on its way there",
+                "{} is the continue target of {}, but that loop header does not dominate it",
                 self.name(target),
                 self.name(header)
             )
@@ -229,7 +229,7 @@ impl<'c> Graph<'c> {
                     || new < 2 && branch.opcode() != Opcode::Switch,
                 fault!(
                     "no-merge",
-                    "the paths part at the end of {}, but nothing says where they meet again",
+                    "control flow diverges at the end of {}, but no merge block is declared",
                     self.name(block)
                 )
                 .at(branch.index())
@@ -246,7 +246,7 @@ impl<'c> Graph<'c> {
             header.nesting_depth() <= limit,
             fault!(
                 "nesting-limit",
-                "{} is within more than the limit of {limit} constructs",
+                "{} is nested deeper than the limit of {limit} constructs",
                 self.name(header)
             )
             .at(header.label())
@@ -257,7 +257,7 @@ impl<'c> Graph<'c> {
                 above.structurally_dominates(below),
                 fault!(
                     "bypassed-header",
-                    "{} is the {role} of {}, but a path leads there that misses that {of}",
+                    "{} is the {role} of {}, but is not dominated by that {of}",
                     self.name(below),
                     self.name(above)
                 )
@@ -304,7 +304,7 @@ impl<'c> Graph<'c> {
     fn leaves_continue(self, block: Block<'_>, target: Block<'_>, latch: Block<'_>) -> Fault {
         fault!(
             "leaves-continue",
-            "{} leaves the continue construct of {}; every path through that must end in {}",
+            "{} leaves the continue construct of {}; every path through the construct must end in {}",
             self.name(block),
             self.name(target),
             self.name(latch)

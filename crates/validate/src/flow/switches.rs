@@ -19,7 +19,7 @@ impl<'c> Graph<'c> {
                 if let Some(other) = next.insert(from, to).filter(|&it| it != to) {
                     let fault = fault!(
                         "fall-through",
-                        "the case {} falls through to both {} and {}; it may have one next case",
+                        "the case {} falls through to both {} and {}; it may fall through to only one case",
                         self.cx.name(from),
                         self.cx.name(other),
                         self.cx.name(to)
@@ -61,7 +61,7 @@ impl<'c> Graph<'c> {
             if let Some(&target) = target.filter(|&it| cases.get(position + 1) != Some(it)) {
                 let fault = fault!(
                     "case-order",
-                    "the case {} falls through to {}, so it must be listed directly before that",
+                    "the case {} falls through to {}, so it must be listed directly before that case",
                     self.cx.name(*case),
                     self.cx.name(target)
                 );

@@ -236,7 +236,7 @@ fn sample(c: Check<'_>, access: Access<'_>) -> Checked {
         image.expect_dim(&c, &[Dim::Dim1D, Dim::Dim2D, Dim::Dim3D, Dim::Rect])?;
         require!(
             image.ty.arrayed == 0,
-            image.unfit(&c, format_args!("has layers"), "an image without")
+            image.unfit(&c, format_args!("has layers"), "only images without them")
         );
     }
     image.expect_single_sample(&c)?;
@@ -372,7 +372,7 @@ fn read(c: Check<'_>, access: Access<'_>) -> Checked {
         )?;
         require!(
             is_zero(c, access.coordinate),
-            fault!("subpass-coordinate", "{} is not the constant (0, 0); a fragment reads only its own place in an attachment", c.operand_name(access.coordinate, "coordinate"))
+            fault!("subpass-coordinate", "{} is not the constant (0, 0); a fragment reads only its own position in an attachment", c.operand_name(access.coordinate, "coordinate"))
                 .operand(access.coordinate)
                 .vuid("SubpassData-04660")
         );

@@ -72,7 +72,7 @@ impl<'m> Image<'m> {
             Some(ty) if found.is(Opcode::TypeSampledImage) => Ok(Self { c, id, ty }),
             Some(_) => Err(c
                 .wrong_operand(id, "sampled_image", "an image with a sampler")
-                .fix("join it with one by `OpSampledImage`")),
+                .fix("combine it with a sampler using `OpSampledImage`")),
             None => Err(c.wrong_operand(id, "sampled_image", "an image with a sampler")),
         }
     }
@@ -196,7 +196,7 @@ fn sampled_image(c: Check<'_>, it: &op::SampledImage) -> Checked {
                 it.image,
                 "image",
                 format_args!(
-                    "{}, like the image in the result, but for whether it holds depths",
+                    "{}, like the image in the result, apart from its `Depth` operand",
                     c.ty(wanted.result)
                 )
             )
@@ -219,7 +219,7 @@ fn sampled_image(c: Check<'_>, it: &op::SampledImage) -> Checked {
         );
         require!(
             c.block_number(user) == block,
-            fault!("sampled-image-other-block", "{} is used in another block; an image joins its sampler in the block that uses the pair", name())
+            fault!("sampled-image-other-block", "{} is used in another block; a sampled image must be created in the block that uses it", name())
                 .related(user.index(), "the use")
                 .fix("repeat the `OpSampledImage` in that block")
         );

@@ -72,7 +72,7 @@ pub(super) fn check(image: Image<'_>, access: Access<'_>) -> Checked {
         if let Some((first, second)) = present.next().zip(present.next()) {
             return Err(fault!(
                 "image-operands-clash",
-                "{c} has both `{first}` and `{second}`; it may have one of them"
+                "{c} has both `{first}` and `{second}`; only one of them is allowed"
             )
             .section("Image_Operands"));
         }
@@ -157,7 +157,7 @@ fn environment(c: Check<'_>, access: Access<'_>, mask: I) -> Checked {
                 && (access.action == Read || c.opcode == Opcode::ImageSampleExplicitLod)),
             fault!(
                 "image-operand-not-allowed",
-                "{c} has `ConstOffset`, which OpenCL does not take"
+                "{c} has `ConstOffset`, which OpenCL does not allow"
             )
             .fix("add the offset to the coordinate")
         );
@@ -199,11 +199,8 @@ fn parameters(image: Image<'_>, access: Access<'_>) -> Checked {
     let shared = |bit, scope| {
         require!(
             all.value.contains(I::NonPrivateTexel),
-            fault!(
-                "private-texel",
-                "{c} has `{bit}` for a texel that is private"
-            )
-            .fix("add `NonPrivateTexel`")
+            fault!("private-texel", "{c} has `{bit}` without `NonPrivateTexel`")
+                .fix("add `NonPrivateTexel`")
         );
         c.memory_scope(scope)
     };

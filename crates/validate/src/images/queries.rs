@@ -25,7 +25,11 @@ pub(super) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             require!(
                 !MIPMAPPED.contains(&image.ty.dim) || image.ty.ms != 0 || image.ty.sampled != 1,
                 image
-                    .unfit(&c, format_args!("has levels of detail"), "an image without")
+                    .unfit(
+                        &c,
+                        format_args!("has levels of detail"),
+                        "only images without them"
+                    )
                     .fix("use `OpImageQuerySizeLod`")
             );
             c.expect_result(size(image).into())

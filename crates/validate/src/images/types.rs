@@ -96,13 +96,19 @@ pub(super) fn image(c: Check<'_>, it: &TypeImage) -> Checked {
                 "Sampled",
                 0,
                 "in Vulkan ",
-                "1 for an image that is sampled, or 2 for another"
+                "1 for a sampled image, or 2 for a storage image"
             )
             .vuid("OpTypeImage-04657")
         );
         require!(
             it.dim != Dim::Rect,
-            wrong("Dim", it.dim, "in Vulkan ", "another, such as `2D`").vuid("OpTypeImage-09638")
+            wrong(
+                "Dim",
+                it.dim,
+                "in Vulkan ",
+                "a different dimension, such as `2D`"
+            )
+            .vuid("OpTypeImage-09638")
         );
         if let Some((kind, width)) = components_of(it.image_format) {
             let (found, expected) = (
@@ -118,7 +124,7 @@ pub(super) fn image(c: Check<'_>, it: &TypeImage) -> Checked {
                 found.is(expected),
                 fault!(
                     "image-format-type",
-                    "an image of the format `{}` gives {found}; it must give {expected}",
+                    "an image of the format `{}` has a sampled type of {found}; it must be {expected}",
                     it.image_format
                 )
                 .operand(it.sampled_type)
@@ -134,19 +140,22 @@ fn sampled_type(c: Check<'_>, it: &TypeImage) -> Checked {
     let (holds, expected) = match () {
         () if c.is_vulkan() => (
             ty.is(FLOAT32) || ty.is(INT32.or_bits(64)),
-            "in Vulkan it must give a 32-bit float, or a 32- or 64-bit integer",
+            "in Vulkan it must be a 32-bit float, or a 32- or 64-bit integer",
         ),
-        () if c.is_opencl() => (ty.is(Opcode::TypeVoid), "in OpenCL it must give `void`"),
+        () if c.is_opencl() => (ty.is(Opcode::TypeVoid), "in OpenCL it must be `void`"),
         () => (
             ty.is(NUMBER) || ty.is(Opcode::TypeVoid),
-            "it must give an integer, a float or `void`",
+            "it must be an integer, a float or `void`",
         ),
     };
     require!(
         holds,
-        fault!("image-sampled-type", "an image gives {ty}; {expected}")
-            .operand(it.sampled_type)
-            .vuid("OpTypeImage-04656")
+        fault!(
+            "image-sampled-type",
+            "the sampled type of an image is {ty}; {expected}"
+        )
+        .operand(it.sampled_type)
+        .vuid("OpTypeImage-04656")
     );
     Ok(())
 }

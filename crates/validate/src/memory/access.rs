@@ -200,7 +200,7 @@ fn store(c: Check<'_>, pointer: Id, object: Id, access: Access<'_>) -> Checked {
             || c.options.before_hlsl_legalization,
         fault!(
             "opaque-store",
-            "{c} stores {value}, which is opaque; in Vulkan only the host sets those"
+            "{c} stores {value}, which is opaque; Vulkan does not allow storing an opaque type"
         )
         .operand(object)
         .vuid("OpTypeImage-06924")
@@ -274,7 +274,7 @@ fn copy_size(c: Check<'_>, size: Id, pointers: [Ty<'_>; 2]) -> Checked {
         !c.has(C::Shader) || bytes % unit == 0 || bytes > u32::MAX.into(),
         fault!(
             "copy-size",
-            "{c} copies {bytes} bytes; the capabilities allow multiples of {unit} in this memory"
+            "the size in {c} is {bytes}; the capabilities allow only byte counts that are multiples of {unit} in this memory"
         )
         .operand(size)
         .vuid("RuntimeSpirv-Size-11165")
@@ -318,7 +318,7 @@ pub(crate) fn memory_operands(
         alignment.is_none_or(u32::is_power_of_two),
         fault!(
             "alignment",
-            "{c} is aligned to {}, which is no power of 2",
+            "{c} is aligned to {}, which is not a power of 2",
             alignment.unwrap_or(0)
         )
     );
@@ -328,7 +328,7 @@ pub(crate) fn memory_operands(
         let found = alignment.ok_or_else(|| {
             fault!(
                 "alignment",
-                "{c} goes through an address, but does not say how that is aligned"
+                "{c} accesses memory through a physical address, but does not specify its alignment"
             )
             .operand(id)
             .vuid("PhysicalStorageBuffer64-04708")
@@ -354,11 +354,14 @@ pub(crate) fn memory_operands(
         .map(|it| it.id_scope);
     require!(
         available.is_none() || direction != Direction::Read,
-        wrong_operands(c, "make a read available; only a write can be")
+        wrong_operands(
+            c,
+            "make a read available; only a write can be made available"
+        )
     );
     require!(
         visible.is_none() || direction != Direction::Write,
-        wrong_operands(c, "make a write visible; only a read can be")
+        wrong_operands(c, "make a write visible; only a read can be made visible")
     );
     let is_shared = access.value.contains(M::NonPrivatePointer);
     for scope in available.into_iter().chain(visible) {

@@ -91,7 +91,7 @@ fn chain(c: Check<'_>, it: Chain<'_>) -> Checked {
     if let Some(id) = it.base_type {
         require!(
             c.any_type(id, "base_type")?.storage_class().is_none(),
-            c.wrong_type(id, "base_type", "a type that is no pointer")
+            c.wrong_type(id, "base_type", "a non-pointer type")
         );
         same_blocks(c, it.base, start)?;
     }
@@ -99,7 +99,7 @@ fn chain(c: Check<'_>, it: Chain<'_>) -> Checked {
         base.storage_class() == c.result.storage_class(),
         fault!(
             "chain-class",
-            "{c} goes from {base} to {}; the storage class must stay",
+            "{c} goes from {base} to {}; the storage class must stay the same",
             c.result
         )
         .operand(it.base)
@@ -173,7 +173,7 @@ fn same_blocks(c: Check<'_>, base: Id, start: Ty<'_>) -> Checked {
         .or_else(|| c.type_of(base).pointee());
     require!(
         held == Some(start) || !is_blocks(start) && !held.is_some_and(is_blocks),
-        fault!("array-of-blocks", "{c} takes {} to hold {start}; an array of blocks can only be taken as the variable declares it", c.name(base)).operand(base)
+        fault!("array-of-blocks", "{c} treats {} as holding {start}; an array of blocks must be accessed with the type that the variable declares", c.name(base)).operand(base)
     );
     Ok(())
 }
@@ -268,14 +268,14 @@ fn array_length(c: Check<'_>, pointer: Id, structure: Ty<'_>, member: u32) -> Ch
         .member(member)
         .is_some_and(|it| it.opcode == O::TypeRuntimeArray)
         && member as usize + 1 == structure.member_count();
-    require!(is_open, fault!("not-a-runtime-array", "{c} measures member {member} of {structure}; it must be the last member of a struct, and a runtime array").operand(pointer));
+    require!(is_open, fault!("not-a-runtime-array", "{c} takes the length of member {member} of {structure}; it must be the last member of a struct, and a runtime array").operand(pointer));
     let is_uniform = c.type_of(pointer).storage_class() == Some(S::Uniform)
         && c.model.is_decorated(structure.id(), Decoration::Block);
     require!(
         !c.is_vulkan() || !is_uniform,
         fault!(
             "length-in-uniform",
-            "{c} measures an array in a uniform buffer, whose length a shader cannot know"
+            "{c} takes the length of an array in a uniform buffer, whose length a shader cannot know"
         )
         .operand(pointer)
         .vuid("OpArrayLength-11805")

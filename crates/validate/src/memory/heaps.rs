@@ -277,7 +277,7 @@ fn size(cx: &Context<'_>, ty: Ty<'_>, earlier: &[DescriptorLayout]) -> Checked<D
                 wrong(
                     member,
                     format!(
-                        "member {index} of {ty} is at {offset}, which is no multiple of {}",
+                        "member {index} of {ty} is at {offset}, which is not a multiple of {}",
                         own.alignment
                     )
                 )

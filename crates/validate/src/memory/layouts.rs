@@ -298,7 +298,7 @@ pub(crate) fn has_decorations(cx: &Context<'_>, ty: Ty<'_>, class: S) -> Checked
             (0..ty.member_count() as u32).all(|it| offset(it) <= Some(start)),
             fault!(
                 "misplaced-runtime-array",
-                "{ty} has a runtime array at {start}, and another member behind it"
+                "{ty} has a runtime array at {start}, and another member after it"
             )
             .vuid("OpTypeRuntimeArray-04680")
         );

@@ -131,7 +131,7 @@ pub(crate) fn check_origin(c: Check<'_>, pointer: Id) -> Checked {
             || gives_variable_pointer(opcode) && c.has(Capability::VariablePointersStorageBuffer),
         fault!(
             "pointer-origin",
-            "{} comes from `{}`, which gives no pointer that {c} can follow",
+            "{} comes from `{}`, whose result {c} cannot use as a pointer",
             c.operand_name(pointer, "pointer"),
             opcode_name(opcode)
         )
@@ -153,7 +153,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             gives_variable_pointer(c.opcode) || c.opcode == O::Function,
             fault!(
                 "logical-pointer",
-                "{c} cannot give a logical pointer, such as {}",
+                "{c} cannot produce a logical pointer, such as {}",
                 c.result
             )
             .section("UniversalValidationRules")
@@ -342,7 +342,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                 | Op::UntypedArrayLengthKHR(op::UntypedArrayLengthKHR { pointer, .. })
                     if variable.contains(&pointer) =>
                 {
-                    return Err(wrong(pointer, "be asked for the length of an array"));
+                    return Err(wrong(pointer, "be used to get the length of an array"));
                 }
                 Op::Load(it) if c.type_of(it.pointer).pointee().is_none() => {
                     (it.pointer, Some(c.result))
@@ -353,7 +353,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             if let Some(pointee) = pointee.filter(|_| variable.contains(&pointer)) {
                 require!(
                     !pointee.contains(Contents::MATRIX),
-                    wrong(pointer, "point to a matrix, or to what holds one")
+                    wrong(pointer, "point to a matrix, or to a type that contains one")
                 );
                 require!(
                     !pointee.is_array() || !pointee.without_arrays().is_block(),

@@ -172,7 +172,7 @@ fn initializer(c: Check<'_>, id: Id, class: S, data: Ty<'_>) -> Checked {
     if c.is_vulkan() && class == S::Workgroup {
         require!(
             c.opcode_of(id) == O::ConstantNull,
-            wrong("can only start as `OpConstantNull`").vuid("OpVariable-04734")
+            wrong("can only be initialized with `OpConstantNull`").vuid("OpVariable-04734")
         );
     } else {
         let is_allowed = if c.is_vulkan() {

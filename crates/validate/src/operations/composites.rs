@@ -44,7 +44,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
             let source = c.type_of(it.operand);
             require!(
                 source != result,
-                fault!("logical-copy", "{c} copies {source} to the very same type")
+                fault!("logical-copy", "{c} copies {source} to an identical type")
                     .operand(it.operand)
                     .fix("use `OpCopyObject`")
             );
@@ -66,7 +66,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
 fn wrong_count(c: Check<'_>, found: usize, wanted: usize) -> Fault {
     fault!(
         "constituent-count",
-        "{c} is given {found} parts; {} has {wanted}",
+        "the number of constituents in {c} is {found}; {} needs {wanted}",
         c.result
     )
 }
@@ -155,7 +155,7 @@ fn vector(c: Check<'_>, ids: List<'_, Id>) -> Checked {
         ids.len() > 1 || c.result.opcode != O::TypeVector || c.has(Capability::LongVectorEXT),
         fault!(
             "constituent-count",
-            "{c} makes a vector of one operand; it takes at least 2"
+            "{c} constructs a vector from one operand; it needs at least 2"
         )
         .fix("use `OpCopyObject`")
     );
@@ -198,7 +198,7 @@ fn shuffle(c: Check<'_>, it: &op::VectorShuffle<'_>) -> Checked {
 fn indexed<'m>(c: Check<'m>, composite: Id, indexes: List<'_, u32>) -> Checked<Ty<'m>> {
     require!(
         !indexes.is_empty(),
-        fault!("no-index", "{c} has no index; it takes at least 1")
+        fault!("no-index", "{c} has no index; it needs at least 1")
     );
     c.limit("indexes", indexes.len(), MAX_INDEXES)?;
     indexes.iter().try_fold(c.type_of(composite), |ty, index| {
@@ -217,13 +217,13 @@ fn indexed<'m>(c: Check<'m>, composite: Id, indexes: List<'_, u32>) -> Checked<T
 pub(crate) fn out_of_range(c: Check<'_>, ty: Ty<'_>, index: i128, count: usize) -> Fault {
     fault!(
         "index-out-of-range",
-        "{c} has the index {index} into {ty}, which has {count} parts"
+        "{c} has the index {index} into {ty}, whose element count is {count}"
     )
 }
 
 pub(crate) fn too_many_indexes(c: Check<'_>, ty: Ty<'_>) -> Fault {
     fault!(
         "too-many-indexes",
-        "{c} has an index into {ty}, which has no parts"
+        "{c} has an index into {ty}, which is not a composite"
     )
 }

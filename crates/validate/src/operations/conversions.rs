@@ -127,14 +127,14 @@ fn address(c: Check<'_>, pointer: Ty<'_>, integer: Ty<'_>) -> Checked {
         has_address,
         fault!(
             "no-address",
-            "{c} takes {pointer} for an address, which it does not have in the addressing model `{model}`"
+            "{c} treats {pointer} as an address, but such a pointer has no address in the addressing model `{model}`"
         )
     );
     require!(
         !c.is_vulkan() || integer.width() == 64,
         fault!(
             "address-width",
-            "{c} keeps an address in {integer}; it takes 64 bits"
+            "{c} holds an address in {integer}; an address needs 64 bits"
         )
         .vuid("PhysicalStorageBuffer64-04710")
     );
@@ -177,7 +177,7 @@ fn bitcast(c: Check<'_>, operand: Id) -> Checked {
     if source.form == Form::CooperativeMatrix || result.form == Form::CooperativeMatrix {
         require!(
             source.form == result.form,
-            wrong("a cooperative matrix can only become another")
+            wrong("a cooperative matrix can only be cast to another cooperative matrix")
         );
         c.expect_shape(operand, "operand", NUMBER)?;
         require!(
@@ -190,7 +190,7 @@ fn bitcast(c: Check<'_>, operand: Id) -> Checked {
         |ty: Ty<'_>| ty.opcode == Opcode::TypeVectorIdEXT && !c.has(Capability::LongVectorEXT);
     require!(
         is_cooperative(source) == is_cooperative(result),
-        wrong("a cooperative vector can only become another")
+        wrong("a cooperative vector can only be cast to another cooperative vector")
     );
     let other = match (source.storage_class(), result.storage_class()) {
         (Some(_), Some(_)) => return Ok(()),
@@ -210,9 +210,9 @@ fn bitcast(c: Check<'_>, operand: Id) -> Checked {
     require!(
         other.is(INT) || takes_vectors && other.is(INT32.vector()),
         wrong(if takes_vectors {
-            "a pointer's bits go in an integer, or in a vector of 32-bit integers"
+            "a pointer can be cast to or from an integer, or a vector of 32-bit integers"
         } else {
-            "before SPIR-V 1.5 a pointer's bits go in one integer"
+            "before SPIR-V 1.5 a pointer cannot be cast to or from a vector"
         })
     );
     Ok(())

@@ -233,7 +233,7 @@ fn scope(c: Check<'_>, id: Id) -> Checked {
                     && sides
                         .filter_map(|it| c.model.definition(it))
                         .all(|it| it.index() < c.instruction.index());
-                require!(is_known, fault!("workgroup-matrix", "a matrix is spread over the workgroup, whose size must be declared before it").operand(id).related(entry_point.index, "the entry point"));
+                require!(is_known, fault!("workgroup-matrix", "a cooperative matrix has `Workgroup` scope, so the workgroup size must be declared before it").operand(id).related(entry_point.index, "the entry point"));
             }
         }
         Some(Scope::Subgroup) | None => {}
@@ -291,7 +291,7 @@ fn layout(c: Check<'_>, matrix: Ty<'_>, id: Id, stride: Option<Id>) -> Checked {
     let stride = stride.ok_or_else(|| {
         fault!(
             "matrix-stride",
-            "{c} has the layout `{layout}`, which takes a stride"
+            "{c} has the layout `{layout}`, which needs a stride"
         )
         .operand(id)
     })?;

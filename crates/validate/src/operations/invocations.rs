@@ -82,7 +82,7 @@ fn clock(c: Check<'_>, id: Id) -> Checked {
             scopes.contains(&scope),
             fault!(
                 "clock-scope",
-                "{c} reads a clock at `{scope}` scope; there is one at {}",
+                "{c} reads a clock at `{scope}` scope; the scope must be {}",
                 any_of(scopes)
             )
             .operand(id)

@@ -39,7 +39,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
     );
     require!(
         !c.is_vulkan() || !c.has(Capability::TileShadingQCOM) || matches!(it.execution_model, E::Fragment | E::GLCompute),
-        fault!("tile-shading-stage", "`TileShadingQCOM` is declared beside a `{}` entry point; it is for `Fragment` and `GLCompute`", it.execution_model).vuid("TileShadingQCOM-10686")
+        fault!("tile-shading-stage", "`TileShadingQCOM` is declared in a module with a `{}` entry point; it is for `Fragment` and `GLCompute`", it.execution_model).vuid("TileShadingQCOM-10686")
     );
     Ok(())
 }
@@ -88,7 +88,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             require!(!is_linked, about(fault!("linkage", "{} is an entry point, so it cannot have `LinkageAttributes`", c.name(entry_point.function_id))));
             require!(
                 recursive.get(function.ordinal()) != Some(&true),
-                about(fault!("recursion", "the entry point {} reaches a function that calls itself, directly or through others", c.name(entry_point.function_id))).vuid("None-04634")
+                about(fault!("recursion", "the entry point {} reaches a function that is recursive, directly or indirectly", c.name(entry_point.function_id))).vuid("None-04634")
             );
             Ok(())
         });

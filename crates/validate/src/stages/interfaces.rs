@@ -136,7 +136,7 @@ fn listed<'c>(
                 belongs(cx, variable),
                 fault!(
                     "not-an-interface",
-                    "the entry point lists {}, which is in `{}`; it lists {rule}",
+                    "the entry point lists {}, which is in `{}`; it may list {rule}",
                     c.name(id),
                     variable.storage_class
                 )
@@ -163,7 +163,7 @@ fn together(
         |what: &str, all: &mut dyn Iterator<Item = &Variable<'_>>| match (all.next(), all.next()) {
             (Some(first), Some(second)) => Err(fault!(
                 "one-per-entry-point",
-                "{} and {} are both {what}; an entry point may have one",
+                "{} and {} are both {what}; an entry point may have only one",
                 c.name(first.id),
                 c.name(second.id)
             )
@@ -242,7 +242,9 @@ fn together(
         };
         of(S::Workgroup)
             .find(|it| !data(it).is_block())
-            .map_or(Ok(()), |it| Err(wrong(it.id, "that must be a block too")))?;
+            .map_or(Ok(()), |it| {
+                Err(wrong(it.id, "that variable must be a block too"))
+            })?;
         blocks
             .iter()
             .find(|it| blocks.len() > 1 && !c.model.is_decorated(it.id, D::Aliased))

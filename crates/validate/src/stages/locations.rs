@@ -98,7 +98,7 @@ impl<'c> Locations<'c> {
         ty.model_type.ordinal().map_or(Ok(1), |it| self.counts[it]).map_err(|id| {
             let (part, place) = (cx.ty(id), cx.model.type_named(id).index());
             let fault = match part.opcode {
-                O::TypeStruct => fault!("member-location", "members of {part} have a `Location`, although they take theirs from what holds them").vuid("Location-04918"),
+                O::TypeStruct => fault!("member-location", "members of {part} have a `Location`, but they must inherit their locations from the enclosing variable or member").vuid("Location-04918"),
                 _ => fault!("no-location-type", "{part} cannot be passed between stages"),
             };
             place.into_iter().fold(fault, Fault::at)

@@ -131,7 +131,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
                     is_in_doubt || c.has(Capability::SpecConditionalINTEL) && is_conditional(),
                     fault!(
                         "mode-without-entry-point",
-                        "`{mode}` is given to {}, which is no entry point",
+                        "`{mode}` is given to {}, which is not an entry point",
                         c.name(it.entry_point)
                     )
                     .operand(it.entry_point)
@@ -331,14 +331,14 @@ fn workgroup(entry_point: Option<EntryPoint<'_>>, sides: [Option<u32>; 3]) -> Ch
     };
     require!(
         !sides.contains(&Some(0)),
-        wrong("each side must be at least 1")
+        wrong("each dimension must be at least 1")
     );
     let Some(entry_point) = entry_point else {
         return Ok(());
     };
     require!(
         !entry_point.has_mode(M::DerivativeGroupQuadsKHR) || x % 2 == 0 && y % 2 == 0,
-        wrong("`DerivativeGroupQuadsKHR` needs the first two sides to be even")
+        wrong("`DerivativeGroupQuadsKHR` needs the first two dimensions to be even")
             .vuid("DerivativeGroupQuadsKHR-10151")
     );
     require!(
@@ -367,7 +367,7 @@ fn choices(c: Check<'_>, entry_point: EntryPoint<'_>, has_size_constant: bool) -
             count < 2,
             fault!(
                 "contradicting-modes",
-                "the entry point has {count} of {}; it may have one",
+                "the entry point has {count} of {}; only one is allowed",
                 any_of(given(modes))
             )
         );
@@ -380,7 +380,7 @@ fn choices(c: Check<'_>, entry_point: EntryPoint<'_>, has_size_constant: bool) -
         let misplaced = |mode: M| {
             fault!(
                 "mode-stage",
-                "`{mode}` is given to a `{stage}` entry point, which does not have it"
+                "`{mode}` is given to a `{stage}` entry point, where it is not allowed"
             )
         };
         require!(

@@ -165,7 +165,7 @@ pub(crate) fn check(c: Check<'_>, op: &Op<'_>) -> Checked {
                 matches!(it.bit_width, 32 | 64),
                 fault!(
                     "handle-width",
-                    "handles of images are {} bits wide; they must be 32 or 64",
+                    "image handles are {} bits wide; they must be 32 or 64",
                     it.bit_width
                 )
             );
@@ -267,7 +267,7 @@ fn memory_model(c: Check<'_>, it: &op::MemoryModel) -> Checked {
     let wrong_addressing = |wanted| {
         fault!(
             "addressing-model",
-            "the addressing model is `{addressing}`; {environment} takes {wanted}"
+            "the addressing model is `{addressing}`; {environment} requires {wanted}"
         )
     };
     if c.is_opencl() {
@@ -279,7 +279,7 @@ fn memory_model(c: Check<'_>, it: &op::MemoryModel) -> Checked {
             memory == MemoryModel::OpenCL,
             fault!(
                 "memory-model",
-                "the memory model is `{memory}`; {environment} takes `OpenCL`"
+                "the memory model is `{memory}`; {environment} requires `OpenCL`"
             )
         );
     }

@@ -27,7 +27,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
             .result_id()
             .and_then(|id| module.definition_index(id));
         if !instruction.is_understood() {
-            cx.cannot_tell("an instruction is damaged, or is newer than the tables");
+            cx.cannot_tell("an instruction is damaged, or is unknown to this version of spvlens");
             cx.distrust(instruction);
         } else if first.is_some_and(|it| it != usize::from(instruction.index())) {
             cx.distrust(instruction);
@@ -37,7 +37,7 @@ pub(crate) fn check_module(cx: &Context<'_>) {
         if let (None, Some(instruction)) = (Extension::by_name(name), cx.model.instruction(index)) {
             let fault = fault!(
                 "unknown-extension",
-                "the extension `{name}` is not in the tables, so its rules are not checked"
+                "the extension `{name}` is unknown to this version of spvlens, so its rules are not checked"
             );
             // Every registered extension has this prefix, so another name is a mistake and changes no rule.
             if name.starts_with("SPV_") && name != crate::types::ALLOW_DUPLICATES {
@@ -100,12 +100,12 @@ fn header(cx: &Context<'_>) {
     let (version, newest) = (header.version, environment.spirv_version);
     if version > VERSION && environment == crate::Environment::default() {
         cx.cannot_tell(&format!(
-            "SPIR-V {version} is newer than the tables, which end at {VERSION}"
+            "SPIR-V {version} is newer than the latest version that spvlens knows, {VERSION}"
         ));
     } else if version > newest || version.major == 0 {
         let fault = fault!(
             "version-not-allowed",
-            "the module is SPIR-V {version}; {environment} takes 1.0 to {newest}"
+            "the module is SPIR-V {version}; {environment} accepts 1.0 to {newest}"
         );
         cx.report_apart(
             None,

@@ -204,7 +204,7 @@ fn check_kind(c: Check<'_>, id: Id, definition: Instruction<'_>, is_result_type:
             is_type,
             fault!(
                 "not-a-type",
-                "the result type of {c} is {}, which is no type",
+                "the result type of {c} is {}, which is not a type",
                 c.name(id)
             )
         );
@@ -236,7 +236,7 @@ fn check_kind(c: Check<'_>, id: Id, definition: Instruction<'_>, is_result_type:
             takes_other || takes_type(user) || only_describes(user),
             fault!(
                 "not-a-value",
-                "{} comes from `{}`, which gives no value",
+                "{} comes from `{}`, which does not produce a value",
                 c.operand_name(id, ""),
                 opcode_name(definition.opcode())
             )

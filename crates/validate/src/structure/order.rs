@@ -244,7 +244,7 @@ impl<'c> Walk<'c> {
                 }
                 Err(fault!(
                     "outside-function",
-                    "`{}` stands outside a function; it must be inside one",
+                    "`{}` is outside a function; it must be inside one",
                     title(instruction)
                 ))
             }
@@ -261,7 +261,7 @@ impl<'c> Walk<'c> {
         if let Some(first) = single {
             return Err(fault!(
                 "declared-twice",
-                "this is a second `{name}`; a module has one"
+                "this is a second `{name}`; a module may have only one"
             )
             .related(first.index(), "the first")
             .fix("remove one of them"));
@@ -352,7 +352,7 @@ impl<'c> Walk<'c> {
                     before == P::Stray,
                     fault!(
                         "outside-block",
-                        "`{}` is in no block; a block starts with `OpLabel` and ends at its first terminator",
+                        "`{}` is not in a block; a block starts with `OpLabel` and ends at its first terminator",
                         title(instruction)
                     )
                 );

@@ -114,7 +114,7 @@ impl<'a> Lowerer<'a, '_> {
                 _ if instruction.is_non_semantic() || instruction.is_debug_info() => {}
                 _ => {
                     self.cannot_compile(format_args!(
-                        "an instruction stands outside the blocks of its function"
+                        "an instruction is outside the blocks of its function"
                     ));
                     self.instruction(instruction);
                 }
@@ -386,8 +386,8 @@ impl<'a> Walker<'_, 'a, '_> {
             .terminator()
             .and_then(|it| lowerer.model.instruction(it))
         else {
-            lowerer.cannot_compile(format_args!("a block has no end"));
-            lowerer.comment("The block has no end.".to_owned());
+            lowerer.cannot_compile(format_args!("a block has no terminator"));
+            lowerer.comment("The block has no terminator.".to_owned());
             return None;
         };
         lowerer.move_to(terminator.index());
@@ -444,7 +444,7 @@ impl<'a> Walker<'_, 'a, '_> {
     ) -> Option<Block<'a>> {
         let Some(to) = self.target(label) else {
             self.lowerer.cannot_compile(format_args!(
-                "a branch leads to {label}, which is no block of its function"
+                "a branch leads to {label}, which is not a block of its function"
             ));
             self.lowerer.push(Kind::Goto(label));
             return None;

@@ -136,7 +136,7 @@ impl<'a> Walker<'_, 'a, '_> {
         );
         if labels.len() > MAX_WIDE_CASES {
             self.lowerer
-                .cannot_compile(format_args!("GLSL cannot switch on 64 bits"));
+                .cannot_compile(format_args!("GLSL cannot switch on a 64-bit value"));
             return selector;
         }
         let all = &mut self.lowerer.body.expressions;

@@ -35,7 +35,7 @@ pub(super) enum Fault {
 }
 
 pub(super) const UNKNOWN_CODE: Fault =
-    Fault::Invalid("it has a code that means nothing in its place");
+    Fault::Invalid("it has a code that is not valid at that position");
 
 type Result<T> = std::result::Result<T, Fault>;
 

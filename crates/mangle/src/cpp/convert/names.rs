@@ -170,7 +170,7 @@ impl Converter<'_> {
             Node::Pointer(..) | Node::Qualified(..) | Node::Vector(..) | Node::Array(..)
         ) {
             return Err(Fault::Invalid(
-                "a back-reference in the place of a namespace or a class names another kind of type",
+                "a back-reference that should name a namespace or a class names another kind of type",
             ));
         }
         let name = self.unqualified_name(name, Some(scope))?;

@@ -180,7 +180,7 @@ impl Converter<'_> {
                 "`z` stands for `...`, which must come last"
             }
             all if all.iter().any(is_qualified) => {
-                "a parameter has qualifiers of its own, which no compiler writes; a back-reference may be off"
+                "a parameter has qualifiers of its own, which no compiler writes; a back-reference may be wrong"
             }
             _ => return Ok((result, parameters)),
         };

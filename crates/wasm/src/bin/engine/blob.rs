@@ -15,7 +15,7 @@ pub(crate) const PIECE_BYTES: usize = 4 << 20;
 /// The whole of a blob that is within the limit on files.
 pub(crate) fn read(blob: &Blob) -> Result<Contents<'static>, Refusal> {
     Contents::read(&mut Pieces { blob, start: 0 }, blob.size() as usize).map_err(|_| {
-        RefusalCode::UnreadableFile.because("the browser could not read it; it may be a folder, or have changed since it was chosen")
+        RefusalCode::UnreadableFile.because("the browser could not read the file; it may be a folder, or may have changed since it was chosen")
     })
 }
 
