@@ -8,8 +8,8 @@ test("two dropped files lead to a moved member's offset on both sides", async ({
   await page.goto("#/compare");
   await dropPaths(page, onDisk("before.spv", OLD), onDisk("after.spv", NEW));
   await expect(verdict(page)).toContainText("break the host");
-  await expect(summary(page).getByRole("heading", { level: 3 })).toHaveText([/^Breaks the host/, /^Changes where it runs/, /^Changes results quietly/, /^Size/]);
-  await expect(page.getByRole("region", { name: "Changes results quietly" })).toContainText("NoContraction");
+  await expect(summary(page).getByRole("heading", { level: 3 })).toHaveText([/^Breaks the host/, /^Changes where it runs/, /^Silently changes results/, /^Size/]);
+  await expect(page.getByRole("region", { name: "Silently changes results" })).toContainText("NoContraction");
 
   await movedMember(page).getByRole("button", { name: "Show" }).click();
   await expect(selectedLines(page).locator(".text")).toHaveText(["OpMemberDecorate %Material 2 Offset 20", "OpMemberDecorate %Material 2 Offset 24"]);
@@ -29,7 +29,7 @@ test("two dropped files lead to a moved member's offset on both sides", async ({
 
 test("two instructions that are far apart are selected on their own sides, and shown in turn", async ({ page }) => {
   await page.goto(MATERIAL);
-  const show = page.getByRole("region", { name: "Changes results quietly" }).getByRole("button", { name: "Show" });
+  const show = page.getByRole("region", { name: "Silently changes results" }).getByRole("button", { name: "Show" });
   for (const [side, text] of [["old", "NoContraction"], ["new", "OpFMul"], ["old", "NoContraction"]]) {
     await show.click();
     await expect(lines(page).locator(`[data-selected=${side}] [data-side=${side}]`)).toContainText(text);

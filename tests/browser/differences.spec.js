@@ -38,7 +38,7 @@ test("a changed operand is marked on both sides, in two columns or in one", asyn
 
 test("the code is compared too, and the selection stays on its instruction", async ({ page }) => {
   await page.goto(MATERIAL);
-  await page.getByRole("region", { name: "Changes results quietly" }).getByRole("button", { name: "Show" }).first().click();
+  await page.getByRole("region", { name: "Silently changes results" }).getByRole("button", { name: "Show" }).first().click();
   await expect(selectedLines(page).first()).toBeVisible();
   await page.getByRole("table", { name: "By function" }).getByRole("button", { name: "main" }).click();
   await expect(selectedLines(page)).toContainText("OpFunction");

@@ -46,7 +46,8 @@ pub(crate) fn view(tools: Tools) -> AnyView {
         };
         view! { <a class="card" href=link(example) on:click=show_box><strong>{question}</strong> " " <span class="quiet">{answer}</span></a> }
     };
-    let other_job = |(title, example): (&'static str, Example)| view! { <a href=link(example)>{title}</a> };
+    let other_job =
+        |(title, example): (&'static str, Example)| view! { <a href=link(example)>{title}</a> };
     view! {
         <div class="page landing home">
             <div class="intro">

@@ -72,7 +72,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("↑ ↓ ← →", "Pan"),
             ("+ − 0", "Zoom in, zoom out, fit"),
-            ("Enter", "Select a box; again, start from it"),
+            ("Enter", "Select a box; press again to draw from it"),
         ],
     ),
 ];

@@ -8,8 +8,8 @@ use leptos::task::spawn_local;
 use spvlens_protocol::compare::{Impact, Likeness};
 
 use super::address::Address;
-use super::summary::words_for;
 use super::focus;
+use super::summary::words_for;
 use crate::components::{ON_DEMAND_STEP, Prose, afresh, counted, grouped, label_for_more};
 use crate::workspace::{FolderPair, Outcome, PairedFile, Side, Workspace};
 

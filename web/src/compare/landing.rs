@@ -20,8 +20,8 @@ struct Example {
 #[rustfmt::skip]
 const EXAMPLES: [Example; 4] = [
     Example { title: "An edit that breaks the host", files: ["material-1.frag.spv", "material-2.frag.spv"], about: "A member moves, a feature is needed, and a decoration is lost" },
-    Example { title: "Before and after spirv-opt", files: ["blur.comp.spv", "blur-optimized.comp.spv"], about: "A call is inlined and most loads go, but the host sees no change" },
-    Example { title: "Only renumbered", files: ["shadow.frag.spv", "shadow-renumbered.frag.spv"], about: "Other id numbers are no difference" },
+    Example { title: "Before and after spirv-opt", files: ["blur.comp.spv", "blur-optimized.comp.spv"], about: "A call is inlined and most loads are removed, but the interface is the same" },
+    Example { title: "Only renumbered", files: ["shadow.frag.spv", "shadow-renumbered.frag.spv"], about: "Different id numbers do not count as a change" },
     Example { title: "Stripped", files: ["skinning.vert.spv", "skinning-stripped.vert.spv"], about: "Without names, ids are matched by structure" },
 ];
 
@@ -75,7 +75,7 @@ pub(super) fn view(address: Address) -> AnyView {
         <div class="page landing">
             <div class="intro">
                 <h2>"What changed, and does it matter?"</h2>
-                <p>"What breaks the host, what changes where a module runs, what changes results quietly, and every line that differs."</p>
+                <p>"See every line that differs, and which changes break the host code, need another device or silently change results."</p>
             </div>
             {states}
             {lost_folders}

@@ -54,13 +54,11 @@ pub(crate) fn view(tools: Tools) -> AnyView {
             spawn_local(async { _ = parts::load(Part::Comparison).await });
         }
     });
-    let content = afresh(move || {
-        match shown.get() {
-            Shown::Landing => landing::view(address),
-            shown => {
-                provide_context((address, shown));
-                parts::show(Part::Comparison)
-            }
+    let content = afresh(move || match shown.get() {
+        Shown::Landing => landing::view(address),
+        shown => {
+            provide_context((address, shown));
+            parts::show(Part::Comparison)
         }
     });
     view! {

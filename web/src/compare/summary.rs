@@ -20,7 +20,7 @@ pub(super) fn words_for(impact: Impact) -> (&'static str, &'static str) {
     match impact {
         Impact::Host => ("host", "Breaks the host"),
         Impact::Device => ("device", "Changes where it runs"),
-        Impact::Results => ("results", "Changes results quietly"),
+        Impact::Results => ("results", "Silently changes results"),
     }
 }
 

@@ -26,6 +26,36 @@ fn gradually(length: usize, item: Callback<usize, AnyView>) -> AnyView {
     view! { <For each key=|index| *index children=move |index| item.run(index) /> }.into_any()
 }
 
+/// The views of a list that changes. Each frame draws a few of the items that differ, and the others stay as they are.
+pub(crate) fn catching_up<T: Clone + PartialEq + Send + Sync + 'static>(
+    items: Memo<Vec<T>>,
+    view: impl Fn(&T) -> AnyView + Copy + Send + Sync + 'static,
+) -> AnyView {
+    let shown = RwSignal::new(Vec::<T>::new());
+    let advance = move || {
+        let (items, mut shown) = (items.try_read_untracked()?, shown.try_write()?);
+        shown.truncate(items.len());
+        let differing = (0..items.len()).filter(|&it| shown.get(it) != items.get(it));
+        for index in Vec::from_iter(differing.take(BATCH / 2)) {
+            match shown.get_mut(index) {
+                Some(old) => old.clone_from(&items[index]),
+                None => shown.push(items[index].clone()),
+            }
+        }
+        Some(())
+    };
+    Effect::new(move || {
+        if *shown.read() != *items.read() {
+            request_animation_frame(move || _ = advance());
+        }
+    });
+    let item = move |index: usize| {
+        let own = Memo::new(move |_| shown.read().get(index).cloned());
+        move || own.read().as_ref().map(view)
+    };
+    view! { <For each=move || 0..shown.read().len() key=|index| *index children=item /> }.into_any()
+}
+
 #[cfg(test)]
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;

@@ -2,7 +2,12 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use spvlens_protocol::extract::is_module_name;
 use web_sys::{DragEvent, File, FileSystemEntry};
+
+/// To tell a folder from a file the browser waits for the disk, and it must be asked within the drop's
+/// own task. So in a larger drop, whatever is named like a module is taken for a file.
+const MAX_EXAMINED: u32 = 32;
 
 /// The loose files and the folders of one drop.
 pub(crate) type Dropped = (Vec<File>, Vec<FileSystemEntry>);
@@ -37,9 +42,12 @@ pub(crate) fn DropTarget(
         event.prevent_default();
         let (items, mut files, mut folders) = (transfer.items(), Vec::new(), Vec::new());
         for item in (0..items.length()).filter_map(|index| items.get(index)) {
-            match item.webkit_get_as_entry() {
-                Ok(Some(entry)) if entry.is_directory() => folders.push(entry),
-                _ => files.extend(item.get_as_file().ok().flatten()),
+            let file = item.get_as_file().ok().flatten();
+            let is_module = || file.as_ref().is_some_and(|it| is_module_name(&it.name()));
+            let may_be_folder = items.length() <= MAX_EXAMINED || !is_module();
+            match may_be_folder.then(|| item.webkit_get_as_entry()) {
+                Some(Ok(Some(entry))) if entry.is_directory() => folders.push(entry),
+                _ => files.extend(file),
             }
         }
         open((files, folders));

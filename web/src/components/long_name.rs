@@ -34,6 +34,9 @@ mod tests {
     #[wasm_bindgen_test]
     fn a_name_is_divided_at_its_capitals_and_its_punctuation() {
         let words = Vec::from_iter(super::words("Vk12Features::shaderInt64KHR_é_x.spv"));
-        assert_eq!(words, ["Vk12Features::", "shader", "Int64KHR_é_", "x.", "spv"]);
+        assert_eq!(
+            words,
+            ["Vk12Features::", "shader", "Int64KHR_é_", "x.", "spv"]
+        );
     }
 }

@@ -23,7 +23,7 @@ mod viewport;
 mod virtual_list;
 
 pub(crate) use afresh::afresh;
-pub(crate) use batches::in_batches;
+pub(crate) use batches::{catching_up, in_batches};
 pub(crate) use code::{
     Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, specification_link, token,
     unlinked,

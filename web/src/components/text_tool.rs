@@ -9,7 +9,7 @@ use web_sys::HtmlDocument;
 use super::editor::Editor;
 use super::mirror::Feedback;
 use super::{Diagnostics, Status};
-use crate::engine::{Answer, Progress, Stale, use_answer};
+use crate::engine::{Answer, Connection, Progress, Stale, use_answer};
 use crate::parts::{self, Part};
 use crate::route::{Settings, Tool};
 use crate::router::Router;
@@ -146,7 +146,12 @@ pub(crate) fn use_answer_to_text<A: TextRequest>(
     adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
 ) -> (Answer<A>, Input) {
     let settings = expect_context::<Router>().settings(tool);
-    let answer = use_answer(expect_context(), Stale::Drop, move || {
+    let connection: Connection = expect_context();
+    // The first key must not wait for the engine to load.
+    if text.read_untracked().trim().is_empty() {
+        connection.ask(A::about("abs(int)".to_owned()), None, |_| {});
+    }
+    let answer = use_answer(connection, Stale::Drop, move || {
         Some(text.get())
             .filter(|text| !text.trim().is_empty())
             .map(|text| adjust(A::about(text), &settings.read()))

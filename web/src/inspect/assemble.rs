@@ -99,7 +99,7 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
     view! {
         <TextTool
             input
-            purpose="Assembly as spirv-as takes it, or a module as an array, a hex dump or base64."
+            purpose="Type assembly in the syntax of spirv-as, or paste a module as an array, a hex dump or base64."
             label="A module as text"
             examples=EXAMPLES
             side_by_side=true

@@ -81,7 +81,8 @@ fn table(document: Document, term: &str) -> AnyView {
     let indexes =
         Vec::from_iter((0..container.modules.len()).filter(|&it| fits(&container.modules[it])));
     if indexes.is_empty() {
-        return view! { <p class="empty" role="status">"No module has that in its name or its stage."</p> }.into_any();
+        return view! { <p class="empty" role="status">"No module's name or stage matches."</p> }
+            .into_any();
     }
     let (rows, more) = on_demand(indexes, ON_DEMAND_STEP, move |&index| {
         row(document, index).into_any()

@@ -207,7 +207,7 @@ pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
             node_ref=input
             type="search"
             aria-label="Find in the module"
-            placeholder="Find text, %id, 0x5ec"
+            placeholder="Find text, %id or 0x…"
             spellcheck="false"
             autocapitalize="off"
             prop:value=term

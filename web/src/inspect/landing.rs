@@ -91,9 +91,7 @@ pub(crate) fn attempt(document: Document) -> AnyView {
                 Origin::Disk => {
                     "Files from your disk are never stored. Choose the file again, or drop it here, and it opens where you left it."
                 }
-                _ => {
-                    "The browser's storage had no room for it, so the reload lost it."
-                }
+                _ => "The browser's storage had no room for it, so the reload lost it.",
             };
             let why = view! { <p>{why}</p> }.into_any();
             panel(

@@ -62,12 +62,19 @@ pub(super) fn Outline(
         })
     };
     let section_count = summary.sections.len() as u32;
-    let generator = format!("{}, generator version {}", summary.generator, summary.generator_version);
-    let size = format!("{}, id bound {}", counted(summary.bytes, "byte"), grouped(summary.bound));
+    let facts = [
+        format!("Version {}", summary.version),
+        format!(
+            "{}, generator version {}",
+            summary.generator, summary.generator_version
+        ),
+        counted(summary.bytes, "byte"),
+        format!("Id bound {}", grouped(summary.bound)),
+    ];
     let module = view! {
         <section>
             <h2 class="label">"Module"</h2>
-            <ul class="quiet"><li>{format!("Version {}, {size}", summary.version)}</li> <li>{generator}</li></ul>
+            <ul class="quiet">{facts.map(|it| view! { <li>{it}</li> })}</ul>
         </section>
     };
     let declared = move || {

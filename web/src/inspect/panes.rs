@@ -78,7 +78,10 @@ fn keep_selection_in_view(document: Document, panes: Panes) {
 /// Goes to the definition, if the click was on an id.
 fn follow_id(document: Document, event: &MouseEvent) {
     let id = event_target::<Element>(event).closest("[data-row]");
-    let row = id.ok().flatten().and_then(|it| it.get_attribute("data-row"));
+    let row = id
+        .ok()
+        .flatten()
+        .and_then(|it| it.get_attribute("data-row"));
     if let Some(row) = row.and_then(|it| it.parse().ok()) {
         event.prevent_default();
         document.jump(row);

@@ -33,7 +33,10 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     let failure = move || {
         let text = saver.failure.get()?;
         let dismiss = view! { <button class="button small" on:click=move |_| saver.failure.set(None)>"Dismiss"</button> };
-        Some(finding("error", view! { <Prose text /> {dismiss} }.into_any()))
+        Some(finding(
+            "error",
+            view! { <Prose text /> {dismiss} }.into_any(),
+        ))
     };
     let inner_name = match document.search.get_untracked() {
         Search::Inner(name) => Some(name),

@@ -16,7 +16,10 @@ pub(super) fn toolbar(
     rows: u32,
     search_box: AnyView,
 ) -> AnyView {
-    let (nav, chosen) = (NodeRef::<Nav>::new(), Memo::new(move |_| document.chosen_view()));
+    let (nav, chosen) = (
+        NodeRef::<Nav>::new(),
+        Memo::new(move |_| document.chosen_view()),
+    );
     keep_current_in_view(nav, Signal::derive(move || chosen.track()));
     let tab = move |view: View| {
         let current = move || (chosen.get() == view).then_some("true");
@@ -26,7 +29,8 @@ pub(super) fn toolbar(
         let is_folded = Memo::new(move |_| panes.is_folded(pane));
         let label = move || format!("{} {name}", if is_folded.get() { "Show" } else { "Hide" });
         // The pane that the view is about cannot be folded.
-        let is_needed = move || pane == [Pane::Side, Pane::Listing][usize::from(chosen.get() == View::Listing)];
+        let is_needed =
+            move || pane == [Pane::Side, Pane::Listing][usize::from(chosen.get() == View::Listing)];
         view! {
             <button class="pane-switch repeats" data-pane=name class:shown=move || !is_folded.get() hidden=is_needed aria-label=label title=label
                 on:click=move |_| panes.set_folded(pane, !is_folded.get_untracked())>
@@ -72,7 +76,9 @@ fn collapse_button(document: Document, saver: Saver, rows: u32) -> AnyView {
         connection.ask(request, None, move |sections| match sections {
             // The document may have been read again since.
             _ if saver.failure.is_disposed() => {}
-            Ok(sections) => (document.view).change_folds(&|it| it.close_all(&sections.starts, rows)),
+            Ok(sections) => {
+                (document.view).change_folds(&|it| it.close_all(&sections.starts, rows))
+            }
             Err(reason) => saver.failure.set(Some(reason)),
         });
     };

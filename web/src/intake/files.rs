@@ -20,7 +20,7 @@ use crate::workspace::{Arrived, Document, NamedFiles, Origin, View, Workspace};
 pub(crate) const MAX_TABS_AT_ONCE: usize = 12;
 
 pub(super) const NO_FILE: &str =
-    "The browser got no file from that drop. If it is in an archive, drop the archive itself.";
+    "That drop did not contain a file. If it is in an archive, drop the archive itself.";
 
 /// A folder's modules, and the way to its other files.
 pub(super) struct Folder {
@@ -185,7 +185,7 @@ pub(super) async fn open_module(
         earlier,
     } = workspace.open_file(&file.name(), file, spared).await;
     let text = format!(
-        "`{}` was read again, in the place of the one that was open.",
+        "`{}` was read again, and replaces the version that was open.",
         document.label
     );
     match earlier {

@@ -32,7 +32,7 @@ pub(super) fn log(log: Log, settings: &Settings) -> AnyView {
             <section class="panel sheet" aria-label="Symbols">
                 <header>
                     <h2 class="label">"Symbols"</h2>
-                    <span class="quiet">"Follow one to see it taken apart."</span>
+                    <span class="quiet">"Click a symbol to see its parts."</span>
                 </header>
                 <ul>{symbols}</ul>
             </section>

@@ -50,7 +50,7 @@ pub(crate) fn Mangle() -> impl IntoView {
     view! {
         <TextTool
             input
-            purpose="An OpenCL C or SYCL prototype gives its symbol, and a symbol or a whole log gives signatures."
+            purpose="Mangle an OpenCL C or SYCL prototype, or demangle a symbol or a whole linker log."
             label="A prototype, a symbol or a log"
             examples=EXAMPLES
         >

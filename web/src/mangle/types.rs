@@ -28,7 +28,7 @@ pub(crate) fn Types() -> impl IntoView {
     let switches = Memo::new(move |_| types.read().switches.clone());
     view! {
         <div class="page">
-            <Intro tool=Tool::Types purpose="What each dialect writes for a type. A code that differs from the first is marked." />
+            <Intro tool=Tool::Types purpose="How each dialect encodes a type. A code that differs from the first is marked." />
             <Switches tool=Tool::Types switches />
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />

@@ -159,7 +159,8 @@ mod tests {
 
     #[wasm_bindgen_test]
     fn rows_that_are_left_out_have_no_position_with_or_without_folds() {
-        let bits = Vec::from_iter((0..25_u8).map(|it| it.wrapping_mul(73) & 0xfe | u8::from(it > 9)));
+        let bits =
+            Vec::from_iter((0..25_u8).map(|it| it.wrapping_mul(73) & 0xfe | u8::from(it > 9)));
         let is_kept = |row: &u32| bits[*row as usize / 8] >> (row % 8) & 1 == 0;
         let mut folds = Folds::default();
         folds.leave_out(&bits);
@@ -168,7 +169,10 @@ mod tests {
         let check = |folds: &Folds, expected: &[u32]| {
             assert_eq!(200 - folds.hidden_count(), expected.len() as u32);
             for (position, &row) in (0..).zip(expected) {
-                assert_eq!((folds.row_at(position), folds.position_of(row)), (row, position));
+                assert_eq!(
+                    (folds.row_at(position), folds.position_of(row)),
+                    (row, position)
+                );
             }
         };
         check(&folds, &expected);

@@ -19,7 +19,7 @@ const MAX_IDLE_BYTES: f64 = (16 << 20) as f64;
 /// Whether to look for modules within a file before it is read as one. A large archive or program
 /// would be read in vain.
 pub(super) fn is_searched_first(name: &str, file: &File) -> bool {
-    file.size() > MAX_SMALL_BYTES && !is_module_name(name)
+    !is_module_name(name) && file.size() > MAX_SMALL_BYTES
 }
 
 pub(super) struct Modules {

@@ -66,7 +66,11 @@ impl Panes {
 
     /// Without a share, it gets its default again.
     pub(crate) fn set_share(self, pane: Pane, share: Option<u32>) {
-        self.choose(pane, "", &share.map(|it| it.to_string()).unwrap_or_default());
+        self.choose(
+            pane,
+            "",
+            &share.map(|it| it.to_string()).unwrap_or_default(),
+        );
     }
 
     pub(crate) fn is_folded(self, pane: Pane) -> bool {
@@ -76,7 +80,9 @@ impl Panes {
         match pane {
             Pane::Outline => is_folded(!is_listing_view || self.window_width.get() < MEDIUM_PIXELS),
             Pane::Listing if is_listing_view => false,
-            Pane::Listing => !self.document.setting(WIDE).is_empty() || is_folded(self.is_stacked()),
+            Pane::Listing => {
+                !self.document.setting(WIDE).is_empty() || is_folded(self.is_stacked())
+            }
             Pane::Side => is_listing_view && is_folded(false),
         }
     }

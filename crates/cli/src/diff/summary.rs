@@ -45,7 +45,7 @@ fn title(impact: Impact) -> &'static str {
     match impact {
         Impact::Host => "What breaks the host",
         Impact::Device => "What changes where it runs",
-        Impact::Results => "What changes results quietly",
+        Impact::Results => "What silently changes results",
     }
 }
 

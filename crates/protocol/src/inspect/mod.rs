@@ -16,8 +16,8 @@ pub use self::graph::{
     Arrow, ArrowKind, DrawGraph, Drawing, GraphFolds, GraphKind, MAX_GRAPH_DEPTH, Node, NodeLine,
 };
 pub use self::listing::{
-    CppNames, DebugRows, Find, Found, Ids, ListDebugRows, ListSections, Listing, Look, NamedOperand, Place, ReadCppNames,
-    Row, RowRange, Rows, Sections, Select, Selection,
+    CppNames, DebugRows, Find, Found, Ids, ListDebugRows, ListSections, Listing, Look,
+    NamedOperand, Place, ReadCppNames, Row, RowRange, Rows, Sections, Select, Selection,
 };
 pub use self::source::{Origin, ReadSource, SourceFile, SourceLine, SourcePlace, SourceText};
 use crate::{Diagnostic, Highlight, Token};

@@ -15,8 +15,8 @@ use spvlens_protocol::compare::{Line, ListHunks, LocateDifference, Pair, ReadDif
 use spvlens_protocol::inspect::Opened;
 
 use self::folding::Folding;
-use super::address::Address;
 use super::Rows;
+use super::address::Address;
 use crate::components::{ScrollPosition, Status};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{Document, Side};

@@ -52,7 +52,7 @@ impl Exporter {
         let is_long = move || self.is_busy.get() && self.large_file().is_some();
         let is_busy = move || self.is_busy.get().to_string();
         view! {
-            <span class="quiet" role="status" hidden=move || !is_long()>"Decompiling all of it…"</span>
+            <span class="quiet" role="status" hidden=move || !is_long()>"Decompiling the whole module…"</span>
             <button class="button small" hidden=move || !is_long() on:click=move |_| self.finish()>"Cancel"</button>
             <button class="button small" aria-disabled=is_busy on:click=copy>
                 <span aria-live="polite">{move || if self.has_copied.get() { "Copied" } else { "Copy code" }}</span>

@@ -27,7 +27,8 @@ pub(super) fn view(pane: Pane, locating: Answer<LocateInCode>) -> AnyView {
             Some(reason) => format!("The selected instruction was not found: {reason}."),
             None if has_no_place => "The selected instruction is not part of this code.".to_owned(),
             None if names::are_outdated(document) => {
-                "The names that were given to another version of this file are not used.".to_owned()
+                "Your names were for another version of this file, so they are not applied."
+                    .to_owned()
             }
             None => HINT.to_owned(),
         }
@@ -119,7 +120,7 @@ fn renamer(pane: Pane, id: u32, name: String) -> AnyView {
             node_ref=input
             type="text"
             aria-label=format!("New name for {name}")
-            placeholder="Empty for its own name"
+            placeholder="Leave empty to reset"
             maxlength=MAX_NAME_LENGTH
             spellcheck="false"
             autocapitalize="off"

@@ -69,7 +69,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     let exporter = Exporter::new(pane);
     let remark = Memo::new(move |_| match pane.of_page(|it| it.line_count) {
         None if answer.progress.failure().is_none() => Some("Decompiling…"),
-        Some(0) => Some("This module has nothing to write as code."),
+        Some(0) => Some("This module has nothing to decompile."),
         _ => None,
     });
     let failure = move || Some(finding("error", pane.failure.get()?.into_any()));

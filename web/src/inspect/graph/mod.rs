@@ -118,7 +118,11 @@ pub(super) fn pane(document: Document) -> AnyView {
         root.track();
         untrack(focus).inspect(|&place| camera.reveal(place));
     });
-    let has_constructs = move || sketch.get().is_some_and(|it| it.0.nodes.iter().any(|it| it.can_fold));
+    let has_constructs = move || {
+        sketch
+            .get()
+            .is_some_and(|it| it.0.nodes.iter().any(|it| it.can_fold))
+    };
     let has_folds = move || folds.with(|it| it.all || !it.exceptions.is_empty());
     let fold_all = move |_| {
         folds.set(GraphFolds {

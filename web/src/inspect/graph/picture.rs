@@ -104,7 +104,9 @@ impl Sketch {
 
     pub(super) fn view(&self, arranged: &Arranged, links: Links) -> AnyView {
         let nodes = self.0.nodes.iter().cloned().zip(arranged.boxes.clone());
-        let nodes = in_batches(nodes.collect(), move |(it, corner)| node(it, *corner, links));
+        let nodes = in_batches(nodes.collect(), move |(it, corner)| {
+            node(it, *corner, links)
+        });
         let arrows = self.0.arrows.iter().zip(&arranged.routes);
         let arrows = arrows.map(|(it, route)| arrow(it, route));
         let [width, height] = arranged.size;
@@ -189,7 +191,13 @@ fn node(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
 /// It stands beside its box in the document, since a button cannot have another in it.
 fn fold_button(node: &Node, [x, y]: [i32; 2], fold: Callback<u32>) -> AnyView {
     let (row, is_folded) = (node.rows.start, node.folded_blocks > 0);
-    let name = String::from_iter(node.lines.iter().take(1).flat_map(|it| &it.tokens).map(|it| &*it.text));
+    let name = String::from_iter(
+        node.lines
+            .iter()
+            .take(1)
+            .flat_map(|it| &it.tokens)
+            .map(|it| &*it.text),
+    );
     let on_key = move |event: KeyboardEvent| {
         if let "Enter" | " " = &*event.key() {
             event.prevent_default();

@@ -204,16 +204,13 @@ fn rule(it: &LayoutRule) -> AnyView {
     let (class, reason) = match it.reason.clone() {
         Some(reason) if it.is_satisfied_relaxed => (
             "verdict caution",
-            format!("{reason}; Vulkan 1.1 allows that of a vector"),
+            format!("{reason}; Vulkan 1.1 allows this for a vector"),
         ),
         Some(reason) => ("verdict fault", reason),
-        None if it.is_exact => (
-            "verdict good",
-            "these are the offsets that it assigns".to_owned(),
-        ),
+        None if it.is_exact => ("verdict good", "the offsets match this layout".to_owned()),
         None => (
             "verdict good",
-            "every alignment is met, but it would assign other offsets".to_owned(),
+            "the members are aligned, but this layout would pack them differently".to_owned(),
         ),
     };
     group(

@@ -198,7 +198,7 @@ fn connections(documents: StoredValue<Vec<Document>>, all: Vec<Connection>) -> A
     if all.is_empty() {
         return prose(
             "quiet",
-            "There are no two stages that pass anything to each other.".to_owned(),
+            "None of these stages passes anything to another.".to_owned(),
         );
     }
     let first_rows = if all.len() == 1 {

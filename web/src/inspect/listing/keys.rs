@@ -43,7 +43,9 @@ pub(super) fn on_key(
         {
             view.folds.write().toggle(row, end)
         }
-        ("ArrowLeft", _) if let Some(row) = fetched.iter().rfind(encloses) => view.select(row.index),
+        ("ArrowLeft", _) if let Some(row) = fetched.iter().rfind(encloses) => {
+            view.select(row.index)
+        }
         (key, _) => {
             let from = selected.map(|row| view.folds.read().position_of(row));
             let Some(position) = view.scroll.row_after_key(key, from) else {

@@ -132,10 +132,15 @@ fn use_gutter(document: Document, answer: Answer<Rows>) -> RwSignal<usize> {
     let (gutter, pause) = (RwSignal::new(0), Pause::default());
     let longest = move || {
         let (visible, folds) = (document.view.scroll.visible(), document.view.folds.read());
-        let (visible, latest) = (folds.row_at(visible.start)..folds.row_at(visible.end), answer.latest.get()?);
+        let (visible, latest) = (
+            folds.row_at(visible.start)..folds.row_at(visible.end),
+            answer.latest.get()?,
+        );
         let rows = latest.answer.rows.iter();
         let length = |row: &Row| row.result.as_ref().map_or(0, |it| it.chars().count());
-        rows.filter(|it| visible.contains(&it.index)).map(length).max()
+        rows.filter(|it| visible.contains(&it.index))
+            .map(length)
+            .max()
     };
     Effect::new(move || {
         let Some(longest) = longest() else { return };
@@ -173,7 +178,9 @@ fn hide_debug_rows(document: Document, saver: Saver) {
                     // The switch may be off again, or the document may have been read again.
                     _ if is_wanted.try_get_untracked() != Some(true) => {}
                     Ok(rows) => leave_out(&rows.bits),
-                    Err(reason) => saver.failure.set(Some(format!("the debug instructions were not hidden: {reason}"))),
+                    Err(reason) => saver.failure.set(Some(format!(
+                        "the debug instructions were not hidden: {reason}"
+                    ))),
                 });
             }
             _ => {}

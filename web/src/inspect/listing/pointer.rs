@@ -48,7 +48,10 @@ pub(super) fn on_press(document: Document) -> impl Fn(MouseEvent) {
             if event.buttons() != 1 {
                 return stop();
             }
-            drag.update_value(|it| it.iter_mut().for_each(|it| it.heights[1] = event.client_y()));
+            drag.update_value(|it| {
+                it.iter_mut()
+                    .for_each(|it| it.heights[1] = event.client_y())
+            });
             extend();
         }),
         window_event_listener(ev::mouseup, move |_| stop()),
@@ -58,7 +61,10 @@ pub(super) fn on_press(document: Document) -> impl Fn(MouseEvent) {
         listeners.into_iter().for_each(|it| it.remove());
     });
     move |event| {
-        let row = event_target::<Element>(&event).closest(".row").ok().flatten();
+        let row = event_target::<Element>(&event)
+            .closest(".row")
+            .ok()
+            .flatten();
         let position = row.and_then(|it| it.get_attribute("data-position")?.parse().ok());
         let Some(position) = position.filter(|_| event.button() == 0) else {
             return;

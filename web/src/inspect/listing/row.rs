@@ -12,7 +12,12 @@ use crate::workspace::Document;
 const MAX_INDENT: u32 = 24;
 
 /// A screenful of these is built within a frame, so a row has no node for what it lacks.
-pub(super) fn line(document: Document, row: &Row, offset_width: usize, mark: Option<Mark>) -> Vec<AnyView> {
+pub(super) fn line(
+    document: Document,
+    row: &Row,
+    offset_width: usize,
+    mark: Option<Mark>,
+) -> Vec<AnyView> {
     let (index, offset) = (row.index, row.offset);
     let token = |piece: &Token| match piece.style {
         Style::Plain if piece.text == " " => " ".into_any(),
@@ -92,4 +97,3 @@ pub(in crate::inspect) fn row_link(document: Document, row: &Row) -> AnyView {
     }
     .into_any()
 }
-

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use spvlens_protocol::needs::{Failures, Reason, Tabulated};
 
-use crate::components::{Prose, counted, grouped, on_demand};
+use crate::components::{Prose, counted, grouped, long_name, on_demand};
 
 /// The files that are named for a reason.
 pub(super) const NAMED_FILES: u32 = 12;
@@ -56,7 +56,7 @@ pub(super) fn failures(
 fn reason(it: &Reason, open: Callback<String>) -> AnyView {
     let file = |name: &String| {
         let own = name.clone();
-        view! { <button class="place" on:click=move |_| open.run(own.clone())>{name.clone()}</button> }
+        view! { <button class="place" on:click=move |_| open.run(own.clone())>{long_name(name)}</button> }
     };
     let unnamed = Some(it.count - it.files.len() as u32).filter(|&it| it > 0);
     view! {

@@ -6,6 +6,7 @@ pub(super) mod limits;
 pub(super) mod plan;
 pub(super) mod profiles;
 mod project;
+mod table;
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::Rows;
@@ -76,14 +77,14 @@ fn report(document: Document, needed: &Needed) -> AnyView {
     );
     let specialized = (!spec.is_empty()).then(|| {
         let text = format!(
-            "This is with the constants that are set under Interface: {}.",
+            "These requirements use the constants that you set under Interface: {}.",
             spec.join(", ")
         );
         finding("note", view! { <Prose text /> }.into_any())
     });
     document.view.uses_profiles.set_value(!is_kernel);
     let unchecked = (is_kernel && comes_first).then(|| {
-        let text = "This is an OpenCL kernel. The devices and profiles are Vulkan's, so it is checked against none of them.";
+        let text = "This is an OpenCL kernel. It is not checked against the devices and profiles, which are Vulkan's.";
         finding("note", view! { <Prose text=text.to_owned() /> }.into_any())
     });
     let reveal = Callback::new(move |found: spvlens_protocol::Diagnostic| {
@@ -94,6 +95,7 @@ fn report(document: Document, needed: &Needed) -> AnyView {
         {unchecked}
         {specialized}
         {verdicts(true)}
+        {(!is_kernel && !comes_first).then(|| profiles::at_a_glance(&needed.profiles))}
         {plan::plan(&needed.enable, true)}
         {bars}
         {list("Capabilities", &needed.capabilities)}

@@ -19,7 +19,7 @@ pub(super) fn controls(profiles: Profiles, inbox: Inbox) -> AnyView {
         let label = format!("Remove {}", file.name);
         let remark = move || match (file.is_absent(), file.will_not_last()) {
             (true, _) => Some("not open: add it again"),
-            (_, true) => Some("will not last over a reload"),
+            (_, true) => Some("a reload would lose it"),
             _ => None,
         };
         view! {
@@ -29,12 +29,40 @@ pub(super) fn controls(profiles: Profiles, inbox: Inbox) -> AnyView {
         }
     };
     view! {
-        <select aria-label="Version of Vulkan" on:change=choose><option value="">"Lowest Vulkan that will do"</option> {VULKAN_VERSIONS.map(option)}</select>
-        <label class="button small picker" title="What vulkaninfo --json and the device database write; or drop it here">
+        <select aria-label="Version of Vulkan" on:change=choose><option value="">"Lowest Vulkan possible"</option> {VULKAN_VERSIONS.map(option)}</select>
+        <label class="button small picker" title="A JSON file from vulkaninfo --json or from the Vulkan device database">
             "Add a device or profile…"
             <input class="visually-hidden" type="file" accept=".json" multiple on:change=inbox.picker() />
         </label>
         {move || profiles.files.get().into_iter().map(chip).collect_view()}
+    }
+    .into_any()
+}
+
+/// A profile's name where there is little room.
+pub(super) fn short_label(fit: &Fit) -> String {
+    let label = fit.label.replace("Khronos Vulkan ", "");
+    label.replace(" profile", "")
+}
+
+/// The verdicts alone. Each leads to its reasons in [`verdicts`].
+pub(super) fn at_a_glance(fits: &[Fit]) -> AnyView {
+    let chip = |(index, fit): (usize, &Fit)| {
+        let reveal = move |_| {
+            let reasons = document().query_selector(&format!(".fit:nth-child({})", index + 1));
+            reasons.ok().flatten().inspect(|it| it.scroll_into_view());
+        };
+        view! {
+            <button data-runs=fit.runs.to_string() data-answer=fit.verdict() on:click=reveal>
+                <span class="verdict">{fit.verdict()}</span> " " {short_label(fit)}
+            </button>
+        }
+    };
+    view! {
+        <section aria-label="Devices" hidden=fits.is_empty()>
+            <h2 class="label">"Runs on"</h2>
+            <div class="glance">{fits.iter().enumerate().map(chip).collect_view()}</div>
+        </section>
     }
     .into_any()
 }
@@ -75,7 +103,7 @@ pub(crate) fn verdicts(document: Option<Document>, fits: &[Fit]) -> AnyView {
 
 fn invalid(document: Option<Document>, why: String) -> AnyView {
     let text = format!(
-        "No device may be given an invalid module. {}{why}",
+        "An invalid module must not be given to any device. {}{why}",
         if document.is_some() {
             "This one is "
         } else {
@@ -87,6 +115,6 @@ fn invalid(document: Option<Document>, why: String) -> AnyView {
 }
 
 fn cannot_tell(why: String) -> AnyView {
-    let text = format!("No profile gets a yes, because not all that is needed is known: {why}");
+    let text = format!("No profile gets a yes, because some requirements are unknown: {why}");
     finding("warning", view! { <Prose text /> }.into_any())
 }

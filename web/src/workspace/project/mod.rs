@@ -12,9 +12,9 @@ use web_sys::File;
 
 pub(super) use self::searching::search_next;
 use super::disk::DiskFile;
-use super::modules::is_searched_first;
 use super::{Document, Workspace, labels, numbered};
 use crate::engine::Connection;
+use crate::pause::TimeSlice;
 use crate::route::Tool;
 use crate::storage::Store;
 
@@ -64,7 +64,7 @@ struct Entry {
 /// What is done with a file when its turn comes.
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
-    /// It is read as a module, and searched if it has errors.
+    /// It is read as a module, and searched if it has errors. A large file of another name is searched first.
     Read,
     ReadAsItIs,
     /// The modules within it take its place.
@@ -214,7 +214,9 @@ impl Project {
     /// Adds loose files. Each takes the place of its earlier version, and a namesake gets a number.
     pub(crate) async fn add_files(self, files: Vec<File>) {
         let (old, mut added) = (self.by_path(), BTreeMap::new());
+        let mut slice = TimeSlice::start();
         for file in files {
+            slice.yield_if_over().await;
             let (mut best, mut free) = (None, None);
             for path in labels(&file.name()) {
                 match old.get(&path).filter(|_| !added.contains_key(&path)) {
@@ -275,7 +277,9 @@ impl Project {
                 .iter()
                 .filter_map(|(path, file)| Some((format!("{label}/{path}"), file.as_ref()?))),
         );
+        let mut slice = TimeSlice::start();
         for (path, old) in self.by_path() {
+            slice.yield_if_over().await;
             // The other files that were searched on request are not among `files`.
             if let Some(old) = old.filter(|_| is_within(&path, label) && is_module_name(&path))
                 && !new.get(&path).is_some_and(|new| old.looks_like(new))
@@ -347,10 +351,7 @@ impl Project {
 
     fn append_as(self, files: Vec<(String, Option<File>)>, step: Step) {
         let entry = |(path, file): (String, Option<File>)| Entry {
-            step: match &file {
-                Some(file) if step == Step::Read && is_searched_first(&path, file) => Step::Search,
-                _ => step,
-            },
+            step,
             source: None,
             path,
             failure: file

@@ -6,6 +6,7 @@ use spvlens_protocol::needs::{Exclude, Survey};
 
 use super::{Entry, Project, Step};
 use crate::parts;
+use crate::workspace::modules::is_searched_first;
 
 impl Project {
     /// Reads the files that the worker does not have.
@@ -30,7 +31,13 @@ impl Project {
         if entry.is_none() || (done >= 32 && done.is_power_of_two()) {
             *self.revision.write() += 1;
         }
-        let Some(entry) = entry else { return };
+        let Some(mut entry) = entry else { return };
+        // The browser goes to the disk for a file's size, so that is not asked of all files at once.
+        let file = entry.file.as_ref().filter(|_| entry.step == Step::Read);
+        if file.is_some_and(|it| is_searched_first(&entry.path, &it.file)) {
+            entry.step = Step::Search;
+            self.entries.write()[done].step = Step::Search;
+        }
         spawn_local(async move {
             if !entry.is_to_be_searched() {
                 return self.survey(entry, done, epoch).await;

@@ -27,7 +27,9 @@ pub(crate) fn draw(model: &Model, request: &DrawGraph) -> Drawing {
             .map(|root| values::draw(model, root, request))
             .ok_or("Select an instruction in the listing."),
         GraphKind::Calls => function().map(|it| calls::draw(model, it)),
-        GraphKind::ControlFlow => function().and_then(|it| control::draw(model, it, selected, &request.folds)),
+        GraphKind::ControlFlow => {
+            function().and_then(|it| control::draw(model, it, selected, &request.folds))
+        }
     };
     let mut drawing = drawn.unwrap_or_else(|why| Drawing {
         caption: why.to_owned(),

@@ -121,7 +121,7 @@ fn is_missed_by_validator(block: &Value, verdict: &Value, key: &str) -> bool {
         let is_alignment = key == "is_satisfied_relaxed"
             && !inner.is_empty()
             && reason.starts_with(&format!("`{name}`"))
-            && reason.contains("no multiple of");
+            && reason.contains("not a multiple of");
         if is_padding || is_alignment {
             return true;
         }
