@@ -144,7 +144,7 @@ fn pieces(text: &str, word: fn(&str) -> Option<Style>) -> Vec<(spvlens_diagnosti
             TokenKind::Identifier => word(&token.text).or(is_called.then_some(Style::Function))?,
             _ => return None,
         };
-        Some((token.span, style))
+        Some((token.span(), style))
     };
     let mut pieces: Vec<_> = lexed.tokens.iter().enumerate().filter_map(style).collect();
     pieces.extend(lexed.comments.iter().map(|&span| (span, Style::Comment)));

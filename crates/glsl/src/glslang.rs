@@ -102,16 +102,9 @@ pub(crate) fn narrow(value: Value, to: ScalarType) -> Value {
 pub(crate) fn difference(wide: &Constant, exact: &Constant) -> Option<Constant> {
     let scalar = exact.ty().element().scalar();
     let written = wide.map(scalar, |value| narrow(value, scalar));
-    let differs = |(ours, theirs): (&Value, &Value)| {
-        let mut pairs = ours.components().zip(theirs.components());
-        pairs.any(|(a, b)| a != b && !(a.is_nan() && b.is_nan()))
-    };
-    exact
-        .elements()
-        .iter()
-        .zip(written.elements())
-        .any(differs)
-        .then_some(written)
+    let differs = |(a, b): (Scalar, Scalar)| a != b && !(a.is_nan() && b.is_nan());
+    let is_different = exact.components().zip(written.components()).any(differs);
+    is_different.then_some(written)
 }
 
 /// Casts a double to an integer type as x86-64 does, whatever its size.

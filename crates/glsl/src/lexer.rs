@@ -1,11 +1,11 @@
 //! Text to preprocessing tokens (GLSL 4.60, sections 3.1 to 3.4).
 
-use std::borrow::Cow;
-
 use logos::Logos;
 use spvlens_diagnostic::{Diagnostic, Span};
 
+use crate::Spelling;
 use crate::limits::{MAX_DIAGNOSTICS, MAX_QUOTED_CHARS};
+use crate::packed_span::PackedSpan;
 
 /// The class of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,8 @@ pub struct Token<'a> {
     /// Its class.
     pub kind: TokenKind,
     /// Its spelling, without line continuations.
-    pub text: Cow<'a, str>,
-    /// Where it stands in the source.
-    pub span: Span,
+    pub text: Spelling<'a>,
+    pub(crate) place: PackedSpan,
     /// Whether it is the first on its line. Line ends that are continued, or inside a block
     /// comment, do not count, so a directive runs up to the next token that has this set.
     pub starts_line: bool,
@@ -41,25 +40,30 @@ pub struct Token<'a> {
 
 impl<'a> Token<'a> {
     /// A token in the middle of a line, with no space before it.
-    pub fn new(kind: TokenKind, text: impl Into<Cow<'a, str>>, span: Span) -> Self {
+    pub fn new(kind: TokenKind, text: impl Into<Spelling<'a>>, span: Span) -> Self {
         Self {
             kind,
             text: text.into(),
-            span,
+            place: span.into(),
             starts_line: false,
             follows_space: false,
         }
     }
 
+    /// Where it stands in the source.
+    pub fn span(&self) -> Span {
+        self.place.into()
+    }
+
     /// Whether it is spelt `text`.
     pub fn is(&self, text: &str) -> bool {
-        self.text == text
+        *self.text == *text
     }
 
     /// The same token, no longer borrowing the source.
     pub fn into_owned(self) -> Token<'static> {
         Token {
-            text: Cow::Owned(self.text.into_owned()),
+            text: self.text.into_static(),
             ..self
         }
     }
@@ -129,13 +133,13 @@ pub fn lex_at(source: &str, offset: usize) -> Lexed<'_> {
             Ok(Piece::String(false) | Piece::Character) | Err(()) => TokenKind::Other,
         };
         let text = match &source[span.range()] {
-            written if written.len() == text.len() => Cow::Borrowed(written),
-            _ => Cow::Owned(text.to_owned()),
+            written if written.len() == text.len() => written.into(),
+            _ => text.to_owned().into(),
         };
         lexed.tokens.push(Token {
             kind,
             text,
-            span: moved(span),
+            place: moved(span).into(),
             starts_line,
             follows_space,
         });

@@ -27,13 +27,17 @@ pub mod limits;
 mod literal;
 mod machine;
 mod overload;
+mod packed_span;
 mod preprocess;
+mod spelling;
 mod stage;
 mod type_name;
 
 pub use builtin::{is_constant_function, spellings};
 pub use constant::{Constant, DataType};
-pub use expression::{Action, Constants, Folded, Reduced, Step, evaluate, explain, fold};
+pub use expression::{
+    Action, Constants, Folded, Reduced, Step, evaluate, evaluate_as, explain, fold,
+};
 pub use glslang::Glslang;
 pub use lexer::{Lexed, Token, TokenKind, lex, lex_at};
 pub use literal::number;
@@ -41,5 +45,6 @@ pub use preprocess::{
     Assumptions, Branches, Build, Environment, ExtensionDirective, Include, Inclusion, Macros,
     Preprocessed, Reachability, SkippedBranch, Version, preprocess, preprocess_build,
 };
+pub use spelling::Spelling;
 pub use stage::Stage;
 pub use type_name::type_named;

@@ -26,7 +26,7 @@ pub fn number(token: &Token<'_>) -> Result<Scalar, Diagnostic> {
         Diagnostic::error(
             "bad-number",
             format!("{} {fault}", token.quoted()),
-            token.span,
+            token.span(),
         )
     })
 }

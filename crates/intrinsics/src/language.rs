@@ -103,7 +103,7 @@ impl Language {
         })?;
         let names = found.iter().filter(|it| it.kind == TokenKind::Identifier);
         let longest = names.max_by_key(|it| it.text.len())?;
-        Some(self.error(&longest.quoted(), longest.span))
+        Some(self.error(&longest.quoted(), longest.span()))
     }
 }
 
@@ -139,7 +139,7 @@ pub(crate) fn nothing_read(source: &str, has_version: bool, has_plain_keyword: b
             "nothing was checked: this {} and any other qualifiers are in branches that are off with this stage and these defines, or in macros that are never used",
             pair[0].quoted()
         );
-        return Diagnostic::warning("qualifiers-skipped", message, pair[0].span);
+        return Diagnostic::warning("qualifiers-skipped", message, pair[0].span());
     }
     if let Some(error) = by_inline_spirv(&tokens).filter(|_| !has_version) {
         return error;
@@ -149,7 +149,7 @@ pub(crate) fn nothing_read(source: &str, has_version: bool, has_plain_keyword: b
             || type_named(&token.text).is_some()
             || matches!(&*token.text, "void" | "layout" | "struct" | "uniform")
     };
-    let start = tokens.first().map(|it| it.span).unwrap_or_default();
+    let start = tokens.first().map(|it| it.span()).unwrap_or_default();
     if tokens.iter().any(is_glsl) {
         let message = "nothing was checked: there is no `spirv_` qualifier in this text";
         return Diagnostic::note("no-qualifiers", message, start);

@@ -105,19 +105,14 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
         };
     }
     let builds::Gathered {
-        mut qualifiers,
+        listed,
         mut needs,
         inclusions,
         mut missing_includes,
         report,
     } = builds::read(source, options);
 
-    let mut seen = BTreeSet::new();
-    let entries = qualifiers.iter().flat_map(Qualifier::entries);
-    let names = entries
-        .map(|entry| entry.name())
-        .filter(|name| seen.insert(*name))
-        .collect();
+    let (mut qualifiers, names) = (listed.qualifiers, listed.names);
     needs.sort_by_key(|need| need.pass);
     needs.truncate(MAX_QUALIFIERS);
 
@@ -125,7 +120,7 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
     if let Some(first_left_out) = qualifiers.get(MAX_QUALIFIERS) {
         let message = format!(
             "all {} qualifiers are checked, but only the first {MAX_QUALIFIERS} are listed",
-            qualifiers.len()
+            listed.count
         );
         diagnostics.push(Diagnostic::note(
             "too-many-qualifiers",

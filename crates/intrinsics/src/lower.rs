@@ -198,19 +198,19 @@ impl Lowering<'_> {
             None if prototype.is_void() => vec![own],
             None => vec![id("result"), Word::Equals, own, ty],
         };
-        let line = |operands, call| Line {
+        let line = |operands: &Operands, call| Line {
             words: [start.clone(), self.operands(operands)].concat(),
             call,
         };
         lines.push(line(&qualifier.operands, None));
         let is_telling =
             |it: &Operand| !it.meaning.is_empty() || matches!(it.argument, Argument::Literal(_));
-        for call in qualifier
-            .calls
-            .iter()
-            .filter(|call| call.operands.given.iter().any(is_telling))
-        {
-            let line = line(&call.operands, Some(call.span));
+        for call in &qualifier.calls {
+            let operands = qualifier.operands_of(call);
+            if !operands.given.iter().any(is_telling) {
+                continue;
+            }
+            let line = line(&operands, Some(call.span));
             if lines.iter().all(|other| other.words != line.words) {
                 lines.push(line);
             }

@@ -6,7 +6,7 @@ use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::Scalar;
 use spvlens_grammar::{self as grammar, Entry, Kind};
 
-use crate::Keyword;
+use crate::{Keyword, resolve};
 
 /// One `spirv_*` qualifier.
 #[derive(Clone, Debug)]
@@ -34,13 +34,13 @@ pub struct Qualifier {
     /// The entries of `capabilities`.
     pub capabilities: Vec<Number>,
     /// The extended instruction set, unless it is absent or empty.
-    pub set: Option<Text>,
+    pub set: Option<Box<Text>>,
     /// The table of `number`; `None` for a set that the grammar lacks.
     pub table: Option<Kind>,
     /// The opcode, instruction number, execution mode, decoration or storage class.
     pub number: Option<Number>,
     /// For an instruction, the function that it declares.
-    pub prototype: Option<Prototype>,
+    pub prototype: Option<Box<Prototype>>,
     /// The arguments after the number; for an instruction, the function's parameters.
     pub operands: Operands,
     /// For an instruction, the calls of its function that can be told from those of an overload.
@@ -63,10 +63,10 @@ pub struct Qualifier {
     pub(crate) has_foreign_name: bool,
     pub(crate) keyword_written: Written,
     /// The parentheses, and the `[` of each list: where a fix adds something.
-    pub(crate) opening: Option<Written>,
-    pub(crate) closing: Option<Written>,
-    pub(crate) capabilities_opening: Option<Written>,
-    pub(crate) extensions_opening: Option<Written>,
+    pub(crate) opening: Option<Anchor>,
+    pub(crate) closing: Option<Anchor>,
+    pub(crate) capabilities_opening: Option<Anchor>,
+    pub(crate) extensions_opening: Option<Anchor>,
 }
 
 /// What is given for the operands of an entry, paired with those of the grammar.
@@ -85,8 +85,8 @@ pub struct Operands {
 pub struct Call {
     /// From the name to the closing parenthesis.
     pub span: Span,
-    /// The arguments, with the value of each that is constant.
-    pub operands: Operands,
+    /// Each argument, with its value if that is constant. [`Qualifier::operands_of`] adds the rest.
+    pub(crate) arguments: Box<[(Written, Argument)]>,
     /// Whether anything but the end of the function follows it.
     pub(crate) is_followed: bool,
 }
@@ -124,6 +124,14 @@ pub struct Written {
     pub span: Span,
     /// Whether it stands in the source token for token, so that it can be edited there.
     pub is_verbatim: bool,
+}
+
+/// The place of a piece of the text, where a fix can add something.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor {
+    pub(crate) span: Span,
+    /// As in [`Written`].
+    pub(crate) is_verbatim: bool,
 }
 
 /// A number that selects an entry of the grammar.
@@ -241,6 +249,24 @@ impl Qualifier {
         self.number.as_ref()?.entry
     }
 
+    /// Its function's parameters, with what `call` passes for them.
+    pub fn operands_of(&self, call: &Call) -> Operands {
+        let pairs = self.operands.given.iter().zip(&call.arguments);
+        let given = pairs.map(|(parameter, (written, argument))| Operand {
+            name: parameter.name.clone(),
+            ty: parameter.ty.clone(),
+            ..Operand::new(written.clone(), argument.clone())
+        });
+        let mut operands = Operands {
+            given: given.collect(),
+            ..Operands::default()
+        };
+        if let Some(entry) = self.entry() {
+            resolve::bind(&mut operands, entry);
+        }
+        operands
+    }
+
     /// What its number and its operands select, each with its place.
     pub(crate) fn uses(&self) -> impl Iterator<Item = (Entry, Span)> {
         let main = self.number.iter().filter_map(Number::located);
@@ -321,7 +347,28 @@ impl Written {
         )
     }
 
+    pub(crate) fn anchor(&self) -> Anchor {
+        Anchor {
+            span: self.span,
+            is_verbatim: self.is_verbatim,
+        }
+    }
+
     /// Offers an edit within or beside this piece, on the same condition.
+    pub(crate) fn offer_edit(
+        &self,
+        diagnostic: Diagnostic,
+        label: &str,
+        span: Span,
+        replacement: &str,
+    ) -> Diagnostic {
+        self.anchor()
+            .offer_edit(diagnostic, label, span, replacement)
+    }
+}
+
+impl Anchor {
+    /// Offers an edit here, unless a macro's body would have to change.
     pub(crate) fn offer_edit(
         &self,
         diagnostic: Diagnostic,

@@ -18,9 +18,6 @@ pub(crate) fn resolve(qualifier: &mut Qualifier) {
     }
     if let Some(entry) = qualifier.entry() {
         bind(&mut qualifier.operands, entry);
-        for call in &mut qualifier.calls {
-            bind(&mut call.operands, entry);
-        }
     }
 }
 
@@ -37,7 +34,8 @@ pub(crate) fn given_operands(
         .filter(move |operand| !is_result(operand.kind))
 }
 
-fn bind(operands: &mut Operands, entry: Entry) {
+/// Gives each operand its role in `entry`, and the meaning of its value.
+pub(crate) fn bind(operands: &mut Operands, entry: Entry) {
     // The next one is last, so that an enumerant's parameters can be put before the rest.
     let mut expected: Vec<_> = given_operands(entry).rev().collect();
     for operand in &mut operands.given {

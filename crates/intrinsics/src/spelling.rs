@@ -41,15 +41,15 @@ pub(crate) fn correct(tokens: &mut [Token<'_>], may_lack_macros: bool, report: &
             Some(keyword) => message += &format!("; `{keyword}` is close"),
             None => message += " of `GL_EXT_spirv_intrinsics`, so this is not checked",
         }
-        let mut finding = Diagnostic::error("unknown-qualifier", message, word.span);
+        let mut finding = Diagnostic::error("unknown-qualifier", message, word.span());
         if may_lack_macros && (meant.is_none() || word.text.contains(char::is_uppercase)) {
             finding.severity = Severity::Warning;
             (finding.message).push_str(", unless it is a macro that is defined elsewhere");
         } else if let Some(keyword) = meant {
             // The span of a word from a macro is that of the macro's use.
-            if word.span.range().len() == word.text.len() {
+            if word.span().range().len() == word.text.len() {
                 let label = format!("Change to `{keyword}`");
-                finding = finding.with_fix(label, word.span, keyword.name());
+                finding = finding.with_fix(label, word.span(), keyword.name());
             }
             tokens[index].text = keyword.name().into();
         }

@@ -89,8 +89,8 @@ fn preprocessed(text: &str, dialect: Dialect) -> Mangled {
         }
         let list = tokens
             .iter()
-            .skip_while(|it| it.span.start < parameters.last().unwrap_or(name).end);
-        let end = list.map(|it| it.span.end).next().unwrap_or(text.len());
+            .skip_while(|it| it.span().start < parameters.last().unwrap_or(name).end);
+        let end = list.map(|it| it.span().end).next().unwrap_or(text.len());
         diagnostics.retain(|it| matches!(it.location, Location::Text(span) if span.start < end));
         let guess = guesses
             .into_iter()

@@ -11,7 +11,7 @@ pub(super) fn components(constant: &Constant, most: usize) -> Vec<Component> {
             None => byte_fields(scalar),
         };
         Component {
-            selector: selector(constant.ty(), index),
+            selector: selector(&constant.ty(), index),
             value: scalar.to_string(),
             exact: scalar.exact_decimal(),
             fields,

@@ -34,7 +34,7 @@ pub fn fold(request: &Fold) -> Folded {
     });
     let diagnostics = folded.diagnostics.iter().chain(&too_large);
     Folded {
-        type_name: result.and_then(Reduced::ty).map(ToString::to_string),
+        type_name: result.and_then(Reduced::ty).map(|ty| ty.to_string()),
         value: result.map(Reduced::text),
         bits: result.map(hex).unwrap_or_default(),
         undefined: folded.undefined.map(|reason| reason.to_string()),
@@ -123,7 +123,7 @@ fn explanation(folded: &glsl::Folded, positions: &Positions<'_>, is_whole: bool)
 /// `constant` as lines of assembly, unless it has more than `most` components.
 fn declarations(constant: &Constant, most: usize) -> Option<Vec<Vec<Token>>> {
     let ty = Some(constant.ty()).filter(|ty| ty.component_count() <= most)?;
-    let words = spvlens_fold::encode_constant(constant.elements(), ty.sizes())?;
+    let words = spvlens_fold::encode_constant(&Vec::from_iter(constant.elements()), ty.sizes())?;
     let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
     Some(inspect::lines(&Module::read(&bytes).ok()?))
 }

@@ -78,7 +78,7 @@ fn is_same_number(wide: &Constant, exact: &Constant) -> bool {
 
 /// `0.5`, `(1, 2)`, or `{1, 2, …}` for an array. The type stands beside it.
 fn reading(constant: &Constant) -> String {
-    let plain = |value: &Value| {
+    let plain = |value: Value| {
         let components = Vec::from_iter(value.components().map(|it| it.to_string()));
         let columns = components
             .chunks(value.ty().rows())
@@ -89,10 +89,10 @@ fn reading(constant: &Constant) -> String {
         }
     };
     if let Some(value) = constant.value() {
-        return plain(&value);
+        return plain(value);
     }
     let count = MAX_STEP_COMPONENTS / constant.ty().element().component_count();
-    let mut elements = Vec::from_iter(constant.elements().iter().take(count).map(plain));
+    let mut elements = Vec::from_iter(constant.elements().take(count).map(plain));
     elements.extend((constant.elements().len() > count).then(|| "…".to_owned()));
     format!("{{{}}}", elements.join(", "))
 }

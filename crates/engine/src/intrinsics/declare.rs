@@ -103,7 +103,7 @@ fn tokens(template: &Template) -> Vec<Token> {
     }
     for token in spvlens_glsl::lex(text).tokens {
         if template.placeholders.iter().any(|it| token.is(&it.name)) {
-            styles[token.span.range()].fill(Style::Placeholder);
+            styles[token.span().range()].fill(Style::Placeholder);
         }
     }
     let mut rest = text.as_str();

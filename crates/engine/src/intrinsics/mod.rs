@@ -99,23 +99,22 @@ fn options(request: &Check) -> (Options, Vec<diagnostic::Diagnostic>) {
 /// The name of each number, once for each place: a macro's use has those of its body.
 fn hints(shader: &Shader, text: &str, positions: &Positions<'_>) -> Vec<Hint> {
     let mut named = Vec::new();
+    let shown = text.len().min(spvlens_protocol::MAX_HIGHLIGHTED_BYTES);
     for qualifier in &shader.qualifiers {
         let numbers = qualifier.capabilities.iter().chain(&qualifier.number);
         named.extend(numbers.filter_map(|it| Some((it.written.span, it.entry?.name().to_owned()))));
-        let calls = qualifier.calls.iter().map(|call| &call.operands);
-        for operand in [&qualifier.operands]
-            .into_iter()
-            .chain(calls)
-            .flat_map(|it| &it.given)
-        {
-            let names = Vec::from_iter(operand.meaning.iter().flatten().map(|entry| entry.name()));
-            named.push((operand.written.span, names.join("|")));
+        let calls = qualifier.calls.iter().filter(|it| it.span.start <= shown);
+        let calls = calls.map(|call| qualifier.operands_of(call));
+        for operands in [qualifier.operands.clone()].into_iter().chain(calls) {
+            for operand in operands.given {
+                let names = Vec::from_iter(operand.meaning.iter().flatten().map(|it| it.name()));
+                named.push((operand.written.span, names.join("|")));
+            }
         }
     }
     let mut seen = BTreeSet::new();
     named.retain(|(span, name)| {
-        let is_shown = span.end <= text.len().min(spvlens_protocol::MAX_HIGHLIGHTED_BYTES);
-        is_shown && !name.is_empty() && seen.insert((*span, name.clone()))
+        span.end <= shown && !name.is_empty() && seen.insert((*span, name.clone()))
     });
     let hint = |(span, text)| Hint {
         span: Span::of(span, positions),

@@ -39,7 +39,7 @@ pub(super) fn swizzle(base: &Typed<'_>, member: &Token<'_>) -> Result<Checked, D
     let ty = ty.ok_or_else(|| base.is_not("a scalar or vector to swizzle"))?;
     let fault = |fault: &str| {
         let message = format!("{} is not a swizzle of `{ty}`: {fault}", member.quoted());
-        Diagnostic::error("bad-swizzle", message, member.span)
+        Diagnostic::error("bad-swizzle", message, member.span())
     };
     let positions = |names: &str| {
         member

@@ -13,7 +13,7 @@ use crate::Token;
 pub(super) fn about(node: &Node<'_>, operands: &[Operand], term: &Term) -> Option<Diagnostic> {
     let (result, at) = (
         term.constant.as_ref()?.first().component(0),
-        node.extent.text,
+        node.extent.text(),
     );
     match (node.kind, &*node.token.text) {
         (NodeKind::Number, _) if result.to_real().is_infinite() => {
@@ -49,7 +49,7 @@ pub(super) fn about_variable(name: &Token<'_>, constants: &Constants) -> Option<
             "{} {reason}, so it stays an unknown variable",
             name.quoted()
         );
-        Diagnostic::warning("unknown-name", message, name.span)
+        Diagnostic::warning("unknown-name", message, name.span())
     };
     if call::is_function(name) {
         return Some(warning("has no `(` to make it a call"));
@@ -70,7 +70,7 @@ pub(super) fn about_function(name: &Token<'_>) -> Option<Diagnostic> {
         name.quoted()
     );
     Some(call::suggesting(
-        Diagnostic::warning("unknown-function", message, name.span),
+        Diagnostic::warning("unknown-function", message, name.span()),
         name,
         Some(&meant),
     ))

@@ -98,7 +98,7 @@ pub(super) fn constructor(
     at: Span,
 ) -> Result<Checked, Diagnostic> {
     let mut sizes = Vec::new();
-    for &is_sized in &brackets.sized[..brackets.count] {
+    for &is_sized in &brackets.sized[..brackets.count.into()] {
         let given = is_sized.then(|| operands.split_off_first()).flatten();
         sizes.push(given.map(size).transpose()?);
     }
@@ -115,7 +115,7 @@ pub(super) fn constructor(
 /// A list in braces, `depth` levels into an initializer for the type `declared`.
 pub(super) fn list(
     declared: Option<&Pattern>,
-    depth: usize,
+    depth: u32,
     operands: &[Typed<'_>],
     at: Span,
 ) -> Result<Checked, Diagnostic> {

@@ -54,7 +54,7 @@ pub(super) fn function(
     if let Some((known, instead)) = WITH_OUT_PARAMETERS.iter().find(|(known, _)| name.is(known)) {
         let message =
             format!("`{known}` has an `out` parameter, so it is never constant; use {instead}");
-        return Err(Diagnostic::error("not-constant", message, name.span));
+        return Err(Diagnostic::error("not-constant", message, name.span()));
     }
     let what = "a type or a built-in function that can be constant";
     Err(unknown(
@@ -157,7 +157,7 @@ pub(super) fn constant_like<'c>(name: &Token<'_>, constants: &'c Constants) -> O
 pub(super) fn unknown_constant(name: &Token<'_>, constants: &Constants) -> Diagnostic {
     if is_function(name) {
         let message = format!("{} is a function; expected `(` after it", name.quoted());
-        return Diagnostic::error("syntax", message, name.span);
+        return Diagnostic::error("syntax", message, name.span());
     }
     unknown(
         "unknown-name",
@@ -173,7 +173,11 @@ fn unknown(
     name: &Token<'_>,
     suggestion: Option<&str>,
 ) -> Diagnostic {
-    let error = Diagnostic::error(code, format!("{} is not {what}", name.quoted()), name.span);
+    let error = Diagnostic::error(
+        code,
+        format!("{} is not {what}", name.quoted()),
+        name.span(),
+    );
     suggesting(error, name, suggestion)
 }
 
@@ -187,5 +191,5 @@ pub(super) fn suggesting(
         return diagnostic;
     };
     diagnostic.message += &format!("; did you mean `{other}`?");
-    diagnostic.with_fix(format!("Change to `{other}`"), name.span, other)
+    diagnostic.with_fix(format!("Change to `{other}`"), name.span(), other)
 }

@@ -54,7 +54,7 @@ pub(super) fn node(
     operands: &[Typed<'_>],
     declared: Option<&Pattern>,
 ) -> Result<Checked, Diagnostic> {
-    let (token, at) = (node.token, node.extent.text);
+    let (token, at) = (node.token, node.extent.text());
     let has_array = operands.iter().any(|operand| operand.ty.plain().is_none());
     match node.kind {
         NodeKind::Conditional => conditional(operands, at),
@@ -93,7 +93,7 @@ fn conditional(operands: &[Typed<'_>], at: Span) -> Result<Checked, Diagnostic> 
 
 /// Checks what can be of a node that has an operand of unknown type.
 pub(super) fn untyped(node: &Node<'_>, operands: &[Operand]) -> Result<(), Diagnostic> {
-    let (name, at) = (node.token, node.extent.text);
+    let (name, at) = (node.token, node.extent.text());
     match (node.kind, operands[0].typed(), &*name.text) {
         (NodeKind::Call, ..) => match type_named(&name.text)
             .and_then(|ty| operands.get(ty.component_count()))
@@ -103,7 +103,7 @@ pub(super) fn untyped(node: &Node<'_>, operands: &[Operand]) -> Result<(), Diagn
                 Err(Diagnostic::error(
                     "bad-constructor",
                     message,
-                    extra.extent.text,
+                    extra.extent.text(),
                 ))
             }
             None => call::check_count(name, operands.len(), at),

@@ -85,7 +85,7 @@ pub(super) fn refuse_body(tokens: Tokens<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::error(
         "unsupported",
         message,
-        tokens[0].span.join(tokens[brace].span),
+        tokens[0].span().join(tokens[brace].span()),
     ))
 }
 
@@ -122,7 +122,7 @@ pub(super) fn parse<'t>(tokens: Tokens<'t>) -> Result<Statement<'t>, Diagnostic>
             return Ok(Statement::Expression);
         }
     }
-    let end = tokens[tokens.len() - 1].span;
+    let end = tokens[tokens.len() - 1].span();
     let ty = ty.filter(|ty| type_named(&ty.text).is_some() || has_name);
     let ty = ty.ok_or_else(|| expected("a type", tokens.get(qualifiers.len()), end))?;
 
@@ -143,7 +143,7 @@ pub(super) fn parse<'t>(tokens: Tokens<'t>) -> Result<Statement<'t>, Diagnostic>
         specialization: qualifiers
             .iter()
             .find(|token| token.is("constant_id"))
-            .map(|token| token.span),
+            .map(|token| token.span()),
         ty,
         sizes,
         declarators,
@@ -164,7 +164,7 @@ fn declarator<'t>(tokens: Tokens<'t>, end: Span) -> Result<Declarator<'t>, Diagn
     let sizes = sizes(&mut rest);
     let initializer = match rest {
         [] => None,
-        [equals, initializer @ ..] if equals.is("=") => Some((equals.span, initializer)),
+        [equals, initializer @ ..] if equals.is("=") => Some((equals.span(), initializer)),
         [other, ..] => return Err(expected("`=` or `;`", Some(other), end)),
     };
     Ok(Declarator {
@@ -179,7 +179,7 @@ fn expected(what: &str, found: Option<&Token<'_>>, end: Span) -> Diagnostic {
         Some(token) => Diagnostic::error(
             "syntax",
             format!("expected {what}, found {}", token.quoted()),
-            token.span,
+            token.span(),
         ),
         None => Diagnostic::error(
             "syntax",

@@ -1,6 +1,7 @@
 //! The walk over a parsed expression, which checks types and folds in one pass.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::ScalarType;
@@ -18,13 +19,15 @@ use crate::limits::{MAX_ARRAY_COMPONENTS, MAX_DIAGNOSTICS};
 use crate::machine::Machine;
 use crate::{Glslang, Token, glslang, literal, number, type_named};
 
-/// A subexpression without errors.
+/// A subexpression that has been folded.
 pub(super) struct Operand {
     pub(super) term: Term,
     /// With its parentheses.
     pub(super) extent: Extent,
     /// Its number in the trail.
-    pub(super) step: usize,
+    pub(super) step: u32,
+    /// Whether it has an error. The node above it is then not folded.
+    pub(super) has_failed: bool,
 }
 
 impl Operand {
@@ -32,7 +35,7 @@ impl Operand {
         Some(Typed {
             ty: self.term.ty.as_ref()?,
             constant: self.term.constant.as_ref(),
-            span: self.extent.text,
+            span: self.extent.text(),
         })
     }
 
@@ -89,41 +92,23 @@ impl<'t> Evaluator<'t> {
         place: Span,
     ) -> Option<Root<'t>> {
         let context = declared.map_or(Context::Alone, |_| Context::Initializer);
-        let nodes = self
-            .findings
-            .accept(parser::parse(tokens, context, place))?;
+        // A syntax error hides all others, so a first pass looks for one. Neither pass keeps the nodes.
+        self.findings
+            .accept(parser::parse(tokens, context, place, &mut drop))?;
         (self.tokens, self.edits) = (tokens, Vec::new());
-        let mut stack: Vec<(Option<Term>, Extent, usize)> = Vec::new();
-        for node in &nodes {
-            if self.findings.is_finished() {
-                self.trail.iter_mut().for_each(Trail::discard);
-                return None;
+        let (mut stack, mut is_cut_short) = (Vec::new(), false);
+        let mut visit = |node: Node<'t>| {
+            is_cut_short |= self.findings.is_finished();
+            if !is_cut_short {
+                self.fold_node(&node, &mut stack, constants, declared);
             }
-            let below = stack.split_off(stack.len() - node.operands);
-            let mut steps = Vec::from_iter(below.iter().map(|&(_, _, step)| step));
-            let operand = |(term, extent, step): (Option<Term>, _, _)| {
-                Some(Operand {
-                    term: term?,
-                    extent,
-                    step,
-                })
-            };
-            let machine = Machine::default();
-            let mut term = None;
-            if let Some(mut operands) = below.into_iter().map(operand).collect::<Option<Vec<_>>>() {
-                let folded = self.node(node, &mut operands, constants, declared, &machine);
-                term = self.findings.accept(folded).flatten();
-                steps = operands.iter().map(|operand| operand.step).collect();
-            }
-            let step = self.record(node.extent, || action(node), steps, &machine, term.as_ref());
-            stack.push((term, node.outer, step));
-        }
-        let (term, extent, step) = stack.pop()?;
-        let mut operand = Operand {
-            term: term?,
-            extent,
-            step,
         };
+        parser::parse(tokens, context, place, &mut visit).ok()?;
+        if is_cut_short {
+            self.trail.iter_mut().for_each(Trail::discard);
+            return None;
+        }
+        let mut operand = stack.pop().filter(|root| !root.has_failed)?;
         if let Some((declared, typed)) = declared.zip(operand.typed()) {
             let ty = self.findings.accept(declared.admit(&typed))?;
             self.convert(&mut operand, ty.element().scalar());
@@ -133,6 +118,58 @@ impl<'t> Evaluator<'t> {
             tokens,
             edits: std::mem::take(&mut self.edits),
         })
+    }
+
+    /// Replaces the operands of `node`, which are on top of `stack`, with its result.
+    fn fold_node(
+        &mut self,
+        node: &Node<'t>,
+        stack: &mut Vec<Operand>,
+        constants: &Constants,
+        declared: Option<&Pattern>,
+    ) {
+        let (base, machine) = (stack.len() - node.operands, Machine::default());
+        let operands = &mut stack[base..];
+        let mut term = None;
+        if !operands.iter().any(|operand| operand.has_failed) {
+            let folded = self.node(node, operands, constants, declared, &machine);
+            term = self.findings.accept(folded).flatten();
+        }
+        let step = self.record(
+            node.extent,
+            || action(node),
+            operands,
+            &machine,
+            term.as_ref(),
+        );
+        stack.truncate(base);
+        stack.push(Operand {
+            has_failed: term.is_none(),
+            term: term.unwrap_or_default(),
+            extent: node.outer,
+            step,
+        });
+    }
+
+    /// What the constructor that `ty` names makes of `root`.
+    pub(super) fn construct(
+        &mut self,
+        ty: &'t Token<'t>,
+        root: Root<'t>,
+        constants: &Constants,
+    ) -> Option<Root<'t>> {
+        let extent = root.operand.extent;
+        let node = Node {
+            kind: NodeKind::Call,
+            token: ty,
+            operands: 1,
+            extent,
+            outer: extent,
+        };
+        let mut stack = vec![root.operand];
+        self.fold_node(&node, &mut stack, constants, None);
+        let operand = stack.pop().filter(|it| !it.has_failed)?;
+        Some(Root { operand, ..root })
     }
 
     /// The answer for the whole text, whose last expression is `root`.
@@ -158,12 +195,13 @@ impl<'t> Evaluator<'t> {
                             });
                     Ok((Reduced::Constant(exact.clone()), differing))
                 }
-                None => symbolic::reduce(tokens, edits, term.ty.as_ref(), operand.extent.text),
+                None => symbolic::reduce(tokens, edits, term.ty.as_ref(), operand.extent.text()),
             };
             if let Some((result, glslang)) = self.findings.accept(reduced) {
                 folded.glslang_bug = glslang.as_ref().and(term.glslang_bug);
                 (folded.result, folded.glslang) = (Some(result), glslang);
-                (folded.undefined, folded.undefined_at) = term.undefined.unzip();
+                (folded.undefined, folded.undefined_at) =
+                    term.undefined.as_deref().copied().unzip();
             }
         }
         (folded.steps, folded.omitted_steps) = self.trail.map(Trail::finish).unwrap_or_default();
@@ -177,18 +215,18 @@ impl<'t> Evaluator<'t> {
         &mut self,
         extent: Extent,
         action: impl FnOnce() -> Action,
-        operands: Vec<usize>,
+        operands: &[Operand],
         machine: &Machine,
         term: Option<&Term>,
-    ) -> usize {
-        let (span, tokens) = (extent.text, &self.tokens[extent.tokens.range()]);
+    ) -> u32 {
+        let (span, tokens) = (extent.text(), &self.tokens[extent.tokens().range()]);
         self.trail.as_mut().map_or(0, |trail| {
             trail.record(
                 Site {
                     span,
                     tokens,
                     action: action(),
-                    operands,
+                    operands: operands.iter().map(|it| it.step).collect(),
                 },
                 machine,
                 term,
@@ -214,7 +252,7 @@ impl<'t> Evaluator<'t> {
                     "{} is declared as a variable, so it cannot be called",
                     node.token.quoted()
                 );
-                return Err(Diagnostic::error("wrong-type", message, node.token.span));
+                return Err(Diagnostic::error("wrong-type", message, node.token.span()));
             }
             NodeKind::Number => {
                 let exact = number(node.token)?;
@@ -225,7 +263,7 @@ impl<'t> Evaluator<'t> {
                 }
             }
             _ => match self.check(node, operands, declared)? {
-                Some(checked) => self.apply(&checked, operands, machine, node.extent.text)?,
+                Some(checked) => self.apply(&checked, operands, machine, node.extent.text())?,
                 None => Term::unknown(
                     type_named(&node.token.text)
                         .filter(|_| node.kind == NodeKind::Call)
@@ -254,8 +292,9 @@ impl<'t> Evaluator<'t> {
             .clone()
             .find_map(|it| it.glslang_bug)
             .or(term.glslang_bug);
-        let inherited = evaluated.find_map(|it| it.undefined);
-        term.undefined = inherited.or(machine.undefined().map(|reason| (reason, node.extent.text)));
+        let inherited = evaluated.find_map(|it| it.undefined.clone());
+        term.undefined =
+            inherited.or_else(|| Some(Arc::new((machine.undefined()?, node.extent.text()))));
         let rows = term.ty.as_ref().map_or(0, |ty| ty.element().rows());
         term.undefined
             .take_if(|_| rows > 0 && term.spared.count_ones() as usize == rows);
@@ -301,7 +340,7 @@ impl<'t> Evaluator<'t> {
         operands: &[Operand],
         declared: Option<&Pattern>,
     ) -> Result<Option<Checked>, Diagnostic> {
-        let (name, at) = (node.token, node.extent.text);
+        let (name, at) = (node.token, node.extent.text());
         let has_unknown = operands
             .iter()
             .any(|operand| operand.term.constant.is_none());
@@ -406,7 +445,7 @@ impl<'t> Evaluator<'t> {
         operand.step = self.record(
             operand.extent,
             || Action::Conversion,
-            vec![operand.step],
+            std::slice::from_ref(operand),
             &machine,
             Some(&operand.term),
         );
@@ -444,7 +483,7 @@ impl<'t> Evaluator<'t> {
                     };
                 }
                 if chosen.term.ty == term.ty {
-                    let (whole, kept) = (node.extent.tokens, chosen.extent.tokens);
+                    let (whole, kept) = (node.extent.tokens(), chosen.extent.tokens());
                     let dropped = [
                         Span::new(whole.start, kept.start),
                         Span::new(kept.end, whole.end),
@@ -452,8 +491,11 @@ impl<'t> Evaluator<'t> {
                     let dropped = dropped
                         .into_iter()
                         .filter(|tokens| tokens.start < tokens.end);
-                    self.edits
-                        .extend(dropped.map(|tokens| Edit { tokens, with: None }));
+                    self.edits.extend(dropped.map(|tokens| Edit {
+                        tokens,
+                        with: None,
+                        glslang: None,
+                    }));
                     return term;
                 }
             }
@@ -463,8 +505,9 @@ impl<'t> Evaluator<'t> {
             .iter()
             .filter(|operand| operand.term.constant.is_some());
         self.edits.extend(constants.map(|it| Edit {
-            tokens: it.extent.tokens,
-            with: Some(it.term.clone()),
+            tokens: it.extent.tokens(),
+            with: it.term.constant.clone(),
+            glslang: it.term.glslang.clone(),
         }));
         term
     }

@@ -72,10 +72,10 @@ impl Reduced {
     }
 
     /// The type, if it is known.
-    pub fn ty(&self) -> Option<&DataType> {
+    pub fn ty(&self) -> Option<DataType> {
         match self {
             Self::Constant(constant) => Some(constant.ty()),
-            Self::Symbolic { ty, .. } => ty.as_ref(),
+            Self::Symbolic { ty, .. } => ty.clone(),
         }
     }
 
@@ -112,5 +112,13 @@ pub fn evaluate(tokens: &[Token<'_>], constants: &Constants, place: Span) -> Fol
     let mut evaluator = evaluator::Evaluator::closed();
     let root = evaluator.expression(tokens, constants, None, place);
     let root = root.filter(|root| evaluator.findings.accept(root.operand.plain()).is_some());
+    evaluator.conclude(root)
+}
+
+/// The same for `tokens` as the only argument of the constructor that `ty` names.
+pub fn evaluate_as(ty: &Token<'_>, tokens: &[Token<'_>], constants: &Constants) -> Folded {
+    let mut evaluator = evaluator::Evaluator::closed();
+    let root = evaluator.expression(tokens, constants, None, ty.span());
+    let root = root.and_then(|root| evaluator.construct(ty, root, constants));
     evaluator.conclude(root)
 }

@@ -1,28 +1,44 @@
 //! Tokens to a tree, by operator precedence (GLSL 4.60, section 5.1).
 //!
-//! The tree is a flat list in which each node follows its operands, and open constructs wait on
-//! an explicit stack. So parsing, evaluating and dropping never recurse, however deep the input.
+//! The tree is never stored: the caller gets each node after its operands. Open constructs wait on
+//! an explicit stack, so nothing recurses, however deep the input.
 
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::Type;
 
 use super::array::too_many_dimensions;
 use crate::limits::MAX_ARRAY_DIMENSIONS;
+use crate::packed_span::PackedSpan;
 use crate::{Token, TokenKind, type_named};
 
 /// Where something stands, in the source and among the expression's tokens.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
-    pub(super) text: Span,
-    pub(super) tokens: Span,
+    in_text: PackedSpan,
+    in_tokens: PackedSpan,
 }
 
 impl Extent {
-    fn join(self, other: Self) -> Self {
+    pub(super) fn new(text: Span, tokens: Span) -> Self {
         Self {
-            text: self.text.join(other.text),
-            tokens: self.tokens.join(other.tokens),
+            in_text: text.into(),
+            in_tokens: tokens.into(),
         }
+    }
+
+    pub(super) fn text(self) -> Span {
+        self.in_text.into()
+    }
+
+    pub(super) fn tokens(self) -> Span {
+        self.in_tokens.into()
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self::new(
+            self.text().join(other.text()),
+            self.tokens().join(other.tokens()),
+        )
     }
 }
 
@@ -52,7 +68,7 @@ pub(super) enum NodeKind {
     /// `element[size][](…)`, where the sizes that are given are the first operands.
     Array(Brackets),
     /// `{…}` in an initializer, inside so many others.
-    List(usize),
+    List(u32),
     Index,
     Swizzle,
     /// `.length()`
@@ -63,7 +79,7 @@ pub(super) enum NodeKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Brackets {
     pub(super) element: Type,
-    pub(super) count: usize,
+    pub(super) count: u8,
     /// Which of them hold a size.
     pub(super) sized: [bool; MAX_ARRAY_DIMENSIONS],
 }
@@ -90,15 +106,15 @@ const PRECEDENCE: &[&[&str]] = &[
     &["+", "-"],
     &["*", "/", "%"],
 ];
-const CONDITIONAL_POWER: usize = 0;
-const LOOSEST_BINARY_POWER: usize = 1;
-const UNARY_POWER: usize = usize::MAX;
+const CONDITIONAL_POWER: u8 = 0;
+const LOOSEST_BINARY_POWER: u8 = 1;
+const UNARY_POWER: u8 = u8::MAX;
 
 /// What an unfinished construct waits for.
 #[derive(Clone, Copy)]
 enum Awaits {
     /// Its last operand, which ends at an operator that binds no tighter than this.
-    Operand(NodeKind, usize),
+    Operand(NodeKind, u8),
     /// The `:` after `?`.
     Colon,
     /// The `)` of a group.
@@ -115,9 +131,10 @@ enum Awaits {
 struct Open<'t> {
     awaits: Awaits,
     token: &'t Token<'t>,
+    /// All of it so far.
     start: Extent,
-    /// How many of the finished subtrees are not its operands.
-    base: usize,
+    /// How many operands it has so far.
+    operands: u32,
 }
 
 /// What may come next.
@@ -127,32 +144,31 @@ enum Next {
     Operator,
 }
 
-struct Parser<'t> {
+struct Parser<'t, 'v> {
     context: Context,
     rest: &'t [Token<'t>],
     /// The last token taken.
     last: Extent,
-    nodes: Vec<Node<'t>>,
-    /// The extents of the finished subtrees that have no parent yet.
-    subtrees: Vec<Extent>,
+    /// The last node. It is held back until it is clear which parentheses are around it.
+    latest: Option<Node<'t>>,
+    visit: &'v mut dyn FnMut(Node<'t>),
     open: Vec<Open<'t>>,
 }
 
-/// Parses all of `tokens` as one expression. `place` is blamed if there are none.
+/// Parses all of `tokens` as one expression, and gives each node to `visit` after its operands.
+/// `place` is blamed if there are no tokens.
 pub(super) fn parse<'t>(
     tokens: &'t [Token<'t>],
     context: Context,
     place: Span,
-) -> Result<Vec<Node<'t>>, Diagnostic> {
+    visit: &mut dyn FnMut(Node<'t>),
+) -> Result<(), Diagnostic> {
     let mut parser = Parser {
         context,
         rest: tokens,
-        last: Extent {
-            text: place,
-            tokens: Span::default(),
-        },
-        nodes: Vec::new(),
-        subtrees: Vec::new(),
+        last: Extent::new(place, Span::default()),
+        latest: None,
+        visit,
         open: Vec::new(),
     };
     let mut next = Next::Operand;
@@ -165,20 +181,18 @@ pub(super) fn parse<'t>(
         };
     }
     parser.reduce(CONDITIONAL_POWER);
-    match parser.open.last() {
-        Some(_) => Err(parser.expected(parser.closer(), None)),
-        None => Ok(parser.nodes),
+    if !parser.open.is_empty() {
+        return Err(parser.expected(parser.closer(), None));
     }
+    parser.latest.into_iter().for_each(parser.visit);
+    Ok(())
 }
 
-impl<'t> Parser<'t> {
+impl<'t> Parser<'t, '_> {
     fn take(&mut self) -> Option<&'t Token<'t>> {
         let token = self.rest.split_off_first()?;
-        let index = self.last.tokens.end;
-        self.last = Extent {
-            text: token.span,
-            tokens: Span::new(index, index + 1),
-        };
+        let index = self.last.tokens().end;
+        self.last = Extent::new(token.span(), Span::new(index, index + 1));
         Some(token)
     }
 
@@ -204,7 +218,13 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// Starts a construct at `token`, taking over the last `operands` subtrees.
+    /// `extent` and the last of its `operands`, if it has any. It covers the earlier ones already.
+    fn covering(&self, extent: Extent, operands: usize) -> Extent {
+        let last = self.latest.as_ref().filter(|_| operands > 0);
+        last.map_or(extent, |node| extent.join(node.outer))
+    }
+
+    /// Starts or continues a construct at `token`, which has the last `operands` subtrees so far.
     fn begin(
         &mut self,
         awaits: Awaits,
@@ -215,8 +235,8 @@ impl<'t> Parser<'t> {
         self.open.push(Open {
             awaits,
             token,
-            start,
-            base: self.subtrees.len() - operands,
+            start: self.covering(start, operands),
+            operands: operands as u32,
         });
         Next::Operand
     }
@@ -229,32 +249,28 @@ impl<'t> Parser<'t> {
         span: Extent,
         operands: usize,
     ) -> Next {
-        let base = self.subtrees.len() - operands;
-        let span = self.subtrees.drain(base..).fold(span, Extent::join);
-        self.subtrees.push(span);
-        self.nodes.push(Node {
+        let extent = self.covering(span, operands);
+        let node = Node {
             kind,
             token,
             operands,
-            extent: span,
-            outer: span,
-        });
+            extent,
+            outer: extent,
+        };
+        if let Some(earlier) = self.latest.replace(node) {
+            (self.visit)(earlier);
+        }
         Next::Operator
     }
 
     /// Finishes the operators that bind at least as tightly as `power`.
-    fn reduce(&mut self, power: usize) {
+    fn reduce(&mut self, power: u8) {
         while let Some(&open) = self.open.last()
             && let Awaits::Operand(kind, own) = open.awaits
             && own >= power
         {
             self.open.pop();
-            self.finish(
-                kind,
-                open.token,
-                open.start,
-                self.subtrees.len() - open.base,
-            );
+            self.finish(kind, open.token, open.start, open.operands as usize + 1);
         }
     }
 
@@ -325,12 +341,12 @@ impl<'t> Parser<'t> {
         operands: usize,
     ) -> Result<Next, Diagnostic> {
         while self.eat("[") {
-            if brackets.count == MAX_ARRAY_DIMENSIONS {
-                return Err(too_many_dimensions(self.last.text));
+            if usize::from(brackets.count) == MAX_ARRAY_DIMENSIONS {
+                return Err(too_many_dimensions(self.last.text()));
             }
             brackets.count += 1;
             if !self.eat("]") {
-                brackets.sized[brackets.count - 1] = true;
+                brackets.sized[usize::from(brackets.count) - 1] = true;
                 return Ok(self.begin(Awaits::ArraySize(brackets), name, start, operands));
             }
         }
@@ -363,7 +379,7 @@ impl<'t> Parser<'t> {
             .iter()
             .position(|level| level.contains(&&*token.text))
         {
-            let power = LOOSEST_BINARY_POWER + level;
+            let power = LOOSEST_BINARY_POWER + level as u8;
             self.reduce(power);
             return Ok(self.begin(Awaits::Operand(NodeKind::Binary, power), token, here, 1));
         }
@@ -398,26 +414,25 @@ impl<'t> Parser<'t> {
         );
         if token.is(",") && !in_call {
             let message = format!("expected {closer}; the `,` operator is never constant");
-            return Err(Diagnostic::error("not-constant", message, token.span));
+            return Err(Diagnostic::error("not-constant", message, token.span()));
         }
         let Some(Open {
             awaits,
             token: opener,
             start,
-            base,
+            operands,
         }) = self.open.pop()
         else {
             return Err(self.expected(closer, Some(token)));
         };
-        let (operands, span) = (self.subtrees.len() - base, start.join(self.last));
+        let (operands, span) = (operands as usize + 1, start.join(self.last));
         Ok(match (awaits, &*token.text) {
             (Awaits::Colon, ":") => {
                 let awaits = Awaits::Operand(NodeKind::Conditional, CONDITIONAL_POWER);
                 self.begin(awaits, opener, start, operands)
             }
             (Awaits::Group, ")") => {
-                self.subtrees[base] = span;
-                if let Some(grouped) = self.nodes.last_mut() {
+                if let Some(grouped) = &mut self.latest {
                     grouped.outer = span;
                 }
                 Next::Operator
@@ -469,7 +484,7 @@ impl<'t> Parser<'t> {
             return Diagnostic::error(
                 "syntax",
                 format!("expected {what}, but nothing follows"),
-                self.last.text,
+                self.last.text(),
             );
         };
         let quoted = token.quoted();
@@ -498,6 +513,6 @@ impl<'t> Parser<'t> {
                 None => ("syntax", format!("expected {what}, found {quoted}")),
             },
         };
-        Diagnostic::error(code, message, token.span)
+        Diagnostic::error(code, message, token.span())
     }
 }

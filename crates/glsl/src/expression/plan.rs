@@ -84,15 +84,12 @@ impl Checked {
             Plan::Construct => constructor::construct(machine, ty, &values()).into(),
             Plan::Gather(count) => {
                 let parts = operands[operands.len() - count..].iter();
-                Constant::new(
-                    result.clone(),
-                    Vec::from_iter(parts.flat_map(|part| part.elements()).copied()),
-                )
+                Constant::new(result.clone(), parts.flat_map(|part| part.components()))
             }
             Plan::CompareArrays(is_equal) => {
-                let mut pairs = operands[0].elements().iter().zip(operands[1].elements());
-                let equal = pairs
-                    .all(|(&a, &b)| machine.apply(Operation::AllEqual, &[a, b]) == true.into());
+                let mut pairs = operands[0].elements().zip(operands[1].elements());
+                let equal =
+                    pairs.all(|(a, b)| machine.apply(Operation::AllEqual, &[a, b]) == true.into());
                 Value::from(equal == *is_equal).into()
             }
             Plan::Choose => operands[if scalar(0).to_bool() { 1 } else { 2 }].clone(),
@@ -102,7 +99,7 @@ impl Checked {
             }
             Plan::Length(length) => Value::from(*length as i32).into(),
         };
-        (!machine.rejected() && constant.ty() == result).then_some(constant)
+        (!machine.rejected() && constant.ty() == *result).then_some(constant)
     }
 
     /// What glslang has for the result, if that can be told.

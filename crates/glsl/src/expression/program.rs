@@ -26,7 +26,8 @@ pub(super) fn run(text: &str, records_steps: bool) -> Folded {
             ..Folded::default()
         };
     }
-    let source = preprocess(text, &Environment::default());
+    let environment = Environment::default();
+    let source = preprocess(text, &environment);
     let mut program = Program {
         evaluator: Evaluator::open(records_steps),
         constants: Constants::default(),
@@ -77,7 +78,7 @@ impl<'t> Program<'t> {
                     if let Some(next) = statements.peek().filter(|_| root.is_some()) {
                         let message =
                             "nothing can follow the expression; declarations come before it";
-                        return self.fail(Diagnostic::error("syntax", message, next[0].span));
+                        return self.fail(Diagnostic::error("syntax", message, next[0].span()));
                     }
                 }
                 Ok(Statement::Other) => {}
@@ -121,7 +122,7 @@ impl<'t> Program<'t> {
             if let Some(trail) = &mut self.evaluator.trail {
                 if declarator.initializer.is_some() {
                     let tokens = declarator.tokens;
-                    let span = name.span.join(tokens[tokens.len() - 1].span);
+                    let span = name.span().join(tokens[tokens.len() - 1].span());
                     let operands = Vec::from_iter(trail.latest());
                     trail.record(
                         Site {
@@ -155,23 +156,23 @@ impl<'t> Program<'t> {
         let message = format!("{} {fault}", name.quoted());
         self.evaluator
             .findings
-            .add(Diagnostic::error("bad-declaration", message, name.span));
+            .add(Diagnostic::error("bad-declaration", message, name.span()));
     }
 
     /// The array sizes that follow `token`.
     fn sizes(&mut self, sizes: &[Tokens<'t>], token: &Token<'_>) -> Option<Vec<Option<usize>>> {
         if sizes.len() > MAX_ARRAY_DIMENSIONS {
-            return self.fail(array::too_many_dimensions(token.span));
+            return self.fail(array::too_many_dimensions(token.span()));
         }
         let mut size = |tokens: Tokens<'t>| {
             let root = self
                 .evaluator
-                .expression(tokens, &self.constants, None, token.span);
+                .expression(tokens, &self.constants, None, token.span());
             self.evaluator.trail.iter_mut().for_each(Trail::discard);
             let operand = root?.operand;
             let typed = operand
                 .typed()
-                .ok_or_else(|| array::unknown_size(operand.extent.text));
+                .ok_or_else(|| array::unknown_size(operand.extent.text()));
             self.evaluator
                 .findings
                 .accept(typed.and_then(|typed| array::size(&typed)))
@@ -197,24 +198,22 @@ impl<'t> Program<'t> {
     ) -> Option<Root<'t>> {
         let name = &declarator.tokens[0];
         if sizes.len() > MAX_ARRAY_DIMENSIONS {
-            return self.fail(array::too_many_dimensions(name.span));
+            return self.fail(array::too_many_dimensions(name.span()));
         }
         let pattern = type_named(&declaration.ty.text).map(|element| Pattern { element, sizes });
         let Some((equals, tokens)) = declarator.initializer.filter(|_| !declaration.is_external)
         else {
             if declaration.is_const && !declaration.is_external {
                 let message = format!("{} is `const`, so it needs `=` and a value", name.quoted());
-                return self.fail(Diagnostic::error("bad-declaration", message, name.span));
+                return self.fail(Diagnostic::error("bad-declaration", message, name.span()));
             }
-            let extent = Extent {
-                text: name.span,
-                tokens: Span::new(0, 1),
-            };
+            let extent = Extent::new(name.span(), Span::new(0, 1));
             let term = Term::unknown(pattern.as_ref().and_then(Pattern::whole));
             let operand = Operand {
                 term,
                 extent,
                 step: 0,
+                has_failed: false,
             };
             return Some(Root {
                 operand,
@@ -237,7 +236,7 @@ impl<'t> Program<'t> {
             );
             self.evaluator
                 .findings
-                .add(Diagnostic::note("not-const", message, name.span));
+                .add(Diagnostic::note("not-const", message, name.span()));
         }
         // glslang folds through neither a variable nor a specialization constant.
         if !declaration.is_const || declaration.specialization.is_some() {
@@ -252,7 +251,7 @@ fn unknown_type(name: &Token<'_>) -> Diagnostic {
     let types = type_names();
     let meant = closest(&name.text, types.iter().map(String::as_str));
     call::suggesting(
-        Diagnostic::error("unknown-type", message, name.span),
+        Diagnostic::error("unknown-type", message, name.span()),
         name,
         meant,
     )

@@ -1,6 +1,7 @@
 //! What is known of a name or of a subexpression.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use spvlens_diagnostic::Span;
 use spvlens_fold::{Undefined, Value};
@@ -17,7 +18,7 @@ pub(super) struct Term {
     /// The first of glslang's bugs that this depends on.
     pub(super) glslang_bug: Option<&'static str>,
     /// The first undefined step that it depends on.
-    pub(super) undefined: Option<(Undefined, Span)>,
+    pub(super) undefined: Option<Arc<(Undefined, Span)>>,
     /// For a vector, a bit for each component that does not depend on that step after all.
     pub(super) spared: u8,
 }

@@ -71,7 +71,7 @@ pub enum Action {
 struct Record<'t> {
     step: Step,
     tokens: &'t [Token<'t>],
-    operands: Vec<usize>,
+    operands: Vec<u32>,
 }
 
 /// The trees of the latest statements, up to [`MAX_STEPS`] in all.
@@ -90,17 +90,12 @@ pub(super) struct Site<'t> {
     pub(super) span: Span,
     pub(super) tokens: &'t [Token<'t>],
     pub(super) action: Action,
-    pub(super) operands: Vec<usize>,
+    pub(super) operands: Vec<u32>,
 }
 
 impl<'t> Trail<'t> {
     /// Records a step that `machine` ran and that gave `term`, and gives its number.
-    pub(super) fn record(
-        &mut self,
-        site: Site<'t>,
-        machine: &Machine,
-        term: Option<&Term>,
-    ) -> usize {
+    pub(super) fn record(&mut self, site: Site<'t>, machine: &Machine, term: Option<&Term>) -> u32 {
         self.total += 1;
         self.is_overfull |= self.current.len() == MAX_STEPS;
         if self.is_overfull {
@@ -130,16 +125,16 @@ impl<'t> Trail<'t> {
             tokens: site.tokens,
             operands,
         });
-        self.current.len() - 1
+        self.current.len() as u32 - 1
     }
 
     /// The number of the statement's last step so far.
-    pub(super) fn latest(&self) -> Option<usize> {
-        self.current.len().checked_sub(1)
+    pub(super) fn latest(&self) -> Option<u32> {
+        (self.current.len() as u32).checked_sub(1)
     }
 
-    pub(super) fn skip(&mut self, number: usize) {
-        if let Some(record) = self.current.get_mut(number) {
+    pub(super) fn skip(&mut self, number: u32) {
+        if let Some(record) = self.current.get_mut(number as usize) {
             record.step.is_skipped = true;
         }
     }
@@ -174,7 +169,7 @@ impl<'t> Trail<'t> {
                         .operands
                         .iter()
                         .rev()
-                        .map(|&it| (it, depth + 1, is_skipped)),
+                        .map(|&it| (it as usize, depth + 1, is_skipped)),
                 );
                 steps.push(Step {
                     depth,

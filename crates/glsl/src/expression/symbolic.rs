@@ -7,14 +7,22 @@ use std::cmp::Reverse;
 use spvlens_diagnostic::{Diagnostic, Span};
 
 use super::Reduced;
-use super::scope::Term;
+
 use crate::limits::MAX_SYMBOLIC_BYTES;
 use crate::{Constant, DataType, Glslang, Token, TokenKind, glslang};
 
 /// Some tokens to replace by a constant, or to drop.
 pub(super) struct Edit {
     pub(super) tokens: Span,
-    pub(super) with: Option<Term>,
+    pub(super) with: Option<Constant>,
+    /// What glslang has for that constant, if that can be told.
+    pub(super) glslang: Option<Glslang<Constant>>,
+}
+
+impl Edit {
+    fn wide(&self) -> Option<&Constant> {
+        self.glslang.as_ref()?.given::<()>().ok()
+    }
 }
 
 /// The tokens on one line, spaced as they were.
@@ -61,17 +69,15 @@ pub(super) fn reduce(
         Diagnostic::error("too-long", message, at)
     })?;
     // What glslang does not fold stays as it was written.
-    let (folded, unfolded): (Vec<_>, Vec<_>) = edits
-        .into_iter()
-        .partition(|it| it.with.as_ref().is_none_or(|term| term.wide().is_some()));
-    let reasons: Option<Vec<_>> = unfolded
-        .iter()
-        .map(|it| it.with.as_ref()?.glslang.as_ref()?.given().err())
+    let is_folded = |edit: &Edit| edit.with.is_none() || edit.wide().is_some();
+    let reasons: Option<Vec<_>> = (edits.iter().filter(|it| !is_folded(it)))
+        .map(|it| it.glslang.as_ref()?.given().err())
         .collect();
-    let differing = |term: &Term| glslang::difference(term.wide()?, term.constant.as_ref()?);
+    edits.retain(is_folded);
+    let differing = |edit: &Edit| glslang::difference(edit.wide()?, edit.with.as_ref()?);
     let theirs = reasons.and_then(|reasons| {
-        let text = write(tokens, &folded, &differing)
-            .filter(|it| Some(it) != write(tokens, &folded, &|_| None).as_ref());
+        let text = write(tokens, &edits, &differing)
+            .filter(|it| Some(it) != write(tokens, &edits, &|_| None).as_ref());
         text.map(symbolic)
             .map(Glslang::Gives)
             .or(reasons.into_iter().next())
@@ -83,7 +89,7 @@ pub(super) fn reduce(
 fn write(
     tokens: &[Token<'_>],
     edits: &[Edit],
-    instead: &dyn Fn(&Term) -> Option<Constant>,
+    instead: &dyn Fn(&Edit) -> Option<Constant>,
 ) -> Option<String> {
     let (mut text, mut edits, mut index) = (String::new(), edits.iter().peekable(), 0);
     // What follows dropped tokens takes over their spacing, unless it closes something.
@@ -94,12 +100,11 @@ fn write(
         let end = edit.map_or(index + 1, |edit| edit.tokens.end);
         match edit.map(|edit| &edit.with) {
             Some(None) => spacing = Some(follows_space),
-            Some(Some(term)) => {
-                let constant = term.constant.as_ref()?;
+            Some(Some(constant)) => {
                 // A number stays as it was typed, and an array keeps its name.
                 let is_kept = end == index + 1
                     && (token.kind == TokenKind::Number || constant.value().is_none());
-                let other = constant.value().and_then(|_| instead(term));
+                let other = constant.value().and(edit).and_then(instead);
                 match other.as_ref().or((!is_kept).then_some(constant)) {
                     Some(constant) => append(&mut text, &constant.literal(), follows_space),
                     None => append(&mut text, &token.text, follows_space),

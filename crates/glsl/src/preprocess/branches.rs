@@ -260,31 +260,28 @@ impl<'b> Tracker<'b> {
         self.undefined.insert(name.to_owned());
     }
 
-    /// At active text, which has these tokens before and after its macros are expanded.
-    pub(super) fn text(
-        &mut self,
-        written: &[Token<'_>],
-        expanded: &[Token<'_>],
-        expander: &Expander<'_>,
-    ) {
-        let ends = |token: &Token<'_>| matches!(&*token.text, ";" | "{" | "}");
-        for (index, statement) in written.split(ends).enumerate() {
+    /// At active text, before its macros are expanded.
+    pub(super) fn written_text(&mut self, written: &[Token<'_>], expander: &Expander<'_>) {
+        for (index, statement) in written.split(ends_statement).enumerate() {
             if (index == 0 && self.is_in_statement)
                 || statement.iter().any(|token| self.is_carrier(token))
             {
                 self.add_inputs(condition::names(statement), expander);
             }
         }
-        let last = expanded.rsplit(ends).next().unwrap_or_default();
-        self.is_in_statement &= last.len() == expanded.len();
-        self.is_in_statement |= last.iter().any(|token| (self.is_sought)(&token.text));
-
         let around = (self.conditionals.last()).and_then(|it| it.current.condition.clone());
         if let (Some(condition), Some(first), Some(last)) =
             (around, written.first(), written.last())
         {
-            (self.branches.conditions).insert(first.span.start, (last.span.end, condition));
+            (self.branches.conditions).insert(first.span().start, (last.span().end, condition));
         }
+    }
+
+    /// At the same text, once its macros are expanded.
+    pub(super) fn expanded_text(&mut self, expanded: &[Token<'_>]) {
+        let last = expanded.rsplit(ends_statement).next().unwrap_or_default();
+        self.is_in_statement &= last.len() == expanded.len();
+        self.is_in_statement |= last.iter().any(|token| (self.is_sought)(&token.text));
     }
 
     /// Adds `names`, and those in the bodies of the macros among them.
@@ -354,6 +351,10 @@ impl<'b> Tracker<'b> {
             ..self.branches
         }
     }
+}
+
+fn ends_statement(token: &Token<'_>) -> bool {
+    matches!(&*token.text, ";" | "{" | "}")
 }
 
 /// `first && second`, cut short if it is long.

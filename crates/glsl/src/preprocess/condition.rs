@@ -55,11 +55,11 @@ pub(super) fn expanded<'a>(
     for token in &mut tokens {
         if token.is("defined") {
             let message = "`defined` cannot come from a macro";
-            return Err(bad_condition(message, token.span));
+            return Err(bad_condition(message, token.span()));
         }
         let is_closed = |it: Variable<'_>| !is_open(it.name) && !expander.is_left_open(it.name);
         if Variable::of(token).is_some_and(is_closed) {
-            *token = Token::new(TokenKind::Number, "0", token.span);
+            *token = Token::new(TokenKind::Number, "0", token.span());
         }
     }
     Ok(tokens)
@@ -78,7 +78,7 @@ pub(super) fn evaluate(
     for token in tokens {
         value = match (value, &*token.text) {
             (None, "(") => {
-                pending.push(Pending::Open(token.span));
+                pending.push(Pending::Open(token.span()));
                 None
             }
             (None, "+" | "-" | "~" | "!") => {
@@ -92,7 +92,7 @@ pub(super) fn evaluate(
                     left: Some(left),
                     operator,
                     precedence: u8::MAX,
-                    span: token.span,
+                    span: token.span(),
                 });
                 None
             }
@@ -104,7 +104,7 @@ pub(super) fn evaluate(
                 let value = reduce(&mut pending, right, 0)?;
                 pending
                     .pop()
-                    .ok_or_else(|| bad_condition("this `)` has no `(`", token.span))?;
+                    .ok_or_else(|| bad_condition("this `)` has no `(`", token.span()))?;
                 Some(value)
             }
             (Some(right), operator) => {
@@ -115,7 +115,7 @@ pub(super) fn evaluate(
                     left,
                     operator,
                     precedence,
-                    span: token.span,
+                    span: token.span(),
                 });
                 None
             }
@@ -158,7 +158,7 @@ fn replace_defined<'a>(
             _ => {
                 return Err(bad_condition(
                     "expected `defined NAME` or `defined(NAME)`",
-                    token.span,
+                    token.span(),
                 ));
             }
         };
@@ -169,7 +169,7 @@ fn replace_defined<'a>(
             }
             false => (TokenKind::Number, "0".to_owned()),
         };
-        tokens.push(Token::new(kind, text, token.span));
+        tokens.push(Token::new(kind, text, token.span()));
         line = rest;
     }
     Ok(tokens)
@@ -257,7 +257,7 @@ fn unexpected(token: &Token<'_>, expected: &str) -> Diagnostic {
             "expected {expected} in the condition, found {}",
             token.quoted()
         ),
-        token.span,
+        token.span(),
     )
 }
 

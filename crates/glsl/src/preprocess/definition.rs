@@ -34,7 +34,8 @@ impl<'a> Macro<'a> {
         let (parameters, body) = match rest {
             [open, rest @ ..] if open.is("(") && !open.follows_space => {
                 let close = rest.iter().position(|token| token.is(")"));
-                let close = close.ok_or_else(|| bad_directive("this `(` has no `)`", open.span))?;
+                let close =
+                    close.ok_or_else(|| bad_directive("this `(` has no `)`", open.span()))?;
                 (Some(parameters(&rest[..close])?), &rest[close + 1..])
             }
             _ => (None, rest),
@@ -44,7 +45,10 @@ impl<'a> Macro<'a> {
             .flatten()
             .find(|end| end.is("##"))
         {
-            return Err(bad_directive("`##` needs a token on each side", paste.span));
+            return Err(bad_directive(
+                "`##` needs a token on each side",
+                paste.span(),
+            ));
         }
         let parameter =
             |token: &Token<'_>| parameters.iter().flatten().position(|name| token.is(name));
@@ -91,7 +95,7 @@ fn parameters<'t>(list: &'t [Token<'_>]) -> Result<Vec<&'t str>, Diagnostic> {
             names.push(&*token.text);
             continue;
         };
-        return Err(bad_directive(fault, token.span));
+        return Err(bad_directive(fault, token.span()));
     }
     Ok(names)
 }

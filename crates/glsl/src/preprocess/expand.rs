@@ -40,28 +40,55 @@ struct Piece<'a> {
     is_final: bool,
 }
 
-/// What is left to read.
-struct Input<'a> {
-    /// The next one is last.
+/// The memory of so many tokens that have been read is given back at a time.
+const RELEASED_TOKENS: usize = 1 << 14;
+
+/// What is left to read: `pieces`, then `written`. In both, the next one is last.
+struct Input<'a, 'w> {
     pieces: Vec<Piece<'a>>,
-    /// The macros being rescanned, each with the number of pieces that lie beyond its replacement.
+    written: &'w mut Vec<Token<'a>>,
+    /// How many of `written` lie beyond the text that is expanded.
+    beyond: usize,
+    /// The macros being rescanned, each with the number of tokens that lie beyond its replacement.
     expanding: Vec<(usize, Rc<Defined<'a>>)>,
 }
 
-impl<'a> Input<'a> {
+impl<'a, 'w> Input<'a, 'w> {
+    fn new(pieces: Vec<Piece<'a>>, written: &'w mut Vec<Token<'a>>, beyond: usize) -> Self {
+        Self {
+            pieces,
+            written,
+            beyond,
+            expanding: Vec::new(),
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.pieces.len() + self.written.len() - self.beyond
+    }
+
+    fn upcoming(&self) -> impl Iterator<Item = &Token<'a>> {
+        let pieces = self.pieces.iter().map(|piece| &piece.token);
+        self.written[self.beyond..].iter().chain(pieces).rev()
+    }
+
     fn next(&mut self) -> Option<Piece<'a>> {
-        let left = self.pieces.len();
+        let left = self.len();
         while let Some((_, finished)) = self.expanding.pop_if(|(beyond, _)| *beyond >= left) {
             finished.is_expanding.set(false);
         }
-        self.pieces.pop()
+        if self.written.capacity() - self.written.len() > RELEASED_TOKENS {
+            self.written.shrink_to_fit();
+        }
+        let piece = self.pieces.pop();
+        piece.or_else(|| self.written.pop_if(|_| left > 0).map(Piece::from))
     }
 
-    /// The number of pieces from the `(` that is next up to its `)`.
+    /// The number of tokens from the `(` that is next up to its `)`.
     fn call_length(&self) -> Option<usize> {
         let mut depth = 0_usize;
-        let last = self.pieces.iter().rev().position(|piece| {
-            depth = depth + usize::from(piece.token.is("(")) - usize::from(piece.token.is(")"));
+        let last = self.upcoming().position(|token| {
+            depth = depth + usize::from(token.is("(")) - usize::from(token.is(")"));
             depth == 0
         });
         last.map(|last| last + 1)
@@ -175,48 +202,62 @@ impl<'a> Expander<'a> {
 
     /// The tokens with every macro replaced; past a limit, those before the use that reached it.
     pub(super) fn expand(&mut self, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-        let pieces = tokens.iter().cloned().map(Piece::from).collect();
-        let mut expanded = self.rescan(pieces, 0);
+        let mut expanded = Vec::new();
+        self.expand_into(
+            &mut tokens.iter().rev().cloned().collect(),
+            0,
+            &mut expanded,
+        );
+        expanded
+    }
+
+    /// The same for all but the first `beyond` of `reversed`, which it takes from the end.
+    pub(super) fn expand_into(
+        &mut self,
+        reversed: &mut Vec<Token<'a>>,
+        beyond: usize,
+        output: &mut Vec<Token<'a>>,
+    ) {
+        let (start, input) = (output.len(), Input::new(Vec::new(), reversed, beyond));
+        self.rescan(input, 0, &mut |piece| output.push(piece.token));
         if let Some(Diagnostic {
             location: Location::Text(used),
             ..
         }) = self.overrun
         {
-            while expanded
-                .pop_if(|piece| piece.token.span.start >= used.start)
-                .is_some()
-            {}
+            let last = output[start..]
+                .iter()
+                .rposition(|it| it.span().start < used.start);
+            output.truncate(start + last.map_or(0, |last| last + 1));
         }
-        expanded.into_iter().map(|piece| piece.token).collect()
     }
 
-    fn rescan(&mut self, mut pieces: Vec<Piece<'a>>, depth: usize) -> Vec<Piece<'a>> {
-        pieces.reverse();
-        let mut input = Input {
-            pieces,
-            expanding: Vec::new(),
-        };
-        let mut output = Vec::new();
+    fn rescan(
+        &mut self,
+        mut input: Input<'a, '_>,
+        depth: usize,
+        output: &mut dyn FnMut(Piece<'a>),
+    ) {
         while let Some(mut piece) = input.next().filter(|_| !self.is_exhausted()) {
             if piece.token.is("__LINE__") {
                 piece.token.text = self
                     .positions
-                    .at(piece.token.span.start.saturating_sub(self.origin))
+                    .at(piece.token.span().start.saturating_sub(self.origin))
                     .line
                     .to_string()
                     .into();
                 piece.token.kind = TokenKind::Number;
             }
             let Some(defined) = self.expandable(&mut piece) else {
-                output.push(piece);
+                output(piece);
                 continue;
             };
             let (arguments, span) = match defined.definition.parameter_count {
-                None => (Vec::new(), piece.token.span),
+                None => (Vec::new(), piece.token.span()),
                 Some(count) => match self.arguments(&piece.token, count, &mut input) {
                     Some(call) => call,
                     None => {
-                        output.push(piece);
+                        output(piece);
                         continue;
                     }
                 },
@@ -226,14 +267,13 @@ impl<'a> Expander<'a> {
                 first.token.follows_space = piece.token.follows_space;
             }
             defined.is_expanding.set(true);
-            input.expanding.push((input.pieces.len(), defined));
+            input.expanding.push((input.len(), defined));
             input.pieces.extend(replacement.into_iter().rev());
         }
         // A limit may have cut their expansions short.
         for (_, defined) in input.expanding {
             defined.is_expanding.set(false);
         }
-        output
     }
 
     /// The macro that `piece` names, unless it must be left as it is.
@@ -252,17 +292,17 @@ impl<'a> Expander<'a> {
         &mut self,
         name: &Token<'a>,
         count: usize,
-        input: &mut Input<'a>,
+        input: &mut Input<'a, '_>,
     ) -> Option<(Vec<Vec<Piece<'a>>>, Span)> {
-        input.pieces.last().filter(|next| next.token.is("("))?;
+        input.upcoming().next().filter(|next| next.is("("))?;
         let length = input.call_length();
-        self.spend(length.unwrap_or(input.pieces.len()), name.span)?;
+        self.spend(length.unwrap_or(input.len()), name.span())?;
         let Some(length) = length else {
             let message = format!(
                 "the call of {} has no `)` before the next directive or the end",
                 name.quoted()
             );
-            self.report(Diagnostic::error("bad-macro-call", message, name.span));
+            self.report(Diagnostic::error("bad-macro-call", message, name.span()));
             return None;
         };
         input.next();
@@ -281,7 +321,7 @@ impl<'a> Expander<'a> {
         if length > 2 {
             arguments.push(current);
         }
-        let span = name.span.join(input.next()?.token.span);
+        let span = name.span().join(input.next()?.token.span());
         if arguments.len() != count {
             let plural = if count == 1 { "" } else { "s" };
             let message = format!(
@@ -364,14 +404,20 @@ impl<'a> Expander<'a> {
             );
             return Vec::new();
         }
-        self.rescan(argument.to_vec(), depth + 1)
+        let (pieces, mut output) = (argument.iter().rev().cloned().collect(), Vec::new());
+        self.rescan(
+            Input::new(pieces, &mut Vec::new(), 0),
+            depth + 1,
+            &mut |piece| output.push(piece),
+        );
+        output
     }
 
     /// glslang joins names and operators, but nothing to a number.
     fn paste(&mut self, left: &Token<'a>, right: &Token<'a>, span: Span) -> Option<Token<'a>> {
         let text = format!("{}{}", left.text, right.text);
         let kind = match &lex(&text).tokens[..] {
-            [only] if only.text == text && only.kind != TokenKind::Number => only.kind,
+            [only] if only.is(&text) && only.kind != TokenKind::Number => only.kind,
             _ => {
                 let message = format!(
                     "`##` cannot join {} and {}; it makes only names and operators",

@@ -145,8 +145,7 @@ impl Preprocessor<'_, '_> {
         for diagnostic in lexed.diagnostics {
             self.report(diagnostic);
         }
-        let tokens = lexed.tokens.into_iter().map(Token::into_owned);
-        self.read(&Vec::from_iter(tokens));
+        self.read(lexed.tokens);
         self.files.open.pop();
         Ok(())
     }

@@ -31,7 +31,7 @@ impl Macros {
     ///
     /// If that is no definition.
     pub fn define(&mut self, line: &[Token<'static>]) -> Result<(), Diagnostic> {
-        let span = line.first().map(|first| first.span).unwrap_or_default();
+        let span = line.first().map(|first| first.span()).unwrap_or_default();
         let (name, definition) = Macro::parse(line, span)?;
         self.0.define(&name.text, definition);
         Ok(())

@@ -97,7 +97,7 @@ pub struct Preprocessed<'a> {
 /// Follows the directives in `source` and expands its macros.
 ///
 /// A text without `#version` gets the predefined macros of `#version 460`.
-pub fn preprocess<'a>(source: &'a str, environment: &Environment) -> Preprocessed<'a> {
+pub fn preprocess<'a>(source: &'a str, environment: &'a Environment) -> Preprocessed<'a> {
     let build = Build {
         part: Span::new(0, source.len()),
         stage: environment.stage,
@@ -111,7 +111,7 @@ pub fn preprocess<'a>(source: &'a str, environment: &Environment) -> Preprocesse
 /// The same for one build, with the branches that others could take.
 pub fn preprocess_build<'a>(
     source: &'a str,
-    environment: &Environment,
+    environment: &'a Environment,
     build: &Build,
 ) -> (Preprocessed<'a>, Branches) {
     if source.len() > MAX_SOURCE_BYTES {
@@ -143,7 +143,7 @@ pub fn preprocess_build<'a>(
         },
     };
     preprocessor.predefine(environment, build);
-    preprocessor.read(&lexed.tokens);
+    preprocessor.read(lexed.tokens);
 
     let Preprocessor {
         mut expander,
@@ -176,7 +176,7 @@ const DIRECTIVES: [&str; 14] = [
 ];
 
 struct Preprocessor<'a, 'e> {
-    files: include::Files<'e>,
+    files: include::Files<'a>,
     expander: Expander<'a>,
     /// The open conditionals, outermost first.
     groups: Vec<Group>,
@@ -203,29 +203,34 @@ enum Branch {
 }
 
 impl<'a> Preprocessor<'a, '_> {
-    /// Goes through one file.
-    fn read(&mut self, mut rest: &[Token<'a>]) {
+    /// Goes through the tokens of one file. They move to the output, so that they are never held twice.
+    fn read(&mut self, mut unread: Vec<Token<'a>>) {
         let outer_groups = std::mem::take(&mut self.groups);
-        while let Some((first, others)) = rest.split_first() {
+        unread.reverse();
+        while let Some((first, others)) = unread.split_last() {
             let is_directive = starts_directive(first);
             let ends =
                 |token: &Token<'_>| starts_directive(token) || (is_directive && token.starts_line);
-            let length = others.iter().position(ends).unwrap_or(others.len());
-            let piece = &rest[..=length];
+            let beyond = others.iter().rposition(ends).map_or(0, |next| next + 1);
+            let piece = &mut unread[beyond..];
+            piece.reverse();
             if !self.is_active() {
                 self.tracker.skip(piece);
             }
             if is_directive {
-                self.directive(first, &piece[1..]);
+                self.directive(&piece[0], &piece[1..]);
             } else if self.is_active() {
-                let expanded = self.expander.expand(piece);
-                self.tracker.text(piece, &expanded, &self.expander);
-                self.output.tokens.extend(expanded);
+                self.tracker.written_text(piece, &self.expander);
+                piece.reverse();
+                let output = &mut self.output.tokens;
+                let start = output.len();
+                self.expander.expand_into(&mut unread, beyond, output);
+                self.tracker.expanded_text(&output[start..]);
             }
             if self.is_exhausted() {
                 return;
             }
-            rest = &others[length..];
+            unread.truncate(beyond);
         }
         for group in std::mem::replace(&mut self.groups, outer_groups) {
             if group.is_seen {
@@ -292,7 +297,7 @@ impl<'a> Preprocessor<'a, '_> {
         let Some((name, operands)) = line.split_first() else {
             return;
         };
-        let span = hash.span.join(operands.last().unwrap_or(name).span);
+        let span = hash.span().join(operands.last().unwrap_or(name).span());
         let outcome = match &*name.text {
             "if" | "ifdef" | "ifndef" => {
                 let (is_seen, mut branch) = (self.is_active(), Branch::Past);
@@ -348,9 +353,9 @@ impl<'a> Preprocessor<'a, '_> {
             "line" => Ok(()),
             _ => {
                 let error =
-                    bad_directive(format!("{} is not a directive", name.quoted()), name.span);
+                    bad_directive(format!("{} is not a directive", name.quoted()), name.span());
                 Err(match closest(&name.text, DIRECTIVES) {
-                    Some(near) => error.with_fix(format!("Change to `{near}`"), name.span, near),
+                    Some(near) => error.with_fix(format!("Change to `{near}`"), name.span(), near),
                     None => error,
                 })
             }
@@ -442,7 +447,7 @@ impl<'a> Preprocessor<'a, '_> {
             "{} is already defined differently; `#undef` it first",
             name.quoted()
         );
-        Err(Diagnostic::error("macro-redefined", message, name.span))
+        Err(Diagnostic::error("macro-redefined", message, name.span()))
     }
 
     fn extension(&mut self, operands: &[Token<'a>], span: Span) -> Result<(), Diagnostic> {
@@ -507,7 +512,7 @@ fn version(tokens: &[Token<'_>]) -> Option<Version> {
     Some(Version {
         number,
         is_es: number == 100 || line.get(1).is_some_and(|profile| profile.is("es")),
-        span: tokens[start].span.join(line.last()?.span),
+        span: tokens[start].span().join(line.last()?.span()),
     })
 }
 

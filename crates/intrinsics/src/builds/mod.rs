@@ -6,6 +6,7 @@
 //! there are too many for that are several turned on together.
 
 mod queue;
+mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::{Discriminant, discriminant};
@@ -14,6 +15,7 @@ use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
 use spvlens_glsl::{Assumptions, Branches, Build, Inclusion, Preprocessed, Reachability};
 
 use self::queue::{Job, Queue};
+use self::statements::{Listed, Statements};
 use crate::limits::MAX_WORK_BYTES;
 use crate::passes;
 use crate::places::Position;
@@ -36,7 +38,7 @@ const OF_CLASHES: &str = "redeclared repeated-mode repeated-decoration repeated-
 /// What all builds found. Its spans may lie in included files.
 #[derive(Default)]
 pub(crate) struct Gathered {
-    pub(crate) qualifiers: Vec<Qualifier>,
+    pub(crate) listed: Listed,
     pub(crate) needs: Vec<Need>,
     pub(crate) inclusions: Vec<Inclusion>,
     pub(crate) missing_includes: Vec<String>,
@@ -55,7 +57,7 @@ pub(crate) fn read(source: &str, options: &Options) -> Gathered {
         last_offset: source.len(),
         seen: Seen::default(),
         unsolved: BTreeMap::new(),
-        statements: Vec::new(),
+        statements: Statements::default(),
         has_version: false,
         has_keyword: false,
         inline_spirv: None,
@@ -77,7 +79,10 @@ struct Seen {
     branches: BTreeSet<Position>,
     /// Each branch that was turned on again for the sake of a later one, with that one.
     retried: BTreeSet<(Position, Position)>,
-    statements: BTreeMap<Position, BTreeSet<String>>,
+    /// Where each qualifier stands.
+    qualifiers: BTreeSet<Position>,
+    /// Where each statement stands, and what it says.
+    statements: BTreeSet<(Position, String)>,
     diagnostics: BTreeSet<(Position, String)>,
     needs: BTreeMap<(Option<u32>, String), Vec<Discriminant<Origin>>>,
 }
@@ -92,8 +97,7 @@ struct Reader<'a> {
     seen: Seen,
     /// The branches with a qualifier for which no build was found, though there may be one.
     unsolved: BTreeMap<Position, Span>,
-    /// The qualifiers of each statement, with the index that the first has in its build.
-    statements: Vec<(Position, usize, Vec<Qualifier>)>,
+    statements: Statements,
     has_version: bool,
     /// Whether the active text of some build has one of the keywords.
     has_keyword: bool,
@@ -139,13 +143,14 @@ impl Reader<'_> {
             self.inline_spirv = self.inline_spirv.take().or(is_first.then_some(error));
             return;
         }
-        let (qualifiers, needs, report) = self.check(&mut text, &build, job.is_combined);
+        let (mut qualifiers, needs, report) = self.check(&mut text, &build, job.is_combined);
         if is_first && qualifiers.is_empty() && !self.has_version && self.look.is_none() {
             self.look = language::by_look(&text.tokens, self.options.file_name.as_deref());
         }
+        drop(text);
         self.add_diagnostics(job, &branches, report, &qualifiers);
         self.add_needs(job, &branches, needs, &qualifiers);
-        self.add_statements(job, &branches, qualifiers);
+        self.add_statements(job, &branches, &mut qualifiers);
     }
 
     /// Adds a job for each branch that this build skips and no other takes.
@@ -276,7 +281,7 @@ impl Reader<'_> {
         let position = self.position(qualifier.span);
         qualifier.has_foreign_name
             && !qualifier.is_well_formed
-            && (self.seen.statements).contains_key(&position)
+            && self.seen.qualifiers.contains(&position)
     }
 
     fn add_diagnostics(
@@ -333,57 +338,32 @@ impl Reader<'_> {
         }
     }
 
-    fn add_statements(&mut self, job: &Job, branches: &Branches, qualifiers: Vec<Qualifier>) {
+    fn add_statements(&mut self, job: &Job, branches: &Branches, qualifiers: &mut [Qualifier]) {
         let (mut first, mut added) = (0, Vec::new());
-        for statement in qualifiers.chunk_by(|a, b| a.statement == b.statement) {
-            let (position, content) = (self.position(statement[0].span), content(statement));
-            let is_old = (self.seen.statements.get(&position))
-                .is_some_and(|it| it.contains(&content))
+        for statement in qualifiers.chunk_by_mut(|a, b| a.statement == b.statement) {
+            let position = self.position(statement[0].span);
+            let is_old = (self.seen.statements).contains(&(position, content(statement)))
                 || statement.iter().any(|it| self.is_worse_reading(it));
-            if !is_old {
-                let mut own = statement.to_vec();
-                let condition = job.condition(branches, statement[0].span);
-                for qualifier in &mut own {
-                    (qualifier.pass, qualifier.condition) = (job.unit.pass, condition.clone());
-                    added.push((self.position(qualifier.span), String::new()));
-                }
-                added.push((position, content));
-                self.statements.push((position, first, own));
-            }
             first += statement.len();
+            if !is_old {
+                added.push((position.in_source, first - statement.len(), statement));
+            }
         }
-        for (position, content) in added {
-            self.seen
-                .statements
-                .entry(position)
-                .or_default()
-                .insert(content);
+        // Only a later build asks what this one has read.
+        if !self.queue.jobs.is_empty() || !self.queue.later_jobs.is_empty() {
+            for (_, _, statement) in &added {
+                let position = |it: &Qualifier| Position::of(it.span, &self.gathered.inclusions);
+                self.seen.qualifiers.extend(statement.iter().map(position));
+                (self.seen.statements).insert((position(&statement[0]), content(statement)));
+            }
         }
+        (self.statements).add(added, job.unit.pass, |span| job.condition(branches, span));
     }
 
     fn finish(mut self) -> Gathered {
         let mut gathered = std::mem::take(&mut self.gathered);
-        self.statements
-            .sort_by_key(|(position, ..)| position.in_source);
-        for (number, (_, first, statement)) in self.statements.drain(..).enumerate() {
-            let start = gathered.qualifiers.len();
-            for mut qualifier in statement {
-                qualifier.statement = number;
-                let types = qualifier.operands.given.iter_mut().map(|it| &mut it.ty);
-                let passed = (qualifier.calls.iter_mut()).flat_map(|it| &mut it.operands.given);
-                for ty in types
-                    .chain(passed.map(|it| &mut it.ty))
-                    .chain([&mut qualifier.ty])
-                {
-                    if let Some(TypeName::Spirv(index)) = ty {
-                        *index = (*index + start).saturating_sub(first);
-                    }
-                }
-                gathered.qualifiers.push(qualifier);
-            }
-        }
-
-        let is_empty = gathered.qualifiers.is_empty();
+        gathered.listed = std::mem::take(&mut self.statements).finish();
+        let is_empty = gathered.listed.qualifiers.is_empty();
         let look = self.look.take().filter(|_| is_empty && !self.has_version);
         if let Some(mut finding) = self.inline_spirv.take().or(look) {
             if is_empty {
@@ -436,7 +416,7 @@ fn content(statement: &[Qualifier]) -> String {
         words.push(qualifier.keyword.name());
         words.extend(qualifier.subject.as_deref());
         let numbers = qualifier.capabilities.iter().chain(&qualifier.number);
-        let texts = qualifier.extensions.iter().chain(&qualifier.set);
+        let texts = qualifier.extensions.iter().chain(qualifier.set.as_deref());
         let written = (numbers.map(|it| &it.written))
             .chain(texts.map(|it| &it.written))
             .chain(qualifier.operands.given.iter().map(|it| &it.written));

@@ -12,7 +12,8 @@ use crate::{Operand, Qualifier, usage};
 pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
     let mut reported = BTreeSet::new();
     for call in &qualifier.calls {
-        numbers::check_operands(&call.operands, report);
+        let passed = qualifier.operands_of(call);
+        numbers::check_operands(&passed, report);
         if call.is_followed && usage::is_terminator(entry) {
             let message = format!(
                 "`{}` ends its block, but glslang goes on after it unless the call is the last statement of a function",
@@ -23,7 +24,7 @@ pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
         if !qualifier.operands.is_open_ended {
             continue;
         }
-        if let Some(mut error) = operands::count(&call.operands, entry, call.span) {
+        if let Some(mut error) = operands::count(&passed, entry, call.span) {
             error.message.insert_str(0, "with these arguments, ");
             error.location = call.span.into();
             report.push(error);
@@ -32,7 +33,7 @@ pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
             .operands
             .given
             .iter()
-            .zip(&call.operands.given)
+            .zip(&passed.given)
             .enumerate()
         {
             let placed = Operand {

@@ -11,10 +11,11 @@ use spvlens_grammar::{
 
 use spvlens_glsl::Token;
 
+use crate::model::Anchor;
 use crate::report::{Report, list};
 use crate::requirement::{Need, Origin, Requirement, Supply, preferred};
 use crate::usage::is_non_semantic;
-use crate::{Keyword, Number, Qualifier, Site, Stage, Text, Written};
+use crate::{Keyword, Number, Qualifier, Site, Stage, Text};
 
 /// Every shader has the first, and glslang adds the others for the instructions that need them.
 const AUTOMATIC: [Capability; 4] = [
@@ -65,7 +66,10 @@ pub(super) fn check(qualifiers: &[Qualifier], context: &Context<'_>, report: &mu
             .uses()
             .map(|it| (it, is_emitted))
             .filter(|_| !qualifier.is_dropped);
-        let passed = qualifier.calls.iter().flat_map(|call| call.operands.uses());
+        let passed = qualifier
+            .calls
+            .iter()
+            .flat_map(|call| Vec::from_iter(qualifier.operands_of(call).uses()));
         let carrier = qualifier
             .keyword
             .carrier(qualifier.member.is_some())
@@ -376,7 +380,7 @@ impl Checker<'_> {
         qualifier: &Qualifier,
         additions: &[Requirement],
     ) -> Diagnostic {
-        let mut edits: Vec<(&Written, String)> = Vec::new();
+        let mut edits: Vec<(&Anchor, String)> = Vec::new();
         for (key, opening) in [
             ("extensions", &qualifier.extensions_opening),
             ("capabilities", &qualifier.capabilities_opening),

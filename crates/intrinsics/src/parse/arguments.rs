@@ -53,20 +53,24 @@ impl Parser<'_> {
             let (arguments, is_closed) = self.parenthesised(&tokens[2..]);
             length = 2 + arguments.len() + usize::from(is_closed);
             qualifier.span = span_of(&tokens[..length]);
-            qualifier.opening = Some(self.written(&tokens[1..2]));
+            qualifier.opening = Some(self.written(&tokens[1..2]).anchor());
             qualifier.has_foreign_name = is_closed && self.has_unknown_name(arguments);
             if is_closed {
-                qualifier.closing = Some(self.written(&tokens[length - 1..length]));
+                qualifier.closing = Some(self.written(&tokens[length - 1..length]).anchor());
                 self.arguments(&mut qualifier, arguments, depth);
             } else {
-                self.unclosed(&mut qualifier, arguments, tokens[1].span);
+                self.unclosed(&mut qualifier, arguments, tokens[1].span());
             }
         } else {
             self.refuse(
                 &mut qualifier,
-                syntax(format!("expected `(` after `{keyword}`"), tokens[0].span),
+                syntax(format!("expected `(` after `{keyword}`"), tokens[0].span()),
             );
         }
+        // A list starts with room for four, and most have one entry.
+        qualifier.extensions.shrink_to_fit();
+        qualifier.capabilities.shrink_to_fit();
+        qualifier.operands.given.shrink_to_fit();
         self.qualifiers[index] = qualifier;
         &tokens[length..]
     }
@@ -97,7 +101,7 @@ impl Parser<'_> {
             .iter()
             .find(|token| token.kind == TokenKind::Other && token.text.starts_with('"'));
         let error = match string {
-            Some(string) => syntax("this string has no closing `\"`", string.span),
+            Some(string) => syntax("this string has no closing `\"`", string.span()),
             None if arguments.iter().any(|token| token.is("struct")) => Diagnostic::note(
                 "not-read",
                 "a type that defines a structure among its operands is not checked",
@@ -157,7 +161,7 @@ impl Parser<'_> {
                         && self.has_unknown_name(argument) =>
                 {
                     let message = format!("expected a key or a number, found {}", name.quoted());
-                    return self.refuse(qualifier, syntax(message, name.span));
+                    return self.refuse(qualifier, syntax(message, name.span()));
                 }
                 _ => self.positional(qualifier, argument, &mut progress, depth),
             };
@@ -211,7 +215,7 @@ impl Parser<'_> {
         if value.is_empty() {
             return Err(syntax(
                 format!("expected a value after `{name} =`"),
-                key.span,
+                key.span(),
             ));
         }
         // An empty set is no set, and may be repeated.
@@ -222,7 +226,7 @@ impl Parser<'_> {
                 return Err(Diagnostic::error(
                     "repeated-key",
                     message,
-                    key.span.join(span_of(value)),
+                    key.span().join(span_of(value)),
                 ));
             }
             progress.keys.push(name);
@@ -239,7 +243,7 @@ impl Parser<'_> {
             };
             self.refuse(
                 qualifier,
-                syntax(format!("`{name}` must come before {later}"), key.span),
+                syntax(format!("`{name}` must come before {later}"), key.span()),
             );
         } else {
             progress.part = part;
@@ -253,7 +257,7 @@ impl Parser<'_> {
                 qualifier.number = Some(self.integer(value, "`id`", table)?);
             }
             "set" if is_empty_set => {}
-            "set" => qualifier.set = Some(self.string(value, "`set`")?),
+            "set" => qualifier.set = Some(Box::new(self.string(value, "`set`")?)),
             _ => self.requirements(qualifier, name, value)?,
         }
         Ok(())
@@ -272,7 +276,7 @@ impl Parser<'_> {
             key.quoted(),
             alternatives(keys)
         );
-        let error = Diagnostic::error("unknown-key", message, key.span);
+        let error = Diagnostic::error("unknown-key", message, key.span());
         let by_value = match value {
             [only] if only.kind == TokenKind::Number && qualifier.number.is_none() => Some("id"),
             _ => None,
@@ -319,7 +323,7 @@ impl Parser<'_> {
             "capabilities" => &mut qualifier.capabilities_opening,
             _ => &mut qualifier.extensions_opening,
         };
-        *opening = Some(self.written(&value[..1]));
+        *opening = Some(self.written(&value[..1]).anchor());
         // Its grammar takes any literals here, and then reads them as the wrong kind.
         let crashing = if key == "capabilities" {
             TokenKind::String

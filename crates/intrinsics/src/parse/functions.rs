@@ -12,9 +12,7 @@ use super::names::{Meaning, Nature};
 use super::tokens::{Tokens, is_name, span_of, split_at_commas};
 use super::{Parser, syntax};
 use crate::limits::{MAX_ARGUMENTS, MAX_FOLDED_TOKENS};
-use crate::{
-    Argument, Call, Keyword, Operand, Operands, Passing, Prototype, Qualifier, Site, TypeName,
-};
+use crate::{Argument, Call, Keyword, Operand, Passing, Prototype, Qualifier, Site, TypeName};
 
 #[derive(Default)]
 pub(super) struct Functions {
@@ -81,7 +79,7 @@ impl Parser<'_> {
             [_, inner @ .., close] if close.is(")") => (inner, true),
             _ => (&list[1..], false),
         };
-        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span));
+        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span()));
         let (mut operands, mut names, mut types) = (Vec::new(), Vec::new(), String::new());
         for tokens in split_at_commas(inner) {
             if operands.len() == MAX_ARGUMENTS {
@@ -111,6 +109,7 @@ impl Parser<'_> {
             operand.ty = self.type_name(&head);
             operands.push(operand);
         }
+        operands.shrink_to_fit();
         let arity = operands.len();
         if let Some(index) = instruction.filter(|_| function.ty.is_some()) {
             let mut return_type = self.written(&function.whole_type());
@@ -123,7 +122,7 @@ impl Parser<'_> {
                 parameters: span_of(list),
             };
             let qualifier = &mut self.qualifiers[index];
-            (qualifier.prototype, qualifier.operands.given) = (Some(prototype), operands);
+            (qualifier.prototype, qualifier.operands.given) = (Some(Box::new(prototype)), operands);
             if let Some(fault) = fault {
                 qualifier.is_well_formed = false;
                 self.report.push(fault);
@@ -171,7 +170,7 @@ impl Parser<'_> {
                 name.quoted()
             );
             self.report
-                .push(Diagnostic::error("redeclared", message, name.span));
+                .push(Diagnostic::error("redeclared", message, name.span()));
         }
         let passings = |index: usize| {
             qualifiers[index]
@@ -210,6 +209,8 @@ impl Parser<'_> {
                 "(" | "[" => open.push(vec![index]),
                 "," => open
                     .last_mut()
+                    // No instruction takes so many arguments, so the rest need not be told apart.
+                    .filter(|marks| marks.len() <= 2 * MAX_ARGUMENTS)
                     .into_iter()
                     .for_each(|marks| marks.push(index)),
                 ")" | "]" => {
@@ -226,7 +227,7 @@ impl Parser<'_> {
                         self.call(
                             name,
                             &arguments,
-                            name.span.join(token.span),
+                            name.span().join(token.span()),
                             !(is_last && stands_alone),
                         );
                     }
@@ -256,13 +257,10 @@ impl Parser<'_> {
             .into_iter()
             .zip(arguments)
             .map(|(parameter, tokens)| self.argument(parameter, tokens));
-        let operands = Operands {
-            given: given.collect(),
-            ..Operands::default()
-        };
+        let arguments = given.map(|it| (it.written, it.argument)).collect();
         self.qualifiers[index].calls.push(Call {
             span,
-            operands,
+            arguments,
             is_followed,
         });
     }

@@ -31,6 +31,7 @@ pub(crate) fn qualifiers(
     report: &mut Report,
 ) -> Vec<Qualifier> {
     let has_includes = !text.missing_includes.is_empty();
+    let is_keyword = |token: &&Token<'_>| Keyword::from_name(&token.text).is_some();
     let mut parser = Parser {
         source,
         is_fragment: text.version.is_none(),
@@ -41,7 +42,7 @@ pub(crate) fn qualifiers(
         scopes: Vec::new(),
         names: Names::new(),
         functions: Functions::default(),
-        qualifiers: Vec::new(),
+        qualifiers: Vec::with_capacity(text.tokens.iter().filter(is_keyword).count()),
         report,
     };
     let is_enabled_unseen = parser.is_enabled;
@@ -75,7 +76,7 @@ pub(crate) fn qualifiers(
                 "{} must begin a statement; is a `;` missing before it?",
                 next.quoted()
             );
-            parser.report.push(syntax(message, next.span));
+            parser.report.push(syntax(message, next.span()));
         }
         if !parser.is_enabled {
             first_disabled =

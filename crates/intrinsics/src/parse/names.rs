@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::Value;
-use spvlens_glsl::{Constants, Glslang, Token, TokenKind, evaluate, type_named};
+use spvlens_glsl::{
+    Constant, Constants, Folded, Glslang, Token, evaluate, evaluate_as, type_named,
+};
 
 use super::declaration::Head;
 use super::tokens::{Tokens, is_name, span_of};
@@ -37,7 +39,8 @@ gl_VertexIndex gl_InstanceIndex gl_DrawID gl_ViewIndex gl_PrimitiveID gl_Invocat
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
-    Constant(Value),
+    /// A constant whose value is known.
+    Constant,
     /// A specialization constant, or a constant that depends on one.
     Specialization,
     Variable,
@@ -64,10 +67,10 @@ pub(super) enum Nature<'t> {
 }
 
 pub(super) struct Names {
-    meanings: BTreeMap<String, Meaning>,
+    meanings: BTreeMap<Box<str>, Meaning>,
     constants: Constants,
-    /// Each name that a scope has declared, with what it meant before.
-    hidden: Vec<(String, Option<Meaning>)>,
+    /// Each name that a scope has declared, with what it meant before and its value then.
+    hidden: Vec<(Box<str>, Option<Meaning>, Option<Constant>)>,
 }
 
 impl Names {
@@ -78,7 +81,7 @@ impl Names {
             hidden: Vec::new(),
         };
         for (name, value) in PREDEFINED {
-            names.bind(name, Meaning::Constant(value.into()));
+            names.bind_constant(name, value.into());
         }
         names
     }
@@ -88,17 +91,23 @@ impl Names {
     }
 
     pub(super) fn bind(&mut self, name: &str, meaning: Meaning) {
-        self.hidden.push((name.to_owned(), self.get(name)));
-        self.set(name, Some(meaning));
+        let value = self.constants.get(name).map(Constant::from);
+        self.hidden.push((name.into(), self.get(name), value));
+        self.set(name, Some(meaning), None);
     }
 
-    fn set(&mut self, name: &str, meaning: Option<Meaning>) {
-        match meaning {
-            Some(Meaning::Constant(value)) => self.constants.define(name, value),
-            _ => self.constants.remove(name),
+    fn bind_constant(&mut self, name: &str, value: Value) {
+        self.bind(name, Meaning::Constant);
+        self.constants.define(name, value);
+    }
+
+    fn set(&mut self, name: &str, meaning: Option<Meaning>, value: Option<Value>) {
+        match value {
+            Some(value) => self.constants.define(name, value),
+            None => self.constants.remove(name),
         }
         match meaning {
-            Some(meaning) => self.meanings.insert(name.to_owned(), meaning),
+            Some(meaning) => self.meanings.insert(name.into(), meaning),
             None => self.meanings.remove(name),
         };
     }
@@ -109,8 +118,8 @@ impl Names {
     }
 
     pub(super) fn leave(&mut self, mark: usize) {
-        for (name, meaning) in self.hidden.split_off(mark).into_iter().rev() {
-            self.set(&name, meaning);
+        for (name, meaning, value) in self.hidden.split_off(mark).into_iter().rev() {
+            self.set(&name, meaning, value.and_then(|it| it.value()));
         }
     }
 
@@ -125,11 +134,12 @@ impl Names {
                     if type_named(&ty.text).is_some() && !head.is_array =>
                 {
                     // As a constructor's argument, the initializer is converted to the declared type.
-                    let bracket = |text| Token::new(TokenKind::Punctuator, text, name.span);
-                    match self.nature(
-                        &[&[ty.clone(), bracket("(")], initializer, &[bracket(")")]].concat(),
-                    ) {
-                        Nature::Constant(value) => Meaning::Constant(value),
+                    let fold = || folded_nature(evaluate_as(ty, initializer, &self.constants));
+                    match self.dependence(initializer).unwrap_or_else(fold) {
+                        Nature::Constant(value) => {
+                            self.bind_constant(&name.text, value);
+                            continue;
+                        }
                         Nature::Specialized(_) => Meaning::Specialization,
                         Nature::Varying(_) => Meaning::Variable,
                         _ => Meaning::Other,
@@ -143,12 +153,18 @@ impl Names {
     }
 
     pub(super) fn nature<'t>(&self, expression: Tokens<'t>) -> Nature<'t> {
+        let fold = || folded_nature(evaluate(expression, &self.constants, span_of(expression)));
+        self.dependence(expression).unwrap_or_else(fold)
+    }
+
+    /// What keeps `expression` from being folded, if anything does.
+    fn dependence<'t>(&self, expression: Tokens<'t>) -> Option<Nature<'t>> {
         // The length of a variable is a constant.
         if expression
             .windows(2)
             .any(|pair| pair[0].is(".") && pair[1].is("length"))
         {
-            return Nature::Unknown;
+            return Some(Nature::Unknown);
         }
         let mut doubt = None;
         for (index, token) in expression.iter().enumerate() {
@@ -157,37 +173,36 @@ impl Names {
             let is_input = token.text.starts_with("gl_")
                 && INPUTS.split(' ').any(|start| token.text.starts_with(start));
             if !is_field && (is_input || self.get(&token.text) == Some(Meaning::Function)) {
-                return Nature::Varying(token);
+                return Some(Nature::Varying(token));
             }
             if !is_name(token) || is_field || is_called || matches!(&*token.text, "true" | "false")
             {
                 continue;
             }
             match self.get(&token.text) {
-                Some(Meaning::Constant(_)) => {}
-                Some(Meaning::Variable | Meaning::Member) => return Nature::Varying(token),
+                Some(Meaning::Constant) => {}
+                Some(Meaning::Variable | Meaning::Member) => return Some(Nature::Varying(token)),
                 Some(Meaning::Specialization) => doubt = Some(Nature::Specialized(token)),
                 _ => doubt = doubt.or(Some(Nature::Unknown)),
             }
         }
-        doubt.unwrap_or_else(|| self.fold(expression))
+        doubt
     }
+}
 
-    fn fold(&self, expression: Tokens<'_>) -> Nature<'static> {
-        let folded = evaluate(expression, &self.constants, span_of(expression));
-        let value = match &folded.glslang {
-            Some(Glslang::Skips(name)) => return Nature::Unfolded(name),
-            Some(Glslang::Gives(result)) => result.constant().and_then(|it| it.value()),
-            _ => folded.value(),
-        };
-        let error = folded.diagnostics.into_iter().find(Diagnostic::is_error);
-        match (
-            value,
-            error.filter(|error| error.code != "unknown-function"),
-        ) {
-            (Some(value), _) => Nature::Constant(value),
-            (_, Some(error)) => Nature::Faulty(error),
-            _ => Nature::Unknown,
-        }
+fn folded_nature(folded: Folded) -> Nature<'static> {
+    let value = match &folded.glslang {
+        Some(Glslang::Skips(name)) => return Nature::Unfolded(name),
+        Some(Glslang::Gives(result)) => result.constant().and_then(|it| it.value()),
+        _ => folded.value(),
+    };
+    let error = folded.diagnostics.into_iter().find(Diagnostic::is_error);
+    match (
+        value,
+        error.filter(|error| error.code != "unknown-function"),
+    ) {
+        (Some(value), _) => Nature::Constant(value),
+        (_, Some(error)) => Nature::Faulty(error),
+        _ => Nature::Unknown,
     }
 }

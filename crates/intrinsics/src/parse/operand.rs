@@ -135,7 +135,7 @@ impl Parser<'_> {
             [first, _, ..] if first.is("spirv_id") => {
                 let message = "glslang has no `spirv_id`, and crashes on it; a constant in parentheses becomes an id";
                 let inner = self.written(&tokens[1..]).text;
-                return Err(written.offer(syntax(message, first.span), &format!("({inner})")));
+                return Err(written.offer(syntax(message, first.span()), &format!("({inner})")));
             }
             _ => {
                 let argument = self.constant(Keyword::Type, tokens, &written)?;
@@ -156,7 +156,7 @@ impl Parser<'_> {
     ) -> Result<TypeName, Diagnostic> {
         if depth == MAX_TYPE_NESTING {
             let message = format!("types nest more than {MAX_TYPE_NESTING} deep");
-            return Err(Diagnostic::error("too-deep", message, tokens[0].span));
+            return Err(Diagnostic::error("too-deep", message, tokens[0].span()));
         }
         let index = self.qualifiers.len();
         match self.qualifier(Keyword::Type, tokens, site, depth + 1) {

@@ -40,8 +40,8 @@ impl Parser<'_> {
             && end.is_none_or(|end| end.is("}"))
         {
             let message = "`spirv_instruction` needs a `;` after its prototype";
-            let error = Diagnostic::error("misplaced", message, last.span);
-            let after = Span::new(last.span.end, last.span.end);
+            let error = Diagnostic::error("misplaced", message, last.span());
+            let after = Span::new(last.span().end, last.span().end);
             let written = self.written(std::slice::from_ref(last));
             self.report
                 .push(written.offer_edit(error, "Add `;`", after, ";"));

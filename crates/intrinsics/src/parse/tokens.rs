@@ -61,7 +61,7 @@ pub(super) fn split_at_commas(tokens: Tokens<'_>) -> impl Iterator<Item = Tokens
 pub(super) fn span_of(tokens: Tokens<'_>) -> Span {
     tokens
         .iter()
-        .map(|token| token.span)
+        .map(|token| token.span())
         .reduce(Span::join)
         .unwrap_or_default()
 }
@@ -78,7 +78,7 @@ pub(super) fn written(source: &str, tokens: Tokens<'_>) -> Written {
     }
     let is_verbatim = tokens
         .iter()
-        .all(|token| source.get(token.span.range()) == Some(&token.text));
+        .all(|token| source.get(token.span().range()) == Some(&token.text));
     Written {
         text,
         span: span_of(tokens),

@@ -94,7 +94,7 @@ impl Parser<'_> {
                     "{} must be the first qualifier, or glslang ignores it",
                     keyword.quoted()
                 );
-                let warning = Diagnostic::warning("qualifier-order", message, keyword.span);
+                let warning = Diagnostic::warning("qualifier-order", message, keyword.span());
                 self.offer_swap(
                     warning,
                     "Move it to the front",
@@ -107,7 +107,7 @@ impl Parser<'_> {
                     "{} alone passes the value, so the instruction cannot write to it",
                     word.quoted()
                 );
-                let warning = Diagnostic::warning("pointer-expected", message, word.span);
+                let warning = Diagnostic::warning("pointer-expected", message, word.span());
                 self.report.push(
                     self.written(head.items[0])
                         .offer_prefix(warning, Keyword::ByReference),

@@ -110,7 +110,7 @@ impl Splitter {
     pub(super) fn abandon(&mut self) -> Option<Declaration> {
         self.braces = None;
         let current = std::mem::take(&mut self.current);
-        let last = current.tokens.last()?.span;
+        let last = current.tokens.last()?.span();
         // Attributes alone belong to the line before.
         if is_attribute(&current.tokens[0].text)
             && current.length + current.depth == 0
@@ -145,7 +145,7 @@ impl Splitter {
                     is_namespace: true,
                 });
                 let message = "what is in a namespace is passed over; write a function of it as `NAMESPACE::NAME(…)`";
-                let note = Diagnostic::note("namespace", message, token.span);
+                let note = Diagnostic::note("namespace", message, token.span());
                 return Some(Declaration::Other(
                     std::mem::take(current).tokens,
                     Some(note),

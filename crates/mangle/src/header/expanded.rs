@@ -22,7 +22,7 @@ impl Expanded {
             text.extend(previous.is_some_and(|it| !is_joined(it)).then_some(' '));
             spans.push((
                 Span::new(text.len(), text.len() + token.text.len()),
-                token.span,
+                token.span(),
             ));
             text.push_str(&token.text);
             previous = Some(token);

@@ -65,7 +65,7 @@ impl Preprocessor {
         let mut expanded = Vec::new();
         match &tokens[..] {
             [hash, name, operands @ ..] if hash.is("#") => {
-                let span = hash.span.join(operands.last().unwrap_or(name).span);
+                let span = hash.span().join(operands.last().unwrap_or(name).span());
                 let fault = self.directive(&name.text, operands, span).err();
                 diagnostics.extend(fault.map(|mut fault| {
                     fault.severity = Severity::Warning;
@@ -90,7 +90,7 @@ impl Preprocessor {
             .comment
             .map(|span| error("this comment is never closed", span));
         let call = (self.call.0.first())
-            .map(|it| error("a macro's call in this line has no `)`", it.span));
+            .map(|it| error("a macro's call in this line has no `)`", it.span()));
         let conditional = (self.conditionals.last()).map(|it| {
             Diagnostic::warning("bad-directive", "this conditional has no `#endif`", it.span)
         });
@@ -182,7 +182,7 @@ impl Preprocessor {
                 "the macro {} cannot be expanded here; write what it stands for",
                 token.quoted()
             );
-            Diagnostic::error("bad-macro-call", message, token.span)
+            Diagnostic::error("bad-macro-call", message, token.span())
         }));
         expanded
     }
@@ -251,7 +251,7 @@ impl Preprocessor {
             .iter()
             .filter(|it| it.kind == TokenKind::Identifier);
         if let Some(name) = names.find(|it| !it.is("defined") && !is_defined(it)) {
-            self.last_guess = Some(name.span);
+            self.last_guess = Some(name.span());
         }
         if directive == "else" {
             return Ok(true);
