@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: the command and the page beside their peers, on inputs generated here.
 
 mod comparing;
+mod glsl;
 mod module;
 mod searching;
 mod timing;
@@ -34,7 +35,7 @@ pub(crate) enum Part {
     Search,
     /// Ten times the input, in each shape
     Scaling,
-    /// The peak of memory at 10 MB, in each shape
+    /// The peak of memory at 10 MB, in each shape, and for long GLSL texts
     Memory,
     /// 100 MB: the command's memory, and the page in Chromium
     Large,
@@ -54,7 +55,10 @@ pub(crate) fn run(only: Option<Part>) -> Result<()> {
             Part::Peers => peers(&product, &reference, scratch.path())?,
             Part::Search => searching::beside_peers(&product, scratch.path())?,
             Part::Scaling => scaling(&product, &reference, scratch.path())?,
-            Part::Memory => memory(&product, scratch.path())?,
+            Part::Memory => {
+                memory(&product, scratch.path())?;
+                glsl::memory(&product, scratch.path())?;
+            }
             Part::Large => large(&product, &reference, scratch.path())?,
         }
     }
