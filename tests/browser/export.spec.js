@@ -31,6 +31,14 @@ test("the default kinds are shown as C, and downloaded whole", async ({ page }) 
   await expect(page.getByRole("searchbox")).toHaveValue("Int8");
 });
 
+test("the C says which headers it needs", async ({ page }) => {
+  await page.goto("#/export");
+  await expect(answer(page).locator(".includes")).toContainText(/spirv_info\.h.*spirv\.h.*SPIRV-Headers/);
+  await page.getByRole("radio", { name: "Rust" }).check();
+  await expect(source(page)).toContainText("pub struct");
+  await expect(answer(page).locator(".includes")).toHaveCount(0);
+});
+
 test("the format and the kinds are chosen, copied, and kept in the address", async ({ page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto("#/export");

@@ -85,12 +85,18 @@ impl Grammar {
         selection
     }
 
-    /// Why `table` cannot be written in `format`, as the rest of a sentence about it.
-    fn obstacle(&self, table: &Table, format: Format) -> Option<&'static str> {
+    /// If `table` cannot be written in `format`: what to do, and why, as the rest of a sentence about it.
+    fn obstacle(&self, table: &Table, format: Format) -> Option<(&'static str, &'static str)> {
         if table.shape == Shape::Opaque {
-            Some("has no enumerants to export: it is an id, a literal or a pair")
+            Some((
+                "choose another kind",
+                "is an id, a literal or a pair, so it has no enumerants to export",
+            ))
         } else if format.needs_spirv_h() && (self.is_extended_set || table.set().is_some()) {
-            Some("belongs to an extended set, which `spirv.h` does not declare; use Rust or JSON")
+            Some((
+                "export as Rust or JSON",
+                "belongs to an extended set, and the C needs names that `spirv.h` declares",
+            ))
         } else {
             None
         }
@@ -150,14 +156,17 @@ impl<'g> Selection<'g> {
         let Some(&first) = found.first() else {
             return self.miss(name);
         };
-        if let Some(obstacle) = grammar.obstacle(first, format) {
-            self.refuse("unexportable-kind", format!("{} {obstacle}", quote(name)));
+        if let Some((remedy, reason)) = grammar.obstacle(first, format) {
+            self.refuse(
+                "unexportable-kind",
+                format!("{remedy}: {} {reason}", quote(name)),
+            );
         } else if found.len() > 1 {
             let names: Vec<_> = found.iter().map(|table| table.name()).collect();
             let message = format!(
-                "several extended sets have a kind {}; choose {}",
-                quote(name),
-                list(&names, "or")
+                "choose {}: several extended sets have a kind {}",
+                list(&names, "or"),
+                quote(name)
             );
             self.refuse("ambiguous-kind", message);
         } else if !self.contains(first) {
@@ -178,21 +187,23 @@ impl<'g> Selection<'g> {
         if built_in::shape_of(name).is_some() {
             self.lacks(&format!("no kind {}", quote(name)));
         } else {
-            let suggestion = closest(name, tables.map(Table::name))
-                .map(|close| format!("; did you mean `{close}`?"))
-                .unwrap_or_default();
-            let message = format!("there is no kind {}{suggestion}", quote(name));
+            let message = match closest(name, tables.map(Table::name)) {
+                Some(close) => format!("did you mean `{close}`? There is no kind {}", quote(name)),
+                None => format!(
+                    "choose a kind such as `Op`, or `all`: there is no kind {}",
+                    quote(name)
+                ),
+            };
             self.refuse("unknown-kind", message);
         }
     }
 
     fn lacks(&mut self, what: &str) {
         let message = if self.grammar.is_extended_set && self.format.needs_spirv_h() {
-            "this is the grammar of an extended set, which `spirv.h` does not declare; use Rust or \
-             JSON"
+            "export as Rust or JSON: this grammar is of an extended set, and the C needs names that `spirv.h` declares"
                 .to_owned()
         } else {
-            format!("the grammar has {what}")
+            format!("choose other kinds or another grammar: this grammar has {what}")
         };
         let error = Diagnostic::error("absent-kind", message, Span::default());
         self.diagnostics.push(error);

@@ -11,7 +11,7 @@ use spvlens_protocol::share::BundledFile;
 use web_sys::File;
 
 use crate::components::{
-    Diagnostics, Intro, Status, file_of, grouped, on_pick, source_file, text_of,
+    Diagnostics, Intro, Prose, Status, file_of, grouped, on_pick, source_file, text_of,
 };
 use crate::engine::{Stale, use_answer_about};
 use crate::route::Tool;
@@ -184,7 +184,7 @@ fn Sheet(request: Memo<export::Export>, file: Option<File>) -> impl IntoView {
             </section>
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>
                 <Status progress=answer.progress />
-                {move || answer.latest.get().map(|latest| result(&latest.answer, &origin))}
+                {move || answer.latest.get().map(|latest| result(&latest.answer, latest.request.format, &origin))}
                 <button class="button" hidden=move || !asks_too_much() on:click=move |_| choose(Some(chosen.get_untracked()))>
                     "Export only the ticked kinds"
                 </button>
@@ -206,7 +206,7 @@ fn by_group(choices: &[Choice]) -> Vec<(String, Vec<(String, u32)>)> {
         .collect()
 }
 
-fn result(exported: &Exported, origin: &str) -> AnyView {
+fn result(exported: &Exported, format: Format, origin: &str) -> AnyView {
     let Exported {
         file_name,
         text,
@@ -232,7 +232,22 @@ fn result(exported: &Exported, origin: &str) -> AnyView {
         .into_any();
     }
     let about = format!("From {origin}: {source}.");
-    (findings, source_file(file_name, &about, text)).into_any()
+    let needs = includes(format)
+        .map(|text| view! { <p class="includes"><Prose text=text.to_owned() /></p> });
+    (findings, needs, source_file(file_name, &about, text)).into_any()
+}
+
+/// What else it takes to compile the file.
+fn includes(format: Format) -> Option<&'static str> {
+    match format {
+        Format::C => Some(
+            "To compile this you need `spirv_info.h`, from “C header” above, and Khronos's `spirv.h`, from SPIRV-Headers. `spirv.h` must be at least as new as the grammar.",
+        ),
+        Format::Header => Some(
+            "This includes Khronos's `spirv.h`. Put its folder on the include path: `include/spirv/unified1` in SPIRV-Headers.",
+        ),
+        Format::Rust | Format::Json => None,
+    }
 }
 
 fn label(format: Format) -> &'static str {

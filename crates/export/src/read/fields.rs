@@ -53,7 +53,8 @@ impl<'t> Faults<'t> {
                 found.insert(place, fault);
             }
         } else if found.len() == MAX_FAULTS {
-            let message = format!("there are more faults; reading stopped after {MAX_FAULTS}");
+            let message =
+                format!("fix these errors to see the rest: reading stopped after {MAX_FAULTS}");
             found.push(Diagnostic::note("too-many-faults", message, span));
         }
     }
@@ -87,6 +88,12 @@ impl<'a> Fields<'a> {
         let at = at.unwrap_or(self.object.whole);
         self.faults
             .report(code, at, format_args!("{} {rest}", self.subject));
+    }
+
+    /// Reports that the whole object is of no use.
+    pub(super) fn refuse(&self, code: &'static str, message: &str) {
+        self.faults
+            .report(code, self.object.whole, format_args!("{message}"));
     }
 
     pub(super) fn optional(&self, key: &'static str) -> Option<Field<'_>> {

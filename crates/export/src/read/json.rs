@@ -162,14 +162,14 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
         .map(|name| format!(" in or after {}", quote(&name)))
         .unwrap_or_default();
     let message = if text.trim().is_empty() {
-        "the grammar is empty".to_owned()
+        "use a file such as `spirv.core.grammar.json`: this one is empty".to_owned()
     } else if !text.trim_start().starts_with(['{', '[']) {
-        "this is not JSON; a grammar starts with `{`".to_owned()
+        "use a file such as `spirv.core.grammar.json`: this one is not JSON".to_owned()
     } else if error.is_eof() {
-        format!("the grammar is cut short{near}")
+        format!("copy or download the grammar again: it is cut short{near}")
     } else if before.trim_end().ends_with(',') && after.starts_with([']', '}']) {
         format!(
-            "the JSON is broken{near}: no comma may come before `{}`",
+            "remove the comma before `{}`: the JSON is broken{near}",
             &after[..1]
         )
     } else {

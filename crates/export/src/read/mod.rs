@@ -56,11 +56,15 @@ impl Grammar {
 fn grammar(root: &Fields<'_>) -> Grammar {
     let has = |key| root.optional(key).is_some();
     if !(has("instructions") || has("operand_kinds") || has("extended_sets")) {
-        let rest = match has("spv") {
-            true => "looks like `spirv.json`; use `spirv.core.grammar.json`, which is beside it",
-            false => "has neither `instructions` nor `operand_kinds`",
+        let advice = match has("spv") {
+            true => {
+                "use `spirv.core.grammar.json` from the same folder: this file looks like `spirv.json`"
+            }
+            false => {
+                "use a file such as `spirv.core.grammar.json`: this one has neither `instructions` nor `operand_kinds`"
+            }
         };
-        root.fault("not-a-grammar", None, format_args!("{rest}"));
+        root.refuse("not-a-grammar", advice);
     }
     let mut tables = Tables::default();
     tables.read(root, None);
