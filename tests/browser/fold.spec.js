@@ -95,3 +95,16 @@ test("the operations are downloaded as C, whole or in part", async ({ page }) =>
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download" }).click()]);
   expect(readFileSync(await download.path(), "utf8")).toContain("ir_last_unop = ir_unop_vote_eq");
 });
+
+test("a step that uses an undefined value is not called exact", async ({ page }) => {
+  await page.goto(`#/fold?q=${encodeURIComponent("5 + (1 << 32)")}`);
+  const steps = page.getByRole("region", { name: "Steps" }).getByRole("listitem");
+  await expect(steps.locator(".result")).toHaveText(["undefined", "exact", "undefined", "exact", "exact"]);
+  await expect(steps.first()).toContainText("uses an undefined value");
+});
+
+test("a type of HLSL is changed to GLSL's with one click", async ({ page }) => {
+  await page.goto(`#/fold?q=${encodeURIComponent("float3(1, 2, 3)")}`);
+  await page.getByRole("button", { name: "Change to vec3" }).click();
+  await expect(page.locator("output")).toHaveText("vec3(1.0, 2.0, 3.0)");
+});

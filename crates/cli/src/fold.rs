@@ -111,7 +111,13 @@ fn print_explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Resu
         };
         let mut remarks = vec![step.action.clone()];
         remarks.extend((!step.operations.is_empty()).then(|| step.operations.join(" ")));
-        remarks.extend((step.outcome != Outcome::Exact).then(|| step.outcome.name().to_owned()));
+        remarks.extend(match step.outcome {
+            Outcome::Exact => None,
+            Outcome::Undefined if step.undefined.is_none() => {
+                Some("uses an undefined value".to_owned())
+            }
+            other => Some(other.name().to_owned()),
+        });
         remarks.extend(
             step.in_glslang
                 .iter()

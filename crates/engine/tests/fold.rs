@@ -115,6 +115,18 @@ fn each_step_has_its_outcome() {
         outcomes("true ? 0u - 1u : 2u"),
         "exact exact wrapped exact exact skipped"
     );
+    assert_eq!(
+        outcomes("5 + (1 << 32)"),
+        "undefined exact undefined exact exact"
+    );
+    assert_eq!(
+        outcomes("const int a = 1 / 0; a"),
+        "undefined undefined exact exact undefined"
+    );
+    assert_eq!(
+        outcomes("ivec2(1 / 0, 2).y"),
+        "exact undefined undefined exact exact exact"
+    );
     assert_eq!(outcomes("sqrt(1 < 2)"), "failed exact exact exact");
 }
 

@@ -26,6 +26,7 @@ mod lexer;
 pub mod limits;
 mod literal;
 mod machine;
+mod other_languages;
 mod overload;
 mod packed_span;
 mod preprocess;

@@ -177,3 +177,31 @@ fn limits_refuse_with_a_message() {
         MAX_DIAGNOSTICS
     );
 }
+
+#[test]
+fn names_of_other_languages() {
+    insta::assert_snapshot!(report(&[
+        "float3(1, 2, 3)",
+        "float4x4(1)",
+        "const half2 h = 1;",
+        "uint3 u; u",
+        "vec3<i32>(1)",
+        "lerp(x, 1.0, 0.5)",
+        "saturate(2.0)",
+        "fmod(-1.0, 3.0)",
+    ]));
+}
+
+#[test]
+fn each_name_of_another_language_is_fixed_to_its_glsl() {
+    let pairs = "float3 vec3, half2 f16vec2, uint3 uvec3, bool4 bvec4, double2 dvec2, float1 float, \
+        half float16_t, min16float3 f16vec3, uchar4 u8vec4, long2 i64vec2, uint16_t2 u16vec2, \
+        float4x4 mat4, float3x4 mat3x4, float3x1 vec3, packed_float3 vec3, f32 float, u32 uint, \
+        vec3f vec3, vec2u uvec2, vec4h f16vec4, mat4x4f mat4, convert_int4 ivec4, lerp mix, \
+        frac fract, rsqrt inversesqrt, native_rsqrt inversesqrt, native_sin sin, atan2 atan, \
+        ddx dFdx, countOneBits bitCount, asuint floatBitsToUint";
+    for (foreign, glsl) in pairs.split(", ").filter_map(|pair| pair.split_once(' ')) {
+        let fix = fold(&format!("{foreign}(1)")).diagnostics.remove(0).fix;
+        assert_eq!(fix.expect(foreign).replacement, glsl, "{foreign}");
+    }
+}

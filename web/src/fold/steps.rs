@@ -33,7 +33,7 @@ pub(super) fn Steps(explanation: Memo<Explanation>) -> impl IntoView {
         <section class="panel sheet steps" aria-label="Steps" hidden=move || count() == 0>
             <header>
                 <h2 class="label">"Steps"</h2>
-                <span class="quiet">"Each stands above its operands"</span>
+                <span class="quiet">"Each step is listed above its operands"</span>
             </header>
             <ol>{rows}</ol>
             <footer hidden=move || !is_cut() && omitted() == 0>
@@ -55,9 +55,12 @@ fn row(step: &Step, caret: Caret) -> AnyView {
         text.clone()
             .map(|text| view! { <small>{title} <code>{text}</code></small> })
     };
+    let inherited =
+        || (step.outcome == Outcome::Undefined).then(|| "uses an undefined value".to_owned());
     let reason = step
         .undefined
         .clone()
+        .or_else(inherited)
         .map(|text| view! { <small><Prose text /></small> });
     let outcome = step.outcome.name();
     let level = custom_attribute("aria-level", step.depth + 1);
@@ -98,8 +101,8 @@ fn row(step: &Step, caret: Caret) -> AnyView {
 
 fn meaning(outcome: Outcome) -> &'static str {
     match outcome {
-        Outcome::Exact => "This step lost nothing",
-        Outcome::Rounded => "The true result does not fit the type; this is a neighbour of it",
+        Outcome::Exact => "This step needed no rounding or wrapping",
+        Outcome::Rounded => "The true result does not fit the type; this is the rounded value",
         Outcome::Wrapped => "The true result does not fit the type; these are its low bits",
         Outcome::Undefined => "Another compiler or GPU may give any other value",
         Outcome::Unknown => "It depends on a variable",

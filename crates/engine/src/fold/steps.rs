@@ -58,6 +58,7 @@ fn outcome(step: &glsl::Step) -> Outcome {
         _ if step.is_skipped => Outcome::Skipped,
         _ if step.undefined.is_some() => Outcome::Undefined,
         _ if step.value.is_none() => Outcome::Unknown,
+        _ if step.is_undefined => Outcome::Undefined,
         Some(Loss::Wrapped) => Outcome::Wrapped,
         Some(_) => Outcome::Rounded,
         None => Outcome::Exact,

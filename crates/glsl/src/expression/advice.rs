@@ -64,14 +64,12 @@ pub(super) fn about_variable(name: &Token<'_>, constants: &Constants) -> Option<
 
 /// A warning if the unknown function `name` looks like a mistake.
 pub(super) fn about_function(name: &Token<'_>) -> Option<Diagnostic> {
-    let meant = call::function_like(name)?;
     let message = format!(
         "{} is not a function that folds, so the call stays as it is",
         name.quoted()
     );
-    Some(call::suggesting(
-        Diagnostic::warning("unknown-function", message, name.span()),
+    call::suggesting_function(
+        &Diagnostic::warning("unknown-function", message, name.span()),
         name,
-        Some(&meant),
-    ))
+    )
 }

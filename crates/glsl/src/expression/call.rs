@@ -7,6 +7,7 @@ use super::check::{Typed, plain_types};
 use super::plan::{Checked, Plan};
 use super::{Constants, constructor};
 use crate::builtin::{self, Builtin, Call, FUNCTIONS, WITH_OUT_PARAMETERS};
+use crate::other_languages::translating;
 use crate::type_name::type_names;
 use crate::{Token, overload, type_named};
 
@@ -56,17 +57,36 @@ pub(super) fn function(
             format!("`{known}` has an `out` parameter, so it is never constant; use {instead}");
         return Err(Diagnostic::error("not-constant", message, name.span()));
     }
-    let what = "a type or a built-in function that can be constant";
-    Err(unknown(
-        "unknown-function",
-        what,
-        name,
-        function_like(name).as_deref(),
-    ))
+    let message = format!(
+        "{} is not a type or a built-in function that can be constant",
+        name.quoted()
+    );
+    let error = Diagnostic::error("unknown-function", message, name.span());
+    Err(suggesting_function(&error, name).unwrap_or(error))
+}
+
+/// `diagnostic` with what to write for the unknown function `name`, if anything comes to mind.
+pub(super) fn suggesting_function(diagnostic: &Diagnostic, name: &Token<'_>) -> Option<Diagnostic> {
+    let Some(mut translated) = translating(diagnostic, name) else {
+        return Some(suggesting(
+            diagnostic.clone(),
+            name,
+            Some(&function_like(name)?),
+        ));
+    };
+    if let Some(path) = mesa_operations()
+        .find(|it| name.is(it.name()))
+        .map(Operation::path)
+        && translated.fix.is_none()
+    {
+        translated.message += &format!("; Mesa's operation is `{path}`");
+        translated = translated.with_fix(format!("Change to `{path}`"), name.span(), path);
+    }
+    Some(translated)
 }
 
 /// The constructor, function or operation that was most likely meant by `name`.
-pub(super) fn function_like(name: &Token<'_>) -> Option<String> {
+fn function_like(name: &Token<'_>) -> Option<String> {
     let types = type_names();
     let candidates = types
         .iter()

@@ -2,6 +2,7 @@
 
 use spvlens_diagnostic::{Diagnostic, Span};
 
+use crate::other_languages::foreign_type;
 use crate::{Token, TokenKind, type_named};
 
 pub(super) type Tokens<'t> = &'t [Token<'t>];
@@ -116,7 +117,10 @@ pub(super) fn parse<'t>(tokens: Tokens<'t>) -> Result<Statement<'t>, Diagnostic>
     if qualifiers.is_empty() {
         // Two unknown words are more likely an expression that lacks an operator.
         let is_type = ty.is_some_and(|ty| {
-            type_named(&ty.text).is_some() || rest.get(1).is_some_and(|it| it.is("="))
+            type_named(&ty.text)
+                .or_else(|| foreign_type(&ty.text))
+                .is_some()
+                || rest.get(1).is_some_and(|it| it.is("="))
         });
         if !(is_type && has_name) {
             return Ok(Statement::Expression);

@@ -8,6 +8,7 @@ use spvlens_fold::Type;
 
 use super::array::too_many_dimensions;
 use crate::limits::MAX_ARRAY_DIMENSIONS;
+use crate::other_languages::refuse_type_parameter;
 use crate::packed_span::PackedSpan;
 use crate::{Token, TokenKind, type_named};
 
@@ -312,6 +313,9 @@ impl<'t> Parser<'t, '_> {
         if token.is("ir") && self.eat("::") {
             let name = self.identifier("the name of an operation")?;
             return self.arguments(NodeKind::IrCall, name, here, 0);
+        }
+        if let Some(error) = refuse_type_parameter(token, self.rest) {
+            return Err(error);
         }
         match type_named(&token.text) {
             Some(element) => {

@@ -1,6 +1,6 @@
 //! A whole text: directives, declarations, and the expression that ends it.
 
-use spvlens_diagnostic::{Diagnostic, Span, closest};
+use spvlens_diagnostic::{Diagnostic, Severity, Span, closest};
 
 use super::array::{self, Pattern};
 use super::declaration::{self, Declaration, Declarator, Statement, Tokens};
@@ -11,6 +11,7 @@ use super::steps::{Action, Site, Trail};
 use super::{Constants, Folded, call};
 use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_EXPRESSION_BYTES};
 use crate::machine::Machine;
+use crate::other_languages::{foreign_type, translating};
 use crate::type_name::type_names;
 use crate::{Environment, Token, preprocess, type_named};
 
@@ -106,6 +107,19 @@ impl<'t> Program<'t> {
             self.evaluator
                 .findings
                 .add(Diagnostic::note("specialization-constant", message, at));
+        }
+        let ty = declaration.ty;
+        if type_named(&ty.text).is_none() && foreign_type(&ty.text).is_some() {
+            // With an initializer it is an error, which says the same.
+            let has_value =
+                |it: &Declarator<'_>| it.initializer.is_some() && !declaration.is_external;
+            if !declaration.declarators.iter().any(has_value) {
+                let warning = Diagnostic {
+                    severity: Severity::Warning,
+                    ..unknown_type(ty)
+                };
+                self.evaluator.findings.add(warning);
+            }
         }
         let shared = self.sizes(&declaration.sizes, declaration.ty);
         let mut root = None;
@@ -231,7 +245,7 @@ impl<'t> Program<'t> {
         term.ty = term.ty.take().or_else(|| pattern.whole());
         if !declaration.is_const && term.constant.is_some() {
             let message = format!(
-                "{} is not `const`, so this is no constant expression in GLSL; its first value is used",
+                "{} is not `const`, so GLSL would not fold it; its initial value is used here",
                 name.quoted()
             );
             self.evaluator
@@ -248,11 +262,11 @@ impl<'t> Program<'t> {
 
 fn unknown_type(name: &Token<'_>) -> Diagnostic {
     let message = format!("{} is not a scalar, vector or matrix type", name.quoted());
+    let error = Diagnostic::error("unknown-type", message, name.span());
+    if let Some(translated) = foreign_type(&name.text).and_then(|_| translating(&error, name)) {
+        return translated;
+    }
     let types = type_names();
     let meant = closest(&name.text, types.iter().map(String::as_str));
-    call::suggesting(
-        Diagnostic::error("unknown-type", message, name.span()),
-        name,
-        meant,
-    )
+    call::suggesting(error, name, meant)
 }

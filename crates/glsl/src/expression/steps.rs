@@ -34,6 +34,8 @@ pub struct Step {
     pub loss: Option<Loss>,
     /// Why this step, not its operands, is undefined.
     pub undefined: Option<Undefined>,
+    /// Whether its result is undefined, through this step or through an operand.
+    pub is_undefined: bool,
     /// Whether the `?:`, `&&` or `||` above it does not use it.
     pub is_skipped: bool,
     /// Whether it has no result because of an error in it or under it.
@@ -112,6 +114,7 @@ impl<'t> Trail<'t> {
             in_glslang: term.and_then(Term::wide).cloned(),
             loss: machine.loss(),
             undefined: machine.undefined(),
+            is_undefined: term.is_some_and(|term| term.undefined.is_some()),
             is_skipped: false,
             has_failed: term.is_none(),
         };

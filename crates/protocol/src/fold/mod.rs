@@ -112,7 +112,7 @@ pub enum Outcome {
     Rounded,
     /// Its result is the low bits of the true one.
     Wrapped,
-    /// Its result is only a stand-in.
+    /// It or one of its operands is undefined, so its result is only one possible value.
     Undefined,
     /// It depends on an unknown variable.
     Unknown,
