@@ -21,7 +21,7 @@ test("a chosen file shows its header and a coloured listing", async ({ page }) =
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("tint.spv");
   await expect(page.getByRole("list", { name: "Header" }).getByRole("listitem")).toHaveText([
     "SPIR-V 1.0",
-    "Khronos Glslang Reference Front End 11",
+    "glslang 11",
     "86 instructions",
     "id bound 56",
     "1,448 bytes",

@@ -241,7 +241,7 @@ fn a_number_is_also_read_as_a_word_of_a_module() {
         ("0x00020011", "As a first word: OpCapability, 2 words long"),
         (
             "0x0008000b",
-            "As a generator: Khronos Glslang Reference Front End, version 11",
+            "As a generator: glslang (registered as Khronos Glslang Reference Front End), generator version 11",
         ),
         ("0x6e69616d", "As text: \"main\""),
         ("cl_khr_il_program", "Takes SPIR-V: 1.0"),

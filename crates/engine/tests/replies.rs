@@ -53,7 +53,7 @@ fn a_summary_has_the_header_the_declarations_and_the_outline() {
         ),
         ("1.0", 56, 86, 1448)
     );
-    assert_eq!(summary.generator, "Khronos Glslang Reference Front End");
+    assert_eq!(summary.generator, "glslang");
     let first_of_each: Vec<_> = summary
         .declarations
         .iter()

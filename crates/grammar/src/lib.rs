@@ -25,6 +25,7 @@ mod entry;
 mod enumerant;
 mod environment;
 mod extension;
+mod generator;
 mod item;
 mod kind;
 mod mask;
@@ -57,6 +58,7 @@ pub use enumerant::{Enumerant, InstructionClass, OperandName};
 pub use environment::{Environment, Llvm, OpenClTerm, VulkanMember, VulkanTerm};
 pub use extension::Extension;
 pub use generated::enumerants;
+pub use generator::{Generator, generator, generator_name};
 pub use item::{Item, Table};
 pub use kind::{Category, Kind};
 pub use mask::Mask;
@@ -79,12 +81,3 @@ pub const REVISION: u32 = generated::registry::REVISION;
 
 /// The `VK_HEADER_VERSION` of the vk.xml that the Vulkan terms come from.
 pub const VK_HEADER_VERSION: u32 = generated::environments::VK_HEADER_VERSION;
-
-/// The vendor and tool registered for the upper half of a header's generator word.
-pub fn generator_name(tool: u16) -> Option<&'static str> {
-    let generators = generated::registry::GENERATORS;
-    let index = generators
-        .binary_search_by_key(&tool, |&(value, _)| value)
-        .ok()?;
-    Some(generators[index].1)
-}

@@ -2,7 +2,7 @@
 
 use spvlens_grammar::{
     Availability, Category, Entry, Extension, Item, Kind, LiteralString, Mask, Opcode, Quantifier,
-    SpecConstantRule, Version, generator_name,
+    SpecConstantRule, Version, generator, generator_name,
 };
 
 fn entry(kind: Kind, name: &str) -> Entry {
@@ -334,4 +334,17 @@ fn generators_are_named_by_vendor_and_tool() {
     );
     assert_eq!(generator_name(0), Some("Khronos"));
     assert_eq!(generator_name(u16::MAX), None);
+}
+
+#[test]
+fn generators_go_by_the_names_that_people_know() {
+    let names = [7, 8, 13, 14, 23, 27, 28, 40].map(|tool| generator(tool).name);
+    assert_eq!(
+        names,
+        [
+            "spirv-as", "glslang", "shaderc", "DXC", "Tint", "rust-gpu", "naga", "Slang"
+        ]
+    );
+    assert_eq!(generator(4).in_full(1), "NVIDIA, generator version 1");
+    assert_eq!(generator(u16::MAX).name, "Unknown generator (65535)");
 }

@@ -208,17 +208,20 @@ impl<'a> Summarizer<'a> {
         let are_stored_alike = vectors(OLD).is_some_and(|it| Some(it) == vectors(NEW));
         let are_matrices = is_matrix == [true; 2];
         // A compiler for HLSL calls the rows columns, and turns each product round.
-        let is_other_compiler = self.model(OLD).module().header().generator
-            != self.model(NEW).module().header().generator;
+        let compilers = SIDES.map(|side| self.model(side).module().header().generator);
+        let is_other_compiler = compilers[OLD] != compilers[NEW];
         if !are_stored_alike || are_matrices && !is_other_compiler {
             self.compare_by_name(path, types, places);
         }
         if are_matrices && row_major[OLD].is_some() != row_major[NEW].is_some() {
             let [old, new] = row_major.map(|it| if it.is_some() { "RowMajor" } else { "ColMajor" });
             let remark = if is_other_compiler {
-                " DXC and Slang write `RowMajor` for what HLSL calls column-major."
+                let [before, after] = compilers.map(|it| spvlens_grammar::generator(it).name);
+                format!(
+                    " The generator changed from {before} to {after}, and DXC and Slang write `RowMajor` for what HLSL calls column-major."
+                )
             } else {
-                ""
+                String::new()
             };
             let col_major = |side: usize| {
                 self.model(side)

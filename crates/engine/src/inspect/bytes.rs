@@ -16,6 +16,7 @@ use crate::token;
 
 /// Specification 2.3.
 const HEADER: [&str; 5] = ["Magic number", "Version", "Generator", "Id bound", "Schema"];
+const GENERATOR_WORD: usize = 2;
 
 pub(crate) fn dump(module: &Module, request: &DumpWords) -> Dumped {
     let is_big = module.header().big_endian;
@@ -62,6 +63,11 @@ pub(crate) fn dump(module: &Module, request: &DumpWords) -> Dumped {
         let Some((row, instruction)) = row.and_then(|row| Some((row, module.instruction(row)?)))
         else {
             word.about = HEADER.get(index).unwrap_or(&"Not read").to_string();
+            if index == GENERATOR_WORD {
+                let header = module.header();
+                let generator = spvlens_grammar::generator(header.generator);
+                word.about += &format!(": {}", generator.in_full(header.generator_version));
+            }
             return Some(word);
         };
         if operands.0 != row {

@@ -86,7 +86,9 @@ pub(crate) fn summary(model: &Model, loaded: &Loaded) -> Summary {
 
     Summary {
         version: header.version.to_string(),
-        generator: header.generator_name(),
+        generator: spvlens_grammar::generator(header.generator)
+            .name
+            .into_owned(),
         generator_version: header.generator_version,
         bound: header.bound,
         form: form(loaded, header),

@@ -87,8 +87,11 @@ fn first_word(word: u32) -> Option<Group> {
 
 fn generator(word: u32) -> Option<Group> {
     let (tool, version) = ((word >> 16) as u16, word & 0xffff);
-    let name = generator_name(tool).filter(|_| tool > 0 && version <= MAX_GENERATOR_VERSION)?;
-    fact("As a generator", &format!("{name}, version {version}"))
+    generator_name(tool).filter(|_| tool > 0 && version <= MAX_GENERATOR_VERSION)?;
+    fact(
+        "As a generator",
+        &spvlens_grammar::generator(tool).in_full(version as u16),
+    )
 }
 
 fn text(word: u32) -> Option<Group> {
