@@ -173,6 +173,63 @@ test.describe("an entry", () => {
   });
 });
 
+test.describe("what an entry does", () => {
+  const text = (page) => open(page).first().locator(".explanation");
+  const TEXTS = "**/engine-descriptions.pack.wasm";
+
+  test("an instruction has its sentences, its GLSL, and an example that opens in Fold", async ({ page }) => {
+    await look(page, "OpFMod");
+    await expect(text(page)).toContainText("sign");
+    await expect(fact(open(page), "GLSL")).toContainText("mod(");
+    const example = fact(open(page), "Example").getByRole("link");
+    const expression = await example.textContent();
+    await example.click();
+    await expect(page).toHaveURL(/#\/fold\?q=/);
+    await expect(page.getByRole("textbox")).toHaveValue(expression);
+    await expect(page.locator("output")).toBeVisible();
+  });
+
+  test("a name in the sentences has a card with sentences of its own, and leads to its entry", async ({ page }) => {
+    await look(page, "OpFRem");
+    const link = text(page).getByRole("link", { name: "OpFMod" });
+    await link.hover();
+    await expect(page.getByRole("tooltip").locator(".explanation")).toContainText("sign");
+    await expect(fact(page.getByRole("tooltip"), "GLSL")).toContainText("mod(");
+    await link.click();
+    await expect(open(page).locator("summary")).toContainText("OpFMod 141");
+  });
+
+  test("a capability says what needs it", async ({ page }) => {
+    await look(page, "Capability:Int64");
+    await expect(fact(open(page), "Needed for")).toContainText("declares a 64-bit integer type");
+  });
+
+  test("an entry that is opened in a list is explained too", async ({ page }) => {
+    await look(page, "StorageClass:");
+    await answer(page).locator("summary").getByText("Workgroup", { exact: true }).click();
+    await expect(fact(open(page), "GLSL")).toContainText("shared");
+  });
+
+  test("a function of GLSL finds its instruction", async ({ page }) => {
+    await look(page, "textureLod");
+    await expect(open(page).first().locator("summary")).toContainText("OpImageSampleExplicitLod in GLSL: textureLod(");
+    await expect(findings(page)).toHaveCount(0);
+  });
+
+  test("the first answer does not wait for the texts", async ({ page, context }) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await context.route(TEXTS, (route) => released.then(() => route.continue()));
+    await look(page, "OpFMod");
+    await expect(fact(open(page), "Availability")).toHaveText("Core since 1.0");
+    await page.getByRole("searchbox").fill("OpFRem");
+    await expect(open(page).locator("summary")).toContainText("OpFRem");
+    await expect(text(page)).toHaveCount(0);
+    release();
+    await expect(text(page)).toContainText("OpFMod");
+  });
+});
+
 test.describe("the calculator", () => {
   const box = (page, name) => page.getByRole("checkbox", { name: new RegExp(`^${name} `) });
 

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use spvlens_protocol::reference::{Browse, Details, Group, Page, Row, Search};
+use spvlens_protocol::reference::{Browse, Details, Explanation, Group, Page, Row, Search};
 
 use crate::arguments::Query;
 use crate::failure::{Done, Failure};
 use crate::input::{self, Source};
 use crate::json::json_line;
-use crate::report::Reporter;
+use crate::report::{Reporter, joined};
+
+const INDENT: &str = "    ";
 
 pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporter) -> Done {
     let mut answer = |source: &Source<'_>, out: &mut dyn Write| {
@@ -30,6 +32,7 @@ pub(crate) fn run(arguments: &Query, out: &mut dyn Write, reporter: &mut Reporte
             spvlens_engine::browse(&Browse {
                 term,
                 details,
+                explain: true,
                 ..Default::default()
             })
         });
@@ -78,17 +81,38 @@ fn print_row(found: &Row, out: &mut dyn Write) -> io::Result<()> {
     };
     let through = found
         .unlocked_by
-        .as_ref()
+        .iter()
         .map(|name| format!(" (unlocked by {name})"));
-    writeln!(out, "{}{value}{}", found.term, through.unwrap_or_default())?;
+    let spelt = found
+        .found_by_glsl
+        .iter()
+        .map(|glsl| format!(" (in GLSL: {glsl})"));
+    writeln!(
+        out,
+        "{}{value}{}",
+        found.term,
+        String::from_iter(through.chain(spelt))
+    )?;
+    if let Some(explanation) = &found.explanation {
+        print_explanation(explanation, out)?;
+    }
     found
         .details
         .iter()
         .try_for_each(|details| print_details(details, out))
 }
 
+fn print_explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result<()> {
+    if !explanation.sentences.is_empty() {
+        writeln!(out, "{INDENT}{}", joined(&explanation.sentences))?;
+    }
+    (explanation.glsl.iter()).try_for_each(|group| print_group(group, INDENT, out))?;
+    let command = (explanation.example.iter()).map(|it| format!("spvlens fold '{it}'"));
+    print_lines("Example", command, INDENT, out)?;
+    (explanation.needed_for.iter()).try_for_each(|group| print_group(group, INDENT, out))
+}
+
 fn print_details(details: &Details, out: &mut dyn Write) -> io::Result<()> {
-    const INDENT: &str = "    ";
     details
         .facts
         .iter()
@@ -109,10 +133,7 @@ fn print_details(details: &Details, out: &mut dyn Write) -> io::Result<()> {
 fn print_group(group: &Group, indent: &str, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<_> = group.names.iter().map(|name| name.text.as_str()).collect();
     let names = (!names.is_empty()).then(|| names.join(", "));
-    let lines = group
-        .lines
-        .iter()
-        .map(|line| line.iter().map(|piece| &*piece.text).collect());
+    let lines = group.lines.iter().map(|line| joined(line));
     print_lines(
         &group.title,
         names.into_iter().chain(lines).chain(group.url.clone()),

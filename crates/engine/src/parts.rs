@@ -185,10 +185,14 @@ routes! { |engine, file|
     }
     /// The Reference and its export.
     Reference {
+        Browse(it) if !it.explain => reference::browse_tables(it),
+        Export(it) => export::export(it, &file),
+    }
+    /// The Reference with the texts that say what its entries do.
+    Descriptions {
         Search(it) => reference::search(it),
         Browse(it) => reference::browse(it),
         Preview(it) => reference::preview(it),
-        Export(it) => export::export(it, &file),
     }
     /// Mangling.
     Mangle {

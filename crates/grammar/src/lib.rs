@@ -63,7 +63,7 @@ pub use item::{Item, Table};
 pub use kind::{Category, Kind};
 pub use mask::Mask;
 pub use opcode::Opcode;
-pub use search::{Closeness, Filter, Found, Match, Query, search};
+pub use search::{Closeness, Filter, Found, Match, Query, search, search_with};
 pub use spec_constant::SpecConstantRule;
 pub use specification::Link;
 pub use string::LiteralString;

@@ -6,7 +6,7 @@ use spvlens_protocol::reference::{self, Preview};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
-use super::Groups;
+use super::{Groups, sentences};
 use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
 
@@ -56,6 +56,11 @@ pub(crate) fn Card() -> impl IntoView {
         let (Anchor { term, style }, latest) = (anchor.get()?, answer.latest.get()?);
         let reference::Card { row, facts, .. } = latest.answer.clone();
         let row = row.filter(|row| row.term == term)?;
+        let explanation = row.explanation.unwrap_or_default();
+        let facts = Vec::from_iter(explanation.glsl.into_iter().chain(facts));
+        let text = Some(explanation.sentences).filter(|it| !it.is_empty());
+        let text =
+            text.map(|it| view! { <div class="explanation tokens lines">{sentences(&[it])}</div> });
         Some(view! {
             <div class="hover-card" role="tooltip" prop:style=style>
                 <code class="name">{row.name}</code>
@@ -63,6 +68,7 @@ pub(crate) fn Card() -> impl IntoView {
                 <code class="number">{row.value}</code>
                 " "
                 <p>{row.description}</p>
+                {text}
                 <dl><Groups groups=facts /></dl>
             </div>
         })

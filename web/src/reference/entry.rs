@@ -1,11 +1,12 @@
 //! One instruction, enumerant, extension or table.
 
 use leptos::prelude::*;
-use spvlens_protocol::reference::{Browse, Details, Link, Row};
+use spvlens_protocol::reference::{Browse, Details, Explanation, Link, Row};
 use web_sys::Element;
 
+use super::explanations::Explanations;
 use super::pictures::{graph, layout};
-use crate::components::{Groups, Status};
+use crate::components::{Groups, Status, sentences};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 
@@ -53,9 +54,10 @@ pub(super) fn Entry(shown: Memo<Shown>) -> impl IntoView {
             .get()
             .then(|| (row.term.clone(), row.details.clone()))
     });
+    let explanation = Memo::new(move |_| shown.read().0.explanation.clone());
     let body = move || {
         content.get().map(|(term, details)| match details {
-            Some(details) => article(details, &term),
+            Some(details) => article(details, explanation, &term),
             None => view! { <Fetched term /> }.into_any(),
         })
     };
@@ -73,7 +75,11 @@ fn line(row: &Row) -> impl IntoView + use<> {
     let through = row
         .unlocked_by
         .as_ref()
-        .map(|name| format!("unlocked by {name} "));
+        .map(|name| format!("unlocked by {name} "))
+        .or(row
+            .found_by_glsl
+            .as_ref()
+            .map(|glsl| format!("in GLSL: {glsl} ")));
     view! {
         <span class="name"><code>{cell(&row.name)}</code> <small>{through}</small></span>
         <code class="value">{cell(&row.value)}</code>
@@ -87,28 +93,33 @@ fn line(row: &Row) -> impl IntoView + use<> {
 /// The details of an entry that the search did not bring them for.
 #[component]
 fn Fetched(term: String) -> impl IntoView {
+    let explanations: Explanations = expect_context();
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(Browse {
             term: term.clone(),
             limit: Some(1),
             details: 1,
-            ..Default::default()
+            controls: false,
+            explain: explanations.are_loaded(),
         })
     });
-    let content = move || {
+    let row = move || {
         let latest = answer.latest.get()?;
-        let (term, page) = (&latest.request.term, &latest.answer);
-        let row = page
-            .rows
-            .iter()
-            .chain(&page.tables)
-            .find(|row| row.term == *term)?;
-        Some(article(row.details.clone()?, term))
+        let mut rows = latest.answer.rows.iter().chain(&latest.answer.tables);
+        rows.find(|row| row.term == latest.request.term).cloned()
+    };
+    let details = Memo::new(move |_| row().and_then(|row| Some((row.details?, row.term))));
+    let explanation = Memo::new(move |_| row()?.explanation);
+    let content = move || {
+        details
+            .get()
+            .map(|(details, term)| article(details, explanation, &term))
     };
     view! { <Status progress=answer.progress /> {content} }
 }
 
-fn article(details: Details, term: &str) -> AnyView {
+/// The `explanation` may come later than the `details`, which then stay as they are.
+fn article(details: Details, explanation: Memo<Option<Explanation>>, term: &str) -> AnyView {
     let row = |title: &'static str, content: AnyView| view! { <dt>{title}</dt> <dd>{content}</dd> };
     let link = |Link { label, url, .. }| {
         view! { <a class="outside" href=url target="_blank" rel="noreferrer">{label}</a> " " }
@@ -117,12 +128,40 @@ fn article(details: Details, term: &str) -> AnyView {
     let own = view! { <a href=Tool::Reference.link(term)><code>{term.to_owned()}</code></a> };
     let writer = details.is_declarable.then(|| {
         row(
-            "GLSL",
+            "GLSL intrinsic",
             view! { <a href=Tool::Write.link(term)>"Write its declaration"</a> }.into_any(),
         )
     });
+    let text = move || {
+        let text = explanation
+            .get()
+            .map(|it| it.sentences)
+            .filter(|it| !it.is_empty())?;
+        Some(view! { <div class="explanation tokens lines">{sentences(&[text])}</div> })
+    };
+    let uses = move || {
+        let Explanation {
+            glsl,
+            example,
+            needed_for,
+            ..
+        } = explanation.get()?;
+        let example = example.map(|text| {
+            let href = Tool::Fold.link(&text);
+            row(
+                "Example",
+                view! { <a href=href><code>{text}</code></a> " " <small>"opens in Fold"</small> }
+                    .into_any(),
+            )
+        });
+        Some(
+            view! { <Groups groups=Vec::from_iter(glsl) /> {example} <Groups groups=Vec::from_iter(needed_for) /> },
+        )
+    };
     view! {
+        {text}
         <dl>
+            {uses}
             <Groups groups=details.facts />
             {(!details.layout.is_empty()).then(|| row("Words", layout(details.layout)))}
             {details.graph.map(graph)}

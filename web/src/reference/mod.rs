@@ -2,6 +2,7 @@
 
 mod calculator;
 mod entry;
+mod explanations;
 mod export;
 mod facets;
 mod pictures;
@@ -17,6 +18,7 @@ pub(crate) use export::{Export, GrammarFile};
 
 use self::calculator::Calculator;
 use self::entry::Opened;
+use self::explanations::Explanations;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
 use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status};
@@ -28,6 +30,7 @@ use crate::router::Router;
 const EXAMPLES: &[Example] = &[
     Example { label: "A capability", text: "Capability:Geometry" },
     Example { label: "An instruction", text: "OpLoad" },
+    Example { label: "A GLSL function", text: "textureLod" },
     Example { label: "A bare number", text: "4460" },
     Example { label: "Half a name", text: "ray query" },
     Example { label: "A mask", text: "MemorySemantics:0x108" },
@@ -44,12 +47,14 @@ pub(crate) fn Reference() -> impl IntoView {
     let router = expect_context::<Router>();
     let term = router.text(Tool::Reference);
     let listed_in_full = RwSignal::new(None::<String>);
+    let explanations = Explanations::new();
     let answer = use_answer(expect_context(), Stale::Drop, move || {
         Some(Browse {
             term: term.get(),
             limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
             details: MAX_OPEN,
             controls: true,
+            explain: explanations.are_loaded(),
         })
     });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
@@ -78,12 +83,14 @@ pub(crate) fn Reference() -> impl IntoView {
     let section = NodeRef::<Section>::new();
     place::keep(shown_term, section);
     provide_context(Opened::new(shown_term));
+    provide_context(explanations);
+    explanations.load_after(shown_term);
 
     view! {
         <div class="page reference">
             <Intro
                 tool=Tool::Reference
-                purpose="Any SPIR-V name or number, with what it needs and what follows from it."
+                purpose="Any SPIR-V name or number, with what it does and what it needs."
             />
             <Examples tool=Tool::Reference examples=EXAMPLES />
             <SearchBox tool=Tool::Reference label="A SPIR-V name or number" />

@@ -19,7 +19,7 @@ use crate::engine::Engine;
 use crate::limits::{MAX_LABEL_BYTES, MAX_RECOGNIZED_BYTES};
 use crate::mangle::find_builtins;
 use crate::pipeline::{ReadModule, in_file};
-use crate::reference::search;
+use crate::reference::search_tables;
 
 /// A longer line is no search term.
 const MAX_TERM_WORDS: usize = 6;
@@ -351,7 +351,7 @@ fn as_term(term: &str) -> Option<(Offer, bool)> {
         && spvlens_message::vuids(term).next().is_none()
         && !term.contains(['\n', '(', '+', '*', '/', '<', '>', '&', '^', '~']);
     let found = (is_term && term.split_whitespace().count() <= MAX_TERM_WORDS).then(|| {
-        search(&Search {
+        search_tables(&Search {
             term: term.to_owned(),
             limit: Some(3),
         })

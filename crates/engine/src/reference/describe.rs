@@ -39,6 +39,8 @@ pub(super) fn row(found: &grammar::Match) -> Row {
         term: item.term(),
         exact: is_exact(found),
         unlocked_by: found.unlocked_by.map(str::to_owned),
+        found_by_glsl: None,
+        explanation: None,
         details: None,
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn details(item: Item) -> Details {
 }
 
 /// What fits in a hover card.
-pub(super) fn gist(item: Item) -> Vec<Group> {
+pub(super) fn summary(item: Item) -> Vec<Group> {
     let mut facts = vec![fact("Availability", &describe::availability(item))];
     if let Item::Kind(kind) = item {
         facts.extend(kind_facts(kind));

@@ -3,10 +3,13 @@
 mod controls;
 mod data;
 mod describe;
+mod descriptions;
 mod details;
 mod environments;
+mod explained;
 mod graph;
 mod layout;
+mod mentions;
 pub(crate) mod phrase;
 mod readings;
 mod rules;
@@ -14,89 +17,24 @@ mod rules;
 use spvlens_diagnostic::Positions;
 use spvlens_grammar::{self as grammar, Found, Item};
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::reference::{
-    Bit, Browse, Card, Group, LiteralString, Mask, Matches, Page, Preview, Search,
-};
+use spvlens_protocol::reference::{Bit, Browse, Group, LiteralString, Mask, Matches, Page, Search};
 
 use self::describe::is_exact;
 pub(crate) use self::environments::{in_vulkan, with_properties};
+pub(crate) use self::explained::preview;
+pub use self::explained::{browse, search};
 pub(crate) use self::phrase::{lines, sentence};
 use self::readings::Weight;
 pub(crate) use self::rules::Rule;
 
-/// Finds everything that a term could mean, with the facts about each.
-pub fn search(request: &Search) -> Matches {
-    let outcome = Outcome::of(&request.term, request.limit);
-    let sentences = |group: &Group| {
-        let lines = group
-            .lines
-            .iter()
-            .map(|line| line.iter().map(|piece| &*piece.text).collect());
-        lines
-            .chain(group.url.clone())
-            .map(|line: String| format!("{}: {line}", group.title))
-            .collect::<Vec<_>>()
-    };
-    Matches {
-        matches: outcome.matches.iter().map(data::facts).collect(),
-        total: outcome.total,
-        tables: outcome.tables.iter().map(data::facts).collect(),
-        readings: outcome.readings.iter().flat_map(sentences).collect(),
-        mask: outcome.found.mask.map(mask),
-        string: outcome.found.query.string_words().map(string),
-        diagnostics: outcome.diagnostics,
-    }
+/// As [`search`], from the tables alone: no entry says what it does.
+pub(crate) fn search_tables(request: &Search) -> Matches {
+    Outcome::of(&request.term, grammar::search(&request.term), request.limit).as_data()
 }
 
-/// Finds everything that a term could mean, and describes it.
-pub fn browse(request: &Browse) -> Page {
-    let outcome = Outcome::of(&request.term, request.limit);
-    let mut details_left = request.details;
-    let mut row = |found: &grammar::Match| {
-        let mut row = describe::row(found);
-        if row.exact && details_left > 0 {
-            details_left -= 1;
-            row.details = Some(details::details(found.item));
-        }
-        row
-    };
-    let mut page = Page {
-        rows: outcome.matches.iter().map(&mut row).collect(),
-        total: outcome.total,
-        tables: outcome.tables.iter().map(&mut row).collect(),
-        readings: outcome.readings,
-        mask: outcome.found.mask.map(mask),
-        string: outcome.found.query.string_words().map(string),
-        diagnostics: outcome.diagnostics,
-        index: Vec::new(),
-        facets: Vec::new(),
-        lists: Vec::new(),
-    };
-    let near_tables = outcome
-        .found
-        .matches
-        .iter()
-        .filter(|found| is_table(found) && !is_exact(found));
-    page.readings
-        .extend(phrase::names("Tables", near_tables.map(|table| table.item)));
-    if request.controls && page.string.is_none() {
-        controls::add(&outcome.found, &mut page);
-    }
-    page
-}
-
-pub(crate) fn preview(request: &Preview) -> Card {
-    let found = grammar::search(&request.term);
-    let best = found
-        .matches
-        .first()
-        .filter(|best| best.item.term() == request.term);
-    Card {
-        row: best.map(describe::row),
-        facts: best
-            .map(|best| details::gist(best.item))
-            .unwrap_or_default(),
-    }
+/// As [`browse`], likewise.
+pub(crate) fn browse_tables(request: &Browse) -> Page {
+    Outcome::of(&request.term, grammar::search(&request.term), request.limit).as_page(request)
 }
 
 /// What both kinds of answer are made from.
@@ -112,8 +50,7 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn of(term: &str, limit: Option<u32>) -> Self {
-        let found = grammar::search(term);
+    fn of(term: &str, found: Found, limit: Option<u32>) -> Self {
         let readings = readings::of(term, &found);
         let (mut tables, mut matches): (Vec<_>, Vec<_>) =
             found.matches.iter().copied().partition(is_table);
@@ -139,6 +76,63 @@ impl Outcome {
             total,
             tables,
         }
+    }
+
+    fn as_data(&self) -> Matches {
+        let sentences = |group: &Group| {
+            let lines = group
+                .lines
+                .iter()
+                .map(|line| line.iter().map(|piece| &*piece.text).collect());
+            lines
+                .chain(group.url.clone())
+                .map(|line: String| format!("{}: {line}", group.title))
+                .collect::<Vec<_>>()
+        };
+        Matches {
+            matches: self.matches.iter().map(data::facts).collect(),
+            total: self.total,
+            tables: self.tables.iter().map(data::facts).collect(),
+            readings: self.readings.iter().flat_map(sentences).collect(),
+            mask: self.found.mask.map(mask),
+            string: self.found.query.string_words().map(string),
+            diagnostics: self.diagnostics.clone(),
+        }
+    }
+
+    fn as_page(&self, request: &Browse) -> Page {
+        let mut details_left = request.details;
+        let mut row = |found: &grammar::Match| {
+            let mut row = describe::row(found);
+            if row.exact && details_left > 0 {
+                details_left -= 1;
+                row.details = Some(details::details(found.item));
+            }
+            row
+        };
+        let mut page = Page {
+            rows: self.matches.iter().map(&mut row).collect(),
+            total: self.total,
+            tables: self.tables.iter().map(&mut row).collect(),
+            readings: self.readings.clone(),
+            mask: self.found.mask.map(mask),
+            string: self.found.query.string_words().map(string),
+            diagnostics: self.diagnostics.clone(),
+            index: Vec::new(),
+            facets: Vec::new(),
+            lists: Vec::new(),
+        };
+        let near_tables = self
+            .found
+            .matches
+            .iter()
+            .filter(|found| is_table(found) && !is_exact(found));
+        page.readings
+            .extend(phrase::names("Tables", near_tables.map(|table| table.item)));
+        if request.controls && page.string.is_none() {
+            controls::add(&self.found, &mut page);
+        }
+        page
     }
 }
 

@@ -42,21 +42,24 @@ pub(super) fn fact(title: &str, text: &str) -> Option<Group> {
 
 /// What stands in backticks is code, and a link if it is a name that the Reference has.
 pub(crate) fn sentence(text: &str) -> Line {
-    let pieces = text
-        .split('`')
-        .enumerate()
-        .filter(|(_, piece)| !piece.is_empty());
-    let piece = |(index, piece)| {
-        if index % 2 == 0 {
-            plain(piece)
-        } else {
-            code(piece)
-        }
-    };
-    pieces.map(piece).collect()
+    sentence_with(text, &|name, _| code(name))
 }
 
-fn code(name: &str) -> Token {
+/// The same, where `code` makes the token for what stands in backticks, given the prose after it.
+pub(super) fn sentence_with(text: &str, code: &dyn Fn(&str, &str) -> Token) -> Line {
+    let mut pieces = text.split('`').enumerate().peekable();
+    let mut line = Vec::new();
+    while let Some((index, piece)) = pieces.next() {
+        match index % 2 {
+            _ if piece.is_empty() => {}
+            0 => line.push(plain(piece)),
+            _ => line.push(code(piece, pieces.peek().map_or("", |&(_, rest)| rest))),
+        }
+    }
+    line
+}
+
+pub(super) fn code(name: &str) -> Token {
     let entry = [Kind::Op, Kind::Capability, Kind::BuiltIn]
         .into_iter()
         .find_map(|kind| kind.by_name(name));

@@ -18,7 +18,7 @@ pub use query::Query;
 use self::index::{INDEX, Indexed};
 use self::query::Subject;
 use self::scope::Scope;
-use crate::{Category, Item, Kind, Mask, Table};
+use crate::{Category, Entry, Item, Kind, Mask, Table};
 
 /// How well an item answers a term, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +30,8 @@ pub enum Closeness {
     Equivalent,
     /// The term is a Vulkan or OpenCL name that unlocks it.
     Unlocked,
+    /// The term is what a shading language calls it. Only [`search_with`] gives this.
+    Translated,
     /// The term is a line of code or of a log that holds its name, or its table and its number.
     Mentioned,
     /// The term names its table, or is a mask with its bit set.
@@ -94,6 +96,11 @@ struct Hit {
 /// }
 /// ```
 pub fn search(term: &str) -> Found {
+    search_with(term, &|_| Vec::new())
+}
+
+/// As [`search`], and a name also finds the entries that `translate` gives for it, best first.
+pub fn search_with(term: &str, translate: &dyn Fn(&str) -> Vec<Entry>) -> Found {
     let mut diagnostics = Vec::new();
     let query = Query::parse(term, &mut diagnostics);
     let mut hits = match &query.subject {
@@ -107,7 +114,7 @@ pub fn search(term: &str) -> Found {
             let ranked = |(rank, &number)| numbered(number).map(move |hit| Hit { rank, ..hit });
             distinct.flat_map(ranked).collect()
         }
-        Subject::Name => names::hits(&query),
+        Subject::Name => with_translations(names::hits(&query), &translate(&query.text)),
         Subject::String(_) => names::quoted_hits(&query),
         Subject::Bits => Vec::new(),
     };
@@ -190,6 +197,26 @@ impl From<Hit> for Match {
             unlocked_by: hit.unlocked_by,
         }
     }
+}
+
+/// Adds `translations` to `hits`, where they take the place of any weaker hit and of all guesses.
+fn with_translations(mut hits: Vec<Hit>, translations: &[Entry]) -> Vec<Hit> {
+    for (rank, &entry) in translations.iter().enumerate() {
+        let item = Item::from(entry);
+        hits.retain(|hit| match hit.closeness {
+            Closeness::Guess => false,
+            closeness => hit.indexed.item != item || closeness < Closeness::Translated,
+        });
+        if hits.iter().all(|hit| hit.indexed.item != item)
+            && let Some(indexed) = INDEX.iter().find(|indexed| indexed.item == item)
+        {
+            hits.push(Hit {
+                rank,
+                ..Hit::new(indexed, Closeness::Translated)
+            });
+        }
+    }
+    hits
 }
 
 /// Every entry, after the kinds that the term names.

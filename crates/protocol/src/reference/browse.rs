@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Details, Group, LiteralString, Mask};
+use super::{Details, Explanation, Group, LiteralString, Mask};
 use crate::Diagnostic;
 
 /// Asks what a term could mean, in words and pictures.
@@ -17,6 +17,8 @@ pub struct Browse {
     pub details: u32,
     /// Also give the index, the facets and the lists.
     pub controls: bool,
+    /// Also give an [`Explanation`] with the details, and find entries by their spelling in GLSL.
+    pub explain: bool,
 }
 
 /// The answer to [`Browse`].
@@ -65,11 +67,15 @@ pub struct Row {
     pub exact: bool,
     /// The Vulkan or OpenCL name through which it was found.
     pub unlocked_by: Option<String>,
-    /// If asked for: everything about it.
+    /// The spelling in GLSL through which it was found.
+    pub found_by_glsl: Option<String>,
+    /// If asked for: what it does.
+    pub explanation: Option<Explanation>,
+    /// If asked for: everything else about it.
     pub details: Option<Details>,
 }
 
-/// Asks for the gist of one item.
+/// Asks for a summary of one item.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preview {
@@ -80,7 +86,7 @@ pub struct Preview {
 /// The answer to [`Preview`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Card {
-    /// The item; `None` if the term is no item's own.
+    /// The item, with its explanation; `None` if the term is no item's own.
     pub row: Option<Row>,
     /// Where it can be used, what it needs and what it takes.
     pub facts: Vec<Group>,

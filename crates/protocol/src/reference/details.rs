@@ -21,6 +21,19 @@ pub struct Details {
     pub is_declarable: bool,
 }
 
+/// What an entry does. The page downloads these texts apart from the tables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// One or two sentences, or none. Their plain tokens are prose, and the rest is code.
+    pub sentences: Vec<Token>,
+    /// The ways to write it in GLSL, a line each.
+    pub glsl: Option<Group>,
+    /// An expression that shows it in Fold.
+    pub example: Option<String>,
+    /// For a capability, what makes a module need it.
+    pub needed_for: Option<Group>,
+}
+
 /// Names or sentences under a title.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {

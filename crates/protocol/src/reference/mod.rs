@@ -7,7 +7,7 @@ mod search;
 use serde::{Deserialize, Serialize};
 
 pub use self::browse::{Browse, Card, Choice, Facet, List, Page, Preview, Row};
-pub use self::details::{Details, Edge, Graph, Group, Link, Node, Word};
+pub use self::details::{Details, Edge, Explanation, Graph, Group, Link, Node, Word};
 pub use self::search::{Match, Matches, OpenClTerm, Operand, Search, VulkanTerm};
 
 /// A value of a mask kind, with every bit that it could have.

@@ -45,6 +45,18 @@ pub struct Match {
     pub name: String,
     /// The number; `None` for an extension or a table.
     pub value: Option<u32>,
+    /// What it does, in a sentence or two. Code is quoted in backticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The ways to write it in GLSL.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub glsl: Vec<String>,
+    /// A constant expression that shows it, which `fold` takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
+    /// For a capability, a sentence for each thing that makes a module need it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needed_for: Vec<String>,
     /// Other names for the same number.
     pub aliases: Vec<String>,
     /// For a built-in, the name under which a kernel imports it.
@@ -73,6 +85,9 @@ pub struct Match {
     /// The Vulkan or OpenCL name through which it was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unlocked_by: Option<String>,
+    /// The spelling in GLSL through which it was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found_by_glsl: Option<String>,
     /// Where it can be used, as a sentence.
     pub availability: String,
     /// The extensions of which any one provides it, whether it lists them or its capability does.

@@ -31,12 +31,13 @@ const BASES: [(&str, &str); 14] = [
 ];
 
 /// The same for the engine.
-const ENGINE_BASES: [(&str, &str); 5] = [
+const ENGINE_BASES: [(&str, &str); 6] = [
     ("details", "reading"),
     ("code", "validation"),
     ("needs", "validation"),
     ("pipeline", "needs"),
     ("compare", "needs"),
+    ("descriptions", "reference"),
 ];
 
 pub(super) struct Split {

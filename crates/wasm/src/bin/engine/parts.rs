@@ -55,6 +55,7 @@ parts! {
     pipeline: Pipeline,
     compare: Compare,
     reference: Reference,
+    descriptions: Descriptions,
     mangle: Mangle,
     glsl: Glsl,
     paste: Paste,
