@@ -92,11 +92,7 @@ impl Preprocessor {
         let call = (self.call.0.first())
             .map(|it| error("a macro call on this line has no closing `)`", it.span()));
         let conditional = (self.conditionals.last()).map(|it| {
-            Diagnostic::warning(
-                "bad-directive",
-                "this conditional has no `#endif`",
-                it.span(),
-            )
+            Diagnostic::warning("bad-directive", "this conditional has no `#endif`", it.span)
         });
         comment.into_iter().chain(call).chain(conditional).collect()
     }
