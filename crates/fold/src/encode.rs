@@ -14,7 +14,7 @@ const VERSION_1_0: u32 = 0x0001_0000;
 /// The words of a module that declares one constant, which comes last, after its capability, its
 /// types and its constituents.
 ///
-/// `sizes` are the constant's array dimensions, outermost first, and none if it is no array. The
+/// `sizes` are the constant's array dimensions, outermost first, and none if it is not an array. The
 /// `elements` have one type, and their number is the product of the sizes. `None` if it is not.
 pub fn encode_constant(elements: &[Value], sizes: &[usize]) -> Option<Vec<u32>> {
     let element = elements.first()?.ty();

@@ -33,7 +33,7 @@ impl<T> Glslang<T> {
 }
 
 /// Why a call of the built-in `name`, whose first operand has these components, gives no value.
-pub(crate) fn shortfall<T>(name: &'static str, first: ScalarType) -> Option<Glslang<T>> {
+pub(crate) fn why_not_folded<T>(name: &'static str, first: ScalarType) -> Option<Glslang<T>> {
     let is_16_bit_cast = name.contains("16") || name.contains("half") || name.contains("Half");
     let is_skipped = match name {
         "fma" | "ldexp" | "transpose" | "determinant" | "inverse" => true,
@@ -136,7 +136,7 @@ pub(crate) fn cast(value: Value, to: ScalarType) -> Option<Value> {
 pub(crate) fn amend(operation: Operation, operands: &[Value], usual: Value) -> Value {
     Value::from_fn(usual.ty(), |index| {
         let at = |position: usize| operands[position.min(operands.len() - 1)].component(index);
-        oddity(operation, at(0), at(1)).unwrap_or(usual.component(index))
+        deviation(operation, at(0), at(1)).unwrap_or(usual.component(index))
     })
 }
 
@@ -152,7 +152,7 @@ pub(crate) fn bug_in(operation: Operation, result: Type) -> Option<&'static str>
 }
 
 /// One component, where it departs from GLSL or settles what GLSL leaves open.
-fn oddity(operation: Operation, x: Scalar, y: Scalar) -> Option<Scalar> {
+fn deviation(operation: Operation, x: Scalar, y: Scalar) -> Option<Scalar> {
     let ty = x.ty();
     let (a, b) = (x.to_real(), y.to_real());
     let real = |number| Scalar::from_real(ty, number);

@@ -107,16 +107,9 @@ impl Entry {
 
     /// For a built-in, the name under which a kernel imports it: `__spirv_BuiltInWorkgroupId`.
     pub fn link_name(self) -> Option<String> {
-        (self.kind == Kind::BuiltIn).then(|| format!("{LINK_PREFIX}{}", self.name()))
-    }
-
-    /// The built-in with exactly this link name, which may be that of an alias.
-    pub fn by_link_name(name: &str) -> Option<Self> {
-        Kind::BuiltIn.by_name(name.strip_prefix(LINK_PREFIX)?)
+        (self.kind == Kind::BuiltIn).then(|| format!("__spirv_BuiltIn{}", self.name()))
     }
 }
-
-const LINK_PREFIX: &str = "__spirv_BuiltIn";
 
 impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {

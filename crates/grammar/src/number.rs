@@ -4,7 +4,7 @@ use std::num::ParseIntError;
 
 /// A decimal, `0x` or `0b` number, with C's `u` suffix or without.
 ///
-/// `None` if `text` is no number at all, and an error if it is negative or does not fit a word.
+/// `None` if `text` is not a number at all, and an error if it is negative or does not fit a word.
 pub(crate) fn parse(text: &str) -> Option<Result<u32, ParseIntError>> {
     let signed = text.strip_suffix(['u', 'U']).unwrap_or(text);
     let magnitude = signed.strip_prefix('-').unwrap_or(signed);

@@ -177,16 +177,9 @@ fn an_extension_is_core_only_if_a_version_incorporated_it() {
 }
 
 #[test]
-fn a_built_in_has_a_link_name_that_leads_back() {
+fn a_built_in_has_a_link_name() {
     let id = entry(Kind::BuiltIn, "GlobalInvocationId");
     assert_eq!(id.link_name().unwrap(), "__spirv_BuiltInGlobalInvocationId");
-    for built_in in Kind::BuiltIn.entries() {
-        assert_eq!(
-            Entry::by_link_name(&built_in.link_name().unwrap()),
-            Some(built_in)
-        );
-    }
-    assert_eq!(Entry::by_link_name("GlobalInvocationId"), None);
     assert_eq!(entry(Kind::Capability, "Int64").link_name(), None);
 }
 

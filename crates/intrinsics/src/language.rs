@@ -85,7 +85,7 @@ const LANGUAGES: [Language; 8] = [
 impl Language {
     fn error(&self, evidence: &str, span: Span) -> Diagnostic {
         let message = format!(
-            "this is {}, going by {evidence}, and only GLSL is checked; {}",
+            "this looks like {} because of {evidence}, and only GLSL is checked; {}",
             self.name, self.advice
         );
         Diagnostic::error("not-glsl", message, span)
@@ -113,7 +113,7 @@ pub(crate) fn by_inline_spirv(tokens: &[Token<'_>]) -> Option<Diagnostic> {
 }
 
 /// The error for a text without `#version` and qualifiers that looks like another language.
-pub(crate) fn by_look(tokens: &[Token<'_>], file_name: Option<&str>) -> Option<Diagnostic> {
+pub(crate) fn by_syntax(tokens: &[Token<'_>], file_name: Option<&str>) -> Option<Diagnostic> {
     let suffix = file_name.and_then(|name| name.rsplit_once('.'));
     let suffix = suffix.map(|(_, suffix)| suffix.to_ascii_lowercase());
     let by_name = |language: &Language| {

@@ -104,7 +104,7 @@ pub fn analyse(source: &str, options: &Options) -> Shader {
             ..Shader::default()
         };
     }
-    let builds::Gathered {
+    let builds::AllBuilds {
         listed,
         mut needs,
         inclusions,

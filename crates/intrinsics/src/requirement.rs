@@ -68,14 +68,14 @@ impl Requirement {
 }
 
 /// What a module is and declares.
-pub(crate) struct Supply {
+pub(crate) struct Available {
     version: Version,
     /// By number, since a capability can have several names.
     capabilities: BTreeSet<u32>,
     pub(crate) extensions: BTreeSet<String>,
 }
 
-impl Supply {
+impl Available {
     pub(crate) fn new(version: Version) -> Self {
         Self {
             version,

@@ -48,7 +48,7 @@ pub(crate) fn Operations() -> impl IntoView {
     let apply = Callback::new(move |fix: Fix| router.go(Tool::Operations, fix.replacement));
     view! {
         <div class="page">
-            <Intro tool=Tool::Operations purpose="The operations of Mesa's GLSL IR, on which every expression here is folded." />
+            <Intro tool=Tool::Operations purpose="The operations of Mesa's GLSL IR, which Fold uses to evaluate every expression." />
             <Examples tool=Tool::Operations examples=EXAMPLES />
             <SearchBox tool=Tool::Operations label="A name, an operator, a type or words" />
             <section class="answer" aria-label="Answer" aria-busy=move || answer.progress.is_busy().to_string()>

@@ -42,7 +42,7 @@ impl Sources {
         let mut all = stored();
         includes.iter().for_each(|it| all.set(&it.name, &it.text));
         if !includes.is_empty() && !Store::Tab.set(SHARED_KEY, &all.write()) {
-            let warning = "The included files will not last over a reload: the browser's storage is full or blocked.";
+            let warning = "The included files will be lost on reload: the browser's storage is full or blocked.";
             self.failure.set(Some(warning.to_owned()));
         }
     }

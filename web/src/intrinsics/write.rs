@@ -103,7 +103,7 @@ fn template(declared: &Declared) -> Option<AnyView> {
         is_asking.get().then(|| {
             view! {
                 <div class="finding note" role="alertdialog" aria-label="Check has a draft">
-                    <span class="prose">"Check has a draft that you typed."</span>
+                    <span class="prose">"The Check view already has text that you typed."</span>
                     <button class="button small" on:click=append>"Add this to it"</button>
                     <button class="button small" on:click=move |_| router.visit(Tool::Intrinsics, Settings::default(), text.get_value())>"Set the draft aside"</button>
                     <button class="button small" on:click=move |_| is_asking.set(false)>"Cancel"</button>

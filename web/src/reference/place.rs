@@ -8,7 +8,7 @@ use web_sys::Element;
 
 /// How the next answer was reached, other than by typing.
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+enum Navigation {
     Link,
     History,
 }
@@ -17,7 +17,7 @@ enum Way {
 pub(super) fn keep(shown_term: Memo<Option<String>>, answer: NodeRef<Section>) {
     let frame = || document().query_selector("main").ok().flatten();
     let left_at = StoredValue::new(Vec::<(Option<String>, i32)>::new());
-    let way = StoredValue::new(None);
+    let navigation = StoredValue::new(None);
 
     let clicks = window_event_listener(ev::click, move |event| {
         let target = event
@@ -29,12 +29,12 @@ pub(super) fn keep(shown_term: Memo<Option<String>>, answer: NodeRef<Section>) {
             left_at
                 .write_value()
                 .push((shown_term.get_untracked(), frame.scroll_top()));
-            way.set_value(Some(Way::Link));
+            navigation.set_value(Some(Navigation::Link));
         }
     });
     // This also comes after a click on a link.
     let steps = window_event_listener(ev::popstate, move |_| {
-        way.write_value().get_or_insert(Way::History);
+        navigation.write_value().get_or_insert(Navigation::History);
     });
     on_cleanup(move || {
         clicks.remove();
@@ -43,15 +43,17 @@ pub(super) fn keep(shown_term: Memo<Option<String>>, answer: NodeRef<Section>) {
 
     Effect::new(move || {
         let term = shown_term.get();
-        let Some(way) = way.write_value().take() else {
+        let Some(navigation) = navigation.write_value().take() else {
             return;
         };
         let left_at = left_at.read_value();
         let earlier = left_at
             .iter()
-            .rfind(|(left, _)| way == Way::History && *left == term);
+            .rfind(|(left, _)| navigation == Navigation::History && *left == term);
         let top = earlier.map_or(0, |&(_, top)| top);
-        let answer = answer.get_untracked().filter(|_| way == Way::Link);
+        let answer = answer
+            .get_untracked()
+            .filter(|_| navigation == Navigation::Link);
         request_animation_frame(move || {
             answer.iter().for_each(|answer| _ = answer.focus());
             frame().iter().for_each(|frame| frame.set_scroll_top(top));

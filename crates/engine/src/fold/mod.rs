@@ -29,7 +29,7 @@ pub fn fold(request: &Fold) -> Folded {
         .and_then(Reduced::constant)
         .map_or(0, |it| it.ty().component_count());
     let too_large = (explain && request.is_whole && count > MAX_EXPLAINED_COMPONENTS).then(|| {
-        let message = format!("the value has more than the limit of {MAX_EXPLAINED_COMPONENTS} components to explain, so the rest of them and the SPIR-V are left out");
+        let message = format!("only the first {MAX_EXPLAINED_COMPONENTS} components are explained, which is the limit, and the SPIR-V is left out");
         spvlens_diagnostic::Diagnostic::error("report-limit", message, spvlens_diagnostic::Span::default())
     });
     let diagnostics = folded.diagnostics.iter().chain(&too_large);
@@ -76,19 +76,19 @@ fn opinion(folded: &glsl::Folded) -> Option<Opinion> {
                 ));
             }
             Glslang::Refuses => return without_value(
-                "it folds an index to another value, which is out of range, and refuses the shader"
+                "it computes a different index, which is out of range, so it rejects the shader"
                     .to_owned(),
             ),
         };
     let scalar = result.ty().map(|ty| ty.element().scalar());
     let reason = match (folded.undefined, folded.glslang_bug) {
         (Some(_), _) if scalar.is_some_and(ScalarType::is_float) => {
-            "it has its own values for what is undefined, and folds in double precision".to_owned()
+            "it picks other values for undefined results, and folds in double precision".to_owned()
         }
-        (Some(_), _) => "it has its own values for what is undefined".to_owned(),
+        (Some(_), _) => "it picks other values for undefined results".to_owned(),
         (_, Some(bug)) => format!("a bug: {bug}"),
         _ if scalar == Some(ScalarType::Float16) => {
-            "it folds in double precision, and at the end cuts a half toward zero".to_owned()
+            "it folds in double precision, then rounds toward zero to 16 bits".to_owned()
         }
         _ => "it folds in double precision, and rounds only at the end".to_owned(),
     };

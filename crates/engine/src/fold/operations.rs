@@ -191,7 +191,8 @@ impl Texts {
 
 fn no_match(text: &str, term: &str) -> Diagnostic {
     let all = Span::new(0, text.len());
-    let mut error = core::Diagnostic::error("no-match", "no operation has all of these words", all);
+    let mut error =
+        core::Diagnostic::error("no-match", "no operation matches all of these words", all);
     if term.len() > MAX_OPERATION_TERM_BYTES {
         error = core::Diagnostic::error(
             "too-long",

@@ -38,10 +38,10 @@ pub(super) fn all(
             }));
         }
         let remark = match own.iter().find(|it| it.is_dropped) {
-            Some(lost) if lost.keyword.is_mode() => Some("A later one takes its place."),
+            Some(lost) if lost.keyword.is_mode() => Some("glslang keeps only a later use of this execution mode."),
             Some(_) => Some("glslang drops a decoration here."),
             None => (first.has_main && first.prototype.is_some() && !first.is_reached).then_some(
-                "`main` leads to no call of it, so only its requirements reach the module.",
+                "It is never called from `main`, so the module gets only its capabilities and extensions.",
             ),
         };
         let place = places.of(first.span);

@@ -154,7 +154,7 @@ fn condition(rules: &[SpecConstantRule]) -> String {
         SpecConstantRule::Since(version) => format!("since {version}"),
         SpecConstantRule::Extension(extension) => format!("with `{}`", extension.name()),
         SpecConstantRule::Tolerated(capability) => {
-            format!("with `{}`, by SPIRV-Tools alone", capability.name())
+            format!("with `{}`, in SPIRV-Tools only", capability.name())
         }
         _ => "in every module".to_owned(),
     });
@@ -171,7 +171,7 @@ fn consequences(item: Item) -> Vec<Option<Group>> {
                 let count = describe::enabled_by(implied.into()).len();
                 (count > 0).then(|| {
                     sentence(&format!(
-                        "All that {} enables ({count})",
+                        "Everything that {} enables ({count})",
                         quoted(implied.name())
                     ))
                 })

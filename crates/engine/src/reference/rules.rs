@@ -36,7 +36,7 @@ impl Rule {
             None => (
                 None,
                 vec![sentence(
-                    "spvlens checks no rule with this number. The whole VUID leads to its place in the specification.",
+                    "spvlens checks no rule with this number. Enter the whole VUID to get a link to the specification.",
                 )],
                 Vec::new(),
             ),
@@ -61,14 +61,16 @@ fn describe(handling: Handling) -> &'static str {
         Handling::Limit => "A module's requirements show how much it uses.",
         Handling::Check | Handling::Validation => "spvlens reports this as an error in a module.",
         Handling::Pipeline => {
-            "The pipeline that spvlens lays out for the stages keeps to this, or says why it cannot."
+            "The pipeline layout that spvlens generates follows this rule, or says why it cannot."
         }
         Handling::Condition => {
-            "It rests on the host's state, so a verdict lists it as a condition."
+            "It depends on what the application does, so spvlens lists it as a condition."
         }
-        Handling::Query => "Only the device can tell, so no profile gets a yes.",
+        Handling::Query => {
+            "Only a query of the device can answer this, so no profile is reported as passing."
+        }
         Handling::Unsettled => {
-            "A module and a profile cannot settle it, so spvlens does not check it."
+            "A module and a profile are not enough to check this, so spvlens does not."
         }
     }
 }

@@ -74,7 +74,7 @@ pub(crate) fn atan2(step: &mut Step, x: &[Scalar]) -> Scalar {
     let (rise, run) = (x[0].to_real(), x[1].to_real());
     step.undefined_in_glsl(
         rise == 0.0 && run == 0.0,
-        "the angle of the origin",
+        "`atan(y, x)` with both zero",
         C_LIBRARY,
     );
     let angle = libm::atan2(rise, run);

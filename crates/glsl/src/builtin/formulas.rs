@@ -17,7 +17,7 @@ pub(super) fn round(m: &Machine, x: &[Value], _: Type) -> Value {
     let is_tie = |it: Scalar| it.to_real().abs() % 1.0 == 0.5;
     m.undefined_if(
         x[0].components().any(is_tie).into(),
-        "which way `round` takes a half",
+        "which way `round` rounds a tie",
         "the even neighbour",
     );
     m.apply(Op::RoundEven, x)
@@ -43,7 +43,7 @@ pub(super) fn smoothstep(m: &Machine, x: &[Value], result: Type) -> Value {
     let [zero, one, two, three] = [0.0, 1.0, 2.0, 3.0].map(|number| constant(number, x[2]));
     m.undefined_if(
         m.compare(Op::Gequal, x[0], x[1]),
-        "`smoothstep` with edges that do not rise",
+        "`smoothstep` whose first edge is not below its second",
         FORMULA,
     );
     let t = clamp(

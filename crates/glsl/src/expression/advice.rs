@@ -5,12 +5,12 @@ use spvlens_fold::{Scalar, ScalarType};
 
 use super::evaluator::Operand;
 use super::parser::{Node, NodeKind};
-use super::scope::Term;
+use super::scope::Evaluated;
 use super::{Constants, call};
 use crate::Token;
 
 /// What may surprise about a node that gave `term`.
-pub(super) fn about(node: &Node<'_>, operands: &[Operand], term: &Term) -> Option<Diagnostic> {
+pub(super) fn about(node: &Node<'_>, operands: &[Operand], term: &Evaluated) -> Option<Diagnostic> {
     let (result, at) = (
         term.constant.as_ref()?.first().component(0),
         node.extent.text(),

@@ -14,12 +14,12 @@ use crate::overload::is_assignable;
 
 /// A type as it is written, where an array's sizes may be left to its contents.
 #[derive(Clone)]
-pub(super) struct Pattern {
+pub(super) struct DeclaredType {
     pub(super) element: Type,
     pub(super) sizes: Vec<Option<usize>>,
 }
 
-impl Pattern {
+impl DeclaredType {
     /// The type, if no size is left open.
     pub(super) fn whole(&self) -> Option<DataType> {
         Some(DataType::array(
@@ -28,7 +28,7 @@ impl Pattern {
         ))
     }
 
-    /// The type that `operand` takes in such a place. Only what is no array is converted.
+    /// The type that `operand` takes in such a place. Arrays are never converted.
     pub(super) fn admit(&self, operand: &Typed<'_>) -> Result<DataType, Diagnostic> {
         let ty = operand.ty;
         let fits = match ty.plain() {
@@ -56,7 +56,7 @@ impl Pattern {
     }
 }
 
-impl fmt::Display for Pattern {
+impl fmt::Display for DeclaredType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.element.fmt(f)?;
         self.sizes.iter().try_for_each(|size| match size {
@@ -103,7 +103,7 @@ pub(super) fn constructor(
         sizes.push(given.map(size).transpose()?);
     }
     from_parts(
-        &Pattern {
+        &DeclaredType {
             element: brackets.element,
             sizes,
         },
@@ -114,7 +114,7 @@ pub(super) fn constructor(
 
 /// A list in braces, `depth` levels into an initializer for the type `declared`.
 pub(super) fn list(
-    declared: Option<&Pattern>,
+    declared: Option<&DeclaredType>,
     depth: u32,
     operands: &[Typed<'_>],
     at: Span,
@@ -131,7 +131,11 @@ fn needless_braces(at: Span) -> Diagnostic {
     )
 }
 
-fn from_parts(pattern: &Pattern, parts: &[Typed<'_>], at: Span) -> Result<Checked, Diagnostic> {
+fn from_parts(
+    pattern: &DeclaredType,
+    parts: &[Typed<'_>],
+    at: Span,
+) -> Result<Checked, Diagnostic> {
     let (mut part, count) = pattern.parts().ok_or_else(|| needless_braces(at))?;
     let found = parts.len();
     if found == 0 || count.is_some_and(|count| count != found) {
@@ -154,7 +158,10 @@ fn from_parts(pattern: &Pattern, parts: &[Typed<'_>], at: Span) -> Result<Checke
     }
     let checked = match pattern.sizes.is_empty() {
         true => Checked::new(Plan::Construct, pattern.element),
-        false => Checked::new(Plan::Gather(found), DataType::array(pattern.element, sizes)),
+        false => Checked::new(
+            Plan::BuildArray(found),
+            DataType::array(pattern.element, sizes),
+        ),
     };
     Ok(checked.converting(vec![pattern.element.scalar(); found]))
 }

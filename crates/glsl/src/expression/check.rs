@@ -3,7 +3,7 @@
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::{ScalarType, Type};
 
-use super::array::Pattern;
+use super::array::DeclaredType;
 use super::evaluator::Operand;
 use super::parser::{Node, NodeKind};
 use super::plan::{Checked, Plan};
@@ -52,7 +52,7 @@ pub(super) fn plain_types(operands: &[Typed<'_>]) -> Result<Vec<Type>, Diagnosti
 pub(super) fn node(
     node: &Node<'_>,
     operands: &[Typed<'_>],
-    declared: Option<&Pattern>,
+    declared: Option<&DeclaredType>,
 ) -> Result<Checked, Diagnostic> {
     let (token, at) = (node.token, node.extent.text());
     let has_array = operands.iter().any(|operand| operand.ty.plain().is_none());

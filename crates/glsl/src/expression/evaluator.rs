@@ -6,13 +6,13 @@ use std::sync::Arc;
 use spvlens_diagnostic::{Diagnostic, Span};
 use spvlens_fold::ScalarType;
 
-use super::array::Pattern;
+use super::array::DeclaredType;
 use super::check::{self, Typed};
 use super::findings::Findings;
 use super::parser::{self, Context, Extent, Node, NodeKind};
 use super::plan::{Checked, Plan};
-use super::scope::Term;
-use super::steps::{Action, Site, Trail};
+use super::scope::Evaluated;
+use super::steps::{Action, Site, StepLog};
 use super::symbolic::{self, Edit};
 use super::{Constants, Folded, Reduced, advice, call, undefined};
 use crate::limits::{MAX_ARRAY_COMPONENTS, MAX_DIAGNOSTICS};
@@ -21,10 +21,10 @@ use crate::{Glslang, Token, glslang, literal, number, type_named};
 
 /// A subexpression that has been folded.
 pub(super) struct Operand {
-    pub(super) term: Term,
+    pub(super) term: Evaluated,
     /// With its parentheses.
     pub(super) extent: Extent,
-    /// Its number in the trail.
+    /// Its number in the log of steps.
     pub(super) step: u32,
     /// Whether it has an error. The node above it is then not folded.
     pub(super) has_failed: bool,
@@ -57,7 +57,7 @@ pub(super) struct Root<'t> {
 #[derive(Default)]
 pub(super) struct Evaluator<'t> {
     pub(super) findings: Findings,
-    pub(super) trail: Option<Trail<'t>>,
+    pub(super) step_log: Option<StepLog<'t>>,
     /// The unknown variables and functions so far, where those are allowed.
     pub(super) unknowns: Option<BTreeSet<&'t str>>,
     array_work: usize,
@@ -76,7 +76,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn open(records_steps: bool) -> Self {
         Self {
             unknowns: Some(BTreeSet::new()),
-            trail: records_steps.then(Trail::default),
+            step_log: records_steps.then(StepLog::default),
             ..Self::default()
         }
     }
@@ -88,7 +88,7 @@ impl<'t> Evaluator<'t> {
         &mut self,
         tokens: &'t [Token<'t>],
         constants: &Constants,
-        declared: Option<&Pattern>,
+        declared: Option<&DeclaredType>,
         place: Span,
     ) -> Option<Root<'t>> {
         let context = declared.map_or(Context::Alone, |_| Context::Initializer);
@@ -105,7 +105,7 @@ impl<'t> Evaluator<'t> {
         };
         parser::parse(tokens, context, place, &mut visit).ok()?;
         if is_cut_short {
-            self.trail.iter_mut().for_each(Trail::discard);
+            self.step_log.iter_mut().for_each(StepLog::discard);
             return None;
         }
         let mut operand = stack.pop().filter(|root| !root.has_failed)?;
@@ -126,7 +126,7 @@ impl<'t> Evaluator<'t> {
         node: &Node<'t>,
         stack: &mut Vec<Operand>,
         constants: &Constants,
-        declared: Option<&Pattern>,
+        declared: Option<&DeclaredType>,
     ) {
         let (base, machine) = (stack.len() - node.operands, Machine::default());
         let operands = &mut stack[base..];
@@ -204,7 +204,8 @@ impl<'t> Evaluator<'t> {
                     term.undefined.as_deref().copied().unzip();
             }
         }
-        (folded.steps, folded.omitted_steps) = self.trail.map(Trail::finish).unwrap_or_default();
+        (folded.steps, folded.omitted_steps) =
+            self.step_log.map(StepLog::finish).unwrap_or_default();
         Folded {
             diagnostics: self.findings.into_list(),
             ..folded
@@ -217,11 +218,11 @@ impl<'t> Evaluator<'t> {
         action: impl FnOnce() -> Action,
         operands: &[Operand],
         machine: &Machine,
-        term: Option<&Term>,
+        term: Option<&Evaluated>,
     ) -> u32 {
         let (span, tokens) = (extent.text(), &self.tokens[extent.tokens().range()]);
-        self.trail.as_mut().map_or(0, |trail| {
-            trail.record(
+        self.step_log.as_mut().map_or(0, |step_log| {
+            step_log.record(
                 Site {
                     span,
                     tokens,
@@ -240,9 +241,9 @@ impl<'t> Evaluator<'t> {
         node: &Node<'t>,
         operands: &mut [Operand],
         constants: &Constants,
-        declared: Option<&Pattern>,
+        declared: Option<&DeclaredType>,
         machine: &Machine,
-    ) -> Result<Option<Term>, Diagnostic> {
+    ) -> Result<Option<Evaluated>, Diagnostic> {
         let mut term = match node.kind {
             NodeKind::Name => return self.name(node.token, constants),
             NodeKind::Call
@@ -257,14 +258,14 @@ impl<'t> Evaluator<'t> {
             NodeKind::Number => {
                 let exact = number(node.token)?;
                 let (wide, glslang_bug) = literal::in_glslang(node.token, exact);
-                Term {
+                Evaluated {
                     glslang_bug,
-                    ..Term::known(exact.into(), wide.into())
+                    ..Evaluated::known(exact.into(), wide.into())
                 }
             }
             _ => match self.check(node, operands, declared)? {
                 Some(checked) => self.apply(&checked, operands, machine, node.extent.text())?,
-                None => Term::unknown(
+                None => Evaluated::unknown(
                     type_named(&node.token.text)
                         .filter(|_| node.kind == NodeKind::Call)
                         .map(Into::into),
@@ -273,15 +274,15 @@ impl<'t> Evaluator<'t> {
         };
         let skipped = skipped(node, operands);
         if term.constant.is_none() {
-            term = self.around_unknowns(node, operands, skipped, term);
+            term = self.fold_with_unknowns(node, operands, skipped, term);
         }
-        if let Some((trail, skipped)) = self
-            .trail
+        if let Some((step_log, skipped)) = self
+            .step_log
             .as_mut()
             .zip(skipped)
             .filter(|_| node.kind != NodeKind::Length)
         {
-            trail.skip(operands[skipped].step);
+            step_log.skip(operands[skipped].step);
         }
         let evaluated = operands
             .iter()
@@ -297,7 +298,7 @@ impl<'t> Evaluator<'t> {
             inherited.or_else(|| Some(Arc::new((machine.undefined()?, node.extent.text()))));
         let rows = term.ty.as_ref().map_or(0, |ty| ty.element().rows());
         term.undefined
-            .take_if(|_| rows > 0 && term.spared.count_ones() as usize == rows);
+            .take_if(|_| rows > 0 && term.defined_components.count_ones() as usize == rows);
         if let Some(advice) = advice::about(node, operands, &term) {
             self.findings.add(advice);
         }
@@ -308,9 +309,9 @@ impl<'t> Evaluator<'t> {
         &mut self,
         token: &'t Token<'t>,
         constants: &Constants,
-    ) -> Result<Option<Term>, Diagnostic> {
+    ) -> Result<Option<Evaluated>, Diagnostic> {
         if let Ok(truth) = token.text.parse::<bool>() {
-            return Ok(Some(Term::agreed(truth.into())));
+            return Ok(Some(Evaluated::agreed(truth.into())));
         }
         if let Some(term) = constants.names.get(&*token.text) {
             return Ok(term.clone());
@@ -318,12 +319,16 @@ impl<'t> Evaluator<'t> {
         if self.unknowns.is_none() {
             return Err(call::unknown_constant(token, constants));
         }
-        self.meet_unknown(token, || advice::about_variable(token, constants));
-        Ok(Some(Term::default()))
+        self.note_unknown_name(token, || advice::about_variable(token, constants));
+        Ok(Some(Evaluated::default()))
     }
 
     /// Notes an unknown name. Only the first few get `advice`, which has to search all others.
-    fn meet_unknown(&mut self, name: &'t Token<'t>, advice: impl FnOnce() -> Option<Diagnostic>) {
+    fn note_unknown_name(
+        &mut self,
+        name: &'t Token<'t>,
+        advice: impl FnOnce() -> Option<Diagnostic>,
+    ) {
         if let Some(unknowns) = &mut self.unknowns
             && unknowns.insert(&name.text)
             && unknowns.len() <= MAX_DIAGNOSTICS
@@ -338,7 +343,7 @@ impl<'t> Evaluator<'t> {
         &mut self,
         node: &Node<'t>,
         operands: &[Operand],
-        declared: Option<&Pattern>,
+        declared: Option<&DeclaredType>,
     ) -> Result<Option<Checked>, Diagnostic> {
         let (name, at) = (node.token, node.extent.text());
         let has_unknown = operands
@@ -361,7 +366,7 @@ impl<'t> Evaluator<'t> {
             NodeKind::Call
                 if has_unknown && type_named(&name.text).is_none() && !call::is_function(name) =>
             {
-                self.meet_unknown(name, || advice::about_function(name));
+                self.note_unknown_name(name, || advice::about_function(name));
                 return Ok(None);
             }
             _ => {}
@@ -382,9 +387,9 @@ impl<'t> Evaluator<'t> {
         operands: &mut [Operand],
         machine: &Machine,
         at: Span,
-    ) -> Result<Term, Diagnostic> {
+    ) -> Result<Evaluated, Diagnostic> {
         if let Plan::Length(length) = checked.plan {
-            return Ok(Term::agreed((length as i32).into()));
+            return Ok(Evaluated::agreed((length as i32).into()));
         }
         let first = operands.len() - checked.conversions.len();
         for (operand, &to) in operands[first..].iter_mut().zip(&checked.conversions) {
@@ -393,7 +398,7 @@ impl<'t> Evaluator<'t> {
         let terms = Vec::from_iter(operands.iter().map(|operand| &operand.term));
         if terms.iter().any(|term| term.constant.is_none()) {
             machine.note(undefined::for_any_value(checked, &terms));
-            return Ok(Term::unknown(Some(checked.result.clone())));
+            return Ok(Evaluated::unknown(Some(checked.result.clone())));
         }
         let constants = Vec::from_iter(terms.iter().filter_map(|term| term.constant.as_ref()));
         self.array_work = self
@@ -412,11 +417,11 @@ impl<'t> Evaluator<'t> {
         let constant = checked.run(machine, &constants).ok_or_else(unsupported)?;
         let is_touched =
             machine.undefined().is_some() || terms.iter().any(|it| it.undefined.is_some());
-        Ok(Term {
+        Ok(Evaluated {
             ty: Some(checked.result.clone()),
             constant: Some(constant),
-            spared: if is_touched {
-                undefined::spared(checked, &terms)
+            defined_components: if is_touched {
+                undefined::defined_components(checked, &terms)
             } else {
                 0
             },
@@ -452,13 +457,13 @@ impl<'t> Evaluator<'t> {
     }
 
     /// What can be made of a node that has an unknown operand, whose term so far is `term`.
-    fn around_unknowns(
+    fn fold_with_unknowns(
         &mut self,
         node: &Node<'t>,
         operands: &mut [Operand],
         skipped: Option<usize>,
-        term: Term,
-    ) -> Term {
+        term: Evaluated,
+    ) -> Evaluated {
         // Where glslang takes the other way, both ways must stay for its result to be shown.
         let is_disputed = operands.first().is_some_and(|first| {
             let both = first.term.wide().zip(first.term.constant.as_ref());
@@ -467,7 +472,7 @@ impl<'t> Evaluator<'t> {
         match (node.kind, skipped.filter(|_| !is_disputed), &term.ty) {
             // `false && x` and `true || x`
             (NodeKind::Binary, Some(_), _) => {
-                return Term {
+                return Evaluated {
                     glslang: None,
                     ..operands[0].term.clone()
                 };
@@ -477,7 +482,7 @@ impl<'t> Evaluator<'t> {
                 let chosen = &mut operands[3 - skipped];
                 if chosen.term.constant.is_some() {
                     self.convert(chosen, ty.element().scalar());
-                    return Term {
+                    return Evaluated {
                         glslang: None,
                         ..chosen.term.clone()
                     };

@@ -3,7 +3,7 @@
 use spvlens_fold::{Operation, Rules, Scalar, ScalarType, Type, Value};
 
 use super::constructor;
-use super::scope::Term;
+use super::scope::Evaluated;
 use crate::builtin::Call;
 use crate::machine::Machine;
 use crate::{Constant, DataType, Glslang, glslang};
@@ -24,7 +24,7 @@ pub(super) enum Plan {
     /// A scalar, vector or matrix from the operands' components.
     Construct,
     /// An array of the last so many operands.
-    Gather(usize),
+    BuildArray(usize),
     /// `==` on arrays if true, else `!=`.
     CompareArrays(bool),
     Choose,
@@ -53,7 +53,7 @@ impl Checked {
     /// How many components of arrays it copies or compares.
     pub(super) fn array_work(&self, operands: &[&Constant]) -> usize {
         match self.plan {
-            Plan::Gather(_) | Plan::Index if self.result.plain().is_none() => {
+            Plan::BuildArray(_) | Plan::Index if self.result.plain().is_none() => {
                 self.result.component_count()
             }
             Plan::CompareArrays(_) => operands[0].ty().component_count(),
@@ -82,7 +82,7 @@ impl Checked {
                 .into(),
             Plan::Convert => machine.convert(operands[0].first(), ty.scalar()).into(),
             Plan::Construct => constructor::construct(machine, ty, &values()).into(),
-            Plan::Gather(count) => {
+            Plan::BuildArray(count) => {
                 let parts = operands[operands.len() - count..].iter();
                 Constant::new(result.clone(), parts.flat_map(|part| part.components()))
             }
@@ -106,7 +106,7 @@ impl Checked {
     pub(super) fn run_as_glslang(
         &self,
         machine: &Machine,
-        operands: &[&Term],
+        operands: &[&Evaluated],
     ) -> Option<Glslang<Constant>> {
         let mut wide = Vec::with_capacity(operands.len());
         for operand in operands {
@@ -122,7 +122,7 @@ impl Checked {
             Plan::Mesa(_) => return None,
             Plan::Builtin(call) => {
                 let first = call.overload.operands[0].scalar();
-                if let Some(reason) = glslang::shortfall(call.name, first) {
+                if let Some(reason) = glslang::why_not_folded(call.name, first) {
                     return Some(reason);
                 }
                 if call.name.contains("BitsTo") {

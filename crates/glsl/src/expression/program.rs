@@ -2,12 +2,12 @@
 
 use spvlens_diagnostic::{Diagnostic, Severity, Span, closest};
 
-use super::array::{self, Pattern};
+use super::array::{self, DeclaredType};
 use super::declaration::{self, Declaration, Declarator, Statement, Tokens};
 use super::evaluator::{Evaluator, Operand, Root};
 use super::parser::Extent;
-use super::scope::Term;
-use super::steps::{Action, Site, Trail};
+use super::scope::Evaluated;
+use super::steps::{Action, Site, StepLog};
 use super::{Constants, Folded, call};
 use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_EXPRESSION_BYTES};
 use crate::machine::Machine;
@@ -73,9 +73,9 @@ impl<'t> Program<'t> {
                         .evaluator
                         .expression(tokens, &self.constants, None, end);
                     self.evaluator
-                        .trail
+                        .step_log
                         .iter_mut()
-                        .for_each(Trail::end_statement);
+                        .for_each(StepLog::end_statement);
                     if let Some(next) = statements.peek().filter(|_| root.is_some()) {
                         let message =
                             "nothing can follow the expression; declarations come before it";
@@ -133,12 +133,12 @@ impl<'t> Program<'t> {
                 self.initial_value(declaration, declarator, [own, shared].concat())
             });
             let term = root.as_ref().map(|root| &root.operand.term);
-            if let Some(trail) = &mut self.evaluator.trail {
+            if let Some(step_log) = &mut self.evaluator.step_log {
                 if declarator.initializer.is_some() {
                     let tokens = declarator.tokens;
                     let span = name.span().join(tokens[tokens.len() - 1].span());
-                    let operands = Vec::from_iter(trail.latest());
-                    trail.record(
+                    let operands = Vec::from_iter(step_log.latest());
+                    step_log.record(
                         Site {
                             span,
                             tokens,
@@ -149,14 +149,14 @@ impl<'t> Program<'t> {
                         term,
                     );
                 }
-                trail.end_statement();
+                step_log.end_statement();
             }
             self.bind(name, term.cloned());
         }
         root
     }
 
-    fn bind(&mut self, name: &Token<'_>, term: Option<Term>) {
+    fn bind(&mut self, name: &Token<'_>, term: Option<Evaluated>) {
         let is_used = self
             .evaluator
             .unknowns
@@ -182,7 +182,10 @@ impl<'t> Program<'t> {
             let root = self
                 .evaluator
                 .expression(tokens, &self.constants, None, token.span());
-            self.evaluator.trail.iter_mut().for_each(Trail::discard);
+            self.evaluator
+                .step_log
+                .iter_mut()
+                .for_each(StepLog::discard);
             let operand = root?.operand;
             let typed = operand
                 .typed()
@@ -214,7 +217,8 @@ impl<'t> Program<'t> {
         if sizes.len() > MAX_ARRAY_DIMENSIONS {
             return self.fail(array::too_many_dimensions(name.span()));
         }
-        let pattern = type_named(&declaration.ty.text).map(|element| Pattern { element, sizes });
+        let pattern =
+            type_named(&declaration.ty.text).map(|element| DeclaredType { element, sizes });
         let Some((equals, tokens)) = declarator.initializer.filter(|_| !declaration.is_external)
         else {
             if declaration.is_const && !declaration.is_external {
@@ -222,7 +226,7 @@ impl<'t> Program<'t> {
                 return self.fail(Diagnostic::error("bad-declaration", message, name.span()));
             }
             let extent = Extent::new(name.span(), Span::new(0, 1));
-            let term = Term::unknown(pattern.as_ref().and_then(Pattern::whole));
+            let term = Evaluated::unknown(pattern.as_ref().and_then(DeclaredType::whole));
             let operand = Operand {
                 term,
                 extent,

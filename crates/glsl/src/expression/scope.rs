@@ -10,7 +10,7 @@ use crate::{Constant, DataType, Glslang, glslang};
 
 /// All that is known of a name or a subexpression. The default is an unknown variable.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Term {
+pub(super) struct Evaluated {
     pub(super) ty: Option<DataType>,
     pub(super) constant: Option<Constant>,
     /// What glslang has for `constant`, as a wide value, if that can be told.
@@ -20,10 +20,10 @@ pub(super) struct Term {
     /// The first undefined step that it depends on.
     pub(super) undefined: Option<Arc<(Undefined, Span)>>,
     /// For a vector, a bit for each component that does not depend on that step after all.
-    pub(super) spared: u8,
+    pub(super) defined_components: u8,
 }
 
-impl Term {
+impl Evaluated {
     /// A constant that glslang holds as `wide`.
     pub(super) fn known(value: Value, wide: Value) -> Self {
         Self {
@@ -63,13 +63,14 @@ impl Term {
 #[derive(Clone, Debug, Default)]
 pub struct Constants {
     /// A name whose declaration has an error has no term.
-    pub(super) names: BTreeMap<String, Option<Term>>,
+    pub(super) names: BTreeMap<String, Option<Evaluated>>,
 }
 
 impl Constants {
     /// Gives `name` a value, in place of any that it had.
     pub fn define(&mut self, name: impl Into<String>, value: Value) {
-        self.names.insert(name.into(), Some(Term::agreed(value)));
+        self.names
+            .insert(name.into(), Some(Evaluated::agreed(value)));
     }
 
     /// Takes away any value of `name`.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use spvlens_diagnostic::Span;
 use spvlens_fold::{Loss, Operation, Undefined};
 
-use super::scope::Term;
+use super::scope::Evaluated;
 use super::symbolic::spell;
 use crate::limits::{MAX_STEP_CHARS, MAX_STEPS};
 use crate::machine::Machine;
@@ -78,7 +78,7 @@ struct Record<'t> {
 
 /// The trees of the latest statements, up to [`MAX_STEPS`] in all.
 #[derive(Default)]
-pub(super) struct Trail<'t> {
+pub(super) struct StepLog<'t> {
     trees: VecDeque<Vec<Record<'t>>>,
     /// The statement under way. Its last record is its root.
     current: Vec<Record<'t>>,
@@ -95,9 +95,14 @@ pub(super) struct Site<'t> {
     pub(super) operands: Vec<u32>,
 }
 
-impl<'t> Trail<'t> {
+impl<'t> StepLog<'t> {
     /// Records a step that `machine` ran and that gave `term`, and gives its number.
-    pub(super) fn record(&mut self, site: Site<'t>, machine: &Machine, term: Option<&Term>) -> u32 {
+    pub(super) fn record(
+        &mut self,
+        site: Site<'t>,
+        machine: &Machine,
+        term: Option<&Evaluated>,
+    ) -> u32 {
         self.total += 1;
         self.is_overfull |= self.current.len() == MAX_STEPS;
         if self.is_overfull {
@@ -111,7 +116,7 @@ impl<'t> Trail<'t> {
             operations: machine.operations(),
             ty: term.and_then(|term| term.ty.clone()),
             value: term.and_then(|term| term.constant.clone()),
-            in_glslang: term.and_then(Term::wide).cloned(),
+            in_glslang: term.and_then(Evaluated::wide).cloned(),
             loss: machine.loss(),
             undefined: machine.undefined(),
             is_undefined: term.is_some_and(|term| term.undefined.is_some()),

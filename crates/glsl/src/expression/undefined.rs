@@ -3,7 +3,7 @@
 use spvlens_fold::{Scalar, Type, Undefined, Value};
 
 use super::plan::{Checked, Plan};
-use super::scope::Term;
+use super::scope::Evaluated;
 use crate::Constant;
 use crate::machine::Machine;
 
@@ -25,7 +25,7 @@ const WITH_DOMAINS: [&str; 10] = [
 ];
 
 /// A bit for each component of a scalar or vector result that nothing undefined has a part in.
-pub(super) fn spared(checked: &Checked, terms: &[&Term]) -> u8 {
+pub(super) fn defined_components(checked: &Checked, terms: &[&Evaluated]) -> u8 {
     let values: Option<Vec<Value>> = terms
         .iter()
         .map(|term| term.constant.as_ref()?.value())
@@ -37,9 +37,9 @@ pub(super) fn spared(checked: &Checked, terms: &[&Term]) -> u8 {
     };
     let is_sound = |operand: usize, index: usize| {
         let (term, rows) = (terms[operand], values[operand].ty().rows());
-        term.undefined.is_none() || term.spared >> (index % rows) & 1 == 1
+        term.undefined.is_none() || term.defined_components >> (index % rows) & 1 == 1
     };
-    let is_spared = |index: usize| match &checked.plan {
+    let is_defined = |index: usize| match &checked.plan {
         Plan::Swizzle(positions) => is_sound(0, positions[index]),
         Plan::Index => is_sound(1, 0) && is_sound(0, values[1].component(0).to_integer() as usize),
         Plan::Construct => {
@@ -73,14 +73,14 @@ pub(super) fn spared(checked: &Checked, terms: &[&Term]) -> u8 {
         _ => false,
     };
     (0..result.rows())
-        .filter(|&index| is_spared(index))
+        .filter(|&index| is_defined(index))
         .map(|index| 1 << index)
         .sum()
 }
 
 /// Why a step with one unknown operand is undefined whatever that is. The domains of these
 /// functions are intervals, so the ends and the middle of its type decide.
-pub(super) fn for_any_value(checked: &Checked, terms: &[&Term]) -> Option<Undefined> {
+pub(super) fn for_any_value(checked: &Checked, terms: &[&Evaluated]) -> Option<Undefined> {
     let unknown = Vec::from_iter(terms.iter().filter(|term| term.constant.is_none()));
     let (Plan::Builtin(call), [unknown]) = (&checked.plan, &unknown[..]) else {
         return None;

@@ -21,7 +21,7 @@ __HLSL_VERSION __hlsl_dx_compiler __spirv__ __SLANG__ __METAL_VERSION__ __OPENCL
 /// What one build made of the conditionals of a text.
 #[derive(Debug, Default)]
 pub struct Branches {
-    /// The skipped ones that bear on a sought word, in order.
+    /// The skipped ones that bear on a keyword, in order.
     pub skipped: Vec<SkippedBranch>,
     /// The directives of those that were taken.
     pub taken: Vec<Span>,
@@ -40,9 +40,9 @@ pub struct Branches {
 pub struct SkippedBranch {
     /// The directive that begins it.
     pub directive: Span,
-    /// Whether it has a sought word, or a macro or a statement with one. If not, it only defines a
+    /// Whether it has a keyword, or a macro or a statement with one. If not, it only defines a
     /// macro that such text depends on, or includes a file that may have one.
-    pub has_sought: bool,
+    pub has_keyword: bool,
     /// The last of the constraints under which it is taken.
     pub(super) constraint: usize,
     /// Whether only another definition of some macro could turn it on.
@@ -113,17 +113,17 @@ struct Conditional {
 /// Follows the preprocessor through the conditionals that stand in active text.
 pub(super) struct Tracker<'b> {
     assumptions: &'b Assumptions,
-    is_sought: fn(&str) -> bool,
+    is_keyword: fn(&str) -> bool,
     is_stage_open: bool,
     undefined: BTreeSet<String>,
     conditionals: Vec<Conditional>,
     /// Whether the text that comes now belongs to the last skipped branch.
     is_skipping: bool,
-    /// Whether the statement that the active text has begun has a sought word.
+    /// Whether the statement that the active text has begun has a keyword.
     is_in_statement: bool,
-    /// The macros that expand to a sought word.
-    carriers: BTreeSet<String>,
-    /// The names that statements with a sought word depend on.
+    /// The macros that expand to a keyword.
+    keyword_macros: BTreeSet<String>,
+    /// The names that statements with a keyword depend on.
     inputs: BTreeSet<String>,
     branches: Branches,
 }
@@ -131,24 +131,24 @@ pub(super) struct Tracker<'b> {
 impl<'b> Tracker<'b> {
     pub(super) fn new(
         assumptions: &'b Assumptions,
-        is_sought: fn(&str) -> bool,
+        is_keyword: fn(&str) -> bool,
         is_stage_open: bool,
     ) -> Self {
         Self {
             assumptions,
-            is_sought,
+            is_keyword,
             is_stage_open,
             undefined: BTreeSet::new(),
             conditionals: Vec::new(),
             is_skipping: false,
             is_in_statement: false,
-            carriers: BTreeSet::new(),
+            keyword_macros: BTreeSet::new(),
             inputs: BTreeSet::new(),
             branches: Branches::default(),
         }
     }
 
-    /// Whether a build could define `name`, which is no macro here.
+    /// Whether a build could define `name`, which is not a macro here.
     pub(super) fn is_open(&self, name: &str) -> bool {
         if name.starts_with("GL_") {
             return self.is_stage_open && Stage::with_macro(name).is_some();
@@ -196,7 +196,7 @@ impl<'b> Tracker<'b> {
             Some(constraint) => self.branches.skipped.push(SkippedBranch {
                 is_impossible: current.is_impossible,
                 directive,
-                has_sought: self.is_in_statement,
+                has_keyword: self.is_in_statement,
                 constraint,
                 has_include: false,
                 defines: Vec::new(),
@@ -231,15 +231,15 @@ impl<'b> Tracker<'b> {
         path.constraint = Some(self.branches.constraints.len() - 1);
     }
 
-    fn is_carrier(&self, token: &Token<'_>) -> bool {
+    fn expands_to_keyword(&self, token: &Token<'_>) -> bool {
         token.kind == TokenKind::Identifier
-            && ((self.is_sought)(&token.text) || self.carriers.contains(&*token.text))
+            && ((self.is_keyword)(&token.text) || self.keyword_macros.contains(&*token.text))
     }
 
     /// At an active `#define`. Tells whether that only gives an open name its default.
     pub(super) fn define(&mut self, name: &str, body: &[Token<'_>]) -> bool {
-        if body.iter().any(|token| self.is_carrier(token)) {
-            self.carriers.insert(name.to_owned());
+        if body.iter().any(|token| self.expands_to_keyword(token)) {
+            self.keyword_macros.insert(name.to_owned());
         }
         let guard = (self.conditionals.last())
             .and_then(|it| it.current.constraint)
@@ -264,7 +264,7 @@ impl<'b> Tracker<'b> {
     pub(super) fn written_text(&mut self, written: &[Token<'_>], expander: &Expander<'_>) {
         for (index, statement) in written.split(ends_statement).enumerate() {
             if (index == 0 && self.is_in_statement)
-                || statement.iter().any(|token| self.is_carrier(token))
+                || statement.iter().any(|token| self.expands_to_keyword(token))
             {
                 self.add_inputs(condition::names(statement), expander);
             }
@@ -281,7 +281,7 @@ impl<'b> Tracker<'b> {
     pub(super) fn expanded_text(&mut self, expanded: &[Token<'_>]) {
         let last = expanded.rsplit(ends_statement).next().unwrap_or_default();
         self.is_in_statement &= last.len() == expanded.len();
-        self.is_in_statement |= last.iter().any(|token| (self.is_sought)(&token.text));
+        self.is_in_statement |= last.iter().any(|token| (self.is_keyword)(&token.text));
     }
 
     /// Adds `names`, and those in the bodies of the macros among them.
@@ -306,9 +306,10 @@ impl<'b> Tracker<'b> {
 
     /// At skipped text or a skipped directive.
     pub(super) fn skip(&mut self, tokens: &[Token<'_>]) {
-        let has_sought = self.is_skipping && tokens.iter().any(|token| self.is_carrier(token));
+        let has_keyword =
+            self.is_skipping && tokens.iter().any(|token| self.expands_to_keyword(token));
         if let Some(branch) = (self.branches.skipped.last_mut()).filter(|_| self.is_skipping) {
-            branch.has_sought |= has_sought;
+            branch.has_keyword |= has_keyword;
             if let [hash, directive, name, ..] = tokens
                 && hash.is("#")
                 && (directive.is("define") || directive.is("undef"))
@@ -318,7 +319,7 @@ impl<'b> Tracker<'b> {
         }
     }
 
-    /// At a skipped `#include` of a file that may have a sought word.
+    /// At a skipped `#include` of a file that may have a keyword.
     pub(super) fn skip_include(&mut self) {
         if let Some(branch) = self.branches.skipped.last_mut() {
             branch.has_include = true;
@@ -331,7 +332,7 @@ impl<'b> Tracker<'b> {
         let mut kept = Vec::new();
         while let Some(branch) = self.branches.skipped.pop() {
             let defines_input = branch.defines.iter().any(|it| self.inputs.contains(it));
-            if !(branch.has_sought || branch.has_include || defines_input) {
+            if !(branch.has_keyword || branch.has_include || defines_input) {
                 continue;
             }
             let mut next = Some(branch.constraint);
@@ -342,7 +343,7 @@ impl<'b> Tracker<'b> {
                 let names = self.branches.tests[constraint.test].names.clone();
                 self.add_inputs(names, expander);
             }
-            kept.extend((branch.has_sought || !branch.is_impossible).then_some(branch));
+            kept.extend((branch.has_keyword || !branch.is_impossible).then_some(branch));
         }
         kept.reverse();
         Branches {

@@ -1,5 +1,5 @@
 //! The expressions of `#if` and `#elif`. Unlike the language's own they have one type, a 32-bit
-//! integer that wraps, and a name that is no macro is 0.
+//! integer that wraps, and a name that is not a macro is 0.
 
 use std::collections::BTreeMap;
 

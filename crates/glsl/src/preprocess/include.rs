@@ -34,7 +34,7 @@ pub struct Inclusion {
 pub(super) struct Files<'e> {
     all: &'e [Include],
     by_name: BTreeMap<&'e str, usize>,
-    /// For each file that a skipped `#include` names, whether it may lead to a sought word.
+    /// For each file that a skipped `#include` names, whether it may lead to a keyword.
     leads: BTreeMap<usize, bool>,
     /// The bytes that were read to tell that.
     searched: usize,
@@ -100,7 +100,7 @@ impl Preprocessor<'_, '_> {
             let text = &files.all[file].text;
             files.searched += text.len();
             let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-            words.any(|word| word == "include" || (self.is_sought)(word))
+            words.any(|word| word == "include" || (self.is_keyword)(word))
         });
         if *leads {
             self.tracker.skip_include();

@@ -29,7 +29,7 @@ impl Macros {
     ///
     /// # Errors
     ///
-    /// If that is no definition.
+    /// If that is not a definition.
     pub fn define(&mut self, line: &[Token<'static>]) -> Result<(), Diagnostic> {
         let span = line.first().map(|first| first.span()).unwrap_or_default();
         let (name, definition) = Macro::parse(line, span)?;
@@ -57,7 +57,7 @@ impl Macros {
     ///
     /// # Errors
     ///
-    /// If it is no expression.
+    /// If it is not an expression.
     pub fn holds(
         &mut self,
         line: &[Token<'static>],
@@ -70,7 +70,7 @@ impl Macros {
     }
 
     /// Gives the errors in expansions since the last call, and allows `tokens` more to be expanded,
-    /// up to the limit for one text. An allowance that follows the input keeps the cost linear.
+    /// up to the limit for one text. A budget that grows with the input keeps the cost linear.
     pub fn resume(&mut self, tokens: usize) -> Vec<Diagnostic> {
         self.0.resume(tokens)
     }

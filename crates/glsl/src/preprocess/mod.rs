@@ -46,8 +46,8 @@ pub struct Build {
     /// The offset beyond which included files lie, so that those of several builds stay apart. It is
     /// the length of the text at least.
     pub last_offset: usize,
-    /// The words for whose sake a skipped branch is worth another build.
-    pub is_sought: fn(&str) -> bool,
+    /// Whether a word is a keyword here: one that makes a skipped branch worth another build.
+    pub is_keyword: fn(&str) -> bool,
 }
 
 /// What `#version` says.
@@ -103,7 +103,7 @@ pub fn preprocess<'a>(source: &'a str, environment: &'a Environment) -> Preproce
         stage: environment.stage,
         assumptions: Assumptions::default(),
         last_offset: source.len(),
-        is_sought: |_| false,
+        is_keyword: |_| false,
     };
     preprocess_build(source, environment, &build).0
 }
@@ -134,8 +134,8 @@ pub fn preprocess_build<'a>(
         expander: Expander::new(part, build.part.start),
         groups: Vec::new(),
         files: include::Files::new(build.last_offset, &environment.includes),
-        tracker: Tracker::new(&build.assumptions, build.is_sought, is_stage_open),
-        is_sought: build.is_sought,
+        tracker: Tracker::new(&build.assumptions, build.is_keyword, is_stage_open),
+        is_keyword: build.is_keyword,
         output: Preprocessed {
             version,
             diagnostics: lexed.diagnostics,
@@ -181,7 +181,7 @@ struct Preprocessor<'a, 'e> {
     /// The open conditionals, outermost first.
     groups: Vec<Group>,
     tracker: Tracker<'e>,
-    is_sought: fn(&str) -> bool,
+    is_keyword: fn(&str) -> bool,
     output: Preprocessed<'a>,
 }
 

@@ -17,12 +17,11 @@ pub(super) fn explain(found: &Found) -> Option<Diagnostic> {
     // A table is listed whatever the filters, so it answers only a term that has none.
     match matches.find(|best| !is_filtered || !matches!(best.item, Item::Kind(_))) {
         Some(best) if best.closeness == Closeness::Guess => {
-            let message = "nothing has this name; these are the closest";
+            let message = "nothing has this name; these are the closest names";
             return Some(Diagnostic::warning("no-exact-match", message, query.span));
         }
         Some(best) if best.closeness == Closeness::Part && best.unlocked_by.is_some() => {
-            let message =
-                "no Vulkan or OpenCL name that unlocks something is exactly this; these hold it";
+            let message = "no Vulkan or OpenCL name matches exactly; these matches have one that contains the term";
             return Some(Diagnostic::warning("no-exact-match", message, query.span));
         }
         Some(_) => return None,
@@ -31,13 +30,13 @@ pub(super) fn explain(found: &Found) -> Option<Diagnostic> {
     let candidates = found.candidates.iter();
     let in_scope = candidates.filter(|c| query.scope.holds(c.item)).count();
     let (message, remedy) = if in_scope > 0 {
-        let message = format!("the filters leave none of {}", counted(in_scope));
+        let message = format!("the filters exclude the {}", counted(in_scope));
         (message, Some(query.unfiltered()))
     } else if found.candidates.is_empty() || query.is_listing() {
         (unknown(found), None)
     } else {
         let message = format!(
-            "{}; a search of all tables has {}",
+            "{}; searching all tables gives {}",
             unknown(found),
             counted(found.candidates.len())
         );
@@ -83,15 +82,17 @@ fn unknown(found: &Found) -> String {
         (_, _, Some(table)) => format!("unknown name: `{table}` has nothing like `{text}`"),
         _ if folded.starts_with("vk") => {
             format!(
-                "vk.xml (header version {VK_HEADER_VERSION}) ties no capability or extension to `{text}`"
+                "vk.xml (header version {VK_HEADER_VERSION}) lists no capability or extension for `{text}`"
             )
         }
         _ if folded.starts_with("cl_") || folded.starts_with("opencl ") => {
             format!(
-                "OpenCL's environment specification ties no capability or extension to `{text}`"
+                "OpenCL's environment specification lists no capability or extension for `{text}`"
             )
         }
-        _ => format!("unknown name: nothing in {grammar}, is called `{text}` or is unlocked by it"),
+        _ => format!(
+            "unknown name: `{text}` is not in {grammar}, and is not a known Vulkan or OpenCL name"
+        ),
     }
 }
 

@@ -128,7 +128,7 @@ pub fn search_with(term: &str, translate: &dyn Fn(&str) -> Vec<Entry>) -> Found 
     // The sort is stable, so equally good matches stay in the order of the tables.
     hits.sort_by_key(|hit| match hit.closeness {
         Closeness::Member => (hit.closeness, 0, 0),
-        _ => (hit.closeness, hit.rank, obscurity(hit.indexed.item)),
+        _ => (hit.closeness, hit.rank, table_rank(hit.indexed.item)),
     });
 
     let masks = masks::read(&query, &mut diagnostics);
@@ -235,7 +235,7 @@ fn numbered(number: u32) -> impl Iterator<Item = Hit> {
 }
 
 /// Of equally good matches, those from the tables that people meet most come first.
-fn obscurity(item: Item) -> usize {
+fn table_rank(item: Item) -> usize {
     const BEST_KNOWN: [Kind; 7] = [
         Kind::Op,
         Kind::Capability,

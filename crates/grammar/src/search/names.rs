@@ -31,7 +31,7 @@ pub(super) fn hits(query: &Query) -> Vec<Hit> {
         if hits.iter().any(|hit| query.scope.holds(hit.indexed.item)) {
             return hits;
         }
-        // A name that is right, but in another table, is no misspelling of one in this table.
+        // A name that is right, but in another table, is not a misspelling of one in this table.
         if hits.iter().any(|hit| hit.closeness <= Closeness::Unlocked) {
             return hits;
         }

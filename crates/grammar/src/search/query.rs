@@ -194,7 +194,7 @@ impl Query {
             _ => return Ok(Subject::Name),
         };
         let Ok(numbers) = numbers.into_iter().collect::<Result<Vec<_>, _>>() else {
-            let message = "SPIR-V's numbers are words: from 0 to 4294967295, or 0xffffffff";
+            let message = "a SPIR-V number must be from 0 to 4294967295 (0xffffffff)";
             return Err(Diagnostic::error("number-out-of-range", message, self.span));
         };
         Ok(Subject::Numbers(match is_bits {

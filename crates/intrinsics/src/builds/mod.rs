@@ -37,7 +37,7 @@ const OF_CLASHES: &str = "redeclared repeated-mode repeated-decoration repeated-
 
 /// What all builds found. Its spans may lie in included files.
 #[derive(Default)]
-pub(crate) struct Gathered {
+pub(crate) struct AllBuilds {
     pub(crate) listed: Listed,
     pub(crate) needs: Vec<Need>,
     pub(crate) inclusions: Vec<Inclusion>,
@@ -45,7 +45,7 @@ pub(crate) struct Gathered {
     pub(crate) report: Report,
 }
 
-pub(crate) fn read(source: &str, options: &Options) -> Gathered {
+pub(crate) fn read(source: &str, options: &Options) -> AllBuilds {
     let mut reader = Reader {
         source,
         options,
@@ -62,7 +62,7 @@ pub(crate) fn read(source: &str, options: &Options) -> Gathered {
         has_keyword: false,
         inline_spirv: None,
         look: None,
-        gathered: Gathered::default(),
+        all_builds: AllBuilds::default(),
     };
     while let Some((job, parts)) = reader.queue.next() {
         reader.run(&job, parts);
@@ -105,12 +105,12 @@ struct Reader<'a> {
     inline_spirv: Option<Diagnostic>,
     /// The error for one that only looks like another language.
     look: Option<Diagnostic>,
-    gathered: Gathered,
+    all_builds: AllBuilds,
 }
 
 impl Reader<'_> {
     fn position(&self, span: Span) -> Position {
-        Position::of(span, &self.gathered.inclusions)
+        Position::of(span, &self.all_builds.inclusions)
     }
 
     /// Reads one build, which may be combined from `parts`.
@@ -121,7 +121,7 @@ impl Reader<'_> {
             stage: environment.stage.or(job.unit.stage),
             assumptions: job.assumptions.clone(),
             last_offset: self.last_offset,
-            is_sought: spelling::resembles_keyword,
+            is_keyword: spelling::resembles_keyword,
         };
         let (mut text, branches) = spvlens_glsl::preprocess_build(self.source, environment, &build);
         if text.diagnostics.iter().any(|it| it.code == "too-long") {
@@ -133,9 +133,9 @@ impl Reader<'_> {
         self.queue.work += branches.work;
         self.has_version |= text.version.is_some();
         self.has_keyword |= (text.tokens.iter()).any(|it| Keyword::from_name(&it.text).is_some());
-        self.gathered.inclusions.append(&mut text.inclusions);
+        self.all_builds.inclusions.append(&mut text.inclusions);
         let missing = text.missing_includes.iter().chain(&text.skipped_includes);
-        self.gathered.missing_includes.extend(missing.cloned());
+        self.all_builds.missing_includes.extend(missing.cloned());
         self.plan(job, parts, &branches);
 
         let is_first = job.assumptions.is_empty();
@@ -145,7 +145,7 @@ impl Reader<'_> {
         }
         let (mut qualifiers, needs, report) = self.check(&mut text, &build, job.is_combined);
         if is_first && qualifiers.is_empty() && !self.has_version && self.look.is_none() {
-            self.look = language::by_look(&text.tokens, self.options.file_name.as_deref());
+            self.look = language::by_syntax(&text.tokens, self.options.file_name.as_deref());
         }
         drop(text);
         self.add_diagnostics(job, &branches, report, &qualifiers);
@@ -203,14 +203,14 @@ impl Reader<'_> {
                     self.seen.branches.insert(position);
                     let key = (job.unit.span.start, assumptions.clone());
                     if !assumptions.is_empty() && self.seen.builds.insert(key) {
-                        jobs.push((next(assumptions), branch.has_sought));
+                        jobs.push((next(assumptions), branch.has_keyword));
                     }
                 }
                 // It is never run, and only tells what is left.
                 Reachability::Unknown if self.queue.is_exhausted() => {
-                    jobs.push((next(Assumptions::default()), branch.has_sought));
+                    jobs.push((next(Assumptions::default()), branch.has_keyword));
                 }
-                _ if !branch.has_sought => {}
+                _ if !branch.has_keyword => {}
                 Reachability::Unknown => _ = self.unsolved.insert(position, branch.directive),
                 Reachability::Never => {
                     for name in branches.names(branch) {
@@ -219,8 +219,8 @@ impl Reader<'_> {
                 }
             }
         }
-        for (job, has_sought) in jobs.into_iter().rev() {
-            match has_sought {
+        for (job, has_keyword) in jobs.into_iter().rev() {
+            match has_keyword {
                 true => self.queue.jobs.push_back(job),
                 false => self.queue.later_jobs.push_back(job),
             }
@@ -277,7 +277,7 @@ impl Reader<'_> {
     }
 
     /// Whether an earlier build has read this qualifier, and this one only lacks a macro for it.
-    fn is_worse_reading(&self, qualifier: &Qualifier) -> bool {
+    fn is_unreadable_repeat(&self, qualifier: &Qualifier) -> bool {
         let position = self.position(qualifier.span);
         qualifier.has_foreign_name
             && !qualifier.is_well_formed
@@ -291,7 +291,7 @@ impl Reader<'_> {
         mut report: Report,
         qualifiers: &[Qualifier],
     ) {
-        let worse = qualifiers.iter().filter(|it| self.is_worse_reading(it));
+        let worse = qualifiers.iter().filter(|it| self.is_unreadable_repeat(it));
         let worse = Vec::from_iter(worse.map(|it| it.span.range()));
         report.retain(|diagnostic| {
             let Location::Text(span) = diagnostic.location else {
@@ -305,7 +305,7 @@ impl Reader<'_> {
             (diagnostic.message).insert_str(0, &format!("if `{condition}`: "));
             is_new && !worse.iter().any(|range| range.contains(&span.start))
         });
-        self.gathered.report.append(report);
+        self.all_builds.report.append(report);
     }
 
     fn add_needs(
@@ -334,7 +334,7 @@ impl Reader<'_> {
                 Origin::Stage => job.cause,
             };
             (need.pass, need.condition) = (job.unit.pass, job.condition(branches, place));
-            self.gathered.needs.push(need);
+            self.all_builds.needs.push(need);
         }
     }
 
@@ -343,7 +343,7 @@ impl Reader<'_> {
         for statement in qualifiers.chunk_by_mut(|a, b| a.statement == b.statement) {
             let position = self.position(statement[0].span);
             let is_old = (self.seen.statements).contains(&(position, content(statement)))
-                || statement.iter().any(|it| self.is_worse_reading(it));
+                || statement.iter().any(|it| self.is_unreadable_repeat(it));
             first += statement.len();
             if !is_old {
                 added.push((position.in_source, first - statement.len(), statement));
@@ -352,7 +352,7 @@ impl Reader<'_> {
         // Only a later build asks what this one has read.
         if !self.queue.jobs.is_empty() || !self.queue.later_jobs.is_empty() {
             for (_, _, statement) in &added {
-                let position = |it: &Qualifier| Position::of(it.span, &self.gathered.inclusions);
+                let position = |it: &Qualifier| Position::of(it.span, &self.all_builds.inclusions);
                 self.seen.qualifiers.extend(statement.iter().map(position));
                 (self.seen.statements).insert((position(&statement[0]), content(statement)));
             }
@@ -360,40 +360,40 @@ impl Reader<'_> {
         (self.statements).add(added, job.unit.pass, |span| job.condition(branches, span));
     }
 
-    fn finish(mut self) -> Gathered {
-        let mut gathered = std::mem::take(&mut self.gathered);
-        gathered.listed = std::mem::take(&mut self.statements).finish();
-        let is_empty = gathered.listed.qualifiers.is_empty();
+    fn finish(mut self) -> AllBuilds {
+        let mut all_builds = std::mem::take(&mut self.all_builds);
+        all_builds.listed = std::mem::take(&mut self.statements).finish();
+        let is_empty = all_builds.listed.qualifiers.is_empty();
         let look = self.look.take().filter(|_| is_empty && !self.has_version);
         if let Some(mut finding) = self.inline_spirv.take().or(look) {
             if is_empty {
-                (gathered.report, gathered.needs) = Default::default();
+                (all_builds.report, all_builds.needs) = Default::default();
             } else {
                 finding.severity = Severity::Warning;
                 (finding.message).insert_str(0, "without further defines, ");
             }
-            gathered.report.push(finding);
+            all_builds.report.push(finding);
         }
-        self.report_unread(&mut gathered.report);
-        if is_empty && !gathered.report.has_errors() {
-            (gathered.report).push(language::nothing_read(
+        self.report_unread(&mut all_builds.report);
+        if is_empty && !all_builds.report.has_errors() {
+            (all_builds.report).push(language::nothing_read(
                 self.source,
                 self.has_version,
                 self.has_keyword,
             ));
         }
-        gathered
+        all_builds
     }
 
     fn report_unread(&self, report: &mut Report) {
         for (position, &span) in &self.unsolved {
             if !self.seen.branches.contains(position) {
-                let message = "the qualifiers of this branch are not checked, since no defines were found that turn it on; give them";
+                let message = "the qualifiers in this branch are not checked, because no defines were found that enable it; set those defines to check it";
                 report.push(Diagnostic::warning("branch-not-read", message, span));
             }
         }
         if let Some(span) = self.first_combined {
-            let message = "there are too many branches to read each by itself, so several were turned on together; a capability or an extension that only another of them declares is not found missing";
+            let message = "there are too many branches to check one by one, so several were enabled together; a missing capability or extension goes unreported if another of those branches declares it";
             report.push_always(Diagnostic::note("branches-combined", message, span));
         }
         let (severity, job) = match (self.queue.jobs.front(), self.queue.later_jobs.front()) {

@@ -16,7 +16,7 @@ pub(super) fn check(qualifier: &Qualifier, entry: Entry, report: &mut Report) {
         numbers::check_operands(&passed, report);
         if call.is_followed && usage::is_terminator(entry) {
             let message = format!(
-                "`{}` ends its block, but glslang goes on after it unless the call is the last statement of a function",
+                "`{}` ends its block, but glslang emits more instructions after it unless the call is the last statement of a function",
                 entry.name()
             );
             report.push(Diagnostic::warning("after-terminator", message, call.span));

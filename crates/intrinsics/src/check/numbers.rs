@@ -107,7 +107,7 @@ fn unknown_set(set: &Text, report: &mut Report) {
     }
 }
 
-/// A new or private extension is absent from the tables too, so this is no error.
+/// A new or private extension is absent from the tables too, so this is not an error.
 fn unknown_extension(extension: &Text, report: &mut Report) {
     if Extension::by_name(&extension.value).is_some() {
         return;

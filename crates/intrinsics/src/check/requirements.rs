@@ -13,7 +13,7 @@ use spvlens_glsl::Token;
 
 use crate::model::Anchor;
 use crate::report::{Report, list};
-use crate::requirement::{Need, Origin, Requirement, Supply, preferred};
+use crate::requirement::{Available, Need, Origin, Requirement, preferred};
 use crate::usage::is_non_semantic;
 use crate::{Keyword, Number, Qualifier, Site, Stage, Text};
 
@@ -50,7 +50,7 @@ pub(crate) struct Context<'a> {
 pub(super) fn check(qualifiers: &[Qualifier], context: &Context<'_>, report: &mut Report) {
     let checker = Checker {
         context,
-        supply: supply(qualifiers, context),
+        available: available(qualifiers, context),
     };
     // After a syntax error, what the qualifier meant to declare is not known.
     for qualifier in qualifiers
@@ -135,20 +135,20 @@ pub(crate) fn needs(qualifiers: &[Qualifier], context: &Context<'_>) -> Vec<Need
             );
         }
     }
-    let mut supply = supply(qualifiers, context);
+    let mut available = available(qualifiers, context);
     for qualifier in qualifiers
         .iter()
         .filter(|it| it.is_well_formed && !it.is_doubtful && !it.is_dropped)
     {
         let declared = qualifier.capabilities.iter().filter_map(Number::located);
         for (entry, span) in qualifier.uses().chain(declared) {
-            supply
+            available
                 .complete(entry)
                 .into_iter()
                 .for_each(|lacking| add(lacking, Origin::Missing(span)));
         }
         if let Some((implication, span)) = qualifier.implication()
-            && let Some(capability) = supply.lacks_capability(implication)
+            && let Some(capability) = available.lacks_capability(implication)
         {
             add(Requirement::Capability(capability), Origin::Missing(span));
         }
@@ -171,8 +171,8 @@ fn properties(requirement: &Requirement, qualifiers: &[Qualifier]) -> Vec<&'stat
 }
 
 /// Where the stage is unknown, what any stage brings counts.
-fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
-    let mut supply = Supply::new(context.target);
+fn available(qualifiers: &[Qualifier], context: &Context<'_>) -> Available {
+    let mut available = Available::new(context.target);
     let stages = Stage::all().filter(|&other| context.stage.is_none_or(|stage| stage == other));
     let automatic = AUTOMATIC.into_iter().filter_map(Capability::entry);
     // glslang also knows this one instruction, and declares its capability and its extension.
@@ -182,8 +182,8 @@ fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
         .find(|&it| Some(it) == Opcode::GroupNonUniformPartitionEXT.entry());
     let automatic = automatic.chain(partition.into_iter().flat_map(Entry::listed_capabilities));
     for capability in stages.filter_map(stage_capability).chain(automatic) {
-        supply.add_capability(capability);
-        supply
+        available.add_capability(capability);
+        available
             .extensions
             .extend(capability.extensions().iter().map(|name| name.to_string()));
     }
@@ -192,12 +192,12 @@ fn supply(qualifiers: &[Qualifier], context: &Context<'_>) -> Supply {
             .capabilities
             .iter()
             .filter_map(|it| it.entry)
-            .for_each(|it| supply.add_capability(it));
-        supply
+            .for_each(|it| available.add_capability(it));
+        available
             .extensions
             .extend(qualifier.extensions.iter().map(|text| text.value.clone()));
     }
-    supply
+    available
 }
 
 fn stage_capability(stage: Stage) -> Option<Entry> {
@@ -218,7 +218,7 @@ fn stage_capability(stage: Stage) -> Option<Entry> {
 
 struct Checker<'a> {
     context: &'a Context<'a>,
-    supply: Supply,
+    available: Available,
 }
 
 impl Checker<'_> {
@@ -246,10 +246,10 @@ impl Checker<'_> {
             && until < target
         {
             let message =
-                format!("`{name}` is gone after SPIR-V {until}, and the target is {target}");
+                format!("`{name}` was removed after SPIR-V {until}, and the target is {target}");
             return Some(Diagnostic::warning("wrong-version", message, span));
         }
-        if !self.supply.enables(entry) {
+        if !self.available.enables(entry) {
             let names = entry
                 .listed_capabilities()
                 .map(|it| format!("`{}` ({})", it.name(), it.value()));
@@ -261,7 +261,7 @@ impl Checker<'_> {
             );
             return Some(self.offer(finding, qualifier, entry));
         }
-        let lacking = self.supply.lacking(entry);
+        let lacking = self.available.lacking(entry);
         let word = |it: &Prerequisite| match it {
             Prerequisite::Version(version) => format!("SPIR-V {version}"),
             Prerequisite::Extension(extension) => format!("the extension `{}`", extension.name()),
@@ -293,7 +293,7 @@ impl Checker<'_> {
 
     fn implication(&self, qualifier: &Qualifier, is_emitted: bool) -> Option<Diagnostic> {
         let (implication, span) = qualifier.implication()?;
-        let capability = self.supply.lacks_capability(implication)?;
+        let capability = self.available.lacks_capability(implication)?;
         let (reason, name) = (implication.reason, capability.name());
         if !Environment::Vulkan.allows(capability) {
             let message = format!(
@@ -351,7 +351,7 @@ impl Checker<'_> {
         let is_core = extension
             .core_since()
             .is_some_and(|since| since <= self.context.target);
-        (!is_core && !self.supply.extensions.contains(extension.name())).then(|| {
+        (!is_core && !self.available.extensions.contains(extension.name())).then(|| {
             let message = format!(
                 "{name} needs the extension `{}`, which no qualifier declares",
                 extension.name()
@@ -367,10 +367,10 @@ impl Checker<'_> {
 
     /// Offers what `entry` lacks, if Vulkan leaves no choice of the capability.
     fn offer(&self, finding: Diagnostic, qualifier: &Qualifier, entry: Entry) -> Diagnostic {
-        if !self.supply.enables(entry) && preferred(entry).len() > 1 {
+        if !self.available.enables(entry) && preferred(entry).len() > 1 {
             return finding;
         }
-        self.offer_all(finding, qualifier, &self.supply.lacks_for(entry))
+        self.offer_all(finding, qualifier, &self.available.lacks_for(entry))
     }
 
     /// One edit that adds to both lists, and makes those that are not there.

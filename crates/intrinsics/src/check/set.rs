@@ -68,7 +68,7 @@ pub(super) fn missing(qualifier: &Qualifier, faults: &[Diagnostic]) -> Option<Di
             format!("is `{}`, which does not fit this prototype", entry.name())
         }
         Some(entry) => format!("is `{}`", entry.name()),
-        None => "is no opcode".to_owned(),
+        None => "is not an opcode".to_owned(),
     };
     let message = format!(
         "without a `set`, {value} {as_core}; in `{set}` it is `{}`",

@@ -5,7 +5,7 @@ use spvlens_fold::ScalarType;
 use spvlens_glsl::{Token, TokenKind, number};
 use spvlens_grammar::Kind;
 
-use super::names::Nature;
+use super::names::Constness;
 use super::tokens::{Tokens, is_name, span_of, split_at_commas, unquote};
 use super::{Parser, syntax};
 use crate::limits::MAX_ARGUMENTS;
@@ -131,7 +131,7 @@ impl Parser<'_> {
             error.severity = Severity::Note;
             error.message.push_str(match self.has_includes {
                 true => ", unless a macro from an `#include` supplies it",
-                false => ", unless a define supplies it; give that to have this checked",
+                false => ", unless a define supplies it; set that define to check this",
             });
             error.fix = None;
         }
@@ -218,7 +218,7 @@ impl Parser<'_> {
                 key.span(),
             ));
         }
-        // An empty set is no set, and may be repeated.
+        // An empty set counts as none, and may be repeated.
         let is_empty_set = name == "set" && matches!(value, [only] if only.is("\"\""));
         if !is_empty_set {
             if progress.keys.contains(&name) {
@@ -406,8 +406,8 @@ impl Parser<'_> {
             "{what} must be a plain integer, with no suffix, sign, parentheses or name; found {written}"
         );
         let error = Diagnostic::error("literal-required", message, written.span);
-        let folded = match self.names.nature(tokens) {
-            Nature::Constant(value) => value.as_scalar(),
+        let folded = match self.names.constness(tokens) {
+            Constness::Constant(value) => value.as_scalar(),
             _ => None,
         };
         let value = match folded.filter(|scalar| scalar.ty().is_integer()) {

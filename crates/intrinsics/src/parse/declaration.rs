@@ -160,7 +160,7 @@ impl Parser<'_> {
 
     pub(super) fn head<'t>(&mut self, mut tokens: Tokens<'t>, site: Site) -> Head<'t> {
         let mut head = Head::default();
-        // The last two things that are no qualifier are the type and the name.
+        // The last two things that are not qualifiers are the type and the name.
         let (mut before_last, mut last) = (None, None);
         while let Some(first) = tokens.first() {
             let mut length = item_length(tokens);
@@ -215,7 +215,7 @@ impl Parser<'_> {
         own.map(|&index| TypeName::Spirv(index)).or_else(named)
     }
 
-    /// Reads the qualifiers in what is no declaration's head: a type may stand there, as in a `for`
+    /// Reads the qualifiers outside the head of a declaration: a type may stand there, as in a `for`
     /// loop, and so may the qualifiers of that loop's variable.
     pub(super) fn expression(&mut self, mut tokens: Tokens<'_>, site: Site) {
         while !tokens.is_empty() {

@@ -8,7 +8,7 @@ use spvlens_glsl::{Token, is_constant_function, type_named};
 
 use super::arguments::too_many;
 use super::declaration::Head;
-use super::names::{Meaning, Nature};
+use super::names::{Constness, Meaning};
 use super::tokens::{Tokens, is_name, span_of, split_at_commas};
 use super::{Parser, syntax};
 use crate::limits::{MAX_ARGUMENTS, MAX_FOLDED_TOKENS};
@@ -179,7 +179,7 @@ impl Parser<'_> {
                 .iter()
                 .map(|it| &it.argument)
         };
-        // What a literal must be is no rule for a built-in function that the call may mean instead.
+        // The call may mean a built-in function instead, whose arguments need not be constant.
         let is_told_apart = |&index: &usize| {
             !may_be_built_in(&name.text)
                 || passings(index).all(|it| *it != Argument::Parameter(Passing::Literal))
@@ -269,10 +269,10 @@ impl Parser<'_> {
     fn argument(&mut self, mut operand: Operand, tokens: Tokens<'_>) -> Operand {
         let start = &tokens[..tokens.len().min(MAX_FOLDED_TOKENS)];
         let parameter = std::mem::replace(&mut operand.written, self.written(start));
-        let nature = if start.len() < tokens.len() {
-            Nature::Unknown
+        let constness = if start.len() < tokens.len() {
+            Constness::Unknown
         } else {
-            self.names.nature(tokens)
+            self.names.constness(tokens)
         };
         let not_folded = |cause: String| {
             let message =
@@ -282,14 +282,14 @@ impl Parser<'_> {
         let Argument::Parameter(passing) = operand.argument else {
             return operand;
         };
-        let fault = match (passing, nature) {
-            (Passing::Reference, Nature::Constant(_)) => {
+        let fault = match (passing, constness) {
+            (Passing::Reference, Constness::Constant(_)) => {
                 let message = format!(
                     "the argument for {parameter} must be a variable, since a value has no pointer"
                 );
                 Diagnostic::warning("variable-required", message, operand.written.span)
             }
-            (_, Nature::Constant(value)) => {
+            (_, Constness::Constant(value)) => {
                 let declared = match &operand.ty {
                     Some(TypeName::Glsl(name)) => type_named(name).map(|ty| ty.scalar()),
                     _ => None,
@@ -304,14 +304,14 @@ impl Parser<'_> {
                 };
                 return operand;
             }
-            (Passing::Literal, Nature::Varying(name)) => {
-                not_folded(format!("{} is not one", name.quoted()))
+            (Passing::Literal, Constness::Varying(name)) => {
+                not_folded(format!("{} is not constant", name.quoted()))
             }
-            (Passing::Literal, Nature::Specialized(name)) => not_folded(format!(
-                "{} has no value until the pipeline is made",
+            (Passing::Literal, Constness::Specialized(name)) => not_folded(format!(
+                "{} has no value until the pipeline is created",
                 name.quoted()
             )),
-            (Passing::Literal, Nature::Unfolded(name)) => {
+            (Passing::Literal, Constness::Unfolded(name)) => {
                 not_folded(format!("glslang does not fold `{name}`"))
             }
             _ => return operand,

@@ -54,7 +54,7 @@ pub(super) enum Meaning {
 }
 
 /// What glslang's front end makes of an expression.
-pub(super) enum Nature<'t> {
+pub(super) enum Constness<'t> {
     Constant(Value),
     /// It depends on this specialization constant.
     Specialized(&'t Token<'t>),
@@ -134,14 +134,15 @@ impl Names {
                     if type_named(&ty.text).is_some() && !head.is_array =>
                 {
                     // As a constructor's argument, the initializer is converted to the declared type.
-                    let fold = || folded_nature(evaluate_as(ty, initializer, &self.constants));
+                    let fold =
+                        || constness_of_folded(evaluate_as(ty, initializer, &self.constants));
                     match self.dependence(initializer).unwrap_or_else(fold) {
-                        Nature::Constant(value) => {
+                        Constness::Constant(value) => {
                             self.bind_constant(&name.text, value);
                             continue;
                         }
-                        Nature::Specialized(_) => Meaning::Specialization,
-                        Nature::Varying(_) => Meaning::Variable,
+                        Constness::Specialized(_) => Meaning::Specialization,
+                        Constness::Varying(_) => Meaning::Variable,
                         _ => Meaning::Other,
                     }
                 }
@@ -152,19 +153,20 @@ impl Names {
         }
     }
 
-    pub(super) fn nature<'t>(&self, expression: Tokens<'t>) -> Nature<'t> {
-        let fold = || folded_nature(evaluate(expression, &self.constants, span_of(expression)));
+    pub(super) fn constness<'t>(&self, expression: Tokens<'t>) -> Constness<'t> {
+        let fold =
+            || constness_of_folded(evaluate(expression, &self.constants, span_of(expression)));
         self.dependence(expression).unwrap_or_else(fold)
     }
 
     /// What keeps `expression` from being folded, if anything does.
-    fn dependence<'t>(&self, expression: Tokens<'t>) -> Option<Nature<'t>> {
+    fn dependence<'t>(&self, expression: Tokens<'t>) -> Option<Constness<'t>> {
         // The length of a variable is a constant.
         if expression
             .windows(2)
             .any(|pair| pair[0].is(".") && pair[1].is("length"))
         {
-            return Some(Nature::Unknown);
+            return Some(Constness::Unknown);
         }
         let mut doubt = None;
         for (index, token) in expression.iter().enumerate() {
@@ -173,7 +175,7 @@ impl Names {
             let is_input = token.text.starts_with("gl_")
                 && INPUTS.split(' ').any(|start| token.text.starts_with(start));
             if !is_field && (is_input || self.get(&token.text) == Some(Meaning::Function)) {
-                return Some(Nature::Varying(token));
+                return Some(Constness::Varying(token));
             }
             if !is_name(token) || is_field || is_called || matches!(&*token.text, "true" | "false")
             {
@@ -181,18 +183,20 @@ impl Names {
             }
             match self.get(&token.text) {
                 Some(Meaning::Constant) => {}
-                Some(Meaning::Variable | Meaning::Member) => return Some(Nature::Varying(token)),
-                Some(Meaning::Specialization) => doubt = Some(Nature::Specialized(token)),
-                _ => doubt = doubt.or(Some(Nature::Unknown)),
+                Some(Meaning::Variable | Meaning::Member) => {
+                    return Some(Constness::Varying(token));
+                }
+                Some(Meaning::Specialization) => doubt = Some(Constness::Specialized(token)),
+                _ => doubt = doubt.or(Some(Constness::Unknown)),
             }
         }
         doubt
     }
 }
 
-fn folded_nature(folded: Folded) -> Nature<'static> {
+fn constness_of_folded(folded: Folded) -> Constness<'static> {
     let value = match &folded.glslang {
-        Some(Glslang::Skips(name)) => return Nature::Unfolded(name),
+        Some(Glslang::Skips(name)) => return Constness::Unfolded(name),
         Some(Glslang::Gives(result)) => result.constant().and_then(|it| it.value()),
         _ => folded.value(),
     };
@@ -201,8 +205,8 @@ fn folded_nature(folded: Folded) -> Nature<'static> {
         value,
         error.filter(|error| error.code != "unknown-function"),
     ) {
-        (Some(value), _) => Nature::Constant(value),
-        (_, Some(error)) => Nature::Faulty(error),
-        _ => Nature::Unknown,
+        (Some(value), _) => Constness::Constant(value),
+        (_, Some(error)) => Constness::Faulty(error),
+        _ => Constness::Unknown,
     }
 }

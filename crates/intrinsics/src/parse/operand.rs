@@ -4,7 +4,7 @@ use spvlens_diagnostic::Diagnostic;
 use spvlens_fold::{Scalar, ScalarType};
 use spvlens_glsl::{Token, TokenKind, number, type_named};
 
-use super::names::{Meaning, Nature};
+use super::names::{Constness, Meaning};
 use super::tokens::{Tokens, is_name, is_template, span_of};
 use super::{Parser, syntax};
 use crate::limits::MAX_TYPE_NESTING;
@@ -96,8 +96,8 @@ impl Parser<'_> {
     ) -> Diagnostic {
         let message = format!("an operand of `{keyword}` must be {expected}; found {written}");
         let error = Diagnostic::error("literal-required", message, written.span);
-        let scalar = match self.names.nature(tokens) {
-            Nature::Constant(value) => value.as_scalar(),
+        let scalar = match self.names.constness(tokens) {
+            Constness::Constant(value) => value.as_scalar(),
             _ => None,
         };
         match scalar.filter(|it| {
@@ -190,8 +190,8 @@ impl Parser<'_> {
             .filter(|token| !token.is("(") && !token.is(")"))
             .count()
             == 1;
-        let warning = match self.names.nature(tokens) {
-            Nature::Constant(value) => {
+        let warning = match self.names.constness(tokens) {
+            Constness::Constant(value) => {
                 let scalar = value.as_scalar().filter(|scalar| fits_operand(scalar.ty()));
                 return scalar.map(Argument::Constant).ok_or_else(|| {
                     let message = format!(
@@ -201,28 +201,28 @@ impl Parser<'_> {
                     Diagnostic::error("type-not-allowed", message, written.span)
                 });
             }
-            Nature::Varying(name) => {
+            Constness::Varying(name) => {
                 return not_constant(format!(
-                    "expected a constant, but {} is not one",
+                    "expected a constant, but {} is not constant",
                     name.quoted()
                 ));
             }
-            Nature::Unfolded(name) => {
+            Constness::Unfolded(name) => {
                 return not_constant(format!(
                     "expected a constant, but glslang does not fold `{name}`"
                 ));
             }
-            Nature::Faulty(error) => return Err(error),
-            Nature::Specialized(name) if keyword == Keyword::Type => format!(
+            Constness::Faulty(error) => return Err(error),
+            Constness::Specialized(name) if keyword == Keyword::Type => format!(
                 "glslang 16.6 crashes on a specialization constant, such as {}, in a type",
                 name.quoted()
             ),
-            Nature::Specialized(name) if !is_bare => format!(
+            Constness::Specialized(name) if !is_bare => format!(
                 "glslang 16.6 crashes on an expression over the specialization constant {}; give it a `const` name first",
                 name.quoted()
             ),
             // In a type, an unknown name may be one of GLSL's opaque types.
-            Nature::Unknown if keyword != Keyword::Type && self.is_undeclared(tokens) => {
+            Constness::Unknown if keyword != Keyword::Type && self.is_undeclared(tokens) => {
                 let message = format!("{written} is not declared before this");
                 self.report
                     .push(Diagnostic::error("undeclared", message, written.span));

@@ -16,7 +16,7 @@ pub(super) fn dropped(qualifier: &mut Qualifier, place: &str, report: &mut Repor
     if qualifier.keyword.is_decoration() && qualifier.is_well_formed {
         qualifier.is_dropped = true;
         let message = format!(
-            "glslang drops `{}` on {place}, without a word",
+            "glslang drops `{}` on {place} without a warning",
             qualifier.keyword
         );
         report.push(Diagnostic::warning("dropped", message, qualifier.span));
@@ -24,7 +24,7 @@ pub(super) fn dropped(qualifier: &mut Qualifier, place: &str, report: &mut Repor
 }
 
 impl Parser<'_> {
-    /// Looks at the qualifiers of a whole declaration that is no parameter.
+    /// Looks at the qualifiers of a whole declaration that is not a parameter.
     pub(super) fn find_traps(&mut self, head: &Head<'_>, site: Site) {
         let is_requalified = head.name.is_none()
             && matches!(head.ty, Some([name]) if self.names.get(&name.text).is_some());

@@ -165,7 +165,7 @@ fn keyword(entry: Entry) -> Result<Keyword, &'static str> {
     match usage::keyword_for(entry).map(|(keyword, _)| keyword) {
         _ if entry.kind() == Kind::BuiltIn => Ok(Keyword::Decorate),
         _ if !is_declarable(entry) => {
-            Err("is no instruction, decoration, built-in, execution mode or storage class")
+            Err("is not an instruction, decoration, built-in, execution mode or storage class")
         }
         None => Err("mixes literals with ids or strings, which no qualifier can"),
         Some(Keyword::Type) if !has_result => Err("has no result, so it is not a type"),

@@ -6,30 +6,30 @@ use spvlens_needs::Implication;
 
 use super::Writer;
 use crate::report::list;
-use crate::requirement::{Requirement, Supply, preferred};
+use crate::requirement::{Available, Requirement, preferred};
 use crate::{Keyword, usage};
 
 impl Writer {
     pub(super) fn require(&mut self) {
-        let (entry, mut supply) = (self.entry, Supply::new(Version::new(1, 0)));
+        let (entry, mut available) = (self.entry, Available::new(Version::new(1, 0)));
         Capability::Shader
             .entry()
             .into_iter()
-            .for_each(|shader| supply.add_capability(shader));
-        let choices = if supply.enables(entry) {
+            .for_each(|shader| available.add_capability(shader));
+        let choices = if available.enables(entry) {
             Vec::new()
         } else {
             preferred(entry)
         };
         let carrier = self.keyword.carrier(false);
-        let mut requirements = supply.complete(entry);
+        let mut requirements = available.complete(entry);
         let versions = Vec::from_iter(
             choices
                 .first()
                 .into_iter()
                 .chain([&entry])
                 .chain(&carrier)
-                .flat_map(|&it| supply.lacking(it)),
+                .flat_map(|&it| available.lacking(it)),
         );
         let set_extension = match self.set() {
             Some(set) if set.is_non_semantic() => Some(Extension::SPV_KHR_non_semantic_info),
@@ -96,15 +96,15 @@ impl Writer {
         if wanted.is_empty() {
             return;
         }
-        let mut supply = Supply::new(Version::new(1, 0));
+        let mut available = Available::new(Version::new(1, 0));
         let requirements = &mut self.template.requirements;
         requirements.clear();
         for capability in wanted {
             requirements.push(Requirement::Capability(capability));
-            supply.add_capability(capability);
-            requirements.extend(supply.complete(capability));
+            available.add_capability(capability);
+            requirements.extend(available.complete(capability));
         }
-        requirements.extend(supply.complete(self.entry));
+        requirements.extend(available.complete(self.entry));
     }
 
     /// For a dot product of integers, the capability of the overload for vectors and that of the packed one.

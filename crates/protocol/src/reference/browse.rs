@@ -86,7 +86,7 @@ pub struct Preview {
 /// The answer to [`Preview`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Card {
-    /// The item, with its explanation; `None` if the term is no item's own.
+    /// The item, with its explanation; `None` if no item has exactly this term.
     pub row: Option<Row>,
     /// Where it can be used, what it needs and what it takes.
     pub facts: Vec<Group>,
