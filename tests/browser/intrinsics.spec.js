@@ -59,9 +59,9 @@ test("the stage, the target and the defines count, and the link keeps them", asy
 
 test("a text in which nothing is read never looks checked", async ({ page }) => {
   await open(page, "[[vk::ext_instruction(5364)]] void enter();");
-  await expect(findings(page)).toContainText(/error.*this is HLSL/);
+  await expect(findings(page)).toContainText(/error.*this looks like HLSL/);
   await editor(page).fill("void main() { spirv_asm { OpNop }; }");
-  await expect(findings(page)).toContainText(/error.*this is Slang/);
+  await expect(findings(page)).toContainText(/error.*this looks like Slang/);
   await editor(page).fill(`${HEAD}void main() {}`);
   await expect(findings(page)).toContainText("nothing was checked");
 });

@@ -14,7 +14,9 @@ fn another_language_is_an_error_that_names_it() {
             (1, Some("not-glsl"))
         );
         assert!(
-            outcome.err.contains(&format!("this is {language},")),
+            outcome
+                .err
+                .contains(&format!("this looks like {language} ")),
             "{}",
             outcome.err
         );

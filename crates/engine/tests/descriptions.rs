@@ -6,7 +6,7 @@ use std::fs;
 use spvlens_engine::{Engine, Part, browse, fold, search};
 use spvlens_fold::Operation;
 use spvlens_grammar::{Entry, Extension, Item, Kind};
-use spvlens_protocol::fold::Fold;
+use spvlens_protocol::fold::{Fold, Step};
 use spvlens_protocol::reference::{Browse, Explanation, Match, Preview, Search};
 use spvlens_protocol::{Ask, Request};
 
@@ -114,36 +114,40 @@ fn each_example_folds_and_runs_its_instruction() {
             .map(|it| it.rsplit(':').next().unwrap())
     };
     let reported = BTreeSet::from_iter(Operation::ALL.iter().flat_map(instructions));
-    let mut faults = Vec::new();
+    let (mut faults, mut confirmed) = (Vec::new(), 0);
     for (entry, [name, _, _, text]) in all().into_iter().filter(|(_, line)| !line[3].is_empty()) {
         let folded = fold(&Fold {
             text: text.clone(),
             explain: true,
             is_whole: false,
         });
-        if folded.bits.is_empty() || folded.undefined.is_some() {
-            faults.push(format!("{name}: `{text}` has no defined value"));
+        // Some show an undefined result on purpose, which has bits too.
+        if folded.bits.is_empty() {
+            faults.push(format!("{name}: `{text}` does not fold"));
         }
         let steps = folded.explanation.unwrap().steps;
-        let has_run = |it: &&Operation| {
-            steps
+        let of_step = |step: &Step| {
+            let run = Operation::ALL
                 .iter()
-                .any(|step| step.operations.iter().any(|run| run == it.name()))
+                .filter(|it| step.operations.iter().any(|name| name == it.name()));
+            Vec::from_iter(run.flat_map(instructions))
         };
-        let mut used = Operation::ALL
-            .iter()
-            .filter(has_run)
-            .flat_map(instructions)
-            .peekable();
+        // Fold names no instruction for a constructor, and folds `clamp` as a minimum and a maximum.
         let is_instruction = entry.kind() == Kind::Op || entry.kind().import().is_some();
-        if is_instruction
-            && reported.contains(&*name)
-            && used.peek().is_some()
-            && !used.any(|it| it == name)
-        {
+        if !is_instruction || !reported.contains(&*name) || name == "FClamp" {
+            continue;
+        }
+        if steps.iter().flat_map(of_step).any(|it| it == name) {
+            confirmed += 1;
+        } else if !of_step(&steps[0]).is_empty() {
             faults.push(format!("{name}: `{text}` runs other instructions"));
         }
     }
+    println!("confirmed {confirmed}");
+    assert!(
+        confirmed >= 60,
+        "only {confirmed} examples name their instruction"
+    );
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
@@ -202,7 +206,8 @@ fn a_word_of_glsl_finds_its_entry() {
         ("dFdx", "OpDPdx"),
         ("discard", "OpKill"),
         ("local_size_x", "LocalSize"),
-        ("StorageClass:shared", "Workgroup"),
+        ("shared", "Workgroup"),
+        ("StorageClass:in", "Input"),
     ] {
         assert_eq!(matches(word)[0].name, name, "{word}");
     }

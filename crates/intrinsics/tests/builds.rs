@@ -268,7 +268,7 @@ fn another_language_is_named() {
         assert!(
             shader.diagnostics[0]
                 .message
-                .starts_with(&format!("this is {language},")),
+                .starts_with(&format!("this looks like {language} ")),
             "{text}"
         );
     }

@@ -88,19 +88,33 @@ impl Description {
     }
 }
 
-/// The entries that GLSL spells with `word`, those for which it is the first spelling first.
+/// The entries that GLSL spells with `word`, best first.
 pub(super) fn spelt_with(word: &str) -> Vec<Entry> {
     let found = lines().filter_map(|(table, name, description)| {
         let spelling = description.spelling_with(word)?;
         let entry = Kind::all()
             .find(|kind| kind.name() == table)?
             .by_name(name)?;
+        let rest = spelling.strip_prefix(word);
+        let is_whole = rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
+        // `OpDecorate` has `layout(location = 0)` only as an example, and `Location` is what is meant.
+        let is_example = !is_whole && entry.kind() == Kind::Op;
         let is_later = description.spellings().next() != Some(spelling);
-        Some((entry.kind() == Kind::Capability, is_later, entry))
+        Some((
+            (
+                is_example,
+                entry.kind() == Kind::Capability,
+                !is_whole,
+                is_later,
+            ),
+            entry,
+        ))
     });
     let mut found = Vec::from_iter(found);
-    found.sort_by_key(|&(is_capability, is_later, _)| (is_capability, is_later));
-    found.into_iter().map(|(.., entry)| entry).collect()
+    found.sort_by_key(|&(rank, _)| rank);
+    let has_only_examples = found.iter().all(|&((is_example, ..), _)| is_example);
+    found.retain(|&((is_example, ..), _)| has_only_examples || !is_example);
+    found.into_iter().map(|(_, entry)| entry).collect()
 }
 
 /// The words that a spelling is known by, and not the made-up names of its operands: the function

@@ -8,18 +8,19 @@ use crate::token;
 
 /// The tables that a name may be from, the likeliest first, each with the word that says so when it
 /// follows the name.
-const TABLES: [(Kind, &str); 11] = [
+const TABLES: [(Kind, &str); 12] = [
     (Kind::StorageClass, "storage"),
     (Kind::Decoration, "decoration"),
     (Kind::BuiltIn, "built-in"),
+    (Kind::Capability, "capabilit"),
     (Kind::ExecutionModel, "shader"),
     (Kind::ExecutionMode, "mode"),
-    (Kind::Capability, "capabilit"),
     (Kind::Scope, "scope"),
     (Kind::ImageOperands, "operand"),
     (Kind::MemoryAccess, "operand"),
     (Kind::MemorySemantics, "semantics"),
     (Kind::Dim, "image"),
+    (Kind::ImageFormat, "format"),
 ];
 
 /// `text`, which is about `subject`, with its SPIR-V names as links.
@@ -49,17 +50,13 @@ fn resolve(name: &str, rest: &str, subject: Entry) -> Option<Entry> {
             || place
                 .zip(next_word)
                 .is_some_and(|(at, word)| word.starts_with(TABLES[at].1));
-        let is_operand = |of: Entry| {
-            of.operands()
-                .iter()
-                .any(|it| it.kind.constant_kind().unwrap_or(it.kind) == entry.kind())
-        };
+        let is_operand = subject.operands().iter().any(|it| it.kind == entry.kind());
         let is_enabled =
             entry.listed_capabilities().any(|it| it == subject) && entry.kind() != Kind::Capability;
         (
             !is_announced,
             entry == subject,
-            !(is_operand(subject) || is_enabled),
+            !(is_operand || is_enabled),
             entry.kind() != subject.kind(),
             place.unwrap_or(TABLES.len()),
         )
