@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{NamedOperand, Row, Select, Selection};
+use spvlens_protocol::reference::Preview;
 
 use super::listing::row_button;
 use super::outline::more;
 use super::problems::Problems;
-use crate::components::{Code, Status, counted, grouped};
+use crate::components::{Code, Status, counted, grouped, sentences};
 use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
 use crate::workspace::Document;
@@ -49,8 +50,26 @@ pub(super) fn SelectionPane(document: Document) -> impl IntoView {
             <Status progress=answer.progress />
             {move || has_problem.get().then(|| parts::show(Part::Problems))}
             {content}
+            {explanation(Signal::derive(move || answer.latest.get()?.answer.name.term.clone()))}
         </aside>
     }
+}
+
+/// What the Reference says of the instruction. It arrives last, so it stands last and moves nothing.
+fn explanation(term: Signal<Option<String>>) -> AnyView {
+    let answer = use_answer(expect_context(), Stale::Drop, move || {
+        Some(Preview { term: term.get()? })
+    });
+    let text = move || {
+        let latest = answer.latest.get()?;
+        let is_current = Some(&latest.request.term) == term.read().as_ref();
+        let row = latest.answer.row.as_ref().filter(|_| is_current)?;
+        let text = Some(row.explanation.as_ref()?.sentences.clone()).filter(|it| !it.is_empty())?;
+        Some(
+            view! { <h3 class="label">"What it does"</h3> <div class="tokens lines">{sentences(&[text])}</div> },
+        )
+    };
+    text.into_any()
 }
 
 /// The instructions that name, decorate or use the result.

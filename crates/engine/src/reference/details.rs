@@ -51,7 +51,7 @@ pub(super) fn details(item: Item) -> Details {
 }
 
 /// What fits in a hover card.
-pub(super) fn gist(item: Item) -> Vec<Group> {
+pub(super) fn summary(item: Item) -> Vec<Group> {
     let mut facts = vec![fact("Availability", &describe::availability(item))];
     if let Item::Kind(kind) = item {
         facts.extend(kind_facts(kind));
@@ -154,7 +154,7 @@ fn condition(rules: &[SpecConstantRule]) -> String {
         SpecConstantRule::Since(version) => format!("since {version}"),
         SpecConstantRule::Extension(extension) => format!("with `{}`", extension.name()),
         SpecConstantRule::Tolerated(capability) => {
-            format!("with `{}`, by SPIRV-Tools alone", capability.name())
+            format!("with `{}`, in SPIRV-Tools only", capability.name())
         }
         _ => "in every module".to_owned(),
     });
@@ -171,7 +171,7 @@ fn consequences(item: Item) -> Vec<Option<Group>> {
                 let count = describe::enabled_by(implied.into()).len();
                 (count > 0).then(|| {
                     sentence(&format!(
-                        "All that {} enables ({count})",
+                        "Everything that {} enables ({count})",
                         quoted(implied.name())
                     ))
                 })

@@ -5,15 +5,15 @@ use spvlens_fold::{Scalar, ScalarType};
 
 use super::evaluator::Operand;
 use super::parser::{Node, NodeKind};
-use super::scope::Term;
+use super::scope::Evaluated;
 use super::{Constants, call};
 use crate::Token;
 
 /// What may surprise about a node that gave `term`.
-pub(super) fn about(node: &Node<'_>, operands: &[Operand], term: &Term) -> Option<Diagnostic> {
+pub(super) fn about(node: &Node<'_>, operands: &[Operand], term: &Evaluated) -> Option<Diagnostic> {
     let (result, at) = (
         term.constant.as_ref()?.first().component(0),
-        node.extent.text,
+        node.extent.text(),
     );
     match (node.kind, &*node.token.text) {
         (NodeKind::Number, _) if result.to_real().is_infinite() => {
@@ -49,7 +49,7 @@ pub(super) fn about_variable(name: &Token<'_>, constants: &Constants) -> Option<
             "{} {reason}, so it stays an unknown variable",
             name.quoted()
         );
-        Diagnostic::warning("unknown-name", message, name.span)
+        Diagnostic::warning("unknown-name", message, name.span())
     };
     if call::is_function(name) {
         return Some(warning("has no `(` to make it a call"));
@@ -64,14 +64,12 @@ pub(super) fn about_variable(name: &Token<'_>, constants: &Constants) -> Option<
 
 /// A warning if the unknown function `name` looks like a mistake.
 pub(super) fn about_function(name: &Token<'_>) -> Option<Diagnostic> {
-    let meant = call::function_like(name)?;
     let message = format!(
         "{} is not a function that folds, so the call stays as it is",
         name.quoted()
     );
-    Some(call::suggesting(
-        Diagnostic::warning("unknown-function", message, name.span),
+    call::suggesting_function(
+        &Diagnostic::warning("unknown-function", message, name.span()),
         name,
-        Some(&meant),
-    ))
+    )
 }

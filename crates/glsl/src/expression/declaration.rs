@@ -2,6 +2,7 @@
 
 use spvlens_diagnostic::{Diagnostic, Span};
 
+use crate::other_languages::foreign_type;
 use crate::{Token, TokenKind, type_named};
 
 pub(super) type Tokens<'t> = &'t [Token<'t>];
@@ -85,7 +86,7 @@ pub(super) fn refuse_body(tokens: Tokens<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::error(
         "unsupported",
         message,
-        tokens[0].span.join(tokens[brace].span),
+        tokens[0].span().join(tokens[brace].span()),
     ))
 }
 
@@ -116,13 +117,16 @@ pub(super) fn parse<'t>(tokens: Tokens<'t>) -> Result<Statement<'t>, Diagnostic>
     if qualifiers.is_empty() {
         // Two unknown words are more likely an expression that lacks an operator.
         let is_type = ty.is_some_and(|ty| {
-            type_named(&ty.text).is_some() || rest.get(1).is_some_and(|it| it.is("="))
+            type_named(&ty.text)
+                .or_else(|| foreign_type(&ty.text))
+                .is_some()
+                || rest.get(1).is_some_and(|it| it.is("="))
         });
         if !(is_type && has_name) {
             return Ok(Statement::Expression);
         }
     }
-    let end = tokens[tokens.len() - 1].span;
+    let end = tokens[tokens.len() - 1].span();
     let ty = ty.filter(|ty| type_named(&ty.text).is_some() || has_name);
     let ty = ty.ok_or_else(|| expected("a type", tokens.get(qualifiers.len()), end))?;
 
@@ -143,7 +147,7 @@ pub(super) fn parse<'t>(tokens: Tokens<'t>) -> Result<Statement<'t>, Diagnostic>
         specialization: qualifiers
             .iter()
             .find(|token| token.is("constant_id"))
-            .map(|token| token.span),
+            .map(|token| token.span()),
         ty,
         sizes,
         declarators,
@@ -164,7 +168,7 @@ fn declarator<'t>(tokens: Tokens<'t>, end: Span) -> Result<Declarator<'t>, Diagn
     let sizes = sizes(&mut rest);
     let initializer = match rest {
         [] => None,
-        [equals, initializer @ ..] if equals.is("=") => Some((equals.span, initializer)),
+        [equals, initializer @ ..] if equals.is("=") => Some((equals.span(), initializer)),
         [other, ..] => return Err(expected("`=` or `;`", Some(other), end)),
     };
     Ok(Declarator {
@@ -179,7 +183,7 @@ fn expected(what: &str, found: Option<&Token<'_>>, end: Span) -> Diagnostic {
         Some(token) => Diagnostic::error(
             "syntax",
             format!("expected {what}, found {}", token.quoted()),
-            token.span,
+            token.span(),
         ),
         None => Diagnostic::error(
             "syntax",

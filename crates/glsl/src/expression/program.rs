@@ -1,16 +1,17 @@
 //! A whole text: directives, declarations, and the expression that ends it.
 
-use spvlens_diagnostic::{Diagnostic, Span, closest};
+use spvlens_diagnostic::{Diagnostic, Severity, Span, closest};
 
-use super::array::{self, Pattern};
+use super::array::{self, DeclaredType};
 use super::declaration::{self, Declaration, Declarator, Statement, Tokens};
 use super::evaluator::{Evaluator, Operand, Root};
 use super::parser::Extent;
-use super::scope::Term;
-use super::steps::{Action, Site, Trail};
+use super::scope::Evaluated;
+use super::steps::{Action, Site, StepLog};
 use super::{Constants, Folded, call};
 use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_EXPRESSION_BYTES};
 use crate::machine::Machine;
+use crate::other_languages::{foreign_type, translating};
 use crate::type_name::type_names;
 use crate::{Environment, Token, preprocess, type_named};
 
@@ -26,7 +27,8 @@ pub(super) fn run(text: &str, records_steps: bool) -> Folded {
             ..Folded::default()
         };
     }
-    let source = preprocess(text, &Environment::default());
+    let environment = Environment::default();
+    let source = preprocess(text, &environment);
     let mut program = Program {
         evaluator: Evaluator::open(records_steps),
         constants: Constants::default(),
@@ -71,13 +73,13 @@ impl<'t> Program<'t> {
                         .evaluator
                         .expression(tokens, &self.constants, None, end);
                     self.evaluator
-                        .trail
+                        .step_log
                         .iter_mut()
-                        .for_each(Trail::end_statement);
+                        .for_each(StepLog::end_statement);
                     if let Some(next) = statements.peek().filter(|_| root.is_some()) {
                         let message =
                             "nothing can follow the expression; declarations come before it";
-                        return self.fail(Diagnostic::error("syntax", message, next[0].span));
+                        return self.fail(Diagnostic::error("syntax", message, next[0].span()));
                     }
                 }
                 Ok(Statement::Other) => {}
@@ -106,6 +108,19 @@ impl<'t> Program<'t> {
                 .findings
                 .add(Diagnostic::note("specialization-constant", message, at));
         }
+        let ty = declaration.ty;
+        if type_named(&ty.text).is_none() && foreign_type(&ty.text).is_some() {
+            // With an initializer it is an error, which says the same.
+            let has_value =
+                |it: &Declarator<'_>| it.initializer.is_some() && !declaration.is_external;
+            if !declaration.declarators.iter().any(has_value) {
+                let warning = Diagnostic {
+                    severity: Severity::Warning,
+                    ..unknown_type(ty)
+                };
+                self.evaluator.findings.add(warning);
+            }
+        }
         let shared = self.sizes(&declaration.sizes, declaration.ty);
         let mut root = None;
         for declarator in &declaration.declarators {
@@ -118,12 +133,12 @@ impl<'t> Program<'t> {
                 self.initial_value(declaration, declarator, [own, shared].concat())
             });
             let term = root.as_ref().map(|root| &root.operand.term);
-            if let Some(trail) = &mut self.evaluator.trail {
+            if let Some(step_log) = &mut self.evaluator.step_log {
                 if declarator.initializer.is_some() {
                     let tokens = declarator.tokens;
-                    let span = name.span.join(tokens[tokens.len() - 1].span);
-                    let operands = Vec::from_iter(trail.latest());
-                    trail.record(
+                    let span = name.span().join(tokens[tokens.len() - 1].span());
+                    let operands = Vec::from_iter(step_log.latest());
+                    step_log.record(
                         Site {
                             span,
                             tokens,
@@ -134,14 +149,14 @@ impl<'t> Program<'t> {
                         term,
                     );
                 }
-                trail.end_statement();
+                step_log.end_statement();
             }
             self.bind(name, term.cloned());
         }
         root
     }
 
-    fn bind(&mut self, name: &Token<'_>, term: Option<Term>) {
+    fn bind(&mut self, name: &Token<'_>, term: Option<Evaluated>) {
         let is_used = self
             .evaluator
             .unknowns
@@ -155,23 +170,26 @@ impl<'t> Program<'t> {
         let message = format!("{} {fault}", name.quoted());
         self.evaluator
             .findings
-            .add(Diagnostic::error("bad-declaration", message, name.span));
+            .add(Diagnostic::error("bad-declaration", message, name.span()));
     }
 
     /// The array sizes that follow `token`.
     fn sizes(&mut self, sizes: &[Tokens<'t>], token: &Token<'_>) -> Option<Vec<Option<usize>>> {
         if sizes.len() > MAX_ARRAY_DIMENSIONS {
-            return self.fail(array::too_many_dimensions(token.span));
+            return self.fail(array::too_many_dimensions(token.span()));
         }
         let mut size = |tokens: Tokens<'t>| {
             let root = self
                 .evaluator
-                .expression(tokens, &self.constants, None, token.span);
-            self.evaluator.trail.iter_mut().for_each(Trail::discard);
+                .expression(tokens, &self.constants, None, token.span());
+            self.evaluator
+                .step_log
+                .iter_mut()
+                .for_each(StepLog::discard);
             let operand = root?.operand;
             let typed = operand
                 .typed()
-                .ok_or_else(|| array::unknown_size(operand.extent.text));
+                .ok_or_else(|| array::unknown_size(operand.extent.text()));
             self.evaluator
                 .findings
                 .accept(typed.and_then(|typed| array::size(&typed)))
@@ -197,24 +215,23 @@ impl<'t> Program<'t> {
     ) -> Option<Root<'t>> {
         let name = &declarator.tokens[0];
         if sizes.len() > MAX_ARRAY_DIMENSIONS {
-            return self.fail(array::too_many_dimensions(name.span));
+            return self.fail(array::too_many_dimensions(name.span()));
         }
-        let pattern = type_named(&declaration.ty.text).map(|element| Pattern { element, sizes });
+        let pattern =
+            type_named(&declaration.ty.text).map(|element| DeclaredType { element, sizes });
         let Some((equals, tokens)) = declarator.initializer.filter(|_| !declaration.is_external)
         else {
             if declaration.is_const && !declaration.is_external {
                 let message = format!("{} is `const`, so it needs `=` and a value", name.quoted());
-                return self.fail(Diagnostic::error("bad-declaration", message, name.span));
+                return self.fail(Diagnostic::error("bad-declaration", message, name.span()));
             }
-            let extent = Extent {
-                text: name.span,
-                tokens: Span::new(0, 1),
-            };
-            let term = Term::unknown(pattern.as_ref().and_then(Pattern::whole));
+            let extent = Extent::new(name.span(), Span::new(0, 1));
+            let term = Evaluated::unknown(pattern.as_ref().and_then(DeclaredType::whole));
             let operand = Operand {
                 term,
                 extent,
                 step: 0,
+                has_failed: false,
             };
             return Some(Root {
                 operand,
@@ -232,12 +249,12 @@ impl<'t> Program<'t> {
         term.ty = term.ty.take().or_else(|| pattern.whole());
         if !declaration.is_const && term.constant.is_some() {
             let message = format!(
-                "{} is not `const`, so this is no constant expression in GLSL; its first value is used",
+                "{} is not `const`, so GLSL would not fold it; its initial value is used here",
                 name.quoted()
             );
             self.evaluator
                 .findings
-                .add(Diagnostic::note("not-const", message, name.span));
+                .add(Diagnostic::note("not-const", message, name.span()));
         }
         // glslang folds through neither a variable nor a specialization constant.
         if !declaration.is_const || declaration.specialization.is_some() {
@@ -249,11 +266,11 @@ impl<'t> Program<'t> {
 
 fn unknown_type(name: &Token<'_>) -> Diagnostic {
     let message = format!("{} is not a scalar, vector or matrix type", name.quoted());
+    let error = Diagnostic::error("unknown-type", message, name.span());
+    if let Some(translated) = foreign_type(&name.text).and_then(|_| translating(&error, name)) {
+        return translated;
+    }
     let types = type_names();
     let meant = closest(&name.text, types.iter().map(String::as_str));
-    call::suggesting(
-        Diagnostic::error("unknown-type", message, name.span),
-        name,
-        meant,
-    )
+    call::suggesting(error, name, meant)
 }

@@ -1,6 +1,7 @@
 //! What is known of a name or of a subexpression.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use spvlens_diagnostic::Span;
 use spvlens_fold::{Undefined, Value};
@@ -9,7 +10,7 @@ use crate::{Constant, DataType, Glslang, glslang};
 
 /// All that is known of a name or a subexpression. The default is an unknown variable.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Term {
+pub(super) struct Evaluated {
     pub(super) ty: Option<DataType>,
     pub(super) constant: Option<Constant>,
     /// What glslang has for `constant`, as a wide value, if that can be told.
@@ -17,12 +18,12 @@ pub(super) struct Term {
     /// The first of glslang's bugs that this depends on.
     pub(super) glslang_bug: Option<&'static str>,
     /// The first undefined step that it depends on.
-    pub(super) undefined: Option<(Undefined, Span)>,
+    pub(super) undefined: Option<Arc<(Undefined, Span)>>,
     /// For a vector, a bit for each component that does not depend on that step after all.
-    pub(super) spared: u8,
+    pub(super) defined_components: u8,
 }
 
-impl Term {
+impl Evaluated {
     /// A constant that glslang holds as `wide`.
     pub(super) fn known(value: Value, wide: Value) -> Self {
         Self {
@@ -62,13 +63,14 @@ impl Term {
 #[derive(Clone, Debug, Default)]
 pub struct Constants {
     /// A name whose declaration has an error has no term.
-    pub(super) names: BTreeMap<String, Option<Term>>,
+    pub(super) names: BTreeMap<String, Option<Evaluated>>,
 }
 
 impl Constants {
     /// Gives `name` a value, in place of any that it had.
     pub fn define(&mut self, name: impl Into<String>, value: Value) {
-        self.names.insert(name.into(), Some(Term::agreed(value)));
+        self.names
+            .insert(name.into(), Some(Evaluated::agreed(value)));
     }
 
     /// Takes away any value of `name`.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use spvlens_diagnostic::Span;
 use spvlens_fold::{Loss, Operation, Undefined};
 
-use super::scope::Term;
+use super::scope::Evaluated;
 use super::symbolic::spell;
 use crate::limits::{MAX_STEP_CHARS, MAX_STEPS};
 use crate::machine::Machine;
@@ -34,6 +34,8 @@ pub struct Step {
     pub loss: Option<Loss>,
     /// Why this step, not its operands, is undefined.
     pub undefined: Option<Undefined>,
+    /// Whether its result is undefined, through this step or through an operand.
+    pub is_undefined: bool,
     /// Whether the `?:`, `&&` or `||` above it does not use it.
     pub is_skipped: bool,
     /// Whether it has no result because of an error in it or under it.
@@ -71,12 +73,12 @@ pub enum Action {
 struct Record<'t> {
     step: Step,
     tokens: &'t [Token<'t>],
-    operands: Vec<usize>,
+    operands: Vec<u32>,
 }
 
 /// The trees of the latest statements, up to [`MAX_STEPS`] in all.
 #[derive(Default)]
-pub(super) struct Trail<'t> {
+pub(super) struct StepLog<'t> {
     trees: VecDeque<Vec<Record<'t>>>,
     /// The statement under way. Its last record is its root.
     current: Vec<Record<'t>>,
@@ -90,17 +92,17 @@ pub(super) struct Site<'t> {
     pub(super) span: Span,
     pub(super) tokens: &'t [Token<'t>],
     pub(super) action: Action,
-    pub(super) operands: Vec<usize>,
+    pub(super) operands: Vec<u32>,
 }
 
-impl<'t> Trail<'t> {
+impl<'t> StepLog<'t> {
     /// Records a step that `machine` ran and that gave `term`, and gives its number.
     pub(super) fn record(
         &mut self,
         site: Site<'t>,
         machine: &Machine,
-        term: Option<&Term>,
-    ) -> usize {
+        term: Option<&Evaluated>,
+    ) -> u32 {
         self.total += 1;
         self.is_overfull |= self.current.len() == MAX_STEPS;
         if self.is_overfull {
@@ -114,9 +116,10 @@ impl<'t> Trail<'t> {
             operations: machine.operations(),
             ty: term.and_then(|term| term.ty.clone()),
             value: term.and_then(|term| term.constant.clone()),
-            in_glslang: term.and_then(Term::wide).cloned(),
+            in_glslang: term.and_then(Evaluated::wide).cloned(),
             loss: machine.loss(),
             undefined: machine.undefined(),
+            is_undefined: term.is_some_and(|term| term.undefined.is_some()),
             is_skipped: false,
             has_failed: term.is_none(),
         };
@@ -130,16 +133,16 @@ impl<'t> Trail<'t> {
             tokens: site.tokens,
             operands,
         });
-        self.current.len() - 1
+        self.current.len() as u32 - 1
     }
 
     /// The number of the statement's last step so far.
-    pub(super) fn latest(&self) -> Option<usize> {
-        self.current.len().checked_sub(1)
+    pub(super) fn latest(&self) -> Option<u32> {
+        (self.current.len() as u32).checked_sub(1)
     }
 
-    pub(super) fn skip(&mut self, number: usize) {
-        if let Some(record) = self.current.get_mut(number) {
+    pub(super) fn skip(&mut self, number: u32) {
+        if let Some(record) = self.current.get_mut(number as usize) {
             record.step.is_skipped = true;
         }
     }
@@ -174,7 +177,7 @@ impl<'t> Trail<'t> {
                         .operands
                         .iter()
                         .rev()
-                        .map(|&it| (it, depth + 1, is_skipped)),
+                        .map(|&it| (it as usize, depth + 1, is_skipped)),
                 );
                 steps.push(Step {
                     depth,

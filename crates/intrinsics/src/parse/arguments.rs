@@ -5,7 +5,7 @@ use spvlens_fold::ScalarType;
 use spvlens_glsl::{Token, TokenKind, number};
 use spvlens_grammar::Kind;
 
-use super::names::Nature;
+use super::names::Constness;
 use super::tokens::{Tokens, is_name, span_of, split_at_commas, unquote};
 use super::{Parser, syntax};
 use crate::limits::MAX_ARGUMENTS;
@@ -53,20 +53,24 @@ impl Parser<'_> {
             let (arguments, is_closed) = self.parenthesised(&tokens[2..]);
             length = 2 + arguments.len() + usize::from(is_closed);
             qualifier.span = span_of(&tokens[..length]);
-            qualifier.opening = Some(self.written(&tokens[1..2]));
+            qualifier.opening = Some(self.written(&tokens[1..2]).anchor());
             qualifier.has_foreign_name = is_closed && self.has_unknown_name(arguments);
             if is_closed {
-                qualifier.closing = Some(self.written(&tokens[length - 1..length]));
+                qualifier.closing = Some(self.written(&tokens[length - 1..length]).anchor());
                 self.arguments(&mut qualifier, arguments, depth);
             } else {
-                self.unclosed(&mut qualifier, arguments, tokens[1].span);
+                self.unclosed(&mut qualifier, arguments, tokens[1].span());
             }
         } else {
             self.refuse(
                 &mut qualifier,
-                syntax(format!("expected `(` after `{keyword}`"), tokens[0].span),
+                syntax(format!("expected `(` after `{keyword}`"), tokens[0].span()),
             );
         }
+        // A list starts with room for four, and most have one entry.
+        qualifier.extensions.shrink_to_fit();
+        qualifier.capabilities.shrink_to_fit();
+        qualifier.operands.given.shrink_to_fit();
         self.qualifiers[index] = qualifier;
         &tokens[length..]
     }
@@ -97,7 +101,7 @@ impl Parser<'_> {
             .iter()
             .find(|token| token.kind == TokenKind::Other && token.text.starts_with('"'));
         let error = match string {
-            Some(string) => syntax("this string has no closing `\"`", string.span),
+            Some(string) => syntax("this string has no closing `\"`", string.span()),
             None if arguments.iter().any(|token| token.is("struct")) => Diagnostic::note(
                 "not-read",
                 "a type that defines a structure among its operands is not checked",
@@ -127,7 +131,7 @@ impl Parser<'_> {
             error.severity = Severity::Note;
             error.message.push_str(match self.has_includes {
                 true => ", unless a macro from an `#include` supplies it",
-                false => ", unless a define supplies it; give that to have this checked",
+                false => ", unless a define supplies it; set that define to check this",
             });
             error.fix = None;
         }
@@ -157,7 +161,7 @@ impl Parser<'_> {
                         && self.has_unknown_name(argument) =>
                 {
                     let message = format!("expected a key or a number, found {}", name.quoted());
-                    return self.refuse(qualifier, syntax(message, name.span));
+                    return self.refuse(qualifier, syntax(message, name.span()));
                 }
                 _ => self.positional(qualifier, argument, &mut progress, depth),
             };
@@ -211,10 +215,10 @@ impl Parser<'_> {
         if value.is_empty() {
             return Err(syntax(
                 format!("expected a value after `{name} =`"),
-                key.span,
+                key.span(),
             ));
         }
-        // An empty set is no set, and may be repeated.
+        // An empty set counts as none, and may be repeated.
         let is_empty_set = name == "set" && matches!(value, [only] if only.is("\"\""));
         if !is_empty_set {
             if progress.keys.contains(&name) {
@@ -222,7 +226,7 @@ impl Parser<'_> {
                 return Err(Diagnostic::error(
                     "repeated-key",
                     message,
-                    key.span.join(span_of(value)),
+                    key.span().join(span_of(value)),
                 ));
             }
             progress.keys.push(name);
@@ -239,7 +243,7 @@ impl Parser<'_> {
             };
             self.refuse(
                 qualifier,
-                syntax(format!("`{name}` must come before {later}"), key.span),
+                syntax(format!("`{name}` must come before {later}"), key.span()),
             );
         } else {
             progress.part = part;
@@ -253,7 +257,7 @@ impl Parser<'_> {
                 qualifier.number = Some(self.integer(value, "`id`", table)?);
             }
             "set" if is_empty_set => {}
-            "set" => qualifier.set = Some(self.string(value, "`set`")?),
+            "set" => qualifier.set = Some(Box::new(self.string(value, "`set`")?)),
             _ => self.requirements(qualifier, name, value)?,
         }
         Ok(())
@@ -272,7 +276,7 @@ impl Parser<'_> {
             key.quoted(),
             alternatives(keys)
         );
-        let error = Diagnostic::error("unknown-key", message, key.span);
+        let error = Diagnostic::error("unknown-key", message, key.span());
         let by_value = match value {
             [only] if only.kind == TokenKind::Number && qualifier.number.is_none() => Some("id"),
             _ => None,
@@ -319,7 +323,7 @@ impl Parser<'_> {
             "capabilities" => &mut qualifier.capabilities_opening,
             _ => &mut qualifier.extensions_opening,
         };
-        *opening = Some(self.written(&value[..1]));
+        *opening = Some(self.written(&value[..1]).anchor());
         // Its grammar takes any literals here, and then reads them as the wrong kind.
         let crashing = if key == "capabilities" {
             TokenKind::String
@@ -402,8 +406,8 @@ impl Parser<'_> {
             "{what} must be a plain integer, with no suffix, sign, parentheses or name; found {written}"
         );
         let error = Diagnostic::error("literal-required", message, written.span);
-        let folded = match self.names.nature(tokens) {
-            Nature::Constant(value) => value.as_scalar(),
+        let folded = match self.names.constness(tokens) {
+            Constness::Constant(value) => value.as_scalar(),
             _ => None,
         };
         let value = match folded.filter(|scalar| scalar.ty().is_integer()) {

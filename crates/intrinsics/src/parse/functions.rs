@@ -8,13 +8,11 @@ use spvlens_glsl::{Token, is_constant_function, type_named};
 
 use super::arguments::too_many;
 use super::declaration::Head;
-use super::names::{Meaning, Nature};
+use super::names::{Constness, Meaning};
 use super::tokens::{Tokens, is_name, span_of, split_at_commas};
 use super::{Parser, syntax};
 use crate::limits::{MAX_ARGUMENTS, MAX_FOLDED_TOKENS};
-use crate::{
-    Argument, Call, Keyword, Operand, Operands, Passing, Prototype, Qualifier, Site, TypeName,
-};
+use crate::{Argument, Call, Keyword, Operand, Passing, Prototype, Qualifier, Site, TypeName};
 
 #[derive(Default)]
 pub(super) struct Functions {
@@ -81,7 +79,7 @@ impl Parser<'_> {
             [_, inner @ .., close] if close.is(")") => (inner, true),
             _ => (&list[1..], false),
         };
-        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span));
+        let mut fault = (!is_closed).then(|| syntax("this `(` has no `)`", list[0].span()));
         let (mut operands, mut names, mut types) = (Vec::new(), Vec::new(), String::new());
         for tokens in split_at_commas(inner) {
             if operands.len() == MAX_ARGUMENTS {
@@ -111,6 +109,7 @@ impl Parser<'_> {
             operand.ty = self.type_name(&head);
             operands.push(operand);
         }
+        operands.shrink_to_fit();
         let arity = operands.len();
         if let Some(index) = instruction.filter(|_| function.ty.is_some()) {
             let mut return_type = self.written(&function.whole_type());
@@ -123,7 +122,7 @@ impl Parser<'_> {
                 parameters: span_of(list),
             };
             let qualifier = &mut self.qualifiers[index];
-            (qualifier.prototype, qualifier.operands.given) = (Some(prototype), operands);
+            (qualifier.prototype, qualifier.operands.given) = (Some(Box::new(prototype)), operands);
             if let Some(fault) = fault {
                 qualifier.is_well_formed = false;
                 self.report.push(fault);
@@ -171,7 +170,7 @@ impl Parser<'_> {
                 name.quoted()
             );
             self.report
-                .push(Diagnostic::error("redeclared", message, name.span));
+                .push(Diagnostic::error("redeclared", message, name.span()));
         }
         let passings = |index: usize| {
             qualifiers[index]
@@ -180,7 +179,7 @@ impl Parser<'_> {
                 .iter()
                 .map(|it| &it.argument)
         };
-        // What a literal must be is no rule for a built-in function that the call may mean instead.
+        // The call may mean a built-in function instead, whose arguments need not be constant.
         let is_told_apart = |&index: &usize| {
             !may_be_built_in(&name.text)
                 || passings(index).all(|it| *it != Argument::Parameter(Passing::Literal))
@@ -210,6 +209,8 @@ impl Parser<'_> {
                 "(" | "[" => open.push(vec![index]),
                 "," => open
                     .last_mut()
+                    // No instruction takes so many arguments, so the rest need not be told apart.
+                    .filter(|marks| marks.len() <= 2 * MAX_ARGUMENTS)
                     .into_iter()
                     .for_each(|marks| marks.push(index)),
                 ")" | "]" => {
@@ -226,7 +227,7 @@ impl Parser<'_> {
                         self.call(
                             name,
                             &arguments,
-                            name.span.join(token.span),
+                            name.span().join(token.span()),
                             !(is_last && stands_alone),
                         );
                     }
@@ -256,13 +257,10 @@ impl Parser<'_> {
             .into_iter()
             .zip(arguments)
             .map(|(parameter, tokens)| self.argument(parameter, tokens));
-        let operands = Operands {
-            given: given.collect(),
-            ..Operands::default()
-        };
+        let arguments = given.map(|it| (it.written, it.argument)).collect();
         self.qualifiers[index].calls.push(Call {
             span,
-            operands,
+            arguments,
             is_followed,
         });
     }
@@ -271,10 +269,10 @@ impl Parser<'_> {
     fn argument(&mut self, mut operand: Operand, tokens: Tokens<'_>) -> Operand {
         let start = &tokens[..tokens.len().min(MAX_FOLDED_TOKENS)];
         let parameter = std::mem::replace(&mut operand.written, self.written(start));
-        let nature = if start.len() < tokens.len() {
-            Nature::Unknown
+        let constness = if start.len() < tokens.len() {
+            Constness::Unknown
         } else {
-            self.names.nature(tokens)
+            self.names.constness(tokens)
         };
         let not_folded = |cause: String| {
             let message =
@@ -284,14 +282,14 @@ impl Parser<'_> {
         let Argument::Parameter(passing) = operand.argument else {
             return operand;
         };
-        let fault = match (passing, nature) {
-            (Passing::Reference, Nature::Constant(_)) => {
+        let fault = match (passing, constness) {
+            (Passing::Reference, Constness::Constant(_)) => {
                 let message = format!(
                     "the argument for {parameter} must be a variable, since a value has no pointer"
                 );
                 Diagnostic::warning("variable-required", message, operand.written.span)
             }
-            (_, Nature::Constant(value)) => {
+            (_, Constness::Constant(value)) => {
                 let declared = match &operand.ty {
                     Some(TypeName::Glsl(name)) => type_named(name).map(|ty| ty.scalar()),
                     _ => None,
@@ -306,14 +304,14 @@ impl Parser<'_> {
                 };
                 return operand;
             }
-            (Passing::Literal, Nature::Varying(name)) => {
-                not_folded(format!("{} is not one", name.quoted()))
+            (Passing::Literal, Constness::Varying(name)) => {
+                not_folded(format!("{} is not constant", name.quoted()))
             }
-            (Passing::Literal, Nature::Specialized(name)) => not_folded(format!(
-                "{} has no value until the pipeline is made",
+            (Passing::Literal, Constness::Specialized(name)) => not_folded(format!(
+                "{} has no value until the pipeline is created",
                 name.quoted()
             )),
-            (Passing::Literal, Nature::Unfolded(name)) => {
+            (Passing::Literal, Constness::Unfolded(name)) => {
                 not_folded(format!("glslang does not fold `{name}`"))
             }
             _ => return operand,

@@ -16,7 +16,7 @@ pub(super) fn dropped(qualifier: &mut Qualifier, place: &str, report: &mut Repor
     if qualifier.keyword.is_decoration() && qualifier.is_well_formed {
         qualifier.is_dropped = true;
         let message = format!(
-            "glslang drops `{}` on {place}, without a word",
+            "glslang drops `{}` on {place} without a warning",
             qualifier.keyword
         );
         report.push(Diagnostic::warning("dropped", message, qualifier.span));
@@ -24,7 +24,7 @@ pub(super) fn dropped(qualifier: &mut Qualifier, place: &str, report: &mut Repor
 }
 
 impl Parser<'_> {
-    /// Looks at the qualifiers of a whole declaration that is no parameter.
+    /// Looks at the qualifiers of a whole declaration that is not a parameter.
     pub(super) fn find_traps(&mut self, head: &Head<'_>, site: Site) {
         let is_requalified = head.name.is_none()
             && matches!(head.ty, Some([name]) if self.names.get(&name.text).is_some());
@@ -94,7 +94,7 @@ impl Parser<'_> {
                     "{} must be the first qualifier, or glslang ignores it",
                     keyword.quoted()
                 );
-                let warning = Diagnostic::warning("qualifier-order", message, keyword.span);
+                let warning = Diagnostic::warning("qualifier-order", message, keyword.span());
                 self.offer_swap(
                     warning,
                     "Move it to the front",
@@ -107,7 +107,7 @@ impl Parser<'_> {
                     "{} alone passes the value, so the instruction cannot write to it",
                     word.quoted()
                 );
-                let warning = Diagnostic::warning("pointer-expected", message, word.span);
+                let warning = Diagnostic::warning("pointer-expected", message, word.span());
                 self.report.push(
                     self.written(head.items[0])
                         .offer_prefix(warning, Keyword::ByReference),
