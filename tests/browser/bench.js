@@ -1,4 +1,7 @@
 // The page's part of `cargo xtask bench`. Its arguments are a large module, and the seconds that spirv-dis takes on it.
+import { copyFileSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import config from "./playwright.config.js";
 import { serve } from "./serve.js";
@@ -26,11 +29,57 @@ async function visit(route) {
   await page.goto(`${url}#/${route}`);
   await page.locator("main h1").waitFor();
   await page.waitForLoadState("networkidle");
-  await page.evaluate(() => {
-    window.longTasks = [];
-    new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((it) => Math.round(it.duration)))).observe({ type: "longtask" });
-  });
+  await page.evaluate(noteLongTasks);
   return page;
+}
+
+function noteLongTasks() {
+  window.longTasks = [];
+  new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((it) => Math.round(it.duration)))).observe({ type: "longtask" });
+}
+
+async function drop(page, files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
+}
+
+/** The long tasks from the drop until all files are in the project's table. */
+async function readProject(files) {
+  const page = await visit("project");
+  await drop(page, files);
+  const isDone = () => document.querySelector(".sheet h2")?.textContent.endsWith("of 1,000") && document.querySelectorAll("tbody tr").length === 100;
+  await page.waitForFunction(isDone, null, { polling: 250 });
+  await page.waitForTimeout(500);
+  const longTasks = await page.evaluate(() => window.longTasks);
+  await page.context().close();
+  return longTasks;
+}
+
+/** What the browser itself spends on such a drop: the page only accepts it. */
+async function dropOnEmptyPage(files) {
+  const page = await (await browser.newContext()).newPage();
+  await page.evaluate(noteLongTasks);
+  await page.evaluate(() => ["dragenter", "dragover", "drop"].forEach((type) => addEventListener(type, (event) => event.preventDefault())));
+  await drop(page, files);
+  await page.waitForTimeout(1000);
+  const longTasks = await page.evaluate(() => window.longTasks);
+  await page.context().close();
+  return longTasks;
+}
+
+async function dropManyFiles() {
+  const examples = new URL("../../web/examples/", import.meta.url);
+  const [folder, modules] = [mkdtempSync(join(tmpdir(), "spvlens-")), readdirSync(examples).filter((name) => name.endsWith(".spv"))];
+  try {
+    const files = Array.from({ length: 1000 }, (_, index) => join(folder, `${index}.spv`));
+    files.forEach((path, index) => copyFileSync(new URL(modules[index % modules.length], examples), path));
+    const list = (tasks) => tasks.join(", ") || "none";
+    console.log(`tasks of over 50 ms for a dropped folder of 1,000 files: ${list(await readProject([folder]))}`);
+    console.log(`for the same as loose files: ${list(await readProject(files))}; on an empty page: ${list(await dropOnEmptyPage(files))}`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 async function readLargeModule() {
@@ -92,6 +141,7 @@ try {
   console.log(`the page has its first rows after ${seconds.toFixed(2)} s, and spirv-dis ends after ${Number(peerSeconds).toFixed(1)} s: ${(peerSeconds / seconds).toFixed(1)}x`);
   console.log(`elements from the first row to the last: ${Math.min(...nodes)} to ${Math.max(...nodes)}`);
   console.log(`tasks of over 50 ms in ${RUNS} runs of loading, scrolling and searching: ${longTasks.join(", ") || "none"}`);
+  await dropManyFiles();
   for (const [route, text] of Object.entries(TYPING)) {
     const delays = await type(route, text);
     console.log(`keystroke to answer in ${route.split("?")[0]}: median ${median(delays).toFixed(1)} ms, worst ${Math.max(...delays).toFixed(1)} ms`);

@@ -1,6 +1,6 @@
 // The Code view: a module as GLSL, linked to the listing and the source.
 import { readFileSync } from "node:fs";
-import { choose, elsewhere, example, expect, fileTab, fixture, goTo, listing, open, selected, share, showView, test } from "./site.js";
+import { choose, elsewhere, example, expect, fileTab, fixture, goTo, listing, open, option, selected, share, showView, test } from "./site.js";
 
 const SHADOW = "#/inspect?view=code&example=shadow.frag.spv";
 const pane = (page) => page.getByRole("region", { name: "Code", exact: true });
@@ -43,7 +43,7 @@ test("the code is downloaded on demand, and linked to the listing both ways", as
   const loaded = [];
   page.context().on("request", (request) => request.serviceWorker() || loaded.push(request.url()));
   await open(page, example("shadow.frag.spv"));
-  await page.getByLabel("Paths").check();
+  await (await option(page, "Access paths")).check();
   await goTo(page, "Distance");
   expect(loaded.join()).not.toContain("-code.pack");
   await showView(page, "Code");
@@ -245,11 +245,11 @@ test("code that cannot be downloaded says so, and can be tried again", async ({ 
 test("an access chain has its path in the selection, and by a switch on its row", async ({ page }) => {
   await page.addInitScript(() => (localStorage["spvlens.v1.listing"] ??= "names plain no-offsets medium"));
   await page.goto("#/inspect?example=shadow.frag.spv");
-  await expect(page.getByLabel("Offsets")).not.toBeChecked();
+  await expect(await option(page, "Offsets")).not.toBeChecked();
   await goTo(page, "%68");
   await expect(page.getByRole("complementary", { name: "Selection" })).toContainText("lights.items[index]");
   await expect(selected(page)).not.toContainText("lights.items");
-  await page.getByLabel("Paths").check();
+  await (await option(page, "Access paths")).check();
   await expect(selected(page)).toContainText("; lights.items[index]");
   await page.reload();
   await expect(selected(page)).toContainText("; lights.items[index]");

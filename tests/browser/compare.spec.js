@@ -1,8 +1,8 @@
 // Compare: choosing the two sides, the summary, and links.
 import { utimesSync } from "node:fs";
 import { deflateSync } from "node:zlib";
-import { MATERIAL, NEW, OLD, button, chain, compare, expectFocusKept, expectSides, fileOf, lines, movedMember, selectedLines, summary, verdict } from "./comparing.js";
-import { choose, dropPaths, elsewhere, example, expect, fileTab, fileTabs, findings, fixture, heading, listing, onDisk, open, paste, selected, share, tab, test } from "./site.js";
+import { MATERIAL, NEW, OLD, button, chain, compare, expectSides, fileOf, lines, movedMember, selectedLines, summary, verdict } from "./comparing.js";
+import { choose, dropPaths, elsewhere, example, expect, expectFocusKept, fileTab, fileTabs, findings, fixture, heading, listing, onDisk, open, paste, selected, share, tab, test } from "./site.js";
 
 test("two dropped files lead to a moved member's offset on both sides", async ({ page }) => {
   await page.goto("#/compare");
@@ -167,7 +167,7 @@ test("files from disk are asked for after a reload, and return to their sides", 
   await tab(page, "Inspect").click();
   await expect(fileTabs(page)).toHaveText(["old.spv", "new.spv"]);
   await fileTab(page, "old.spv").click();
-  await expect(listing(page)).toContainText("OpCapability");
+  await expect(listing(page)).toContainText("OpFunction");
 });
 
 test("an address that names nothing says so", async ({ page }) => {

@@ -29,10 +29,6 @@ export async function compare(page, ...contents) {
   await page.getByLabel("Open two files to compare").setInputFiles(["old.spv", "new.spv"].map((name, index) => fileOf(name, contents[index])));
 }
 
-export async function expectFocusKept(page) {
-  await expect.poll(() => page.evaluate(() => document.activeElement.tagName)).not.toBe("BODY");
-}
-
 /** The assembly of a shader that adds `count` times in a chain, and subtracts in the steps that are `changed`. */
 export function chain(count, changed = []) {
   const steps = Array.from({ length: count }, (_, step) => `%s${step + 1} = ${changed.includes(step) ? "OpISub" : "OpIAdd"} %uint %s${step} %s0`);

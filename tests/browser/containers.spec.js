@@ -1,7 +1,7 @@
 // Modules inside other files, and text as it was copied.
 import { rmSync, truncateSync } from "node:fs";
 import { dirname } from "node:path";
-import { choose, dropPaths, elsewhere, example, expect, expectAccessible, fileTab, fileTabs, findings, fixture, heading, listing, notices, onDisk, paste, share, test } from "./site.js";
+import { choose, dropPaths, elsewhere, example, expect, expectAccessible, fileTab, fileTabs, findings, fixture, heading, listing, notices, onDisk, outline, paste, share, test } from "./site.js";
 
 const header = fixture("containers/two-modules.h");
 const list = (page, name = "") => page.getByRole("region", { name: `Modules in ${name}` });
@@ -27,12 +27,12 @@ test("a header lists its modules, which open as tabs, and come back after a relo
   await dropPaths(page, onDisk("gui.h", header));
   await expect(names(page)).toHaveCount(2);
   await fileTab(page, "gui.h/plot_frag").click();
-  await expect(listing(page)).toContainText("OpCapability Float64");
+  await expect(outline(page)).toContainText("Float64");
 
   await dropPaths(page, onDisk("gui.h", header.toString().replace("0x00020011,\n\t0x0000000a", "0x00020011,\n\t0x0000000b")));
   await expect(names(page)).toHaveCount(2);
   await fileTab(page, "gui.h/plot_frag").click();
-  await expect(listing(page)).toContainText("OpCapability Int64");
+  await expect(outline(page)).toContainText("Int64");
   await dropPaths(page, onDisk("gui.h", header.toString().replace("plot_frag", "renamed")));
   await expect(fileTab(page, "gui.h/plot_frag")).toHaveAttribute("data-remark", "earlier build");
   await expect(fileTabs(page)).toHaveCount(3);
@@ -55,7 +55,7 @@ test("one module in a program opens at once, and modules in a row are listed wit
   await page.goto("#/inspect");
   await choose(page, "cache.bin", Buffer.concat([Buffer.alloc(33), blur, Buffer.alloc(50, 0xee)]));
   await expect(page.locator(".module-header")).toContainText("found inside it as 0x21");
-  await expect(listing(page)).toContainText("OpCapability Int64");
+  await expect(outline(page)).toContainText("Int64");
 
   await choose(page, "all.spv", Buffer.concat([blur, shade.subarray(0, 1400), ...Array(70).fill(shade)]));
   await expect(list(page)).toContainText(/72 modules.*1 damaged/);
@@ -72,10 +72,10 @@ test("a pasted header lasts over a reload, and a link holds one of its modules",
   await paste(page, header.toString());
   await click(list(page), "plot_frag");
   await page.reload();
-  await expect(listing(page)).toContainText("OpCapability Float64");
+  await expect(outline(page)).toContainText("Float64");
   const { link, files } = await share(page);
   expect(files).toEqual(["pasted text/plot_frag"]);
-  await expect(listing(await elsewhere(page, link))).toContainText("OpCapability Float64");
+  await expect(outline(await elsewhere(page, link))).toContainText("Float64");
   await page.keyboard.press("Escape");
   await fileTab(page, "pasted text").click();
   await expect(names(page)).toHaveText(["plot_vert", "plot_frag"]);
@@ -130,7 +130,7 @@ test("the search of a file that is larger than any module shows its progress, an
 test("a listing from a log opens, and the page says what it stripped", async ({ page }) => {
   await page.goto("#/inspect");
   await paste(page, "```\n" + fixture("copied/logcat.txt").toString().replaceAll("OpCapability", "\x1b[1mOpCapability\x1b[0m") + "```\n");
-  await expect(listing(page)).toContainText("OpCapability Shader");
+  await expect(outline(page)).toContainText("Shader");
   await expect(findings(page)).toContainText(/terminal colours were stripped.*D Renderer:.*was stripped from each line/);
   await expect(page.locator(".verdicts")).toContainText(/Valid/i);
 });

@@ -102,7 +102,7 @@ test("a project leads with how many files fail, and why", async ({ page }) => {
   await region(page, "Failures").getByRole("combobox").selectOption("VP_ANDROID_vulkan_profile_2022");
   await expect(region(page, "Failures").getByRole("heading")).toHaveText("2 of 3 fail on Android profile 2022");
   const commonest = region(page, "Failures").getByRole("listitem").first();
-  await expect(commonest).toContainText(/2 files.*maxComputeWorkGroupInvocations/);
+  await expect(commonest).toContainText(/2 modules.*maxComputeWorkGroupInvocations/);
   await commonest.getByRole("button", { name: "b.comp.spv" }).click();
   await expect(region(page, "Limits")).toContainText("1,024");
 });

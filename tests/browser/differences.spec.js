@@ -1,6 +1,6 @@
 // Compare: the lines of both modules.
-import { MATERIAL, NEW, OLD, button, chain, compare, expectFocusKept, lines, movedMember, selectedLines, verdict } from "./comparing.js";
-import { expect, heading, moduleOf, selected, test } from "./site.js";
+import { MATERIAL, NEW, OLD, button, chain, compare, lines, movedMember, selectedLines, verdict } from "./comparing.js";
+import { expect, expectFocusKept, heading, moduleOf, selected, test } from "./site.js";
 
 const counter = (page) => page.getByRole("group", { name: "Changes", exact: true }).getByRole("status");
 const gaps = (page) => lines(page).getByRole("button", { name: /unchanged lines$/ });

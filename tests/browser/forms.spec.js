@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { answer, choose, expect, findings, fixture, listing, moduleOf, test } from "./site.js";
+import { answer, choose, expect, findings, fixture, listing, moduleOf, option, test } from "./site.js";
 
 const header = (page) => page.getByRole("list", { name: "Header" });
 const tabs = (page) => page.getByRole("navigation", { name: "Open files" }).getByRole("button");
@@ -70,10 +70,11 @@ test("a module of several pieces is saved in each form, and each opens as the sa
   const module = moduleOf(words, 70_001);
   await page.goto("#/inspect");
   await choose(page, "voids.comp.spv", module);
-  await page.getByLabel("Names or ids").selectOption("Ids");
+  await (await option(page, "Names or ids")).selectOption("Ids");
   const files = [await saved(page, "C array"), await saved(page, "Assembly")];
   expect(files.map((file) => file.name)).toEqual(["voids.comp.h", "voids.comp.spvasm"]);
-  await expect(page.getByRole("button", { name: "Edit as text" })).toBeHidden();
+  await page.getByRole("button", { name: "Edit as text" }).click();
+  await expect(page.getByRole("alert")).toContainText("too large for the editor: it has 547 KiB, and the limit is 256 KiB");
   for (const { name, bytes } of files) {
     await choose(page, name, bytes);
     await expect(page.getByRole("heading", { name })).toBeVisible();

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { choose, expect, findings, fixture, listing, moduleOf, selected, tab, test } from "./site.js";
+import { choose, expect, findings, fixture, listing, moduleOf, option, outline, scrollToTop, selected, tab, test } from "./site.js";
 
 const rows = (page) => listing(page).locator(".row");
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
@@ -21,11 +21,12 @@ test("a chosen file shows its header and a coloured listing", async ({ page }) =
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("tint.spv");
   await expect(page.getByRole("list", { name: "Header" }).getByRole("listitem")).toHaveText([
     "SPIR-V 1.0",
-    "glslang 11",
+    "glslang",
     "86 instructions",
     "id bound 56",
     "1,448 bytes",
   ]);
+  await scrollToTop(page);
   await expect(rows(page).nth(1)).toContainText('%1 = OpExtInstImport "GLSL.std.450"');
   const colours = await rows(page)
     .nth(1)
@@ -46,7 +47,7 @@ test("a file dropped on any tool opens in the inspector", async ({ page }) => {
   await expect(page.getByText("Drop to inspect")).toBeVisible();
   await page.getByRole("textbox").dispatchEvent("drop", { dataTransfer });
 
-  await expect(rows(page).first()).toContainText("OpCapability Shader");
+  await expect(listing(page)).toContainText("%main = OpFunction");
   await expect(page.getByRole("navigation", { name: "Open files" }).getByRole("button")).toHaveText(["dropped.spv", "second.spv"]);
   await expect(page.getByText("Drop to inspect")).toBeHidden();
 });
@@ -58,10 +59,10 @@ test("each example opens without findings, and its link opens it again", async (
   await expect(cards).toHaveCount(6);
   for (const [index, stage] of ["GLCompute", "Fragment", "Vertex", "Kernel", "GLCompute"].entries()) {
     await cards.nth(index).click();
-    await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);
+    await expect(outline(page)).toContainText(stage);
     await expect(page.getByRole("list", { name: "Findings" })).toHaveCount(0);
     await page.reload();
-    await expect(listing(page)).toContainText(`OpEntryPoint ${stage}`);
+    await expect(outline(page)).toContainText(stage);
     await page.getByRole("button", { name: "Close" }).click();
   }
 });
@@ -89,7 +90,7 @@ test("a reader follows an id, looks up a name and comes back to the same place",
   await expect(selected(page)).toContainText("%float = OpTypeFloat 32");
   await expect(selected(page)).toBeInViewport();
 
-  await page.getByLabel("Names or ids").selectOption("Ids");
+  await (await option(page, "Names or ids")).selectOption("Ids");
   await expect(selected(page)).toContainText("%6 = OpTypeFloat 32");
 });
 
@@ -105,9 +106,9 @@ test("Back and Forward move between the start, an example and one's own file", a
   await choose(page, "mine.spv", fixture("reference.spv"));
   await expect(title).toHaveText("mine.spv");
   await page.goBack();
-  await expect(listing(page)).toContainText("OpEntryPoint GLCompute");
+  await expect(outline(page)).toContainText("GLCompute");
   await page.goForward();
-  await expect(listing(page)).toContainText("OpEntryPoint Fragment");
+  await expect(outline(page)).toContainText("Fragment");
   await expect(title).toHaveText("mine.spv");
 });
 
@@ -119,7 +120,7 @@ test("a file that is not SPIR-V is named, and the next one opens", async ({ page
   await choose(page, "empty.spv", Buffer.alloc(0));
   await expect(page.getByRole("alert")).toContainText("the file is empty");
   await choose(page, "good.spv", fixture("reference.spv"));
-  await expect(rows(page).first()).toContainText("OpCapability Shader");
+  await expect(listing(page)).toContainText("%main = OpFunction");
 });
 
 test("a damaged module is listed, and its finding leads to the row", async ({ page }) => {

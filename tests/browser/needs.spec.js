@@ -66,7 +66,7 @@ test("a folder gives a table, the union and a download, whatever bad files it ha
   await page.goto("#/project");
   await page.getByLabel("Choose a folder").setInputFiles(path("reports"));
   const table = page.getByRole("region", { name: "Files" });
-  await expect(table.getByRole("heading")).toHaveText("14 files");
+  await expect(table.getByRole("heading")).toHaveText("14 modules");
   await expect(table.getByRole("row", { name: "bin-not-spirv" })).toContainText("DXBC");
   await expect(page.locator(".plan")).toContainText("shaderImageInt64Atomics");
   await drop(page, "profiles/elder.json");
@@ -88,6 +88,6 @@ test("a folder is dropped on any page", async ({ page, context }) => {
   const session = await context.newCDPSession(page);
   const data = { items: [], files: [path("needs")], dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 600, y: 600, data });
-  await expect(page.getByRole("region", { name: "Files" }).getByRole("heading")).toHaveText("11 files");
+  await expect(page.getByRole("region", { name: "Files" }).getByRole("heading")).toHaveText("11 modules");
   await expect(page.locator(".plan h2")).toHaveText([/Vulkan 1.3/, /OpenCL/]);
 });

@@ -1,16 +1,16 @@
-import { answer, expect, expectAccessible, tab, test } from "./site.js";
+import { answer, expect, expectAccessible, expectFocusKept, tab, test } from "./site.js";
 
 /** A route, and text that shows when it has settled. */
 const VIEWS = [
-  ["#/", "A playground for SPIR-V"],
+  ["#/", "Is it valid?"],
   ["#/?q=4460", "Look it up"],
   ["#/?q=Capability%20Int64%20needs%20shaderInt64%20for%20_Z3absi", "abs(int)"],
   ["#/share?q=1.AAAA", "cut short"],
   ["#/inspect?view=interface&spec=2%3Dx&example=particles.comp.spv", "floorHeight"],
   ["#/inspect", "Choose a file"],
-  ["#/inspect?example=shadow.frag.spv", "OpMemoryModel"],
+  ["#/inspect?example=shadow.frag.spv", "OpFunction"],
   ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
-  ["#/inspect?view=requirements&example=shadow.frag.spv", "Will it run there?"],
+  ["#/inspect?view=requirements&example=shadow.frag.spv", "Runs on"],
   ["#/inspect?view=problems&example=broken.frag.spv", "VUID-StandaloneSpirv"],
   ["#/compare", "Only renumbered"],
   ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "OpMemberDecorate"],
@@ -60,6 +60,52 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
     }
   });
 }
+
+test("each job of the start page is one click from its answer", async ({ page }) => {
+  const jobs = {
+    "Is it valid?": "cannot be interpolated",
+    "Will it run on this device?": "Roadmap 2024",
+    "What does it do?": "float gaussian(",
+    "What changed?": "exposure",
+    "What does this error mean?": "In this message",
+    "What does this symbol mean?": "remquo(float4",
+  };
+  await page.goto("");
+  for (const [job, text] of Object.entries(jobs)) {
+    await page.getByRole("link", { name: job }).click();
+    await expect(page.getByText(text).or(page.getByRole("list", { name: text })).first()).toBeInViewport();
+    await page.goBack();
+  }
+  const others = page.getByRole("navigation", { name: "More jobs" }).getByRole("link");
+  await expect(others).toHaveCount(8);
+  for (const link of await others.all()) {
+    await link.click();
+    await expect(page.getByRole("navigation", { name: "Tools" }).locator("[aria-current]")).toBeVisible();
+    await expect(page.locator("main h1")).toBeVisible();
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await page.goBack();
+  }
+});
+
+test("the focus never falls to the body", async ({ page }) => {
+  const press = async (role, name) => {
+    await page.locator("main").getByRole(role, { name }).first().press("Enter");
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await expectFocusKept(page);
+  };
+  await page.goto("#/reference?q=Op:");
+  await press("button", "Show all");
+  await press("link", "Export");
+  await press("link", "Look up");
+  await page.goto("#/mangle");
+  await page.getByRole("link", { name: "A linker log" }).click();
+  await press("link", /^_Z/);
+  await page.goto("#/inspect");
+  await press("link", "Open a header of three shaders");
+  await press("button", "Open all in tabs");
+  await press("button", "Code");
+  await press("button", "Close");
+});
 
 test("the theme follows the system until it is changed, and the choice is kept", async ({ page }) => {
   await page.emulateMedia({ colorScheme: "dark" });

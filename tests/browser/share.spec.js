@@ -1,6 +1,6 @@
 // Links, and what the browser stores.
 import { randomBytes } from "node:crypto";
-import { answer, choose, dropPaths, elsewhere, expect, fileTab, fileTabs, fixture, goTo, heading, listing, onDisk, open, paste, selected, share, showView, tab, test } from "./site.js";
+import { answer, choose, dropPaths, elsewhere, expect, fileTab, fileTabs, fixture, goTo, heading, listing, onDisk, open, option, paste, scrollToTop, selected, share, showView, tab, test } from "./site.js";
 
 /** Presses Share, and opens the link where nothing of this visit is known. */
 async function passOn(page) {
@@ -72,12 +72,13 @@ test("a selected range survives sharing and a reload", async ({ page }) => {
 
   await choose(page, "a.spv", fixture("reference.spv"));
   await expect(heading(page)).toHaveText("a.spv");
+  await scrollToTop(page);
   await row(2).click();
   for (let step = 0; step < 3; step++) await page.keyboard.press("Shift+ArrowDown");
   const [other] = await passOn(page);
   for (const isReloaded of [false, true]) {
     if (isReloaded) await other.reload();
-    await expect(other.getByRole("button", { name: "Copy 4 rows" })).toBeVisible();
+    await expect(await option(other, "Copy 4 rows")).toBeVisible();
   }
 });
 
@@ -196,7 +197,7 @@ test("stored state of format 1 opens", async ({ page }) => {
   await page.goto("#/inspect?file=3");
   await expect(listing(page)).toContainText("OpTypeFloat 32");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
-  await expect(page.getByLabel("Inline constants")).toBeChecked();
+  await expect(await option(page, "Inline constants")).toBeChecked();
   await tab(page, "Mangle").click();
   await expect(answer(page)).toContainText("_Z6vload4mPKU3AS1f");
 });
@@ -257,7 +258,7 @@ test("pasted modules and a shared project survive a reload, and a file from disk
     await expect(listing(page)).toContainText(text);
   }
   await choose(page, "a.spv", fixture("reference.spv"));
-  await expect(listing(page)).toContainText("OpEntryPoint");
+  await expect(listing(page)).toContainText("%main = OpFunction");
   await page.reload();
   await expect(page.getByText("Choose the file again")).toBeVisible();
   await page.goBack();
@@ -267,9 +268,9 @@ test("pasted modules and a shared project survive a reload, and a file from disk
 
   await page.goto("#/project");
   await page.getByRole("button", { name: "Try the examples" }).click();
-  await expect(page.getByRole("heading", { name: "5 files" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "5 modules" })).toBeVisible();
   const [other] = await passOn(page);
-  await expect(other.getByRole("heading", { name: "5 files" })).toBeVisible();
+  await expect(other.getByRole("heading", { name: "5 modules" })).toBeVisible();
   await other.reload();
-  await expect(other.getByRole("heading", { name: "5 files" })).toBeVisible();
+  await expect(other.getByRole("heading", { name: "5 modules" })).toBeVisible();
 });

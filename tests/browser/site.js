@@ -47,6 +47,24 @@ export const findings = (page) => page.getByRole("list", { name: "Findings" });
 
 export const listing = (page) => page.getByRole("region", { name: "Listing" });
 
+export const outline = (page) => page.getByRole("complementary", { name: "Outline" });
+
+/** Opens the listing's menu, unless it is open, and gives its control of that name. */
+export async function option(page, name) {
+  const button = page.getByRole("button", { name: "Options" });
+  if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+  return page.locator(".options").getByLabel(name).or(page.locator(".options").getByRole("button", { name }));
+}
+
+/** A module opens at its entry point, and this scrolls to its first row. */
+export async function scrollToTop(page) {
+  await expect(listing(page).locator(".keyword").first()).toBeVisible();
+  await expect(async () => {
+    await listing(page).evaluate((list) => list.scrollTo(0, 0));
+    await expect(listing(page).locator('[data-position="0"] .offset')).toBeAttached({ timeout: 1000 });
+  }).toPass();
+}
+
 export const tab = (page, name) =>
   page.getByRole("navigation", { name: "Tools" }).getByRole("link", { name });
 
@@ -130,10 +148,30 @@ export async function elsewhere(page, link) {
   return other;
 }
 
-/** Checks that what is shown fits the window and passes axe. `name` stands for it in a failure. */
+export async function expectFocusKept(page) {
+  await expect.poll(() => page.evaluate(() => document.activeElement.tagName)).not.toBe("BODY");
+}
+
+/** The words and names that are broken across lines. One that is too long for any line does not count. */
+function brokenWords() {
+  const [texts, range, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), document.createRange(), []];
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    if (text.parentElement.closest(".editor, .virtual-list, svg")) continue;
+    for (const { 0: word, index } of text.data.matchAll(/(?<!\w)\w{2,32}(?!\w)/g)) {
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (new Set([...range.getClientRects()].filter((it) => it.width > 0).map((it) => Math.round(it.top))).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
+/** Checks that what is shown fits the window, breaks no word and passes axe. `name` stands for it in a failure. */
 export async function expectAccessible(page, name) {
   const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
   expect(overflow, `${name} scrolls sideways`).toBe(0);
+  expect.soft(await page.evaluate(brokenWords), `${name} breaks words`).toEqual([]);
   // The page has no frames, so axe needs no second page to join their results in.
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
   const counts = ({ impact, tags }) => ["serious", "critical"].includes(impact) || tags.some((tag) => /^wcag2a+$/.test(tag));

@@ -71,6 +71,40 @@ test("inputs and users go to a chosen depth, and calls lead to functions", async
   await expect(selected(page)).toContainText("= OpFunction %float");
 });
 
+test("250 blocks are drawn whole, and constructs fold", async ({ page }) => {
+  const selection = (n) => `%h${n} = OpLabel
+OpSelectionMerge %h${n + 1} None
+OpBranchConditional %true %a${n} %b${n}
+%a${n} = OpLabel
+OpBranch %h${n + 1}
+%b${n} = OpLabel
+OpBranch %h${n + 1}
+`;
+  const body = Array.from({ length: 83 }, (_, n) => selection(n)).join("");
+  await open(page, `%bool = OpTypeBool\n%true = OpConstantTrue %bool\n%f = OpFunction %bool None %bool\n${body}%h83 = OpLabel\nOpReturn\nOpFunctionEnd`, "Graph");
+  await expect(nodes(page)).toHaveCount(250);
+  await expect(graph(page).getByRole("status")).toHaveText("Control flow of %f");
+  const isOnItsArrow = await graph(page).locator(".arrow:has(text)").evaluateAll((arrows) =>
+    arrows.map((it) => {
+      const [x, y] = ["x", "y"].map((axis) => Number(it.querySelector("text").getAttribute(axis)));
+      return it.querySelector(".shaft").isPointInStroke({ x, y: y - 4 });
+    }),
+  );
+  expect(isOnItsArrow).toEqual(Array(249).fill(true));
+
+  const second = button(page, "The construct of %h1");
+  const place = await second.boundingBox();
+  await second.click();
+  await expect(nodes(page)).toHaveCount(248);
+  await expect(nodes(page).nth(3)).toContainText("3 blocks");
+  expect((await second.boundingBox()).x).toBeCloseTo(place.x, -1);
+  await button(page, "Unfold all").click();
+  await button(page, "Fold all").click();
+  await expect(nodes(page)).toHaveCount(84);
+  await second.press("Enter");
+  await expect(nodes(page)).toHaveCount(86);
+});
+
 test("a graph that is too large shows the selection's neighbourhood", async ({ page }) => {
   const blocks = Array.from({ length: 3000 }, (_, index) => `%${index + 10} = OpLabel\nOpBranch %${index + 11}\n`);
   await open(page, `%1 = OpTypeVoid\n%2 = OpFunction %1 None %1\n${blocks.join("")}%3010 = OpLabel\nOpReturn\nOpFunctionEnd`, "Graph");
@@ -79,7 +113,7 @@ test("a graph that is too large shows the selection's neighbourhood", async ({ p
   await goTo(page, "%2000");
   await expect(graph(page).locator(".node[aria-current]")).toContainText("OpBranch %2001");
   await expect(graph(page).locator(".node[aria-current]")).toBeInViewport();
-  await expect(nodes(page)).toHaveCount(120);
+  await expect(nodes(page)).toHaveCount(300);
 });
 
 for (const name of ["lines", "debug-info"]) {

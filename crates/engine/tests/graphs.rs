@@ -4,7 +4,7 @@ mod open;
 
 use open::{Module, fixture, joined, numbers};
 use spvlens_protocol::inspect::{
-    ArrowKind, DrawGraph, Drawing, DumpWords, GraphKind, Ids, Look, MeasureSize, ReadSource, Select,
+    ArrowKind, DrawGraph, Drawing, DumpWords, GraphFolds, GraphKind, Ids, Look, MeasureSize, ReadSource, Select,
 };
 
 fn draw(module: &mut Module, kind: GraphKind, id: &str, depth: u32) -> Drawing {
@@ -192,4 +192,33 @@ fn every_view_answers_for_a_module_with_words_overwritten() {
         });
         module.ask(MeasureSize::default());
     }
+}
+
+#[test]
+fn a_folded_construct_is_one_box_with_the_arrows_that_leave_it() {
+    let mut module = Module::open(
+        "%9 = OpFunction %8 None %8
+         %1 = OpLabel OpLoopMerge %6 %5 None OpBranch %2
+         %2 = OpLabel OpSelectionMerge %4 None OpBranchConditional %8 %3 %4
+         %3 = OpLabel OpBranch %6
+         %4 = OpLabel OpBranch %5
+         %5 = OpLabel OpBranch %1
+         %6 = OpLabel OpReturn",
+    );
+    let [outer, inner] = ["%1", "%2"].map(|id| module.row_of(id));
+    let mut fold = |all, exceptions: &[u32]| {
+        let exceptions = exceptions.to_vec();
+        let drawing = module.ask(DrawGraph {
+            folds: GraphFolds { all, exceptions },
+            look: numbers(),
+            ..Default::default()
+        });
+        let counts = drawing.nodes.iter().map(|it| it.folded_blocks);
+        (counts.collect::<Vec<_>>(), arrows(&drawing))
+    };
+    let (counts, arrows) = fold(false, &[inner]);
+    assert_eq!(counts, [0, 2, 0, 0, 0]);
+    assert_eq!(arrows, "%1>%6 merge; %1>%5 continue; %1>%2; %2>%4; %2>%6; %4>%5; %5^%1");
+    assert_eq!(fold(true, &[outer]), (counts, arrows));
+    assert_eq!(fold(true, &[]), (vec![5, 0], "%1>%6".to_owned()));
 }
