@@ -74,7 +74,7 @@ pub(crate) fn App() -> impl IntoView {
         owner: StoredValue::new(Owner::current().unwrap_or_default()),
     });
     gestures::ignore_second_clicks();
-    focus::keep();
+    focus::restore_when_lost();
 
     let tool = Memo::new(move |_| router.tool());
     Effect::new(move || {

@@ -51,7 +51,7 @@ impl Drafts {
     }
 
     /// Sets `old` aside if it was typed. If `new` is a draft, that returns to the editor.
-    pub(crate) fn make_way(self, mut settings: Settings, old: &str, new: &str) {
+    pub(crate) fn save_before_replacing(self, mut settings: Settings, old: &str, new: &str) {
         if !self.tool.has_editor() {
             return;
         }

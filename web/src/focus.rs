@@ -11,24 +11,26 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, FocusOptions, HtmlElement, MutationObserver, MutationObserverInit};
 
 /// What may hold the focus in the place of an element within it.
-const HOLDERS: &str = "[tabindex], section, nav, aside, dialog";
+const FALLBACK_TARGETS: &str = "[tabindex], section, nav, aside, dialog";
 
 /// Marks a holder that can have the focus only for as long as it stands in.
-const STAND_IN: &str = "data-stand-in";
+const TEMPORARY_TABINDEX: &str = "data-temporary-tabindex";
 
 /// Whether no control has the focus, so that a view may take it.
 pub(crate) fn is_free() -> bool {
     let active = document().active_element();
-    active.is_none_or(|it| it.matches("body, main") == Ok(true) || it.has_attribute(STAND_IN))
+    active.is_none_or(|it| {
+        it.matches("body, main") == Ok(true) || it.has_attribute(TEMPORARY_TABINDEX)
+    })
 }
 
 /// Watches the focus from now on.
-pub(crate) fn keep() {
+pub(crate) fn restore_when_lost() {
     // The element that last got the focus, and its ancestors.
-    let trail = StoredValue::new_local(Vec::<Element>::new());
+    let focus_path = StoredValue::new_local(Vec::<Element>::new());
     // By the next frame, whatever replaces the element is there too.
     let on_change = Closure::<dyn Fn()>::new(move || {
-        request_animation_frame(move || _ = recover(&trail.get_value()));
+        request_animation_frame(move || _ = recover(&focus_path.get_value()));
     });
     let Ok(observer) = MutationObserver::new(on_change.into_js_value().unchecked_ref()) else {
         return;
@@ -39,32 +41,32 @@ pub(crate) fn keep() {
     changes.set_attribute_filter(&Array::from_iter(attributes));
     window_event_listener(ev::focusin, move |event| {
         let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
-        if let Some(last) = trail.read_value().first()
-            && last.has_attribute(STAND_IN)
+        if let Some(last) = focus_path.read_value().first()
+            && last.has_attribute(TEMPORARY_TABINDEX)
             && Some(last) != target.as_ref()
         {
-            _ = last.remove_attribute(STAND_IN);
+            _ = last.remove_attribute(TEMPORARY_TABINDEX);
             _ = last.remove_attribute("tabindex");
         }
         observer.disconnect();
-        trail.set_value(successors(target, |it| it.parent_element()).collect());
-        for element in trail.read_value().iter() {
+        focus_path.set_value(successors(target, |it| it.parent_element()).collect());
+        for element in focus_path.read_value().iter() {
             _ = observer.observe_with_options(element, &changes);
         }
     });
 }
 
-fn recover(trail: &[Element]) -> Option<()> {
-    let (lost, active) = (trail.first()?, document().active_element()?);
+fn recover(focus_path: &[Element]) -> Option<()> {
+    let (lost, active) = (focus_path.first()?, document().active_element()?);
     if is_usable(lost) || active != *lost && active.tag_name() != "BODY" {
         return None;
     }
-    let around = trail.iter().find(|it| is_usable(it))?;
-    let holder = around.closest(HOLDERS).ok()?;
+    let around = focus_path.iter().find(|it| is_usable(it))?;
+    let holder = around.closest(FALLBACK_TARGETS).ok()?;
     let holder = holder.or_else(|| document().query_selector("main").ok()?)?;
     let target = replacement(lost, &holder).unwrap_or(holder);
     if target.matches("a, button, [tabindex]") == Ok(false) {
-        _ = target.set_attribute(STAND_IN, "");
+        _ = target.set_attribute(TEMPORARY_TABINDEX, "");
         _ = target.set_attribute("tabindex", "-1");
     }
     let options = FocusOptions::new();

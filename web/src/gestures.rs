@@ -25,6 +25,12 @@ pub(crate) fn command_letter(event: &KeyboardEvent) -> Option<char> {
     is_command.then_some(letter.to_ascii_lowercase().into())
 }
 
+/// The value of an attribute of the event's target, or of the nearest element around it that has one.
+pub(crate) fn attribute_around(event: &MouseEvent, name: &str) -> Option<String> {
+    let element = event_target::<Element>(event).closest(&format!("[{name}]"));
+    element.ok()??.get_attribute(name)
+}
+
 /// Makes a double click on a link or a button act once.
 pub(crate) fn ignore_second_clicks() {
     let first_has_acted = Cell::new(false);

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::app::Tools;
+use crate::intake::take_pastes;
 use crate::paste;
 use crate::route::Tool;
 
@@ -38,6 +39,7 @@ fn link((route, text): Example) -> String {
 
 pub(crate) fn view(tools: Tools) -> AnyView {
     let router = tools.router;
+    take_pastes(tools.inbox);
     let job = |(question, answer, example): (&'static str, &'static str, Example)| {
         // The answer to this one appears further down on this page.
         let show_box = move |_| {

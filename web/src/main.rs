@@ -9,6 +9,7 @@
 mod app;
 mod compare;
 mod components;
+mod debounce;
 mod drafts;
 mod engine;
 mod focus;
@@ -22,7 +23,6 @@ mod mangle;
 mod overlay;
 mod parts;
 mod paste;
-mod pause;
 mod reference;
 mod route;
 mod router;
@@ -31,6 +31,7 @@ mod storage;
 #[cfg(test)]
 mod testing;
 mod theme;
+mod time_slice;
 mod workspace;
 
 use leptos::prelude::*;

@@ -38,7 +38,7 @@ macro_rules! loader {
     };
 }
 
-loader!(pub(crate) questions: intake::Questions = intake::QUESTIONS);
+loader!(pub(crate) questions: intake::InputChecks = intake::INPUT_CHECKS);
 loader!(pub(crate) destinations: intake::Destinations = intake::DESTINATIONS);
 loader!(pub(crate) searching: workspace::Searching = workspace::SEARCHING);
 

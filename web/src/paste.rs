@@ -4,7 +4,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use spvlens_protocol::needs::Site;
 use spvlens_protocol::paste::{Clue, ClueKind, Destination, Offer, Recognize};
-use web_sys::{FocusOptions, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
 use crate::app::Tools;
 use crate::components::{Code, CopyButton, Prose, Status, sentences, specification_link, unlinked};
@@ -79,23 +79,14 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
             });
         }
     });
-    // What was left in the box is selected, so that typing replaces it.
-    let select = move || {
-        input
-            .try_get_untracked()
-            .flatten()
-            .into_iter()
-            .for_each(|it| it.select())
-    };
     Effect::new(move || {
-        // An empty box must not scroll the start of the page out of sight.
-        let options = FocusOptions::new();
-        options.set_prevent_scroll(untrack(is_blank));
-        input
-            .get()
-            .into_iter()
-            .for_each(|it| _ = it.focus_with_options(&options));
-        queue_microtask(select);
+        // On the start page, an empty box would take the focus past everything before it.
+        let is_wanted = untrack(|| tools.overlay.get().is_some() || !is_blank());
+        if let Some(input) = input.get().filter(|_| is_wanted) {
+            _ = input.focus();
+            // What was left in the box is selected, so that typing replaces it.
+            queue_microtask(move || input.select());
+        }
     });
     let on_key = move |event: KeyboardEvent| {
         let (count, is_one_line) = untrack(|| (offers().len().max(1), !text.read().contains('\n')));

@@ -5,8 +5,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 
+use crate::debounce::Debounce;
 use crate::drafts::Drafts;
-use crate::pause::Pause;
 use crate::route::{FILE, Settings, Tool, parse};
 use crate::storage::Store;
 
@@ -27,7 +27,7 @@ struct State {
     tool: RwSignal<Option<Tool>>,
     inputs: [ToolInput; Tool::ALL.len()],
     /// Changing the address costs the browser far more than a keystroke may, so it waits for this.
-    pause: Pause,
+    pause: Debounce,
 }
 
 struct ToolInput {
@@ -58,7 +58,7 @@ impl Router {
         let router = Self(Box::leak(Box::new(State {
             tool: RwSignal::new(None),
             inputs: Tool::ALL.map(input),
-            pause: Pause::default(),
+            pause: Debounce::default(),
         })));
         let outdated = Store::Tab.get(OUTDATED_KEY).filter(|it| *it == fragment());
         Store::Tab.remove(OUTDATED_KEY);
@@ -72,11 +72,11 @@ impl Router {
         // Unlike `hashchange`, this also comes between two entries that differ only in their state.
         window_event_listener(ev::popstate, move |_| router.follow_address());
         // Following a link or going to the address bar takes the focus from the editor first.
-        window_event_listener(ev::focusout, move |_| router.catch_up());
-        window_event_listener(ev::click, move |_| router.catch_up());
+        window_event_listener(ev::focusout, move |_| router.flush_address());
+        window_event_listener(ev::click, move |_| router.flush_address());
         window_event_listener(ev::beforeunload, move |_| {
             let before = fragment();
-            router.catch_up();
+            router.flush_address();
             let is_stored = untrack(|| router.tool().is_some_and(|tool| router.is_stored(tool)));
             if is_stored && before != fragment() {
                 Store::Tab.set(OUTDATED_KEY, &before);
@@ -153,7 +153,7 @@ impl Router {
 
     /// Starts a new step in the history, which the next change is written to.
     pub(crate) fn add_step(self) {
-        self.catch_up();
+        self.flush_address();
         if let Ok(history) = window().history() {
             _ = history.push_state(&JsValue::TRUE, "");
         }
@@ -185,7 +185,9 @@ impl Router {
         if *input.text.read_untracked() != text {
             let (old_settings, old_text) =
                 (input.settings.get_untracked(), input.text.get_untracked());
-            input.drafts.make_way(old_settings, &old_text, &text);
+            input
+                .drafts
+                .save_before_replacing(old_settings, &old_text, &text);
             input.text.set(text);
         }
         input.settings.set(settings);
@@ -198,7 +200,7 @@ impl Router {
         }
     }
 
-    fn catch_up(self) {
+    fn flush_address(self) {
         if let Some(tool) = self
             .0
             .tool

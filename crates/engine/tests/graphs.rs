@@ -4,7 +4,8 @@ mod open;
 
 use open::{Module, fixture, joined, numbers};
 use spvlens_protocol::inspect::{
-    ArrowKind, DrawGraph, Drawing, DumpWords, GraphFolds, GraphKind, Ids, Look, MeasureSize, ReadSource, Select,
+    ArrowKind, DrawGraph, Drawing, DumpWords, GraphFolds, GraphKind, Ids, Look, MeasureSize,
+    ReadSource, Select,
 };
 
 fn draw(module: &mut Module, kind: GraphKind, id: &str, depth: u32) -> Drawing {
@@ -218,7 +219,35 @@ fn a_folded_construct_is_one_box_with_the_arrows_that_leave_it() {
     };
     let (counts, arrows) = fold(false, &[inner]);
     assert_eq!(counts, [0, 2, 0, 0, 0]);
-    assert_eq!(arrows, "%1>%6 merge; %1>%5 continue; %1>%2; %2>%4; %2>%6; %4>%5; %5^%1");
+    assert_eq!(
+        arrows,
+        "%1>%6 merge; %1>%5 continue; %1>%2; %2>%4; %2>%6; %4>%5; %5^%1"
+    );
     assert_eq!(fold(true, &[outer]), (counts, arrows));
     assert_eq!(fold(true, &[]), (vec![5, 0], "%1>%6".to_owned()));
+}
+
+#[test]
+fn a_folded_box_has_its_blocks_wherever_they_are_and_no_branch_that_is_not_there() {
+    let mut module = Module::open(
+        "%9 = OpFunction %8 None %8
+         %1 = OpLabel OpSelectionMerge %2 None OpBranchConditional %8 %3 %4
+         %2 = OpLabel OpUnreachable
+         %3 = OpLabel OpReturn
+         %4 = OpLabel OpReturn",
+    );
+    let drawing = module.ask(DrawGraph {
+        folds: GraphFolds {
+            all: true,
+            exceptions: Vec::new(),
+        },
+        look: numbers(),
+        ..Default::default()
+    });
+    assert_eq!(arrows(&drawing), "%1>%2 merge");
+    let has_block = |id| drawing.nodes[0].has_row(module.row_of(id));
+    assert_eq!(
+        ["%1", "%2", "%3", "%4"].map(has_block),
+        [true, false, true, true]
+    );
 }

@@ -10,7 +10,7 @@ use spvlens_protocol::compare::{Impact, Likeness};
 use super::address::Address;
 use super::focus;
 use super::summary::words_for;
-use crate::components::{ON_DEMAND_STEP, Prose, afresh, counted, grouped, label_for_more};
+use crate::components::{ON_DEMAND_STEP, Prose, counted, grouped, label_for_more, remount};
 use crate::workspace::{FolderPair, Outcome, PairedFile, Side, Workspace};
 
 /// How many rows are shown at first.
@@ -73,7 +73,7 @@ type Key = (Verdict, String, usize);
 pub(super) fn view(address: Address) -> AnyView {
     let (workspace, pair) = (address.workspace, address.workspace.folder_pair());
     let ignores_debug = Memo::new(move |_| address.ignores_debug());
-    afresh(move || {
+    remount(move || {
         pair.start(ignores_debug.get());
         untrack(|| table(workspace, pair))
     })

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::PICKER;
 use super::address::Address;
 use crate::components::{Prose, finding};
-use crate::inspect::{NOT_OPEN, attempt};
+use crate::inspect::{NOT_OPEN, loading_status};
 use crate::route::{Settings, Tool};
 use crate::workspace::{Document, NO_SUCH_EXAMPLE, Origin, Side};
 
@@ -69,7 +69,7 @@ pub(super) fn view(address: Address) -> AnyView {
     let lost_folders = move || {
         let is_lost = |side| address.folder_name(side).is_none();
         let text = "Folders from your disk are never stored. Choose or drop both again.";
-        (address.has_folders() && Side::BOTH.into_iter().all(is_lost)).then(|| say("note", text))
+        (address.has_folders() && Side::BOTH.into_iter().all(is_lost)).then(|| notice("note", text))
     };
     view! {
         <div class="page landing">
@@ -97,12 +97,12 @@ fn state(address: Address, side: Side) -> AnyView {
         address.documents.get()[side as usize],
         address.get(side.key()),
     ) {
-        (Some(document), _) if document.opened().is_none() => attempt(document),
+        (Some(document), _) if document.opened().is_none() => loading_status(document),
         _ if address.workspace.is_migrating.get() => ().into_any(),
-        (None, Some(key)) if key.parse::<u32>().is_err() => say("error", NO_SUCH_EXAMPLE),
+        (None, Some(key)) if key.parse::<u32>().is_err() => notice("error", NO_SUCH_EXAMPLE),
         // One note is enough for two files that are not open.
         (None, Some(_)) if side == Side::Old || !is_unknown(address, Side::Old) => {
-            say("note", NOT_OPEN)
+            notice("note", NOT_OPEN)
         }
         _ => ().into_any(),
     }
@@ -112,7 +112,7 @@ fn is_unknown(address: Address, side: Side) -> bool {
     address.get(side.key()).is_some() && address.documents.get()[side as usize].is_none()
 }
 
-fn say(severity: &'static str, text: &str) -> AnyView {
+fn notice(severity: &'static str, text: &str) -> AnyView {
     finding(
         severity,
         view! { <Prose text=text.to_owned() /> }.into_any(),
@@ -120,7 +120,7 @@ fn say(severity: &'static str, text: &str) -> AnyView {
 }
 
 /// The way to what these documents were chosen from: the other examples, or the table of two folders.
-pub(super) fn neighbours(address: Address, documents: [Document; 2]) -> AnyView {
+pub(super) fn related_links(address: Address, documents: [Document; 2]) -> AnyView {
     let workspace = address.workspace;
     let opened = workspace.folder_pair().opened.get_value();
     if opened.is_some_and(|it| it.1 == documents) {

@@ -16,8 +16,8 @@ use web_sys::HtmlElement;
 
 use self::address::Address;
 use crate::app::Tools;
-use crate::components::afresh;
-use crate::inspect::take_pastes;
+use crate::components::remount;
+use crate::intake::take_pastes;
 use crate::parts::{self, Part};
 use crate::workspace::{Document, Side};
 
@@ -54,7 +54,7 @@ pub(crate) fn view(tools: Tools) -> AnyView {
             spawn_local(async { _ = parts::load(Part::Comparison).await });
         }
     });
-    let content = afresh(move || match shown.get() {
+    let content = remount(move || match shown.get() {
         Shown::Landing => landing::view(address),
         shown => {
             provide_context((address, shown));

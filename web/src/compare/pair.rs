@@ -28,7 +28,7 @@ pub(super) fn view(address: Address, documents: [Document; 2]) -> AnyView {
     let differences = Differences::new(address, documents, pair);
     let has_lines = Memo::new(move |_| pair.read().is_some());
     view! {
-        {landing::neighbours(address, documents)}
+        {landing::related_links(address, documents)}
         <div class="comparison">
             {summary::view(answer, differences, shows_same)}
             <Status progress=answer.progress />

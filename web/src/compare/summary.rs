@@ -72,7 +72,7 @@ pub(super) fn view(
                 {counts}
                 <button class="button small repeats" hidden=move || answer.latest.read().is_none() on:click=move |_| untrack(switch).0.update(|it| *it = !*it)>{label}</button>
             </header>
-            <div class="module-findings">{Side::BOTH.map(|side| damage(differences.documents[side as usize], side))}</div>
+            <div class="module-findings">{Side::BOTH.map(|side| parse_diagnostics(differences.documents[side as usize], side))}</div>
             {details}
         </section>
     }
@@ -80,7 +80,7 @@ pub(super) fn view(
 }
 
 /// What was found when the file was read.
-fn damage(document: Document, side: Side) -> Option<AnyView> {
+fn parse_diagnostics(document: Document, side: Side) -> Option<AnyView> {
     let diagnostics = document.opened()?.diagnostics.clone();
     let title = format!("In the {} file, ", side.key());
     (!diagnostics.is_empty()).then(|| {

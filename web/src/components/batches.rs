@@ -11,11 +11,11 @@ pub(crate) fn in_batches<T: Send + Sync + 'static>(
     view: impl Fn(&T) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     let length = items.len();
-    gradually(length, Callback::new(move |index| view(&items[index])))
+    render_in_batches(length, Callback::new(move |index| view(&items[index])))
 }
 
 /// Not generic, so that the page has its code once.
-fn gradually(length: usize, item: Callback<usize, AnyView>) -> AnyView {
+fn render_in_batches(length: usize, item: Callback<usize, AnyView>) -> AnyView {
     let shown = RwSignal::new(0);
     Effect::new(move || {
         if shown.get() < length {
@@ -27,12 +27,14 @@ fn gradually(length: usize, item: Callback<usize, AnyView>) -> AnyView {
 }
 
 /// The views of a list that changes. Each frame draws a few of the items that differ, and the others stay as they are.
-pub(crate) fn catching_up<T: Clone + PartialEq + Send + Sync + 'static>(
+pub(crate) fn update_in_batches<T: Clone + PartialEq + Send + Sync + 'static>(
     items: Memo<Vec<T>>,
     view: impl Fn(&T) -> AnyView + Copy + Send + Sync + 'static,
 ) -> AnyView {
     let shown = RwSignal::new(Vec::<T>::new());
+    let is_scheduled = StoredValue::new(false);
     let advance = move || {
+        *is_scheduled.try_write_value()? = false;
         let (items, mut shown) = (items.try_read_untracked()?, shown.try_write()?);
         shown.truncate(items.len());
         let differing = (0..items.len()).filter(|&it| shown.get(it) != items.get(it));
@@ -45,7 +47,8 @@ pub(crate) fn catching_up<T: Clone + PartialEq + Send + Sync + 'static>(
         Some(())
     };
     Effect::new(move || {
-        if *shown.read() != *items.read() {
+        let is_behind = *shown.read() != *items.read();
+        if is_behind && !std::mem::replace(&mut *is_scheduled.write_value(), true) {
             request_animation_frame(move || _ = advance());
         }
     });

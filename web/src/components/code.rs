@@ -111,20 +111,6 @@ pub(crate) fn Prose(text: String) -> impl IntoView {
     view! { <span class="prose">{pieces} {rest.to_owned()}</span> }
 }
 
-/// A count with its thousands apart: `1,234,567`.
-pub(crate) fn grouped(count: u32) -> String {
-    match count / 1000 {
-        0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
-    }
-}
-
-/// A count and its noun: `1 overload`, `2,000 overloads`.
-pub(crate) fn counted(count: u32, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(count))
-}
-
 /// As much of `text` as is worth laying out in a line of an answer.
 pub(crate) fn clipped(text: &str) -> String {
     const MAX_CHARACTERS: usize = 1000;
@@ -140,7 +126,7 @@ mod tests {
     use spvlens_protocol::Token;
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{Code, Prose, grouped};
+    use super::{Code, Prose};
     use crate::testing::Mounted;
 
     #[wasm_bindgen_test]
@@ -169,13 +155,5 @@ mod tests {
     fn backticks_become_code() {
         let page = Mounted::new(|| view! { <Prose text="`a` is not ``` or `<b>`".to_owned() /> });
         assert_eq!(page.texts("code"), ["a", "`", "<b>"]);
-    }
-
-    #[wasm_bindgen_test]
-    fn thousands_are_set_apart() {
-        assert_eq!(
-            [0, 999, 1000, 12_003_040].map(grouped),
-            ["0", "999", "1,000", "12,003,040"]
-        );
     }
 }

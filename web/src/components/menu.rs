@@ -19,8 +19,12 @@ pub(crate) fn menu(
     let is_built = Memo::new(move |was| is_eager || was == Some(&true) || is_open.get());
     let close_unless_within = move |target: Option<EventTarget>| {
         let target = target.and_then(|it| it.dyn_into::<Node>().ok());
-        let is_outside = |menu: Element| target.is_some_and(|it| !menu.contains(Some(&it)));
-        if is_open.get_untracked() && menu.get_untracked().map(Into::into).is_some_and(is_outside) {
+        // Removing the menu takes the focus from it too, after its signals have gone.
+        let menu = menu.try_get_untracked().flatten();
+        let is_outside = menu
+            .zip(target)
+            .is_some_and(|(menu, it)| !menu.contains(Some(&it)));
+        if is_outside && is_open.get_untracked() {
             is_open.set(false);
         }
     };

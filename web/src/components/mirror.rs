@@ -20,14 +20,14 @@ pub(crate) struct Feedback {
 
 /// How a character looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Look {
+pub(super) struct TextStyle {
     pub(super) style: Style,
     pub(super) underline: Option<Severity>,
     pub(super) is_pointed: bool,
 }
 
 /// Characters that look alike.
-pub(super) type Piece = (String, Look);
+pub(super) type Piece = (String, TextStyle);
 
 /// The pieces of one line, and its hints.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,9 +59,9 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
         .map(|last| looks[last].style)
         .unwrap_or_default();
     let typed = std::iter::repeat_n(
-        Look {
+        TextStyle {
             style,
-            ..Look::default()
+            ..TextStyle::default()
         },
         new.len() - before - after,
     );
@@ -101,8 +101,8 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
 }
 
 /// The look of each UTF-16 unit of the feedback's text, and of the place after the last.
-fn looks(feedback: &Feedback, length: usize) -> Vec<Look> {
-    let mut looks = vec![Look::default(); length + 1];
+fn looks(feedback: &Feedback, length: usize) -> Vec<TextStyle> {
+    let mut looks = vec![TextStyle::default(); length + 1];
     let units = |span: Span| span.start as usize..span.end.max(span.start + 1) as usize;
     for highlight in &feedback.highlights {
         for look in looks.get_mut(units(highlight.span)).unwrap_or_default() {

@@ -1,6 +1,5 @@
 //! What the tools share.
 
-mod afresh;
 mod batches;
 mod code;
 mod copy_button;
@@ -14,19 +13,21 @@ mod hover_card;
 mod long_name;
 mod menu;
 mod mirror;
+mod numbers;
 mod on_demand;
+mod remount;
 mod search_box;
+mod segments;
 mod source_file;
 mod status;
+mod tab_bar;
 mod text_tool;
 mod viewport;
 mod virtual_list;
 
-pub(crate) use afresh::afresh;
-pub(crate) use batches::{catching_up, in_batches};
+pub(crate) use batches::{in_batches, update_in_batches};
 pub(crate) use code::{
-    Code, Groups, Prose, class_of, clipped, counted, grouped, sentences, specification_link, token,
-    unlinked,
+    Code, Groups, Prose, class_of, clipped, sentences, specification_link, token, unlinked,
 };
 pub(crate) use copy_button::CopyButton;
 pub(crate) use diagnostics::{Diagnostics, finding};
@@ -37,10 +38,14 @@ pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};
 pub(crate) use long_name::long_name;
 pub(crate) use menu::menu;
+pub(crate) use numbers::{counted, grouped};
 pub(crate) use on_demand::{STEP as ON_DEMAND_STEP, label_for_more, on_demand};
+pub(crate) use remount::remount;
 pub(crate) use search_box::SearchBox;
+pub(crate) use segments::segments;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};
+pub(crate) use tab_bar::keep_current_in_view;
 pub(crate) use text_tool::{
     Caret, Example, Examples, Intro, TextTool, use_answer_to_text, use_text_answer,
 };

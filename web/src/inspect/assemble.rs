@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use spvlens_protocol::Severity;
 use spvlens_protocol::validate::{ValidateText, ValidatedText};
 
-use super::problems::{self, Places};
-use super::reader::facts;
+use super::facts::{facts, header_facts};
+use super::problems::{self, LinkTarget};
 use super::{landing, tabs};
-use crate::components::{Caret, Example, TextTool, afresh, use_answer_to_text, use_text_answer};
+use crate::components::{Caret, Example, TextTool, remount, use_answer_to_text, use_text_answer};
 use crate::route::{FILE, Settings, Tool};
 use crate::workspace::{Document, ENVIRONMENT, Workspace};
 
@@ -32,13 +32,13 @@ pub(super) fn view(workspace: Workspace) -> AnyView {
             .get(FILE)
             .is_none(),
     });
-    let content = afresh(move || match (has_text.get(), workspace.edited.get()) {
+    let content = remount(move || match (has_text.get(), workspace.edited.get()) {
         (true, edit) => view! { <Editor workspace edit /> }.into_any(),
         (false, edit) => {
             let state = move || {
                 edit.map_or_else(
                     || landing::unknown_address(workspace, Tool::Assemble),
-                    landing::attempt,
+                    landing::loading_status,
                 )
             };
             let start = Tool::Assemble.link(EXAMPLES[0].text);
@@ -91,7 +91,7 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
         let latest = answer.latest.get()?;
         let validated = latest.answer.validation.as_ref()?;
         let list = problems::cards(
-            Places::Editor(expect_context::<Caret>()),
+            LinkTarget::Editor(expect_context::<Caret>()),
             validated.diagnostics.clone(),
         );
         Some(view! { <div class="draft-problems">{problems::verdict_line(validated)} {list}</div> })
@@ -127,7 +127,7 @@ fn outcome(drafted: &ValidatedText, inspect: Callback<()>) -> Option<AnyView> {
                 <h2 class="label">{if has_errors { "What could be read" } else { "The module" }}</h2>
                 <button class="button small primary" on:click=move |_| inspect.run(())>"Inspect or save it"</button>
             </header>
-            {facts(summary, None)}
+            {header_facts(facts(summary, None))}
             <p class="quiet" hidden=!has_errors>"It is validated once the text has no errors."</p>
         </section>
     };

@@ -5,7 +5,7 @@ use spvlens_protocol::inspect::{
     Chart, DUMP_LINE_BYTES, DumpWords, DumpedWord, MeasureSize, Share,
 };
 
-use super::views;
+use super::{pane_scroll, views};
 use crate::components::{Code, Status, VirtualList, counted, grouped};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::{Document, View};
@@ -25,7 +25,7 @@ pub(super) fn pane(document: Document, bytes: u32) -> AnyView {
 }
 
 fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
-    let (scroll, has_moved) = views::use_list_position(document, View::Bytes);
+    let (scroll, has_moved) = pane_scroll::use_list_position(document, View::Bytes);
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (start, count) = scroll.wanted();
         Some(DumpWords {

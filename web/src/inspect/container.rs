@@ -151,8 +151,11 @@ fn pairwise(document: Document) -> Option<AnyView> {
         old.filter(|it| *it == document)?,
         new.filter(|it| *it != document)?,
     ];
-    both.iter()
-        .try_for_each(|it| it.container().filter(|it| it.gap().is_none()).map(drop))?;
+    both.iter().try_for_each(|it| {
+        it.container()
+            .filter(|it| it.incomplete_reason().is_none())
+            .map(drop)
+    })?;
     let compare = move |_| {
         for (side, it) in Side::BOTH.into_iter().zip(both) {
             let folder = untrack(|| it.container()).map(|all| all.as_folder(&it.label));

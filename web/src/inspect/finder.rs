@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::listing::row_button;
-use crate::components::{Status, afresh, in_batches};
+use crate::components::{Status, in_batches, remount};
 use crate::engine::{Stale, use_answer};
 use crate::gestures::command_letter;
 use crate::parts::{self, Part};
@@ -123,7 +123,7 @@ pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
             (latest.request.term == *term.read()).then(|| !latest.answer.places.is_empty())
         }),
     };
-    let code_results = afresh(move || {
+    let code_results = remount(move || {
         if !is_in_code.get() {
             return ().into_any();
         }

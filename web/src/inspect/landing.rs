@@ -3,19 +3,19 @@
 use leptos::prelude::*;
 
 use super::PICKER;
-use crate::components::{Diagnostics, Failure, Prose, afresh, finding};
+use crate::components::{Diagnostics, Failure, Prose, finding, remount};
 use crate::parts::{self, Part};
 use crate::route::{FILE, Tool};
 use crate::workspace::{
-    CONTAINER_EXAMPLE, Content, Document, EXAMPLES, Example, NO_SUCH_EXAMPLE, Origin, Search,
-    Stage, Workspace,
+    CONTAINER_EXAMPLE, Content, Document, EXAMPLES, Example, LoadState, NO_SUCH_EXAMPLE, Origin,
+    Search, Workspace,
 };
 
 pub(crate) const NOT_OPEN: &str = "This address names a file that is not open in this browser tab. Choose the file again. To send a file to someone, use Share.";
 
 pub(super) fn view(workspace: Workspace, document: Option<Document>) -> AnyView {
     let state = move || match document {
-        Some(document) => attempt(document),
+        Some(document) => loading_status(document),
         None => unknown_address(workspace, Tool::Inspect),
     };
     let card = |it: &Example| {
@@ -69,7 +69,7 @@ pub(super) fn unknown_address(workspace: Workspace, tool: Tool) -> AnyView {
 }
 
 /// How far a document has got on its way to being shown.
-pub(crate) fn attempt(document: Document) -> AnyView {
+pub(crate) fn loading_status(document: Document) -> AnyView {
     let panel = |class: &'static str,
                  role: &'static str,
                  title: [&'static str; 2],
@@ -85,7 +85,7 @@ pub(crate) fn attempt(document: Document) -> AnyView {
         .into_any()
     };
     let refused = |why: AnyView| panel("attempt", "alert", ["Cannot open ", ""], why, "Close");
-    match (document.input.content.get(), document.stage.get()) {
+    match (document.input.content.get(), document.load_state.get()) {
         (Content::NotStored, _) => {
             let why = match document.input.origin {
                 Origin::Disk => {
@@ -102,11 +102,11 @@ pub(crate) fn attempt(document: Document) -> AnyView {
                 "Close",
             )
         }
-        (Content::Failed(reason), _) | (_, Stage::Failed(reason)) => {
+        (Content::Failed(reason), _) | (_, LoadState::Failed(reason)) => {
             let retry = Callback::new(move |()| document.retry());
             refused(view! { <Failure reason retry /> }.into_any())
         }
-        _ if document.is_container() => afresh(move || {
+        _ if document.is_container() => remount(move || {
             provide_context(document);
             parts::show(Part::Container)
         }),
@@ -126,7 +126,7 @@ pub(crate) fn attempt(document: Document) -> AnyView {
                 "Cancel",
             )
         }
-        (_, Stage::Read(opened)) => {
+        (_, LoadState::Read(opened)) => {
             refused(view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any())
         }
         _ => {

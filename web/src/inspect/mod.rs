@@ -2,9 +2,11 @@
 
 mod assemble;
 mod bytes;
+mod clipboard;
 mod code;
 mod container;
 mod divider;
+mod facts;
 mod finder;
 mod graph;
 mod interface;
@@ -12,6 +14,7 @@ mod landing;
 mod listing;
 mod needs;
 mod outline;
+mod pane_scroll;
 mod panes;
 mod problems;
 mod reader;
@@ -24,18 +27,16 @@ mod views;
 
 use std::time::Duration;
 
-use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use spvlens_protocol::inspect::ListSections;
-use web_sys::Element;
 
 pub(crate) use assemble::EXAMPLES as ASSEMBLY_EXAMPLES;
-pub(crate) use landing::{NOT_OPEN, attempt};
+pub(crate) use landing::{NOT_OPEN, loading_status};
 
 use crate::app::Tools;
-use crate::components::{afresh, files_in};
-use crate::intake::{Arrival, Inbox};
+use crate::components::remount;
+use crate::intake::take_pastes;
 use crate::parts::{self, Part};
 use crate::workspace::{Document, View};
 
@@ -55,13 +56,13 @@ pub(crate) fn start(tools: Tools) -> AnyView {
         workspace.connection().warm_up(ListSections::default());
     };
     set_timeout(warm_up, WARM_UP_DELAY);
-    let content = afresh(move || match workspace.shown.get() {
+    let content = remount(move || match workspace.shown.get() {
         Some(document) if document.opened().is_some() => {
             provide_context(document);
             parts::show(Part::Reader)
         }
         Some(document) if document.is_container() => {
-            view! { <div class="page">{attempt(document)}</div> }.into_any()
+            view! { <div class="page">{loading_status(document)}</div> }.into_any()
         }
         document => landing::view(workspace, document),
     });
@@ -126,23 +127,4 @@ pub(crate) fn pictures(_: Tools) -> AnyView {
         View::Source => source::pane(document),
         _ => bytes::pane(document, bytes.unwrap_or(0)),
     }
-}
-
-/// Takes what is pasted anywhere but into a box.
-pub(crate) fn take_pastes(inbox: Inbox) {
-    let listener = window_event_listener(ev::paste, move |event| {
-        let is_typed = event_target::<Element>(&event)
-            .matches("textarea, input:is([type=search], [type=text]), dialog *")
-            .unwrap_or_default();
-        let Some(data) = event.clipboard_data().filter(|_| !is_typed) else {
-            return;
-        };
-        let text = data.get_data("text/plain").unwrap_or_default();
-        match data.files().filter(|files| files.length() > 0) {
-            Some(files) => inbox.put(Arrival::Files(files_in(&files))),
-            None if text.trim().is_empty() => {}
-            None => inbox.put(Arrival::Paste(text.replace("\r\n", "\n"))),
-        }
-    });
-    on_cleanup(move || listener.remove());
 }

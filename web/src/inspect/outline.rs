@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use spvlens_protocol::Token;
 use spvlens_protocol::inspect::{CppNames, Declarations, Region, Summary};
 
-use crate::components::{Code, counted, grouped, in_batches};
+use super::facts::facts;
+use crate::components::{Code, grouped, in_batches};
 use crate::workspace::Document;
 
 #[component]
@@ -62,19 +63,12 @@ pub(super) fn Outline(
         })
     };
     let section_count = summary.sections.len() as u32;
-    let facts = [
-        format!("Version {}", summary.version),
-        format!(
-            "{}, generator version {}",
-            summary.generator, summary.generator_version
-        ),
-        counted(summary.bytes, "byte"),
-        format!("Id bound {}", grouped(summary.bound)),
-    ];
+    let mut facts = facts(&summary, Some(document));
+    facts.push(format!("generator version {}", summary.generator_version));
     let module = view! {
         <section>
             <h2 class="label">"Module"</h2>
-            <ul class="quiet">{facts.map(|it| view! { <li>{it}</li> })}</ul>
+            <ul class="quiet">{facts.into_iter().map(|it| view! { <li>{it}</li> }).collect_view()}</ul>
         </section>
     };
     let declared = move || {

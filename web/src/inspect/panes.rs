@@ -1,8 +1,10 @@
 //! The outline, the listing and the view beside it, under their toolbar.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use spvlens_protocol::inspect::Summary;
-use web_sys::{Element, MouseEvent};
+use web_sys::MouseEvent;
 
 use super::divider::divider;
 use super::finder::finder;
@@ -12,7 +14,10 @@ use super::save::Saver;
 use super::toolbar::toolbar;
 use super::views;
 use crate::focus;
+use crate::gestures::attribute_around;
 use crate::workspace::{Document, Pane, Panes, View};
+
+const TAP_DURATION: Duration = Duration::from_millis(120);
 
 pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyView {
     let (rows, bytes, panes) = (summary.rows, summary.bytes, Panes::stored(document));
@@ -26,16 +31,21 @@ pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyVi
     let is_searching = Memo::new(move |_| !document.view.term.read().trim().is_empty());
     let hides_outline = Memo::new(move |_| panes.is_folded(Pane::Outline) && !is_searching.get());
     let hides_listing = Memo::new(move |_| panes.is_folded(Pane::Listing));
-    let hides_side = Memo::new(move |_| {
-        let is_empty = view.get() == View::Listing && document.view.selected.read().is_none();
-        panes.is_folded(Pane::Side) || is_empty && panes.is_stacked()
+    let has_selection = use_has_selection(document, panes);
+    let is_side_empty = Memo::new(move |_| {
+        view.get() == View::Listing && panes.is_stacked() && !has_selection.get()
     });
-    keep_selection_in_view(document, panes);
+    let hides_side = Memo::new(move |_| panes.is_folded(Pane::Side) || is_side_empty.get());
+    let can_fold = Callback::new(move |pane| match pane {
+        Pane::Outline => !is_searching.get(),
+        Pane::Listing => view.get() != View::Listing,
+        Pane::Side => view.get() == View::Listing && !is_side_empty.get(),
+    });
 
     let (cpp_names, (search_box, results)) = (RwSignal::default(), finder(document, rows));
     let share = move |pane| move || format!("{}%", f64::from(panes.share(pane)) / 10.0);
     view! {
-        {toolbar(document, saver, panes, rows, search_box)}
+        {toolbar(document, saver, panes, can_fold, rows, search_box)}
         <div class="workspace" on:click=move |event| follow_id(document, &event)>
             <div class="finder" hidden=hides_outline style:flex-basis=share(Pane::Outline)>
                 {results}
@@ -54,34 +64,33 @@ pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyVi
     .into_any()
 }
 
-/// Stacked panes come and go with the selection, which must not end up out of sight.
-fn keep_selection_in_view(document: Document, panes: Panes) {
-    let show = move |selected: &Option<u32>, before: Option<&Option<u32>>, _| {
-        let Some(row) = selected.filter(|_| before != Some(selected) && panes.is_stacked()) else {
-            return;
-        };
-        match document.chosen_view() {
-            // These do not show the selection themselves, so a link to a row would seem to do nothing.
-            View::Problems | View::Requirements | View::Interface => {
-                panes.set_folded(Pane::Listing, false)
-            }
-            View::Listing if before == Some(&None) => {
-                let position = document.view.folds.read().position_of(row);
-                document.view.scroll.jump(position);
-            }
-            _ => {}
+/// Whether a row is selected. Where the selection's pane then takes room from the listing, this lags
+/// until the tap is over, and keeps the row in view.
+fn use_has_selection(document: Document, panes: Panes) -> RwSignal<bool> {
+    let selected = document.view.selected;
+    let has_selection = RwSignal::new(selected.read_untracked().is_some());
+    let reveal = move || {
+        let folds = document.view.folds.read_untracked();
+        if let Some(row) = selected.get_untracked() {
+            document.view.scroll.reveal(folds.position_of(row));
         }
     };
-    Effect::watch(move || document.view.selected.get(), show, false);
+    let follow = move || {
+        has_selection.try_set(selected.read_untracked().is_some());
+        // The listing learns its new height after the next frame.
+        request_animation_frame(move || request_animation_frame(reveal));
+    };
+    Effect::new(move || match selected.read().is_some() {
+        it if it == has_selection.get_untracked() => {}
+        _ if untrack(|| panes.is_stacked()) => set_timeout(follow, TAP_DURATION),
+        it => has_selection.set(it),
+    });
+    has_selection
 }
 
 /// Goes to the definition, if the click was on an id.
 fn follow_id(document: Document, event: &MouseEvent) {
-    let id = event_target::<Element>(event).closest("[data-row]");
-    let row = id
-        .ok()
-        .flatten()
-        .and_then(|it| it.get_attribute("data-row"));
+    let row = attribute_around(event, "data-row");
     if let Some(row) = row.and_then(|it| it.parse().ok()) {
         event.prevent_default();
         document.jump(row);

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
-use spvlens_protocol::inspect::{Form, Opened, Summary};
+use spvlens_protocol::inspect::Opened;
 
+use super::facts::{facts, header_facts};
 use super::panes::panes;
 use super::problems::Problems;
 use super::save::Saver;
 use super::{PICKER, needs};
-use crate::components::{Diagnostics, Prose, counted, finding, grouped, menu};
+use crate::components::{Diagnostics, Prose, finding, menu};
 use crate::route::Tool;
-use crate::workspace::{Document, Search};
+use crate::workspace::Document;
 
 #[component]
 pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
@@ -38,16 +39,12 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
             view! { <Prose text /> {dismiss} }.into_any(),
         ))
     };
-    let inner_name = match document.search.get_untracked() {
-        Search::Inner(name) => Some(name),
-        _ => None,
-    };
     view! {
         <div class="reader">
             <div class="module-header">
                 <h1 title=document.label.clone()>{document.label.clone()}</h1>
                 <div class="verdicts">{problems.headline()} {needs::headline(document, summary.bytes)}</div>
-                {facts(&summary, inner_name)}
+                {header_facts(facts(&summary, Some(document)))}
                 {actions(document, saver)}
             </div>
             <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
@@ -60,7 +57,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
 fn actions(document: Document, saver: Saver) -> AnyView {
     let compare = move |_| {
         let router = document.workspace.router;
-        router.visit(Tool::Compare, document.naming(), String::new());
+        router.visit(Tool::Compare, document.id_setting(), String::new());
     };
     let items = Callback::new(move |()| {
         view! {
@@ -73,20 +70,4 @@ fn actions(document: Document, saver: Saver) -> AnyView {
         .into_any()
     });
     menu("menu file-menu", "File".to_owned().into(), true, items)
-}
-
-/// What the module's header says, the form unless it is the usual one, and its name within the file.
-pub(super) fn facts(summary: &Summary, inner_name: Option<String>) -> AnyView {
-    let form = (summary.form != Form::default()).then(|| format!("read from {}", summary.form));
-    let facts = [
-        Some(format!("SPIR-V {}", summary.version)),
-        inner_name.map(|name| format!("found inside it as {name}")),
-        form,
-        Some(summary.generator.clone()),
-        Some(counted(summary.rows, "instruction")),
-        Some(format!("id bound {}", grouped(summary.bound))),
-        Some(counted(summary.bytes, "byte")),
-    ];
-    let items = (facts.into_iter().flatten()).map(|fact| view! { <li>{fact}</li> });
-    view! { <ul class="facts" aria-label="Header">{items.collect_view()}</ul> }.into_any()
 }

@@ -1,7 +1,5 @@
 //! The open module as a file to download, or as text to edit or to copy.
 
-use std::time::Duration;
-
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -9,17 +7,11 @@ use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{
     Decompress, Encoding, Form, Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save,
 };
-use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
+use super::clipboard::{CONFIRMATION, MAX_COPIED_BYTES, copy_text};
 use crate::components::{counted, download, grouped, menu, text_of};
 use crate::workspace::{Document, Origin};
-
-/// The most text that is put on the clipboard.
-const MAX_COPIED_BYTES: u32 = 64 << 20;
-
-/// How long the button says that it has copied.
-pub(super) const CONFIRMATION: Duration = Duration::from_millis(1500);
 
 /// Writes the module that is open, and says how that goes.
 #[derive(Clone, Copy)]
@@ -282,27 +274,6 @@ impl Saver {
             }
         });
     }
-}
-
-/// Puts `text` on the clipboard, or says why not.
-pub(super) async fn copy_text(text: Blob) -> Result<(), String> {
-    let clipboard = window().navigator().clipboard();
-    if text.size() > MAX_COPIED_BYTES.into() {
-        return Err(format!(
-            "the text is larger than {} MiB",
-            MAX_COPIED_BYTES >> 20
-        ));
-    }
-    let refused = || "the browser gives no access to the clipboard".to_owned();
-    let text = JsFuture::from(text.text())
-        .await
-        .ok()
-        .and_then(|it| it.as_string());
-    let text = text
-        .filter(|_| !clipboard.is_undefined())
-        .ok_or_else(refused)?;
-    let written = JsFuture::from(clipboard.write_text(&text)).await;
-    written.map(drop).map_err(|_| refused())
 }
 
 pub(super) fn blob_of(bytes: &[u8]) -> Result<Blob, String> {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{ReadSource, SourceFile, SourceLine, SourcePlace};
 use web_sys::KeyboardEvent;
 
-use super::views;
+use super::{pane_scroll, views};
 use crate::components::{Prose, Status, VirtualList, counted, token};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::{Document, View};
@@ -13,7 +13,7 @@ const HOW: &str = "`glslang -g` or `-gVS`, `dxc -Zi` and `slangc -g` embed the s
 
 pub(super) fn pane(document: Document) -> AnyView {
     let (file, marked) = (document.view.source_file, document.view.source_line);
-    let (scroll, has_moved) = views::use_list_position(document, View::Source);
+    let (scroll, has_moved) = pane_scroll::use_list_position(document, View::Source);
     let answer = use_answer(document.connection(), Stale::Keep, move || {
         let (index, count) = scroll.wanted();
         Some(ReadSource {

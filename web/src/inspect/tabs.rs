@@ -3,22 +3,22 @@
 use leptos::html::Nav;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::{Element, MouseEvent};
+use web_sys::MouseEvent;
 
-use crate::components::{Prose, download, finding};
+use crate::components::{Prose, download, finding, keep_current_in_view};
 use crate::parts;
 use crate::route::Tool;
 use crate::workspace::{Document, Workspace};
-
-/// The pixels of a neighbour that show beside the current tab.
-const MARGIN: f64 = 48.0;
 
 /// It is hidden while it would only repeat the name of the module that is shown.
 pub(super) fn bar(workspace: Workspace) -> AnyView {
     let (documents, bar) = (workspace.documents, NodeRef::<Nav>::new());
     let tab = move |document: Document| {
         let current = move || (workspace.current() == Some(document)).then_some("true");
-        let remark = move || match (document.input.is_absent(), document.input.will_not_last()) {
+        let remark = move || match (
+            document.input.is_absent(),
+            document.input.is_lost_on_reload(),
+        ) {
             (true, _) => Some("not open"),
             (_, true) => Some("not stored"),
             _ => document.is_outdated.get().then_some("earlier build"),
@@ -57,7 +57,7 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         let unstored = documents
             .get()
             .into_iter()
-            .filter(|it| it.input.will_not_last());
+            .filter(|it| it.input.is_lost_on_reload());
         unstored.map(warning).collect_view()
     };
     view! {
@@ -68,33 +68,6 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         <div class="unstored findings">{warnings}</div>
     }
     .into_any()
-}
-
-/// Scrolls a bar of tabs to the current one whenever `changes` does.
-pub(super) fn keep_current_in_view(bar: NodeRef<Nav>, changes: Signal<()>) {
-    Effect::new(move || {
-        changes.get();
-        request_animation_frame(move || {
-            let bar = bar.try_get_untracked().flatten();
-            bar.and_then(|it| reveal_current(&it));
-        });
-    });
-}
-
-/// Scrolls the bar as little as will do.
-fn reveal_current(bar: &Element) -> Option<()> {
-    let tab = bar.query_selector("[aria-current]").ok()??;
-    let (tab, frame) = (
-        tab.get_bounding_client_rect(),
-        bar.get_bounding_client_rect(),
-    );
-    if tab.left() < frame.left() || tab.right() > frame.right() {
-        let by = (tab.right() + MARGIN - frame.right())
-            .max(0.0)
-            .min(tab.left() - frame.left());
-        bar.set_scroll_left(bar.scroll_left() + by.floor() as i32);
-    }
-    Some(())
 }
 
 fn warning(document: Document) -> AnyView {

@@ -5,14 +5,14 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::ListSections;
 
 use super::save::Saver;
-use super::tabs::keep_current_in_view;
-use crate::components::menu;
+use crate::components::{keep_current_in_view, menu};
 use crate::workspace::{Document, Folds, Pane, Panes, View};
 
 pub(super) fn toolbar(
     document: Document,
     saver: Saver,
     panes: Panes,
+    can_fold: Callback<Pane, bool>,
     rows: u32,
     search_box: AnyView,
 ) -> AnyView {
@@ -28,11 +28,8 @@ pub(super) fn toolbar(
     let fold_button = move |(pane, name): (Pane, &'static str)| {
         let is_folded = Memo::new(move |_| panes.is_folded(pane));
         let label = move || format!("{} {name}", if is_folded.get() { "Show" } else { "Hide" });
-        // The pane that the view is about cannot be folded.
-        let is_needed =
-            move || pane == [Pane::Side, Pane::Listing][usize::from(chosen.get() == View::Listing)];
         view! {
-            <button class="pane-switch repeats" data-pane=name class:shown=move || !is_folded.get() hidden=is_needed aria-label=label title=label
+            <button class="pane-switch repeats" data-pane=name class:shown=move || !is_folded.get() hidden=move || !can_fold.run(pane) aria-label=label title=label
                 on:click=move |_| panes.set_folded(pane, !is_folded.get_untracked())>
                 <span>{name}</span>
             </button>

@@ -5,14 +5,14 @@ use web_sys::File;
 
 use super::files::Folder;
 use super::notices::Notices;
-use super::{Arrival, Later, pairing, project};
+use super::{Arrival, BoxFuture, pairing, project};
 use crate::app::Tools;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Destinations {
-    pub(super) compare: fn(Tools, Notices, Arrival) -> Later<()>,
-    pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<Folder>) -> Later<bool>,
+    pub(super) compare: fn(Tools, Notices, Arrival) -> BoxFuture<()>,
+    pub(super) project: fn(Workspace, Notices, Vec<File>, Vec<Folder>) -> BoxFuture<bool>,
     pub(crate) documents_as_project: fn(Workspace),
 }
 

@@ -8,13 +8,13 @@ use spvlens_protocol::extract::is_module_name;
 use spvlens_protocol::needs::ProfileFile;
 use web_sys::{File, FileSystemEntry};
 
-use super::Later;
+use super::BoxFuture;
 use super::notices::Notices;
 use crate::app::Tools;
 use crate::components::{Dropped, files_under, text_of};
 use crate::parts;
 use crate::route::Tool;
-use crate::workspace::{Arrived, Document, NamedFiles, Origin, View, Workspace};
+use crate::workspace::{Document, NamedFiles, OpenedFile, Origin, View, Workspace};
 
 /// More files than this at once are taken for a project.
 pub(crate) const MAX_TABS_AT_ONCE: usize = 12;
@@ -27,7 +27,7 @@ pub(super) struct Folder {
     pub(super) modules: NamedFiles,
     pub(super) other_count: u32,
     /// Opens the others, which is slow and seldom wanted.
-    pub(super) others: Rc<dyn Fn() -> Later<NamedFiles>>,
+    pub(super) others: Rc<dyn Fn() -> BoxFuture<NamedFiles>>,
 }
 
 pub(super) fn chosen_folder(files: Vec<File>) -> Folder {
@@ -56,7 +56,7 @@ pub(super) async fn dropped_folders(entries: &[FileSystemEntry]) -> Vec<Folder> 
     for entry in entries {
         let (name, entry) = (entry.name(), entry.clone());
         let (files, other_count) = files_under(&entry, is_module_name).await;
-        let others = Rc::new(move || -> Later<_> {
+        let others = Rc::new(move || -> BoxFuture<_> {
             let entry = entry.clone();
             Box::pin(async move {
                 let (files, _) = files_under(&entry, |path| !is_module_name(path)).await;
@@ -179,7 +179,7 @@ pub(super) async fn open_module(
     file: File,
     spared: &[Document],
 ) -> Document {
-    let Arrived {
+    let OpenedFile {
         document,
         is_replacement,
         earlier,

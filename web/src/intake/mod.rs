@@ -2,22 +2,23 @@
 
 mod destinations;
 mod files;
+mod input_checks;
 mod notices;
 mod pairing;
 mod project;
-mod questions;
 
 use std::collections::VecDeque;
 use std::pin::Pin;
 
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::{Event, File};
+use web_sys::{Element, Event, File};
 
 pub(crate) use self::destinations::{DESTINATIONS, Destinations};
 pub(crate) use self::files::MAX_TABS_AT_ONCE;
+pub(crate) use self::input_checks::{INPUT_CHECKS, InputChecks};
 use self::notices::Notices;
-pub(crate) use self::questions::{QUESTIONS, Questions};
 use crate::app::Tools;
 use crate::components::{Dropped, files_in, on_pick};
 use crate::overlay::Overlay;
@@ -26,7 +27,7 @@ use crate::route::Tool;
 use crate::workspace::{Document, Origin, Side};
 
 /// What an async function in another part gives.
-type Later<T> = Pin<Box<dyn Future<Output = T>>>;
+type BoxFuture<T> = Pin<Box<dyn Future<Output = T>>>;
 
 pub(crate) enum Arrival {
     /// What it is for depends on the tool that it was dropped on.
@@ -71,6 +72,25 @@ impl Inbox {
     pub(crate) fn picker(self) -> impl Fn(Event) {
         on_pick(move |files| self.put(Arrival::Files(files_in(files))))
     }
+}
+
+/// Takes what is pasted anywhere but into a box.
+pub(crate) fn take_pastes(inbox: Inbox) {
+    let listener = window_event_listener(ev::paste, move |event| {
+        let is_typed = event_target::<Element>(&event)
+            .matches("textarea, input:is([type=search], [type=text]), dialog *")
+            .unwrap_or_default();
+        let Some(data) = event.clipboard_data().filter(|_| !is_typed) else {
+            return;
+        };
+        let text = data.get_data("text/plain").unwrap_or_default();
+        match data.files().filter(|files| files.length() > 0) {
+            Some(files) => inbox.put(Arrival::Files(files_in(&files))),
+            None if text.trim().is_empty() => {}
+            None => inbox.put(Arrival::Paste(text.replace("\r\n", "\n"))),
+        }
+    });
+    on_cleanup(move || listener.remove());
 }
 
 /// Empties the inbox from now on, and shows the notices.

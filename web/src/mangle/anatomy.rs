@@ -25,7 +25,7 @@ fn tone(index: usize, part: &Part) -> String {
     }
 }
 
-fn tied(index: usize, part: &Part, text: String, pointer: Pointer) -> AnyView {
+fn highlighted_span(index: usize, part: &Part, text: String, pointer: Pointer) -> AnyView {
     view! {
         <span
             class=tone(index, part)
@@ -50,7 +50,7 @@ pub(super) fn symbol(parts: &[Part], symbol: &str, pointer: Pointer) -> AnyView 
             .iter()
             .map(|piece| piece.code.as_str())
             .collect();
-        tied(index, part, code, pointer)
+        highlighted_span(index, part, code, pointer)
     };
     parts
         .iter()
@@ -70,7 +70,7 @@ pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> An
     let stretch = |(index, part): (usize, &Part)| {
         (
             part.before.clone(),
-            tied(index, part, part.meaning.clone(), pointer),
+            highlighted_span(index, part, part.meaning.clone(), pointer),
         )
     };
     (

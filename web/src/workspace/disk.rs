@@ -40,20 +40,20 @@ impl DiskFile {
     }
 
     /// Whether a file of its name is this one again. One that already differed on arrival is not.
-    pub(super) async fn likeness(&self, other: &File) -> Option<Likeness> {
+    pub(super) async fn file_match(&self, other: &File) -> Option<FileMatch> {
         if self.looks_like(other) {
-            Some(Likeness::SameSizeAndDate)
+            Some(FileMatch::SameSizeAndDate)
         } else if !self.is_unchanged().await {
-            Some(Likeness::ChangedOnDisk)
+            Some(FileMatch::ChangedOnDisk)
         } else {
-            (other.last_modified() >= self.arrival).then_some(Likeness::WrittenSince)
+            (other.last_modified() >= self.arrival).then_some(FileMatch::WrittenSince)
         }
     }
 }
 
 /// Why a namesake is taken for a file that is open, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Likeness {
+pub(super) enum FileMatch {
     WrittenSince,
     /// Only the name of the open one has lasted over a reload.
     Awaited,
@@ -62,7 +62,7 @@ pub(super) enum Likeness {
 }
 
 /// A file that has been opened.
-pub(crate) struct Arrived {
+pub(crate) struct OpenedFile {
     pub(crate) document: Document,
     /// Whether it has taken the place of an open file.
     pub(crate) is_replacement: bool,
@@ -73,11 +73,11 @@ pub(crate) struct Arrived {
 impl Workspace {
     /// Opens a file in the place of its earlier version, which is none of `spared`, or else in a new tab.
     /// In a project, its name has its folders before it.
-    pub(crate) async fn open_file(self, name: &str, file: File, spared: &[Document]) -> Arrived {
+    pub(crate) async fn open_file(self, name: &str, file: File, spared: &[Document]) -> OpenedFile {
         let Some(document) = self.earlier_version(name, &file, spared).await else {
             let document = self.add(name, Origin::Disk);
             document.take_file(file).await;
-            return Arrived {
+            return OpenedFile {
                 document,
                 is_replacement: false,
                 earlier: None,
@@ -93,7 +93,7 @@ impl Workspace {
             }
         }
         document.take_file(file).await;
-        Arrived {
+        OpenedFile {
             document,
             is_replacement: before.is_some(),
             earlier,
@@ -128,11 +128,12 @@ impl Workspace {
             .filter(is_namesake)
         {
             let is_shown = Some(document) == shown;
-            let likeness = match document.disk_file.get_value() {
-                Some(old) => old.likeness(file).await,
-                None => Some(Likeness::Awaited),
+            let file_match = match document.disk_file.get_value() {
+                Some(old) => old.file_match(file).await,
+                None => Some(FileMatch::Awaited),
             };
-            let Some(rank) = likeness.map(|it| (it, document.input.name == name, is_shown)) else {
+            let Some(rank) = file_match.map(|it| (it, document.input.name == name, is_shown))
+            else {
                 continue;
             };
             if best.is_none_or(|(best, _)| rank > best) {

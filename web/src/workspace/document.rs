@@ -18,7 +18,7 @@ use crate::parts;
 use crate::route::{FILE, Settings, Tool};
 
 #[derive(Clone)]
-pub(crate) enum Stage {
+pub(crate) enum LoadState {
     /// The worker does not hold this content.
     Unread,
     Reading,
@@ -52,7 +52,7 @@ pub(crate) struct State {
     pub(crate) input: &'static Input,
     /// Its name, numbered if another has that too.
     pub(crate) label: String,
-    pub(crate) stage: RwSignal<Stage>,
+    pub(crate) load_state: RwSignal<LoadState>,
     pub(crate) search: RwSignal<Search, LocalStorage>,
     /// Whether the file that it was found within has been read again, and has it no longer.
     pub(crate) is_outdated: RwSignal<bool>,
@@ -87,7 +87,7 @@ impl Document {
             workspace,
             input,
             label,
-            stage: RwSignal::new(Stage::Unread),
+            load_state: RwSignal::new(LoadState::Unread),
             search: RwSignal::new_local(Search::NotStarted),
             is_outdated: RwSignal::default(),
             view: ViewState::default(),
@@ -114,8 +114,8 @@ impl Document {
 
     /// What the engine said of it, if it is a module and the worker holds it.
     pub(crate) fn opened(self) -> Option<Arc<Opened>> {
-        match self.stage.get() {
-            Stage::Read(opened) if opened.summary.is_some() => Some(opened),
+        match self.load_state.get() {
+            LoadState::Read(opened) if opened.summary.is_some() => Some(opened),
             _ => None,
         }
     }
@@ -174,7 +174,7 @@ impl Document {
 
     /// The settings of the editor's address for an edit.
     pub(super) fn editor_settings(self) -> Settings {
-        let mut settings = self.naming();
+        let mut settings = self.id_setting();
         settings.set(ENVIRONMENT, &untrack(|| self.setting(ENVIRONMENT)));
         settings
     }
@@ -191,7 +191,7 @@ impl Document {
     pub(crate) fn retry(self) {
         let has_content = !matches!(*self.input.content.read_untracked(), Content::Failed(_));
         match self.input.origin {
-            _ if has_content => self.stage.set(Stage::Unread),
+            _ if has_content => self.load_state.set(LoadState::Unread),
             Origin::Example => self.fetch(),
             _ => self.input.restore(self.workspace.helper),
         }
@@ -233,7 +233,7 @@ impl Document {
         self.view.code_page.set(0);
         self.forget_search();
         self.input.content.set(content);
-        self.stage.set(Stage::Unread);
+        self.load_state.set(LoadState::Unread);
     }
 
     /// Looks for modules within its content, unless that has been done. Gives whether it started.
@@ -259,11 +259,11 @@ impl Document {
         } else {
             Search::Ended
         });
-        match (failure, self.stage.get_untracked()) {
+        match (failure, self.load_state.get_untracked()) {
             (Some(reason), _) if untrack(|| self.opened()).is_none() => {
-                self.stage.set(Stage::Failed(reason))
+                self.load_state.set(LoadState::Failed(reason))
             }
-            (None, Stage::Reading) => self.stage.set(Stage::Unread),
+            (None, LoadState::Reading) => self.load_state.set(LoadState::Unread),
             _ => {}
         }
     }
@@ -275,7 +275,7 @@ impl Document {
             return;
         }
         self.search.set(Search::NotStarted);
-        self.stage.set(Stage::Unread);
+        self.load_state.set(LoadState::Unread);
         if let Search::Running(request) = search {
             self.workspace.searcher.cancel(request);
         }
@@ -294,7 +294,7 @@ impl Document {
     }
 
     /// The setting that names it in an address.
-    pub(crate) fn naming(self) -> Settings {
+    pub(crate) fn id_setting(self) -> Settings {
         let mut settings = Settings::default();
         settings.set(FILE, &self.input.id.to_string());
         settings

@@ -70,12 +70,23 @@ impl Folds {
         self.count();
     }
 
+    /// The row after `row`, or after the outermost collapsed part that it heads or is in.
+    pub(crate) fn end_of(&self, row: u32) -> u32 {
+        let earlier = self.closed.iter().take_while(|it| it.start <= row + 1);
+        earlier.map(|it| it.end).fold(row + 1, u32::max)
+    }
+
+    /// Takes `row` back from those that are left out.
+    pub(crate) fn keep(&mut self, row: u32) {
+        self.filter.keep(row);
+        self.count();
+    }
+
     /// Shows `row`, whatever hides it.
     pub(crate) fn open_around(&mut self, row: u32) {
-        self.filter.keep(row);
         self.closed
             .retain(|range| !(range.start..range.end).contains(&row));
-        self.count();
+        self.keep(row);
     }
 
     pub(crate) fn hidden_count(&self) -> u32 {

@@ -130,7 +130,7 @@ impl Input {
     }
 
     /// Whether it is on no disk, and the storage has refused it.
-    pub(crate) fn will_not_last(&self) -> bool {
+    pub(crate) fn is_lost_on_reload(&self) -> bool {
         self.storing.get() == Storing::Refused
     }
 

@@ -3,6 +3,7 @@
 //! The address says which document is shown, by an id that no other ever has. So showing one means
 //! going to its address, and only [`Workspace::follow_address`] changes what is shown.
 
+mod address;
 mod compared;
 mod disk;
 mod document;
@@ -26,9 +27,12 @@ use std::sync::OnceLock;
 
 use leptos::prelude::*;
 
+pub(crate) use self::address::{
+    CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, WITH,
+};
 pub(crate) use self::compared::{AT, FOLDERS, Side};
-pub(crate) use self::disk::Arrived;
-pub(crate) use self::document::{Document, Search, Stage};
+pub(crate) use self::disk::OpenedFile;
+pub(crate) use self::document::{Document, LoadState, Search};
 pub(crate) use self::examples::{
     CONTAINER_EXAMPLE, EXAMPLES, Example, INVALID_EXAMPLE, NO_SUCH_EXAMPLE, fetch_example,
 };
@@ -42,11 +46,9 @@ pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, LINK, Project};
 pub(crate) use self::search::{SEARCHING, Searching};
 use self::switches::Switches;
-pub(crate) use self::view_state::{
-    CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, View, WITH,
-};
+pub(crate) use self::view_state::View;
+use crate::debounce::Debounce;
 use crate::engine::Connection;
-use crate::pause::Pause;
 use crate::route::{FILE, Settings, Tool};
 use crate::router::Router;
 
@@ -99,7 +101,7 @@ pub(crate) struct State {
     labels_in_project: StoredValue<Vec<String>>,
     /// The edit that has changed since it was stored, which it is again after `pause`.
     typed_into: StoredValue<Option<Document>>,
-    pause: Pause,
+    pause: Debounce,
 }
 
 impl Deref for Workspace {
@@ -135,7 +137,7 @@ impl Workspace {
             shared_project: Project::shared(),
             labels_in_project: StoredValue::default(),
             typed_into: StoredValue::default(),
-            pause: Pause::default(),
+            pause: Debounce::default(),
             owner,
         })));
         workspace.restore_documents();

@@ -6,7 +6,7 @@ use spvlens_protocol::extract::is_module_name;
 use spvlens_protocol::inspect::{Close, Open, Opened};
 use web_sys::File;
 
-use super::{Document, Stage};
+use super::{Document, LoadState};
 use crate::engine::Connection;
 
 /// Nothing but ending the worker stops its work on a module or gives its memory back. For a larger one
@@ -60,14 +60,14 @@ impl Modules {
             }
         }
         for &document in in_use {
-            if matches!(*document.stage.read(), Stage::Unread) {
+            if matches!(*document.load_state.read(), LoadState::Unread) {
                 self.open(document);
             }
         }
     }
 
     pub(super) fn release(&self, document: Document) {
-        let is_reading = matches!(*document.stage.read_untracked(), Stage::Reading);
+        let is_reading = matches!(*document.load_state.read_untracked(), LoadState::Reading);
         let Some(held) = self.remove(document) else {
             return;
         };
@@ -77,7 +77,7 @@ impl Modules {
         } else {
             self.connection.ask(Close { module }, None, |_| {});
         }
-        document.stage.set(Stage::Unread);
+        document.load_state.set(LoadState::Unread);
     }
 
     fn open(&self, document: Document) {
@@ -90,7 +90,7 @@ impl Modules {
         {
             self.connection.restart_without(document.number());
         }
-        document.stage.set(Stage::Reading);
+        document.load_state.set(LoadState::Reading);
         if is_searched_first(&document.input.name, &file) && document.start_search() {
             return;
         }
@@ -117,7 +117,7 @@ impl Modules {
             .iter()
             .position(|it| it.request == request);
         // The content may have changed since.
-        let (Some(index), Stage::Reading) = (index, document.stage.get_untracked()) else {
+        let (Some(index), LoadState::Reading) = (index, document.load_state.get_untracked()) else {
             return;
         };
         if let Some(summary) = answer.as_ref().ok().and_then(|it| it.summary.as_ref()) {
@@ -134,8 +134,8 @@ impl Modules {
         if found.any(|it| it.severity == Severity::Error) {
             document.start_search();
         }
-        let stage = answer.map_or_else(Stage::Failed, |it| Stage::Read(it.into()));
-        document.stage.set(stage);
+        let stage = answer.map_or_else(LoadState::Failed, |it| LoadState::Read(it.into()));
+        document.load_state.set(stage);
     }
 
     fn remove(&self, document: Document) -> Option<Held> {

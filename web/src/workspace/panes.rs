@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::view_state::WIDE;
+use super::address::WIDE;
 use super::{Document, View};
 use crate::route::Settings;
 use crate::storage::Store;
@@ -45,10 +45,9 @@ impl Panes {
         let window_width = RwSignal::new(measure());
         let resizing = window_event_listener(ev::resize, move |_| window_width.set(measure()));
         on_cleanup(move || resizing.remove());
-        let stored = Store::Browser.get(STORAGE_KEY).unwrap_or_default();
         Self {
             document,
-            chosen: RwSignal::new(Settings::read(&stored)),
+            chosen: RwSignal::new(read_stored()),
             window_width,
         }
     }
@@ -79,7 +78,7 @@ impl Panes {
         let is_folded = |default| chosen.map_or(default, |it| it == 1);
         match pane {
             Pane::Outline => is_folded(!is_listing_view || self.window_width.get() < MEDIUM_PIXELS),
-            Pane::Listing if is_listing_view => false,
+            Pane::Listing if is_listing_view || self.is_listing_needed() => false,
             Pane::Listing => {
                 !self.document.setting(WIDE).is_empty() || is_folded(self.is_stacked())
             }
@@ -91,8 +90,16 @@ impl Panes {
         self.choose(pane, ".folded", if is_folded { "1" } else { "0" });
         // A shared link shows the view as its sender saw it.
         if pane == Pane::Listing {
+            self.document.view.was_led_to_row.set(false);
             self.document.set(WIDE, if is_folded { "1" } else { "" });
         }
+    }
+
+    /// These views do not show the selection themselves, so a link to a row would seem to do nothing.
+    fn is_listing_needed(self) -> bool {
+        let view = self.document.chosen_view();
+        matches!(view, View::Problems | View::Requirements | View::Interface)
+            && self.document.view.was_led_to_row.get()
     }
 
     fn default_share(self, pane: Pane) -> u32 {
@@ -127,6 +134,13 @@ impl Panes {
     fn choose(self, pane: Pane, suffix: &str, value: &str) {
         let key = untrack(|| self.key(pane, suffix));
         self.chosen.write().set(&key, value);
-        Store::Browser.set(STORAGE_KEY, &self.chosen.read_untracked().write());
+        // Another browser tab may have stored choices of its own.
+        let mut stored = read_stored();
+        stored.set(&key, value);
+        Store::Browser.set(STORAGE_KEY, &stored.write());
     }
+}
+
+fn read_stored() -> Settings {
+    Settings::read(&Store::Browser.get(STORAGE_KEY).unwrap_or_default())
 }

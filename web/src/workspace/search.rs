@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{File, FilePropertyBag};
 
 use super::document::Search;
-use super::{Content, Document, NamedFiles, Origin, Project, Stage, project};
+use super::{Content, Document, LoadState, NamedFiles, Origin, Project, project};
 use crate::engine::{Connection, Message, Question};
 
 /// A worker that has searched more than this is ended, which gives its memory back.
@@ -101,7 +101,7 @@ impl Container {
     }
 
     /// The gravest reason for which its modules may not be all that it has.
-    pub(crate) fn gap(&self) -> Option<&Diagnostic> {
+    pub(crate) fn incomplete_reason(&self) -> Option<&Diagnostic> {
         let gaps = self
             .diagnostics
             .iter()
@@ -178,7 +178,7 @@ fn take_answer(document: Document, answer: Result<Container, String>) {
     document.search.set(Search::Found(Rc::new(container)));
     // What was read as one damaged module is of no more use.
     document.workspace.modules.release(document);
-    document.stage.set(Stage::Read(Default::default()));
+    document.load_state.set(LoadState::Read(Default::default()));
 }
 
 impl Document {

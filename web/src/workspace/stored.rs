@@ -85,7 +85,7 @@ impl Workspace {
             self.documents
                 .get()
                 .iter()
-                .any(|it| it.input.will_not_last())
+                .any(|it| it.input.is_lost_on_reload())
         }) {
             set_timeout(
                 move || self.finish_migration(),
@@ -130,7 +130,7 @@ impl Workspace {
         document.input.forget();
         self.store_list();
         for other in self.documents.get_untracked() {
-            if untrack(|| other.input.will_not_last()) {
+            if untrack(|| other.input.is_lost_on_reload()) {
                 self.store_content(other);
             }
         }

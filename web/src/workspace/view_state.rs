@@ -1,48 +1,12 @@
-//! The reader's place in one document, and how that stands in the address.
+//! The reader's place in one document.
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{GraphFolds, RowRange, SourcePlace};
-use spvlens_protocol::reflect::Specialization;
 
-use super::{Document, Folds, Origin};
+use super::Folds;
+use super::address::{CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, NAMES, SPEC, WITH};
 use crate::components::ScrollPosition;
-use crate::route::{FILE, Settings, Tool};
-
-/// The setting that holds the number of the selected instruction, from 1.
-const AT: &str = "at";
-
-/// The setting that holds the other end of the selection, if that is several rows.
-const FROM: &str = "from";
-
-/// The setting that names the view.
-const VIEW: &str = "view";
-
-/// The setting that is there while the listing is hidden.
-pub(super) const WIDE: &str = "wide";
-
-/// The setting that has a line `id=value` for each specialization constant that is set.
-pub(crate) const SPEC: &str = "spec";
-
-/// The setting that holds the ids of the documents with the other stages of its pipeline, with commas between them.
-pub(crate) const WITH: &str = "with";
-
-/// The setting that has a line with the name of each of its entry points that is in that pipeline.
-pub(crate) const ENTRY_POINTS: &str = "entry";
-
-/// The setting that names the profile whose limits are shown.
-pub(crate) const LIMITS: &str = "limits";
-
-/// The setting that names the environment to validate for, unless that is the evident one.
-pub(crate) const ENVIRONMENT: &str = "env";
-
-/// The setting that names the entry point that the Code view shows.
-pub(crate) const CODE: &str = "code";
-
-/// The setting that holds the place of the Code view's cursor.
-pub(crate) const CURSOR: &str = "cursor";
-
-/// The setting that holds the names that were given in the Code view.
-pub(crate) const NAMES: &str = "names";
+use crate::route::Settings;
 
 /// What stands beside the listing.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +59,7 @@ pub(crate) struct PanePlace {
 #[derive(Default)]
 pub(crate) struct ViewState {
     /// The settings of its address, other than its id and the selection.
-    settings: RwSignal<Settings>,
+    pub(super) settings: RwSignal<Settings>,
     pub(crate) selected: RwSignal<Option<u32>>,
     /// The other end of the selection, if that is several rows.
     pub(crate) anchor: RwSignal<Option<u32>>,
@@ -103,6 +67,8 @@ pub(crate) struct ViewState {
     pub(crate) scroll: ScrollPosition,
     /// Whether the listing has been shown, so that `scroll` is where the reader left it.
     pub(super) has_started: StoredValue<bool>,
+    /// Whether something other than the address has selected a row since the view was chosen.
+    pub(super) was_led_to_row: RwSignal<bool>,
     pub(crate) graph_folds: RwSignal<GraphFolds>,
     /// By the index of their views.
     pub(crate) panes: StoredValue<[PanePlace; View::ALL.len()]>,
@@ -113,7 +79,7 @@ pub(crate) struct ViewState {
     /// The page that the Code view shows.
     pub(crate) code_page: RwSignal<u32>,
     /// What [`NAMES`] was before each renaming, and still is in earlier steps of the history.
-    earlier_names: StoredValue<Vec<String>>,
+    pub(super) earlier_names: StoredValue<Vec<String>>,
     /// What is in the search box.
     pub(crate) term: RwSignal<String>,
     /// Whether the Requirements view holds it against profiles, as it does not a kernel.
@@ -168,6 +134,7 @@ impl ViewState {
             self.folds.write().open_around(row);
         }
         self.pick(row, false);
+        self.was_led_to_row.set(true);
         self.scroll
             .show(self.folds.read_untracked().position_of(row));
     }
@@ -188,11 +155,11 @@ impl ViewState {
         self.selected.set(Some(row));
     }
 
-    /// The rows that are selected, with all that the last one hides.
+    /// The rows that are selected, with all that is collapsed under the last one.
     pub(crate) fn selected_rows(&self) -> Option<RowRange> {
         let (selected, folds) = (self.selected.get()?, self.folds.read());
         let anchor = self.anchor.get().unwrap_or(selected);
-        let end = folds.row_at(folds.position_of(selected.max(anchor)) + 1);
+        let end = folds.end_of(selected.max(anchor));
         Some(RowRange {
             start: selected.min(anchor),
             end,
@@ -206,197 +173,5 @@ impl ViewState {
                 end.set(None);
             }
         }
-    }
-}
-
-impl Document {
-    /// A setting of its address; empty if it is not there.
-    pub(crate) fn setting(self, key: &str) -> String {
-        let settings = self.view.settings.read();
-        settings.get(key).unwrap_or_default().to_owned()
-    }
-
-    /// Changes a setting within the current step of the history. An empty value takes it away.
-    pub(crate) fn set(self, key: &str, value: &str) {
-        self.view.settings.write().set(key, value);
-        self.publish();
-    }
-
-    /// The same for a change that may come many times a second.
-    pub(crate) fn set_often(self, key: &str, value: &str) {
-        self.view.settings.write().set(key, value);
-    }
-
-    /// Changes [`NAMES`] in a way that Back does not undo.
-    pub(crate) fn set_names(self, names: &str) {
-        let before = untrack(|| self.setting(NAMES));
-        self.view.earlier_names.write_value().push(before);
-        self.set(NAMES, names);
-    }
-
-    pub(crate) fn chosen_view(self) -> View {
-        let chosen = self.setting(VIEW);
-        View::ALL
-            .into_iter()
-            .find(|view| view.title().eq_ignore_ascii_case(&chosen))
-            .unwrap_or(View::Listing)
-    }
-
-    /// Shows `view` as a step in the history.
-    pub(crate) fn show_view(self, view: View) {
-        if untrack(|| self.chosen_view()) != view {
-            self.add_step();
-            self.set_view(view);
-        }
-    }
-
-    /// The same within the current step.
-    pub(crate) fn set_view(self, view: View) {
-        let name = if view == View::Listing {
-            ""
-        } else {
-            view.title()
-        };
-        // Each view has its own panes.
-        if untrack(|| self.chosen_view()) != view {
-            self.set_often(WIDE, "");
-        }
-        self.set(VIEW, &name.to_lowercase());
-    }
-
-    /// Goes to `row` as a step in the history, so that Back returns to the row that is selected.
-    pub(crate) fn jump(self, row: u32) {
-        self.view.scroll.focus();
-        self.step_to(row);
-    }
-
-    /// The same, leaving the focus where it is.
-    pub(crate) fn step_to(self, row: u32) {
-        if self.view.selected.get_untracked().is_none() {
-            self.view.selected.set(Some(self.view.top_row()));
-        }
-        self.add_step();
-        self.view.select(row);
-        self.publish();
-    }
-
-    /// Starts a step in the history, so that Back returns to the present place.
-    pub(crate) fn add_step(self) {
-        self.publish();
-        self.workspace.router.add_step();
-    }
-
-    /// Shows it with `row` selected, from any tool.
-    pub(crate) fn show_row(self, row: u32, view: Option<View>) {
-        if untrack(|| {
-            self.workspace.router.tool() == Some(Tool::Inspect)
-                && self.workspace.shown.get() == Some(self)
-        }) {
-            self.jump(row);
-        } else {
-            self.view.select(row);
-            self.show();
-        }
-        view.into_iter().for_each(|view| self.set_view(view));
-    }
-
-    /// The documents that the Interface view puts into one pipeline with it.
-    pub(crate) fn other_stages(self) -> Vec<Self> {
-        let (ids, mut others) = (self.setting(WITH), self.workspace.documents.get());
-        let is_shown = self.chosen_view() == View::Interface;
-        others.retain(|it| is_shown && *it != self && ids.split(',').any(|id| it.has_id(id)));
-        others
-    }
-
-    /// The constants that its address sets.
-    pub(crate) fn spec(self) -> Vec<Specialization> {
-        let wish = |line: &str| {
-            let (id, value) = line.split_once('=')?;
-            Some(Specialization {
-                id: id.to_owned(),
-                value: value.to_owned(),
-            })
-        };
-        self.setting(SPEC).lines().filter_map(wish).collect()
-    }
-
-    /// The settings and the text of the inspector's address for it. Only an example has a text.
-    pub(super) fn address(self) -> (Settings, String) {
-        let (mut settings, example) = match self.input.origin {
-            Origin::Example => (Settings::default(), self.input.name.clone()),
-            _ => (self.naming(), String::new()),
-        };
-        settings.append(&self.view.settings.read());
-        for (key, end) in [(FROM, self.view.anchor), (AT, self.view.selected)] {
-            settings.set(
-                key,
-                &end.get()
-                    .map(|row| (row + 1).to_string())
-                    .unwrap_or_default(),
-            );
-        }
-        (settings, example)
-    }
-
-    /// Moves to the place that an address has.
-    pub(super) fn take_address(self, mut settings: Settings) {
-        let rows = untrack(|| Some(self.opened()?.summary.as_ref()?.rows)).unwrap_or(u32::MAX);
-        let row = |key| {
-            settings
-                .number(key)?
-                .checked_sub(1)
-                .filter(|&row| row < rows)
-        };
-        let (view, selected) = (&self.view, row(AT));
-        let anchor = selected.and(row(FROM));
-        if view.selected.get_untracked() != selected {
-            match selected {
-                // The Code view has keys of its own.
-                Some(row) if settings.get(VIEW) == Some("code") => view.select(row),
-                Some(row) => view.go_to(row),
-                None => view.selected.set(None),
-            }
-        }
-        if view.anchor.get_untracked() != anchor {
-            view.anchor.set(anchor);
-        }
-        for key in [FILE, AT, FROM] {
-            settings.set(key, "");
-        }
-        let (names, own) = (
-            settings.get(NAMES).unwrap_or_default(),
-            untrack(|| self.setting(NAMES)),
-        );
-        let is_earlier = |names| view.earlier_names.read_value().iter().any(|it| it == names);
-        let keeps_names = names != own && (names.is_empty() || is_earlier(names));
-        if keeps_names {
-            settings.set(NAMES, &own);
-        }
-        if keeps_names || *view.settings.read_untracked() != settings {
-            view.settings.set(settings);
-        }
-    }
-
-    /// Writes its place into the address, if that names it.
-    pub(super) fn publish(self) {
-        if let Some(settings) = untrack(|| self.unpublished()) {
-            self.workspace
-                .router
-                .adjust(Tool::Inspect, |it| *it = settings);
-        }
-    }
-
-    /// The same for an effect, which a key that is held down may run many times a second.
-    pub(super) fn publish_often(self) {
-        if let Some(settings) = self.unpublished() {
-            self.workspace.router.adjust_often(Tool::Inspect, settings);
-        }
-    }
-
-    fn unpublished(self) -> Option<Settings> {
-        let (settings, _) = self.address();
-        let published = self.workspace.router.settings(Tool::Inspect);
-        (self.is_named_by(Tool::Inspect) && *published.read_untracked() != settings)
-            .then_some(settings)
     }
 }

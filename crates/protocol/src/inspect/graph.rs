@@ -97,6 +97,16 @@ pub struct Node {
     pub can_fold: bool,
     /// If that construct is folded into it, how many blocks that has; else 0.
     pub folded_blocks: u32,
+    /// The rows of those blocks, in order.
+    pub folded_rows: Vec<RowRange>,
+}
+
+impl Node {
+    /// Whether it stands for `row`, itself or by what is folded into it.
+    pub fn has_row(&self, row: u32) -> bool {
+        let mut all = [&self.rows].into_iter().chain(&self.folded_rows);
+        all.any(|it| (it.start..it.end).contains(&row))
+    }
 }
 
 /// A line in a [`Node`].

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::Differences;
-use crate::components::{counted, grouped};
+use crate::components::{counted, grouped, segments};
 
 pub(super) fn view(differences: Differences) -> AnyView {
     let address = differences.address;
@@ -39,8 +39,8 @@ pub(super) fn view(differences: Differences) -> AnyView {
     };
     view! {
         <header class="actions">
-            {choice("Compare as", ["Listing", "Code"], Signal::derive(move || layout.get().as_code), Callback::new(move |it| address.show_code(it)))}
-            {choice("Layout", ["Side by side", "Unified"], Signal::derive(move || layout.get().unified), Callback::new(move |it| address.unify(it)))}
+            {choice("Compare as", &["Listing", "Code"], Signal::derive(move || layout.get().as_code), Callback::new(move |it| address.show_code(it)))}
+            {choice("Layout", &["Side by side", "Unified"], Signal::derive(move || layout.get().unified), Callback::new(move |it| address.unify(it)))}
             <button class="button small repeats" aria-disabled=has_no_hunks on:click=move |_| _ = differences.toggle_folding()>
                 {move || if differences.folding.read().has_gaps() { "Unfold all" } else { "Fold unchanged" }}
             </button>
@@ -57,13 +57,15 @@ pub(super) fn view(differences: Differences) -> AnyView {
 /// Two buttons, of which the second stands for true.
 fn choice(
     label: &'static str,
-    titles: [&'static str; 2],
+    titles: &'static [&'static str; 2],
     value: Signal<bool>,
     set: Callback<bool>,
 ) -> AnyView {
-    let button = move |own: bool| {
-        view! { <button aria-current=move || (value.get() == own).then_some("true") on:click=move |_| set.run(own)>{titles[usize::from(own)]}</button> }
-    };
-    view! { <div class="segments" role="group" aria-label=label>{[false, true].map(button)}</div> }
-        .into_any()
+    let chosen = Signal::derive(move || value.get().into());
+    segments(
+        label,
+        titles,
+        chosen,
+        Callback::new(move |index| set.run(index == 1)),
+    )
 }

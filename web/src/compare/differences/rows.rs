@@ -10,6 +10,7 @@ use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use super::{Differences, keys};
 use crate::components::{VirtualList, counted, token};
+use crate::gestures::attribute_around;
 use crate::workspace::Side;
 
 /// How many lines a gap's smaller buttons unfold.
@@ -231,12 +232,6 @@ fn follow_id(differences: Differences, event: &MouseEvent) -> Option<()> {
     event.prevent_default();
     differences.reveal(Side::BOTH.map(|side| (side.key() == key).then_some(row)));
     Some(())
-}
-
-/// The value of an attribute of the event's target, or of the nearest element around it that has one.
-fn attribute_around(event: &MouseEvent, name: &str) -> Option<String> {
-    let element = event_target::<Element>(event).closest(&format!("[{name}]"));
-    element.ok()??.get_attribute(name)
 }
 
 /// Scrolls sideways if the first changed operand of the selected line is out of view.

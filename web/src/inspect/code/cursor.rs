@@ -18,7 +18,7 @@ pub(super) fn use_cursor(document: Document) -> Memo<Option<Place>> {
 pub(super) fn put(document: Document, place: Place, row: Option<u32>) {
     row.into_iter().for_each(|row| document.view.select(row));
     let selected = document.view.selected.get_untracked();
-    document.set_often(CURSOR, &write(place, selected));
+    document.set_without_publishing(CURSOR, &write(place, selected));
 }
 
 /// `instruction.page.line.column`, each from 1. The instruction is 0 if none is selected.

@@ -8,8 +8,9 @@ use web_sys::Blob;
 use super::Pane;
 use crate::components::download;
 use crate::engine::Connection;
+use crate::inspect::clipboard::{CONFIRMATION, copy_text};
 use crate::inspect::problems::MAX_SHARED_BYTES;
-use crate::inspect::save::{CONFIRMATION, blob_of, copy_text};
+use crate::inspect::save::blob_of;
 
 #[derive(Clone, Copy)]
 pub(super) struct Exporter {

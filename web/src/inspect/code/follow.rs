@@ -28,7 +28,7 @@ pub(super) fn follow_selection(
     // An outdated cursor would come back with its row.
     Effect::new(move || {
         if pane.cursor.read().is_none() && !document.setting(CURSOR).is_empty() {
-            document.set_often(CURSOR, "");
+            document.set_without_publishing(CURSOR, "");
         }
     });
     let place = Memo::new(move |_| {

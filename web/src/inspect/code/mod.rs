@@ -15,8 +15,8 @@ use spvlens_protocol::code::{Lines, Options, Piece, Place, ReadCode, Symbol};
 
 use self::export::Exporter;
 pub(super) use self::search::results;
+use super::pane_scroll;
 use super::problems::Problems;
-use super::views;
 use crate::components::{ScrollPosition, Status, finding, grouped};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{CODE, CURSOR, Document, View};
@@ -39,7 +39,7 @@ struct Pane {
 }
 
 pub(super) fn pane(document: Document) -> AnyView {
-    let (scroll, has_moved) = views::use_list_position(document, View::Code);
+    let (scroll, has_moved) = pane_scroll::use_list_position(document, View::Code);
     let (options, problems) = (use_options(document), expect_context::<Problems>());
     let marked = Memo::new(move |_| problems.rows());
     let answer = use_answer(document.connection(), Stale::Keep, move || {

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{DrawGraph, GraphFolds, GraphKind, MAX_GRAPH_DEPTH};
 
 use self::camera::Camera;
-use self::picture::{Links, Sketch};
+use self::picture::{LayoutRequest, Links};
 use super::problems::Problems;
 use super::views;
 use crate::components::{Status, finding};
@@ -80,9 +80,10 @@ pub(super) fn pane(document: Document) -> AnyView {
             look: document.look(),
         })
     });
-    let sketch = Memo::new(move |_| Some(Sketch(Arc::new(drawn.latest.get()?.answer.clone()))));
+    let layout_request =
+        Memo::new(move |_| Some(LayoutRequest(Arc::new(drawn.latest.get()?.answer.clone()))));
     let arranged = use_answer(document.workspace.layout, Stale::Drop, move || {
-        sketch.get().filter(|it| !it.0.nodes.is_empty())
+        layout_request.get().filter(|it| !it.0.nodes.is_empty())
     });
 
     let frame = NodeRef::<Div>::new();
@@ -100,7 +101,9 @@ pub(super) fn pane(document: Document) -> AnyView {
         let latest = arranged.latest.get_untracked()?;
         latest.request.place_of(&latest.answer, row)
     };
+    let last_toggled = StoredValue::new(None);
     let fold = Callback::new(move |row: u32| {
+        last_toggled.set_value(Some(row));
         pinned.set_value(place_of(row).map(|place| (row, place)));
         folds.write().toggle(row);
     });
@@ -119,11 +122,15 @@ pub(super) fn pane(document: Document) -> AnyView {
         untrack(focus).inspect(|&place| camera.reveal(place));
     });
     let has_constructs = move || {
-        sketch
+        layout_request
             .get()
             .is_some_and(|it| it.0.nodes.iter().any(|it| it.can_fold))
     };
-    let has_folds = move || folds.with(|it| it.all || !it.exceptions.is_empty());
+    let has_folds = move || {
+        layout_request
+            .get()
+            .is_some_and(|it| it.0.nodes.iter().any(|it| it.folded_blocks > 0))
+    };
     let fold_all = move |_| {
         folds.set(GraphFolds {
             all: !untrack(has_folds),
@@ -132,7 +139,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     };
 
     let caption = move || {
-        let Sketch(drawing) = sketch.get()?;
+        let LayoutRequest(drawing) = layout_request.get()?;
         let cut = if drawing.is_partial {
             " · too large to draw whole: select a row to see what is around it, or fold constructs"
         } else {
@@ -161,10 +168,9 @@ pub(super) fn pane(document: Document) -> AnyView {
     let mark = Memo::new(move |_| {
         let selected = document.view.selected.get()?;
         problems.mark(&|row| row == selected).or_else(|| {
-            let Sketch(drawing) = sketch.get()?;
-            let mut boxes = drawing.nodes.iter().map(|it| it.rows.start..it.rows.end);
-            let own = boxes.find(|it| it.contains(&selected))?;
-            problems.mark(&|row| own.contains(&row))
+            let LayoutRequest(drawing) = layout_request.get()?;
+            let own = drawing.nodes.iter().find(|it| it.has_row(selected))?;
+            problems.mark(&|row| own.has_row(row))
         })
     });
     let problem = move || {
@@ -181,6 +187,7 @@ pub(super) fn pane(document: Document) -> AnyView {
                 selected: document.view.selected,
                 choose,
                 fold,
+                last_toggled: last_toggled.write_value().take(),
                 problems,
             };
             it.request.view(&it.answer, links)

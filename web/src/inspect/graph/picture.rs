@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use leptos::svg;
 use spvlens_protocol::inspect::{Arrow, ArrowKind, Drawing, Node, NodeLine};
 use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
-use wasm_bindgen::JsValue;
-use web_sys::KeyboardEvent;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{KeyboardEvent, SvgElement};
 
 use crate::components::{class_of, in_batches};
 use crate::engine::{Message, Question};
@@ -27,14 +28,16 @@ pub(super) struct Links {
     pub(super) choose: Callback<(u32, bool)>,
     /// Gets the row of the header whose construct is to be folded or unfolded.
     pub(super) fold: Callback<u32>,
+    /// The header whose button gets the focus back, since the whole graph is drawn again.
+    pub(super) last_toggled: Option<u32>,
     pub(super) problems: Problems,
 }
 
 /// A graph that has yet to be laid out.
 #[derive(Clone, PartialEq)]
-pub(super) struct Sketch(pub(super) Arc<Drawing>);
+pub(super) struct LayoutRequest(pub(super) Arc<Drawing>);
 
-impl Question for Sketch {
+impl Question for LayoutRequest {
     type Answer = Arranged;
 
     fn message(self) -> Result<Message, JsValue> {
@@ -93,12 +96,11 @@ fn size_of(node: &Node) -> [i32; 2] {
     ]
 }
 
-impl Sketch {
+impl LayoutRequest {
     /// The corner and the size of the box that has `row`.
     pub(super) fn place_of(&self, arranged: &Arranged, row: u32) -> Option<[[i32; 2]; 2]> {
         let mut boxes = self.0.nodes.iter().zip(&arranged.boxes);
-        let (node, &corner) =
-            boxes.find(|(node, _)| (node.rows.start..node.rows.end).contains(&row))?;
+        let (node, &corner) = boxes.find(|(node, _)| node.has_row(row))?;
         Some([corner, size_of(node)])
     }
 
@@ -129,7 +131,8 @@ fn node(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
         ..
     } = links;
     let ([width, height], rows) = (size_of(node), node.rows);
-    let is_inside = move |row| (rows.start..rows.end).contains(&row);
+    let own = StoredValue::new(node.clone());
+    let is_inside = move |row| own.read_value().has_row(row);
     let mark = Memo::new(move |_| problems.mark(&is_inside));
     let relation = Memo::new(move |_| {
         problems
@@ -168,12 +171,7 @@ fn node(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
             ));
         }
     };
-    let current = move || {
-        selected
-            .get()
-            .filter(|row| (rows.start..rows.end).contains(row))
-            .map(|_| "true")
-    };
+    let current = move || selected.get().filter(|&row| is_inside(row)).map(|_| "true");
     view! {
         <g class="node" class:in-loop=node.is_in_loop class:folded={node.folded_blocks > 0} role="button" tabindex="0" aria-current=current on:keydown=on_key
             class:related=move || relation.read().is_some() data-fault=move || mark.read().as_ref().map(|it| it.severity) aria-description=remark
@@ -183,14 +181,18 @@ fn node(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
             <text class="tags" x=x + width - PADDING[0] - FOLD_BUTTON * i32::from(node.can_fold) y=baseline(0)>{node.tags.join(" · ")}</text>
             {badge}
         </g>
-        {node.can_fold.then(|| fold_button(node, [x + width - FOLD_BUTTON - 2, y + 4], links.fold))}
+        {node.can_fold.then(|| fold_button(node, [x + width - FOLD_BUTTON - 2, y + 4], links))}
     }
     .into_any()
 }
 
 /// It stands beside its box in the document, since a button cannot have another in it.
-fn fold_button(node: &Node, [x, y]: [i32; 2], fold: Callback<u32>) -> AnyView {
-    let (row, is_folded) = (node.rows.start, node.folded_blocks > 0);
+fn fold_button(node: &Node, [x, y]: [i32; 2], links: Links) -> AnyView {
+    let (row, is_folded, fold) = (node.rows.start, node.folded_blocks > 0, links.fold);
+    let button = NodeRef::<svg::G>::new();
+    if links.last_toggled == Some(row) {
+        button.on_load(|it| _ = it.unchecked_into::<SvgElement>().focus());
+    }
     let name = String::from_iter(
         node.lines
             .iter()
@@ -205,7 +207,7 @@ fn fold_button(node: &Node, [x, y]: [i32; 2], fold: Callback<u32>) -> AnyView {
         }
     };
     view! {
-        <g class="fold" role="button" tabindex="0" aria-label=format!("The construct of {name}") aria-expanded=(!is_folded).to_string() on:click=move |_| fold.run(row) on:keydown=on_key>
+        <g node_ref=button class="fold" role="button" tabindex="0" aria-label=format!("The construct of {name}") aria-expanded=(!is_folded).to_string() on:click=move |_| fold.run(row) on:keydown=on_key>
             <rect x=x y=y width="19" height="19" rx="4" />
             <text x=x + 10 y=y + 14>{if is_folded { "+" } else { "−" }}</text>
         </g>

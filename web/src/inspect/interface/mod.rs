@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::reflect::{Reflect, Reflected};
 
-use super::views;
+use super::pane_scroll;
 use crate::components::{Diagnostics, Status};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::workspace::{Document, View};
@@ -58,7 +58,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     view! {
         <section class="pane" aria-label="Interface">
             <Status progress=answer.progress />
-            {views::scrolled(document, View::Interface, "scrolled interface", parts.into_any())}
+            {pane_scroll::scrolled(document, View::Interface, "scrolled interface", parts.into_any())}
         </section>
     }
     .into_any()

@@ -11,9 +11,9 @@ use spvlens_protocol::reflect::{Connect, Connected, Connection, Joint, Reflect, 
 use super::table::{
     self, FIRST_NESTED, FIRST_ROWS, checkbox, group, link, list, live, prose, table, text,
 };
-use crate::components::{Diagnostics, Status, afresh, counted, files_in, on_pick};
+use crate::components::{Diagnostics, Status, counted, files_in, on_pick, remount};
 use crate::engine::{Answer, Stale, use_answer};
-use crate::workspace::{Content, Document, Origin, Stage, WITH};
+use crate::workspace::{Content, Document, LoadState, Origin, WITH};
 
 /// The value of the setting once the visitor has chosen no other file.
 const NOTHING: &str = "none";
@@ -68,7 +68,7 @@ pub(super) fn section(
                 <label class="button small picker">"Add another stage…" <input class="visually-hidden" type="file" multiple on:change=add /></label>
             </div>
         };
-        let outcome = afresh(move || {
+        let outcome = remount(move || {
             let others = others.get();
             let mut parts = Vec::from_iter(others.iter().map(|&it| state_of(it)));
             parts.extend(others.iter().all(|it| it.opened().is_some()).then(|| match others[..] {
@@ -156,15 +156,15 @@ async fn choose_neighbouring_stage(document: Document) {
 /// What there is to say of reading another stage's file.
 fn state_of(other: Document) -> AnyView {
     let name = &other.label;
-    match (other.input.content.get(), other.stage.get()) {
+    match (other.input.content.get(), other.load_state.get()) {
         (Content::NotStored, _) => prose(
             "caution",
             format!("`{name}` is not open. Add it again to compare the stages."),
         ),
-        (Content::Failed(reason), _) | (_, Stage::Failed(reason)) => {
+        (Content::Failed(reason), _) | (_, LoadState::Failed(reason)) => {
             prose("fault", format!("`{name}` could not be read: {reason}"))
         }
-        (_, Stage::Read(opened)) => {
+        (_, LoadState::Read(opened)) => {
             view! { <Diagnostics diagnostics=opened.diagnostics.clone() /> }.into_any()
         }
         _ => prose("quiet", format!("Reading `{name}`…")),

@@ -13,8 +13,8 @@ pub(super) use self::row::{row_button, row_link};
 use super::problems::Problems;
 use super::save::Saver;
 use crate::components::{Status, VirtualList};
+use crate::debounce::Debounce;
 use crate::engine::{Answer, Stale, use_answer};
-use crate::pause::Pause;
 use crate::workspace::{Document, View};
 
 /// A longer name pushes its own row to the right, rather than all rows.
@@ -129,7 +129,7 @@ pub(super) fn Listing(
 
 /// The length of the longest result in view. It holds still while the listing scrolls, and follows at the next pause.
 fn use_gutter(document: Document, answer: Answer<Rows>) -> RwSignal<usize> {
-    let (gutter, pause) = (RwSignal::new(0), Pause::default());
+    let (gutter, pause) = (RwSignal::new(0), Debounce::default());
     let longest = move || {
         let (visible, folds) = (document.view.scroll.visible(), document.view.folds.read());
         let (visible, latest) = (
@@ -163,8 +163,8 @@ fn hide_debug_rows(document: Document, saver: Saver) {
         let selected = document.view.selected.get_untracked();
         document.view.change_folds(&|folds| {
             folds.leave_out(bits);
-            // The selection is never a row that cannot be seen.
-            selected.into_iter().for_each(|row| folds.open_around(row));
+            // A selected debug instruction stays in view.
+            selected.into_iter().for_each(|row| folds.keep(row));
         });
     };
     Effect::new(move || {

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::{Element, MouseEvent};
+use web_sys::MouseEvent;
 
+use crate::gestures::attribute_around;
 use crate::workspace::Document;
 
 /// How often the listing scrolls while the pointer is dragged past its edge.
@@ -61,11 +62,7 @@ pub(super) fn on_press(document: Document) -> impl Fn(MouseEvent) {
         listeners.into_iter().for_each(|it| it.remove());
     });
     move |event| {
-        let row = event_target::<Element>(&event)
-            .closest(".row")
-            .ok()
-            .flatten();
-        let position = row.and_then(|it| it.get_attribute("data-position")?.parse().ok());
+        let position = attribute_around(&event, "data-position").and_then(|it| it.parse().ok());
         let Some(position) = position.filter(|_| event.button() == 0) else {
             return;
         };

@@ -13,7 +13,7 @@ use spvlens_protocol::inspect::Rows;
 use spvlens_protocol::needs::{Api, Needed, Needs, StepKind};
 
 pub(super) use self::project::project_page;
-use super::views;
+use super::pane_scroll;
 use crate::components::{Diagnostics, Prose, Status, counted, finding};
 use crate::engine::{Stale, use_answer};
 use crate::intake::Inbox;
@@ -41,7 +41,7 @@ pub(super) fn pane(document: Document, inbox: Inbox) -> AnyView {
         <section class="pane" aria-label="Requirements">
             <Status progress=answer.progress />
             <header>{profiles::controls(document.workspace.profiles, inbox)}</header>
-            {views::scrolled(document, View::Requirements, "scrolled needs", report.into_any())}
+            {pane_scroll::scrolled(document, View::Requirements, "scrolled needs", report.into_any())}
         </section>
     }
     .into_any()

@@ -17,7 +17,7 @@ pub(super) fn controls(profiles: Profiles, inbox: Inbox) -> AnyView {
     let choose = move |event| profiles.choose(&event_target_value(&event));
     let chip = move |file: &'static Input| {
         let label = format!("Remove {}", file.name);
-        let remark = move || match (file.is_absent(), file.will_not_last()) {
+        let remark = move || match (file.is_absent(), file.is_lost_on_reload()) {
             (true, _) => Some("not open: add it again"),
             (_, true) => Some("a reload would lose it"),
             _ => None,

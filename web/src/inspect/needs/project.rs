@@ -10,7 +10,7 @@ use super::failures::NAMED_FILES;
 use super::profiles;
 use super::table::results;
 use crate::components::{
-    Failure, Intro, Prose, Status, afresh, counted, download, files_in, finding, grouped, on_pick,
+    Failure, Intro, Prose, Status, counted, download, files_in, finding, grouped, on_pick, remount,
 };
 use crate::engine::{Stale, use_answer};
 use crate::intake::{Arrival, Inbox};
@@ -24,7 +24,7 @@ pub(crate) fn project_page(workspace: Workspace, inbox: Inbox) -> AnyView {
     let router = workspace.router;
     router.adjust(Tool::Project, |it| workspace.profiles.take_setting(it));
     let link = Memo::new(move |_| workspace.project_link());
-    afresh(
+    remount(
         move || match (link.get(), untrack(|| workspace.project())) {
             (_, Some(project)) => view! { <ProjectPage workspace project inbox /> }.into_any(),
             // After a reload, or Back from another link, the address still has the link to unpack.

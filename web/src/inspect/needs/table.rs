@@ -7,7 +7,7 @@ use spvlens_protocol::validate;
 
 use super::failures::failures;
 use super::{plan, profiles};
-use crate::components::{Diagnostics, Prose, catching_up, counted, grouped, long_name};
+use crate::components::{Diagnostics, Prose, counted, grouped, long_name, update_in_batches};
 use crate::engine::Answer;
 use crate::workspace::{Project, View, Workspace};
 
@@ -107,7 +107,7 @@ fn table(
             </header>
             <table class="project-table">
                 <thead><tr><th>"File"</th><th>"SPIR-V"</th><th>"Validation"</th><th>"Needs"</th>{titles}</tr></thead>
-                <tbody>{catching_up(rows, move |(file, columns)| row(workspace, project, file, columns))}</tbody>
+                <tbody>{update_in_batches(rows, move |(file, columns)| row(workspace, project, file, columns))}</tbody>
             </table>
         </section>
     }

@@ -13,12 +13,12 @@ const FIRST_PROBLEMS: usize = 30;
 
 /// Where the instructions of problems are shown.
 #[derive(Clone, Copy)]
-pub(crate) enum Places {
+pub(crate) enum LinkTarget {
     Listing(Document),
     Editor(Caret),
 }
 
-pub(crate) fn cards(places: Places, problems: Vec<Problem>) -> AnyView {
+pub(crate) fn cards(places: LinkTarget, problems: Vec<Problem>) -> AnyView {
     if problems.is_empty() {
         return ().into_any();
     }
@@ -26,13 +26,13 @@ pub(crate) fn cards(places: Places, problems: Vec<Problem>) -> AnyView {
     view! { <ul class="problem-list" aria-label="Problems">{items}</ul> {more} }.into_any()
 }
 
-fn card(places: Places, problem: &Problem) -> AnyView {
+fn card(places: LinkTarget, problem: &Problem) -> AnyView {
     let (severity, row) = (problem.severity.name(), problem.row());
     let current = move || match places {
-        Places::Listing(document) => {
+        LinkTarget::Listing(document) => {
             (row.is_some() && document.view.selected.get() == row).then_some("true")
         }
-        Places::Editor(_) => None,
+        LinkTarget::Editor(_) => None,
     };
     let site = problem.site.as_ref();
     let own = site.map(|it| instruction(places, &it.row, problem.span, problem.operand));
@@ -82,15 +82,15 @@ fn detail(title: &'static str, content: AnyView) -> AnyView {
 
 /// A button that leads to the instruction.
 fn instruction(
-    places: Places,
+    places: LinkTarget,
     row: &Row,
     span: Option<Span>,
     operand: Option<TokenRange>,
 ) -> AnyView {
     let index = row.index;
     let go = move |_| match places {
-        Places::Listing(document) => document.step_to(index),
-        Places::Editor(caret) => span.into_iter().for_each(|it| caret.select(it)),
+        LinkTarget::Listing(document) => document.step_to(index),
+        LinkTarget::Editor(caret) => span.into_iter().for_each(|it| caret.select(it)),
     };
     let result = row
         .result
@@ -105,7 +105,7 @@ fn instruction(
     view! { <button class="tokens instruction" on:click=go>{result} {tokens.collect_view()}</button> }.into_any()
 }
 
-impl Places {
+impl LinkTarget {
     /// A button that shows `row` in another view. The editor has none.
     fn in_view(self, row: Option<u32>, view: View, label: String) -> Option<AnyView> {
         let (Self::Listing(document), Some(row)) = (self, row) else {

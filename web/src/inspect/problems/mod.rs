@@ -13,7 +13,7 @@ use spvlens_protocol::validate::{
 };
 use web_sys::{Element, KeyboardEvent};
 
-pub(super) use self::card::{Places, cards};
+pub(super) use self::card::{LinkTarget, cards};
 pub(super) use self::pane::{environment_menu, of_selection, pane, verdict_line};
 use crate::components::counted;
 use crate::engine::{Answer, Exchange, Stale, use_answer_about};
@@ -98,7 +98,7 @@ impl Problems {
     /// The mark of the rows that `is_there` accepts.
     pub(super) fn mark(self, is_there: &dyn Fn(u32) -> bool) -> Option<Mark> {
         let latest = self.latest()?;
-        let there = placed(&latest.answer).filter(|it| is_there(it.0));
+        let there = problems_with_rows(&latest.answer).filter(|it| is_there(it.0));
         let (_, problem) = there.min_by_key(|it| it.1.severity != Severity::Error)?;
         Some(Mark {
             severity: problem.severity.name(),
@@ -111,7 +111,7 @@ impl Problems {
     pub(super) fn rows(self) -> Vec<u32> {
         let (latest, mut rows) = (self.latest(), Vec::new());
         for is_error in [true, false] {
-            let all = latest.iter().flat_map(|it| placed(&it.answer));
+            let all = latest.iter().flat_map(|it| problems_with_rows(&it.answer));
             let alike = all.filter(|it| (it.1.severity == Severity::Error) == is_error);
             rows.extend(alike.map(|it| it.0));
         }
@@ -133,7 +133,7 @@ impl Problems {
             return;
         };
         let selected = self.document.view.selected.get_untracked();
-        let rows = || placed(&latest.answer).map(|it| it.0);
+        let rows = || problems_with_rows(&latest.answer).map(|it| it.0);
         let row = match is_forward {
             true => (rows().filter(|&row| Some(row) > selected).min()).or(rows().min()),
             false => (rows().filter(|&row| Some(row) < selected).max()).or(rows().max()),
@@ -183,7 +183,7 @@ impl Problems {
 }
 
 /// The problems that are at a row, with that row.
-fn placed(validated: &Validated) -> impl Iterator<Item = (u32, &Problem)> {
+fn problems_with_rows(validated: &Validated) -> impl Iterator<Item = (u32, &Problem)> {
     let all = validated.diagnostics.iter();
     all.filter_map(|it| Some((it.row()?, it)))
 }

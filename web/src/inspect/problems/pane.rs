@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use spvlens_protocol::validate::{ENVIRONMENTS, Validated};
 use web_sys::Element;
 
-use super::{Places, Problems, cards, placed, verdict};
+use super::{LinkTarget, Problems, cards, problems_with_rows, verdict};
 use crate::components::{Prose, Status, finding, grouped};
-use crate::inspect::views;
+use crate::inspect::pane_scroll;
 use crate::workspace::{ENVIRONMENT, View};
 
 pub(crate) fn pane() -> AnyView {
@@ -26,7 +26,10 @@ pub(crate) fn pane() -> AnyView {
             let has_failed = move || problems.answer.progress.failure().is_some();
             return view! { <p class="empty" hidden=has_failed>"Validating…"</p> }.into_any();
         };
-        let list = cards(Places::Listing(document), latest.answer.diagnostics.clone());
+        let list = cards(
+            LinkTarget::Listing(document),
+            latest.answer.diagnostics.clone(),
+        );
         view! { {verdict_line(&latest.answer)} {list} }.into_any()
     };
     Effect::new(move || {
@@ -43,7 +46,7 @@ pub(crate) fn pane() -> AnyView {
     let has_no_rows = move || {
         latest
             .get()
-            .is_none_or(|it| placed(&it.answer).next().is_none())
+            .is_none_or(|it| problems_with_rows(&it.answer).next().is_none())
     };
     view! {
         <section node_ref=element class="pane" aria-label="Problems">
@@ -55,7 +58,7 @@ pub(crate) fn pane() -> AnyView {
                     <button class="button small" title="F8 or N" disabled=has_no_rows on:click=move |_| problems.step(true)>"Next"</button>
                 </div>
             </header>
-            {views::scrolled(document, View::Problems, "scrolled problems", report.into_any())}
+            {pane_scroll::scrolled(document, View::Problems, "scrolled problems", report.into_any())}
         </section>
     }
     .into_any()
@@ -83,13 +86,13 @@ pub(crate) fn of_selection() -> AnyView {
     let problems: Problems = expect_context();
     let own = Memo::new(move |_| {
         let (selected, latest) = (problems.document.view.selected.get(), problems.latest());
-        let all = latest.iter().flat_map(|it| placed(&it.answer));
+        let all = latest.iter().flat_map(|it| problems_with_rows(&it.answer));
         Vec::from_iter(
             all.filter(|it| Some(it.0) == selected)
                 .map(|it| it.1.clone()),
         )
     });
-    (move || cards(Places::Listing(problems.document), own.get())).into_any()
+    (move || cards(LinkTarget::Listing(problems.document), own.get())).into_any()
 }
 
 /// `choose` gets the name of an environment, or nothing for the evident one.

@@ -59,8 +59,8 @@ fn replacements(entry: Entry, answer: Result<Container, String>) -> Vec<Entry> {
         inner(path, found.file(index).map(DiskFile::new), None)
     });
     // What was not searched may need anything, so the project must not get a yes.
-    let gap = found
-        .gap()
+    let incomplete_reason = found
+        .incomplete_reason()
         .map(|it| inner(entry.path.clone(), None, Some(it.message.clone())));
-    modules.chain(gap).collect()
+    modules.chain(incomplete_reason).collect()
 }

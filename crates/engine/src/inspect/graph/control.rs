@@ -26,32 +26,42 @@ pub(super) fn draw(
         // The arrows say which other block's merge block or continue target it is.
         let (block, folded_blocks) = folding.boxes[index];
         let own = (block.continue_of() == Some(block)).then(|| "continue".to_owned());
-        let mut rows = block.indexes();
-        if folded_blocks > 0 {
-            rows.end = block.nesting_end();
-        }
         Node {
             is_in_loop: block.is_in_loop(),
             can_fold: folding.can_fold(block),
             folded_blocks,
-            ..super::node(rows, actions(model, block).chain(own).collect())
+            folded_rows: folding.folded_rows[index].clone(),
+            ..super::node(block.indexes(), actions(model, block).chain(own).collect())
         }
     };
     let ends_of = |edge: &Edge<'_>| (folding.box_of(edge.from), folding.box_of(edge.to));
-    // A folded construct has one arrow to each box that it leads to, and none to itself.
+    // A folded construct has one arrow to each box that it leads to, and none to itself. That is a
+    // branch if there is any.
+    let is_structural = |edge: &Edge<'_>| matches!(edge.kind, EdgeKind::Merge | EdgeKind::Continue);
+    let branches = BTreeSet::from_iter(
+        flow.edges()
+            .filter(|it| !is_structural(it))
+            .map(|it| ends_of(&it))
+            .filter(|it| folding.is_folded(it.0)),
+    );
     let mut drawn = BTreeSet::new();
     let edges = Vec::from_iter(flow.edges().filter(|edge| {
-        let (from, to) = ends_of(edge);
-        !folding.is_folded(from) || from != to && drawn.insert((from, to))
+        let ends = ends_of(edge);
+        let is_needless = ends.0 == ends.1 || is_structural(edge) && branches.contains(&ends);
+        !folding.is_folded(ends.0) || !is_needless && drawn.insert(ends)
     }));
     let ends = Vec::from_iter(edges.iter().map(ends_of));
-    let connect = |index: usize| match (edges[index].kind, folding.is_folded(ends[index].0)) {
-        (EdgeKind::Back, true) => (ArrowKind::Back, String::new()),
-        (_, true) => (ArrowKind::Plain, String::new()),
-        (EdgeKind::Branch, _) => (ArrowKind::Plain, conditions(model, edges[index])),
-        (EdgeKind::Back, _) => (ArrowKind::Back, conditions(model, edges[index])),
-        (EdgeKind::Merge, _) => (ArrowKind::Merge, "merge".to_owned()),
-        (EdgeKind::Continue, _) => (ArrowKind::Continue, "continue".to_owned()),
+    let connect = |index: usize| {
+        let label = || match folding.is_folded(ends[index].0) {
+            true => String::new(),
+            false => conditions(model, edges[index]),
+        };
+        match edges[index].kind {
+            EdgeKind::Branch => (ArrowKind::Plain, label()),
+            EdgeKind::Back => (ArrowKind::Back, label()),
+            EdgeKind::Merge => (ArrowKind::Merge, "merge".to_owned()),
+            EdgeKind::Continue => (ArrowKind::Continue, "continue".to_owned()),
+        }
     };
     let centre = selected
         .and_then(|it| flow.block_at(it))

@@ -1,11 +1,13 @@
 //! Which box each block is drawn in, once some constructs are folded into their headers.
 
 use spvlens_model::{Block, ConstructKind, ControlFlow};
-use spvlens_protocol::inspect::GraphFolds;
+use spvlens_protocol::inspect::{GraphFolds, RowRange};
 
 pub(super) struct Folding<'f> {
     /// Each box's block, and the number of blocks in its construct if that is folded, or else 0.
     pub(super) boxes: Vec<(Block<'f>, u32)>,
+    /// For each box, the runs of rows that are folded into it.
+    pub(super) folded_rows: Vec<Vec<RowRange>>,
     /// For each block, the index of its box.
     box_of_block: Vec<usize>,
     /// For each construct, its blocks and those of the constructs within it.
@@ -46,8 +48,18 @@ impl<'f> Folding<'f> {
             let header = header_of(block).ordinal();
             boxes.partition_point(|(it, _)| it.ordinal() < header)
         };
+        let mut folded_rows = vec![Vec::<RowRange>::new(); boxes.len()];
+        for block in flow.blocks().filter(|&it| folded_into(it).is_some()) {
+            let (start, end) = (block.indexes().start as u32, block.indexes().end as u32);
+            let runs = &mut folded_rows[box_of(block)];
+            match runs.last_mut().filter(|last| last.end == start) {
+                Some(last) => last.end = end,
+                None => runs.push(RowRange { start, end }),
+            }
+        }
         Self {
             box_of_block: flow.blocks().map(box_of).collect(),
+            folded_rows,
             boxes,
             sizes,
         }

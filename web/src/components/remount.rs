@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 /// Leptos reuses the elements of a view of the same type, with their scroll offsets and undo histories.
 /// Those belong to one document, so this gives each drawing another type than the last.
-pub(crate) fn afresh(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+pub(crate) fn remount(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     alternate(Box::new(draw))
 }
 

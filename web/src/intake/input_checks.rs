@@ -5,18 +5,18 @@ use spvlens_protocol::Severity;
 use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};
 use spvlens_protocol::paste::{Destination, Recognize};
 
-use super::Later;
+use super::BoxFuture;
 use crate::app::Tools;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Questions {
+pub(crate) struct InputChecks {
     /// If the engine fails, the box that takes anything says so, and keeps the text.
-    pub(super) is_module: fn(Tools, String) -> Later<bool>,
+    pub(super) is_module: fn(Tools, String) -> BoxFuture<bool>,
     /// Gives what is wrong with it.
-    pub(super) check_profile: fn(Tools, ProfileFile) -> Later<Result<(), String>>,
+    pub(super) check_profile: fn(Tools, ProfileFile) -> BoxFuture<Result<(), String>>,
 }
 
-pub(crate) const QUESTIONS: Questions = Questions {
+pub(crate) const INPUT_CHECKS: InputChecks = InputChecks {
     is_module: |tools, text| Box::pin(is_module(tools, text)),
     check_profile: |tools, file| Box::pin(check_profile(tools, file)),
 };
