@@ -26,6 +26,7 @@ pub(crate) fn run() -> Result<()> {
     let wasm = [
         "--target",
         WASM_TARGET,
+        "--exclude=spvlens-bundler",
         "--exclude=spvlens-cli",
         "--exclude=spvlens-xtask",
     ];

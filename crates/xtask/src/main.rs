@@ -3,6 +3,7 @@
 //! This crate depends on no other of the workspace, so that it builds whatever state they are in.
 
 mod bench;
+mod clang;
 mod codegen;
 mod conformance;
 mod fuzz;
@@ -82,6 +83,13 @@ enum Task {
         #[arg(long, default_value_t = 300)]
         seconds: u32,
     },
+    /// Run a program with a cap on its address space, for `conformance`
+    #[command(hide = true)]
+    Capped {
+        megabytes: u64,
+        program: PathBuf,
+        arguments: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -111,6 +119,11 @@ fn main() -> ExitCode {
         ),
         Task::Bench { only } => bench::run(only),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
+        Task::Capped {
+            megabytes,
+            program,
+            arguments,
+        } => conformance::capped::exec(megabytes, &program, &arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

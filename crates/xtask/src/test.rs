@@ -1,13 +1,14 @@
 //! `cargo xtask test`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use crate::site::BUNDLER;
 use crate::tools::system::{self, CHROMEDRIVER, CHROMIUM, FIREFOX};
 use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
 
@@ -17,7 +18,7 @@ pub(crate) enum Stage {
     Native,
     /// wasm-bindgen-test, in headless Chromium and Firefox
     Wasm,
-    /// Playwright, against the release build of the site and the package
+    /// The release site in Chromium and Firefox, and the package
     Site,
 }
 
@@ -44,10 +45,17 @@ pub(crate) fn run(only: Option<Stage>) -> Result<()> {
         steps.push(("the WebAssembly tests in Firefox", firefox));
     }
     if wanted(Stage::Site) {
-        let [chromium] = system::provide(&shell, [&CHROMIUM])?;
-        let mut playwright = shell.npm()?;
+        let [chromium, firefox] = system::provide(&shell, [&CHROMIUM, &FIREFOX])?;
+        let geckodriver = geckodriver(&mut shell)?;
+        let (mut playwright, mut selenium) = (shell.npm()?, shell.npm()?);
         playwright.arg("test").env(CHROMIUM.variable, chromium);
+        selenium.args(["run", "test:firefox"]);
+        selenium.envs([(FIREFOX.variable, firefox), (GECKODRIVER, geckodriver)]);
         shell.provide(&catalogue::wasm_bindgen()?)?;
+        // Selected as the release build selects it, so that its libraries are compiled once.
+        let mut bundler = shell.command("cargo")?;
+        bundler.args(["test", BUNDLER]);
+        steps.push(("the tests of the bundler", bundler));
         for (name, task) in [
             ("the release build", "build"),
             ("the package's build", "package"),
@@ -56,7 +64,8 @@ pub(crate) fn run(only: Option<Stage>) -> Result<()> {
             command.arg(task);
             steps.push((name, command));
         }
-        steps.push(("the tests of the site", playwright));
+        steps.push(("the tests of the site in Chromium", playwright));
+        steps.push(("the tests of the site in Firefox", selenium));
     }
 
     for (name, command) in &mut steps {
@@ -72,13 +81,7 @@ pub(crate) fn run(only: Option<Stage>) -> Result<()> {
 fn wasm_tests(shell: &mut Shell, scratch: &Path) -> Result<[Command; 2]> {
     let [chromium, chromedriver, firefox] =
         system::provide(shell, [&CHROMIUM, &CHROMEDRIVER, &FIREFOX])?;
-    let geckodriver = match system::chosen(GECKODRIVER)? {
-        Some(path) => path,
-        None => {
-            shell.provide(&catalogue::geckodriver())?;
-            shell.find("geckodriver").context("geckodriver is gone")?
-        }
-    };
+    let geckodriver = geckodriver(shell)?;
     shell.provide(&catalogue::wasm_bindgen()?)?;
     let packages = wasm_test_packages(&shell.metadata()?);
     ensure!(
@@ -120,8 +123,16 @@ fn wasm_tests(shell: &mut Shell, scratch: &Path) -> Result<[Command; 2]> {
             &chromedriver,
             chromium_options(&chromium, system::is_root(shell)),
         )?,
-        command(GECKODRIVER, &geckodriver, firefox_options(&firefox))?,
+        command(GECKODRIVER, &geckodriver, firefox_options(&firefox)?)?,
     ])
+}
+
+fn geckodriver(shell: &mut Shell) -> Result<PathBuf> {
+    if let Some(path) = system::chosen(GECKODRIVER)? {
+        return Ok(path);
+    }
+    let folder = shell.provide(&catalogue::geckodriver())?;
+    Ok(folder.join(format!("geckodriver{}", std::env::consts::EXE_SUFFIX)))
 }
 
 const GECKODRIVER: &str = "GECKODRIVER";
@@ -156,18 +167,9 @@ fn chromium_options(binary: &Path, is_root: bool) -> Value {
 }
 
 /// WebDriver capabilities that keep Firefox off the network.
-fn firefox_options(binary: &Path) -> Value {
-    json!({ "moz:firefoxOptions": {
-        "binary": binary.to_string_lossy(),
-        "prefs": {
-            // Firefox has many services and no one switch for them. With this it resolves no name,
-            // and the tests are served from a numeric address.
-            "network.dns.disabled": true,
-            "network.proxy.type": 0,
-            "network.trr.mode": 5,
-            "network.captive-portal-service.enabled": false,
-            "network.connectivity-service.enabled": false,
-            "datareporting.policy.dataSubmissionEnabled": false,
-        },
-    } })
+fn firefox_options(binary: &Path) -> Result<Value> {
+    let file = tools::root().join("tests/browser/firefox-preferences.json");
+    let preferences: Value = serde_json::from_slice(&fs::read(file)?)?;
+    let binary = binary.to_string_lossy();
+    Ok(json!({ "moz:firefoxOptions": { "binary": binary, "prefs": preferences } }))
 }

@@ -1,8 +1,6 @@
 //! The set-up, on pretend machines whose programs are shell scripts that record their calls.
-#![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -26,7 +24,7 @@ for root; do :; done
 case "$1 $2" in
     "install trunk@"*) program "$root/bin/trunk" 'echo trunk 0.21.14' ;;
     "install wasm-bindgen-cli@"*)
-        [ "$3" = --locked ] && exit 101
+        case "$*" in *--locked*) exit 101 ;; esac
         for name in wasm-bindgen wasm-bindgen-test-runner; do
             program "$root/bin/$name" "echo $name ${2#*@}"
         done ;;
@@ -38,14 +36,19 @@ case "$1 $2" in
 esac"#;
 
 const MICROMAMBA: &str = r#"
-case "$9" in
-    rust=*) program "$8/bin/rustc" 'echo rustc 1.96.0'
-        program "$8/bin/cargo" 'echo cargo 1.96.0; [ "$1" = --version ] && exit
+for prefix; do :; done
+case "$2" in
+    rust=*) program "$prefix/bin/rustc" 'echo rustc 1.96.0'
+        program "$prefix/bin/cargo" 'echo cargo 1.96.0; [ "$1" = --version ] && exit
             echo "conda cargo: [$CARGO$RUSTC$RUSTUP_TOOLCHAIN] $LD_LIBRARY_PATH" >> "$HOME/log"
             exec "$HOME/bin/cargo" "$@"' ;;
-    trunk=*) program "$8/bin/trunk" 'echo trunk 0.21.14' ;;
-    binaryen=*) program "$8/bin/wasm-opt" 'echo wasm-opt version 121' ;;
+    trunk=*) program "$prefix/bin/trunk" 'echo trunk 0.21.14' ;;
+    binaryen=*) program "$prefix/bin/wasm-opt" 'echo wasm-opt version 121' ;;
 esac"#;
+
+/// It takes the arguments of `cargo install`, and logs only its own call.
+const BINSTALL: &str = r#"HOME=$HOME/binstall; mkdir -p "$HOME"; cp "$HOME/../prelude" "$HOME"
+exec "$HOME/../bin/cargo" install "$@""#;
 
 struct Machine {
     home: TempDir,
@@ -82,7 +85,8 @@ impl Machine {
         let path = self.path(program);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, format!("{PRELUDE}{script}\n")).unwrap();
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
         self
     }
 
@@ -154,48 +158,95 @@ impl Outcome {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn rustup_and_cargo_are_enough_to_serve_and_are_asked_once() {
     let machine = Machine::new().with_rustup();
     let first = machine.xtask("serve --port 9000");
     first.passed_running(&[
         "rustup target add wasm32-unknown-unknown",
-        "cargo install trunk@0.21.14 --locked --root ~/cache/trunk-0.21.14",
+        "cargo install trunk@0.21.14 --no-default-features --debug",
+        "--locked --root ~/cache/trunk-0.21.14",
+        "trunk serve --address 127.0.0.1 --port 9000",
+    ]);
+    // This machine's mirror lacks a version in that crate's lock file.
+    first.passed_running(&[
         "cargo install wasm-bindgen-cli@",
         "--locked",
         "cargo install wasm-bindgen-cli@",
-        "trunk serve --address 127.0.0.1 --port 9000",
+        "trunk serve",
     ]);
-    assert_in_order(
-        &first.said,
-        &["installing trunk-0.21.14", "Trunk will download wasm-opt"],
-    );
+    first.passed_running(&["cargo build --profile=serve", "--bin layout", "trunk serve"]);
 
     let second = machine.xtask("serve");
     second.passed_running(&["trunk serve"]);
-    second.never_ran(&["rustup", "install"]);
+    second.never_ran(&["rustup", "cargo"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn an_installed_tool_is_used_only_if_its_version_fits() {
     let machine = (Machine::new()
         .with_rustup()
         .with("bin/micromamba", MICROMAMBA))
     .with("bin/trunk", "echo trunk 0.21.15")
     .with("bin/wasm-opt", "echo wasm-opt version 108");
-    let outcome = machine.xtask("serve");
+    machine
+        .xtask("serve")
+        .never_ran(&["binaryen", "trunk@", "trunk="]);
+    let outcome = machine.xtask("serve --release");
     outcome.passed_running(&["binaryen=121", "trunk serve"]);
     outcome.never_ran(&["trunk@", "trunk="]);
 }
 
 #[test]
-fn trunk_is_not_compiled_for_those_who_prefer_conda() {
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn trunk_is_not_compiled_where_there_is_a_conda_client() {
     let machine = Machine::new().with_rustup().with("bin/mamba", MICROMAMBA);
-    let outcome = machine.xtask_with("serve", &[("SPVLENS_PREFER_CONDA", "1")]);
-    outcome.passed_running(&["rustup target add", "mamba create", "trunk=0.21.14"]);
+    let outcome = machine.xtask("serve");
+    outcome.passed_running(&["mamba create trunk=0.21.14", "trunk serve"]);
     outcome.never_ran(&["trunk@"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn no_tool_is_compiled_where_there_is_cargo_binstall() {
+    let machine = Machine::new()
+        .with_rustup()
+        .with("bin/cargo-binstall", BINSTALL);
+    let outcome = machine.xtask("serve");
+    for package in ["cargo-binstall trunk@", "cargo-binstall wasm-bindgen-cli@"] {
+        outcome.passed_running(&[package, "--strategies crate-meta-data", "trunk serve"]);
+    }
+    outcome.never_ran(&["cargo install"]);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn a_source_that_fails_or_gives_what_does_not_run_is_passed_over() {
+    let does_not_run = r#"for prefix; do :; done; program "$prefix/bin/trunk" 'exit 1'"#;
+    let machine = (Machine::new().with_rustup())
+        .with("bin/conda", does_not_run)
+        .with("bin/cargo-binstall", "exit 1");
+    machine.xtask("serve").passed_running(&[
+        "conda create trunk=",
+        "cargo-binstall trunk@",
+        "cargo install trunk@",
+        "trunk serve",
+    ]);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn an_error_in_the_sources_does_not_keep_the_server_from_starting() {
+    let cargo = format!("[ \"$1\" = build ] && exit 101\n{CARGO}");
+    let machine = Machine::new().with_rustup().with("bin/cargo", &cargo);
+    machine
+        .xtask("serve")
+        .passed_running(&["cargo build", "trunk serve"]);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn conda_forge_takes_over_from_a_rustup_that_hangs() {
     let machine = Machine::new()
         .with("bin/rustup", "exec sleep 600")
@@ -209,13 +260,12 @@ fn conda_forge_takes_over_from_a_rustup_that_hangs() {
     ];
     let first = machine.xtask_with("serve", &inherited);
     first.passed_running(&[
-        "--override-channels --channel conda-forge --prefix ~/cache/rust-1.96.0 rust=1.96.0",
-        "trunk=0.21.14",
+        "create rust=1.96.0",
+        "--override-channels --channel conda-forge --prefix ~/cache/rust-1.96.0",
         "conda cargo: [] ~/own\n",
-        "binaryen=121",
         "trunk serve",
     ]);
-    assert_in_order(&first.said, &["did not finish in 1 s"]);
+    assert_in_order(&first.said, &["did not finish in 1s"]);
 
     for task in ["serve", "test native"] {
         machine.xtask(task).never_ran(&["rustup", "micromamba"]);
@@ -226,6 +276,7 @@ fn conda_forge_takes_over_from_a_rustup_that_hangs() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn native_tests_need_no_set_up() {
     let outcome = Machine::new().with_rustup().xtask("test native");
     outcome.passed_running(&["cargo test"]);
@@ -233,11 +284,12 @@ fn native_tests_need_no_set_up() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn what_cannot_be_had_is_named_with_its_command() {
     let machine = Machine::new().with("bin/rustup", "exit 1");
     machine.xtask("serve").failed_saying(&[
-        "Install micromamba",
-        "--prefix ~/cache/rust-1.96.0 rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0",
+        "With micromamba, mamba or conda",
+        "micromamba create rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0",
         "rustup target add wasm32-unknown-unknown",
     ]);
     machine
@@ -249,6 +301,7 @@ fn what_cannot_be_had_is_named_with_its_command() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn an_interrupted_install_is_done_again() {
     let dies = format!("{MICROMAMBA}\nkill -9 $PPID");
     let machine = Machine::new().with("bin/micromamba", &dies);
@@ -262,13 +315,14 @@ fn an_interrupted_install_is_done_again() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn a_folder_that_xtask_did_not_leave_unfinished_is_never_deleted() {
     let machine = Machine::new()
         .with_rustup()
         .with("cache/trunk-0.21.14/bin/trunk", "exit 1");
     machine
         .xtask("serve")
-        .failed_saying(&["~/cache/trunk-0.21.14 is in the way"]);
+        .failed_saying(&["~/cache/trunk-0.21.14 does not work; delete it"]);
     assert!(machine.path("cache/trunk-0.21.14/bin/trunk").exists());
 }
 
@@ -281,20 +335,34 @@ fn without_chromedriver() -> Machine {
         )
         .with("bin/chromium", "true")
         .with("bin/firefox", "true")
-        .with("bin/geckodriver", "true")
+        .with("bin/geckodriver", "echo geckodriver 0.36.0")
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn an_ordinary_user_is_told_which_system_packages_to_install() {
     let outcome = without_chromedriver().xtask("test");
     outcome.failed_saying(&[
-        "missing: ChromeDriver",
+        "chromedriver is not on PATH, and CHROMEDRIVER does not name it",
         "sudo apt-get update && sudo apt-get install --yes --no-install-recommends chromium-driver\n",
     ]);
     outcome.never_ran(&["apt-get", "cargo test"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn without_apt_get_even_root_is_told_what_is_missing() {
+    let machine = Machine::new().with_rustup().with("bin/id", "echo 0");
+    let missing = [
+        "SPVLENS_CHROMIUM",
+        "SPVLENS_FIREFOX",
+        "your system's packages",
+    ];
+    machine.xtask("test site").failed_saying(&missing);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn root_gets_system_packages_and_each_browser_gets_its_own_driver() {
     let machine = without_chromedriver().with("bin/id", "echo 0");
     machine.xtask("test wasm").passed_running(&[
@@ -304,6 +372,7 @@ fn root_gets_system_packages_and_each_browser_gets_its_own_driver() {
         "--no-sandbox",
         "--target wasm32-unknown-unknown --package=web\ndrivers: /geckodriver\n",
         "moz:firefoxOptions",
+        "network.dns.disabled",
     ]);
 
     let outcome = machine.with("bin/id", "echo 1000").xtask("test wasm");
@@ -312,6 +381,7 @@ fn root_gets_system_packages_and_each_browser_gets_its_own_driver() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn a_failing_stage_fails_the_task() {
     let machine = Machine::new().with("bin/cargo", "exit 101");
     machine

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::module::{self, Shape, Variant};
-use super::timing::{medians, time};
+use super::timing::{Streams, medians, time};
 use super::{MEGABYTE, generate};
 use crate::tools::Run;
 
@@ -19,7 +19,12 @@ pub(super) fn beside_peer(product: &Path, reference: &Path, scratch: &Path) -> R
     let files = pair(product, Shape::Typical, 10, Variant::Changed, scratch)?;
     let mut peer = Command::new(reference.join("spirv-diff"));
     let work = "the module and a changed copy: diff";
-    time(work, &mut command(product, &files), peer.args(&files), None)
+    time(
+        work,
+        &mut command(product, &files),
+        peer.args(&files),
+        Streams::Null,
+    )
 }
 
 pub(super) fn scaling(product: &Path, scratch: &Path) -> Result<()> {
@@ -33,7 +38,7 @@ pub(super) fn scaling(product: &Path, scratch: &Path) -> Result<()> {
             let of_size = |megabytes| pair(product, shape, megabytes, variant, scratch);
             let [mut large, mut small] =
                 [of_size(30)?, of_size(3)?].map(|it| command(product, &it));
-            let [large, small] = medians([&mut large, &mut small], None)?;
+            let [large, small] = medians([&mut large, &mut small], Streams::Null)?;
             print!("{:>width$.1}x", large / small);
         }
         println!();

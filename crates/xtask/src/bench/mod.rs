@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use self::module::Shape;
-use self::timing::{compare, medians, time, usage};
+use self::timing::{Streams, compare, medians, time, usage};
 use crate::site;
 use crate::tools::{self, Run, Shell, system};
 
@@ -97,7 +97,7 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                 "the module: reflect",
                 Command::new(product).args(["reflect", "--json"]).arg(&file),
                 Command::new(&cross).arg(&file).arg("--reflect"),
-                None,
+                Streams::Null,
             )?;
             decompiling(product, &cross, scratch)?;
             comparing::beside_peer(product, reference, scratch)?;
@@ -145,7 +145,7 @@ fn scaling(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
                 };
                 command
             });
-            let [large, small] = medians([&mut large, &mut small], None)?;
+            let [large, small] = medians([&mut large, &mut small], Streams::Null)?;
             print!("{:>9.1}x", large / small);
         }
         println!();
@@ -168,7 +168,7 @@ fn memory(product: &Path, scratch: &Path) -> Result<()> {
             let mut command = Command::new(product);
             command.args(arguments.split(' ')).arg(&file);
             command.args(FOR_VULKAN.iter().filter(|_| arguments == "val"));
-            let peak = usage(&mut command, None)?.maxrss;
+            let peak = usage(&mut command, Streams::Null)?.maxrss;
             print!("{:>15.1}x", peak as f64 / file.metadata()?.len() as f64);
         }
         println!();
@@ -192,10 +192,13 @@ fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     forget_peak()?;
     let (size, ours) = (
         file.metadata()?.len() as f64,
-        usage(Command::new(product).arg("dis").arg(&file), None)?,
+        usage(Command::new(product).arg("dis").arg(&file), Streams::Null)?,
     );
     let start = Instant::now();
-    let peer = usage(Command::new(reference.join("spirv-dis")).arg(&file), None)?;
+    let peer = usage(
+        Command::new(reference.join("spirv-dis")).arg(&file),
+        Streams::Null,
+    )?;
     let seconds = start.elapsed().as_secs_f64();
     println!(
         "\ntypical 100 MB: dis peaks at {:.1}x the file, and spirv-dis at {:.1}x",
@@ -219,11 +222,11 @@ fn validating(product: &Path, reference: &Path, module: &Path) -> Result<()> {
     let mut peaks = Vec::new();
     for command in &mut commands {
         forget_peak()?;
-        let peak = usage(command.args(FOR_VULKAN).arg(module), None)?.maxrss;
+        let peak = usage(command.args(FOR_VULKAN).arg(module), Streams::Null)?.maxrss;
         peaks.push(peak as f64 / module.metadata()?.len() as f64);
     }
     let [ours, peer] = &mut commands;
-    time("typical 10 MB: val", ours, peer, None)?;
+    time("typical 10 MB: val", ours, peer, Streams::Null)?;
     let (work, ours, peer) = ("  its memory over the file's size", peaks[0], peaks[1]);
     println!("{work:<36}{ours:>9.1}{peer:>9.1}{:>8.1}x", peer / ours);
     Ok(())
@@ -252,7 +255,7 @@ fn assembling(product: &Path, reference: &Path, module: &Path) -> Result<()> {
         "the two assemblers differ"
     );
     let [ours, peer] = &mut commands;
-    time("its listing: asm", ours, peer, None)
+    time("its listing: asm", ours, peer, Streams::Null)
 }
 
 /// Times both decompilers on the typical module.
@@ -276,12 +279,17 @@ fn decompiling(product: &Path, cross: &Path, scratch: &Path) -> Result<()> {
         "the two texts call max {calls:?} times, so the times would mean nothing"
     );
     let [ours, peer] = &mut commands;
-    time("the module, all called: decompile", ours, peer, None)
+    time(
+        "the module, all called: decompile",
+        ours,
+        peer,
+        Streams::Null,
+    )
 }
 
 /// Times the filter on the symbols of the built-ins, repeated.
 fn demangling(product: &Path, scratch: &Path) -> Result<()> {
-    let peer = tools::cxxfilt()?;
+    let [peer] = system::provide(&Shell::new()?, [&system::CXXFILT])?;
     let listing = Command::new(product).arg("builtins").read()?;
     let symbols = Vec::from_iter(listing.lines().filter_map(|line| line.split('\t').nth(1)));
     let file = scratch.join("symbols.txt");
@@ -310,7 +318,7 @@ fn demangling(product: &Path, scratch: &Path) -> Result<()> {
             &format!("1M names: demangle {}", flags.join(" ")),
             ours,
             peer,
-            Some(&file),
+            Streams::From(&file),
         )?;
     }
     Ok(())

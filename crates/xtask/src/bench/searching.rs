@@ -9,13 +9,15 @@ use anyhow::{Result, ensure};
 
 use super::MEGABYTE;
 use super::module::{self, Shape};
-use super::timing::{heading, time};
-use crate::tools::Run;
+use super::timing::{Streams, heading, time};
+use crate::tools::{Run, Shell};
 
 /// The file has so many megabytes of random bytes, and a small module after each.
 const MEGABYTES: usize = 1000;
 
 pub(super) fn beside_peers(product: &Path, scratch: &Path) -> Result<()> {
+    let shell = Shell::new()?;
+    let (mut cat, mut grep) = (shell.command("cat")?, shell.command("grep")?);
     let (path, module) = (
         scratch.join("pack.bin"),
         module::generate(Shape::Typical, 10_000),
@@ -41,17 +43,12 @@ pub(super) fn beside_peers(product: &Path, scratch: &Path) -> Result<()> {
     time(
         "1 GB, 1,000 modules: extract; cat",
         &mut ours,
-        Command::new("cat").arg(&path),
-        None,
+        cat.arg(&path),
+        Streams::Null,
     )?;
     // With its output thrown away, grep would stop at the first match.
-    let mut grep = Command::new("sh");
-    grep.args([
-        "-c",
-        "LC_ALL=C grep -aobF \"$0\" \"$1\" | wc -l",
-        "\x03\x02#\x07",
-    ])
-    .arg(&path);
-    time("the same: extract; grep", &mut ours, &mut grep, None)?;
+    grep.env("LC_ALL", "C").args(["-aobF", "\x03\x02#\x07"]);
+    let work = "the same: extract; grep";
+    time(work, &mut ours, grep.arg(&path), Streams::IntoPipe)?;
     Ok(std::fs::remove_file(path)?)
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::tools::Clang;
+use crate::clang::Clang;
 
 /// Each version of OpenCL C with its bit in the catalogue, and the choice of its features.
 /// The first has nearly all the functions, so its order is kept.

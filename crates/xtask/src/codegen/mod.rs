@@ -49,7 +49,7 @@ pub(crate) fn run(headers: Option<&Path>, android: Option<&Path>, check: bool) -
         &[("protocol.d.ts", types)].into(),
         check,
     )?;
-    let catalogue = builtins::catalogue(&tools::Clang::provide()?)?;
+    let catalogue = builtins::catalogue(&crate::clang::Clang::provide()?)?;
     update(
         "crates/mangle/src/generated",
         &[("builtins.txt", catalogue)].into(),

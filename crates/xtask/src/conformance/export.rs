@@ -23,7 +23,7 @@ pub(super) fn run(product: &Path, headers: &tools::Headers) -> Result<()> {
         include: headers.include().join("unified1"),
         folder: scratch.path(),
     };
-    workshop.check_c(&registry.core, &headers.spirv_h()?)?;
+    workshop.check_c(&registry.core, &super::spirv_h::read(headers)?)?;
     workshop.check_rust(&registry)
 }
 

@@ -1,19 +1,17 @@
 //! Input beyond the limits, or that names one large thing many times, given to the release command
-//! under a cap on memory and on CPU time.
+//! with a limit on memory and on CPU time.
 
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::capped;
 use super::workbench::{Workbench, conclude};
-
-const CPU_SECONDS: u32 = 10;
 
 pub(super) fn run(product: &Path) -> Result<()> {
     let bench = Workbench::new(product)?;
@@ -43,9 +41,11 @@ pub(super) fn run(product: &Path) -> Result<()> {
     let shuffle = bench.write("shuffle.spvasm", long_columns())?;
     let padded = bench.write("padded.spvasm", padded_dimensions())?;
     let read_only = bench.write("read-only.spvasm", read_only_blocks())?;
-    let pointers = format!("f(int {})", "*".repeat(100_000));
+    // A command line on Windows holds 32,767 characters.
+    let levels = if cfg!(windows) { 30_000 } else { 100_000 };
+    let pointers = format!("f(int {})", "*".repeat(levels));
 
-    // The megabytes of address space, the arguments, and what must be said.
+    // The megabytes of memory, the arguments, and what must be said.
     let on = |command: &str, file: &Path| {
         let words = command.split(' ').map(str::to_owned);
         Vec::from_iter(words.chain([file.to_string_lossy().into_owned()]))
@@ -70,29 +70,15 @@ pub(super) fn run(product: &Path) -> Result<()> {
     ];
     let mut faults = Vec::new();
     for (megabytes, arguments, expected) in &cases {
-        let script = format!(
-            "ulimit -v {} && ulimit -t {CPU_SECONDS} && exec \"$@\"",
-            megabytes << 10
-        );
-        let output = Command::new("sh")
-            .args(["-c", &script, "sh"])
-            .arg(product)
-            .args(arguments)
-            .output()?;
-        let said = [&output.stderr, &output.stdout]
-            .map(|it| String::from_utf8_lossy(it))
-            .concat();
-        if !matches!(output.status.code(), Some(0 | 1)) || !said.contains(expected) {
-            faults.push(format!(
-                "{} ended with {} and no \"{expected}\": {said:.300}",
-                arguments[0], output.status
-            ));
-        }
+        let fault = match capped::run(product, arguments, *megabytes)? {
+            Ok(said) if said.contains(expected) => continue,
+            Ok(said) => format!("said no \"{expected}\": {said:.300}"),
+            Err(fault) => fault,
+        };
+        faults.push(format!("{} {fault}", arguments[0]));
     }
-    println!(
-        "limits: {} inputs at or beyond them, under caps",
-        cases.len()
-    );
+    let (count, method) = (cases.len(), capped::METHOD);
+    println!("limits: {count} inputs at or beyond them, {method}");
     conclude(&faults)
 }
 

@@ -8,8 +8,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 
 use super::prototypes::{self, Generator, PRELUDE};
+use crate::clang::Clang;
 use crate::codegen::builtins::LANGUAGES;
-use crate::tools::{Clang, Run};
+use crate::tools::Run;
 
 /// Each dialect of clang, with its version of OpenCL C and its target.
 const DIALECTS: [(&str, &str, &str); 4] = [

@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: the release command against the reference tools and files.
 
+pub(crate) mod capped;
 mod corpus;
 mod cpp;
 mod decompile;
@@ -18,6 +19,7 @@ mod prototypes;
 mod reference;
 mod reflect;
 mod spec_constant;
+mod spirv_h;
 mod sweep;
 mod validation;
 mod workbench;
@@ -82,13 +84,16 @@ pub(crate) fn run(
         Err(_) => fastrand::u64(..),
     };
     println!("random inputs from {SEED_VARIABLE}={seed}");
-    let mut failed = Vec::new();
+    let (mut failed, mut left_out) = (Vec::new(), Vec::new());
+    if corpus.is_none() {
+        left_out.push("all checks on real modules, which need `--corpus DIR`".to_owned());
+    }
     for part in only
         .as_ref()
         .map_or(Part::value_variants(), std::slice::from_ref)
     {
         if only.is_none() && checkout.is_none() && part.reads_headers() {
-            println!("{part:?}: left out, because it needs `--headers DIR`");
+            left_out.push(format!("{part:?}, which needs `--headers DIR`"));
             continue;
         }
         let start = Instant::now();
@@ -112,6 +117,10 @@ pub(crate) fn run(
         };
         println!("{part:?}: took {} s", start.elapsed().as_secs());
         failed.extend(outcome.err().map(|error| format!("{part:?}: {error:#}")));
+    }
+    // Beside the verdict, so that a pass is not taken for more than it is.
+    for what in &left_out {
+        println!("conformance: left out {what}");
     }
     ensure!(failed.is_empty(), "{}", failed.join("\n"));
     println!("conformance: passed");

@@ -23,7 +23,7 @@ struct Case {
 
 pub(super) fn run(product: &Path, headers: &tools::Headers) -> Result<()> {
     let registry = Registry::load(headers)?;
-    let spirv_h = headers.spirv_h()?;
+    let spirv_h = super::spirv_h::read(headers)?;
     let groups = [
         (
             "names, aliases and numbers of the grammar",

@@ -1,50 +1,55 @@
 //! `cargo xtask serve` and `cargo xtask build`.
 
-mod page;
 mod release;
-mod split;
+mod serve;
 
-use std::env;
-use std::ffi::OsString;
-use std::process::Command;
+pub(crate) use self::release::{BUNDLER, Shrinker, build};
+pub(crate) use self::serve::serve;
 
-use anyhow::Result;
-
-pub(crate) use self::release::Shrinker;
-use crate::tools::{self, Part, Run, Shell, catalogue};
-
-pub(crate) fn serve(arguments: &[OsString]) -> Result<()> {
-    let mut trunk = trunk(&mut Shell::with_rust(&[Part::Wasm])?)?;
-    trunk
-        .args(["serve", "--address", "127.0.0.1"])
-        .args(arguments)
-        .run()
+/// A WebAssembly program of the site. `index.html` names the same ones for Trunk.
+struct Program {
+    /// Its name in the release site.
+    name: &'static str,
+    package: &'static str,
+    binary: &'static str,
+    /// Whether the release build splits it.
+    has_parts: bool,
 }
 
-pub(crate) fn build() -> Result<()> {
-    release::build(&mut Shell::with_rust(&[Part::Wasm])?)
-}
+const PROGRAMS: [Program; 3] = [
+    Program {
+        name: "page",
+        package: "spvlens-web",
+        binary: "spvlens-web",
+        has_parts: true,
+    },
+    Program {
+        name: "engine",
+        package: "spvlens-wasm",
+        binary: "engine",
+        has_parts: true,
+    },
+    Program {
+        name: "layout",
+        package: "spvlens-graph-layout",
+        binary: "layout",
+        has_parts: false,
+    },
+];
 
-fn trunk(shell: &mut Shell) -> Result<Command> {
-    shell.provide(&catalogue::trunk())?;
-    shell.provide(&catalogue::wasm_bindgen()?)?;
-    let wasm_opt = shell.provide(&catalogue::binaryen());
-
-    let mut trunk = shell.command("trunk")?;
-    trunk.env("TRUNK_SKIP_VERSION_CHECK", "true");
-    if let Err(error) = wasm_opt {
-        // No crate has a recent enough wasm-opt. Given a version, Trunk passes over an older one
-        // on PATH and fetches binaryen's own release into its per-user cache.
-        tools::say("Trunk will download wasm-opt when a release build needs it. If that fails:");
-        eprintln!("{error:#}");
-        trunk.env(
-            "TRUNK_TOOLS_WASM_OPT",
-            format!("version_{}", catalogue::BINARYEN),
-        );
+impl Program {
+    /// The arguments that make cargo build it.
+    fn selection(&self) -> [&str; 7] {
+        let (package, binary) = (self.package, self.binary);
+        let target = crate::tools::WASM_TARGET;
+        [
+            "--no-default-features",
+            "--target",
+            target,
+            "--package",
+            package,
+            "--bin",
+            binary,
+        ]
     }
-    // By convention any value turns colour off, but Trunk refuses all except `true` and `false`.
-    if let Some(value) = env::var_os("NO_COLOR") {
-        trunk.env("NO_COLOR", (!value.is_empty()).to_string());
-    }
-    Ok(trunk)
 }

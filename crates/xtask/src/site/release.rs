@@ -1,78 +1,81 @@
 //! The release build. Unlike Trunk, it splits the page and the engine into parts that load on demand.
 
+use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 
-use super::page;
-use super::split::Split;
-use crate::tools::{self, Run, Shell, WASM_TARGET, catalogue};
+use super::{PROGRAMS, Program};
+use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
 
-/// A program's name in the site, its package and its binary, and whether it has parts.
-const PROGRAMS: [(&str, &str, &str, bool); 3] = [
-    ("page", "spvlens-web", "spvlens-web", true),
-    ("engine", "spvlens-wasm", "engine", true),
-    ("layout", "spvlens-graph-layout", "layout", false),
-];
+/// Selects the package that splits the programs and writes the page.
+pub(crate) const BUNDLER: &str = "--package=spvlens-bundler";
 
-pub(super) fn build(shell: &mut Shell) -> Result<()> {
+pub(crate) fn build() -> Result<()> {
+    let mut shell = Shell::with_rust(&[Part::Wasm])?;
     shell.provide(&catalogue::wasm_bindgen()?)?;
-    let shrinker = Shrinker::provide(shell);
-    let built = shell
-        .metadata()?
-        .target_directory
-        .join(WASM_TARGET)
-        .join("page");
-    let (scratch, assets) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    for (name, package, binary, has_parts) in PROGRAMS {
-        let mut cargo = shell.command("cargo")?;
-        cargo.args([
-            "rustc",
-            "--profile=page",
-            "--no-default-features",
-            "--target",
-            WASM_TARGET,
-            "--package",
-            package,
-            "--bin",
-            binary,
-        ]);
-        // The splitter follows relocations to see what refers to what.
-        cargo
-            .args(
-                has_parts
-                    .then_some(["--features=split", "--", "-Clink-arg=--emit-relocs"])
-                    .into_iter()
-                    .flatten(),
-            )
-            .run()?;
-
-        let whole = built.join(format!("{binary}.wasm"));
-        let split = has_parts
-            .then(|| Split::of(name, &whole, scratch.path()))
-            .transpose()?;
-        let mut bindgen = shell.command("wasm-bindgen")?;
-        bindgen
-            .args([
-                "--target=web",
-                "--no-typescript",
-                "--no-demangle",
-                "--out-name",
-                name,
-                "--out-dir",
-            ])
-            .arg(assets.path());
-        bindgen
-            .arg(split.as_ref().map_or(&whole, |it| &it.main))
-            .args(has_parts.then_some("--keep-lld-exports"))
-            .read()?;
-        let main = assets.path().join(format!("{name}_bg.wasm"));
-        for file in split.iter().flat_map(|it| &it.pieces).chain([&main]) {
-            shrinker.shrink(shell, file)?;
-        }
-        split.map_or(Ok(()), |it| it.pack(name, assets.path()))?;
+    let shrinker = Shrinker::provide(&mut shell);
+    let assets = tempfile::tempdir()?;
+    for program in &PROGRAMS {
+        add_program(&shell, &shrinker, program, assets.path())?;
     }
-    page::write(&tools::root(), assets.path(), &tools::root().join("dist"))
+    let (root, dist) = (tools::root(), tools::root().join("dist"));
+    bundler(&shell, "page")?
+        .args([&root, assets.path(), &dist])
+        .run()?;
+    tools::say(format!("wrote {}", dist.display()));
+    Ok(())
+}
+
+/// Compiles `program`, and writes its modules and scripts into `assets`.
+fn add_program(shell: &Shell, shrinker: &Shrinker, program: &Program, assets: &Path) -> Result<()> {
+    let (name, scratch) = (program.name, tempfile::tempdir()?);
+    let mut cargo = shell.command("cargo")?;
+    cargo
+        .args(["rustc", "--profile=page"])
+        .args(program.selection());
+    if program.has_parts {
+        // The splitter follows relocations to see what refers to what.
+        cargo.args(["--features=split", "--", "-Clink-arg=--emit-relocs"]);
+    }
+    cargo.run()?;
+
+    let target = shell.metadata()?.target_directory;
+    let mut main = target.join(format!("{WASM_TARGET}/page/{}.wasm", program.binary));
+    let mut bindgen = shell.command("wasm-bindgen")?;
+    bindgen.args(["--target=web", "--no-typescript", "--no-demangle"]);
+    bindgen.args(["--out-name", name, "--out-dir"]).arg(assets);
+    if program.has_parts {
+        bundler(shell, "split")?
+            .arg(name)
+            .args([&main, scratch.path()])
+            .run()?;
+        main = scratch.path().join("main.wasm");
+        bindgen.arg("--keep-lld-exports");
+    }
+    bindgen.arg(&main).read()?;
+    shrinker.shrink(shell, &assets.join(format!("{name}_bg.wasm")))?;
+
+    if program.has_parts {
+        for entry in fs::read_dir(&scratch)? {
+            let piece = entry?.path();
+            if piece != main && piece.extension().is_some_and(|it| it == "wasm") {
+                shrinker.shrink(shell, &piece)?;
+            }
+        }
+        bundler(shell, "pack")?
+            .arg(name)
+            .args([scratch.path(), assets])
+            .run()?;
+    }
+    Ok(())
+}
+
+fn bundler(shell: &Shell, step: &str) -> Result<Command> {
+    let mut cargo = shell.command("cargo")?;
+    cargo.args(["run", BUNDLER, "--", step]);
+    Ok(cargo)
 }
 
 /// wasm-opt, if it can be had. A build works without it.

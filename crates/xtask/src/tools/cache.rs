@@ -3,82 +3,52 @@
 //! A conda environment cannot be moved, so a tool is installed in place. The file `NAME.unfinished`
 //! stands beside its folder meanwhile, and only a folder with that mark is ever deleted.
 
-use std::fs::{self, File, TryLockError};
+use std::env;
+use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
-use std::{env, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::process::say;
-
-/// Tells whether a folder holds a working copy of a tool.
-pub(super) type Check<'a> = &'a dyn Fn(&Path) -> bool;
 
 pub(super) struct Cache(PathBuf);
 
 impl Cache {
     pub(super) fn locate() -> Result<Self> {
-        let folder = match env::var_os("SPVLENS_CACHE").filter(|value| !value.is_empty()) {
-            Some(folder) => path::absolute(folder)?,
-            None => dirs::cache_dir()
-                .context("there is no cache folder; set SPVLENS_CACHE")?
-                .join("spvlens"),
-        };
-        Ok(Self(folder))
+        let chosen = env::var_os("SPVLENS_CACHE").filter(|value| !value.is_empty());
+        let usual = dirs::cache_dir().map(|folder| folder.join("spvlens"));
+        let folder = chosen.map(PathBuf::from).or(usual);
+        let folder = folder.context("there is no cache folder; set SPVLENS_CACHE")?;
+        Ok(Self(path::absolute(folder)?))
     }
 
     pub(super) fn folder(&self, name: &str) -> PathBuf {
         self.0.join(name)
     }
 
-    /// Whether the tool was installed to the end, and works.
-    pub(super) fn has(&self, name: &str, works: Check<'_>) -> bool {
-        !self.mark(name).exists() && works(&self.folder(name))
+    /// Whether the tool was installed to the end.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.folder(name).exists() && !self.mark(name).exists()
     }
 
-    /// Has `install` fill the tool's folder, unless another process does so first.
-    ///
-    /// The outer error is the cache's. The inner one is the installer's, and another may do better.
-    pub(super) fn fill(
-        &self,
-        name: &str,
-        works: Check<'_>,
-        install: &dyn Fn() -> Result<()>,
-    ) -> Result<Result<()>> {
-        let _lock = self
-            .lock(name)
-            .with_context(|| format!("cannot write to {}", self.0.display()))?;
-        if self.has(name, works) {
-            return Ok(Ok(()));
+    /// Has `install` fill the tool's folder, unless another process has. The caller holds the lock.
+    pub(super) fn fill(&self, name: &str, install: impl Fn() -> Result<()>) -> Result<()> {
+        if self.has(name) {
+            return Ok(());
         }
         let (folder, mark) = (self.folder(name), self.mark(name));
-        ensure!(
-            mark.exists() || !folder.exists(),
-            "{} is in the way and does not work; delete it to have it installed again",
-            folder.display()
-        );
-        let clear = || {
-            if folder.exists() {
-                fs::remove_dir_all(&folder)
-            } else {
-                Ok(())
-            }
+        let clear = || match folder.exists() {
+            true => fs::remove_dir_all(&folder),
+            false => Ok(()),
         };
         File::create(&mark)?;
         clear()?;
-        let outcome = install().and_then(|()| {
-            ensure!(
-                works(&folder),
-                "what was installed in {} does not work",
-                folder.display()
-            );
-            Ok(())
-        });
+        let outcome = install();
         if outcome.is_err() {
             clear()?;
         }
         fs::remove_file(mark)?;
-        Ok(outcome)
+        outcome
     }
 
     fn mark(&self, name: &str) -> PathBuf {
@@ -86,17 +56,20 @@ impl Cache {
     }
 
     /// Holds other processes off the tool until the file is dropped.
-    pub(super) fn lock(&self, name: &str) -> io::Result<File> {
-        fs::create_dir_all(&self.0)?;
-        let file = File::create(self.0.join(format!("{name}.lock")))?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                say(format!("waiting for another process to install {name}"));
-                file.lock()?;
-            }
-            Err(TryLockError::Error(error)) => return Err(error),
+    pub(super) fn lock(&self, name: &str) -> Result<File> {
+        let file = fs::create_dir_all(&self.0)
+            .and_then(|()| File::create(self.0.join(format!("{name}.lock"))))
+            .with_context(|| format!("cannot write to {}", self.0.display()))?;
+        if file.try_lock().is_err() {
+            say(format!("waiting for another process to install {name}"));
+            file.lock()?;
         }
         Ok(file)
     }
+}
+
+/// What to say of a tool's folder that lacks what it should hold.
+pub(super) fn broken(folder: &Path) -> String {
+    let folder = folder.display();
+    format!("{folder} does not work; delete it to have it installed again")
 }

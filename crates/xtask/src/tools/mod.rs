@@ -2,8 +2,6 @@
 
 mod cache;
 pub(crate) mod catalogue;
-mod checkout;
-mod clang;
 mod headers;
 mod install;
 mod node;
@@ -11,62 +9,53 @@ mod process;
 mod rust;
 mod shell;
 pub(crate) mod system;
-mod version;
 
 use std::env::consts::EXE_SUFFIX;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub(crate) use checkout::{WASM_TARGET, root};
-pub(crate) use clang::{Clang, Language};
+use catalogue::Tool;
 pub(crate) use headers::Headers;
-pub(crate) use process::{Run, say};
+pub(crate) use process::{Run, say, wait_within};
 pub(crate) use rust::{Metadata, Package, Part};
 pub(crate) use shell::Shell;
 
+pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// The root of the checkout.
+pub(crate) fn root() -> PathBuf {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.ancestors().nth(2).unwrap_or(package).to_owned()
+}
+
 /// The pinned registry of Vulkan.
 pub(crate) fn vk_xml() -> Result<PathBuf> {
-    let (tool, file) = (catalogue::vulkan_registry(), "vk.xml");
-    Ok(data_folder(&tool, "vulkan_object", &[file])?.join(file))
+    installed(&catalogue::vulkan_registry(), "vulkan_object/vk.xml")
 }
 
 /// The folder of the pinned Vulkan-Headers that has `validusage.json` and the Roadmap's `profiles`.
 pub(crate) fn vulkan_data() -> Result<PathBuf> {
-    let files = ["validusage.json"];
-    data_folder(
-        &catalogue::vulkan_headers(),
-        "share/vulkan/registry",
-        &files,
-    )
+    installed(&catalogue::vulkan_headers(), "share/vulkan/registry")
 }
 
 /// The folder of their C headers, which are older than [`vk_xml`].
 pub(crate) fn vulkan_include() -> Result<PathBuf> {
-    data_folder(
-        &catalogue::vulkan_headers(),
-        "include",
-        &["vulkan/vulkan.h"],
-    )
+    installed(&catalogue::vulkan_headers(), "include")
 }
 
 /// The installation of lavapipe and the validation layer.
 pub(crate) fn lavapipe() -> Result<PathBuf> {
-    data_folder(&catalogue::lavapipe(), "", &["bin/vulkaninfo"])
+    Shell::new()?.install(&catalogue::lavapipe())
 }
 
-/// Installs a package that has no programs, and returns its `folder`, which must hold `files`.
-fn data_folder(tool: &catalogue::Tool, folder: &str, files: &[&str]) -> Result<PathBuf> {
-    let find = |prefix: &Path| {
-        // Conda's packages for Windows go under `Library`.
-        let folders = ["", "Library"].map(|root| prefix.join(root).join(folder));
-        folders
-            .into_iter()
-            .find(|folder| files.iter().all(|file| folder.join(file).is_file()))
-    };
-    let prefix = Shell::new()?.install(tool, &|prefix| find(prefix).is_some())?;
-    find(&prefix).with_context(|| format!("{} is gone", tool.name))
+/// Installs a package of data, and returns where its file or folder `path` is.
+fn installed(tool: &Tool, path: &str) -> Result<PathBuf> {
+    let prefix = Shell::new()?.install(tool)?;
+    // Conda's packages for Windows go under `Library`.
+    let places = [prefix.join("Library").join(path), prefix.join(path)];
+    let place = places.into_iter().find(|place| place.exists());
+    place.with_context(|| cache::broken(&prefix))
 }
 
 /// The folder that holds the pinned spirv-dis, spirv-as, spirv-val and glslang.
@@ -74,22 +63,11 @@ pub(crate) fn spirv_tools() -> Result<PathBuf> {
     Shell::new()?.provide(&catalogue::spirv_tools())
 }
 
-/// LLVM's demangler.
-pub(crate) fn cxxfilt() -> Result<PathBuf> {
-    let [path] = system::provide(&Shell::new()?, [&system::CXXFILT])?;
-    Ok(path)
-}
-
 /// Builds the release command and returns its path.
 pub(crate) fn release_cli() -> Result<PathBuf> {
     let shell = Shell::with_rust(&[])?;
-    shell
-        .command("cargo")?
-        .args(["build", "--release", "--package=spvlens-cli"])
-        .run()?;
-    Ok(shell
-        .metadata()?
-        .target_directory
-        .join("release")
-        .join(format!("spvlens{EXE_SUFFIX}")))
+    let arguments = ["build", "--release", "--package=spvlens-cli"];
+    shell.command("cargo")?.args(arguments).run()?;
+    let target = shell.metadata()?.target_directory;
+    Ok(target.join(format!("release/spvlens{EXE_SUFFIX}")))
 }

@@ -1,30 +1,18 @@
 //! Node, and the packages that the browser tests use.
 
-use std::fs;
 use std::process::Command;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
-use super::checkout::root;
 use super::process::Run;
 use super::shell::Shell;
-use super::{catalogue, system};
+use super::{catalogue, root};
 
 impl Shell {
     /// npm for the package of browser tests, with Node and that package's dependencies set up.
     pub(crate) fn npm(&mut self) -> Result<Command> {
-        let node = catalogue::node();
-        if let Err(from_conda) = self.provide(&node) {
-            system::install(self, &[&system::NODE])
-                .and_then(|()| {
-                    self.on_path(&node)
-                        .context("the system's Node.js is older than 20")
-                })
-                .map_err(|from_system| anyhow!("{from_conda:#}\nOr else: {from_system:#}"))?;
-        }
-        if self.find("npm").is_none() {
-            system::install(self, &[&system::NODE])?;
-        }
+        self.provide(&catalogue::node())
+            .context("there is no Node.js 20 or later on PATH")?;
         let folder = root().join("tests").join("browser");
         let npm = || -> Result<Command> {
             let mut npm = self.command("npm")?;
@@ -33,10 +21,8 @@ impl Shell {
             Ok(npm)
         };
         // npm writes its own copy of the lock file last, so an interrupted install has none.
-        let modified = |file| fs::metadata(folder.join(file)).and_then(|data| data.modified());
-        let locked =
-            modified("package-lock.json").context("cannot read tests/browser/package-lock.json")?;
-        if !modified("node_modules/.package-lock.json").is_ok_and(|installed| installed >= locked) {
+        let modified = |file| folder.join(file).metadata().and_then(|it| it.modified());
+        if modified("node_modules/.package-lock.json").ok() < modified("package-lock.json").ok() {
             npm()?.args(["ci", "--no-audit", "--no-fund"]).run()?;
         }
         npm()

@@ -1,13 +1,13 @@
 //! Running programs, with errors that say which one failed.
 
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use wait4::{ResUse, Wait4};
 
 pub(crate) trait Run {
     /// Shows the command, then runs it with the user's terminal.
@@ -29,20 +29,10 @@ impl Run for Command {
 
     fn run_within(&mut self, limit: Duration) -> Result<()> {
         say(format!("$ {}", line(self)));
-        let mut child = self
-            .stdin(Stdio::null())
-            .spawn()
-            .with_context(|| cannot_start(self))?;
-        let start = Instant::now();
-        while start.elapsed() < limit {
-            if let Some(status) = child.try_wait()? {
-                return check(self, status);
-            }
-            thread::sleep(Duration::from_millis(20));
-        }
-        child.kill()?;
-        child.wait()?;
-        bail!("`{}` did not finish in {} s", line(self), limit.as_secs())
+        let child = self.stdin(Stdio::null()).spawn();
+        let end = wait_within(child.with_context(|| cannot_start(self))?, limit)?;
+        let end = end.with_context(|| format!("`{}` did not finish in {limit:?}", line(self)))?;
+        check(self, end.status)
     }
 
     fn read(&mut self) -> Result<String> {
@@ -51,6 +41,20 @@ impl Run for Command {
             .with_context(|| String::from_utf8_lossy(&output.stderr).trim().to_owned())?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
+}
+
+/// How `child` ended and what it used. None if it had to be ended after `limit`.
+pub(crate) fn wait_within(mut child: Child, limit: Duration) -> Result<Option<ResUse>> {
+    let start = Instant::now();
+    while start.elapsed() < limit {
+        if let Some(end) = child.try_wait4()? {
+            return Ok(Some(end));
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    child.kill()?;
+    child.wait()?;
+    Ok(None)
 }
 
 fn check(command: &Command, status: ExitStatus) -> Result<()> {
@@ -64,27 +68,14 @@ fn cannot_start(command: &Command) -> String {
 
 /// The command as a user would type it.
 pub(super) fn line(command: &Command) -> String {
-    let program = Path::new(command.get_program())
-        .file_stem()
-        .unwrap_or_default();
-    let words: Vec<_> = [program]
-        .into_iter()
-        .chain(command.get_args())
-        .map(quoted)
-        .collect();
-    words.join(" ")
-}
-
-fn quoted(word: &OsStr) -> String {
-    let word = word.to_string_lossy();
-    if word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_=./\\:@+,".contains(c))
-    {
-        word.into_owned()
-    } else {
-        format!("\"{word}\"")
-    }
+    let program = Path::new(command.get_program()).file_stem();
+    let is_plain = |c: char| c.is_alphanumeric() || "-_=./\\:@+,".contains(c);
+    let words = program.into_iter().chain(command.get_args());
+    let words = words.map(|word| match word.to_string_lossy() {
+        word if word.chars().all(is_plain) => word.into_owned(),
+        word => format!("\"{word}\""),
+    });
+    Vec::from_iter(words).join(" ")
 }
 
 /// Tells the user what is going on.

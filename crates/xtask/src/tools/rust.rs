@@ -7,10 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
-use super::catalogue;
-use super::checkout::WASM_TARGET;
 use super::process::{Run, say};
 use super::shell::Shell;
+use super::{WASM_TARGET, catalogue};
 
 /// How long rustup gets for one download. Behind some firewalls it waits instead of failing.
 const RUSTUP_SECONDS: u64 = 120;
@@ -56,42 +55,29 @@ impl Shell {
     /// A shell whose toolchain has the `needed` parts.
     pub(crate) fn with_rust(needed: &[Part]) -> Result<Self> {
         let mut shell = Self::new()?;
-        let missing: Vec<_> = needed
-            .iter()
-            .copied()
-            .filter(|&part| !shell.has(part))
-            .collect();
+        let missing = Vec::from_iter(needed.iter().filter(|&&part| !shell.has(part)));
         // Even a task that needs no WebAssembly takes the toolchain of those that do, because two
         // toolchains that share a target folder rebuild everything in turn.
         if missing.is_empty() && shell.has(Part::Wasm) {
             return Ok(shell);
         }
         let rust = catalogue::rust();
-        let works = |prefix: &Path| shell.programs_under(&rust, prefix).is_some();
-        if !shell.cache.has(&rust.name, &works) {
-            let Err(error) = missing
+        if !shell.cache.has(&rust.name) {
+            match missing
                 .iter()
-                .try_for_each(|&part| shell.add_with_rustup(part))
-            else {
-                return Ok(shell);
-            };
-            say(format!("{error:#}; trying conda-forge"));
+                .try_for_each(|&&it| shell.add_with_rustup(it))
+            {
+                Ok(()) => return Ok(shell),
+                Err(error) => say(format!("{error:#}; trying conda-forge")),
+            }
         }
-        let prefix = shell.install(&rust, &works).map_err(|error| {
-            let commands = missing
-                .iter()
-                .map(|part| format!("\n    rustup {}", part.rustup_arguments().join(" ")));
-            anyhow!(
-                "{error:#}\nOr complete your own toolchain:{}",
-                commands.collect::<String>()
-            )
-        })?;
-        let folder = shell
-            .programs_under(&rust, &prefix)
-            .context("the toolchain is gone")?;
-        say(format!("using the toolchain in {}", prefix.display()));
         shell.leave_toolchain()?;
-        shell.prepend(folder);
+        let folder = shell.provide_from_cache(&rust).map_err(|error| {
+            let line = |part: &&Part| format!("\n    rustup {}", part.rustup_arguments().join(" "));
+            let lines = String::from_iter(missing.iter().map(line));
+            anyhow!("{error:#}\nOr complete your own toolchain:{lines}")
+        })?;
+        say(format!("using the toolchain in {}", folder.display()));
         Ok(shell)
     }
 
@@ -101,12 +87,6 @@ impl Shell {
             .args(["metadata", "--no-deps", "--format-version=1"])
             .read()?;
         serde_json::from_str(&json).context("cannot read what `cargo metadata` printed")
-    }
-
-    pub(super) fn uses_conda_rust(&self) -> bool {
-        let folder = self.cache.folder(&catalogue::rust().name);
-        self.find("cargo")
-            .is_some_and(|cargo| cargo.starts_with(folder))
     }
 
     fn has(&self, part: Part) -> bool {

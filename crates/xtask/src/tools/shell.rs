@@ -8,18 +8,18 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::cache::Cache;
-use super::checkout::root;
+use super::root;
 
 /// The user's environment, with the tools that were set up in front of PATH.
 pub(crate) struct Shell {
     pub(super) cache: Cache,
-    path: Vec<PathBuf>,
+    pub(super) path: Vec<PathBuf>,
     /// The variables to change; `None` removes one.
     pub(super) variables: Vec<(OsString, Option<OsString>)>,
 }
 
 impl Shell {
-    pub(super) fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         // `cargo run` describes itself and this package in variables that would mislead the next
         // cargo, or make it run build scripts again.
         let is_from_cargo_run = |name: &OsString| {
@@ -64,7 +64,8 @@ impl Shell {
         which::which_in(program, env::join_paths(&self.path).ok(), root()).ok()
     }
 
-    pub(super) fn prepend(&mut self, folder: PathBuf) {
-        self.path.insert(0, folder);
+    /// Sets a variable for every command from now on.
+    pub(crate) fn set(&mut self, name: &str, value: &str) {
+        self.variables.push((name.into(), Some(value.into())));
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::tools::Language;
+use crate::clang::Language;
 
 /// A template whose one parameter has the type that is its one argument.
 pub(super) const TAKES_ITS_ARGUMENT: &str = "launch";

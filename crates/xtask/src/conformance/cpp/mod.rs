@@ -12,7 +12,8 @@ use anyhow::{Result, ensure};
 
 use self::generator::Generator;
 use super::mangle::filter;
-use crate::tools::{self, Clang, Language};
+use crate::clang::{Clang, Language};
+use crate::tools::{Shell, system};
 
 /// Each language, how many groups of declarations are made in it, and the fewest symbols that those must give.
 const RUNS: [(Language, usize, usize); 2] = [
@@ -27,7 +28,8 @@ const AGREEMENT: f64 = 0.995;
 const DECLARATIONS: usize = 1000;
 
 pub(super) fn run(product: &Path, seed: u64) -> Result<()> {
-    let (clang, peer) = (Clang::provide()?, tools::cxxfilt()?);
+    let clang = Clang::provide()?;
+    let [peer] = system::provide(&Shell::new()?, [&system::CXXFILT])?;
     let mut failures = Vec::new();
     for (language, groups, fewest) in RUNS {
         let mut generator = Generator::new(seed, language);

@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+
+use crate::tools::wait_within;
 
 /// How a text starts that is not meant to compile.
 const READING_ONLY: &str = "// For reading only";
@@ -41,23 +42,14 @@ impl Decompiler {
     /// The text, or why there is none. It is also written beside `module`, as a `.glsl` file.
     pub(super) fn decompile(&self, module: &Path) -> Result<Result<String, String>> {
         let [text, errors] = ["glsl", "stderr"].map(|it| module.with_extension(it));
-        let mut child = Command::new(&self.program)
+        let child = Command::new(&self.program)
             .args(self.arguments)
             .arg(module)
             .stdout(File::create(&text)?)
             .stderr(File::create(&errors)?)
             .spawn()?;
-        let start = Instant::now();
-        let status = loop {
-            if let Some(status) = child.try_wait()? {
-                break status;
-            }
-            if start.elapsed() > TIME_LIMIT {
-                child.kill()?;
-                child.wait()?;
-                return Ok(Err(format!("no end in {} s", TIME_LIMIT.as_secs())));
-            }
-            thread::sleep(Duration::from_millis(1));
+        let Some(status) = wait_within(child, TIME_LIMIT)?.map(|end| end.status) else {
+            return Ok(Err(format!("no end in {} s", TIME_LIMIT.as_secs())));
         };
         let has_ended_well = status.code().is_some_and(|it| self.statuses.contains(&it));
         Ok(match String::from_utf8(fs::read(text)?) {

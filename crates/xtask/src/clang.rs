@@ -6,9 +6,8 @@ use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
 
-use super::process::Run;
-use super::shell::Shell;
-use super::system::{self, CLANG};
+use crate::tools::system::{self, CLANG};
+use crate::tools::{Run, Shell};
 
 /// The release whose `opencl-c.h` the catalogue of built-ins is made from.
 const MAJOR_VERSION: &str = "19";

@@ -9,11 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::tools;
-
-/// Nothing inline, and nothing from another origin.
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'; \
-    style-src 'self'; img-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'";
+use crate::html::{self, Asset};
+use crate::styles;
 
 /// What stands for the build in the service worker's source.
 const BUILD: &str = r#"{ folder: "", files: [] }"#;
@@ -24,74 +21,33 @@ const FOLDER: &str = "{folder}/";
 /// What stays beside `index.html`.
 const AT_THE_TOP: [&str; 3] = ["NOTICE.md", "icon.svg", "manifest.json"];
 
-pub(super) fn write(root: &Path, assets: &Path, dist: &Path) -> Result<()> {
-    let mut styles = String::new();
+pub(crate) fn write(root: &Path, assets: &Path, dist: &Path) -> Result<()> {
+    let source = fs::read_to_string(root.join("index.html"))?;
+    let (html, linked) = html::rewrite(&source, FOLDER).context("in index.html")?;
     if dist.exists() {
         fs::remove_dir_all(dist)?;
     }
     fs::create_dir(dist)?;
-    let mut html = String::new();
-    for piece in fs::read_to_string(root.join("index.html"))?.split_inclusive('>') {
-        let value = |key: &str| {
-            Some(
-                piece
-                    .split_once(&format!(" {key}=\""))?
-                    .1
-                    .split_once('"')?
-                    .0,
-            )
-        };
-        if !piece.contains("data-trunk") {
-            html += piece;
-            continue;
-        }
-        let source = root.join(value("href").context("a link of Trunk's has no href")?);
-        let name = source.file_name().unwrap_or_default();
-        match value("rel") {
-            Some("css") => styles += &fs::read_to_string(&source)?,
-            Some("rust") => {}
-            _ => copy(
-                &source,
-                &if AT_THE_TOP.iter().any(|it| *it == name) {
-                    dist
-                } else {
-                    assets
-                }
-                .join(name),
-            )?,
+    let mut css = String::new();
+    for asset in linked {
+        match asset {
+            Asset::StyleSheet(path) => {
+                let sheet = fs::read_to_string(root.join(&path));
+                let sheet = sheet.with_context(|| format!("cannot read {path}"))?;
+                css += &styles::minify(&path, &sheet)?;
+            }
+            Asset::Copied(path) => {
+                let name = path.rsplit('/').next().unwrap_or_default();
+                let is_at_the_top = AT_THE_TOP.contains(&name);
+                let folder = if is_at_the_top { dist } else { assets };
+                copy(&root.join(&path), &folder.join(name))?;
+            }
         }
     }
-    let lines = styles
-        .lines()
-        .map(str::trim)
-        .filter(|line| !(line.is_empty() || line.starts_with("/*") && line.ends_with("*/")));
-    fs::write(assets.join("page.css"), Vec::from_iter(lines).join("\n"))?;
+    fs::write(assets.join("page.css"), css)?;
     for script in ["parts.js", "start.js"] {
         copy(&root.join("web").join(script), &assets.join(script))?;
     }
-
-    let head = [
-        format!(r#"<link rel="stylesheet" href="{FOLDER}page.css" />"#),
-        format!(r#"<link rel="modulepreload" href="{FOLDER}page.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{FOLDER}page-parts.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{FOLDER}parts.js" />"#),
-        format!(r#"<link rel="preload" href="{FOLDER}page_bg.wasm" as="fetch" crossorigin />"#),
-        format!(r#"<script type="module" src="{FOLDER}start.js"></script>"#),
-    ];
-    let html = html
-        .replacen("<html", &format!(r#"<html data-assets="{FOLDER}""#), 1)
-        .replacen(
-            "<title>",
-            &format!(
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\" />\n    <title>"
-            ),
-            1,
-        )
-        .replacen(
-            "</head>",
-            &format!("  {}\n  </head>", head.join("\n    ")),
-            1,
-        );
     let worker = fs::read_to_string(root.join("web/offline.js"))?;
 
     let mut hasher = DefaultHasher::new();
@@ -114,7 +70,6 @@ pub(super) fn write(root: &Path, assets: &Path, dist: &Path) -> Result<()> {
         worker.replace(BUILD, &build.to_string()),
     )?;
     fs::write(dist.join("index.html"), html.replace(FOLDER, &folder))?;
-    tools::say(format!("wrote {}", dist.display()));
     Ok(())
 }
 
@@ -164,25 +119,26 @@ mod tests {
     fn a_change_to_any_published_file_makes_a_new_build() {
         let root = tempfile::tempdir().unwrap();
         let root = root.path();
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
         for name in [
             "index.html",
             "NOTICE.md",
             "web",
             "crates/mangle/src/generated",
         ] {
-            copy(&tools::root().join(name), &root.join(name)).unwrap();
+            copy(&checkout.join(name), &root.join(name)).unwrap();
         }
         let mut builds = vec![build(root)];
         assert_eq!(build(root), builds[0]);
         let web =
             ["icon.svg", "manifest.json", "offline.js", "worker.js"].map(|it| format!("web/{it}"));
-        for name in web
-            .iter()
-            .map(String::as_str)
-            .chain(["NOTICE.md", "index.html"])
+        for name in
+            web.iter()
+                .map(String::as_str)
+                .chain(["NOTICE.md", "index.html", "web/styles/base.css"])
         {
             let text = fs::read_to_string(root.join(name)).unwrap();
-            fs::write(root.join(name), text + " ").unwrap();
+            fs::write(root.join(name), text + "a{color:red}").unwrap();
             let changed = build(root);
             assert!(!builds.contains(&changed), "{name}");
             builds.push(changed);

@@ -40,49 +40,46 @@ const ENGINE_BASES: [(&str, &str); 6] = [
     ("descriptions", "reference"),
 ];
 
-pub(super) struct Split {
-    pub(super) main: PathBuf,
-    pub(super) pieces: Vec<PathBuf>,
+/// The file in which [`split`] leaves a [`Split`] for [`pack`].
+const RECORD: &str = "split.json";
+
+/// Writes `main.wasm` into the folder `scratch`, and beside it each piece as another `.wasm` file.
+pub(crate) fn split(name: &str, whole: &Path, scratch: &Path) -> Result<()> {
+    let (bytes, loader) = (fs::read(whole)?, format!("./{name}-parts.js"));
+    let main = scratch.join("main.wasm");
+    let mut options = Options::new(&bytes);
+    (options.output_dir, options.main_out_path, options.link_name) = (scratch, &main, &loader);
+    let split =
+        transform(options).map_err(|error| anyhow!("cannot split the {name}: {error:#}"))?;
+    let pieces = split.split_modules;
+    let index = |stem: &String| {
+        let has_stem = |piece: &PathBuf| piece.file_stem().is_some_and(|it| it == &**stem);
+        let index = pieces.iter().position(has_stem);
+        index.context("the splitter names a piece that it did not write")
+    };
+    let mut parts = BTreeMap::new();
+    for (part, stems) in split.prefetch_map {
+        parts.insert(part, stems.iter().map(index).collect::<Result<Vec<_>>>()?);
+    }
+    let record = serde_json::to_vec(&(pieces, parts))?;
+    Ok(fs::write(scratch.join(RECORD), record)?)
+}
+
+/// Packs the pieces in `scratch`, which may have been optimized since the split, into `assets`.
+pub(crate) fn pack(name: &str, scratch: &Path, assets: &Path) -> Result<()> {
+    let (pieces, parts) = serde_json::from_slice(&fs::read(scratch.join(RECORD))?)?;
+    Split { pieces, parts }.pack(name, assets)
+}
+
+struct Split {
+    pieces: Vec<PathBuf>,
     /// Each part with the indexes of its pieces.
     parts: BTreeMap<String, Vec<usize>>,
 }
 
 impl Split {
-    pub(super) fn of(name: &str, whole: &Path, scratch: &Path) -> Result<Self> {
-        let (bytes, folder, loader) = (
-            fs::read(whole)?,
-            scratch.join(name),
-            format!("./{name}-parts.js"),
-        );
-        let main = folder.join("main.wasm");
-        let mut options = Options::new(&bytes);
-        (options.output_dir, options.main_out_path, options.link_name) = (&folder, &main, &loader);
-        let split =
-            transform(options).map_err(|error| anyhow!("cannot split the {name}: {error:#}"))?;
-        let index = |stem: &String| {
-            split
-                .split_modules
-                .iter()
-                .position(|it| it.file_stem().is_some_and(|it| it == &**stem))
-        };
-        let parts = split.prefetch_map.iter().map(|(part, stems)| {
-            Some((
-                part.clone(),
-                stems.iter().map(index).collect::<Option<_>>()?,
-            ))
-        });
-        let parts = parts
-            .collect::<Option<_>>()
-            .context("the splitter names a piece that it did not write")?;
-        Ok(Self {
-            main,
-            pieces: split.split_modules,
-            parts,
-        })
-    }
-
     /// Writes the packs, and the script from which the main module imports its loaders.
-    pub(super) fn pack(&self, name: &str, assets: &Path) -> Result<()> {
+    fn pack(&self, name: &str, assets: &Path) -> Result<()> {
         let mut script = format!(
             "import {{ initSync }} from \"./{name}.js\";\nimport {{ loader }} from \"./parts.js\";\nconst part = loader(() => initSync());\n"
         );
