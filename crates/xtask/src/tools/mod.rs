@@ -46,7 +46,7 @@ pub(crate) fn vulkan_include() -> Result<PathBuf> {
 
 /// The installation of lavapipe and the validation layer.
 pub(crate) fn lavapipe() -> Result<PathBuf> {
-    Shell::new()?.install(&catalogue::lavapipe())
+    installed(&catalogue::lavapipe(), "")
 }
 
 /// Installs a package of data, and returns where its file or folder `path` is.
