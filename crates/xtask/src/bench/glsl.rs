@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::timing::usage;
+use super::timing::{Streams, usage};
 use super::{MEGABYTE, forget_peak};
 
 /// A text: its name, its start, the piece that repeats, and its end. `#` in the piece is its number.
@@ -69,7 +69,8 @@ pub(super) fn memory(product: &Path, scratch: &Path) -> Result<()> {
                 forget_peak()?;
                 let mut command = Command::new(product);
                 command.args(arguments).arg(&file).args(flags);
-                let peak = usage(command.stderr(std::process::Stdio::null()), None)?.maxrss;
+                let peak =
+                    usage(command.stderr(std::process::Stdio::null()), Streams::Null)?.maxrss;
                 highest = highest.max((peak, shape.0));
             }
         }
