@@ -38,7 +38,7 @@ macro_rules! loader {
     };
 }
 
-loader!(pub(crate) questions: intake::InputChecks = intake::INPUT_CHECKS);
+loader!(pub(crate) input_checks: intake::InputChecks = intake::INPUT_CHECKS);
 loader!(pub(crate) destinations: intake::Destinations = intake::DESTINATIONS);
 loader!(pub(crate) searching: workspace::Searching = workspace::SEARCHING);
 
@@ -75,6 +75,7 @@ parts! {
     share: Share = share::opening,
     inspect: Inspect = inspect::start,
     reader: Reader = inspect::reader,
+    selection: Selection = inspect::selection,
     container: Container = inspect::container,
     assembly: Assembly = inspect::assembly,
     code: Code = inspect::code,

@@ -84,6 +84,10 @@ pub(crate) fn reader(_: Tools) -> AnyView {
         .into_any()
 }
 
+pub(crate) fn selection(_: Tools) -> AnyView {
+    selection::view(expect_context())
+}
+
 pub(crate) fn container(_: Tools) -> AnyView {
     container::view(expect_context())
 }

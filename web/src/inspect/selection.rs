@@ -13,8 +13,7 @@ use crate::parts::{self, Part};
 use crate::workspace::Document;
 use crate::workspace::View;
 
-#[component]
-pub(super) fn SelectionPane(document: Document) -> impl IntoView {
+pub(super) fn view(document: Document) -> AnyView {
     // The row whose uses are being paged through, and where each page after the first starts.
     let pages = RwSignal::new((0, Vec::<u32>::new()));
     let skipped = move |row| {
@@ -29,16 +28,9 @@ pub(super) fn SelectionPane(document: Document) -> impl IntoView {
         })
     });
     let content = move || {
-        match answer.latest.get() {
-        Some(latest) => details(document, latest.answer.clone(), references(document, &latest.answer, latest.request.skipped_uses, pages)).into_any(),
-        None => view! {
-            <p class="empty">
-                "Select a row to see its operands, its type and its uses. Click an id to go to its definition, "
-                "or a name to look it up."
-            </p>
-        }
-        .into_any(),
-    }
+        let latest = answer.latest.get()?;
+        let references = references(document, &latest.answer, latest.request.skipped_uses, pages);
+        Some(details(document, latest.answer.clone(), references))
     };
     let problems: Problems = expect_context();
     let has_problem = Memo::new(move |_| {
@@ -46,13 +38,12 @@ pub(super) fn SelectionPane(document: Document) -> impl IntoView {
         problems.mark(&|row| Some(row) == selected).is_some()
     });
     view! {
-        <aside class="selection" aria-label="Selection" tabindex="0">
-            <Status progress=answer.progress />
-            {move || has_problem.get().then(|| parts::show(Part::Problems))}
-            {content}
-            {explanation(Signal::derive(move || answer.latest.get()?.answer.name.term.clone()))}
-        </aside>
+        <Status progress=answer.progress />
+        {move || has_problem.get().then(|| parts::show(Part::Problems))}
+        {content}
+        {explanation(Signal::derive(move || answer.latest.get()?.answer.name.term.clone()))}
     }
+    .into_any()
 }
 
 /// What the Reference says of the instruction. It arrives last, so it stands last and moves nothing.

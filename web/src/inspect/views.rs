@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
 
-use super::selection;
 use crate::components::segments;
 use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
@@ -12,13 +11,27 @@ use crate::workspace::{Document, View};
 /// What stands beside the listing.
 pub(super) fn pane(document: Document, view: View) -> AnyView {
     match view {
-        View::Listing => view! { <selection::SelectionPane document /> }.into_any(),
+        View::Listing => selection_pane(document),
         View::Code => parts::show(Part::Code),
         View::Problems => parts::show(Part::Problems),
         View::Requirements => parts::show(Part::Needs),
         View::Interface => parts::show(Part::Interface),
         View::Graph | View::Source | View::Bytes => parts::show(Part::Pictures),
     }
+}
+
+/// Its code is downloaded with the first selection.
+fn selection_pane(document: Document) -> AnyView {
+    let has_selection = Memo::new(move |_| document.view.selected.read().is_some());
+    view! {
+        <aside class="selection" aria-label="Selection" tabindex="0">
+            <p class="empty" hidden=has_selection>
+                "Select a row to see its operands, its type and its uses. Click an id to go to its definition, or a name to look it up."
+            </p>
+            {move || has_selection.get().then(|| parts::show(Part::Selection))}
+        </aside>
+    }
+    .into_any()
 }
 
 /// Buttons for the values of a setting, and the index of the chosen one. The first is the default.

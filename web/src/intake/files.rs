@@ -146,7 +146,7 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
 
 async fn add_profile(tools: Tools, file: &File) -> Result<(), String> {
     let text = text_of(file).await.map_err(|cause| format!("it {cause}"))?;
-    let ask = parts::questions().await.map_err(|_| parts::NOT_LOADED)?;
+    let ask = parts::input_checks().await.map_err(|_| parts::NOT_LOADED)?;
     let profile = ProfileFile {
         name: file.name(),
         text: text.clone(),

@@ -157,7 +157,7 @@ fn open_text(tools: Tools, text: &str) -> Document {
 }
 
 async fn is_module(tools: Tools, text: &str) -> bool {
-    match parts::questions().await {
+    match parts::input_checks().await {
         Ok(ask) => (ask.is_module)(tools, text.to_owned()).await,
         Err(_) => false,
     }

@@ -13,14 +13,15 @@ use wasm_split_cli_support::{Options, transform};
 const MAX_REPEATED_BYTES: usize = 60_000;
 
 /// Parts of the page that are seldom of use without another. Each loads that one too, and repeats none of its pieces.
-const BASES: [(&str, &str); 14] = [
+const BASES: [(&str, &str); 15] = [
     ("intake", "inspect"),
-    ("questions", "intake"),
+    ("input_checks", "intake"),
     ("destinations", "intake"),
     ("reader", "intake"),
     ("searching", "inspect"),
     ("container", "searching"),
     ("assembly", "inspect"),
+    ("selection", "reader"),
     ("code", "reader"),
     ("problems", "reader"),
     ("needs", "reader"),
