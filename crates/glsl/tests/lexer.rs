@@ -38,7 +38,7 @@ fn a_continuation_joins_a_token_and_spans_stay_in_the_source() {
     let tokens = lex(source).tokens;
     let written: Vec<_> = tokens
         .iter()
-        .map(|token| &source[token.span.range()])
+        .map(|token| &source[token.span().range()])
         .collect();
     assert_eq!(written, ["ve\\\nc3", "("]);
     assert!(tokens[0].is("vec3"));

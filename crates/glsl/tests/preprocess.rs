@@ -35,7 +35,7 @@ fn agrees_with_glslang() {
         let expected_tokens: Vec<_> = lex(expected)
             .tokens
             .into_iter()
-            .map(|token| token.text)
+            .map(|token| token.text.to_string())
             .collect();
         match expected {
             "ERROR" => codes.is_empty(),
@@ -53,10 +53,11 @@ fn agrees_with_glslang() {
 #[test]
 fn a_body_has_the_span_of_the_use_and_an_argument_its_own() {
     let source = "#define ONE 1\n#define ADD(x) x + ONE\nADD( y )";
-    let tokens = preprocess(source, &Environment::default()).tokens;
+    let environment = Environment::default();
+    let tokens = preprocess(source, &environment).tokens;
     let places: Vec<_> = tokens
         .iter()
-        .map(|token| &source[token.span.range()])
+        .map(|token| &source[token.span().range()])
         .collect();
     assert_eq!(places, ["y", "ADD( y )", "ADD( y )"]);
 }
@@ -81,7 +82,8 @@ fn the_environment_defines_macros() {
 
 #[test]
 fn an_include_is_a_note() {
-    let output = preprocess("#include <common.h>", &Environment::default());
+    let environment = Environment::default();
+    let output = preprocess("#include <common.h>", &environment);
     assert_eq!(output.missing_includes, ["common.h"]);
     assert!(!output.diagnostics[0].is_error());
 }
