@@ -122,17 +122,18 @@ pub(crate) fn foreign_type(name: &str) -> Option<Type> {
     in_wgsl.or_else(|| [0, 1, 3].into_iter().find_map(with_sizes))
 }
 
-/// `diagnostic` with the GLSL for `name` added, if that is a type or a function of another language.
+/// `diagnostic` reworded to give the GLSL for `name`, if that is a type or a function of another language.
 pub(crate) fn translating(diagnostic: &Diagnostic, name: &Token<'_>) -> Option<Diagnostic> {
     let text = without_prefix(&name.text, &["native_", "half_", "fast_", "convert_"]);
     let ty = foreign_type(text);
     let function = look_up(&RENAMED, text).or(is_constant_function(text).then_some(text));
     let mut diagnostic = diagnostic.clone();
+    diagnostic.message = format!("{} is not GLSL", name.quoted());
     let Some(glsl) = ty.map(|ty| ty.to_string()).or(function.map(str::to_owned)) else {
-        diagnostic.message += &format!("; in GLSL, write {}", look_up(&REWRITTEN, text)?);
+        diagnostic.message += &format!("; write {}", look_up(&REWRITTEN, text)?);
         return Some(diagnostic);
     };
-    diagnostic.message += &format!("; in GLSL, write `{glsl}`");
+    diagnostic.message += &format!("; write `{glsl}`");
     if ty.is_some_and(Type::is_matrix) && !text.starts_with("mat") {
         diagnostic.message +=
             ", which takes its values column by column (HLSL takes them row by row)";

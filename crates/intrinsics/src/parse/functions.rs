@@ -257,10 +257,12 @@ impl Parser<'_> {
             .into_iter()
             .zip(arguments)
             .map(|(parameter, tokens)| self.argument(parameter, tokens));
-        let arguments = given.map(|it| (it.written, it.argument)).collect();
+        // Collecting would reuse the larger block of the parameters, and leave a hole for each call.
+        let mut arguments = Vec::with_capacity(given.len());
+        arguments.extend(given.map(|it| (it.written, it.argument)));
         self.qualifiers[index].calls.push(Call {
             span,
-            arguments,
+            arguments: arguments.into(),
             is_followed,
         });
     }

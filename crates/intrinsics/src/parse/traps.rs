@@ -15,10 +15,7 @@ use crate::{Keyword, Qualifier, Site};
 pub(super) fn dropped(qualifier: &mut Qualifier, place: &str, report: &mut Report) {
     if qualifier.keyword.is_decoration() && qualifier.is_well_formed {
         qualifier.is_dropped = true;
-        let message = format!(
-            "glslang drops `{}` on {place} without a warning",
-            qualifier.keyword
-        );
+        let message = format!("glslang silently drops `{}` on {place}", qualifier.keyword);
         report.push(Diagnostic::warning("dropped", message, qualifier.span));
     }
 }
