@@ -1,15 +1,15 @@
 // Compare: choosing the two sides, the summary, and links.
 import { utimesSync } from "node:fs";
 import { deflateSync } from "node:zlib";
-import { MATERIAL, NEW, OLD, button, chain, compare, expectFocusKept, expectSides, fileOf, lines, movedMember, selectedLines, summary, verdict } from "./comparing.js";
-import { choose, dropPaths, elsewhere, example, expect, fileTab, fileTabs, findings, fixture, heading, listing, onDisk, open, paste, selected, share, tab, test } from "./site.js";
+import { MATERIAL, NEW, OLD, button, chain, compare, expectSides, fileOf, lines, movedMember, selectedLines, summary, verdict } from "./comparing.js";
+import { choose, dropPaths, elsewhere, example, expect, expectFocusKept, fileTab, fileTabs, findings, fixture, heading, listing, onDisk, open, paste, selected, share, tab, test } from "./site.js";
 
 test("two dropped files lead to a moved member's offset on both sides", async ({ page }) => {
   await page.goto("#/compare");
   await dropPaths(page, onDisk("before.spv", OLD), onDisk("after.spv", NEW));
   await expect(verdict(page)).toContainText("break the host");
-  await expect(summary(page).getByRole("heading", { level: 3 })).toHaveText([/^Breaks the host/, /^Changes where it runs/, /^Changes results quietly/, /^Size/]);
-  await expect(page.getByRole("region", { name: "Changes results quietly" })).toContainText("NoContraction");
+  await expect(summary(page).getByRole("heading", { level: 3 })).toHaveText([/^Breaks the host/, /^Changes where it runs/, /^Silently changes results/, /^Size/]);
+  await expect(page.getByRole("region", { name: "Silently changes results" })).toContainText("NoContraction");
 
   await movedMember(page).getByRole("button", { name: "Show" }).click();
   await expect(selectedLines(page).locator(".text")).toHaveText(["OpMemberDecorate %Material 2 Offset 20", "OpMemberDecorate %Material 2 Offset 24"]);
@@ -29,7 +29,7 @@ test("two dropped files lead to a moved member's offset on both sides", async ({
 
 test("two instructions that are far apart are selected on their own sides, and shown in turn", async ({ page }) => {
   await page.goto(MATERIAL);
-  const show = page.getByRole("region", { name: "Changes results quietly" }).getByRole("button", { name: "Show" });
+  const show = page.getByRole("region", { name: "Silently changes results" }).getByRole("button", { name: "Show" });
   for (const [side, text] of [["old", "NoContraction"], ["new", "OpFMul"], ["old", "NoContraction"]]) {
     await show.click();
     await expect(lines(page).locator(`[data-selected=${side}] [data-side=${side}]`)).toContainText(text);
@@ -167,7 +167,7 @@ test("files from disk are asked for after a reload, and return to their sides", 
   await tab(page, "Inspect").click();
   await expect(fileTabs(page)).toHaveText(["old.spv", "new.spv"]);
   await fileTab(page, "old.spv").click();
-  await expect(listing(page)).toContainText("OpCapability");
+  await expect(listing(page)).toContainText("OpFunction");
 });
 
 test("an address that names nothing says so", async ({ page }) => {

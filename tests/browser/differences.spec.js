@@ -1,6 +1,6 @@
 // Compare: the lines of both modules.
-import { MATERIAL, NEW, OLD, button, chain, compare, expectFocusKept, lines, movedMember, selectedLines, verdict } from "./comparing.js";
-import { expect, heading, moduleOf, selected, test } from "./site.js";
+import { MATERIAL, NEW, OLD, button, chain, compare, lines, movedMember, selectedLines, verdict } from "./comparing.js";
+import { expect, expectFocusKept, heading, moduleOf, selected, test } from "./site.js";
 
 const counter = (page) => page.getByRole("group", { name: "Changes", exact: true }).getByRole("status");
 const gaps = (page) => lines(page).getByRole("button", { name: /unchanged lines$/ });
@@ -38,7 +38,7 @@ test("a changed operand is marked on both sides, in two columns or in one", asyn
 
 test("the code is compared too, and the selection stays on its instruction", async ({ page }) => {
   await page.goto(MATERIAL);
-  await page.getByRole("region", { name: "Changes results quietly" }).getByRole("button", { name: "Show" }).first().click();
+  await page.getByRole("region", { name: "Silently changes results" }).getByRole("button", { name: "Show" }).first().click();
   await expect(selectedLines(page).first()).toBeVisible();
   await page.getByRole("table", { name: "By function" }).getByRole("button", { name: "main" }).click();
   await expect(selectedLines(page)).toContainText("OpFunction");

@@ -22,7 +22,7 @@ use self::explanations::Explanations;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
 use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status};
-use crate::engine::{Stale, use_answer};
+use crate::engine::{Connection, Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
 
@@ -57,6 +57,16 @@ pub(crate) fn Reference() -> impl IntoView {
             explain: explanations.are_loaded(),
         })
     });
+    // The first search builds an index, which the first key must not wait for.
+    if term.read_untracked().is_empty() {
+        let any_word = Browse {
+            term: "image".to_owned(),
+            limit: Some(1),
+            ..Default::default()
+        };
+        let connection: Connection = expect_context();
+        request_animation_frame(move || _ = connection.ask(any_word, None, |_| {}));
+    }
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
     let apply = Callback::new(move |fix: Fix| {
         let Some(latest) = answer.latest.get_untracked() else {
