@@ -747,8 +747,18 @@ export namespace inspect {
     depth?: number;
     /** Leave out the instructions of blocks. */
     labels_only?: boolean;
+    /** Which constructs of the control flow are drawn as one box. */
+    folds?: GraphFolds;
     /** How to write instructions. */
     look?: Look;
+  }
+
+  /** Which selections, switches and loops are folded. */
+  export interface GraphFolds {
+    /** Whether a construct is folded unless it is among the exceptions. */
+    all?: boolean;
+    /** The rows of the labels of the other constructs' headers. */
+    exceptions?: number[];
   }
 
   /** What a graph shows. */
@@ -776,6 +786,10 @@ export namespace inspect {
     tags: string[];
     /** Whether it is a block within a loop. */
     is_in_loop: boolean;
+    /** Whether it is the header of a construct that has further blocks. */
+    can_fold: boolean;
+    /** If that construct is folded into it, how many blocks that has; else 0. */
+    folded_blocks: number;
   }
 
   /** A line in a [`Node`]. */
@@ -986,6 +1000,18 @@ export namespace inspect {
     starts: number[];
   }
 
+  /** Asks which rows are debug instructions: names, source text, line numbers and debug information. */
+  export interface ListDebugRows {
+    /** The number given to [`Open`](super::Open). */
+    module?: number;
+  }
+
+  /** The answer to [`ListDebugRows`]. The first row of a section that has other instructions is not among them. */
+  export interface DebugRows {
+    /** A bit for each row, the lowest bit of a byte first. In JavaScript it is a `Uint8Array`. */
+    bits: Uint8Array;
+  }
+
   /** Opens the file that comes with the request, in any form, in place of whatever was open under that number. */
   export interface Open {
     /** The number by which later requests name the module. The caller chooses it. */
@@ -1036,6 +1062,8 @@ export namespace inspect {
     functions: Region[];
     /** How many functions there are in all. */
     function_count: number;
+    /** Where reading starts: the row of the first entry point's function, or else of the first function. */
+    entry_row: number | null;
   }
 
   /** The declarations of one sort. */
@@ -2161,6 +2189,8 @@ export namespace reference {
     details?: number;
     /** Also give the index, the facets and the lists. */
     controls?: boolean;
+    /** Also give an [`Explanation`] with the details, and find entries by their spelling in GLSL. */
+    explain?: boolean;
   }
 
   /** The answer to [`Browse`]. */
@@ -2207,11 +2237,15 @@ export namespace reference {
     exact: boolean;
     /** The Vulkan or OpenCL name through which it was found. */
     unlocked_by: string | null;
-    /** If asked for: everything about it. */
+    /** The spelling in GLSL through which it was found. */
+    found_by_glsl: string | null;
+    /** If asked for: what it does. */
+    explanation: Explanation | null;
+    /** If asked for: everything else about it. */
     details: Details | null;
   }
 
-  /** Asks for the gist of one item. */
+  /** Asks for a summary of one item. */
   export interface Preview {
     /** The item's own term, as a token or a row has it. */
     term?: string;
@@ -2219,7 +2253,7 @@ export namespace reference {
 
   /** The answer to [`Preview`]. */
   export interface Card {
-    /** The item; `None` if the term is no item's own. */
+    /** The item, with its explanation; `None` if no item has exactly this term. */
     row: Row | null;
     /** Where it can be used, what it needs and what it takes. */
     facts: Group[];
@@ -2269,6 +2303,18 @@ export namespace reference {
     links: Link[];
     /** Whether a qualifier of `GL_EXT_spirv_intrinsics` can be written for it. */
     is_declarable: boolean;
+  }
+
+  /** What an entry does. The page downloads these texts apart from the tables. */
+  export interface Explanation {
+    /** One or two sentences, or none. Their plain tokens are prose, and the rest is code. */
+    sentences: Token[];
+    /** The ways to write it in GLSL, a line each. */
+    glsl: Group | null;
+    /** An expression that shows it in Fold. */
+    example: string | null;
+    /** For a capability, what makes a module need it. */
+    needed_for: Group | null;
   }
 
   /** Names or sentences under a title. */
@@ -2403,6 +2449,14 @@ export namespace reference {
     name: string;
     /** The number; `None` for an extension or a table. */
     value: number | null;
+    /** What it does, in a sentence or two. Code is quoted in backticks. */
+    description?: string;
+    /** The ways to write it in GLSL. */
+    glsl?: string[];
+    /** A constant expression that shows it, which `fold` takes. */
+    example?: string;
+    /** For a capability, a sentence for each thing that makes a module need it. */
+    needed_for?: string[];
     /** Other names for the same number. */
     aliases: string[];
     /** For a built-in, the name under which a kernel imports it. */
@@ -2427,6 +2481,8 @@ export namespace reference {
     exact: boolean;
     /** The Vulkan or OpenCL name through which it was found. */
     unlocked_by?: string;
+    /** The spelling in GLSL through which it was found. */
+    found_by_glsl?: string;
     /** Where it can be used, as a sentence. */
     availability: string;
     /** The extensions of which any one provides it, whether it lists them or its capability does. */
@@ -3118,6 +3174,8 @@ export interface Exchanges {
   find: { request: inspect.Find; reply: inspect.Found };
   /** The rows of every section and function of an open module. */
   divide: { request: inspect.ListSections; reply: inspect.Sections };
+  /** The debug instructions of an open module. */
+  list_debug_rows: { request: inspect.ListDebugRows; reply: inspect.DebugRows };
   /** The C++ names in the outline of an open module. */
   read_cpp_names: { request: inspect.ReadCppNames; reply: inspect.CppNames };
   /** A graph of an open module. */
