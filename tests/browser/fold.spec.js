@@ -97,14 +97,15 @@ test("the operations are downloaded as C, whole or in part", async ({ page }) =>
 });
 
 test("a step that uses an undefined value is not called exact", async ({ page }) => {
-  await page.goto(`#/fold?q=${encodeURIComponent("5 + (1 << 32)")}`);
-  const steps = page.getByRole("region", { name: "Steps" }).getByRole("listitem");
-  await expect(steps.locator(".result")).toHaveText(["undefined", "exact", "undefined", "exact", "exact"]);
-  await expect(steps.first()).toContainText("uses an undefined value");
+  await open(page, "5 + (1 << 32)");
+  await expect(steps(page).locator(".result")).toHaveText(["undefined", "exact", "undefined", "exact", "exact"]);
+  await expect(steps(page).first()).toContainText("uses an undefined value");
+  await open(page, "0.1 + float(1 / 0)");
+  await expect(answer(page).locator(".exact")).toHaveText(/^in full 0\.1000/);
 });
 
 test("a type of HLSL is changed to GLSL's with one click", async ({ page }) => {
-  await page.goto(`#/fold?q=${encodeURIComponent("float3(1, 2, 3)")}`);
-  await page.getByRole("button", { name: "Change to vec3" }).click();
-  await expect(page.locator("output")).toHaveText("vec3(1.0, 2.0, 3.0)");
+  await open(page, "float3(1, 2, 3)");
+  await findings(page).getByRole("button", { name: "Change to vec3" }).click();
+  await expect(answer(page).locator("output")).toHaveText("vec3(1.0, 2.0, 3.0)");
 });

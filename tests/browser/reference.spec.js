@@ -190,13 +190,13 @@ test.describe("what an entry does", () => {
   });
 
   test("a name in the sentences has a card with sentences of its own, and leads to its entry", async ({ page }) => {
-    await look(page, "OpFRem");
-    const link = text(page).getByRole("link", { name: "OpFMod" });
+    await look(page, "OpFUnordGreaterThan");
+    const link = text(page).getByRole("link", { name: "OpFOrdLessThanEqual" });
     await link.hover();
-    await expect(page.getByRole("tooltip").locator(".explanation")).toContainText("sign");
-    await expect(fact(page.getByRole("tooltip"), "GLSL")).toContainText("mod(");
+    await expect(page.getByRole("tooltip").locator(".explanation")).toContainText("NaN");
+    await expect(fact(page.getByRole("tooltip"), "GLSL")).toContainText("lessThanEqual(");
     await link.click();
-    await expect(open(page).locator("summary")).toContainText("OpFMod 141");
+    await expect(open(page).locator("summary")).toContainText("OpFOrdLessThanEqual 188");
   });
 
   test("a capability says what needs it", async ({ page }) => {
@@ -226,7 +226,7 @@ test.describe("what an entry does", () => {
     await expect(open(page).locator("summary")).toContainText("OpFRem");
     await expect(text(page)).toHaveCount(0);
     release();
-    await expect(text(page)).toContainText("OpFMod");
+    await expect(text(page)).toContainText("dividend");
   });
 });
 

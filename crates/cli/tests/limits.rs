@@ -88,7 +88,7 @@ fn an_array_is_explained_whole_or_with_an_error() {
     );
     let refused = explain(8193);
     assert!(
-        refused.status == 1 && refused.err.contains("limit of 8192"),
+        refused.status == 1 && refused.err.contains("first 8192 components"),
         "{:.200}",
         refused.err
     );

@@ -143,7 +143,7 @@ fn each_example_folds_and_runs_its_instruction() {
             faults.push(format!("{name}: `{text}` runs other instructions"));
         }
     }
-    println!("confirmed {confirmed}");
+
     assert!(
         confirmed >= 60,
         "only {confirmed} examples name their instruction"

@@ -4,7 +4,8 @@ mod open;
 
 use open::{Module, fixture, joined, numbers};
 use spvlens_protocol::inspect::{
-    ArrowKind, DrawGraph, Drawing, DumpWords, GraphFolds, GraphKind, Ids, Look, MeasureSize, ReadSource, Select,
+    ArrowKind, DrawGraph, Drawing, DumpWords, GraphFolds, GraphKind, Ids, Look, MeasureSize,
+    ReadSource, Select,
 };
 
 fn draw(module: &mut Module, kind: GraphKind, id: &str, depth: u32) -> Drawing {
@@ -218,7 +219,10 @@ fn a_folded_construct_is_one_box_with_the_arrows_that_leave_it() {
     };
     let (counts, arrows) = fold(false, &[inner]);
     assert_eq!(counts, [0, 2, 0, 0, 0]);
-    assert_eq!(arrows, "%1>%6 merge; %1>%5 continue; %1>%2; %2>%4; %2>%6; %4>%5; %5^%1");
+    assert_eq!(
+        arrows,
+        "%1>%6 merge; %1>%5 continue; %1>%2; %2>%4; %2>%6; %4>%5; %5^%1"
+    );
     assert_eq!(fold(true, &[outer]), (counts, arrows));
     assert_eq!(fold(true, &[]), (vec![5, 0], "%1>%6".to_owned()));
 }

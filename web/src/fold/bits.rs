@@ -12,12 +12,13 @@ const FIRST: usize = 4;
 pub(super) fn pictures(
     components: &[Component],
     hex: &[String],
+    is_undefined: bool,
     shows_all: RwSignal<bool>,
 ) -> Option<AnyView> {
     let (drawn, total) = (components.len(), hex.len());
     let item = |(index, (component, hex)): (usize, (&Component, &String))| {
         let is_hidden = move || index >= FIRST && !shows_all.get();
-        view! { <li hidden=is_hidden>{reading(component, hex)}{picture(component)}</li> }
+        view! { <li hidden=is_hidden>{reading(component, hex)}{picture(component, is_undefined)}</li> }
     };
     let items = components
         .iter()
@@ -59,10 +60,11 @@ fn reading(component: &Component, hex: &str) -> AnyView {
     .into_any()
 }
 
-fn picture(component: &Component) -> AnyView {
+fn picture(component: &Component, is_undefined: bool) -> AnyView {
     let width: usize = component.fields.iter().map(|it| it.binary.len()).sum();
+    let caption = if is_undefined { "in full " } else { "exactly " };
     let exact = (component.exact != component.value)
-        .then(|| view! { <p class="exact">"exactly " <code>{component.exact.clone()}</code></p> });
+        .then(|| view! { <p class="exact">{caption} <code>{component.exact.clone()}</code></p> });
     view! {
         <div class="picture" class:wide={width > 32}>
             <div class="bits">{component.fields.iter().map(field).collect_view()}</div>

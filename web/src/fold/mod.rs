@@ -88,7 +88,7 @@ fn outcome(folded: &Folded, shows_every_picture: RwSignal<bool>) -> Option<AnyVi
         <div class="outcome folded" class:long=is_long>
             <Headline title tag text>{shown.split(' ').map(word).collect_view()}</Headline>
             {folded.glslang.as_ref().map(opinion)}
-            {bits::pictures(components, &folded.bits, shows_every_picture)}
+            {bits::pictures(components, &folded.bits, folded.undefined.is_some(), shows_every_picture)}
         </div>
     };
     Some(view.into_any())
