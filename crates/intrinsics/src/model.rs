@@ -328,7 +328,7 @@ impl Argument {
 impl Written {
     /// Offers to write `replacement` instead, unless a macro's body would have to change.
     pub(crate) fn offer(&self, diagnostic: Diagnostic, replacement: &str) -> Diagnostic {
-        self.offer_edit(
+        self.anchor().offer_edit(
             diagnostic,
             &format!("Change to `{replacement}`"),
             self.span,
@@ -339,7 +339,7 @@ impl Written {
     /// Offers to put `keyword` before this piece, on the same condition.
     pub(crate) fn offer_prefix(&self, diagnostic: Diagnostic, keyword: Keyword) -> Diagnostic {
         let start = Span::new(self.span.start, self.span.start);
-        self.offer_edit(
+        self.anchor().offer_edit(
             diagnostic,
             &format!("Add `{keyword}`"),
             start,
@@ -352,18 +352,6 @@ impl Written {
             span: self.span,
             is_verbatim: self.is_verbatim,
         }
-    }
-
-    /// Offers an edit within or beside this piece, on the same condition.
-    pub(crate) fn offer_edit(
-        &self,
-        diagnostic: Diagnostic,
-        label: &str,
-        span: Span,
-        replacement: &str,
-    ) -> Diagnostic {
-        self.anchor()
-            .offer_edit(diagnostic, label, span, replacement)
     }
 }
 

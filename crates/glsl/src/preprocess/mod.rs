@@ -143,7 +143,6 @@ pub fn preprocess_build<'a>(
         },
     };
     preprocessor.predefine(environment, build);
-    preprocessor.output.tokens.reserve_exact(lexed.tokens.len());
     preprocessor.read(lexed.tokens);
 
     let Preprocessor {

@@ -236,7 +236,7 @@ pub(super) fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
                 return Some(error);
             }
             let length = found.text.len() - found.text[keyword.len()..].trim_start().len();
-            found.offer_edit(
+            found.anchor().offer_edit(
                 error,
                 "Remove `spirv_literal`",
                 Span::new(found.span.start, found.span.start + length),
