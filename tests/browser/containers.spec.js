@@ -1,7 +1,7 @@
 // Modules inside other files, and text as it was copied.
 import { rmSync, truncateSync } from "node:fs";
 import { dirname } from "node:path";
-import { choose, dropPaths, elsewhere, example, expect, expectAccessible, fileTab, fileTabs, findings, fixture, heading, listing, notices, onDisk, outline, paste, share, test } from "./site.js";
+import { choose, dropPaths, elsewhere, example, expect, expectAccessible, fileTab, fileTabs, findings, fixture, heading, notices, onDisk, outline, paste, share, test } from "./site.js";
 
 const header = fixture("containers/two-modules.h");
 const list = (page, name = "") => page.getByRole("region", { name: `Modules in ${name}` });

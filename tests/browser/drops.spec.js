@@ -20,7 +20,7 @@ test("a profile is answered with nothing open, and then holds for what is opened
 test("a profile is answered with a kernel open", async ({ page }) => {
   await open(page, fixture("needs/kernel.spvasm"));
   await dropPaths(page, profile());
-  await expect(page.getByRole("region", { name: "Requirements" })).toContainText("checked against none of them");
+  await expect(page.getByRole("region", { name: "Requirements" })).toContainText("not checked against the devices");
 });
 
 test("a profile that comes with a folder gets its column", async ({ page }) => {

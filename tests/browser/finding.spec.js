@@ -75,7 +75,7 @@ test("two files of one name stay open, each at its own place", async ({ page }) 
   await goTo(page, "OpReturn");
   await dropPaths(page, second);
   await expect(tabs).toHaveText(["a.spv", "a.spv (2)"]);
-  await expect(listing(page)).toContainText("control.frag");
+  await expect(listing(page)).toContainText("%total = OpVariable");
   await goTo(page, "OpKill");
   await tabs.first().click();
   await expect(selected(page)).toContainText("OpReturn");

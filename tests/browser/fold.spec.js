@@ -39,7 +39,7 @@ test("an undefined result says why and where", async ({ page }) => {
   await open(page, "2 + 1 / 0");
   await expect(answer(page).locator(".finding")).toContainText(/Undefined.*division by zero/);
   await expect(answer(page).locator(".opinion")).toContainText("-2147483647");
-  await expect(steps(page).filter({ hasText: /undefined$/ })).toContainText("1 / 0");
+  await expect(steps(page).filter({ hasText: /undefined$/ })).toHaveText([/^2 \+ 1 \/ 0/, /^1 \/ 0/]);
   await page.getByRole("button", { name: "Show where" }).click();
   expect(await selection(page)).toBe("1 / 0");
 });

@@ -21,7 +21,7 @@ test("each form is recognised and named, and the files stay open side by side", 
   };
   for (const [name, form] of Object.entries(forms)) {
     await choose(page, name, fixture(`forms/${name}`));
-    await expect(header(page)).toContainText(`86 instructionsid bound 561,448 bytesread from ${form}`);
+    await expect(header(page)).toContainText(new RegExp(`read from ${form}.*86 instructionsid bound 561,448 bytes`));
   }
   await tabs(page).filter({ hasText: "xxd.txt" }).click();
   await expect(header(page)).toContainText("a hex dump");

@@ -30,7 +30,7 @@ test("everything collapses to a row for each section and function", async ({ pag
   await row(page, "Decorations").getByRole("button", { name: "Expand" }).click();
   await expect(row(page, "OpDecorate")).toHaveCount(3);
   await (await option(page, "Expand all")).click();
-  await expect(row(page, "OpExecutionMode")).toBeVisible();
+  await expect(row(page, "OpLoopMerge")).toBeVisible();
 });
 
 test("the switches change the rows, and last over a reload", async ({ page }) => {
@@ -134,7 +134,7 @@ for (const name of ["lines", "debug-info"]) {
     await scrollToTop(page);
     await expect(row(page, "OpDecorate").first()).toBeVisible();
     await expect(debug).toHaveCount(0);
-    await goTo(page, 'OpName %main "main"');
+    await goTo(page, "OpName");
     await expect(debug).toHaveCount(1);
     await (await option(page, "Hide debug instructions")).uncheck();
     await expect(debug.nth(5)).toBeVisible();

@@ -16,7 +16,7 @@ const VIEWS = [
   ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "OpMemberDecorate"],
   ["#/compare?old=blur.comp.spv&new=blur-optimized.comp.spv&view=code&layout=unified", "imageSize"],
   ["#/project", "Choose a folder"],
-  ["#/inspect?view=graph&example=blur.comp.spv", "selection"],
+  ["#/inspect?view=graph&example=blur.comp.spv", "Fold all"],
   ["#/inspect?view=source&example=skinning.vert.spv", "Blends four"],
   ["#/inspect?view=bytes&at=3&example=shadow.frag.spv", "03 02 23 07"],
   ["#/inspect?view=bytes&bytes=size&example=shadow.frag.spv", "By opcode"],

@@ -92,7 +92,7 @@ test("without a module, Enter looks up what a message names", async ({ page }) =
 test("what is nothing of the kind says so, and ? lists the shortcuts", async ({ page }) => {
   await page.goto("");
   await box(page).fill("<b>good morning</b>, is anyone there?");
-  await expect(page.getByText("This is no SPIR-V name")).toBeVisible();
+  await expect(page.getByText("Nothing here was recognised")).toBeVisible();
   await box(page).blur();
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Find a text");

@@ -87,7 +87,9 @@ OpBranch %h${n + 1}
   const isOnItsArrow = await graph(page).locator(".arrow:has(text)").evaluateAll((arrows) =>
     arrows.map((it) => {
       const [x, y] = ["x", "y"].map((axis) => Number(it.querySelector("text").getAttribute(axis)));
-      return it.querySelector(".shaft").isPointInStroke({ x, y: y - 4 });
+      const shaft = it.querySelector(".shaft");
+      shaft.style.strokeDasharray = "none";
+      return shaft.isPointInStroke({ x, y: y - 4 });
     }),
   );
   expect(isOnItsArrow).toEqual(Array(249).fill(true));

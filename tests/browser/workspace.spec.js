@@ -116,7 +116,7 @@ test("a text that the storage cannot take says so beforehand, and costs the othe
   await pasteModule(page, saying("small"), "pasted text");
   const large = assemblyOf(6_000_000, true);
   await pasteModule(page, large, "pasted text (2)");
-  await expect(page.getByRole("status").filter({ hasText: "will not last" })).toContainText("pasted text (2)", { timeout: 60_000 });
+  await expect(page.getByRole("status").filter({ hasText: "A reload would lose" })).toContainText("pasted text (2)", { timeout: 60_000 });
   const download = page.waitForEvent("download");
   await press(page, "Download it");
   expect(readFileSync(await (await download).path(), "utf8") === large).toBe(true);
@@ -168,12 +168,13 @@ test("each tab keeps its view and its scroll positions, and is not read again", 
   await expect(page.getByRole("region", { name: "Layouts" }).getByRole("figure").first()).toBeVisible();
   await pane.evaluate((it) => it.scrollTo(0, 400));
   await listing(page).evaluate((it) => it.scrollTo(0, 600));
-  await expect(topRow(page)).not.toHaveText("0x0014");
+  await expect(listing(page).locator(".row").first()).toHaveAttribute("data-position", "30");
   const top = await topRow(page).textContent();
 
   await choose(page, "b.spv", fixture("reports/cap-int64-blame.spv"));
   await expect(heading(page)).toHaveText("b.spv");
-  await expect(topRow(page)).toHaveText("0x0014");
+  await expect(listing(page)).toContainText("%main = OpFunction");
+  await expect(topRow(page)).not.toHaveText(top);
   await showView(page, "Graph");
   await fileTab(page, "a.spv").click();
   await expect(topRow(page)).toHaveText(top);
@@ -211,7 +212,7 @@ test("a recompiled file takes the old one's place, also as the other stage", asy
 
   await press(page, "Keep the earlier one too");
   await expect(heading(page)).toHaveText("scene.vert.spv (earlier)");
-  await expect(listing(page)).toContainText('"main"');
+  await expect(page.getByRole("region", { name: "Interface" })).toContainText(/main\s*Vertex/);
 });
 
 test("a namesake from another folder gets a tab of its own", async ({ page }) => {

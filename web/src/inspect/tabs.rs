@@ -35,7 +35,8 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         _ => false,
     };
     let changes = move || {
-        workspace.current();
+        // On a phone the bar is narrower beside a module's header.
+        workspace.current().map(Document::opened);
         documents.track();
     };
     keep_current_in_view(bar, Signal::derive(changes));

@@ -790,6 +790,8 @@ export namespace inspect {
     can_fold: boolean;
     /** If that construct is folded into it, how many blocks that has; else 0. */
     folded_blocks: number;
+    /** The rows of those blocks, in order. */
+    folded_rows: RowRange[];
   }
 
   /** A line in a [`Node`]. */
