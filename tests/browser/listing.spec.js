@@ -30,7 +30,7 @@ test("everything collapses to a row for each section and function", async ({ pag
   await row(page, "Decorations").getByRole("button", { name: "Expand" }).click();
   await expect(row(page, "OpDecorate")).toHaveCount(3);
   await (await option(page, "Expand all")).click();
-  await expect(row(page, "OpLoopMerge")).toBeVisible();
+  await expect(row(page, "OpLabel").first()).toBeVisible();
 });
 
 test("the switches change the rows, and last over a reload", async ({ page }) => {

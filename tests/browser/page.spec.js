@@ -9,7 +9,7 @@ const VIEWS = [
   ["#/inspect?view=interface&spec=2%3Dx&example=particles.comp.spv", "floorHeight"],
   ["#/inspect", "Choose a file"],
   ["#/inspect?example=shadow.frag.spv", "OpFunction"],
-  ["#/inspect?at=60&example=shadow.frag.spv", "Operands"],
+  ["#/inspect?at=60&example=shadow.frag.spv", "Words"],
   ["#/inspect?view=requirements&example=shadow.frag.spv", "Runs on"],
   ["#/inspect?view=problems&example=broken.frag.spv", "VUID-StandaloneSpirv"],
   ["#/compare", "Only renumbered"],

@@ -104,7 +104,10 @@ fn what_cannot_be_mangled_is_refused_with_its_cause() {
         ("template <class T> f<int>(T)", "includes its return type"),
         ("template <class... T> void f<int>(T)", "must be one type"),
         ("template <int N> void f<E::A>()", "takes a number"),
-        ("template <class T> void f<int, int>()", "expected 1, found 2"),
+        (
+            "template <class T> void f<int, int>()",
+            "expected 1, found 2",
+        ),
         ("void A::f(int) const", "not a member function"),
         ("void f(int &*)", "expected `,` or `)`"),
         ("void f(std::string)", "no device has it"),

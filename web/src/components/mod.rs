@@ -3,6 +3,7 @@
 mod batches;
 mod code;
 mod copy_button;
+mod deferred;
 mod diagnostics;
 mod drop_target;
 mod editor;
@@ -30,13 +31,14 @@ pub(crate) use code::{
     Code, Groups, Prose, class_of, clipped, sentences, specification_link, token, unlinked,
 };
 pub(crate) use copy_button::CopyButton;
+pub(crate) use deferred::{behind_typing, in_next_task};
 pub(crate) use diagnostics::{Diagnostics, finding};
 pub(crate) use drop_target::{DropTarget, Dropped};
 pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, text_of};
 pub(crate) use folder::files_under;
 pub(crate) use headline::Headline;
 pub(crate) use hover_card::{Card, HoverCard};
-pub(crate) use long_name::long_name;
+pub(crate) use long_name::{long_name, with_breaks};
 pub(crate) use menu::menu;
 pub(crate) use numbers::{counted, grouped};
 pub(crate) use on_demand::{STEP as ON_DEMAND_STEP, label_for_more, on_demand};

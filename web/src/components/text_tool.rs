@@ -147,9 +147,11 @@ pub(crate) fn use_answer_to_text<A: TextRequest>(
 ) -> (Answer<A>, Input) {
     let settings = expect_context::<Router>().settings(tool);
     let connection: Connection = expect_context();
-    // The first key must not wait for the engine to load.
+    // The first key must not wait for the engine to load, or to compile the code for an error or an answer.
     if text.read_untracked().trim().is_empty() {
-        connection.ask(A::about("abs(int)".to_owned()), None, |_| {});
+        for text in ["a", "max(float4, global int *)"] {
+            connection.ask(A::about(text.to_owned()), None, |_| {});
+        }
     }
     let answer = use_answer(connection, Stale::Drop, move || {
         Some(text.get())

@@ -13,6 +13,7 @@ use super::outline::Outline;
 use super::save::Saver;
 use super::toolbar::toolbar;
 use super::views;
+use crate::components::in_next_task;
 use crate::focus;
 use crate::gestures::attribute_around;
 use crate::workspace::{Document, Pane, Panes, View};
@@ -43,16 +44,19 @@ pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyVi
     });
 
     let (cpp_names, (search_box, results)) = (RwSignal::default(), finder(document, rows));
+    let outline = in_next_task(Callback::new(move |()| {
+        view! { <Outline document summary=summary.clone() cpp_names /> }.into_any()
+    }));
     let share = move |pane| move || format!("{}%", f64::from(panes.share(pane)) / 10.0);
     view! {
         {toolbar(document, saver, panes, can_fold, rows, search_box)}
         <div class="workspace" on:click=move |event| follow_id(document, &event)>
             <div class="finder" hidden=hides_outline style:flex-basis=share(Pane::Outline)>
                 {results}
-                <div class="idle" hidden=is_searching><Outline document summary cpp_names /></div>
+                <div class="idle" hidden=is_searching>{outline}</div>
             </div>
             {divider(panes, Pane::Outline, hides_outline.into())}
-            <div class="reading" class:split=move || view.get() != View::Listing>
+            <div class="main-panes" class:split=move || view.get() != View::Listing>
                 <Listing document saver rows bytes cpp_names is_hidden=hides_listing />
                 {divider(panes, Pane::Side, Signal::derive(move || hides_listing.get() || hides_side.get()))}
                 <div class="side-pane" class:alone=hides_listing hidden=hides_side style:flex-basis=share(Pane::Side)>

@@ -1,7 +1,6 @@
 //! An open module: its header, its findings, and the panes below them.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
@@ -12,7 +11,7 @@ use super::panes::panes;
 use super::problems::Problems;
 use super::save::Saver;
 use super::{PICKER, needs};
-use crate::components::{Diagnostics, Prose, finding, menu};
+use crate::components::{Diagnostics, Prose, finding, in_next_task, menu};
 use crate::route::Tool;
 use crate::workspace::Document;
 
@@ -22,10 +21,10 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     let saver = Saver::new(document, &opened);
     let problems = Problems::provide(document, summary.bytes);
     document.view.start_at(summary.entry_row.unwrap_or(0));
-    // Built together, the header and the rest would be one long task.
-    let due = RwSignal::new(None);
     let later = summary.clone();
-    set_timeout(move || _ = due.try_set(Some(later)), Duration::ZERO);
+    let panes = in_next_task(Callback::new(move |()| {
+        panes(document, saver, later.clone())
+    }));
     let reveal = Callback::new(move |found: Diagnostic| match found.row {
         Some(row) => document.view.go_to(row),
         None if found.line.is_some() => saver.edit(),
@@ -48,7 +47,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
                 {actions(document, saver)}
             </div>
             <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
-            {move || due.get().map(|summary| untrack(|| panes(document, saver, summary)))}
+            {panes}
         </div>
     }
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::mangle::{Part, Piece, Slot};
 
 use super::titles;
-use crate::components::{Caret, Prose};
+use crate::components::{Caret, Prose, with_breaks};
 
 /// How many colours the parameters take in turn.
 const TONES: usize = 4;
@@ -33,7 +33,7 @@ fn highlighted_span(index: usize, part: &Part, text: String, pointer: Pointer) -
             on:pointerenter=move |_| pointer.part.set(Some(index))
             on:pointerleave=move |_| pointer.part.set(None)
         >
-            {text}
+            {with_breaks(&text)}
         </span>
     }
     .into_any()
@@ -65,7 +65,7 @@ pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> An
     let start = String::from_iter(parts.iter().flat_map(|part| [&*part.before, &part.meaning]));
     let has_parameters = parts.iter().any(|part| !part.before.is_empty());
     let Some(end) = signature.strip_prefix(&start).filter(|_| has_parameters) else {
-        return signature.to_owned().into_any();
+        return with_breaks(signature);
     };
     let stretch = |(index, part): (usize, &Part)| {
         (
@@ -75,7 +75,7 @@ pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> An
     };
     (
         parts.iter().enumerate().map(stretch).collect_view(),
-        end.to_owned(),
+        with_breaks(end),
     )
         .into_any()
 }

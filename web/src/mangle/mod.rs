@@ -12,7 +12,7 @@ use spvlens_protocol::mangle::{Direction, Run, Translate, Translation};
 pub(crate) use self::builtins::Builtins;
 use self::dialects::{Dialects, InEffect, Readings};
 pub(crate) use self::types::Types;
-use crate::components::{Example, Groups, Headline, TextTool, use_text_answer};
+use crate::components::{Example, Groups, Headline, TextTool, behind_typing, use_text_answer};
 use crate::route::Tool;
 use crate::router::Router;
 
@@ -43,8 +43,8 @@ pub(crate) fn Mangle() -> impl IntoView {
             .map(|latest| latest.answer.clone())
             .unwrap_or_default()
     });
-    let explanation =
-        Memo::new(move |_| translation.read().explanation.clone().unwrap_or_default());
+    let details = behind_typing(translation);
+    let explanation = Memo::new(move |_| details.read().explanation.clone().unwrap_or_default());
     let settings = expect_context::<Router>().settings(Tool::Mangle);
     let pointer = anatomy::Pointer::default();
     view! {
@@ -58,7 +58,7 @@ pub(crate) fn Mangle() -> impl IntoView {
             {move || translation.read().log.clone().map(|it| log::log(it, &settings.read()))}
             <Readings translation />
             {move || outcome(&translation.read(), pointer)}
-            <Dialects translation explanation />
+            <Dialects translation=details explanation />
             <div class="beside">
                 {move || anatomy::substitutions(&explanation.read().slots, pointer)}
                 {move || explanation.read().builtin.clone().map(builtins::verdict)}

@@ -5,7 +5,7 @@ use spvlens_protocol::mangle::{self as protocol, ListTypes, TypeRow};
 
 use super::dialects::{Switches, link, switches_in};
 use super::titles;
-use crate::components::{Intro, Status};
+use crate::components::{Intro, Status, with_breaks};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -77,10 +77,10 @@ fn row(row: &TypeRow, dialects: &[String], switches: &[String]) -> AnyView {
         let content = match code.clone() {
             None => view! { <span class="quiet">"none"</span> }.into_any(),
             Some(text) if first.is_some_and(|first| first.0 == code) => {
-                view! { <a class="prototype" href=href><code>{text}</code></a> }.into_any()
+                view! { <a class="prototype" href=href><code>{with_breaks(&text)}</code></a> }.into_any()
             }
             Some(text) => {
-                view! { <a class="prototype" href=href><code><mark>{text}</mark></code></a> }
+                view! { <a class="prototype" href=href><code><mark>{with_breaks(&text)}</mark></code></a> }
                     .into_any()
             }
         };
@@ -93,7 +93,7 @@ fn row(row: &TypeRow, dialects: &[String], switches: &[String]) -> AnyView {
     );
     view! {
         <tr>
-            <th scope="row"><a class="prototype" href=link><code>{row.text.clone()}</code></a></th>
+            <th scope="row"><a class="prototype" href=link><code>{with_breaks(&row.text)}</code></a></th>
             {columns().map(cell).collect_view()}
             <td class="quiet">{row.oldest_spir.clone().unwrap_or_else(|| "none".to_owned())}</td>
         </tr>

@@ -21,7 +21,7 @@ use self::entry::Opened;
 use self::explanations::Explanations;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
-use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status};
+use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status, behind_typing};
 use crate::engine::{Connection, Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -57,16 +57,20 @@ pub(crate) fn Reference() -> impl IntoView {
             explain: explanations.are_loaded(),
         })
     });
-    // The first search builds an index, which the first key must not wait for.
-    if term.read_untracked().is_empty() {
-        let any_word = Browse {
-            term: "image".to_owned(),
-            limit: Some(1),
-            ..Default::default()
+    // The first search builds indexes and compiles code, which the first key must not wait for.
+    let connection: Connection = expect_context();
+    Effect::new(move || {
+        let any_search = Browse {
+            term: "o".to_owned(),
+            limit: Some(FIRST_MATCHES),
+            details: MAX_OPEN,
+            controls: true,
+            explain: true,
         };
-        let connection: Connection = expect_context();
-        request_animation_frame(move || _ = connection.ask(any_word, None, |_| {}));
-    }
+        if explanations.are_loaded() && term.read_untracked().trim().is_empty() {
+            connection.ask(any_search, None, |_| {});
+        }
+    });
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
     let apply = Callback::new(move |fix: Fix| {
         let Some(latest) = answer.latest.get_untracked() else {
@@ -84,7 +88,7 @@ pub(crate) fn Reference() -> impl IntoView {
             .map(|latest| latest.answer.clone())
             .unwrap_or_default()
     });
-    let facets = Signal::derive(move || page.read().facets.clone());
+    let facets = behind_typing(Memo::new(move |_| page.read().facets.clone()));
     // Unlike a memo this tells of every answer, which the calculator needs to catch up with.
     let mask = Signal::derive(move || answer.latest.get()?.answer.mask.clone());
     let has_mask = Memo::new(move |_| mask.read().is_some());
@@ -104,7 +108,7 @@ pub(crate) fn Reference() -> impl IntoView {
             />
             <Examples tool=Tool::Reference examples=EXAMPLES />
             <SearchBox tool=Tool::Reference label="A SPIR-V name or number" />
-            <Facets facets />
+            <Facets facets=facets.into() />
             <section
                 node_ref=section
                 class="answer"

@@ -5,11 +5,14 @@ use spvlens_protocol::reference::{Choice, List, Page};
 
 use super::entry::{Entry, Shown};
 use super::pictures::string;
-use crate::components::{CopyButton, Groups, grouped};
+use crate::components::{CopyButton, Groups, behind_typing, grouped};
 use crate::route::Tool;
 
 /// Up to this many exact matches start out open. More are better scanned as a list.
 pub(super) const MAX_OPEN: u32 = 3;
+
+/// So many rows are drawn at once after a key, and the rest a frame later.
+const FIRST_ROWS: usize = 16;
 
 /// Each part follows only what it shows, so that a key redraws no more than it changes.
 #[component]
@@ -73,11 +76,17 @@ fn shown_rows(page: &Page) -> Vec<Shown> {
 
 /// Places are kept and refilled, which costs far less than building new rows.
 fn entries(rows: Memo<Vec<Shown>>) -> AnyView {
+    let later_rows = behind_typing(rows);
+    let count = move || match rows.read().len() {
+        count @ ..=FIRST_ROWS => count,
+        _ => later_rows.read().len().max(FIRST_ROWS),
+    };
     let place = move |index: usize| {
+        let rows = if index < FIRST_ROWS { rows } else { later_rows };
         let shown = Memo::new(move |_| rows.read().get(index).cloned().unwrap_or_default());
         view! { <Entry shown /> }
     };
-    view! { <For each=move || 0..rows.read().len() key=|index| *index children=place /> }.into_any()
+    view! { <For each=move || 0..count() key=|index| *index children=place /> }.into_any()
 }
 
 fn index(tables: &[Choice]) -> AnyView {

@@ -39,6 +39,18 @@ static DESCRIPTIONS: LazyLock<BTreeMap<(&str, &str), Description>> = LazyLock::n
     keyed.collect()
 });
 
+/// The entries whose spellings in GLSL have each keyword, in the order of the files.
+static BY_KEYWORD: LazyLock<BTreeMap<&str, Vec<(&str, &str)>>> = LazyLock::new(|| {
+    let mut all = BTreeMap::<_, Vec<_>>::new();
+    for (table, name, description) in lines() {
+        for keyword in description.spellings().flat_map(keywords) {
+            all.entry(keyword).or_default().push((table, name));
+        }
+    }
+    all.values_mut().for_each(Vec::dedup);
+    all
+});
+
 /// One line of a file.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Description {
@@ -90,7 +102,9 @@ impl Description {
 
 /// The entries that GLSL spells with `word`, best first.
 pub(super) fn spelt_with(word: &str) -> Vec<Entry> {
-    let found = lines().filter_map(|(table, name, description)| {
+    let names = BY_KEYWORD.get(word).into_iter().flatten();
+    let found = names.filter_map(|&(table, name)| {
+        let description = DESCRIPTIONS.get(&(table, name))?;
         let spelling = description.spelling_with(word)?;
         let entry = Kind::all()
             .find(|kind| kind.name() == table)?

@@ -4,6 +4,9 @@ mod keys;
 mod pointer;
 mod row;
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{CppNames, ListDebugRows, ReadCppNames, Row, Rows};
 use web_sys::{KeyboardEvent, MouseEvent};
@@ -14,8 +17,10 @@ use super::problems::Problems;
 use super::save::Saver;
 use crate::components::{Status, VirtualList};
 use crate::debounce::Debounce;
-use crate::engine::{Answer, Stale, use_answer};
+use crate::engine::{Answer, Exchange, Stale, use_answer};
 use crate::workspace::{Document, View};
+
+const ROWS_PER_TASK: u32 = 14;
 
 /// A longer name pushes its own row to the right, rather than all rows.
 const MAX_GUTTER_CHARACTERS: usize = 26;
@@ -64,13 +69,19 @@ pub(super) fn Listing(
                 });
         }
     });
-    let fetched = move |index: u32| {
-        let rows = &answer.latest.get()?.answer.rows;
+    let arrived = use_arrival(document, answer);
+    // A row that is not due yet stays as it is.
+    let fetched = move |position: u32, index: u32, shown: Option<&Option<Row>>| {
+        let (latest, due_before) = &*arrived.read();
+        if position >= *due_before {
+            return shown.cloned().flatten();
+        }
+        let rows = &latest.as_ref()?.answer.rows;
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
     };
     let row = Callback::new(move |position: u32| {
         let index = move || document.view.folds.read().row_at(position);
-        let row = Memo::new(move |_| fetched(index()));
+        let row = Memo::new(move |shown| fetched(position, index(), shown));
         let mark = Memo::new(move |_| {
             let index = index();
             problems.mark(&|row| row == index)
@@ -125,6 +136,37 @@ pub(super) fn Listing(
             <VirtualList label="Listing" rows=shown row_height scroll=document.view.scroll row />
         </div>
     }
+}
+
+/// The latest rows, and the position before which they may be drawn. A screenful would be one long task, so
+/// that position moves down in several.
+fn use_arrival(
+    document: Document,
+    answer: Answer<Rows>,
+) -> RwSignal<(Option<Arc<Exchange<Rows>>>, u32)> {
+    let arrived = RwSignal::new((None, 0));
+    Effect::new(move || {
+        let visible = untrack(|| document.view.scroll.visible());
+        arrived.set((answer.latest.get(), visible.start + ROWS_PER_TASK));
+    });
+    let is_scheduled = StoredValue::new(false);
+    let advance = move || {
+        if is_scheduled.try_set_value(false).is_none() {
+            let visible = untrack(|| document.view.scroll.visible());
+            let next = |due: u32| {
+                Some(due.max(visible.start).saturating_add(ROWS_PER_TASK))
+                    .filter(|&it| it < visible.end)
+            };
+            arrived.update(|(_, due)| *due = next(*due).unwrap_or(u32::MAX));
+        }
+    };
+    Effect::new(move || {
+        if arrived.read().1 < u32::MAX && !std::mem::replace(&mut *is_scheduled.write_value(), true)
+        {
+            set_timeout(advance, Duration::ZERO);
+        }
+    });
+    arrived
 }
 
 /// The length of the longest result in view. It holds still while the listing scrolls, and follows at the next pause.

@@ -1,0 +1,44 @@
+//! Drawing that waits a moment, so that no task on the page's thread is long.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+/// The view that `draw` makes in a task of its own.
+pub(crate) fn in_next_task(draw: Callback<(), AnyView>) -> AnyView {
+    let is_due = RwSignal::new(false);
+    set_timeout(move || _ = is_due.try_set(true), Duration::ZERO);
+    (move || is_due.get().then(|| untrack(|| draw.run(())))).into_any()
+}
+
+/// Follows `value`, but a frame behind while the visitor types. The details of an answer can wait that long.
+pub(crate) fn behind_typing<T: Clone + PartialEq + Send + Sync + 'static>(
+    value: Memo<T>,
+) -> Memo<T> {
+    let frame = Trigger::new();
+    let is_due = StoredValue::new(false);
+    Memo::new(move |shown: Option<&T>| {
+        frame.track();
+        let (value, was_due) = (value.read(), std::mem::take(&mut *is_due.write_value()));
+        match shown.filter(|_| !was_due && is_typing()) {
+            Some(shown) => {
+                next_frame(frame, is_due);
+                shown.clone()
+            }
+            None => value.clone(),
+        }
+    })
+}
+
+fn next_frame(frame: Trigger, is_due: StoredValue<bool>) {
+    request_animation_frame(move || {
+        if is_due.try_set_value(true).is_none() {
+            frame.notify();
+        }
+    });
+}
+
+fn is_typing() -> bool {
+    let active = document().active_element();
+    active.is_some_and(|it| it.matches("textarea, input.search") == Ok(true))
+}
