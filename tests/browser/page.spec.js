@@ -65,7 +65,7 @@ test("each job of the start page is one click from its answer", async ({ page })
   const jobs = {
     "Is it valid?": "cannot be interpolated",
     "Will it run on this device?": "Roadmap 2024",
-    "What does it do?": "float gaussian(",
+    "What does it do?": "bool isBlocked(",
     "What changed?": "exposure",
     "What does this error mean?": "In this message",
     "What does this symbol mean?": "remquo(float4",

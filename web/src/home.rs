@@ -15,7 +15,7 @@ type Example = (&'static str, &'static str);
 const JOBS: [(&str, &str, Example); 6] = [
     ("Is it valid?", "Every error, at its instruction, by the rules of SPIR-V, Vulkan and OpenCL.", ("inspect?view=problems&example=", "broken.frag.spv")),
     ("Will it run on this device?", "The features and extensions that it needs, and which devices lack them.", ("inspect?view=requirements&example=", "shadow.frag.spv")),
-    ("What does it do?", "The shader decompiled to GLSL, linked to its disassembly.", ("inspect?view=code&example=", "blur.comp.spv")),
+    ("What does it do?", "The shader decompiled to GLSL, linked to its disassembly.", ("inspect?view=code&example=", "shadow.frag.spv")),
     ("What changed?", "A diff of two builds, and what in it breaks the host code.", ("compare?old=material-1.frag.spv&new=", "material-2.frag.spv")),
     ("What does this error mean?", "A message from a validation layer, a driver or a linker, explained.", ("?q=", paste::ERROR_SAMPLE)),
     ("What does this symbol mean?", "An OpenCL or SYCL symbol, demangled piece by piece.", ("mangle?q=", "_Z6remquoDv4_fS_PU3AS4Dv4_i")),

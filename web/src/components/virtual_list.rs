@@ -1,6 +1,7 @@
 //! A list of any length that renders only the rows in view.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -8,6 +9,9 @@ use leptos_use_element_size::use_element_size;
 use web_sys::{HtmlDivElement, WheelEvent};
 
 use super::viewport::{ROW_HEIGHT, Viewport};
+
+/// How many rows are drawn before the browser gets a turn.
+pub(crate) const ROWS_PER_TASK: u32 = 14;
 
 /// Where a list is scrolled to. It may outlive the list, which then comes back to the same place.
 #[derive(Clone, Copy, Default)]
@@ -185,7 +189,7 @@ pub(crate) fn VirtualList(
         }
         .spacer_height()
     };
-    let visible = Memo::new(move |_| scroll.visible());
+    let visible = use_drawn_rows(scroll);
     view! {
         <div
             class="virtual-list"
@@ -206,6 +210,24 @@ pub(crate) fn VirtualList(
             </div>
         </div>
     }
+}
+
+/// The rows in view. After a jump they come a few at a time, since a screenful would be one long task.
+fn use_drawn_rows(scroll: ScrollPosition) -> Memo<Range<u32>> {
+    let next_task = ArcTrigger::new();
+    Memo::new(move |drawn: Option<&Range<u32>>| {
+        next_task.track();
+        let visible = scroll.visible();
+        let kept = drawn
+            .filter(|it| it.start < visible.end)
+            .map_or(0, |it| it.end);
+        let end = visible.end.min(kept.max(visible.start) + ROWS_PER_TASK);
+        if end < visible.end {
+            let next_task = next_task.clone();
+            set_timeout(move || next_task.notify(), Duration::ZERO);
+        }
+        visible.start..end
+    })
 }
 
 #[cfg(test)]

@@ -150,12 +150,18 @@ impl Filters {
     }
 }
 
-pub(super) fn passes(indexed: &Indexed, &Filters { all_of, any_of }: &Filters) -> bool {
-    if all_of | any_of == 0 {
-        return true;
-    }
-    let passed = *indexed.filters.get_or_init(|| passed_by(indexed));
+pub(super) fn passes(indexed: &Indexed, filters: &Filters) -> bool {
+    filters.all_of | filters.any_of == 0 || admits(filters, passed(indexed))
+}
+
+/// Whether an item that has [`passed`] these filters passes all that `filters` ask.
+pub(super) fn admits(&Filters { all_of, any_of }: &Filters, passed: u64) -> bool {
     passed & all_of == all_of && (any_of == 0 || passed & any_of != 0)
+}
+
+/// A bit for each filter that the item passes.
+pub(super) fn passed(indexed: &Indexed) -> u64 {
+    *indexed.filters.get_or_init(|| passed_by(indexed))
 }
 
 fn passed_by(indexed: &Indexed) -> u64 {

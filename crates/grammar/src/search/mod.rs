@@ -126,7 +126,7 @@ pub fn search_with(term: &str, translate: &dyn Fn(&str) -> Vec<Entry>) -> Found 
         .collect();
     hits.retain(|hit| query.admits(hit.indexed));
     // The sort is stable, so equally good matches stay in the order of the tables.
-    hits.sort_by_key(|hit| match hit.closeness {
+    hits.sort_by_cached_key(|hit| match hit.closeness {
         Closeness::Member => (hit.closeness, 0, 0),
         _ => (hit.closeness, hit.rank, table_rank(hit.indexed.item)),
     });
@@ -165,14 +165,15 @@ impl Found {
 
     /// How many matches each filter would leave, in place of the term's filters with the same key.
     pub fn counts_by_filter(&self) -> Vec<(Filter, usize)> {
-        let in_scope = self.candidates.iter().copied();
-        let in_scope: Vec<_> = in_scope
-            .filter(|indexed| self.query.scope.holds(indexed.item))
-            .collect();
+        let in_scope = (self.candidates.iter()).filter(|it| self.query.scope.holds(it.item));
+        // Thousands of matches pass the filters in only a few hundred ways.
+        let mut ways = Vec::from_iter(in_scope.map(|indexed| filter::passed(indexed)));
+        ways.sort_unstable();
+        let ways = Vec::from_iter(ways.chunk_by(u64::eq).map(|run| (run[0], run.len())));
         let count = |filter: Filter| {
             let filters = self.query.filters.replacing(filter.key(), Some(filter));
-            let passes = |indexed: &&&Indexed| filter::passes(indexed, &filters);
-            (filter, in_scope.iter().filter(passes).count())
+            let admitted = ways.iter().filter(|it| filter::admits(&filters, it.0));
+            (filter, admitted.map(|it| it.1).sum())
         };
         Filter::all().map(count).collect()
     }

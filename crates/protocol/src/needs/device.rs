@@ -151,7 +151,7 @@ impl StepKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Obstacle => "obstacle",
-            Self::Unknown => "not known",
+            Self::Unknown => "unknown",
             Self::Limit => "limit",
             Self::Feature => "feature",
             Self::Extension => "extension",

@@ -15,12 +15,10 @@ use self::row::line;
 pub(super) use self::row::{row_button, row_link};
 use super::problems::Problems;
 use super::save::Saver;
-use crate::components::{Status, VirtualList};
+use crate::components::{ROWS_PER_TASK, Status, VirtualList};
 use crate::debounce::Debounce;
 use crate::engine::{Answer, Exchange, Stale, use_answer};
 use crate::workspace::{Document, View};
-
-const ROWS_PER_TASK: u32 = 14;
 
 /// A longer name pushes its own row to the right, rather than all rows.
 const MAX_GUTTER_CHARACTERS: usize = 26;
