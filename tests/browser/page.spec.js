@@ -5,6 +5,7 @@ const VIEWS = [
   ["#/", "Is it valid?"],
   ["#/?q=4460", "Look it up"],
   ["#/?q=Capability%20Int64%20needs%20shaderInt64%20for%20_Z3absi", "abs(int)"],
+  ["#/?q=error%3A%20OpTypeInt%20needs%20PhysicalStorageBufferAddresses%20here", "bufferDeviceAddress"],
   ["#/share?q=1.AAAA", "cut short"],
   ["#/inspect?view=interface&spec=2%3Dx&example=particles.comp.spv", "floorHeight"],
   ["#/inspect", "Choose a file"],

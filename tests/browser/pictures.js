@@ -7,8 +7,8 @@ import { serve } from "./serve.js";
 /** For each picture: its route, text that shows when it is ready, and its height. */
 const PICTURES = {
   start: ["#/", "Is it valid?", 700],
-  inspect: ["#/inspect?at=108&example=blur.comp.spv", "What it does", 640],
-  code: ["#/inspect?view=code&at=143&example=shadow.frag.spv", "void main", 640],
+  inspect: ["#/inspect?at=151&example=blur.comp.spv", "What it does", 640],
+  code: ["#/inspect?view=code&at=139&example=shadow.frag.spv", "void main", 640],
   validation: ["#/inspect?view=problems&example=broken.frag.spv", "cannot be interpolated", 640],
   requirements: ["#/inspect?view=requirements&example=shadow.frag.spv", "Runs on", 640],
   interface: ["#/inspect?view=interface&example=particles.comp.spv", "floorHeight", 700],

@@ -6,7 +6,7 @@ use spvlens_protocol::fold::{FindOperations, Operation, Origin};
 use web_sys::Element;
 
 use crate::components::{
-    Diagnostics, Example, Examples, Intro, Prose, SearchBox, Status, counted, token,
+    Diagnostics, Example, Examples, Intro, Prose, SearchBox, Status, counted, token, with_breaks,
 };
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
@@ -73,7 +73,7 @@ fn entry((operation, is_open): (Operation, bool)) -> AnyView {
     };
     let summary = view! {
         <summary>
-            <code class="name">{operation.name.clone()}</code> " "
+            <code class="name">{with_breaks(&operation.name)}</code> " "
             <Prose text=operation.summary.clone() /> " "
             <span class="state">{state}</span>
         </summary>

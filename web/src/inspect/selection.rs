@@ -7,7 +7,7 @@ use spvlens_protocol::reference::Preview;
 use super::listing::row_button;
 use super::outline::more;
 use super::problems::Problems;
-use crate::components::{Code, Status, counted, grouped, sentences};
+use crate::components::{Code, Status, counted, grouped, sentences, with_breaks};
 use crate::engine::{Stale, use_answer};
 use crate::parts::{self, Part};
 use crate::workspace::Document;
@@ -139,7 +139,8 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
                    }| {
         let meaning = (!meaning.is_empty())
             .then(|| view! { <span class="meaning">"= " <Code tokens=meaning /></span> });
-        let type_text = type_text.map(|text| view! { <code class="operand-type">{text}</code> });
+        let type_text =
+            type_text.map(|text| view! { <code class="operand-type">{with_breaks(&text)}</code> });
         view! { <li><span class="quiet">{name}</span> <Code tokens /> {meaning} {type_text}</li> }
     };
     let word = |(index, word): (u32, u32)| {
@@ -149,7 +150,7 @@ fn details(document: Document, selection: Selection, references: AnyView) -> imp
         view! { <li data-fault=severity title=message>{format!("{word:08x}")}</li> }
     };
     let written = |title: &'static str, class: &'static str, text: Option<String>| {
-        text.map(|text| view! { <h3 class="label">{title}</h3> <code class=class>{text}</code> })
+        text.map(|text| view! { <h3 class="label">{title}</h3> <code class=class>{with_breaks(&text)}</code> })
     };
     let source = source.map(|origin| {
         view! {

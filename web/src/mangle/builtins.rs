@@ -6,7 +6,7 @@ use spvlens_protocol::mangle::{self as protocol, Builtin, FindBuiltins, Function
 
 use super::{dialects, runs, titles};
 use crate::components::{
-    Diagnostics, Example, Examples, Intro, SearchBox, Status, counted, grouped,
+    Diagnostics, Example, Examples, Intro, SearchBox, Status, counted, grouped, with_breaks,
 };
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
@@ -134,7 +134,7 @@ fn cells(overload: &Overload) -> (AnyView, AnyView, String) {
     (
         view! { <a class="prototype" href=link><code>{runs(&overload.prototype)}</code></a> }
             .into_any(),
-        view! { <code>{overload.symbol.clone()}</code> }.into_any(),
+        view! { <code>{with_breaks(&overload.symbol)}</code> }.into_any(),
         overload.versions.join(", "),
     )
 }
