@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use spvlens_grammar::{InstructionClass, Opcode};
 use spvlens_module::{Id, Instruction, Section, Value};
 
-use crate::{Model, Type};
+use crate::Model;
 
 /// For each type and constant, the first id that has its structure.
 pub(crate) struct Classes(BTreeMap<Id, Id>);
@@ -57,12 +57,5 @@ impl Model {
             .0
             .get(&id)
             .unwrap_or(&id)
-    }
-}
-
-impl Type<'_> {
-    /// Whether the two are declared alike, part for part. Decorations do not count.
-    pub fn has_structure_of(self, other: Self) -> bool {
-        self.model.interned(self.id()) == self.model.interned(other.id())
     }
 }

@@ -134,7 +134,7 @@ fn cells(overload: &Overload) -> (AnyView, AnyView, String) {
     (
         view! { <a class="prototype" href=link><code>{runs(&overload.prototype)}</code></a> }
             .into_any(),
-        view! { <code>{with_breaks(&overload.symbol)}</code> }.into_any(),
+        view! { <code>{overload.symbol.as_deref().map(with_breaks)}</code> }.into_any(),
         overload.versions.join(", "),
     )
 }
