@@ -6,13 +6,13 @@ import { serve } from "./serve.js";
 
 /** For each picture: its route, text that shows when it is ready, and its height. */
 const PICTURES = {
-  start: ["#/", "Is it valid?", 700],
-  inspect: ["#/inspect?at=151&example=blur.comp.spv", "What it does", 640],
+  start: ["#/", "Is it valid?", 780],
+  inspect: ["#/inspect?at=151&example=blur.comp.spv", "What it does", 740],
   code: ["#/inspect?view=code&at=139&example=shadow.frag.spv", "void main", 640],
   validation: ["#/inspect?view=problems&example=broken.frag.spv", "cannot be interpolated", 640],
   requirements: ["#/inspect?view=requirements&example=shadow.frag.spv", "Runs on", 640],
   interface: ["#/inspect?view=interface&example=particles.comp.spv", "floorHeight", 700],
-  compare: ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "OpMemberDecorate", 760],
+  compare: ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "exposure", 860],
   containers: ["#/inspect?example=shaders.h", "Open all in tabs", 360],
   reference: ["#/reference?q=OpFMod", "mod(x, y)", 680],
   mangle: ["#/mangle?q=_Z6remquoDv4_fS_PU3AS4Dv4_i", "remquo(float4", 680],
