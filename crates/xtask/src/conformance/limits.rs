@@ -58,7 +58,7 @@ pub(super) fn run(product: &Path) -> Result<()> {
         (64, on("dis", &bound), "large-bound"),
         (64, on("reflect", &bound), "large-bound"),
         (256, on("intrinsics", &macros), "1048576 tokens"),
-        (128, on("reflect", &types), "over 256 deep"),
+        (128, on("reflect", &types), "more than 256 deep"),
         (64, on("reflect", &shuffle), "shuffled"),
         (128, on("reflect --c", &padded), "as plain bytes"),
         (128, on("needs", &read_only), "Vulkan 1.0"),

@@ -54,7 +54,7 @@ const MISTAKES: [(u32, [&str; 2], &str, &[&str]); 7] = [
         0,
         ["Vulkan 1.2", "Vulkan 1.1"],
         "08737",
-        &["SPIR-V 1.5", "from 1.2 on"],
+        &["SPIR-V 1.5", "needs Vulkan 1.2 or later"],
     ),
     (
         0,
@@ -66,7 +66,10 @@ const MISTAKES: [(u32, [&str; 2], &str, &[&str]); 7] = [
         2,
         ["", ""],
         "08743",
-        &["the input vec2 at", "The Vertex stage has no output there"],
+        &[
+            "the input vec2 at",
+            "The Vertex stage has no output at this location",
+        ],
     ),
 ];
 
