@@ -2,10 +2,36 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::{Item, Kind, OpenClTerm, VulkanTerm};
+use crate::{Category, Item, Kind, OpenClTerm, VulkanTerm};
 
 pub(super) static INDEX: LazyLock<Vec<Indexed>> =
     LazyLock::new(|| Item::all().map(Indexed::new).collect());
+
+/// The index, cut into runs of items from one table.
+pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let key = |it: &Indexed| (it.item.table(), matches!(it.item, Item::Kind(_)));
+    let runs = INDEX.chunk_by(|a, b| key(a) == key(b));
+    runs.map(Group::new).collect()
+});
+
+/// Items whose names are decorated in the same ways.
+pub(super) struct Group {
+    pub(super) items: &'static [Indexed],
+    /// What headers and compilers put before their names, folded. The table's name is first.
+    pub(super) prefixes: Vec<String>,
+    pub(super) is_mask: bool,
+}
+
+impl Group {
+    fn new(items: &'static [Indexed]) -> Self {
+        let kind = items[0].item.table().kind();
+        Self {
+            items,
+            prefixes: prefixes(items[0].item),
+            is_mask: kind.is_some_and(|kind| kind.category() == Category::Mask),
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Indexed {
@@ -13,8 +39,8 @@ pub(super) struct Indexed {
     pub(super) names: Vec<&'static str>,
     /// Each name folded, with and without the prefix that its whole table has.
     pub(super) folded: Vec<String>,
-    /// What headers and compilers put before a name of its table, folded. The table's name is first.
-    pub(super) prefixes: Vec<String>,
+    /// The shortest of those. An extension is known by what follows its vendor, so it has only that.
+    pub(super) stem: String,
     /// The Vulkan and OpenCL names that unlock it.
     pub(super) keys: Vec<Key>,
     /// The filters that it passes, once one has been asked for.
@@ -53,6 +79,12 @@ impl Indexed {
             .map(fold)
             .collect();
         folded.dedup();
+        let vendor = match item {
+            Item::Extension(extension) => extension.vendor().len(),
+            _ => 0,
+        };
+        let shortest = folded.iter().min_by_key(|name| name.len());
+        let stem = shortest.map_or("", |name| &name[vendor..]).to_owned();
 
         let mut keys = Vec::new();
         item.vulkan_terms()
@@ -65,7 +97,7 @@ impl Indexed {
             item,
             names,
             folded,
-            prefixes: prefixes(item),
+            stem,
             keys,
             filters: OnceLock::new(),
         }

@@ -1,6 +1,5 @@
 //! The names and numbers that stand in a line of assembly, of code or of a log.
 
-use super::index::INDEX;
 use super::names::Name;
 use super::scope::Scope;
 use super::{Closeness, Hit, numbered};
@@ -55,9 +54,5 @@ fn named(word: &str) -> Vec<Hit> {
         Item::Kind(kind) if kind.category() != Category::ExtendedSet => false,
         _ => hit.closeness != Closeness::Equivalent || name.has_namespace(),
     };
-    INDEX
-        .iter()
-        .filter_map(|indexed| name.whole(indexed))
-        .filter(is_meant)
-        .collect()
+    name.whole_hits().into_iter().filter(is_meant).collect()
 }

@@ -2,10 +2,10 @@
 
 use spvlens_diagnostic::{Diagnostic, Span, closest};
 
-use super::index::{INDEX, fold};
+use super::index::fold;
 use super::names::Name;
 use super::query::{BETWEEN_BITS, Subject};
-use super::{Closeness, Found, Match, Query, span_of};
+use super::{Closeness, Found, Hit, Match, Query, span_of};
 use crate::{Entry, Item, Kind, Mask, Table, number};
 
 /// The masks that the query can be. A bare number is none, since every number is some mask.
@@ -126,12 +126,11 @@ fn from_bits(query: &Query, diagnostics: &mut Vec<Diagnostic>) -> Vec<Mask> {
 /// A bit may come with its path, as in `spv::MemorySemanticsMask::Acquire`.
 fn entries_named(part: &str) -> Vec<Entry> {
     let name = Name::new(part.rsplit(':').next().unwrap_or(part));
-    let named = INDEX.iter().filter(|indexed| name.is(indexed));
-    let entry = |item| match item {
-        Item::Entry(entry) => Some(entry),
+    let entry = |hit: Hit| match hit.indexed.item {
+        Item::Entry(entry) if hit.closeness <= Closeness::Equivalent => Some(entry),
         _ => None,
     };
-    named.filter_map(|indexed| entry(indexed.item)).collect()
+    name.whole_hits().into_iter().filter_map(entry).collect()
 }
 
 fn unknown_bit(kind: Kind, part: &str, query: &Query) -> Diagnostic {

@@ -1,8 +1,8 @@
 //! Matching a name: as it is, in part, or misspelt.
 
-use super::index::{INDEX, Indexed, fold};
+use super::index::{GROUPS, Group, Indexed, fold};
 use super::{Closeness, Hit, Query, line};
-use crate::{Category, Item};
+use crate::Item;
 
 /// The hits of the first way of matching that finds something in the query's table.
 pub(super) fn hits(query: &Query) -> Vec<Hit> {
@@ -16,14 +16,14 @@ pub(super) fn hits(query: &Query) -> Vec<Hit> {
         [.., b' ', b'0'..=b'9', b'.', b'0'..=b'9']
     );
     if ends_in_version && name.words.len() == 2 {
-        return each(|indexed| name.whole(indexed));
+        return name.whole_hits();
     }
     let ways: [&dyn Fn() -> Vec<Hit>; 5] = [
-        &|| each(|indexed| name.direct(indexed)),
-        &|| each(|indexed| name.part_of_key(indexed)),
-        &|| misspelt(query, |indexed| name.distance(indexed, false)),
+        &|| name.each(&|typed, indexed| typed.direct(indexed)),
+        &|| name.each(&|typed, indexed| typed.part_of_key(indexed)),
+        &|| name.misspelt(query, false),
         &|| line::mentioned(&query.text),
-        &|| misspelt(query, |indexed| name.distance(indexed, true)),
+        &|| name.misspelt(query, true),
     ];
     let mut elsewhere = None;
     for way in ways {
@@ -42,18 +42,31 @@ pub(super) fn hits(query: &Query) -> Vec<Hit> {
 
 /// Names are often pasted with their quotes, so a string is also whatever has exactly that name.
 pub(super) fn quoted_hits(query: &Query) -> Vec<Hit> {
-    let name = Name::new(&query.text);
-    each(|indexed| name.whole(indexed))
+    Name::new(&query.text).whole_hits()
 }
 
-fn each(hit: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
-    INDEX.iter().filter_map(hit).collect()
-}
-
+/// A name as it was typed.
 pub(super) struct Name<'t> {
     text: &'t str,
     folded: String,
     words: Vec<String>,
+}
+
+/// A name with all that it may stand for in one group. That is worked out once for all of the group's items.
+struct Typed<'n> {
+    name: &'n Name<'n>,
+    group: &'static Group,
+    /// The name as it is, and without what headers and compilers put around the group's names:
+    /// `SpvLoopControlUnrollMask`, `__spirv_BuiltInWorkDim`, `gl_FragCoord`.
+    spellings: Vec<&'n str>,
+    /// The same for the names of a host's API.
+    key_spellings: Vec<&'n str>,
+    /// Those that a name may start with.
+    starts: Vec<&'n str>,
+    names_table: bool,
+    /// Whether it counts anywhere within a key. A short word would be in far too many, unless it has a
+    /// digit, as `fp16` does.
+    is_telling: bool,
 }
 
 impl<'t> Name<'t> {
@@ -66,28 +79,14 @@ impl<'t> Name<'t> {
         }
     }
 
-    /// Whether this is one of the item's own names.
-    pub(super) fn is(&self, indexed: &Indexed) -> bool {
-        let is_zero_mask = || indexed.item.value() == Some(0) && is_in_mask(indexed.item);
-        self.spellings(indexed).any(|spelling| {
-            indexed.folded.iter().any(|name| name == spelling)
-                || (spelling == "masknone" && is_zero_mask())
-        })
+    /// The items that have this name, or that it unlocks.
+    pub(super) fn whole_hits(&self) -> Vec<Hit> {
+        self.each(&|typed, indexed| typed.whole(indexed))
     }
 
-    /// The name as it is, and without what headers and compilers put around the item's names:
-    /// `SpvLoopControlUnrollMask`, `__spirv_BuiltInWorkDim`, `gl_FragCoord`.
-    fn spellings(&self, indexed: &Indexed) -> impl Iterator<Item = &str> {
-        let bare = self.without_namespace();
-        let in_table = indexed.prefixes.iter().filter_map(|p| bare.strip_prefix(p));
-        let suffixes: &[_] = if is_in_mask(indexed.item) {
-            &["", "mask", "shift"]
-        } else {
-            &[""]
-        };
-        let stems = [bare].into_iter().chain(in_table);
-        let stems = stems.flat_map(|stem| suffixes.iter().filter_map(|s| stem.strip_suffix(s)));
-        [self.folded.as_str()].into_iter().chain(stems)
+    /// Only then is the start of a word taken for a table: `SpvCapabilityInt`, but not `optnone`.
+    pub(super) fn has_namespace(&self) -> bool {
+        self.without_namespace().len() < self.folded.len() || self.text.starts_with("gl_")
     }
 
     fn without_namespace(&self) -> &str {
@@ -97,29 +96,81 @@ impl<'t> Name<'t> {
             .unwrap_or(&self.folded)
     }
 
-    pub(super) fn whole(&self, indexed: &'static Indexed) -> Option<Hit> {
+    /// Those in the query's table that are the fewest edits away.
+    fn misspelt(&self, query: &Query, to_start: bool) -> Vec<Hit> {
+        let mut hits = self.each(&|typed, indexed| {
+            let is_in_table = query.scope.holds(indexed.item);
+            is_in_table.then(|| typed.distance(indexed, to_start))?
+        });
+        let fewest = hits.iter().map(|hit| hit.rank).min();
+        hits.retain(|hit| Some(hit.rank) == fewest);
+        hits
+    }
+
+    fn each(&self, hit: &dyn Fn(&Typed, &'static Indexed) -> Option<Hit>) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for group in GROUPS.iter() {
+            let typed = Typed::new(self, group);
+            hits.extend(group.items.iter().filter_map(|it| hit(&typed, it)));
+        }
+        hits
+    }
+}
+
+impl<'n> Typed<'n> {
+    fn new(name: &'n Name, group: &'static Group) -> Self {
+        let (folded, bare) = (name.folded.as_str(), name.without_namespace());
+        let suffixes: &[_] = match group.is_mask {
+            true => &["", "mask", "shift"],
+            false => &[""],
+        };
+        let mut spellings = vec![folded];
+        let in_table = group.prefixes.iter().filter_map(|it| bare.strip_prefix(it));
+        for stem in [bare].into_iter().chain(in_table) {
+            spellings.extend(suffixes.iter().filter_map(|it| stem.strip_suffix(it)));
+        }
+        spellings.dedup();
+        let mut starts = spellings.clone();
+        starts.retain(|it| *it == folded || (name.has_namespace() && !it.is_empty()));
+
         // Vulkan's headers define `VK_KHR_RAY_QUERY_EXTENSION_NAME`, and keep the suffixed names of
         // promoted structs.
-        let suffixes: &[_] = match self.folded.starts_with("vkphysicaldevice") {
+        let suffixes: &[_] = match folded.starts_with("vkphysicaldevice") {
             true => &["", "khr", "ext"],
             false => &["", "extensionname"],
         };
-        let key = suffixes.iter().find_map(|suffix| {
-            let folded = self.folded.strip_suffix(suffix)?;
-            indexed.keys.iter().find(|key| key.folded == folded)
-        });
-        let closeness = if indexed.names.contains(&self.text) {
-            Closeness::Exact
-        } else if self.is(indexed) {
-            Closeness::Equivalent
-        } else {
-            key.map(|_| Closeness::Unlocked)?
-        };
+        Self {
+            name,
+            group,
+            spellings,
+            key_spellings: Vec::from_iter(suffixes.iter().filter_map(|it| folded.strip_suffix(it))),
+            starts,
+            names_table: group.prefixes.first().is_some_and(|table| table == bare),
+            is_telling: folded.len() >= 4 && folded.contains(|c: char| c.is_ascii_digit()),
+        }
+    }
+
+    /// Whether this is one of the item's own names.
+    fn is(&self, indexed: &Indexed) -> bool {
+        let is_zero_mask = self.group.is_mask && indexed.item.value() == Some(0);
+        self.spellings.iter().any(|&spelling| {
+            indexed.folded.iter().any(|name| name == spelling)
+                || (is_zero_mask && spelling == "masknone")
+        })
+    }
+
+    fn whole(&self, indexed: &'static Indexed) -> Option<Hit> {
+        if self.is(indexed) {
+            let closeness = match indexed.names.contains(&self.name.text) {
+                true => Closeness::Exact,
+                false => Closeness::Equivalent,
+            };
+            return Some(Hit::new(indexed, closeness));
+        }
+        let key = |&typed: &&str| indexed.keys.iter().find(|key| key.folded == typed);
         Some(Hit {
-            unlocked_by: key
-                .filter(|_| closeness == Closeness::Unlocked)
-                .map(|key| &*key.name),
-            ..Hit::new(indexed, closeness)
+            unlocked_by: Some(&self.key_spellings.iter().find_map(key)?.name),
+            ..Hit::new(indexed, Closeness::Unlocked)
         })
     }
 
@@ -127,27 +178,17 @@ impl<'t> Name<'t> {
         if let Some(hit) = self.whole(indexed) {
             return Some(hit);
         }
-        let table = indexed.prefixes.first().map(String::as_str);
-        if table == Some(self.without_namespace()) {
+        if self.names_table {
             let is_member = !matches!(indexed.item, Item::UnnumberedCapability(_));
             return is_member.then(|| Hit::new(indexed, Closeness::Member));
         }
-        // An extension is known by what follows its vendor, as an instruction is by what follows `Op`.
-        let vendor = match indexed.item {
-            Item::Extension(extension) => extension.vendor().len(),
-            _ => 0,
-        };
-        let stem = &indexed.folded.iter().min_by_key(|name| name.len())?[vendor..];
-        let starts = |name: &str| {
-            let mut spellings = self.spellings(indexed).filter(|s| !s.is_empty());
-            name.starts_with(&self.folded)
-                || (self.has_namespace() && spellings.any(|s| name.starts_with(s)))
-        };
+        let starts = |name: &String| self.starts.iter().any(|it| name.starts_with(it));
         let holds_words = |name: &String| {
-            let is_held = |word: &String| name.contains(word) || Some(word.as_str()) == table;
-            self.words.iter().all(is_held)
+            let table = self.group.prefixes.first();
+            let is_held = |word: &String| name.contains(word) || Some(word) == table;
+            self.name.words.iter().all(is_held)
         };
-        let closeness = if starts(stem) || indexed.folded.iter().any(|name| starts(name)) {
+        let closeness = if starts(&indexed.stem) || indexed.folded.iter().any(starts) {
             Closeness::Prefix
         } else if indexed.folded.iter().any(holds_words) {
             Closeness::Part
@@ -155,22 +196,15 @@ impl<'t> Name<'t> {
             return self.start_of_key(indexed);
         };
         Some(Hit {
-            rank: stem.len(),
+            rank: indexed.stem.len(),
             ..Hit::new(indexed, closeness)
         })
     }
 
-    /// Only then is the start of a word taken for a table: `SpvCapabilityInt`, but not `optnone`.
-    pub(super) fn has_namespace(&self) -> bool {
-        self.without_namespace().len() < self.folded.len() || self.text.starts_with("gl_")
-    }
-
-    /// Among partial matches these come first. A short word would be in far too many, unless it has
-    /// a digit, as `fp16` does.
+    /// Among partial matches these come first.
     fn start_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
-        let typed = &self.folded;
-        let is_telling = typed.len() >= 4 && typed.contains(|c: char| c.is_ascii_digit());
-        let key = indexed.spelt_keys().find(|key| match is_telling {
+        let typed = &self.name.folded;
+        let key = indexed.spelt_keys().find(|key| match self.is_telling {
             true => key.folded.contains(typed),
             false => typed.len() > "shader".len() && key.folded.starts_with(typed),
         })?;
@@ -183,7 +217,7 @@ impl<'t> Name<'t> {
     fn part_of_key(&self, indexed: &'static Indexed) -> Option<Hit> {
         let keys = indexed.spelt_keys();
         let key = keys
-            .filter(|key| self.words.iter().all(|word| key.folded.contains(word)))
+            .filter(|key| self.name.words.iter().all(|word| key.folded.contains(word)))
             .min_by_key(|key| key.folded.len())?;
         Some(Hit {
             rank: key.folded.len(),
@@ -207,15 +241,13 @@ impl<'t> Name<'t> {
                 .then(|| strsim::osa_distance(typed, name))
                 .filter(|&edits| edits <= allowed)
         };
-        let mut spellings: Vec<_> = self.spellings(indexed).collect();
-        spellings.dedup();
         let own = indexed.folded.iter().flat_map(|name| {
-            let each = spellings.iter();
+            let each = self.spellings.iter();
             each.filter_map(|typed| Some((edits(typed, name)?, None)))
         });
         let keys = indexed.spelt_keys();
         let keys =
-            keys.filter_map(|key| Some((edits(&self.folded, &key.folded)?, Some(&*key.name))));
+            keys.filter_map(|key| Some((edits(&self.name.folded, &key.folded)?, Some(&*key.name))));
         let (rank, unlocked_by) = own.chain(keys).min()?;
         Some(Hit {
             rank,
@@ -223,19 +255,6 @@ impl<'t> Name<'t> {
             ..Hit::new(indexed, Closeness::Guess)
         })
     }
-}
-
-/// Those in the query's table that are the fewest edits away.
-fn misspelt(query: &Query, distance: impl Fn(&'static Indexed) -> Option<Hit>) -> Vec<Hit> {
-    let mut hits = each(|indexed| query.scope.holds(indexed.item).then(|| distance(indexed))?);
-    let fewest = hits.iter().map(|hit| hit.rank).min();
-    hits.retain(|hit| Some(hit.rank) == fewest);
-    hits
-}
-
-fn is_in_mask(item: Item) -> bool {
-    let kind = item.table().kind();
-    kind.is_some_and(|kind| kind.category() == Category::Mask)
 }
 
 /// The name in a symbol, without its mangling and the postfixes that give a type or a rounding:
