@@ -1,11 +1,13 @@
-//! A list that is built over several frames, so that no frame takes long.
+//! A list that is built over several tasks, so that none takes long.
 
 use leptos::prelude::*;
 
-/// How many items are added in one frame.
+use crate::time_slice::after_pause;
+
+/// How many items are added in one task.
 const BATCH: usize = 16;
 
-/// The view of each item, a batch in each frame, and none in the task that asks for them.
+/// The view of each item, a batch at a time, and none in the task that asks for them.
 pub(crate) fn in_batches<T: Send + Sync + 'static>(
     items: Vec<T>,
     view: impl Fn(&T) -> AnyView + Send + Sync + 'static,
@@ -19,14 +21,14 @@ fn render_in_batches(length: usize, item: Callback<usize, AnyView>) -> AnyView {
     let shown = RwSignal::new(0);
     Effect::new(move || {
         if shown.get() < length {
-            request_animation_frame(move || _ = shown.try_update(|it| *it += BATCH));
+            after_pause(move || _ = shown.try_update(|it| *it += BATCH));
         }
     });
     let each = move || 0..shown.get().min(length);
     view! { <For each key=|index| *index children=move |index| item.run(index) /> }.into_any()
 }
 
-/// The views of a list that changes. Each frame draws a few of the items that differ, and the others stay as they are.
+/// The views of a list that changes. Each task draws a few of the items that differ, and the others stay as they are.
 pub(crate) fn update_in_batches<T: Clone + PartialEq + Send + Sync + 'static>(
     items: Memo<Vec<T>>,
     view: impl Fn(&T) -> AnyView + Copy + Send + Sync + 'static,
@@ -49,7 +51,7 @@ pub(crate) fn update_in_batches<T: Clone + PartialEq + Send + Sync + 'static>(
     Effect::new(move || {
         let is_behind = *shown.read() != *items.read();
         if is_behind && !std::mem::replace(&mut *is_scheduled.write_value(), true) {
-            request_animation_frame(move || _ = advance());
+            after_pause(move || _ = advance());
         }
     });
     let item = move |index: usize| {

@@ -52,4 +52,4 @@ pub(crate) use text_tool::{
     Caret, Example, Examples, Intro, TextTool, use_answer_to_text, use_text_answer,
 };
 pub(crate) use viewport::ROW_HEIGHT;
-pub(crate) use virtual_list::{ROWS_PER_TASK, ScrollPosition, VirtualList};
+pub(crate) use virtual_list::{ScrollPosition, VirtualList};

@@ -1,7 +1,6 @@
 //! A list of any length that renders only the rows in view.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -9,9 +8,10 @@ use leptos_use_element_size::use_element_size;
 use web_sys::{HtmlDivElement, WheelEvent};
 
 use super::viewport::{ROW_HEIGHT, Viewport};
+use crate::time_slice::after_pause;
 
 /// How many rows are drawn before the browser gets a turn.
-pub(crate) const ROWS_PER_TASK: u32 = 14;
+const ROWS_PER_TASK: u32 = 10;
 
 /// Where a list is scrolled to. It may outlive the list, which then comes back to the same place.
 #[derive(Clone, Copy, Default)]
@@ -120,6 +120,9 @@ pub(crate) fn VirtualList(
     #[prop(into)] rows: Signal<u32>,
     #[prop(into, default = ROW_HEIGHT.into())] row_height: Signal<f64>,
     scroll: ScrollPosition,
+    /// The rows that have anything to show yet. The others are left blank.
+    #[prop(into, default = (0..u32::MAX).into())]
+    available: Signal<Range<u32>>,
     /// The view of one row. It is called when the row comes into view.
     row: Callback<u32, AnyView>,
 ) -> impl IntoView {
@@ -189,7 +192,8 @@ pub(crate) fn VirtualList(
         }
         .spacer_height()
     };
-    let visible = use_drawn_rows(scroll);
+    let drawn = use_drawn_rows(scroll, available);
+    let shift = move || (f64::from(drawn.read().start) - scroll.position()) * row_height.get();
     view! {
         <div
             class="virtual-list"
@@ -203,8 +207,8 @@ pub(crate) fn VirtualList(
         >
             <div class="spacer" style:height=move || pixels(spacer())>
                 <div class="window" style:height=move || pixels(height.get().min(spacer()))>
-                    <div style:translate=move || format!("0 {}", pixels(-scroll.position().fract() * row_height.get()))>
-                        <For each=move || visible.get() key=|index| *index children=move |index| row.run(index) />
+                    <div style:translate=move || format!("0 {}", pixels(shift()))>
+                        <For each=move || drawn.get() key=|index| *index children=move |index| row.run(index) />
                     </div>
                 </div>
             </div>
@@ -212,22 +216,57 @@ pub(crate) fn VirtualList(
     }
 }
 
-/// The rows in view. After a jump they come a few at a time, since a screenful would be one long task.
-fn use_drawn_rows(scroll: ScrollPosition) -> Memo<Range<u32>> {
-    let next_task = ArcTrigger::new();
+/// The available rows in view. After a jump they come a few at a time, since a screenful would be one long task.
+fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo<Range<u32>> {
+    let (resume, turn) = (Trigger::new(), StoredValue::new(Turn::None));
     Memo::new(move |drawn: Option<&Range<u32>>| {
-        next_task.track();
-        let visible = scroll.visible();
-        let kept = drawn
-            .filter(|it| it.start < visible.end)
-            .map_or(0, |it| it.end);
-        let end = visible.end.min(kept.max(visible.start) + ROWS_PER_TASK);
-        if end < visible.end {
-            let next_task = next_task.clone();
-            set_timeout(move || next_task.notify(), Duration::ZERO);
+        resume.track();
+        let wanted = overlap(&scroll.visible(), &available.read());
+        let (drawn, this_turn) = (drawn.cloned().unwrap_or_default(), turn.get_value());
+        // The task that jumps has enough to do. The old rows are out of view, and can go in the next.
+        let has_jumped = !drawn.is_empty() && overlap(&wanted, &drawn).is_empty();
+        let next = match has_jumped && this_turn != Turn::Due {
+            true => drawn,
+            false => grown(&drawn, &wanted, ROWS_PER_TASK),
+        };
+        match this_turn {
+            Turn::Scheduled => {}
+            _ if next == wanted => turn.set_value(Turn::None),
+            _ => {
+                turn.set_value(Turn::Scheduled);
+                after_pause(move || {
+                    if turn.try_set_value(Turn::Due).is_none() {
+                        resume.notify();
+                    }
+                });
+            }
         }
-        visible.start..end
+        next
     })
+}
+
+/// The task in which a list goes on drawing.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    None,
+    Scheduled,
+    Due,
+}
+
+/// It is empty at the start of `a` if they have nothing in common.
+fn overlap(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
+    let common = a.start.max(b.start)..a.end.min(b.end);
+    match common.is_empty() {
+        true => a.start..a.start,
+        false => common,
+    }
+}
+
+/// What is `drawn` of the `wanted` rows, and at most so many `more` beside them.
+fn grown(drawn: &Range<u32>, wanted: &Range<u32>, more: u32) -> Range<u32> {
+    let kept = overlap(wanted, drawn);
+    let above = (kept.start - wanted.start).min(more);
+    kept.start - above..wanted.end.min(kept.end + (more - above))
 }
 
 #[cfg(test)]
@@ -251,6 +290,16 @@ mod tests {
         });
         page.wait_for("p", &["0", "1", "2", "3", "4"]).await;
         page
+    }
+
+    #[wasm_bindgen_test]
+    fn rows_are_added_a_few_at_a_time_next_to_those_that_stay() {
+        assert_eq!(grown(&(10..50), &(30..70), 14), 30..64);
+        assert_eq!(grown(&(30..70), &(10..50), 14), 16..50);
+        assert_eq!(grown(&(30..40), &(26..70), 14), 26..50);
+        assert_eq!(grown(&(10..50), &(900..940), 14), 900..914);
+        assert_eq!(grown(&(10..50), &(12..52), 14), 12..52);
+        assert_eq!(grown(&(10..50), &(70..70), 14), 70..70);
     }
 
     #[wasm_bindgen_test]

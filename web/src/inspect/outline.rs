@@ -25,7 +25,7 @@ pub(super) fn Outline(
             </section>
         }
     };
-    let region = move |region: &Region| {
+    let region = move |region: &Region, current: &Selector<Option<u32>>| {
         let (name, start, count) = (region.name.clone(), region.start, region.count);
         let go = move |_| {
             document.jump(start);
@@ -34,13 +34,8 @@ pub(super) fn Outline(
                 .scroll
                 .jump(document.view.folds.read_untracked().position_of(start));
         };
-        let is_current = move || {
-            document
-                .view
-                .selected
-                .get()
-                .is_some_and(|row| (start..start + count).contains(&row))
-        };
+        let current = current.clone();
+        let is_current = move || current.selected(&Some(start));
         view! {
             <li>
                 <button title=name.clone() aria-current=move || is_current().then_some("true") on:click=go>
@@ -53,11 +48,17 @@ pub(super) fn Outline(
     };
     let regions = move |title: &'static str, class: &'static str, list: Vec<Region>, count: u32| {
         let more = more(count, list.len());
+        let ranges = Vec::from_iter(list.iter().map(|it| it.start..it.start + it.count));
+        // With a selector, a new selection wakes two buttons and not hundreds.
+        let current = Selector::new(move || {
+            let row = document.view.selected.get()?;
+            Some(ranges.iter().find(|it| it.contains(&row))?.start)
+        });
         (count > 0).then(|| {
             view! {
                 <section class=class>
                     <h2 class="label">{title}</h2>
-                    <ul>{in_batches(list, region)} {more}</ul>
+                    <ul>{in_batches(list, move |it| region(it, &current))} {more}</ul>
                 </section>
             }
         })

@@ -14,7 +14,6 @@ use super::save::Saver;
 use super::toolbar::toolbar;
 use super::views;
 use crate::components::in_next_task;
-use crate::focus;
 use crate::gestures::attribute_around;
 use crate::workspace::{Document, Pane, Panes, View};
 
@@ -23,12 +22,6 @@ const TAP_DURATION: Duration = Duration::from_millis(120);
 pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyView {
     let (rows, bytes, panes) = (summary.rows, summary.bytes, Panes::stored(document));
     let view = Memo::new(move |_| document.chosen_view());
-    // Someone who arrives at a row can go on from it with the keys.
-    Effect::new(move || {
-        if focus::is_free() && document.view.selected.get_untracked().is_some() {
-            document.view.scroll.focus();
-        }
-    });
     let is_searching = Memo::new(move |_| !document.view.term.read().trim().is_empty());
     let hides_outline = Memo::new(move |_| panes.is_folded(Pane::Outline) && !is_searching.get());
     let hides_listing = Memo::new(move |_| panes.is_folded(Pane::Listing));
@@ -44,6 +37,12 @@ pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyVi
     });
 
     let (cpp_names, (search_box, results)) = (RwSignal::default(), finder(document, rows));
+    let listing = in_next_task(Callback::new(move |()| {
+        view! { <Listing document saver rows bytes cpp_names is_hidden=hides_listing /> }.into_any()
+    }));
+    let side = in_next_task(Callback::new(move |()| {
+        (move || views::pane(document, view.get())).into_any()
+    }));
     let outline = in_next_task(Callback::new(move |()| {
         view! { <Outline document summary=summary.clone() cpp_names /> }.into_any()
     }));
@@ -57,10 +56,10 @@ pub(super) fn panes(document: Document, saver: Saver, summary: Summary) -> AnyVi
             </div>
             {divider(panes, Pane::Outline, hides_outline.into())}
             <div class="main-panes" class:split=move || view.get() != View::Listing>
-                <Listing document saver rows bytes cpp_names is_hidden=hides_listing />
+                {listing}
                 {divider(panes, Pane::Side, Signal::derive(move || hides_listing.get() || hides_side.get()))}
                 <div class="side-pane" class:alone=hides_listing hidden=hides_side style:flex-basis=share(Pane::Side)>
-                    {move || views::pane(document, view.get())}
+                    {side}
                 </div>
             </div>
         </div>

@@ -14,6 +14,7 @@ use crate::app::Tools;
 use crate::components::{Dropped, files_under, text_of};
 use crate::parts;
 use crate::route::Tool;
+use crate::time_slice::next_task;
 use crate::workspace::{Document, NamedFiles, OpenedFile, Origin, View, Workspace};
 
 /// More files than this at once are taken for a project.
@@ -120,6 +121,7 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
         }
     } else {
         let first = open_modules(workspace, notices, modules).await;
+        next_task().await;
         // A profile that comes alone is for the module that is open.
         let open = workspace.shown.get_untracked();
         let open = open.filter(|it| !profiles.is_empty() && !untrack(|| it.input.is_absent()));

@@ -8,6 +8,7 @@ mod facets;
 mod pictures;
 mod place;
 mod results;
+mod warm_up;
 
 use leptos::html::Section;
 use leptos::prelude::*;
@@ -22,7 +23,7 @@ use self::explanations::Explanations;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
 use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status, behind_typing};
-use crate::engine::{Connection, Stale, use_answer};
+use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
 
@@ -48,29 +49,14 @@ pub(crate) fn Reference() -> impl IntoView {
     let term = router.text(Tool::Reference);
     let listed_in_full = RwSignal::new(None::<String>);
     let explanations = Explanations::new();
-    let answer = use_answer(expect_context(), Stale::Drop, move || {
-        Some(Browse {
-            term: term.get(),
-            limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
-            details: MAX_OPEN,
-            controls: true,
-            explain: explanations.are_loaded(),
-        })
-    });
-    // The first search builds indexes and compiles code, which the first key must not wait for.
-    let connection: Connection = expect_context();
-    Effect::new(move || {
-        let any_search = Browse {
-            term: "o".to_owned(),
-            limit: Some(FIRST_MATCHES),
-            details: MAX_OPEN,
-            controls: true,
-            explain: true,
-        };
-        if explanations.are_loaded() && term.read_untracked().trim().is_empty() {
-            connection.ask(any_search, None, |_| {});
-        }
-    });
+    let request = move || Browse {
+        term: term.get(),
+        limit: (listed_in_full.get() != Some(term.get())).then_some(FIRST_MATCHES),
+        details: MAX_OPEN,
+        controls: true,
+        explain: explanations.are_loaded(),
+    };
+    let answer = use_answer(expect_context(), Stale::Drop, move || Some(request()));
     let show_all = Callback::new(move |()| listed_in_full.set(Some(term.get_untracked())));
     let apply = Callback::new(move |fix: Fix| {
         let Some(latest) = answer.latest.get_untracked() else {
@@ -99,6 +85,11 @@ pub(crate) fn Reference() -> impl IntoView {
     provide_context(Opened::new(shown_term));
     provide_context(explanations);
     explanations.load_after(shown_term);
+    Effect::new(move || {
+        if explanations.are_loaded() && term.read_untracked().trim().is_empty() {
+            warm_up::warm_up(untrack(request));
+        }
+    });
 
     view! {
         <div class="page reference">

@@ -4,8 +4,7 @@ mod keys;
 mod pointer;
 mod row;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::ops::Range;
 
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{CppNames, ListDebugRows, ReadCppNames, Row, Rows};
@@ -15,10 +14,11 @@ use self::row::line;
 pub(super) use self::row::{row_button, row_link};
 use super::problems::Problems;
 use super::save::Saver;
-use crate::components::{ROWS_PER_TASK, Status, VirtualList};
+use crate::components::{Status, VirtualList};
 use crate::debounce::Debounce;
-use crate::engine::{Answer, Exchange, Stale, use_answer};
-use crate::workspace::{Document, View};
+use crate::engine::{Answer, Stale, use_answer};
+use crate::focus;
+use crate::workspace::{Document, Folds, View};
 
 /// A longer name pushes its own row to the right, rather than all rows.
 const MAX_GUTTER_CHARACTERS: usize = 26;
@@ -67,19 +67,19 @@ pub(super) fn Listing(
                 });
         }
     });
-    let arrived = use_arrival(document, answer);
-    // A row that is not due yet stays as it is.
-    let fetched = move |position: u32, index: u32, shown: Option<&Option<Row>>| {
-        let (latest, due_before) = &*arrived.read();
-        if position >= *due_before {
-            return shown.cloned().flatten();
-        }
-        let rows = &latest.as_ref()?.answer.rows;
+    let available = Memo::new(move |_| {
+        let latest = answer.latest.get();
+        latest.map_or(0..0, |it| {
+            positions(&it.answer.rows, &document.view.folds.read())
+        })
+    });
+    let fetched = move |index: u32| {
+        let rows = &answer.latest.get()?.answer.rows;
         Some(rows[rows.binary_search_by_key(&index, |row| row.index).ok()?].clone())
     };
     let row = Callback::new(move |position: u32| {
         let index = move || document.view.folds.read().row_at(position);
-        let row = Memo::new(move |shown| fetched(position, index(), shown));
+        let row = Memo::new(move |_| fetched(index()));
         let mark = Memo::new(move |_| {
             let index = index();
             problems.mark(&|row| row == index)
@@ -127,44 +127,26 @@ pub(super) fn Listing(
     let row_height = Signal::derive(move || document.workspace.switches.row_height());
     let gutter = use_gutter(document, answer);
     hide_debug_rows(document, saver);
+    // Someone who arrives at a row can go on from it with the keys.
+    Effect::new(move || {
+        if focus::is_free() && document.view.selected.get_untracked().is_some() {
+            document.view.scroll.focus();
+        }
+    });
     view! {
         <div class="listing tokens" hidden=is_hidden data-switches=move || document.workspace.switches.words() style=("--gutter", move || format!("{}ch", gutter.get()))
             on:click=keep_range on:dragstart=|event| event.prevent_default() on:keydown=on_key on:mousedown=pointer::on_press(document)>
             <Status progress=answer.progress />
-            <VirtualList label="Listing" rows=shown row_height scroll=document.view.scroll row />
+            <VirtualList label="Listing" rows=shown row_height scroll=document.view.scroll available row />
         </div>
     }
 }
 
-/// The latest rows, and the position before which they may be drawn. A screenful would be one long task, so
-/// that position moves down in several.
-fn use_arrival(
-    document: Document,
-    answer: Answer<Rows>,
-) -> RwSignal<(Option<Arc<Exchange<Rows>>>, u32)> {
-    let arrived = RwSignal::new((None, 0));
-    Effect::new(move || {
-        let visible = untrack(|| document.view.scroll.visible());
-        arrived.set((answer.latest.get(), visible.start + ROWS_PER_TASK));
-    });
-    let is_scheduled = StoredValue::new(false);
-    let advance = move || {
-        if is_scheduled.try_set_value(false).is_none() {
-            let visible = untrack(|| document.view.scroll.visible());
-            let next = |due: u32| {
-                Some(due.max(visible.start).saturating_add(ROWS_PER_TASK))
-                    .filter(|&it| it < visible.end)
-            };
-            arrived.update(|(_, due)| *due = next(*due).unwrap_or(u32::MAX));
-        }
-    };
-    Effect::new(move || {
-        if arrived.read().1 < u32::MAX && !std::mem::replace(&mut *is_scheduled.write_value(), true)
-        {
-            set_timeout(advance, Duration::ZERO);
-        }
-    });
-    arrived
+/// Where `rows` are in the list, from the first to the last.
+fn positions(rows: &[Row], folds: &Folds) -> Range<u32> {
+    let position = |row: &Row| folds.position_of(row.index);
+    (rows.first().zip(rows.last()))
+        .map_or(0..0, |(first, last)| position(first)..position(last) + 1)
 }
 
 /// The length of the longest result in view. It holds still while the listing scrolls, and follows at the next pause.

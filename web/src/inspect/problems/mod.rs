@@ -27,6 +27,8 @@ pub(super) const MAX_SHARED_BYTES: u32 = 512 << 10;
 pub(super) struct Problems {
     document: Document,
     answer: Answer<Validate>,
+    /// Whether the answer is for the environment that is chosen now.
+    is_current: Memo<bool>,
     /// Whether the listing has had its first rows.
     is_due: RwSignal<bool>,
 }
@@ -73,9 +75,14 @@ impl Problems {
             });
             on_cleanup(move || own_worker.reset());
         }
+        let is_current = Memo::new(move |_| {
+            let chosen = options(&document.setting(ENVIRONMENT));
+            (answer.latest.get()).is_some_and(|it| it.request.options == chosen)
+        });
         let problems = Self {
             document,
             answer,
+            is_current,
             is_due,
         };
         let keys = window_event_listener(ev::keydown, move |event| problems.on_key(&event));
@@ -90,9 +97,7 @@ impl Problems {
 
     /// The answer, unless it is for an environment that is no longer the chosen one.
     fn latest(self) -> Option<Arc<Exchange<Validate>>> {
-        let chosen = options(&self.document.setting(ENVIRONMENT));
-        let latest = self.answer.latest.get();
-        latest.filter(|it| it.request.options == chosen)
+        self.answer.latest.get().filter(|_| self.is_current.get())
     }
 
     /// The mark of the rows that `is_there` accepts.
