@@ -28,7 +28,7 @@ async function install() {
   await worker.skipWaiting();
 }
 
-/** The build before this one stays, because its pages may still be open and need more of their parts. */
+/** The build before this one stays, because its pages may still be open and need more of their chunks. */
 async function activate() {
   const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
   await Promise.all(older.slice(0, -1).map((name) => caches.delete(name)));

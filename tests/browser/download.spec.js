@@ -58,7 +58,7 @@ test("the policy stops inline code and any other origin", async ({ page, errors,
   errors.length = 0;
 });
 
-test("a part that cannot be downloaded says so, and can be tried again", async ({ page, context }) => {
+test("a chunk that cannot be downloaded says so, and can be tried again", async ({ page, context }) => {
   await context.route("**/page-*.pack.wasm", (route) => route.abort());
   await page.goto("#/fold?q=6*7");
   await expect(page.getByRole("alert")).toContainText("could not be loaded");

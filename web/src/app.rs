@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
+use crate::chunks::{self, Chunk};
 use crate::components::{DropTarget, HoverCard};
 use crate::engine::Connection;
 use crate::intake::{Arrival, Inbox};
 use crate::overlay::{self, Overlay};
-use crate::parts::{self, Part};
 use crate::route::Tool;
 use crate::router::Router;
 use crate::theme::ThemeSwitch;
@@ -109,30 +109,30 @@ pub(crate) fn App() -> impl IntoView {
             {overlay::button(overlay, Overlay::Shortcuts, "help", "Keyboard shortcuts")}
             <ThemeSwitch />
         </header>
-        <div class="notices">{move || inbox.is_used().then(|| parts::show(Part::Intake))}</div>
+        <div class="notices">{move || inbox.is_used().then(|| chunks::show(Chunk::Intake))}</div>
         <main tabindex="-1">
-            {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| parts::show(part_of(tool)))}
+            {move || tool.get().map_or_else(|| NotFound().into_any(), |tool| chunks::show(chunk_of(tool)))}
         </main>
         <DropTarget label=drop_label open=move |dropped| inbox.put(Arrival::Drop(dropped)) />
-        <div class="overlay">{move || overlay.get().map(|_| parts::show(Part::Overlay))}</div>
+        <div class="overlay">{move || overlay.get().map(|_| chunks::show(Chunk::Overlay))}</div>
         <HoverCard />
     }
 }
 
-fn part_of(tool: Tool) -> Part {
+fn chunk_of(tool: Tool) -> Chunk {
     match tool {
-        Tool::Home => Part::Home,
-        Tool::Share => Part::Share,
-        Tool::Inspect => Part::Inspect,
-        Tool::Compare => Part::Compare,
-        Tool::Assemble => Part::Assembly,
-        Tool::Project => Part::Needs,
-        Tool::Reference => Part::Reference,
-        Tool::Mangle => Part::Mangle,
-        Tool::Fold => Part::Fold,
-        Tool::Intrinsics => Part::Intrinsics,
-        Tool::Builtins | Tool::Types | Tool::Operations => Part::Tables,
-        Tool::Export | Tool::ExportC | Tool::Write => Part::Writers,
+        Tool::Home => Chunk::Home,
+        Tool::Share => Chunk::Share,
+        Tool::Inspect => Chunk::Inspect,
+        Tool::Compare => Chunk::Compare,
+        Tool::Assemble => Chunk::Assembly,
+        Tool::Project => Chunk::Needs,
+        Tool::Reference => Chunk::Reference,
+        Tool::Mangle => Chunk::Mangle,
+        Tool::Fold => Chunk::Fold,
+        Tool::Intrinsics => Chunk::Intrinsics,
+        Tool::Builtins | Tool::Types | Tool::Operations => Chunk::Tables,
+        Tool::Export | Tool::ExportC | Tool::Write => Chunk::Writers,
     }
 }
 

@@ -7,6 +7,7 @@
 #![allow(unreachable_pub)]
 
 mod app;
+mod chunks;
 mod compare;
 mod components;
 mod debounce;
@@ -21,7 +22,6 @@ mod intake;
 mod intrinsics;
 mod mangle;
 mod overlay;
-mod parts;
 mod paste;
 mod reference;
 mod route;

@@ -9,8 +9,8 @@ use leptos::task::spawn_local;
 use web_sys::Element;
 
 use crate::app::Tools;
+use crate::chunks::{self, Chunk};
 use crate::gestures::command_letter;
-use crate::parts::{self, Part};
 use crate::{paste, share};
 
 /// How long after the start its code is fetched, so that no key after `/` is lost to the download.
@@ -88,7 +88,7 @@ pub(crate) enum Overlay {
 pub(crate) fn listen() -> RwSignal<Option<Overlay>> {
     let open = RwSignal::new(None);
     set_timeout(
-        || spawn_local(async { _ = parts::load(Part::Overlay).await }),
+        || spawn_local(async { _ = chunks::load(Chunk::Overlay).await }),
         WARM_UP_DELAY,
     );
     window_event_listener(ev::keydown, move |event| {

@@ -191,7 +191,7 @@ fn clue(workspace: Workspace, it: &Clue) -> AnyView {
             <div>
                 {name} {file}
                 <div class="tokens lines">{sentences(&it.lines)}</div>
-                {Vec::from_iter(it.sites.iter().filter_map(|it| Some(site(module?, it))))}
+                {Vec::from_iter(it.sites.iter().filter_map(|it| Some(instruction_link(module?, it))))}
                 {it.url.clone().map(specification_link)}
             </div>
         </li>
@@ -200,7 +200,7 @@ fn clue(workspace: Workspace, it: &Clue) -> AnyView {
 }
 
 /// An instruction of the open module and its source line, which lead there from any tool.
-fn site(document: Document, site: &Site) -> AnyView {
+fn instruction_link(document: Document, site: &Site) -> AnyView {
     let (row, result) = (site.row.index, site.row.result.clone().map(|id| id + " = "));
     let tokens = site.row.tokens.iter().map(unlinked).collect_view();
     let source = site.source.clone().map(|it| {

@@ -15,6 +15,7 @@
 //! assert_eq!(Search::answer(reply).unwrap().matches[0].name, "Int64");
 //! ```
 
+mod chunks;
 mod code;
 mod compare;
 mod engine;
@@ -28,7 +29,6 @@ mod limits;
 mod mangle;
 mod needs;
 mod open_module;
-mod parts;
 mod paste;
 mod pipeline;
 mod reference;
@@ -41,6 +41,7 @@ mod validate;
 use spvlens_module::Module;
 use spvlens_protocol::Diagnostic;
 
+pub use chunks::{Answerer, Chunk, ReplyForm};
 pub use code::decompile_file;
 pub use compare::FileComparison;
 pub use engine::Engine;
@@ -51,7 +52,6 @@ pub use inspect::{Assembly, Disassembly};
 pub use intrinsics::{check, declare};
 pub use mangle::{HeaderMangler, LineDiagnostics, TextFilter, dialects};
 pub use needs::{Devices, Project, ProjectFile, needs_of, needs_of_unreadable};
-pub use parts::{Answerer, Part, ReplyForm};
 pub use pipeline::{ReadModule, lay_out_files};
 pub use reference::{browse, search};
 pub use reflect::{HostStructs, Interface, UNKNOWN_SPEC_ID};

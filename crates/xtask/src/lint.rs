@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use crate::tools::{self, Part, Run, Shell, WASM_TARGET};
+use crate::tools::{self, Component, Run, Shell, WASM_TARGET};
 
 /// Runs every linter, so that one pass shows all there is to mend.
 pub(crate) fn run() -> Result<()> {
-    let mut shell = Shell::with_rust(&[Part::Wasm, Part::Clippy, Part::Rustfmt])?;
+    let mut shell = Shell::with_rust(&[Component::Wasm, Component::Clippy, Component::Rustfmt])?;
     let mut eslint = shell.npm()?;
     eslint.args(["run", "lint"]);
 

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use crate::site;
-use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
+use crate::tools::{self, Component, Run, Shell, WASM_TARGET, catalogue};
 
 const SOURCE: &str = "crates/wasm/package";
 
@@ -26,7 +26,7 @@ const FILES: [(&str, &str); 8] = [
 
 pub(crate) fn run() -> Result<()> {
     let (mut shell, root, folder) = (
-        Shell::with_rust(&[Part::Wasm])?,
+        Shell::with_rust(&[Component::Wasm])?,
         tools::root(),
         tempfile::tempdir()?,
     );

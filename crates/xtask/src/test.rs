@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::site::BUNDLER;
 use crate::tools::system::{self, CHROMEDRIVER, CHROMIUM, FIREFOX};
-use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
+use crate::tools::{self, Component, Run, Shell, WASM_TARGET, catalogue};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Stage {
@@ -24,10 +24,10 @@ pub(crate) enum Stage {
 
 pub(crate) fn run(only: Option<Stage>) -> Result<()> {
     let wanted = |stage| only.is_none_or(|only| only == stage);
-    let parts: &[Part] = if only == Some(Stage::Native) {
+    let parts: &[Component] = if only == Some(Stage::Native) {
         &[]
     } else {
-        &[Part::Wasm]
+        &[Component::Wasm]
     };
     let mut shell = Shell::with_rust(parts)?;
     let scratch = tempfile::tempdir()?;

@@ -16,9 +16,9 @@ use web_sys::HtmlElement;
 
 use self::address::Address;
 use crate::app::Tools;
+use crate::chunks::{self, Chunk};
 use crate::components::remount;
 use crate::intake::take_pastes;
-use crate::parts::{self, Part};
 use crate::workspace::{Document, Side};
 
 /// The id of the file input that takes both sides, which any label may stand for.
@@ -51,14 +51,14 @@ pub(crate) fn view(tools: Tools) -> AnyView {
     // Its code can arrive while the modules are read.
     Effect::new(move || {
         if address.documents.get() != [None; 2] {
-            spawn_local(async { _ = parts::load(Part::Comparison).await });
+            spawn_local(async { _ = chunks::load(Chunk::Comparison).await });
         }
     });
     let content = remount(move || match shown.get() {
         Shown::Landing => landing::view(address),
         shown => {
             provide_context((address, shown));
-            parts::show(Part::Comparison)
+            chunks::show(Chunk::Comparison)
         }
     });
     view! {
@@ -71,7 +71,7 @@ pub(crate) fn view(tools: Tools) -> AnyView {
     .into_any()
 }
 
-/// What is shown once both sides are there. It is a part of its own, so that the landing need not wait for it.
+/// What is shown once both sides are there. It is a chunk of its own, so that the landing need not wait for it.
 pub(crate) fn comparison(_: Tools) -> AnyView {
     match expect_context() {
         (address, Shown::Documents(documents)) => pair::view(address, documents),

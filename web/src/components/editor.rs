@@ -71,8 +71,8 @@ pub(super) fn Editor(
     }
 }
 
-fn piece((text, look): Piece) -> impl IntoView {
-    view! { <span class=class_of(look.style) class:pointed=look.is_pointed data-finding=look.underline.map(|u| u.name())>{text}</span> }
+fn piece((text, text_style): Piece) -> impl IntoView {
+    view! { <span class=class_of(text_style.style) class:pointed=text_style.is_pointed data-finding=text_style.underline.map(|u| u.name())>{text}</span> }
 }
 
 #[cfg(test)]

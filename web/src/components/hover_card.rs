@@ -7,8 +7,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
 use super::{Groups, sentences};
+use crate::chunks::{self, Chunk};
 use crate::engine::{Stale, use_answer};
-use crate::parts::{self, Part};
 
 const WIDTH: f64 = 360.0;
 const MARGIN: f64 = 8.0;
@@ -40,7 +40,7 @@ pub(crate) fn HoverCard() -> impl IntoView {
     provide_context(anchor);
     let is_wanted =
         Memo::new(move |was: Option<&bool>| was == Some(&true) || anchor.read().is_some());
-    view! { <div class="hovering">{move || is_wanted.get().then(|| parts::show(Part::Card))}</div> }
+    view! { <div class="hovering">{move || is_wanted.get().then(|| chunks::show(Chunk::Card))}</div> }
 }
 
 /// The card for the name that [`HoverCard`] has found.

@@ -38,7 +38,7 @@ pub(super) struct Line {
 
 /// The lines of `text`. Each ends in a space, so that something missing there can be underlined.
 ///
-/// Where `text` is newer than the feedback, the parts before and after the edit keep their looks,
+/// Where `text` is newer than the feedback, the parts before and after the edit keep their styles,
 /// so that colours do not flicker while the engine catches up.
 pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
     let (old, new): (Vec<_>, Vec<_>) = (
@@ -53,10 +53,10 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
     let ends = old[before..].iter().rev().zip(new[before..].iter().rev());
     let after = ends.take_while(|(old, new)| old == new).count();
 
-    let mut looks = looks(feedback, old.len());
+    let mut text_styles = text_styles(feedback, old.len());
     let style = before
         .checked_sub(1)
-        .map(|last| looks[last].style)
+        .map(|last| text_styles[last].style)
         .unwrap_or_default();
     let typed = std::iter::repeat_n(
         TextStyle {
@@ -65,7 +65,7 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
         },
         new.len() - before - after,
     );
-    looks.splice(before..old.len() - after, typed);
+    text_styles.splice(before..old.len() - after, typed);
 
     let moved = |hint: &Hint| match hint.span.start as usize {
         start if start < before => Some(start),
@@ -85,8 +85,8 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
     for character in text.chars().chain(['\n']) {
         let shown = if character == '\n' { ' ' } else { character };
         match line.pieces.last_mut() {
-            Some((piece, look)) if *look == looks[unit] => piece.push(shown),
-            _ => line.pieces.push((shown.into(), looks[unit])),
+            Some((piece, text_style)) if *text_style == text_styles[unit] => piece.push(shown),
+            _ => line.pieces.push((shown.into(), text_styles[unit])),
         }
         while let Some((_, hint)) = hints.next_if(|&(start, _)| start <= unit) {
             line.hints.push(hint.clone());
@@ -100,13 +100,16 @@ pub(super) fn lines(text: &str, feedback: &Feedback) -> Vec<Line> {
     lines
 }
 
-/// The look of each UTF-16 unit of the feedback's text, and of the place after the last.
-fn looks(feedback: &Feedback, length: usize) -> Vec<TextStyle> {
-    let mut looks = vec![TextStyle::default(); length + 1];
+/// The style of each UTF-16 unit of the feedback's text, and of the place after the last.
+fn text_styles(feedback: &Feedback, length: usize) -> Vec<TextStyle> {
+    let mut text_styles = vec![TextStyle::default(); length + 1];
     let units = |span: Span| span.start as usize..span.end.max(span.start + 1) as usize;
     for highlight in &feedback.highlights {
-        for look in looks.get_mut(units(highlight.span)).unwrap_or_default() {
-            look.style = highlight.style;
+        for text_style in text_styles
+            .get_mut(units(highlight.span))
+            .unwrap_or_default()
+        {
+            text_style.style = highlight.style;
         }
     }
     for (span, severity) in feedback
@@ -115,15 +118,17 @@ fn looks(feedback: &Feedback, length: usize) -> Vec<TextStyle> {
         .chain(&feedback.problems)
         .filter_map(|d| Some((d.span?, d.severity)))
     {
-        for look in looks.get_mut(units(span)).unwrap_or_default() {
-            look.underline = look.underline.max(Some(severity));
+        for text_style in text_styles.get_mut(units(span)).unwrap_or_default() {
+            text_style.underline = text_style.underline.max(Some(severity));
         }
     }
-    let pointed = feedback.pointed.and_then(|span| looks.get_mut(units(span)));
-    for look in pointed.unwrap_or_default() {
-        look.is_pointed = true;
+    let pointed = feedback
+        .pointed
+        .and_then(|span| text_styles.get_mut(units(span)));
+    for text_style in pointed.unwrap_or_default() {
+        text_style.is_pointed = true;
     }
-    looks
+    text_styles
 }
 
 #[cfg(test)]
@@ -151,7 +156,7 @@ mod tests {
 
     /// Numbers in brackets, underlined pieces in tildes.
     fn drawn(text: &str) -> Vec<String> {
-        let draw = |(piece, look): Piece| match (look.style, look.underline) {
+        let draw = |(piece, text_style): Piece| match (text_style.style, text_style.underline) {
             (_, Some(_)) => format!("~{piece}~"),
             (Style::Number, _) => format!("[{piece}]"),
             _ => piece,
@@ -186,7 +191,7 @@ mod tests {
     }
 
     #[wasm_bindgen_test]
-    fn looks_follow_an_edit_that_the_engine_has_not_seen() {
+    fn text_styles_follow_an_edit_that_the_engine_has_not_seen() {
         assert_eq!(drawn("x\n😀 12 +"), ["x ", "😀 [12] +~ ~"]);
         assert_eq!(drawn("😀 123 +"), ["😀 [123] +~ ~"]);
         assert_eq!(drawn(""), ["~ ~"]);

@@ -9,8 +9,8 @@ use web_sys::HtmlDocument;
 use super::editor::Editor;
 use super::mirror::Feedback;
 use super::{Diagnostics, Status};
+use crate::chunks::{self, Chunk};
 use crate::engine::{Answer, Connection, Progress, Stale, use_answer};
-use crate::parts::{self, Part};
 use crate::route::{Settings, Tool};
 use crate::router::Router;
 
@@ -231,7 +231,7 @@ pub(crate) fn TextTool(
         <div class="page" class:side-by-side=side_by_side>
             <Intro tool purpose />
             <Examples tool examples text />
-            {move || has_drafts.get().then(|| parts::show(Part::Drafts))}
+            {move || has_drafts.get().then(|| chunks::show(Chunk::Drafts))}
             {toolbar}
             <div class="panes">
                 <Editor label text feedback=looks edit textarea />

@@ -8,10 +8,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::listing::row_button;
+use crate::chunks::{self, Chunk};
 use crate::components::{Status, in_batches, remount};
 use crate::engine::{Stale, use_answer};
 use crate::gestures::command_letter;
-use crate::parts::{self, Part};
 use crate::workspace::{Document, View};
 
 /// The rows that one request looks through. Between two, the listing gets its turn.
@@ -128,7 +128,7 @@ pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
             return ().into_any();
         }
         provide_context(code);
-        parts::show(Part::Code)
+        chunks::show(Chunk::Code)
     });
     let search = move |text| {
         code.step.set(0);

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::PICKER;
+use crate::chunks::{self, Chunk};
 use crate::components::{Diagnostics, Failure, Prose, finding, remount};
-use crate::parts::{self, Part};
 use crate::route::{FILE, Tool};
 use crate::workspace::{
     CONTAINER_EXAMPLE, Content, Document, EXAMPLES, Example, LoadState, NO_SUCH_EXAMPLE, Origin,
@@ -108,7 +108,7 @@ pub(crate) fn loading_status(document: Document) -> AnyView {
         }
         _ if document.is_container() => remount(move || {
             provide_context(document);
-            parts::show(Part::Container)
+            chunks::show(Chunk::Container)
         }),
         _ if matches!(
             *document.search.read(),

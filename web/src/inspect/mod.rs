@@ -6,6 +6,7 @@ mod clipboard;
 mod code;
 mod container;
 mod divider;
+mod edit;
 mod facts;
 mod finder;
 mod graph;
@@ -35,9 +36,9 @@ pub(crate) use assemble::EXAMPLES as ASSEMBLY_EXAMPLES;
 pub(crate) use landing::{NOT_OPEN, loading_status};
 
 use crate::app::Tools;
+use crate::chunks::{self, Chunk};
 use crate::components::remount;
 use crate::intake::take_pastes;
-use crate::parts::{self, Part};
 use crate::workspace::{Document, View};
 
 /// How long after it is shown the inspector fetches what opening a file takes.
@@ -50,8 +51,8 @@ pub(crate) fn start(tools: Tools) -> AnyView {
     let workspace = tools.workspace();
     take_pastes(tools.inbox);
     let warm_up = move || {
-        for part in [Part::Intake, Part::Reader] {
-            spawn_local(async move { _ = parts::load(part).await });
+        for chunk in [Chunk::Intake, Chunk::Reader] {
+            spawn_local(async move { _ = chunks::load(chunk).await });
         }
         workspace.connection().warm_up(ListSections::default());
     };
@@ -59,7 +60,7 @@ pub(crate) fn start(tools: Tools) -> AnyView {
     let content = remount(move || match workspace.shown.get() {
         Some(document) if document.opened().is_some() => {
             provide_context(document);
-            parts::show(Part::Reader)
+            chunks::show(Chunk::Reader)
         }
         Some(document) if document.is_container() => {
             view! { <div class="page">{loading_status(document)}</div> }.into_any()

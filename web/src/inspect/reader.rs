@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use spvlens_protocol::Diagnostic;
 use spvlens_protocol::inspect::Opened;
 
+use super::edit::Editing;
 use super::facts::{facts, header_facts};
 use super::panes::panes;
 use super::problems::Problems;
@@ -19,6 +20,7 @@ use crate::workspace::Document;
 pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     let summary = opened.summary.clone().unwrap_or_default();
     let saver = Saver::new(document, &opened);
+    let editing = Editing::new(document, saver, &opened);
     let problems = Problems::provide(document, summary.bytes);
     document.view.start_at(summary.entry_row.unwrap_or(0));
     let later = summary.clone();
@@ -27,7 +29,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
     }));
     let reveal = Callback::new(move |found: Diagnostic| match found.row {
         Some(row) => document.view.go_to(row),
-        None if found.line.is_some() => saver.edit(),
+        None if found.line.is_some() => editing.edit(),
         None => {}
     });
     let failure = move || {
@@ -44,7 +46,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
                 <h1 title=document.label.clone()>{document.label.clone()}</h1>
                 <div class="verdicts">{problems.headline()} {needs::headline(document, summary.bytes)}</div>
                 {header_facts(facts(&summary, Some(document)))}
-                {actions(document, saver)}
+                {actions(document, saver, editing)}
             </div>
             <div class="module-findings">{failure} <Diagnostics diagnostics=opened.diagnostics.clone() reveal /></div>
             {panes}
@@ -53,7 +55,7 @@ pub(super) fn Module(document: Document, opened: Arc<Opened>) -> impl IntoView {
 }
 
 /// What can be done with the file. The stylesheet lays the menu open where there is room.
-fn actions(document: Document, saver: Saver) -> AnyView {
+fn actions(document: Document, saver: Saver, editing: Editing) -> AnyView {
     let compare = move |_| {
         let router = document.workspace.router;
         router.visit(Tool::Compare, document.id_setting(), String::new());
@@ -61,7 +63,7 @@ fn actions(document: Document, saver: Saver) -> AnyView {
     let items = Callback::new(move |()| {
         view! {
             <button class="button closes" on:click=compare>"Compare…"</button>
-            {saver.edit_buttons()}
+            {editing.buttons()}
             {saver.menu()}
             <label class="button picker closes" for=PICKER>"Open…"</label>
             <button class="button closes" on:click=move |_| document.workspace.close(document)>"Close"</button>

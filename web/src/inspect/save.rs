@@ -1,35 +1,28 @@
-//! The open module as a file to download, or as text to edit or to copy.
+//! The open module as a file to download, or as text to copy.
 
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use spvlens_protocol::Severity;
-use spvlens_protocol::inspect::{
-    Decompress, Encoding, Form, Format, Ids, MAX_EDITED_BYTES, Opened, RowRange, Save,
-};
+use spvlens_protocol::inspect::{Decompress, Encoding, Form, Format, Ids, Opened, RowRange, Save};
 use web_sys::Blob;
 
-use super::clipboard::{CONFIRMATION, MAX_COPIED_BYTES, copy_text};
-use crate::components::{counted, download, grouped, menu, text_of};
-use crate::workspace::{Document, Origin};
+use super::clipboard::{Copier, MAX_COPIED_BYTES};
+use crate::components::{counted, download, menu};
+use crate::workspace::Document;
 
 /// Writes the module that is open, and says how that goes.
 #[derive(Clone, Copy)]
 pub(super) struct Saver {
     document: Document,
     form: Form,
-    /// The module's size as a binary.
-    bytes: u32,
-    /// Whether it is a text with findings, which only that text itself shows.
-    has_faulty_text: bool,
-    /// Whether lines of it could not be read.
+    /// Whether it is a text with lines that could not be read.
     has_text_errors: bool,
     is_busy: RwSignal<bool>,
     /// The bytes so far of what takes several pieces.
     written: RwSignal<u64>,
     /// Changes when a job starts or is cancelled, so that the pieces of the one before are dropped.
     epoch: StoredValue<u32>,
-    has_copied: RwSignal<bool>,
+    copier: Copier,
     pub(super) failure: RwSignal<Option<String>>,
 }
 
@@ -44,7 +37,7 @@ struct Job {
 
 impl Saver {
     pub(super) fn new(document: Document, opened: &Opened) -> Self {
-        let in_text = || opened.diagnostics.iter().filter(|it| it.line.is_some());
+        let mut in_text = opened.diagnostics.iter().filter(|it| it.line.is_some());
         Self {
             document,
             form: opened
@@ -52,13 +45,11 @@ impl Saver {
                 .as_ref()
                 .map(|it| it.form)
                 .unwrap_or_default(),
-            bytes: opened.summary.as_ref().map_or(0, |it| it.bytes),
-            has_faulty_text: in_text().next().is_some(),
-            has_text_errors: in_text().any(|it| it.severity == Severity::Error),
+            has_text_errors: in_text.any(|it| it.severity == Severity::Error),
             is_busy: RwSignal::default(),
             written: RwSignal::default(),
             epoch: StoredValue::new(0),
-            has_copied: RwSignal::default(),
+            copier: Copier::default(),
             failure: RwSignal::default(),
         }
     }
@@ -95,62 +86,17 @@ impl Saver {
         .into_any()
     }
 
-    pub(super) fn edit_buttons(self) -> AnyView {
-        let edit = move || self.document.changed_edit();
-        view! {
-            <button class="button closes" title=move || edit().map(|it| format!("Continue with {}", it.label)) on:click=move |_| self.edit()>
-                "Edit as text"
-            </button>
-            <button class="button closes" hidden=move || edit().is_none() title="Start again from this module, in another tab" on:click=move |_| self.start_edit()>
-                "New edit"
-            </button>
-        }
-        .into_any()
-    }
-
-    /// Goes to the editor, and there to what has been typed already, if anything has.
-    pub(super) fn edit(self) {
-        let own = Some(self.document).filter(|it| it.input.origin == Origin::Edit);
-        match own.or_else(|| untrack(|| self.document.changed_edit())) {
-            Some(edit) => edit.show_in_editor(),
-            None => self.start_edit(),
-        }
-    }
-
-    /// A text is edited as it was written, unless it is a sound array or dump.
-    fn start_edit(self) {
-        if self.bytes > MAX_EDITED_BYTES {
-            return self.failure.set(Some(format!(
-                "This module is too large for the editor: it has {} KiB, and the limit is {} KiB. Save it as assembly, edit that file, and drop it here.",
-                grouped(self.bytes.div_ceil(1 << 10)),
-                MAX_EDITED_BYTES >> 10
-            )));
-        }
-        let open = move |file: Blob| {
-            spawn_local(async move {
-                match text_of(&file).await {
-                    Ok(text) => self.document.start_edit(&text),
-                    Err(cause) => {
-                        _ = self
-                            .failure
-                            .try_set(Some(format!("the file cannot be edited: it {cause}")))
-                    }
-                }
-            });
-        };
-        self.get(
-            Format::Assembly,
-            self.is_assembly() || self.has_faulty_text,
-            open,
-        );
-    }
-
-    fn is_assembly(self) -> bool {
+    pub(super) fn is_assembly(self) -> bool {
         self.form.encoding == Encoding::Assembly
     }
 
     /// Gives the whole module in `format`, or else the text that it was read from, without its gzip.
-    fn get(self, format: Format, is_as_written: bool, then: impl FnOnce(Blob) + 'static) {
+    pub(super) fn get(
+        self,
+        format: Format,
+        is_as_written: bool,
+        then: impl FnOnce(Blob) + 'static,
+    ) {
         match untrack(|| self.document.input.file()).filter(|_| is_as_written) {
             None => self.write(format, None, u64::MAX, then),
             Some(file) if !self.form.is_gzipped => then(file.into()),
@@ -181,36 +127,18 @@ impl Saver {
                 .get()
                 .and(self.document.view.selected_rows())
         };
-        let label = move || match rows() {
-            _ if self.has_copied.get() => "Copied".to_owned(),
+        let label = Signal::derive(move || match rows() {
             Some(rows) => format!("Copy {}", counted(rows.end - rows.start, "row")),
             None => "Copy all".to_owned(),
-        };
-        let copy = move |_| {
-            if !self.is_busy.get_untracked() {
-                self.copy(untrack(rows));
-            }
-        };
-        view! { <button class="button small" aria-disabled=move || self.is_busy.get().to_string() on:click=copy><span aria-live="polite">{label}</span></button> }.into_any()
+        });
+        let copy = Callback::new(move |()| self.copy(untrack(rows)));
+        self.copier.button(label, self.is_busy, copy)
     }
 
     /// Puts the assembly of `rows`, or of the whole module, on the clipboard.
     pub(super) fn copy(self, rows: Option<RowRange>) {
-        self.write(
-            Format::Assembly,
-            rows,
-            MAX_COPIED_BYTES.into(),
-            move |text| {
-                spawn_local(async move {
-                    let failure = copy_text(text).await.err();
-                    self.has_copied.try_set(failure.is_none());
-                    self.failure.try_set(failure.map(|why| {
-                        format!("nothing was copied: {why}; save it as assembly instead")
-                    }));
-                    set_timeout(move || _ = self.has_copied.try_set(false), CONFIRMATION);
-                });
-            },
-        );
+        let copy = move |text| self.copier.copy(text, self.failure);
+        self.write(Format::Assembly, rows, MAX_COPIED_BYTES.into(), copy);
     }
 
     fn write(

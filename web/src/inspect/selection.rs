@@ -7,9 +7,9 @@ use spvlens_protocol::reference::Preview;
 use super::listing::row_button;
 use super::outline::more;
 use super::problems::Problems;
+use crate::chunks::{self, Chunk};
 use crate::components::{Code, Status, counted, grouped, sentences, with_breaks};
 use crate::engine::{Stale, use_answer};
-use crate::parts::{self, Part};
 use crate::workspace::Document;
 use crate::workspace::View;
 
@@ -39,7 +39,7 @@ pub(super) fn view(document: Document) -> AnyView {
     });
     view! {
         <Status progress=answer.progress />
-        {move || has_problem.get().then(|| parts::show(Part::Problems))}
+        {move || has_problem.get().then(|| chunks::show(Chunk::Problems))}
         {content}
         {explanation(Signal::derive(move || answer.latest.get()?.answer.name.term.clone()))}
     }

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::MouseEvent;
 
+use crate::chunks;
 use crate::components::{Prose, download, finding, keep_current_in_view};
-use crate::parts;
 use crate::route::Tool;
 use crate::workspace::{Document, Workspace};
 
@@ -43,7 +43,7 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
     let to_project = move |event: MouseEvent| {
         event.prevent_default();
         spawn_local(async move {
-            match parts::destinations().await {
+            match chunks::destinations().await {
                 Ok(to) => (to.documents_as_project)(workspace),
                 // Its page says that it could not be loaded.
                 Err(_) => _ = workspace.show_project(),

@@ -3,20 +3,20 @@
 use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
 
+use crate::chunks::{self, Chunk};
 use crate::components::segments;
 use crate::engine::{Stale, use_answer};
-use crate::parts::{self, Part};
 use crate::workspace::{Document, View};
 
 /// What stands beside the listing.
 pub(super) fn pane(document: Document, view: View) -> AnyView {
     match view {
         View::Listing => selection_pane(document),
-        View::Code => parts::show(Part::Code),
-        View::Problems => parts::show(Part::Problems),
-        View::Requirements => parts::show(Part::Needs),
-        View::Interface => parts::show(Part::Interface),
-        View::Graph | View::Source | View::Bytes => parts::show(Part::Pictures),
+        View::Code => chunks::show(Chunk::Code),
+        View::Problems => chunks::show(Chunk::Problems),
+        View::Requirements => chunks::show(Chunk::Needs),
+        View::Interface => chunks::show(Chunk::Interface),
+        View::Graph | View::Source | View::Bytes => chunks::show(Chunk::Pictures),
     }
 }
 
@@ -28,7 +28,7 @@ fn selection_pane(document: Document) -> AnyView {
             <p class="empty" hidden=has_selection>
                 "Select a row to see its operands, its type and its uses. Click an id to go to its definition, or a name to look it up."
             </p>
-            {move || has_selection.get().then(|| parts::show(Part::Selection))}
+            {move || has_selection.get().then(|| chunks::show(Chunk::Selection))}
         </aside>
     }
     .into_any()

@@ -1,5 +1,5 @@
 //! Where modules go other than to a tab. Opening one in the inspector need not wait for this code, so it
-//! is a part of its own.
+//! is a chunk of its own.
 
 use web_sys::File;
 

@@ -11,8 +11,8 @@ use web_sys::{File, FileSystemEntry};
 use super::BoxFuture;
 use super::notices::Notices;
 use crate::app::Tools;
+use crate::chunks;
 use crate::components::{Dropped, files_under, text_of};
-use crate::parts;
 use crate::route::Tool;
 use crate::time_slice::next_task;
 use crate::workspace::{Document, NamedFiles, OpenedFile, Origin, View, Workspace};
@@ -115,9 +115,9 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
         || modules.len() > MAX_TABS_AT_ONCE
         || tools.current() == Some(Tool::Project);
     let has_modules = if is_project {
-        match parts::destinations().await {
+        match chunks::destinations().await {
             Ok(to) => (to.project)(workspace, notices, modules, folders).await,
-            Err(_) => return notices.error(parts::NOT_LOADED.to_owned()),
+            Err(_) => return notices.error(chunks::NOT_LOADED.to_owned()),
         }
     } else {
         let first = open_modules(workspace, notices, modules).await;
@@ -148,7 +148,9 @@ pub(super) async fn take(tools: Tools, notices: Notices, files: Vec<File>, folde
 
 async fn add_profile(tools: Tools, file: &File) -> Result<(), String> {
     let text = text_of(file).await.map_err(|cause| format!("it {cause}"))?;
-    let ask = parts::input_checks().await.map_err(|_| parts::NOT_LOADED)?;
+    let ask = chunks::input_checks()
+        .await
+        .map_err(|_| chunks::NOT_LOADED)?;
     let profile = ProfileFile {
         name: file.name(),
         text: text.clone(),

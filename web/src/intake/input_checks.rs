@@ -1,5 +1,5 @@
 //! What the engine is asked about a pasted text or a profile. Reading its replies takes code that the
-//! opening of a module need not wait for, so this is a part of its own.
+//! opening of a module need not wait for, so this is a chunk of its own.
 
 use spvlens_protocol::Severity;
 use spvlens_protocol::needs::{Host, ProfileFile, Tabulate};

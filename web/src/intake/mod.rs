@@ -20,13 +20,13 @@ pub(crate) use self::files::MAX_TABS_AT_ONCE;
 pub(crate) use self::input_checks::{INPUT_CHECKS, InputChecks};
 use self::notices::Notices;
 use crate::app::Tools;
+use crate::chunks;
 use crate::components::{Dropped, files_in, on_pick};
 use crate::overlay::Overlay;
-use crate::parts;
 use crate::route::Tool;
 use crate::workspace::{Document, Origin, Side};
 
-/// What an async function in another part gives.
+/// What an async function in another chunk gives.
 type BoxFuture<T> = Pin<Box<dyn Future<Output = T>>>;
 
 pub(crate) enum Arrival {
@@ -144,9 +144,9 @@ async fn take(tools: Tools, notices: Notices, arrival: Arrival) {
             )
             .await
         }
-        _ => match parts::destinations().await {
+        _ => match chunks::destinations().await {
             Ok(to) => (to.compare)(tools, notices, arrival).await,
-            Err(_) => notices.error(parts::NOT_LOADED.to_owned()),
+            Err(_) => notices.error(chunks::NOT_LOADED.to_owned()),
         },
     }
 }
@@ -157,7 +157,7 @@ fn open_text(tools: Tools, text: &str) -> Document {
 }
 
 async fn is_module(tools: Tools, text: &str) -> bool {
-    match parts::input_checks().await {
+    match chunks::input_checks().await {
         Ok(ask) => (ask.is_module)(tools, text.to_owned()).await,
         Err(_) => false,
     }

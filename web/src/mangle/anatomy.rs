@@ -11,7 +11,7 @@ const TONES: usize = 4;
 
 /// What the pointer or the focus is on. All that belongs to it lights up.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pointer {
+pub(super) struct Highlight {
     part: RwSignal<Option<usize>>,
     slot: RwSignal<Option<usize>>,
 }
@@ -25,13 +25,13 @@ fn tone(index: usize, part: &Part) -> String {
     }
 }
 
-fn highlighted_span(index: usize, part: &Part, text: String, pointer: Pointer) -> AnyView {
+fn highlighted_span(index: usize, part: &Part, text: String, highlight: Highlight) -> AnyView {
     view! {
         <span
             class=tone(index, part)
-            class:lit=move || pointer.part.get() == Some(index)
-            on:pointerenter=move |_| pointer.part.set(Some(index))
-            on:pointerleave=move |_| pointer.part.set(None)
+            class:lit=move || highlight.part.get() == Some(index)
+            on:pointerenter=move |_| highlight.part.set(Some(index))
+            on:pointerleave=move |_| highlight.part.set(None)
         >
             {with_breaks(&text)}
         </span>
@@ -40,7 +40,7 @@ fn highlighted_span(index: usize, part: &Part, text: String, pointer: Pointer) -
 }
 
 /// `symbol`, in the colours of its parts.
-pub(super) fn symbol(parts: &[Part], symbol: &str, pointer: Pointer) -> AnyView {
+pub(super) fn symbol(parts: &[Part], symbol: &str, highlight: Highlight) -> AnyView {
     if parts.is_empty() {
         return symbol.to_owned().into_any();
     }
@@ -50,7 +50,7 @@ pub(super) fn symbol(parts: &[Part], symbol: &str, pointer: Pointer) -> AnyView 
             .iter()
             .map(|piece| piece.code.as_str())
             .collect();
-        highlighted_span(index, part, code, pointer)
+        highlighted_span(index, part, code, highlight)
     };
     parts
         .iter()
@@ -61,7 +61,7 @@ pub(super) fn symbol(parts: &[Part], symbol: &str, pointer: Pointer) -> AnyView 
 }
 
 /// `signature`, in the colours of its symbol's parts if it begins with them in their order.
-pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> AnyView {
+pub(super) fn signature(parts: &[Part], signature: &str, highlight: Highlight) -> AnyView {
     let start = String::from_iter(parts.iter().flat_map(|part| [&*part.before, &part.meaning]));
     let has_parameters = parts.iter().any(|part| !part.before.is_empty());
     let Some(end) = signature.strip_prefix(&start).filter(|_| has_parameters) else {
@@ -70,7 +70,7 @@ pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> An
     let stretch = |(index, part): (usize, &Part)| {
         (
             part.before.clone(),
-            highlighted_span(index, part, part.meaning.clone(), pointer),
+            highlighted_span(index, part, part.meaning.clone(), highlight),
         )
     };
     (
@@ -81,7 +81,7 @@ pub(super) fn signature(parts: &[Part], signature: &str, pointer: Pointer) -> An
 }
 
 /// Each code over what it says, with a bracket under the codes of each slot.
-pub(super) fn parts(parts: &[Part], slots: &[Slot], pointer: Pointer) -> Option<AnyView> {
+pub(super) fn parts(parts: &[Part], slots: &[Slot], highlight: Highlight) -> Option<AnyView> {
     let caret = use_context::<Caret>();
     let item = |(index, part): (usize, &Part)| {
         let span = part.span;
@@ -91,8 +91,8 @@ pub(super) fn parts(parts: &[Part], slots: &[Slot], pointer: Pointer) -> Option<
                     class="caption"
                     title="Select it in the text"
                     on:click=move |_| caret.zip(span).into_iter().for_each(|(caret, span)| caret.select(span))
-                    on:focus=move |_| pointer.part.set(Some(index))
-                    on:blur=move |_| pointer.part.set(None)
+                    on:focus=move |_| highlight.part.set(Some(index))
+                    on:blur=move |_| highlight.part.set(None)
                 >
                     {part.role.clone()}
                 </button>
@@ -101,14 +101,14 @@ pub(super) fn parts(parts: &[Part], slots: &[Slot], pointer: Pointer) -> Option<
         view! {
             <li
                 class=tone(index, part)
-                class:lit=move || pointer.part.get() == Some(index)
-                on:pointerenter=move |_| pointer.part.set(Some(index))
-                on:pointerleave=move |_| pointer.part.set(None)
+                class:lit=move || highlight.part.get() == Some(index)
+                on:pointerenter=move |_| highlight.part.set(Some(index))
+                on:pointerleave=move |_| highlight.part.set(None)
             >
                 {caption}
                 <div class="pieces">
-                    {part.pieces.iter().map(|each| piece(each, pointer)).collect_view()}
-                    {slots.iter().enumerate().filter_map(|(index, slot)| bracket(index, slot, part, pointer)).collect_view()}
+                    {part.pieces.iter().map(|each| piece(each, highlight)).collect_view()}
+                    {slots.iter().enumerate().filter_map(|(index, slot)| bracket(index, slot, part, highlight)).collect_view()}
                 </div>
             </li>
         }
@@ -119,16 +119,16 @@ pub(super) fn parts(parts: &[Part], slots: &[Slot], pointer: Pointer) -> Option<
     })
 }
 
-fn piece(piece: &Piece, pointer: Pointer) -> AnyView {
+fn piece(piece: &Piece, highlight: Highlight) -> AnyView {
     let slot = piece.refers_to.map(|slot| slot as usize);
     view! {
         <div
             class="piece"
             class:unread=piece.is_unread
             class:back-reference=slot.is_some()
-            class:lit=move || slot.is_some() && pointer.slot.get() == slot
-            on:pointerenter=move |_| pointer.slot.set(slot)
-            on:pointerleave=move |_| pointer.slot.set(None)
+            class:lit=move || slot.is_some() && highlight.slot.get() == slot
+            on:pointerenter=move |_| highlight.slot.set(slot)
+            on:pointerleave=move |_| highlight.slot.set(None)
         >
             <code class="code">{piece.code.clone()}</code>
             <Prose text=piece.meaning.clone() />
@@ -138,7 +138,7 @@ fn piece(piece: &Piece, pointer: Pointer) -> AnyView {
 }
 
 /// The bracket for a slot, if it is written out in `part`.
-fn bracket(index: usize, slot: &Slot, part: &Part, pointer: Pointer) -> Option<AnyView> {
+fn bracket(index: usize, slot: &Slot, part: &Part, highlight: Highlight) -> Option<AnyView> {
     let end = slot.offset + slot.code.len() as u32;
     let is_in =
         |piece: &Piece| piece.offset < end && slot.offset < piece.offset + piece.code.len() as u32;
@@ -150,11 +150,11 @@ fn bracket(index: usize, slot: &Slot, part: &Part, pointer: Pointer) -> Option<A
         <code
             class="slot"
             class:used={slot.uses > 0}
-            class:lit=move || pointer.slot.get() == Some(index)
+            class:lit=move || highlight.slot.get() == Some(index)
             style:grid-column=format!("{} / {}", first + 1, last + 2)
             title=slot.meaning.clone()
-            on:pointerenter=move |_| pointer.slot.set(Some(index))
-            on:pointerleave=move |_| pointer.slot.set(None)
+            on:pointerenter=move |_| highlight.slot.set(Some(index))
+            on:pointerleave=move |_| highlight.slot.set(None)
         >
             {slot.reference.clone()}
         </code>
@@ -162,7 +162,7 @@ fn bracket(index: usize, slot: &Slot, part: &Part, pointer: Pointer) -> Option<A
     Some(view.into_any())
 }
 
-pub(super) fn substitutions(slots: &[Slot], pointer: Pointer) -> Option<AnyView> {
+pub(super) fn substitutions(slots: &[Slot], highlight: Highlight) -> Option<AnyView> {
     let has_codes = slots.iter().any(|slot| !slot.code.is_empty());
     let row = |(index, slot): (usize, &Slot)| {
         let uses = match slot.uses {
@@ -173,9 +173,9 @@ pub(super) fn substitutions(slots: &[Slot], pointer: Pointer) -> Option<AnyView>
         view! {
             <tr
                 class:used={slot.uses > 0}
-                class:lit=move || pointer.slot.get() == Some(index)
-                on:pointerenter=move |_| pointer.slot.set(Some(index))
-                on:pointerleave=move |_| pointer.slot.set(None)
+                class:lit=move || highlight.slot.get() == Some(index)
+                on:pointerenter=move |_| highlight.slot.set(Some(index))
+                on:pointerleave=move |_| highlight.slot.set(None)
             >
                 <th scope="row"><code>{slot.reference.clone()}</code></th>
                 <td><code>{slot.meaning.clone()}</code></td>

@@ -46,7 +46,7 @@ pub(crate) fn Mangle() -> impl IntoView {
     let details = behind_typing(translation);
     let explanation = Memo::new(move |_| details.read().explanation.clone().unwrap_or_default());
     let settings = expect_context::<Router>().settings(Tool::Mangle);
-    let pointer = anatomy::Pointer::default();
+    let highlight = anatomy::Highlight::default();
     view! {
         <TextTool
             input
@@ -57,10 +57,10 @@ pub(crate) fn Mangle() -> impl IntoView {
             <InEffect translation />
             {move || translation.read().log.clone().map(|it| log::log(it, &settings.read()))}
             <Readings translation />
-            {move || outcome(&translation.read(), pointer)}
+            {move || outcome(&translation.read(), highlight)}
             <Dialects translation=details explanation />
             <div class="beside">
-                {move || anatomy::substitutions(&explanation.read().slots, pointer)}
+                {move || anatomy::substitutions(&explanation.read().slots, highlight)}
                 {move || explanation.read().builtin.clone().map(builtins::verdict)}
             </div>
         </TextTool>
@@ -68,17 +68,17 @@ pub(crate) fn Mangle() -> impl IntoView {
 }
 
 /// The answer, its other form, and the symbol in parts. After an error there are only the parts.
-fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyView> {
+fn outcome(translation: &Translation, highlight: anatomy::Highlight) -> Option<AnyView> {
     let explanation = translation.explanation.as_ref()?;
     let parts = &explanation.parts;
     let both = (translation.symbol.clone()).zip(translation.signature.clone());
     let headline = both.map(|(symbol, signature)| {
         let (is_plain, is_long) = (symbol == signature, signature.len() > LONG_SIGNATURE_BYTES);
         let mut forms = [
-            ("Symbol", anatomy::symbol(parts, &symbol, pointer), symbol),
+            ("Symbol", anatomy::symbol(parts, &symbol, highlight), symbol),
             (
                 "Signature",
-                anatomy::signature(parts, &signature, pointer),
+                anatomy::signature(parts, &signature, highlight),
                 signature,
             ),
         ];
@@ -108,7 +108,7 @@ fn outcome(translation: &Translation, pointer: anatomy::Pointer) -> Option<AnyVi
     let view = view! {
         <div class="outcome" class:cpp=explanation.is_cpp>
             {headline}
-            {anatomy::parts(parts, &explanation.slots, pointer)}
+            {anatomy::parts(parts, &explanation.slots, highlight)}
             {(!facts.is_empty()).then(|| view! { <dl><Groups groups=facts /></dl> })}
         </div>
     };

@@ -14,7 +14,7 @@ pub(super) const MAX_OPEN: u32 = 3;
 /// So many rows are drawn at once after a key, and the rest a frame later.
 const FIRST_ROWS: usize = 16;
 
-/// Each part follows only what it shows, so that a key redraws no more than it changes.
+/// Each element follows only what it shows, so that a key redraws no more than it changes.
 #[component]
 pub(super) fn Results(page: Memo<Page>, show_all: Callback<()>) -> impl IntoView {
     let literal = Memo::new(move |_| page.read().string.clone());

@@ -13,8 +13,8 @@ use super::disk::DiskFile;
 use super::search::Container;
 use super::view_state::ViewState;
 use super::{Content, ENVIRONMENT, Input, Origin, Workspace, fetch_example};
+use crate::chunks;
 use crate::engine::Connection;
-use crate::parts;
 use crate::route::{FILE, Settings, Tool};
 
 #[derive(Clone)]
@@ -243,9 +243,9 @@ impl Document {
         if is_due {
             self.search.set(Search::Loading);
             spawn_local(async move {
-                match parts::searching().await {
+                match chunks::searching().await {
                     Ok(search) => (search.document)(self),
-                    Err(_) => self.end_search(Some(parts::NOT_LOADED.to_owned())),
+                    Err(_) => self.end_search(Some(chunks::NOT_LOADED.to_owned())),
                 }
             });
         }

@@ -7,7 +7,7 @@ use super::row_filter::RowFilter;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Folds {
     filter: RowFilter,
-    /// The rows after the head of each collapsed part, in order. Any two are nested or apart.
+    /// The rows after the head of each collapsed region, in order. Any two are nested or apart.
     closed: Vec<RowRange>,
     /// The outermost of those, each with the number of hidden rows up to its end. These count only
     /// the rows that the filter keeps.
@@ -25,7 +25,7 @@ impl Folds {
         folds
     }
 
-    /// Collapses each of the parts that start at these rows, and together run up to `end`.
+    /// Collapses each of the regions that start at these rows, and together run up to `end`.
     pub(crate) fn close_all(&mut self, starts: &[u32], end: u32) {
         let ends = starts.iter().skip(1).chain([&end]);
         let bodies = starts.iter().zip(ends).map(|(&head, &end)| RowRange {
@@ -70,7 +70,7 @@ impl Folds {
         self.count();
     }
 
-    /// The row after `row`, or after the outermost collapsed part that it heads or is in.
+    /// The row after `row`, or after the outermost collapsed region that it heads or is in.
     pub(crate) fn end_of(&self, row: u32) -> u32 {
         let earlier = self.closed.iter().take_while(|it| it.start <= row + 1);
         earlier.map(|it| it.end).fold(row + 1, u32::max)

@@ -1,4 +1,4 @@
-//! Finding the modules within a file. Opening a plain module needs none of this, so it is a part of its own.
+//! Finding the modules within a file. Opening a plain module needs none of this, so it is a chunk of its own.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ use crate::engine::{Connection, Message, Question};
 /// A worker that has searched more than this is ended, which gives its memory back.
 const MAX_KEPT_BYTES: f64 = (16 << 20) as f64;
 
-/// The ways into this part.
+/// The ways into this chunk.
 #[derive(Clone, Copy)]
 pub(crate) struct Searching {
     pub(super) document: fn(Document),

@@ -5,9 +5,9 @@ use spvlens_model::is_terminator;
 use crate::check::opcode_name;
 use crate::prelude::*;
 
-/// The parts of a module before its functions, in their order (specification 2.4).
+/// The sections of a module before its functions, in their order (specification 2.4).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum Section {
     Capabilities,
     Extensions,
     Imports,
@@ -43,7 +43,7 @@ enum Place {
 #[derive(Clone, Copy, PartialEq)]
 enum Damage {
     None,
-    /// A part of a function was found outside, so it will be missing from one.
+    /// A piece of a function was found outside, so it will be missing from one.
     Expected,
     Reported,
 }
@@ -51,8 +51,8 @@ enum Damage {
 struct Walk<'c> {
     cx: &'c Context<'c>,
     place: Place,
-    /// The part of the latest instruction of the preamble, and the first instruction of that part.
-    part: Option<(Part, Instruction<'c>)>,
+    /// The section of the latest instruction of the preamble, and the first instruction of that section.
+    section: Option<(Section, Instruction<'c>)>,
     previous: Option<Instruction<'c>>,
     function: Option<Instruction<'c>>,
     label: Option<Instruction<'c>>,
@@ -68,7 +68,7 @@ pub(super) fn check_module(cx: &Context<'_>) -> bool {
     let mut walk = Walk {
         cx,
         place: Place::Preamble,
-        part: None,
+        section: None,
         previous: None,
         function: None,
         label: None,
@@ -113,38 +113,38 @@ fn is_computation(opcode: Opcode) -> bool {
         || (Opcode::VectorExtractDynamic..Opcode::Phi).contains(&opcode) && opcode.entry().is_some()
 }
 
-fn part_of(instruction: Instruction<'_>) -> Option<Part> {
+fn section_of(instruction: Instruction<'_>) -> Option<Section> {
     use Opcode as O;
     Some(match instruction.opcode() {
-        O::Capability | O::ConditionalCapabilityINTEL => Part::Capabilities,
-        O::Extension | O::ConditionalExtensionINTEL => Part::Extensions,
-        O::ExtInstImport => Part::Imports,
-        O::MemoryModel => Part::MemoryModel,
-        O::SamplerImageAddressingModeNV => Part::AddressingMode,
-        O::EntryPoint | O::ConditionalEntryPointINTEL => Part::EntryPoints,
-        O::ExecutionMode | O::ExecutionModeId => Part::Modes,
-        O::String | O::Source | O::SourceContinued | O::SourceExtension => Part::Sources,
-        O::Name | O::MemberName => Part::Names,
-        O::ModuleProcessed => Part::Processes,
+        O::Capability | O::ConditionalCapabilityINTEL => Section::Capabilities,
+        O::Extension | O::ConditionalExtensionINTEL => Section::Extensions,
+        O::ExtInstImport => Section::Imports,
+        O::MemoryModel => Section::MemoryModel,
+        O::SamplerImageAddressingModeNV => Section::AddressingMode,
+        O::EntryPoint | O::ConditionalEntryPointINTEL => Section::EntryPoints,
+        O::ExecutionMode | O::ExecutionModeId => Section::Modes,
+        O::String | O::Source | O::SourceContinued | O::SourceExtension => Section::Sources,
+        O::Name | O::MemberName => Section::Names,
+        O::ModuleProcessed => Section::Processes,
         O::Decorate
         | O::DecorateId
         | O::DecorateString
         | O::MemberDecorate
         | O::MemberDecorateIdEXT
-        | O::MemberDecorateString => Part::Decorations,
+        | O::MemberDecorateString => Section::Decorations,
         O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL => {
-            Part::Decorations
+            Section::Decorations
         }
-        O::DecorationGroup | O::GroupDecorate | O::GroupMemberDecorate => Part::Decorations,
+        O::DecorationGroup | O::GroupDecorate | O::GroupMemberDecorate => Section::Decorations,
         // The specification makes it a constant, but spirv-val takes it only within a function.
         O::ConstantPipeStorage => return None,
-        O::GraphConstantARM | O::AsmTargetINTEL | O::AsmINTEL => Part::Globals,
+        O::GraphConstantARM | O::AsmTargetINTEL | O::AsmINTEL => Section::Globals,
         O::ExtInst | O::ExtInstWithForwardRefsKHR
             if instruction.is_debug_info() && !is_local_debug_info(instruction) =>
         {
-            Part::Globals
+            Section::Globals
         }
-        opcode if opcode.declares_type() || opcode.declares_constant() => Part::Globals,
+        opcode if opcode.declares_type() || opcode.declares_constant() => Section::Globals,
         _ => return None,
     })
 }
@@ -211,7 +211,7 @@ impl<'c> Walk<'c> {
             );
         }
         if self.place != Place::Preamble
-            || part_of(instruction).is_none() && !may_be_global(instruction)
+            || section_of(instruction).is_none() && !may_be_global(instruction)
         {
             cx.distrust(instruction);
         }
@@ -225,10 +225,11 @@ impl<'c> Walk<'c> {
             self.place = Place::Parameters;
             return open.map_or(Ok(()), |it| Err(unended(it)));
         }
-        match part_of(instruction).or_else(|| {
-            (self.place == Place::Preamble && may_be_global(instruction)).then_some(Part::Globals)
+        match section_of(instruction).or_else(|| {
+            (self.place == Place::Preamble && may_be_global(instruction))
+                .then_some(Section::Globals)
         }) {
-            Some(part) => self.declaration(instruction, part),
+            Some(section) => self.declaration(instruction, section),
             None if self.function.is_some() => self.within_function(instruction),
             None if matches!(opcode, Opcode::Line | Opcode::NoLine)
                 || instruction.is_non_semantic() && may_be_global(instruction) =>
@@ -251,11 +252,11 @@ impl<'c> Walk<'c> {
         }
     }
 
-    fn declaration(&mut self, instruction: Instruction<'c>, part: Part) -> Checked {
+    fn declaration(&mut self, instruction: Instruction<'c>, section: Section) -> Checked {
         let name = title(instruction);
-        let single = match part {
-            Part::MemoryModel => self.memory_model.replace(instruction),
-            Part::AddressingMode => self.addressing_mode.replace(instruction),
+        let single = match section {
+            Section::MemoryModel => self.memory_model.replace(instruction),
+            Section::AddressingMode => self.addressing_mode.replace(instruction),
             _ => None,
         };
         if let Some(first) = single {
@@ -273,12 +274,12 @@ impl<'c> Walk<'c> {
                 "`{name}` comes after the first `OpFunction`; it belongs before the functions"
             )
         );
-        let before = self.part.filter(|it| it.0 != part);
-        if before.is_some() || self.part.is_none() {
-            self.part = Some((part, instruction));
+        let before = self.section.filter(|it| it.0 != section);
+        if before.is_some() || self.section.is_none() {
+            self.section = Some((section, instruction));
         }
         if let Some((_, later)) =
-            before.filter(|it| it.0 > part && !self.cx.is_faulty(it.1.index()))
+            before.filter(|it| it.0 > section && !self.cx.is_faulty(it.1.index()))
         {
             return Err(fault!(
                 "out-of-order",
@@ -427,7 +428,7 @@ impl<'c> Walk<'c> {
             let place = cx
                 .model
                 .preamble()
-                .find(|&it| part_of(it) > Some(Part::MemoryModel));
+                .find(|&it| section_of(it) > Some(Section::MemoryModel));
             cx.report_apart(
                 place,
                 fault!(

@@ -22,8 +22,8 @@ pub(crate) fn rewrite(source: &str, folder: &str) -> Result<(String, Vec<Asset>)
     let loaders = [
         format!(r#"<link rel="stylesheet" href="{folder}page.css" />"#),
         format!(r#"<link rel="modulepreload" href="{folder}page.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{folder}page-parts.js" />"#),
-        format!(r#"<link rel="modulepreload" href="{folder}parts.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{folder}page-chunks.js" />"#),
+        format!(r#"<link rel="modulepreload" href="{folder}chunks.js" />"#),
         format!(r#"<link rel="preload" href="{folder}page_bg.wasm" as="fetch" crossorigin />"#),
         format!(r#"<script type="module" src="{folder}start.js"></script>"#),
     ];

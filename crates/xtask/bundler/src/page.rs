@@ -45,7 +45,7 @@ pub(crate) fn write(root: &Path, assets: &Path, dist: &Path) -> Result<()> {
         }
     }
     fs::write(assets.join("page.css"), css)?;
-    for script in ["parts.js", "start.js"] {
+    for script in ["chunks.js", "start.js"] {
         copy(&root.join("web").join(script), &assets.join(script))?;
     }
     let worker = fs::read_to_string(root.join("web/offline.js"))?;

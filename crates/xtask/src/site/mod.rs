@@ -13,7 +13,7 @@ struct Program {
     package: &'static str,
     binary: &'static str,
     /// Whether the release build splits it.
-    has_parts: bool,
+    has_chunks: bool,
 }
 
 const PROGRAMS: [Program; 3] = [
@@ -21,19 +21,19 @@ const PROGRAMS: [Program; 3] = [
         name: "page",
         package: "spvlens-web",
         binary: "spvlens-web",
-        has_parts: true,
+        has_chunks: true,
     },
     Program {
         name: "engine",
         package: "spvlens-wasm",
         binary: "engine",
-        has_parts: true,
+        has_chunks: true,
     },
     Program {
         name: "layout",
         package: "spvlens-graph-layout",
         binary: "layout",
-        has_parts: false,
+        has_chunks: false,
     },
 ];
 

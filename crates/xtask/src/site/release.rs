@@ -1,4 +1,4 @@
-//! The release build. Unlike Trunk, it splits the page and the engine into parts that load on demand.
+//! The release build. Unlike Trunk, it splits the page and the engine into chunks that load on demand.
 
 use std::fs;
 use std::path::Path;
@@ -7,13 +7,13 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{PROGRAMS, Program};
-use crate::tools::{self, Part, Run, Shell, WASM_TARGET, catalogue};
+use crate::tools::{self, Component, Run, Shell, WASM_TARGET, catalogue};
 
 /// Selects the package that splits the programs and writes the page.
 pub(crate) const BUNDLER: &str = "--package=spvlens-bundler";
 
 pub(crate) fn build() -> Result<()> {
-    let mut shell = Shell::with_rust(&[Part::Wasm])?;
+    let mut shell = Shell::with_rust(&[Component::Wasm])?;
     shell.provide(&catalogue::wasm_bindgen()?)?;
     let shrinker = Shrinker::provide(&mut shell);
     let assets = tempfile::tempdir()?;
@@ -35,7 +35,7 @@ fn add_program(shell: &Shell, shrinker: &Shrinker, program: &Program, assets: &P
     cargo
         .args(["rustc", "--profile=page"])
         .args(program.selection());
-    if program.has_parts {
+    if program.has_chunks {
         // The splitter follows relocations to see what refers to what.
         cargo.args(["--features=split", "--", "-Clink-arg=--emit-relocs"]);
     }
@@ -46,7 +46,7 @@ fn add_program(shell: &Shell, shrinker: &Shrinker, program: &Program, assets: &P
     let mut bindgen = shell.command("wasm-bindgen")?;
     bindgen.args(["--target=web", "--no-typescript", "--no-demangle"]);
     bindgen.args(["--out-name", name, "--out-dir"]).arg(assets);
-    if program.has_parts {
+    if program.has_chunks {
         bundler(shell, "split")?
             .arg(name)
             .args([&main, scratch.path()])
@@ -57,7 +57,7 @@ fn add_program(shell: &Shell, shrinker: &Shrinker, program: &Program, assets: &P
     bindgen.arg(&main).read()?;
     shrinker.shrink(shell, &assets.join(format!("{name}_bg.wasm")))?;
 
-    if program.has_parts {
+    if program.has_chunks {
         for entry in fs::read_dir(&scratch)? {
             let piece = entry?.path();
             if piece != main && piece.extension().is_some_and(|it| it == "wasm") {

@@ -7,10 +7,10 @@ use anyhow::{Result, anyhow};
 
 use super::PROGRAMS;
 use crate::tools::catalogue::{self, Tool};
-use crate::tools::{Part, Run, Shell};
+use crate::tools::{Component, Run, Shell};
 
 pub(crate) fn serve(arguments: &[OsString]) -> Result<()> {
-    let mut shell = Shell::with_rust(&[Part::Wasm])?;
+    let mut shell = Shell::with_rust(&[Component::Wasm])?;
     let is_release = arguments.iter().any(|it| it == "--release");
     if is_release {
         shell.provide(&catalogue::binaryen())?;

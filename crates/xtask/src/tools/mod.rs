@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use catalogue::Tool;
 pub(crate) use headers::Headers;
 pub(crate) use process::{Run, say, wait_within};
-pub(crate) use rust::{Metadata, Package, Part};
+pub(crate) use rust::{Component, Metadata, Package};
 pub(crate) use shell::Shell;
 
 pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";

@@ -14,15 +14,15 @@ use super::{WASM_TARGET, catalogue};
 /// How long rustup gets for one download. Behind some firewalls it waits instead of failing.
 const RUSTUP_SECONDS: u64 = 120;
 
-/// A part of a toolchain that may be missing.
+/// A component of a toolchain that may be missing.
 #[derive(Clone, Copy)]
-pub(crate) enum Part {
+pub(crate) enum Component {
     Wasm,
     Clippy,
     Rustfmt,
 }
 
-impl Part {
+impl Component {
     fn rustup_arguments(self) -> [&'static str; 3] {
         match self {
             Self::Wasm => ["target", "add", WASM_TARGET],
@@ -52,13 +52,13 @@ pub(crate) struct Dependency {
 }
 
 impl Shell {
-    /// A shell whose toolchain has the `needed` parts.
-    pub(crate) fn with_rust(needed: &[Part]) -> Result<Self> {
+    /// A shell whose toolchain has the `needed` components.
+    pub(crate) fn with_rust(needed: &[Component]) -> Result<Self> {
         let mut shell = Self::new()?;
-        let missing = Vec::from_iter(needed.iter().filter(|&&part| !shell.has(part)));
+        let missing = Vec::from_iter(needed.iter().filter(|&&component| !shell.has(component)));
         // Even a task that needs no WebAssembly takes the toolchain of those that do, because two
         // toolchains that share a target folder rebuild everything in turn.
-        if missing.is_empty() && shell.has(Part::Wasm) {
+        if missing.is_empty() && shell.has(Component::Wasm) {
             return Ok(shell);
         }
         let rust = catalogue::rust();
@@ -73,7 +73,9 @@ impl Shell {
         }
         shell.leave_toolchain()?;
         let folder = shell.provide_from_cache(&rust).map_err(|error| {
-            let line = |part: &&Part| format!("\n    rustup {}", part.rustup_arguments().join(" "));
+            let line = |component: &&Component| {
+                format!("\n    rustup {}", component.rustup_arguments().join(" "))
+            };
             let lines = String::from_iter(missing.iter().map(line));
             anyhow!("{error:#}\nOr complete your own toolchain:{lines}")
         })?;
@@ -89,20 +91,20 @@ impl Shell {
         serde_json::from_str(&json).context("cannot read what `cargo metadata` printed")
     }
 
-    fn has(&self, part: Part) -> bool {
+    fn has(&self, component: Component) -> bool {
         let ask = |program, arguments: &[&str]| self.command(program)?.args(arguments).read();
-        match part {
-            Part::Wasm => ask(
+        match component {
+            Component::Wasm => ask(
                 "rustc",
                 &["--print", "target-libdir", "--target", WASM_TARGET],
             )
             .is_ok_and(|folder| Path::new(folder.trim()).is_dir()),
-            Part::Clippy => ask("cargo-clippy", &["--version"]).is_ok(),
-            Part::Rustfmt => ask("cargo-fmt", &["--version"]).is_ok(),
+            Component::Clippy => ask("cargo-clippy", &["--version"]).is_ok(),
+            Component::Rustfmt => ask("cargo-fmt", &["--version"]).is_ok(),
         }
     }
 
-    fn add_with_rustup(&self, part: Part) -> Result<()> {
+    fn add_with_rustup(&self, component: Component) -> Result<()> {
         let seconds = match env::var("SPVLENS_RUSTUP_SECONDS") {
             Ok(value) => value
                 .parse()
@@ -110,10 +112,10 @@ impl Shell {
             Err(_) => RUSTUP_SECONDS,
         };
         self.command("rustup")?
-            .args(part.rustup_arguments())
+            .args(component.rustup_arguments())
             .run_within(Duration::from_secs(seconds))?;
         ensure!(
-            self.has(part),
+            self.has(component),
             "the toolchain on PATH is not one of rustup's"
         );
         Ok(())

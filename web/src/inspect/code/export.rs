@@ -1,14 +1,13 @@
 //! The whole text, on the clipboard or as a file.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use spvlens_protocol::code::{Decompile, Options};
 use web_sys::Blob;
 
 use super::Pane;
 use crate::components::download;
 use crate::engine::Connection;
-use crate::inspect::clipboard::{CONFIRMATION, copy_text};
+use crate::inspect::clipboard::Copier;
 use crate::inspect::problems::MAX_SHARED_BYTES;
 use crate::inspect::save::blob_of;
 
@@ -18,7 +17,7 @@ pub(super) struct Exporter {
     /// A large module is read again by this worker, so that the lines in view never wait.
     own_worker: Connection,
     is_busy: RwSignal<bool>,
-    has_copied: RwSignal<bool>,
+    copier: Copier,
 }
 
 impl Exporter {
@@ -29,23 +28,16 @@ impl Exporter {
             pane,
             own_worker,
             is_busy: RwSignal::default(),
-            has_copied: RwSignal::default(),
+            copier: Copier::default(),
         }
     }
 
     pub(super) fn buttons(self) -> AnyView {
-        let copy = move |_| {
+        let copy = Callback::new(move |()| {
             self.write(Box::new(move |text| {
-                spawn_local(async move {
-                    let failure = copy_text(text).await.err();
-                    self.has_copied.try_set(failure.is_none());
-                    let failure =
-                        failure.map(|why| format!("nothing was copied: {why}; save it instead"));
-                    self.pane.failure.try_set(failure);
-                    set_timeout(move || _ = self.has_copied.try_set(false), CONFIRMATION);
-                });
+                self.copier.copy(text, self.pane.failure)
             }));
-        };
+        });
         let save = move |_| {
             let name = format!("{}.glsl", self.pane.document.file_stem());
             self.write(Box::new(move |text| download(&text, &name)));
@@ -55,9 +47,7 @@ impl Exporter {
         view! {
             <span class="quiet" role="status" hidden=move || !is_long()>"Decompiling the whole module…"</span>
             <button class="button small" hidden=move || !is_long() on:click=move |_| self.finish()>"Cancel"</button>
-            <button class="button small" aria-disabled=is_busy on:click=copy>
-                <span aria-live="polite">{move || if self.has_copied.get() { "Copied" } else { "Copy code" }}</span>
-            </button>
+            {self.copier.button("Copy code".to_owned().into(), self.is_busy, copy)}
             <button class="button small" aria-disabled=is_busy on:click=save>"Save code"</button>
         }
         .into_any()

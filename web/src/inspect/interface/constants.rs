@@ -27,14 +27,14 @@ pub(super) fn section(document: Document, answer: Answer<Reflect>) -> AnyView {
     live(move || {
         let reset = move |_| document.set(SPEC, "");
         let reset = view! { <button class="button small reset" aria-disabled=move || document.spec().is_empty().to_string() on:click=reset>"Back to the defaults"</button> };
-        let parts = table(
+        let children = table(
             &["#Id", "Name", "Type", "Value"],
             (0..count.get()).collect(),
             FIRST_ROWS,
             move |&index| row(document, constant(index)),
         )
         .map(|table| vec![table, reset.into_any()]);
-        table::section("Specialization constants", parts.unwrap_or_default())
+        table::section("Specialization constants", children.unwrap_or_default())
     })
 }
 

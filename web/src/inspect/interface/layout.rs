@@ -117,20 +117,20 @@ fn block(document: Document, it: &BlockMap, language: RwSignal<Option<usize>>) -
     (0..)
         .zip(&it.block.members)
         .for_each(|(index, it)| flatten(it, index, 0, &mut rows));
-    let mut parts = vec![map(document, &it.lines)];
-    parts.extend(table(
+    let mut children = vec![map(document, &it.lines)];
+    children.extend(table(
         &["#Offset", "#Size", "Member", "Type", "Strides"],
         rows,
         FIRST_ROWS,
         move |(it, index, depth)| member(document, it, *index, *depth),
     ));
-    parts.extend(it.remark.clone().map(|it| prose("quiet", it)));
-    parts.extend(it.block.rules.iter().map(rule));
-    parts.push(code(
+    children.extend(it.remark.clone().map(|it| prose("quiet", it)));
+    children.extend(it.block.rules.iter().map(rule));
+    children.push(code(
         [("C", it.c.clone()), ("Rust", it.rust.clone())],
         language,
     ));
-    group("body", parts)
+    group("body", children)
 }
 
 fn map(document: Document, lines: &[MapLine]) -> AnyView {

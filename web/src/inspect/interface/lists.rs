@@ -36,7 +36,7 @@ pub(super) fn entry_points(document: Document, all: &Reflected) -> AnyView {
 /// Each of its lists starts with its `first` items.
 fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
     let mention = move |it: &Mention| link(document, &it.name, it.row, 0);
-    let mut parts = vec![group(
+    let mut children = vec![group(
         "title",
         vec![
             link(document, &it.name, it.row, 0),
@@ -44,7 +44,7 @@ fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
         ],
     )];
     let mut fact = |title: &'static str, items: Vec<AnyView>| {
-        parts.extend(
+        children.extend(
             (!items.is_empty())
                 .then(|| group("fact", vec![text("quiet", title), group("items", items)])),
         )
@@ -78,13 +78,13 @@ fn entry_point(document: Document, it: &EntryPoint, first: usize) -> AnyView {
             text("quiet", remarks.join(", ")),
         ]
     };
-    parts.extend(table(
+    children.extend(table(
         &["#Argument", "Name", "Type", "Space", "Access"],
         (0..).zip(it.arguments.clone()).collect(),
         first,
         argument,
     ));
-    group("panel entry-point", parts)
+    group("panel entry-point", children)
 }
 
 /// With many entry points the report has only the first resources of each, and the rest are asked for.

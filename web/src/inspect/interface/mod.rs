@@ -40,7 +40,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     };
     let laid_out = pipeline::LaidOut::new(document, answer);
     // What is typed into or opened stays in place, and the rest is drawn anew.
-    let parts = vec![
+    let children = vec![
         drawn(answer, move |all| lists::entry_points(document, all)),
         constants::section(document, answer),
         drawn(answer, findings),
@@ -58,7 +58,7 @@ pub(super) fn pane(document: Document) -> AnyView {
     view! {
         <section class="pane" aria-label="Interface">
             <Status progress=answer.progress />
-            {pane_scroll::scrolled(document, View::Interface, "scrolled interface", parts.into_any())}
+            {pane_scroll::scrolled(document, View::Interface, "scrolled interface", children.into_any())}
         </section>
     }
     .into_any()

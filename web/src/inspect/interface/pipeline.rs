@@ -115,11 +115,11 @@ pub(super) fn section(
                 view! { {findings(documents, &latest.answer, &own.answer.diagnostics)} {report(documents, &latest.answer)} },
             )
         };
-        let parts =
+        let children =
             view! { {choices} {ask} <Status progress=answer.progress /> {drawn} }.into_any();
         table::section(
             "Pipeline",
-            Vec::from_iter(has_stages.get().then_some(parts)),
+            Vec::from_iter(has_stages.get().then_some(children)),
         )
     })
 }

@@ -70,13 +70,13 @@ pub(super) fn section(
         };
         let outcome = remount(move || {
             let others = others.get();
-            let mut parts = Vec::from_iter(others.iter().map(|&it| state_of(it)));
-            parts.extend(others.iter().all(|it| it.opened().is_some()).then(|| match others[..] {
+            let mut children = Vec::from_iter(others.iter().map(|&it| state_of(it)));
+            children.extend(others.iter().all(|it| it.opened().is_some()).then(|| match others[..] {
                 [] if stages.get() < 2 => prose("quiet", "Add the stages before or after this one, to check outputs against inputs and to merge their layouts.".to_owned()),
                 [] | [_] => compared(document, others.first().map(|it| it.number())),
                 _ => live(move || pipeline.latest.get().map_or(().into_any(), |it| connections(documents_of(document, &it.request), it.answer.connections.clone()))),
             }));
-            parts.into_any()
+            children.into_any()
         });
         table::section(
             "Stages together",
@@ -251,19 +251,19 @@ fn connection(
     } else {
         counted(problems.len() as u32, "problem")
     };
-    let mut parts = vec![group(
+    let mut children = vec![group(
         "title",
         vec![
             text("formula", format!("{} → {}", it.producer, it.consumer)),
             verdict(problems.into_iter().max(), &summary),
         ],
     )];
-    parts.extend(table(
+    children.extend(table(
         &["Verdict", "Name", "Finding"],
         joints().cloned().collect(),
         first_rows,
         row,
     ));
-    parts.extend(it.remark.clone().map(|it| prose("quiet", it)));
-    group("panel entry-point connection", parts)
+    children.extend(it.remark.clone().map(|it| prose("quiet", it)));
+    group("panel entry-point connection", children)
 }

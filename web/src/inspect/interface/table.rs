@@ -6,11 +6,11 @@ use spvlens_protocol::{Style, Token};
 use crate::components::{Prose, on_demand, token};
 use crate::workspace::Document;
 
-/// A titled part, which is left out if it has nothing.
-pub(super) fn section(title: &'static str, parts: Vec<AnyView>) -> AnyView {
-    (!parts.is_empty())
+/// A titled section, which is left out if it has nothing.
+pub(super) fn section(title: &'static str, children: Vec<AnyView>) -> AnyView {
+    (!children.is_empty())
         .then(
-            || view! { <section aria-label=title><h2 class="label">{title}</h2> {parts}</section> },
+            || view! { <section aria-label=title><h2 class="label">{title}</h2> {children}</section> },
         )
         .into_any()
 }
@@ -82,8 +82,8 @@ pub(super) fn prose(class: &'static str, text: String) -> AnyView {
     view! { <p class=class><Prose text /></p> }.into_any()
 }
 
-pub(super) fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{parts}</div> }.into_any()
+pub(super) fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
 }
 
 /// One of several things that can be ticked.

@@ -23,20 +23,20 @@ pub(super) fn line(
         Style::Plain if piece.text == " " => " ".into_any(),
         _ => token(piece, false),
     };
-    let mut parts = Vec::new();
+    let mut children = Vec::new();
     let operand = mark
         .as_ref()
         .and_then(|it| Some((it.severity, it.operand?)));
     let fault = mark.map(|it| (it.severity, it.message));
     let unread = || document.fault(&|at, row| row == Some(index) && at >= offset);
     if let Some((severity, message)) = fault.or_else(unread) {
-        parts.push(
+        children.push(
             view! { <span class="gutter" data-fault=severity title=message></span> }.into_any(),
         );
     }
     let offset = format!("{offset:#0offset_width$x}");
-    parts.push(view! { <span class="offset">{offset}</span> }.into_any());
-    parts.push(match row.result.clone() {
+    children.push(view! { <span class="offset">{offset}</span> }.into_any());
+    children.push(match row.result.clone() {
         Some(id) => {
             view! { <span class="result"><span class="id">{id}</span> " = "</span> }.into_any()
         }
@@ -44,9 +44,9 @@ pub(super) fn line(
     });
     if row.depth > 0 {
         let style = format!("--depth:{}", row.depth.min(MAX_INDENT));
-        parts.push(view! { <span class="indent" prop:style=style></span> }.into_any());
+        children.push(view! { <span class="indent" prop:style=style></span> }.into_any());
     }
-    parts.extend((0..).zip(&row.tokens).map(|(index, piece)| match operand {
+    children.extend((0..).zip(&row.tokens).map(|(index, piece)| match operand {
         Some((severity, it)) if (it.start..it.end).contains(&index) => {
             view! { <mark data-fault=severity>{token(piece)}</mark> }.into_any()
         }
@@ -54,14 +54,14 @@ pub(super) fn line(
     }));
     if !row.note.is_empty() {
         let note = row.note.iter().map(token).collect_view();
-        parts.push(view! { <span class="note">"  ; " {note}</span> }.into_any());
+        children.push(view! { <span class="note">"  ; " {note}</span> }.into_any());
     }
     let tag = |tag: &String| {
         view! { <span class="tag" data-tag=tag.clone()>{tag.clone()}</span> }.into_any()
     };
-    parts.extend(row.tags.iter().map(tag));
-    parts.extend(row.fold_end.map(|end| fold_buttons(document, index, end)));
-    parts
+    children.extend(row.tags.iter().map(tag));
+    children.extend(row.fold_end.map(|end| fold_buttons(document, index, end)));
+    children
 }
 
 /// The buttons of a row that heads those before `end`.

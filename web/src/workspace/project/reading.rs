@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use spvlens_protocol::needs::{Exclude, Survey};
 
 use super::{Entry, Project, Step};
-use crate::parts;
+use crate::chunks;
 use crate::workspace::modules::is_searched_first;
 
 impl Project {
@@ -42,9 +42,9 @@ impl Project {
             if !entry.is_to_be_searched() {
                 return self.survey(entry, done, epoch).await;
             }
-            match parts::searching().await {
+            match chunks::searching().await {
                 Ok(search) => (search.project_file)(self, epoch),
-                Err(_) => self.failure.set(Some(parts::NOT_LOADED.to_owned())),
+                Err(_) => self.failure.set(Some(chunks::NOT_LOADED.to_owned())),
             }
         });
     }

@@ -6,7 +6,7 @@
 //! A file comes as a blob so that it is read here and never on the page's thread.
 
 mod blob;
-mod parts;
+mod chunks;
 mod search;
 
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Object, Promise, Reflect};
 use serde::Serialize;
-use spvlens_engine::{Contents, Engine, Part, ReplyForm};
+use spvlens_engine::{Chunk, Contents, Engine, ReplyForm};
 use spvlens_protocol::inspect::Opened;
 use spvlens_protocol::{Refusal, RefusalCode, Reply, Request};
 use spvlens_wasm::{request_from_js, to_js};
@@ -75,7 +75,7 @@ async fn answer(id: &JsValue, request: &Request, file: Option<Blob>) -> Result<P
     let not_loaded =
         || RefusalCode::NotLoaded.because("the engine could not be loaded; check the connection");
     if let (Request::Extract(request), Some(file)) = (request, &file) {
-        let search = parts::extraction().await.map_err(|_| not_loaded())?;
+        let search = chunks::extraction().await.map_err(|_| not_loaded())?;
         return Ok(search(request, file, id));
     }
     match (
@@ -100,7 +100,7 @@ async fn answer(id: &JsValue, request: &Request, file: Option<Blob>) -> Result<P
                 (Some(file), _) => blob::read(file)?,
                 (None, _) => Contents::from(&[]),
             };
-            let answerer = parts::load(Part::of(request, &file))
+            let answerer = chunks::load(Chunk::of(request, &file))
                 .await
                 .ok_or_else(not_loaded)?;
             ENGINE.with_borrow_mut(|engine| answerer(engine, request, file))

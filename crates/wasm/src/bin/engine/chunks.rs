@@ -1,6 +1,6 @@
-//! The parts of the engine, each of which the release build downloads when it is first asked.
+//! The chunks of the engine, each of which the release build downloads when it is first asked.
 
-use spvlens_engine::Part;
+use spvlens_engine::Chunk;
 use spvlens_protocol::extract::Extract;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
@@ -29,22 +29,22 @@ type Searcher = fn(&Extract, &Blob, &JsValue) -> Posted;
 
 loader!(pub(crate) extraction: Searcher = search::answer);
 
-macro_rules! parts {
-    ($($name:ident: $part:ident,)*) => {
-        $(loader!($name: Answerer = const { Part::$part.answerer() });)*
+macro_rules! chunks {
+    ($($name:ident: $chunk:ident,)*) => {
+        $(loader!($name: Answerer = const { Chunk::$chunk.answerer() });)*
 
         /// None if it cannot be downloaded.
-        pub(crate) async fn load(part: Part) -> Option<Answerer> {
-            match part {
-                $(Part::$part => $name().await.ok(),)*
+        pub(crate) async fn load(chunk: Chunk) -> Option<Answerer> {
+            match chunk {
+                $(Chunk::$chunk => $name().await.ok(),)*
                 // Its file need not fit in memory, so it has an entry of its own.
-                Part::Extraction => None,
+                Chunk::Extraction => None,
             }
         }
     };
 }
 
-parts! {
+chunks! {
     reading: Reading,
     details: Details,
     views: Views,

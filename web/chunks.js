@@ -1,11 +1,11 @@
-// Loads the parts that the release build splits from the page and from the engine.
+// Loads the chunks that the release build splits from the page and from the engine.
 //
-// A part is many small WebAssembly modules, its pieces, of which other parts need some too. They come
+// A chunk is many small WebAssembly modules, its pieces, of which other chunks need some too. They come
 // in packs, where each follows its number and its length as 32-bit words.
 
 /**
  * @param {() => WebAssembly.Exports} exportsOf Gives what the main module shares with its pieces.
- * @returns {(packs: string[]) => (callback: number, data: number) => Promise<void>} Makes the function that the main module imports for a part.
+ * @returns {(packs: string[]) => (callback: number, data: number) => Promise<void>} Makes the function that the main module imports for a chunk.
  */
 export function loader(exportsOf) {
   /** @type {Map<string | number, Promise<unknown>>} */

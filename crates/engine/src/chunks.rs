@@ -1,4 +1,4 @@
-//! Which code answers which request. No part refers to another, so a build can download each apart.
+//! Which code answers which request. No chunk refers to another, so a build can download each apart.
 
 use std::io::Cursor;
 
@@ -19,10 +19,10 @@ use crate::{
     reflect, share,
 };
 
-/// Answers the requests of one [`Part`], as [`Engine::answer`] does.
+/// Answers the requests of one [`Chunk`], as [`Engine::answer`] does.
 pub type Answerer<F> = fn(&mut Engine, &Request, Contents<'_>) -> Result<F, Refusal>;
 
-/// What answers are turned into. One that serializes them links the code for a part's own answers alone.
+/// What answers are turned into. One that serializes them links the code for a chunk's own answers alone.
 pub trait ReplyForm {
     /// `variant` is the one of [`Reply`] that holds such an answer.
     fn of<A: Serialize>(answer: A, variant: fn(Box<A>) -> Reply) -> Self;
@@ -41,38 +41,38 @@ impl Engine {
     ///
     /// Those that [`RefusalCode`](spvlens_protocol::RefusalCode) lists.
     pub fn answer(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply, Refusal> {
-        Part::of(request, bytes).answerer()(self, request, bytes.into())
+        Chunk::of(request, bytes).answerer()(self, request, bytes.into())
     }
 }
 
-/// Makes [`Part`] and its two functions from one table. A row is a request, a condition on it or its
-/// file if another part takes the same request, and the expression for its answer.
+/// Makes [`Chunk`] and its two functions from one table. A row is a request, a condition on it or its
+/// file if another chunk takes the same request, and the expression for its answer.
 macro_rules! routes {
     (|$engine:ident, $file:ident| $(
         $(#[$doc:meta])*
-        $part:ident { $($name:ident($request:pat) $(if $condition:expr)? => $answer:expr,)* }
+        $chunk:ident { $($name:ident($request:pat) $(if $condition:expr)? => $answer:expr,)* }
     )*) => {
         /// A group of requests whose code is downloaded together.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Part {
-            $($(#[$doc])* $part,)*
+        pub enum Chunk {
+            $($(#[$doc])* $chunk,)*
         }
 
-        impl Part {
-            /// The part that answers `request`. Only the first four bytes of its file count.
+        impl Chunk {
+            /// The chunk that answers `request`. Only the first four bytes of its file count.
             #[allow(unused_variables, reason = "few conditions read the request")]
             pub fn of(request: &Request, $file: &[u8]) -> Self {
                 // This match has no catch-all, so a request without a row does not compile.
                 match request {
-                    $($(Request::$name($request) $(if $condition)? => Self::$part,)*)*
+                    $($(Request::$name($request) $(if $condition)? => Self::$chunk,)*)*
                 }
             }
 
-            /// The part's code. Evaluated in a constant, this links no other part.
-            #[allow(unused_variables, reason = "not every part needs the engine and the file")]
+            /// The chunk's code. Evaluated in a constant, this links no other chunk.
+            #[allow(unused_variables, reason = "not every chunk needs the engine and the file")]
             pub const fn answerer<F: ReplyForm>(self) -> Answerer<F> {
                 match self {$(
-                    Self::$part => {
+                    Self::$chunk => {
                         fn answer<F: ReplyForm>(
                             $engine: &mut Engine,
                             request: &Request,
@@ -80,7 +80,7 @@ macro_rules! routes {
                         ) -> Result<F, Refusal> {
                             match request {
                                 $(Request::$name($request) => Ok(F::of($answer, Reply::$name)),)*
-                                _ => Err(BadRequest.because("another part answers that request")),
+                                _ => Err(BadRequest.because("another chunk answers that request")),
                             }
                         }
                         answer

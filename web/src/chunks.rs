@@ -1,6 +1,6 @@
-//! The parts of the page, each of which the release build downloads when it is first shown.
+//! The chunks of the page, each of which the release build downloads when it is first shown.
 //!
-//! What only one part's function can reach goes into that part's files. So a part is entered through
+//! What only one chunk's function can reach goes into that chunk's files. So a chunk is entered through
 //! [`show`] alone, and one call from elsewhere would pull it into the first download.
 
 use std::cell::Cell;
@@ -42,31 +42,31 @@ loader!(pub(crate) input_checks: intake::InputChecks = intake::INPUT_CHECKS);
 loader!(pub(crate) destinations: intake::Destinations = intake::DESTINATIONS);
 loader!(pub(crate) searching: workspace::Searching = workspace::SEARCHING);
 
-macro_rules! parts {
-    ($($name:ident: $part:ident = $entry:expr,)*) => {
+macro_rules! chunks {
+    ($($name:ident: $chunk:ident = $entry:expr,)*) => {
         #[derive(Clone, Copy, PartialEq)]
-        pub(crate) enum Part {
-            $($part,)*
+        pub(crate) enum Chunk {
+            $($chunk,)*
         }
 
         thread_local! {
-            static LOADED: [Cell<Option<Entry>>; [$(Part::$part),*].len()] = Default::default();
+            static LOADED: [Cell<Option<Entry>>; [$(Chunk::$chunk),*].len()] = Default::default();
         }
 
         $(loader!($name: Entry = $entry);)*
 
         /// Gives whether it could be downloaded.
-        pub(crate) async fn load(part: Part) -> bool {
-            let entry = match part {
-                $(Part::$part => $name().await.ok(),)*
+        pub(crate) async fn load(chunk: Chunk) -> bool {
+            let entry = match chunk {
+                $(Chunk::$chunk => $name().await.ok(),)*
             };
-            LOADED.with(|all| all[part as usize].set(entry));
+            LOADED.with(|all| all[chunk as usize].set(entry));
             entry.is_some()
         }
     };
 }
 
-parts! {
+chunks! {
     card: Card = |_| components::Card().into_any(),
     home: Home = home::view,
     overlay: Overlay = overlay::dialog,
@@ -101,10 +101,10 @@ parts! {
     },
 }
 
-/// The view of `part`, once that is there.
-pub(crate) fn show(part: Part) -> AnyView {
+/// The view of `chunk`, once that is there.
+pub(crate) fn show(chunk: Chunk) -> AnyView {
     let (tools, entry) = (expect_context::<Tools>(), move || {
-        LOADED.with(|all| all[part as usize].get())
+        LOADED.with(|all| all[chunk as usize].get())
     });
     if let Some(entry) = entry() {
         return untrack(|| entry(tools));
@@ -112,7 +112,7 @@ pub(crate) fn show(part: Part) -> AnyView {
     let outcome = RwSignal::new(None);
     let start = move |()| {
         outcome.set(None);
-        spawn_local(async move { _ = outcome.try_set(Some(load(part).await)) });
+        spawn_local(async move { _ = outcome.try_set(Some(load(chunk).await)) });
     };
     start(());
     let view = move || match (outcome.get(), entry()) {
