@@ -98,6 +98,8 @@ pub fn lex_at(source: &str, offset: usize) -> Lexed<'_> {
     let moved = |span: Span| Span::new(offset + span.start, offset + span.end);
     let spliced = Spliced::new(source);
     let mut lexed = Lexed::default();
+    // Code has about four bytes for a token. Growing to that would leave as much memory again in pieces.
+    lexed.tokens.reserve(source.len() / 4);
     let (mut starts_line, mut follows_space) = (true, false);
     for (piece, range) in Piece::lexer(&spliced.text).spanned() {
         let span = spliced.source_span(range.clone().into());

@@ -150,7 +150,7 @@ impl Lowering<'_> {
             _ => {
                 let carrier = [carrier?];
                 let line = |(offset, name): (u32, &str)| {
-                    let target = match &qualifier.member {
+                    let target = match qualifier.member.as_deref() {
                         Some((container, index)) => vec![
                             Word::Id(container.clone()),
                             Word::Number((index + offset).to_string()),

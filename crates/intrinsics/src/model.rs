@@ -26,7 +26,7 @@ pub struct Qualifier {
     /// The names that its declaration declares after the subject: `b` in `float a, b;`.
     pub further_subjects: Vec<String>,
     /// For a member, the name of its block or structure, and its index there.
-    pub member: Option<(String, u32)>,
+    pub member: Option<Box<(String, u32)>>,
     /// The type of the variable, or the return type.
     pub ty: Option<TypeName>,
     /// The entries of `extensions`.
@@ -126,10 +126,10 @@ pub struct Written {
     pub is_verbatim: bool,
 }
 
-/// The place of a piece of the text, where a fix can add something.
+/// A place in the text where a fix can add something. A qualifier has several, so it is kept small.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor {
-    pub(crate) span: Span,
+    offset: u32,
     /// As in [`Written`].
     pub(crate) is_verbatim: bool,
 }
@@ -328,7 +328,7 @@ impl Argument {
 impl Written {
     /// Offers to write `replacement` instead, unless a macro's body would have to change.
     pub(crate) fn offer(&self, diagnostic: Diagnostic, replacement: &str) -> Diagnostic {
-        self.anchor().offer_edit(
+        self.offer_edit(
             diagnostic,
             &format!("Change to `{replacement}`"),
             self.span,
@@ -336,27 +336,7 @@ impl Written {
         )
     }
 
-    /// Offers to put `keyword` before this piece, on the same condition.
-    pub(crate) fn offer_prefix(&self, diagnostic: Diagnostic, keyword: Keyword) -> Diagnostic {
-        let start = Span::new(self.span.start, self.span.start);
-        self.anchor().offer_edit(
-            diagnostic,
-            &format!("Add `{keyword}`"),
-            start,
-            &format!("{keyword} "),
-        )
-    }
-
-    pub(crate) fn anchor(&self) -> Anchor {
-        Anchor {
-            span: self.span,
-            is_verbatim: self.is_verbatim,
-        }
-    }
-}
-
-impl Anchor {
-    /// Offers an edit here, unless a macro's body would have to change.
+    /// The same for a `span` within it, under any `label`.
     pub(crate) fn offer_edit(
         &self,
         diagnostic: Diagnostic,
@@ -364,10 +344,44 @@ impl Anchor {
         span: Span,
         replacement: &str,
     ) -> Diagnostic {
-        if self.is_verbatim {
-            diagnostic.with_fix(label, span, replacement)
-        } else {
-            diagnostic
+        match self.is_verbatim {
+            true => diagnostic.with_fix(label, span, replacement),
+            false => diagnostic,
+        }
+    }
+
+    /// Offers to put `keyword` before this piece, on the same condition.
+    pub(crate) fn offer_prefix(&self, diagnostic: Diagnostic, keyword: Keyword) -> Diagnostic {
+        let (label, text) = (format!("Add `{keyword}`"), format!("{keyword} "));
+        self.before().offer(diagnostic, &label, &text)
+    }
+
+    pub(crate) fn before(&self) -> Anchor {
+        self.anchor(self.span.start)
+    }
+
+    pub(crate) fn after(&self) -> Anchor {
+        self.anchor(self.span.end)
+    }
+
+    fn anchor(&self, offset: usize) -> Anchor {
+        Anchor {
+            offset: offset as u32,
+            is_verbatim: self.is_verbatim,
+        }
+    }
+}
+
+impl Anchor {
+    pub(crate) fn offset(self) -> usize {
+        self.offset as usize
+    }
+
+    /// Offers to add `text` here, unless a macro's body would have to change.
+    pub(crate) fn offer(self, diagnostic: Diagnostic, label: &str, text: &str) -> Diagnostic {
+        match self.is_verbatim {
+            true => diagnostic.with_fix(label, Span::new(self.offset(), self.offset()), text),
+            false => diagnostic,
         }
     }
 }

@@ -27,17 +27,17 @@ pub struct Place<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     /// Its offset in the source, or that of the `#include` that brought it.
-    pub(crate) in_source: usize,
+    pub(crate) in_source: u32,
     /// The index of the included file, and its offset there.
-    in_file: Option<(usize, usize)>,
+    in_file: Option<(u32, u32)>,
 }
 
 impl Position {
     pub(crate) fn of(span: Span, inclusions: &[Inclusion]) -> Self {
         let inclusion = inclusion_of(span, inclusions);
         Self {
-            in_source: inclusion.map_or(span.start, |it| it.directive.start),
-            in_file: inclusion.map(|it| (it.file, span.start - it.start)),
+            in_source: inclusion.map_or(span.start, |it| it.directive.start) as u32,
+            in_file: inclusion.map(|it| (it.file as u32, (span.start - it.start) as u32)),
         }
     }
 }

@@ -137,6 +137,8 @@ pub fn preprocess_build<'a>(
         tracker: Tracker::new(&build.assumptions, build.is_keyword, is_stage_open),
         is_keyword: build.is_keyword,
         output: Preprocessed {
+            // Most texts keep about as many tokens, and growing to that would need twice the memory.
+            tokens: Vec::with_capacity(lexed.tokens.len()),
             version,
             diagnostics: lexed.diagnostics,
             ..Preprocessed::default()

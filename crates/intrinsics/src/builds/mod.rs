@@ -9,6 +9,7 @@ mod queue;
 mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 
 use spvlens_diagnostic::{Diagnostic, Location, Severity, Span};
@@ -61,7 +62,7 @@ pub(crate) fn read(source: &str, options: &Options) -> AllBuilds {
         has_version: false,
         has_keyword: false,
         inline_spirv: None,
-        look: None,
+        foreign_syntax: None,
         all_builds: AllBuilds::default(),
     };
     while let Some((job, parts)) = reader.queue.next() {
@@ -81,8 +82,8 @@ struct Seen {
     retried: BTreeSet<(Position, Position)>,
     /// Where each qualifier stands.
     qualifiers: BTreeSet<Position>,
-    /// Where each statement stands, and what it says.
-    statements: BTreeSet<(Position, String)>,
+    /// Where each statement stands, and the hash of what it says.
+    statements: BTreeSet<(Position, u64)>,
     diagnostics: BTreeSet<(Position, String)>,
     needs: BTreeMap<(Option<u32>, String), Vec<Discriminant<Origin>>>,
 }
@@ -104,7 +105,7 @@ struct Reader<'a> {
     /// The error for a first build that has the inline SPIR-V of another language.
     inline_spirv: Option<Diagnostic>,
     /// The error for one that only looks like another language.
-    look: Option<Diagnostic>,
+    foreign_syntax: Option<Diagnostic>,
     all_builds: AllBuilds,
 }
 
@@ -144,8 +145,9 @@ impl Reader<'_> {
             return;
         }
         let (mut qualifiers, needs, report) = self.check(&mut text, &build, job.is_combined);
-        if is_first && qualifiers.is_empty() && !self.has_version && self.look.is_none() {
-            self.look = language::by_syntax(&text.tokens, self.options.file_name.as_deref());
+        if is_first && qualifiers.is_empty() && !self.has_version && self.foreign_syntax.is_none() {
+            self.foreign_syntax =
+                language::by_syntax(&text.tokens, self.options.file_name.as_deref());
         }
         drop(text);
         self.add_diagnostics(job, &branches, report, &qualifiers);
@@ -346,7 +348,11 @@ impl Reader<'_> {
                 || statement.iter().any(|it| self.is_unreadable_repeat(it));
             first += statement.len();
             if !is_old {
-                added.push((position.in_source, first - statement.len(), statement));
+                added.push((
+                    position.in_source as usize,
+                    first - statement.len(),
+                    statement,
+                ));
             }
         }
         // Only a later build asks what this one has read.
@@ -364,8 +370,11 @@ impl Reader<'_> {
         let mut all_builds = std::mem::take(&mut self.all_builds);
         all_builds.listed = std::mem::take(&mut self.statements).finish();
         let is_empty = all_builds.listed.qualifiers.is_empty();
-        let look = self.look.take().filter(|_| is_empty && !self.has_version);
-        if let Some(mut finding) = self.inline_spirv.take().or(look) {
+        let foreign_syntax = self
+            .foreign_syntax
+            .take()
+            .filter(|_| is_empty && !self.has_version);
+        if let Some(mut finding) = self.inline_spirv.take().or(foreign_syntax) {
             if is_empty {
                 (all_builds.report, all_builds.needs) = Default::default();
             } else {
@@ -409,8 +418,8 @@ impl Reader<'_> {
     }
 }
 
-/// All that a statement's qualifiers say, to tell whether another build has the same.
-fn content(statement: &[Qualifier]) -> String {
+/// A hash of all that a statement's qualifiers say, to tell whether another build has the same.
+fn content(statement: &[Qualifier]) -> u64 {
     let mut words: Vec<&str> = Vec::new();
     for qualifier in statement {
         words.push(qualifier.keyword.name());
@@ -425,5 +434,7 @@ fn content(statement: &[Qualifier]) -> String {
             words.push(name);
         }
     }
-    words.join("\n")
+    let mut hasher = DefaultHasher::new();
+    words.hash(&mut hasher);
+    hasher.finish()
 }

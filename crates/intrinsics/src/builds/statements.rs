@@ -1,6 +1,6 @@
-//! The statements of all builds in the order of the text. Those too late to be listed keep only their names.
+//! The statements of all builds in the order of the text. Of those too late to be listed, only the names stay.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use spvlens_diagnostic::Span;
 
@@ -8,17 +8,22 @@ use crate::limits::MAX_QUALIFIERS;
 use crate::{Qualifier, TypeName};
 
 #[derive(Default)]
-pub(super) struct Statements(Vec<Statement>);
+pub(super) struct Statements {
+    /// The first ones in the order of the text, with enough qualifiers for the list.
+    kept: Vec<Statement>,
+    /// How many qualifiers all have.
+    count: usize,
+    /// Where each name first stands: the offset of its statement, and how many names were added before it.
+    names: BTreeMap<&'static str, (usize, usize)>,
+    name_count: usize,
+}
 
 struct Statement {
     /// Its offset in the source.
     offset: usize,
     /// The index of its first qualifier among those of its build.
     first: usize,
-    /// None if it is known that too many come before them.
     qualifiers: Vec<Qualifier>,
-    count: usize,
-    names: Box<[&'static str]>,
 }
 
 /// What is left of the qualifiers of all builds.
@@ -43,6 +48,16 @@ impl Statements {
         statements.sort_by_key(|&(offset, ..)| offset);
         let mut room = MAX_QUALIFIERS + 1;
         for (offset, first, all) in statements {
+            self.count += all.len();
+            for entry in all.iter().flat_map(Qualifier::entries) {
+                let place = (offset, self.name_count);
+                let first = self.names.entry(entry.name()).or_insert(place);
+                *first = place.min(*first);
+                self.name_count += 1;
+            }
+            if room == 0 {
+                continue;
+            }
             // One qualifier can have more calls than is worth copying.
             let take = |it: &mut Qualifier| {
                 let calls = std::mem::take(&mut it.calls);
@@ -56,24 +71,31 @@ impl Statements {
             for qualifier in &mut qualifiers {
                 (qualifier.pass, qualifier.condition) = (pass, condition_at(all[0].span));
             }
-            let entries = all.iter().flat_map(Qualifier::entries);
-            self.0.push(Statement {
+            self.kept.push(Statement {
                 offset,
                 first,
                 qualifiers,
-                count: all.len(),
-                names: entries.map(|entry| entry.name()).collect(),
             });
         }
+        self.kept.sort_by_key(|statement| statement.offset);
+        let mut before = 0;
+        self.kept.retain(|statement| {
+            let is_listed = before <= MAX_QUALIFIERS;
+            before += statement.qualifiers.len();
+            is_listed
+        });
     }
 
-    pub(super) fn finish(mut self) -> Listed {
-        self.0.sort_by_key(|statement| statement.offset);
-        let (mut listed, mut seen) = (Listed::default(), BTreeSet::new());
-        for (number, statement) in self.0.into_iter().enumerate() {
+    pub(super) fn finish(self) -> Listed {
+        let mut names = Vec::from_iter(self.names);
+        names.sort_by_key(|&(_, place)| place);
+        let mut listed = Listed {
+            qualifiers: Vec::new(),
+            count: self.count,
+            names: names.into_iter().map(|(name, _)| name).collect(),
+        };
+        for (number, statement) in self.kept.into_iter().enumerate() {
             let start = listed.qualifiers.len();
-            listed.count += statement.count;
-            (listed.names).extend(statement.names.iter().filter(|&&name| seen.insert(name)));
             let room = MAX_QUALIFIERS + 1 - start;
             for mut qualifier in statement.qualifiers.into_iter().take(room) {
                 qualifier.statement = number;

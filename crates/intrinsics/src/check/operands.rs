@@ -45,8 +45,7 @@ pub(super) fn faults(qualifier: &Qualifier, entry: Entry) -> Vec<Diagnostic> {
 fn offer_width(qualifier: &Qualifier, error: Diagnostic) -> Diagnostic {
     match (&qualifier.operands.absent[..], &qualifier.closing) {
         ([lacking], Some(closing)) if lacking.name == "Target Width" => {
-            let at = Span::new(closing.span.start, closing.span.start);
-            closing.offer_edit(error, "Add the width 32", at, ", 32")
+            closing.offer(error, "Add the width 32", ", 32")
         }
         _ => error,
     }
@@ -236,7 +235,7 @@ pub(super) fn encoding(operand: &Operand, entry: Entry) -> Option<Diagnostic> {
                 return Some(error);
             }
             let length = found.text.len() - found.text[keyword.len()..].trim_start().len();
-            found.anchor().offer_edit(
+            found.offer_edit(
                 error,
                 "Remove `spirv_literal`",
                 Span::new(found.span.start, found.span.start + length),

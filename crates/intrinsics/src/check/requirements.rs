@@ -403,12 +403,12 @@ impl Checker<'_> {
         if edits.is_empty() || !edits.iter().all(|(place, _)| place.is_verbatim) {
             return finding;
         }
-        edits.sort_by_key(|(place, _)| place.span.end);
-        let start = edits[0].0.span.end;
+        edits.sort_by_key(|(place, _)| place.offset());
+        let start = edits[0].0.offset();
         let (mut end, mut replacement) = (start, String::new());
         for (place, text) in edits {
-            replacement.extend([&self.context.source[end..place.span.end], &text]);
-            end = place.span.end;
+            replacement.extend([&self.context.source[end..place.offset()], &text]);
+            end = place.offset();
         }
         let names = additions.iter().map(|it| format!("`{}`", it.name()));
         finding.with_fix(

@@ -1,6 +1,6 @@
 //! An extended instruction's number without its `set`, which glslang takes for a core opcode.
 
-use spvlens_diagnostic::{Diagnostic, Severity, Span};
+use spvlens_diagnostic::{Diagnostic, Severity};
 use spvlens_grammar::{Category, Entry, Kind, Quantifier};
 
 use crate::{Argument, Passing, Qualifier};
@@ -81,6 +81,5 @@ pub(super) fn missing(qualifier: &Qualifier, faults: &[Diagnostic]) -> Option<Di
     };
     let finding = Diagnostic::new(severity, "missing-set", message, number.written.span);
     let closing = qualifier.closing.as_ref()?;
-    let at = Span::new(closing.span.start, closing.span.start);
-    Some(closing.offer_edit(finding, "Add the set", at, &format!(", set = \"{set}\"")))
+    Some(closing.offer(finding, "Add the set", &format!(", set = \"{set}\"")))
 }

@@ -53,10 +53,10 @@ impl Parser<'_> {
             let (arguments, is_closed) = self.parenthesised(&tokens[2..]);
             length = 2 + arguments.len() + usize::from(is_closed);
             qualifier.span = span_of(&tokens[..length]);
-            qualifier.opening = Some(self.written(&tokens[1..2]).anchor());
+            qualifier.opening = Some(self.written(&tokens[1..2]).after());
             qualifier.has_foreign_name = is_closed && self.has_unknown_name(arguments);
             if is_closed {
-                qualifier.closing = Some(self.written(&tokens[length - 1..length]).anchor());
+                qualifier.closing = Some(self.written(&tokens[length - 1..length]).before());
                 self.arguments(&mut qualifier, arguments, depth);
             } else {
                 self.unclosed(&mut qualifier, arguments, tokens[1].span());
@@ -323,7 +323,7 @@ impl Parser<'_> {
             "capabilities" => &mut qualifier.capabilities_opening,
             _ => &mut qualifier.extensions_opening,
         };
-        *opening = Some(self.written(&value[..1]).anchor());
+        *opening = Some(self.written(&value[..1]).after());
         // Its grammar takes any literals here, and then reads them as the wrong kind.
         let crashing = if key == "capabilities" {
             TokenKind::String

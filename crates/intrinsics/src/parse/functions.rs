@@ -17,7 +17,7 @@ use crate::{Argument, Call, Keyword, Operand, Passing, Prototype, Qualifier, Sit
 #[derive(Default)]
 pub(super) struct Functions {
     /// By name and parameter types: the index of the instruction, if it is one.
-    declared: BTreeMap<(String, String), Option<usize>>,
+    declared: BTreeMap<Box<str>, Option<usize>>,
     /// By name and number of parameters, since the types of arguments are not worked out.
     targets: BTreeMap<(String, usize), Target>,
     /// How many functions of each name have a body.
@@ -129,7 +129,7 @@ impl Parser<'_> {
             }
         }
         if let Some(name) = function.name {
-            self.declare_function(name, types, arity, instruction);
+            self.declare_function(name, &types, arity, instruction);
             if !is_constant_function(&name.text) {
                 self.names.bind(&name.text, Meaning::Function);
             }
@@ -140,7 +140,7 @@ impl Parser<'_> {
     fn declare_function(
         &mut self,
         name: &Token<'_>,
-        types: String,
+        types: &str,
         arity: usize,
         instruction: Option<usize>,
     ) {
@@ -154,7 +154,7 @@ impl Parser<'_> {
         };
         let is_sound =
             |index: Option<usize>| index.is_none_or(|index| qualifiers[index].is_well_formed);
-        let key = (name.text.to_string(), types);
+        let key = format!("{}({types})", name.text).into();
         let earlier = *self.functions.declared.entry(key).or_insert(instruction);
         if earlier.map(identity) != instruction.map(identity)
             && is_sound(earlier)

@@ -44,7 +44,7 @@ impl Parser<'_> {
             let after = Span::new(last.span().end, last.span().end);
             let written = self.written(std::slice::from_ref(last));
             self.report
-                .push(written.anchor().offer_edit(error, "Add `;`", after, ";"));
+                .push(written.offer_edit(error, "Add `;`", after, ";"));
         }
     }
 

@@ -108,7 +108,8 @@ impl Parser<'_> {
             return;
         };
         for &index in &head.qualifiers {
-            self.qualifiers[index].member = Some((scope.name.clone(), scope.members.len() as u32));
+            self.qualifiers[index].member =
+                Some(Box::new((scope.name.clone(), scope.members.len() as u32)));
         }
         scope
             .members

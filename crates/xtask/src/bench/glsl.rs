@@ -9,40 +9,61 @@ use anyhow::Result;
 use super::timing::{Streams, usage};
 use super::{MEGABYTE, forget_peak};
 
-/// A text: its name, its start, the piece that repeats, and its end. `#` in the piece is its number.
+/// A text: its name, its start, the piece that repeats, and its end. `@` in the piece is its number.
 type Shape = (&'static str, &'static str, &'static str, &'static str);
 
 const CONSTANTS: [Shape; 6] = [
     (
         "float array",
         "const float a[] = float[](",
-        "0.#, ",
+        "0.@, ",
         "0.5);",
     ),
     ("array of digits", "const float a[] = float[](", "1,", "1);"),
     (
         "array of vectors",
         "const vec3 a[] = vec3[](",
-        "vec3(#, 0.1, 2), ",
+        "vec3(@, 0.1, 2), ",
         "vec3(0));",
     ),
-    ("declarations", "", "const float a# = 0.#;\n", ""),
+    ("declarations", "", "const float a@ = 0.@;\n", ""),
     ("long sum", "const float a = ", "1+", "1;"),
     ("sum with an unknown", "in float x; float a = x", "+1", ";"),
 ];
 
-const QUALIFIERS: [Shape; 4] = [
-    ("decorations", "", "spirv_decorate(0) float a#;\n", ""),
+/// A branch with a qualifier, for which the whole text is read a second time.
+const BRANCH: &str = "#ifdef OTHER\nspirv_decorate(0) float other;\n#endif\n";
+
+const QUALIFIERS: [Shape; 7] = [
+    (
+        "decorations after a branch",
+        BRANCH,
+        "spirv_decorate(0) float a@;\n",
+        "",
+    ),
+    (
+        "instructions after a branch",
+        BRANCH,
+        "spirv_instruction(id = 129) float f@(float a, float b);\n",
+        "",
+    ),
+    (
+        "a branch for each decoration",
+        "",
+        "#ifdef A@\nspirv_decorate(0) float a@;\n#endif\n",
+        "",
+    ),
+    ("decorations", "", "spirv_decorate(0) float a@;\n", ""),
     (
         "instructions",
         "",
-        "spirv_instruction(id = 129) float f#(float a, float b);\n",
+        "spirv_instruction(id = 129) float f@(float a, float b);\n",
         "",
     ),
     (
         "requirements",
         "",
-        "spirv_instruction(extensions = [\"SPV_KHR_shader_clock\"], capabilities = [5055], id = 5056) uvec2 f#(uint scope);\n",
+        "spirv_instruction(extensions = [\"SPV_KHR_shader_clock\"], capabilities = [5055], id = 5056) uvec2 f@(uint scope);\n",
         "",
     ),
     (
@@ -88,7 +109,7 @@ pub(super) fn memory(product: &Path, scratch: &Path) -> Result<()> {
 fn generate((_, start, piece, end): Shape, bytes: usize) -> String {
     let (mut text, mut number) = (start.to_owned(), 0);
     while text.len() < bytes {
-        text += &piece.replace('#', &number.to_string());
+        text += &piece.replace('@', &number.to_string());
         number += 1;
     }
     text + end
