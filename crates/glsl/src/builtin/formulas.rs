@@ -66,6 +66,11 @@ pub(super) fn length(m: &Machine, vector: Value) -> Value {
     m.apply(Op::Sqrt, &[m.dot(vector, vector)])
 }
 
+pub(super) fn fwidth(m: &Machine, x: &[Value], derivatives: [Op; 2]) -> Value {
+    let [along_x, along_y] = derivatives.map(|it| m.apply(Op::Abs, &[m.apply(it, x)]));
+    m.add(along_x, along_y)
+}
+
 pub(super) fn normalize(m: &Machine, x: &[Value], _: Type) -> Value {
     let length = length(m, x[0]);
     let is_zero = m.compare(Op::Equal, length, constant(0.0, length));

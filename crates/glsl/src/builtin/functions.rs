@@ -209,16 +209,16 @@ pub(crate) static FUNCTIONS: &[Builtin] = &[
     formula("findLSB", BIT_INDEX, |m, x, ty| m.convert(m.apply(Op::FindLsb, x), ty.scalar())),
     formula("findMSB", BIT_INDEX, |m, x, ty| m.convert(m.apply(Op::FindMsb, x), ty.scalar())),
 
-    // 8.14.1, derivatives. Those of a constant are zero, and so are the sums that `fwidth` makes.
+    // 8.14.1, derivatives. Those of a constant are zero.
     typed("dFdx", SINGLE_1, Op::DFdx),
     typed("dFdxCoarse", SINGLE_1, Op::DFdxCoarse),
     typed("dFdxFine", SINGLE_1, Op::DFdxFine),
     typed("dFdy", SINGLE_1, Op::DFdy),
     typed("dFdyCoarse", SINGLE_1, Op::DFdyCoarse),
     typed("dFdyFine", SINGLE_1, Op::DFdyFine),
-    formula("fwidth", SINGLE_1, |m, x, _| m.apply(Op::DFdx, x)),
-    formula("fwidthCoarse", SINGLE_1, |m, x, _| m.apply(Op::DFdxCoarse, x)),
-    formula("fwidthFine", SINGLE_1, |m, x, _| m.apply(Op::DFdxFine, x)),
+    formula("fwidth", SINGLE_1, |m, x, _| formulas::fwidth(m, x, [Op::DFdx, Op::DFdy])),
+    formula("fwidthCoarse", SINGLE_1, |m, x, _| formulas::fwidth(m, x, [Op::DFdxCoarse, Op::DFdyCoarse])),
+    formula("fwidthFine", SINGLE_1, |m, x, _| formulas::fwidth(m, x, [Op::DFdxFine, Op::DFdyFine])),
 
     // The sized types
     bits("doubleBitsToInt64", &cast(Double, Int64)),
