@@ -79,6 +79,16 @@ test.describe("on a phone", () => {
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("blur.comp.spv");
   });
 
+  test("each text tool's input starts within a quarter of the height", async ({ page }) => {
+    for (const tool of ["reference", "mangle", "fold", "intrinsics", "assemble"]) {
+      await page.goto(`#/${tool}`);
+      await page.reload();
+      const input = page.locator("main :is(.editor, input.search)");
+      await expect(input).toBeVisible();
+      expect((await input.boundingBox()).y, tool).toBeLessThan(844 / 4);
+    }
+  });
+
   test("a project's verdicts are in view", async ({ page }) => {
     await page.goto("#/project");
     await button(page, "Try the examples").click();

@@ -20,18 +20,23 @@ thread_local! {
 }
 
 /// Goes on building a view in a task of its own. Once such tasks have taken a while, the browser first paints
-/// what is there. So a fast machine shows everything in one frame, and a busy one has no long frame.
+/// what is there. So a fast machine does several in one frame, and a busy one has no long frame.
 pub(crate) fn after_pause(work: impl FnOnce() + 'static) {
-    enqueue(Box::new(work));
+    enqueue(Box::new(work), VecDeque::push_back);
+}
+
+/// The same for what the visitor is waiting for. It goes before the work that is already queued.
+pub(crate) fn first_after_pause(work: impl FnOnce() + 'static) {
+    enqueue(Box::new(work), VecDeque::push_front);
 }
 
 /// Not generic, so that the page has its code once.
-fn enqueue(work: Work) {
+fn enqueue(work: Work, push: fn(&mut VecDeque<Work>, Work)) {
     QUEUE.with_borrow_mut(|queue| {
         if queue.is_none() {
             schedule_turn(Date::now());
         }
-        queue.get_or_insert_default().push_back(work);
+        push(queue.get_or_insert_default(), work);
     });
 }
 

@@ -4,11 +4,25 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-/// The view that `draw` makes in a task of its own.
+use crate::time_slice::first_after_pause;
+
+/// The view that `draw` makes in a task of its own. It waits for no frame, so that panes appear together.
 pub(crate) fn in_next_task(draw: Callback<(), AnyView>) -> AnyView {
     let is_due = RwSignal::new(false);
     set_timeout(move || _ = is_due.try_set(true), Duration::ZERO);
     (move || is_due.get().then(|| untrack(|| draw.run(())))).into_any()
+}
+
+/// Follows `value` in a task of its own, for what need not be drawn together with the rest of an answer.
+pub(crate) fn a_task_behind<T: Clone + Send + Sync + 'static>(value: ReadSignal<T>) -> RwSignal<T> {
+    let behind = RwSignal::new(value.get_untracked());
+    let catch_up = move || _ = value.try_get_untracked().map(|it| behind.try_set(it));
+    Effect::watch(
+        move || value.track(),
+        move |_, _, _| first_after_pause(catch_up),
+        false,
+    );
+    behind
 }
 
 /// Follows `value`, but a frame behind while the visitor types. The details of an answer can wait that long.

@@ -31,7 +31,7 @@ pub(crate) use code::{
     Code, Groups, Prose, class_of, clipped, sentences, specification_link, token, unlinked,
 };
 pub(crate) use copy_button::CopyButton;
-pub(crate) use deferred::{behind_typing, in_next_task};
+pub(crate) use deferred::{a_task_behind, behind_typing, in_next_task};
 pub(crate) use diagnostics::{Diagnostics, finding};
 pub(crate) use drop_target::{DropTarget, Dropped};
 pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, text_of};

@@ -212,7 +212,7 @@ pub(crate) fn TextTool(
         move |(), _, _| caret.point(None),
         false,
     );
-    let looks = Signal::derive(move || Feedback {
+    let highlighted = Signal::derive(move || Feedback {
         pointed: pointed.get(),
         ..feedback.get()
     });
@@ -234,7 +234,7 @@ pub(crate) fn TextTool(
             {move || has_drafts.get().then(|| chunks::show(Chunk::Drafts))}
             {toolbar}
             <div class="panes">
-                <Editor label text feedback=looks edit textarea />
+                <Editor label text feedback=highlighted edit textarea />
                 <section class="answer" aria-label="Answer" aria-busy=move || progress.is_busy().to_string()>
                     <Status progress />
                     <div aria-live="polite">

@@ -8,7 +8,7 @@ use leptos_use_element_size::use_element_size;
 use web_sys::{HtmlDivElement, WheelEvent};
 
 use super::viewport::{ROW_HEIGHT, Viewport};
-use crate::time_slice::after_pause;
+use crate::time_slice::first_after_pause;
 
 /// How many rows are drawn before the browser gets a turn.
 const ROWS_PER_TASK: u32 = 10;
@@ -223,9 +223,9 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
         resume.track();
         let wanted = overlap(&scroll.visible(), &available.read());
         let (drawn, this_turn) = (drawn.cloned().unwrap_or_default(), turn.get_value());
-        // The task that jumps has enough to do. The old rows are out of view, and can go in the next.
-        let has_jumped = !drawn.is_empty() && overlap(&wanted, &drawn).is_empty();
-        let next = match has_jumped && this_turn != Turn::Due {
+        // With nothing to show yet, the old rows can go in a later task. The one that jumps has enough to do.
+        let is_waiting = wanted.is_empty() && !drawn.is_empty();
+        let next = match is_waiting && this_turn != Turn::Due {
             true => drawn,
             false => grown(&drawn, &wanted, ROWS_PER_TASK),
         };
@@ -234,7 +234,7 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
             _ if next == wanted => turn.set_value(Turn::None),
             _ => {
                 turn.set_value(Turn::Scheduled);
-                after_pause(move || {
+                first_after_pause(move || {
                     if turn.try_set_value(Turn::Due).is_none() {
                         resume.notify();
                     }
@@ -253,7 +253,7 @@ enum Turn {
     Due,
 }
 
-/// It is empty at the start of `a` if they have nothing in common.
+/// The rows that are in both. If there are none, it is the empty range at the start of `a`.
 fn overlap(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
     let common = a.start.max(b.start)..a.end.min(b.end);
     match common.is_empty() {

@@ -9,7 +9,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::listing::row_button;
 use crate::chunks::{self, Chunk};
-use crate::components::{Status, in_batches, remount};
+use crate::components::{Status, a_task_behind, in_batches, remount};
 use crate::engine::{Stale, use_answer};
 use crate::gestures::command_letter;
 use crate::workspace::{Document, View};
@@ -68,17 +68,19 @@ pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
     // Enter steps through the results. One that comes before the answer waits for it.
     let (step, position) = (RwSignal::new(0_isize), StoredValue::new(None::<usize>));
     let has_moved = StoredValue::new(false);
+    let listed = a_task_behind(answer.latest);
     Effect::new(move || {
-        let is_current = answer.latest.get().is_some_and(|it| {
+        let current = listed.get().filter(|it| {
             it.request.term == *term.read_untracked()
                 && (it.request.start == untrack(start)
                     || !listed_places(&it.answer, pages).is_empty())
         });
-        let (by, Some(found)) = (step.get(), found.get().filter(|_| is_current)) else {
+        let (by, Some(current)) = (step.get(), current) else {
             return;
         };
+        let found = &current.answer;
         let rows = Vec::from_iter(
-            listed_places(&found, pages)
+            listed_places(found, pages)
                 .iter()
                 .map(|it| &it.row)
                 .chain(&found.matches)

@@ -85,11 +85,7 @@ pub(crate) fn Reference() -> impl IntoView {
     provide_context(Opened::new(shown_term));
     provide_context(explanations);
     explanations.load_after(shown_term);
-    Effect::new(move || {
-        if explanations.are_loaded() && term.read_untracked().trim().is_empty() {
-            warm_up::warm_up(untrack(request));
-        }
-    });
+    warm_up::warm_up(move || Some(request()).filter(|it| it.explain && it.term.trim().is_empty()));
 
     view! {
         <div class="page reference">

@@ -4,7 +4,7 @@ use leptos::html::Dd;
 use leptos::prelude::*;
 use spvlens_protocol::reference::{Edge, Graph, LiteralString, Node, Word};
 
-use crate::components::{Headline, grouped, token};
+use crate::components::{Headline, counted, token};
 
 /// Of a longer string only this many words are drawn. All are in its text.
 const MAX_DRAWN_WORDS: usize = 48;
@@ -101,13 +101,7 @@ pub(super) fn string(LiteralString { text, words, .. }: LiteralString) -> AnyVie
         .enumerate()
         .map(word)
         .collect_view();
-    let count = |count: usize, noun: &str| {
-        format!(
-            "{} {noun}{}",
-            grouped(count as u32),
-            if count == 1 { "" } else { "s" }
-        )
-    };
+    let count = |count: usize, noun| counted(count as u32, noun);
     let hex: Vec<_> = words.iter().map(|word| format!("{word:#010x}")).collect();
     let rest = words
         .len()

@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use spvlens_protocol::needs::{Fit, PROJECT_PAGE, Tabulate, Tabulated, TabulatedFile};
+use spvlens_protocol::needs::{Fit, PROJECT_PAGE, Tabulate, TabulatedFile};
 use spvlens_protocol::validate;
 
 use super::failures::failures;
 use super::{plan, profiles};
-use crate::components::{Diagnostics, Prose, counted, grouped, long_name, update_in_batches};
+use crate::components::{
+    Diagnostics, Prose, a_task_behind, counted, grouped, long_name, update_in_batches,
+};
 use crate::engine::Answer;
 use crate::workspace::{Project, View, Workspace};
 
@@ -24,23 +26,25 @@ pub(super) fn results(
     answer: Answer<Tabulate>,
     skipped: RwSignal<u32>,
 ) -> AnyView {
-    let with_table =
-        move |draw: &dyn Fn(&Tabulated) -> AnyView| answer.latest.get().map(|it| draw(&it.answer));
     let leading_profile = RwSignal::default();
     let show = Callback::new(move |path| open(workspace, project, path, View::Requirements));
-    let lead = move |table: &Tabulated| {
-        view! { <Diagnostics diagnostics=table.diagnostics.clone() /> {failures(table, leading_profile, show)} }.into_any()
+    let lead = move || {
+        let table = &answer.latest.get()?.answer;
+        Some(
+            view! { <Diagnostics diagnostics=table.diagnostics.clone() /> {failures(table, leading_profile, show)} },
+        )
     };
-    let together = |table: &Tabulated| {
-        view! {
+    let later = a_task_behind(answer.latest);
+    let together = move || {
+        let table = &later.get()?.answer;
+        Some(view! {
             <div class="together">
                 <div>{table.plans.iter().map(|it| plan::plan(it, false)).collect_view()}</div>
                 {profiles::verdicts(None, &table.profiles)}
             </div>
-        }
-        .into_any()
+        })
     };
-    view! { {move || with_table(&lead)} {table(workspace, project, answer, skipped)} {move || with_table(&together)} }.into_any()
+    view! { {lead} {table(workspace, project, answer, skipped)} {together} }.into_any()
 }
 
 fn table(
