@@ -213,6 +213,27 @@ fn twins_are_told_apart_by_what_uses_them() {
     );
 }
 
+#[test]
+fn twin_entry_points_are_told_apart_by_their_conditions() {
+    let text = |[first, second]: [&str; 2]| {
+        let function = |name| {
+            format!(
+                "%{name} = OpFunction %void None %fn\n%l{name} = OpLabel\nOpReturn\nOpFunctionEnd\n"
+            )
+        };
+        let head = r#"OpConditionalEntryPointINTEL %yes Fragment %a "main"
+            OpConditionalEntryPointINTEL %no Fragment %b "main"
+            %void = OpTypeVoid  %fn = OpTypeFunction %void  %bool = OpTypeBool
+            %yes = OpSpecConstantTrue %bool  %no = OpSpecConstantFalse %bool
+        "#;
+        [head, &function(first), &function(second)].concat()
+    };
+    assert_eq!(
+        compare(&text(["a", "b"]), &text(["b", "a"])),
+        (Likeness::Reordered, vec![])
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -4,6 +4,7 @@ use spvlens_grammar::Opcode;
 
 use super::Matcher;
 use super::fingerprints::name;
+use crate::HashMap;
 use crate::graph::{Function, Graph, Node, Role};
 use crate::hash::{Keyed, mix, unique_matches};
 use crate::pairing::{NEW, OLD, SIDES};
@@ -67,6 +68,10 @@ impl Matcher<'_> {
                 outer_name(&it.graphs[side], head, tag)
             }));
         }
+        let conditions = SIDES.map(|side| self.entry_conditions(side));
+        pairs.extend(self.pair_unique(&heads, &|_, side, head| {
+            conditions[side].get(&head).copied()
+        }));
         align(self, pairs, &has_same_code);
         let pairs = self.pair_unique(&heads, &|it, side, head| name(&it.graphs[side], head));
         align(self, pairs, &has_same_code);
@@ -101,6 +106,25 @@ impl Matcher<'_> {
             self.pair_in_order(&heads, &|_, side, head| Some(digest(side, head).outline));
         pairs.extend(self.pair_in_order(&heads, &signature));
         align(self, pairs, &|_, _| true);
+    }
+
+    /// For each function that is a conditional entry point, a hash of its name and its condition.
+    fn entry_conditions(&self, side: usize) -> HashMap<Node, u64> {
+        let (graph, mut conditions) = (&self.graphs[side], HashMap::default());
+        for &statement in graph.declarations().flat_map(|it| graph.statements(it)) {
+            if let (Opcode::ConditionalEntryPointINTEL, &[condition, head, ..]) =
+                (graph.opcode(statement), graph.operands(statement))
+            {
+                let own = mix(
+                    self.prints[side].of(condition).decorated,
+                    graph.shape(statement),
+                );
+                // A sum does not depend on the order of several.
+                let all: &mut u64 = conditions.entry(head).or_default();
+                *all = all.wrapping_add(own);
+            }
+        }
+        conditions
     }
 
     fn digests(&self, side: usize) -> Vec<Digest> {
