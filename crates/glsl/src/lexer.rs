@@ -98,7 +98,7 @@ pub fn lex_at(source: &str, offset: usize) -> Lexed<'_> {
     let moved = |span: Span| Span::new(offset + span.start, offset + span.end);
     let spliced = Spliced::new(source);
     let mut lexed = Lexed::default();
-    // Code has about four bytes for a token. Growing to that would leave as much memory again in pieces.
+    // Code has about four bytes for a token. Reserving avoids the freed blocks that growing leaves behind.
     lexed.tokens.reserve(source.len() / 4);
     let (mut starts_line, mut follows_space) = (true, false);
     for (piece, range) in Piece::lexer(&spliced.text).spanned() {

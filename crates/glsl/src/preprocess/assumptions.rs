@@ -10,10 +10,10 @@ use crate::limits::{MAX_SEARCH_TOKENS, MAX_SEARCHED_NAMES, WORK_PER_TOKEN};
 use crate::{Stage, TokenKind};
 
 /// Macros that a build defines besides those of its [`Environment`](super::Environment).
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Assumptions(BTreeMap<String, Assumed>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Assumed {
     /// The conditions ask only whether it is defined.
     Defined,

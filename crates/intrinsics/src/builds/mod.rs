@@ -74,8 +74,8 @@ pub(crate) fn read(source: &str, options: &Options) -> AllBuilds {
 /// What earlier builds have given, so that a later one adds only what is new.
 #[derive(Default)]
 struct Seen {
-    /// By the start of the pass.
-    builds: BTreeSet<(usize, Assumptions)>,
+    /// The start of each build's pass, and the hash of its assumptions.
+    builds: BTreeSet<(usize, u64)>,
     /// The branches that some build takes, or is meant to.
     branches: BTreeSet<Position>,
     /// Each branch that was turned on again for the sake of a later one, with that one.
@@ -203,7 +203,7 @@ impl Reader<'_> {
             match reachability {
                 Reachability::With(assumptions) => {
                     self.seen.branches.insert(position);
-                    let key = (job.unit.span.start, assumptions.clone());
+                    let key = (job.unit.span.start, hash(&assumptions));
                     if !assumptions.is_empty() && self.seen.builds.insert(key) {
                         jobs.push((next(assumptions), branch.has_keyword));
                     }
@@ -434,7 +434,12 @@ fn content(statement: &[Qualifier]) -> u64 {
             words.push(name);
         }
     }
+    hash(&words)
+}
+
+/// There may be tens of thousands of statements and builds, so only this much of each is kept.
+fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
-    words.hash(&mut hasher);
+    value.hash(&mut hasher);
     hasher.finish()
 }

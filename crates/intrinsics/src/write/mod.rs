@@ -220,9 +220,12 @@ impl Writer {
             .requirements
             .iter()
             .filter(|it| matches!(it, Requirement::Capability(_)));
-        let with = String::from_iter(
-            capabilities.map(|it| format!(", with the capability {}", it.name())),
-        );
+        let names = Vec::from_iter(capabilities.map(|it| it.name().to_owned()));
+        let with = match names.len() {
+            0 => String::new(),
+            1 => format!(", with the capability {}", names[0]),
+            _ => format!(", with the capabilities {}", list(names, "and")),
+        };
         match kind {
             Kind::Op => format!("{name}{with}"),
             _ => format!("{} {name}{with}", kind.name()),
