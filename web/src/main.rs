@@ -36,7 +36,14 @@ mod workspace;
 
 use leptos::prelude::*;
 
+/// The allocator grows the memory by 64 KiB at a time, and each step may start a garbage collection. This much
+/// is enough to open and scroll a module, and costs nothing until it is used.
+const INITIAL_HEAP_BYTES: usize = 4 << 20;
+
 fn main() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(
+        INITIAL_HEAP_BYTES,
+    )));
     if let Some(placeholder) = document().get_element_by_id("loading") {
         placeholder.remove();
     }

@@ -14,7 +14,7 @@ use crate::modules::Role;
 
 #[derive(Args)]
 pub(crate) struct Walk {
-    /// In a folder, also search the files that are not named .spv or .spvasm
+    /// In a folder, also search the files that are not named .spv, .spvasm, .spirv or .spv.gz
     #[arg(long)]
     all_files: bool,
 }

@@ -24,12 +24,12 @@ pub(crate) enum Stage {
 
 pub(crate) fn run(only: Option<Stage>) -> Result<()> {
     let wanted = |stage| only.is_none_or(|only| only == stage);
-    let parts: &[Component] = if only == Some(Stage::Native) {
+    let components: &[Component] = if only == Some(Stage::Native) {
         &[]
     } else {
         &[Component::Wasm]
     };
-    let mut shell = Shell::with_rust(parts)?;
+    let mut shell = Shell::with_rust(components)?;
     let scratch = tempfile::tempdir()?;
 
     // All set-up comes first: what the user must install by hand is named before any long wait.

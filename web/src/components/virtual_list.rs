@@ -223,8 +223,8 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
         resume.track();
         let wanted = overlap(&scroll.visible(), &available.read());
         let (drawn, this_turn) = (drawn.cloned().unwrap_or_default(), turn.get_value());
-        // With nothing to show yet, the old rows can go in a later task. The one that jumps has enough to do.
-        let is_waiting = wanted.is_empty() && !drawn.is_empty();
+        // The task that jumps has enough to do, and so has the one that receives the rows.
+        let is_waiting = wanted.is_empty() != drawn.is_empty();
         let next = match is_waiting && this_turn != Turn::Due {
             true => drawn,
             false => grown(&drawn, &wanted, ROWS_PER_TASK),

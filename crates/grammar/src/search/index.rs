@@ -39,7 +39,7 @@ pub(super) struct Indexed {
     pub(super) names: Vec<&'static str>,
     /// Each name folded, with and without the prefix that its whole table has.
     pub(super) folded: Vec<String>,
-    /// The shortest of those. An extension is known by what follows its vendor, so it has only that.
+    /// The shortest of those, without an extension's vendor.
     pub(super) stem: String,
     /// The Vulkan and OpenCL names that unlock it.
     pub(super) keys: Vec<Key>,

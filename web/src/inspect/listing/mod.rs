@@ -18,6 +18,7 @@ use crate::components::{Status, VirtualList};
 use crate::debounce::Debounce;
 use crate::engine::{Answer, Stale, use_answer};
 use crate::focus;
+use crate::time_slice::after_pause;
 use crate::workspace::{Document, Folds, View};
 
 /// A longer name pushes its own row to the right, rather than all rows.
@@ -55,16 +56,12 @@ pub(super) fn Listing(
         Memo::new(move |_| answer.latest.read().is_some() || answer.progress.failure().is_some());
     Effect::new(move || {
         if has_rows.get() {
-            problems.start();
-            // This also has the worker fetch the code for the first click.
-            let module = document.number();
-            document
-                .connection()
-                .ask(ReadCppNames { module }, None, move |names| {
-                    if let Some(names) = names.ok().filter(|it| it.has_any) {
-                        cpp_names.try_set(names);
-                    }
-                });
+            after_pause(move || {
+                if has_rows.try_get_untracked().is_some() {
+                    problems.start();
+                    read_cpp_names(document, cpp_names);
+                }
+            });
         }
     });
     let available = Memo::new(move |_| {
@@ -140,6 +137,16 @@ pub(super) fn Listing(
             <VirtualList label="Listing" rows=shown row_height scroll=document.view.scroll available row />
         </div>
     }
+}
+
+/// This also has the worker fetch the code for the first click.
+fn read_cpp_names(document: Document, cpp_names: RwSignal<CppNames>) {
+    let (connection, module) = (document.connection(), document.number());
+    connection.ask(ReadCppNames { module }, None, move |names| {
+        if let Some(names) = names.ok().filter(|it| it.has_any) {
+            cpp_names.try_set(names);
+        }
+    });
 }
 
 /// Where `rows` are in the list, from the first to the last.
