@@ -71,6 +71,7 @@ test("a pasted header lasts over a reload, and a link holds one of its modules",
   await page.goto("#/inspect");
   await paste(page, header.toString());
   await click(list(page), "plot_frag");
+  await page.waitForFunction(() => Object.keys(sessionStorage).filter((key) => key.includes("content/")).length === 2);
   await page.reload();
   await expect(outline(page)).toContainText("Float64");
   const { link, files } = await share(page);

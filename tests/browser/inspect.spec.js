@@ -168,6 +168,8 @@ test("the open module survives another tool, and a worker that dies", async ({ p
   await tab(page, "Mangle").click();
   await tab(page, "Inspect").click();
   await expect(rows(page).first()).toContainText("OpTypeFloat");
+  // Otherwise the request that finds the worker dead could be the validation.
+  await expect(page.locator(".validity")).toContainText("valid for");
 
   for (const worker of page.workers()) {
     await worker.evaluate(() => {

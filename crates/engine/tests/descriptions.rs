@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use spvlens_engine::{Engine, Part, browse, fold, search};
+use spvlens_engine::{Chunk, Engine, browse, fold, search};
 use spvlens_fold::Operation;
 use spvlens_grammar::{Entry, Extension, Item, Kind};
 use spvlens_protocol::fold::{Fold, Step};
@@ -223,7 +223,7 @@ fn a_word_of_glsl_finds_its_entry() {
 
 #[test]
 fn the_page_can_ask_without_the_texts() {
-    for (explain, part) in [(false, Part::Reference), (true, Part::Descriptions)] {
+    for (explain, chunk) in [(false, Chunk::Reference), (true, Chunk::Descriptions)] {
         let request = Browse {
             term: "OpFMod".to_owned(),
             details: 1,
@@ -231,6 +231,6 @@ fn the_page_can_ask_without_the_texts() {
             ..Browse::default()
         };
         assert_eq!(browse(&request).rows[0].explanation.is_some(), explain);
-        assert_eq!(Part::of(&Request::from(request), &[]), part);
+        assert_eq!(Chunk::of(&Request::from(request), &[]), chunk);
     }
 }
