@@ -223,8 +223,11 @@ fn twin_entry_points_are_told_apart_by_their_conditions() {
         };
         let head = r#"OpConditionalEntryPointINTEL %yes Fragment %a "main"
             OpConditionalEntryPointINTEL %no Fragment %b "main"
-            %void = OpTypeVoid  %fn = OpTypeFunction %void  %bool = OpTypeBool
-            %yes = OpSpecConstantTrue %bool  %no = OpSpecConstantFalse %bool
+            %void = OpTypeVoid
+            %fn = OpTypeFunction %void
+            %bool = OpTypeBool
+            %yes = OpSpecConstantTrue %bool
+            %no = OpSpecConstantFalse %bool
         "#;
         [head, &function(first), &function(second)].concat()
     };
