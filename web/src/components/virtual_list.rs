@@ -11,7 +11,7 @@ use super::viewport::{ROW_HEIGHT, Viewport};
 use crate::time_slice::first_after_pause;
 
 /// How many rows are drawn before the browser gets a turn.
-const ROWS_PER_TASK: u32 = 10;
+const ROWS_PER_TASK: u32 = 8;
 
 /// Where a list is scrolled to. It may outlive the list, which then comes back to the same place.
 #[derive(Clone, Copy, Default)]
@@ -223,9 +223,14 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
         resume.track();
         let wanted = overlap(&scroll.visible(), &available.read());
         let (drawn, this_turn) = (drawn.cloned().unwrap_or_default(), turn.get_value());
-        // The task that jumps has enough to do, and so has the one that receives the rows.
-        let is_waiting = wanted.is_empty() != drawn.is_empty();
-        let next = match is_waiting && this_turn != Turn::Due {
+        let leaves_it_to_a_turn = match this_turn {
+            // The task that jumps has enough to do, and so has the one that receives the rows.
+            Turn::None => wanted.is_empty() != drawn.is_empty(),
+            // The queue counts what it builds for a frame, so nothing may be built beside it.
+            Turn::Scheduled => true,
+            Turn::Due => false,
+        };
+        let next = match leaves_it_to_a_turn {
             true => drawn,
             false => grown(&drawn, &wanted, ROWS_PER_TASK),
         };
