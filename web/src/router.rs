@@ -125,14 +125,15 @@ impl Router {
     /// The same for a change that may come many times a second.
     pub(crate) fn adjust_often(self, tool: Tool, settings: Settings) {
         self.input(tool).settings.set(settings);
-        self.write_at_pause(tool);
+        self.write_at_pause(tool, true);
     }
 
     /// Changes the text of `tool` within the current step, as the visitor types.
     pub(crate) fn edit(self, tool: Tool, text: String) {
+        let is_one_key = self.text(tool).read_untracked().len().abs_diff(text.len()) == 1;
         self.input(tool).text.set(text);
         self.drafts(tool).note_typing();
-        self.write_at_pause(tool);
+        self.write_at_pause(tool, !is_one_key);
     }
 
     /// Shows `tool` with `text` and the settings that it has, as [`Self::visit`] does.
@@ -193,9 +194,9 @@ impl Router {
         input.settings.set(settings);
     }
 
-    /// A paste, or the first key after a pause, is written at once.
-    fn write_at_pause(self, tool: Tool) {
-        if !self.0.pause.after(move || self.write(tool)) {
+    /// The first change after a pause is also written at once if it `is_urgent`, as a paste is.
+    fn write_at_pause(self, tool: Tool, is_urgent: bool) {
+        if !self.0.pause.after(move || self.write(tool)) && is_urgent {
             self.write(tool);
         }
     }
