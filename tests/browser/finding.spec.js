@@ -36,6 +36,19 @@ test("Enter steps through all matches, and the uses come a page at a time", asyn
   await expect(page.getByRole("status")).toContainText("No row has this text");
 });
 
+test("each Enter before the answer counts, and the last match is followed by the first", async ({ page }) => {
+  const values = Array.from({ length: 120 }, (_, index) => [0x00030001, 1, index + 2]);
+  await open(page, moduleOf([0x00020014, 1, ...values.flat()], 122));
+  await box(page).evaluate((input) => {
+    input.value = "opundef";
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    for (let count = 0; count < 120; count++) input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  });
+  await expect(selected(page)).toContainText("%121 =");
+  await box(page).press("Enter");
+  await expect(selected(page)).toContainText("%2 =");
+});
+
 test("Back returns from a definition and from a use, and a link keeps the row", async ({ page }) => {
   await page.goto("#/inspect?at=4&example=shadow.frag.spv");
   await expect(selection(page)).toContainText("instruction 4");

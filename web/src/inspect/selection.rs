@@ -8,7 +8,7 @@ use super::listing::row_button;
 use super::outline::more;
 use super::problems::Problems;
 use crate::chunks::{self, Chunk};
-use crate::components::{Code, Status, counted, grouped, sentences, with_breaks};
+use crate::components::{Code, Status, counted, grouped, pager, sentences, with_breaks};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::Document;
 use crate::workspace::View;
@@ -90,23 +90,23 @@ fn references(
             grouped(count)
         ),
     };
-    let later = move |_| {
+    let turn = Callback::new(move |is_later| {
         pages.update(|(of, starts)| {
             starts.retain(|_| *of == row);
-            starts.push(end);
             *of = row;
+            match is_later {
+                true => starts.push(end),
+                false => _ = starts.pop(),
+            }
         });
-    };
+    });
     view! {
         <div class="row-lists">
             <h3 class="label" hidden=selection.decorations.is_empty()>"Names and decorations"</h3>
             <ul aria-label="Decorations">{list(&selection.decorations)} {more(selection.decoration_count, selection.decorations.len())}</ul>
             <h3 class="label" hidden=count.is_none()>{title}</h3>
             <ul aria-label="Uses">{list(&selection.uses)}</ul>
-            <div class="pager">
-                <button class="button small" hidden=skipped == 0 on:click=move |_| _ = pages.write().1.pop()>"Earlier"</button>
-                <button class="button small" hidden={end >= count.unwrap_or(0)} on:click=later>"Later"</button>
-            </div>
+            {pager(["Earlier", "Later"], skipped > 0, end < count.unwrap_or(0), turn)}
         </div>
     }
     .into_any()
