@@ -125,7 +125,7 @@ test("a text that the storage cannot take says so beforehand, and costs the othe
   await page.reload();
   await expect(listing(page)).toContainText("later");
   await fileTab(page, "pasted text (2)").click();
-  await expect(page.getByRole("status")).toContainText("had no room for it");
+  await expect(page.getByRole("status")).toContainText("The storage was full");
   await fileTab(page, "pasted text").click();
   await expect(listing(page)).toContainText("small");
 });

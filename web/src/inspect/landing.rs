@@ -91,7 +91,9 @@ pub(crate) fn loading_status(document: Document) -> AnyView {
                 Origin::Disk => {
                     "Files from your disk are never stored. Choose the file again, or drop it here, and it opens where you left it."
                 }
-                _ => "The browser's storage had no room for it, so the reload lost it.",
+                _ => {
+                    "It was not in the browser's storage, so the reload lost it. The storage was full, or the reload came too soon."
+                }
             };
             let why = view! { <p>{why}</p> }.into_any();
             panel(
