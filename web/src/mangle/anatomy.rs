@@ -1,5 +1,6 @@
 //! The symbol in coloured parts, each tied to its piece of the signature, and the substitution table.
 
+use leptos::attr::Attribute;
 use leptos::prelude::*;
 use spvlens_protocol::mangle::{Part, Piece, Slot};
 
@@ -25,18 +26,20 @@ fn tone(index: usize, part: &Part) -> String {
     }
 }
 
-fn highlighted_span(index: usize, part: &Part, text: String, highlight: Highlight) -> AnyView {
+/// The attributes of an element that lights up with all others of this `index`, while the pointer is on one.
+fn lights_up(lit: RwSignal<Option<usize>>, index: Option<usize>) -> impl Attribute {
     view! {
-        <span
-            class=tone(index, part)
-            class:lit=move || highlight.part.get() == Some(index)
-            on:pointerenter=move |_| highlight.part.set(Some(index))
-            on:pointerleave=move |_| highlight.part.set(None)
-        >
-            {with_breaks(&text)}
-        </span>
+        <{..}
+            class:lit=move || index.is_some() && lit.get() == index
+            on:pointerenter=move |_| lit.set(index)
+            on:pointerleave=move |_| lit.set(None)
+        />
     }
-    .into_any()
+}
+
+fn highlighted_span(index: usize, part: &Part, text: String, highlight: Highlight) -> AnyView {
+    view! { <span class=tone(index, part) {..lights_up(highlight.part, Some(index))}>{with_breaks(&text)}</span> }
+        .into_any()
 }
 
 /// `symbol`, in the colours of its parts.
@@ -99,12 +102,7 @@ pub(super) fn parts(parts: &[Part], slots: &[Slot], highlight: Highlight) -> Opt
             }
         });
         view! {
-            <li
-                class=tone(index, part)
-                class:lit=move || highlight.part.get() == Some(index)
-                on:pointerenter=move |_| highlight.part.set(Some(index))
-                on:pointerleave=move |_| highlight.part.set(None)
-            >
+            <li class=tone(index, part) {..lights_up(highlight.part, Some(index))}>
                 {caption}
                 <div class="pieces">
                     {part.pieces.iter().map(|each| piece(each, highlight)).collect_view()}
@@ -126,9 +124,7 @@ fn piece(piece: &Piece, highlight: Highlight) -> AnyView {
             class="piece"
             class:unread=piece.is_unread
             class:back-reference=slot.is_some()
-            class:lit=move || slot.is_some() && highlight.slot.get() == slot
-            on:pointerenter=move |_| highlight.slot.set(slot)
-            on:pointerleave=move |_| highlight.slot.set(None)
+            {..lights_up(highlight.slot, slot)}
         >
             <code class="code">{piece.code.clone()}</code>
             <Prose text=piece.meaning.clone() />
@@ -150,11 +146,9 @@ fn bracket(index: usize, slot: &Slot, part: &Part, highlight: Highlight) -> Opti
         <code
             class="slot"
             class:used={slot.uses > 0}
-            class:lit=move || highlight.slot.get() == Some(index)
             style:grid-column=format!("{} / {}", first + 1, last + 2)
             title=slot.meaning.clone()
-            on:pointerenter=move |_| highlight.slot.set(Some(index))
-            on:pointerleave=move |_| highlight.slot.set(None)
+            {..lights_up(highlight.slot, Some(index))}
         >
             {slot.reference.clone()}
         </code>
@@ -171,12 +165,7 @@ pub(super) fn substitutions(slots: &[Slot], highlight: Highlight) -> Option<AnyV
             count => format!("{count} times"),
         };
         view! {
-            <tr
-                class:used={slot.uses > 0}
-                class:lit=move || highlight.slot.get() == Some(index)
-                on:pointerenter=move |_| highlight.slot.set(Some(index))
-                on:pointerleave=move |_| highlight.slot.set(None)
-            >
+            <tr class:used={slot.uses > 0} {..lights_up(highlight.slot, Some(index))}>
                 <th scope="row"><code>{slot.reference.clone()}</code></th>
                 <td><code>{slot.meaning.clone()}</code></td>
                 <td><code>{slot.code.clone()}</code></td>
