@@ -253,9 +253,11 @@ fn the_other_dialects_spell_the_overload_that_a_symbol_is() {
 #[test]
 fn a_wrong_length_is_corrected_from_the_catalogue() {
     for symbol in ["_Z3sqrtf", "_Z5sqrtf", "_Z9sqrtf"] {
+        let diagnostics = translate(symbol).diagnostics;
+        let fixable = diagnostics.iter().filter(|it| it.fix.is_some());
         assert_eq!(
-            fixed(symbol, translate(symbol).diagnostics.last().unwrap()),
-            "_Z4sqrtf"
+            Vec::from_iter(fixable.map(|it| fixed(symbol, it))),
+            ["_Z4sqrtf"]
         );
     }
 }

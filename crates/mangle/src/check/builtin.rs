@@ -75,6 +75,8 @@ pub(super) fn compare(
         let message = format!(
             "the length before the name may be wrong; with the right length, this is the built-in `{right}`"
         );
+        // The other fixes take the length on trust, and would give a symbol that nobody meant.
+        diagnostics.iter_mut().for_each(|it| it.fix = None);
         let note = Diagnostic::note("wrong-length", message, span);
         diagnostics.push(note.with_fix("Correct the length", span, right));
     }
