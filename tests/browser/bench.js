@@ -19,6 +19,8 @@ const TYPING = {
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+const list = (tasks) => tasks.join(", ") || "none";
+
 const { server, url } = await serve();
 const browser = await chromium.launch(config.use.launchOptions);
 
@@ -35,7 +37,14 @@ async function visit(route) {
 
 function noteLongTasks() {
   window.longTasks = [];
-  new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((it) => Math.round(it.duration)))).observe({ type: "longtask" });
+  new PerformanceObserver((tasks) => window.longTasks.push(...tasks.getEntries().map((it) => Math.round(it.duration)))).observe({ type: "longtask" });
+}
+
+/** Notes how long the page's own code ran in each slow frame. The browser leaves out scripts of under 5 ms. */
+function noteScripts() {
+  window.scripts = [];
+  const inScripts = (frame) => Math.round(frame.scripts.reduce((sum, it) => sum + it.duration, 0));
+  new PerformanceObserver((frames) => window.scripts.push(...frames.getEntries().map(inScripts))).observe({ type: "long-animation-frame" });
 }
 
 async function drop(page, files) {
@@ -44,16 +53,17 @@ async function drop(page, files) {
   for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
 }
 
-/** The long tasks from the drop until all files are in the project's table. */
+/** The long tasks from the drop until all files are in the project's table, and the page's share of them. */
 async function readProject(files) {
   const page = await visit("project");
+  await page.evaluate(noteScripts);
   await drop(page, files);
   const isDone = () => document.querySelector(".sheet h2")?.textContent.endsWith("of 1,000") && document.querySelectorAll("tbody tr").length === 100;
   await page.waitForFunction(isDone, null, { polling: 250 });
   await page.waitForTimeout(500);
-  const longTasks = await page.evaluate(() => window.longTasks);
+  const [longTasks, scripts] = await page.evaluate(() => [window.longTasks, window.scripts]);
   await page.context().close();
-  return longTasks;
+  return longTasks.length ? `${list(longTasks)}, with at most ${Math.max(5, ...scripts)} ms of the page's code in one frame` : "none";
 }
 
 /** What the browser itself spends on such a drop: the page only accepts it. */
@@ -74,9 +84,8 @@ async function dropManyFiles() {
   try {
     const files = Array.from({ length: 1000 }, (_, index) => join(folder, `${index}.spv`));
     files.forEach((path, index) => copyFileSync(new URL(modules[index % modules.length], examples), path));
-    const list = (tasks) => tasks.join(", ") || "none";
-    console.log(`tasks of over 50 ms for a dropped folder of 1,000 files: ${list(await readProject([folder]))}`);
-    console.log(`for the same as loose files: ${list(await readProject(files))}; on an empty page: ${list(await dropOnEmptyPage(files))}`);
+    console.log(`tasks of over 50 ms for a dropped folder of 1,000 files: ${await readProject([folder])}`);
+    console.log(`for the same as loose files: ${await readProject(files)}; on an empty page: ${list(await dropOnEmptyPage(files))}`);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -140,7 +149,7 @@ try {
   const [seconds, nodes, longTasks] = [median(runs.map((it) => it.seconds)), runs.flatMap((it) => it.nodes), runs.flatMap((it) => it.longTasks)];
   console.log(`the page has its first rows after ${seconds.toFixed(2)} s, and spirv-dis ends after ${Number(peerSeconds).toFixed(1)} s: ${(peerSeconds / seconds).toFixed(1)}x`);
   console.log(`elements from the first row to the last: ${Math.min(...nodes)} to ${Math.max(...nodes)}`);
-  console.log(`tasks of over 50 ms in ${RUNS} runs of loading, scrolling and searching: ${longTasks.join(", ") || "none"}`);
+  console.log(`tasks of over 50 ms in ${RUNS} runs of loading, scrolling and searching: ${list(longTasks)}`);
   await dropManyFiles();
   for (const [route, text] of Object.entries(TYPING)) {
     const delays = await type(route, text);
