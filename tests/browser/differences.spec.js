@@ -100,6 +100,7 @@ test("Back from the inspector returns to the same lines", async ({ page }) => {
   await page.keyboard.press("p");
   await page.keyboard.press("ArrowUp");
   await expect(button(page, "Inspect old 310")).toBeVisible();
+  await expect(lines(page)).toContainText(/%s304 =.*unchanged lines/);
   const before = await lines(page).innerText();
   for (const [key, name] of [["Enter", "new.spv"], ["Shift+Enter", "old.spv"]]) {
     await page.keyboard.press(key);

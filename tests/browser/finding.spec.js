@@ -1,4 +1,4 @@
-import { dropPaths, expect, fixture, goTo, listing, moduleOf, onDisk, open, selected, test } from "./site.js";
+import { dropPaths, expect, fixture, goTo, listing, moduleOf, onDisk, open, option, selected, test } from "./site.js";
 
 const selection = (page) => page.getByRole("complementary", { name: "Selection" });
 const box = (page) => page.getByRole("searchbox", { name: "Find in the module" });
@@ -30,8 +30,11 @@ test("Enter steps through all matches, and the uses come a page at a time", asyn
   await expect(selected(page)).toContainText("%51 =");
   await box(page).fill("%bool");
   await box(page).press("Enter");
-  await selection(page).getByRole("button", { name: "Later" }).click();
+  // Both clicks come before the answer, and so turn one page.
+  await selection(page).getByRole("button", { name: "Later" }).evaluate((button) => [button.click(), button.click()]);
   await expect(selection(page)).toContainText("Uses 51 to 100 of 120");
+  await selection(page).getByRole("button", { name: "Earlier" }).click();
+  await expect(selection(page)).toContainText("Uses 1 to 50 of 120");
   await box(page).fill("nothing");
   await expect(page.getByRole("status")).toContainText("No row has this text");
 });
@@ -47,6 +50,14 @@ test("each Enter before the answer counts, and the last match is followed by the
   await expect(selected(page)).toContainText("%121 =");
   await box(page).press("Enter");
   await expect(selected(page)).toContainText("%2 =");
+});
+
+test("a search starts over when the rows are written another way", async ({ page }) => {
+  await open(page, moduleOf([0x00020014, 1, ...Array(260_000).fill(0x00010000)], 2));
+  await box(page).fill("1 = optypebool");
+  await expect(page.getByRole("status")).toContainText("No row has this text");
+  await (await option(page, "Names or ids")).selectOption("Ids");
+  await expect(page.getByRole("region", { name: "Found" })).toContainText("%1 = OpTypeBool");
 });
 
 test("Back returns from a definition and from a use, and a link keeps the row", async ({ page }) => {

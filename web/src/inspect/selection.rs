@@ -92,12 +92,10 @@ fn references(
     };
     let turn = Callback::new(move |is_later| {
         pages.update(|(of, starts)| {
-            starts.retain(|_| *of == row);
+            let shown = if is_later { end } else { skipped };
+            starts.retain(|&start| *of == row && start < shown);
+            starts.extend(is_later.then_some(end));
             *of = row;
-            match is_later {
-                true => starts.push(end),
-                false => _ = starts.pop(),
-            }
         });
     });
     view! {

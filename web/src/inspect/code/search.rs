@@ -29,23 +29,23 @@ pub(crate) fn results(document: Document, shared: CodeSearch) -> AnyView {
         (request.read().as_ref() == Some(&latest.request)).then(|| latest.answer.clone())
     };
     // Where the search goes on by itself. An id or a place is not worth decompiling every page for.
-    let goes_on = move |found: &Found| {
-        let is_text = shared.names_place.get() != Some(true);
+    let next_slice = move |found: &Found| {
+        let is_text = shared.is_place.get() != Some(true);
         found.next.filter(|_| found.matches.is_empty() && is_text)
     };
     Effect::new(move || {
-        let (by, names_place) = (shared.steps.get(), shared.names_place.get());
+        let (by, is_place) = (shared.steps.get(), shared.is_place.get());
         let leave_to_listing = || {
             shared.steps.set(0);
             shared.listing_steps.update(|it| *it += by);
         };
-        if by != 0 && names_place == Some(true) {
+        if by != 0 && is_place == Some(true) {
             return leave_to_listing();
         }
         let Some(found) = current() else { return };
-        match goes_on(&found) {
-            Some(next) => paging.continue_at(next),
-            None if by == 0 || names_place.is_none() => {}
+        match next_slice(&found) {
+            Some(next) => paging.resume_at(next),
+            None if by == 0 || is_place.is_none() => {}
             None if found.matches.is_empty() && paging.is_first_page() => leave_to_listing(),
             None => {
                 if let Some(target) = paging.step(found.matches.len(), found.next) {
@@ -62,19 +62,19 @@ pub(crate) fn results(document: Document, shared: CodeSearch) -> AnyView {
     );
     let list = move || {
         let found = found.get()?;
-        let status = match goes_on(&found) {
+        let status = match next_slice(&found) {
             Some(next) => format!(
                 "Searched {}% of the code…",
                 next.page * 100 / found.page_count.max(1)
             ),
             None if !found.matches.is_empty() => String::new(),
             None if let Some(next) = found.next => {
-                format!("No line up to page {} has this text.", next.page)
+                format!("No match on pages 1 to {} of the code.", next.page)
             }
             None if paging.is_first_page() => "No line has this text.".to_owned(),
             None => "No later line has this text.".to_owned(),
         };
-        let next = found.next.filter(|_| goes_on(&found).is_none());
+        let next = found.next.filter(|_| next_slice(&found).is_none());
         let has_pages = found.page_count > 1;
         Some(view! {
             <ul aria-label="Lines of code with this text">{in_batches(found.matches, move |it| button(document, it, has_pages, cursor))}</ul>

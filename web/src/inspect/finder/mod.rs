@@ -21,10 +21,10 @@ use crate::workspace::{Document, View};
 pub(super) struct CodeSearch {
     /// By how many of its results Enter has asked to move.
     pub(super) steps: RwSignal<isize>,
-    /// The same for the listing's results, which get the steps that the code has no use for.
+    /// The same for the listing's results. They get the steps if the code has no match, or the term is an id or an offset.
     pub(super) listing_steps: RwSignal<isize>,
-    /// Whether the term names an id or a place; none until that is known.
-    pub(super) names_place: Signal<Option<bool>>,
+    /// Whether the term is an id or an offset; none until that is known.
+    pub(super) is_place: Memo<Option<bool>>,
 }
 
 /// The box, and the results, which are hidden while it is empty.
@@ -38,7 +38,7 @@ pub(super) fn finder(document: Document, rows: u32) -> (AnyView, AnyView) {
     let code = CodeSearch {
         steps: RwSignal::new(0),
         listing_steps: steps,
-        names_place: Signal::derive(move || {
+        is_place: Memo::new(move |_| {
             let latest = answer.latest.get()?;
             (latest.request.term == *term.read()).then(|| !latest.answer.places.is_empty())
         }),

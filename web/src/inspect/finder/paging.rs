@@ -9,8 +9,8 @@ use crate::components::pager;
 pub(in crate::inspect) struct Paging<Start: 'static> {
     /// Where each page so far starts, after the first.
     pages: RwSignal<Vec<Start>>,
-    /// How far the current page has been searched in vain.
-    searched: RwSignal<Option<Start>>,
+    /// Where the search of the current page goes on, if it has had no result so far.
+    resume_from: RwSignal<Option<Start>>,
     /// By how many results Enter has asked to move. Steps that come before the answer wait for it.
     steps: RwSignal<isize>,
     /// The result of the page that Enter last went to.
@@ -30,7 +30,7 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
     pub(in crate::inspect) fn new(steps: RwSignal<isize>, track: impl Fn() + 'static) -> Self {
         let paging = Self {
             pages: RwSignal::default(),
-            searched: RwSignal::default(),
+            resume_from: RwSignal::default(),
             steps,
             position: StoredValue::default(),
             has_moved: StoredValue::default(),
@@ -40,13 +40,15 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
             paging.has_moved.set_value(false);
         };
         Effect::watch(track, start_over, false);
+        // Steps that were never taken must not move the selection when the search is shown again.
+        on_cleanup(move || _ = steps.try_update_untracked(|it| *it = 0));
         paging
     }
 
     /// Where the next request starts.
     pub(in crate::inspect) fn start(self) -> Start {
         let page = self.pages.read().last().copied();
-        self.searched.get().or(page).unwrap_or_default()
+        self.resume_from.get().or(page).unwrap_or_default()
     }
 
     pub(in crate::inspect) fn is_first_page(self) -> bool {
@@ -54,8 +56,8 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
     }
 
     /// Goes on with the current page, which has no result before `start`.
-    pub(in crate::inspect) fn continue_at(self, start: Start) {
-        self.searched.set(Some(start));
+    pub(in crate::inspect) fn resume_at(self, start: Start) {
+        self.resume_from.set(Some(start));
     }
 
     /// Takes the waiting steps on a page of `count` results, after which the page at `next` follows.
@@ -81,8 +83,10 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
             });
             to - count + 1
         } else {
-            let index = to.checked_rem_euclid(count)?.cast_unsigned();
             self.steps.set(0);
+            // Before the first result comes the last one, but only if it is on this page.
+            let to = if next.is_some() { to.max(0) } else { to };
+            let index = to.checked_rem_euclid(count)?.cast_unsigned();
             self.position.set_value(Some(index));
             let is_first = !std::mem::replace(&mut *self.has_moved.write_value(), true);
             return Some(Target { index, is_first });
@@ -97,10 +101,12 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
         labels: [&'static str; 2],
         next: Option<Start>,
     ) -> AnyView {
-        let turn = Callback::new(move |is_later| {
-            self.turn(&|pages| match is_later {
-                true => pages.extend(next),
-                false => _ = pages.pop(),
+        // The buttons stay until the next page is there, and a second click must not turn another.
+        let shown = self.pages.read_untracked().len();
+        let turn = Callback::new(move |is_later: bool| {
+            self.turn(&|pages| {
+                pages.truncate(shown.saturating_sub(usize::from(!is_later)));
+                pages.extend(next.filter(|_| is_later));
             });
         });
         pager(labels, !self.is_first_page(), next.is_some(), turn)
@@ -108,7 +114,7 @@ impl<Start: Copy + Default + Send + Sync> Paging<Start> {
 
     fn turn(self, change: &dyn Fn(&mut Vec<Start>)) {
         self.position.set_value(None);
-        self.searched.set(None);
+        self.resume_from.set(None);
         self.pages.update(change);
     }
 }
@@ -144,7 +150,7 @@ mod tests {
     #[wasm_bindgen_test]
     fn single_steps_cross_pages_and_start_over_at_the_end() {
         assert_eq!(visited(&[1; 8]), [0, 1, 2, 3, 4, 5, 6, 0]);
-        assert_eq!(visited(&[4, -1, -1, -1]), [3, 2, 1, 0]);
+        assert_eq!(visited(&[4, -1, -1, -1, -1]), [3, 2, 1, 0, 0]);
     }
 
     #[wasm_bindgen_test]

@@ -22,20 +22,20 @@ pub(super) struct RowSearch {
 impl RowSearch {
     /// It searches as the term changes, and takes the `steps` through its results.
     pub(super) fn start(document: Document, steps: RwSignal<isize>) -> Self {
-        let term = document.view.term;
-        let paging = Paging::new(steps, move || term.track());
+        let (term, look) = (document.view.term, Memo::new(move |_| document.look()));
+        let paging = Paging::new(steps, move || _ = (term.track(), look.get()));
         let answer = use_answer(document.connection(), Stale::Drop, move || {
             (!term.read().trim().is_empty()).then(|| Find {
                 module: document.number(),
                 term: term.get(),
-                look: document.look(),
+                look: look.get(),
                 start: paging.start(),
                 max_rows: Some(SLICE_ROWS),
             })
         });
         Effect::new(move || {
-            if let Some(row) = answer.latest.get().and_then(|it| goes_on_at(&it.answer)) {
-                paging.continue_at(row);
+            if let Some(row) = answer.latest.get().and_then(|it| next_slice(&it.answer)) {
+                paging.resume_at(row);
             }
         });
         let search = Self {
@@ -63,10 +63,10 @@ impl RowSearch {
         let (document, places) = (self.document, self.places(&found));
         let place = |place: &Place| view! { <h2 class="label">{place.reading.clone()}</h2> <ul>{row_button(document, &place.row)}</ul> };
         let has_no_match = found.matches.is_empty();
-        let status = match goes_on_at(&found) {
+        let status = match next_slice(&found) {
             Some(row) => format!("Searched {}%…", u64::from(row) * 100 / u64::from(rows)),
             None if !has_no_match || !places.is_empty() => String::new(),
-            None if self.paging.is_first_page() => "No row has this text, id or place.".to_owned(),
+            None if self.paging.is_first_page() => "No row has this text, id or offset.".to_owned(),
             None => "No later row has this text.".to_owned(),
         };
         let places = places.iter().map(place).collect_view();
@@ -84,7 +84,7 @@ impl RowSearch {
         let (places, start) = (self.places(found), self.paging.start());
         // A place can be gone to while the search for its text still runs.
         let is_current = match places {
-            [] => request.start == start && goes_on_at(found).is_none(),
+            [] => request.start == start && next_slice(found).is_none(),
             _ => request.start <= start,
         };
         if !is_current || request.term != *self.document.view.term.read() {
@@ -111,6 +111,6 @@ impl RowSearch {
 }
 
 /// Where the search goes on by itself, because this slice of the module has no match.
-fn goes_on_at(found: &Found) -> Option<u32> {
+fn next_slice(found: &Found) -> Option<u32> {
     found.next.filter(|_| found.matches.is_empty())
 }
