@@ -245,6 +245,13 @@ fn builtins_lists_prototype_symbol_and_versions() {
         found.out,
         "half4 vload4(size_t, const __constant half *)\t_Z6vload4mPKU3AS2Dh\t1.2 2.0 3.0\n"
     );
+    assert_eq!(found.err, "");
+    let lacking = run(&["builtins", "--dialect", "sycl", "_Z4sqrtf"], "");
+    assert!(
+        lacking
+            .err
+            .contains("SYCL does not have OpenCL C's functions")
+    );
     let missed = run(&["builtins", "vlaod4"], "");
     assert_eq!((missed.status, missed.out.as_str()), (1, ""));
     assert!(missed.err.contains("`vload4`"));

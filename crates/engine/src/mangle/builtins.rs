@@ -22,10 +22,23 @@ pub(crate) fn find_builtins(
         .get()
         .map_err(|cause| RefusalCode::NotLoaded.because(cause))?;
     let found = catalogue.search(&request.term, limit);
+    let whole = Span::new(0, request.term.len());
     let function = |&(name, count): &(&str, usize)| Function {
         name: name.to_owned(),
         count: count as u32,
     };
+    let mut objections =
+        (found.overloads.iter()).filter_map(|it| it.signature.symbol(dialect).err());
+    let without_symbol = objections.next().map(|first| {
+        let (count, cause) = (1 + objections.count(), first.message);
+        let message = format!("the dialect `{dialect}` has no symbol for {count} of these overloads; for the first: {cause}");
+        Diagnostic::warning("no-symbol", message, whole)
+    });
+    let diagnostic = match found.names.is_empty() {
+        true => Some(miss(whole, &found)),
+        false => without_symbol,
+    };
+    let placed = |it| spvlens_protocol::Diagnostic::in_text(&it, &Positions::new(&request.term));
     Ok(Builtins {
         function_count: found.names.len() as u32,
         overload_count: found.names.iter().map(|&(_, count)| count as u32).sum(),
@@ -40,12 +53,11 @@ pub(crate) fn find_builtins(
             .iter()
             .map(|each| overload(&SpelledOverload::new(each, dialect, &[])))
             .collect(),
-        diagnostics: Vec::from_iter(found.names.is_empty().then(|| miss(&request.term, &found))),
+        diagnostics: Vec::from_iter(diagnostic.map(placed)),
     })
 }
 
-fn miss(term: &str, found: &Found<'_>) -> spvlens_protocol::Diagnostic {
-    let whole = Span::new(0, term.len());
+fn miss(whole: Span, found: &Found<'_>) -> Diagnostic {
     let mut error = Diagnostic::error(
         "no-match",
         found
@@ -57,7 +69,7 @@ fn miss(term: &str, found: &Found<'_>) -> spvlens_protocol::Diagnostic {
     if let Some(name) = found.suggestion {
         error = error.with_fix(format!("Look for `{name}`"), whole, name);
     }
-    spvlens_protocol::Diagnostic::in_text(&error, &Positions::new(term))
+    error
 }
 
 pub(super) fn builtin(comparison: &Comparison) -> Builtin {
