@@ -93,7 +93,7 @@ fn reached(graph: &[Vec<usize>], start: usize, avoided: Option<usize>) -> Vec<bo
 }
 
 #[test]
-fn dominators_and_post_dominators_meet_their_definitions_on_random_graphs() {
+fn dominators_meet_their_definition_on_random_graphs() {
     for seed in 0..400 {
         let mut random = fastrand::Rng::with_seed(seed);
         let count = random.usize(1..24);
@@ -109,22 +109,15 @@ fn dominators_and_post_dominators_meet_their_definitions_on_random_graphs() {
         }
         let model = builder.finish();
         let blocks = Vec::from_iter(flow(&model).blocks());
-        let ends = |start, avoided| {
-            reached(&graph, start, avoided)
-                .iter()
-                .zip(&graph)
-                .any(|(&is_reached, next)| is_reached && next.is_empty())
-        };
         let dominates =
             |a: usize, b: usize| reached(&graph, 0, None)[b] && !reached(&graph, 0, Some(a))[b];
-        let post_dominates = |a: usize, b: usize| ends(b, None) && !ends(b, Some(a));
         // The immediate one is the strict dominator that all the others dominate.
-        let immediate = |b, relation: &dyn Fn(usize, usize) -> bool| {
-            let strict = Vec::from_iter((0..count).filter(|&a| a != b && relation(a, b)));
+        let immediate = |b| {
+            let strict = Vec::from_iter((0..count).filter(|&a| a != b && dominates(a, b)));
             strict
                 .iter()
                 .copied()
-                .find(|&a| strict.iter().all(|&other| relation(other, a)))
+                .find(|&a| strict.iter().all(|&other| dominates(other, a)))
         };
         for (b, block) in blocks.iter().enumerate() {
             for (a, above) in blocks.iter().enumerate() {
@@ -134,23 +127,13 @@ fn dominators_and_post_dominators_meet_their_definitions_on_random_graphs() {
                     "{a} over {b} in {graph:?}"
                 );
                 assert_eq!(
-                    above.post_dominates(*block),
-                    post_dominates(a, b),
-                    "{a} after {b} in {graph:?}"
-                );
-                assert_eq!(
                     block.predecessors().any(|it| it == *above),
                     graph[a].contains(&b)
                 );
             }
             assert_eq!(
                 block.immediate_dominator().map(Block::ordinal),
-                immediate(b, &dominates),
-                "{b} in {graph:?}"
-            );
-            assert_eq!(
-                block.immediate_post_dominator().map(Block::ordinal),
-                immediate(b, &post_dominates),
+                immediate(b),
                 "{b} in {graph:?}"
             );
         }
@@ -256,7 +239,7 @@ fn a_million_blocks_have_dominators_and_uses() {
         last.immediate_dominator().map(Block::ordinal),
         Some(COUNT - 1)
     );
-    assert!(last.post_dominates(first) && first.is_loop_header() && last.construct().is_none());
+    assert!(first.is_loop_header() && last.construct().is_none());
     assert_eq!(model.uses(Id(VALUE)).count(), COUNT);
 }
 
@@ -287,7 +270,7 @@ fn a_hundred_thousand_loops_may_nest() {
     );
     assert_eq!(flow(&model).constructs().len(), 2 * DEPTH);
     assert_eq!(
-        innermost.immediate_post_dominator().map(Block::ordinal),
-        Some(after(DEPTH))
+        innermost.immediate_dominator().map(Block::ordinal),
+        Some(DEPTH)
     );
 }

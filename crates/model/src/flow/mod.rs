@@ -24,7 +24,6 @@ pub struct ControlFlow {
     successors: Adjacency,
     predecessors: Adjacency,
     dominators: OnceLock<Dominators>,
-    post_dominators: OnceLock<Dominators>,
     constructs: OnceLock<Constructs>,
     loops: OnceLock<Loops>,
 }
@@ -142,7 +141,6 @@ impl ControlFlow {
             predecessors: successors.reversed(),
             successors,
             dominators: OnceLock::new(),
-            post_dominators: OnceLock::new(),
             constructs: OnceLock::new(),
             loops: OnceLock::new(),
         }
@@ -194,22 +192,6 @@ impl ControlFlow {
     fn dominators(&self) -> &Dominators {
         self.dominators
             .get_or_init(|| Dominators::new(&self.successors, &self.predecessors, 0))
-    }
-
-    /// The root is one more node, to which every block without a successor leads.
-    fn post_dominators(&self) -> &Dominators {
-        self.post_dominators.get_or_init(|| {
-            let exit = self.blocks.len() as u32;
-            let forward = Adjacency::new(self.blocks.len() + 1, |add| {
-                for from in 0..exit {
-                    match self.successors.of(from) {
-                        [] => add(from, exit),
-                        successors => successors.iter().for_each(|&to| add(from, to)),
-                    }
-                }
-            });
-            Dominators::new(&forward.reversed(), &forward, exit)
-        })
     }
 }
 
@@ -320,19 +302,6 @@ impl<'f> Block<'f> {
     pub fn dominates(self, other: Self) -> bool {
         self.flow
             .dominators()
-            .dominates(self.ordinal, other.ordinal)
-    }
-
-    /// None if no one block comes between it and every end of the function, or if it never reaches one.
-    pub fn immediate_post_dominator(self) -> Option<Self> {
-        let parent = self.flow.post_dominators().parent(self.ordinal);
-        self.other(parent.filter(|&it| (it as usize) < self.flow.blocks.len()))
-    }
-
-    /// Whether `other` reaches a block without successors, and every path from it to one passes this block.
-    pub fn post_dominates(self, other: Self) -> bool {
-        self.flow
-            .post_dominators()
             .dominates(self.ordinal, other.ordinal)
     }
 
