@@ -27,6 +27,7 @@ mod reference;
 mod route;
 mod router;
 mod share;
+mod shortcuts;
 mod storage;
 #[cfg(test)]
 mod testing;

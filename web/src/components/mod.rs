@@ -23,6 +23,7 @@ mod segments;
 mod source_file;
 mod status;
 mod tab_bar;
+mod text_request;
 mod text_tool;
 mod viewport;
 mod virtual_list;
@@ -50,8 +51,7 @@ pub(crate) use segments::segments;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};
 pub(crate) use tab_bar::keep_current_in_view;
-pub(crate) use text_tool::{
-    Caret, Example, Examples, Intro, TextTool, use_answer_to_text, use_text_answer,
-};
+pub(crate) use text_request::{use_answer_to_text, use_text_answer};
+pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool};
 pub(crate) use viewport::ROW_HEIGHT;
 pub(crate) use virtual_list::{ScrollPosition, VirtualList};

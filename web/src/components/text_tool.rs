@@ -2,16 +2,16 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use spvlens_protocol::{Ask, Diagnostic, Fix, Span, fold, intrinsics, mangle, validate};
+use spvlens_protocol::{Diagnostic, Fix, Span};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
 use super::editor::Editor;
 use super::mirror::Feedback;
+use super::text_request::Input;
 use super::{Diagnostics, Status};
 use crate::chunks::{self, Chunk};
-use crate::engine::{Answer, Connection, Progress, Stale, use_answer};
-use crate::route::{Settings, Tool};
+use crate::route::Tool;
 use crate::router::Router;
 
 /// An input that shows what a tool is for.
@@ -62,119 +62,6 @@ pub(crate) fn Examples(
             {examples.iter().map(link).collect_view()}
         </nav>
     }
-}
-
-/// What [`TextTool`] needs to know of a tool's text and the asking about it.
-#[derive(Clone, Copy)]
-pub(crate) struct Input {
-    tool: Tool,
-    text: Signal<String>,
-    edit: Callback<String>,
-    feedback: Memo<Feedback>,
-    progress: Progress,
-}
-
-/// A request about a text, whose answer colours and underlines that text.
-pub(crate) trait TextRequest:
-    Ask<Answer: Send + Sync> + Clone + PartialEq + Send + Sync + 'static
-{
-    fn about(text: String) -> Self;
-
-    fn feedback(&self, answer: &Self::Answer) -> Feedback;
-}
-
-/// The protocol gives these fields the same names in every text tool.
-macro_rules! text_requests {
-    ($($request:ty $(: $hints:ident)?),*) => {$(
-        impl TextRequest for $request {
-            #[allow(clippy::needless_update, reason = "only some requests have further fields")]
- fn about(text: String) -> Self { Self { text, explain: true, ..Self::default() }
-            }
-
-            fn feedback(&self, answer: &Self::Answer) -> Feedback {
-                Feedback {
-                    text: self.text.clone(),
-                    highlights: answer.highlights.clone(),
-                    diagnostics: answer.diagnostics.clone(),
-                    $(hints: answer.$hints.clone(),)?
-                    ..Feedback::default()
-                }
-            }
-        }
-    )*};
-}
-
-text_requests!(fold::Fold, intrinsics::Check: hints, mangle::Translate);
-
-impl TextRequest for validate::ValidateText {
-    fn about(text: String) -> Self {
-        Self {
-            text,
-            explain: true,
-            ..Self::default()
-        }
-    }
-
-    fn feedback(&self, answer: &Self::Answer) -> Feedback {
-        let problems = answer.validation.iter().flat_map(|it| &it.diagnostics);
-        Feedback {
-            text: self.text.clone(),
-            highlights: answer.highlights.clone(),
-            diagnostics: answer.diagnostics.clone(),
-            problems: problems.map(validate::Problem::diagnostic).collect(),
-            ..Feedback::default()
-        }
-    }
-}
-
-/// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
-/// the rest of the request.
-pub(crate) fn use_text_answer<A: TextRequest>(
-    tool: Tool,
-    adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
-) -> (Answer<A>, Input) {
-    let router = expect_context::<Router>();
-    let edit = Callback::new(move |edited| router.edit(tool, edited));
-    use_answer_to_text(tool, router.text(tool).into(), edit, adjust)
-}
-
-/// The same for a text that is kept elsewhere, and changed through `edit`.
-pub(crate) fn use_answer_to_text<A: TextRequest>(
-    tool: Tool,
-    text: Signal<String>,
-    edit: Callback<String>,
-    adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
-) -> (Answer<A>, Input) {
-    let settings = expect_context::<Router>().settings(tool);
-    let connection: Connection = expect_context();
-    // The first key must not wait for the engine to load, or to compile the code for an error or an answer.
-    if text.read_untracked().trim().is_empty() {
-        for text in ["a", "max(float4, global int *)"] {
-            connection.ask(A::about(text.to_owned()), None, |_| {});
-        }
-    }
-    let answer = use_answer(connection, Stale::Drop, move || {
-        Some(text.get())
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| adjust(A::about(text), &settings.read()))
-    });
-    let feedback = Memo::new(move |_| {
-        answer
-            .latest
-            .get()
-            .map(|latest| latest.request.feedback(&latest.answer))
-            .unwrap_or_default()
-    });
-    (
-        answer,
-        Input {
-            tool,
-            text,
-            edit,
-            feedback,
-            progress: answer.progress,
-        },
-    )
 }
 
 /// A text tool. The children are its answer.
@@ -273,7 +160,7 @@ impl Caret {
         }
     }
 
-    /// Replaces `span` as typing would. No newer call leaves the edit in the undo history.
+    /// Replaces `span` as typing would. No newer browser API keeps the undo history.
     fn replace(self, span: Span, text: &str) {
         self.select(span);
         let document: HtmlDocument = document().unchecked_into();
