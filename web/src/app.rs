@@ -18,7 +18,7 @@ use crate::{focus, fold, gestures, inspect, intrinsics, mangle, reference};
 pub(crate) struct Tools {
     pub(crate) router: Router,
     /// The worker of the text tools.
-    pub(crate) helper: Connection,
+    pub(crate) text_worker: Connection,
     pub(crate) inbox: Inbox,
     pub(crate) grammar: reference::GrammarFile,
     pub(crate) sources: intrinsics::Sources,
@@ -38,7 +38,7 @@ impl Tools {
     pub(crate) fn workspace(self) -> Workspace {
         self.workspace.get_value().unwrap_or_else(|| {
             let owner = self.owner.get_value();
-            let restore = || Workspace::restore(self.router, self.helper, owner.clone());
+            let restore = || Workspace::restore(self.router, self.text_worker, owner.clone());
             let workspace = owner.with(|| untrack(restore));
             self.workspace.set_value(Some(workspace));
             workspace
@@ -59,12 +59,12 @@ pub(crate) fn App() -> impl IntoView {
     });
     provide_context(router);
     // The text tools have a worker of their own, so that loading a file never holds up typing.
-    let helper = Connection::named("engine");
-    provide_context(helper);
+    let text_worker = Connection::named("engine");
+    provide_context(text_worker);
     let (inbox, overlay) = (Inbox::new(), overlay::listen());
     provide_context(Tools {
         router,
-        helper,
+        text_worker,
         inbox,
         grammar: reference::GrammarFile::new(),
         sources: intrinsics::Sources::new(router),

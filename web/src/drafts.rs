@@ -7,7 +7,7 @@ use crate::components::{Prose, finding};
 use crate::route::{FILE, Settings, Tool, parse};
 use crate::storage::Store;
 
-/// The first line of what is stored, if the text in the editor was typed. A draft's route is on each other.
+/// The first stored line, if the editor's text was typed. Each further line is a draft's route.
 const TYPED: &str = "typed";
 
 /// The characters of a draft that its button shows.

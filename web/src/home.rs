@@ -64,7 +64,7 @@ pub(crate) fn view(tools: Tools) -> AnyView {
             <h2 class="label">"Or see an example"</h2>
             <nav class="cards" aria-label="Jobs">{JOBS.map(job)}</nav>
             <h2 class="label" id="paste">"Or paste anything"</h2>
-            {paste::anything(tools, router.text(Tool::Home).into(), Callback::new(move |text| router.edit(Tool::Home, text)))}
+            {paste::paste_box(tools, router.text(Tool::Home).into(), Callback::new(move |text| router.edit(Tool::Home, text)))}
             <h2 class="label">"More"</h2>
             <nav class="other-jobs" aria-label="More jobs">{OTHER_JOBS.map(other_job)}</nav>
         </div>

@@ -60,7 +60,7 @@ pub(crate) fn dialog(tools: Tools) -> AnyView {
     let (title, content) = match tools.overlay.get_untracked() {
         Some(Overlay::Paste) => (
             "Paste anything",
-            paste::anything(
+            paste::paste_box(
                 tools,
                 tools.pasted.into(),
                 Callback::new(move |text| tools.pasted.set(text)),

@@ -30,7 +30,7 @@ const SAMPLES: [(&str, &str); 6] = [
     ("A validation error", ERROR_SAMPLE),
 ];
 
-pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
+pub(crate) fn paste_box(tools: Tools, text: Signal<String>, edit: Callback<String>) -> AnyView {
     let (workspace, input) = (tools.workspace(), NodeRef::<Textarea>::new());
     let module = Memo::new(move |_| workspace.shown.get().filter(|it| it.opened().is_some()));
     let others = workspace.hold_for_messages();
@@ -51,7 +51,10 @@ pub(crate) fn anything(tools: Tools, text: Signal<String>, edit: Callback<String
         })
     };
     // Only the worker that holds the module can explain a message against it.
-    let answers = [ask(tools.helper, false), ask(workspace.connection(), true)];
+    let answers = [
+        ask(tools.text_worker, false),
+        ask(workspace.connection(), true),
+    ];
     let answer = move || answers[usize::from(module.read().is_some())];
     let (chosen, is_entered) = (RwSignal::new(0), RwSignal::new(false));
     let offers = move || {

@@ -17,7 +17,7 @@ const MAX_ADDRESS_TEXT_BYTES: usize = 256 << 10;
 /// That state is `[STATE_VERSION, text]`. Any other entry that the page has written has `true`.
 const STATE_VERSION: &str = "spvlens.v1";
 
-/// Holds the address that was behind the typing when the page was left. A reload still comes with that.
+/// The address from before the last keys were written to it. A reload starts with that outdated address.
 const OUTDATED_KEY: &str = "v2.outdated";
 
 #[derive(Clone, Copy)]
@@ -180,7 +180,7 @@ impl Router {
         self.0.tool.get_untracked() == Some(tool)
     }
 
-    /// Every text but a typed one arrives through this, so none takes a typed one away.
+    /// Every text that was not typed comes through here, so that typed text is first saved as a draft.
     fn set_input(self, tool: Tool, settings: Settings, text: String) {
         let input = self.input(tool);
         if *input.text.read_untracked() != text {
@@ -237,7 +237,7 @@ impl Router {
     fn store(self, tool: Tool) {
         let input = self.input(tool);
         let text = input.text.read_untracked();
-        // What only passes through on its way to a tool must not take the room that it will need there.
+        // Share links and long pastes are not stored here, because the tool that they lead to needs the space.
         if tool == Tool::Share || tool == Tool::Home && text.len() > MAX_ADDRESS_TEXT_BYTES {
             return Store::Tab.remove(&key(tool));
         }

@@ -21,12 +21,12 @@ thread_local! {
 
 /// Goes on building a view in a task of its own. Once such tasks have taken a while, the browser first paints
 /// what is there. So a fast machine does several in one frame, and a busy one has no long frame.
-pub(crate) fn after_pause(work: impl FnOnce() + 'static) {
+pub(crate) fn queue_task(work: impl FnOnce() + 'static) {
     enqueue(Box::new(work), VecDeque::push_back);
 }
 
 /// The same for what the visitor is waiting for. It goes before the work that is already queued.
-pub(crate) fn first_after_pause(work: impl FnOnce() + 'static) {
+pub(crate) fn queue_urgent_task(work: impl FnOnce() + 'static) {
     enqueue(Box::new(work), VecDeque::push_front);
 }
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::time_slice::after_pause;
+use crate::time_slice::queue_task;
 
 /// How many items are added in one task.
 const BATCH: usize = 16;
@@ -21,7 +21,7 @@ fn render_in_batches(length: usize, item: Callback<usize, AnyView>) -> AnyView {
     let shown = RwSignal::new(0);
     Effect::new(move || {
         if shown.get() < length {
-            after_pause(move || _ = shown.try_update(|it| *it += BATCH));
+            queue_task(move || _ = shown.try_update(|it| *it += BATCH));
         }
     });
     let each = move || 0..shown.get().min(length);
@@ -51,7 +51,7 @@ pub(crate) fn update_in_batches<T: Clone + PartialEq + Send + Sync + 'static>(
     Effect::new(move || {
         let is_behind = *shown.read() != *items.read();
         if is_behind && !std::mem::replace(&mut *is_scheduled.write_value(), true) {
-            after_pause(move || _ = advance());
+            queue_task(move || _ = advance());
         }
     });
     let item = move |index: usize| {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use crate::time_slice::first_after_pause;
+use crate::time_slice::queue_urgent_task;
 
 /// The view that `draw` makes in a task of its own. It waits for no frame, so that panes appear together.
 pub(crate) fn in_next_task(draw: Callback<(), AnyView>) -> AnyView {
@@ -14,19 +14,21 @@ pub(crate) fn in_next_task(draw: Callback<(), AnyView>) -> AnyView {
 }
 
 /// Follows `value` in a task of its own, for what need not be drawn together with the rest of an answer.
-pub(crate) fn a_task_behind<T: Clone + Send + Sync + 'static>(value: ReadSignal<T>) -> RwSignal<T> {
+pub(crate) fn deferred_signal<T: Clone + Send + Sync + 'static>(
+    value: ReadSignal<T>,
+) -> RwSignal<T> {
     let behind = RwSignal::new(value.get_untracked());
     let catch_up = move || _ = value.try_get_untracked().map(|it| behind.try_set(it));
     Effect::watch(
         move || value.track(),
-        move |_, _, _| first_after_pause(catch_up),
+        move |_, _, _| queue_urgent_task(catch_up),
         false,
     );
     behind
 }
 
 /// Follows `value`, but a frame behind while the visitor types. The details of an answer can wait that long.
-pub(crate) fn behind_typing<T: Clone + PartialEq + Send + Sync + 'static>(
+pub(crate) fn deferred_while_typing<T: Clone + PartialEq + Send + Sync + 'static>(
     value: Memo<T>,
 ) -> Memo<T> {
     let frame = Trigger::new();

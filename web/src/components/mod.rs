@@ -33,7 +33,7 @@ pub(crate) use code::{
     Code, Groups, Prose, class_of, clipped, sentences, specification_link, token, unlinked,
 };
 pub(crate) use copy_button::CopyButton;
-pub(crate) use deferred::{a_task_behind, behind_typing, in_next_task};
+pub(crate) use deferred::{deferred_signal, deferred_while_typing, in_next_task};
 pub(crate) use diagnostics::{Diagnostics, finding};
 pub(crate) use drop_target::{DropTarget, Dropped};
 pub(crate) use files::{asset, bytes_of, download, file_of, files_in, on_pick, text_of};
@@ -51,7 +51,7 @@ pub(crate) use segments::segments;
 pub(crate) use source_file::source_file;
 pub(crate) use status::{Failure, Status};
 pub(crate) use tab_bar::keep_current_in_view;
-pub(crate) use text_request::{use_answer_to_text, use_text_answer};
+pub(crate) use text_request::{use_answer_for_text, use_tool_answer};
 pub(crate) use text_tool::{Caret, Example, Examples, Intro, TextTool};
 pub(crate) use viewport::ROW_HEIGHT;
 pub(crate) use virtual_list::{ScrollPosition, VirtualList};

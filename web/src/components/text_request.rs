@@ -74,17 +74,17 @@ impl TextRequest for validate::ValidateText {
 
 /// Asks the engine about a tool's text whenever that changes and is not blank. `adjust` adds
 /// the rest of the request.
-pub(crate) fn use_text_answer<A: TextRequest>(
+pub(crate) fn use_tool_answer<A: TextRequest>(
     tool: Tool,
     adjust: impl Fn(A, &Settings) -> A + Send + Sync + 'static,
 ) -> (Answer<A>, Input) {
     let router = expect_context::<Router>();
     let edit = Callback::new(move |edited| router.edit(tool, edited));
-    use_answer_to_text(tool, router.text(tool).into(), edit, adjust)
+    use_answer_for_text(tool, router.text(tool).into(), edit, adjust)
 }
 
 /// The same for a text that is kept elsewhere, and changed through `edit`.
-pub(crate) fn use_answer_to_text<A: TextRequest>(
+pub(crate) fn use_answer_for_text<A: TextRequest>(
     tool: Tool,
     text: Signal<String>,
     edit: Callback<String>,

@@ -8,7 +8,7 @@ use leptos_use_element_size::use_element_size;
 use web_sys::{HtmlDivElement, WheelEvent};
 
 use super::viewport::{ROW_HEIGHT, Viewport};
-use crate::time_slice::first_after_pause;
+use crate::time_slice::queue_urgent_task;
 
 /// How many rows are drawn before the browser gets a turn.
 const ROWS_PER_TASK: u32 = 8;
@@ -226,7 +226,7 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
         let leaves_it_to_a_turn = match this_turn {
             // The task that jumps has enough to do, and so has the one that receives the rows.
             Turn::None => wanted.is_empty() != drawn.is_empty(),
-            // The queue counts what it builds for a frame, so nothing may be built beside it.
+            // Rows that were added before the turn would escape the queue's time budget.
             Turn::Scheduled => true,
             Turn::Due => false,
         };
@@ -239,7 +239,7 @@ fn use_drawn_rows(scroll: ScrollPosition, available: Signal<Range<u32>>) -> Memo
             _ if next == wanted => turn.set_value(Turn::None),
             _ => {
                 turn.set_value(Turn::Scheduled);
-                first_after_pause(move || {
+                queue_urgent_task(move || {
                     if turn.try_set_value(Turn::Due).is_none() {
                         resume.notify();
                     }

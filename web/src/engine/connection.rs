@@ -179,7 +179,7 @@ impl Connection {
         self.0.with_value(|state| state.progress)
     }
 
-    /// How many workers have been ended or have died. With each went all but its open modules.
+    /// How many workers have been ended or have died. Only the open modules are restored in the next one.
     pub(crate) fn ended_workers(self) -> u32 {
         self.0.with_value(|state| state.ended_workers)
     }

@@ -13,7 +13,7 @@ pub(crate) use self::export::ExportC;
 pub(crate) use self::operations::Operations;
 use self::steps::Steps;
 use crate::components::{
-    Caret, Code, CopyButton, Example, Headline, Prose, TextTool, clipped, use_text_answer,
+    Caret, Code, CopyButton, Example, Headline, Prose, TextTool, clipped, use_tool_answer,
 };
 use crate::route::Tool;
 
@@ -33,7 +33,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Fold() -> impl IntoView {
-    let (answer, input) = use_text_answer::<Fold>(Tool::Fold, |request, _| request);
+    let (answer, input) = use_tool_answer::<Fold>(Tool::Fold, |request, _| request);
     let folded = Memo::new(move |_| {
         let latest = answer.latest.get();
         latest

@@ -9,7 +9,7 @@ use spvlens_protocol::validate::{ValidateText, ValidatedText};
 use super::facts::{facts, header_facts};
 use super::problems::{self, LinkTarget};
 use super::{landing, tabs};
-use crate::components::{Caret, Example, TextTool, remount, use_answer_to_text, use_text_answer};
+use crate::components::{Caret, Example, TextTool, remount, use_answer_for_text, use_tool_answer};
 use crate::route::{FILE, Settings, Tool};
 use crate::workspace::{Document, ENVIRONMENT, Workspace};
 
@@ -55,13 +55,13 @@ fn Editor(workspace: Workspace, edit: Option<Document>) -> impl IntoView {
         ..request
     };
     let (answer, input) = match edit {
-        Some(edit) => use_answer_to_text::<ValidateText>(
+        Some(edit) => use_answer_for_text::<ValidateText>(
             Tool::Assemble,
             Memo::new(move |_| edit.input.text().unwrap_or_default().to_string()).into(),
             Callback::new(move |text: String| edit.set_typed_text(&text)),
             with_environment,
         ),
-        None => use_text_answer(Tool::Assemble, with_environment),
+        None => use_tool_answer(Tool::Assemble, with_environment),
     };
     let toolbar = edit.map(|edit| {
         view! {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{Row, Rows};
 
 use crate::chunks::{self, Chunk};
-use crate::components::{a_task_behind, segments};
+use crate::components::{deferred_signal, segments};
 use crate::engine::{Stale, use_answer};
 use crate::workspace::{Document, View};
 
@@ -22,7 +22,7 @@ pub(super) fn pane(document: Document, view: View) -> AnyView {
 
 /// Its code is downloaded with the first selection.
 fn selection_pane(document: Document) -> AnyView {
-    let selected = a_task_behind(document.view.selected.read_only());
+    let selected = deferred_signal(document.view.selected.read_only());
     let has_selection = Memo::new(move |_| selected.read().is_some());
     view! {
         <aside class="selection" aria-label="Selection" tabindex="0">

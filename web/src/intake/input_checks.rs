@@ -26,7 +26,11 @@ async fn is_module(tools: Tools, text: String) -> bool {
         text,
         ..Default::default()
     };
-    let offers = tools.helper.answer(request, None).await.map(|it| it.offers);
+    let offers = tools
+        .text_worker
+        .answer(request, None)
+        .await
+        .map(|it| it.offers);
     offers.is_ok_and(|all| all.iter().any(|it| it.destination == Destination::Inspect))
 }
 
@@ -40,7 +44,7 @@ async fn check_profile(tools: Tools, file: ProfileFile) -> Result<(), String> {
         ..Default::default()
     };
     let mut found = tools
-        .helper
+        .text_worker
         .answer(request, None)
         .await?
         .diagnostics

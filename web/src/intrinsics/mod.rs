@@ -12,7 +12,7 @@ use spvlens_protocol::intrinsics::Check;
 use self::declarations::Declarations;
 pub(crate) use self::sources::Sources;
 pub(crate) use self::write::{EXAMPLES as WRITER_EXAMPLES, Write};
-use crate::components::{Example, TextTool, use_text_answer};
+use crate::components::{Example, TextTool, use_tool_answer};
 use crate::route::Tool;
 
 #[rustfmt::skip]
@@ -27,7 +27,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
 #[component]
 pub(crate) fn Intrinsics(sources: Sources) -> impl IntoView {
     let (answer, input) =
-        use_text_answer::<Check>(Tool::Intrinsics, move |mut request, settings| {
+        use_tool_answer::<Check>(Tool::Intrinsics, move |mut request, settings| {
             request.includes = sources.includes.get();
             settings::adjusted(request, settings)
         });

@@ -12,7 +12,9 @@ use spvlens_protocol::mangle::{Direction, Run, Translate, Translation};
 pub(crate) use self::builtins::Builtins;
 use self::dialects::{Dialects, InEffect, Readings};
 pub(crate) use self::types::Types;
-use crate::components::{Example, Groups, Headline, TextTool, behind_typing, use_text_answer};
+use crate::components::{
+    Example, Groups, Headline, TextTool, deferred_while_typing, use_tool_answer,
+};
 use crate::route::Tool;
 use crate::router::Router;
 
@@ -36,14 +38,14 @@ pub(crate) const EXAMPLES: &[Example] = &[
 
 #[component]
 pub(crate) fn Mangle() -> impl IntoView {
-    let (answer, input) = use_text_answer::<Translate>(Tool::Mangle, dialects::adjusted);
+    let (answer, input) = use_tool_answer::<Translate>(Tool::Mangle, dialects::adjusted);
     let translation = Memo::new(move |_| {
         let latest = answer.latest.get();
         latest
             .map(|latest| latest.answer.clone())
             .unwrap_or_default()
     });
-    let details = behind_typing(translation);
+    let details = deferred_while_typing(translation);
     let explanation = Memo::new(move |_| details.read().explanation.clone().unwrap_or_default());
     let settings = expect_context::<Router>().settings(Tool::Mangle);
     let highlight = anatomy::Highlight::default();

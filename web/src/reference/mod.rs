@@ -22,7 +22,9 @@ use self::entry::Opened;
 use self::explanations::Explanations;
 use self::facets::Facets;
 use self::results::{MAX_OPEN, Results};
-use crate::components::{Diagnostics, Example, Examples, Intro, SearchBox, Status, behind_typing};
+use crate::components::{
+    Diagnostics, Example, Examples, Intro, SearchBox, Status, deferred_while_typing,
+};
 use crate::engine::{Stale, use_answer};
 use crate::route::Tool;
 use crate::router::Router;
@@ -74,7 +76,7 @@ pub(crate) fn Reference() -> impl IntoView {
             .map(|latest| latest.answer.clone())
             .unwrap_or_default()
     });
-    let facets = behind_typing(Memo::new(move |_| page.read().facets.clone()));
+    let facets = deferred_while_typing(Memo::new(move |_| page.read().facets.clone()));
     // Unlike a memo this tells of every answer, which the calculator needs to catch up with.
     let mask = Signal::derive(move || answer.latest.get()?.answer.mask.clone());
     let has_mask = Memo::new(move |_| mask.read().is_some());

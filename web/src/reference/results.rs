@@ -5,7 +5,7 @@ use spvlens_protocol::reference::{Choice, List, Page};
 
 use super::entry::{Entry, Shown};
 use super::pictures::string;
-use crate::components::{CopyButton, Groups, behind_typing, grouped};
+use crate::components::{CopyButton, Groups, deferred_while_typing, grouped};
 use crate::route::Tool;
 
 /// Up to this many exact matches start out open. More are better scanned as a list.
@@ -76,7 +76,7 @@ fn shown_rows(page: &Page) -> Vec<Shown> {
 
 /// Places are kept and refilled, which costs far less than building new rows.
 fn entries(rows: Memo<Vec<Shown>>) -> AnyView {
-    let later_rows = behind_typing(rows);
+    let later_rows = deferred_while_typing(rows);
     let count = move || match rows.read().len() {
         count @ ..=FIRST_ROWS => count,
         _ => later_rows.read().len().max(FIRST_ROWS),

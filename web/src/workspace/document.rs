@@ -9,8 +9,8 @@ use leptos::task::spawn_local;
 use spvlens_protocol::Severity;
 use spvlens_protocol::inspect::{Look, Opened};
 
+use super::containers::Container;
 use super::disk::DiskFile;
-use super::search::Container;
 use super::view_state::ViewState;
 use super::{Content, ENVIRONMENT, Input, Origin, Workspace, fetch_example};
 use crate::chunks;
@@ -193,7 +193,7 @@ impl Document {
         match self.input.origin {
             _ if has_content => self.load_state.set(LoadState::Unread),
             Origin::Example => self.fetch(),
-            _ => self.input.restore(self.workspace.helper),
+            _ => self.input.restore(self.workspace.text_worker),
         }
     }
 

@@ -189,7 +189,7 @@ impl FolderPair {
                     return;
                 }
                 let outcome = compared.unwrap_or_else(|reason| {
-                    // Or else the next worker would open the file again that ended this one.
+                    // Otherwise the next worker would reopen the file that crashed this one.
                     self.connection.reset();
                     Outcome::Failed(reason)
                 });

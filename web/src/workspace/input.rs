@@ -140,7 +140,7 @@ impl Input {
 
     /// Stores the content under a key of its own, unless it can be had again from a disk or the site.
     /// It is of no use unless the list that names it `is_listed`, that is, stored too.
-    pub(super) fn store(&'static self, helper: Connection, is_listed: bool) {
+    pub(super) fn store(&'static self, text_worker: Connection, is_listed: bool) {
         let content = self.content.get_untracked();
         if matches!(self.origin, Origin::Disk | Origin::Example)
             || !matches!(content, Content::File(_) | Content::Text(_))
@@ -166,7 +166,7 @@ impl Input {
             return;
         }
         spawn_local(async move {
-            let packed = pack(helper, content).await;
+            let packed = pack(text_worker, content).await;
             if self.epoch.get_value() != epoch {
                 return;
             }
@@ -185,7 +185,7 @@ impl Input {
     }
 
     /// Gets the content from the storage.
-    pub(super) fn restore(&'static self, helper: Connection) {
+    pub(super) fn restore(&'static self, text_worker: Connection) {
         let Some(text) = Store::Tab.get(&self.key()) else {
             return self.content.set(Content::NotStored);
         };
@@ -193,7 +193,7 @@ impl Input {
             return self.content.set(Content::Text(text.into()));
         }
         self.content.set(Content::Awaited);
-        helper.ask(Unpack { text }, None, move |bundle| {
+        text_worker.ask(Unpack { text }, None, move |bundle| {
             let content = |bundle: Bundle| match bundle.files.first() {
                 Some(it) => {
                     file_of(&self.name, &it.bytes).map_or(Content::NotStored, Content::File)
@@ -215,7 +215,7 @@ impl Input {
     }
 }
 
-async fn pack(helper: Connection, content: Content) -> Option<String> {
+async fn pack(text_worker: Connection, content: Content) -> Option<String> {
     let mut bundle = Bundle {
         is_for_storage: true,
         ..Default::default()
@@ -233,5 +233,5 @@ async fn pack(helper: Connection, content: Content) -> Option<String> {
         }
         _ => return None,
     }
-    helper.answer(bundle, None).await.ok()?.text
+    text_worker.answer(bundle, None).await.ok()?.text
 }

@@ -20,7 +20,7 @@ pub(crate) struct SharedFile {
 }
 
 impl Workspace {
-    /// The files that `tool` shows. What means nothing elsewhere leaves `settings` and `text`.
+    /// The files that `tool` shows. Removes from `settings` and `text` what is valid only in this browser.
     pub(crate) fn shared_files(
         self,
         tool: Tool,

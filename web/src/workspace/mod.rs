@@ -5,6 +5,7 @@
 
 mod address;
 mod compared;
+mod containers;
 mod disk;
 mod document;
 mod examples;
@@ -17,7 +18,6 @@ mod panes;
 mod profiles;
 mod project;
 mod row_filter;
-mod search;
 mod stored;
 mod switches;
 mod view_state;
@@ -31,6 +31,7 @@ pub(crate) use self::address::{
     CODE, CURSOR, ENTRY_POINTS, ENVIRONMENT, LIMITS, NAMES, SPEC, WITH,
 };
 pub(crate) use self::compared::{AT, FOLDERS, Side};
+pub(crate) use self::containers::{SEARCHING, Searching};
 pub(crate) use self::disk::OpenedFile;
 pub(crate) use self::document::{Document, LoadState, Search};
 pub(crate) use self::examples::{
@@ -44,7 +45,6 @@ use self::modules::Modules;
 pub(crate) use self::panes::{Pane, Panes, SHARES};
 pub(crate) use self::profiles::Profiles;
 pub(crate) use self::project::{Folder, LINK, Project};
-pub(crate) use self::search::{SEARCHING, Searching};
 use self::switches::Switches;
 pub(crate) use self::view_state::View;
 use crate::debounce::Debounce;
@@ -83,7 +83,7 @@ pub(crate) struct State {
     message_boxes: RwSignal<u32>,
     modules: Modules,
     /// The worker of the text tools, for what needs no open module.
-    pub(crate) helper: Connection,
+    pub(crate) text_worker: Connection,
     /// The worker that validates a large module, and is ended after that.
     pub(crate) validator: Connection,
     /// The worker that decompiles all of a large module, likewise.
@@ -99,7 +99,7 @@ pub(crate) struct State {
     shared_project: Project,
     /// The labels of the documents that were last added to the visitor's project.
     labels_in_project: StoredValue<Vec<String>>,
-    /// The edit that has changed since it was stored, which it is again after `pause`.
+    /// The edit with typing that is not stored yet. It is stored when `pause` ends.
     typed_into: StoredValue<Option<Document>>,
     pause: Debounce,
 }
@@ -114,7 +114,7 @@ impl Deref for Workspace {
 
 impl Workspace {
     /// The workspace as it was before a reload.
-    pub(crate) fn restore(router: Router, helper: Connection, owner: Owner) -> Self {
+    pub(crate) fn restore(router: Router, text_worker: Connection, owner: Owner) -> Self {
         let workspace = Self(Box::leak(Box::new(State {
             router,
             documents: RwSignal::default(),
@@ -126,13 +126,13 @@ impl Workspace {
             is_migrating: RwSignal::default(),
             message_boxes: RwSignal::default(),
             modules: Modules::new(),
-            helper,
+            text_worker,
             validator: Connection::named("engine"),
             decompiler: Connection::named("engine"),
             searcher: Connection::named("engine"),
             layout: Connection::named("layout"),
             switches: Switches::stored(),
-            profiles: Profiles::restore(helper, owner.clone()),
+            profiles: Profiles::restore(text_worker, owner.clone()),
             own_project: Project::own(),
             shared_project: Project::shared(),
             labels_in_project: StoredValue::default(),
@@ -228,7 +228,7 @@ impl Workspace {
         document
     }
 
-    /// An address outlives a reload and may be copied to another tab, so ids are drawn and not counted.
+    /// Ids are random, because an address outlives a reload and may be copied to another tab.
     fn new_id(self) -> u32 {
         let (open, closed) = (self.documents.get_untracked(), self.closed.get_value());
         loop {

@@ -22,24 +22,24 @@ const LIST_KEY: &str = "v2.profiles";
 pub(crate) struct Profiles {
     pub(crate) vulkan: RwSignal<Option<String>>,
     pub(crate) files: RwSignal<Vec<&'static Input>>,
-    helper: Connection,
+    text_worker: Connection,
     owner: StoredValue<Owner>,
 }
 
 impl Profiles {
-    pub(super) fn restore(helper: Connection, owner: Owner) -> Self {
+    pub(super) fn restore(text_worker: Connection, owner: Owner) -> Self {
         let restore = |line: &str| {
             let entry = Settings::read(line);
             let (id, name, origin) = Input::read_entry(&entry)?;
             let input = Input::new(id, name, origin);
-            input.restore(helper);
+            input.restore(text_worker);
             Some(input)
         };
         let list = Store::Tab.get(LIST_KEY).unwrap_or_default();
         Self {
             vulkan: RwSignal::new(Store::Tab.get(VERSION_KEY).filter(|it| is_version(it))),
             files: RwSignal::new(list.lines().filter_map(restore).collect()),
-            helper,
+            text_worker,
             owner: StoredValue::new(owner),
         }
     }
@@ -95,7 +95,7 @@ impl Profiles {
         input.content.set(Content::Text(text.into()));
         files.push(input);
         self.files.set(files);
-        input.store(self.helper, self.store_list());
+        input.store(self.text_worker, self.store_list());
     }
 
     pub(crate) fn remove(self, input: &Input) {

@@ -48,7 +48,7 @@ impl Workspace {
             .is_in_editor
             .set_value(entry.get("editor").is_some());
         if origin != Origin::Example {
-            document.input.restore(self.helper);
+            document.input.restore(self.text_worker);
         }
         Some(())
     }
@@ -58,7 +58,7 @@ impl Workspace {
             return;
         };
         self.is_migrating.set(true);
-        self.helper.ask(Unpack { text }, None, move |bundle| {
+        self.text_worker.ask(Unpack { text }, None, move |bundle| {
             self.is_migrating.set(false);
             let Ok(bundle) = bundle else { return };
             for it in bundle.files {
@@ -121,7 +121,7 @@ impl Workspace {
     }
 
     pub(super) fn store_content(self, document: Document) {
-        document.input.store(self.helper, self.store_list());
+        document.input.store(self.text_worker, self.store_list());
     }
 
     /// Takes a closed document out of the storage, where others may now have room.

@@ -82,7 +82,7 @@ pub(crate) struct ViewState {
     pub(super) earlier_names: StoredValue<Vec<String>>,
     /// What is in the search box.
     pub(crate) term: RwSignal<String>,
-    /// Whether the Requirements view holds it against profiles, as it does not a kernel.
+    /// Whether the Requirements view checks it against profiles. False for a kernel.
     pub(crate) uses_profiles: StoredValue<bool>,
 }
 

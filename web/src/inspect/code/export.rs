@@ -8,7 +8,7 @@ use super::Pane;
 use crate::components::download;
 use crate::engine::Connection;
 use crate::inspect::clipboard::Copier;
-use crate::inspect::problems::MAX_SHARED_BYTES;
+use crate::inspect::problems::MAX_BYTES_IN_LISTING_WORKER;
 use crate::inspect::save::blob_of;
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Exporter {
     fn large_file(self) -> Option<Blob> {
         let document = self.pane.document;
         untrack(|| {
-            let is_large = document.opened()?.summary.as_ref()?.bytes > MAX_SHARED_BYTES;
+            let is_large = document.opened()?.summary.as_ref()?.bytes > MAX_BYTES_IN_LISTING_WORKER;
             Some(document.input.file().filter(|_| is_large)?.into())
         })
     }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use spvlens_protocol::inspect::{Find, Found, Place};
 
 use super::Paging;
-use crate::components::{a_task_behind, in_batches};
+use crate::components::{deferred_signal, in_batches};
 use crate::engine::{Answer, Stale, use_answer};
 use crate::inspect::listing::row_button;
 use crate::workspace::Document;
@@ -43,7 +43,7 @@ impl RowSearch {
             paging,
             answer,
         };
-        let listed = a_task_behind(answer.latest);
+        let listed = deferred_signal(answer.latest);
         Effect::new(move || {
             steps.track();
             if let Some(latest) = listed.get() {

@@ -18,7 +18,7 @@ use crate::components::{Status, VirtualList};
 use crate::debounce::Debounce;
 use crate::engine::{Answer, Stale, use_answer};
 use crate::focus;
-use crate::time_slice::after_pause;
+use crate::time_slice::queue_task;
 use crate::workspace::{Document, Folds, View};
 
 /// A longer name pushes its own row to the right, rather than all rows.
@@ -56,7 +56,7 @@ pub(super) fn Listing(
         Memo::new(move |_| answer.latest.read().is_some() || answer.progress.failure().is_some());
     Effect::new(move || {
         if has_rows.get() {
-            after_pause(move || {
+            queue_task(move || {
                 if has_rows.try_get_untracked().is_some() {
                     problems.start();
                     read_cpp_names(document, cpp_names);

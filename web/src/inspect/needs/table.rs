@@ -8,7 +8,7 @@ use spvlens_protocol::validate;
 use super::failures::failures;
 use super::{plan, profiles};
 use crate::components::{
-    Diagnostics, Prose, a_task_behind, counted, grouped, long_name, update_in_batches,
+    Diagnostics, Prose, counted, deferred_signal, grouped, long_name, update_in_batches,
 };
 use crate::engine::Answer;
 use crate::workspace::{Project, View, Workspace};
@@ -34,7 +34,7 @@ pub(super) fn results(
             view! { <Diagnostics diagnostics=table.diagnostics.clone() /> {failures(table, leading_profile, show)} },
         )
     };
-    let later = a_task_behind(answer.latest);
+    let later = deferred_signal(answer.latest);
     let together = move || {
         let table = &later.get()?.answer;
         Some(view! {

@@ -20,7 +20,7 @@ use crate::engine::{Answer, Exchange, Stale, use_answer_about};
 use crate::workspace::{Document, ENVIRONMENT, View};
 
 /// A larger module is read again and validated in a worker of its own, so that scrolling never waits.
-pub(super) const MAX_SHARED_BYTES: u32 = 512 << 10;
+pub(super) const MAX_BYTES_IN_LISTING_WORKER: u32 = 512 << 10;
 
 /// The context of everything that shows a module.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl Problems {
     /// Validates `document`, whose module has so many bytes, once [`Self::start`] is called.
     pub(super) fn provide(document: Document, bytes: u32) -> Self {
         let is_due = RwSignal::new(false);
-        let file = (bytes > MAX_SHARED_BYTES).then(|| untrack(|| document.input.file()));
+        let file = (bytes > MAX_BYTES_IN_LISTING_WORKER).then(|| untrack(|| document.input.file()));
         let file = file.flatten().map(Into::into);
         let module = file.is_none().then(|| document.number());
         let own_worker = document.workspace.validator;

@@ -27,7 +27,7 @@ impl Project {
         }
         let done = self.done.get_untracked();
         let entry = self.entries.read_untracked().get(done).cloned();
-        // A table costs as much as its files, so it is made ever more rarely.
+        // Building the table takes time for each file, so it is rebuilt less often as their number grows.
         if entry.is_none() || (done >= 32 && done.is_power_of_two()) {
             *self.revision.write() += 1;
         }

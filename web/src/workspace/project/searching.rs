@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{DiskFile, Entry, Project, Step};
-use crate::workspace::search::Container;
+use crate::workspace::containers::Container;
 
 /// Searches the first file that has not been read, and goes on reading.
 pub(in crate::workspace) fn search_next(project: Project, epoch: u32) {

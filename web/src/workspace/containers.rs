@@ -100,7 +100,7 @@ impl Container {
             .ok()
     }
 
-    /// The gravest reason for which its modules may not be all that it has.
+    /// The most severe diagnostic that says that the list of modules may be incomplete.
     pub(crate) fn incomplete_reason(&self) -> Option<&Diagnostic> {
         let gaps = self
             .diagnostics
@@ -137,7 +137,7 @@ fn search_document(document: Document) {
     });
 }
 
-/// The tabs of a file's modules are from before a reload, or from an earlier build of it.
+/// Updates the open tabs of a file's modules, after a reload or a new build of the file.
 fn refresh_tabs(document: Document, container: &Container) {
     let prefix = format!("{}/", document.label);
     let is_from_disk =
@@ -182,7 +182,7 @@ fn take_answer(document: Document, answer: Result<Container, String>) {
 }
 
 impl Document {
-    /// What it holds, if it is no module itself but has some, or is an archive without any.
+    /// The modules that were found in it, if it is a container. An archive is one even if it has none.
     pub(crate) fn container(self) -> Option<Rc<Container>> {
         match self.search.get() {
             Search::Found(container) => Some(container),
