@@ -359,7 +359,7 @@ pub(crate) struct Operations {
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
-    /// Write the base operations as a C header instead
+    /// Write the operations of early Mesa as a C header instead
     #[arg(long, value_name = "PART", value_parser = parts(), num_args = 0..=1, default_missing_value = "all")]
     #[arg(conflicts_with_all = ["words", "json"])]
     pub(crate) export: Option<Part>,

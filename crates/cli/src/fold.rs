@@ -40,7 +40,7 @@ pub(crate) fn fold(arguments: Fold, out: &mut dyn Write, reporter: &mut Reporter
     match &file {
         None => input::for_each_text(&expressions, out, answer),
         Some(_) if !expressions.is_empty() => {
-            Err(wrong_call("--file takes the place of expressions"))
+            Err(wrong_call("give either --file or expressions, not both"))
         }
         Some(path) => {
             let input = Input::open(path)?;

@@ -95,6 +95,17 @@ pub enum Impact {
     Results,
 }
 
+impl Impact {
+    /// The heading of its changes.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Host => "Breaks the host",
+            Self::Device => "Changes where it runs",
+            Self::Results => "Silently changes results",
+        }
+    }
+}
+
 /// Counts of instructions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Size {

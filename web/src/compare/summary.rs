@@ -17,11 +17,12 @@ const IMPACTS: [Impact; 3] = [Impact::Host, Impact::Device, Impact::Results];
 
 /// The word for the stylesheet, and the title.
 pub(super) fn words_for(impact: Impact) -> (&'static str, &'static str) {
-    match impact {
-        Impact::Host => ("host", "Breaks the host"),
-        Impact::Device => ("device", "Changes where it runs"),
-        Impact::Results => ("results", "Silently changes results"),
-    }
+    let class = match impact {
+        Impact::Host => "host",
+        Impact::Device => "device",
+        Impact::Results => "results",
+    };
+    (class, impact.title())
 }
 
 /// `shows_same` says whether the lines of two modules that are the same are shown.

@@ -98,8 +98,8 @@ fn details(operation: &Operation) -> AnyView {
     let example = view! { <a href=Tool::Fold.link(&operation.example)><code>{operation.example.clone()}</code></a> {result} };
     let in_mesa = operation.enum_name.as_ref().map(|name| {
         let origin = match operation.origin {
-            Origin::Base => "in the base revision",
-            _ => "added after the base revision",
+            Origin::Base => "in early Mesa",
+            _ => "added to Mesa later",
         };
         view! { {code(name)} "is printed as " {code(&operation.printable_name)} "· " {origin} }
             .into_any()

@@ -3,7 +3,7 @@
 use std::io;
 
 use spvlens_engine::FileComparison;
-use spvlens_protocol::compare::{Change, Compared, Impact, Size};
+use spvlens_protocol::compare::{Change, Compared, Size};
 
 use super::painter::{Ink, Painter};
 
@@ -16,7 +16,7 @@ pub(super) fn write(
     headline(compared, painter)?;
     for group in compared.changes.chunk_by(|a, b| a.impact == b.impact) {
         painter.end_line()?;
-        painter.line(Ink::Title, title(group[0].impact))?;
+        painter.line(Ink::Title, group[0].impact.title())?;
         for change in group {
             painter.put(Ink::Plain, &format!("  {}", change.message))?;
             painter.line(Ink::Place, &places(change, names, comparison))?;
@@ -39,14 +39,6 @@ pub(super) fn headline(compared: &Compared, painter: &mut Painter<'_>) -> io::Re
         painter.put(Ink::Plain, &format!(" ({removed} removed, {added} added)"))?;
     }
     painter.end_line()
-}
-
-fn title(impact: Impact) -> &'static str {
-    match impact {
-        Impact::Host => "What breaks the host",
-        Impact::Device => "What changes where it runs",
-        Impact::Results => "What silently changes results",
-    }
 }
 
 fn places(change: &Change, names: &[String; 2], comparison: &FileComparison) -> String {

@@ -155,7 +155,7 @@ pub(super) fn operation(
                 .iter()
                 .any(|ty| ty.scalar().is_integer() && ty.scalar().width() == 64);
             if has_long && operation.origin() == Origin::Base {
-                error.message += "; the base revision of Mesa has no 64-bit integers";
+                error.message += "; early Mesa has no 64-bit integers";
             }
             Err(error)
         }

@@ -104,7 +104,7 @@ pub struct Reason {
 }
 
 impl Failures {
-    /// `36 of 200 fail on` and the `profile`, or the like. Without one it is about any device.
+    /// `36 of 200 modules fail on` and the `profile`, or the like. Without one it is about any device.
     pub fn headline(&self, profile: Option<&str>) -> String {
         let Self {
             total,
@@ -113,20 +113,20 @@ impl Failures {
             ..
         } = *self;
         let on = profile.map(|it| format!(" on {it}")).unwrap_or_default();
+        let of_all = format!(
+            "of {total} {}",
+            if total == 1 { "module" } else { "modules" }
+        );
         let start = match (failed, profile) {
             (0, _) if undecided > 0 || !self.together.is_empty() => {
-                format!("0 of {total} fail individually{on}")
+                format!("0 {of_all} fail individually{on}")
             }
-            (0, Some(_)) => format!(
-                "{total} of {total} {}{on}",
-                if total == 1 { "runs" } else { "run" }
-            ),
-            (0, None) => format!(
-                "{total} of {total} {} valid",
-                if total == 1 { "is" } else { "are" }
-            ),
-            (1, _) => format!("1 of {total} fails{on}"),
-            _ => format!("{failed} of {total} fail{on}"),
+            (0, Some(_)) if total == 1 => format!("1 {of_all} runs{on}"),
+            (0, Some(_)) => format!("{total} {of_all} run{on}"),
+            (0, None) if total == 1 => format!("1 {of_all} is valid"),
+            (0, None) => format!("{total} {of_all} are valid"),
+            (1, _) => format!("1 {of_all} fails{on}"),
+            _ => format!("{failed} {of_all} fail{on}"),
         };
         let more = (undecided > 0).then(|| format!(", and {undecided} cannot be checked"));
         let together =

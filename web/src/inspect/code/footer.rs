@@ -13,7 +13,8 @@ use crate::workspace::View;
 /// A name is part of the address, so it is kept short.
 const MAX_NAME_LENGTH: u32 = 100;
 
-const HINT: &str = "Click a token for its instruction, and a name for its definition. Shift+click stays at the name.";
+const HINT: &str =
+    "Click a token for its instruction, or a name for its definition. Shift+click only selects.";
 
 pub(super) fn view(pane: Pane, locating: Answer<LocateInCode>) -> AnyView {
     let document = pane.document;

@@ -99,7 +99,7 @@ pub(crate) fn conditions(document: Document, all: &[Condition]) -> AnyView {
     };
     view! {
         <section class="conditions" aria-label="Conditions" hidden=all.is_empty()>
-            <h2 class="label">"A yes depends on these conditions"</h2>
+            <h2 class="label">"It runs only if these conditions hold"</h2>
             <ul>{all.iter().map(condition).collect_view()}</ul>
         </section>
     }

@@ -115,6 +115,6 @@ fn invalid(document: Option<Document>, why: String) -> AnyView {
 }
 
 fn cannot_tell(why: String) -> AnyView {
-    let text = format!("No profile gets a yes, because some requirements are unknown: {why}");
+    let text = format!("Cannot tell whether it runs, because some requirements are unknown: {why}");
     finding("warning", view! { <Prose text /> }.into_any())
 }
