@@ -10,9 +10,13 @@
 //! assert!(arranged.boxes[0][1] + 20 < arranged.boxes[1][1]);
 //! ```
 
-use dagre::graph::{Graph, GraphOptions};
-use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
+mod ranks;
+mod tighten;
+
 use spvlens_protocol::layout::{Arrange, Arranged, Link, Route};
+
+use crate::ranks::{Bends, Ranked, ranked};
+use crate::tighten::{Leg, tighten};
 
 const MARGIN: i32 = 16;
 /// How far an arrow runs straight where it meets a box; less than half the gap between ranks.
@@ -24,101 +28,50 @@ const LOOP_REACH: i32 = 28;
 
 /// Where everything goes.
 pub fn arrange(request: &Arrange) -> Arranged {
-    let mut graph = Graph::with_options(GraphOptions {
-        multigraph: true,
-        ..GraphOptions::default()
+    let Ranked { mut items, bends } = ranked(request);
+    let legs = (request.links.iter().zip(&bends)).flat_map(|(link, bends)| {
+        let ends = [link.from, link.to].map(|it| it as usize);
+        let path = bends
+            .clone()
+            .map(|it| Vec::from_iter([ends[0]].into_iter().chain(it.items).chain([ends[1]])));
+        let (path, weight) = (path.unwrap_or_default(), link.weight.max(1));
+        (1..path.len()).map(move |it| Leg {
+            ends: [path[it - 1], path[it]],
+            weight,
+        })
     });
-    let size_of = |index: u32| {
-        request
-            .boxes
-            .get(index as usize)
-            .map(|size| size.map(|it| it as i32))
-    };
-    // dagre's own loops can run through the box, so it is asked for room beside the box instead.
-    let mut room = vec![0; request.boxes.len()];
-    for link in request
-        .links
-        .iter()
-        .filter(|link| link.from == link.to && size_of(link.to).is_some())
-    {
-        room[link.to as usize] = LOOP_REACH + link.label[0] as i32;
-    }
-    for (index, (&[width, height], &room)) in request.boxes.iter().zip(&room).enumerate() {
-        let label = NodeLabel {
-            width: f64::from(width) + f64::from(2 * room),
-            height: height.into(),
-            ..NodeLabel::default()
-        };
-        graph.set_node(index.to_string(), Some(label));
-    }
-    for (index, link) in request.links.iter().enumerate() {
-        if link.from != link.to && size_of(link.from).and(size_of(link.to)).is_some() {
-            let label = EdgeLabel {
-                width: link.label[0].into(),
-                height: link.label[1].into(),
-                weight: link.weight.max(1).into(),
-                labelpos: dagre::layout::types::LabelPos::Center,
-                ..EdgeLabel::default()
-            };
-            graph.set_edge(
-                link.from.to_string(),
-                link.to.to_string(),
-                Some(label),
-                Some(&index.to_string()),
-            );
-        }
-    }
-    if !request.boxes.is_empty() {
-        let options = LayoutOptions {
-            nodesep: 24.0,
-            edgesep: 14.0,
-            ranksep: 36.0,
-            tie_keep_first: true,
-            ..LayoutOptions::default()
-        };
-        dagre::layout(&mut graph, Some(options));
-    }
+    tighten(&mut items, &Vec::from_iter(legs));
 
-    let point =
-        |x: Option<f64>, y: Option<f64>| [x, y].map(|it| it.unwrap_or_default().round() as i32);
-    let corner = |(index, size): (usize, &[u32; 2])| {
-        let [x, y] = graph
-            .node(&index.to_string())
-            .map_or([0, 0], |node| point(node.x, node.y));
-        [x - size[0] as i32 / 2, y - size[1] as i32 / 2]
-    };
-    let boxes = Vec::from_iter(request.boxes.iter().enumerate().map(corner));
-    let route = |(index, link): (usize, &Link)| {
-        let ends = [link.from, link.to].map(|end| Some((*boxes.get(end as usize)?, size_of(end)?)));
-        let [Some(from), Some(to)] = ends else {
+    let frames = (request.boxes.iter().zip(&items)).map(|(size, it)| {
+        let size = size.map(|it| it as i32);
+        ([it.x - size[0] / 2, it.y - size[1] / 2], size)
+    });
+    let frames = Vec::from_iter(frames);
+    let route = |(link, bends): (&Link, Option<Bends>)| {
+        let [Some(&from), Some(&to)] = [link.from, link.to].map(|it| frames.get(it as usize))
+        else {
             return Route::default();
         };
-        let Some(edge) = graph.edge(
-            &link.from.to_string(),
-            &link.to.to_string(),
-            Some(&index.to_string()),
-        ) else {
+        let Some(bends) = bends else {
             return loop_beside(from, link.label[0] as i32);
         };
-        let mut points = Vec::from_iter(edge.points.iter().map(|it| point(Some(it.x), Some(it.y))));
-        let label = point(edge.x, edge.y);
+        let mut points = Vec::from_iter(items[bends.items].iter().map(|it| [it.x, it.y]));
+        let label = bends.label.map(|it| points[it]);
         // An arrow bends toward its points without touching them, except along a straight run.
-        let labelled = points.iter().position(|&it| it == label);
-        if let Some(index) = labelled.filter(|_| link.label[0] > 0) {
+        if let Some((index, [x, y])) = bends.label.zip(label) {
             let down = (to.0[1] - from.0[1]).signum() * LABEL_RUN;
-            let run = [-down, 0, down].map(|it| [label[0], label[1] + it]);
-            points.splice(index..=index, run);
+            points.splice(index..=index, [-down, 0, down].map(|it| [x, y + it]));
         }
-        for end in [from, to] {
-            if let [_, next, ..] = points[..] {
-                points.splice(..1, port(end, next));
-            }
+        for (end, other) in [(from, to), (to, from)] {
+            let next = points.first().copied().unwrap_or(other.0);
+            points.splice(..0, port(end, next));
             points.reverse();
         }
+        let label = label.unwrap_or(points[0]);
         Route { points, label }
     };
-    let routes = request.links.iter().enumerate().map(route).collect();
-    with_margin(request, boxes, routes)
+    let routes = request.links.iter().zip(bends).map(route).collect();
+    with_margin(request, frames.iter().map(|it| it.0).collect(), routes)
 }
 
 /// A box's corner and size.

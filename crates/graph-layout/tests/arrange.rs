@@ -60,3 +60,37 @@ fn boxes_never_overlap_and_arrows_touch_their_boxes() {
         }
     }
 }
+
+#[test]
+fn the_arrows_around_each_if_of_a_long_run_stay_beside_it() {
+    // Each header leads to a block and twice to the next header, and two arrows pass them all.
+    let (count, width) = (16, 300);
+    let mut ends = vec![[0, 2 * count]; 2];
+    for header in (0..count).map(|it| 2 * it) {
+        let (block, next) = (header + 1, header + 2);
+        ends.extend([
+            [header, next],
+            [header, block],
+            [header, next],
+            [block, next],
+        ]);
+    }
+    let link = |&[from, to]: &[u32; 2]| Link {
+        from,
+        to,
+        label: [37, 12],
+        weight: 1,
+    };
+    let request = Arrange {
+        boxes: vec![[width, 100]; 2 * count as usize + 1],
+        links: ends.iter().map(link).collect(),
+    };
+    let arranged = spvlens_graph_layout::arrange(&request);
+    for route in &arranged.routes[2..] {
+        let sideways = route
+            .points
+            .windows(2)
+            .map(|it| it[0][0].abs_diff(it[1][0]));
+        assert!(sideways.sum::<u32>() < 2 * width, "{route:?}");
+    }
+}

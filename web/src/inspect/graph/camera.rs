@@ -10,6 +10,8 @@ type Point = [f64; 2];
 const SCALES: [f64; 2] = [0.01, 3.0];
 /// A picture that would fit only below this scale starts at it, so that it can be read.
 const READABLE_SCALE: f64 = 0.72;
+/// From afar the stylesheet draws thicker lines, which would otherwise fade away. Each word holds below its scale.
+const DISTANCES: [(f64, &str); 2] = [(0.1, "very-far"), (0.35, "far")];
 const ZOOM_STEP: f64 = 1.25;
 const PAN_STEP: f64 = 60.0;
 /// A pointer that moves less than this many pixels clicks.
@@ -211,9 +213,13 @@ impl Camera {
                 (scale * 1000.0).round() / 10.0
             )
         };
+        let distance = Memo::new(move |_| {
+            let scale = self.pose.read().1;
+            DISTANCES.iter().find(|it| scale < it.0).map(|it| it.1)
+        });
         view! {
             <div class="stage">
-                <div class="frame" node_ref=self.frame tabindex="0" role="group" aria-label="Picture: the arrow keys pan, + and - zoom, and 0 fits"
+                <div class="frame" node_ref=self.frame data-distance=distance tabindex="0" role="group" aria-label="Picture: the arrow keys pan, + and - zoom, and 0 fits"
                     on:pointerdown=press on:pointermove=drag on:pointerup=release on:pointercancel=release on:wheel=on_wheel on:keydown=on_key on:focusin=follow_focus>
                     <div style:transform=transform>{picture}</div>
                 </div>

@@ -17,9 +17,16 @@ const PROPERTIES: [&str; 8] = [
     "text-anchor",
 ];
 
+const DISTANCE: &str = "data-distance";
+
 /// Downloads the picture in `frame`, in the colours of the theme.
 pub(super) fn download(frame: &Element, stem: &str) {
-    if let Ok(file) = standalone(frame) {
+    // The file has the same lines at any zoom.
+    let distance = frame.get_attribute(DISTANCE);
+    _ = frame.remove_attribute(DISTANCE);
+    let file = standalone(frame);
+    distance.inspect(|it| _ = frame.set_attribute(DISTANCE, it));
+    if let Ok(file) = file {
         crate::components::download(&file, &format!("{stem}.svg"));
     }
 }

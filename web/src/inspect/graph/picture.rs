@@ -60,6 +60,16 @@ impl Question for LayoutRequest {
                 weight: if arrow.kind == ArrowKind::Plain { 3 } else { 1 },
             }
         };
+        // Links that are not drawn put what follows a loop below its body, rather than beside it.
+        let of_kind = |kind| self.0.arrows.iter().filter(move |it| it.kind == kind);
+        let after_loop = of_kind(ArrowKind::Back).filter_map(|back| {
+            let merge = of_kind(ArrowKind::Merge).find(|it| it.from == back.to)?;
+            (back.from != back.to).then(|| Link {
+                from: back.from,
+                to: merge.to,
+                ..Link::default()
+            })
+        });
         let request = Arrange {
             boxes: self
                 .0
@@ -67,7 +77,7 @@ impl Question for LayoutRequest {
                 .iter()
                 .map(|node| size_of(node).map(|it| it as u32))
                 .collect(),
-            links: self.0.arrows.iter().map(link).collect(),
+            links: self.0.arrows.iter().map(link).chain(after_loop).collect(),
         };
         Ok((serde_wasm_bindgen::to_value(&request)?, None))
     }
