@@ -245,7 +245,7 @@ test("code that cannot be downloaded says so, and can be tried again", async ({ 
 test("an access chain has its path in the selection, and by a switch on its row", async ({ page }) => {
   await page.addInitScript(() => (localStorage["spvlens.v1.listing"] ??= "names plain no-offsets medium"));
   await page.goto("#/inspect?example=shadow.frag.spv");
-  await expect(await option(page, "Offsets")).not.toBeChecked();
+  await expect(await option(page, "Offsets")).toHaveValue("no-offsets");
   await goTo(page, "%68");
   await expect(page.getByRole("complementary", { name: "Selection" })).toContainText("lights.items[index]");
   await expect(selected(page)).not.toContainText("lights.items");

@@ -40,7 +40,7 @@ test("the switches change the rows, and last over a reload", async ({ page }) =>
   await (await option(page, "Inline constants")).check();
   await expect(selected(page)).toContainText("OpControlBarrier Workgroup Workgroup");
   await (await option(page, "Names or ids")).selectOption("Names and ids");
-  await (await option(page, "Offsets")).uncheck();
+  await (await option(page, "Offsets")).selectOption("Never");
   await (await option(page, "Text size")).selectOption("Large text");
   expect(await page.evaluate(() => localStorage["spvlens.v1.listing"])).toBe("both inline no-offsets large no-paths debug");
 

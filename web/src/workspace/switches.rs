@@ -18,7 +18,11 @@ const SWITCHES: [Choices; 6] = [
         ("both", "Names and ids"),
     ],
     &[("plain", ""), ("inline", "")],
-    &[("offsets", ""), ("no-offsets", "")],
+    &[
+        ("offsets", "If there is room"),
+        ("always-offsets", "Always"),
+        ("no-offsets", "Never"),
+    ],
     &[
         ("medium", "Medium text"),
         ("small", "Small text"),
@@ -100,22 +104,16 @@ impl Switches {
             };
             view! { <label class="switch">{label} <select aria-label=label on:change=choose>{SWITCHES[switch].iter().map(option).collect_view()}</select></label> }
         };
-        let check = move |switch: usize, on: usize, label: &'static str| {
-            let choose = move |event| {
-                self.0.write()[switch] = SWITCHES[switch][if event_target_checked(&event) {
-                    on
-                } else {
-                    1 - on
-                }]
-                .0
-            };
-            view! { <label class="switch"><input type="checkbox" checked=self.0.get_untracked()[switch] == SWITCHES[switch][on].0 on:change=choose />{label}</label> }
+        let check = move |switch: usize, label: &'static str| {
+            let word = move |is_on| SWITCHES[switch][usize::from(is_on)].0;
+            let choose = move |event| self.0.write()[switch] = word(event_target_checked(&event));
+            view! { <label class="switch"><input type="checkbox" checked=self.0.get_untracked()[switch] == word(true) on:change=choose />{label}</label> }
         };
         view! {
-            {check(DEBUG, 1, "Hide debug instructions")}
-            {check(CONSTANTS, 1, "Inline constants")}
-            {check(PATHS, 1, "Access paths")}
-            {check(OFFSETS, 0, "Offsets")}
+            {check(DEBUG, "Hide debug instructions")}
+            {check(CONSTANTS, "Inline constants")}
+            {check(PATHS, "Access paths")}
+            {menu(OFFSETS, "Offsets")}
             {menu(IDS, "Names or ids")}
             {menu(SIZE, "Text size")}
         }

@@ -55,7 +55,7 @@ pub(crate) fn find(model: &Model, request: &Find) -> Found {
                     .for_each(|token| line.extend(token.text.bytes()));
             }
             Some((_, Opcode::Label)) => {
-                line.extend(format!("\n{}", nesting(model, index).tags.join("\n")).bytes())
+                line.extend(format!("\n{}", nesting(&mut searched, index).tags.join("\n")).bytes())
             }
             _ if request.look.access_paths => {
                 line.push(b'\n');

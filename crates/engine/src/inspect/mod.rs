@@ -113,7 +113,18 @@ fn entry_row(module: &Module, preamble: usize) -> Option<usize> {
     let mut declarations = module.instructions().take(preamble);
     let entry_point = declarations.find_map(Instruction::as_entry_point)?;
     let function = module.definition(entry_point.entry_point)?;
-    (function.opcode() == Opcode::Function).then(|| function.index().into())
+    let function = Some(function).filter(|it| it.opcode() == Opcode::Function)?;
+    Some(wrapped(module, function).unwrap_or(function).index().into())
+}
+
+/// The function that `function` calls, if it does nothing else. LLVM wraps each kernel in such a one.
+fn wrapped<'m>(module: &'m Module, function: Instruction<'m>) -> Option<Instruction<'m>> {
+    let after = (usize::from(function.index()) + 1..).map_while(|row| module.instruction(row));
+    let mut body =
+        after.filter(|it| !matches!(it.opcode(), Opcode::FunctionParameter | Opcode::Label));
+    let called = module.definition(body.next()?.as_function_call()?.function)?;
+    (body.next()?.opcode() == Opcode::Return && called.opcode() == Opcode::Function)
+        .then_some(called)
 }
 
 pub(crate) fn form(loaded: &Loaded, header: Header) -> Form {

@@ -2,7 +2,10 @@
 
 use spvlens_grammar::Opcode;
 use spvlens_model::{Block, Model};
-use spvlens_module::{Instruction, InstructionIndex, Section};
+use spvlens_module::{Instruction, InstructionIndex, Section, Value};
+
+use super::line::label;
+use super::speller::Speller;
 
 /// The place of one row.
 #[derive(Default)]
@@ -16,7 +19,8 @@ pub(super) struct Nesting {
     pub(super) tags: Vec<String>,
 }
 
-pub(super) fn nesting(model: &Model, row: usize) -> Nesting {
+pub(super) fn nesting(speller: &mut Speller<'_>, row: usize) -> Nesting {
+    let model = speller.model;
     let (sections, index) = (model.sections(), InstructionIndex(row as u32));
     if let Ok(found) = sections.binary_search_by_key(&row, |it| it.1.start) {
         let (section, rows) = &sections[found];
@@ -34,7 +38,7 @@ pub(super) fn nesting(model: &Model, row: usize) -> Nesting {
         Some(block) if block.label() == index => Nesting {
             depth: block.nesting_depth() + 1,
             end: Some(block.nesting_end()),
-            tags: actions(model, block).chain(roles(model, block)).collect(),
+            tags: actions(model, block).chain(roles(speller, block)).collect(),
         },
         Some(block) => Nesting {
             depth: block.nesting_depth() + 2,
@@ -66,15 +70,17 @@ pub(super) fn actions(model: &Model, block: Block<'_>) -> impl Iterator<Item = S
 }
 
 /// Whose merge block and continue target it is.
-fn roles(model: &Model, block: Block<'_>) -> impl Iterator<Item = String> {
+fn roles(speller: &mut Speller<'_>, block: Block<'_>) -> impl Iterator<Item = String> {
     let roles = [
         ("merge", block.merge_of()),
         ("continue", block.continue_of()),
     ];
     roles.into_iter().filter_map(move |(role, header)| {
-        Some(format!(
-            "{role} of {}",
-            model.instruction(header?.label())?.result_id()?
-        ))
+        let id = speller.model.instruction(header?.label())?.result_id()?;
+        let mut name = Vec::new();
+        speller.value(Value::Id(id), &mut |_, _, text| {
+            name.extend_from_slice(text)
+        });
+        Some(format!("{role} of {}", label(&name)))
     })
 }

@@ -29,7 +29,7 @@ fn listing(model: &Model, request: &Rows, demangler: Demangler) -> Listing {
         while let Some(range) = hidden.next_if(|range| range.start as usize <= next) {
             next = next.max(range.end as usize);
         }
-        let (mut row, nesting) = (row(&mut speller, next)?, nesting(model, next));
+        let (mut row, nesting) = (row(&mut speller, next)?, nesting(&mut speller, next));
         row.note = speller.note(model.module().instruction(next)?, demangler);
         (row.depth, row.tags) = (nesting.depth, nesting.tags);
         row.fold_end = nesting
