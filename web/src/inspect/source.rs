@@ -120,7 +120,7 @@ pub(super) fn pane(document: Document) -> AnyView {
             <Status progress=answer.progress />
             <header hidden=move || current.read().is_none()>
                 <select aria-label="Source file" on:change=open>{move || (0..).zip(files.get().unwrap_or_default()).map(option).collect_view()}</select>
-                <span class="quiet">"Click a line to go to its instructions. Click again for the next ones."</span>
+                <span class="quiet hint">"Click a line to go to its instructions. Click again for the next ones."</span>
             </header>
             {remark}
             <div class="rows tokens" hidden=move || current.read().is_none() on:keydown=on_key>

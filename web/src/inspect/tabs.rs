@@ -3,7 +3,7 @@
 use leptos::html::Nav;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::MouseEvent;
+use web_sys::HtmlSelectElement;
 
 use crate::chunks;
 use crate::components::{Prose, download, finding, keep_current_in_view};
@@ -15,14 +15,7 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
     let (documents, bar) = (workspace.documents, NodeRef::<Nav>::new());
     let tab = move |document: Document| {
         let current = move || (workspace.current() == Some(document)).then_some("true");
-        let remark = move || match (
-            document.input.is_absent(),
-            document.input.is_lost_on_reload(),
-        ) {
-            (true, _) => Some("not open"),
-            (_, true) => Some("not stored"),
-            _ => document.is_outdated.get().then_some("earlier build"),
-        };
+        let remark = move || remark(document);
         view! {
             <button aria-current=current data-remark=remark aria-description=remark on:click=move |_| document.resume()>
                 {document.label.clone()}
@@ -35,13 +28,11 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         _ => false,
     };
     let changes = move || {
-        // On a phone the bar is narrower beside a module's header.
-        workspace.current().map(Document::opened);
+        workspace.current();
         documents.track();
     };
     keep_current_in_view(bar, Signal::derive(changes));
-    let to_project = move |event: MouseEvent| {
-        event.prevent_default();
+    let to_project = move || {
         spawn_local(async move {
             match chunks::destinations().await {
                 Ok(to) => (to.documents_as_project)(workspace),
@@ -54,6 +45,16 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
         2 => "Requirements of both files".to_owned(),
         count => format!("Requirements of all {count} files"),
     };
+    // Beside a module's header a phone has no room for tabs, so the stylesheet shows this instead.
+    let option = move |document: Document| {
+        let remark = move || remark(document).map(|it| format!(" ({it})"));
+        view! { <option prop:selected=move || workspace.current() == Some(document)>{document.label.clone()} {remark}</option> }
+    };
+    let choose = move |event| {
+        let index = event_target::<HtmlSelectElement>(&event).selected_index();
+        let chosen = documents.read_untracked().get(index as usize).copied();
+        chosen.map_or_else(to_project, Document::resume);
+    };
     let warnings = move || {
         let unstored = documents
             .get()
@@ -64,11 +65,26 @@ pub(super) fn bar(workspace: Workspace) -> AnyView {
     view! {
         <nav node_ref=bar class="file-tabs" aria-label="Open files" hidden=is_needless>
             {move || documents.get().into_iter().map(tab).collect_view()}
-            <a href=Tool::Project.path() hidden=move || documents.read().len() < 2 on:click=to_project>{project_label}</a>
+            <a href=Tool::Project.path() hidden=move || documents.read().len() < 2 on:click=move |event| { event.prevent_default(); to_project() }>{project_label}</a>
         </nav>
+        <select class="file-choice" aria-label="Shown file" hidden=is_needless on:change=choose>
+            {move || documents.get().into_iter().map(option).collect_view()}
+            <option>{project_label}</option>
+        </select>
         <div class="unstored findings">{warnings}</div>
     }
     .into_any()
+}
+
+fn remark(document: Document) -> Option<&'static str> {
+    match (
+        document.input.is_absent(),
+        document.input.is_lost_on_reload(),
+    ) {
+        (true, _) => Some("not open"),
+        (_, true) => Some("not stored"),
+        _ => document.is_outdated.get().then_some("earlier build"),
+    }
 }
 
 fn warning(document: Document) -> AnyView {

@@ -52,7 +52,7 @@ pub(super) fn view(pane: Pane, locating: Answer<LocateInCode>) -> AnyView {
                 <button class="button small" title="F2" hidden=!can_be_renamed on:click=move |_| pane.start_renaming()>"Rename"</button>
             }
             .into_any(),
-            None => view! { <span class="quiet clipped" title=remark>{remark}</span> }.into_any(),
+            None => view! { <span class="quiet clipped" class:hint=move || *remark.read() == HINT title=remark>{remark}</span> }.into_any(),
         },
     }
     };

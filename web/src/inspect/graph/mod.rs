@@ -197,12 +197,14 @@ pub(super) fn pane(document: Document) -> AnyView {
         <section class="pane graph-pane" aria-label="Graph">
             <header>
                 {buttons}
-                <label class="switch" hidden=move || kind() != GraphKind::ControlFlow><input type="checkbox" bind:checked=labels_only />"Labels only"</label>
-                <button class="button small" hidden=move || !has_constructs() on:click=fold_all>{move || if has_folds() { "Unfold all" } else { "Fold all" }}</button>
-                <label class="switch" hidden=move || !follows_values()>
-                    "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=first_depth on:input=deepen />
-                </label>
-                <button class="button small last" disabled=is_empty on:click=download>"Download SVG"</button>
+                <div class="options-row">
+                    <label class="switch" hidden=move || kind() != GraphKind::ControlFlow><input type="checkbox" bind:checked=labels_only />"Labels only"</label>
+                    <button class="button small" hidden=move || !has_constructs() on:click=fold_all>{move || if has_folds() { "Unfold all" } else { "Fold all" }}</button>
+                    <label class="switch" hidden=move || !follows_values()>
+                        "Depth" <input type="number" min="1" max=MAX_GRAPH_DEPTH value=first_depth on:input=deepen />
+                    </label>
+                    <button class="button small last" disabled=is_empty on:click=download>"Download SVG"</button>
+                </div>
             </header>
             <Status progress=drawn.progress />
             <Status progress=arranged.progress />
