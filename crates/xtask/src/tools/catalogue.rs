@@ -117,7 +117,7 @@ pub(crate) fn geckodriver() -> Tool {
 }
 
 pub(super) fn node() -> Tool {
-    Tool::conda("nodejs", "22", "").bringing(&["node"], ">=20")
+    Tool::conda("nodejs", "22", "").bringing(&["node"], ">=20.16")
 }
 
 pub(super) fn vulkan_headers() -> Tool {
