@@ -100,7 +100,7 @@ test("a project leads with how many files fail, and why", async ({ page }) => {
   const names = ["greedy/a.comp.spv", "workgroup-size/b.comp.spv", "scene/scene.vert.spv"];
   await page.locator("input[type=file]").first().setInputFiles(names.map((name) => onDisk(name, fixture(`device/${name}`))));
   await region(page, "Failures").getByRole("combobox").selectOption("VP_ANDROID_vulkan_profile_2022");
-  await expect(region(page, "Failures").getByRole("heading")).toHaveText("2 of 3 modules fail on Android profile 2022");
+  await expect(region(page, "Failures").getByRole("heading")).toHaveText("2 of 3 shaders fail on Android profile 2022");
   const commonest = region(page, "Failures").getByRole("listitem").first();
   await expect(commonest).toContainText(/2 modules.*maxComputeWorkGroupInvocations/);
   await commonest.getByRole("button", { name: "b.comp.spv" }).click();

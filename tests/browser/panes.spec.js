@@ -64,19 +64,36 @@ test.describe("on a phone", () => {
     await page.goto(EXAMPLE);
     await expect(listing(page)).toBeVisible();
     await page.goto("#/inspect?example=broken.frag.spv");
-    await expect(page.getByRole("navigation", { name: "Open files" })).toBeVisible();
+    await expect(page.getByRole("combobox", { name: "Shown file" })).toBeVisible();
     expect((await listing(page).boundingBox()).y).toBeLessThan(844 / 4);
     for (const view of ["Code", "Requirements", "Interface", "Graph", "Source", "Bytes", "Problems"]) {
       await showView(page, view);
       await expect(page.getByRole("region", { name: view, exact: true }).first()).toBeVisible();
       const bottoms = await page.locator(".view-bar nav, .pane > header").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().bottom));
       expect(Math.max(...bottoms), view).toBeLessThan(844 / 4);
+      for (const control of await page.locator(":is(.view-bar nav, .pane > header) :is(button, select, input):visible").all()) {
+        await expect(control, view).toBeInViewport({ ratio: 1 });
+      }
     }
     await page.locator(".problem .instruction").first().click();
     await expect(selected(page)).toBeInViewport();
     await button(page, "File").click();
     await button(page, "Close").click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("blur.comp.spv");
+  });
+
+  test("a menu leads to the other files, and to their project", async ({ page }) => {
+    const files = page.getByRole("combobox", { name: "Shown file" });
+    await page.goto(EXAMPLE);
+    await expect(listing(page)).toBeVisible();
+    await page.goto("#/inspect?example=broken.frag.spv");
+    await expect(files).toHaveValue("broken.frag.spv");
+    await files.selectOption("blur.comp.spv");
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("blur.comp.spv");
+    await page.goBack();
+    await expect(files).toHaveValue("broken.frag.spv");
+    await files.selectOption("Requirements of both files");
+    await expect(page.getByRole("heading", { name: "2 modules", exact: true })).toBeVisible();
   });
 
   test("each text tool's input starts within a quarter of the height", async ({ page }) => {

@@ -10,7 +10,7 @@ const PICTURES = {
   inspect: ["#/inspect?at=151&example=blur.comp.spv", "What it does", 740],
   code: ["#/inspect?view=code&at=139&example=shadow.frag.spv", "void main", 640],
   validation: ["#/inspect?view=problems&example=broken.frag.spv", "cannot be interpolated", 640],
-  requirements: ["#/inspect?view=requirements&example=shadow.frag.spv", "Runs on", 640],
+  requirements: ["#/inspect?view=requirements&example=blur.comp.spv", "Runs on", 640],
   interface: ["#/inspect?view=interface&example=particles.comp.spv", "floorHeight", 700],
   compare: ["#/compare?old=material-1.frag.spv&new=material-2.frag.spv", "exposure", 860],
   containers: ["#/inspect?example=shaders.h", "Open all in tabs", 360],

@@ -84,7 +84,7 @@ test("the editor underlines as one types, and passes its environment on", async 
   await page.getByRole("button", { name: "Inspect or save it" }).click();
   await expect(verdict(page)).toHaveText("invalid for Vulkan 1.3: 1 error");
   await page.goto("#/assemble?q=");
-  await page.getByRole("link", { name: "Invalid" }).click();
+  await page.getByRole("link", { name: "Broken rules" }).click();
   await expect(problems(page)).toHaveCount(3);
 });
 

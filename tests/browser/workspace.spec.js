@@ -185,14 +185,14 @@ test("each tab keeps its view and its scroll positions, and is not read again", 
 });
 
 test("the current tab is in view", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 844 });
+  await page.setViewportSize({ width: 720, height: 844 });
   await page.goto("#/inspect");
-  for (let index = 0; index < 8; index++) {
+  for (let index = 0; index < 12; index++) {
     await choose(page, `shader-${index}.spv`, fixture("reference.spv"));
     await expect(heading(page)).toHaveText(`shader-${index}.spv`);
   }
-  await expect(fileTab(page, "shader-7.spv")).toBeInViewport({ ratio: 1 });
-  for (let index = 0; index < 6; index++) await page.goBack();
+  await expect(fileTab(page, "shader-11.spv")).toBeInViewport({ ratio: 1 });
+  for (let index = 0; index < 10; index++) await page.goBack();
   await expect(fileTab(page, "shader-1.spv")).toBeInViewport({ ratio: 1 });
 });
 

@@ -13,8 +13,8 @@ type Example = (&'static str, &'static str);
 /// A question, what the answer is, and an example.
 #[rustfmt::skip]
 const JOBS: [(&str, &str, Example); 6] = [
-    ("Is it valid?", "Every error, at its instruction, by the rules of SPIR-V, Vulkan and OpenCL.", ("inspect?view=problems&example=", "broken.frag.spv")),
-    ("Will it run on this device?", "The features and extensions that it needs, and which devices lack them.", ("inspect?view=requirements&example=", "shadow.frag.spv")),
+    ("Is it valid?", "Every error, at its instruction, by the SPIR-V, Vulkan and OpenCL rules.", ("inspect?view=problems&example=", "broken.frag.spv")),
+    ("Will it run on this device?", "The features and extensions that it needs, and which devices lack them.", ("inspect?view=requirements&example=", "blur.comp.spv")),
     ("What does it do?", "The shader decompiled to GLSL, linked to its disassembly.", ("inspect?view=code&example=", "shadow.frag.spv")),
     ("What changed?", "A diff of two builds, and what in it breaks the host code.", ("compare?old=material-1.frag.spv&new=", "material-2.frag.spv")),
     ("What does this error mean?", "A message from a validation layer, a driver or a linker, explained.", ("?q=", paste::ERROR_SAMPLE)),

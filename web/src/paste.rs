@@ -13,7 +13,7 @@ use crate::intake::Arrival;
 use crate::route::{Settings, Tool};
 use crate::workspace::{Document, View, Workspace};
 
-pub(crate) const ERROR_SAMPLE: &str = "vkCreateShaderModule(): SPIR-V Capability Int64Atomics was declared, but one of the following requirements is required (VkPhysicalDeviceVulkan12Features::shaderBufferInt64Atomics).";
+pub(crate) const ERROR_SAMPLE: &str = "[ VUID-VkShaderModuleCreateInfo-pCode-08740 ] vkCreateShaderModule(): SPIR-V Capability Int64 was declared, but shaderInt64 is not enabled.";
 
 const SAMPLES: [(&str, &str); 6] = [
     ("A number", "4460"),

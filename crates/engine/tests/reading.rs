@@ -19,6 +19,39 @@ fn row_with(module: &mut Module, look: Look, part: &str) -> (String, String) {
     (text(row), joined(&row.note))
 }
 
+const WRAPPED_LOOP: &str = r#"OpEntryPoint Kernel %entry "k"
+    %void = OpTypeVoid
+    %type = OpTypeFunction %void
+    %body = OpFunction %void None %type
+    %head = OpLabel
+    OpLoopMerge %end %head None
+    OpBranch %head
+    %end = OpLabel
+    OpReturn
+    OpFunctionEnd
+    %entry = OpFunction %void None %type
+    %start = OpLabel
+    %call = OpFunctionCall %void %body
+    OpReturn
+    OpFunctionEnd"#;
+
+#[test]
+fn a_tag_names_its_header_as_the_listing_does() {
+    let rows = Module::open(WRAPPED_LOOP).rows(Look::default());
+    let end = rows.iter().find(|it| it.result.as_deref() == Some("%end"));
+    assert_eq!(end.unwrap().tags, ["return", "merge of %head"]);
+}
+
+#[test]
+fn reading_starts_in_the_function_that_an_entry_point_only_calls() {
+    let start = |text: &str| Module::open(text).opened.summary.unwrap().entry_row;
+    assert_eq!(start(WRAPPED_LOOP), Some(3));
+    assert_eq!(
+        start(&WRAPPED_LOOP.replace("%call =", "OpNop\n%call =")),
+        Some(10)
+    );
+}
+
 #[test]
 fn blocks_nest_by_their_constructs_and_say_what_they_do() {
     let rows = Module::fixture("control/lines.spv").rows(numbers());

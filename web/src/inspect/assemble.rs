@@ -16,8 +16,8 @@ use crate::workspace::{Document, ENVIRONMENT, Workspace};
 #[rustfmt::skip]
 pub(crate) const EXAMPLES: &[Example] = &[
     Example { label: "A shader", text: include_str!("double.spvasm") },
-    Example { label: "Faults", text: include_str!("faults.spvasm") },
-    Example { label: "Invalid", text: include_str!("invalid.spvasm") },
+    Example { label: "Syntax errors", text: include_str!("faults.spvasm") },
+    Example { label: "Broken rules", text: include_str!("invalid.spvasm") },
     Example { label: "A C array", text: include_str!("array.h") },
     Example { label: "A hex dump", text: include_str!("dump.txt") },
 ];

@@ -57,7 +57,9 @@ impl Rule {
 
 fn describe(handling: Handling) -> &'static str {
     match handling {
-        Handling::Feature => "A module's requirements say what to enable for it.",
+        Handling::Feature => {
+            "Enable that when you create the device. A module's Requirements view lists all that it needs."
+        }
         Handling::Limit => "A module's requirements show how much it uses.",
         Handling::Check | Handling::Validation => "spvlens reports this as an error in a module.",
         Handling::Pipeline => {

@@ -166,7 +166,7 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
     } else if !text.trim_start().starts_with(['{', '[']) {
         "use a file such as `spirv.core.grammar.json`: this one is not JSON".to_owned()
     } else if error.is_eof() {
-        format!("copy or download the grammar again: it is cut short{near}")
+        format!("copy or download the grammar again: the file is cut short{near}")
     } else if before.trim_end().ends_with(',') && after.starts_with([']', '}']) {
         format!(
             "remove the comma before `{}`: the JSON is broken{near}",

@@ -82,7 +82,7 @@ pub struct Summary {
     pub functions: Vec<Region>,
     /// How many functions there are in all.
     pub function_count: u32,
-    /// Where reading starts: the row of the first entry point's function, or else of the first function.
+    /// Where reading starts: the row of the first entry point's function or of the one that it only calls, or else of the first function.
     pub entry_row: Option<u32>,
 }
 

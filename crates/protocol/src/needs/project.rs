@@ -104,7 +104,7 @@ pub struct Reason {
 }
 
 impl Failures {
-    /// `36 of 200 modules fail on` and the `profile`, or the like. Without one it is about any device.
+    /// `36 of 200 shaders fail on` and the `profile`, or the like. Without one it is about any device.
     pub fn headline(&self, profile: Option<&str>) -> String {
         let Self {
             total,
@@ -113,10 +113,9 @@ impl Failures {
             ..
         } = *self;
         let on = profile.map(|it| format!(" on {it}")).unwrap_or_default();
-        let of_all = format!(
-            "of {total} {}",
-            if total == 1 { "module" } else { "modules" }
-        );
+        // Kernels are not checked against profiles.
+        let noun = profile.map_or("module", |_| "shader");
+        let of_all = format!("of {total} {noun}{}", if total == 1 { "" } else { "s" });
         let start = match (failed, profile) {
             (0, _) if undecided > 0 || !self.together.is_empty() => {
                 format!("0 {of_all} fail individually{on}")

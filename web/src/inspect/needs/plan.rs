@@ -34,8 +34,8 @@ fn step(step: &Step, has_chains: bool) -> AnyView {
         _ => view! { <code class="tokens"><a href=step.term.as_ref().map(|term| Tool::Reference.link(term))>{step.name.clone()}</a></code> }.into_any(),
     };
     // A feature that no capability stands for has a chain under its own name.
-    let own =
-        (has_chains && step.wanted_by.is_empty()).then(|| (step.name.clone(), "why".to_owned()));
+    let own = (has_chains && step.wanted_by.is_empty())
+        .then(|| (step.name.clone(), "show what needs it".to_owned()));
     let reasons = step
         .wanted_by
         .iter()
