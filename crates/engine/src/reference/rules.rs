@@ -58,7 +58,7 @@ impl Rule {
 fn describe(handling: Handling) -> &'static str {
     match handling {
         Handling::Feature => {
-            "Enable that when you create the device. A module's Requirements view lists all that it needs."
+            "A module's Requirements view lists what to enable when you create the device."
         }
         Handling::Limit => "A module's requirements show how much it uses.",
         Handling::Check | Handling::Validation => "spvlens reports this as an error in a module.",

@@ -1064,7 +1064,7 @@ export namespace inspect {
     functions: Region[];
     /** How many functions there are in all. */
     function_count: number;
-    /** Where reading starts: the row of the first entry point's function, or else of the first function. */
+    /** Where reading starts: the row of the first entry point's function or of the one that it only calls, or else of the first function. */
     entry_row: number | null;
   }
 

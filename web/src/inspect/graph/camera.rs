@@ -50,13 +50,16 @@ impl Camera {
     }
 
     /// Brings the box with this corner and size to the middle, unless it is in view.
+    /// Near an edge of the picture it stops short, so that the frame stays filled.
     pub(super) fn reveal(self, [corner, size]: [[i32; 2]; 2]) {
-        let room = self.room();
+        let (room, picture) = (self.room(), self.picture.get_value());
         self.pose.update(|(origin, scale)| {
             for axis in 0..2 {
                 let [start, length] = [corner[axis], size[axis]].map(|it| f64::from(it) * *scale);
                 if origin[axis] + start < 0.0 || origin[axis] + start + length > room[axis] {
-                    origin[axis] = ((room[axis] - length) / 2.0).max(8.0) - start;
+                    let centred = ((room[axis] - length) / 2.0).max(8.0) - start;
+                    let spare = room[axis] - picture[axis] * *scale;
+                    origin[axis] = centred.clamp(spare.min(0.0), spare.max(0.0));
                 }
             }
         });
