@@ -60,11 +60,8 @@ pub(crate) const CXX_COMPILER: Program = program("SPVLENS_CXX", "g++", &["c++", 
 pub(crate) const SPIRV_CROSS: Program =
     program("SPVLENS_SPIRV_CROSS", "spirv-cross", &["spirv-cross"]);
 pub(crate) const CLANG: Program = program("SPVLENS_CLANG", "clang-19", &["clang-19"]);
-pub(crate) const CXXFILT: Program = program(
-    "SPVLENS_CXXFILT",
-    "llvm-19",
-    &["llvm-cxxfilt-19", "llvm-cxxfilt"],
-);
+/// The version matters: that of LLVM 14, for one, puts every operand in parentheses.
+pub(crate) const CXXFILT: Program = program("SPVLENS_CXXFILT", "llvm-19", &["llvm-cxxfilt-19"]);
 
 /// Where each program is, after installing those that are missing.
 pub(crate) fn provide<const N: usize>(
