@@ -71,7 +71,7 @@ test.describe("on a phone", () => {
       await expect(page.getByRole("region", { name: view, exact: true }).first()).toBeVisible();
       const bottoms = await page.locator(".view-bar nav, .pane > header").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().bottom));
       expect(Math.max(...bottoms), view).toBeLessThan(844 / 4);
-      for (const control of await page.locator(":is(.view-bar nav, .pane > header) :is(button, select, input):visible").all()) {
+      for (const control of await page.locator(":is(.view-bar nav, .pane > header) :is(button, .button, select, input:not(.visually-hidden)):visible").all()) {
         await expect(control, view).toBeInViewport({ ratio: 1 });
       }
     }

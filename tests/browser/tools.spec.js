@@ -1,6 +1,6 @@
 import { answer, expect, findings, test } from "./site.js";
 
-const FINDINGS_IN_EXAMPLES = { "A typo": 1, "No such overload": 1, "A SYCL atomic": 1, Faults: 4, Mistakes: 4, "glslang's traps": 4, "A mistake": 1 };
+const FINDINGS_IN_EXAMPLES = { "A typo": 1, "No such overload": 1, "A SYCL atomic": 1, "Syntax errors": 4, Mistakes: 4, "glslang's traps": 4, "A mistake": 1 };
 
 for (const tool of ["reference", "mangle", "builtins", "fold", "operations", "intrinsics", "write", "assemble"]) {
   test(`every ${tool} example has an answer, and only the findings that it is there to show`, async ({ page }) => {

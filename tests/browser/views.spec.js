@@ -42,7 +42,8 @@ test("a graph pans and zooms by pointer and by key, and downloads", async ({ pag
   await page.keyboard.press("+");
   await expect.poll(async () => (await first.boundingBox()).width / start.width).toBeCloseTo(1.25, 1);
   await button(page, "Fit").click();
-  await expect(nodes(page).last()).toBeInViewport({ ratio: 1 });
+  // The browser rounds the share of a scaled box, which can then fall a millionth short of 1.
+  await expect(nodes(page).last()).toBeInViewport({ ratio: 0.9999 });
 
   const download = page.waitForEvent("download");
   await button(page, "Download SVG").click();
