@@ -90,6 +90,12 @@ enum Task {
         program: PathBuf,
         arguments: Vec<OsString>,
     },
+    /// Run a program and print its peak of memory in bytes, for `bench`
+    #[command(hide = true)]
+    Peak {
+        program: PathBuf,
+        arguments: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -124,6 +130,7 @@ fn main() -> ExitCode {
             program,
             arguments,
         } => conformance::capped::exec(megabytes, &program, &arguments),
+        Task::Peak { program, arguments } => bench::peak::print(&program, &arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

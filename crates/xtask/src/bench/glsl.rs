@@ -6,8 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::timing::{Streams, usage};
-use super::{MEGABYTE, forget_peak};
+use super::{MEGABYTE, peak};
 
 /// A text: its name, its start, the piece that repeats, and its end. `@` in the piece is its number.
 type Shape = (&'static str, &'static str, &'static str, &'static str);
@@ -87,12 +86,9 @@ pub(super) fn memory(product: &Path, scratch: &Path) -> Result<()> {
         for &shape in shapes {
             fs::write(&file, generate(shape, bytes))?;
             for flags in [&[][..], &["--json"]] {
-                forget_peak()?;
                 let mut command = Command::new(product);
                 command.args(arguments).arg(&file).args(flags);
-                let peak =
-                    usage(command.stderr(std::process::Stdio::null()), Streams::Null)?.maxrss;
-                highest = highest.max((peak, shape.0));
+                highest = highest.max((peak::bytes(&command)?, shape.0));
             }
         }
         let megabytes = |bytes: f64| bytes / MEGABYTE as f64;

@@ -3,6 +3,7 @@
 mod comparing;
 mod glsl;
 mod module;
+pub(crate) mod peak;
 mod searching;
 mod timing;
 
@@ -15,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use self::module::Shape;
-use self::timing::{Streams, compare, medians, time, usage};
+use self::timing::{Streams, compare, medians, time};
 use crate::site;
 use crate::tools::{self, Run, Shell, system};
 
@@ -77,7 +78,6 @@ fn peers(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     // spirv-dis takes quadratic time over repeated names, so that module is small.
     for (shape, megabytes) in [(Shape::Typical, 10), (Shape::SameNames, 2)] {
         let file = generate(shape, megabytes, scratch)?;
-        // This comes before any listing is held, since a child's peak of memory starts at its parent's.
         if shape == Shape::Typical {
             validating(product, reference, &file)?;
         }
@@ -162,24 +162,14 @@ fn memory(product: &Path, scratch: &Path) -> Result<()> {
     );
     for shape in Shape::ALL {
         let file = generate(shape, 10, scratch)?;
-        forget_peak()?;
         print!("{:<16}", shape.name());
         for arguments in COMMANDS {
             let mut command = Command::new(product);
             command.args(arguments.split(' ')).arg(&file);
             command.args(FOR_VULKAN.iter().filter(|_| arguments == "val"));
-            let peak = usage(&mut command, Streams::Null)?.maxrss;
-            print!("{:>15.1}x", peak as f64 / file.metadata()?.len() as f64);
+            print!("{:>15.1}x", peak::over_size(&command, &file)?);
         }
         println!();
-    }
-    Ok(())
-}
-
-/// On Linux a child's peak of memory starts at its parent's, which has just held a module.
-fn forget_peak() -> Result<()> {
-    if cfg!(target_os = "linux") {
-        fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak of memory")?;
     }
     Ok(())
 }
@@ -189,22 +179,11 @@ fn large(product: &Path, reference: &Path, scratch: &Path) -> Result<()> {
     let mut shell = Shell::with_rust(&[])?;
     let ([chromium], mut npm) = (system::provide(&shell, [&system::CHROMIUM])?, shell.npm()?);
     let file = generate(Shape::Typical, 100, scratch)?;
-    forget_peak()?;
-    let (size, ours) = (
-        file.metadata()?.len() as f64,
-        usage(Command::new(product).arg("dis").arg(&file), Streams::Null)?,
-    );
+    let ours = peak::over_size(Command::new(product).arg("dis").arg(&file), &file)?;
     let start = Instant::now();
-    let peer = usage(
-        Command::new(reference.join("spirv-dis")).arg(&file),
-        Streams::Null,
-    )?;
+    let peer = peak::over_size(Command::new(reference.join("spirv-dis")).arg(&file), &file)?;
     let seconds = start.elapsed().as_secs_f64();
-    println!(
-        "\ntypical 100 MB: dis peaks at {:.1}x the file, and spirv-dis at {:.1}x",
-        ours.maxrss as f64 / size,
-        peer.maxrss as f64 / size
-    );
+    println!("\ntypical 100 MB: dis peaks at {ours:.1}x the file, and spirv-dis at {peer:.1}x");
     npm.args(["run", "--silent", "bench", "--"])
         .arg(&file)
         .arg(seconds.to_string())
@@ -221,9 +200,10 @@ fn validating(product: &Path, reference: &Path, module: &Path) -> Result<()> {
     commands[0].arg("val");
     let mut peaks = Vec::new();
     for command in &mut commands {
-        forget_peak()?;
-        let peak = usage(command.args(FOR_VULKAN).arg(module), Streams::Null)?.maxrss;
-        peaks.push(peak as f64 / module.metadata()?.len() as f64);
+        peaks.push(peak::over_size(
+            command.args(FOR_VULKAN).arg(module),
+            module,
+        )?);
     }
     let [ours, peer] = &mut commands;
     time("typical 10 MB: val", ours, peer, Streams::Null)?;
