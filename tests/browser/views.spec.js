@@ -153,3 +153,17 @@ test("the hex and the sizes are linked to the listing", async ({ page }) => {
   await bytes.getByRole("row", { name: "Decorations" }).getByRole("button").click();
   await expect(selected(page)).toContainText("OpDecorate");
 });
+
+test("the hex stays at its start for a selection in view, even if it is measured late", async ({ page }) => {
+  await page.addInitScript(() => {
+    window.ResizeObserver = class extends ResizeObserver {
+      constructor(callback) {
+        super((...sizes) => setTimeout(() => callback(...sizes), 1000));
+      }
+    };
+  });
+  await page.goto("#/inspect?view=bytes&at=3&example=shadow.frag.spv");
+  const hex = page.getByRole("region", { name: "Hex" });
+  await expect(hex.locator(".word.chosen").first()).toBeInViewport();
+  await expect(hex.getByText("03 02 23 07")).toBeInViewport();
+});

@@ -40,12 +40,13 @@ fn hex(document: Document, bytes: u32, form: Memo<usize>) -> AnyView {
         views::use_selected_row(document, false),
         StoredValue::new(None),
     );
+    let show = pane_scroll::use_show_when_measured(scroll);
     Effect::new(move || {
         if let Some(row) = selected
             .get()
             .filter(|row| has_moved() & (clicked.write_value().take() != Some(row.index)))
         {
-            scroll.show(row.offset / DUMP_LINE_BYTES);
+            show(row.offset / DUMP_LINE_BYTES);
         }
     });
 

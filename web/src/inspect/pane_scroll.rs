@@ -62,3 +62,15 @@ pub(super) fn use_list_position(
     };
     (scroll, has_moved)
 }
+
+/// Like [`ScrollPosition::show`], but it waits until the list is measured. Before that, no row seems to be in view.
+pub(super) fn use_show_when_measured(scroll: ScrollPosition) -> impl Fn(u32) {
+    let due = RwSignal::new(None);
+    Effect::new(move || {
+        if let Some(row) = due.get().filter(|_| !scroll.visible().is_empty()) {
+            due.set(None);
+            scroll.show(row);
+        }
+    });
+    move |row| due.set(Some(row))
+}

@@ -41,12 +41,13 @@ pub(super) fn pane(document: Document) -> AnyView {
     };
 
     let selected = views::use_selected_row(document, true);
+    let show = pane_scroll::use_show_when_measured(scroll);
     Effect::new(move || {
         let place = selected.read().as_ref().and_then(|row| row.source);
         marked.set(place);
         if let Some(place) = place.filter(|_| has_moved()) {
             file.set(place.file);
-            scroll.show(place.index);
+            show(place.index);
         }
     });
     // Each click on a line goes to the next run of its instructions.
